@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.18)
+project(lakatos VERSION 0.1.0 DESCRIPTION "A rule learner that finds the smallest program" LANGUAGES C)
+
+option(LAKATOS_TESTS "Build the tests" OFF)
+option(LAKATOS_WERROR "Treat warnings as errors" OFF)
+set(LAKATOS_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g -DNDEBUG")
+
+add_compile_definitions(_GNU_SOURCE XXH_INLINE_ALL)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+if(LAKATOS_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(LAKATOS_SANITIZE)
+  add_compile_options(-O1 -fsanitize=${LAKATOS_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${LAKATOS_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SWIPL REQUIRED IMPORTED_TARGET swipl)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_library(CLINGO_LIBRARY clingo REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
+add_library(lakatos_core STATIC ${LIBRARY_SOURCES})
+target_include_directories(lakatos_core PUBLIC include src)
+target_compile_definitions(lakatos_core PRIVATE
+  LAKATOS_VERSION="${PROJECT_VERSION}" LAKATOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(lakatos_core PUBLIC
+  PkgConfig::SWIPL PkgConfig::JANSSON ${CLINGO_LIBRARY} ${CSV_LIBRARY} Threads::Threads m)
+
+# EMBED_TEXT (base/embed.h) reads these through the assembler, which reports no dependencies.
+file(GLOB_RECURSE EMBEDDED CONFIGURE_DEPENDS src/*.pl src/*.lp src/*.css src/*.js)
+foreach(text ${EMBEDDED})
+  get_filename_component(folder ${text} DIRECTORY)
+  file(GLOB neighbours ${folder}/*.c)
+  set_property(SOURCE ${neighbours} APPEND PROPERTY OBJECT_DEPENDS ${text})
+endforeach()
+
+file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
+add_executable(lakatos ${CLI_SOURCES})
+target_link_libraries(lakatos PRIVATE lakatos_core)
+
+if(LAKATOS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

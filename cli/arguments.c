@@ -1,0 +1,93 @@
+#include "cli.h"
+
+#include <getopt.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 128, FIRST_LONG_CODE = 256 };
+
+typedef struct {
+  struct option names[MOST_OPTIONS];
+  char letters[2 * MOST_OPTIONS];
+} Syntax;
+
+bool takes_option(const Subcommand *command, const lakatos_option_t *option) {
+  size_t length = strlen(command->name);
+  for (const char *word = option->commands; *word; word += *word == ' ') {
+    size_t span = strcspn(word, " ");
+    if (*word == '*' || (span == length && !strncmp(word, command->name, length)))
+      return true;
+    word += span;
+  }
+  return false;
+}
+
+static int code_of(size_t index) {
+  char letter = lakatos_option(index)->letter;
+  return letter ? letter : FIRST_LONG_CODE + (int)index;
+}
+
+static void describe_syntax(Syntax *syntax) {
+  *syntax = (Syntax){{{"help", no_argument, NULL, 'h'}}, ":h"};
+  char *letter = strchr(syntax->letters, '\0');
+  const lakatos_option_t *option;
+  for (size_t i = 0; i + 2 < MOST_OPTIONS && (option = lakatos_option(i)); i++) {
+    syntax->names[i + 1] =
+        (struct option){option->name, option->argument != NULL, NULL, code_of(i)};
+    if (option->letter)
+      *letter++ = option->letter;
+    if (option->letter && option->argument)
+      *letter++ = ':';
+  }
+}
+
+static bool set_option(lakatos_t *handle, const char *name, const char *value) {
+  if (lakatos_set(handle, name, value))
+    return true;
+  fprintf(stderr, "lakatos: %s\n", lakatos_error_message(handle));
+  return false;
+}
+
+static bool apply(const Subcommand *command, int code, lakatos_t *handle, Arguments *arguments) {
+  size_t index = 0;
+  while (code_of(index) != code)
+    index++;
+  const lakatos_option_t *option = lakatos_option(index);
+  if (!takes_option(command, option)) {
+    fprintf(stderr, "lakatos: %s does not take --%s\n", command->name, option->name);
+    return false;
+  }
+  arguments->json |= !strcmp(option->name, "json");
+  arguments->to_file |= !strcmp(option->name, "output");
+  return set_option(handle, option->name, option->argument ? optarg : "true");
+}
+
+static bool reject(int code, char *word, lakatos_t *handle) {
+  if (code == ':')
+    fprintf(stderr, "lakatos: %s needs a value\n", word);
+  else if (optopt && strncmp(word, "--", 2) != 0)
+    fprintf(stderr, "lakatos: unknown option -%c\n", optopt);
+  else if (optopt)
+    fprintf(stderr, "lakatos: %s takes no value\n", strtok(word, "="));
+  else /* The library's complaint has the nearest name. */
+    set_option(handle, strtok(word, "=") + 2, "");
+  return false;
+}
+
+bool parse_arguments(const Subcommand *command, int count, char **words, lakatos_t *handle,
+                     Arguments *arguments) {
+  Syntax syntax;
+  describe_syntax(&syntax);
+  for (int code; (code = getopt_long(count, words, syntax.letters, syntax.names, NULL)) != -1;) {
+    if (code == '?' || code == ':')
+      return reject(code, words[optind - 1], handle);
+    if (code == 'h')
+      return arguments->help = true;
+    if (!apply(command, code, handle, arguments))
+      return false;
+  }
+  arguments->operands = words + optind;
+  if (count - optind >= command->least && count - optind <= command->most)
+    return true;
+  fprintf(stderr, "usage: lakatos %s %s [options]\n", command->name, command->operands);
+  return false;
+}

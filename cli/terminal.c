@@ -1,0 +1,51 @@
+#include "cli.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static lakatos_t *running;
+static bool progress_shown;
+
+void terminal_clear_progress(void) {
+  if (progress_shown)
+    fputs("\r\033[K", stderr);
+  progress_shown = false;
+}
+
+static void show_message(void *data, lakatos_level_t level, const char *message) {
+  (void)data;
+  terminal_clear_progress();
+  fprintf(stderr, "%s%s\n", level == LAKATOS_WARNING ? "warning: " : "", message);
+}
+
+static bool show_progress(void *data, const lakatos_progress_t *progress) {
+  (void)data;
+  fprintf(stderr, "\r\033[K%.1f s", progress->seconds);
+  if (progress->best_cost >= 0)
+    fprintf(stderr, "  best cost %g  errors %ld  lower bound %g", progress->best_cost,
+            progress->errors, progress->lower_bound);
+  progress_shown = true;
+  return true;
+}
+
+static bool write_stdout(void *data, const char *bytes, size_t length) {
+  (void)data;
+  return fwrite(bytes, 1, length, stdout) == length;
+}
+
+static void cancel(int signal_number) {
+  (void)signal_number;
+  lakatos_cancel(running);
+}
+
+void terminal_attach(lakatos_t *handle) {
+  running = handle;
+  lakatos_on_message(handle, show_message, NULL);
+  lakatos_on_output(handle, write_stdout, NULL);
+  if (isatty(STDERR_FILENO))
+    lakatos_on_progress(handle, show_progress, NULL);
+  struct sigaction action = {.sa_handler = cancel, .sa_flags = SA_RESTART};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+  signal(SIGPIPE, SIG_IGN);
+}

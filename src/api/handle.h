@@ -1,0 +1,12 @@
+/* What the public commands share. */
+#ifndef LAKATOS_API_HANDLE_H
+#define LAKATOS_API_HANDLE_H
+
+#include "base/supervisor.h"
+
+/* Runs a command under the handle's options, and writes --output. `arguments` ends with NULL.
+ * `timeout` applies where the options give none; 0 is no limit. */
+lakatos_result_t *handle_run(lakatos_t *handle, Command command, const char *const *arguments,
+                             double timeout);
+
+#endif

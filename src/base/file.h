@@ -1,0 +1,23 @@
+/* Whole files in and out. A path that the caller provided from memory hides the disk's. */
+#ifndef LAKATOS_BASE_FILE_H
+#define LAKATOS_BASE_FILE_H
+
+#include "base/run.h"
+
+#include <stdio.h>
+
+bool file_exists(const Run *run, const char *path);
+bool folder_exists(const char *path);
+char *path_join(const char *folder, const char *name);
+
+/* These fail the run, naming the file. */
+FILE *file_open(Run *run, const char *path);
+/* Appends the contents, without a UTF-8 byte order mark. */
+bool file_read(Run *run, const char *path, Text *contents);
+/* The file is either replaced whole or left as it was. */
+bool file_write(Run *run, const char *path, const char *bytes, size_t length);
+
+/* The line, from 1, that holds `position`. */
+size_t line_at(const char *text, const char *position);
+
+#endif
