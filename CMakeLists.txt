@@ -31,9 +31,14 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_library(CLINGO_LIBRARY clingo REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
+find_program(SWIPL_PROGRAM swipl REQUIRED)
+set(PROLOG_NAMES ${PROJECT_BINARY_DIR}/generated/prolog_names.inc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+execute_process(COMMAND ${SWIPL_PROGRAM} ${PROJECT_SOURCE_DIR}/src/prolog/names.pl ${PROLOG_NAMES})
+
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 add_library(lakatos_core STATIC ${LIBRARY_SOURCES})
-target_include_directories(lakatos_core PUBLIC include src)
+target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(lakatos_core PRIVATE
   LAKATOS_VERSION="${PROJECT_VERSION}" LAKATOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(lakatos_core PUBLIC

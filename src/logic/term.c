@@ -1,0 +1,198 @@
+/* The table is open-addressed. Growing publishes a new one and keeps the old, so a reader that
+ * misses a fresh term just takes the lock and looks again. */
+#include "logic/term.h"
+
+#include "base/hash.h"
+#include "base/run.h"
+
+enum { FIRST_SLOTS = 4096, LARGEST_SIZE = (1 << 28) - 1, CHUNK = 1 << TERM_CHUNK_BITS };
+
+typedef struct TermTable {
+  struct TermTable *older;
+  uint32_t mask;
+  _Atomic Term slots[];
+} TermTable;
+
+static TermTable *table_new(size_t slots, TermTable *older) {
+  TermTable *table = allocate_zeroed(1, sizeof *table + slots * sizeof(Term));
+  table->older = older;
+  table->mask = (uint32_t)(slots - 1);
+  return table;
+}
+
+Terms *terms_new(void) {
+  Terms *terms = NEW(Terms, 1);
+  terms->chunks = reallocate(NULL, MAX_TERMS / CHUNK, sizeof(TermNode *));
+  terms->table = table_new(FIRST_SLOTS, NULL);
+  pthread_mutex_init(&terms->lock, NULL);
+  terms->chunks[0] = arena_allocate(&terms->arena, CHUNK, sizeof(TermNode));
+  terms->chunks[0][NO_TERM] = (TermNode){.text = ""};
+  terms->count = 1;
+  terms->nil = term_text(terms, TERM_NIL, "[]", 2);
+  terms->cons = term_atom(terms, "[|]");
+  return terms;
+}
+
+void terms_free(Terms *terms) {
+  if (!terms)
+    return;
+  for (TermTable *table = terms->table, *older; table; table = older) {
+    older = table->older;
+    free(table);
+  }
+  pthread_mutex_destroy(&terms->lock);
+  arena_free(&terms->arena);
+  free(terms->chunks);
+  free(terms);
+}
+
+static inline bool same_node(const TermNode *a, const TermNode *b) {
+  if (a->hash != b->hash || a->kind != b->kind || a->length != b->length)
+    return false;
+  if (b->kind == TERM_COMPOUND)
+    return a->name == b->name && !memcmp(a->args, b->args, a->length * sizeof(Term));
+  return b->kind <= TERM_NUMERAL ? !memcmp(a->text, b->text, a->length) : a->integer == b->integer;
+}
+
+static inline Term find(const Terms *terms, const TermTable *table, const TermNode *node) {
+  for (uint32_t slot = node->hash;; slot++) {
+    Term term = atomic_load_explicit(&table->slots[slot & table->mask], memory_order_acquire);
+    if (!term || same_node(term_node(terms, term), node))
+      return term;
+  }
+}
+
+static void place(TermTable *table, uint32_t slot, Term term) {
+  while (table->slots[slot & table->mask])
+    slot++;
+  atomic_store_explicit(&table->slots[slot & table->mask], term, memory_order_release);
+}
+
+static void grow(Terms *terms) {
+  TermTable *old = terms->table, *table = table_new(4 * ((size_t)old->mask + 1), old);
+  for (size_t slot = 0; slot <= old->mask; slot++)
+    if (old->slots[slot])
+      place(table, term_node(terms, old->slots[slot])->hash, old->slots[slot]);
+  terms->table = table;
+}
+
+static Term insert(Terms *terms, TermNode node) {
+  Term index = terms->count, open = node.kind == TERM_VARIABLE ? TERM_OPEN : 0;
+  if (index == MAX_TERMS)
+    run_out_of_memory();
+  uint64_t size = 1;
+  if (node.kind == TERM_COMPOUND) {
+    node.args = arena_copy(&terms->arena, node.args, node.length, sizeof(Term));
+    for (size_t i = 0; i < node.length; i++) {
+      open |= node.args[i] & TERM_OPEN;
+      size += term_node(terms, node.args[i])->size;
+    }
+  } else if (node.kind <= TERM_NUMERAL)
+    node.text = arena_string(&terms->arena, node.text, node.length);
+  node.size = MIN(size, LARGEST_SIZE);
+  if (index % CHUNK == 0)
+    terms->chunks[index / CHUNK] = arena_allocate(&terms->arena, CHUNK, sizeof node);
+  terms->chunks[index / CHUNK][index % CHUNK] = node;
+  atomic_store_explicit(&terms->count, index + 1, memory_order_release);
+  if (index > terms->table->mask / 2)
+    grow(terms);
+  place(terms->table, node.hash, index | open);
+  return index | open;
+}
+
+static inline Term intern(Terms *terms, TermNode node, uint64_t hash) {
+  node.hash = (uint32_t)(hash_step(hash, node.kind) >> 32);
+  Term term = find(terms, terms->table, &node);
+  if (term)
+    return term;
+  pthread_mutex_lock(&terms->lock);
+  term = find(terms, terms->table, &node);
+  term = term ? term : insert(terms, node);
+  pthread_mutex_unlock(&terms->lock);
+  return term;
+}
+
+Term term_text(Terms *terms, TermKind kind, const char *bytes, size_t length) {
+  TermNode node = {.kind = kind, .length = (uint32_t)length, .text = bytes};
+  return intern(terms, node, hash_bytes(bytes, length));
+}
+
+Term term_atom(Terms *terms, const char *name) {
+  return term_text(terms, TERM_ATOM, name, strlen(name));
+}
+
+static Term intern_word(Terms *terms, TermNode node) {
+  return intern(terms, node, hash_step(0, (uint64_t)node.integer));
+}
+
+Term term_integer(Terms *terms, int64_t value) {
+  return intern_word(terms, (TermNode){.kind = TERM_INTEGER, .integer = value});
+}
+
+Term term_float(Terms *terms, double value) {
+  return intern_word(terms, (TermNode){.kind = TERM_FLOAT, .real = value});
+}
+
+Term term_variable(Terms *terms, uint32_t number) {
+  return intern_word(terms, (TermNode){.kind = TERM_VARIABLE, .integer = number});
+}
+
+Term term_compound(Terms *terms, Term name, const Term *args, size_t arity) {
+  if (!arity)
+    return name;
+  uint64_t hash = hash_step(0, name);
+  for (size_t i = 0; i < arity; i++)
+    hash = hash_step(hash, args[i]);
+  TermNode node = {.kind = TERM_COMPOUND, .length = (uint32_t)arity, .name = name, .args = args};
+  return intern(terms, node, hash);
+}
+
+Term term_list(Terms *terms, const Term *items, size_t count, Term tail) {
+  while (count)
+    tail = term_compound(terms, terms->cons, (Term[]){items[--count], tail}, 2);
+  return tail;
+}
+
+bool term_is(const Terms *terms, Term term, const char *name, uint32_t arity) {
+  Term functor = term_name(terms, term);
+  return term_arity(terms, term) == arity && term_kind(terms, functor) == TERM_ATOM &&
+         !strcmp(term_string(terms, functor), name);
+}
+
+bool term_to_number(const Terms *terms, Term term, double *value) {
+  const TermNode *node = term_node(terms, term);
+  if (node->kind != TERM_INTEGER && node->kind != TERM_FLOAT)
+    return false;
+  *value = node->kind == TERM_FLOAT ? node->real : (double)node->integer;
+  return true;
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_tops(const Terms *terms, Term a, Term b) {
+  const TermNode *x = term_node(terms, a), *y = term_node(terms, b);
+  double left, right;
+  if (term_to_number(terms, a, &left) && term_to_number(terms, b, &right) && ORDER(left, right))
+    return ORDER(left, right);
+  if (x->kind != y->kind)
+    return ORDER(x->kind, y->kind);
+  if (x->kind > TERM_NUMERAL && x->kind != TERM_COMPOUND)
+    return ORDER(x->integer, y->integer);
+  int names = x->kind == TERM_COMPOUND ? term_compare(terms, x->name, y->name)
+                                       : memcmp(x->text, y->text, MIN(x->length, y->length));
+  return names ? names : ORDER(x->length, y->length);
+}
+
+int term_compare(const Terms *terms, Term a, Term b) {
+  while (a != b) {
+    int order = compare_tops(terms, a, b);
+    if (order)
+      return order;
+    const Term *left = term_args(terms, a), *right = term_args(terms, b);
+    while (*left == *right)
+      left++, right++;
+    a = *left;
+    b = *right;
+  }
+  return 0;
+}

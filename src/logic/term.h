@@ -1,0 +1,97 @@
+/* Prolog terms, hash-consed: equal terms have equal 32-bit ids.
+ *
+ * A term never moves or dies before its store. Any thread may read without locking, and may add.
+ * Ids depend on which thread came first, so no result may depend on their order. */
+#ifndef LAKATOS_LOGIC_TERM_H
+#define LAKATOS_LOGIC_TERM_H
+
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef uint32_t Term;
+
+#define NO_TERM ((Term)0)
+/* Set in the id of a term that holds a variable. */
+#define TERM_OPEN ((Term)1 << 31)
+
+enum { TERM_CHUNK_BITS = 12, MAX_TERMS = 1 << 28, MAX_TERM_DEPTH = 10000 };
+
+typedef enum {
+  TERM_ATOM,
+  TERM_NIL,
+  TERM_STRING,
+  TERM_NUMERAL, /* a big integer or a rational, as text */
+  TERM_INTEGER,
+  TERM_FLOAT,
+  TERM_VARIABLE, /* numbered by `integer` */
+  TERM_COMPOUND
+} TermKind;
+
+typedef struct {
+  uint32_t kind : 4, size : 28; /* size counts symbols, and saturates */
+  uint32_t length;              /* the arity, or the bytes of text */
+  uint32_t hash;
+  Term name; /* of a compound */
+  union {
+    const char *text;
+    const Term *args;
+    int64_t integer;
+    double real;
+  };
+} TermNode;
+
+typedef struct {
+  TermNode **chunks;
+  _Atomic(struct TermTable *) table;
+  atomic_uint count;
+  Term nil, cons;
+  pthread_mutex_t lock;
+  Arena arena;
+} Terms;
+
+Terms *terms_new(void);
+void terms_free(Terms *terms);
+
+Term term_text(Terms *terms, TermKind kind, const char *bytes, size_t length);
+Term term_atom(Terms *terms, const char *name);
+Term term_integer(Terms *terms, int64_t value);
+Term term_float(Terms *terms, double value);
+Term term_variable(Terms *terms, uint32_t number);
+/* With no arguments, this is the atom. */
+Term term_compound(Terms *terms, Term name, const Term *args, size_t arity);
+Term term_list(Terms *terms, const Term *items, size_t count, Term tail);
+
+static inline bool term_is_open(Term term) { return term & TERM_OPEN; }
+
+static inline const TermNode *term_node(const Terms *terms, Term term) {
+  Term index = term & ~TERM_OPEN;
+  return &terms->chunks[index >> TERM_CHUNK_BITS][index & ((1U << TERM_CHUNK_BITS) - 1)];
+}
+
+static inline TermKind term_kind(const Terms *terms, Term term) {
+  return (TermKind)term_node(terms, term)->kind;
+}
+
+/* These treat a constant as a compound without arguments. */
+static inline Term term_name(const Terms *terms, Term term) {
+  return term_kind(terms, term) == TERM_COMPOUND ? term_node(terms, term)->name : term;
+}
+static inline uint32_t term_arity(const Terms *terms, Term term) {
+  return term_kind(terms, term) == TERM_COMPOUND ? term_node(terms, term)->length : 0;
+}
+static inline const Term *term_args(const Terms *terms, Term term) {
+  return term_kind(terms, term) == TERM_COMPOUND ? term_node(terms, term)->args : &terms->nil;
+}
+
+/* The text of an atom, a string or a numeral; otherwise "". */
+static inline const char *term_string(const Terms *terms, Term term) {
+  return term_kind(terms, term) <= TERM_NUMERAL ? term_node(terms, term)->text : "";
+}
+bool term_is(const Terms *terms, Term term, const char *name, uint32_t arity);
+bool term_to_number(const Terms *terms, Term term, double *value);
+/* A total order that is the same in every run. Numbers compare by value. */
+int term_compare(const Terms *terms, Term a, Term b);
+
+#endif

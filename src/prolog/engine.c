@@ -1,0 +1,114 @@
+/* Starting SWI-Prolog, and lending each module's engine to one thread at a time. */
+#include "prolog/engine.h"
+
+#include "base/embed.h"
+#include "base/pool.h"
+
+#include <semaphore.h>
+#include <unistd.h>
+
+EMBED_TEXT(prolog_support, "prolog/support.pl");
+
+static pthread_once_t start_once = PTHREAD_ONCE_INIT;
+static sem_t start_done;
+static bool started;
+static _Thread_local Prolog *current;
+
+static bool load_support(void) {
+  term_t args = PL_new_term_refs(2);
+  return PL_register_foreign_in_module("lakatos", "take_answer", 1, engine_take_answer, 0) &&
+         PL_put_string_chars(args, prolog_support) &&
+         PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("open_string", 2, "system"), args) &&
+         PL_put_variable(args) &&
+         PL_unify_term(args, PL_FUNCTOR_CHARS, "load_files", 2, PL_CHARS, "lakatos", PL_LIST, 1,
+                       PL_FUNCTOR_CHARS, "stream", 1, PL_TERM, args + 1) &&
+         PL_call(args, NULL);
+}
+
+/* The thread that starts SWI-Prolog becomes its main thread, and must outlive every engine. */
+static void *be_main_thread(void *unused) {
+  static char *arguments[] = {"lakatos",  "-q", "--no-signals", "--sigalert=0", "--no-packs",
+                              "--no-tty", "-f", "none",         "-F",           "none",
+                              NULL};
+  char *host_locale = strdup(setlocale(LC_ALL, NULL));
+  started = PL_initialise(COUNT_OF(arguments) - 1, arguments) && load_support();
+  if (host_locale)
+    setlocale(LC_ALL, host_locale);
+  free(host_locale);
+  sem_post(&start_done);
+  for (;;)
+    pause();
+  return unused;
+}
+
+static void start(void) {
+  pthread_t thread;
+  sem_init(&start_done, 0, 0);
+  if (!thread_start(&thread, be_main_thread, NULL))
+    return;
+  pthread_detach(thread);
+  while (sem_wait(&start_done))
+    continue;
+}
+
+term_t engine_enter(Prolog *prolog, int count) {
+  pthread_mutex_lock(&prolog->lock);
+  PL_set_engine(prolog->engine, NULL);
+  current = prolog;
+  prolog->frame = PL_open_foreign_frame();
+  prolog->variables.count = 0;
+  prolog->symbols_left = SIZE_MAX;
+  term_t args = PL_new_term_refs(count);
+  if (prolog->module)
+    PL_put_atom(args, prolog->module);
+  return args;
+}
+
+void engine_leave(Prolog *prolog) {
+  PL_clear_exception();
+  PL_discard_foreign_frame(prolog->frame);
+  PL_set_engine(NULL, NULL);
+  pthread_mutex_unlock(&prolog->lock);
+}
+
+bool engine_call(const char *name, int arity, term_t args) {
+  return PL_call_predicate(NULL, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
+                           PL_predicate(name, arity, "lakatos"), args);
+}
+
+Prolog *engine_current(void) { return current; }
+
+Prolog *prolog_new(Run *run, Terms *terms) {
+  pthread_once(&start_once, start);
+  PL_engine_t engine = started ? PL_create_engine(NULL) : NULL;
+  if (!engine) {
+    run_fail(run, LAKATOS_SYSTEM, "SWI-Prolog could not start");
+    return NULL;
+  }
+  Prolog *prolog = NEW(Prolog, 1);
+  *prolog = (Prolog){.run = run, .terms = terms, .engine = engine};
+  pthread_mutex_init(&prolog->lock, NULL);
+  term_t module = engine_enter(prolog, 1);
+  if (!engine_call("open_module", 1, module) || !PL_get_atom(module, &prolog->module))
+    run_out_of_memory();
+  PL_register_atom(prolog->module);
+  engine_leave(prolog);
+  return prolog;
+}
+
+void prolog_free(Prolog *prolog) {
+  if (!prolog)
+    return;
+  engine_call("close_module", 1, engine_enter(prolog, 1));
+  VEC_EACH (atom, prolog->atoms)
+    if (*atom)
+      PL_unregister_atom(*atom);
+  PL_unregister_atom(prolog->module);
+  engine_leave(prolog);
+  PL_destroy_engine(prolog->engine);
+  pthread_mutex_destroy(&prolog->lock);
+  VEC_FREE(prolog->atoms);
+  VEC_FREE(prolog->variables);
+  VEC_FREE(prolog->stack);
+  free(prolog);
+}

@@ -1,0 +1,46 @@
+/* What the files of this folder share: the engine, and terms in both directions. */
+#ifndef LAKATOS_PROLOG_ENGINE_H
+#define LAKATOS_PROLOG_ENGINE_H
+
+#include "prolog/prolog.h"
+
+#include <SWI-Prolog.h>
+
+struct Prolog {
+  Run *run;
+  Terms *terms;
+  pthread_mutex_t lock;
+  PL_engine_t engine;
+  fid_t frame;
+  atom_t module;
+  VEC(atom_t) atoms; /* by term; 0 until needed */
+
+  /* The state of one conversion. */
+  VEC(term_t) variables;
+  Numbers stack;
+  size_t symbols_left;
+
+  /* The call in progress. */
+  FactTable *answers;
+  CallLimits limits;
+};
+
+/* Takes the engine for this thread. Returns `count` term references, the first being the module;
+ * they live until engine_leave(). */
+term_t engine_enter(Prolog *prolog, int count);
+void engine_leave(Prolog *prolog);
+/* Calls a predicate of support.pl once. */
+bool engine_call(const char *name, int arity, term_t args);
+/* The Prolog whose engine this thread holds. */
+Prolog *engine_current(void);
+
+/* The foreign predicate that receives each answer of a call. */
+foreign_t engine_take_answer(term_t goal);
+
+/* Variables are shared between conversions until `variables` is emptied. */
+bool term_to_prolog(Prolog *prolog, Term term, term_t result);
+/* NO_TERM for a term past `symbols_left` or MAX_TERM_DEPTH, a constrained variable, or a blob. */
+Term term_from_prolog(Prolog *prolog, term_t source);
+const char *prolog_text(term_t source);
+
+#endif

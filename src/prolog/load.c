@@ -1,0 +1,100 @@
+/* Program text into Prolog, either to run or as data. */
+#include "prolog/engine.h"
+
+#include "base/file.h"
+
+#include <limits.h>
+#include <wchar.h>
+
+enum { MOST_WARNINGS = 10 };
+
+/* Puts the path and the text after the module. */
+static bool put_source(Prolog *prolog, const char *path, const Text *text, term_t call) {
+  const char *bytes = text_string(text), *end = bytes + text->count;
+  mbstate_t state = {0};
+  const char *rest = bytes;
+  if (strlen(bytes) < text->count)
+    return run_bad_input(prolog->run, path, line_at(bytes, bytes + strlen(bytes)),
+                         "this is not UTF-8 text: it holds a NUL byte");
+  for (size_t length; rest < end; rest += length) {
+    length = (unsigned char)*rest < 0x80 ? 1 : mbrlen(rest, (size_t)(end - rest), &state);
+    if (length > MB_LEN_MAX)
+      return run_bad_input(prolog->run, path, line_at(bytes, rest), "this is not UTF-8 text");
+  }
+  return PL_put_chars(call + 1, PL_ATOM | REP_UTF8, (size_t)-1, path) &&
+         PL_put_chars(call + 2, PL_STRING | REP_UTF8, text->count, bytes);
+}
+
+/* Reports a list of problem(Fatal, File, Line, Text). */
+static bool report_problems(Prolog *prolog, term_t problems) {
+  term_t problem = PL_new_term_ref(), part = PL_new_term_refs(4);
+  for (size_t warnings = 0; PL_get_list(problems, problem, problems);) {
+    int fatal = true, line = 0;
+    bool whole = true;
+    for (size_t i = 0; i < 4; i++)
+      whole = whole && PL_get_arg(i + 1, problem, part + i);
+    whole = whole && PL_get_bool(part, &fatal) && PL_get_integer(part + 2, &line);
+    if (!whole || fatal)
+      return run_bad_input(prolog->run, prolog_text(part + 1), line, "%s", prolog_text(part + 3));
+    if (warnings++ < MOST_WARNINGS)
+      run_warn(prolog->run, "%s:%d: %s", prolog_text(part + 1), line, prolog_text(part + 3));
+  }
+  return true;
+}
+
+/* Calls goal(Module, Path, Text, Problems, ...) where file names and text are UTF-8. */
+static bool call_on_source(Prolog *prolog, const char *goal, int arity, const char *path,
+                           const Text *text, term_t call) {
+  locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
+  bool done = put_source(prolog, path, text, call) && engine_call(goal, arity, call);
+  uselocale(before);
+  if (unicode)
+    freelocale(unicode);
+  return done ? report_problems(prolog, call + 3)
+              : run_bad_input(prolog->run, path, 0, "SWI-Prolog could not read this file");
+}
+
+bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {
+  bool loaded = call_on_source(prolog, "load_text", 4, path, text, engine_enter(prolog, 4));
+  engine_leave(prolog);
+  return loaded;
+}
+
+static bool take_clauses(Prolog *prolog, const char *path, term_t list, Clauses *clauses) {
+  term_t entry = PL_new_term_ref(), part = PL_new_term_ref();
+  while (PL_get_list(list, entry, list)) {
+    int line = 0;
+    prolog->variables.count = 0;
+    Term term = PL_get_arg(1, entry, part) && PL_get_integer(part, &line)
+                    ? term_from_prolog(prolog, entry)
+                    : NO_TERM;
+    if (!term)
+      return run_bad_input(prolog->run, path, line,
+                           "this clause holds a dict, or is nested more than %d deep",
+                           MAX_TERM_DEPTH);
+    const Term *parts = term_args(prolog->terms, term);
+    VEC_PUSH(*clauses, (Clause){parts[1], parts[2], line});
+    PL_reset_term_refs(part + 1);
+  }
+  return true;
+}
+
+bool prolog_read_text(Run *run, Terms *terms, const char *path, const Text *text,
+                      Clauses *clauses) {
+  Prolog *prolog = prolog_new(run, terms);
+  if (!prolog)
+    return false;
+  term_t call = engine_enter(prolog, 5);
+  bool read = call_on_source(prolog, "read_text", 5, path, text, call) &&
+              take_clauses(prolog, path, call + 4, clauses);
+  engine_leave(prolog);
+  prolog_free(prolog);
+  return read;
+}
+
+bool prolog_read_file(Run *run, Terms *terms, const char *path, Clauses *clauses) {
+  Text text = {0};
+  bool read = file_read(run, path, &text) && prolog_read_text(run, terms, path, &text, clauses);
+  VEC_FREE(text);
+  return read;
+}

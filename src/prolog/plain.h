@@ -1,0 +1,19 @@
+/* The fast path for files of plain ground facts, which most tasks are.
+ *
+ * It reads a strict subset of Prolog some thirty times faster than consult, and without starting
+ * SWI-Prolog. It never reports an error: whatever it declines, SWI-Prolog reads or explains. */
+#ifndef LAKATOS_PROLOG_PLAIN_H
+#define LAKATOS_PROLOG_PLAIN_H
+
+#include "base/run.h"
+#include "logic/facts.h"
+
+/* Fills the empty `facts`, or returns false and leaves it empty. */
+bool read_plain_facts(const Run *run, Terms *terms, const Text *text, Facts *facts);
+
+typedef enum { NAME_FREE, NAME_IN_LIBRARY, NAME_RESERVED } NameStatus;
+/* What SWI-Prolog would say of a predicate, from a list made at build time. A reserved one cannot
+ * simply be redefined. */
+NameStatus prolog_name_status(const char *name, size_t arity);
+
+#endif

@@ -1,0 +1,55 @@
+/* SWI-Prolog as the reader of Prolog text and the runner of background rules.
+ *
+ * A Prolog is one private module with one engine. Threads take turns at it, so the background
+ * sees one sequential world. SWI-Prolog itself starts on first use, and stays. */
+#ifndef LAKATOS_PROLOG_PROLOG_H
+#define LAKATOS_PROLOG_PROLOG_H
+
+#include "base/run.h"
+#include "logic/facts.h"
+
+typedef struct Prolog Prolog;
+
+/* NULL, with the run failed, if SWI-Prolog cannot start. */
+Prolog *prolog_new(Run *run, Terms *terms);
+void prolog_free(Prolog *prolog);
+
+/* Loads a program's text as the file at `path`, and runs its directives. A syntax error fails the
+ * run; other problems are warnings. */
+bool prolog_consult(Prolog *prolog, const char *path, const Text *text);
+
+typedef enum { UNDEFINED, ONLY_FACTS, HAS_RULES, FROM_LIBRARY } Definition;
+Definition prolog_definition(Prolog *prolog, Term name, size_t arity);
+/* Adds an empty table for each predicate that the loaded files define. */
+void prolog_list_predicates(Prolog *prolog, Facts *predicates);
+
+typedef struct {
+  long inferences;
+  size_t answers, symbols; /* symbols: in any one answer */
+} CallLimits;
+
+typedef enum { CALL_FINISHED, CALL_THREW, CALL_EXCEEDED } CallEnd;
+
+typedef struct {
+  CallEnd end;
+  long inferences;
+} CallReport;
+
+/* Calls the predicate of `answers` on `args`, and appends the arguments of each answer in order.
+ * Variables are numbered across a row. Answers before a throw or a limit are kept. If `error` is
+ * not NULL, it receives what was thrown. */
+CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers,
+                       Text *error);
+
+typedef struct {
+  Term term;
+  Term names; /* a list of Name = Variable */
+  size_t line;
+} Clause;
+typedef VEC(Clause) Clauses;
+
+/* Reads the clauses of a text as data; nothing in it runs. Errors name `path`. */
+bool prolog_read_text(Run *run, Terms *terms, const char *path, const Text *text, Clauses *clauses);
+bool prolog_read_file(Run *run, Terms *terms, const char *path, Clauses *clauses);
+
+#endif

@@ -1,0 +1,180 @@
+% The Prolog half of the bridge. It uses built-ins alone, as the first autoload takes 10 ms.
+:- module(lakatos, []).
+
+:- set_prolog_flag(debug_on_error, false).
+:- set_prolog_flag(encoding, utf8).
+:- set_prolog_flag(gc_thread, false).
+
+:- thread_local loading_into/1, problem/4, loaded/3.
+
+% A background must not end its host.
+:- redefine_system_predicate(user:halt), redefine_system_predicate(user:halt(_)).
+user:halt :- user:halt(0).
+user:halt(_) :- throw(error(permission_error(call, procedure, halt/1), _)).
+
+open_module(Module) :-
+    flag(lakatos_module, Number, Number + 1),
+    atom_concat(background_, Number, Module),
+    set_module(Module:class(temporary)),
+    open_null_stream(Silence),
+    open_string("", Nothing),
+    set_stream(Nothing, alias(user_input)),
+    set_stream(Silence, alias(user_output)),
+    set_stream(Silence, alias(user_error)),
+    set_input(Nothing),
+    set_output(Silence),
+    nb_setval(lakatos_streams, Silence-Nothing).
+
+close_module(Module) :-
+    abolish_private_tables,
+    forall(loaded(Id, _, _), unload_file(Id)),
+    retractall(system:'$load_context_module'(_, Module, _)),
+    '$destroy_module'(Module),
+    nb_getval(lakatos_streams, Silence-Nothing),
+    close(Silence, [force(true)]),
+    close(Nothing, [force(true)]).
+
+% Loading
+
+load_text(Module, Path, Text, Problems) :-
+    absolute_file_name(Path, File),
+    setup_call_cleanup(
+        ( open_string(Text, Stream), asserta(loading_into(Module)) ),
+        catch(load_stream(Module, Path, File, Stream), Error, note(true, Path, 0, Error)),
+        ( close(Stream), retractall(loading_into(_)) )),
+    findall(problem(F, P, L, T), retract(problem(F, P, L, T)), Problems).
+
+% SWI-Prolog loads a plain file into one module only, so each module gives it a name of its own.
+load_stream(Module, Path, File, Stream) :-
+    (   starts_module(Stream)
+    ->  Id = File
+    ;   atomic_list_concat([File, Module], '#', Id)
+    ),
+    assertz(loaded(Id, File, Path)),
+    set_stream(Stream, file_name(Id)),
+    load_files(Module:Id, [stream(Stream), silent(true)]).
+
+starts_module(Stream) :-
+    peek_string(Stream, 4000, Start),
+    catch(term_string(First, Start), _, fail),
+    subsumes_term((:- module(_, _)), First).
+
+:- multifile user:prolog_load_file/2, user:message_hook/3.
+
+user:prolog_load_file(Module:Spec, Options) :-
+    loading_into(Module),
+    Spec \= library(_),
+    \+ memberchk(stream(_), Options),
+    \+ memberchk(must_be_module(true), Options),
+    absolute_file_name(Spec, File, [file_type(prolog), access(read), file_errors(fail)]),
+    (   loaded(_, File, _)
+    ->  true
+    ;   setup_call_cleanup(
+            open(File, read, Stream, [encoding(utf8), bom(true)]),
+            load_stream(Module, File, File, Stream),
+            close(Stream))
+    ).
+
+user:message_hook(Message, Kind, _) :-
+    loading_into(_),
+    memberchk(Kind, [error, warning]),
+    (   harmless(Message)
+    ->  true
+    ;   place(Message, Id, Line),
+        ( loaded(Id, _, Path) -> true ; Path = Id ),
+        ( loses_clauses(Message) -> Fatal = true ; Fatal = false ),
+        note(Fatal, Path, Line, Message)
+    ).
+
+harmless(discontiguous(_, _, _)).
+harmless(singletons(_, _)).
+harmless(multitons(_, _)).
+harmless(compiler_warnings(_, _)).
+harmless(goal_failed(_, directive)) :- problem(_, _, _, _).
+harmless(ignored_weak_import(_, _)).
+
+loses_clauses(error(syntax_error(_), _)).
+loses_clauses(error(existence_error(source_sink, _), _)).
+loses_clauses(error(permission_error(modify, static_procedure, (',')/2), _)).
+loses_clauses(error(resource_error(_), _)).
+
+place(error(syntax_error(_), Where), Id, Line) :-
+    nonvar(Where), Where = file(Id, Line, _, _), !.
+place(_, Id, Line) :- source_location(Id, Line), !.
+place(_, Id, 0) :- loaded(Id, _, _), !.
+
+note(Fatal, Path, Line, Message) :-
+    describe(Message, Text),
+    assertz(problem(Fatal, Path, Line, Text)).
+
+describe(error(permission_error(modify, static_procedure, (',')/2), _), Text) :- !,
+    Text = "syntax error: a comma stands where a full stop or :- should".
+describe(Message, Text) :-
+    ( Message = error(Formal, _) -> Bare = error(Formal, _) ; Bare = Message ),
+    '$messages':translate_message(Bare, Lines, []),
+    with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+    normalize_space(string(Text), Printed).
+
+% Reading as data
+
+read_text(Module, Path, Text, Problems, Clauses) :-
+    setup_call_cleanup(
+        open_string(Text, Stream),
+        catch(( read_clauses(Module, Stream, Clauses), Problems = [] ), Error,
+              ( error_line(Error, Stream, Line),
+                describe(Error, Cause),
+                Problems = [problem(true, Path, Line, Cause)] )),
+        close(Stream)).
+
+error_line(error(syntax_error(_), stream(_, Line, _, _)), _, Line) :- integer(Line), !.
+error_line(_, Stream, Line) :- line_count(Stream, Line).
+
+% Asking for the quasi quotations keeps their parsers from running.
+read_clauses(Module, Stream, Clauses) :-
+    read_term(Stream, Term, [module(Module), variable_names(Names), term_position(Position),
+                             quasi_quotations(_)]),
+    (   Term == end_of_file
+    ->  Clauses = []
+    ;   stream_position_data(line_count, Position, Line),
+        Clauses = [clause(Line, Term, Names)|Rest],
+        read_clauses(Module, Stream, Rest)
+    ).
+
+% Calling. The numbers are those of Definition and CallEnd in prolog.h.
+
+definition(Module, Head, Definition) :-
+    predicate_property(Module:Head, defined),
+    (   predicate_property(Module:Head, implementation_module(Home)),
+        module_property(Home, class(Class)),
+        memberchk(Class, [system, library])
+    ->  Definition = 3
+    ;   predicate_property(Module:Head, number_of_rules(0))
+    ->  Definition = 1
+    ;   Definition = 2
+    ).
+
+own_predicates(Module, Heads) :-
+    findall(Name/Arity,
+            ( current_predicate(Module:Name/Arity),
+              \+ sub_atom(Name, 0, _, _, $),
+              \+ sub_atom(Name, _, _, 0, ' tabled') ),
+            Found),
+    sort(Found, Sorted),
+    findall(Head, ( '$member'(Name/Arity, Sorted), functor(Head, Name, Arity) ), Heads).
+
+% A catch-all in the background swallows the inference limit, so the count is checked as well.
+enumerate(Module, Goal, Limit, End, Used, Error) :-
+    statistics(inferences, Before),
+    catch(call_with_inference_limit(answers(Module, Goal, Ended), Limit, _), Ball, true),
+    statistics(inferences, After),
+    Used is After - Before,
+    (   nonvar(Ball)
+    ->  End = 1,
+        ( Ball = error(Error, _) -> true ; Error = Ball )
+    ;   Ended == true, Used < Limit
+    ->  End = 0
+    ;   End = 2
+    ).
+
+answers(Module, Goal, false) :- call(Module:Goal), take_answer(Goal), !.
+answers(_, _, true).
