@@ -97,7 +97,7 @@ static Term resolve(Unifier *unifier, Instance instance) {
   if (!term_is_open(instance.term))
     return instance.term;
   const TermNode *node = term_node(unifier->terms, instance.term);
-  Term few[8], *args = node->length <= COUNT_OF(few) ? few : NEW(Term, node->length);
+  Term few[8] = {0}, *args = node->length <= COUNT_OF(few) ? few : NEW(Term, node->length);
   for (size_t i = 0; i < node->length; i++)
     args[i] = resolve(unifier, (Instance){node->args[i], instance.frame});
   Term resolved = term_compound(unifier->terms, node->name, args, node->length);

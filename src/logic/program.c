@@ -1,0 +1,66 @@
+#include "logic/program.h"
+
+unsigned program_size(const Program *program) {
+  unsigned size = 0;
+  VEC_EACH (clause, program->clauses)
+    size += clause->size;
+  return size;
+}
+
+static bool is_for(const Terms *terms, const ProgramClause *clause, Term name, size_t arity) {
+  return term_name(terms, clause->head) == name && term_arity(terms, clause->head) == arity;
+}
+
+bool program_defines(const Program *program, const Terms *terms, Term name, size_t arity) {
+  VEC_EACH (clause, program->clauses)
+    if (is_for(terms, clause, name, arity))
+      return true;
+  return false;
+}
+
+void write_program_clause(Text *text, const Terms *terms, const ProgramClause *clause) {
+  Numbers goals = {0};
+  for (Term rest = clause->goals; rest != terms->nil; rest = term_args(terms, rest)[1])
+    VEC_PUSH(goals, term_args(terms, rest)[0]);
+  write_clause(text, terms, clause->head, goals.items, goals.count);
+  VEC_FREE(goals);
+}
+
+static void write_directive(Text *text, const Terms *terms, const Directive *directive) {
+  static const char *const WORDS[] = {"redefine_system_predicate(", "multifile ", "dynamic ",
+                                      "table "};
+  text_printf(text, ":- %s", WORDS[directive->kind]);
+  if (directive->kind == DECLARE_REDEFINED) {
+    write_term(text, terms, directive->name);
+    for (size_t i = 0; i < directive->arity; i++)
+      text_add(text, i ? ",_" : "(_");
+    text_add(text, directive->arity ? "))" : ")");
+  } else
+    write_indicator(text, terms, directive->name, directive->arity);
+  text_add(text, ".\n");
+}
+
+void write_program(Text *text, const Terms *terms, const Program *program) {
+  for (DirectiveKind kind = DECLARE_REDEFINED; kind <= DECLARE_TABLE; kind++)
+    VEC_EACH (directive, program->directives)
+      if (directive->kind == kind)
+        write_directive(text, terms, directive);
+  bool *written = NEW(bool, program->clauses.count);
+  for (size_t first = 0; first < program->clauses.count; first++) {
+    Term head = program->clauses.items[first].head;
+    for (size_t i = first; i < program->clauses.count; i++) {
+      const ProgramClause *clause = &program->clauses.items[i];
+      if (!written[i] && is_for(terms, clause, term_name(terms, head), term_arity(terms, head))) {
+        write_program_clause(text, terms, clause);
+        text_add(text, "\n");
+        written[i] = true;
+      }
+    }
+  }
+  free(written);
+}
+
+void program_free(Program *program) {
+  VEC_FREE(program->directives);
+  VEC_FREE(program->clauses);
+}
