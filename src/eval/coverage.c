@@ -1,0 +1,70 @@
+#include "eval/coverage.h"
+
+#include "base/pool.h"
+
+/* A multiple of the word size, so that no two jobs write one word. */
+enum { EXAMPLES_PER_JOB = 4096 };
+
+typedef struct {
+  Database *database;
+  Plan plan;
+  size_t arity;
+  const Examples *examples;
+  Word *covered;
+  Truth (*solver)(Solver *, const Plan *, Term *);
+  bool tolerant;
+  atomic_bool failed;
+} Covering;
+
+static void cover_some(void *data, size_t job, size_t worker) {
+  (void)worker;
+  Covering *covering = data;
+  Solver solver = solver_new(covering->database);
+  Term values[MAX_VARS];
+  size_t end = MIN((job + 1) * EXAMPLES_PER_JOB, covering->examples->count);
+  for (size_t i = job * EXAMPLES_PER_JOB; i < end && !covering->failed; i++) {
+    bind_example(&covering->examples->items[i], covering->arity, values);
+    Truth truth = covering->solver(&solver, &covering->plan, values);
+    if (truth == YES)
+      bitset_add(covering->covered, i);
+    if ((truth == UNKNOWN && !covering->tolerant) || run_stopped(covering->database->task->run))
+      covering->failed = true;
+  }
+  solver_free(&solver);
+}
+
+static bool cover(Database *database, const Rule *rule, const Examples *examples, Word *covered,
+                  bool tolerant) {
+  Covering covering = {database, .arity = rule->head.arity, examples,
+                       covered,  solve_as_prolog,           tolerant};
+  plan_as_written(database, rule, &covering.plan);
+  /* Where nothing can go wrong, any order gives Prolog's answer. */
+  if (plan_is_harmless(&covering.plan)) {
+    plan_fastest(database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule),
+                 &covering.plan);
+    covering.solver = solve;
+  }
+  memset(covered, 0, bitset_words(examples->count) * sizeof *covered);
+  parallel_for(database->task->run, (examples->count + EXAMPLES_PER_JOB - 1) / EXAMPLES_PER_JOB,
+               cover_some, &covering);
+  return !covering.failed;
+}
+
+bool rule_coverage(Database *database, const Rule *rule, const Examples *examples, Word *covered) {
+  return cover(database, rule, examples, covered, false);
+}
+
+void background_coverage(Database *database, size_t predicate, const Examples *examples,
+                         Word *covered) {
+  const Signature *signature = &database->predicates.items[predicate]->signature;
+  Literal call = head_literal(predicate, signature->arity);
+  if (signature->definition != UNDEFINED)
+    cover(database, &(Rule){1, call.arity, call, {call}}, examples, covered, true);
+}
+
+long covered_weight(const Examples *examples, const Word *covered) {
+  long weight = 0;
+  BITSET_EACH (i, covered, bitset_words(examples->count))
+    weight += examples->items[i].weight;
+  return weight;
+}

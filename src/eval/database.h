@@ -1,0 +1,78 @@
+/* The predicates that rules may call, and their answers.
+ *
+ * Ground facts are indexed on demand for each mode. Anything else is asked of Prolog once for each
+ * distinct call, and remembered. Reading takes no lock. */
+#ifndef LAKATOS_EVAL_DATABASE_H
+#define LAKATOS_EVAL_DATABASE_H
+
+#include "task/task.h"
+
+typedef struct {
+  const Term *rows; /* each holds every argument */
+  uint32_t count;
+  bool open;       /* some row holds a variable */
+  bool unfinished; /* after these rows, the call threw or ran out of steps */
+} Answers;
+
+/* What is known of calling a Prolog predicate in one mode. */
+typedef struct {
+  bool usable;
+  float fanout;
+  long inferences; /* the limit on one call */
+} ModeProfile;
+
+typedef struct Predicate {
+  Signature signature;
+  uint32_t id;
+  /* With facts. */
+  _Atomic(struct Index *) *indexes; /* by mode */
+  float selectivity[MAX_ARITY];     /* the chance that two rows agree in a column */
+  /* Without. */
+  struct Memo *memo;
+  ModeProfile *modes;
+  bool restricted; /* some mode is not usable */
+} Predicate;
+
+typedef struct Database {
+  Task *task;
+  Terms *terms;
+  VEC(Predicate *) predicates; /* the first are the task's signatures, in order */
+  Term variables[MAX_VARS];
+  pthread_mutex_t lock; /* for adding indexes and answers */
+  Arena arena;
+} Database;
+
+Database *database_new(Task *task);
+void database_free(Database *database);
+/* Not while other threads use the database. */
+Predicate *database_add(Database *database, const Signature *signature);
+
+static inline Predicate *database_predicate(const Database *database, const Literal *literal) {
+  return database->predicates.items[literal->predicate];
+}
+
+static inline bool predicate_usable(const Predicate *predicate, Mode mode) {
+  return !predicate->restricted || predicate->modes[mode].usable;
+}
+
+/* The number of answers to expect. */
+static inline float predicate_fanout(const Predicate *predicate, Mode mode) {
+  if (!predicate->signature.facts)
+    return predicate->modes[mode].fanout;
+  float fanout = (float)predicate->signature.facts->count;
+  EACH_BIT (i, mode)
+    fanout *= predicate->selectivity[i];
+  return fanout;
+}
+
+/* `args` may hold variables, numbered from 0 in order. With facts, the rows agree with the ground
+ * arguments only, and the caller must match the rest. */
+Answers database_call(Database *database, Predicate *predicate, const Term *args);
+/* As database_call(), for a predicate without facts. */
+Answers memo_call(Database *database, Predicate *predicate, const Term *args);
+struct Memo *memo_new(Database *database, size_t slots);
+
+/* Finds the usable modes of the predicates that Prolog answers. */
+void database_profile_modes(Database *database);
+
+#endif

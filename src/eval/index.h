@@ -1,0 +1,72 @@
+/* The rows of a fact table, grouped by the arguments that one mode binds. */
+#ifndef LAKATOS_EVAL_INDEX_H
+#define LAKATOS_EVAL_INDEX_H
+
+#include "base/hash.h"
+#include "eval/database.h"
+
+typedef struct {
+  uint64_t key; /* the bound terms themselves if they are two or fewer; otherwise their hash */
+  uint32_t start, count;
+} IndexSlot;
+
+typedef struct Index {
+  const Term *rows;
+  uint32_t arity, key_count, largest_group;
+  uint8_t positions[MAX_ARITY];
+  /* One bound argument whose terms have close ids needs no hashing. */
+  Term first;
+  uint32_t span;
+  uint32_t *starts;
+  IndexSlot *slots;
+  uint32_t shift, mask;
+} Index;
+
+const Index *index_build(Database *database, Predicate *predicate, Mode mode);
+
+static inline const Index *index_of(Database *database, Predicate *predicate, Mode mode) {
+  const Index *index = atomic_load_explicit(&predicate->indexes[mode], memory_order_acquire);
+  return index ? index : index_build(database, predicate, mode);
+}
+
+/* The bound terms are values[sources[0]], values[sources[1]] and so on. */
+static inline uint64_t index_key(const Index *index, const Term *values, const uint8_t *sources) {
+  uint64_t key = index->key_count ? values[sources[0]] : 0;
+  if (index->key_count == 2)
+    return key << 32 | values[sources[1]];
+  for (size_t i = 1; i < index->key_count; i++)
+    key = hash_step(key, values[sources[i]]);
+  return key;
+}
+
+/* The slot of the key, or the empty one where it would go. A slot's `start` is a row of `rows`. */
+static inline IndexSlot *index_slot(const Index *index, const Term *rows, const Term *values,
+                                    const uint8_t *sources) {
+  uint64_t key = index_key(index, values, sources);
+  for (uint32_t at = (uint32_t)(hash_step(0, key) >> index->shift);; at = (at + 1) & index->mask) {
+    IndexSlot *slot = &index->slots[at];
+    if (!slot->count)
+      return slot;
+    bool same = slot->key == key;
+    for (size_t i = 0; same && index->key_count > 2 && i < index->key_count; i++)
+      same = rows[(size_t)slot->start * index->arity + index->positions[i]] == values[sources[i]];
+    if (same)
+      return slot;
+  }
+}
+
+static inline Answers index_find(const Index *index, const Term *values, const uint8_t *sources) {
+  uint32_t start, count;
+  if (index->starts) {
+    uint32_t offset = MIN(values[sources[0]] - index->first, index->span);
+    start = index->starts[offset];
+    count = index->starts[offset + 1] - start;
+  } else {
+    const IndexSlot *slot = index_slot(index, index->rows, values, sources);
+    start = slot->start;
+    count = slot->count;
+  }
+  return (Answers){.rows = index->rows + (size_t)start * index->arity, .count = count};
+}
+
+#endif

@@ -1,0 +1,106 @@
+/* The remembered calls of one Prolog predicate. A call is its exact arguments, since a predicate
+ * with a cut may answer differently in each mode. Growing keeps the old table for its readers. */
+#include "base/hash.h"
+#include "eval/database.h"
+
+/* A call with more answers, or a larger one, counts as unfinished. */
+enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
+
+typedef struct {
+  Answers answers;
+  Term args[];
+} Entry;
+
+typedef struct {
+  uint32_t mask;
+  _Atomic(Entry *) slots[];
+} Slots;
+
+typedef struct Memo {
+  _Atomic(Slots *) table;
+  size_t count;
+} Memo;
+
+static Slots *slots_new(Database *database, size_t count) {
+  size_t bytes = sizeof(Slots) + count * sizeof(Entry *);
+  Slots *table = memset(arena_allocate(&database->arena, 1, bytes), 0, bytes);
+  table->mask = (uint32_t)(count - 1);
+  return table;
+}
+
+Memo *memo_new(Database *database, size_t slots) {
+  Memo memo = {slots_new(database, slots), 0};
+  return arena_copy(&database->arena, &memo, 1, sizeof memo);
+}
+
+/* Returns the entry if there is one, and sets the slot where the search ended. */
+static inline Entry *find(const Slots *table, const Term *args, size_t arity, uint32_t *slot) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < arity; i++)
+    hash = hash_step(hash, args[i]);
+  for (uint32_t at = (uint32_t)(hash >> 32);; at++) {
+    *slot = at & table->mask;
+    Entry *entry = atomic_load_explicit(&table->slots[*slot], memory_order_acquire);
+    size_t same = 0;
+    while (entry && same < arity && entry->args[same] == args[same])
+      same++;
+    if (!entry || same == arity)
+      return entry;
+  }
+}
+
+static void grow(Database *database, Memo *memo, size_t arity) {
+  Slots *old = memo->table, *table = slots_new(database, 2 * ((size_t)old->mask + 1));
+  uint32_t slot;
+  for (size_t i = 0; i <= old->mask; i++) {
+    Entry *entry = old->slots[i];
+    if (entry && !find(table, entry->args, arity, &slot))
+      atomic_store_explicit(&table->slots[slot], entry, memory_order_relaxed);
+  }
+  memo->table = table;
+}
+
+static Entry *ask_prolog(Database *database, const Predicate *predicate, const Term *args) {
+  size_t arity = predicate->signature.arity;
+  Mode mode = 0;
+  for (size_t i = 0; i < arity; i++)
+    mode |= (Mode)(term_kind(database->terms, args[i]) != TERM_VARIABLE) << i;
+  FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
+  CallLimits limits = {predicate->modes[mode].inferences, MOST_ANSWERS, MOST_SYMBOLS};
+  CallReport report = prolog_call(database->task->prolog, args, limits, &found, NULL);
+
+  Entry *entry = arena_allocate(&database->arena, 1,
+                                sizeof *entry + (arity + found.cells.count) * sizeof(Term));
+  entry->answers =
+      (Answers){entry->args + arity, (uint32_t)found.count, false, report.end != CALL_FINISHED};
+  memcpy(entry->args, args, arity * sizeof *args);
+  for (size_t i = 0; i < found.cells.count; i++)
+    entry->answers.open |= term_is_open(entry->args[arity + i] = found.cells.items[i]);
+  VEC_FREE(found.cells);
+  return entry;
+}
+
+static __attribute__((noinline)) Answers miss(Database *database, Predicate *predicate,
+                                              const Term *args) {
+  if (run_stopped(database->task->run))
+    return (Answers){.unfinished = true};
+  Memo *memo = predicate->memo;
+  size_t arity = predicate->signature.arity;
+  uint32_t slot;
+  pthread_mutex_lock(&database->lock);
+  Slots *table = memo->table;
+  Entry *entry = find(table, args, arity, &slot);
+  if (!entry) {
+    table->slots[slot] = entry = ask_prolog(database, predicate, args);
+    if (++memo->count > table->mask / 2)
+      grow(database, memo, arity);
+  }
+  pthread_mutex_unlock(&database->lock);
+  return entry->answers;
+}
+
+Answers memo_call(Database *database, Predicate *predicate, const Term *args) {
+  const Entry *entry =
+      find(predicate->memo->table, args, predicate->signature.arity, &(uint32_t){0});
+  return entry ? entry->answers : miss(database, predicate, args);
+}

@@ -1,0 +1,203 @@
+/* Which modes of a Prolog predicate can be trusted, and what they cost.
+ *
+ * Failure with unbound arguments proves nothing: X \= Y fails, and is/2 throws. Declared directions
+ * settle the matter. Without them, each mode is tried on values from the task. It is unusable if
+ * it never finishes, if it finds nothing where a more bound call found an answer, or if a more
+ * bound mode is unusable. */
+#include "base/hash.h"
+#include "eval/database.h"
+
+enum {
+  FULL_INFERENCES = 1000000,
+  SHORT_INFERENCES = 10000,
+  /* A mode that sometimes loops gets this multiple of its longest finished call. */
+  LOOP_MARGIN = 50,
+  PROBES = 24,
+  GIVE_UP_AFTER = 4,
+  MOST_PROBE_ANSWERS = 2000,
+  MOST_PROBE_SYMBOLS = 10000,
+  MOST_KNOWN_ROWS = 48,
+  SAMPLES_PER_COLUMN = 8,
+  OPEN_ANSWER_PENALTY = 100,
+};
+
+typedef struct {
+  Term value, type;
+} Sample;
+
+typedef struct {
+  Database *database;
+  VEC(Sample) samples;
+  Random random;
+} Prober;
+
+typedef struct {
+  size_t finished, failed_to_finish, answers;
+  long longest;
+  bool looped, open, contradicted;
+} Tally;
+
+static void sample(Prober *prober, Term value, Term type) {
+  if (!term_is_open(value))
+    VEC_PUSH(prober->samples, (Sample){value, type});
+}
+
+/* The parts of a list or a compound are values too, of no known type. */
+static void sample_with_parts(Prober *prober, Term value, Term type, int depth) {
+  const Terms *terms = prober->database->terms;
+  sample(prober, value, type);
+  for (size_t i = 0; depth && i < MIN(term_arity(terms, value), 4); i++)
+    sample_with_parts(prober, term_args(terms, value)[i], ANY_TYPE, depth - 1);
+}
+
+static void sample_row(Prober *prober, const Signature *signature, const Term *row) {
+  for (size_t i = 0; i < signature->arity; i++)
+    sample_with_parts(prober, row[i], signature->types[i], 2);
+}
+
+static void sample_task(Prober *prober) {
+  const Task *task = prober->database->task;
+  VEC_EACH (target, task->targets)
+    for (size_t n = 0; n < 2 * SAMPLES_PER_COLUMN; n++) {
+      const Examples *examples = n % 2 ? &target->negatives : &target->positives;
+      if (examples->count)
+        sample_row(prober, &task->signatures.items[target->signature],
+                   examples->items[random_below(&prober->random, examples->count)].args);
+    }
+  VEC_EACH (signature, task->signatures)
+    for (size_t n = 0; signature->facts && n < MIN(signature->facts->count, SAMPLES_PER_COLUMN);
+         n++)
+      sample_row(
+          prober, signature,
+          fact_table_row(signature->facts, random_below(&prober->random, signature->facts->count)));
+  for (int64_t small = 0; small < 3; small++)
+    sample(prober, term_integer(task->terms, small), ANY_TYPE);
+}
+
+/* Prefers a value of the very type, then one of an agreeing type. */
+static Term draw(Prober *prober, Term type) {
+  enum { TRIES = 64 };
+  for (int attempt = 0;; attempt++) {
+    Sample drawn = prober->samples.items[random_below(&prober->random, prober->samples.count)];
+    if (type == ANY_TYPE || drawn.type == type || attempt > 2 * TRIES ||
+        (attempt > TRIES && drawn.type == ANY_TYPE))
+      return drawn.value;
+  }
+}
+
+static bool is_ground(const Term *row, size_t arity) {
+  Term any = 0;
+  for (size_t i = 0; i < arity; i++)
+    any |= row[i];
+  return !term_is_open(any);
+}
+
+/* Calls with `values` in the bound places, and adds some ground answers to `known`. */
+static void probe(Prober *prober, Mode mode, const Term *values, bool holds, FactTable *known,
+                  Tally *tally) {
+  Database *database = prober->database;
+  Term args[MAX_ARITY];
+  for (size_t i = 0, unbound = 0; i < known->arity; i++)
+    args[i] = mode >> i & 1 ? values[i] : database->variables[unbound++];
+  FactTable found = {.name = known->name, .arity = known->arity};
+  CallLimits limits = {tally->looped ? SHORT_INFERENCES : FULL_INFERENCES,
+                       mode ? MOST_PROBE_ANSWERS : 100 * MOST_PROBE_ANSWERS, MOST_PROBE_SYMBOLS};
+  CallReport report = prolog_call(database->task->prolog, args, limits, &found, NULL);
+  bool finished = report.end == CALL_FINISHED;
+  tally->finished += finished;
+  tally->failed_to_finish += !finished;
+  tally->answers += finished ? found.count : 0;
+  tally->longest = MAX(tally->longest, finished ? report.inferences : 0);
+  tally->looped |= report.end == CALL_EXCEEDED;
+  tally->contradicted |= holds && finished && !found.count;
+  for (size_t n = 0; n < MIN(found.count, 2); n++) {
+    const Term *row = fact_table_row(&found, random_below(&prober->random, found.count));
+    bool ground = is_ground(row, found.arity);
+    tally->open |= !ground;
+    if (ground && !holds && known->count < MOST_KNOWN_ROWS)
+      fact_table_add(known, row);
+  }
+  VEC_FREE(found.cells);
+}
+
+static bool hopeless(const Tally *tally) {
+  return tally->contradicted ||
+         (!tally->finished && tally->looped && tally->failed_to_finish >= GIVE_UP_AFTER);
+}
+
+static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, size_t count,
+                        FactTable *known, Tally *tally) {
+  Term values[MAX_ARITY];
+  for (size_t n = 0; n < (mode ? count : 1) && !hopeless(tally); n++) {
+    for (size_t i = 0; i < signature->arity; i++)
+      values[i] = draw(prober, signature->types[i]);
+    probe(prober, mode, values, false, known, tally);
+  }
+}
+
+static void probe_known(Prober *prober, Mode mode, FactTable *known, Tally *tally) {
+  for (size_t row = 0; row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !hopeless(tally);
+       row++)
+    probe(prober, mode, fact_table_row(known, row), true, known, tally);
+}
+
+static ModeProfile profile_of(const Tally *tally, bool usable) {
+  float fanout = (float)(tally->answers + 1) / (float)(tally->finished + 1);
+  long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * tally->longest);
+  return (ModeProfile){usable, MAX(fanout, 0.5F) * (tally->open ? OPEN_ANSWER_PENALTY : 1),
+                       tally->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES};
+}
+
+static void profile_directed(Prober *prober, Predicate *predicate, FactTable *known) {
+  const Signature *signature = &predicate->signature;
+  Tally tally = {0};
+  probe_drawn(prober, signature, signature->inputs, GIVE_UP_AFTER, known, &tally);
+  for (Mode mode = 0; mode < BIT(signature->arity); mode++)
+    predicate->modes[mode] = profile_of(&tally, !(signature->inputs & ~mode));
+}
+
+static bool more_bound_usable(const Predicate *predicate, Mode mode) {
+  EACH_BIT (i, low_bits(predicate->signature.arity) & ~mode)
+    if (!predicate->modes[mode | BIT(i)].usable)
+      return false;
+  return true;
+}
+
+/* The first round gathers rows that hold, and the second checks each mode against all of them. */
+static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *known) {
+  Mode all = (Mode)low_bits(predicate->signature.arity);
+  Tally *tallies = NEW(Tally, all + 1);
+  for (int round = 0; round < 2; round++)
+    for (Mode mode = all + 1; mode-- && !run_stopped(prober->database->task->run);) {
+      Tally *tally = &tallies[mode];
+      bool open_to_trial = more_bound_usable(predicate, mode);
+      if (open_to_trial && !round)
+        probe_drawn(prober, &predicate->signature, mode, mode == all ? 4 * PROBES : PROBES, known,
+                    tally);
+      else if (open_to_trial)
+        probe_known(prober, mode, known, tally);
+      bool trusted = !tally->contradicted && (tally->finished || (!round && !tally->looped));
+      predicate->modes[mode] = profile_of(tally, mode == all || (open_to_trial && trusted));
+    }
+  free(tallies);
+}
+
+void database_profile_modes(Database *database) {
+  if (!database->task->prolog)
+    return;
+  Prober prober = {.database = database};
+  sample_task(&prober);
+  VEC_EACH (each, database->predicates) {
+    Predicate *predicate = *each;
+    const Signature *signature = &predicate->signature;
+    if (signature->facts)
+      continue;
+    FactTable known = {.name = signature->name, .arity = signature->arity};
+    (signature->directed ? profile_directed : profile_undirected)(&prober, predicate, &known);
+    predicate->restricted = !predicate->modes[0].usable;
+    for (size_t row = 0; row < MIN(known.count, SAMPLES_PER_COLUMN); row++)
+      sample_row(&prober, signature, fact_table_row(&known, row));
+    VEC_FREE(known.cells);
+  }
+  VEC_FREE(prober.samples);
+}

@@ -1,0 +1,68 @@
+#include "eval/plan.h"
+
+#include "eval/solve.h"
+
+#include <math.h>
+
+/* A test never multiplies the work, so it comes before any literal that binds. */
+static float literal_cost(const Database *database, const Literal *literal, VarSet bound) {
+  const Predicate *predicate = database_predicate(database, literal);
+  Mode mode = literal_mode(literal, bound);
+  if (!predicate_usable(predicate, mode))
+    return INFINITY;
+  float fanout = predicate_fanout(predicate, mode);
+  return mode == low_bits(literal->arity) ? -1 / (1 + fanout) : fanout;
+}
+
+bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet given, Plan *plan) {
+  float costs[MAX_BODY];
+  VarSet vars[MAX_BODY], later[MAX_BODY], bound = given, changed = ~0U;
+  EACH_BIT (i, chosen)
+    vars[i] = literal_vars(&rule->body[i]);
+  plan->given = given;
+  for (plan->length = 0; chosen; plan->length++) {
+    VarSet once = 0, twice = 0;
+    EACH_BIT (i, chosen) {
+      if (!plan->length || (vars[i] & changed))
+        costs[i] = literal_cost(database, &rule->body[i], bound);
+      later[i] = vars[i] & ~bound;
+      twice |= once & later[i];
+      once |= later[i];
+    }
+    size_t best = lowest_bit(chosen);
+    float least = INFINITY;
+    EACH_BIT (i, chosen) {
+      /* A literal whose variables nothing else reads needs one answer only, like a test. */
+      float cost = (later[i] & twice) || isinf(costs[i]) ? costs[i] : MIN(costs[i], 0);
+      if (cost <= least)
+        least = cost, best = i;
+    }
+    if (isinf(least))
+      return false;
+    step_compile(database, &rule->body[best], bound, &plan->steps[plan->length]);
+    changed = later[best];
+    bound |= changed;
+    chosen &= ~(1U << best);
+  }
+  return true;
+}
+
+void plan_as_written(Database *database, const Rule *rule, Plan *plan) {
+  VarSet bound = plan->given = rule_head_vars(rule);
+  plan->length = rule->length;
+  for (size_t i = 0; i < rule->length; i++) {
+    step_compile(database, &rule->body[i], bound, &plan->steps[i]);
+    bound |= plan->steps[i].binds;
+  }
+}
+
+bool plan_is_harmless(const Plan *plan) {
+  double paths = 1, steps = 0;
+  for (size_t i = 0; i < plan->length; i++) {
+    if (!plan->steps[i].index)
+      return false;
+    paths *= plan->steps[i].index->largest_group;
+    steps += paths;
+  }
+  return steps < MOST_STEPS;
+}

@@ -1,0 +1,49 @@
+/* A conjunction of literals, ordered and compiled for calling. */
+#ifndef LAKATOS_EVAL_PLAN_H
+#define LAKATOS_EVAL_PLAN_H
+
+#include "eval/index.h"
+
+typedef struct {
+  Literal literal;
+  Predicate *predicate;
+  const Index *index; /* NULL where Prolog answers */
+  VarSet reads, binds;
+  uint16_t binding, repeating; /* positions where a variable is first met, and met again */
+  uint8_t sources[MAX_ARITY];  /* the variables at the bound positions */
+} Step;
+
+typedef struct {
+  size_t length;
+  VarSet given;
+  Step steps[MAX_BODY];
+} Plan;
+
+static inline void step_compile(Database *database, const Literal *literal, VarSet bound,
+                                Step *step) {
+  *step = (Step){.literal = *literal, .predicate = database_predicate(database, literal)};
+  Mode mode = 0;
+  for (size_t i = 0, keys = 0; i < literal->arity; i++) {
+    VarSet variable = 1U << literal->args[i];
+    if (bound & variable) {
+      mode |= 1U << i;
+      step->reads |= variable;
+      step->sources[keys++] = literal->args[i];
+    } else {
+      *(step->binds & variable ? &step->repeating : &step->binding) |= (uint16_t)(1U << i);
+      step->binds |= variable;
+    }
+  }
+  if (step->predicate->signature.facts)
+    step->index = index_of(database, step->predicate, mode);
+}
+
+/* Plans the body literals in the set `chosen`, cheapest first, with the variables `given` bound.
+ * False if no order of them can be called. */
+bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet given, Plan *plan);
+/* Plans the whole body as it stands, with the head bound. */
+void plan_as_written(Database *database, const Rule *rule, Plan *plan);
+/* Whether the plan is sure to end without an error, well within the limit on steps. */
+bool plan_is_harmless(const Plan *plan);
+
+#endif

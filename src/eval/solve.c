@@ -1,0 +1,150 @@
+/* Depth-first search over ground values, with conflict-directed backjumping. A plan that meets an
+ * answer with variables starts again on the slower path, which unifies. */
+#include "eval/solve.h"
+
+typedef struct {
+  Solver *solver;
+  const Step *end;
+  Term *values;
+  Visitor visit;
+  void *data;
+  bool as_prolog, unknown, found, met_open;
+  long steps_left;
+  VarSet variables;
+} Search;
+
+/* A search below a step returns the variables to blame for its failure, or this to unwind. */
+static const Word UNWIND = BIT(MAX_VARS), EVERY_VARIABLE = BIT(MAX_VARS) - 1;
+
+Answers step_ask_prolog(Database *database, const Step *step, const Term *values) {
+  Term args[MAX_ARITY], unbound[MAX_VARS];
+  for (size_t i = 0, count = 0; i < step->literal.arity; i++) {
+    size_t variable = step->literal.args[i];
+    if (step->binding >> i & 1)
+      unbound[variable] = database->variables[count++];
+    args[i] = step->reads >> variable & 1 ? values[variable] : unbound[variable];
+  }
+  return memo_call(database, step->predicate, args);
+}
+
+static inline Word arrive(Search *search) {
+  search->found = !search->visit || search->visit(search->data, search->values);
+  return search->found ? UNWIND : EVERY_VARIABLE;
+}
+
+static Word give_up(Search *search) {
+  search->unknown = true;
+  return UNWIND;
+}
+
+static Word after_answers(Search *search, Answers answers, Word blamed) {
+  if (!answers.unfinished)
+    return blamed;
+  search->unknown = true;
+  return search->as_prolog ? UNWIND : blamed;
+}
+
+static Word search_ground(Search *search, const Step *step) {
+  Answers answers = step_answers(search->solver->database, step, search->values);
+  if (answers.open) {
+    search->met_open = true;
+    return UNWIND;
+  }
+  Word blamed = step->reads;
+  const Term *row = answers.rows;
+  for (size_t left = answers.count; left--; row += step->literal.arity) {
+    if (--search->steps_left < 0)
+      return give_up(search);
+    if (!step_bind(step, row, search->values))
+      continue;
+    Word below = step + 1 == search->end ? arrive(search) : search_ground(search, step + 1);
+    /* If this step bound nothing that is to blame, its other answers fail alike. */
+    if (below == UNWIND || (!(below & step->binds) && !search->as_prolog))
+      return below;
+    blamed |= below & ~(Word)step->binds;
+  }
+  return after_answers(search, answers, blamed);
+}
+
+static Instance variable_instance(const Search *search, size_t variable) {
+  return (Instance){search->solver->database->variables[variable], 0};
+}
+
+static Word arrive_open(Search *search) {
+  Instance instances[MAX_VARS];
+  Term resolved[MAX_VARS];
+  size_t count = 0;
+  EACH_BIT (variable, search->variables)
+    instances[count++] = variable_instance(search, variable);
+  unifier_resolve(&search->solver->unifier, instances, count, resolved);
+  count = 0;
+  EACH_BIT (variable, search->variables)
+    search->values[variable] = resolved[count++];
+  return arrive(search);
+}
+
+static Word search_open(Search *search, const Step *step) {
+  if (step == search->end)
+    return arrive_open(search);
+  Unifier *unifier = &search->solver->unifier;
+  size_t arity = step->literal.arity;
+  Instance instances[MAX_ARITY] = {0};
+  Term args[MAX_ARITY];
+  for (size_t i = 0; i < arity; i++)
+    instances[i] = variable_instance(search, step->literal.args[i]);
+  unifier_resolve(unifier, instances, arity, args);
+  Answers answers = database_call(search->solver->database, step->predicate, args);
+  UnifierMark mark = unifier_mark(unifier);
+  for (size_t n = 0; n < answers.count; n++, unifier_undo(unifier, mark)) {
+    if (--search->steps_left < 0)
+      return give_up(search);
+    const Term *row = answers.rows + n * arity;
+    uint32_t frame = unifier_frame(unifier, count_variables(unifier->terms, row, arity));
+    bool matches = true;
+    for (size_t i = 0; matches && i < arity; i++)
+      matches = unify(unifier, instances[i], (Instance){row[i], frame});
+    if (matches && search_open(search, step + 1) == UNWIND)
+      return UNWIND;
+  }
+  return after_answers(search, answers, EVERY_VARIABLE);
+}
+
+static __attribute__((noinline)) void restart_open(Search *search, const Plan *plan) {
+  Unifier *unifier = &search->solver->unifier;
+  search->unknown = false;
+  VarSet read = 0;
+  for (const Step *step = plan->steps; step < search->end; step++) {
+    search->variables |= step->binds;
+    read |= step->reads;
+  }
+  unifier_frame(unifier, MAX_VARS - (size_t)__builtin_clz(search->variables | read | 1));
+  EACH_BIT (variable, plan->given & read)
+    unifier->cells.items[variable].term = search->values[variable];
+  search_open(search, plan->steps);
+  unifier_undo(unifier, (UnifierMark){0});
+}
+
+static inline Truth run(Search search, const Plan *plan, Term *values) {
+  search.end = plan->steps + plan->length;
+  search.values = values;
+  search.steps_left = MOST_STEPS;
+  if (plan->length)
+    search_ground(&search, plan->steps);
+  else
+    arrive(&search);
+  if (search.met_open)
+    restart_open(&search, plan);
+  return search.found ? YES : search.unknown ? UNKNOWN : NO;
+}
+
+Truth solve(Solver *solver, const Plan *plan, Term *values) {
+  return run((Search){.solver = solver}, plan, values);
+}
+
+Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values) {
+  return run((Search){.solver = solver, .as_prolog = true}, plan, values);
+}
+
+Truth solve_each(Solver *solver, const Plan *plan, Term *values, Visitor visit, void *data) {
+  return run((Search){.solver = solver, .visit = visit, .data = data}, plan, values);
+}

@@ -1,0 +1,66 @@
+/* Running plans. */
+#ifndef LAKATOS_EVAL_SOLVE_H
+#define LAKATOS_EVAL_SOLVE_H
+
+#include "eval/plan.h"
+#include "logic/unify.h"
+
+/* The answers that one run of a plan may try. */
+enum { MOST_STEPS = 1000000 };
+
+/* UNKNOWN: a call threw, or a limit was reached. */
+typedef enum { NO, YES, UNKNOWN } Truth;
+
+/* One thread's state for solving. */
+typedef struct {
+  Database *database;
+  Unifier unifier;
+} Solver;
+
+static inline Solver solver_new(Database *database) {
+  return (Solver){database, {.terms = database->terms}};
+}
+static inline void solver_free(Solver *solver) { unifier_free(&solver->unifier); }
+
+/* Whether the plan has a solution, where `values` holds the given variables. On YES it holds the
+ * others too; one whose value is not ground is left open. */
+Truth solve(Solver *solver, const Plan *plan, Term *values);
+/* The same, as Prolog would find it: the first throw or loop on the way ends the search. */
+Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values);
+/* Receives each solution, and returns true to end the search. */
+typedef bool (*Visitor)(void *data, const Term *values);
+/* YES if the visitor ended the search. Otherwise NO if it saw every solution. */
+Truth solve_each(Solver *solver, const Plan *plan, Term *values, Visitor visit, void *data);
+
+Answers step_ask_prolog(Database *database, const Step *step, const Term *values);
+
+/* The variables that the step reads must be ground. */
+static inline Answers step_answers(Database *database, const Step *step, const Term *values) {
+  return step->index ? index_find(step->index, values, step->sources)
+                     : step_ask_prolog(database, step, values);
+}
+
+/* Binds the step's variables to a ground row, unless a repeated variable rules it out. */
+static inline bool step_bind(const Step *step, const Term *row, Term *values) {
+  EACH_BIT (i, step->binding)
+    values[step->literal.args[i]] = row[i];
+  EACH_BIT (i, step->repeating)
+    if (values[step->literal.args[i]] != row[i])
+      return false;
+  return true;
+}
+
+/* Extends `values` by one step alone. Anything open makes the answer UNKNOWN. */
+static inline Truth step_extend(Database *database, const Step *step, Term *values) {
+  if (database->task->prolog)
+    EACH_BIT (variable, step->reads)
+      if (term_is_open(values[variable]))
+        return UNKNOWN;
+  Answers answers = step_answers(database, step, values);
+  for (size_t row = 0; !answers.open && row < answers.count; row++)
+    if (step_bind(step, answers.rows + row * step->literal.arity, values))
+      return YES;
+  return answers.open || answers.unfinished ? UNKNOWN : NO;
+}
+
+#endif
