@@ -1,0 +1,53 @@
+/* From a set of literals to a clause that runs. */
+#include "space/space.h"
+
+#include <math.h>
+
+/* Tests come first, then the literal with the fewest answers. A call of a head comes when nothing
+ * else can, so that its arguments are as bound as they can be. */
+static float literal_rank(const Space *space, const Literal *literal, VarSet bound) {
+  const Predicate *predicate = database_predicate(space->database, literal);
+  Mode mode = literal_mode(literal, bound);
+  float unbound = (float)(literal->arity - count_bits(mode));
+  if (predicate->signature.in_head)
+    return 1e30F * (1 + unbound);
+  return unbound > 0 ? predicate_fanout(predicate, mode) : -1;
+}
+
+void space_order(const Space *space, Rule *rule) {
+  Draft empty;
+  draft_start(space, rule->head.predicate, &empty);
+  VarSet safe = empty.safe, bound = rule_head_vars(rule);
+  for (Literal *next = rule->body; next < rule->body + rule->length; next++) {
+    Literal *best = next;
+    float least = INFINITY;
+    for (Literal *literal = next; literal < rule->body + rule->length; literal++) {
+      float rank =
+          literal_ready(space, literal, safe) ? literal_rank(space, literal, bound) : INFINITY;
+      if (rank < least)
+        least = rank, best = literal;
+    }
+    Literal chosen = *best;
+    memmove(next + 1, next, (size_t)(best - next) * sizeof *next);
+    *next = chosen;
+    safe |= literal_vars(next);
+    bound |= safe;
+  }
+}
+
+static Term literal_term(const Database *database, const Literal *literal) {
+  Term args[MAX_ARITY];
+  for (size_t i = 0; i < literal->arity; i++)
+    args[i] = database->variables[literal->args[i]];
+  return term_compound(database->terms, database_predicate(database, literal)->signature.name, args,
+                       literal->arity);
+}
+
+ProgramClause rule_clause(const Database *database, const Rule *rule) {
+  Term goals[MAX_BODY];
+  for (size_t i = 0; i < rule->length; i++)
+    goals[i] = literal_term(database, &rule->body[i]);
+  return (ProgramClause){literal_term(database, &rule->head),
+                         term_list(database->terms, goals, rule->length, database->terms->nil),
+                         rule_size(rule)};
+}

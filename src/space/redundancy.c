@@ -1,0 +1,127 @@
+/* Pruning by discovered properties.
+ *
+ * Each rule here drops a literal for one of two reasons. Either no binding satisfies it beside the
+ * body, so every rule that contains both covers nothing. Or each such rule has an equivalent that
+ * is no larger, and that the search does visit. The second kind must also keep types, directions
+ * and the bias's constraints, which space_choose_pruning() checks. */
+#include "space/space.h"
+
+static bool same_declaration(const Signature *a, const Signature *b) {
+  return !memcmp(a->types, b->types, sizeof a->types) && a->inputs == b->inputs;
+}
+
+/* Renaming a duplicate to the earlier predicate changes no coverage, and may only remove a
+ * repeated literal. */
+static bool has_stand_in(const Space *space, size_t id) {
+  const Task *task = space->task;
+  const Signature *signature = &task->signatures.items[id];
+  VEC_EACH (earlier, space->discovered[id].same_as) {
+    const Signature *other = &task->signatures.items[*earlier];
+    if (same_declaration(signature, other) && constraints_survive_shrinking(task->constraints) &&
+        !constraints_see_predicate(task->constraints, signature->name) &&
+        !constraints_see_predicate(task->constraints, other->name))
+      return true;
+  }
+  return false;
+}
+
+/* Two variables that one column gives the same type can be merged. */
+static Mode mergeable_columns(const Space *space, const Signature *signature) {
+  Mode columns = 0;
+  for (size_t i = 0; i < signature->arity; i++)
+    if ((signature->types[i] != ANY_TYPE || !space->partly_typed) &&
+        constraints_survive_merging(space->task->constraints, signature->types[i]))
+      columns |= 1U << i;
+  return columns;
+}
+
+void space_choose_pruning(Space *space, size_t id) {
+  const Task *task = space->task;
+  const Run *run = task->run;
+  const Signature *signature = &task->signatures.items[id];
+  const Properties *found = &space->discovered[id];
+  Role *role = &space->roles.items[id];
+  Properties *used = &role->pruning;
+  if (pruning_on(run, PRUNE_IRREFLEXIVE))
+    memcpy(used->unequal, found->unequal, sizeof used->unequal);
+  used->asymmetric = found->asymmetric && pruning_on(run, PRUNE_ASYMMETRIC);
+  used->antitransitive = found->antitransitive && pruning_on(run, PRUNE_ANTITRANSITIVE);
+  used->antitriangular = found->antitriangular && pruning_on(run, PRUNE_ANTITRIANGULAR);
+  used->exclusive = pruning_on(run, PRUNE_EXCLUSIVE) ? found->exclusive : NULL;
+  if (pruning_on(run, PRUNE_FUNCTIONAL))
+    used->determined = found->determined & mergeable_columns(space, signature);
+  used->symmetric = found->symmetric && pruning_on(run, PRUNE_SYMMETRIC) &&
+                    signature->types[0] == signature->types[1] &&
+                    constraints_survive_shrinking(task->constraints) &&
+                    !constraints_see_predicate(task->constraints, signature->name);
+  if (pruning_on(run, PRUNE_DUPLICATE) && has_stand_in(space, id))
+    role->in_body = false;
+}
+
+/* Of p(A,B) and p(B,A) for a symmetric p, one is enough, if either can be called when the other
+ * can: when the directions treat both alike, or both variables are bound already. */
+bool move_redundant_alone(const Space *space, const Draft *draft, const Move *move) {
+  const Literal *literal = &move->literal;
+  if (!space->roles.items[literal->predicate].pruning.symmetric ||
+      literal->args[0] <= literal->args[1])
+    return false;
+  Mode inputs = database_predicate(space->database, literal)->signature.inputs;
+  return inputs == 0 || inputs == 3 || literal_mode(literal, draft->safe) == 3;
+}
+
+static Mode differing_positions(const Literal *a, const Literal *b) {
+  Mode differing = 0;
+  for (size_t i = 0; i < a->arity; i++)
+    differing |= (Mode)(a->args[i] != b->args[i]) << i;
+  return differing;
+}
+
+/* If the other arguments fix a column, two literals that differ only there name one value twice.
+ * Replacing a body variable by the other name gives an equivalent, shorter rule. Two head
+ * variables cannot be merged, as a head's are distinct. */
+static bool names_a_value_twice(const Rule *rule, const Literal *a, const Literal *b,
+                                Mode determined) {
+  Mode differing = differing_positions(a, b);
+  if (count_bits(differing) != 1 || !(differing & determined))
+    return false;
+  size_t column = lowest_bit(differing);
+  return MAX(a->args[column], b->args[column]) >= rule->head.arity;
+}
+
+static bool is_edge(const Literal *literal, size_t from, size_t to) {
+  return literal->args[0] == from && literal->args[1] == to;
+}
+
+static bool forms_impossible_triangle(const Properties *properties, const Literal *edges[3]) {
+  for (size_t first = 0; first < 3; first++)
+    for (size_t turn = 1; turn < 3; turn++) {
+      const Literal *a = edges[first], *b = edges[(first + turn) % 3];
+      const Literal *closing = edges[(first + 2 * turn) % 3];
+      if (a->args[1] == b->args[0] &&
+          ((properties->antitransitive && is_edge(closing, a->args[0], b->args[1])) ||
+           (properties->antitriangular && is_edge(closing, b->args[1], a->args[0]))))
+        return true;
+    }
+  return false;
+}
+
+/* Judges the move beside the draft's last literal; the earlier ones have had their turn. */
+bool move_redundant_after(const Space *space, const Draft *draft, const Move *move) {
+  const Rule *rule = &draft->rule;
+  const Literal *last = &rule->body[rule->length - 1], *literal = &move->literal;
+  const Properties *properties = &space->roles.items[last->predicate].pruning;
+  if (last->predicate != literal->predicate)
+    return !memcmp(last->args, literal->args, sizeof last->args) && properties->exclusive &&
+           literal->predicate < space->task->signatures.count &&
+           bitset_has(properties->exclusive, literal->predicate);
+  if (literal_equal(last, literal) ||
+      names_a_value_twice(rule, last, literal, properties->determined) ||
+      (properties->asymmetric && is_edge(literal, last->args[1], last->args[0])))
+    return true;
+  if (!move->fresh && (properties->antitransitive || properties->antitriangular))
+    for (const Literal *other = rule->body; other < last; other++)
+      if (other->predicate == last->predicate &&
+          forms_impossible_triangle(properties, (const Literal *[]){other, last, literal}))
+        return true;
+  return false;
+}

@@ -1,0 +1,137 @@
+/* The bias's constraints, applied to drafts.
+ *
+ * A complete program is judged in full. Before that, a fragment is dropped only if its own atoms
+ * violate a constraint under every numbering, whatever else is added. That is asked once for each
+ * single literal, each pair of literals, each count of one type's variables and each body size. */
+#include "base/hash.h"
+#include "space/space.h"
+
+typedef struct {
+  Literal literals[2];
+  uint32_t head;
+} Pair;
+
+#define hash_pair(pair) ((khint_t)hash_bytes(&(pair), sizeof(pair)))
+#define same_pair(a, b) (!memcmp(&(a), &(b), sizeof(a)))
+KHASH_INIT(pair_verdicts, Pair, bool, 1, hash_pair, same_pair)
+
+void space_scratch_free(SpaceScratch *scratch) {
+  constraint_scratch_free(&scratch->constraints);
+  kh_destroy(pair_verdicts, scratch->pairs);
+}
+
+static NamedRule name_draft(const Space *space, const Draft *draft, bool is_fragment) {
+  const Rule *rule = &draft->rule;
+  NamedRule named = {rule, database_predicate(space->database, &rule->head)->signature.name,
+                     .is_base = true, .is_fragment = is_fragment};
+  memcpy(named.types, draft->types, sizeof named.types);
+  for (size_t i = 0; i < rule->length; i++) {
+    named.body[i] = database_predicate(space->database, &rule->body[i])->signature.name;
+    named.is_base &= rule->body[i].predicate != rule->head.predicate;
+  }
+  return named;
+}
+
+bool space_allows(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
+  if (!space->task->constraints)
+    return true;
+  NamedRule *named = NEW(NamedRule, count);
+  for (size_t i = 0; i < count; i++)
+    named[i] = name_draft(space, &drafts[i], false);
+  bool allowed = constraints_allow(space->task->constraints, &scratch->constraints, named, count);
+  free(named);
+  return allowed;
+}
+
+static bool prunes_early(const Space *space) {
+  return space->task->constraints && pruning_on(space->task->run, PRUNE_CONSTRAINTS);
+}
+
+bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft) {
+  if (!prunes_early(space))
+    return false;
+  NamedRule named = name_draft(space, draft, true);
+  return constraints_forbid(space->task->constraints, &scratch->constraints, &named,
+                            space->clauses);
+}
+
+bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *empty,
+                       const Move *move) {
+  if (!prunes_early(space))
+    return false;
+  Draft alone;
+  draft_extend(space, empty, move, &alone);
+  return space_forbids(space, scratch, &alone);
+}
+
+/* Renumbers the body variables from the head's on, so that like pairs are equal. */
+static Pair normal_pair(const Rule *rule, const Literal *first, const Literal *second) {
+  Pair pair = {{*first, *second}, rule->head.predicate};
+  uint8_t numbers[FRESH + MAX_ARITY] = {0}, next = rule->head.arity;
+  for (Literal *literal = pair.literals; literal < pair.literals + 2; literal++)
+    for (uint8_t *arg = literal->args; arg < literal->args + literal->arity; arg++)
+      if (*arg >= rule->head.arity) {
+        numbers[*arg] = numbers[*arg] ? numbers[*arg] : ++next;
+        *arg = numbers[*arg] - 1;
+      }
+  return pair;
+}
+
+static bool pair_forbidden(const Space *space, SpaceScratch *scratch, const Pair *pair) {
+  Draft draft;
+  draft_start(space, pair->head, &draft);
+  for (const Literal *literal = pair->literals; literal < pair->literals + 2; literal++) {
+    draft.rule.body[draft.rule.length++] = *literal;
+    EACH_BIT (variable, literal_vars(literal))
+      draft.rule.variables = MAX(draft.rule.variables, variable + 1);
+  }
+  return space_forbids(space, scratch, &draft);
+}
+
+bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *draft,
+                       const Move *move) {
+  const Constraints *constraints = space->task->constraints;
+  if (!constraints_relate_literals(constraints))
+    return false;
+  const Rule *rule = &draft->rule;
+  if (!scratch->pairs)
+    scratch->pairs = kh_init(pair_verdicts);
+  int unseen;
+  Pair pair = normal_pair(rule, &rule->body[rule->length - 1], &move->literal);
+  khint_t slot = kh_put(pair_verdicts, scratch->pairs, pair, &unseen);
+  if (unseen)
+    kh_value(scratch->pairs, slot) = pair_forbidden(space, scratch, &pair);
+  return kh_value(scratch->pairs, slot);
+}
+
+static void cap_type(Space *space, SpaceScratch *scratch, const Draft *empty, Term type) {
+  Opening *opening = &space->openings.items[empty->rule.head.predicate];
+  Draft draft = *empty;
+  unsigned count = 0;
+  for (size_t v = 0; v < draft.rule.variables; v++)
+    count += draft.types[v] == type;
+  for (; draft.rule.variables < space->task->limits.max_vars; count++) {
+    draft.types[draft.rule.variables++] = type;
+    if (space_forbids(space, scratch, &draft)) {
+      VEC_PUSH(opening->caps, (TypeCap){type, count});
+      return;
+    }
+  }
+}
+
+void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty) {
+  if (!prunes_early(space))
+    return;
+  Constraints *constraints = space->task->constraints;
+  Opening *opening = &space->openings.items[empty->rule.head.predicate];
+  VEC_EACH (type, *constraints_seen_types(constraints))
+    cap_type(space, scratch, empty, *type);
+  if (space->clauses > 1)
+    return;
+  EACH_BIT (variable, rule_head_vars(&empty->rule) & ~opening->required)
+    if (constraints_require(constraints, &scratch->constraints, variable))
+      opening->required |= 1U << variable;
+  while (opening->max_body &&
+         constraints_forbid_length(constraints, &scratch->constraints, opening->max_body))
+    opening->max_body--;
+}

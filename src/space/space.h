@@ -1,0 +1,145 @@
+/* The one refinement operator: which literals may extend a body.
+ *
+ * A draft is a rule being built. Its moves are literal patterns, whose arguments are its variables
+ * or fresh slots that stand for any later variables. A child's moves are its parent's, and their
+ * instances on the child's new variables. So a strategy that drops a move bans every literal that
+ * matches it in the whole subtree, and what it knows of a move holds for the instances too. */
+#ifndef LAKATOS_SPACE_SPACE_H
+#define LAKATOS_SPACE_SPACE_H
+
+#include "logic/program.h"
+#include "space/properties.h"
+#include "space/pruning.h"
+#include "task/constraints.h"
+
+/* Arguments from here up are fresh slots, numbered in order of appearance. */
+enum { FRESH = MAX_VARS };
+
+typedef struct {
+  Rule rule;
+  VarSet used;     /* in the body */
+  VarSet safe;     /* bound, under the directions, by the head's inputs and the body */
+  VarSet attached; /* connected to the head */
+  Term types[MAX_VARS];
+} Draft;
+
+typedef struct {
+  Literal literal;
+  VarSet uses;
+  uint8_t fresh; /* how many variables it adds */
+  /* The strategy's own. Instances inherit `cover`, and start with the others zero. */
+  uint8_t known, defeats;
+  Word cover;
+} Move;
+typedef VEC(Move) Moves;
+
+/* How a predicate takes part. */
+typedef struct {
+  Properties pruning; /* the discovered properties that it is sound and switched on to use */
+  bool in_body, always_ready;
+  bool may_float; /* worth adding before it has a variable in common with the rule */
+} Role;
+
+typedef struct {
+  Term type;
+  unsigned most;
+} TypeCap;
+
+typedef struct {
+  Moves moves; /* of the empty body */
+  VarSet required;
+  unsigned max_body;
+  VEC(TypeCap) caps;
+} Opening;
+
+typedef struct Space {
+  Task *task;
+  Database *database;
+  Properties *discovered; /* by signature */
+  VEC(Role) roles;        /* by predicate */
+  VEC(Opening) openings;  /* by predicate, for those that may be heads */
+  bool any_restricted, partly_typed;
+  size_t clauses; /* how many the constraints may see at once */
+} Space;
+
+/* One thread's working memory; all zeroes is ready for use. */
+typedef struct {
+  ConstraintScratch constraints;
+  struct kh_pair_verdicts_s *pairs;
+} SpaceScratch;
+
+/* With `calls_heads`, bodies may call the targets and the database's added predicates, as the
+ * limits allow. NULL means that the run failed or was stopped. */
+Space *space_new(Database *database, bool calls_heads);
+void space_free(Space *space);
+void space_scratch_free(SpaceScratch *scratch);
+
+static inline const Opening *space_opening(const Space *space, const Draft *draft) {
+  return &space->openings.items[draft->rule.head.predicate];
+}
+
+void draft_start(const Space *space, size_t head, Draft *draft);
+/* The literal that a move adds, with its fresh slots as new variables. */
+static inline Literal move_literal(const Draft *draft, const Move *move) {
+  Literal literal = move->literal;
+  for (size_t i = 0; move->fresh && i < literal.arity; i++)
+    if (literal.args[i] >= FRESH)
+      literal.args[i] = (uint8_t)(literal.args[i] - FRESH + draft->rule.variables);
+  return literal;
+}
+void draft_extend(const Space *space, const Draft *draft, const Move *move, Draft *child);
+/* Appends the child's moves that come from these moves of its parent. */
+void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent,
+                  const Draft *child, const Move *moves, size_t count, Moves *followers);
+
+static inline bool literal_ready(const Space *space, const Literal *literal, VarSet safe) {
+  if (space->roles.items[literal->predicate].always_ready)
+    return true;
+  const Predicate *predicate = database_predicate(space->database, literal);
+  Mode mode = literal_mode(literal, safe);
+  return predicate->signature.directed ? !(predicate->signature.inputs & ~mode)
+                                       : predicate_usable(predicate, mode);
+}
+
+/* Whether a move can be the next literal. Every rule of the space is reached by such moves: see
+ * `may_float` in space.c. */
+static inline bool move_available(const Space *space, const Draft *draft, const Move *move) {
+  return (move->uses || !move->fresh || space->roles.items[move->literal.predicate].may_float) &&
+         literal_ready(space, &move->literal, draft->safe);
+}
+
+/* Whether a move binds a variable, and so may make others available. */
+static inline bool move_opens(const Draft *draft, const Move *move) {
+  return move->fresh || (move->uses & ~draft->safe);
+}
+
+/* The head variables that the body must still mention. */
+static inline VarSet draft_missing(const Space *space, const Draft *draft) {
+  return space_opening(space, draft)->required & ~draft->used;
+}
+
+/* Whether the draft is a rule of the space, but for the constraints. */
+static inline bool draft_complete(const Space *space, const Draft *draft) {
+  return draft->rule.length && !draft_missing(space, draft) && !(draft->used & ~draft->attached);
+}
+
+/* Whether the bias's constraints allow these drafts as one program. */
+bool space_allows(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count);
+/* Whether they forbid every rule that contains this draft. */
+bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft);
+/* Puts the body in a fast order that satisfies the directions, with calls of heads late. */
+void space_order(const Space *space, Rule *rule);
+ProgramClause rule_clause(const Database *database, const Rule *rule);
+
+/* For the files of this folder. */
+bool move_redundant_alone(const Space *space, const Draft *draft, const Move *move);
+bool move_redundant_after(const Space *space, const Draft *draft, const Move *move);
+bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *empty,
+                       const Move *move);
+bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *draft,
+                       const Move *move);
+bool move_fits(const Space *space, const Draft *draft, const Move *move);
+void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);
+void space_choose_pruning(Space *space, size_t id);
+
+#endif
