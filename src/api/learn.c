@@ -2,12 +2,25 @@
 #include "api/handle.h"
 
 #include "base/file.h"
+#include "report/solution.h"
 
 static const double DEFAULT_TIMEOUT = 60;
 
-static void learn(Run *run, const char *const *arguments) {
-  run_bad_input(run, arguments[0], 0, "not a task folder or a table");
+static void learn_task(Run *run, const char *path) {
+  publish_nothing(run);
+  Task *task = task_read_folder(run, path);
+  RUN_TIME(run, load, 0);
+  if (task) {
+    Search search;
+    search_run(&search, task, publish_solution);
+    search_free(&search);
+  }
+  task_free(task);
+  if (run->options.stats && !run->error)
+    note_stats(run);
 }
+
+static void learn(Run *run, const char *const *arguments) { learn_task(run, arguments[0]); }
 
 lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
   return handle_run(handle, learn, (const char *[]){path, NULL}, DEFAULT_TIMEOUT);

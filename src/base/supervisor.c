@@ -10,6 +10,12 @@ static const double TICK = 0.005, PROGRESS_INTERVAL = 0.1, DEFAULT_MEMORY_SHARE 
 /* How long a stopped command has to wind up before it is left behind. */
 static const double GRACE = 0.3;
 
+static const char *const STOP_NOTES[] = {
+    [STOP_TIMEOUT] = "timeout: this is the best result so far; --timeout allows more time",
+    [STOP_INTERRUPTED] = "interrupted: this is the best result so far",
+    [STOP_MEMORY] = "out of memory: this is the best result so far; --memory sets the limit",
+    [STOP_ERROR] = "stopped by an error"};
+
 typedef struct {
   Run *run;
   Command command;
@@ -168,6 +174,8 @@ Outcome supervise(Run *run, Observer *observer, Command command, const char *con
 
   deliver_messages(run, observer);
   Outcome outcome = collect(run);
+  if (outcome.result.fields && run_stopped(run) && observer->on_message)
+    observer->on_message(observer->message_data, LAKATOS_NOTE, STOP_NOTES[run->stop]);
   observer->cancelled = false;
   release(work);
   return outcome;

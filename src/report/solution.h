@@ -1,0 +1,14 @@
+/* A search's result, as a Prolog file and as JSON. */
+#ifndef LAKATOS_REPORT_SOLUTION_H
+#define LAKATOS_REPORT_SOLUTION_H
+
+#include "search/search.h"
+
+/* Publishes the best program so far as the run's result. */
+void publish_solution(const Search *search);
+/* Publishes what is true before anything is read: no program, and no score. */
+void publish_nothing(Run *run);
+/* Notes the run's counters and timers. */
+void note_stats(Run *run);
+
+#endif

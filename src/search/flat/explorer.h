@@ -1,0 +1,94 @@
+/* The depth-first search of one pricing pass, on one thread.
+ *
+ * A node keeps no table of bindings. It keeps one witness, a binding of its variables that
+ * satisfies its body, for each priced positive that it covers and for a few negatives. */
+#ifndef LAKATOS_SEARCH_FLAT_EXPLORER_H
+#define LAKATOS_SEARCH_FLAT_EXPLORER_H
+
+#include "eval/solve.h"
+#include "search/flat/pricing.h"
+
+enum { NEGATIVE_WITNESSES = 8, REFILL = 4 };
+
+typedef const Term *Witness;
+
+typedef struct {
+  Draft draft;
+  Word cover;
+  const Witness *positives; /* NULL for one that an unfinished call leaves in doubt */
+  Witness negatives[NEGATIVE_WITNESSES];
+  uint8_t witnessed; /* the slots of `negatives` in use */
+  size_t cursor;     /* the hot negatives before this are witnessed or known not to be covered */
+  Move *moves;       /* the branches come first */
+  const Witness **branch_positives;
+  size_t move_count, branch_count;
+} Node;
+
+typedef struct {
+  Move move;
+  const Witness *positives;
+  int64_t rank;
+} Branch;
+
+typedef struct {
+  const Pricing *pricing;
+  const Space *space;
+  Solver solver;
+  SpaceScratch scratch;
+  Prices prices;
+  int64_t byte_prices[WORKING / 8][256];
+  Numbers hot;
+  Pass pass;
+  Arena *arena; /* where the next node goes */
+  Arena levels[MAX_BODY + 1];
+  Moves moves;
+  VEC(Branch) branches;
+} Explorer;
+
+void explorer_init(Explorer *explorer, const Pricing *pricing);
+/* Forgets all that earlier jobs taught it, so that a job's result is the same on any thread. */
+void explorer_reset(Explorer *explorer, const Prices *prices, const Numbers *hot);
+void explorer_free(Explorer *explorer);
+
+/* These return NULL for a node without branches. */
+Node *explorer_root(Explorer *explorer);
+Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch);
+
+/* A draft with one more literal, and the plans for it, each made when first needed. */
+typedef struct {
+  Explorer *explorer;
+  const Rule *rule;
+  Step step; /* the last literal, after all the others */
+  bool has_part, has_whole;
+  Plan part, whole;
+} Extension;
+
+void extension_start(Extension *extension, Explorer *explorer, const Rule *rule, size_t old_vars);
+/* Whether the last literal holds under a witness of the others; if so, extends the witness. */
+bool extension_keeps(Extension *extension, Witness *witness);
+/* Solves again for the witness's example. */
+Truth extension_repair(Extension *extension, Witness *witness);
+Truth extension_solve(Extension *extension, const Example *example, Witness *witness);
+
+/* Chooses the node's branches from `explorer->moves`, and stores both in the node. */
+void choose_branches(Explorer *explorer, Node *node);
+
+static inline int64_t explorer_price(const Explorer *explorer, Word cover) {
+  int64_t price = explorer->prices.slack;
+  for (size_t byte = 0; byte < WORKING / 8; byte++)
+    price += explorer->byte_prices[byte][cover >> 8 * byte & 255];
+  return price;
+}
+
+/* Adding a literal only raises the size and loses positives, so if a body of this length and
+ * cover is not wanted, then neither is any that it subsumes. */
+static inline bool explorer_wants(Explorer *explorer, Word cover, unsigned length) {
+  if ((length + 1) * UNIT >= explorer_price(explorer, cover))
+    return false;
+  if (length <= explorer->pricing->longest)
+    return true;
+  explorer->pass.cut |= length <= explorer->space->openings.items[explorer->pricing->head].max_body;
+  return false;
+}
+
+#endif

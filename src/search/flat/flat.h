@@ -1,0 +1,19 @@
+/* The smallest consistent program without recursion, by column generation (docs/search.md). */
+#ifndef LAKATOS_SEARCH_FLAT_FLAT_H
+#define LAKATOS_SEARCH_FLAT_FLAT_H
+
+#include "search/search.h"
+
+typedef struct FlatSearch FlatSearch;
+
+/* Offers the empty program. */
+FlatSearch *flat_new(Search *search, const Space *space);
+void flat_free(FlatSearch *flat);
+/* Runs one pass for each unfinished target, and offers the program if it improves. */
+void flat_step(FlatSearch *flat);
+/* Whether the program last offered is proved the best without recursion. */
+bool flat_finished(const FlatSearch *flat);
+/* No program without recursion that fits is smaller. */
+long flat_lower_bound(const FlatSearch *flat);
+
+#endif

@@ -1,0 +1,237 @@
+/* The master runs passes in three stages.
+ *
+ * 1. While a positive has no rule, price such positives so high that any rule for one is wanted.
+ * 2. Price the positives so that no pooled rule is wanted. If no other rule is either, each rule
+ *    costs at least the prices that it covers, so every program costs at least their sum.
+ * 3. If that sum is short of a proof, a better program can only use rules whose size exceeds their
+ *    prices by no more than the shortfall. Pool all of those, and solve the cover exactly.
+ *
+ * Passes try short bodies first, so that poor prices do not start a deep search. */
+#include "search/flat/master.h"
+
+#include "eval/coverage.h"
+
+enum { FIRST_HOT = 8, FIRST_SAMPLE = 512, QUICK_COVER_NODES = 500 };
+
+/* A positive that is also a negative needs no search. */
+static void mark_contradicted(Master *master, const Terms *terms) {
+  Word *negative = bitset_new(terms->count);
+  VEC_EACH (example, *master->negatives)
+    bitset_add(negative, example->atom);
+  for (size_t i = 0; i < master->positives->count; i++)
+    if (bitset_has(negative, master->positives->items[i].atom))
+      bitset_add(master->hopeless, i);
+  free(negative);
+}
+
+Master master_new(const Space *space, size_t head, Examples positives, Examples negatives) {
+  Run *run = space->task->run;
+  Master master = {.run = run,
+                   .positives = duplicate(&positives, 1, sizeof positives),
+                   .negatives = duplicate(&negatives, 1, sizeof negatives),
+                   .pool = rule_pool_new(positives.count, !pruning_on(run, PRUNE_DOMINANCE)),
+                   .hopeless = bitset_new(positives.count)};
+  master.pricing = (Pricing){space,
+                             head,
+                             master.positives,
+                             master.negatives,
+                             .sample = FIRST_SAMPLE,
+                             .longest = MIN(1, space->openings.items[head].max_body)};
+  for (uint32_t i = 0; i < MIN(negatives.count, FIRST_HOT); i++)
+    VEC_PUSH(master.pricing.hot, i);
+  mark_contradicted(&master, space->task->terms);
+  return master;
+}
+
+void master_free(Master *master) {
+  VEC_FREE(*master->positives);
+  VEC_FREE(*master->negatives);
+  free(master->positives);
+  free(master->negatives);
+  VEC_FREE(master->pricing.hot);
+  rule_pool_free(&master->pool);
+  pool_problem_free(&master->problem);
+  free(master->hopeless);
+  VEC_FREE(master->chosen);
+}
+
+/* Returns whether the cover is proved the pool's cheapest. */
+static bool choose_rules(Master *master, long nodes, bool *improved) {
+  double start = run_seconds(master->run);
+  const PoolProblem *problem = &master->problem;
+  long weight = covered_weight(master->positives, master->pool.covered);
+  unsigned before = weight > master->chosen_weight ? UINT32_MAX : master->size, size = before;
+  Word *chosen = bitset_new(problem->cover.columns);
+  bool proved = cover_solve(master->run, &problem->cover, nodes, &size, chosen);
+  if (size < before) {
+    master->chosen.count = 0;
+    BITSET_EACH (column, chosen, bitset_words(problem->cover.columns))
+      VEC_PUSH(master->chosen, problem->columns.items[column]);
+    master->size = size;
+    master->chosen_weight = weight;
+    *improved = true;
+  }
+  free(chosen);
+  RUN_TIME(master->run, combine, start);
+  return proved;
+}
+
+typedef enum { POOLED, NEEDLESS, REFUTED } Admission;
+
+/* A needless proposal may be inconsistent, but its extensions are then needless too. */
+static Admission admit(Master *master, const Rule *rule, Word *cover, Word *wrongly) {
+  Pricing *pricing = &master->pricing;
+  Database *database = pricing->space->database;
+  if (!rule_coverage(database, rule, master->positives, cover))
+    return REFUTED;
+  if (rule_pool_dominates(&master->pool, cover, rule_size(rule)))
+    return NEEDLESS;
+  if (pricing->sample < master->negatives->count) {
+    if (!rule_coverage(database, rule, master->negatives, wrongly))
+      return REFUTED;
+    size_t first = bitset_next(wrongly, bitset_words(master->negatives->count), 0);
+    if (first != SIZE_MAX) {
+      VEC_PUSH(pricing->hot, (uint32_t)first);
+      return REFUTED;
+    }
+  }
+  rule_pool_add(&master->pool, rule, cover);
+  RUN_COUNT(master->run, pooled, 1);
+  return POOLED;
+}
+
+static Proposal *most_wanted(const Prices *prices, const Pass *pass) {
+  Proposal *best = NULL;
+  double most = 1;
+  VEC_EACH (proposal, pass->proposals) {
+    double merit =
+        (double)prices_of(prices, proposal->cover) / (double)(rule_size(&proposal->rule) * UNIT);
+    if (merit > most)
+      most = merit, best = proposal;
+  }
+  return best;
+}
+
+/* Checking a rule on all examples is dear, so each one pooled lowers the prices for the rest.
+ * Returns the outcomes, as a set. */
+static unsigned admit_proposals(Master *master, Pass *pass) {
+  Word *cover = bitset_new(master->positives->count),
+       *wrongly = bitset_new(master->negatives->count);
+  Prices prices = master->pricing.prices;
+  unsigned outcomes = 0;
+  for (size_t n = 0; n < pass->proposals.count && !run_stopped(master->run); n++) {
+    Proposal *proposal =
+        master->pricing.exhaustive ? &pass->proposals.items[n] : most_wanted(&prices, pass);
+    if (!proposal)
+      break;
+    Admission admission = admit(master, &proposal->rule, cover, wrongly);
+    outcomes |= 1U << admission;
+    if (admission != REFUTED)
+      prices_lower(&prices, proposal->cover, rule_size(&proposal->rule));
+    proposal->cover = 0;
+  }
+  if (outcomes >> REFUTED & 1)
+    master->pricing.sample *= 4;
+  free(cover);
+  free(wrongly);
+  return outcomes;
+}
+
+/* Once a literal more has stopped multiplying the work, deepening by one wastes passes. */
+static void deepen(Master *master, long nodes) {
+  enum { WORTH_MEASURING = 200 };
+  Pricing *pricing = &master->pricing;
+  unsigned most = pricing->space->openings.items[pricing->head].max_body;
+  bool levelling = master->last_nodes > WORTH_MEASURING && nodes < 3 * master->last_nodes;
+  pricing->longest = levelling ? most : pricing->longest + 1;
+  master->last_nodes = nodes;
+}
+
+/* Returns whether the pass showed that the pool holds a stand-in for every wanted rule. */
+static bool run_pass(Master *master, bool *improved) {
+  double start = run_seconds(master->run);
+  Pass pass = pricing_pass(&master->pricing);
+  unsigned outcomes = admit_proposals(master, &pass);
+  VEC_FREE(pass.proposals);
+  RUN_TIME(master->run, generate, start);
+  if (outcomes >> POOLED & 1) {
+    pool_problem_free(&master->problem);
+    master->problem = pool_problem_new(&master->pool);
+    choose_rules(master, QUICK_COVER_NODES, improved);
+  }
+  bool complete = master->pricing.exhaustive ? !(outcomes >> REFUTED & 1) : !outcomes;
+  if (!master->pricing.exhaustive && outcomes) {
+    master->priced = false;
+    master->last_nodes = 0;
+  }
+  if (complete && pass.cut)
+    deepen(master, pass.nodes);
+  return complete && !pass.cut && !run_stopped(master->run);
+}
+
+static bool price_uncovered(Master *master) {
+  Numbers uncovered = {0};
+  for (uint32_t i = 0; i < master->positives->count; i++)
+    if (!bitset_has(master->pool.covered, i) && !bitset_has(master->hopeless, i))
+      VEC_PUSH(uncovered, i);
+  if (uncovered.count) {
+    Prices *prices = &master->pricing.prices;
+    *prices = (Prices){.count = MIN(uncovered.count, WORKING)};
+    for (size_t i = 0; i < prices->count; i++) {
+      prices->positives[i] = uncovered.items[(master->turn * WORKING + i) % uncovered.count];
+      prices->prices[i] = (MAX_BODY + 2) * UNIT;
+    }
+    master->turn++;
+  }
+  free(uncovered.items);
+  return uncovered.count;
+}
+
+static void price_covered(Master *master) {
+  double start = run_seconds(master->run);
+  Prices *prices = &master->pricing.prices;
+  *prices = pool_prices(&master->pool, &master->problem, master->size);
+  /* With prices of zero, the last stage is the plain search for every rule below the best size. */
+  if (!pruning_on(master->run, PRUNE_PRICES))
+    prices->count = 0;
+  master->priced = true;
+  RUN_TIME(master->run, combine, start);
+}
+
+/* After a complete pass of stage 2 or 3, or a better program in stage 3. */
+static void use_bound(Master *master, bool complete, bool *improved) {
+  Pricing *pricing = &master->pricing;
+  int64_t total = prices_of(&pricing->prices, ~(Word)0);
+  master->lower_bound = MAX(master->lower_bound, (total + UNIT - 1) / UNIT);
+  if (master->lower_bound < master->size && pricing->exhaustive && complete &&
+      choose_rules(master, INT64_MAX, improved))
+    master->lower_bound = master->size;
+  master->finished = master->lower_bound >= master->size;
+  if (!pricing->exhaustive) {
+    pricing->longest = 1;
+    master->last_nodes = 0;
+  }
+  pricing->exhaustive = true;
+  pricing->prices.slack = (master->size - 1) * UNIT - total + 1;
+}
+
+bool master_step(Master *master) {
+  bool improved = false;
+  Pricing *pricing = &master->pricing;
+  if (!master->priced && price_uncovered(master)) {
+    if (run_pass(master, &improved))
+      for (size_t i = 0; i < pricing->prices.count; i++)
+        bitset_add(master->hopeless, pricing->prices.positives[i]);
+    return improved;
+  }
+  if (!master->size) {
+    master->finished = true;
+    return false;
+  }
+  if (!master->priced)
+    price_covered(master);
+  bool complete = run_pass(master, &improved);
+  if (complete || pricing->exhaustive)
+    use_bound(master, complete, &improved);
+  return improved;
+}

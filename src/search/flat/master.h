@@ -1,0 +1,31 @@
+/* The search for one target's rules. */
+#ifndef LAKATOS_SEARCH_FLAT_MASTER_H
+#define LAKATOS_SEARCH_FLAT_MASTER_H
+
+#include "search/flat/pool.h"
+
+typedef struct {
+  Run *run;
+  Examples *positives, *negatives;
+  Pricing pricing;
+  RulePool pool;
+  PoolProblem problem;
+  Word *hopeless; /* the positives that no consistent rule covers */
+  size_t turn;    /* which sample of the uncovered positives is next */
+  bool priced;    /* `pricing.prices` fit the pool as it is */
+  long last_nodes;
+
+  Numbers chosen; /* the best program's rules, in the pool */
+  unsigned size;
+  long chosen_weight;
+  long lower_bound;
+  bool finished;
+} Master;
+
+/* Takes ownership of the examples. */
+Master master_new(const Space *space, size_t head, Examples positives, Examples negatives);
+void master_free(Master *master);
+/* Runs one pass, and returns whether the program improved. */
+bool master_step(Master *master);
+
+#endif
