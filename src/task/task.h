@@ -10,6 +10,22 @@
 
 static inline bool types_agree(Term a, Term b) { return a == b || a == ANY_TYPE || b == ANY_TYPE; }
 
+/* The numerical predicates. Each has a fixed mode, and a learned constant c. They are computed
+ * natively and printed as Prolog's arithmetic, so the background need not define them. */
+typedef enum {
+  NOT_NUMERICAL,
+  NUMERICAL_GEQ, /* (X,c): X >= c */
+  NUMERICAL_LEQ, /* (X,c): X =< c */
+  NUMERICAL_ADD, /* (X,Y,Z): Z is X + Y */
+  NUMERICAL_MULT /* (X,c,Y): Y is X * c */
+} Numerical;
+
+/* Inclusive. All zeroes is no bound. */
+typedef struct {
+  bool given;
+  double least, most;
+} Bounds;
+
 typedef struct {
   Term name;
   uint32_t arity;
@@ -17,6 +33,10 @@ typedef struct {
   bool directed;
   Mode inputs; /* if directed */
   bool in_head, in_body;
+  Mode may_be_constant;   /* in a head or a body; each such constant counts towards max_magic */
+  Mode must_be_constant;  /* these do not count */
+  Numerical numerical;    /* if so, the directions and the two above are ignored */
+  Bounds bounds;          /* on its learned constant */
   Definition definition;  /* in the background */
   const FactTable *facts; /* if that is all ground facts, or none; otherwise Prolog answers */
 } Signature;
@@ -37,7 +57,8 @@ typedef struct {
   unsigned max_vars, max_body;
   unsigned max_clauses; /* 0 for no bound */
   unsigned max_recursive_calls, max_invented;
-  bool non_datalog, recursion, invention;
+  unsigned max_magic, max_numeric; /* constants, and numerical literals, in one rule */
+  bool non_datalog, recursion, invention, negation;
 } Limits;
 
 typedef struct Task {
