@@ -5,7 +5,8 @@ static const struct {
 } STATUSES[] = {
     [UNFINISHED] = {NULL, "the best found before the search stopped; not proved"},
     [OPTIMAL] = {"optimal", "optimal: no program in the space is smaller"},
-    [NO_SOLUTION] = {"no_solution", "no program in the space fits; this one covers the most"}};
+    [NO_SOLUTION] = {"no_solution", "no program in the space fits; this one covers the most"},
+    [HEURISTIC] = {"heuristic", "the best that the search found; not proved"}};
 
 static json_t *rule_list(const Search *search) {
   json_t *rules = json_array();
@@ -18,27 +19,56 @@ static json_t *rule_list(const Search *search) {
   return rules;
 }
 
+static void write_status(Text *text, const Search *search) {
+  Confusion score = search->best.score;
+  bool fits = search->cost.kind == COST_FIT, proved = search->status == OPTIMAL;
+  text_printf(text, "%% %s\n",
+              proved && !fits ? "optimal: no program in the space costs less"
+                              : STATUSES[search->status].meaning);
+  if (search->proviso.count && search->status != UNFINISHED)
+    text_printf(text, "%% %s\n", search->proviso.items);
+  text_printf(text, "%% size %u, tp %ld, fn %ld, tn %ld, fp %ld\n",
+              program_size(&search->best.program), score.tp, score.fn, score.tn, score.fp);
+  if (fits)
+    return;
+  double cost = search_shown_cost(search), bound = search_shown_bound(search);
+  text_printf(text, "%% cost %.10g (%s)", cost, cost_name(search->cost.kind));
+  if (!proved)
+    text_printf(text, ", lower bound %.10g, gap %.10g", bound, cost - bound);
+  text_add(text, "\n");
+}
+
+static json_t *json_figure(double value) {
+  return value == (double)(json_int_t)value ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static void add_cost(json_t *fields, const Search *search) {
+  double cost = search_shown_cost(search), bound = search_shown_bound(search);
+  json_object_set_new(fields, "lower_bound", json_figure(bound));
+  if (search->cost.kind == COST_FIT)
+    return;
+  json_object_set_new(fields, "cost_function", json_string(cost_name(search->cost.kind)));
+  json_object_set_new(fields, "cost", json_figure(cost));
+  json_object_set_new(fields, "gap", json_figure(cost - bound));
+}
+
 void publish_solution(const Search *search) {
   const Solution *best = &search->best;
   Confusion score = best->score;
-  unsigned size = program_size(&best->program);
-  long bound = search->status == OPTIMAL ? size : search->lower_bound;
   Text text = {0};
-  text_printf(&text, "%% %s\n", STATUSES[search->status].meaning);
-  if (search->proviso.count && search->status != UNFINISHED)
-    text_printf(&text, "%% %s\n", search->proviso.items);
-  text_printf(&text, "%% size %u, tp %ld, fn %ld, tn %ld, fp %ld\n", size, score.tp, score.fn,
-              score.tn, score.fp);
+  write_status(&text, search);
   write_program(&text, search->task->terms, &best->program);
   declare_encoding(&text);
   json_t *fields = allocated(json_pack(
-      "{ss ss? si sI sI sI sI sI so sf}", "program", text.items, "status",
-      STATUSES[search->status].name, "size", size, "tp", (json_int_t)score.tp, "fn",
-      (json_int_t)score.fn, "tn", (json_int_t)score.tn, "fp", (json_int_t)score.fp, "lower_bound",
-      (json_int_t)bound, "rules", rule_list(search), "seconds", run_seconds(search->run)));
+      "{ss ss? si sI sI sI sI so sf}", "program", text.items, "status",
+      STATUSES[search->status].name, "size", program_size(&best->program), "tp",
+      (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn, "fp",
+      (json_int_t)score.fp, "rules", rule_list(search), "seconds", run_seconds(search->run)));
+  add_cost(fields, search);
   if (search->proviso.count)
     json_object_set_new(fields, "proviso", json_string(search->proviso.items));
-  run_publish(search->run, (Result){text_take(&text), fields, !confusion_errors(score)});
+  bool solved = search->cost.kind != COST_FIT || !confusion_errors(score);
+  run_publish(search->run, (Result){text_take(&text), fields, solved});
 }
 
 void publish_nothing(Run *run) {

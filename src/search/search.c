@@ -18,20 +18,37 @@ static void declare_targets(const Task *task, Program *program) {
   }
 }
 
+double search_shown_cost(const Search *search) {
+  return search->cost.kind == COST_FIT ? program_size(&search->best.program)
+                                       : cost_shown(&search->cost, search->price);
+}
+
+double search_shown_bound(const Search *search) {
+  if (search->status == OPTIMAL)
+    return search_shown_cost(search);
+  return search->cost.kind == COST_FIT
+             ? (double)search->lower_bound
+             : cost_shown(&search->cost, MIN(search->lower_bound, search->price));
+}
+
 static void show_progress(const Search *search) {
-  run_progress(search->run, program_size(&search->best.program), (double)search->lower_bound,
+  run_progress(search->run, search_shown_cost(search), search_shown_bound(search),
                confusion_errors(search->best.score));
 }
 
+static bool within_bounds(const Options *options, const Program *program) {
+  return (!options->max_rules || program->clauses.count <= (size_t)options->max_rules) &&
+         (!options->max_literals || program_size(program) <= options->max_literals);
+}
+
 void search_offer(Search *search, Solution solution) {
-  const Solution *best = &search->best;
-  long gain = confusion_errors(best->score) - confusion_errors(solution.score);
-  bool first = !(best->score.tp + best->score.fn);
-  if (!first &&
-      (gain < 0 || (!gain && program_size(&solution.program) >= program_size(&best->program)))) {
+  Price price = cost_price(&search->cost, program_size(&solution.program), solution.score.fn,
+                           solution.score.fp);
+  if (price >= search->price || !within_bounds(&search->run->options, &solution.program)) {
     program_free(&solution.program);
     return;
   }
+  search->price = price;
   declare_targets(search->task, &solution.program);
   program_free(&search->best.program);
   search->best = solution;
@@ -39,7 +56,7 @@ void search_offer(Search *search, Solution solution) {
   search->report(search);
 }
 
-void search_bound(Search *search, long lower_bound) {
+void search_bound(Search *search, Price lower_bound) {
   search->lower_bound = MAX(search->lower_bound, lower_bound);
   show_progress(search);
 }
@@ -47,10 +64,12 @@ void search_bound(Search *search, long lower_bound) {
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
   double start = run_seconds(run);
-  *search = (Search){.run = run, .task = task, .database = database_new(task), .report = report};
+  *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
+  if (!cost_of_task(task, &search->cost))
+    return;
   search_for_fit(search);
-  if (search->best.score.tp + search->best.score.fn)
+  if (search->price != NO_PRICE)
     report(search);
 }
 

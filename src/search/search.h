@@ -2,6 +2,7 @@
 #ifndef LAKATOS_SEARCH_SEARCH_H
 #define LAKATOS_SEARCH_SEARCH_H
 
+#include "search/cost.h"
 #include "space/space.h"
 
 typedef struct {
@@ -13,14 +14,17 @@ typedef struct {
   Confusion score;
 } Solution;
 
-typedef enum { UNFINISHED, OPTIMAL, NO_SOLUTION } SearchStatus;
+/* HEURISTIC: the search ended by itself, without a proof. */
+typedef enum { UNFINISHED, OPTIMAL, NO_SOLUTION, HEURISTIC } SearchStatus;
 
 typedef struct Search {
   Run *run;
   Task *task;
   Database *database;
+  Cost cost;
   Solution best;
-  long lower_bound; /* on the size of a program that fits */
+  Price price;       /* of `best`; NO_PRICE before the first offer */
+  Price lower_bound; /* on the price; that of a program that fits is its size */
   SearchStatus status;
   Text proviso; /* the limits that a proof is relative to, if any beyond the bias */
   /* Called when `best` improves, and at the end. */
@@ -31,10 +35,13 @@ typedef struct Search {
 void search_run(Search *search, Task *task, void (*report)(const Search *search));
 void search_free(Search *search);
 
-/* Takes the solution, and keeps it if it has fewer errors than the best, or as few and is smaller.
- * Adds the declarations that the targets need. */
+/* Takes the solution, and keeps it if it costs less than the best and is within --max-rules and
+ * --max-literals. Adds the declarations that the targets need. */
 void search_offer(Search *search, Solution solution);
-void search_bound(Search *search, long lower_bound);
+void search_bound(Search *search, Price lower_bound);
+/* The best price, and the lower bound, as users count them. */
+double search_shown_cost(const Search *search);
+double search_shown_bound(const Search *search);
 
 static inline long confusion_errors(Confusion score) { return score.fn + score.fp; }
 

@@ -61,12 +61,21 @@ typedef struct {
   bool non_datalog, recursion, invention, negation;
 } Limits;
 
+/* What each rule must achieve by itself, under a cost that allows errors. Zeroes ask nothing. */
+typedef struct {
+  bool caps_negatives;
+  long most_negatives, least_positives; /* Aleph's noise and minpos */
+  double least_precision;               /* its minacc */
+} RuleQuality;
+
 typedef struct Task {
   Run *run;
   Terms *terms;
   VEC(Signature) signatures; /* the targets' come first */
   VEC(Target) targets;
   Limits limits;
+  RuleQuality quality;
+  bool noisy;                      /* the cost is mdl unless an option says otherwise */
   struct Bias *bias;               /* NULL where the task has no bias program */
   struct Constraints *constraints; /* NULL where the bias has none */
   Facts background;                /* all of it, unless there is a `prolog` */

@@ -1,0 +1,96 @@
+#include "search/cost.h"
+
+#include <math.h>
+
+/* Weights count to a thousandth. */
+enum { FINE = 1000 };
+/* More literals than a program ever has. It shrinks where the examples would overflow a price. */
+static const Price MOST_LITERALS = 1 << 20;
+
+CostKind cost_kind(const Task *task) {
+  const Options *options = &task->run->options;
+  if (options->cost >= 0)
+    return (CostKind)(options->cost + COST_MDL);
+  bool weighted = options->balanced || options->fn_weight || options->fp_weight;
+  return options->noisy || weighted || task->noisy ? COST_MDL : COST_FIT;
+}
+
+const char *cost_name(CostKind kind) {
+  static const char *const NAMES[] = {"size",       "mdl",   "error",      "error,size", "fn,fp",
+                                      "fn,fp,size", "fp,fn", "fp,fn,size", "positive"};
+  return NAMES[kind];
+}
+
+static Price common_divisor(Price a, Price b) { return b ? common_divisor(b, a % b) : a; }
+
+static Price fine_weight(double option, double balance) {
+  return MAX(1, llround(FINE * (option ? option : 1) * balance));
+}
+
+/* Balanced classes weigh the same, and together as much as before. From positives alone, entailing
+ * every unlabelled atom costs as much as entailing no positive. */
+static void weigh_errors(const Options *options, double positives, double negatives, Cost *cost) {
+  double fn = 1, fp = 1;
+  if (cost->kind == COST_POSITIVE && negatives)
+    fp = positives / negatives;
+  else if (options->balanced && positives && negatives) {
+    fn = (positives + negatives) / (2 * positives);
+    fp = (positives + negatives) / (2 * negatives);
+  }
+  cost->fn = fine_weight(options->fn_weight, fn);
+  cost->fp = fine_weight(options->fp_weight, fp);
+  Price divisor = common_divisor(FINE, common_divisor(cost->fn, cost->fp));
+  cost->fn /= divisor;
+  cost->fp /= divisor;
+  cost->literal = cost->unit = FINE / divisor;
+}
+
+static void rank_errors(long positives, long negatives, Cost *cost) {
+  bool fn_first = cost->kind == COST_FN_FP || cost->kind == COST_FN_FP_SIZE;
+  cost->fn = fn_first ? negatives + 1 : 1;
+  cost->fp = fn_first ? 1 : positives + 1;
+  cost->unit = MAX(cost->fn, cost->fp);
+}
+
+static void put_size_last(long positives, long negatives, Cost *cost) {
+  Price errors = cost_price(cost, 1, positives, negatives);
+  Price scale = MIN(MOST_LITERALS, NO_PRICE / 4 / errors);
+  cost->literal = 1;
+  cost->fn *= scale;
+  cost->fp *= scale;
+  cost->unit *= scale;
+  if (cost->kind == COST_ERROR || cost->kind == COST_FN_FP || cost->kind == COST_FP_FN)
+    cost->grain = scale;
+}
+
+bool cost_of_task(const Task *task, Cost *cost) {
+  const Options *options = &task->run->options;
+  long positives = 0, negatives = 0;
+  VEC_EACH (target, task->targets) {
+    positives += examples_weight(&target->positives);
+    negatives += examples_weight(&target->negatives);
+  }
+  *cost = (Cost){cost_kind(task), .grain = 1};
+  bool ranked = cost->kind == COST_FIT || (cost->kind >= COST_FN_FP && cost->kind != COST_POSITIVE);
+  if (ranked && (options->balanced || options->fn_weight || options->fp_weight))
+    return run_fail(task->run, LAKATOS_BAD_INPUT,
+                    "--cost %s never trades one kind of error for the other, so it takes no "
+                    "--fn-weight, --fp-weight or --balanced",
+                    cost_name(cost->kind));
+  if (ranked)
+    rank_errors(positives, negatives, cost);
+  else
+    weigh_errors(options, (double)positives, (double)negatives, cost);
+  if (cost->kind != COST_MDL && cost->kind != COST_POSITIVE)
+    put_size_last(positives, negatives, cost);
+  return true;
+}
+
+double cost_shown(const Cost *cost, Price price) {
+  Price step = 1;
+  if (cost->kind != COST_MDL && cost->kind != COST_POSITIVE)
+    step = cost->kind == COST_ERROR || cost->kind == COST_ERROR_SIZE
+               ? common_divisor(cost->fn, cost->fp)
+               : cost->unit;
+  return (double)(price - price % step) / (double)cost->unit;
+}
