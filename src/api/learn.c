@@ -8,7 +8,7 @@ static const double DEFAULT_TIMEOUT = 60;
 
 static void learn_task(Run *run, const char *path) {
   publish_nothing(run);
-  Task *task = task_read_folder(run, path);
+  Task *task = task_read(run, path);
   RUN_TIME(run, load, 0);
   if (task) {
     Search search;

@@ -29,6 +29,13 @@ char *path_join(const char *folder, const char *name) {
   return format_string("%s%s%s", folder, separated ? "" : "/", name);
 }
 
+bool file_exists_in(const Run *run, const char *folder, const char *name) {
+  char *path = path_join(folder, name);
+  bool found = file_exists(run, path);
+  free(path);
+  return found;
+}
+
 FILE *file_open(Run *run, const char *path) {
   const ProvidedFile *file = provided(run, path);
   FILE *stream = file ? fmemopen(file->bytes, file->length, "r") : fopen(path, "re");

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 bool file_exists(const Run *run, const char *path);
+bool file_exists_in(const Run *run, const char *folder, const char *name);
 bool folder_exists(const char *path);
 char *path_join(const char *folder, const char *name);
 

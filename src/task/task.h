@@ -85,7 +85,10 @@ typedef struct Task {
 Task *task_new(Run *run);
 void task_free(Task *task);
 
-/* Reads bk.pl, exs.pl and bias.pl. NULL means that the run failed or was stopped. */
+/* Reads a Popper folder, or an Aleph task by its folder, its stem or one of its files. NULL means
+ * that the run failed or was stopped. */
+Task *task_read(Run *run, const char *path);
+/* Reads bk.pl, exs.pl and bias.pl. */
 Task *task_read_folder(Run *run, const char *path);
 
 Signature *task_signature(const Task *task, Term name, size_t arity);
