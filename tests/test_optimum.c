@@ -1,0 +1,83 @@
+/* The search without recursion against plain enumeration, with each pruning rule on and off. */
+#include "search/search.h"
+#include "support/naive.h"
+
+enum { TASKS = 2000 };
+
+typedef struct {
+  unsigned covered, size;
+} Optimum;
+
+/* Packs the bits of `rows` that are positives. */
+static unsigned among_positives(const Toy *toy, Word rows) {
+  unsigned packed = 0;
+  EACH_BIT (row, toy->positives)
+    packed = packed << 1 | (rows >> row & 1);
+  return packed;
+}
+
+static Optimum naive_optimum(const Toy *toy) {
+  enum { SUBSETS = 256 };
+  unsigned single[SUBSETS], program[SUBSETS], coverable = 0;
+  for (size_t set = 0; set < SUBSETS; set++)
+    single[set] = program[set] = set ? NO_SIZE : 0;
+  NaiveRules rules = naive_rules(toy);
+  VEC_EACH (rule, rules) {
+    Word rows = naive_derive(toy, rule, NULL);
+    unsigned set = rows & toy->negatives ? 0 : among_positives(toy, rows);
+    single[set] = MIN(single[set], rule->length + 1);
+    coverable |= set;
+  }
+  VEC_FREE(rules);
+  for (unsigned set = 0; set <= coverable; set++)
+    for (unsigned added = 0; program[set] < NO_SIZE && added <= coverable; added++)
+      program[set | added] = MIN(program[set | added], program[set] + single[added]);
+  return (Optimum){count_bits(coverable), program[coverable]};
+}
+
+static void ignore(const Search *search) { (void)search; }
+
+static bool finds(Task *task, Optimum wanted, unsigned switched_off) {
+  task->run->options.no_pruning = switched_off;
+  Search search;
+  search_run(&search, task, ignore);
+  Confusion score = search.best.score;
+  unsigned size = program_size(&search.best.program);
+  bool right = search.status == (score.fn ? NO_SOLUTION : OPTIMAL) && !score.fp &&
+               score.tp == wanted.covered && size == wanted.size;
+  if (!right)
+    print_error("without pruning %#x: size %u covers %ld; wanted size %u covering %u\n",
+                switched_off, size, score.tp, wanted.size, wanted.covered);
+  search_free(&search);
+  return right;
+}
+
+static void matches_enumeration(void **state) {
+  (void)state;
+  size_t fitted = 0, several_rules = 0;
+  for (uint64_t seed = 0; seed < TASKS; seed++) {
+    Toy toy = toy_flat(&(Random){seed});
+    Optimum wanted = naive_optimum(&toy);
+    fitted += wanted.covered == count_bits(toy.positives);
+    several_rules += wanted.size > toy.max_body + 1;
+    ToyFiles files = toy_files(&toy);
+    Run *run = test_run();
+    Task *task = toy_load(run, &files);
+    unsigned one = 1U << seed % PRUNING_RULES;
+    if (!finds(task, wanted, 0) || !finds(task, wanted, one) ||
+        (seed % 5 == 0 && !finds(task, wanted, low_bits(PRUNING_RULES) & ~one))) {
+      toy_print(&files);
+      fail_msg("seed %lu", seed);
+    }
+    task_free(task);
+    run_free(run);
+    toy_files_free(&files);
+  }
+  assert_in_range(fitted, TASKS / 5, TASKS - TASKS / 5);
+  assert_true(several_rules > TASKS / 10);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(matches_enumeration)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
