@@ -10,19 +10,8 @@ typedef struct {
   char letters[2 * MOST_OPTIONS];
 } Syntax;
 
-bool takes_option(const Subcommand *command, const lakatos_option_t *option) {
-  size_t length = strlen(command->name);
-  for (const char *word = option->commands; *word; word += *word == ' ') {
-    size_t span = strcspn(word, " ");
-    if (*word == '*' || (span == length && !strncmp(word, command->name, length)))
-      return true;
-    word += span;
-  }
-  return false;
-}
-
 static int code_of(size_t index) {
-  char letter = lakatos_option(index)->letter;
+  char letter = option_at(index)->letter;
   return letter ? letter : FIRST_LONG_CODE + (int)index;
 }
 
@@ -30,7 +19,7 @@ static void describe_syntax(Syntax *syntax) {
   *syntax = (Syntax){{{"help", no_argument, NULL, 'h'}}, ":h"};
   char *letter = strchr(syntax->letters, '\0');
   const lakatos_option_t *option;
-  for (size_t i = 0; i + 2 < MOST_OPTIONS && (option = lakatos_option(i)); i++) {
+  for (size_t i = 0; i + 2 < MOST_OPTIONS && (option = option_at(i)); i++) {
     syntax->names[i + 1] =
         (struct option){option->name, option->argument != NULL, NULL, code_of(i)};
     if (option->letter)
@@ -51,14 +40,18 @@ static bool apply(const Subcommand *command, int code, lakatos_t *handle, Argume
   size_t index = 0;
   while (code_of(index) != code)
     index++;
-  const lakatos_option_t *option = lakatos_option(index);
+  const lakatos_option_t *option = option_at(index);
   if (!takes_option(command, option)) {
     fprintf(stderr, "lakatos: %s does not take --%s\n", command->name, option->name);
     return false;
   }
   arguments->json |= !strcmp(option->name, "json");
   arguments->to_file |= !strcmp(option->name, "output");
-  return set_option(handle, option->name, option->argument ? optarg : "true");
+  arguments->quiet |= !strcmp(option->name, "quiet");
+  if (!strcmp(option->name, "verbose") || !strcmp(option->name, "debug"))
+    return arguments->verbose = set_option(handle, "stats", "true");
+  return !is_library_option(index) ||
+         set_option(handle, option->name, option->argument ? optarg : "true");
 }
 
 static bool reject(int code, char *word, lakatos_t *handle) {

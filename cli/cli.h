@@ -15,23 +15,52 @@ typedef struct {
 } Subcommand;
 
 typedef struct {
-  bool json, to_file, help;
+  bool json, to_file, help, quiet, verbose;
   char **operands;
 } Arguments;
 
 /* Ends with a NULL name. */
 extern const Subcommand SUBCOMMANDS[];
+/* NULL if there is none of this name. */
+const Subcommand *find_command(const char *name);
 
+/* The library's options and then the command line's own; NULL past the last. */
+const lakatos_option_t *option_at(size_t index);
+bool is_library_option(size_t index);
+/* Whether the option's row names the command. */
+bool lists_option(const Subcommand *command, const lakatos_option_t *option);
 bool takes_option(const Subcommand *command, const lakatos_option_t *option);
+static inline bool is_common(const lakatos_option_t *option) { return *option->commands == '*'; }
+/* Whether its value is one of a list of words. */
+bool is_choice(const lakatos_option_t *option);
+void print_choices(const lakatos_option_t *option, const char *separator);
+
+#define EACH_COMMAND(command)                                                                      \
+  for (const Subcommand *(command) = SUBCOMMANDS; (command)->name; (command)++)
+#define EACH_OPTION(option)                                                                        \
+  for (size_t index_ = 0; option_at(index_); index_++)                                             \
+    for (const lakatos_option_t *(option) = option_at(index_); option; (option) = NULL)
+
 /* Sets the handle's options from what follows the command's name; complains on stderr. */
 bool parse_arguments(const Subcommand *command, int count, char **words, lakatos_t *handle,
                      Arguments *arguments);
 
 void print_overview(FILE *stream);
 void print_help(const Subcommand *command);
+void print_man_page(void);
+void print_markdown(void);
+void print_bash_completion(void);
+void print_zsh_completion(void);
+void print_fish_completion(void);
+
+bool is_popper(const Subcommand *command);
+/* Sets the defaults in which Popper differs from `learn`. */
+void popper_defaults(lakatos_t *handle);
+/* Prints what `learn` found as Popper's result block. */
+void print_as_popper(const lakatos_result_t *result);
 
 /* Sends messages and progress to stderr, streamed output to stdout, and Ctrl-C to the handle. */
-void terminal_attach(lakatos_t *handle);
+void terminal_attach(lakatos_t *handle, const Arguments *arguments);
 void terminal_clear_progress(void);
 
 #endif

@@ -4,9 +4,11 @@ enum { HELP_COLUMN = 28 };
 
 void print_overview(FILE *stream) {
   fputs("usage: lakatos COMMAND ARGUMENTS [options]\n\n", stream);
-  for (const Subcommand *command = SUBCOMMANDS; command->name; command++)
+  EACH_COMMAND (command)
     fprintf(stream, "  %-10s %s\n", command->name, command->summary);
-  fputs("\n`lakatos COMMAND --help` lists a command's options.\n", stream);
+  fputs("\n`lakatos COMMAND --help` lists a command's options.\n"
+        "`lakatos --generate man|markdown|bash|zsh|fish` prints the manual or completions.\n",
+        stream);
 }
 
 static void print_option(const lakatos_option_t *option) {
@@ -25,8 +27,7 @@ static void print_option(const lakatos_option_t *option) {
 void print_help(const Subcommand *command) {
   printf("usage: lakatos %s %s [options]\n  %s\n\noptions:\n", command->name, command->operands,
          command->summary);
-  const lakatos_option_t *option;
-  for (size_t i = 0; (option = lakatos_option(i)); i++)
+  EACH_OPTION (option)
     if (takes_option(command, option))
       print_option(option);
   printf("\nexample:\n  lakatos %s %s\n", command->name, command->example);

@@ -15,7 +15,24 @@ const Subcommand SUBCOMMANDS[] = {
 #include "commands/all.def"
     {0}};
 
-static int report(lakatos_t *handle, const lakatos_result_t *result, const Arguments *arguments) {
+static const struct {
+  const char *name;
+  void (*print)(void);
+} FORMATS[] = {{"man", print_man_page},
+               {"markdown", print_markdown},
+               {"bash", print_bash_completion},
+               {"zsh", print_zsh_completion},
+               {"fish", print_fish_completion}};
+
+const Subcommand *find_command(const char *name) {
+  EACH_COMMAND (command)
+    if (!strcmp(command->name, name))
+      return command;
+  return NULL;
+}
+
+static int report(const Subcommand *command, lakatos_t *handle, const lakatos_result_t *result,
+                  const Arguments *arguments) {
   lakatos_error_t error = lakatos_error(handle);
   if (error)
     fprintf(stderr, "lakatos: %s\n", lakatos_error_message(handle));
@@ -23,32 +40,49 @@ static int report(lakatos_t *handle, const lakatos_result_t *result, const Argum
     return error == LAKATOS_STOPPED || error == LAKATOS_NO_MEMORY ? EXIT_NO_ANSWER : EXIT_BAD_INPUT;
   if (arguments->json)
     puts(lakatos_result_json(result));
+  else if (is_popper(command))
+    print_as_popper(result);
   else if (!arguments->to_file || error)
     fputs(lakatos_result_text(result), stdout);
-  return error ? EXIT_BAD_INPUT : lakatos_result_succeeded(result) ? EXIT_SUCCESS : EXIT_NO_ANSWER;
+  if (error)
+    return EXIT_BAD_INPUT;
+  return lakatos_result_succeeded(result) || is_popper(command) ? EXIT_SUCCESS : EXIT_NO_ANSWER;
 }
 
 static int perform(const Subcommand *command, int count, char **words, lakatos_t *handle) {
   Arguments arguments = {0};
+  if (is_popper(command))
+    popper_defaults(handle);
   if (!parse_arguments(command, count, words, handle, &arguments))
     return EXIT_BAD_INPUT;
   if (arguments.help) {
     print_help(command);
     return EXIT_SUCCESS;
   }
-  terminal_attach(handle);
+  terminal_attach(handle, &arguments);
   lakatos_result_t *result = command->call(handle, arguments.operands);
   terminal_clear_progress();
-  int status = report(handle, result, &arguments);
+  int status = report(command, handle, result, &arguments);
   lakatos_result_free(result);
   return status;
 }
 
+static int generate(const char *format) {
+  for (size_t i = 0; i < sizeof FORMATS / sizeof *FORMATS; i++)
+    if (!strcmp(FORMATS[i].name, format)) {
+      FORMATS[i].print();
+      return EXIT_SUCCESS;
+    }
+  fputs("usage: lakatos --generate man|markdown|bash|zsh|fish\n", stderr);
+  return EXIT_BAD_INPUT;
+}
+
 static int dispatch(int count, char **words, lakatos_t *handle) {
-  const char *name = count > 1 ? words[1] : "";
-  for (const Subcommand *command = SUBCOMMANDS; command->name; command++)
-    if (!strcmp(command->name, name))
-      return perform(command, count - 1, words + 1, handle);
+  const char *name = count > 1 ? words[1] : "", *topic = count > 2 ? words[2] : "";
+  if (find_command(name))
+    return perform(find_command(name), count - 1, words + 1, handle);
+  if (!strcmp(name, "--generate"))
+    return generate(topic);
   if (!strcmp(name, "--version")) {
     printf("lakatos %s\n", lakatos_version());
     return EXIT_SUCCESS;
@@ -56,7 +90,10 @@ static int dispatch(int count, char **words, lakatos_t *handle) {
   bool asked = !strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help");
   if (!asked && *name)
     fprintf(stderr, "lakatos: unknown command '%s'\n", name);
-  print_overview(asked ? stdout : stderr);
+  if (asked && find_command(topic))
+    print_help(find_command(topic));
+  else
+    print_overview(asked ? stdout : stderr);
   return asked ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }
 
@@ -71,7 +108,6 @@ int main(int count, char **words) {
     fprintf(stderr, "lakatos: cannot write the output: %s\n", strerror(errno));
     status = EXIT_BAD_INPUT;
   }
-  /* A command that was left behind may still be running in a library that exit() would tear down.
-   */
+  /* A command that was left behind may still run in a library that exit() would tear down. */
   _exit(status);
 }

@@ -18,13 +18,31 @@ static void show_message(void *data, lakatos_level_t level, const char *message)
   fprintf(stderr, "%s%s\n", level == LAKATOS_WARNING ? "warning: " : "", message);
 }
 
-static bool show_progress(void *data, const lakatos_progress_t *progress) {
-  (void)data;
-  fprintf(stderr, "\r\033[K%.1f s", progress->seconds);
+static void print_progress(const lakatos_progress_t *progress) {
+  fprintf(stderr, "%.1f s", progress->seconds);
   if (progress->best_cost >= 0)
     fprintf(stderr, "  best cost %g  errors %ld  lower bound %g", progress->best_cost,
             progress->errors, progress->lower_bound);
+}
+
+static bool show_progress(void *data, const lakatos_progress_t *progress) {
+  (void)data;
+  fputs("\r\033[K", stderr);
+  print_progress(progress);
   progress_shown = true;
+  return true;
+}
+
+/* Keeps a line for each change, where show_progress() overwrites its own. */
+static bool log_progress(void *data, const lakatos_progress_t *progress) {
+  static lakatos_progress_t last = {.best_cost = -1};
+  if (progress->best_cost != last.best_cost || progress->lower_bound != last.lower_bound ||
+      progress->errors != last.errors) {
+    print_progress(progress);
+    fputc('\n', stderr);
+  }
+  last = *progress;
+  (void)data;
   return true;
 }
 
@@ -38,11 +56,14 @@ static void cancel(int signal_number) {
   lakatos_cancel(running);
 }
 
-void terminal_attach(lakatos_t *handle) {
+void terminal_attach(lakatos_t *handle, const Arguments *arguments) {
   running = handle;
-  lakatos_on_message(handle, show_message, NULL);
   lakatos_on_output(handle, write_stdout, NULL);
-  if (isatty(STDERR_FILENO))
+  if (!arguments->quiet)
+    lakatos_on_message(handle, show_message, NULL);
+  if (arguments->verbose)
+    lakatos_on_progress(handle, log_progress, NULL);
+  else if (!arguments->quiet && isatty(STDERR_FILENO))
     lakatos_on_progress(handle, show_progress, NULL);
   struct sigaction action = {.sa_handler = cancel, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);

@@ -77,8 +77,9 @@ static bool assemble(Folder *folder) {
 Task *task_read_folder(Run *run, const char *path) {
   static const char *const NAMES[FILES] = {"bias.pl", "bk.pl", "exs.pl"};
   Folder folder = {.task = task_new(run)};
+  const char *given[FILES] = {run->options.bias_file, run->options.bk_file, run->options.ex_file};
   for (size_t i = 0; i < FILES; i++)
-    folder.sources[i].path = path_join(path, NAMES[i]);
+    folder.sources[i].path = given[i] ? duplicate_string(given[i]) : path_join(path, NAMES[i]);
   parallel_for(run, FILES, read_file, &folder);
   if (!assemble(&folder)) {
     task_free(folder.task);

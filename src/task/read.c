@@ -75,6 +75,8 @@ static char *locate(const Run *run, const char *path, TaskPlace *place) {
 
 bool task_locate(Run *run, const char *path, TaskPlace *place) {
   *place = (TaskPlace){0};
+  if (run->options.bias_file || run->options.bk_file || run->options.ex_file)
+    return (place->path = duplicate_string(path));
   char *complaint = locate(run, path, place);
   if (!complaint)
     return true;
