@@ -204,6 +204,19 @@ void write_clause(Text *text, const Terms *terms, Term head, const Term *goals, 
   VEC_FREE(writer.names);
 }
 
+void write_clause_parts(Text *texts, const Terms *terms, Term head, Term body, const Term *parts,
+                        size_t count) {
+  Writer writer = {.terms = terms};
+  count_uses(&writer, head);
+  count_uses(&writer, body);
+  for (size_t i = 0; i < count; i++) {
+    writer.text = &texts[i];
+    write_any(&writer, parts[i], ARGUMENT_PRIORITY);
+  }
+  VEC_FREE(writer.uses);
+  VEC_FREE(writer.names);
+}
+
 void write_indicator(Text *text, const Terms *terms, Term name, size_t arity) {
   write_operand(&(Writer){.text = text, .terms = terms}, name, 0);
   text_printf(text, "/%zu", arity);

@@ -12,6 +12,9 @@ void write_variable(Text *text, size_t number);
 void write_term(Text *text, const Terms *terms, Term term);
 /* A clause and its full stop, with comparisons and arithmetic infix, and _ for singletons. */
 void write_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count);
+/* Each part into its own text. Parts in reading order get the names that write_clause() gives. */
+void write_clause_parts(Text *texts, const Terms *terms, Term head, Term body, const Term *parts,
+                        size_t count);
 /* name/arity */
 void write_indicator(Text *text, const Terms *terms, Term name, size_t arity);
 /* Puts the directive that declares UTF-8 first in a program, if it is not all ASCII. */

@@ -1,5 +1,7 @@
 #include "report/solution.h"
 
+#include "report/clause.h"
+
 static const struct {
   const char *name, *meaning;
 } STATUSES[] = {
@@ -10,12 +12,8 @@ static const struct {
 
 static json_t *rule_list(const Search *search) {
   json_t *rules = json_array();
-  VEC_EACH (clause, search->best.program.clauses) {
-    Text text = {0};
-    write_program_clause(&text, search->task->terms, clause);
-    json_array_append_new(rules, json_pack("{ss si}", "text", text.items, "size", clause->size));
-    VEC_FREE(text);
-  }
+  VEC_EACH (clause, search->best.program.clauses)
+    json_array_append_new(rules, clause_json(search->task->terms, clause));
   return rules;
 }
 
