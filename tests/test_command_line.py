@@ -1,0 +1,127 @@
+"""The command line's own work: arguments, Popper's output, the manual and completions."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BIAS = "head_pred(f,1). body_pred(p,2). body_pred(q,1).\n"
+BK = "p(a,x). p(b,y). p(c,z). q(x). q(y).\n"
+EXS = "pos(f(a)). pos(f(b)). neg(f(c)).\n"
+BLOCK = """********** SOLUTION **********
+Precision:1.00 Recall:1.00 TP:2 FN:0 TN:1 FP:0 Size:3
+f(V0):- p(V0,V1),q(V1).
+******************************
+"""
+
+
+def lakatos(*arguments):
+    command = [os.environ["LAKATOS"], *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def task(self, bias=BIAS, bk=BK, exs=EXS):
+        for name, text in {"bias": bias, "bk": bk, "exs": exs}.items():
+            (self.folder / f"{name}.pl").write_text(text)
+        return self.folder
+
+
+class Popper(InFolder):
+    def test_prints_the_result_block(self):
+        done = lakatos("popper", self.task())
+        self.assertEqual((done.returncode, done.stdout), (0, BLOCK))
+
+    def test_ignores_solver_choices(self):
+        flags = """--nuwls --solver rc2 --anytime-solver nuwls --anytime-timeout 5 --bkcons
+            --eval-timeout 0.001 --datalog -vv --debug --stats -q --timeout 30 --max-vars 4"""
+        done = lakatos("popper", self.task(), *flags.split())
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, BLOCK, ""))
+        self.assertEqual(lakatos("learn", self.task(), "--nuwls").returncode, 2)
+
+    def test_no_solution_is_no_failure(self):
+        done = lakatos("popper", self.task(), "--max-body", 1)
+        self.assertEqual((done.returncode, done.stdout), (0, "NO SOLUTION\n"))
+
+    def test_prints_a_partial_program(self):
+        done = lakatos("popper", self.task(exs=EXS + "pos(f(d))."))
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("Precision:1.00 Recall:0.67 TP:2 FN:1 TN:1 FP:0 Size:3\n", done.stdout)
+
+    def test_bad_input_fails(self):
+        done = lakatos("popper", self.task(bk="p(a,x)\nq(x)."))
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertIn("bk.pl:1", done.stderr)
+
+    def test_names_singletons_and_keeps_quoted_text(self):
+        name = r"'Has, A :- \'B'"
+        bias = 'head_pred(f,1). body_pred("Has, A :- \'B",3).'
+        done = lakatos("popper", self.task(bias, f"{name}(a,1,2). {name}(b,3,4)."))
+        self.assertIn(f"\nf(V0):- {name}(V0,V1,V2).\n", done.stdout)
+
+    def test_files_may_be_anywhere(self):
+        flags = []
+        for flag, name in {"--ex-file": "exs", "--bk-file": "bk", "--bias-file": "bias"}.items():
+            flags += [flag, (self.task() / f"{name}.pl").rename(self.folder / f"other_{name}")]
+        self.task(bias="broken", bk="broken", exs="broken")
+        self.assertEqual(lakatos("popper", self.folder, *flags).stdout, BLOCK)
+        self.assertEqual(lakatos("popper", *flags).stdout, BLOCK)
+        self.assertIn("f(A) :- p(A,B), q(B).", lakatos("learn", self.folder, *flags).stdout)
+
+
+class Arguments(InFolder):
+    def test_suggests_the_nearest_option(self):
+        done = lakatos("learn", self.task(), "--max-vras", 3)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("did you mean --max-vars?", done.stderr)
+
+    def test_quiet_hides_warnings_but_not_errors(self):
+        task = self.task(bias=BIAS + "body_pred(missing,1).")
+        self.assertIn("missing/1", lakatos("learn", task).stderr)
+        self.assertEqual(lakatos("learn", task, "--quiet").stderr, "")
+        self.assertIn("nowhere", lakatos("learn", task / "nowhere", "--quiet").stderr)
+
+
+class Generated(unittest.TestCase):
+    def test_every_format_has_every_option(self):
+        options = re.findall(r"^ +(?:-\w, )?--([\w-]+)", lakatos("help", "popper").stdout, re.M)
+        self.assertIn("max-vars", options)
+        for form in ("man", "markdown", "bash", "zsh", "fish"):
+            text = lakatos("--generate", form).stdout.replace("\\-", "-").replace(" -l ", " --")
+            self.assertEqual([name for name in options if f"--{name}" not in text], [], form)
+
+    def test_bash_completes(self):
+        def complete(*words):
+            script = f"""{lakatos("--generate", "bash").stdout}
+                COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+                _lakatos lakatos "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+                echo "${{COMPREPLY[@]}}" """
+            command = ["bash", "-c", script, "bash", "lakatos", *words]
+            return subprocess.check_output(command, text=True).split()
+
+        self.assertEqual(complete("pop"), ["popper"])
+        self.assertEqual(complete("learn", "task", "--max-v"), ["--max-vars"])
+        self.assertEqual(complete("learn", "--no-pruning", "irr"), ["irreflexive"])
+        self.assertEqual(complete("learn", "--nuw"), [])
+
+
+class Layers(InFolder):
+    def test_reports_includes_that_go_the_wrong_way(self):
+        sources = {"src/base/a.c": "task/task.h", "src/task/b.c": "base/run.h",
+                   "src/eval/c.c": "SWI-Prolog.h", "cli/d.c": "base/run.h"}
+        for path, included in sources.items():
+            (self.folder / path).parent.mkdir(parents=True)
+            (self.folder / path).write_text(f'#include "{included}"\n')
+        command = [ROOT / "scripts/check-layers", self.folder]
+        done = subprocess.run(command, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 1)
+        blamed = re.findall(r"^(\S+):1:", done.stderr, re.M)
+        self.assertEqual(blamed, ["cli/d.c", "src/base/a.c", "src/eval/c.c"])
