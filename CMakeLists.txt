@@ -12,6 +12,8 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Finds SWI-Prolog and clingo again where they are not the system's, as in a conda environment.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g -DNDEBUG")
 
 add_compile_definitions(_GNU_SOURCE XXH_INLINE_ALL)
@@ -34,15 +36,20 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_program(SWIPL_PROGRAM swipl REQUIRED)
 set(PROLOG_NAMES ${PROJECT_BINARY_DIR}/generated/prolog_names.inc)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
-execute_process(COMMAND ${SWIPL_PROGRAM} ${PROJECT_SOURCE_DIR}/src/prolog/names.pl ${PROLOG_NAMES})
+execute_process(COMMAND ${SWIPL_PROGRAM} ${PROJECT_SOURCE_DIR}/src/prolog/names.pl ${PROLOG_NAMES}
+  RESULT_VARIABLE failed)
+if(failed)
+  message(FATAL_ERROR "${SWIPL_PROGRAM} could not list its predicates")
+endif()
 
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 add_library(lakatos_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(lakatos_core PRIVATE
   LAKATOS_VERSION="${PROJECT_VERSION}" LAKATOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(lakatos_core PUBLIC
-  PkgConfig::SWIPL PkgConfig::JANSSON ${CLINGO_LIBRARY} ${CSV_LIBRARY} Threads::Threads m)
+set(DEPENDENCIES PkgConfig::SWIPL PkgConfig::JANSSON ${CLINGO_LIBRARY} ${CSV_LIBRARY}
+  Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(lakatos_core PUBLIC ${DEPENDENCIES})
 
 # EMBED_TEXT (base/embed.h) reads these through the assembler, which reports no dependencies.
 file(GLOB_RECURSE EMBEDDED CONFIGURE_DEPENDS src/*.pl src/*.lp src/*.css src/*.js)
@@ -52,9 +59,22 @@ foreach(text ${EMBEDDED})
   set_property(SOURCE ${neighbours} APPEND PROPERTY OBJECT_DEPENDS ${text})
 endforeach()
 
+add_library(lakatos_shared SHARED $<TARGET_OBJECTS:lakatos_core>)
+add_dependencies(lakatos_shared lakatos_core)
+target_link_libraries(lakatos_shared PRIVATE ${DEPENDENCIES})
+# SWI-Prolog's main thread runs our code until the process ends, so dlclose() must not unmap it.
+target_link_options(lakatos_shared PRIVATE LINKER:-z,nodelete)
+set_target_properties(lakatos_shared PROPERTIES OUTPUT_NAME lakatos EXPORT_NAME lakatos
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# The command line has its own copy of the library, which spares each run the dynamic linking.
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
 add_executable(lakatos ${CLI_SOURCES})
 target_link_libraries(lakatos PRIVATE lakatos_core)
+
+include(packaging/install.cmake)
+include(packaging/wheel.cmake)
+include(packaging/deb.cmake)
 
 if(LAKATOS_TESTS)
   enable_testing()

@@ -1,10 +1,11 @@
 # A front for CMake. `make test SANITIZE=address,undefined` tests under the sanitizers.
 JOBS ?= $(shell nproc)
 SANITIZE ?=
+PREFIX ?= /usr/local
 TEST_BUILD = build/$(if $(SANITIZE),sanitized,test)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo install package wheel test test-packages docs lint format clean
 
 all:
 	@test -f build/Makefile || cmake -S . -B build
@@ -15,12 +16,32 @@ demo:
 	@$(MAKE) all
 	build/lakatos learn examples/grandparent
 
+install: all
+	cmake --install build --prefix $(PREFIX)
+
+package:
+	@scripts/install-packages build package
+	@$(MAKE) all
+	cpack --config build/CPackConfig.cmake -B build/packages
+
+wheel: all
+	python3 -m pip wheel --quiet --no-deps --config-settings build-dir=build -w build/packages .
+
 test:
 	@scripts/install-packages build test
 	@cmake -S . -B $(TEST_BUILD) -DLAKATOS_TESTS=ON -DLAKATOS_WERROR=ON \
 	  -DLAKATOS_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g"
 	@cmake --build $(TEST_BUILD) -j $(JOBS)
 	ctest --test-dir $(TEST_BUILD) -j $(JOBS) --output-on-failure
+
+# Tests the packages, the Python API and the manual's examples, as installed.
+test-packages: package wheel
+	@scripts/install-packages installed
+	scripts/test-packages build/packages
+
+# Rewrites the reference in docs/commands.md from the tables of commands and options.
+docs: all
+	build/lakatos --generate markdown > docs/commands.md
 
 lint:
 	@scripts/install-packages build test lint

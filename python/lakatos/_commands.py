@@ -1,0 +1,62 @@
+"""The commands, as functions. Options are the command line's, with _ for -."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Union
+
+from ._call import OnProgress, Path, call
+from ._errors import UsageError
+from ._results import Learned
+
+Clauses = Union[str, Iterable[str]]
+
+
+def _lines(clauses: Clauses) -> str:
+    return clauses if isinstance(clauses, str) else "\n".join(clauses)
+
+
+def _labelled(label: str, atoms: Iterable[str]) -> str:
+    if isinstance(atoms, str):
+        raise UsageError(f"{label} takes a list of atoms, not one string")
+    return "".join(f"{label}({atom}).\n" for atom in atoms)
+
+
+def learn(
+    task: Path | None = None,
+    *,
+    bk: Clauses | None = None,
+    exs: Clauses | None = None,
+    bias: Clauses | None = None,
+    pos: Iterable[str] | None = None,
+    neg: Iterable[str] | None = None,
+    progress: OnProgress | None = None,
+    **options: object,
+) -> Learned:
+    """Learns the smallest program from a task, or layered rules from a table.
+
+    Args:
+        task: A task folder, Aleph's files or a table.
+        bk, exs, bias: The text of bk.pl, exs.pl and bias.pl, whole or as lines. Each replaces the
+            task's file. The background and the examples are programs, and run with your rights.
+        pos, neg: Examples as atoms, such as "grandparent(ann, bob)", which are added to `exs`.
+        progress: Called about ten times a second. Returning False ends the search.
+        options: Those of `lakatos learn`, such as `noisy=True`, `max_vars=4` or `timeout=10`.
+
+    Raises:
+        InputError, UsageError: With the file, line and cause, or the option at fault.
+        Interrupted: On Ctrl-C. It is a KeyboardInterrupt that holds the best result so far.
+    """
+    if pos is not None or neg is not None:
+        listed = _labelled("pos", [] if pos is None else pos)
+        listed += _labelled("neg", [] if neg is None else neg)
+        exs = listed if exs is None else f"{_lines(exs)}\n{listed}"
+    given = {"bk": bk, "exs": exs, "bias": bias}
+    if task is None and (bk is None or exs is None):
+        raise UsageError("learn() needs a path, or a background (bk) and examples (exs or pos)")
+    files = {}
+    for name, clauses in given.items():
+        if clauses is not None:
+            files[f"<{name}>"] = _lines(clauses)
+            options["ex_file" if name == "exs" else f"{name}_file"] = f"<{name}>"
+    return call(Learned, "learn", ["<task>" if task is None else task], options, files, progress)

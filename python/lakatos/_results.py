@@ -1,0 +1,148 @@
+"""What commands return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any, NamedTuple
+
+
+class Progress(NamedTuple):
+    """The state of a search. `best_cost` is None until there is a program."""
+
+    seconds: float
+    best_cost: float | None
+    lower_bound: float
+    errors: int
+
+
+class Score(NamedTuple):
+    """The confusion matrix on the examples. A ratio with nothing to divide by is NaN."""
+
+    tp: int
+    fn: int
+    tn: int
+    fp: int
+
+    @property
+    def precision(self) -> float:
+        return _ratio(self.tp, self.tp + self.fp)
+
+    @property
+    def recall(self) -> float:
+        return _ratio(self.tp, self.tp + self.fn)
+
+    @property
+    def accuracy(self) -> float:
+        return _ratio(self.tp + self.tn, sum(self))
+
+
+def _ratio(part: int, whole: int) -> float:
+    return part / whole if whole else float("nan")
+
+
+@dataclass(frozen=True)
+class Literal:
+    """A goal. Its arguments are Prolog text, with variables named as in the rule."""
+
+    text: str
+    predicate: str
+    arguments: tuple[str, ...]
+    negated: bool = False
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A clause. `size` counts its literals, the head included."""
+
+    text: str
+    size: int
+    head: Literal
+    body: tuple[Literal, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.text}>"
+
+
+def _literal(fields: dict[str, Any]) -> Literal:
+    return Literal(
+        fields["text"], fields["predicate"], tuple(fields["arguments"]), fields["negated"]
+    )
+
+
+def _rule(fields: dict[str, Any]) -> Rule:
+    body = tuple(map(_literal, fields["body"]))
+    return Rule(fields["text"], fields["size"], _literal(fields["head"]), body)
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """The answer of any command.
+
+    Attributes:
+        text: What the command line prints.
+        fields: What it prints with `--json`.
+        succeeded: Whether it would exit with 0.
+        notes: What it prints on standard error, apart from warnings.
+    """
+
+    text: str
+    fields: dict[str, Any]
+    succeeded: bool
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return "\n".join([self.text.rstrip(), *(f"% {line}" for line in self._note_lines())])
+
+    def _note_lines(self) -> list[str]:
+        return [line for note in self.notes for line in note.splitlines()]
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(repr(self))}</pre>"
+
+
+class Learned(Result):
+    """A learned program, its score and its status."""
+
+    @property
+    def program(self) -> str:
+        """Prolog text that loads after the background."""
+        return str(self.fields["program"])
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(map(_rule, self.fields["rules"]))
+
+    @property
+    def size(self) -> int:
+        return int(self.fields["size"])
+
+    @property
+    def status(self) -> str:
+        """With a proof, "optimal" or "no_solution"; otherwise why the search ended."""
+        return str(self.fields["status"])
+
+    @property
+    def score(self) -> Score | None:
+        """None for a table, whose figures are in `fields`."""
+        if "tp" not in self.fields:
+            return None
+        return Score(*(self.fields[name] for name in Score._fields))
+
+    def _repr_html_(self) -> str:
+        figures = {"status": self.status, "size": self.size}
+        if self.score:
+            figures.update(self.score._asdict())
+        names = "".join(f"<th>{name}</th>" for name in figures)
+        values = "".join(f"<td>{escape(str(value))}</td>" for value in figures.values())
+        table = f"<table><thead><tr>{names}</tr></thead><tbody><tr>{values}</tr></tbody></table>"
+        return table + super()._repr_html_()
