@@ -109,6 +109,17 @@ LAKATOS_API lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path)
 /* Scores a program on a task, or a model on a table. */
 LAKATOS_API lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path,
                                            const char *program);
+/* Proves an atom from a task's background and a program, which may be NULL, or shows where each
+ * rule fails. It succeeds if the atom follows. */
+LAKATOS_API lakatos_result_t *lakatos_explain(lakatos_t *handle, const char *task,
+                                              const char *program, const char *atom);
+/* Lists the minimal sets of facts that would make an atom follow. `program` may be NULL. It
+ * succeeds if there is one. */
+LAKATOS_API lakatos_result_t *lakatos_abduce(lakatos_t *handle, const char *task,
+                                             const char *program, const char *atom);
+/* Succeeds if the first rule, given as Prolog text, theta-subsumes the second. */
+LAKATOS_API lakatos_result_t *lakatos_subsumes(lakatos_t *handle, const char *general,
+                                               const char *specific);
 /* Applies a model to a table, giving CSV. */
 LAKATOS_API lakatos_result_t *lakatos_predict(lakatos_t *handle, const char *model,
                                               const char *table);

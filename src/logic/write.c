@@ -28,6 +28,7 @@ typedef struct {
   Numbers uses; /* of each variable; empty outside a clause */
   Numbers names;
   size_t named;
+  Term given_names;
 } Writer;
 
 static bool is_plain(const char *name, size_t length) {
@@ -64,8 +65,19 @@ void write_variable(Text *text, size_t number) {
     text_printf(text, "%zu", number / LETTERS);
 }
 
+static const char *given_name(const Terms *terms, Term names, size_t number) {
+  for (; names != terms->nil; names = term_args(terms, names)[1]) {
+    const Term *pair = term_args(terms, term_args(terms, names)[0]);
+    if ((size_t)term_node(terms, pair[1])->integer == number)
+      return term_string(terms, pair[0]);
+  }
+  return "_";
+}
+
 static void write_numbered(Writer *writer, size_t number) {
-  if (!writer->uses.count)
+  if (writer->given_names)
+    text_add(writer->text, given_name(writer->terms, writer->given_names, number));
+  else if (!writer->uses.count)
     write_variable(writer->text, number);
   else if (writer->uses.items[number] == 1)
     text_add(writer->text, "_");
@@ -170,6 +182,10 @@ static void write_any(Writer *writer, Term term, int priority) {
 
 void write_term(Text *text, const Terms *terms, Term term) {
   write_any(&(Writer){.text = text, .terms = terms}, term, ARGUMENT_PRIORITY);
+}
+
+void write_named_term(Text *text, const Terms *terms, Term term, Term names) {
+  write_any(&(Writer){.text = text, .terms = terms, .given_names = names}, term, ARGUMENT_PRIORITY);
 }
 
 static void count_uses(Writer *writer, Term term) {

@@ -10,6 +10,8 @@ void write_atom(Text *text, const char *name);
 /* A, B, ... Z, A1, ... */
 void write_variable(Text *text, size_t number);
 void write_term(Text *text, const Terms *terms, Term term);
+/* `names` is a list of Name = Variable, as the reader gives it; other variables are _. */
+void write_named_term(Text *text, const Terms *terms, Term term, Term names);
 /* A clause and its full stop, with comparisons and arithmetic infix, and _ for singletons. */
 void write_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count);
 /* Each part into its own text. Parts in reading order get the names that write_clause() gives. */

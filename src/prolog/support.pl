@@ -34,6 +34,15 @@ close_module(Module) :-
     close(Silence, [force(true)]),
     close(Nothing, [force(true)]).
 
+extend(Module, Source) :-
+    with_mutex(lakatos_extend,
+               (   module_property(Module, file(_))
+               ->  true
+               ;   setup_call_cleanup(open_string(Source, Stream),
+                                      load_files(Module, [stream(Stream), silent(true)]),
+                                      close(Stream))
+               )).
+
 % Loading
 
 load_text(Module, Path, Text, Problems) :-

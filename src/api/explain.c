@@ -1,0 +1,58 @@
+/* Deduction and abduction. */
+#include "api/handle.h"
+
+#include "explain/theory.h"
+#include "report/explanation.h"
+
+enum { TASK, ATOM, PROGRAM };
+
+static void publish_proof(Task *theory, Term atom) {
+  json_t *tree = theory_explain(theory, atom), *holds = json_object_get(tree, "holds");
+  if (!tree)
+    return;
+  Text text = {0};
+  text_printf(&text, "%s %s.\n\n", field_text(tree, "goal"),
+              json_is_null(holds)   ? "is undecided"
+              : json_is_true(holds) ? "follows"
+                                    : "does not follow");
+  write_explanation(&text, tree);
+  json_t *fields = json_pack("{ss sO so}", "atom", field_text(tree, "goal"), "follows", holds,
+                             "explanation", tree);
+  run_publish(theory->run, (Result){text_take(&text), allocated(fields), json_is_true(holds)});
+}
+
+static void publish_abduction(Task *theory, Term atom) {
+  json_t *answer = theory_abduce(theory, atom);
+  if (!answer)
+    return;
+  Text text = {0};
+  write_abduction(&text, answer);
+  bool found = json_array_size(json_object_get(answer, "sets"));
+  run_publish(theory->run, (Result){text_take(&text), answer, found});
+}
+
+static void reason(Run *run, const char *const *arguments, void (*publish)(Task *, Term)) {
+  Task *theory = theory_read(run, arguments[TASK], arguments[PROGRAM]);
+  Term atom = theory ? read_atom(theory, arguments[ATOM]) : NO_TERM;
+  if (atom)
+    publish(theory, atom);
+  task_free(theory);
+}
+
+static void explain(Run *run, const char *const *arguments) {
+  reason(run, arguments, publish_proof);
+}
+
+static void abduce(Run *run, const char *const *arguments) {
+  reason(run, arguments, publish_abduction);
+}
+
+lakatos_result_t *lakatos_explain(lakatos_t *handle, const char *task, const char *program,
+                                  const char *atom) {
+  return handle_run(handle, explain, (const char *[]){task, atom, program, NULL}, 0);
+}
+
+lakatos_result_t *lakatos_abduce(lakatos_t *handle, const char *task, const char *program,
+                                 const char *atom) {
+  return handle_run(handle, abduce, (const char *[]){task, atom, program, NULL}, 0);
+}

@@ -1,0 +1,25 @@
+/* A task's background and a program, loaded into SWI-Prolog, and questions about what follows.
+ *
+ * An explanation is a tree of JSON objects, which docs/explaining.md describes. */
+#ifndef LAKATOS_EXPLAIN_THEORY_H
+#define LAKATOS_EXPLAIN_THEORY_H
+
+#include "task/task.h"
+
+/* `path` is a task, which needs no examples or bias, or a Prolog file; `program` may be NULL.
+ * NULL means that the run failed or was stopped. */
+Task *theory_read(Run *run, const char *path, const char *program);
+
+/* Reads the one term of a command's argument; `what` names the argument in errors. */
+bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause);
+/* The same for an atom. NO_TERM after failing the run. */
+Term read_atom(Task *theory, const char *text);
+/* Appends the parts of a term that commas join. */
+void split_commas(const Terms *terms, Term term, Numbers *parts);
+
+/* These return NULL after failing the run. */
+json_t *theory_explain(Task *theory, Term atom);
+/* Reads the options --abducible, --max-facts and --max-sets. */
+json_t *theory_abduce(Task *theory, Term atom);
+
+#endif

@@ -1,0 +1,119 @@
+#include "logic/subsume.h"
+
+#include "logic/unify.h"
+
+typedef struct {
+  const Run *run;
+  const Terms *terms;
+  const Numbers *specific;
+  Term *theta; /* NO_TERM where unbound */
+  Numbers trail;
+} Matcher;
+
+static bool match(Matcher *matcher, Term pattern, Term term) {
+  if (!term_is_open(pattern))
+    return pattern == term;
+  const Terms *terms = matcher->terms;
+  const TermNode *node = term_node(terms, pattern);
+  if (node->kind == TERM_VARIABLE) {
+    if (!matcher->theta[node->integer]) {
+      matcher->theta[node->integer] = term;
+      VEC_PUSH(matcher->trail, (uint32_t)node->integer);
+    }
+    return matcher->theta[node->integer] == term;
+  }
+  bool same = node->name == term_name(terms, term) && node->length == term_arity(terms, term);
+  for (size_t i = 0; same && i < node->length; i++)
+    same = match(matcher, node->args[i], term_args(terms, term)[i]);
+  return same;
+}
+
+static void undo(Matcher *matcher, size_t mark) {
+  while (matcher->trail.count > mark)
+    matcher->theta[matcher->trail.items[--matcher->trail.count]] = NO_TERM;
+}
+
+static size_t count_images(Matcher *matcher, Term literal) {
+  size_t images = 0, mark = matcher->trail.count;
+  for (size_t i = 1; i < matcher->specific->count; i++) {
+    images += match(matcher, literal, matcher->specific->items[i]);
+    undo(matcher, mark);
+  }
+  return images;
+}
+
+/* Whether a term has a marked variable that is still unbound; with `marking`, marks its own. */
+static bool touches(const Matcher *matcher, Term term, bool *marked, bool marking) {
+  const TermNode *node = term_node(matcher->terms, term);
+  if (node->kind == TERM_VARIABLE)
+    return !matcher->theta[node->integer] && (marked[node->integer] |= marking);
+  bool found = false;
+  for (size_t i = 0; term_is_open(term) && i < node->length; i++)
+    found |= touches(matcher, node->args[i], marked, marking);
+  return found;
+}
+
+static void swap(Term *a, Term *b) {
+  Term kept = *a;
+  *a = *b;
+  *b = kept;
+}
+
+/* Moves to the front the literals that unbound variables link to the first, and counts them. */
+static size_t gather_linked(const Matcher *matcher, Term *literals, size_t count) {
+  bool *marked = NEW(bool, count_variables(matcher->terms, literals, count));
+  size_t linked = 1;
+  for (size_t done = 0; done < linked; done++) {
+    touches(matcher, literals[done], marked, true);
+    for (size_t i = linked; i < count; i++)
+      if (touches(matcher, literals[i], marked, false))
+        swap(&literals[linked++], &literals[i]);
+  }
+  free(marked);
+  return linked;
+}
+
+static bool match_all(Matcher *matcher, Term *literals, size_t count);
+
+/* Branches on the literal with the fewest images. */
+static bool match_linked(Matcher *matcher, Term *literals, size_t count) {
+  size_t fewest = SIZE_MAX, mark = matcher->trail.count;
+  for (size_t i = 0; i < count && fewest > 1; i++) {
+    size_t images = count_images(matcher, literals[i]);
+    if (images < fewest) {
+      fewest = images;
+      swap(&literals[0], &literals[i]);
+    }
+  }
+  for (size_t i = 1; i < matcher->specific->count && !run_stopped(matcher->run); i++) {
+    if (match(matcher, literals[0], matcher->specific->items[i]) &&
+        match_all(matcher, literals + 1, count - 1))
+      return true;
+    undo(matcher, mark);
+  }
+  return false;
+}
+
+/* Groups that share no unbound variable cannot help each other, so none is tried twice. */
+static bool match_all(Matcher *matcher, Term *literals, size_t count) {
+  for (size_t done = 0, linked; done < count; done += linked) {
+    linked = gather_linked(matcher, literals + done, count - done);
+    if (!match_linked(matcher, literals + done, linked))
+      return false;
+  }
+  return true;
+}
+
+bool clause_subsumes(const Run *run, const Terms *terms, const Numbers *general,
+                     const Numbers *specific, Numbers *theta) {
+  theta->count = 0;
+  for (size_t left = count_variables(terms, general->items, general->count); left; left--)
+    VEC_PUSH(*theta, NO_TERM);
+  Matcher matcher = {.run = run, .terms = terms, .specific = specific, .theta = theta->items};
+  Term *literals = duplicate(general->items, general->count, sizeof *literals);
+  bool subsumes = match(&matcher, literals[0], specific->items[0]) &&
+                  match_all(&matcher, literals + 1, general->count - 1);
+  free(literals);
+  VEC_FREE(matcher.trail);
+  return subsumes;
+}

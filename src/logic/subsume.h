@@ -1,0 +1,14 @@
+/* θ-subsumption: whether a substitution makes one clause a subset of another. */
+#ifndef LAKATOS_LOGIC_SUBSUME_H
+#define LAKATOS_LOGIC_SUBSUME_H
+
+#include "base/run.h"
+#include "logic/term.h"
+
+/* A clause is its head followed by its body literals. The two share no variables, whatever their
+ * numbers. `theta` receives a term of `specific` for each variable of `general`. The problem is
+ * NP-complete, so this also returns false when the run stops. */
+bool clause_subsumes(const Run *run, const Terms *terms, const Numbers *general,
+                     const Numbers *specific, Numbers *theta);
+
+#endif

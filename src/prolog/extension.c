@@ -1,0 +1,22 @@
+#include "prolog/extension.h"
+
+#include "prolog/engine.h"
+
+bool prolog_extend(Prolog *prolog, const char *module, const char *source) {
+  term_t call = engine_enter(prolog, 2);
+  bool loaded = PL_put_atom_chars(call, module) && PL_put_string_chars(call + 1, source) &&
+                engine_call("extend", 2, call);
+  engine_leave(prolog);
+  return loaded;
+}
+
+Term prolog_ask(Prolog *prolog, const char *module, const char *name, Term question) {
+  term_t call = engine_enter(prolog, 3);
+  bool answered = term_to_prolog(prolog, question, call + 1) &&
+                  PL_call_predicate(NULL, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
+                                    PL_predicate(name, 3, module), call);
+  prolog->variables.count = 0;
+  Term answer = answered ? term_from_prolog(prolog, call + 2) : NO_TERM;
+  engine_leave(prolog);
+  return answer;
+}
