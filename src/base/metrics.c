@@ -1,6 +1,6 @@
 #include "base/metrics.h"
 
-static double ratio(size_t part, size_t whole) { return whole ? (double)part / (double)whole : 0; }
+static double ratio(long part, long whole) { return whole ? (double)part / (double)whole : 0; }
 
 void confusion_add(Confusion *total, Confusion part) {
   total->tp += part.tp;
@@ -22,7 +22,7 @@ double confusion_accuracy(Confusion counts) {
 }
 
 double confusion_balanced_accuracy(Confusion counts) {
-  size_t positives = counts.tp + counts.fn, negatives = counts.tn + counts.fp;
+  long positives = counts.tp + counts.fn, negatives = counts.tn + counts.fp;
   double recalls = ratio(counts.tp, positives) + ratio(counts.tn, negatives);
   return positives && negatives ? recalls / 2 : recalls;
 }

@@ -2,10 +2,8 @@
 #ifndef LAKATOS_BASE_METRICS_H
 #define LAKATOS_BASE_METRICS_H
 
-#include <stddef.h>
-
 typedef struct {
-  size_t tp, fn, tn, fp;
+  long tp, fn, tn, fp;
 } Confusion;
 
 void confusion_add(Confusion *total, Confusion part);

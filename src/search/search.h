@@ -2,12 +2,9 @@
 #ifndef LAKATOS_SEARCH_SEARCH_H
 #define LAKATOS_SEARCH_SEARCH_H
 
+#include "base/metrics.h"
 #include "search/cost.h"
 #include "space/space.h"
-
-typedef struct {
-  long tp, fn, tn, fp;
-} Confusion;
 
 typedef struct {
   Program program;
