@@ -1,38 +1,16 @@
 """The command line's own work: arguments, Popper's output, the manual and completions."""
 
-import os
 import re
 import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-BIAS = "head_pred(f,1). body_pred(p,2). body_pred(q,1).\n"
-BK = "p(a,x). p(b,y). p(c,z). q(x). q(y).\n"
-EXS = "pos(f(a)). pos(f(b)). neg(f(c)).\n"
+from support.product import BIAS, EXS, ROOT, InFolder, lakatos
+
 BLOCK = """********** SOLUTION **********
 Precision:1.00 Recall:1.00 TP:2 FN:0 TN:1 FP:0 Size:3
 f(V0):- p(V0,V1),q(V1).
 ******************************
 """
-
-
-def lakatos(*arguments):
-    command = [os.environ["LAKATOS"], *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=60)
-
-
-class InFolder(unittest.TestCase):
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
-
-    def task(self, bias=BIAS, bk=BK, exs=EXS):
-        for name, text in {"bias": bias, "bk": bk, "exs": exs}.items():
-            (self.folder / f"{name}.pl").write_text(text)
-        return self.folder
 
 
 class Popper(InFolder):

@@ -1,13 +1,17 @@
 /* The commands that serve both tasks and tables. */
 #include "api/handle.h"
 
-#include "base/file.h"
+#include "api/folds.h"
 #include "report/solution.h"
 
 static const double DEFAULT_TIMEOUT = 60;
 
 static void learn_task(Run *run, const char *path) {
   publish_nothing(run);
+  if (run->options.folds) {
+    cross_validate_task(run, path);
+    return;
+  }
   Task *task = task_read(run, path);
   RUN_TIME(run, load, 0);
   if (task) {

@@ -32,23 +32,55 @@ static bool put_goal(Prolog *prolog, const FactTable *predicate, const Term *arg
   return built;
 }
 
-CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers,
-                       Text *error) {
-  enum { MODULE, GOAL, LIMIT, END, USED, ERROR, ARITY };
-  term_t call = engine_enter(prolog, ARITY);
-  prolog->answers = answers;
-  prolog->limits = limits;
+/* The arguments of enumerate/6 and prove/7. */
+enum { MODULE, GOAL, LIMIT, END, USED, ERROR, PROVED };
+
+static CallReport call_within(const char *name, int arity, term_t call, long inferences,
+                              Text *error) {
   int end = CALL_THREW;
   long used = 0;
-  bool reported = put_goal(prolog, answers, args, call + GOAL) &&
-                  PL_put_int64(call + LIMIT, limits.inferences) &&
-                  engine_call("enumerate", ARITY, call) && PL_get_integer(call + END, &end) &&
-                  PL_get_long(call + USED, &used);
+  bool reported = PL_put_int64(call + LIMIT, inferences) && engine_call(name, arity, call) &&
+                  PL_get_integer(call + END, &end) && PL_get_long(call + USED, &used);
   if (reported && end == CALL_THREW && error)
     text_add(error, prolog_text(call + ERROR));
+  return (CallReport){(CallEnd)end, used};
+}
+
+CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers,
+                       Text *error) {
+  term_t call = engine_enter(prolog, ERROR + 1);
+  prolog->answers = answers;
+  prolog->limits = limits;
+  CallReport report = {CALL_THREW, 0};
+  if (put_goal(prolog, answers, args, call + GOAL))
+    report = call_within("enumerate", ERROR + 1, call, limits.inferences, error);
   engine_leave(prolog);
   RUN_COUNT(prolog->run, prolog_calls, 1);
-  return (CallReport){(CallEnd)end, used};
+  return report;
+}
+
+bool prolog_all_answers(Prolog *prolog, FactTable *answers, Text *error) {
+  static const CallLimits GENEROUS = {INT64_MAX / 2, SIZE_MAX, 1 << 26};
+  return prolog_call(prolog, NULL, GENEROUS, answers, error).end == CALL_FINISHED;
+}
+
+bool prolog_prove(Prolog *prolog, Term goal, long inferences, CallEnd *end, Text *error) {
+  term_t call = engine_enter(prolog, PROVED + 1);
+  *end = term_to_prolog(prolog, goal, call + GOAL)
+             ? call_within("prove", PROVED + 1, call, inferences, error).end
+             : CALL_THREW;
+  bool proved = *end == CALL_FINISHED && !PL_is_variable(call + PROVED);
+  engine_leave(prolog);
+  return proved;
+}
+
+const FactTable *prolog_facts(Prolog *prolog, Term name, size_t arity) {
+  term_t call = engine_enter(prolog, 3);
+  int number = 0;
+  bool held = put_goal(prolog, &(FactTable){.name = name, .arity = arity}, NULL, call + 1) &&
+              engine_call("only_held", 3, call) && PL_get_integer(call + 2, &number);
+  engine_leave(prolog);
+  return held ? held_table(prolog, (size_t)number) : NULL;
 }
 
 Definition prolog_definition(Prolog *prolog, Term name, size_t arity) {

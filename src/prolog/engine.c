@@ -17,6 +17,9 @@ static _Thread_local Prolog *current;
 static bool load_support(void) {
   term_t args = PL_new_term_refs(2);
   return PL_register_foreign_in_module("lakatos", "take_answer", 1, engine_take_answer, 0) &&
+         PL_register_foreign_in_module("lakatos", "file_source", 2, engine_file_source, 0) &&
+         PL_register_foreign_in_module("lakatos", "held_fact", 2, engine_held_fact,
+                                       PL_FA_NONDETERMINISTIC) &&
          PL_put_string_chars(args, prolog_support) &&
          PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("open_string", 2, "system"), args) &&
          PL_put_variable(args) &&
@@ -107,6 +110,7 @@ void prolog_free(Prolog *prolog) {
   engine_leave(prolog);
   PL_destroy_engine(prolog->engine);
   pthread_mutex_destroy(&prolog->lock);
+  held_free(prolog);
   VEC_FREE(prolog->atoms);
   VEC_FREE(prolog->variables);
   VEC_FREE(prolog->stack);

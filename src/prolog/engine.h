@@ -15,6 +15,9 @@ struct Prolog {
   atom_t module;
   VEC(atom_t) atoms; /* by term; 0 until needed */
 
+  VEC(struct Held *) held; /* the facts that stay in our tables */
+  VEC(Facts) held_facts;
+
   /* The state of one conversion. */
   VEC(term_t) variables;
   Numbers stack;
@@ -36,6 +39,15 @@ Prolog *engine_current(void);
 
 /* The foreign predicate that receives each answer of a call. */
 foreign_t engine_take_answer(term_t goal);
+
+/* The foreign predicate file_source(+File, -Source), for a file that another loads. */
+foreign_t engine_file_source(term_t file, term_t source);
+/* Appends the text with directives in place of the facts that are now held. */
+void hold_facts(Prolog *prolog, const Text *text, Text *rest);
+/* The foreign predicate held_fact(+Number, ?Fact). */
+foreign_t engine_held_fact(term_t number, term_t fact, control_t control);
+const FactTable *held_table(const Prolog *prolog, size_t number);
+void held_free(Prolog *prolog);
 
 /* Variables are shared between conversions until `variables` is emptied. */
 bool term_to_prolog(Prolog *prolog, Term term, term_t result);

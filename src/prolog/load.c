@@ -8,21 +8,45 @@
 
 enum { MOST_WARNINGS = 10 };
 
-/* Puts the path and the text after the module. */
-static bool put_source(Prolog *prolog, const char *path, const Text *text, term_t call) {
+static bool check_utf8(Run *run, const char *path, const Text *text) {
   const char *bytes = text_string(text), *end = bytes + text->count;
   mbstate_t state = {0};
   const char *rest = bytes;
   if (strlen(bytes) < text->count)
-    return run_bad_input(prolog->run, path, line_at(bytes, bytes + strlen(bytes)),
+    return run_bad_input(run, path, line_at(bytes, bytes + strlen(bytes)),
                          "this is not UTF-8 text: it holds a NUL byte");
   for (size_t length; rest < end; rest += length) {
     length = (unsigned char)*rest < 0x80 ? 1 : mbrlen(rest, (size_t)(end - rest), &state);
     if (length > MB_LEN_MAX)
-      return run_bad_input(prolog->run, path, line_at(bytes, rest), "this is not UTF-8 text");
+      return run_bad_input(run, path, line_at(bytes, rest), "this is not UTF-8 text");
   }
-  return PL_put_chars(call + 1, PL_ATOM | REP_UTF8, (size_t)-1, path) &&
-         PL_put_chars(call + 2, PL_STRING | REP_UTF8, text->count, bytes);
+  return true;
+}
+
+typedef bool (*PutText)(Prolog *prolog, const Text *text, term_t string);
+
+static bool put_whole(Prolog *prolog, const Text *text, term_t string) {
+  (void)prolog;
+  return PL_unify_chars(string, PL_STRING | REP_UTF8, text->count, text_string(text));
+}
+
+static bool put_without_facts(Prolog *prolog, const Text *text, term_t string) {
+  Text rest = {0};
+  hold_facts(prolog, text, &rest);
+  bool put = put_whole(prolog, &rest, string);
+  VEC_FREE(rest);
+  return put;
+}
+
+foreign_t engine_file_source(term_t file, term_t source) {
+  Prolog *prolog = engine_current();
+  char *path = duplicate_string(prolog_text(file));
+  Text text = {0};
+  bool read = file_read(prolog->run, path, &text) && check_utf8(prolog->run, path, &text) &&
+              put_without_facts(prolog, &text, source);
+  VEC_FREE(text);
+  free(path);
+  return read;
 }
 
 /* Reports a list of problem(Fatal, File, Line, Text). */
@@ -44,9 +68,11 @@ static bool report_problems(Prolog *prolog, term_t problems) {
 
 /* Calls goal(Module, Path, Text, Problems, ...) where file names and text are UTF-8. */
 static bool call_on_source(Prolog *prolog, const char *goal, int arity, const char *path,
-                           const Text *text, term_t call) {
+                           const Text *text, PutText put, term_t call) {
   locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
-  bool done = put_source(prolog, path, text, call) && engine_call(goal, arity, call);
+  bool done = check_utf8(prolog->run, path, text) &&
+              PL_put_chars(call + 1, PL_ATOM | REP_UTF8, (size_t)-1, path) &&
+              put(prolog, text, call + 2) && engine_call(goal, arity, call);
   uselocale(before);
   if (unicode)
     freelocale(unicode);
@@ -55,7 +81,8 @@ static bool call_on_source(Prolog *prolog, const char *goal, int arity, const ch
 }
 
 bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {
-  bool loaded = call_on_source(prolog, "load_text", 4, path, text, engine_enter(prolog, 4));
+  bool loaded = call_on_source(prolog, "load_text", 4, path, text, put_without_facts,
+                               engine_enter(prolog, 4));
   engine_leave(prolog);
   return loaded;
 }
@@ -79,15 +106,18 @@ static bool take_clauses(Prolog *prolog, const char *path, term_t list, Clauses 
   return true;
 }
 
+bool prolog_read(Prolog *prolog, const char *path, const Text *text, Clauses *clauses) {
+  term_t call = engine_enter(prolog, 5);
+  bool read = call_on_source(prolog, "read_text", 5, path, text, put_whole, call) &&
+              take_clauses(prolog, path, call + 4, clauses);
+  engine_leave(prolog);
+  return read;
+}
+
 bool prolog_read_text(Run *run, Terms *terms, const char *path, const Text *text,
                       Clauses *clauses) {
   Prolog *prolog = prolog_new(run, terms);
-  if (!prolog)
-    return false;
-  term_t call = engine_enter(prolog, 5);
-  bool read = call_on_source(prolog, "read_text", 5, path, text, call) &&
-              take_clauses(prolog, path, call + 4, clauses);
-  engine_leave(prolog);
+  bool read = prolog && prolog_read(prolog, path, text, clauses);
   prolog_free(prolog);
   return read;
 }

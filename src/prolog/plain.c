@@ -24,6 +24,12 @@ static inline bool is_word(char c) {
   return WORD[(unsigned char)c];
 }
 
+/* NULL if the comment is unfinished, or holds another, as SWI-Prolog nests them. */
+static const char *comment_end(const char *start) {
+  const char *end = strstr(start + 2, "*/");
+  return end && !memmem(start + 1, (size_t)(end - start), "/*", 2) ? end + 2 : NULL;
+}
+
 static inline void skip_layout(Scanner *scanner) {
   const char *at = scanner->at, *end;
   for (;;) {
@@ -31,8 +37,8 @@ static inline void skip_layout(Scanner *scanner) {
       at++;
     else if (*at == '%')
       at = strchrnul(at, '\n');
-    else if (*at == '/' && at[1] == '*' && (end = strstr(at + 2, "*/")))
-      at = end + 2;
+    else if (*at == '/' && at[1] == '*' && (end = comment_end(at)))
+      at = end;
     else
       break;
   }
@@ -136,43 +142,128 @@ static bool scan_directive(Scanner *scanner) {
   return !bracketed || scan_word(scanner, ")");
 }
 
-static bool scan_fact(Scanner *scanner, Facts *facts, FactTable **table) {
-  scanner->stack.count = 0;
-  Term name = scan_atom(scanner);
-  if (!name || (*scanner->at == '(' && !scan_sequence(scanner, ')', 0)))
-    return false;
-  size_t arity = scanner->stack.count;
-  if (!*table || (*table)->name != name || (*table)->arity != arity)
-    *table = facts_table(facts, name, arity);
-  if (!(*table)->count &&
-      prolog_name_status(term_string(scanner->terms, name), arity) == NAME_RESERVED)
-    return false;
-  fact_table_add(*table, scanner->stack.items);
-  return true;
+static bool ends_clause(char after_dot) {
+  return !after_dot || after_dot == '%' || is_space(after_dot);
 }
 
 static bool scan_full_stop(Scanner *scanner) {
   skip_layout(scanner);
   if (*scanner->at != '.')
     return false;
-  char next = *++scanner->at;
-  return !next || next == '%' || is_space(next);
+  return ends_clause(*++scanner->at);
+}
+
+static bool scan_fact(Scanner *scanner, Facts *facts, FactTable **table) {
+  scanner->stack.count = 0;
+  Term name = scan_atom(scanner);
+  if (!name || (*scanner->at == '(' && !scan_sequence(scanner, ')', 0)) || !scan_full_stop(scanner))
+    return false;
+  size_t arity = scanner->stack.count;
+  if (!*table || (*table)->name != name || (*table)->arity != arity)
+    *table = facts_find(facts, name, arity);
+  if (!*table && prolog_name_status(term_string(scanner->terms, name), arity) == NAME_RESERVED)
+    return false;
+  *table = *table ? *table : facts_table(facts, name, arity);
+  fact_table_add(*table, scanner->stack.items);
+  return true;
+}
+
+/* Reads facts from `start` on, and returns the start of the first clause that is something else. */
+static const char *scan_facts(const Run *run, Scanner *scanner, const char *start, Facts *facts) {
+  FactTable *table = NULL;
+  scanner->at = start;
+  do {
+    skip_layout(scanner);
+    start = scanner->at;
+  } while (!run_stopped(run) && scan_fact(scanner, facts, &table));
+  return scanner->at = start;
+}
+
+static const char *first_clause(const Text *text) {
+  const char *start = text_string(text);
+  return *start == '#' ? strchrnul(start, '\n') : start;
 }
 
 bool read_plain_facts(const Run *run, Terms *terms, const Text *text, Facts *facts) {
-  const char *start = text_string(text);
-  Scanner scanner = {.terms = terms, .at = *start == '#' ? strchrnul(start, '\n') : start};
-  FactTable *table = NULL;
-  bool plain = true;
-  for (skip_layout(&scanner); plain && *scanner.at;) {
-    plain = *scanner.at == ':' ? scan_directive(&scanner) : scan_fact(&scanner, facts, &table);
-    plain = plain && scan_full_stop(&scanner) && !run_stopped(run);
-    if (plain)
-      skip_layout(&scanner);
-  }
+  Scanner scanner = {.terms = terms, .at = first_clause(text)};
+  const char *end;
+  do
+    end = scan_facts(run, &scanner, scanner.at, facts);
+  while (scan_directive(&scanner) && scan_full_stop(&scanner));
   VEC_FREE(scanner.stack);
-  plain = plain && scanner.at == start + text->count;
+  bool plain = end == text_string(text) + text->count;
   if (!plain)
     facts_free(facts);
   return plain;
+}
+
+/* Passing over any other clause. Each of these returns NULL where it cannot be sure. */
+
+static bool is_symbol(char c) { return c && strchr("#$&*+-./:<=>?@\\^~", c); }
+
+static const char *after_escape(const char *backslash) {
+  const char *at = backslash + 1;
+  if (*at != 'x' && !is_digit(*at))
+    return *at ? at + 1 : NULL;
+  at += *at == 'x' ? 1 + strspn(at + 1, "0123456789abcdefABCDEF") : strspn(at, "01234567");
+  return at + (*at == '\\');
+}
+
+static const char *after_quoted(const char *opening) {
+  const char *at = opening + 1;
+  while (at && *at && *at != *opening)
+    at = *at == '\\' ? after_escape(at) : at + 1;
+  return at && *at ? at + 1 : NULL;
+}
+
+/* A quote after a number starts a character code, or digits in another base. */
+static const char *after_word(const char *start) {
+  const char *at = start;
+  while (is_word(*at) || (unsigned char)*at >= 0x80)
+    at++;
+  if (*at != '\'' || !is_digit(*start))
+    return at;
+  if (*start != '0' || at != start + 1 || !at[1])
+    return NULL;
+  if (at[1] == '\'')
+    return at[2] == '\'' ? at + 3 : NULL;
+  return at[1] == '\\' ? after_escape(at + 1) : at + 2;
+}
+
+static const char *after_token(const char *at) {
+  bool nested_comment = *at == '/' && at[1] == '*', quasi_quotation = *at == '|' && at[1] == '|';
+  if (!*at || nested_comment || quasi_quotation)
+    return NULL;
+  if (*at == '\'' || *at == '"' || *at == '`')
+    return after_quoted(at);
+  if (is_word(*at) || (unsigned char)*at >= 0x80)
+    return after_word(at);
+  if (!is_symbol(*at))
+    return at + 1;
+  while (is_symbol(*at))
+    at++;
+  return at;
+}
+
+static const char *after_clause(Scanner *scanner) {
+  while (scanner->at) {
+    skip_layout(scanner);
+    if (*scanner->at == '.' && ends_clause(scanner->at[1]))
+      return scanner->at + 1;
+    scanner->at = after_token(scanner->at);
+  }
+  return NULL;
+}
+
+void find_plain_facts(const Run *run, Terms *terms, const Text *text, TakeStretch take,
+                      void *data) {
+  Scanner scanner = {.terms = terms};
+  for (const char *at = first_clause(text); at && !run_stopped(run); at = after_clause(&scanner)) {
+    Stretch stretch = {.start = at};
+    stretch.end = scan_facts(run, &scanner, at, &stretch.facts);
+    if (stretch.facts.tables.count)
+      take(data, &stretch);
+    facts_free(&stretch.facts);
+  }
+  VEC_FREE(scanner.stack);
 }

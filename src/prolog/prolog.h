@@ -20,6 +20,9 @@ bool prolog_consult(Prolog *prolog, const char *path, const Text *text);
 
 typedef enum { UNDEFINED, ONLY_FACTS, HAS_RULES, FROM_LIBRARY } Definition;
 Definition prolog_definition(Prolog *prolog, Term name, size_t arity);
+/* The predicate's facts if they are at hand, as large sets of plain facts are; otherwise NULL.
+ * The table lives as long as the Prolog. */
+const FactTable *prolog_facts(Prolog *prolog, Term name, size_t arity);
 /* Adds an empty table for each predicate that the loaded files define. */
 void prolog_list_predicates(Prolog *prolog, Facts *predicates);
 
@@ -41,6 +44,11 @@ typedef struct {
 CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers,
                        Text *error);
 
+/* The same for every answer, within the run's time limit alone. False if it does not finish. */
+bool prolog_all_answers(Prolog *prolog, FactTable *answers, Text *error);
+/* Whether a goal has a first answer. `end` is CALL_FINISHED where that is known either way. */
+bool prolog_prove(Prolog *prolog, Term goal, long inferences, CallEnd *end, Text *error);
+
 typedef struct {
   Term term;
   Term names; /* a list of Name = Variable */
@@ -50,6 +58,8 @@ typedef VEC(Clause) Clauses;
 
 /* Reads the clauses of a text as data; nothing in it runs. Errors name `path`. */
 bool prolog_read_text(Run *run, Terms *terms, const char *path, const Text *text, Clauses *clauses);
+/* The same, with the operators that this Prolog's files declared. */
+bool prolog_read(Prolog *prolog, const char *path, const Text *text, Clauses *clauses);
 bool prolog_read_file(Run *run, Terms *terms, const char *path, Clauses *clauses);
 
 #endif

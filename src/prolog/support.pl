@@ -5,7 +5,7 @@
 :- set_prolog_flag(encoding, utf8).
 :- set_prolog_flag(gc_thread, false).
 
-:- thread_local loading_into/1, problem/4, loaded/3.
+:- thread_local loading_into/1, problem/4, loaded/3, stands_in/1, inspected/0.
 
 % A background must not end its host.
 :- redefine_system_predicate(user:halt), redefine_system_predicate(user:halt(_)).
@@ -78,11 +78,16 @@ user:prolog_load_file(Module:Spec, Options) :-
     absolute_file_name(Spec, File, [file_type(prolog), access(read), file_errors(fail)]),
     (   loaded(_, File, _)
     ->  true
-    ;   setup_call_cleanup(
-            open(File, read, Stream, [encoding(utf8), bom(true)]),
-            load_stream(Module, File, File, Stream),
-            close(Stream))
+    ;   file_source(File, Text)
+    ->  setup_call_cleanup(
+            open_string(Text, Stream), load_stream(Module, File, File, Stream), close(Stream))
+    ;   true  % the run has failed, and says why
     ).
+
+% The place of the directive that is running.
+here(Path, Line) :-
+    source_location(Id, Line),
+    ( loaded(Id, _, Path) -> true ; Path = Id ).
 
 user:message_hook(Message, Kind, _) :-
     loading_into(_),
@@ -101,6 +106,10 @@ harmless(multitons(_, _)).
 harmless(compiler_warnings(_, _)).
 harmless(goal_failed(_, directive)) :- problem(_, _, _, _).
 harmless(ignored_weak_import(_, _)).
+harmless(Message) :-
+    loading_into(Module),
+    current_predicate(Module:'$expected'/1),
+    Module:'$expected'(Message).
 
 loses_clauses(error(syntax_error(_), _)).
 loses_clauses(error(existence_error(source_sink, _), _)).
@@ -123,6 +132,55 @@ describe(Message, Text) :-
     '$messages':translate_message(Bare, Lines, []),
     with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
     normalize_space(string(Text), Printed).
+
+% Held facts (held.c). One clause stands in for a table, unless the difference could be seen.
+
+place_facts(Number, Name, Arity) :-
+    prolog_load_context(module, Module),
+    functor(Fact, Name, Arity),
+    (   loading_into(Module), \+ inspected, \+ expands_terms(Module)
+    ->  assertz(stands_in(Module:Fact)),
+        compile_aux_clauses([(Fact :- lakatos:held_fact(Number, Fact))])
+    ;   forall(held_fact(Number, Fact), ( expand_term(Fact, Own), compile_aux_clauses(Own) ))
+    ).
+
+expands_terms(Module) :-
+    '$member'(Home, [Module, user]),
+    '$member'(Hook, [term_expansion(_, _), term_expansion(_, _, _, _)]),
+    '$get_predicate_attribute'(Home:Hook, number_of_clauses, Count),
+    Count > 0.
+
+% From now on, every fact is a clause of its own.
+release_facts :-
+    assertz(inspected),
+    forall(retract(stands_in(Head)), release(Head)).
+
+release(Module:Head) :-
+    \+ \+ ( clause(Module:Head, Stored), stand_in(Stored, _) ), !,
+    functor(Head, Name, Arity),
+    findall((Head :- Body), own_clause(Module:Head, Body), Clauses),
+    dynamic(Module:Name/Arity),
+    retractall(Module:Head),
+    forall('$member'(Clause, Clauses), assertz(Module:Clause)).
+release(_).
+
+own_clause(Head, Body) :-
+    clause(Head, Stored),
+    ( stand_in(Stored, _) -> call(Stored), Body = true ; Body = Stored ).
+
+stand_in(Body, Number) :- subsumes_term(lakatos:held_fact(_, _), Body), Body = _:held_fact(Number, _).
+
+only_held(Module, Head, Number) :-
+    \+ \+ stands_in(Module:Head),
+    predicate_property(Module:Head, number_of_clauses(1)),
+    \+ predicate_property(Module:Head, tabled),
+    clause(Module:Head, Body),
+    stand_in(Body, Number).
+
+only_facts(Head) :- predicate_property(Head, number_of_rules(0)), !.
+only_facts(Head) :-
+    \+ \+ stands_in(Head),
+    forall(clause(Head, Body), ( Body == true ; stand_in(Body, _) )).
 
 % Reading as data
 
@@ -157,7 +215,7 @@ definition(Module, Head, Definition) :-
         module_property(Home, class(Class)),
         memberchk(Class, [system, library])
     ->  Definition = 3
-    ;   predicate_property(Module:Head, number_of_rules(0))
+    ;   only_facts(Module:Head)
     ->  Definition = 1
     ;   Definition = 2
     ).
@@ -172,9 +230,9 @@ own_predicates(Module, Heads) :-
     findall(Head, ( '$member'(Name/Arity, Sorted), functor(Head, Name, Arity) ), Heads).
 
 % A catch-all in the background swallows the inference limit, so the count is checked as well.
-enumerate(Module, Goal, Limit, End, Used, Error) :-
+within(Goal, Ended, Limit, End, Used, Error) :-
     statistics(inferences, Before),
-    catch(call_with_inference_limit(answers(Module, Goal, Ended), Limit, _), Ball, true),
+    catch(call_with_inference_limit(Goal, Limit, _), Ball, true),
     statistics(inferences, After),
     Used is After - Before,
     (   nonvar(Ball)
@@ -184,6 +242,14 @@ enumerate(Module, Goal, Limit, End, Used, Error) :-
     ->  End = 0
     ;   End = 2
     ).
+
+enumerate(Module, Goal, Limit, End, Used, Error) :-
+    within(answers(Module, Goal, Ended), Ended, Limit, End, Used, Error).
+
+prove(Module, Goal, Limit, End, Used, Error, Proved) :-
+    within(first_answer(Module, Goal, Proved, Ended), Ended, Limit, End, Used, Error).
+
+first_answer(Module, Goal, Proved, true) :- ( call(Module:Goal) -> Proved = true ; true ).
 
 answers(Module, Goal, false) :- call(Module:Goal), take_answer(Goal), !.
 answers(_, _, true).

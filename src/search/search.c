@@ -2,6 +2,7 @@
 
 #include "prolog/plain.h"
 #include "search/fit.h"
+#include "task/unfold.h"
 
 static void declare_targets(const Task *task, Program *program) {
   VEC_EACH (target, task->targets) {
@@ -49,6 +50,7 @@ void search_offer(Search *search, Solution solution) {
     return;
   }
   search->price = price;
+  task_unfold(search->task, &solution.program);
   declare_targets(search->task, &solution.program);
   program_free(&search->best.program);
   search->best = solution;

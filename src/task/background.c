@@ -1,7 +1,5 @@
 #include "task/background.h"
 
-#include "base/file.h"
-#include "logic/write.h"
 #include "prolog/plain.h"
 #include "task/bias.h"
 
@@ -19,17 +17,16 @@ bool task_needs_library(const Task *task) {
   return false;
 }
 
-bool task_all_answers(Task *task, FactTable *answers, Text *error) {
-  /* Examples may come from rules, which the time limit alone must bound. */
-  static const CallLimits GENEROUS = {INT64_MAX / 2, SIZE_MAX, 1 << 26};
-  return prolog_call(task->prolog, NULL, GENEROUS, answers, error).end == CALL_FINISHED;
-}
-
 static const FactTable *ground_facts(Task *task, const Signature *signature) {
+  if (signature->definition != ONLY_FACTS)
+    return signature->definition == UNDEFINED
+               ? facts_table(&task->background, signature->name, signature->arity)
+               : NULL;
+  const FactTable *held = prolog_facts(task->prolog, signature->name, signature->arity);
+  if (held)
+    return held;
   FactTable *table = facts_table(&task->background, signature->name, signature->arity);
-  if (signature->definition == UNDEFINED)
-    return table;
-  bool ground = signature->definition == ONLY_FACTS && task_all_answers(task, table, NULL);
+  bool ground = table->count || prolog_all_answers(task->prolog, table, NULL);
   VEC_EACH (cell, table->cells)
     ground = ground && !term_is_open(*cell);
   return ground ? table : NULL;
@@ -61,6 +58,8 @@ static void warn_undefined(Task *task, const Signature *signature, const char *d
 
 void task_find_definitions(Task *task, const char *declared_in) {
   VEC_EACH (signature, task->signatures) {
+    if (signature->numerical)
+      continue;
     if (task->prolog) {
       signature->definition = prolog_definition(task->prolog, signature->name, signature->arity);
       /* The learned program hides a library's definition of its target. */
@@ -76,19 +75,6 @@ void task_find_definitions(Task *task, const char *declared_in) {
   }
 }
 
-static bool reject_example(Task *task, Term atom, const Source *source, const char *cause) {
-  Text text = {0};
-  write_term(&text, task->terms, atom);
-  const char *contents = text_string(&source->text), *found = strstr(contents, text.items);
-  char *opening = format_string("%s(", term_string(task->terms, term_name(task->terms, atom)));
-  found = found || term_is_open(atom) ? found : strstr(contents, opening);
-  run_bad_input(task->run, source->path, found ? line_at(contents, found) : 0,
-                "the example %.200s %s", text.items, cause);
-  free(opening);
-  VEC_FREE(text);
-  return false;
-}
-
 bool task_add_examples(Task *task, const Numbers *atoms, bool positive, const Source *source) {
   const Terms *terms = task->terms;
   uint32_t *place = NEW(uint32_t, terms->count); /* from 1, among its target's examples */
@@ -98,9 +84,12 @@ bool task_add_examples(Task *task, const Numbers *atoms, bool positive, const So
     const Signature *signature =
         task_signature(task, term_name(terms, atom), term_arity(terms, atom));
     if (!signature || !signature->in_head)
-      added = reject_example(task, atom, source, "matches no head_pred in name and arity");
+      added = reject_example(task->run, terms, atom, source,
+                             task->aleph ? "matches no modeh in name and arity"
+                                         : "matches no head_pred in name and arity");
     else if (term_is_open(atom))
-      added = reject_example(task, atom, source, "has a variable; quote names with capitals");
+      added = reject_example(task->run, terms, atom, source,
+                             "has a variable; quote names with capitals");
     else {
       Target *target = &task->targets.items[signature - task->signatures.items];
       Examples *examples = positive ? &target->positives : &target->negatives;

@@ -2,12 +2,8 @@
 #ifndef LAKATOS_TASK_BACKGROUND_H
 #define LAKATOS_TASK_BACKGROUND_H
 
+#include "task/examples.h"
 #include "task/task.h"
-
-typedef struct {
-  char *path;
-  Text text;
-} Source;
 
 /* Runs a source in the task's Prolog, which starts if it must. */
 bool task_consult(Task *task, const Source *source);
@@ -15,8 +11,6 @@ bool task_consult(Task *task, const Source *source);
 bool task_needs_library(const Task *task);
 /* Finds each signature's definition, and warns of body predicates that have none. */
 void task_find_definitions(Task *task, const char *declared_in);
-/* Appends the answers of a predicate in the task's Prolog. False if it does not finish. */
-bool task_all_answers(Task *task, FactTable *answers, Text *error);
 /* Files atoms under their targets. Repeats add weight. */
 bool task_add_examples(Task *task, const Numbers *atoms, bool positive, const Source *source);
 

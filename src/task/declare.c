@@ -1,8 +1,6 @@
 /* The declarations of a bias, checked and turned into signatures and limits. */
 #include "task/bias.h"
 
-enum { MOST_PREDICATES = 20000 };
-
 static const Limits DEFAULT_LIMITS = {
     .max_vars = 6, .max_body = 10, .max_recursive_calls = 1, .max_invented = 2};
 

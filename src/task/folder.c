@@ -12,7 +12,7 @@ typedef struct {
   Task *task;
   Source sources[FILES];
   bool plain[FILES];
-  Facts examples;
+  Labelled examples;
 } Folder;
 
 static void read_file(void *data, size_t index, size_t worker) {
@@ -24,50 +24,35 @@ static void read_file(void *data, size_t index, size_t worker) {
     task->bias = bias_ground(task->run, task->terms, source->path);
   else if (file_read(task->run, source->path, &source->text))
     folder->plain[index] =
-        read_plain_facts(task->run, task->terms, &source->text,
-                         index == BACKGROUND ? &task->background : &folder->examples);
-}
-
-static bool holds_only_examples(const Folder *folder) {
-  const Terms *terms = folder->task->terms;
-  VEC_EACH (table, folder->examples.tables)
-    if ((*table)->arity != 1 ||
-        (!term_is(terms, (*table)->name, "pos", 0) && !term_is(terms, (*table)->name, "neg", 0)))
-      return false;
-  return folder->plain[EXAMPLES];
+        index == BACKGROUND
+            ? read_plain_facts(task->run, task->terms, &source->text, &task->background)
+            : scan_examples(task->run, task->terms, source, &folder->examples);
 }
 
 static bool consult_if_needed(Folder *folder) {
   Task *task = folder->task;
-  folder->plain[EXAMPLES] = holds_only_examples(folder);
   if (folder->plain[BACKGROUND] && folder->plain[EXAMPLES] && !task_needs_library(task))
     return true;
   facts_free(&task->background);
-  if (!folder->plain[EXAMPLES])
-    facts_free(&folder->examples);
   return task_consult(task, &folder->sources[BACKGROUND]) &&
-         (folder->plain[EXAMPLES] || task_consult(task, &folder->sources[EXAMPLES]));
+         (folder->plain[EXAMPLES] ||
+          consult_examples(task->run, task->terms, task->prolog, &folder->sources[EXAMPLES],
+                           &folder->examples));
 }
 
-static bool take_examples(Folder *folder, const char *label, bool positive) {
+static bool take_examples(Folder *folder) {
   Task *task = folder->task;
   const Source *source = &folder->sources[EXAMPLES];
-  FactTable *atoms = facts_table(&folder->examples, term_atom(task->terms, label), 1);
-  Text error = {0};
-  bool taken = folder->plain[EXAMPLES] || !prolog_definition(task->prolog, atoms->name, 1) ||
-               task_all_answers(task, atoms, &error) ||
-               run_bad_input(task->run, source->path, 0, "%s/1 did not finish: %s", label,
-                             error.count ? error.items : "an example is too large");
-  VEC_FREE(error);
-  if (taken && positive && !atoms->count)
+  if (!folder->examples.positives.count)
     return run_bad_input(task->run, source->path, 0, "there is no example of the form pos(...)");
-  return taken && task_add_examples(task, &atoms->cells, positive, source);
+  return task_add_examples(task, &folder->examples.positives, true, source) &&
+         task_add_examples(task, &folder->examples.negatives, false, source);
 }
 
 static bool assemble(Folder *folder) {
   Task *task = folder->task;
   if (run_stopped(task->run) || !task_declare(task) || !consult_if_needed(folder) ||
-      !take_examples(folder, "pos", true) || !take_examples(folder, "neg", false))
+      !take_examples(folder))
     return false;
   task_find_definitions(task, task->bias->path);
   task->constraints = constraints_new(task);
@@ -80,15 +65,14 @@ Task *task_read_folder(Run *run, const char *path) {
   const char *given[FILES] = {run->options.bias_file, run->options.bk_file, run->options.ex_file};
   for (size_t i = 0; i < FILES; i++)
     folder.sources[i].path = given[i] ? duplicate_string(given[i]) : path_join(path, NAMES[i]);
+  folder.task->background_path = duplicate_string(folder.sources[BACKGROUND].path);
   parallel_for(run, FILES, read_file, &folder);
   if (!assemble(&folder)) {
     task_free(folder.task);
     folder.task = NULL;
   }
-  for (size_t i = 0; i < FILES; i++) {
-    free(folder.sources[i].path);
-    VEC_FREE(folder.sources[i].text);
-  }
-  facts_free(&folder.examples);
+  for (size_t i = 0; i < FILES; i++)
+    source_free(&folder.sources[i]);
+  labelled_free(&folder.examples);
   return folder.task;
 }

@@ -95,3 +95,45 @@ Task *task_read(Run *run, const char *path) {
   free(place.path);
   return task;
 }
+
+static TaskPlace background_of(const TaskPlace *task) {
+  return (TaskPlace){task->aleph ? format_string("%s.b", task->path)
+                                 : path_join(task->path, "bk.pl"),
+                     task->aleph};
+}
+
+/* Held-out examples are in exs.pl, or in files named like those of the Aleph task above. */
+static void locate_held_out(const Run *run, const char *folder, const TaskPlace *above,
+                            TaskPlace *examples) {
+  const char *slash = strrchr(above->path, '/');
+  char *stem = path_join(folder, slash ? slash + 1 : above->path);
+  char *positives = format_string("%s.f", stem);
+  if (file_exists_in(run, folder, "exs.pl"))
+    *examples = (TaskPlace){duplicate_string(folder), false};
+  else if (above->aleph && file_exists(run, positives))
+    *examples = (TaskPlace){duplicate_string(stem), true};
+  free(positives);
+  free(stem);
+}
+
+bool examples_locate(Run *run, const char *path, TaskPlace *examples, TaskPlace *background) {
+  TaskPlace own = {0}, above = {0};
+  char *parent = path_join(path, "..");
+  free(locate(run, path, &own));
+  if (own.path)
+    *background = background_of(&own);
+  if (!(own.path && file_exists(run, background->path))) {
+    char *complaint = locate(run, parent, &above);
+    if (!complaint)
+      locate_held_out(run, path, &above, examples);
+    free(complaint);
+  }
+  if (examples->path) {
+    free(background->path);
+    *background = background_of(&above);
+  }
+  free(own.path);
+  free(above.path);
+  free(parent);
+  return examples->path || task_locate(run, path, examples);
+}

@@ -24,6 +24,7 @@ void task_free(Task *task) {
   bias_free(task->bias);
   facts_free(&task->background);
   prolog_free(task->prolog);
+  free(task->background_path);
   terms_free(task->terms);
   free(task);
 }

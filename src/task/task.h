@@ -5,6 +5,8 @@
 #include "logic/rule.h"
 #include "prolog/prolog.h"
 
+enum { MOST_PREDICATES = 20000 };
+
 /* A type is its name. */
 #define ANY_TYPE NO_TERM
 
@@ -33,10 +35,11 @@ typedef struct {
   bool directed;
   Mode inputs; /* if directed */
   bool in_head, in_body;
-  Mode may_be_constant;   /* in a head or a body; each such constant counts towards max_magic */
-  Mode must_be_constant;  /* these do not count */
-  Numerical numerical;    /* if so, the directions and the two above are ignored */
-  Bounds bounds;          /* on its learned constant */
+  Mode may_be_constant;  /* in a head or a body; each such constant counts towards max_magic */
+  Mode must_be_constant; /* these do not count */
+  Numerical numerical;   /* if so, the directions and the two above are ignored */
+  Bounds bounds;         /* on its learned constant */
+  Term unfolded; /* if set, the goal that is printed instead; its variable i is argument i */
   Definition definition;  /* in the background */
   const FactTable *facts; /* if that is all ground facts, or none; otherwise Prolog answers */
 } Signature;
@@ -58,6 +61,7 @@ typedef struct {
   unsigned max_clauses; /* 0 for no bound */
   unsigned max_recursive_calls, max_invented;
   unsigned max_magic, max_numeric; /* constants, and numerical literals, in one rule */
+  unsigned max_depth; /* Aleph's i: the longest chain of literals from the head; 0 for no bound */
   bool non_datalog, recursion, invention, negation;
 } Limits;
 
@@ -80,6 +84,8 @@ typedef struct Task {
   struct Constraints *constraints; /* NULL where the bias has none */
   Facts background;                /* all of it, unless there is a `prolog` */
   Prolog *prolog;
+  char *background_path;
+  bool aleph; /* that file is Aleph's NAME.b */
 } Task;
 
 Task *task_new(Run *run);

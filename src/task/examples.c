@@ -1,0 +1,104 @@
+#include "task/examples.h"
+
+#include "base/file.h"
+#include "logic/write.h"
+#include "prolog/plain.h"
+
+bool source_read(Run *run, char *path, Source *source) {
+  *source = (Source){.path = path};
+  return file_read(run, path, &source->text);
+}
+
+void source_free(Source *source) {
+  free(source->path);
+  VEC_FREE(source->text);
+  source->path = NULL;
+}
+
+void labelled_free(Labelled *examples) {
+  VEC_FREE(examples->positives);
+  VEC_FREE(examples->negatives);
+}
+
+static void append_cells(Numbers *atoms, const FactTable *table) {
+  if (table)
+    VEC_APPEND(*atoms, table->cells.items, table->cells.count);
+}
+
+bool scan_examples(Run *run, Terms *terms, const Source *source, Labelled *examples) {
+  Facts facts = {0};
+  bool plain = read_plain_facts(run, terms, &source->text, &facts);
+  const FactTable *positives = facts_find(&facts, term_atom(terms, "pos"), 1),
+                  *negatives = facts_find(&facts, term_atom(terms, "neg"), 1);
+  plain = plain && facts.tables.count == (size_t) !!positives + !!negatives;
+  if (plain) {
+    append_cells(&examples->positives, positives);
+    append_cells(&examples->negatives, negatives);
+  }
+  facts_free(&facts);
+  return plain;
+}
+
+static bool ask_for_examples(Run *run, Terms *terms, Prolog *prolog, const Source *source,
+                             const char *label, Numbers *atoms) {
+  FactTable answers = {.name = term_atom(terms, label), .arity = 1};
+  const FactTable *held = prolog_facts(prolog, answers.name, 1);
+  Text error = {0};
+  bool taken = held || !prolog_definition(prolog, answers.name, 1) ||
+               prolog_all_answers(prolog, &answers, &error) ||
+               run_bad_input(run, source->path, 0, "%s/1 did not finish: %s", label,
+                             error.count ? error.items : "an example is too large");
+  append_cells(atoms, held ? held : &answers);
+  VEC_FREE(answers.cells);
+  VEC_FREE(error);
+  return taken;
+}
+
+bool consult_examples(Run *run, Terms *terms, Prolog *prolog, const Source *source,
+                      Labelled *examples) {
+  return prolog_consult(prolog, source->path, &source->text) &&
+         ask_for_examples(run, terms, prolog, source, "pos", &examples->positives) &&
+         ask_for_examples(run, terms, prolog, source, "neg", &examples->negatives);
+}
+
+static bool read_any_atoms(Run *run, const Terms *terms, Prolog *prolog, const Source *source,
+                           Numbers *atoms) {
+  Clauses clauses = {0};
+  bool read = prolog_read(prolog, source->path, &source->text, &clauses);
+  for (size_t i = 0; read && i < clauses.count; i++) {
+    const Clause *clause = &clauses.items[i];
+    if (term_is(terms, clause->term, ":-", 2) || term_is(terms, clause->term, ":-", 1))
+      read = run_bad_input(run, source->path, clause->line,
+                           "an example is a fact, not a rule or a directive");
+    VEC_PUSH(*atoms, clause->term);
+  }
+  VEC_FREE(clauses);
+  return read;
+}
+
+bool read_example_atoms(Run *run, Terms *terms, Prolog *prolog, const Source *source,
+                        Numbers *atoms) {
+  Facts facts = {0};
+  if (!read_plain_facts(run, terms, &source->text, &facts))
+    return read_any_atoms(run, terms, prolog, source, atoms);
+  VEC_EACH (table, facts.tables)
+    for (size_t row = 0; row < (*table)->count; row++)
+      VEC_PUSH(*atoms,
+               term_compound(terms, (*table)->name, fact_table_row(*table, row), (*table)->arity));
+  facts_free(&facts);
+  return true;
+}
+
+bool reject_example(Run *run, const Terms *terms, Term atom, const Source *source,
+                    const char *cause) {
+  Text text = {0};
+  write_term(&text, terms, atom);
+  const char *contents = text_string(&source->text), *found = strstr(contents, text.items);
+  char *opening = format_string("%s(", term_string(terms, term_name(terms, atom)));
+  found = found || term_is_open(atom) ? found : strstr(contents, opening);
+  run_bad_input(run, source->path, found ? line_at(contents, found) : 0, "the example %.200s %s",
+                text.items, cause);
+  free(opening);
+  VEC_FREE(text);
+  return false;
+}
