@@ -59,7 +59,19 @@ void background_coverage(Database *database, size_t predicate, const Examples *e
   const Signature *signature = &database->predicates.items[predicate]->signature;
   Literal call = head_literal(predicate, signature->arity);
   if (signature->definition != UNDEFINED)
-    cover(database, &(Rule){1, call.arity, call, {call}}, examples, covered, true);
+    cover(database, &(Rule){1, call.arity, call, .body = {call}}, examples, covered, true);
+}
+
+bool rule_covers_two(Solver *solver, const Rule *rule, const Examples *examples) {
+  Plan plan;
+  plan_fastest(solver->database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule),
+               &plan);
+  Term values[MAX_VARS];
+  size_t covered = 0;
+  for (size_t i = 0; i < examples->count && covered < 2; i++)
+    covered +=
+        solve(solver, &plan, bind_example(&examples->items[i], rule->head.arity, values)) != NO;
+  return covered == 2;
 }
 
 long covered_weight(const Examples *examples, const Word *covered) {

@@ -17,6 +17,8 @@ bool rule_coverage(Database *database, const Rule *rule, const Examples *example
 /* The same for what the background says of a target, with no rule added. */
 void background_coverage(Database *database, size_t predicate, const Examples *examples,
                          Word *covered);
+/* Whether it may prove two of them; if not, no specialisation does. */
+bool rule_covers_two(Solver *solver, const Rule *rule, const Examples *examples);
 long covered_weight(const Examples *examples, const Word *covered);
 
 #endif

@@ -1,8 +1,9 @@
 #include "eval/database.h"
 
+#include "eval/derived.h"
 #include "eval/index.h"
 
-enum { FIRST_MEMO_SLOTS = 256 };
+enum { FIRST_MEMO_SLOTS = 16 };
 
 /* `tally` has a zero for each term, before and after. */
 static void measure_columns(Predicate *predicate, uint32_t *tally) {
@@ -64,7 +65,17 @@ void database_free(Database *database) {
   free(database);
 }
 
+Answers literal_call(Database *database, const Literal *literal, const Term *args) {
+  Predicate *predicate = database_predicate(database, literal);
+  return is_threshold(predicate) ? threshold_call(database, literal, args)
+                                 : database_call(database, predicate, args);
+}
+
 Answers database_call(Database *database, Predicate *predicate, const Term *args) {
+  if (predicate->denied)
+    return negation_call(database, predicate, args);
+  if (predicate->signature.numerical)
+    return arithmetic_call(database, predicate, args);
   if (!predicate->signature.facts)
     return memo_call(database, predicate, args);
   Mode mode = 0;

@@ -31,6 +31,11 @@ typedef struct Predicate {
   struct Memo *memo;
   ModeProfile *modes;
   bool restricted; /* some mode is not usable */
+  /* If derived (derived.h). */
+  struct Predicate *base;
+  struct Predicate *denied; /* by a negation */
+  Mode fixed;               /* the positions of the base that hold constants */
+  Term constants[MAX_ARITY];
 } Predicate;
 
 typedef struct Database {
@@ -38,7 +43,8 @@ typedef struct Database {
   Terms *terms;
   VEC(Predicate *) predicates; /* the first are the task's signatures, in order */
   Term variables[MAX_VARS];
-  pthread_mutex_t lock; /* for adding indexes and answers */
+  struct Vocabulary *vocabulary; /* what the space has derived; lives in the arena */
+  pthread_mutex_t lock;          /* for adding indexes and answers */
   Arena arena;
 } Database;
 
@@ -66,9 +72,11 @@ static inline float predicate_fanout(const Predicate *predicate, Mode mode) {
 }
 
 /* `args` may hold variables, numbered from 0 in order. With facts, the rows agree with the ground
- * arguments only, and the caller must match the rest. */
+ * arguments only, and the caller must match the rest. A test's one row is `args` itself. */
+Answers literal_call(Database *database, const Literal *literal, const Term *args);
+/* The same for any predicate but a threshold, whose number is in its literal. */
 Answers database_call(Database *database, Predicate *predicate, const Term *args);
-/* As database_call(), for a predicate without facts. */
+/* The same for a predicate that Prolog answers. */
 Answers memo_call(Database *database, Predicate *predicate, const Term *args);
 struct Memo *memo_new(Database *database, size_t slots);
 

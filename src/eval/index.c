@@ -8,7 +8,7 @@ static void *zeroed(Database *database, size_t count, size_t size) {
   return memset(arena_allocate(&database->arena, count, size), 0, count * size);
 }
 
-static bool choose_direct(Index *index, const FactTable *facts) {
+static bool choose_direct(Index *index, const FactTable *facts, size_t free_span) {
   if (index->key_count != 1)
     return false;
   Term first = facts->count ? UINT32_MAX : 0, last = 0;
@@ -19,7 +19,7 @@ static bool choose_direct(Index *index, const FactTable *facts) {
   }
   index->first = first;
   index->span = last - first + 1;
-  return index->span <= FREE_SPAN + SPAN_PER_ROW * facts->count;
+  return index->span <= free_span + SPAN_PER_ROW * facts->count;
 }
 
 static void copy_row(Term *rows, size_t place, const Term *row, size_t arity) {
@@ -65,21 +65,25 @@ static void fill_hashed(Database *database, Index *index, const FactTable *facts
   free(homes);
 }
 
-static Index *index_new(Database *database, const FactTable *facts, Mode mode) {
+static Index *index_new(Database *database, const Predicate *predicate, Mode mode) {
+  const FactTable *facts = predicate->signature.facts;
   Index *index = zeroed(database, 1, sizeof *index);
   index->arity = facts->arity;
   EACH_BIT (position, mode)
     index->positions[index->key_count++] = (uint8_t)position;
   Term *rows = arena_allocate(&database->arena, facts->cells.count, sizeof *rows);
   index->rows = rows;
-  (choose_direct(index, facts) ? fill_direct : fill_hashed)(database, index, facts, rows);
+  /* There may be thousands of derived predicates. */
+  size_t free_span = predicate->base ? MIN(FREE_SPAN, 32 * facts->count) : FREE_SPAN;
+  (choose_direct(index, facts, free_span) ? fill_direct : fill_hashed)(database, index, facts,
+                                                                       rows);
   return index;
 }
 
 const Index *index_build(Database *database, Predicate *predicate, Mode mode) {
   pthread_mutex_lock(&database->lock);
   if (!predicate->indexes[mode])
-    predicate->indexes[mode] = index_new(database, predicate->signature.facts, mode);
+    predicate->indexes[mode] = index_new(database, predicate, mode);
   pthread_mutex_unlock(&database->lock);
   return predicate->indexes[mode];
 }

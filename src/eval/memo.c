@@ -1,7 +1,7 @@
 /* The remembered calls of one Prolog predicate. A call is its exact arguments, since a predicate
  * with a cut may answer differently in each mode. Growing keeps the old table for its readers. */
 #include "base/hash.h"
-#include "eval/database.h"
+#include "eval/derived.h"
 
 /* A call with more answers, or a larger one, counts as unfinished. */
 enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
@@ -60,19 +60,35 @@ static void grow(Database *database, Memo *memo, size_t arity) {
   memo->table = table;
 }
 
-static Entry *ask_prolog(Database *database, const Predicate *predicate, const Term *args) {
-  size_t arity = predicate->signature.arity;
+/* Returns whether the call finished. */
+static bool ask_prolog(Database *database, const Predicate *predicate, const Term *args,
+                       FactTable *found) {
   Mode mode = 0;
-  for (size_t i = 0; i < arity; i++)
+  for (size_t i = 0; i < found->arity; i++)
     mode |= (Mode)(term_kind(database->terms, args[i]) != TERM_VARIABLE) << i;
-  FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
   CallLimits limits = {predicate->modes[mode].inferences, MOST_ANSWERS, MOST_SYMBOLS};
-  CallReport report = prolog_call(database->task->prolog, args, limits, &found, NULL);
+  Prolog *prolog = database->task->prolog;
+  if (!predicate->base)
+    return prolog_call(prolog, args, limits, found, NULL).end == CALL_FINISHED;
+  Term whole[MAX_ARITY];
+  FactTable wide = {.name = found->name, .arity = predicate->base->signature.arity};
+  CallReport report =
+      prolog_call(prolog, insert_constants(predicate, args, whole), limits, &wide, NULL);
+  for (size_t row = 0; row < wide.count; row++)
+    fact_table_add(found,
+                   select_cells(fact_table_row(&wide, row), free_positions(predicate), whole));
+  VEC_FREE(wide.cells);
+  return report.end == CALL_FINISHED;
+}
 
+static Entry *entry_new(Database *database, const Predicate *predicate, const Term *args) {
+  size_t arity = predicate->signature.arity;
+  FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
+  bool finished = (predicate->signature.numerical ? arithmetic_answer
+                                                  : ask_prolog)(database, predicate, args, &found);
   Entry *entry = arena_allocate(&database->arena, 1,
                                 sizeof *entry + (arity + found.cells.count) * sizeof(Term));
-  entry->answers =
-      (Answers){entry->args + arity, (uint32_t)found.count, false, report.end != CALL_FINISHED};
+  entry->answers = (Answers){entry->args + arity, (uint32_t)found.count, false, !finished};
   memcpy(entry->args, args, arity * sizeof *args);
   for (size_t i = 0; i < found.cells.count; i++)
     entry->answers.open |= term_is_open(entry->args[arity + i] = found.cells.items[i]);
@@ -91,7 +107,7 @@ static __attribute__((noinline)) Answers miss(Database *database, Predicate *pre
   Slots *table = memo->table;
   Entry *entry = find(table, args, arity, &slot);
   if (!entry) {
-    table->slots[slot] = entry = ask_prolog(database, predicate, args);
+    table->slots[slot] = entry = entry_new(database, predicate, args);
     if (++memo->count > table->mask / 2)
       grow(database, memo, arity);
   }

@@ -190,7 +190,7 @@ void database_profile_modes(Database *database) {
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;
     const Signature *signature = &predicate->signature;
-    if (signature->facts)
+    if (signature->facts || signature->numerical)
       continue;
     FactTable known = {.name = signature->name, .arity = signature->arity};
     (signature->directed ? profile_directed : profile_undirected)(&prober, predicate, &known);

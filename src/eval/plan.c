@@ -1,5 +1,6 @@
 #include "eval/plan.h"
 
+#include "eval/derived.h"
 #include "eval/solve.h"
 
 #include <math.h>
@@ -14,16 +15,27 @@ static float literal_cost(const Database *database, const Literal *literal, VarS
   return mode == low_bits(literal->arity) ? -1 / (1 + fanout) : fanout;
 }
 
+/* Returns the variables that are bound after the guard, if there is one. */
+static inline VarSet plan_start(Database *database, const Rule *rule, VarSet given, Plan *plan) {
+  plan->given = given;
+  plan->length = 0;
+  if (!rule->guard)
+    return given;
+  Literal guard = guard_literal(database, rule);
+  step_compile(database, &guard, given, &plan->steps[plan->length++]);
+  return given | literal_vars(&guard);
+}
+
 bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet given, Plan *plan) {
   float costs[MAX_BODY];
-  VarSet vars[MAX_BODY], later[MAX_BODY], bound = given, changed = ~0U;
+  VarSet vars[MAX_BODY], later[MAX_BODY], changed = ~0U;
+  VarSet bound = plan_start(database, rule, given, plan);
   EACH_BIT (i, chosen)
     vars[i] = literal_vars(&rule->body[i]);
-  plan->given = given;
-  for (plan->length = 0; chosen; plan->length++) {
+  for (size_t first = plan->length; chosen; plan->length++) {
     VarSet once = 0, twice = 0;
     EACH_BIT (i, chosen) {
-      if (!plan->length || (vars[i] & changed))
+      if (plan->length == first || (vars[i] & changed))
         costs[i] = literal_cost(database, &rule->body[i], bound);
       later[i] = vars[i] & ~bound;
       twice |= once & later[i];
@@ -48,11 +60,10 @@ bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet 
 }
 
 void plan_as_written(Database *database, const Rule *rule, Plan *plan) {
-  VarSet bound = plan->given = rule_head_vars(rule);
-  plan->length = rule->length;
+  VarSet bound = plan_start(database, rule, rule_head_vars(rule), plan);
   for (size_t i = 0; i < rule->length; i++) {
-    step_compile(database, &rule->body[i], bound, &plan->steps[i]);
-    bound |= plan->steps[i].binds;
+    step_compile(database, &rule->body[i], bound, &plan->steps[plan->length]);
+    bound |= plan->steps[plan->length++].binds;
   }
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   size_t length;
   VarSet given;
-  Step steps[MAX_BODY];
+  Step steps[MAX_BODY + 1]; /* a guard comes first */
 } Plan;
 
 static inline void step_compile(Database *database, const Literal *literal, VarSet bound,

@@ -24,7 +24,13 @@ Answers step_ask_prolog(Database *database, const Step *step, const Term *values
       unbound[variable] = database->variables[count++];
     args[i] = step->reads >> variable & 1 ? values[variable] : unbound[variable];
   }
-  return memo_call(database, step->predicate, args);
+  if (!step->predicate->base)
+    return memo_call(database, step->predicate, args);
+  /* A test's row is about to go out of scope, and nothing is bound from it. */
+  static const Term UNREAD[MAX_ARITY];
+  Answers answers = literal_call(database, &step->literal, args);
+  answers.rows = step->binds ? answers.rows : UNREAD;
+  return answers;
 }
 
 static inline Word arrive(Search *search) {
@@ -93,7 +99,7 @@ static Word search_open(Search *search, const Step *step) {
   for (size_t i = 0; i < arity; i++)
     instances[i] = variable_instance(search, step->literal.args[i]);
   unifier_resolve(unifier, instances, arity, args);
-  Answers answers = database_call(search->solver->database, step->predicate, args);
+  Answers answers = literal_call(search->solver->database, &step->literal, args);
   UnifierMark mark = unifier_mark(unifier);
   for (size_t n = 0; n < answers.count; n++, unifier_undo(unifier, mark)) {
     if (--search->steps_left < 0)

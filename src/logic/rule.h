@@ -11,7 +11,8 @@ typedef uint32_t VarSet;
 /* A set of argument positions: those that are bound in a call. */
 typedef uint32_t Mode;
 
-/* Unused arguments are zero, so literals compare as bytes. */
+/* Unused arguments are zero, so literals compare as bytes. A threshold has one argument, and keeps
+ * its number in the place of the last eight: copy a literal whole, and then rename it. */
 typedef struct {
   uint32_t predicate : 28, arity : 4;
   uint8_t args[MAX_ARITY];
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
   uint8_t length, variables;
   Literal head;
+  uint32_t guard; /* 0, or the predicate that holds the head's constants (eval/derived.h) */
   Literal body[MAX_BODY];
 } Rule;
 
@@ -32,6 +34,16 @@ static inline Literal head_literal(size_t predicate, size_t arity) {
 
 static inline bool literal_equal(const Literal *a, const Literal *b) {
   return !memcmp(a, b, sizeof *a);
+}
+
+static inline double literal_threshold(const Literal *literal) {
+  double number;
+  memcpy(&number, literal->args + MAX_ARITY - sizeof number, sizeof number);
+  return number;
+}
+
+static inline void literal_set_threshold(Literal *literal, double number) {
+  memcpy(literal->args + MAX_ARITY - sizeof number, &number, sizeof number);
 }
 
 /* An argument from MAX_VARS up stands for no variable of the rule, and is in no set. */
@@ -50,6 +62,10 @@ static inline Mode literal_mode(const Literal *literal, VarSet bound) {
 }
 
 static inline VarSet rule_head_vars(const Rule *rule) { return (VarSet)low_bits(rule->head.arity); }
+/* What the rule grew from: its head, or its head with constants. */
+static inline size_t rule_start(const Rule *rule) {
+  return rule->guard ? rule->guard : rule->head.predicate;
+}
 static inline unsigned rule_size(const Rule *rule) { return rule->length + 1U; }
 
 /* The body literals, as a set of indexes, that reach `vars` without passing through `barrier`. */

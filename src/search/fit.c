@@ -5,7 +5,7 @@
 void search_for_fit(Search *search) {
   Run *run = search->run;
   double start = run_seconds(run);
-  Space *space = space_new(search->database, false);
+  Space *space = space_new_loose(search->database, false);
   RUN_TIME(run, prepare, start);
   if (!space)
     return;

@@ -2,6 +2,7 @@
 
 #include "prolog/plain.h"
 #include "search/fit.h"
+#include "space/vocabulary.h"
 #include "task/unfold.h"
 
 static void declare_targets(const Task *task, Program *program) {
@@ -63,6 +64,21 @@ void search_bound(Search *search, Price lower_bound) {
   show_progress(search);
 }
 
+/* A proof covers the candidates that the space had. */
+static void qualify_proof(Search *search) {
+  const Vocabulary *vocabulary = search->database->vocabulary;
+  if (!vocabulary || (search->status != OPTIMAL && search->status != NO_SOLUTION))
+    return;
+  if (vocabulary->omission) {
+    search->status = HEURISTIC;
+    search->lower_bound = 0;
+    run_warn(search->run, "the result is not proved: %s", vocabulary->omission);
+  } else if (vocabulary->multipliers)
+    text_printf(&search->proviso,
+                "%sthe proof covers %zu multipliers: round numbers, and ratios in the positives",
+                search->proviso.count ? "; " : "", vocabulary->multipliers);
+}
+
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
   double start = run_seconds(run);
@@ -71,6 +87,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   if (!cost_of_task(task, &search->cost))
     return;
   search_for_fit(search);
+  qualify_proof(search);
   if (search->price != NO_PRICE)
     report(search);
 }

@@ -16,7 +16,7 @@ static float literal_rank(const Space *space, const Literal *literal, VarSet bou
 
 void space_order(const Space *space, Rule *rule) {
   Draft empty;
-  draft_start(space, rule->head.predicate, &empty);
+  draft_start(space, rule_start(rule), &empty);
   VarSet safe = empty.safe, bound = rule_head_vars(rule);
   for (Literal *next = rule->body; next < rule->body + rule->length; next++) {
     Literal *best = next;
@@ -35,19 +35,19 @@ void space_order(const Space *space, Rule *rule) {
   }
 }
 
-static Term literal_term(const Database *database, const Literal *literal) {
+static Term head_term(const Database *database, const Rule *rule) {
+  const Predicate *start = database->predicates.items[rule_start(rule)];
   Term args[MAX_ARITY];
-  for (size_t i = 0; i < literal->arity; i++)
-    args[i] = database->variables[literal->args[i]];
-  return term_compound(database->terms, database_predicate(database, literal)->signature.name, args,
-                       literal->arity);
+  for (size_t i = 0; i < rule->head.arity; i++)
+    args[i] = start->fixed >> i & 1 ? start->constants[i] : database->variables[rule->head.args[i]];
+  return term_compound(database->terms, start->signature.name, args, rule->head.arity);
 }
 
 ProgramClause rule_clause(const Database *database, const Rule *rule) {
   Term goals[MAX_BODY];
   for (size_t i = 0; i < rule->length; i++)
-    goals[i] = literal_term(database, &rule->body[i]);
-  return (ProgramClause){literal_term(database, &rule->head),
+    goals[i] = literal_goal(database, &rule->body[i]);
+  return (ProgramClause){head_term(database, rule),
                          term_list(database->terms, goals, rule->length, database->terms->nil),
                          rule_size(rule)};
 }

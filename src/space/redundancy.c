@@ -7,7 +7,8 @@
 #include "space/space.h"
 
 static bool same_declaration(const Signature *a, const Signature *b) {
-  return !memcmp(a->types, b->types, sizeof a->types) && a->inputs == b->inputs;
+  return !memcmp(a->types, b->types, sizeof a->types) && a->inputs == b->inputs &&
+         !b->must_be_constant;
 }
 
 /* Renaming a duplicate to the earlier predicate changes no coverage, and may only remove a
@@ -25,11 +26,20 @@ static bool has_stand_in(const Space *space, size_t id) {
   return false;
 }
 
-/* Two variables that one column gives the same type can be merged. */
+static bool may_be_product(const Task *task, Term type) {
+  VEC_EACH (signature, task->signatures)
+    if (signature->numerical == NUMERICAL_MULT && types_agree(signature->types[2], type))
+      return true;
+  return false;
+}
+
+/* Two variables that one column gives the same type can be merged, unless that could put a
+ * threshold on a product. */
 static Mode mergeable_columns(const Space *space, const Signature *signature) {
   Mode columns = 0;
   for (size_t i = 0; i < signature->arity; i++)
     if ((signature->types[i] != ANY_TYPE || !space->partly_typed) &&
+        !may_be_product(space->task, signature->types[i]) &&
         constraints_survive_merging(space->task->constraints, signature->types[i]))
       columns |= 1U << i;
   return columns;
@@ -48,6 +58,9 @@ void space_choose_pruning(Space *space, size_t id) {
   used->antitransitive = found->antitransitive && pruning_on(run, PRUNE_ANTITRANSITIVE);
   used->antitriangular = found->antitriangular && pruning_on(run, PRUNE_ANTITRIANGULAR);
   used->exclusive = pruning_on(run, PRUNE_EXCLUSIVE) ? found->exclusive : NULL;
+  /* The rest replace a rule by an equivalent, which may have another shape. */
+  if (task->metarules.count)
+    return;
   if (pruning_on(run, PRUNE_FUNCTIONAL))
     used->determined = found->determined & mergeable_columns(space, signature);
   used->symmetric = found->symmetric && pruning_on(run, PRUNE_SYMMETRIC) &&
@@ -114,7 +127,10 @@ bool move_redundant_after(const Space *space, const Draft *draft, const Move *mo
     return !memcmp(last->args, literal->args, sizeof last->args) && properties->exclusive &&
            literal->predicate < space->task->signatures.count &&
            bitset_has(properties->exclusive, literal->predicate);
+  /* Of two like thresholds on a variable, the tighter is enough. */
   if (literal_equal(last, literal) ||
+      (space->extended && last->args[0] == literal->args[0] &&
+       is_threshold(database_predicate(space->database, last))) ||
       names_a_value_twice(rule, last, literal, properties->determined) ||
       (properties->asymmetric && is_edge(literal, last->args[1], last->args[0])))
     return true;

@@ -1,10 +1,16 @@
 /* Extending a draft, and the moves that follow. */
 #include "space/space.h"
 
-void draft_start(const Space *space, size_t head, Draft *draft) {
-  const Signature *signature = &space->database->predicates.items[head]->signature;
-  *draft = (Draft){
-      .rule = {.variables = signature->arity, .head = head_literal(head, signature->arity)}};
+void draft_start(const Space *space, size_t start, Draft *draft) {
+  const Predicate *guard = space->database->predicates.items[start];
+  const Predicate *head = guard->base ? guard->base : guard;
+  const Signature *signature = &head->signature;
+  *draft =
+      (Draft){.rule = {.variables = signature->arity,
+                       .head = head_literal(head->id, signature->arity),
+                       .guard = guard->base ? guard->id : 0},
+              .max_vars = MIN(space->task->limits.max_vars + count_bits(guard->fixed), MAX_VARS),
+              .constants = counted_constants(guard)};
   draft->attached = rule_head_vars(&draft->rule);
   draft->safe = signature->directed && space->any_restricted ? signature->inputs : draft->attached;
   memcpy(draft->types, signature->types, sizeof signature->types);
@@ -23,6 +29,8 @@ void draft_extend(const Space *space, const Draft *draft, const Move *move, Draf
   VarSet vars = literal_vars(&literal);
   child->used |= vars;
   child->safe |= vars;
+  if (space->extended)
+    draft_note_language(space, move, child);
   if (!(draft->used & ~draft->attached))
     child->attached |= vars & draft->attached ? vars : 0;
   else
@@ -43,7 +51,7 @@ static bool within_cap(const Draft *draft, const Move *move, const Term *types, 
 
 bool move_fits(const Space *space, const Draft *draft, const Move *move) {
   const Literal *literal = &move->literal;
-  if (draft->rule.variables + move->fresh > space->task->limits.max_vars)
+  if (draft->rule.variables + move->fresh > draft->max_vars)
     return false;
   const Term *types = database_predicate(space->database, literal)->signature.types;
   for (size_t i = 0; space->partly_typed && i < literal->arity; i++)
@@ -53,7 +61,7 @@ bool move_fits(const Space *space, const Draft *draft, const Move *move) {
     VEC_EACH (cap, space_opening(space, draft)->caps)
       if (!within_cap(draft, move, types, *cap))
         return false;
-  return true;
+  return !space->extended || move_fits_language(space, draft, move);
 }
 
 typedef struct {
@@ -109,7 +117,7 @@ void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent
   Following following = {space, scratch, child, new_vars, followers};
   for (const Move *move = moves; move < moves + count; move++) {
     bool outgrown = new_vars && move->fresh;
-    offer(&following, move, outgrown || space->partly_typed);
+    offer(&following, move, outgrown || space->partly_typed || space->extended);
     if (outgrown)
       offer_instances(&following, move, 0);
   }

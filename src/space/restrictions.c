@@ -26,7 +26,9 @@ static NamedRule name_draft(const Space *space, const Draft *draft, bool is_frag
                      .is_base = true, .is_fragment = is_fragment};
   memcpy(named.types, draft->types, sizeof named.types);
   for (size_t i = 0; i < rule->length; i++) {
-    named.body[i] = database_predicate(space->database, &rule->body[i])->signature.name;
+    const Predicate *predicate = database_predicate(space->database, &rule->body[i]);
+    named.body[i] = predicate->signature.name;
+    named.constants[i] = predicate->fixed;
     named.is_base &= rule->body[i].predicate != rule->head.predicate;
   }
   return named;
@@ -66,7 +68,7 @@ bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *e
 
 /* Renumbers the body variables from the head's on, so that like pairs are equal. */
 static Pair normal_pair(const Rule *rule, const Literal *first, const Literal *second) {
-  Pair pair = {{*first, *second}, rule->head.predicate};
+  Pair pair = {{*first, *second}, (uint32_t)rule_start(rule)};
   uint8_t numbers[FRESH + MAX_ARITY] = {0}, next = rule->head.arity;
   for (Literal *literal = pair.literals; literal < pair.literals + 2; literal++)
     for (uint8_t *arg = literal->args; arg < literal->args + literal->arity; arg++)
@@ -105,12 +107,12 @@ bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *d
 }
 
 static void cap_type(Space *space, SpaceScratch *scratch, const Draft *empty, Term type) {
-  Opening *opening = &space->openings.items[empty->rule.head.predicate];
+  Opening *opening = &space->openings.items[rule_start(&empty->rule)];
   Draft draft = *empty;
   unsigned count = 0;
   for (size_t v = 0; v < draft.rule.variables; v++)
     count += draft.types[v] == type;
-  for (; draft.rule.variables < space->task->limits.max_vars; count++) {
+  for (; draft.rule.variables < draft.max_vars; count++) {
     draft.types[draft.rule.variables++] = type;
     if (space_forbids(space, scratch, &draft)) {
       VEC_PUSH(opening->caps, (TypeCap){type, count});
@@ -123,7 +125,7 @@ void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty
   if (!prunes_early(space))
     return;
   Constraints *constraints = space->task->constraints;
-  Opening *opening = &space->openings.items[empty->rule.head.predicate];
+  Opening *opening = &space->openings.items[rule_start(&empty->rule)];
   VEC_EACH (type, *constraints_seen_types(constraints))
     cap_type(space, scratch, empty, *type);
   if (space->clauses > 1)

@@ -1,17 +1,25 @@
 /* Building the space: each predicate's role, and each head's first moves. */
 #include "space/space.h"
 
+#include "eval/threshold.h"
+#include "space/vocabulary.h"
+
 /* Past this, one node of the search would take megabytes. */
 enum { MOST_MOVES = 200000 };
 
 static bool is_head(const Space *space, const Predicate *predicate) {
-  return predicate->signature.in_head || predicate->id >= space->task->signatures.count;
+  return predicate->signature.in_head ||
+         (predicate->id >= space->task->signatures.count && !predicate->base);
 }
 
 static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bool calls_heads) {
   const Signature *signature = &predicate->signature;
+  if (predicate->base)
+    return signature->in_body;
   if (is_head(space, predicate))
     return calls_heads && (signature->in_body || space->task->limits.recursion);
+  if (signature->numerical || signature->must_be_constant)
+    return false;
   return !signature->facts || signature->facts->count;
 }
 
@@ -24,25 +32,43 @@ static Mode needed_positions(const Predicate *predicate) {
 /* Take a rule of the space and a part of its body. If no further literal is both callable and
  * attached to the part, then the literal that attaches the rest has another argument that must be
  * bound first, by a literal that starts out unattached. Only such suppliers need to float. */
-static bool may_float(const Space *space, const Signature *supplier) {
-  VEC_EACH (consumer, space->database->predicates) {
-    const Signature *signature = &(*consumer)->signature;
-    if (signature->arity < 2 || !space->roles.items[(*consumer)->id].in_body)
-      continue;
-    EACH_BIT (needed, needed_positions(*consumer))
-      for (size_t i = 0; i < supplier->arity; i++)
-        if (types_agree(signature->types[needed], supplier->types[i]))
-          return true;
-  }
+static bool may_float(const Numbers *needed_types, const Signature *supplier) {
+  VEC_EACH (type, *needed_types)
+    for (size_t i = 0; i < supplier->arity; i++)
+      if (types_agree(*type, supplier->types[i]))
+        return true;
   return false;
 }
 
-static void assign_roles(Space *space, bool calls_heads) {
+static void add_once(Numbers *types, Term type) {
+  VEC_EACH (known, *types)
+    if (*known == type)
+      return;
+  VEC_PUSH(*types, type);
+}
+
+static void choose_floating(Space *space) {
+  Numbers needed_types = {0};
+  VEC_EACH (consumer, space->database->predicates)
+    if ((*consumer)->signature.arity >= 2 && space->roles.items[(*consumer)->id].in_body)
+      EACH_BIT (needed, needed_positions(*consumer))
+        add_once(&needed_types, (*consumer)->signature.types[needed]);
+  VEC_EACH (supplier, space->database->predicates)
+    space->roles.items[(*supplier)->id].may_float =
+        may_float(&needed_types, &(*supplier)->signature);
+  VEC_FREE(needed_types);
+}
+
+static void assign_roles(Space *space, bool calls_heads, bool loose) {
   bool typed = false, untyped = false;
   VEC_EACH (each, space->database->predicates) {
     const Predicate *predicate = *each;
     Role role = {.in_body = belongs_in_bodies(space, predicate, calls_heads),
-                 .always_ready = !needed_positions(predicate)};
+                 .always_ready = !needed_positions(predicate),
+                 .loose = loose && is_threshold(predicate),
+                 .opening = predicate->id};
+    role.pruning.symmetric = is_commutative(predicate) && !space->task->metarules.count;
+    space->extended |= predicate->base != NULL;
     VEC_PUSH(space->roles, role);
     VEC_PUSH(space->openings, (Opening){0});
     space->any_restricted |= role.in_body && !role.always_ready;
@@ -52,9 +78,7 @@ static void assign_roles(Space *space, bool calls_heads) {
   space->partly_typed = typed && untyped;
   for (size_t id = 0; id < space->task->signatures.count; id++)
     space_choose_pruning(space, id);
-  for (size_t id = 0; space->any_restricted && id < space->roles.count; id++)
-    space->roles.items[id].may_float =
-        may_float(space, &space->database->predicates.items[id]->signature);
+  choose_floating(space);
 }
 
 typedef struct {
@@ -80,7 +104,7 @@ static void enumerate_patterns(Enumeration *enumeration, Move move, size_t posit
   const Space *space = enumeration->space;
   const Draft *empty = &enumeration->empty;
   if (enumeration->moves->count > MOST_MOVES ||
-      empty->rule.variables + move.fresh > space->task->limits.max_vars)
+      empty->rule.variables + move.fresh > empty->max_vars)
     return;
   if (position == move.literal.arity) {
     move.uses = literal_vars(&move.literal);
@@ -98,20 +122,35 @@ static void enumerate_patterns(Enumeration *enumeration, Move move, size_t posit
   }
 }
 
-static bool open_head(Space *space, size_t head) {
+static void enumerate_predicate(Enumeration *enumeration, const Predicate *predicate) {
+  Space *space = enumeration->space;
+  Move move = {.literal = {.predicate = predicate->id, .arity = predicate->signature.arity},
+               .cover = ~(Word)0};
+  if (space->roles.items[predicate->id].loose)
+    threshold_loosen(predicate, &move.literal);
+  else if (is_threshold(predicate)) {
+    Cuts cuts = vocabulary_cuts(space->database, predicate);
+    for (size_t i = 0; i < cuts.count; i++) {
+      literal_set_threshold(&move.literal, cuts.items[i]);
+      enumerate_patterns(enumeration, move, 0);
+    }
+    return;
+  }
+  enumerate_patterns(enumeration, move, 0);
+}
+
+static bool open_start(Space *space, const Predicate *start) {
   const Task *task = space->task;
-  Opening *opening = &space->openings.items[head];
+  Opening *opening = &space->openings.items[start->id];
   Enumeration enumeration = {.space = space, .moves = &opening->moves};
-  draft_start(space, head, &enumeration.empty);
-  opening->required = task->limits.non_datalog ? 0 : rule_head_vars(&enumeration.empty.rule);
+  draft_start(space, start->id, &enumeration.empty);
+  opening->required =
+      task->limits.non_datalog ? 0 : rule_head_vars(&enumeration.empty.rule) & ~start->fixed;
   opening->max_body = task->limits.max_body;
   space_bound_opening(space, &enumeration.scratch, &enumeration.empty);
-  VEC_EACH (predicate, space->database->predicates) {
-    Move move = {.literal = {.predicate = (*predicate)->id, .arity = (*predicate)->signature.arity},
-                 .cover = ~(Word)0};
+  VEC_EACH (predicate, space->database->predicates)
     if (space->roles.items[(*predicate)->id].in_body && !run_stopped(task->run))
-      enumerate_patterns(&enumeration, move, 0);
-  }
+      enumerate_predicate(&enumeration, *predicate);
   space_scratch_free(&enumeration.scratch);
   if (opening->moves.count > MOST_MOVES)
     return run_fail(task->run, LAKATOS_BAD_INPUT,
@@ -120,17 +159,47 @@ static bool open_head(Space *space, size_t head) {
   return !run_stopped(task->run);
 }
 
-Space *space_new(Database *database, bool calls_heads) {
+/* Guards on the same positions of a head are neighbours. */
+static bool open_guard(Space *space, const Predicate *guard) {
+  const Predicate *previous = space->database->predicates.items[guard->id - 1];
+  VEC_PUSH(space->openings.items[guard->base->id].starts, guard->id);
+  if (previous->base != guard->base || previous->fixed != guard->fixed)
+    return open_start(space, guard);
+  space->roles.items[guard->id].opening = space->roles.items[previous->id].opening;
+  return true;
+}
+
+static bool open_predicate(Space *space, const Predicate *predicate) {
+  if (is_guard(predicate))
+    return open_guard(space, predicate);
+  if (!is_head(space, predicate))
+    return true;
+  if (!predicate->signature.must_be_constant)
+    VEC_PUSH(space->openings.items[predicate->id].starts, predicate->id);
+  return open_start(space, predicate);
+}
+
+static Space *space_build(Database *database, bool calls_heads, bool loose) {
+  vocabulary_derive(database);
   Space *space = NEW(Space, 1);
   *space = (Space){database->task, database, properties_discover(database),
+                   .extended = database->task->metarules.count,
                    .clauses = calls_heads ? NUMBERED_CLAUSES : 1};
-  assign_roles(space, calls_heads);
+  assign_roles(space, calls_heads, loose);
   VEC_EACH (predicate, database->predicates)
-    if (is_head(space, *predicate) && !open_head(space, (*predicate)->id)) {
+    if (!open_predicate(space, *predicate)) {
       space_free(space);
       return NULL;
     }
   return space;
+}
+
+Space *space_new(Database *database, bool calls_heads) {
+  return space_build(database, calls_heads, false);
+}
+
+Space *space_new_loose(Database *database, bool calls_heads) {
+  return space_build(database, calls_heads, true);
 }
 
 void space_free(Space *space) {
@@ -139,6 +208,7 @@ void space_free(Space *space) {
   VEC_EACH (opening, space->openings) {
     VEC_FREE(opening->moves);
     VEC_FREE(opening->caps);
+    VEC_FREE(opening->starts);
   }
   VEC_FREE(space->openings);
   VEC_FREE(space->roles);

@@ -7,6 +7,7 @@
 #ifndef LAKATOS_SPACE_SPACE_H
 #define LAKATOS_SPACE_SPACE_H
 
+#include "eval/derived.h"
 #include "logic/program.h"
 #include "space/properties.h"
 #include "space/pruning.h"
@@ -17,9 +18,14 @@ enum { FRESH = MAX_VARS };
 
 typedef struct {
   Rule rule;
-  VarSet used;     /* in the body */
-  VarSet safe;     /* bound, under the directions, by the head's inputs and the body */
-  VarSet attached; /* connected to the head */
+  VarSet used;             /* in the body */
+  VarSet safe;             /* bound, under the directions, by the head's inputs and the body */
+  VarSet attached;         /* connected to the head */
+  VarSet unread;           /* results of arithmetic that nothing uses yet */
+  VarSet products, scaled; /* results of a multiplication; its operands and thresholds' variables */
+  uint32_t loose;          /* the body literals that are loose thresholds */
+  uint8_t max_vars;        /* with those that stand for the head's constants */
+  uint8_t constants, numerical; /* towards max_magic and max_numeric */
   Term types[MAX_VARS];
 } Draft;
 
@@ -37,7 +43,9 @@ typedef VEC(Move) Moves;
 typedef struct {
   Properties pruning; /* the discovered properties that it is sound and switched on to use */
   bool in_body, always_ready;
-  bool may_float; /* worth adding before it has a variable in common with the rule */
+  bool may_float;   /* worth adding before it has a variable in common with the rule */
+  bool loose;       /* a threshold whose number the strategy must find */
+  uint32_t opening; /* of a head or a guard; guards on the same positions share one */
 } Role;
 
 typedef struct {
@@ -50,6 +58,7 @@ typedef struct {
   VarSet required;
   unsigned max_body;
   VEC(TypeCap) caps;
+  Numbers starts; /* of a head: itself, and its guards */
 } Opening;
 
 typedef struct Space {
@@ -59,6 +68,7 @@ typedef struct Space {
   VEC(Role) roles;        /* by predicate */
   VEC(Opening) openings;  /* by predicate, for those that may be heads */
   bool any_restricted, partly_typed;
+  bool extended;  /* there are derived predicates or metarules */
   size_t clauses; /* how many the constraints may see at once */
 } Space;
 
@@ -71,14 +81,24 @@ typedef struct {
 /* With `calls_heads`, bodies may call the targets and the database's added predicates, as the
  * limits allow. NULL means that the run failed or was stopped. */
 Space *space_new(Database *database, bool calls_heads);
+/* The same, with one loose move in place of the many that differ in a threshold. Its literal admits
+ * every number, and the strategy tightens it against witnesses (eval/threshold.h). */
+Space *space_new_loose(Database *database, bool calls_heads);
 void space_free(Space *space);
 void space_scratch_free(SpaceScratch *scratch);
 
 static inline const Opening *space_opening(const Space *space, const Draft *draft) {
-  return &space->openings.items[draft->rule.head.predicate];
+  const Rule *rule = &draft->rule;
+  return &space->openings
+              .items[rule->guard ? space->roles.items[rule->guard].opening : rule->head.predicate];
 }
 
-void draft_start(const Space *space, size_t head, Draft *draft);
+/* What a head's rules start from: the head itself, and each choice of constants in it. */
+static inline const Numbers *space_starts(const Space *space, size_t head) {
+  return &space->openings.items[head].starts;
+}
+
+void draft_start(const Space *space, size_t start, Draft *draft);
 /* The literal that a move adds, with its fresh slots as new variables. */
 static inline Literal move_literal(const Draft *draft, const Move *move) {
   Literal literal = move->literal;
@@ -113,14 +133,18 @@ static inline bool move_opens(const Draft *draft, const Move *move) {
   return move->fresh || (move->uses & ~draft->safe);
 }
 
-/* The head variables that the body must still mention. */
+/* The variables that the body must still mention: the head's, and unread results. */
 static inline VarSet draft_missing(const Space *space, const Draft *draft) {
-  return space_opening(space, draft)->required & ~draft->used;
+  return (space_opening(space, draft)->required & ~draft->used) | draft->unread;
 }
+
+/* Whether the draft has a metarule's shape, or with `more` not NULL, could with that literal. */
+bool draft_has_shape(const Space *space, const Draft *draft, const Literal *more);
 
 /* Whether the draft is a rule of the space, but for the constraints. */
 static inline bool draft_complete(const Space *space, const Draft *draft) {
-  return draft->rule.length && !draft_missing(space, draft) && !(draft->used & ~draft->attached);
+  return draft->rule.length && !draft_missing(space, draft) && !(draft->used & ~draft->attached) &&
+         (!space->task->metarules.count || draft_has_shape(space, draft, NULL));
 }
 
 /* Whether the bias's constraints allow these drafts as one program. */
@@ -139,6 +163,8 @@ bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *e
 bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *draft,
                        const Move *move);
 bool move_fits(const Space *space, const Draft *draft, const Move *move);
+bool move_fits_language(const Space *space, const Draft *draft, const Move *move);
+void draft_note_language(const Space *space, const Move *move, Draft *child);
 void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);
 void space_choose_pruning(Space *space, size_t id);
 

@@ -11,7 +11,8 @@ bool task_consult(Task *task, const Source *source) {
 
 bool task_needs_library(const Task *task) {
   VEC_EACH (signature, task->signatures)
-    if (!signature->in_head && !facts_find(&task->background, signature->name, signature->arity) &&
+    if (!signature->in_head && !signature->numerical &&
+        !facts_find(&task->background, signature->name, signature->arity) &&
         prolog_name_status(term_string(task->terms, signature->name), signature->arity))
       return true;
   return false;

@@ -10,6 +10,8 @@
 
 /* Constraints can judge no larger group of recursive rules. */
 enum { NUMBERED_CLAUSES = 8, MOST_INVENTED = 4 };
+/* Constraints see a constant as one of so many variables past max_vars. */
+enum { SPARE_VARIABLES = 3 };
 
 typedef struct {
   const char *start;
@@ -52,6 +54,10 @@ size_t bias_line(const Bias *bias, const char *keyword, const char *name);
 char *bias_vocabulary(const Bias *bias);
 /* Fills the task's signatures, targets and limits from its bias. */
 bool task_declare(Task *task);
+/* Its parts for constants, numbers and negation, and for metarules. */
+bool declare_numerical_predicates(Task *task);
+bool declare_language(Task *task);
+bool declare_metarules(Task *task);
 /* Reads a declaration such as max_vars(6), leaving `value` alone if there is none. */
 bool bias_read_limit(const Bias *bias, const char *name, long least, long most, unsigned *value);
 

@@ -120,19 +120,30 @@ static void assume(const Judging *judging, InputKind kind, const Term *args) {
     VEC_PUSH(judging->scratch->inputs, atom);
 }
 
+/* A constant looks like a variable that nothing else uses, and that is not counted. */
+static Term spare_variable(const Constraints *constraints, size_t *taken) {
+  size_t last = constraints->task->limits.max_vars + SPARE_VARIABLES - 1;
+  size_t number = last - (*taken)++ % SPARE_VARIABLES;
+  return constraints->numbers[MIN(number, MAX_VARS)];
+}
+
 static void assume_literal(const Judging *judging, const Placing *placing, InputKind kind,
-                           const Literal *literal, Term name) {
+                           const Literal *literal, Term name, Mode constants, size_t *spares) {
   const Constraints *constraints = judging->constraints;
   Term clause = constraints->numbers[placing->clause], vars[MAX_ARITY];
-  for (size_t i = 0; i < literal->arity; i++) {
-    vars[i] = placing->numbers[literal->args[i]];
-    assume(judging, kind == HEAD_LITERAL ? HEAD_VAR : BODY_VAR, (Term[]){clause, vars[i]});
+  size_t arity = literal->arity + count_bits(constants);
+  for (size_t i = 0, next = 0; i < arity; i++) {
+    bool constant = constants >> i & 1;
+    vars[i] =
+        constant ? spare_variable(constraints, spares) : placing->numbers[literal->args[next++]];
+    if (!constant)
+      assume(judging, kind == HEAD_LITERAL ? HEAD_VAR : BODY_VAR, (Term[]){clause, vars[i]});
   }
   if (!(constraints->consulted >> HEAD_LITERAL))
     return;
-  Term tuple = term_compound(constraints->terms, constraints->tuple, vars, literal->arity);
-  assume(judging, kind, (Term[]){clause, name, constraints->numbers[literal->arity], tuple});
-  for (size_t i = 0; i < literal->arity; i++)
+  Term tuple = term_compound(constraints->terms, constraints->tuple, vars, arity);
+  assume(judging, kind, (Term[]){clause, name, constraints->numbers[arity], tuple});
+  EACH_BIT (i, low_bits(arity) & ~constants)
     assume(judging, VAR_IN_LITERAL, (Term[]){clause, name, tuple, vars[i]});
 }
 
@@ -148,9 +159,11 @@ static void assume_rule(const Judging *judging, const Placing *placing) {
     if (named->types[v] != ANY_TYPE)
       assume(judging, VAR_TYPE, (Term[]){clause, placing->numbers[v], named->types[v]});
   }
-  assume_literal(judging, placing, HEAD_LITERAL, &rule->head, named->head);
+  size_t spares = 0;
+  assume_literal(judging, placing, HEAD_LITERAL, &rule->head, named->head, 0, &spares);
   for (size_t i = 0; i < rule->length; i++)
-    assume_literal(judging, placing, BODY_LITERAL, &rule->body[i], named->body[i]);
+    assume_literal(judging, placing, BODY_LITERAL, &rule->body[i], named->body[i],
+                   named->constants[i], &spares);
 }
 
 static bool solver_accepts(Constraints *constraints, const Numbers *inputs) {
@@ -233,7 +246,7 @@ bool constraints_allow(Constraints *constraints, ConstraintScratch *scratch, con
 bool constraints_forbid(Constraints *constraints, ConstraintScratch *scratch,
                         const NamedRule *fragment, size_t clauses) {
   Judging judging = {.constraints = constraints, .scratch = scratch};
-  Word numbers = low_bits(constraints->task->limits.max_vars);
+  Word numbers = low_bits(MAX(constraints->task->limits.max_vars, fragment->rule->variables));
   for (size_t clause = 0; clause < MIN(clauses, NUMBERED_CLAUSES); clause++)
     if (number_variables(&judging, &(Placing){.named = fragment, .clause = clause}, 0, numbers))
       return false;

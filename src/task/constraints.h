@@ -14,6 +14,7 @@ typedef struct {
   const Rule *rule;
   Term head, body[MAX_BODY]; /* predicate names */
   Term types[MAX_VARS];
+  Mode constants[MAX_BODY]; /* where each body literal has constants between its variables */
   bool is_base;
   bool is_fragment; /* only these literals are known, of a rule that may have others */
 } NamedRule;

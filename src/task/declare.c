@@ -21,7 +21,15 @@ static const struct {
                 {"enable_recursion", 0},
                 {"enable_pi", 0},
                 {"max_invented", 1},
-                {"max_recursive_calls", 1}};
+                {"max_recursive_calls", 1},
+                {"enable_constants", 0},
+                {"magic_value_type", 1},
+                {"max_magic", 1},
+                {"numerical_pred", 2},
+                {"bounds", 3},
+                {"max_numeric", 1},
+                {"enable_negation", 0},
+                {"metarule", 1}};
 enum { ESSENTIAL_KEYWORDS = 2, SLIP = 2 };
 
 static bool check_keyword(const Bias *bias, const FactTable *table) {
@@ -190,11 +198,12 @@ bool task_declare(Task *task) {
   bool declared = check_keywords(task->bias) && declare_limits(task) &&
                   declare_predicates(task, "head_pred", true) &&
                   declare_predicates(task, "body_pred", false) &&
-                  declare_tuples(task, "type", give_types) &&
+                  declare_numerical_predicates(task) && declare_tuples(task, "type", give_types) &&
                   declare_tuples(task, "direction", give_directions);
   if (!declared)
     return false;
   declare_single_types(task);
-  return task->targets.count ||
-         run_bad_input(task->run, task->bias->path, 0, "no head_pred says what to learn");
+  if (!task->targets.count)
+    return run_bad_input(task->run, task->bias->path, 0, "no head_pred says what to learn");
+  return declare_language(task) && declare_metarules(task);
 }

@@ -20,6 +20,7 @@ void task_free(Task *task) {
   }
   VEC_FREE(task->targets);
   VEC_FREE(task->signatures);
+  VEC_FREE(task->metarules);
   constraints_free(task->constraints);
   bias_free(task->bias);
   facts_free(&task->background);

@@ -72,12 +72,20 @@ typedef struct {
   double least_precision;               /* its minacc */
 } RuleQuality;
 
+/* The shape of a rule. Its predicates are indexes into `names`. */
+typedef struct {
+  Rule shape;
+  Term names[MAX_BODY + 1]; /* NO_TERM for a predicate variable */
+  uint32_t negated;         /* a set of body literals */
+} Metarule;
+
 typedef struct Task {
   Run *run;
   Terms *terms;
   VEC(Signature) signatures; /* the targets' come first */
   VEC(Target) targets;
   Limits limits;
+  VEC(Metarule) metarules; /* if there are any, every rule has the shape of one */
   RuleQuality quality;
   bool noisy;                      /* the cost is mdl unless an option says otherwise */
   struct Bias *bias;               /* NULL where the task has no bias program */

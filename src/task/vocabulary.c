@@ -10,7 +10,8 @@ static const char SCAFFOLD[] =
     "_body(P,A) :- head_pred(P,A), enable_recursion.\n"
     "_arity(A) :- head_pred(_,A). _arity(A) :- body_pred(_,A).\n"
     "_head(P,1..A) :- _invented(P), _arity(A). _body(P,1..A) :- _invented(P), _arity(A).\n"
-    "_var(0..N-1) :- _max_vars(N), N <= 32.\n";
+    "#defined numerical_pred/2. _body(P,A) :- numerical_pred(P,A).\n"
+    "_var(0..N+S-1) :- _max_vars(N), _spare(S), N <= 32.\n";
 
 typedef enum { ALONE = 0, TUPLES = 1, POSITIONS = 2, TYPES = 4 } Needs;
 
@@ -75,6 +76,10 @@ static void define_ranges(Text *text, const Bias *bias) {
     text_printf(text, "_max_vars(%ld).\n", bias->run->options.max_vars);
   else
     text_add(text, "_max_vars(N) :- max_vars(N). _max_vars(6) :- not max_vars(_).\n");
+  bool constants = bias_line(bias, "enable_constants", NULL) ||
+                   bias_line(bias, "magic_value_type", NULL) ||
+                   bias_line(bias, "numerical_pred", NULL);
+  text_printf(text, "_spare(%d).\n", constants ? SPARE_VARIABLES : 0);
   text_printf(text, "_clause(0). _clause(1..%d) :- _several.\n", NUMBERED_CLAUSES - 1);
   for (int i = 1; i <= MOST_INVENTED; i++)
     text_printf(text, "_invented(inv%d) :- enable_pi.\n", i);

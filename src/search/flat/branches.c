@@ -6,7 +6,9 @@
  * available.
  *
  * Head: such a rule mentions each missing head variable. If no move that does so is waiting for
- * its inputs, that literal can come next. Otherwise the first that binds a variable can. */
+ * its inputs, that literal can come next. Otherwise the first that binds a variable can.
+ *
+ * A loose threshold may yet defeat any witness, so a draft that has one does without witnesses. */
 #include "search/flat/explorer.h"
 
 typedef struct {
@@ -21,6 +23,10 @@ typedef struct {
 static void test_witnesses(const Choice *choice, Move *move, uint8_t wanted, bool all_or_none) {
   if (!(wanted & ~move->known) || (all_or_none && (wanted & move->known & ~move->defeats)))
     return;
+  if (choice->explorer->space->roles.items[move->literal.predicate].loose) {
+    move->known = move->defeats = UINT8_MAX;
+    return;
+  }
   Database *database = choice->explorer->solver.database;
   size_t variables = choice->draft->rule.variables;
   Literal literal = move_literal(choice->draft, move);
@@ -61,7 +67,7 @@ static bool in_branch_set(const Choice *choice, BranchSet set, const Move *move)
 
 static BranchSet smallest_branch_set(const Choice *choice) {
   const Space *space = choice->explorer->space;
-  size_t opening = 0, defeating[NEGATIVE_WITNESSES] = {0}, supplying[MAX_ARITY] = {0};
+  size_t opening = 0, defeating[NEGATIVE_WITNESSES] = {0}, supplying[MAX_VARS] = {0};
   VarSet missing = pruning_on(space->task->run, PRUNE_HEAD) ? choice->missing : 0, waiting = 0;
   /* A move that adds variables has many more descendants than one that does not. */
   enum { OPENING_WEIGHT = 4 };
@@ -140,11 +146,13 @@ static void try_branch(const Choice *choice, Move *move) {
   rule.variables += move->fresh;
   Extension extension;
   extension_start(&extension, explorer, &rule, choice->draft->rule.variables);
-  if (!may_continue && a_negative_survives(choice, &extension))
+  bool loose = explorer->space->roles.items[move->literal.predicate].loose;
+  if (!may_continue && !loose && a_negative_survives(choice, &extension))
     return;
   const Witness *positives = cover_positives(choice, &extension, move, length + !may_end);
   /* The first branch inherits the most moves, so it should have the least room to use them. */
-  int64_t rank = explorer_price(explorer, move->cover) + ((int64_t)move->fresh << 40);
+  int64_t rank = explorer_price(explorer, move->cover) +
+                 ((int64_t)(loose ? MAX_ARITY + 1 : move->fresh) << 40);
   if (positives)
     VEC_PUSH(explorer->branches, (Branch){*move, positives, rank});
 }
@@ -172,8 +180,9 @@ static void store_moves(Explorer *explorer, Node *node) {
 
 void choose_branches(Explorer *explorer, Node *node) {
   const Space *space = explorer->space;
-  Choice choice = {explorer, node, &node->draft, draft_missing(space, &node->draft),
-                   pruning_on(space->task->run, PRUNE_WITNESS) ? node->witnessed : 0};
+  Choice choice = {
+      explorer, node, &node->draft, draft_missing(space, &node->draft),
+      pruning_on(space->task->run, PRUNE_WITNESS) && !node->draft.loose ? node->witnessed : 0};
   bool last = !explorer_wants(explorer, node->cover, node->draft.rule.length + 2U);
   BranchSet set = last ? (BranchSet){0} : smallest_branch_set(&choice);
   explorer->branches.count = 0;

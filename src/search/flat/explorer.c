@@ -113,11 +113,16 @@ static bool find_clean_order(Explorer *explorer, Rule *rule, size_t placed, VarS
   return false;
 }
 
-typedef enum { GROW, CLOSE } Verdict;
+/* A rule with constants must cover two positives, and its extensions cover no more. */
+static bool lists_an_example(Explorer *explorer, const Draft *draft, Word cover) {
+  const Target *target = &explorer->space->task->targets.items[draft->rule.head.predicate];
+  return draft->constants && count_bits(cover) < 2 &&
+         !rule_covers_two(&explorer->solver, &draft->rule, &target->positives);
+}
 
 /* Judges a complete draft that no hot negative refutes. A consistent rule that the bias allows is
  * better than all its extensions, which are larger and cover no more. */
-static Verdict judge(Explorer *explorer, Node *node, Extension *extension) {
+Verdict explorer_judge(Explorer *explorer, Node *node, Extension *extension) {
   enum { MOST_ORDERS = 24 };
   const Pricing *pricing = explorer->pricing;
   const Space *space = explorer->space;
@@ -133,7 +138,7 @@ static Verdict judge(Explorer *explorer, Node *node, Extension *extension) {
   if (!plan_is_harmless(&plan)) {
     find_counter_example(explorer, node, extension, pricing->negatives->count);
     Draft empty;
-    draft_start(space, pricing->head, &empty);
+    draft_start(space, rule_start(&proposal.rule), &empty);
     if (node->witnessed ||
         !find_clean_order(explorer, &proposal.rule, 0, empty.safe, &(int){MOST_ORDERS}))
       return GROW;
@@ -148,6 +153,8 @@ static Verdict judge(Explorer *explorer, Node *node, Extension *extension) {
     if (!explorer_wants(explorer, proposal.cover, proposal.rule.length))
       return GROW;
   }
+  if (lists_an_example(explorer, &node->draft, proposal.cover))
+    return CLOSE;
   VEC_PUSH(explorer->pass.proposals, proposal);
   if (!pricing->exhaustive) {
     prices_lower(&explorer->prices, proposal.cover, rule_size(&proposal.rule));
@@ -182,6 +189,8 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   explorer->pass.nodes++;
   Node *node = arena_allocate(explorer->arena, 1, sizeof *node);
   draft_extend(explorer->space, &parent->draft, move, &node->draft);
+  if (lists_an_example(explorer, &node->draft, move->cover))
+    return NULL;
   node->cover = move->cover;
   node->positives = parent->branch_positives[branch];
   memcpy(node->negatives, parent->negatives, sizeof node->negatives);
@@ -192,8 +201,10 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   extension_start(&extension, explorer, &node->draft.rule, parent->draft.rule.variables);
   uint8_t unchanged = carry_negatives(explorer, node, &extension);
   if (!node->witnessed && draft_complete(explorer->space, &node->draft) &&
-      judge(explorer, node, &extension) == CLOSE)
+      explorer_judge(explorer, node, &extension) == CLOSE)
     return NULL;
+  if (node->draft.loose && node->witnessed && draft_complete(explorer->space, &node->draft))
+    explorer_tighten(explorer, node);
   if (!explorer_wants(explorer, node->cover, length + 1))
     return NULL;
   inherit_moves(explorer, parent, branch, node, unchanged);
@@ -201,18 +212,30 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   return node->branch_count ? node : NULL;
 }
 
-Node *explorer_root(Explorer *explorer) {
+/* Drops the examples that lack the head's constants. */
+static void apply_guard(const Explorer *explorer, Node *node) {
+  const Database *database = explorer->solver.database;
+  EACH_BIT (i, node->cover)
+    if (!guard_admits(database, &node->draft.rule, node->positives[i]))
+      node->cover &= ~BIT(i);
+  EACH_BIT (slot, node->witnessed)
+    if (!guard_admits(database, &node->draft.rule, node->negatives[slot]))
+      node->witnessed &= ~BIT(slot);
+}
+
+Node *explorer_root(Explorer *explorer, size_t start) {
   const Pricing *pricing = explorer->pricing;
   Witness *positives = arena_allocate(explorer->arena, WORKING, sizeof *positives);
   for (size_t i = 0; i < explorer->prices.count; i++)
     positives[i] = pricing->positives->items[explorer->prices.positives[i]].args;
   Node *node = arena_allocate(explorer->arena, 1, sizeof *node);
   *node = (Node){.cover = low_bits(explorer->prices.count), .positives = positives};
-  draft_start(explorer->space, pricing->head, &node->draft);
+  draft_start(explorer->space, start, &node->draft);
   for (; node->cursor < MIN(explorer->hot.count, NEGATIVE_WITNESSES); node->cursor++)
     node->negatives[node->cursor] =
         pricing->negatives->items[explorer->hot.items[node->cursor]].args;
   node->witnessed = (uint8_t)low_bits(node->cursor);
+  apply_guard(explorer, node);
   if (!explorer_wants(explorer, node->cover, 1))
     return NULL;
   explorer->moves.count = 0;

@@ -51,7 +51,7 @@ void explorer_reset(Explorer *explorer, const Prices *prices, const Numbers *hot
 void explorer_free(Explorer *explorer);
 
 /* These return NULL for a node without branches. */
-Node *explorer_root(Explorer *explorer);
+Node *explorer_root(Explorer *explorer, size_t start);
 Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch);
 
 /* A draft with one more literal, and the plans for it, each made when first needed. */
@@ -69,6 +69,11 @@ bool extension_keeps(Extension *extension, Witness *witness);
 /* Solves again for the witness's example. */
 Truth extension_repair(Extension *extension, Witness *witness);
 Truth extension_solve(Extension *extension, const Example *example, Witness *witness);
+
+typedef enum { GROW, CLOSE } Verdict;
+Verdict explorer_judge(Explorer *explorer, Node *node, Extension *extension);
+/* Proposes the wanted consistent rules that a complete draft with loose thresholds stands for. */
+void explorer_tighten(Explorer *explorer, const Node *node);
 
 /* Chooses the node's branches from `explorer->moves`, and stores both in the node. */
 void choose_branches(Explorer *explorer, Node *node);

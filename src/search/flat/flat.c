@@ -2,6 +2,7 @@
 #include "search/flat/flat.h"
 
 #include "eval/coverage.h"
+#include "eval/threshold.h"
 #include "search/flat/master.h"
 
 struct FlatSearch {
@@ -35,13 +36,17 @@ static Examples undecided(Database *database, size_t head, const Examples *examp
 
 static void offer(const FlatSearch *flat) {
   Solution solution = {.score = flat->given};
+  VEC(Rule) rules = {0};
   VEC_EACH (master, flat->masters) {
     VEC_EACH (index, master->chosen)
-      VEC_PUSH(solution.program.clauses,
-               rule_clause(flat->search->database, &master->pool.rules.items[*index].rule));
+      VEC_PUSH(rules, master->pool.rules.items[*index].rule);
     solution.score.tp += master->chosen_weight;
     solution.score.fn -= master->chosen_weight;
   }
+  centre_thresholds(flat->search->database, rules.items, rules.count);
+  VEC_EACH (rule, rules)
+    VEC_PUSH(solution.program.clauses, rule_clause(flat->search->database, rule));
+  VEC_FREE(rules);
   search_offer(flat->search, solution);
 }
 

@@ -73,7 +73,9 @@ static void add_branches(Subtrees *subtrees, const Node *node) {
 
 static Subtrees split(Explorer *splitter) {
   Subtrees level = {0};
-  add_branches(&level, explorer_root(splitter));
+  VEC_EACH (start, *space_starts(splitter->space, splitter->pricing->head))
+    if (!run_stopped(splitter->space->task->run))
+      add_branches(&level, explorer_root(splitter, *start));
   for (int depth = 1; depth < DEEPEST_SPLIT && level.count < ENOUGH_JOBS; depth++) {
     Subtrees next = {0};
     VEC_EACH (subtree, level)

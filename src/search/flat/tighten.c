@@ -1,0 +1,113 @@
+/* Finding the numbers of a draft's loose thresholds, from all the examples together.
+ *
+ * A consistent rule fails on each negative witness, so one of its thresholds excludes the
+ * witness's value. Each threshold in turn is tightened just past that value, and the later turns
+ * keep it from going so far. Every consistent choice of numbers is thus at least as tight as one
+ * that is reached, which covers as much: none is lost, though there are infinitely many. */
+#include "eval/threshold.h"
+#include "search/flat/explorer.h"
+
+#include <math.h>
+
+typedef struct {
+  double levels[MAX_BODY], ceilings[MAX_BODY]; /* by threshold */
+  Word cover;                                  /* before the last tightening */
+  size_t cursor; /* the hot negatives before this are excluded already */
+} Setting;
+
+typedef struct {
+  Explorer *explorer;
+  const Node *loose;
+  Node trial;
+  Extension extension;
+  size_t count;
+  Literal *thresholds[MAX_BODY]; /* in the trial's rule */
+  VEC(Setting) pending;
+} Tightening;
+
+static const Predicate *predicate_of(const Tightening *tightening, size_t threshold) {
+  return database_predicate(tightening->explorer->solver.database,
+                            tightening->thresholds[threshold]);
+}
+
+static bool passes(const Tightening *tightening, Witness witness) {
+  for (size_t i = 0; witness && i < tightening->count; i++) {
+    const Literal *literal = tightening->thresholds[i];
+    if (!threshold_call(tightening->explorer->solver.database, literal, &witness[literal->args[0]])
+             .count)
+      return false;
+  }
+  return witness;
+}
+
+/* Makes the trial, and returns whether it is still wanted. */
+static bool apply(Tightening *tightening, const Setting *setting) {
+  Explorer *explorer = tightening->explorer;
+  Node *trial = &tightening->trial;
+  const Rule *rule = &trial->draft.rule;
+  for (size_t i = 0; i < tightening->count; i++)
+    threshold_set_level(predicate_of(tightening, i), tightening->thresholds[i], setting->levels[i]);
+  extension_start(&tightening->extension, explorer, rule, rule->variables);
+  trial->cover = setting->cover;
+  trial->witnessed = 0;
+  EACH_BIT (i, setting->cover) {
+    const Example *example = &explorer->pricing->positives->items[explorer->prices.positives[i]];
+    Witness witness;
+    if (passes(tightening, tightening->loose->positives[i]) ||
+        extension_solve(&tightening->extension, example, &witness) != NO)
+      continue;
+    trial->cover &= ~BIT(i);
+    if (!explorer_wants(explorer, trial->cover, rule->length))
+      return false;
+  }
+  return explorer_wants(explorer, trial->cover, rule->length);
+}
+
+/* Proposes the trial if there is no witness. Leaves the cursor at the witness's example. */
+static Witness refute(Tightening *tightening, Setting *setting) {
+  Explorer *explorer = tightening->explorer;
+  Witness witness;
+  for (; setting->cursor < explorer->hot.count; setting->cursor++) {
+    const Example *example =
+        &explorer->pricing->negatives->items[explorer->hot.items[setting->cursor]];
+    if (extension_solve(&tightening->extension, example, &witness) == YES)
+      return witness;
+  }
+  explorer_judge(explorer, &tightening->trial, &tightening->extension);
+  return tightening->trial.witnessed ? tightening->trial.negatives[0] : NULL;
+}
+
+static void branch(Tightening *tightening, Setting *setting, Witness witness) {
+  const Terms *terms = tightening->explorer->space->task->terms;
+  setting->cover = tightening->trial.cover;
+  for (size_t i = 0; i < tightening->count; i++) {
+    const Predicate *predicate = predicate_of(tightening, i);
+    Term value = witness[tightening->thresholds[i]->args[0]];
+    double level = level_excluding(terms, predicate, value);
+    if (level >= setting->ceilings[i] || level <= setting->levels[i])
+      continue;
+    VEC_PUSH(tightening->pending, *setting);
+    VEC_LAST(tightening->pending).levels[i] = level;
+    setting->ceilings[i] = level;
+  }
+}
+
+void explorer_tighten(Explorer *explorer, const Node *node) {
+  Tightening tightening = {explorer, node, .trial = *node};
+  Setting setting = {.cover = node->cover};
+  EACH_BIT (i, node->draft.loose) {
+    size_t n = tightening.count++;
+    tightening.thresholds[n] = &tightening.trial.draft.rule.body[i];
+    setting.levels[n] =
+        threshold_level(predicate_of(&tightening, n), literal_threshold(tightening.thresholds[n]));
+    setting.ceilings[n] = INFINITY;
+  }
+  VEC_PUSH(tightening.pending, setting);
+  while (tightening.pending.count && !run_stopped(explorer->space->task->run)) {
+    setting = tightening.pending.items[--tightening.pending.count];
+    Witness witness = apply(&tightening, &setting) ? refute(&tightening, &setting) : NULL;
+    if (witness)
+      branch(&tightening, &setting, witness);
+  }
+  VEC_FREE(tightening.pending);
+}

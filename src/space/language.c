@@ -1,0 +1,54 @@
+/* What constants, numbers and metarules ask of a draft.
+ *
+ * A move that fails here fails beside any more literals too, and in whichever order they came, so
+ * a strategy may drop it for the whole subtree. */
+#include "space/space.h"
+
+static bool fits_numbers(const Space *space, const Draft *draft, const Predicate *predicate,
+                         const Literal *literal) {
+  Numerical kind = predicate->signature.numerical;
+  if (draft->numerical >= space->task->limits.max_numeric)
+    return false;
+  size_t operand = literal->args[0], result = literal->args[literal->arity - 1];
+  if (kind == NUMERICAL_ADD)
+    return result != operand && result != literal->args[1];
+  /* To compare or multiply a product is to do so to its operand, with another constant. */
+  if (draft->products & BIT(operand))
+    return false;
+  return kind != NUMERICAL_MULT || (result != operand && !(draft->scaled & BIT(result)));
+}
+
+bool move_fits_language(const Space *space, const Draft *draft, const Move *move) {
+  const Database *database = space->database;
+  const Predicate *predicate = database_predicate(database, &move->literal);
+  if (draft->rule.guard && (move->uses & database->predicates.items[draft->rule.guard]->fixed))
+    return false;
+  if (draft->constants + counted_constants(predicate) > space->task->limits.max_magic)
+    return false;
+  if (predicate->signature.numerical && !fits_numbers(space, draft, predicate, &move->literal))
+    return false;
+  if (!space->task->metarules.count)
+    return true;
+  Literal literal = move_literal(draft, move);
+  return draft_has_shape(space, draft, &literal);
+}
+
+void draft_note_language(const Space *space, const Move *move, Draft *child) {
+  size_t index = child->rule.length - 1U;
+  const Literal *literal = &child->rule.body[index];
+  const Predicate *predicate = database_predicate(space->database, literal);
+  Numerical kind = predicate->signature.numerical;
+  child->constants += counted_constants(predicate);
+  child->unread &= ~move->uses;
+  if (!kind)
+    return;
+  child->numerical++;
+  child->loose |= (uint32_t)space->roles.items[predicate->id].loose << index;
+  VarSet result = 1U << literal->args[literal->arity - 1];
+  if (!is_threshold(predicate))
+    child->unread |= result & ~move->uses;
+  if (kind != NUMERICAL_ADD)
+    child->scaled |= 1U << literal->args[0];
+  if (kind == NUMERICAL_MULT)
+    child->products |= result;
+}

@@ -1,0 +1,202 @@
+/* The candidates for multipliers, and for thresholds that are not loose. */
+#include "eval/threshold.h"
+#include "space/survey.h"
+#include "space/vocabulary.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+  MOST_CUTS = 128,
+  SAMPLED_CUTS = 48,
+  MOST_INTEGERS = 400,
+  RATIO_EXAMPLES = 48,
+  RATIO_VALUES = 24,
+  RATIO_SUPPORT = 3,
+  MOST_RATIOS = 16
+};
+
+typedef VEC(double) Reals;
+
+typedef struct {
+  Terms *terms;
+  const Predicate *base;
+  Numbers multipliers;
+} Choosing;
+
+/* To multiply by 0 or 1 computes nothing. */
+static void offer(Choosing *choosing, Term multiplier) {
+  double number = 0;
+  term_to_number(choosing->terms, multiplier, &number);
+  Bounds bounds = choosing->base->signature.bounds;
+  if (number == 0 || number == 1 ||
+      (bounds.given && (number < bounds.least || number > bounds.most)) ||
+      (takes_integers(choosing->terms, choosing->base) && number != floor(number)))
+    return;
+  VEC_EACH (known, choosing->multipliers)
+    if (*known == multiplier)
+      return;
+  VEC_PUSH(choosing->multipliers, multiplier);
+}
+
+static void offer_both_signs(Choosing *choosing, double number) {
+  offer(choosing, number_term(choosing->terms, number));
+  offer(choosing, number_term(choosing->terms, -number));
+}
+
+/* Only a threshold on a sum can use a slope that is nearly right, and that takes three literals. */
+static void offer_round_numbers(Choosing *choosing, bool slopes) {
+  bool whole = takes_integers(choosing->terms, choosing->base);
+  for (int n = 1; n <= (slopes && whole ? 100 : 10); n++)
+    offer_both_signs(choosing, n);
+  offer_both_signs(choosing, 0.5);
+  for (int power = 0; slopes && !whole && power < 4; power++)
+    for (int digits = 10; digits < 100; digits += digits < 20 ? 1 : digits < 50 ? 2 : 5) {
+      offer_both_signs(choosing, digits / pow(10, power + 1));
+      offer_both_signs(choosing, digits * pow(10, power));
+    }
+}
+
+typedef struct {
+  double number, operand;
+  uint32_t example, support;
+} Ratio;
+typedef VEC(Ratio) Ratios;
+
+/* The shortest decimal that gives the product exactly, if there is a short one. */
+static void note_ratio(Ratios *ratios, double operand, double product, uint32_t example) {
+  char digits[32];
+  (void)snprintf(digits, sizeof digits, "%.9g", product / operand);
+  double number = strtod(digits, NULL);
+  if (isfinite(number) && operand * number == product && operand != product)
+    VEC_PUSH(*ratios, (Ratio){number, operand, example, 0});
+}
+
+static Ratios find_ratios(const Survey *survey, const Signature *signature) {
+  const Terms *terms = survey->database->terms;
+  Ratios ratios = {0};
+  const Sighting *met[RATIO_VALUES];
+  size_t count = 0;
+  VEC_EACH (sighting, survey->values) {
+    double number, other = 0;
+    count = count && met[0]->example == sighting->example ? count : 0;
+    if (count == RATIO_VALUES || !term_to_number(terms, sighting->value, &number) ||
+        (!types_agree(sighting->type, signature->types[0]) &&
+         !types_agree(sighting->type, signature->types[2])))
+      continue;
+    for (size_t i = 0; i < count; i++) {
+      term_to_number(terms, met[i]->value, &other);
+      note_ratio(&ratios, number, other, sighting->example);
+      note_ratio(&ratios, other, number, sighting->example);
+    }
+    met[count++] = sighting;
+  }
+  return ratios;
+}
+
+static int by_number(const void *a, const void *b) {
+  const Ratio *x = a, *y = b;
+  return x->number != y->number ? (x->number > y->number) - (x->number < y->number)
+                                : (int)x->example - (int)y->example;
+}
+
+static int by_support(const void *a, const void *b) {
+  int lead = (int)((const Ratio *)b)->support - (int)((const Ratio *)a)->support;
+  return lead ? lead : by_number(a, b);
+}
+
+/* A product that must equal another value needs the exact multiplier, and the positives show it. */
+static void offer_ratios(Choosing *choosing, Database *database) {
+  Survey survey = survey_new(database, RATIO_EXAMPLES);
+  Ratios ratios = find_ratios(&survey, &choosing->base->signature);
+  VEC_SORT(ratios, by_number);
+  for (size_t first = 0, i = 0; i < ratios.count; i++) {
+    first = ratios.items[i].number == ratios.items[first].number ? first : i;
+    ratios.items[first].support +=
+        i == first || ratios.items[i].example != ratios.items[i - 1].example;
+  }
+  VEC_SORT(ratios, by_support);
+  size_t needed = MIN(RATIO_SUPPORT, database->task->targets.items->positives.count);
+  for (size_t i = 0; i < MIN(ratios.count, MOST_RATIOS) && ratios.items[i].support >= needed; i++)
+    offer(choosing, number_term(choosing->terms, ratios.items[i].number));
+  VEC_FREE(ratios);
+  survey_free(&survey);
+}
+
+static void derive_products(Database *database, Predicate *base) {
+  Choosing choosing = {database->terms, .base = base};
+  Bounds bounds = base->signature.bounds;
+  bool finite = bounds.given && takes_integers(database->terms, base) &&
+                bounds.most - bounds.least <= MOST_INTEGERS;
+  offer_round_numbers(&choosing, database->task->limits.max_numeric > 2);
+  for (int n = 0; finite && n <= bounds.most - bounds.least; n++)
+    offer(&choosing, number_term(database->terms, bounds.least + n));
+  if (!finite) {
+    offer_ratios(&choosing, database);
+    database->vocabulary->multipliers += choosing.multipliers.count;
+  }
+  VEC_EACH (multiplier, choosing.multipliers)
+    derive_numerical(database, base, *multiplier);
+  VEC_FREE(choosing.multipliers);
+}
+
+void derive_numbers(Database *database) {
+  for (size_t id = 0; id < database->task->signatures.count; id++) {
+    Predicate *base = database->predicates.items[id];
+    if (base->signature.numerical == NUMERICAL_MULT)
+      derive_products(database, base);
+    else if (base->signature.numerical)
+      derive_numerical(database, base, NO_TERM);
+  }
+}
+
+/* One level for each gap between neighbouring values, and one that admits them all. */
+static Reals levels_in_gaps(const Terms *terms, const Predicate *threshold, const Numbers *values) {
+  Reals levels = {0};
+  double below = -INFINITY, number;
+  bool rises = threshold->signature.numerical == NUMERICAL_GEQ;
+  for (size_t i = 0; i < values->count; i++) {
+    Term value = values->items[rises ? i : values->count - 1 - i];
+    if (!term_to_number(terms, value, &number) || !isfinite(number))
+      continue;
+    double admitting = level_admitting(terms, threshold, value);
+    if (admitting > below)
+      VEC_PUSH(levels, level_between(terms, threshold, below, admitting));
+    below = isinf(admitting) ? below : threshold_level(threshold, number);
+  }
+  return levels;
+}
+
+static Cuts choose_cuts(Database *database, const Survey *survey, const Predicate *threshold) {
+  Numbers values = survey_values(survey, threshold->signature.types[0]);
+  Reals levels = levels_in_gaps(database->terms, threshold, &values);
+  size_t count = levels.count <= MOST_CUTS ? levels.count : SAMPLED_CUTS;
+  double *cuts = arena_allocate(&database->arena, count, sizeof *cuts);
+  for (size_t i = 0; i < count; i++)
+    cuts[i] = threshold_level(threshold, levels.items[i * levels.count / count]) + 0.0;
+  bool computes = false;
+  VEC_EACH (signature, database->task->signatures)
+    computes |= signature->numerical == NUMERICAL_ADD;
+  if (count < levels.count || survey->cut_short || computes)
+    database->vocabulary->omission = "only a sample of the thresholds was tried";
+  VEC_FREE(levels);
+  VEC_FREE(values);
+  return (Cuts){cuts, count};
+}
+
+Cuts vocabulary_cuts(Database *database, const Predicate *threshold) {
+  Vocabulary *vocabulary = database->vocabulary;
+  if (!vocabulary->cuts) {
+    const Task *task = database->task;
+    bool only_facts = true;
+    VEC_EACH (signature, task->signatures)
+      only_facts &= signature->facts || !is_background(signature);
+    Survey survey = survey_new(database, only_facts ? 0 : SIZE_MAX);
+    vocabulary->cuts = arena_allocate(&database->arena, task->signatures.count, sizeof(Cuts));
+    VEC_EACH (predicate, database->predicates)
+      if (is_threshold(*predicate))
+        vocabulary->cuts[(*predicate)->base->id] = choose_cuts(database, &survey, *predicate);
+    survey_free(&survey);
+  }
+  return vocabulary->cuts[threshold->base->id];
+}
