@@ -4,6 +4,7 @@
 #include "base/embed.h"
 #include "base/pool.h"
 
+#include <dlfcn.h>
 #include <semaphore.h>
 #include <unistd.h>
 
@@ -14,18 +15,31 @@ static sem_t start_done;
 static bool started;
 static _Thread_local Prolog *current;
 
-static bool load_support(void) {
+bool engine_load(const char *name, const char *source) {
   term_t args = PL_new_term_refs(2);
+  return PL_put_string_chars(args, source) &&
+         PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("open_string", 2, "system"), args) &&
+         PL_put_variable(args) &&
+         PL_unify_term(args, PL_FUNCTOR_CHARS, "load_files", 2, PL_CHARS, name, PL_LIST, 1,
+                       PL_FUNCTOR_CHARS, "stream", 1, PL_TERM, args + 1) &&
+         PL_call(args, NULL) &&
+         PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("close", 1, "system"), args + 1);
+}
+
+static bool load_support(void) {
   return PL_register_foreign_in_module("lakatos", "take_answer", 1, engine_take_answer, 0) &&
          PL_register_foreign_in_module("lakatos", "file_source", 2, engine_file_source, 0) &&
          PL_register_foreign_in_module("lakatos", "held_fact", 2, engine_held_fact,
                                        PL_FA_NONDETERMINISTIC) &&
-         PL_put_string_chars(args, prolog_support) &&
-         PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("open_string", 2, "system"), args) &&
-         PL_put_variable(args) &&
-         PL_unify_term(args, PL_FUNCTOR_CHARS, "load_files", 2, PL_CHARS, "lakatos", PL_LIST, 1,
-                       PL_FUNCTOR_CHARS, "stream", 1, PL_TERM, args + 1) &&
-         PL_call(args, NULL);
+         engine_load("lakatos", prolog_support);
+}
+
+/* SWI-Prolog's own plug-ins look for its symbols in the global scope, where a host that loaded us
+ * with dlopen(), as Python does, has not put them. */
+static void expose_symbols(void) {
+  Dl_info library;
+  if (dladdr((void *)PL_initialise, &library))
+    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
 }
 
 /* The thread that starts SWI-Prolog becomes its main thread, and must outlive every engine. */
@@ -34,7 +48,11 @@ static void *be_main_thread(void *unused) {
                               "--no-tty", "-f", "none",         "-F",           "none",
                               NULL};
   char *host_locale = strdup(setlocale(LC_ALL, NULL));
-  started = PL_initialise(COUNT_OF(arguments) - 1, arguments) && load_support();
+  expose_symbols();
+  /* The host may have started SWI-Prolog itself, as janus and PySwip do. */
+  bool ready = PL_is_initialised(NULL, NULL) ? PL_thread_attach_engine(NULL) > 0
+                                             : PL_initialise(COUNT_OF(arguments) - 1, arguments);
+  started = ready && load_support();
   if (host_locale)
     setlocale(LC_ALL, host_locale);
   free(host_locale);
@@ -103,6 +121,7 @@ void prolog_free(Prolog *prolog) {
   if (!prolog)
     return;
   engine_call("close_module", 1, engine_enter(prolog, 1));
+  shared_end_turn(prolog);
   VEC_EACH (atom, prolog->atoms)
     if (*atom)
       PL_unregister_atom(*atom);

@@ -13,6 +13,7 @@ struct Prolog {
   PL_engine_t engine;
   fid_t frame;
   atom_t module;
+  bool has_turn;     /* at the state that all modules share */
   VEC(atom_t) atoms; /* by term; 0 until needed */
 
   VEC(struct Held *) held; /* the facts that stay in our tables */
@@ -34,8 +35,14 @@ term_t engine_enter(Prolog *prolog, int count);
 void engine_leave(Prolog *prolog);
 /* Calls a predicate of support.pl once. */
 bool engine_call(const char *name, int arity, term_t args);
+/* Loads Prolog source of our own. */
+bool engine_load(const char *name, const char *source);
 /* The Prolog whose engine this thread holds. */
 Prolog *engine_current(void);
+
+/* If this source may touch shared state, waits for the command's turn. False if the run stops. */
+bool shared_take_turn(Prolog *prolog, const Text *text);
+void shared_end_turn(Prolog *prolog);
 
 /* The foreign predicate that receives each answer of a call. */
 foreign_t engine_take_answer(term_t goal);

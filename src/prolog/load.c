@@ -33,7 +33,7 @@ static bool put_whole(Prolog *prolog, const Text *text, term_t string) {
 static bool put_without_facts(Prolog *prolog, const Text *text, term_t string) {
   Text rest = {0};
   hold_facts(prolog, text, &rest);
-  bool put = put_whole(prolog, &rest, string);
+  bool put = shared_take_turn(prolog, &rest) && put_whole(prolog, &rest, string);
   VEC_FREE(rest);
   return put;
 }
@@ -77,7 +77,8 @@ static bool call_on_source(Prolog *prolog, const char *goal, int arity, const ch
   if (unicode)
     freelocale(unicode);
   return done ? report_problems(prolog, call + 3)
-              : run_bad_input(prolog->run, path, 0, "SWI-Prolog could not read this file");
+              : !run_stopped(prolog->run) &&
+                    run_bad_input(prolog->run, path, 0, "SWI-Prolog could not read this file");
 }
 
 bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {

@@ -25,9 +25,10 @@ open_module(Module) :-
     set_output(Silence),
     nb_setval(lakatos_streams, Silence-Nothing).
 
+% A module file may serve several of a command's engines, so shared.pl unloads it.
 close_module(Module) :-
     abolish_private_tables,
-    forall(loaded(Id, _, _), unload_file(Id)),
+    forall(( loaded(Id, File, _), Id \== File ), unload_file(Id)),
     retractall(system:'$load_context_module'(_, Module, _)),
     '$destroy_module'(Module),
     nb_getval(lakatos_streams, Silence-Nothing),
@@ -100,7 +101,7 @@ user:message_hook(Message, Kind, _) :-
         note(Fatal, Path, Line, Message)
     ).
 
-harmless(discontiguous(_, _, _)).
+harmless(discontiguous(_, _)).
 harmless(singletons(_, _)).
 harmless(multitons(_, _)).
 harmless(compiler_warnings(_, _)).
