@@ -55,6 +55,44 @@ class Popper(InFolder):
         self.assertIn("f(A) :- p(A,B), q(B).", lakatos("learn", self.folder, *flags).stdout)
 
 
+class FunctionalTest(InFolder):
+    """Without negatives, `near` fits; it is a function only where `right` narrows it."""
+
+    BIAS = "head_pred(f,2). body_pred(near,2). body_pred(right,1). max_vars(2).\n"
+    FACTS = "".join(f"near({i},l{i}). near({i},r{i}). right(r{i}).\n" for i in range(6))
+    EXS = "".join(f"pos(f({i},r{i})).\n" for i in range(6))
+    OTHER_ANSWER = "non_functional(f(A,B)) :- f(A,C), C \\= B.\n"
+
+    def learn(self, test, *flags, bias=BIAS, facts=FACTS):
+        found = self.report("learn", self.task(bias, facts + test, self.EXS), *flags)
+        self.assertEqual(found["stderr"], "")
+        return [found[field] for field in ("status", "size", "tp", "tn", "fp")]
+
+    def test_finds_the_smallest_function(self):
+        self.assertEqual(self.learn(self.OTHER_ANSWER), ["optimal", 2, 6, 0, 0])
+        counting = "non_functional(f(A,_)) :- findall(C, f(A,C), [_,_|_]).\n"
+        for test in (self.OTHER_ANSWER, counting):
+            self.assertEqual(self.learn(test, "--functional-test"), ["optimal", 3, 6, 0, 0])
+
+    def test_keeps_the_backgrounds_own_answers(self):
+        facts = self.FACTS + "f(0,r0).\n"
+        found = self.learn(self.OTHER_ANSWER, "--functional-test", facts=facts)
+        self.assertEqual(found, ["optimal", 3, 6, 0, 0])
+
+    def test_a_guess_gives_up_the_proof(self):
+        facts = self.FACTS + "near(0,m).\n"
+        three = "non_functional(f(A,_)) :- findall(C, f(A,C), [_,_,_|_]).\n"
+        found = self.learn(three, "--functional-test", facts=facts)
+        self.assertEqual(found, ["heuristic", 3, 6, 0, 0])
+
+    def test_no_function_is_no_solution(self):
+        task = self.task(self.BIAS + "max_body(1).", self.FACTS + self.OTHER_ANSWER, self.EXS)
+        self.assertEqual(lakatos("popper", task, "--functional-test").stdout, "NO SOLUTION\n")
+
+    def test_needs_its_rule(self):
+        self.assert_refused(lakatos("learn", self.task(), "--functional-test"), "non_functional/1")
+
+
 class Arguments(InFolder):
     def test_suggests_the_nearest_option(self):
         done = lakatos("learn", self.task(), "--max-vras", 3)

@@ -87,7 +87,7 @@ void run_out_of_memory(void) {
     abort();
   /* No lock is taken, as this thread may hold one. */
   for (Run *run = current; run; run = run->parent)
-    atomic_compare_exchange_strong(&run->stop, &(Stop){RUNNING}, STOP_MEMORY);
+    run_stop(run, STOP_MEMORY);
   for (;;)
     pause();
 }
@@ -101,7 +101,13 @@ double run_seconds_left(const Run *run) {
 }
 
 void run_stop(Run *run, Stop reason) {
-  atomic_compare_exchange_strong(&run->stop, &(Stop){RUNNING}, reason);
+  Stop now = run->stop;
+  while (now <= STOP_RESTART && !atomic_compare_exchange_weak(&run->stop, &now, reason))
+    continue;
+}
+
+bool run_resume(Run *run) {
+  return atomic_compare_exchange_strong(&run->stop, &(Stop){STOP_RESTART}, RUNNING);
 }
 
 void run_expire_trials(Run *run) {

@@ -14,7 +14,15 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-typedef enum { RUNNING, STOP_TIMEOUT, STOP_INTERRUPTED, STOP_MEMORY, STOP_ERROR } Stop;
+/* STOP_RESTART ends the work in hand and not the command, which then calls run_resume(). */
+typedef enum {
+  RUNNING,
+  STOP_RESTART,
+  STOP_TIMEOUT,
+  STOP_INTERRUPTED,
+  STOP_MEMORY,
+  STOP_ERROR
+} Stop;
 
 typedef struct {
   char *text;
@@ -77,8 +85,10 @@ double run_seconds_left(const Run *run);
 static inline bool run_stopped(const Run *run) {
   return atomic_load_explicit(&run->stop, memory_order_relaxed) != RUNNING;
 }
-/* The first reason given is the one that stays. */
+/* The first reason given is the one that stays, but for STOP_RESTART. */
 void run_stop(Run *run, Stop reason);
+/* Lifts STOP_RESTART. False if the run has stopped for good. */
+bool run_resume(Run *run);
 /* Stops the trials whose time is up. */
 void run_expire_trials(Run *run);
 /* The status of a result that the stop cut short: "timeout", "interrupted" or "memory". */

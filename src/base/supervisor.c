@@ -115,7 +115,7 @@ static bool watch(Work *work, Observer *observer) {
     if (!sem_timedwait(&work->done, &limit))
       return true;
     double now = run_seconds(run);
-    if (!run_stopped(run))
+    if (run->stop <= STOP_RESTART)
       last_running = now;
     else if (now > last_running + GRACE)
       return false;

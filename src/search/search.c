@@ -2,6 +2,7 @@
 
 #include "prolog/plain.h"
 #include "search/fit.h"
+#include "search/functional.h"
 #include "space/vocabulary.h"
 #include "task/unfold.h"
 
@@ -46,12 +47,13 @@ static bool within_bounds(const Options *options, const Program *program) {
 void search_offer(Search *search, Solution solution) {
   Price price = cost_price(&search->cost, program_size(&solution.program), solution.score.fn,
                            solution.score.fp);
-  if (price >= search->price || !within_bounds(&search->run->options, &solution.program)) {
+  task_unfold(search->task, &solution.program);
+  if (price >= search->price || !within_bounds(&search->run->options, &solution.program) ||
+      (search->functional && !functional_admits(search, &solution))) {
     program_free(&solution.program);
     return;
   }
   search->price = price;
-  task_unfold(search->task, &solution.program);
   declare_targets(search->task, &solution.program);
   program_free(&search->best.program);
   search->best = solution;
@@ -86,7 +88,10 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   RUN_TIME(run, prepare, start);
   if (!cost_of_task(task, &search->cost))
     return;
-  search_for_fit(search);
+  if (run->options.functional_test)
+    search_functional(search, search_for_fit);
+  else
+    search_for_fit(search);
   qualify_proof(search);
   if (search->price != NO_PRICE)
     report(search);

@@ -24,6 +24,7 @@ typedef struct Search {
   Price lower_bound; /* on the price; that of a program that fits is its size */
   SearchStatus status;
   Text proviso; /* the limits that a proof is relative to, if any beyond the bias */
+  struct Functional *functional; /* set while --functional-test applies */
   /* Called when `best` improves, and at the end. */
   void (*report)(const struct Search *search);
 } Search;

@@ -1,0 +1,13 @@
+/* --functional-test: only programs for which the background's non_functional/1 holds on no
+ * positive count. */
+#ifndef LAKATOS_SEARCH_FUNCTIONAL_H
+#define LAKATOS_SEARCH_FUNCTIONAL_H
+
+#include "search/search.h"
+
+/* Runs the strategy, again and again, until it ends on a program that passes. */
+void search_functional(Search *search, void (*strategy)(Search *search));
+/* Whether a solution passes; if so, its score is put back in terms of the task's own examples. */
+bool functional_admits(Search *search, Solution *solution);
+
+#endif
