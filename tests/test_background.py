@@ -41,6 +41,13 @@ class Facts(InFolder):
                 self.assertNotIn(b"-g holds", subprocess.run(plain, capture_output=True).stderr)
                 self.assertEqual(counts(self.report("test", self.folder, program)), (1, 0, 0, 0))
 
+    def test_facts_are_the_same_once_they_are_busy(self):
+        self.task(bk=f":- table hop/2.\n{EDGES}edge(X,far) :- X == 9.\n{EDGES.replace('edge', 'hop')}",
+                  exs="pos(f(N)) :- between(0,49,N).")
+        program = "f(N) :- forall(edge(A,B), hop(A,B)), findall(M,edge(N,M),[_])."
+        report = self.report("test", self.folder, self.write("program.pl", program))
+        self.assertEqual((counts(report), report["rules"][0]["tp"]), ((49, 1, 0, 0), 49))
+
     def test_lines_are_kept(self):
         self.task(bk=f"r :- true.\n{EDGES}q(a b).\n")
         self.assert_refused(lakatos("learn", self.folder), "bk.pl:52:")

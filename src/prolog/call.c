@@ -54,6 +54,7 @@ CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, Fact
   CallReport report = {CALL_THREW, 0};
   if (put_goal(prolog, answers, args, call + GOAL))
     report = call_within("enumerate", ERROR + 1, call, limits.inferences, error);
+  promote_busy_facts(prolog);
   engine_leave(prolog);
   RUN_COUNT(prolog->run, prolog_calls, 1);
   return report;
@@ -70,6 +71,7 @@ bool prolog_prove(Prolog *prolog, Term goal, long inferences, CallEnd *end, Text
              ? call_within("prove", PROVED + 1, call, inferences, error).end
              : CALL_THREW;
   bool proved = *end == CALL_FINISHED && !PL_is_variable(call + PROVED);
+  promote_busy_facts(prolog);
   engine_leave(prolog);
   return proved;
 }

@@ -18,6 +18,7 @@ struct Prolog {
 
   VEC(struct Held *) held; /* the facts that stay in our tables */
   VEC(Facts) held_facts;
+  VEC(const FactTable *) busy;
 
   /* The state of one conversion. */
   VEC(term_t) variables;
@@ -53,6 +54,8 @@ foreign_t engine_file_source(term_t file, term_t source);
 void hold_facts(Prolog *prolog, const Text *text, Text *rest);
 /* The foreign predicate held_fact(+Number, ?Fact). */
 foreign_t engine_held_fact(term_t number, term_t fact, control_t control);
+/* Between calls: turns the tables that rules read most into clauses. */
+void promote_busy_facts(Prolog *prolog);
 const FactTable *held_table(const Prolog *prolog, size_t number);
 void held_free(Prolog *prolog);
 

@@ -13,6 +13,10 @@
 /* A call tries each table of its predicate, so only long stretches may add to many. */
 enum { FEWEST_FACTS = 32, MOST_TABLES = 8, LONG_STRETCH = 10000 };
 
+/* Clauses answer faster than a table. One that has given this many rows for each that it holds has
+ * repaid the time of making them, and gets them if the memory is modest. */
+enum { BUSY_READS = 8, MOST_PROMOTED_ROWS = 200000 };
+
 static const char *const INSPECTING[] = {
     "clause(", "retract",    "abolish(",       "listing(",      "_expansion(", ":- include",
     "thread_", "concurrent", "first_solution", "engine_create", ":-include",   "number_of_"};
@@ -31,6 +35,7 @@ typedef struct {
 
 typedef struct Held {
   const FactTable *table;
+  size_t reads;
   Column columns[]; /* built on demand */
 } Held;
 
@@ -106,6 +111,7 @@ void held_free(Prolog *prolog) {
   VEC_EACH (facts, prolog->held_facts)
     facts_free(facts);
   VEC_FREE(prolog->held);
+  VEC_FREE(prolog->busy);
   VEC_FREE(prolog->held_facts);
 }
 
@@ -159,6 +165,22 @@ static Term key_of(Prolog *prolog, term_t argument) {
   return term_is_open(key) ? NO_TERM : key;
 }
 
+static void count_reads(Prolog *prolog, Held *held, size_t rows) {
+  size_t count = held->table->count, before = held->reads;
+  held->reads += rows + 1;
+  if (count <= MOST_PROMOTED_ROWS && before < BUSY_READS * count && held->reads >= BUSY_READS * count)
+    VEC_PUSH(prolog->busy, held->table);
+}
+
+void promote_busy_facts(Prolog *prolog) {
+  while (prolog->busy.count) {
+    const FactTable *table = prolog->busy.items[--prolog->busy.count];
+    term_t call = PL_new_term_refs(2);
+    if (term_to_prolog(prolog, table->name, call) && PL_put_integer(call + 1, table->arity))
+      engine_call("promote", 2, call);
+  }
+}
+
 static Cursor *open_cursor(Prolog *prolog, Held *held, term_t fact) {
   const FactTable *table = held->table;
   Cursor *cursor = reallocate(NULL, 1, sizeof *cursor + table->arity * sizeof(Term));
@@ -174,6 +196,7 @@ static Cursor *open_cursor(Prolog *prolog, Held *held, term_t fact) {
       cursor->next = held->columns[i].next;
     }
   }
+  count_reads(prolog, held, cursor->left.count);
   if (cursor->left.count && !agrees(cursor))
     advance(cursor);
   return cursor;

@@ -156,6 +156,10 @@ release_facts :-
     assertz(inspected),
     forall(retract(stands_in(Head)), release(Head)).
 
+promote(Name, Arity) :-
+    functor(Head, Name, Arity),
+    forall(retract(stands_in(Module:Head)), release(Module:Head)).
+
 release(Module:Head) :-
     \+ \+ ( clause(Module:Head, Stored), stand_in(Stored, _) ), !,
     functor(Head, Name, Arity),
