@@ -1,6 +1,9 @@
 /* Asking the background. */
 #include "prolog/engine.h"
 
+/* An answer with more is taken for one of an endless series, as from length(L,N). */
+enum { MOST_ANSWER_VARIABLES = 64 };
+
 /* Succeeds to end the call early, and fails to ask for the next answer. */
 foreign_t engine_take_answer(term_t goal) {
   Prolog *prolog = engine_current();
@@ -8,16 +11,18 @@ foreign_t engine_take_answer(term_t goal) {
   if (!prolog->limits.answers--)
     return true;
   prolog->variables.count = 0;
-  prolog->symbols_left = prolog->limits.symbols;
+  size_t allowed = MIN(prolog->limits.symbols, prolog->call_symbols_left);
+  prolog->symbols_left = allowed;
   term_t argument = PL_new_term_ref();
   for (size_t i = 1; i <= answers->arity; i++) {
     Term term = PL_get_arg(i, goal, argument) ? term_from_prolog(prolog, argument) : NO_TERM;
-    if (!term) {
+    if (!term || prolog->variables.count > MOST_ANSWER_VARIABLES) {
       answers->cells.count = answers->count * answers->arity;
       return true;
     }
     VEC_PUSH(answers->cells, term);
   }
+  prolog->call_symbols_left -= allowed - prolog->symbols_left;
   answers->count++;
   return false;
 }
@@ -51,6 +56,8 @@ CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, Fact
   term_t call = engine_enter(prolog, ERROR + 1);
   prolog->answers = answers;
   prolog->limits = limits;
+  /* Answers that keep growing cost far more to take than the few inferences that make them. */
+  prolog->call_symbols_left = limits.symbols + (size_t)limits.inferences;
   CallReport report = {CALL_THREW, 0};
   if (put_goal(prolog, answers, args, call + GOAL))
     report = call_within("enumerate", ERROR + 1, call, limits.inferences, error);

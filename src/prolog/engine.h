@@ -28,6 +28,7 @@ struct Prolog {
   /* The call in progress. */
   FactTable *answers;
   CallLimits limits;
+  size_t call_symbols_left;
 };
 
 /* Takes the engine for this thread. Returns `count` term references, the first being the module;

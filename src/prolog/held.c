@@ -168,7 +168,8 @@ static Term key_of(Prolog *prolog, term_t argument) {
 static void count_reads(Prolog *prolog, Held *held, size_t rows) {
   size_t count = held->table->count, before = held->reads;
   held->reads += rows + 1;
-  if (count <= MOST_PROMOTED_ROWS && before < BUSY_READS * count && held->reads >= BUSY_READS * count)
+  if (count <= MOST_PROMOTED_ROWS && before < BUSY_READS * count &&
+      held->reads >= BUSY_READS * count)
     VEC_PUSH(prolog->busy, held->table);
 }
 

@@ -114,7 +114,8 @@ harmless(Message) :-
 
 loses_clauses(error(syntax_error(_), _)).
 loses_clauses(error(existence_error(source_sink, _), _)).
-loses_clauses(error(permission_error(modify, static_procedure, (',')/2), _)).
+loses_clauses(cannot_redefine_comma).
+loses_clauses(error(type_error(callable, _), _)) :- \+ prolog_load_context(term, (:- _)).
 loses_clauses(error(resource_error(_), _)).
 
 place(error(syntax_error(_), Where), Id, Line) :-
@@ -126,7 +127,7 @@ note(Fatal, Path, Line, Message) :-
     describe(Message, Text),
     assertz(problem(Fatal, Path, Line, Text)).
 
-describe(error(permission_error(modify, static_procedure, (',')/2), _), Text) :- !,
+describe(cannot_redefine_comma, Text) :- !,
     Text = "syntax error: a comma stands where a full stop or :- should".
 describe(Message, Text) :-
     ( Message = error(Formal, _) -> Bare = error(Formal, _) ; Bare = Message ),

@@ -54,9 +54,37 @@ static bool ask_for_examples(Run *run, Terms *terms, Prolog *prolog, const Sourc
   return taken;
 }
 
+/* Another predicate in an exs.pl without rules is most likely a misspelt pos or neg. */
+static void warn_of_strays(Run *run, const Terms *terms, const Source *source, const Facts *before,
+                           const Facts *after) {
+  const char *text = text_string(&source->text);
+  bool has_rules = strstr(text, ") :-") || strstr(text, "):-");
+  VEC_EACH (table, after->tables) {
+    const char *name = term_string(terms, (*table)->name);
+    bool label = !strcmp(name, "pos") || !strcmp(name, "neg");
+    const char *first = strstr(text, name);
+    if (first && !(label && (*table)->arity == 1) && (label || !has_rules) &&
+        !facts_find(before, (*table)->name, (*table)->arity))
+      run_warn(run, "%s:%zu: %s/%u gives no example; only pos/1 and neg/1 do", source->path,
+               line_at(text, first), name, (*table)->arity);
+  }
+}
+
+static bool consult_and_check(Run *run, Terms *terms, Prolog *prolog, const Source *source) {
+  Facts before = {0}, after = {0};
+  prolog_list_predicates(prolog, &before);
+  bool loaded = prolog_consult(prolog, source->path, &source->text);
+  prolog_list_predicates(prolog, &after);
+  if (loaded)
+    warn_of_strays(run, terms, source, &before, &after);
+  facts_free(&before);
+  facts_free(&after);
+  return loaded;
+}
+
 bool consult_examples(Run *run, Terms *terms, Prolog *prolog, const Source *source,
                       Labelled *examples) {
-  return prolog_consult(prolog, source->path, &source->text) &&
+  return consult_and_check(run, terms, prolog, source) &&
          ask_for_examples(run, terms, prolog, source, "pos", &examples->positives) &&
          ask_for_examples(run, terms, prolog, source, "neg", &examples->negatives);
 }
