@@ -1,0 +1,4 @@
+pos(barks(rex)).
+pos(barks(patch)).
+neg(barks(tom)).
+neg(barks(puddle)).

@@ -1,0 +1,4 @@
+pos(happy(ada)).
+neg(happy(ben)).
+neg(happy(cho)).
+neg(happy(dev)).

@@ -1,0 +1,4 @@
+pos(strong(jo)).
+neg(strong(ivy)).
+neg(strong(kim)).
+neg(strong(lee)).
