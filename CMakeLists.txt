@@ -30,6 +30,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SWIPL REQUIRED IMPORTED_TARGET swipl)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 find_library(CLINGO_LIBRARY clingo REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE csv.h REQUIRED)
@@ -51,8 +52,8 @@ add_library(lakatos_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(lakatos_core PRIVATE
   LAKATOS_VERSION="${PROJECT_VERSION}" LAKATOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}/src")
-set(DEPENDENCIES PkgConfig::SWIPL PkgConfig::JANSSON ${CLINGO_LIBRARY} ${CSV_LIBRARY}
-  Threads::Threads ${CMAKE_DL_LIBS} m)
+set(DEPENDENCIES PkgConfig::SWIPL PkgConfig::JANSSON PkgConfig::EXPAT ${CLINGO_LIBRARY}
+  ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 target_link_libraries(lakatos_core PUBLIC ${DEPENDENCIES})
 
 # EMBED_TEXT (base/embed.h) reads these through the assembler, which reports no dependencies.

@@ -3,6 +3,7 @@
 
 #include "api/folds.h"
 #include "report/solution.h"
+#include "structure/tables.h"
 
 static const double DEFAULT_TIMEOUT = 60;
 
@@ -24,7 +25,12 @@ static void learn_task(Run *run, const char *path) {
     note_stats(run);
 }
 
-static void learn(Run *run, const char *const *arguments) { learn_task(run, arguments[0]); }
+static void learn(Run *run, const char *const *arguments) {
+  if (is_table_path(run, arguments[0]))
+    table_learn(run, arguments[0]);
+  else
+    learn_task(run, arguments[0]);
+}
 
 lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
   return handle_run(handle, learn, (const char *[]){path, NULL}, DEFAULT_TIMEOUT);

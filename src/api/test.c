@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "logic/write.h"
 #include "report/scores.h"
+#include "structure/tables.h"
 #include "task/judge.h"
 
 static void warn_of_unfinished(const Judge *judge, const Verdicts *verdicts) {
@@ -105,7 +106,10 @@ static void test_task(Run *run, const char *path, const char *program_path) {
 }
 
 static void test(Run *run, const char *const *arguments) {
-  test_task(run, arguments[0], arguments[1]);
+  if (is_table_path(run, arguments[0]))
+    table_test(run, arguments[0], arguments[1]);
+  else
+    test_task(run, arguments[0], arguments[1]);
 }
 
 lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {

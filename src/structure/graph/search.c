@@ -1,0 +1,196 @@
+/* The plan of the search. Each goal is first learned alone; then all are annealed as one graph, so
+ * that they come to share gates; a long table begins on a sample of its rows.
+ *
+ * Work goes in rounds of chains with fixed seeds and counted steps, so the result does not depend
+ * on the threads or the clock. */
+#include "structure/graph/circuit.h"
+
+#include "base/pool.h"
+
+#include <math.h>
+
+enum { CHAINS = 2, FIRST_SAMPLE_WORDS = 512, SAMPLE_GROWTH = 6 };
+/* In steps, for one goal at an effort of 1. */
+static const double USUAL_WORK = 5e8;
+static const double FIRST_ROUND_WORK = 2e6;
+static const double ROUND_GROWTH = 1.5;
+/* A line ends after this many rounds that each save less than this share of its cost. */
+static const double PATIENCE = 4;
+static const double PROGRESS = 0.005;
+/* The part of the work that goes to all the goals together. */
+static const double JOINT_SHARE = 0.4;
+
+/* A run of goals, and the best graph for them. */
+typedef struct {
+  const Goal *goals;
+  Graph best;
+  double cost;
+  double work;        /* for each chain of its next round */
+  size_t idle_rounds; /* since it last improved */
+} Line;
+
+typedef struct {
+  Line *line;
+  uint64_t seed;
+  bool afresh;
+  Graph best;
+  double cost;
+} Chain;
+
+typedef struct {
+  Run *run;
+  const Problem *problem;
+  Random random;
+  double effort;
+  VEC(Chain) chains;
+} Search;
+
+static void start_empty(Graph *graph, const Problem *problem, size_t outputs) {
+  graph_reset(graph, problem->signals.count - 1);
+  while (graph->outputs.count < outputs)
+    VEC_PUSH(graph->outputs, WIRE_FALSE);
+}
+
+static void run_chain(void *data, size_t index, size_t worker) {
+  (void)worker;
+  Search *search = data;
+  Chain *chain = &search->chains.items[index];
+  Circuit circuit;
+  circuit_init(&circuit, search->problem, chain->line->goals, &chain->best);
+  circuit.random.state = chain->seed;
+  anneal(search->run, &circuit, (uint64_t)chain->line->work, &chain->best, &chain->cost);
+  circuit_free(&circuit);
+}
+
+static void add_chains(Search *search, Line *line, bool may_restart) {
+  for (size_t i = 0; i < CHAINS; i++) {
+    VEC_PUSH(search->chains, (Chain){line, random_next(&search->random), .cost = INFINITY});
+    if (may_restart && i == 0)
+      start_empty(&VEC_LAST(search->chains).best, search->problem, line->best.outputs.count);
+    else
+      graph_copy(&VEC_LAST(search->chains).best, &line->best);
+  }
+  line->idle_rounds++;
+}
+
+static void take_result(Chain *chain) {
+  Line *line = chain->line;
+  if (chain->cost < (1 - PROGRESS) * line->cost)
+    line->idle_rounds = 0;
+  if (chain->cost < line->cost) {
+    graph_copy(&line->best, &chain->best);
+    line->cost = chain->cost;
+  }
+  graph_free(&chain->best);
+}
+
+/* Rounds grow longer, until the budget is spent or no line still improves. */
+static void refine(Search *search, Line *lines, size_t count, double budget, bool may_restart) {
+  while (budget >= 1 && !run_stopped(search->run)) {
+    double work = 0;
+    search->chains.count = 0;
+    for (Line *line = lines; line < lines + count; line++)
+      if ((double)line->idle_rounds < PATIENCE + 2 * log2(fmax(1, search->effort))) {
+        add_chains(search, line, may_restart);
+        work += CHAINS * (line->work *= ROUND_GROWTH);
+      }
+    if (work == 0)
+      return;
+    /* The last round takes all that is left. */
+    double scale = budget < work * (1 + ROUND_GROWTH / 2) ? budget / work : 1;
+    for (Line *line = lines; line < lines + count; line++)
+      line->work *= scale;
+    budget -= work * scale;
+    parallel_for(search->run, search->chains.count, run_chain, search);
+    VEC_EACH (chain, search->chains)
+      take_result(chain);
+  }
+}
+
+static void learn_apart(Search *search, double budget, Graph *best, double *costs) {
+  const Problem *problem = search->problem;
+  size_t count = problem->goals.count;
+  Line *lines = NEW(Line, count);
+  for (size_t i = 0; i < count; i++) {
+    lines[i].goals = &problem->goals.items[i];
+    lines[i].cost = INFINITY;
+    lines[i].work =
+        fmin(FIRST_ROUND_WORK * (1 + (double)problem->words / 64), budget / (double)count / 30);
+    start_empty(&lines[i].best, problem, 1);
+  }
+  refine(search, lines, count, budget, true);
+  graph_reset(best, problem->signals.count - 1);
+  for (size_t i = 0; i < count; i++) {
+    graph_append(best, &lines[i].best);
+    graph_free(&lines[i].best);
+    if (costs)
+      costs[i] = lines[i].cost;
+  }
+  free(lines);
+}
+
+static void learn_together(Search *search, double budget, Graph *best) {
+  Line line = {search->problem->goals.items, *best, INFINITY, budget / 30, 0};
+  refine(search, &line, 1, budget, false);
+  *best = line.best;
+}
+
+static Word *sample_rows(const Word *rows, size_t all, size_t words, Arena *arena) {
+  Word *sample = arena_allocate(arena, words, sizeof *sample);
+  for (size_t w = 0; w < words; w++)
+    sample[w] = rows[w * all / words];
+  return sample;
+}
+
+/* Evenly spaced words of the problem's rows. */
+static Problem sample_problem(const Problem *problem, size_t words, Arena *arena) {
+  Problem sample = *problem;
+  if (words >= problem->words)
+    return sample;
+  sample.words = words;
+  sample.signals.items =
+      arena_copy(arena, problem->signals.items, problem->signals.count, sizeof(Signal));
+  sample.goals.items = arena_copy(arena, problem->goals.items, problem->goals.count, sizeof(Goal));
+  VEC_EACH (signal, sample.signals)
+    signal->rows = sample_rows(signal->rows, problem->words, words, arena);
+  VEC_EACH (goal, sample.goals) {
+    goal->judged = sample_rows(goal->judged, problem->words, words, arena);
+    goal->wanted = sample_rows(goal->wanted, problem->words, words, arena);
+    goal->count = bitset_count(goal->judged, words);
+  }
+  return sample;
+}
+
+void search_graph(Run *run, const Problem *problem, double share, Graph *best) {
+  Search search = {run, problem, {(uint64_t)run->options.seed}, run->options.effort, {0}};
+  double budget = USUAL_WORK * share * search.effort;
+  for (size_t words = FIRST_SAMPLE_WORDS, reached = 0; reached < problem->words;
+       words *= SAMPLE_GROWTH) {
+    Arena arena = {0};
+    Problem sample = sample_problem(problem, words, &arena);
+    search.problem = &sample;
+    if (!reached) {
+      bool joint = problem->goals.count > 1 && !problem->flat;
+      budget *= pow((double)problem->goals.count, 0.3);
+      learn_apart(&search, budget * (joint ? 1 - JOINT_SHARE : 1), best, NULL);
+      learn_together(&search, joint ? budget * JOINT_SHARE : 0, best);
+    } else
+      learn_together(&search, budget * sqrt((double)sample.words / FIRST_SAMPLE_WORDS), best);
+    reached = sample.words;
+    arena_free(&arena);
+    if (run_stopped(run))
+      break;
+  }
+  VEC_FREE(search.chains);
+}
+
+void estimate_goals(Run *run, const Problem *problem, double *costs) {
+  Arena arena = {0};
+  Graph best = {0};
+  Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena);
+  Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, {0}};
+  learn_apart(&search, USUAL_WORK / 12, &best, costs);
+  graph_free(&best);
+  VEC_FREE(search.chains);
+  arena_free(&arena);
+}

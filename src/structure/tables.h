@@ -1,0 +1,15 @@
+/* The commands on tables. Each publishes its result to the run, or fails it. */
+#ifndef LAKATOS_STRUCTURE_TABLES_H
+#define LAKATOS_STRUCTURE_TABLES_H
+
+#include "base/run.h"
+
+/* Whether a path names a table rather than a task: any file but Prolog's and Aleph's. */
+bool is_table_path(const Run *run, const char *path);
+
+void table_learn(Run *run, const char *path);
+void table_test(Run *run, const char *path, const char *model_path);
+void table_predict(Run *run, const char *model_path, const char *path);
+void table_facts(Run *run, const char *model_path, const char *path);
+
+#endif
