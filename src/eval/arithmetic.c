@@ -4,6 +4,14 @@
 
 #include <math.h>
 
+typedef struct {
+  TermKind kind;
+  union {
+    int64_t integer;
+    double real;
+  };
+} Number;
+
 static bool is_number(const TermNode *node) {
   return node->kind == TERM_INTEGER || node->kind == TERM_FLOAT;
 }
@@ -23,8 +31,8 @@ Answers threshold_call(const Database *database, const Literal *literal, const T
   return (Answers){.rows = args, .count = rises ? value >= threshold : value <= threshold};
 }
 
-static bool calculate(const Terms *terms, const Predicate *predicate, const Term *args,
-                      TermNode *result) {
+static inline bool calculate(const Terms *terms, const Predicate *predicate, const Term *args,
+                             Number *result) {
   bool adds = predicate->signature.numerical == NUMERICAL_ADD;
   const TermNode *a = term_node(terms, args[0]),
                  *b = term_node(terms, adds ? args[1] : predicate->constants[1]);
@@ -45,7 +53,7 @@ Answers arithmetic_call(Database *database, Predicate *predicate, const Term *ar
   const TermNode *given = term_node(database->terms, args[predicate->signature.arity - 1]);
   if (given->kind == TERM_VARIABLE)
     return memo_call(database, predicate, args);
-  TermNode result;
+  Number result;
   if (!calculate(database->terms, predicate, args, &result))
     return (Answers){.unfinished = true};
   return (Answers){.rows = args,
@@ -54,7 +62,7 @@ Answers arithmetic_call(Database *database, Predicate *predicate, const Term *ar
 
 bool arithmetic_answer(Database *database, const Predicate *predicate, const Term *args,
                        FactTable *found) {
-  TermNode result;
+  Number result;
   if (!calculate(database->terms, predicate, args, &result))
     return false;
   Term row[] = {args[0], args[1], NO_TERM};

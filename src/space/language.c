@@ -4,18 +4,36 @@
  * a strategy may drop it for the whole subtree. */
 #include "space/space.h"
 
+static Word operands_of(const Literal *literal) {
+  return BIT(literal->args[0]) | BIT(literal->args[literal->arity - 2]);
+}
+
+/* Whether the literal would compute a value from itself. */
+static bool is_circular(const Space *space, const Draft *draft, const Literal *literal) {
+  Word sources = operands_of(literal), result = BIT(literal->args[literal->arity - 1]);
+  for (size_t round = 0; round < draft->numerical && (result & draft->used); round++)
+    for (const Literal *other = draft->rule.body; other < draft->rule.body + draft->rule.length;
+         other++)
+      if (other->arity > 1 && (sources & BIT(other->args[other->arity - 1])) &&
+          database_predicate(space->database, other)->signature.numerical)
+        sources |= operands_of(other);
+  return sources & result;
+}
+
 static bool fits_numbers(const Space *space, const Draft *draft, const Predicate *predicate,
                          const Literal *literal) {
   Numerical kind = predicate->signature.numerical;
   if (draft->numerical >= space->task->limits.max_numeric)
     return false;
   size_t operand = literal->args[0], result = literal->args[literal->arity - 1];
+  if (literal->arity > 1 && is_circular(space, draft, literal))
+    return false;
   if (kind == NUMERICAL_ADD)
-    return result != operand && result != literal->args[1];
+    return true;
   /* To compare or multiply a product is to do so to its operand, with another constant. */
   if (draft->products & BIT(operand))
     return false;
-  return kind != NUMERICAL_MULT || (result != operand && !(draft->scaled & BIT(result)));
+  return kind != NUMERICAL_MULT || !((draft->scaled | draft->products) & BIT(result));
 }
 
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move) {

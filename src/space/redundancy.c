@@ -26,20 +26,20 @@ static bool has_stand_in(const Space *space, size_t id) {
   return false;
 }
 
-static bool may_be_product(const Task *task, Term type) {
+static bool may_be_computed(const Task *task, Term type) {
   VEC_EACH (signature, task->signatures)
-    if (signature->numerical == NUMERICAL_MULT && types_agree(signature->types[2], type))
+    if (signature->numerical >= NUMERICAL_ADD && types_agree(signature->types[2], type))
       return true;
   return false;
 }
 
 /* Two variables that one column gives the same type can be merged, unless that could put a
- * threshold on a product. */
+ * threshold on a product, or make arithmetic circular. */
 static Mode mergeable_columns(const Space *space, const Signature *signature) {
   Mode columns = 0;
   for (size_t i = 0; i < signature->arity; i++)
     if ((signature->types[i] != ANY_TYPE || !space->partly_typed) &&
-        !may_be_product(space->task, signature->types[i]) &&
+        !may_be_computed(space->task, signature->types[i]) &&
         constraints_survive_merging(space->task->constraints, signature->types[i]))
       columns |= 1U << i;
   return columns;

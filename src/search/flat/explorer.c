@@ -169,9 +169,16 @@ static void inherit_moves(Explorer *explorer, const Node *parent, size_t branch,
                           uint8_t unchanged) {
   const Space *space = explorer->space;
   size_t first = pruning_on(space->task->run, PRUNE_SIBLINGS) ? branch : 0;
+  /* A last literal must mention all that is missing, and only a fresh slot takes a new variable. */
+  VarSet missing = draft_missing(space, &node->draft),
+         old = (VarSet)low_bits(parent->draft.rule.variables);
+  if (missing && explorer_wants(explorer, node->cover, node->draft.rule.length + 2U))
+    missing = 0;
   explorer->moves.count = 0;
   for (size_t i = first; i < parent->move_count; i++) {
     Move move = parent->moves[i];
+    if (missing & ~move.uses & (move.fresh ? old : ~0U))
+      continue;
     move.cover &= node->cover;
     move.known &= unchanged;
     if (move.cover == node->cover ||
