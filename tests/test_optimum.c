@@ -4,40 +4,18 @@
 
 enum { TASKS = 2000 };
 
-typedef struct {
-  unsigned covered, size;
-} Optimum;
-
-/* Packs the bits of `rows` that are positives. */
-static unsigned among_positives(const Toy *toy, Word rows) {
-  unsigned packed = 0;
-  EACH_BIT (row, toy->positives)
-    packed = packed << 1 | (rows >> row & 1);
-  return packed;
-}
-
-static Optimum naive_optimum(const Toy *toy) {
-  enum { SUBSETS = 256 };
-  unsigned single[SUBSETS], program[SUBSETS], coverable = 0;
-  for (size_t set = 0; set < SUBSETS; set++)
-    single[set] = program[set] = set ? NO_SIZE : 0;
+static NaiveOptimum naive_optimum(const Toy *toy) {
+  NaiveSizes sizes = {0};
   NaiveRules rules = naive_rules(toy);
-  VEC_EACH (rule, rules) {
-    Word rows = naive_derive(toy, rule, NULL);
-    unsigned set = rows & toy->negatives ? 0 : among_positives(toy, rows);
-    single[set] = MIN(single[set], rule->length + 1);
-    coverable |= set;
-  }
+  VEC_EACH (rule, rules)
+    naive_note_rule(&sizes, toy, naive_derive(toy, rule, NULL), rule->length + 1);
   VEC_FREE(rules);
-  for (unsigned set = 0; set <= coverable; set++)
-    for (unsigned added = 0; program[set] < NO_SIZE && added <= coverable; added++)
-      program[set | added] = MIN(program[set | added], program[set] + single[added]);
-  return (Optimum){count_bits(coverable), program[coverable]};
+  return naive_cheapest(&sizes);
 }
 
 static void ignore(const Search *search) { (void)search; }
 
-static bool finds(Task *task, Optimum wanted, unsigned switched_off) {
+static bool finds(Task *task, NaiveOptimum wanted, unsigned switched_off) {
   task->run->options.no_pruning = switched_off;
   Search search;
   search_run(&search, task, ignore);
@@ -57,7 +35,7 @@ static void matches_enumeration(void **state) {
   size_t fitted = 0, several_rules = 0;
   for (uint64_t seed = 0; seed < TASKS; seed++) {
     Toy toy = toy_flat(&(Random){seed});
-    Optimum wanted = naive_optimum(&toy);
+    NaiveOptimum wanted = naive_optimum(&toy);
     fitted += wanted.covered == count_bits(toy.positives);
     several_rules += wanted.size > toy.max_body + 1;
     ToyFiles files = toy_files(&toy);

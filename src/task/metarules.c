@@ -116,7 +116,8 @@ static size_t metarule_line(const Bias *bias, const char *text) {
                                strpbrk(text, "\\\n") ? "" : "\"");
   const char *found = strstr(text_string(&bias->text), quoted);
   free(quoted);
-  size_t line = bias_line(bias, "metarule", NULL);
+  size_t line = bias_line(bias, "metarule", text);
+  line = line ? line : bias_line(bias, "metarule", NULL);
   VEC_EACH (word, bias->words)
     if (found && word->start < found)
       line = word->line;

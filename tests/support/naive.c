@@ -162,3 +162,24 @@ bool naive_allows(const Toy *toy, const NaiveRule *const *program, size_t count)
   }
   return count_bits(invented) <= 1 && (!toy->max_clauses || bounded + base <= toy->max_clauses);
 }
+
+void naive_note_rule(NaiveSizes *sizes, const Toy *toy, Word rows, unsigned size) {
+  unsigned set = 0;
+  EACH_BIT (row, toy->positives)
+    set = set << 1 | (rows >> row & 1);
+  if (!(rows & toy->negatives) && (!sizes->of_set[set] || size < sizes->of_set[set]))
+    sizes->of_set[set] = size;
+}
+
+NaiveOptimum naive_cheapest(const NaiveSizes *sizes) {
+  unsigned program[COUNT_OF(sizes->of_set)], coverable = 0;
+  for (unsigned set = 0; set < COUNT_OF(program); set++) {
+    program[set] = set ? NO_SIZE : 0;
+    coverable |= sizes->of_set[set] ? set : 0;
+  }
+  for (unsigned set = 0; set <= coverable; set++)
+    for (unsigned added = 0; program[set] < NO_SIZE && added <= coverable; added++)
+      if (sizes->of_set[added])
+        program[set | added] = MIN(program[set | added], program[set] + sizes->of_set[added]);
+  return (NaiveOptimum){count_bits(coverable), program[coverable]};
+}

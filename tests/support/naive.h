@@ -28,4 +28,17 @@ Word naive_model(const Toy *toy, const NaiveRule *const *program, size_t count);
 /* Whether these rules may be one program. */
 bool naive_allows(const Toy *toy, const NaiveRule *const *program, size_t count);
 
+/* The size of the smallest consistent rule for each set of positives, or 0. */
+typedef struct {
+  unsigned of_set[256];
+} NaiveSizes;
+
+typedef struct {
+  unsigned covered, size;
+} NaiveOptimum;
+
+void naive_note_rule(NaiveSizes *sizes, const Toy *toy, Word rows, unsigned size);
+/* The smallest of the programs of these rules that cover most. */
+NaiveOptimum naive_cheapest(const NaiveSizes *sizes);
+
 #endif

@@ -1,0 +1,155 @@
+"""Constants, numbers, negation and metarules, from the files to a program that Prolog runs."""
+
+from support.product import InFolder, counts, lakatos, rules
+
+THRESHOLDS = "numerical_pred(geq,2). numerical_pred(leq,2).\n"
+FAMILY = "".join(f"parent(p{n // 2},p{n}).\n" for n in range(2, 16))
+
+
+def examples(positives, negatives):
+    return "".join([f"pos(f({args})).\n" for args in positives]
+                   + [f"neg(f({args})).\n" for args in negatives])
+
+
+class Learning(InFolder):
+    def learn(self, bias, bk, positives, negatives, status="optimal"):
+        """The rules, once SWI-Prolog has agreed with their score."""
+        task = self.task(bias, bk, examples(positives, negatives))
+        self.last = self.report("learn", task, status=int(status == "no_solution"))
+        self.assertEqual(self.last["status"], status)
+        judged = self.report("test", task, self.write("program.pl", self.last["program"]))
+        self.assertEqual((counts(judged), judged["size"], judged["unfinished"]),
+                         (counts(self.last), self.last["size"], 0))
+        return rules(self.last)
+
+
+class Constants(Learning):
+    def test_an_output_of_a_rule_comes_from_the_positives(self):
+        bias = "head_pred(f,1). body_pred(long,2). direction(long,(in,out)). enable_constants."
+        found = self.learn(bias, "long(A,N) :- atom_length(A,M), N is M * 1000.",
+                           ["abc", "xyz", "one"], ["ab", "four"])
+        self.assertEqual(found, ["f(A) :- long(A,3000)."])
+
+    def test_an_input_takes_the_values_of_its_type(self):
+        bias = """head_pred(f,1). body_pred(divides,2). direction(divides,(in,in)).
+                  type(f,(n,)). type(divides,(n,n)). magic_value_type(n)."""
+        found = self.learn(bias, "divides(D,N) :- N mod D =:= 0.", [7, 14, 35], [2, 5, 15])
+        self.assertEqual(found, ["f(A) :- divides(7,A)."])
+
+    def test_constants_read_back_the_same(self):
+        bias = "head_pred(f,1). body_pred(p,2). enable_constants."
+        for constant in ["'New York'", '"text"', "-3", "2.0", "[a,b]", "g(1,'X')", "'it\\'s'"]:
+            bk = f"p(a,{constant}). p(b,{constant}). p(c,2). p(d,text)."
+            self.assertEqual(self.learn(bias, bk, "ab", "cd"), [f"f(A) :- p(A,{constant})."])
+
+    def test_examples_are_not_listed(self):
+        bias = "head_pred(f,1). body_pred(name,2). enable_constants."
+        bk = "name(a,x). name(b,y). name(c,z)."
+        self.assertEqual(self.learn(bias, bk, "ab", "c", "no_solution"), [])
+
+    def test_a_constant_is_not_a_variable(self):
+        bias = "head_pred(f,2). body_pred(p,2). enable_constants. max_vars(1)."
+        found = self.learn(bias, "p(a,x). p(b,x). p(c,y).", ["a,hot", "b,hot"], ["c,hot", "a,cold"])
+        self.assertEqual(found, ["f(A,hot) :- p(A,x)."])
+
+    def test_constraints_see_literals_with_constants(self):
+        bias = "head_pred(f,1). body_pred(p,2). body_pred(q,2). enable_constants. max_vars(1).\n"
+        bk = "p(a,x). p(b,x). p(c,y). q(a,u). q(b,u). q(c,v)."
+        for banned, rule in [("p", "f(A) :- q(A,u)."), ("q", "f(A) :- p(A,x).")]:
+            constraint = f":- body_literal(_,{banned},2,(0,_))."
+            self.assertEqual(self.learn(bias + constraint, bk, "ab", "c"), [rule])
+
+    def test_a_sample_of_the_constants_proves_nothing(self):
+        bias = "head_pred(f,1). body_pred(p,2). direction(p,(in,in)). enable_constants. max_body(1)."
+        bk = "p(X,Y) :- X > Y."
+        self.learn(bias, bk, range(9000, 9003), range(2100), "heuristic")
+        self.assertIn("too many constants", self.last["stderr"])
+
+
+class Numbers(Learning):
+    def test_thresholds_lie_midway_and_are_short(self):
+        found = self.learn("head_pred(f,1).\n" + THRESHOLDS, "", [1.2683, 4.1, 7.7312],
+                           [-5, 1.2311, 12.4])
+        self.assertEqual(found, ["f(A) :- A >= 1.25, A =< 10."])
+
+    def test_an_integer_type_gets_integers(self):
+        bias = "head_pred(f,1). numerical_pred(leq,2). type(leq,(int,int))."
+        self.assertEqual(self.learn(bias, "", [-9, -4], [-3, 8]), ["f(A) :- A =< -4."])
+
+    def test_neighbouring_floats_are_told_apart(self):
+        self.learn("head_pred(f,1).\n" + THRESHOLDS, "", ["0.30000000000000004"], ["0.3"])
+
+    def test_bounds_hold(self):
+        bias = "head_pred(f,1). numerical_pred(geq,2). bounds(geq,1,(0,%d))."
+        self.assertEqual(self.learn(bias % 12, "", [50, 60], [10]), ["f(A) :- A >= 11."])
+        self.assertEqual(self.learn(bias % 10, "", [50, 60], [10], "no_solution"), [])
+
+    def test_a_half_plane(self):
+        bias = THRESHOLDS + """head_pred(f,2). numerical_pred(add,3). numerical_pred(mult,3).
+            type(mult,(int,int,int)). bounds(mult,1,(-5,5)). max_numeric(3). max_body(3)."""
+        points = [(x, y) for x in range(-4, 5) for y in range(-9, 10)]
+        found = self.learn(bias, "", [f"{x},{y}" for x, y in points if 3 * x + y <= 2],
+                           [f"{x},{y}" for x, y in points if 3 * x + y > 2])
+        self.assertEqual(found, ["f(A,B) :- C is A * 3, D is B + C, D =< 2.5."])
+        self.assertNotIn("proviso", self.last)
+
+    def test_a_real_multiplier_comes_from_the_positives(self):
+        found = self.learn("head_pred(f,2). numerical_pred(mult,3).", "",
+                           [f"{n},{n * 2.54}" for n in (1, 3, 10, 12)], ["2,4.0", "5,5.0"])
+        self.assertEqual(found, ["f(A,B) :- B is A * 2.54."])
+        self.assertIn("multipliers", self.last["proviso"])
+
+    def test_no_comparison_throws(self):
+        bias = "head_pred(f,1). body_pred(age,2). body_pred(known,1).\n" + THRESHOLDS
+        bk = "age(a,30). age(b,40). age(c,10). age(d,missing). known(a). known(b). known(c)."
+        self.assertEqual(self.learn(bias, bk, "ab", "cd"), ["f(A) :- known(A), age(A,B), B >= 20."])
+
+
+class Negation(Learning):
+    def test_animals_but_ducks_have_four_legs(self):
+        bias = "head_pred(f,1). body_pred((animal;dog;cat;duck),1). enable_negation."
+        bk = "dog(rex). cat(tom). duck(puddle).\nanimal(X) :- dog(X) ; cat(X) ; duck(X)."
+        self.assertEqual(self.learn(bias, bk, ["rex", "tom"], ["puddle", "oak"]),
+                         ["f(A) :- animal(A), \\+ duck(A)."])
+
+    def test_a_literal_with_a_constant_is_negated(self):
+        bias = "head_pred(f,1). body_pred(colour,2). enable_negation. enable_constants."
+        bk = "colour(a,blue). colour(b,green). colour(c,red). colour(d,red)."
+        self.assertEqual(self.learn(bias, bk, "ab", "cd"), ["f(A) :- \\+ colour(A,red)."])
+
+
+class Metarules(Learning):
+    def test_rules_keep_to_the_shapes(self):
+        bias = "head_pred(f,2). body_pred(parent,2). body_pred(shortcut,2).\n"
+        bk = FAMILY + "shortcut(p4,p1). shortcut(p9,p2)."
+        labelled = ["p1,p4", "p2,p9"], ["p1,p2", "p4,p1", "p2,p12"]
+        self.assertEqual(self.learn(bias, bk, *labelled), ["f(A,B) :- shortcut(B,A)."])
+        self.learn(bias + 'metarule("P(A,B) :- Q(A,C), Q(C,B)").', bk, *labelled)
+        self.assertEqual(self.last["size"], 3)
+        self.learn(bias + 'metarule("P(A,B) :- parent(B,A).").', bk, *labelled, "no_solution")
+
+
+class Declarations(InFolder):
+    def test_bad_declarations_are_refused_with_their_line(self):
+        for declaration, cause in [
+            ("numerical_pred(greater,2).", "one of (geq,2)"),
+            ("numerical_pred(add,2).", "one of (geq,2)"),
+            ("bounds(geq,2,(0,9)).", "position 1"),
+            ("bounds(geq,1,(9,0)).", "the lower first"),
+            ("bounds(geq,1,9).", "a pair"),
+            ("bounds(p,1,(0,9)).", "geq, leq and mult"),
+            ("max_magic(many).", "takes a number"),
+            ("max_numeric(-1).", "takes a number"),
+            ("magic_value_type(color).", "did you mean colour?"),
+            ('metarule("P(A,B) :- Q(A,C) R(C,B)").', "commas"),
+            ('metarule("P(A,A) :- Q(A)").', "repeats a variable"),
+            ('metarule("P(A) :- Q(A,b)").', "must be a variable"),
+            ('metarule("P(A,B) :- Q(A)").', "non_datalog"),
+            ('metarule("P(A) :- nothing(A)").', "does not declare"),
+            ('metarule("P(A) :- Q(A), \\\\+ R(A)").', "enable_negation"),
+            ("metarule(chain).", "followed by :-"),
+        ]:
+            bias = ('head_pred(f,1). body_pred(p,2). type(p,(thing,colour)).\n'
+                    f'metarule("P(A) :- Q(A,B)").\n{declaration}\n')
+            with self.subTest(declaration):
+                self.assert_refused(lakatos("learn", self.task(bias)), "bias.pl:3:", cause)
