@@ -143,12 +143,31 @@ static void library_names_are_known_without_starting_prolog(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static void *compile_a_term(void *data) {
+  Fixture *fixture = ((void **)data)[0];
+  Term goal = read_one(fixture, "assertz(p(f(g(x),y),z)).");
+  return prolog_prove(((void **)data)[1], goal, 1000, &(CallEnd){0}, NULL) ? data : NULL;
+}
+
+static void any_thread_may_run_an_engine(void **state) {
+  Fixture *fixture = *state;
+  void *data[] = {fixture, prolog_new(fixture->run, fixture->terms)}, *proved = NULL;
+  assert_non_null(compile_a_term(data));
+  pthread_t thread;
+  assert_false(pthread_create(&thread, NULL, compile_a_term, data) ||
+               pthread_join(thread, &proved));
+  assert_non_null(proved);
+  prolog_free(data[1]);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(written_terms_read_back_the_same),
-                                     TEST(the_fast_path_accepts_only_what_prolog_reads_alike),
-                                     TEST(calls_keep_their_answers_and_say_how_they_ended),
-                                     TEST(backgrounds_do_not_see_each_other),
-                                     TEST(a_syntax_error_names_its_line),
-                                     TEST(library_names_are_known_without_starting_prolog)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test_setup_teardown(any_thread_may_run_an_engine, set_up, tear_down),
+      TEST(written_terms_read_back_the_same),
+      TEST(the_fast_path_accepts_only_what_prolog_reads_alike),
+      TEST(calls_keep_their_answers_and_say_how_they_ended),
+      TEST(backgrounds_do_not_see_each_other),
+      TEST(a_syntax_error_names_its_line),
+      TEST(library_names_are_known_without_starting_prolog)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

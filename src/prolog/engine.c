@@ -101,7 +101,7 @@ Prolog *engine_current(void) { return current; }
 
 Prolog *prolog_new(Run *run, Terms *terms) {
   pthread_once(&start_once, start);
-  PL_engine_t engine = started ? PL_create_engine(NULL) : NULL;
+  PL_engine_t engine = started ? engine_new_movable() : NULL;
   if (!engine) {
     run_fail(run, LAKATOS_SYSTEM, "SWI-Prolog could not start");
     return NULL;

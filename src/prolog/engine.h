@@ -31,6 +31,9 @@ struct Prolog {
   size_t call_symbols_left;
 };
 
+/* NULL if the system refuses. */
+PL_engine_t engine_new_movable(void);
+
 /* Takes the engine for this thread. Returns `count` term references, the first being the module;
  * they live until engine_leave(). */
 term_t engine_enter(Prolog *prolog, int count);

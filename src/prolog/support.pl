@@ -12,6 +12,8 @@
 user:halt :- user:halt(0).
 user:halt(_) :- throw(error(permission_error(call, procedure, halt/1), _)).
 
+use_c_stack :- assertz(loaded(f(g(x), y), z, z), Clause), erase(Clause).
+
 open_module(Module) :-
     flag(lakatos_module, Number, Number + 1),
     atom_concat(background_, Number, Module),
