@@ -60,6 +60,7 @@ void database_free(Database *database) {
     free(*predicate);
   }
   VEC_FREE(database->predicates);
+  VEC_FREE(database->deferred);
   pthread_mutex_destroy(&database->lock);
   arena_free(&database->arena);
   free(database);

@@ -30,7 +30,8 @@ typedef struct Predicate {
   /* Without. */
   struct Memo *memo;
   ModeProfile *modes;
-  bool restricted; /* some mode is not usable */
+  float steps_per_call; /* in Prolog, with its inputs bound */
+  bool restricted;      /* some mode is not usable */
   /* If derived (derived.h). */
   struct Predicate *base;
   struct Predicate *denied; /* by a negation */
@@ -45,6 +46,7 @@ typedef struct Database {
   Term variables[MAX_VARS];
   struct Vocabulary *vocabulary; /* what the space has derived; lives in the arena */
   pthread_mutex_t lock;          /* for adding indexes and answers */
+  Text deferred;                 /* the names of the predicates that are left out as too slow */
   Arena arena;
 } Database;
 
@@ -82,5 +84,8 @@ struct Memo *memo_new(Database *database, size_t slots);
 
 /* Finds the usable modes of the predicates that Prolog answers. */
 void database_profile_modes(Database *database);
+/* Leaves out those too slow for the time limit, and returns whether there are any. No proof or
+ * bound then holds for the task. */
+bool database_defer_costly(Database *database);
 
 #endif

@@ -32,8 +32,8 @@ typedef struct {
 } Prober;
 
 typedef struct {
-  size_t finished, failed_to_finish, answers;
-  long longest;
+  size_t finished, failed_to_finish, answers, exceeded;
+  long longest, steps; /* of the finished calls */
   bool looped, open, contradicted;
 } Tally;
 
@@ -108,6 +108,8 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   tally->failed_to_finish += !finished;
   tally->answers += finished ? found.count : 0;
   tally->longest = MAX(tally->longest, finished ? report.inferences : 0);
+  tally->steps += finished ? report.inferences : 0;
+  tally->exceeded += report.end == CALL_EXCEEDED;
   tally->looped |= report.end == CALL_EXCEEDED;
   tally->contradicted |= holds && finished && !found.count;
   for (size_t n = 0; n < MIN(found.count, 2); n++) {
@@ -148,10 +150,17 @@ static ModeProfile profile_of(const Tally *tally, bool usable) {
                        tally->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES};
 }
 
+static float steps_per_call(const Tally *tally) {
+  long steps = tally->steps + (long)tally->exceeded * profile_of(tally, true).inferences;
+  return (float)steps / (float)MAX(tally->finished + tally->failed_to_finish, 1);
+}
+
 static void profile_directed(Prober *prober, Predicate *predicate, FactTable *known) {
   const Signature *signature = &predicate->signature;
   Tally tally = {0};
-  probe_drawn(prober, signature, signature->inputs, GIVE_UP_AFTER, known, &tally);
+  for (int n = 0; n < GIVE_UP_AFTER && tally.steps < FULL_INFERENCES / 10; n++)
+    probe_drawn(prober, signature, signature->inputs, 1, known, &tally);
+  predicate->steps_per_call = steps_per_call(&tally);
   for (Mode mode = 0; mode < BIT(signature->arity); mode++)
     predicate->modes[mode] = profile_of(&tally, !(signature->inputs & ~mode));
 }
@@ -179,6 +188,7 @@ static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *
       bool trusted = !tally->contradicted && (tally->finished || (!round && !tally->looped));
       predicate->modes[mode] = profile_of(tally, mode == all || (open_to_trial && trusted));
     }
+  predicate->steps_per_call = steps_per_call(&tallies[all]);
   free(tallies);
 }
 

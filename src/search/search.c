@@ -62,7 +62,8 @@ void search_offer(Search *search, Solution solution) {
 }
 
 void search_bound(Search *search, Price lower_bound) {
-  search->lower_bound = MAX(search->lower_bound, lower_bound);
+  if (!search->database->deferred.count)
+    search->lower_bound = MAX(search->lower_bound, lower_bound);
   show_progress(search);
 }
 
@@ -81,6 +82,22 @@ static void qualify_proof(Search *search) {
                 search->proviso.count ? "; " : "", vocabulary->multipliers);
 }
 
+/* Only a search that ends in time goes on to the predicates that are slow to call. */
+static void search_cheap_first(Search *search) {
+  if (database_defer_costly(search->database)) {
+    run_note(search->run, "too slow for the time limit, and so tried last: %s",
+             search->database->deferred.items);
+    search_for_fit(search);
+    search->status = UNFINISHED;
+    VEC_FREE(search->proviso);
+    if (run_stopped(search->run))
+      return;
+    database_free(search->database);
+    search->database = database_new(search->task);
+  }
+  search_for_fit(search);
+}
+
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
   double start = run_seconds(run);
@@ -91,7 +108,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   if (run->options.functional_test)
     search_functional(search, search_for_fit);
   else
-    search_for_fit(search);
+    search_cheap_first(search);
   qualify_proof(search);
   if (search->price != NO_PRICE)
     report(search);

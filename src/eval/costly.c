@@ -1,0 +1,31 @@
+/* A background predicate that takes seconds to answer for all the examples would use up the time
+ * limit before any rule is found. The search first goes without those. */
+#include "eval/database.h"
+
+#include "logic/write.h"
+
+/* About a fiftieth of what SWI-Prolog does in a second: one predicate's share of the time. */
+static const double STEPS_PER_SECOND = 200000;
+/* Below this, it is the number of examples that is large, and not the predicate that is slow. */
+enum { CHEAP_STEPS = 8000 };
+
+bool database_defer_costly(Database *database) {
+  const Task *task = database->task;
+  double examples = 0;
+  VEC_EACH (target, task->targets)
+    examples += (double)(target->positives.count + target->negatives.count);
+  double allowed = MAX(CHEAP_STEPS, STEPS_PER_SECOND * run_seconds_left(task->run) / examples);
+  Text *names = &database->deferred;
+  VEC_EACH (each, database->predicates) {
+    Predicate *predicate = *each;
+    Signature *signature = &predicate->signature;
+    if (signature->in_head || predicate->steps_per_call <= allowed)
+      continue;
+    FactTable none = {.name = signature->name, .arity = signature->arity};
+    signature->facts = arena_copy(&database->arena, &none, 1, sizeof none);
+    predicate->indexes = allocate_zeroed(BIT(signature->arity), sizeof *predicate->indexes);
+    text_add(names, names->count ? ", " : "");
+    write_indicator(names, task->terms, signature->name, signature->arity);
+  }
+  return names->count;
+}
