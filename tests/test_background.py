@@ -42,7 +42,8 @@ class Facts(InFolder):
                 self.assertEqual(counts(self.report("test", self.folder, program)), (1, 0, 0, 0))
 
     def test_facts_are_the_same_once_they_are_busy(self):
-        self.task(bk=f":- table hop/2.\n{EDGES}edge(X,far) :- X == 9.\n{EDGES.replace('edge', 'hop')}",
+        hops = EDGES.replace("edge", "hop")
+        self.task(bk=f":- table hop/2.\n{EDGES}edge(X,far) :- X == 9.\n{hops}",
                   exs="pos(f(N)) :- between(0,49,N).")
         program = "f(N) :- forall(edge(A,B), hop(A,B)), findall(M,edge(N,M),[_])."
         report = self.report("test", self.folder, self.write("program.pl", program))

@@ -8,7 +8,7 @@
 
 static bool same_declaration(const Signature *a, const Signature *b) {
   return !memcmp(a->types, b->types, sizeof a->types) && a->inputs == b->inputs &&
-         !b->must_be_constant;
+         !b->must_be_constant && !b->recall;
 }
 
 /* Renaming a duplicate to the earlier predicate changes no coverage, and may only remove a

@@ -35,6 +35,9 @@ static NamedRule name_draft(const Space *space, const Draft *draft, bool is_frag
 }
 
 bool space_allows(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
+  for (size_t i = 0; space->task->aleph && i < count; i++)
+    if (!rule_keeps_modes(space, &drafts[i].rule))
+      return false;
   if (!space->task->constraints)
     return true;
   NamedRule *named = NEW(NamedRule, count);

@@ -162,6 +162,7 @@ bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *e
                        const Move *move);
 bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *draft,
                        const Move *move);
+bool rule_keeps_modes(const Space *space, const Rule *rule);
 bool move_fits(const Space *space, const Draft *draft, const Move *move);
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move);
 void draft_note_language(const Space *space, const Move *move, Draft *child);

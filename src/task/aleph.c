@@ -76,12 +76,9 @@ static void ignore_hooks(Aleph *aleph) {
       aleph_ignore(aleph, "%s/%u", HOOKS[i].name, HOOKS[i].arity);
   }
   VEC_EACH (declaration, aleph->declarations)
-    if (term_is(task->terms, declaration->term, "ignored", 1)) {
-      Text text = {0};
-      write_term(&text, task->terms, *term_args(task->terms, declaration->term));
-      aleph_ignore(aleph, "%s", text.items);
-      VEC_FREE(text);
-    }
+    if (term_is(task->terms, declaration->term, "ignored", 1))
+      aleph_ignore(aleph, "%s",
+                   term_string(task->terms, *term_args(task->terms, declaration->term)));
 }
 
 static void warn_of_ignored(const Aleph *aleph) {

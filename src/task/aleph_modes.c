@@ -78,9 +78,16 @@ static bool add_body_mode(Aleph *aleph, const Declaration *declaration, Term mod
   if (complaint || (added.unfolded && !define_unfolding(task, &added)))
     return aleph_reject(aleph, declaration, complaint ? complaint : "Prolog cannot call this goal");
   added.in_body = true;
+  Term recall = *term_args(task->terms, declaration->term);
+  bool has_choices =
+      added.inputs != low_bits(added.arity) && mode == second(task->terms, declaration);
+  if (has_choices && term_kind(task->terms, recall) == TERM_INTEGER)
+    added.recall = (unsigned)MIN(term_node(task->terms, recall)->integer, MAX_BODY);
   aleph_find_threshold(task, &added);
   VEC_EACH (known, task->signatures)
     if (includes(known, &added) || (!known->in_head && includes(&added, known))) {
+      bool bounded = known->recall && added.recall && known->inputs == added.inputs;
+      known->recall = bounded ? MAX(known->recall, added.recall) : 0;
       known->inputs &= added.inputs;
       return true;
     }

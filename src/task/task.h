@@ -39,7 +39,8 @@ typedef struct {
   Mode must_be_constant; /* these do not count */
   Numerical numerical;   /* if so, the directions and the two above are ignored */
   Bounds bounds;         /* on its learned constant */
-  Term unfolded; /* if set, the goal that is printed instead; its variable i is argument i */
+  unsigned recall; /* Aleph's: the literals that a rule may have on the same inputs; 0 for any */
+  Term unfolded;   /* if set, the goal that is printed instead; its variable i is argument i */
   Definition definition;  /* in the background */
   const FactTable *facts; /* if that is all ground facts, or none; otherwise Prolog answers */
 } Signature;
