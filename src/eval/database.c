@@ -37,6 +37,7 @@ Database *database_new(Task *task) {
   Database *database = NEW(Database, 1);
   database->task = task;
   database->terms = task->terms;
+  database->own_terms = task->terms->count;
   pthread_mutex_init(&database->lock, NULL);
   for (uint32_t i = 0; i < MAX_VARS; i++)
     database->variables[i] = term_variable(task->terms, i);

@@ -44,6 +44,7 @@ typedef struct Database {
   Terms *terms;
   VEC(Predicate *) predicates; /* the first are the task's signatures, in order */
   Term variables[MAX_VARS];
+  Term own_terms;                /* the terms below this were read with the task */
   struct Vocabulary *vocabulary; /* what the space has derived; lives in the arena */
   pthread_mutex_t lock;          /* for adding indexes and answers */
   Text deferred;                 /* the names of the predicates that are left out as too slow */

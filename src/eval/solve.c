@@ -154,3 +154,9 @@ Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values) {
 Truth solve_each(Solver *solver, const Plan *plan, Term *values, Visitor visit, void *data) {
   return run((Search){.solver = solver, .visit = visit, .data = data}, plan, values);
 }
+
+Truth solve_each_as_prolog(Solver *solver, const Plan *plan, Term *values, Visitor visit,
+                           void *data) {
+  return run((Search){.solver = solver, .visit = visit, .data = data, .as_prolog = true}, plan,
+             values);
+}

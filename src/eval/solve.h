@@ -31,6 +31,8 @@ Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values);
 typedef bool (*Visitor)(void *data, const Term *values);
 /* YES if the visitor ended the search. Otherwise NO if it saw every solution. */
 Truth solve_each(Solver *solver, const Plan *plan, Term *values, Visitor visit, void *data);
+Truth solve_each_as_prolog(Solver *solver, const Plan *plan, Term *values, Visitor visit,
+                           void *data);
 
 Answers step_ask_prolog(Database *database, const Step *step, const Term *values);
 

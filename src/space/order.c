@@ -3,15 +3,16 @@
 
 #include <math.h>
 
-/* Tests come first, then the literal with the fewest answers. A call of a head comes when nothing
- * else can, so that its arguments are as bound as they can be. */
+/* Tests come first, then the literal with the fewest answers. A call of a head comes late, so that
+ * its arguments are as bound as they can be, but before a scan of a whole relation. */
 static float literal_rank(const Space *space, const Literal *literal, VarSet bound) {
   const Predicate *predicate = database_predicate(space->database, literal);
   Mode mode = literal_mode(literal, bound);
   float unbound = (float)(literal->arity - count_bits(mode));
   if (predicate->signature.in_head)
-    return 1e30F * (1 + unbound);
-  return unbound > 0 ? predicate_fanout(predicate, mode) : -1;
+    return (mode ? 1e20F : 1e35F) * (1 + unbound);
+  float fanout = unbound > 0 ? predicate_fanout(predicate, mode) : -1;
+  return !mode && fanout > 2 ? 1e22F * fminf(fanout, 1e12F) : fanout;
 }
 
 void space_order(const Space *space, Rule *rule) {
@@ -33,6 +34,40 @@ void space_order(const Space *space, Rule *rule) {
     safe |= literal_vars(next);
     bound |= safe;
   }
+}
+
+typedef struct {
+  const Space *space;
+  Rule *rule;
+  int tries;
+  bool (*accept)(void *data, const Rule *rule);
+  void *data;
+} Reordering;
+
+static bool try_orders(Reordering *reordering, size_t placed, VarSet safe) {
+  Rule *rule = reordering->rule;
+  if (placed == rule->length) {
+    reordering->tries--;
+    return reordering->accept(reordering->data, rule);
+  }
+  Literal *next = &rule->body[placed], first = *next;
+  for (Literal *other = next; reordering->tries && other < rule->body + rule->length; other++) {
+    if (!literal_ready(reordering->space, other, safe))
+      continue;
+    *next = *other, *other = first;
+    if (try_orders(reordering, placed + 1, safe | literal_vars(next)))
+      return true;
+    *other = *next, *next = first;
+  }
+  return false;
+}
+
+bool space_find_order(const Space *space, Rule *rule, bool (*accept)(void *data, const Rule *rule),
+                      void *data) {
+  enum { MOST_ORDERS = 24 };
+  Draft empty;
+  draft_start(space, rule_start(rule), &empty);
+  return try_orders(&(Reordering){space, rule, MOST_ORDERS, accept, data}, 0, empty.safe);
 }
 
 static Term head_term(const Database *database, const Rule *rule) {

@@ -153,6 +153,10 @@ bool space_allows(const Space *space, SpaceScratch *scratch, const Draft *drafts
 bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft);
 /* Puts the body in a fast order that satisfies the directions, with calls of heads late. */
 void space_order(const Space *space, Rule *rule);
+/* A call that throws in one order may be guarded in another. Tries a few of the orders that
+ * satisfy the directions, from the present one, and leaves the rule in the first one accepted. */
+bool space_find_order(const Space *space, Rule *rule, bool (*accept)(void *data, const Rule *rule),
+                      void *data);
 ProgramClause rule_clause(const Database *database, const Rule *rule);
 
 /* For the files of this folder. */

@@ -77,7 +77,10 @@ static void find_counter_example(Explorer *explorer, Node *node, Extension *exte
 }
 
 /* Whether Prolog runs the rule on every example without an error, and proves no negative. */
-static bool runs_cleanly(Explorer *explorer, const Plan *plan, size_t arity) {
+static bool runs_cleanly(void *data, const Rule *rule) {
+  Explorer *explorer = data;
+  Plan plan;
+  plan_as_written(explorer->solver.database, rule, &plan);
   const Examples *positives = explorer->pricing->positives,
                  *negatives = explorer->pricing->negatives;
   Term values[MAX_VARS];
@@ -85,32 +88,12 @@ static bool runs_cleanly(Explorer *explorer, const Plan *plan, size_t arity) {
     bool negative = i < negatives->count;
     const Example *example =
         negative ? &negatives->items[i] : &positives->items[i - negatives->count];
-    Truth truth = solve_as_prolog(&explorer->solver, plan, bind_example(example, arity, values));
+    Truth truth =
+        solve_as_prolog(&explorer->solver, &plan, bind_example(example, rule->head.arity, values));
     if (truth == UNKNOWN || (negative && truth == YES) || run_stopped(explorer->space->task->run))
       return false;
   }
   return true;
-}
-
-/* A call that throws in one order may be guarded in another. Tries the orders from `placed` on. */
-static bool find_clean_order(Explorer *explorer, Rule *rule, size_t placed, VarSet safe,
-                             int *tries) {
-  if (placed == rule->length) {
-    Plan plan;
-    plan_as_written(explorer->solver.database, rule, &plan);
-    --*tries;
-    return runs_cleanly(explorer, &plan, rule->head.arity);
-  }
-  Literal *next = &rule->body[placed], first = *next;
-  for (Literal *other = next; other<rule->body + rule->length && * tries> 0; other++) {
-    if (!literal_ready(explorer->space, other, safe))
-      continue;
-    *next = *other, *other = first;
-    if (find_clean_order(explorer, rule, placed + 1, safe | literal_vars(next), tries))
-      return true;
-    *other = *next, *next = first;
-  }
-  return false;
 }
 
 /* A rule with constants must cover two positives, and its extensions cover no more. */
@@ -123,7 +106,6 @@ static bool lists_an_example(Explorer *explorer, const Draft *draft, Word cover)
 /* Judges a complete draft that no hot negative refutes. A consistent rule that the bias allows is
  * better than all its extensions, which are larger and cover no more. */
 Verdict explorer_judge(Explorer *explorer, Node *node, Extension *extension) {
-  enum { MOST_ORDERS = 24 };
   const Pricing *pricing = explorer->pricing;
   const Space *space = explorer->space;
   find_counter_example(explorer, node, extension, MIN(pricing->sample, pricing->negatives->count));
@@ -137,10 +119,7 @@ Verdict explorer_judge(Explorer *explorer, Node *node, Extension *extension) {
   plan_as_written(space->database, &proposal.rule, &plan);
   if (!plan_is_harmless(&plan)) {
     find_counter_example(explorer, node, extension, pricing->negatives->count);
-    Draft empty;
-    draft_start(space, rule_start(&proposal.rule), &empty);
-    if (node->witnessed ||
-        !find_clean_order(explorer, &proposal.rule, 0, empty.safe, &(int){MOST_ORDERS}))
+    if (node->witnessed || !space_find_order(space, &proposal.rule, runs_cleanly, explorer))
       return GROW;
     plan_as_written(space->database, &proposal.rule, &plan);
     Term values[MAX_VARS];

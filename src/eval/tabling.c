@@ -1,0 +1,478 @@
+/* Tarjan's algorithm finds the calls that depend on each other: `unsettled` is its stack. */
+#include "eval/tabling.h"
+
+enum {
+  FIRST_SLOTS = 256,
+  /* A new term usually costs a call of Prolog. */
+  NEW_TERM_STEPS = 10,
+  /* Past this many steps for one call, plain Prolog is too slow. */
+  MOST_UNTABLED_WORK = 100000,
+  LARGEST_COUNTED_INTEGER = 4000,
+  STEPS_PER_TERM = 100,
+};
+
+typedef struct {
+  uintptr_t owner;
+  const Term *args;
+} Key;
+
+typedef struct TableSlot {
+  uint32_t epoch, hash;
+  Key *key;
+} TableSlot;
+
+typedef struct Answer {
+  Key key; /* its arguments are the first of its rule's values */
+  struct Answer *next;
+  size_t rule; /* NO_RULE if the background gave it */
+  uint32_t new_depth, trace;
+  double ways; /* how often plain Prolog would find it */
+  size_t premise_count;
+  struct Answer *premises[];
+} Answer;
+static const size_t NO_RULE = SIZE_MAX;
+
+typedef struct Table {
+  Key key; /* NO_TERM where unbound */
+  Predicate *predicate;
+  CallStyle style;
+  Answer *first, **end;
+  uint32_t place; /* in `unsettled`, from 1 */
+  bool complete;
+  double work; /* the steps that plain Prolog would take */
+} Table;
+
+typedef struct {
+  Tabling *tabling;
+  Table *table;
+  size_t rule; /* NO_RULE for a rule that is only being tried */
+  const Callable *callable;
+  const Procedure *procedure;
+  Term values[MAX_VARS];
+  Answer *premises[MAX_BODY];
+} Activation;
+
+typedef struct {
+  Activation *activation;
+  size_t stage;
+  double ways;
+} Position;
+
+static void grow_slots(Tabling *tabling) {
+  size_t old_count = tabling->slots.count, count = MAX(FIRST_SLOTS, 4 * old_count);
+  TableSlot *old = tabling->slots.items, *slots = NEW(TableSlot, count);
+  for (size_t i = 0; i < old_count; i++)
+    if (old[i].epoch == tabling->epoch) {
+      size_t at = old[i].hash & (count - 1);
+      while (slots[at].key)
+        at = (at + 1) & (count - 1);
+      slots[at] = old[i];
+    }
+  free(old);
+  tabling->slots.items = slots;
+  tabling->slots.count = count;
+}
+
+/* The key's slot. If that has no key, the caller may fill it at once. */
+static inline TableSlot *find_slot(Tabling *tabling, Key key, size_t arity) {
+  if (2 * tabling->entries >= tabling->slots.count)
+    grow_slots(tabling);
+  uint64_t mixed = hash_step(0, key.owner);
+  for (size_t i = 0; i < arity; i++)
+    mixed = hash_step(mixed, key.args[i]);
+  uint32_t hash = (uint32_t)(mixed >> 32);
+  for (size_t at = hash;; at++) {
+    TableSlot *slot = &tabling->slots.items[at & (tabling->slots.count - 1)];
+    if (slot->epoch != tabling->epoch) {
+      *slot = (TableSlot){.hash = hash};
+      return slot;
+    }
+    if (slot->hash == hash && slot->key->owner == key.owner &&
+        !memcmp(slot->key->args, key.args, arity * sizeof *key.args))
+      return slot;
+  }
+}
+
+static inline void fill_slot(Tabling *tabling, TableSlot *slot, Key *key) {
+  slot->epoch = tabling->epoch;
+  slot->key = key;
+  tabling->entries++;
+}
+
+static uint32_t count_symbols(const Terms *terms, Term term) {
+  const TermNode *node = term_node(terms, term);
+  return node->kind == TERM_NUMERAL || node->kind <= TERM_STRING ? 1 + node->length / 4
+                                                                 : node->size;
+}
+
+static bool halt(Tabling *tabling, GoalEnd end) {
+  tabling->end = end;
+  return true;
+}
+
+/* Returns whether some argument is a term that the task does not hold. */
+static inline bool meet_terms(Tabling *tabling, const Term *args, size_t arity) {
+  const Database *database = tabling->solver.database;
+  bool any_new = false;
+  for (size_t i = 0; i < arity; i++)
+    if (args[i] >= database->own_terms && !term_is_open(args[i])) {
+      any_new = true;
+      if (count_symbols(database->terms, args[i]) > tabling->limits.symbols)
+        halt(tabling, GOAL_DIVERGED);
+    }
+  tabling->steps += any_new ? NEW_TERM_STEPS : 0;
+  return any_new;
+}
+
+static inline bool satisfied(const Table *table) {
+  return table->first && table->style.once && !table->style.as_prolog;
+}
+
+/* Returns whether the table's rules should stop. */
+static bool add_answer(const Activation *activation, size_t premises, double ways) {
+  Tabling *tabling = activation->tabling;
+  Table *table = activation->table;
+  size_t arity = table->predicate->signature.arity;
+  TableSlot *slot = table->style.once
+                        ? NULL
+                        : find_slot(tabling, (Key){(uintptr_t)table, activation->values}, arity);
+  Answer *answer = slot ? (Answer *)slot->key : table->first;
+  if (answer) {
+    answer->ways += ways;
+    return false;
+  }
+  size_t count = activation->callable ? activation->callable->rule.variables : arity;
+  answer = arena_allocate(&tabling->arena, 1,
+                          sizeof *answer + premises * sizeof(Answer *) + count * sizeof(Term));
+  *answer = (Answer){.rule = activation->rule, .ways = ways, .premise_count = premises};
+  answer->key = (Key){(uintptr_t)table, memcpy(answer->premises + premises, activation->values,
+                                               count * sizeof(Term))};
+  for (size_t i = 0; i < premises; i++) {
+    answer->premises[i] = activation->premises[i];
+    answer->new_depth = MAX(answer->new_depth, answer->premises[i]->new_depth);
+  }
+  *table->end = answer;
+  table->end = &answer->next;
+  tabling->answers++;
+  if (!slot)
+    return satisfied(table);
+  fill_slot(tabling, slot, &answer->key);
+  answer->new_depth += meet_terms(tabling, answer->key.args, arity);
+  if (answer->new_depth > tabling->limits.depth)
+    halt(tabling, GOAL_DIVERGED);
+  if (tabling->end)
+    tabling->last_answer = answer;
+  return tabling->end;
+}
+
+static bool record_instance(const Activation *activation, VarSet known) {
+  Tabling *tabling = activation->tabling;
+  size_t count = activation->callable->rule.variables;
+  Term *values = arena_allocate(&tabling->arena, count, sizeof *values);
+  for (size_t v = 0; v < count; v++)
+    values[v] = known >> v & 1 ? activation->values[v] : tabling->solver.database->variables[0];
+  VEC_PUSH(tabling->stack, (RuleInstance){activation->rule, values});
+  return true;
+}
+
+static bool diverge_here(const Activation *activation, VarSet known) {
+  return activation->rule == NO_RULE ||
+         (halt(activation->tabling, GOAL_DIVERGED) && record_instance(activation, known));
+}
+
+static Table *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args);
+static bool run_stage(Position position);
+
+static inline bool bind_answer(const Stage *stage, const Answer *answer, Term *values) {
+  VarSet unbound = stage->answered;
+  EACH_BIT (i, low_bits(stage->call->arity) & ~stage->style.bound) {
+    size_t variable = stage->call->args[i];
+    if (unbound >> variable & 1)
+      values[variable] = answer->key.args[i];
+    else if (values[variable] != answer->key.args[i])
+      return false;
+    unbound &= ~(1U << variable);
+  }
+  return true;
+}
+
+static bool make_call(const Position *position, const Stage *stage) {
+  Activation *activation = position->activation;
+  Tabling *tabling = activation->tabling;
+  Term args[MAX_ARITY];
+  for (size_t i = 0; i < stage->call->arity; i++)
+    args[i] = stage->style.bound >> i & 1 ? activation->values[stage->call->args[i]] : NO_TERM;
+  Table *called =
+      call(tabling, database_predicate(tabling->solver.database, stage->call), stage->style, args);
+  if (tabling->end)
+    return tabling->end != GOAL_DIVERGED || record_instance(activation, stage->settled);
+  activation->table->work += position->ways * called->work;
+  for (Answer *answer = called->first; answer; answer = answer->next) {
+    activation->premises[position->stage] = answer;
+    tabling->steps++;
+    if (bind_answer(stage, answer, activation->values) &&
+        run_stage((Position){activation, position->stage + 1, position->ways * answer->ways}))
+      return true;
+  }
+  return false;
+}
+
+static bool lacks_answer(const Activation *activation) {
+  Table *table = activation->table;
+  return table->style.once ||
+         !find_slot(activation->tabling, (Key){(uintptr_t)table, activation->values},
+                    table->predicate->signature.arity)
+              ->key;
+}
+
+static bool after_plan(void *data, const Term *values) {
+  const Position *position = data;
+  Activation *activation = position->activation;
+  Tabling *tabling = activation->tabling;
+  const Stage *stage = &activation->procedure->stages[position->stage];
+  EACH_BIT (variable, stage->needed)
+    if (term_is_open(values[variable]))
+      return diverge_here(activation, stage->settled);
+  tabling->steps++;
+  if (activation->rule == NO_RULE)
+    return stage->call || lacks_answer(activation);
+  if (tabling->steps > tabling->last_step || run_stopped(tabling->solver.database->task->run))
+    return halt(tabling, GOAL_OVERRAN);
+  activation->table->work += position->ways;
+  return stage->call ? make_call(position, stage)
+                     : add_answer(activation, position->stage, position->ways);
+}
+
+/* Returns whether the table's rules should stop. */
+static bool run_stage(Position position) {
+  Activation *activation = position.activation;
+  Tabling *tabling = activation->tabling;
+  const Stage *stage = &activation->procedure->stages[position.stage];
+  if (!stage->plan)
+    return diverge_here(activation, position.stage ? stage[-1].settled : 0);
+  if (stage->tests && solve(&tabling->solver, stage->tests, activation->values) != YES)
+    return false;
+  if (!stage->plan->length)
+    return after_plan(&position, activation->values);
+  Truth truth = (tabling->as_prolog ? solve_each_as_prolog : solve_each)(
+      &tabling->solver, stage->plan, activation->values, after_plan, &position);
+  if (truth != UNKNOWN || !tabling->as_prolog)
+    return truth == YES;
+  tabling->thrower = activation->rule;
+  return halt(tabling, GOAL_THREW);
+}
+
+static inline bool run_rule(Activation *activation, Callable *callable, size_t index) {
+  const Table *table = activation->table;
+  Database *database = activation->tabling->solver.database;
+  activation->rule = index;
+  activation->callable = callable;
+  activation->procedure = procedure_of(database, callable, table->style);
+  for (size_t i = 0; i < callable->rule.head.arity; i++)
+    activation->values[i] = table->key.args[i] ? table->key.args[i] : database->variables[0];
+  activation->tabling->steps++;
+  const Plan *guard = activation->procedure->guard;
+  return (!guard || solve(&activation->tabling->solver, guard, activation->values) == YES) &&
+         run_stage((Position){activation, 0, 1});
+}
+
+static bool ask_background(Activation *activation) {
+  const Table *table = activation->table;
+  Database *database = activation->tabling->solver.database;
+  size_t arity = table->predicate->signature.arity;
+  Term *values = activation->values;
+  for (size_t i = 0, unbound = 0; i < arity; i++)
+    values[i] = table->key.args[i] ? table->key.args[i] : database->variables[unbound++];
+  Answers answers = database_call(database, table->predicate, values);
+  activation->rule = NO_RULE;
+  activation->callable = NULL;
+  if (answers.open && !table->style.once)
+    return halt(activation->tabling, GOAL_DIVERGED);
+  for (size_t row = 0; row < answers.count; row++) {
+    memcpy(values, answers.rows + row * arity, arity * sizeof *values);
+    if (add_answer(activation, 0, 1))
+      return true;
+  }
+  return false;
+}
+
+/* Rules without calls come first, as they do in print. */
+static void run_rules(Tabling *tabling, Table *table) {
+  Activation activation;
+  activation.tabling = tabling;
+  activation.table = table;
+  if (table->predicate->signature.definition != UNDEFINED && ask_background(&activation))
+    return;
+  for (int calls = 0; calls < 2; calls++)
+    for (size_t i = 0; i < tabling->rule_count; i++) {
+      Callable *rule = tabling->rules[i];
+      if (rule->calls == calls && rule->rule.head.predicate == table->predicate->id &&
+          run_rule(&activation, rule, i))
+        return;
+    }
+}
+
+static void unstack(Tabling *tabling, size_t kept, bool complete) {
+  for (; tabling->unsettled.count > kept; tabling->unsettled.count--) {
+    VEC_LAST(tabling->unsettled)->place = 0;
+    VEC_LAST(tabling->unsettled)->complete = complete;
+  }
+}
+
+static void require_table(Tabling *tabling, const Table *table) {
+  VEC_EACH (predicate, tabling->needing_tables)
+    if (*predicate == table->predicate->id)
+      return;
+  VEC_PUSH(tabling->needing_tables, table->predicate->id);
+}
+
+static void evaluate(Tabling *tabling, Table *table) {
+  VEC_PUSH(tabling->unsettled, table);
+  uint32_t place = table->place = (uint32_t)tabling->unsettled.count, outer = tabling->lowest;
+  for (bool again = true; again;) {
+    size_t known = tabling->answers;
+    unstack(tabling, place, false);
+    tabling->lowest = UINT32_MAX;
+    run_rules(tabling, table);
+    again =
+        tabling->lowest == place && tabling->answers > known && !tabling->end && !satisfied(table);
+  }
+  if (tabling->end || satisfied(table)) {
+    unstack(tabling, place - 1, false);
+    table->complete = !tabling->end;
+    tabling->lowest = UINT32_MAX;
+  } else if (tabling->lowest >= place)
+    unstack(tabling, place - 1, true);
+  tabling->lowest = MIN(outer, tabling->lowest < place ? tabling->lowest : UINT32_MAX);
+  if (tabling->as_prolog && table->work > MOST_UNTABLED_WORK)
+    require_table(tabling, table);
+}
+
+static inline Table *table_of(Tabling *tabling, Predicate *predicate, CallStyle style,
+                              const Term *args) {
+  size_t arity = predicate->signature.arity;
+  Key key = {(uintptr_t)predicate + style.once, args};
+  TableSlot *slot = find_slot(tabling, key, arity);
+  if (slot->key)
+    return (Table *)slot->key;
+  Table *table = arena_allocate(&tabling->arena, 1, sizeof *table + arity * sizeof *args);
+  Term *kept = (Term *)(table + 1);
+  for (size_t i = 0; i < arity; i++)
+    kept[i] = args[i];
+  *table = (Table){{key.owner, kept}, predicate, style, .end = &table->first};
+  fill_slot(tabling, slot, &table->key);
+  VEC_PUSH(tabling->tables, table);
+  return table;
+}
+
+static Table *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args) {
+  Table *table = table_of(tabling, predicate, style, args);
+  if (table->place) {
+    tabling->lowest = MIN(tabling->lowest, table->place);
+    if (tabling->as_prolog)
+      require_table(tabling, table);
+  } else if (!table->complete) {
+    bool is_new = meet_terms(tabling, args, predicate->signature.arity);
+    tabling->new_depth += is_new;
+    if (++tabling->depth > DEEPEST_CALL || tabling->new_depth > tabling->limits.depth)
+      halt(tabling, GOAL_DIVERGED);
+    if (!tabling->end)
+      evaluate(tabling, table);
+    tabling->depth--;
+    tabling->new_depth -= is_new;
+  }
+  return table;
+}
+
+void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool as_prolog) {
+  tabling->rules = rules;
+  tabling->rule_count = count;
+  tabling->as_prolog = as_prolog;
+  tabling->entries = tabling->tables.count = tabling->needing_tables.count = 0;
+  if (!++tabling->epoch) {
+    VEC_FREE(tabling->slots);
+    tabling->epoch++;
+  }
+  arena_clear(&tabling->arena);
+}
+
+GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits) {
+  Predicate *called = tabling->solver.database->predicates.items[predicate];
+  tabling->limits = limits;
+  tabling->last_step = tabling->steps + limits.steps;
+  tabling->end = GOAL_FAILED;
+  tabling->stack.count = 0;
+  tabling->last_answer = NULL;
+  CallStyle ground = {(Mode)low_bits(called->signature.arity), true, tabling->as_prolog};
+  const Table *table = call(tabling, called, ground, args);
+  GoalEnd end = tabling->end;
+  tabling->end = GOAL_FAILED;
+  if (end)
+    return end;
+  tabling->last_answer = table->first;
+  return table->first ? GOAL_PROVED : GOAL_FAILED;
+}
+
+static void trace_answer(const Tabling *tabling, Answer *answer, Trace *trace) {
+  for (; answer && answer->trace != tabling->traces && answer->rule != NO_RULE;
+       answer = answer->premise_count ? answer->premises[0] : NULL) {
+    answer->trace = tabling->traces;
+    VEC_PUSH(*trace, (RuleInstance){answer->rule, answer->key.args});
+    for (size_t i = 1; i < answer->premise_count; i++)
+      trace_answer(tabling, answer->premises[i], trace);
+  }
+}
+
+void tabling_trace(Tabling *tabling, Trace *trace) {
+  VEC_APPEND(*trace, tabling->stack.items, tabling->stack.count);
+  tabling->traces += 1 + (tabling->traces == UINT32_MAX);
+  trace_answer(tabling, (Answer *)tabling->last_answer, trace);
+}
+
+bool tabling_would_fire(Tabling *tabling, Callable *rule) {
+  Activation activation;
+  activation.tabling = tabling;
+  VEC_EACH (table, tabling->tables) {
+    activation.table = *table;
+    if ((*table)->predicate->id == rule->rule.head.predicate && !satisfied(*table) &&
+        run_rule(&activation, rule, NO_RULE))
+      return true;
+  }
+  return false;
+}
+
+void tabling_free(Tabling *tabling) {
+  solver_free(&tabling->solver);
+  VEC_FREE(tabling->needing_tables);
+  VEC_FREE(tabling->slots);
+  VEC_FREE(tabling->tables);
+  VEC_FREE(tabling->unsettled);
+  VEC_FREE(tabling->stack);
+  arena_free(&tabling->arena);
+}
+
+/* A count may run down from any integer in the example. */
+static uint32_t largest_integer(const Terms *terms, Term term) {
+  uint32_t largest = 0;
+  for (; term_arity(terms, term); term = term_args(terms, term)[term_arity(terms, term) - 1])
+    for (size_t i = 0; i + 1 < term_arity(terms, term); i++) {
+      uint32_t inner = largest_integer(terms, term_args(terms, term)[i]);
+      largest = MAX(largest, inner);
+    }
+  const TermNode *node = term_node(terms, term);
+  if (node->kind != TERM_INTEGER)
+    return largest;
+  int64_t value = MAX(-LARGEST_COUNTED_INTEGER, MIN(node->integer, LARGEST_COUNTED_INTEGER));
+  return MAX(largest, (uint32_t)llabs(value));
+}
+
+RunLimits example_limits(const Database *database, const Example *example) {
+  const Options *options = &database->task->run->options;
+  const Terms *terms = database->terms;
+  uint32_t symbols = 0;
+  for (size_t i = 0; i < term_arity(terms, example->atom); i++)
+    symbols += count_symbols(terms, example->args[i]);
+  return (RunLimits){(uint32_t)options->max_depth + symbols + largest_integer(terms, example->atom),
+                     (uint32_t)options->max_growth + 2 * symbols,
+                     options->max_steps + STEPS_PER_TERM * (long)database->own_terms};
+}

@@ -1,0 +1,73 @@
+/* Running a recursive program with tabling.
+ *
+ * Each distinct call has a table of answers, and each answer keeps one derivation. Calls that
+ * depend on each other run again until none gains an answer. Divergence is counted, not timed. */
+#ifndef LAKATOS_EVAL_TABLING_H
+#define LAKATOS_EVAL_TABLING_H
+
+#include "eval/procedure.h"
+#include "eval/solve.h"
+
+/* The C stack holds this many nested calls. */
+enum { DEEPEST_CALL = 8000 };
+
+/* The task's own terms are finitely many, so `depth` and `symbols` limit only new ones. */
+typedef struct {
+  uint32_t depth, symbols;
+  long steps;
+} RunLimits;
+
+typedef enum {
+  GOAL_FAILED,
+  GOAL_PROVED,
+  GOAL_DIVERGED, /* a term or a chain of calls outgrew its limit, or a needed value was not ground
+                  */
+  GOAL_OVERRAN,  /* the steps ran out, or the run stopped */
+  GOAL_THREW     /* only as Prolog; otherwise a call that throws fails */
+} GoalEnd;
+
+/* A rule of the program and values for its variables. An open value stands for an unknown one. */
+typedef struct {
+  size_t rule;
+  const Term *values;
+} RuleInstance;
+typedef VEC(RuleInstance) Trace;
+
+typedef struct {
+  Solver solver;
+  Callable *const *rules;
+  size_t rule_count;
+  /* Runs literals as written and finds every answer, to learn how plain Prolog would fare. */
+  bool as_prolog;
+  Numbers needing_tables; /* as Prolog: the predicates that loop, or repeat too much work */
+  long steps;             /* over its whole life */
+
+  RunLimits limits;
+  long last_step;
+  GoalEnd end;
+  size_t thrower;
+  uint32_t epoch, depth, new_depth, lowest, traces;
+  size_t entries, answers;
+  VEC(struct TableSlot) slots;
+  VEC(struct Table *) tables, unsettled;
+  Trace stack;
+  const struct Answer *last_answer;
+  Arena arena;
+} Tabling;
+
+static inline Tabling tabling_new(Database *database) {
+  return (Tabling){.solver = solver_new(database)};
+}
+void tabling_free(Tabling *tabling);
+/* Forgets every table. The rules must stay as they are until the next start. */
+void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool as_prolog);
+GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits);
+/* Appends the instances that proved the last goal or made it diverge. They last until a start. */
+void tabling_trace(Tabling *tabling, Trace *trace);
+/* Whether another rule could matter to a call made since the start: a rule without calls gives it
+ * a new answer, or one with calls gets as far as its first. */
+bool tabling_would_fire(Tabling *tabling, Callable *rule);
+
+RunLimits example_limits(const Database *database, const Example *example);
+
+#endif

@@ -1,0 +1,180 @@
+/* From a program that passes its probes to a solution: the other examples, the bias's constraints,
+ * and a run as Prolog would make it. */
+#include "search/recursive/repair.h"
+
+#include "eval/coverage.h"
+
+/* Finding every answer takes longer than finding the first. */
+enum { AUDIT_PATIENCE = 20 };
+
+static bool add_counter_example(Repair *repair) {
+  const Probes *probes = repair->level->probes;
+  tabling_start(&repair->tabling, repair->callables, repair->count, false);
+  for (uint32_t i = 0; i < probes->all.count; i++) {
+    bool positive = i < probes->positives;
+    if (!bitset_has(repair->forgiven, i) &&
+        repair_prove(repair, i) != (positive ? GOAL_PROVED : GOAL_FAILED)) {
+      Numbers *run_always = positive ? &repair->positives : &repair->negatives;
+      VEC_EACH (known, *run_always)
+        if (*known == i)
+          return false;
+      VEC_PUSH(*run_always, i);
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Rules without calls are each judged alone, as they are without recursion. */
+static bool bias_allows(Repair *repair) {
+  const Space *space = repair->level->shaping.space;
+  Draft drafts[MOST_RULES];
+  bool calls = false;
+  for (size_t i = 0; i < repair->count; i++) {
+    drafts[i] = repair->versions[i]->draft;
+    calls |= repair->callables[i]->calls;
+    if (!draft_complete(space, &drafts[i]))
+      return false;
+  }
+  for (size_t i = 0; !calls && i < repair->count; i++)
+    if (!space_allows(space, &repair->scratch, &drafts[i], 1))
+      return false;
+  return !calls || space_allows(space, &repair->scratch, drafts, repair->count);
+}
+
+typedef struct {
+  Repair *repair;
+  Callable *rules[MOST_RULES];
+  Finding finding;
+  GoalEnd end;
+  size_t reordered;
+  unsigned uses[MOST_RULES]; /* the positives whose proof has each rule */
+} Audit;
+
+static void count_uses(Audit *audit) {
+  Trace *trace = audit->repair->traces;
+  trace->count = 0;
+  tabling_trace(&audit->repair->tabling, trace);
+  Word used = 0;
+  VEC_EACH (instance, *trace)
+    used |= BIT(instance->rule);
+  EACH_BIT (rule, used)
+    audit->uses[rule]++;
+}
+
+/* A rule with constants must serve two positives. */
+static bool lists_an_example(Audit *audit) {
+  Repair *repair = audit->repair;
+  const Task *task = repair->level->shaping.space->task;
+  for (size_t i = 0; i < repair->count; i++) {
+    const Rule *rule = &audit->rules[i]->rule;
+    bool direct = !audit->rules[i]->calls && rule->head.predicate < task->targets.count;
+    if (repair->versions[i]->draft.constants && audit->uses[i] < 2 &&
+        !(direct && rule_covers_two(&repair->tabling.solver, rule,
+                                    &task->targets.items[rule->head.predicate].positives)))
+      return true;
+  }
+  return false;
+}
+
+static void run_audit(Audit *audit) {
+  Repair *repair = audit->repair;
+  const Probes *probes = repair->level->probes;
+  Confusion *score = &audit->finding.solution.score;
+  *score = (Confusion){0};
+  memset(audit->uses, 0, sizeof audit->uses);
+  memset(audit->finding.proved, 0, bitset_words(probes->all.count) * sizeof(Word));
+  tabling_start(&repair->tabling, audit->rules, repair->count, true);
+  audit->end = GOAL_FAILED;
+  for (size_t i = 0; i < probes->all.count && audit->end <= GOAL_PROVED; i++) {
+    const Probe *probe = &probes->all.items[i];
+    RunLimits limits = probe->limits;
+    limits.steps *= AUDIT_PATIENCE;
+    audit->end = tabling_prove(&repair->tabling, probe->head, probe->args, limits);
+    bool proved = audit->end == GOAL_PROVED;
+    if (proved && i < probes->positives && repair->level->shaping.space->extended)
+      count_uses(audit);
+    if (proved)
+      bitset_add(audit->finding.proved, probe->number);
+    *(i < probes->positives ? proved ? &score->tp : &score->fn
+      : proved              ? &score->fp
+                            : &score->tn) += probe->weight;
+  }
+}
+
+static bool order_is_clean(void *data, const Rule *rule) {
+  (void)rule;
+  Audit *audit = data;
+  audit->rules[audit->reordered]->procedures = NULL;
+  run_audit(audit);
+  return audit->end <= GOAL_PROVED ||
+         (audit->end == GOAL_THREW && audit->repair->tabling.thrower != audit->reordered);
+}
+
+/* Returns whether Prolog ends on every example, after reordering any rule that throws. */
+static bool runs_cleanly(Audit *audit) {
+  Repair *repair = audit->repair;
+  memcpy(audit->rules, repair->callables, sizeof audit->rules);
+  run_audit(audit);
+  for (size_t n = 0; n < repair->count && audit->end == GOAL_THREW; n++) {
+    Arena *arena = &repair->arenas[repair->depth];
+    Callable **thrower = &audit->rules[audit->reordered = repair->tabling.thrower];
+    *thrower = arena_copy(arena, *thrower, 1, sizeof **thrower);
+    (*thrower)->arena = arena;
+    if (!space_find_order(repair->level->shaping.space, &(*thrower)->rule, order_is_clean, audit))
+      return false;
+  }
+  return audit->end <= GOAL_PROVED;
+}
+
+static void write_solution(Audit *audit) {
+  const Repair *repair = audit->repair;
+  const Shaping *shaping = &repair->level->shaping;
+  const Database *database = shaping->space->database;
+  Program *program = &audit->finding.solution.program;
+  EACH_BIT (head, repair->shape.heads)
+    for (int calls = 0; calls < 2; calls++)
+      for (size_t i = 0; i < repair->count; i++)
+        if (audit->rules[i]->calls == calls &&
+            head_number(shaping, audit->rules[i]->rule.head.predicate) == head)
+          VEC_PUSH(program->clauses, rule_clause(database, &audit->rules[i]->rule));
+  VEC_EACH (predicate, repair->tabling.needing_tables) {
+    const Signature *signature = &database->predicates.items[*predicate]->signature;
+    VEC_PUSH(program->directives, (Directive){DECLARE_TABLE, signature->name, signature->arity});
+  }
+}
+
+/* Returns whether the program costs no more than was paid for it. */
+static bool offer(Repair *repair) {
+  const Level *level = repair->level;
+  Audit audit = {repair, .finding = {.proved = bitset_new(level->probes->all.count)}};
+  bool clean = runs_cleanly(&audit);
+  Confusion score = audit.finding.solution.score;
+  Price errors = cost_price(level->cost, 0, score.fn, score.fp);
+  Price price = errors + level->cost->literal * repair->shape.size;
+  if (clean && price < repair->bound && !lists_an_example(&audit)) {
+    write_solution(&audit);
+    if (!level->lists)
+      repair->bound = cost_to_beat(level->cost, price);
+    worker_found(repair->worker, audit.finding);
+  } else
+    free(audit.finding.proved);
+  return clean && errors <= repair->paid;
+}
+
+void repair_conclude(Repair *repair) {
+  if (!repair->level->pays && add_counter_example(repair)) {
+    repair_visit(repair);
+    return;
+  }
+  /* It calls a predicate without rules, or belongs to another search. */
+  if (repair->shape.least > repair->shape.size)
+    return;
+  bool allowed = bias_allows(repair);
+  if (allowed && offer(repair))
+    return;
+  repair->trace_count = 0;
+  repair_add_literals(repair);
+  if (!allowed && repair->level->shaping.space->task->constraints)
+    repair_add_rules(repair, false);
+}

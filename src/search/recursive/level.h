@@ -1,0 +1,48 @@
+/* The search of all programs up to one size, on all threads, a slice at a time. */
+#ifndef LAKATOS_SEARCH_RECURSIVE_LEVEL_H
+#define LAKATOS_SEARCH_RECURSIVE_LEVEL_H
+
+#include "eval/tabling.h"
+#include "search/recursive/recursive.h"
+#include "search/recursive/seeds.h"
+
+/* An example, ready to run. */
+typedef struct {
+  uint32_t head, weight;
+  uint32_t number; /* in the task's order, with every positive first */
+  Term atom;
+  const Term *args;
+  RunLimits limits;
+  Price price; /* of getting it wrong */
+} Probe;
+
+typedef struct {
+  VEC(Probe) all; /* the positives, then the negatives; the smallest of each first */
+  size_t positives;
+  Word *lost;  /* those that the best program is sure to get wrong */
+  Price floor; /* their price */
+} Probes;
+
+Probes probes_new(const Search *search);
+void probes_free(Probes *probes);
+
+typedef struct {
+  Shaping shaping;
+  const Probes *probes;
+  const Cost *cost;
+  unsigned size, most_size, most_rules;
+  Price bound;
+  bool pays;      /* for errors */
+  bool impatient; /* with them, which proves nothing */
+  bool lists;     /* every program below the bound, and not only ever better ones */
+  Seeds seeds;
+
+  size_t next_job;
+  bool cut, finished;
+} Level;
+
+/* Goes on for about `work` steps with programs that cost less than `bound`, and returns the steps
+ * taken. The result is the same on any number of threads. */
+long level_run(Level *level, long work, Price bound, Findings *findings);
+
+#endif

@@ -1,0 +1,43 @@
+/* Programs whose rules call each other: recursion, invention and targets that use other targets,
+ * under any cost (docs/search.md). */
+#ifndef LAKATOS_SEARCH_RECURSIVE_RECURSIVE_H
+#define LAKATOS_SEARCH_RECURSIVE_RECURSIVE_H
+
+#include "search/search.h"
+
+typedef struct RecursiveSearch RecursiveSearch;
+
+/* Whether the task allows any such program. */
+bool recursive_possible(const Task *task);
+/* This and recursive_step() may add predicates to the database, so no other search may be running.
+ * NULL means that the run failed or was stopped. */
+RecursiveSearch *recursive_new(Search *search);
+void recursive_free(RecursiveSearch *recursive);
+
+/* Searches for a while, offers what beats the search's best, and returns the steps taken: roughly
+ * 20 million a second. `flat_done` says that no program without calls beats it; otherwise those are
+ * searched too. Slices grow with the work done so far, and are the same on any number of threads.
+ */
+long recursive_step(RecursiveSearch *recursive, bool flat_done);
+/* Whether no program beats the search's best. If so, this states the proof's limits. */
+bool recursive_finished(RecursiveSearch *recursive);
+/* No program up to this size beats it. */
+unsigned recursive_exhausted_size(const RecursiveSearch *recursive);
+/* No program without errors that is smaller than this beats it. */
+unsigned recursive_least_fit(const RecursiveSearch *recursive);
+/* No program costs less than this and less than the best. */
+Price recursive_lower_bound(const RecursiveSearch *recursive);
+
+typedef struct {
+  Solution solution;
+  Word *proved; /* the positives in the task's order, and then the negatives */
+} Finding;
+typedef VEC(Finding) Findings;
+
+/* Appends the programs with calls but no invention, of this size or less, that cost less than
+ * `bound`; a program is left out if it has a literal or a rule that changes no example. Returns
+ * whether there may be larger ones. */
+bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings);
+void findings_free(Findings *findings);
+
+#endif
