@@ -1,12 +1,11 @@
-/* The flat search and the search over whole programs take turns, by counted work. The second covers
- * flat programs too, so its proof needs no other; the first finds large ones far sooner. */
+/* The flat search and the search for programs with calls take turns, by counted work. */
 #include "search/fit.h"
 
 #include "search/flat/flat.h"
 #include "search/recursive/recursive.h"
 
-/* A flat node counts as this many steps, which gives the flat search about a fifth of the time. */
-enum { FLAT_NODE_STEPS = 600, FLAT_PASS_STEPS = 2000 };
+/* A flat node counts as this many steps, which gives the flat search about a third of the time. */
+enum { FLAT_NODE_STEPS = 400, FLAT_PASS_STEPS = 2000 };
 
 static long flat_work(const Run *run) {
   return FLAT_NODE_STEPS * run->stats.nodes + FLAT_PASS_STEPS * run->stats.passes;
@@ -20,23 +19,31 @@ static bool search_flat(Search *search, FlatSearch *flat) {
   return flat_finished(flat);
 }
 
-static bool search_both(Search *search, FlatSearch *flat) {
+static bool take_turns(Search *search, FlatSearch *flat, RecursiveSearch *recursive) {
   Run *run = search->run;
-  RecursiveSearch *recursive = recursive_new(search);
-  bool proved = false;
-  for (long work = flat_work(run), taken = 1; recursive && !run_stopped(run) && !proved;) {
+  for (long work = flat_work(run), taken = 1; !run_stopped(run);) {
     bool flat_done = flat_finished(flat);
     if (!flat_done && (flat_work(run) <= work || !taken))
       flat_step(flat);
     else if (taken)
-      work += taken = recursive_step(recursive, flat_done);
+      work += taken = recursive_step(recursive);
     else {
       search->status = HEURISTIC;
-      break;
+      return recursive_finished(recursive);
     }
-    search_bound(search, recursive_least_fit(recursive));
-    proved = !run_stopped(run) && recursive_finished(recursive);
+    if (recursive_has_fit(recursive))
+      flat_cut_off(flat, program_size(&search->best.program));
+    long least = recursive_least_fit(recursive);
+    search_bound(search, flat_done && !recursive_has_fit(recursive)
+                             ? least
+                             : MIN(least, flat_lower_bound(flat)));
   }
+  return false;
+}
+
+static bool search_both(Search *search, FlatSearch *flat) {
+  RecursiveSearch *recursive = recursive_new(search);
+  bool proved = recursive && take_turns(search, flat, recursive);
   recursive_free(recursive);
   return proved;
 }

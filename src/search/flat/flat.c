@@ -8,6 +8,7 @@
 struct FlatSearch {
   Search *search;
   VEC(Master) masters;
+  unsigned cutoff;
   Confusion given; /* the score of the background alone */
 };
 
@@ -79,7 +80,15 @@ void flat_step(FlatSearch *flat) {
       offer(flat);
 }
 
+void flat_cut_off(FlatSearch *flat, unsigned size) {
+  flat->cutoff = size;
+  VEC_EACH (master, flat->masters)
+    master_cut_off(master, size);
+}
+
 bool flat_finished(const FlatSearch *flat) {
+  if (flat->cutoff && flat_lower_bound(flat) >= flat->cutoff)
+    return true;
   VEC_EACH (master, flat->masters)
     if (!master->finished)
       return false;
@@ -89,6 +98,6 @@ bool flat_finished(const FlatSearch *flat) {
 long flat_lower_bound(const FlatSearch *flat) {
   long bound = 0;
   VEC_EACH (master, flat->masters)
-    bound += master->lower_bound;
+    bound += master->falls_short && flat->cutoff ? flat->cutoff : master->lower_bound;
   return bound;
 }

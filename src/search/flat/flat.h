@@ -11,7 +11,9 @@ FlatSearch *flat_new(Search *search, const Space *space);
 void flat_free(FlatSearch *flat);
 /* Runs one pass for each unfinished target, and offers the program if it improves. */
 void flat_step(FlatSearch *flat);
-/* Whether the program last offered is proved the best without recursion. */
+/* Says that another search has a program of this size, with no error that one could avoid. */
+void flat_cut_off(FlatSearch *flat, unsigned size);
+/* Whether no program without recursion beats the last one offered, or else the cutoff. */
 bool flat_finished(const FlatSearch *flat);
 /* No program without recursion that fits is smaller. */
 long flat_lower_bound(const FlatSearch *flat);

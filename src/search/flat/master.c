@@ -179,7 +179,8 @@ static bool price_uncovered(Master *master) {
     *prices = (Prices){.count = MIN(uncovered.count, WORKING)};
     for (size_t i = 0; i < prices->count; i++) {
       prices->positives[i] = uncovered.items[(master->turn * WORKING + i) % uncovered.count];
-      prices->prices[i] = (MAX_BODY + 2) * UNIT;
+      prices->prices[i] = master->cutoff ? (master->cutoff - 1) * UNIT / (int64_t)prices->count + 1
+                                         : (MAX_BODY + 2) * UNIT;
     }
     master->turn++;
   }
@@ -187,10 +188,28 @@ static bool price_uncovered(Master *master) {
   return uncovered.count;
 }
 
+static unsigned size_to_beat(const Master *master) {
+  return master->cutoff ? MIN(master->cutoff, master->size) : master->size;
+}
+
+/* No rule is worth the prices of the uncovered positives. Under a cutoff they sum to a proof. */
+static void give_up_on_priced(Master *master) {
+  const Prices *prices = &master->pricing.prices;
+  for (size_t i = 0; i < prices->count; i++)
+    bitset_add(master->hopeless, prices->positives[i]);
+  master->falls_short = true;
+  master->finished = master->cutoff;
+}
+
+void master_cut_off(Master *master, unsigned size) {
+  master->cutoff = size;
+  master->finished |= master->falls_short || master->lower_bound >= size;
+}
+
 static void price_covered(Master *master) {
   double start = run_seconds(master->run);
   Prices *prices = &master->pricing.prices;
-  *prices = pool_prices(&master->pool, &master->problem, master->size);
+  *prices = pool_prices(&master->pool, &master->problem, size_to_beat(master));
   /* With prices of zero, the last stage is the plain search for every rule below the best size. */
   if (!pruning_on(master->run, PRUNE_PRICES))
     prices->count = 0;
@@ -203,16 +222,16 @@ static void use_bound(Master *master, bool complete, bool *improved) {
   Pricing *pricing = &master->pricing;
   int64_t total = prices_of(&pricing->prices, ~(Word)0);
   master->lower_bound = MAX(master->lower_bound, (total + UNIT - 1) / UNIT);
-  if (master->lower_bound < master->size && pricing->exhaustive && complete &&
+  if (master->lower_bound < size_to_beat(master) && pricing->exhaustive && complete &&
       choose_rules(master, INT64_MAX, improved))
-    master->lower_bound = master->size;
-  master->finished = master->lower_bound >= master->size;
+    master->lower_bound = size_to_beat(master);
+  master->finished = master->lower_bound >= size_to_beat(master);
   if (!pricing->exhaustive) {
     pricing->longest = 1;
     master->last_nodes = 0;
   }
   pricing->exhaustive = true;
-  pricing->prices.slack = (master->size - 1) * UNIT - total + 1;
+  pricing->prices.slack = (size_to_beat(master) - 1) * UNIT - total + 1;
 }
 
 bool master_step(Master *master) {
@@ -220,8 +239,7 @@ bool master_step(Master *master) {
   Pricing *pricing = &master->pricing;
   if (!master->priced && price_uncovered(master)) {
     if (run_pass(master, &improved))
-      for (size_t i = 0; i < pricing->prices.count; i++)
-        bitset_add(master->hopeless, pricing->prices.positives[i]);
+      give_up_on_priced(master);
     return improved;
   }
   if (!master->size) {

@@ -19,12 +19,15 @@ typedef struct {
   unsigned size;
   long chosen_weight;
   long lower_bound;
+  unsigned cutoff;  /* if not 0, only a smaller program that covers all it can is of use */
+  bool falls_short; /* some positive is hopeless though it is no negative */
   bool finished;
 } Master;
 
 /* Takes ownership of the examples. */
 Master master_new(const Space *space, size_t head, Examples positives, Examples negatives);
 void master_free(Master *master);
+void master_cut_off(Master *master, unsigned size);
 /* Runs one pass, and returns whether the program improved. */
 bool master_step(Master *master);
 

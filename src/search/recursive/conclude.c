@@ -25,21 +25,15 @@ static bool add_counter_example(Repair *repair) {
   return false;
 }
 
-/* Rules without calls are each judged alone, as they are without recursion. */
 static bool bias_allows(Repair *repair) {
   const Space *space = repair->level->shaping.space;
   Draft drafts[MOST_RULES];
-  bool calls = false;
   for (size_t i = 0; i < repair->count; i++) {
     drafts[i] = repair->versions[i]->draft;
-    calls |= repair->callables[i]->calls;
     if (!draft_complete(space, &drafts[i]))
       return false;
   }
-  for (size_t i = 0; !calls && i < repair->count; i++)
-    if (!space_allows(space, &repair->scratch, &drafts[i], 1))
-      return false;
-  return !calls || space_allows(space, &repair->scratch, drafts, repair->count);
+  return space_allows(space, &repair->scratch, drafts, repair->count);
 }
 
 typedef struct {

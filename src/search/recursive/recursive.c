@@ -4,7 +4,7 @@
 
 #include "search/recursive/level.h"
 
-enum { FIRST_SLICE = 50000, SMALLEST_PROGRAM = 2, SEED_STEPS = 10 };
+enum { FIRST_SLICE = 50000, SMALLEST_PROGRAM = 2, SEED_STEPS = 20 };
 
 typedef enum { FAULTLESS, IMPATIENT, PAYING, MANNERS } Manner;
 
@@ -57,7 +57,9 @@ RecursiveSearch *recursive_new(Search *search) {
     return NULL;
   RecursiveSearch *recursive = NEW(RecursiveSearch, 1);
   *recursive = (RecursiveSearch){search, probes_new(search), .shapings = {{.space = space}}};
-  add_lanes(recursive, false);
+  seeds_measure(recursive->shapings);
+  if (task->limits.recursion || task->targets.count > 1)
+    add_lanes(recursive, false);
   if (task->limits.invention && task->limits.max_invented)
     add_lanes(recursive, true);
   return recursive;
@@ -106,6 +108,12 @@ Price recursive_lower_bound(const RecursiveSearch *recursive) {
   return bound;
 }
 
+bool recursive_has_fit(const RecursiveSearch *recursive) {
+  const Search *search = recursive->search;
+  Confusion score = search->best.score;
+  return cost_price(&search->cost, 0, score.fn, score.fp) <= recursive->probes.floor;
+}
+
 unsigned recursive_exhausted_size(const RecursiveSearch *recursive) {
   unsigned size = NOT_ALLOWED;
   VEC_EACH (lane, recursive->lanes)
@@ -144,7 +152,9 @@ static const Shaping *shaping_for(RecursiveSearch *recursive, bool invents) {
     Database *database = recursive->search->database;
     shaping->inventions = inventions_add(database, recursive->shapings[0].space->any_restricted);
     shaping->space = space_new(database, true);
-    shaping->must_call = shaping->must_invent = true;
+    shaping->must_invent = true;
+    if (shaping->space)
+      seeds_measure(shaping);
   }
   return shaping->space ? shaping : NULL;
 }
@@ -152,9 +162,6 @@ static const Shaping *shaping_for(RecursiveSearch *recursive, bool invents) {
 static Level level_new(const RecursiveSearch *recursive, Shaping shaping, unsigned size) {
   const Search *search = recursive->search;
   const Options *options = &search->run->options;
-  /* A seed's first literals say nothing of the calls that it will have. */
-  Shaping sowing = shaping;
-  sowing.must_call = sowing.must_invent = false;
   return (Level){shaping,
                  &recursive->probes,
                  &search->cost,
@@ -163,16 +170,14 @@ static Level level_new(const RecursiveSearch *recursive, Shaping shaping, unsign
                                        : NOT_ALLOWED - 1,
                  options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
                  to_beat(search),
-                 .seeds = seeds_new(&sowing, size)};
+                 .seeds = seeds_new(&shaping, size)};
 }
 
-static bool open_level(RecursiveSearch *recursive, Lane *lane, bool flat_done) {
+static bool open_level(RecursiveSearch *recursive, Lane *lane) {
   const Shaping *known = shaping_for(recursive, lane->invents);
   if (!known)
     return false;
-  Shaping shaping = *known;
-  shaping.must_call |= flat_done;
-  lane->level = level_new(recursive, shaping, lane->level.size);
+  lane->level = level_new(recursive, *known, lane->level.size);
   lane->level.pays = lane->manner != FAULTLESS;
   lane->level.impatient = lane->manner == IMPATIENT;
   lane->work += SEED_STEPS * lane->level.seeds.nodes;
@@ -196,14 +201,14 @@ static Lane *neediest_lane(const RecursiveSearch *recursive) {
   return neediest;
 }
 
-long recursive_step(RecursiveSearch *recursive, bool flat_done) {
+long recursive_step(RecursiveSearch *recursive) {
   Search *search = recursive->search;
   double start = run_seconds(search->run);
   Lane *lane = neediest_lane(recursive);
   if (!lane)
     return 0;
   long before = lane->work++;
-  if (!lane->open && !open_level(recursive, lane, flat_done))
+  if (!lane->open && !open_level(recursive, lane))
     return 0;
   Findings findings = {0};
   lane->work += level_run(&lane->level, MAX(FIRST_SLICE, lane->work), to_beat(search), &findings);
@@ -219,9 +224,7 @@ long recursive_step(RecursiveSearch *recursive, bool flat_done) {
 }
 
 bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings) {
-  Shaping shaping = recursive->shapings[0];
-  shaping.must_call = true;
-  Level level = level_new(recursive, shaping, MIN(size, 2 * MOST_RULES));
+  Level level = level_new(recursive, recursive->shapings[0], MIN(size, 2 * MOST_RULES));
   level.bound = bound;
   level.pays = level.lists = true;
   level_run(&level, INT64_MAX / 1024, bound, findings);

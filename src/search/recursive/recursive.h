@@ -15,10 +15,12 @@ RecursiveSearch *recursive_new(Search *search);
 void recursive_free(RecursiveSearch *recursive);
 
 /* Searches for a while, offers what beats the search's best, and returns the steps taken: roughly
- * 20 million a second. `flat_done` says that no program without calls beats it; otherwise those are
- * searched too. Slices grow with the work done so far, and are the same on any number of threads.
- */
-long recursive_step(RecursiveSearch *recursive, bool flat_done);
+ * 20 million a second, and 0 once nothing is left to do. Slices grow with the work done so far, and
+ * are the same on any number of threads. Programs without calls are left to other searches, and
+ * what follows does not speak of them. */
+long recursive_step(RecursiveSearch *recursive);
+/* Whether the search's best has no error but those that every good program has. */
+bool recursive_has_fit(const RecursiveSearch *recursive);
 /* Whether no program beats the search's best. If so, this states the proof's limits. */
 bool recursive_finished(RecursiveSearch *recursive);
 /* No program up to this size beats it. */

@@ -13,7 +13,7 @@ enum {
 
 /* The smallest few, which fail fastest, and then a spread of the rest. */
 static void choose_probes(const Level *level, size_t first, size_t end, Numbers *chosen) {
-  size_t stride = level->pays ? 1 : MAX(1, 2 * (end - first) / FIRST_PROBES - 2);
+  size_t stride = level->pays ? 1 : MAX(1, 2 * (end - first) / FIRST_PROBES);
   for (size_t i = first; i < end; i += chosen->count < FIRST_PROBES / 2 ? 1 : stride)
     if (!bitset_has(level->probes->lost, i))
       VEC_PUSH(*chosen, (uint32_t)i);
@@ -240,7 +240,6 @@ static void undo(Repair *repair, GoalEnd end, size_t next_negative) {
 }
 
 static void cover(Repair *repair, size_t index) {
-  enum { SMALLEST_RULE = 2 };
   uint32_t *probes = repair->positives.items, probe = probes[index];
   if (repair_affords(repair, repair->shape.size + SMALLEST_RULE)) {
     /* The tables must hold this positive's calls, and no others. */

@@ -4,7 +4,8 @@ typedef struct {
   const Shaping *shaping;
   const Space *space;
   SpaceScratch scratch;
-  unsigned size, widest;
+  unsigned size, longest, least_beside_caller;
+  unsigned most_inputs; /* that one literal needs from others */
   Move path[MAX_BODY];
   Moves levels[MAX_BODY + 1];
   Seeds seeds;
@@ -82,6 +83,31 @@ static void keep_seed(Sowing *sowing, const Rule *rule) {
 
 static void grow(Sowing *sowing, const Draft *draft, const Spares *spares, unsigned room);
 
+/* What a further literal can be needed for, other than to serve a later one. */
+static unsigned count_purposes(const Space *space, const Draft *draft) {
+  return count_bits(draft_missing(space, draft) | (draft->used & ~draft->attached)) +
+         !rule_has_call(space->database, &draft->rule);
+}
+
+/* How many more literals a seed that contains the draft may have. */
+static unsigned room_after(Sowing *sowing, const Draft *draft, bool *fits) {
+  const Shaping *shaping = sowing->shaping;
+  const Rule *rule = &draft->rule;
+  Shape shape = shape_of(shaping, &rule, 1);
+  *fits = shape.least <= sowing->size;
+  if (shape.least >= NOT_ALLOWED)
+    return 0;
+  /* Once it gains a call, a program needs another rule to end on, or else has facts. */
+  unsigned least = shape.least - shape.owes_a_call;
+  if (!rule_has_call(sowing->space->database, rule))
+    least = MIN(least, shape.size + sowing->least_beside_caller);
+  unsigned allowed =
+      MIN(sowing->longest, space_opening(sowing->space, draft)->max_body) - rule->length;
+  unsigned room = MIN(allowed, sowing->size - MIN(least, sowing->size));
+  sowing->seeds.cut |= !*fits || room < allowed;
+  return room;
+}
+
 /* Later branches leave out the literals of earlier ones. */
 static void try_move(Sowing *sowing, const Draft *draft, size_t index) {
   const Space *space = sowing->space;
@@ -91,18 +117,16 @@ static void try_move(Sowing *sowing, const Draft *draft, size_t index) {
   sowing->path[length] = moves->items[index];
   draft_extend(space, draft, &moves->items[index], &child);
   sowing->seeds.nodes++;
-  Shape shape = shape_of(sowing->shaping, (const Rule *[]){&child.rule}, 1);
-  if (shape.least > sowing->size) {
-    sowing->seeds.cut |= shape.least < NOT_ALLOWED;
-    return;
-  }
+  bool fits;
   Spares spares = find_spares(space, &child);
-  if (!spares.count && draft_complete(space, &child))
+  unsigned purposes = count_purposes(space, &child);
+  if (spares.count && !purposes)
+    return;
+  unsigned room = room_after(sowing, &child, &fits);
+  if (fits && !spares.count && draft_complete(space, &child))
     keep_seed(sowing, &child.rule);
-  unsigned allowed = space_opening(space, draft)->max_body - child.rule.length;
-  unsigned room = MIN(allowed, sowing->size - shape.least + shape.owes_a_call);
-  sowing->seeds.cut |= room < allowed;
-  if (!room || spares.count > room * sowing->widest)
+  /* Each literal makes a few others needed, and is spare itself unless it has a purpose. */
+  if (!room || !purposes || spares.count > room * (sowing->most_inputs - 1) + MIN(room, purposes))
     return;
   next->count = 0;
   for (size_t i = 0; i < moves->count; i++)
@@ -131,14 +155,28 @@ static void sow(Sowing *sowing, size_t start) {
   const Opening *opening = space_opening(sowing->space, &empty);
   sowing->levels->count = 0;
   VEC_APPEND(*sowing->levels, opening->moves.items, opening->moves.count);
-  grow(sowing, &empty, &(Spares){0}, opening->max_body);
+  grow(sowing, &empty, &(Spares){0}, MIN(opening->max_body, sowing->longest));
 }
 
-Seeds seeds_new(const Shaping *shaping, unsigned size) {
+static unsigned most_inputs(const Space *space) {
+  unsigned most = 1;
+  for (size_t id = 0; id < space->roles.count; id++) {
+    const Signature *signature = &space->database->predicates.items[id]->signature;
+    const Role *role = &space->roles.items[id];
+    if (role->in_body && !role->always_ready)
+      most = MAX(most, signature->directed ? count_bits(signature->inputs) : signature->arity);
+  }
+  return most;
+}
+
+static Seeds find_seeds(const Shaping *shaping, unsigned size, unsigned longest) {
   const Space *space = shaping->space;
-  Sowing sowing = {shaping, space, .size = size};
-  for (size_t id = 0; id < space->roles.count; id++)
-    sowing.widest = MAX(sowing.widest, space->database->predicates.items[id]->signature.arity);
+  Sowing sowing = {shaping,
+                   space,
+                   .size = size,
+                   longest,
+                   shape_of(shaping, NULL, 0).least - shaping->smallest_caller,
+                   most_inputs(space)};
   VEC_EACH (opening, space->openings)
     VEC_EACH (start, opening->starts)
       sow(&sowing, *start);
@@ -153,6 +191,27 @@ Seeds seeds_new(const Shaping *shaping, unsigned size) {
     VEC_FREE(sowing.levels[i]);
   space_scratch_free(&sowing.scratch);
   return seeds;
+}
+
+Seeds seeds_new(const Shaping *shaping, unsigned size) {
+  return find_seeds(shaping, size, MAX_BODY);
+}
+
+void seeds_measure(Shaping *shaping) {
+  enum { LONGEST = 2 };
+  const Space *space = shaping->space;
+  shaping->smallest_exit = shaping->smallest_caller = SMALLEST_RULE;
+  Seeds seeds = find_seeds(shaping, NOT_ALLOWED - 1, shaping->must_invent ? 1 : LONGEST);
+  shaping->smallest_exit = shaping->smallest_caller = (shaping->must_invent ? 1 : LONGEST) + 2;
+  VEC_EACH (seed, seeds.all) {
+    Draft draft;
+    seed_draft(space, seed, &draft);
+    if (!rule_has_call(space->database, &draft.rule))
+      shaping->smallest_exit = MIN(shaping->smallest_exit, rule_size(&draft.rule));
+    else if (seed->head < space->task->targets.count)
+      shaping->smallest_caller = MIN(shaping->smallest_caller, rule_size(&draft.rule));
+  }
+  seeds_free(&seeds);
 }
 
 void seeds_free(Seeds *seeds) {

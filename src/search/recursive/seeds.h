@@ -17,6 +17,8 @@ typedef struct {
   Arena arena;
 } Seeds;
 
+/* Sets the sizes of the smallest rules. */
+void seeds_measure(Shaping *shaping);
 /* Those that a program of this size can hold. */
 Seeds seeds_new(const Shaping *shaping, unsigned size);
 void seeds_free(Seeds *seeds);

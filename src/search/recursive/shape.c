@@ -2,9 +2,6 @@
 
 #include "prolog/plain.h"
 
-/* A head and one literal. */
-enum { SMALLEST_RULE = 2 };
-
 static bool name_is_taken(const Task *task, Term name) {
   for (size_t arity = 0; arity <= MAX_ARITY; arity++)
     if (task_signature(task, name, arity) || facts_find(&task->background, name, arity))
@@ -166,7 +163,7 @@ static bool types_can_be_inferred(const Survey *survey) {
   return !typing.clash;
 }
 
-/* A program that proves anything has a rule or a fact that calls nothing. One that invents has a
+/* A program that proves anything has a rule or a fact that calls nothing. A wanted one has a
  * target's rule with a call, and a rule for each invented predicate. */
 static void count_what_is_owed(const Survey *survey, Shape *shape) {
   const Shaping *shaping = survey->shaping;
@@ -176,10 +173,10 @@ static void count_what_is_owed(const Survey *survey, Shape *shape) {
   bool has_exit = survey->has_exit || undefined;
   for (size_t target = 0; target < survey->targets; target++)
     has_exit |= shaping->space->task->signatures.items[target].definition != UNDEFINED;
-  bool owes_caller = !survey->has_caller && (shaping->must_call || invented);
   shape->owes_a_call = shaping->must_invent && !invented && survey->has_caller;
-  shape->least =
-      shape->size + shape->owes_a_call + SMALLEST_RULE * (undefined + !has_exit + owes_caller);
+  shape->least = shape->size + shape->owes_a_call + SMALLEST_RULE * undefined +
+                 (has_exit ? 0 : shaping->smallest_exit) +
+                 (survey->has_caller ? 0 : shaping->smallest_caller);
 }
 
 Shape shape_of(const Shaping *shaping, const Rule *const *rules, size_t count) {

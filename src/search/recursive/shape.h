@@ -6,7 +6,12 @@
 #include "eval/procedure.h"
 #include "space/space.h"
 
-enum { MOST_RULES = 32, MOST_TARGETS = WORD_BITS - MOST_INVENTED, NOT_ALLOWED = 10000 };
+enum {
+  SMALLEST_RULE = 2,
+  MOST_RULES = 32,
+  MOST_TARGETS = WORD_BITS - MOST_INVENTED,
+  NOT_ALLOWED = 10000
+};
 
 /* The database has a predicate for each way to declare each invented one, in a row. */
 typedef struct {
@@ -19,8 +24,9 @@ Inventions inventions_add(Database *database, bool directed);
 typedef struct {
   const Space *space;
   Inventions inventions;
-  bool must_call;   /* another search has the programs without calls */
-  bool must_invent; /* or those without invention */
+  bool must_invent; /* another search has the programs without invention */
+  /* No rule is smaller: one without calls, and a target's with calls. */
+  unsigned smallest_exit, smallest_caller;
 } Shaping;
 
 typedef struct {
