@@ -60,9 +60,9 @@ class Constants(Learning):
             self.assertEqual(self.learn(bias + constraint, bk, "ab", "c"), [rule])
 
     def test_a_sample_of_the_constants_proves_nothing(self):
-        bias = "head_pred(f,1). body_pred(p,2). direction(p,(in,in)). enable_constants. max_body(1)."
+        bias = "head_pred(f,1). body_pred(p,2). direction(p,(in,in)). enable_constants."
         bk = "p(X,Y) :- X > Y."
-        self.learn(bias, bk, range(9000, 9003), range(2100), "heuristic")
+        self.learn(bias + " max_body(1).", bk, range(9000, 9003), range(2100), "heuristic")
         self.assertIn("too many constants", self.last["stderr"])
 
 
