@@ -109,6 +109,8 @@ LAKATOS_API lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path)
 /* Scores a program on a task, or a model on a table. */
 LAKATOS_API lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path,
                                            const char *program);
+/* Validates a task, and describes its predicates and its space of rules. */
+LAKATOS_API lakatos_result_t *lakatos_check(lakatos_t *handle, const char *task);
 /* Proves an atom from a task's background and a program, which may be NULL, or shows where each
  * rule fails. It succeeds if the atom follows. */
 LAKATOS_API lakatos_result_t *lakatos_explain(lakatos_t *handle, const char *task,

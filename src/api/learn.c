@@ -2,6 +2,7 @@
 #include "api/handle.h"
 
 #include "api/folds.h"
+#include "explain/diagnosis.h"
 #include "report/solution.h"
 #include "structure/tables.h"
 
@@ -18,6 +19,7 @@ static void learn_task(Run *run, const char *path) {
   if (task) {
     Search search;
     search_run(&search, task, publish_solution);
+    diagnose(&search, path);
     search_free(&search);
   }
   task_free(task);

@@ -202,6 +202,12 @@ void run_publish(Run *run, Result result) {
   result_free(&replaced);
 }
 
+void run_amend(Run *run, const char *field, json_t *value) {
+  pthread_mutex_lock(&run->lock);
+  json_object_set_new(run->result.fields, field, value);
+  pthread_mutex_unlock(&run->lock);
+}
+
 bool run_write(Run *run, const char *bytes, size_t length) {
   bool written = true;
   pthread_mutex_lock(&run->lock);

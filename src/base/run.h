@@ -104,6 +104,8 @@ void run_progress(Run *run, double best_cost, double lower_bound, long errors);
 /* Replaces the run's result, and takes ownership. A "status" field that is JSON null stands for
  * "unfinished", and becomes run_stop_status() if the result is returned as it is. */
 void run_publish(Run *run, Result result);
+/* Sets one field of the published result, and takes ownership of the value. */
+void run_amend(Run *run, const char *field, json_t *value);
 /* Streams output; it comes before the text of the result. */
 bool run_write(Run *run, const char *bytes, size_t length);
 void result_free(Result *result);

@@ -29,6 +29,15 @@ void text_printf(Text *text, const char *format, ...) {
   va_end(arguments);
 }
 
+void text_shorten(Text *text, size_t length) {
+  if (text->count <= length)
+    return;
+  while (length && (text->items[length] & 0xC0) == 0x80)
+    length--;
+  text->count = length;
+  text_add(text, "...");
+}
+
 void text_add_float(Text *text, double value) {
   if (!isfinite(value)) {
     text_add(text, isnan(value) ? "1.5NaN" : value > 0 ? "1.0Inf" : "-1.0Inf");

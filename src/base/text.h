@@ -15,6 +15,8 @@ void text_append(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 PRINTF_LIKE(2) void text_printf(Text *text, const char *format, ...);
 void text_vprintf(Text *text, const char *format, va_list arguments);
+/* Cuts a longer text to at most `length` bytes of whole characters, and adds "...". */
+void text_shorten(Text *text, size_t length);
 /* The fewest digits that read back as the same double, in Prolog's float syntax. */
 void text_add_float(Text *text, double value);
 static inline const char *text_string(const Text *text) { return text->count ? text->items : ""; }

@@ -9,6 +9,7 @@
 typedef struct {
   Program program;
   Confusion score;
+  Term missed[5]; /* for a diagnosis: the first positives that it misses, and then NO_TERM */
 } Solution;
 
 /* HEURISTIC: the search ended by itself, without a proof. */
@@ -28,6 +29,14 @@ typedef struct Search {
   /* Called when `best` improves, and at the end. */
   void (*report)(const struct Search *search);
 } Search;
+
+static inline void solution_note_missed(Solution *solution, Term positive) {
+  size_t at = 0;
+  while (at < COUNT_OF(solution->missed) && solution->missed[at])
+    at++;
+  if (at < COUNT_OF(solution->missed))
+    solution->missed[at] = positive;
+}
 
 /* Learns the task's program. Free the search afterwards. */
 void search_run(Search *search, Task *task, void (*report)(const Search *search));

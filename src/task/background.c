@@ -57,20 +57,24 @@ static void warn_undefined(Task *task, const Signature *signature, const char *d
   facts_free(&loaded);
 }
 
+void task_find_definition(Task *task, Signature *signature) {
+  if (task->prolog) {
+    signature->definition = prolog_definition(task->prolog, signature->name, signature->arity);
+    /* The learned program hides a library's definition of its target. */
+    if (signature->in_head && signature->definition == FROM_LIBRARY)
+      signature->definition = UNDEFINED;
+    signature->facts = ground_facts(task, signature);
+  } else {
+    signature->facts = facts_table(&task->background, signature->name, signature->arity);
+    signature->definition = signature->facts->count ? ONLY_FACTS : UNDEFINED;
+  }
+}
+
 void task_find_definitions(Task *task, const char *declared_in) {
   VEC_EACH (signature, task->signatures) {
     if (signature->numerical)
       continue;
-    if (task->prolog) {
-      signature->definition = prolog_definition(task->prolog, signature->name, signature->arity);
-      /* The learned program hides a library's definition of its target. */
-      if (signature->in_head && signature->definition == FROM_LIBRARY)
-        signature->definition = UNDEFINED;
-      signature->facts = ground_facts(task, signature);
-    } else {
-      signature->facts = facts_table(&task->background, signature->name, signature->arity);
-      signature->definition = signature->facts->count ? ONLY_FACTS : UNDEFINED;
-    }
+    task_find_definition(task, signature);
     if (signature->definition == UNDEFINED && !signature->in_head)
       warn_undefined(task, signature, declared_in);
   }

@@ -9,6 +9,7 @@
 bool task_consult(Task *task, const Source *source);
 /* Whether a body predicate that `task->background` lacks is one of SWI-Prolog's. */
 bool task_needs_library(const Task *task);
+void task_find_definition(Task *task, Signature *signature);
 /* Finds each signature's definition, and warns of body predicates that have none. */
 void task_find_definitions(Task *task, const char *declared_in);
 /* Files atoms under their targets. Repeats add weight. */

@@ -140,15 +140,21 @@ static bool ground(Bias *bias) {
   return run_fail(bias->run, LAKATOS_BAD_INPUT, "%s", text_string(&bias->log));
 }
 
-Bias *bias_ground(Run *run, Terms *terms, const char *path) {
+Bias *bias_ground_text(Run *run, Terms *terms, const char *path, Text text) {
   Bias *bias = NEW(Bias, 1);
-  *bias = (Bias){.run = run, .terms = terms, .path = duplicate_string(path)};
-  if (file_read(run, path, &bias->text)) {
-    bias_scan_words(bias);
-    if (ground(bias))
-      return bias;
-  }
+  *bias = (Bias){.run = run, .terms = terms, .path = duplicate_string(path), .text = text};
+  bias_scan_words(bias);
+  if (ground(bias))
+    return bias;
   bias_free(bias);
+  return NULL;
+}
+
+Bias *bias_ground(Run *run, Terms *terms, const char *path) {
+  Text text = {0};
+  if (file_read(run, path, &text))
+    return bias_ground_text(run, terms, path, text);
+  VEC_FREE(text);
   return NULL;
 }
 
@@ -167,6 +173,7 @@ void bias_free(Bias *bias) {
   facts_free(&bias->facts);
   VEC_FREE(bias->open);
   VEC_FREE(bias->words);
+  VEC_FREE(bias->statements);
   VEC_FREE(bias->text);
   VEC_FREE(bias->log);
   free(bias->path);

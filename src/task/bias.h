@@ -19,6 +19,12 @@ typedef struct {
   bool in_body;
 } BiasWord;
 
+/* From its first mark to its full stop. */
+typedef struct {
+  const char *start;
+  uint32_t length, line;
+} BiasStatement;
+
 typedef struct {
   Term term;
   uint32_t atom;
@@ -30,8 +36,9 @@ typedef struct Bias {
   char *path;
   Text text;
   VEC(BiasWord) words; /* the names and numbers in the text */
-  Facts facts;         /* a tuple is a compound named '' */
-  VEC(OpenAtom) open;  /* the atoms that are not facts */
+  VEC(BiasStatement) statements;
+  Facts facts;        /* a tuple is a compound named '' */
+  VEC(OpenAtom) open; /* the atoms that are not facts */
   GroundProgram program;
   Control *control;
   Text log;
@@ -39,6 +46,8 @@ typedef struct Bias {
 
 /* NULL means that the run failed or was stopped. */
 Bias *bias_ground(Run *run, Terms *terms, const char *path);
+/* The same for a text, which it takes, as if it were the file at `path`. */
+Bias *bias_ground_text(Run *run, Terms *terms, const char *path, Text text);
 void bias_free(Bias *bias);
 
 /* An empty table if there are none. */

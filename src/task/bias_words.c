@@ -22,11 +22,21 @@ static const char *token_end(const char *at) {
   return end;
 }
 
+static void extend_statement(Bias *bias, const BiasWord *token) {
+  if (*token->start == '%' || isspace((unsigned char)*token->start))
+    return;
+  if (bias->statements.count == token->statement)
+    VEC_PUSH(bias->statements, (BiasStatement){.start = token->start, .line = token->line});
+  BiasStatement *statement = &VEC_LAST(bias->statements);
+  statement->length = (uint32_t)(token->start - statement->start) + token->length;
+}
+
 void bias_scan_words(Bias *bias) {
   BiasWord word = {.line = 1};
   for (const char *at = text_string(&bias->text); *at;) {
     word.start = at;
     word.length = (uint32_t)(token_end(at) - at);
+    extend_statement(bias, &word);
     if (is_word(*at))
       VEC_PUSH(bias->words, word);
     else if (*at == ':')

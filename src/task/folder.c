@@ -5,13 +5,14 @@
 #include "prolog/plain.h"
 #include "task/background.h"
 #include "task/constraints.h"
+#include "task/suggest.h"
 
 enum { BIAS, BACKGROUND, EXAMPLES, FILES };
 
 typedef struct {
   Task *task;
   Source sources[FILES];
-  bool plain[FILES];
+  bool plain[FILES], suggests_bias;
   Labelled examples;
 } Folder;
 
@@ -21,7 +22,7 @@ static void read_file(void *data, size_t index, size_t worker) {
   Task *task = folder->task;
   Source *source = &folder->sources[index];
   if (index == BIAS)
-    task->bias = bias_ground(task->run, task->terms, source->path);
+    task->bias = folder->suggests_bias ? NULL : bias_ground(task->run, task->terms, source->path);
   else if (file_read(task->run, source->path, &source->text))
     folder->plain[index] =
         index == BACKGROUND
@@ -40,6 +41,26 @@ static bool consult_if_needed(Folder *folder) {
                            &folder->examples));
 }
 
+static bool declare_suggested(Folder *folder) {
+  Task *task = folder->task;
+  const char *path = folder->sources[BIAS].path;
+  if (!folder->examples.positives.count)
+    return true; /* take_examples() says so */
+  if (!task->run->options.suggest_bias)
+    run_note(task->run,
+             "there is no %s, so rules may use every predicate of the background; "
+             "`lakatos check --suggest-bias` prints this bias",
+             path);
+  task->bias =
+      bias_ground_text(task->run, task->terms, path, suggest_bias(task, &folder->examples));
+  return task->bias && task_declare(task);
+}
+
+static bool load(Folder *folder) {
+  return folder->suggests_bias ? consult_if_needed(folder) && declare_suggested(folder)
+                               : task_declare(folder->task) && consult_if_needed(folder);
+}
+
 static bool take_examples(Folder *folder) {
   Task *task = folder->task;
   const Source *source = &folder->sources[EXAMPLES];
@@ -51,8 +72,7 @@ static bool take_examples(Folder *folder) {
 
 static bool assemble(Folder *folder) {
   Task *task = folder->task;
-  if (run_stopped(task->run) || !task_declare(task) || !consult_if_needed(folder) ||
-      !take_examples(folder))
+  if (run_stopped(task->run) || !load(folder) || !take_examples(folder))
     return false;
   task_find_definitions(task, task->bias->path);
   task->constraints = constraints_new(task);
@@ -66,6 +86,8 @@ Task *task_read_folder(Run *run, const char *path) {
   for (size_t i = 0; i < FILES; i++)
     folder.sources[i].path = given[i] ? duplicate_string(given[i]) : path_join(path, NAMES[i]);
   folder.task->background_path = duplicate_string(folder.sources[BACKGROUND].path);
+  folder.suggests_bias =
+      run->options.suggest_bias || (!given[BIAS] && !file_exists(run, folder.sources[BIAS].path));
   parallel_for(run, FILES, read_file, &folder);
   if (!assemble(&folder)) {
     task_free(folder.task);

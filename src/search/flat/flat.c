@@ -41,6 +41,9 @@ static void offer(const FlatSearch *flat) {
   VEC_EACH (master, flat->masters) {
     VEC_EACH (index, master->chosen)
       VEC_PUSH(rules, master->pool.rules.items[*index].rule);
+    for (size_t i = 0; i < master->positives->count; i++)
+      if (!bitset_has(master->pool.covered, i))
+        solution_note_missed(&solution, master->positives->items[i].atom);
     solution.score.tp += master->chosen_weight;
     solution.score.fn -= master->chosen_weight;
   }

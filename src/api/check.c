@@ -1,0 +1,38 @@
+/* lakatos check: a task, without learning. */
+#include "api/handle.h"
+
+#include "explain/survey.h"
+#include "report/survey.h"
+#include "task/bias.h"
+
+static void publish_bias(const Task *task, const char *path) {
+  if (!task->bias) {
+    run_bad_input(task->run, path, 0, "--suggest-bias is for a folder with bk.pl and exs.pl");
+    return;
+  }
+  const char *bias = text_string(&task->bias->text);
+  run_publish(task->run,
+              (Result){duplicate_string(bias), allocated(json_pack("{ss}", "bias", bias)), true});
+}
+
+static void publish_survey(Task *task) {
+  json_t *survey = task_survey(task);
+  if (!survey)
+    return;
+  Text text = {0};
+  write_survey(&text, survey);
+  run_publish(task->run, (Result){text_take(&text), survey, true});
+}
+
+static void check(Run *run, const char *const *arguments) {
+  Task *task = task_read(run, arguments[0]);
+  if (task && run->options.suggest_bias)
+    publish_bias(task, arguments[0]);
+  else if (task)
+    publish_survey(task);
+  task_free(task);
+}
+
+lakatos_result_t *lakatos_check(lakatos_t *handle, const char *task) {
+  return handle_run(handle, check, (const char *[]){task, NULL}, 0);
+}

@@ -1,0 +1,83 @@
+#include "explain/diagnosis.h"
+
+#include "explain/causes.h"
+#include "explain/reach.h"
+#include "explain/remedies.h"
+
+#include <math.h>
+
+static const double FRACTION_OF_RUN = 0.25, FRACTION_OF_LIMIT = 0.8;
+
+static size_t count_missed(const Solution *best) {
+  size_t count = 0;
+  while (count < COUNT_OF(best->missed) && best->missed[count])
+    count++;
+  return count;
+}
+
+static int compare_atoms(const void *a, const void *b, void *terms) {
+  return term_compare(terms, *(const Term *)a, *(const Term *)b);
+}
+
+static void find_missed(const Search *search, json_t *findings) {
+  Solution sorted = search->best, *best = &sorted;
+  size_t named = count_missed(best);
+  qsort_r(best->missed, named, sizeof *best->missed, compare_atoms, search->task->terms);
+  Text text = {0};
+  if (search->status == NO_SOLUTION)
+    text_printf(&text, "the best program within max_vars(%u) and max_body(%u)",
+                search->task->limits.max_vars, search->task->limits.max_body);
+  else
+    text_add(&text, "the best program so far");
+  text_printf(&text, " misses %ld of %ld positives%s", best->score.fn,
+              best->score.tp + best->score.fn, named ? ": " : "");
+  /* Only a full list can have been cut short; otherwise the rest are repeats. */
+  write_some(&text, search->task->terms, best->missed, named,
+             named == COUNT_OF(best->missed) ? (size_t)best->score.fn : named);
+  if (best->score.fn)
+    add_finding(findings, "uncovered", "%s", text.items);
+  VEC_FREE(text);
+  find_obstacles(search->database, best->missed, named, findings);
+}
+
+static void advise_on_stop(const Search *search, json_t *findings) {
+  if (search->run->stop == STOP_TIMEOUT)
+    add_finding(findings, "timeout",
+                "the space was not exhausted; if labels may be wrong, use --noisy, and otherwise "
+                "narrow it with types, directions or a lower max_vars, or raise --timeout");
+}
+
+static double trial_seconds(const Run *run) {
+  double wanted = fmax(run->options.diagnose, FRACTION_OF_RUN * run_seconds(run));
+  return run_stopped(run) || run->options.diagnose == 0
+             ? 0
+             : fmin(wanted, FRACTION_OF_LIMIT * run_seconds_left(run));
+}
+
+static void note_from(Run *run, const json_t *findings, size_t first) {
+  JSON_EACH (finding, findings)
+    if (finding_index >= first)
+      run_note(run, "  - %s", field_text(finding, "message"));
+  run_amend(run, "diagnosis", json_deep_copy(findings));
+}
+
+void diagnose(const Search *search, const char *path) {
+  Run *run = search->run;
+  if (run->error || search->cost.kind != COST_FIT || !confusion_errors(search->best.score))
+    return;
+  json_t *findings = allocated(json_array());
+  find_contradictions(search->database, findings);
+  find_undefined(search->task, findings);
+  find_unreachable(search->task, findings);
+  find_missed(search, findings);
+  advise_on_stop(search, findings);
+  run_note(run, search->status == NO_SOLUTION ? "no program fits the examples:"
+                                              : "no program was found that fits the examples:");
+  note_from(run, findings, 0);
+  size_t known = json_array_size(findings);
+  double seconds = trial_seconds(run);
+  if (seconds > 0)
+    find_remedies(search->task, path, seconds, findings);
+  note_from(run, findings, known);
+  json_decref(findings);
+}

@@ -1,0 +1,11 @@
+/* Why a search ended without a program that fits. */
+#ifndef LAKATOS_EXPLAIN_DIAGNOSIS_H
+#define LAKATOS_EXPLAIN_DIAGNOSIS_H
+
+#include "search/search.h"
+
+/* Notes the causes and their fixes, and adds them to the run's result as "diagnosis". It does
+ * nothing after a success. `path` is the task's. */
+void diagnose(const Search *search, const char *path);
+
+#endif

@@ -1,0 +1,180 @@
+#include "explain/inventory.h"
+
+#include "task/columns.h"
+
+static json_t *json_taking(char *text) {
+  json_t *string = json_string(text);
+  free(text);
+  return string;
+}
+
+static json_t *name_of(const Task *task, size_t id) {
+  return json_taking(signature_text(task, &task->signatures.items[id]));
+}
+
+static json_t *list_types(const Terms *terms, const Signature *signature) {
+  json_t *types = json_array();
+  for (size_t i = 0; i < signature->arity; i++) {
+    Text text = {0};
+    if (signature->types[i] != ANY_TYPE)
+      write_term(&text, terms, signature->types[i]);
+    json_array_append_new(types, text.count ? json_taking(text_take(&text)) : json_null());
+  }
+  return types;
+}
+
+static json_t *mode_text(size_t arity, Mode inputs) {
+  Text text = {0};
+  for (size_t i = 0; i < arity; i++)
+    text_printf(&text, "%s%s", i ? "," : "", inputs >> i & 1 ? "in" : "out");
+  return json_taking(text_take(&text));
+}
+
+/* The declared mode, or else each usable mode that binds no more than it must. */
+static json_t *list_modes(const Predicate *predicate) {
+  const Signature *signature = &predicate->signature;
+  json_t *modes = json_array();
+  if (signature->directed)
+    json_array_append_new(modes, mode_text(signature->arity, signature->inputs));
+  for (Mode mode = 0; !signature->directed && predicate->restricted && mode < BIT(signature->arity);
+       mode++) {
+    bool least = predicate_usable(predicate, mode);
+    EACH_BIT (i, mode)
+      least &= !predicate_usable(predicate, mode & ~BIT(i));
+    if (least)
+      json_array_append_new(modes, mode_text(signature->arity, mode));
+  }
+  return modes;
+}
+
+static void add_if(json_t *list, bool holds, const char *name) {
+  if (holds)
+    json_array_append_new(list, json_string(name));
+}
+
+static void add_wide_properties(json_t *list, const Properties *found, size_t arity) {
+  EACH_BIT (column, found->determined)
+    json_array_append_new(list, json_sprintf("argument %d is functional", (int)column + 1));
+  for (size_t b = 0; b < arity; b++)
+    EACH_BIT (a, found->unequal[b] & low_bits(b))
+      json_array_append_new(list, json_sprintf("arguments %d and %zu differ", (int)a + 1, b + 1));
+}
+
+static Properties among_like_columns(Properties found, const Signature *inferred) {
+  for (size_t a = 0; a < inferred->arity; a++)
+    for (size_t b = 0; b < inferred->arity; b++)
+      if (inferred->types[a] != inferred->types[b])
+        found.unequal[a] &= ~(1U << b);
+  return found;
+}
+
+/* That columns without a value in common differ goes without saying, so it is left out. */
+static json_t *list_properties(const Space *space, size_t id, const Signature *inferred) {
+  Properties found = among_like_columns(space->discovered[id], inferred);
+  json_t *list = json_array();
+  if (inferred->arity == 2) {
+    bool alike = inferred->types[0] == inferred->types[1];
+    add_if(list, found.unequal[0], "irreflexive");
+    add_if(list, found.determined & 1, "injective");
+    add_if(list, found.determined & 2, "functional");
+    add_if(list, alike && found.antitransitive, "antitransitive");
+    add_if(list, alike && found.antitriangular, "antitriangular");
+    add_if(list, alike && found.asymmetric, "asymmetric");
+    add_if(list, found.symmetric, "symmetric");
+  } else if (inferred->arity > 2)
+    add_wide_properties(list, &found, inferred->arity);
+  if (found.same_as.count) {
+    char *other = signature_text(space->task, &space->task->signatures.items[*found.same_as.items]);
+    json_array_append_new(list, json_sprintf("the same as %s", other));
+    free(other);
+  }
+  return list;
+}
+
+static json_t *describe(const Space *space, size_t id, const Signature *inferred) {
+  static const char *const DEFINITIONS[] = {"undefined", "facts", "rules", "library"};
+  const Task *task = space->task;
+  const Signature *signature = &task->signatures.items[id];
+  const char *kind = signature->in_head     ? "target"
+                     : signature->numerical ? "numerical"
+                                            : DEFINITIONS[signature->definition];
+  json_t *fields = allocated(json_pack("{so ss so so so so}", "name", name_of(task, id), "kind",
+                                       kind, "types", list_types(task->terms, signature),
+                                       "inferred_types", list_types(task->terms, inferred), "modes",
+                                       list_modes(space->database->predicates.items[id]),
+                                       "properties", list_properties(space, id, inferred)));
+  if (signature->facts && !signature->numerical)
+    json_object_set_new(fields, "facts", json_integer((json_int_t)signature->facts->count));
+  if (signature->in_head) {
+    const Target *target = &task->targets.items[id];
+    json_object_set_new(fields, "positives", json_integer(examples_weight(&target->positives)));
+    json_object_set_new(fields, "negatives", json_integer(examples_weight(&target->negatives)));
+  }
+  return fields;
+}
+
+static void tabulate(const Examples *examples, FactTable *table) {
+  VEC_EACH (example, *examples)
+    fact_table_add(table, example->args);
+}
+
+/* The task's signatures, with the types that the facts and examples suggest. */
+static Signature *inferred_signatures(const Task *task) {
+  size_t count = task->signatures.count;
+  Signature *signatures = duplicate(task->signatures.items, count, sizeof *signatures);
+  Facts examples = {0};
+  for (size_t id = 0; id < count; id++)
+    memset(signatures[id].types, 0, sizeof signatures[id].types);
+  VEC_EACH (target, task->targets) {
+    Signature *head = &signatures[target->signature];
+    FactTable *table = facts_table(&examples, head->name, head->arity);
+    tabulate(&target->positives, table);
+    tabulate(&target->negatives, table);
+    head->facts = table;
+  }
+  infer_types(task->terms, signatures, count);
+  facts_free(&examples);
+  return signatures;
+}
+
+json_t *list_predicates(const Space *space) {
+  Signature *inferred = inferred_signatures(space->task);
+  json_t *list = json_array();
+  for (size_t id = 0; id < space->task->signatures.count; id++)
+    json_array_append_new(list, describe(space, id, &inferred[id]));
+  free(inferred);
+  return list;
+}
+
+/* Takes predicates greedily from those that every member so far excludes. */
+static json_t *grow_exclusive(const Space *space, size_t first, size_t second, Word *listed) {
+  size_t words = bitset_words(space->task->signatures.count);
+  Word *open = duplicate(space->discovered[first].exclusive, words, sizeof *open);
+  Word *members = NEW(Word, words);
+  bitset_add(members, first);
+  for (size_t id = second; id != SIZE_MAX; id = bitset_next(open, words, 0)) {
+    bitset_add(members, id);
+    bitset_and(open, open, space->discovered[id].exclusive, words);
+  }
+  json_t *names = json_array();
+  BITSET_EACH (id, members, words) {
+    json_array_append_new(names, name_of(space->task, id));
+    bitset_or(listed + id * words, listed + id * words, members, words);
+  }
+  free(members);
+  free(open);
+  return names;
+}
+
+json_t *list_exclusive(const Space *space) {
+  size_t count = space->task->signatures.count, words = bitset_words(count);
+  Word *listed = NEW(Word, count * words); /* the pairs that some set holds */
+  json_t *sets = json_array();
+  for (size_t id = 0; id < count; id++)
+    if (space->discovered[id].exclusive)
+      BITSET_EACH (other, space->discovered[id].exclusive, words)
+        if (!bitset_has(listed + id * words, other))
+          json_array_append_new(sets, grow_exclusive(space, id, other, listed));
+  free(listed);
+  return sets;
+}

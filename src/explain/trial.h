@@ -1,0 +1,27 @@
+/* What-ifs: the task is read again with a changed bias or changed options, and searched briefly.
+ * Reading it again is what lets any declaration change, with the constraints that depend on it. */
+#ifndef LAKATOS_EXPLAIN_TRIAL_H
+#define LAKATOS_EXPLAIN_TRIAL_H
+
+#include "search/search.h"
+#include "task/bias.h"
+
+typedef struct {
+  Options options; /* borrows the strings of the run's */
+  Text bias;
+} Variant;
+
+typedef struct {
+  bool fits;    /* a program is complete and consistent */
+  bool decided; /* it fits, or none was proved to */
+  unsigned size, longest_body;
+  long errors;
+} TrialResult;
+
+/* The task as it is. */
+Variant variant_of(const Task *task);
+void variant_drop(Variant *variant, const Bias *bias, const BiasStatement *statement);
+/* Frees the variant. */
+TrialResult variant_try(Variant *variant, const Task *task, const char *path, double seconds);
+
+#endif
