@@ -15,7 +15,7 @@ static sem_t start_done;
 static bool started;
 static _Thread_local Prolog *current;
 
-bool engine_load(const char *name, const char *source) {
+static bool load_source(const char *name, const char *source) {
   term_t args = PL_new_term_refs(2);
   return PL_put_string_chars(args, source) &&
          PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("open_string", 2, "system"), args) &&
@@ -31,7 +31,7 @@ static bool load_support(void) {
          PL_register_foreign_in_module("lakatos", "file_source", 2, engine_file_source, 0) &&
          PL_register_foreign_in_module("lakatos", "held_fact", 2, engine_held_fact,
                                        PL_FA_NONDETERMINISTIC) &&
-         engine_load("lakatos", prolog_support);
+         load_source("lakatos", prolog_support);
 }
 
 /* SWI-Prolog's own plug-ins look for its symbols in the global scope, where a host that loaded us

@@ -40,8 +40,8 @@ term_t engine_enter(Prolog *prolog, int count);
 void engine_leave(Prolog *prolog);
 /* Calls a predicate of support.pl once. */
 bool engine_call(const char *name, int arity, term_t args);
-/* Loads Prolog source of our own. */
-bool engine_load(const char *name, const char *source);
+/* prolog_extend(), for a thread that holds an engine. */
+bool engine_extend(const char *module, const char *source);
 /* The Prolog whose engine this thread holds. */
 Prolog *engine_current(void);
 

@@ -2,10 +2,15 @@
 
 #include "prolog/engine.h"
 
+bool engine_extend(const char *module, const char *source) {
+  term_t call = PL_new_term_refs(2);
+  return PL_put_atom_chars(call, module) && PL_put_string_chars(call + 1, source) &&
+         engine_call("extend", 2, call);
+}
+
 bool prolog_extend(Prolog *prolog, const char *module, const char *source) {
-  term_t call = engine_enter(prolog, 2);
-  bool loaded = PL_put_atom_chars(call, module) && PL_put_string_chars(call + 1, source) &&
-                engine_call("extend", 2, call);
+  engine_enter(prolog, 1);
+  bool loaded = engine_extend(module, source);
   engine_leave(prolog);
   return loaded;
 }

@@ -5,8 +5,6 @@
 
 EMBED_TEXT(prolog_functional, "prolog/functional.pl");
 
-static void load_once(void) { engine_load("lakatos_functional", prolog_functional); }
-
 static bool put_list(Prolog *prolog, const Numbers *atoms, term_t list) {
   term_t rest = PL_copy_term_ref(list), item = PL_new_term_ref();
   VEC_EACH (atom, *atoms)
@@ -30,10 +28,9 @@ static bool take_offences(Prolog *prolog, term_t list, Offences *offences) {
 bool prolog_find_offences(Prolog *prolog, const Text *program, const Numbers *positives,
                           const Numbers *forbidden, Offences *offences, Text *complaint) {
   enum { MODULE, PROGRAM, POSITIVES, FORBIDDEN, OFFENCES, COMPLAINT, ARITY };
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
   term_t call = engine_enter(prolog, ARITY);
-  pthread_once(&once, load_once);
   bool tried =
+      engine_extend("lakatos_functional", prolog_functional) &&
       PL_put_chars(call + PROGRAM, PL_STRING | REP_UTF8, program->count, text_string(program)) &&
       put_list(prolog, positives, call + POSITIVES) &&
       put_list(prolog, forbidden, call + FORBIDDEN) && engine_call("find_offences", ARITY, call) &&

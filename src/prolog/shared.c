@@ -53,8 +53,7 @@ static bool try_turn(const Run *run) {
   bool taken = !turn_takers || turn_holder == run;
   if (taken && !turn_takers++) {
     turn_holder = run;
-    static bool loaded;
-    loaded = loaded || engine_load("lakatos_shared", prolog_shared);
+    engine_extend("lakatos_shared", prolog_shared);
     engine_call("remember_shared", 0, 0);
   }
   pthread_mutex_unlock(&turn_lock);

@@ -34,8 +34,7 @@ outlives_tasks(File) :- module_property(Module, file(File)), \+ open_to_all(Modu
 
 open_to_all(Module) :-
     module_property(Module, class(user)),
-    Module \== lakatos,
-    Module \== lakatos_shared.
+    \+ sub_atom(Module, 0, _, _, lakatos).
 
 asserted_into(Module:Head) :-
     open_to_all(Module),

@@ -18,14 +18,21 @@ open_module(Module) :-
     flag(lakatos_module, Number, Number + 1),
     atom_concat(background_, Number, Module),
     set_module(Module:class(temporary)),
+    % Closed streams wait for the atom collector, which by itself comes after a thousand tasks.
+    ( Number mod 32 =:= 31 -> garbage_collect_atoms ; true ),
     open_null_stream(Silence),
     open_string("", Nothing),
-    set_stream(Nothing, alias(user_input)),
-    set_stream(Silence, alias(user_output)),
-    set_stream(Silence, alias(user_error)),
-    set_input(Nothing),
-    set_output(Silence),
-    nb_setval(lakatos_streams, Silence-Nothing).
+    current_input(Input),
+    current_output(Output),
+    use_streams(Nothing, Silence),
+    nb_setval(lakatos_streams, streams(Silence, Nothing, Input, Output)).
+
+use_streams(Input, Output) :-
+    set_stream(Input, alias(user_input)),
+    set_stream(Output, alias(user_output)),
+    set_stream(Output, alias(user_error)),
+    set_input(Input),
+    set_output(Output).
 
 % A module file may serve several of a command's engines, so shared.pl unloads it.
 close_module(Module) :-
@@ -33,7 +40,8 @@ close_module(Module) :-
     forall(( loaded(Id, File, _), Id \== File ), unload_file(Id)),
     retractall(system:'$load_context_module'(_, Module, _)),
     '$destroy_module'(Module),
-    nb_getval(lakatos_streams, Silence-Nothing),
+    nb_getval(lakatos_streams, streams(Silence, Nothing, Input, Output)),
+    use_streams(Input, Output),  % a stream that is closed while in use is never freed
     close(Silence, [force(true)]),
     close(Nothing, [force(true)]).
 
