@@ -69,6 +69,8 @@ add_dependencies(lakatos_shared lakatos_core)
 target_link_libraries(lakatos_shared PRIVATE ${DEPENDENCIES})
 # SWI-Prolog's main thread runs our code until the process ends, so dlclose() must not unmap it.
 target_link_options(lakatos_shared PRIVATE LINKER:-z,nodelete)
+target_link_options(lakatos_shared PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
 set_target_properties(lakatos_shared PROPERTIES OUTPUT_NAME lakatos EXPORT_NAME lakatos
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 

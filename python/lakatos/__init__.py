@@ -5,8 +5,10 @@
 grandparent(A,B) :- parent(A,C), parent(C,B).
 """
 
+from typing import TYPE_CHECKING
+
 from . import _library
-from ._commands import learn
+from ._commands import explain, learn, predict, test
 from ._errors import (
     Error,
     InputError,
@@ -18,6 +20,19 @@ from ._errors import (
     UsageError,
 )
 from ._results import Learned, Literal, Progress, Result, Rule, Score
+
+if TYPE_CHECKING:
+    from ._classifier import RuleClassifier as RuleClassifier  # noqa: F401
+else:
+
+    def __getattr__(name: str) -> type:
+        # scikit-learn is optional, and takes longer to import than most tasks take to learn.
+        if name != "RuleClassifier":
+            raise AttributeError(f"module 'lakatos' has no attribute {name!r}")
+        from . import _classifier
+
+        return _classifier.RuleClassifier
+
 
 __version__: str = _library.version().decode()
 
@@ -36,5 +51,8 @@ __all__ = [
     "Stopped",
     "SystemFailure",
     "UsageError",
+    "explain",
     "learn",
+    "predict",
+    "test",
 ]

@@ -7,9 +7,11 @@ from typing import Union
 
 from ._call import OnProgress, Path, call
 from ._errors import UsageError
-from ._results import Learned
+from ._results import Learned, Result
 
 Clauses = Union[str, Iterable[str]]
+# A result of learn(), or the path of a file.
+Program = Union[Learned, Path]
 
 
 def _lines(clauses: Clauses) -> str:
@@ -60,3 +62,28 @@ def learn(
             files[f"<{name}>"] = _lines(clauses)
             options["ex_file" if name == "exs" else f"{name}_file"] = f"<{name}>"
     return call(Learned, "learn", ["<task>" if task is None else task], options, files, progress)
+
+
+def _source(program: Program | None) -> tuple[Path | None, dict[str, str]]:
+    """The path to pass for a program, and the files that stand behind it."""
+    if isinstance(program, Learned):
+        return "<program>", {"<program>": program.program}
+    return program, {}
+
+
+def test(task: Path, program: Program, **options: object) -> Result:
+    """Scores a program on a task, or a model on a table."""
+    path, files = _source(program)
+    return call(Result, "test", [task, path], options, files)
+
+
+def predict(model: Program, table: Path, **options: object) -> Result:
+    """Applies a model to a table. The result's text is CSV."""
+    path, files = _source(model)
+    return call(Result, "predict", [path, table], options, files)
+
+
+def explain(task: Path, program: Program | None, atom: str, **options: object) -> Result:
+    """Proves an atom from the background and a program, or shows where each rule fails."""
+    path, files = _source(program)
+    return call(Result, "explain", [task, path, atom], options, files)

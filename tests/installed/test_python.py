@@ -1,0 +1,120 @@
+"""The Python functions."""
+
+import gc
+import math
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import lakatos
+from support.product import BIAS, BK, EXS, InFolder
+from support.small_tasks import random_task
+
+TASK = {"bk": BK, "exs": EXS, "bias": BIAS}
+SLOW = TASK | {"bk": ":- sleep(30).\n" + BK}
+
+
+def program_for(seed):
+    return lakatos.learn(**random_task(seed)).program
+
+
+class Learn(InFolder):
+    def test_gives_rules_score_and_status(self):
+        result = lakatos.learn(self.task())
+        self.assertEqual((result.status, result.size, result.succeeded), ("optimal", 3, True))
+        self.assertEqual((result.score, result.score.recall), ((2, 0, 1, 0), 1))
+        (rule,) = result.rules
+        self.assertEqual(str(rule), "f(A) :- p(A,B), q(B).")
+        literals = [(each.predicate, each.arguments) for each in (rule.head, *rule.body)]
+        self.assertEqual(literals, [("f", ("A",)), ("p", ("A", "B")), ("q", ("B",))])
+        self.assertEqual(pickle.loads(pickle.dumps(result)), result)
+
+    def test_strings_are_files(self):
+        expected = lakatos.learn(self.task()).program
+        self.assertEqual(lakatos.learn(**TASK).program, expected)
+        listed = lakatos.learn(bk=BK.split(), bias=BIAS, pos=["f(a)", "f(b)"], neg=["f(c)"])
+        self.assertEqual(listed.program, expected)
+        self.assertEqual(lakatos.learn(self.task(), exs="pos(f(c)).").score.tp, 1)
+
+    def test_options(self):
+        result = lakatos.learn(**TASK, max_body=1, stats=False)
+        self.assertEqual((result.status, result.succeeded), ("no_solution", False))
+        self.assertTrue(math.isnan(result.score.precision))
+        with self.assertRaisesRegex(lakatos.UsageError, "did you mean --max-vars"):
+            lakatos.learn(**TASK, max_vras=3)
+
+    def test_errors_and_warnings(self):
+        with self.assertRaisesRegex(lakatos.InputError, "<bk>:2"):
+            lakatos.learn(**TASK | {"bk": "p(a,b).\nq(."})
+        with self.assertWarnsRegex(lakatos.InputWarning, "missing/1") as caught:
+            lakatos.learn(**TASK | {"bias": BIAS + "body_pred(missing,1)."})
+        self.assertEqual(caught.filename, __file__)
+
+    def test_html_keeps_text_as_text(self):
+        bias = 'head_pred(f,1). body_pred("<b>",1).'
+        html = lakatos.learn(bk="'<b>'(a).", pos=["f(a)"], bias=bias)._repr_html_()
+        self.assertIn("&lt;b&gt;", html)
+        self.assertNotIn("<b>", html)
+
+    def test_a_result_serves_as_a_program(self):
+        result = lakatos.learn(self.task())
+        self.assertEqual(lakatos.test(self.folder, result).fields["tp"], 2)
+        self.assertIn("q(y)", lakatos.explain(self.folder, result, "f(b)").text)
+        self.assertFalse(lakatos.explain(self.folder, result, "f(c)").succeeded)
+
+    def test_prologs_plug_ins_load(self):
+        bk = ":- use_module(library(sha)).\np(a,x) :- sha_hash(a, _, []).\nq(x)."
+        self.assertEqual(lakatos.learn(bk=bk, bias=BIAS, pos=["f(a)"]).score.tp, 1)
+
+
+class Stopping(InFolder):
+    def test_progress_can_end_the_search(self):
+        self.assertEqual(lakatos.learn(**SLOW, progress=lambda _: False).status, "interrupted")
+
+    def test_an_exception_in_progress_reaches_the_caller(self):
+        with self.assertRaises(ZeroDivisionError):
+            lakatos.learn(**SLOW, progress=lambda _: 1 / 0)
+
+    def test_ctrl_c(self):
+        """The timer could not fire if the call held the interpreter's lock."""
+        main = threading.main_thread().ident
+        threading.Timer(0.1, signal.pthread_kill, (main, signal.SIGINT)).start()
+        with self.assertRaises(KeyboardInterrupt) as caught:
+            lakatos.learn(**SLOW)
+        self.assertEqual(caught.exception.result.status, "interrupted")
+
+
+class ManyTasks(InFolder):
+    def test_agree_with_the_command_line(self):
+        expected = [self.printed(seed) for seed in range(40)]
+        self.assertGreater(len(set(expected)), 10)
+        self.assertEqual(list(map(program_for, range(40))), expected)
+        with ThreadPoolExecutor(4) as threads:
+            self.assertEqual(list(threads.map(program_for, range(40))), expected)
+        with multiprocessing.get_context("fork").Pool(2) as processes:
+            self.assertEqual(processes.map_async(program_for, range(40)).get(60), expected)
+
+    def printed(self, seed):
+        command = ["lakatos", "learn", self.task(**random_task(seed))]
+        return subprocess.run(command, capture_output=True, text=True).stdout
+
+    def test_leave_no_thread_or_file_open(self):
+        def held():
+            gc.collect()
+            return [len(list(Path("/proc/self", kind).iterdir())) for kind in ("fd", "task")]
+
+        program_for(1)
+        files, threads = held()
+        for seed in range(50):
+            program_for(seed)
+        self.assertLessEqual(held()[0], files)
+        self.assertLessEqual(held()[1], threads + 1)  # the last call's may still be ending
+
+    def test_scikit_learn_is_imported_only_when_needed(self):
+        script = "import sys, lakatos; print('sklearn' in sys.modules)"
+        self.assertEqual(subprocess.check_output([sys.executable, "-c", script]), b"False\n")
