@@ -4,8 +4,8 @@
 #include "search/flat/flat.h"
 #include "search/recursive/recursive.h"
 
-/* A flat node counts as this many steps, which gives the flat search about a third of the time. */
-enum { FLAT_NODE_STEPS = 400, FLAT_PASS_STEPS = 2000 };
+/* A flat node counts as this many steps, which gives the flat search about a tenth of the time. */
+enum { FLAT_NODE_STEPS = 2000, FLAT_PASS_STEPS = 2000 };
 
 static long flat_work(const Run *run) {
   return FLAT_NODE_STEPS * run->stats.nodes + FLAT_PASS_STEPS * run->stats.passes;

@@ -62,7 +62,7 @@ static Spares find_spares(const Space *space, const Draft *draft) {
  * call stays spare whatever follows. */
 static bool may_be_needed(const Space *space, const Draft *draft, bool calls, const Move *move) {
   return move_opens(draft, move) || (move->uses & draft_missing(space, draft)) ||
-         !draft->rule.length || (draft->used & ~draft->attached) ||
+         !draft->rule.length || ((move->uses & ~draft->attached) && count_bits(move->uses) > 1) ||
          (!calls && literal_is_call(space->database, &move->literal));
 }
 
@@ -125,6 +125,9 @@ static void try_move(Sowing *sowing, const Draft *draft, size_t index) {
   unsigned room = room_after(sowing, &child, &fits);
   if (fits && !spares.count && draft_complete(space, &child))
     keep_seed(sowing, &child.rule);
+  room = MIN(room, child.max_vars - child.rule.variables + purposes +
+                       count_bits(rule_head_vars(&child.rule) & ~child.safe &
+                                  ~draft_missing(space, &child)));
   /* Each literal makes a few others needed, and is spare itself unless it has a purpose. */
   if (!room || !purposes || spares.count > room * (sowing->most_inputs - 1) + MIN(room, purposes))
     return;
