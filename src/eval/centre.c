@@ -1,77 +1,105 @@
-/* A search leaves a threshold at one edge of the gap between the examples. New examples fall on
- * either side of the true one, so the middle is the best guess. */
+#include "eval/centre.h"
+
 #include "eval/coverage.h"
-#include "eval/threshold.h"
 
 #include <math.h>
 
-/* Moving one threshold of a rule can widen another's gap. */
-enum { ROUNDS = 2 };
-
 typedef struct {
   Database *database;
-  Rule *rules;
-  size_t count;
-  Examples examples; /* those of the rule in hand that no other rule proves */
-  Word *proved;      /* by it */
-} Centring;
-
-typedef struct {
-  const Terms *terms;
   const Predicate *predicate;
-  size_t variable;
-  double highest;
-} Peak;
+  Literal *literal;
+  const Rerun *rerun;
+  uint32_t *order; /* of the examples: if they were sorted, each in turn would narrow the gap */
+} Dial;
 
-static bool raise_peak(void *data, const Term *values) {
-  Peak *peak = data;
-  double number;
-  if (term_to_number(peak->terms, values[peak->variable], &number))
-    peak->highest = fmax(peak->highest, threshold_level(peak->predicate, number));
+static void turn(const Dial *dial, double level) {
+  threshold_set_level(dial->predicate, dial->literal, level);
+  dial->rerun->changed(dial->rerun->data);
+}
+
+/* Doubles in order, as integers: 64 halvings then reach any of them. This is its own inverse. */
+typedef union {
+  double level;
+  int64_t rank;
+} Ranked;
+
+static Ranked reorder(Ranked number) {
+  return (Ranked){.rank = number.rank < 0 ? number.rank ^ INT64_MAX : number.rank};
+}
+
+static double last_agreeing(const Dial *dial, size_t example, double agreeing, double differing) {
+  int64_t good = reorder((Ranked){agreeing}).rank, bad = reorder((Ranked){differing}).rank;
+  for (;;) {
+    int64_t middle = (good >> 1) + (bad >> 1) + (good & bad & 1);
+    if (middle == good || middle == bad)
+      return reorder((Ranked){.rank = good}).level;
+    turn(dial, reorder((Ranked){.rank = middle}).level);
+    *(dial->rerun->agrees(dial->rerun->data, example) ? &good : &bad) = middle;
+  }
+}
+
+/* How far the level can go from `start` towards `edge`. Few examples narrow it, so this costs
+ * little more than one run of each. */
+static double find_edge(const Dial *dial, double start, double edge) {
+  const Rerun *rerun = dial->rerun;
+  turn(dial, edge);
+  for (size_t i = 0;
+       i < rerun->examples && edge != start && !run_stopped(dial->database->task->run); i++)
+    if (!rerun->agrees(rerun->data, dial->order[i]))
+      turn(dial, edge = last_agreeing(dial, dial->order[i], start, edge));
+  return edge;
+}
+
+/* A looser threshold may let a value through to a call that throws, so the choice is checked. */
+static void centre(const Dial *dial) {
+  double start = threshold_level(dial->predicate, literal_threshold(dial->literal));
+  double highest = find_edge(dial, start, INFINITY), lowest = find_edge(dial, start, -INFINITY);
+  double middle = isinf(highest) ? start
+                                 : level_between(dial->database->terms, dial->predicate,
+                                                 nextafter(lowest, -INFINITY), highest);
+  bool agreed = find_edge(dial, start, middle) == middle && !run_stopped(dial->database->task->run);
+  turn(dial, agreed ? middle : start);
+}
+
+bool rule_has_threshold(const Database *database, const Rule *rule) {
+  for (size_t i = 0; i < rule->length; i++)
+    if (is_threshold(database_predicate(database, &rule->body[i])))
+      return true;
   return false;
 }
 
-/* An example stays proved for as long as the level is no higher than its highest value. */
-static double middle_level(const Centring *centring, Rule rule, size_t index) {
-  Database *database = centring->database;
-  Literal *literal = &rule.body[index];
-  const Predicate *predicate = database_predicate(database, literal);
-  double level = threshold_level(predicate, literal_threshold(literal));
-  threshold_set_level(predicate, literal, -INFINITY);
+void centre_rule(Database *database, Rule *rule, const Rerun *rerun) {
+  uint32_t *order = NEW(uint32_t, rerun->examples);
+  for (uint32_t i = 0; i < rerun->examples; i++)
+    order[i] = i;
+  random_shuffle(&(Random){0}, order, rerun->examples);
+  for (Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
+    if (is_threshold(database_predicate(database, literal)))
+      centre(&(Dial){database, database_predicate(database, literal), literal, rerun, order});
+  free(order);
+}
+
+/* One rule of a program without calls. */
+typedef struct {
+  Solver solver;
+  const Rule *rule;
   Plan plan;
-  plan_fastest(database, &rule, (uint32_t)low_bits(rule.length), rule_head_vars(&rule), &plan);
-  Solver solver = solver_new(database);
+  Examples examples;
+  Word *proved, *shared; /* by the rule at first, and by the others */
+} FlatRerun;
+
+static void plan_again(void *data) {
+  FlatRerun *flat = data;
+  plan_as_written(flat->solver.database, flat->rule, &flat->plan);
+}
+
+static bool proves_as_before(void *data, size_t example) {
+  FlatRerun *flat = data;
   Term values[MAX_VARS];
-  double excluded = -INFINITY, admitted = INFINITY;
-  for (size_t i = 0; i < centring->examples.count && !run_stopped(database->task->run); i++) {
-    Peak peak = {database->terms, predicate, literal->args[0], -INFINITY};
-    bind_example(&centring->examples.items[i], rule.head.arity, values);
-    solve_each(&solver, &plan, values, raise_peak, &peak);
-    if (bitset_has(centring->proved, i))
-      admitted = fmin(admitted, peak.highest);
-    else
-      excluded = fmax(excluded, peak.highest);
-  }
-  solver_free(&solver);
-  return isfinite(admitted) ? level_between(database->terms, predicate, excluded, admitted) : level;
-}
-
-static const Target *target_of(const Database *database, const Rule *rule) {
-  return &database->task->targets.items[rule->head.predicate];
-}
-
-/* A looser threshold may let a value through to a call that throws, so each move is checked. */
-static bool proves_the_same(const Centring *centring, const Rule *rule) {
-  Database *database = centring->database;
-  const Target *target = target_of(database, rule);
-  Word *proved = bitset_new(target->positives.count + target->negatives.count);
-  bool same =
-      rule_coverage(database, rule, &target->positives, proved) &&
-      rule_coverage(database, rule, &target->negatives, proved) &&
-      rule_coverage(database, rule, &centring->examples, proved) &&
-      !memcmp(proved, centring->proved, bitset_words(centring->examples.count) * sizeof *proved);
-  free(proved);
-  return same;
+  bind_example(&flat->examples.items[example], flat->rule->head.arity, values);
+  Truth truth = solve_as_prolog(&flat->solver, &flat->plan, values);
+  return truth != UNKNOWN &&
+         (bitset_has(flat->shared, example) || (truth == YES) == bitset_has(flat->proved, example));
 }
 
 static bool has_constants(const Database *database, const Rule *rule) {
@@ -82,49 +110,36 @@ static bool has_constants(const Database *database, const Rule *rule) {
 }
 
 /* A rule with constants keeps even what others prove, since it must cover two positives. */
-static bool gather_own(Centring *centring, const Rule *rule, const Examples *examples) {
-  Word *taken = bitset_new(examples->count), *proved = bitset_new(examples->count);
-  bool finished = true, shares = !has_constants(centring->database, rule);
-  for (const Rule *other = centring->rules; other < centring->rules + centring->count; other++)
-    if (shares && other != rule && other->head.predicate == rule->head.predicate) {
-      finished &= rule_coverage(centring->database, other, examples, proved);
-      bitset_or(taken, taken, proved, bitset_words(examples->count));
+static bool note_coverage(FlatRerun *flat, const Rule *rules, size_t count) {
+  Database *database = flat->solver.database;
+  const Rule *rule = flat->rule;
+  bool finished = true, shares = !has_constants(database, rule);
+  for (const Rule *other = rules; shares && other < rules + count; other++)
+    if (other != rule && other->head.predicate == rule->head.predicate) {
+      finished &= rule_coverage(database, other, &flat->examples, flat->proved);
+      bitset_or(flat->shared, flat->shared, flat->proved, bitset_words(flat->examples.count));
     }
-  for (size_t i = 0; i < examples->count; i++)
-    if (!bitset_has(taken, i))
-      VEC_PUSH(centring->examples, examples->items[i]);
-  free(taken);
-  free(proved);
-  return finished;
+  return finished && rule_coverage(database, rule, &flat->examples, flat->proved);
 }
 
-static void centre_rule(Centring *centring, Rule *rule, uint32_t thresholds) {
-  Database *database = centring->database;
-  const Target *target = target_of(database, rule);
-  centring->examples.count = 0;
-  bool ready = gather_own(centring, rule, &target->positives) &&
-               gather_own(centring, rule, &target->negatives);
-  centring->proved = bitset_new(centring->examples.count);
-  if (ready && rule_coverage(database, rule, &centring->examples, centring->proved))
-    EACH_BIT (i, thresholds) {
-      Rule moved = *rule;
-      threshold_set_level(database_predicate(database, &rule->body[i]), &moved.body[i],
-                          middle_level(centring, *rule, i));
-      if (!literal_equal(&moved.body[i], &rule->body[i]) && proves_the_same(centring, &moved))
-        *rule = moved;
-    }
-  free(centring->proved);
+static void centre_among(Database *database, Rule *rule, const Rule *rules, size_t count) {
+  const Target *target = &database->task->targets.items[rule->head.predicate];
+  FlatRerun flat = {solver_new(database), .rule = rule};
+  VEC_APPEND(flat.examples, target->positives.items, target->positives.count);
+  VEC_APPEND(flat.examples, target->negatives.items, target->negatives.count);
+  flat.proved = bitset_new(flat.examples.count);
+  flat.shared = bitset_new(flat.examples.count);
+  if (note_coverage(&flat, rules, count))
+    centre_rule(database, rule, &(Rerun){&flat, flat.examples.count, plan_again, proves_as_before});
+  free(flat.proved);
+  free(flat.shared);
+  VEC_FREE(flat.examples);
+  solver_free(&flat.solver);
 }
 
 void centre_thresholds(Database *database, Rule *rules, size_t count) {
-  Centring centring = {database, rules, .count = count};
-  for (int round = 0; round < ROUNDS; round++)
-    for (Rule *rule = rules; rule < rules + count; rule++) {
-      uint32_t thresholds = 0;
-      for (size_t i = 0; i < rule->length; i++)
-        thresholds |= (uint32_t)is_threshold(database_predicate(database, &rule->body[i])) << i;
-      if (thresholds)
-        centre_rule(&centring, rule, thresholds);
-    }
-  VEC_FREE(centring.examples);
+  for (int round = 0; round < CENTRING_ROUNDS; round++)
+    for (Rule *rule = rules; rule < rules + count; rule++)
+      if (rule_has_threshold(database, rule))
+        centre_among(database, rule, rules, count);
 }

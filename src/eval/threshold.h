@@ -32,8 +32,4 @@ double level_admitting(const Terms *terms, const Predicate *predicate, Term valu
 double level_between(const Terms *terms, const Predicate *predicate, double excluded,
                      double admitted);
 
-/* Puts each threshold of a program midway between the values that it separates. No example changes
- * sides. The rules are in the order to print, and call no head. */
-void centre_thresholds(Database *database, Rule *rules, size_t count);
-
 #endif

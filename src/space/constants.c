@@ -156,6 +156,21 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed)
     VEC_FREE(domains[i]);
 }
 
+/* A recursive call may pass on any value that a positive leads to, as [] or 0 for a base rule. */
+static void gather_from_reached(Gathering *gathering, Predicate *head, size_t position) {
+  SeenRows seen = {.rows = {.arity = head->signature.arity}};
+  VEC_EACH (sighting, gathering->survey.values)
+    if (types_agree(sighting->type, head->signature.types[position])) {
+      Term row[MAX_ARITY] = {0};
+      row[position] = sighting->value;
+      fact_table_add(&seen.rows, row);
+      VEC_PUSH(seen.examples, sighting->example);
+    }
+  gather_from_seen(gathering, head, 1U << position, &seen);
+  VEC_FREE(seen.rows.cells);
+  VEC_FREE(seen.examples);
+}
+
 static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
   const Signature *signature = &base->signature;
   const SeenRows *seen = &gathering->survey.answers[base->id];
@@ -165,6 +180,9 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
     gathering->omitted = true;
   else if (has_facts)
     gather_from_facts(gathering, base, fixed);
+  else if (signature->in_head && gathering->database->task->limits.recursion &&
+           count_bits(fixed) == 1)
+    gather_from_reached(gathering, base, lowest_bit(fixed));
   else if (signature->in_head || predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed))
     gather_from_seen(gathering, base, fixed, seen);
   else
@@ -190,7 +208,8 @@ static void start_survey(Gathering *gathering) {
   const Task *task = gathering->database->task;
   bool needed = false;
   VEC_EACH (signature, task->signatures)
-    needed |= takes_constants(signature) && is_background(signature) && !signature->facts;
+    needed |= takes_constants(signature) &&
+              (signature->in_head ? task->limits.recursion : !signature->facts);
   gathering->survey = survey_new(gathering->database, needed ? SIZE_MAX : 0);
   gathering->omitted = gathering->survey.cut_short;
   VEC_EACH (target, task->targets) {

@@ -1,8 +1,8 @@
 /* Without recursion, targets are independent. They take turns, so that each has an answer early. */
 #include "search/flat/flat.h"
 
+#include "eval/centre.h"
 #include "eval/coverage.h"
-#include "eval/threshold.h"
 #include "search/flat/master.h"
 
 struct FlatSearch {
