@@ -1,6 +1,7 @@
 #include "eval/database.h"
 
 #include "eval/derived.h"
+#include "eval/direct.h"
 #include "eval/index.h"
 
 enum { FIRST_MEMO_SLOTS = 16 };
@@ -48,6 +49,7 @@ Database *database_new(Task *task) {
       measure_columns(predicate, tally);
   }
   free(tally);
+  database->direct = task->prolog ? direct_new(database) : NULL;
   database_profile_modes(database);
   return database;
 }
@@ -61,6 +63,7 @@ void database_free(Database *database) {
     free(*predicate);
   }
   VEC_FREE(database->predicates);
+  direct_free(database->direct);
   VEC_FREE(database->deferred);
   pthread_mutex_destroy(&database->lock);
   arena_free(&database->arena);

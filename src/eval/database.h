@@ -29,6 +29,7 @@ typedef struct Predicate {
   float selectivity[MAX_ARITY];     /* the chance that two rows agree in a column */
   /* Without. */
   struct Memo *memo;
+  _Atomic(struct DirectPredicate *) direct;
   ModeProfile *modes;
   float steps_per_call; /* in Prolog, with its inputs bound */
   bool restricted;      /* some mode is not usable */
@@ -49,6 +50,7 @@ typedef struct Database {
   pthread_mutex_t lock;          /* for adding indexes and answers */
   Text deferred;                 /* the names of the predicates that are left out as too slow */
   Arena arena;
+  struct Direct *direct;
 } Database;
 
 Database *database_new(Task *task);

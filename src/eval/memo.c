@@ -2,6 +2,7 @@
  * with a cut may answer differently in each mode. Growing keeps the old table for its readers. */
 #include "base/hash.h"
 #include "eval/derived.h"
+#include "eval/direct.h"
 
 /* A call with more answers, or a larger one, counts as unfinished. */
 enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
@@ -60,58 +61,67 @@ static void grow(Database *database, Memo *memo, size_t arity) {
   memo->table = table;
 }
 
+static bool ask_base(Database *database, Predicate *base, const Term *args, long inferences,
+                     FactTable *found) {
+  CallLimits limits = {inferences, MOST_ANSWERS, MOST_SYMBOLS};
+  return direct_call(database->direct, base, args, found) ||
+         prolog_call(database->task->prolog, args, limits, found, NULL).end == CALL_FINISHED;
+}
+
 /* Returns whether the call finished. */
-static bool ask_prolog(Database *database, const Predicate *predicate, const Term *args,
-                       FactTable *found) {
+static bool ask_background(Database *database, Predicate *predicate, const Term *args,
+                           FactTable *found) {
+  if (predicate->signature.numerical)
+    return arithmetic_answer(database, predicate, args, found);
   Mode mode = 0;
   for (size_t i = 0; i < found->arity; i++)
     mode |= (Mode)(term_kind(database->terms, args[i]) != TERM_VARIABLE) << i;
-  CallLimits limits = {predicate->modes[mode].inferences, MOST_ANSWERS, MOST_SYMBOLS};
-  Prolog *prolog = database->task->prolog;
+  long inferences = predicate->modes[mode].inferences;
   if (!predicate->base)
-    return prolog_call(prolog, args, limits, found, NULL).end == CALL_FINISHED;
+    return ask_base(database, predicate, args, inferences, found);
   Term whole[MAX_ARITY];
   FactTable wide = {.name = found->name, .arity = predicate->base->signature.arity};
-  CallReport report =
-      prolog_call(prolog, insert_constants(predicate, args, whole), limits, &wide, NULL);
+  bool finished = ask_base(database, predicate->base, insert_constants(predicate, args, whole),
+                           inferences, &wide);
   for (size_t row = 0; row < wide.count; row++)
     fact_table_add(found,
                    select_cells(fact_table_row(&wide, row), free_positions(predicate), whole));
   VEC_FREE(wide.cells);
-  return report.end == CALL_FINISHED;
+  return finished;
 }
 
-static Entry *entry_new(Database *database, const Predicate *predicate, const Term *args) {
-  size_t arity = predicate->signature.arity;
-  FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
-  bool finished = (predicate->signature.numerical ? arithmetic_answer
-                                                  : ask_prolog)(database, predicate, args, &found);
+static Entry *entry_new(Database *database, const Term *args, const FactTable *found,
+                        bool finished) {
+  size_t arity = found->arity;
   Entry *entry = arena_allocate(&database->arena, 1,
-                                sizeof *entry + (arity + found.cells.count) * sizeof(Term));
-  entry->answers = (Answers){entry->args + arity, (uint32_t)found.count, false, !finished};
+                                sizeof *entry + (arity + found->cells.count) * sizeof(Term));
+  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count, false, !finished};
   memcpy(entry->args, args, arity * sizeof *args);
-  for (size_t i = 0; i < found.cells.count; i++)
-    entry->answers.open |= term_is_open(entry->args[arity + i] = found.cells.items[i]);
-  VEC_FREE(found.cells);
+  for (size_t i = 0; i < found->cells.count; i++)
+    entry->answers.open |= term_is_open(entry->args[arity + i] = found->cells.items[i]);
   return entry;
 }
 
+/* Two threads may both ask; the first answer stays. */
 static __attribute__((noinline)) Answers miss(Database *database, Predicate *predicate,
                                               const Term *args) {
   if (run_stopped(database->task->run))
     return (Answers){.unfinished = true};
   Memo *memo = predicate->memo;
   size_t arity = predicate->signature.arity;
+  FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
+  bool finished = ask_background(database, predicate, args, &found);
   uint32_t slot;
   pthread_mutex_lock(&database->lock);
   Slots *table = memo->table;
   Entry *entry = find(table, args, arity, &slot);
   if (!entry) {
-    table->slots[slot] = entry = entry_new(database, predicate, args);
+    table->slots[slot] = entry = entry_new(database, args, &found, finished);
     if (++memo->count > table->mask / 2)
       grow(database, memo, arity);
   }
   pthread_mutex_unlock(&database->lock);
+  VEC_FREE(found.cells);
   return entry->answers;
 }
 

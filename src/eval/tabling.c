@@ -99,10 +99,16 @@ static inline void fill_slot(Tabling *tabling, TableSlot *slot, Key *key) {
   tabling->entries++;
 }
 
-static uint32_t count_symbols(const Terms *terms, Term term) {
-  const TermNode *node = term_node(terms, term);
-  return node->kind == TERM_NUMERAL || node->kind <= TERM_STRING ? 1 + node->length / 4
-                                                                 : node->size;
+/* Of an integer; 0 for any other term. */
+static uint32_t count_digits(const TermNode *node) {
+  if (node->kind != TERM_INTEGER)
+    return node->kind == TERM_NUMERAL ? node->length : 0;
+  uint64_t bits = node->integer < 0 ? ~(uint64_t)node->integer : (uint64_t)node->integer;
+  return 1 + (WORD_BITS - (uint32_t)__builtin_clzll(bits | 1)) * 3 / 10;
+}
+
+static uint32_t count_symbols(const TermNode *node) {
+  return node->kind <= TERM_STRING ? 1 + node->length / 2 : node->size;
 }
 
 static bool halt(Tabling *tabling, GoalEnd end) {
@@ -117,7 +123,9 @@ static inline bool meet_terms(Tabling *tabling, const Term *args, size_t arity) 
   for (size_t i = 0; i < arity; i++)
     if (args[i] >= database->own_terms && !term_is_open(args[i])) {
       any_new = true;
-      if (count_symbols(database->terms, args[i]) > tabling->limits.symbols)
+      const TermNode *node = term_node(database->terms, args[i]);
+      if (count_symbols(node) > tabling->limits.symbols ||
+          count_digits(node) > tabling->limits.digits)
         halt(tabling, GOAL_DIVERGED);
     }
   tabling->steps += any_new ? NEW_TERM_STEPS : 0;
@@ -451,28 +459,32 @@ void tabling_free(Tabling *tabling) {
   arena_free(&tabling->arena);
 }
 
-/* A count may run down from any integer in the example. */
-static uint32_t largest_integer(const Terms *terms, Term term) {
-  uint32_t largest = 0;
+typedef struct {
+  uint32_t value, digits;
+} Magnitude;
+
+static void measure_integers(const Terms *terms, Term term, Magnitude *largest) {
   for (; term_arity(terms, term); term = term_args(terms, term)[term_arity(terms, term) - 1])
-    for (size_t i = 0; i + 1 < term_arity(terms, term); i++) {
-      uint32_t inner = largest_integer(terms, term_args(terms, term)[i]);
-      largest = MAX(largest, inner);
-    }
+    for (size_t i = 0; i + 1 < term_arity(terms, term); i++)
+      measure_integers(terms, term_args(terms, term)[i], largest);
   const TermNode *node = term_node(terms, term);
+  largest->digits = MAX(largest->digits, count_digits(node));
   if (node->kind != TERM_INTEGER)
-    return largest;
+    return;
   int64_t value = MAX(-LARGEST_COUNTED_INTEGER, MIN(node->integer, LARGEST_COUNTED_INTEGER));
-  return MAX(largest, (uint32_t)llabs(value));
+  largest->value = MAX(largest->value, (uint32_t)llabs(value));
 }
 
+/* Recursion may visit each symbol of the example, or count down from any of its integers. */
 RunLimits example_limits(const Database *database, const Example *example) {
   const Options *options = &database->task->run->options;
   const Terms *terms = database->terms;
-  uint32_t symbols = 0;
+  uint32_t symbols = 0, growth = (uint32_t)options->max_growth;
   for (size_t i = 0; i < term_arity(terms, example->atom); i++)
-    symbols += count_symbols(terms, example->args[i]);
-  return (RunLimits){(uint32_t)options->max_depth + symbols + largest_integer(terms, example->atom),
-                     (uint32_t)options->max_growth + 2 * symbols,
+    symbols += count_symbols(term_node(terms, example->args[i]));
+  Magnitude largest = {0};
+  measure_integers(terms, example->atom, &largest);
+  return (RunLimits){(uint32_t)options->max_depth + symbols + largest.value, growth + 2 * symbols,
+                     growth + 2 * largest.digits,
                      options->max_steps + STEPS_PER_TERM * (long)database->own_terms};
 }

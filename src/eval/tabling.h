@@ -11,9 +11,9 @@
 /* The C stack holds this many nested calls. */
 enum { DEEPEST_CALL = 8000 };
 
-/* The task's own terms are finitely many, so `depth` and `symbols` limit only new ones. */
+/* The task's own terms are finitely many, so all but `steps` limit only new ones. */
 typedef struct {
-  uint32_t depth, symbols;
+  uint32_t depth, symbols, digits;
   long steps;
 } RunLimits;
 

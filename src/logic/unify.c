@@ -42,6 +42,11 @@ static int64_t follow(const Unifier *unifier, Instance *instance) {
   return NOT_A_VARIABLE;
 }
 
+Instance unifier_follow(const Unifier *unifier, Instance instance) {
+  follow(unifier, &instance);
+  return instance;
+}
+
 static bool occurs(const Unifier *unifier, int64_t cell, Instance instance) {
   if (follow(unifier, &instance) == cell)
     return true;
@@ -55,8 +60,10 @@ static bool occurs(const Unifier *unifier, int64_t cell, Instance instance) {
 }
 
 static bool bind(Unifier *unifier, int64_t cell, Instance value) {
-  if (occurs(unifier, cell, value))
+  if (occurs(unifier, cell, value)) {
+    unifier->met_cycle = true;
     return false;
+  }
   unifier->cells.items[cell] = value;
   VEC_PUSH(unifier->trail, (uint32_t)cell);
   return true;

@@ -16,6 +16,7 @@ typedef struct {
   Terms *terms;
   VEC(Instance) cells;
   Numbers trail, renamed;
+  bool met_cycle; /* some unification failed where Prolog would have made a cyclic term */
 } Unifier;
 
 typedef struct {
@@ -30,6 +31,8 @@ static inline UnifierMark unifier_mark(const Unifier *unifier) {
   return (UnifierMark){unifier->cells.count, unifier->trail.count};
 }
 void unifier_undo(Unifier *unifier, UnifierMark mark);
+/* What a bound variable stands for; any other instance itself. */
+Instance unifier_follow(const Unifier *unifier, Instance instance);
 /* Fails on a cyclic binding. A failure may leave bindings to undo. */
 bool unify(Unifier *unifier, Instance a, Instance b);
 /* Applies the bindings, and numbers the remaining variables from 0 across all the results. */

@@ -134,15 +134,17 @@ bool recursive_finished(RecursiveSearch *recursive) {
   Search *search = recursive->search;
   if (recursive_lower_bound(recursive) < to_beat(search))
     return false;
-  RunLimits least = {UINT32_MAX, UINT32_MAX, 0};
+  RunLimits least = {UINT32_MAX, UINT32_MAX, UINT32_MAX, 0};
   VEC_EACH (probe, recursive->probes.all)
     least = (RunLimits){MIN(least.depth, probe->limits.depth),
-                        MIN(least.symbols, probe->limits.symbols), probe->limits.steps};
-  if (!strstr(text_string(&search->proviso), "diverge"))
+                        MIN(least.symbols, probe->limits.symbols),
+                        MIN(least.digits, probe->limits.digits), probe->limits.steps};
+  if (!strstr(text_string(&search->proviso), "diverging"))
     text_printf(&search->proviso,
-                "%sprograms were taken to diverge past depth %u or %u symbols in new terms (more "
-                "for larger examples), or %ld steps",
-                search->proviso.count ? "; " : "", least.depth, least.symbols, least.steps);
+                "%sa run counted as diverging past depth %u, %u symbols or %u digits (more for "
+                "larger examples), or %ld steps",
+                search->proviso.count ? "; " : "", least.depth, least.symbols, least.digits,
+                least.steps);
   return true;
 }
 

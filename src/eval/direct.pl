@@ -1,0 +1,47 @@
+% Gives a predicate's clauses in the few forms that direct.c runs. Any other goal is `unknown`.
+:- module(lakatos_direct, []).
+
+definition(Background, defined_in(Place, Name, Arity), Definition) :-
+    ( Place == own -> Module = Background ; Module = Place ),
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, defined),
+    \+ ( '$member'(Special, [tabled, ssu, foreign, system, transparent]),
+         predicate_property(Module:Head, Special) ),
+    predicate_property(Module:Head, implementation_module(Home)),
+    predicate_property(Module:Head, number_of_clauses(Count)),
+    (   Count =< 32,
+        \+ ( clause(Module:Head, Stored), lakatos:stand_in(Stored, _) )
+    ->  findall(Head-Goal, ( clause(Home:Head, Body), goal(Body, Home, Goal) ), Definition),
+        share_variables(Definition, _)
+    ;   Home == Background,
+        lakatos:only_facts(Module:Head),
+        Definition = facts
+    ).
+
+% So that each clause's variables are numbered from 0.
+share_variables([], _).
+share_variables([Clause|Clauses], Shared) :-
+    term_variables(Clause, Shared, _),
+    share_variables(Clauses, Shared).
+
+goal(Goal, _, unknown) :- var(Goal), !.
+goal(Module:Goal, _, Form) :- !, ( atom(Module) -> goal(Goal, Module, Form) ; Form = unknown ).
+goal((A, B), M, and(X, Y)) :- !, goal(A, M, X), goal(B, M, Y).
+goal((If ; Else), M, Form) :- nonvar(If), If = (Test -> Then), !,
+    Form = if(X, Y, Z), goal(Test, M, X), goal(Then, M, Y), goal(Else, M, Z).
+goal((A ; B), M, or(X, Y)) :- !, goal(A, M, X), goal(B, M, Y).
+goal((Test -> Then), M, Form) :- !, goal((Test -> Then ; fail), M, Form).
+goal(\+ Test, M, Form) :- !, goal((Test -> fail ; true), M, Form).
+goal(A \= B, M, Form) :- !, goal(\+ A = B, M, Form).
+goal(A \== B, M, Form) :- !, goal(\+ A == B, M, Form).
+goal(Goal, Module, Form) :-
+    functor(Goal, Name, Arity),
+    (   current_predicate(system:Name/Arity),
+        predicate_property(Module:Goal, implementation_module(system))
+    ->  Form = built_in(Goal)
+    ;   % The compiler inlines these, whatever the background defines.
+        Arity == 1, memberchk(Name, [var, nonvar, atom, atomic, number, integer, float, compound,
+                                     callable, string, rational])
+    ->  Form = unknown
+    ;   Form = call(Goal, Module)
+    ).
