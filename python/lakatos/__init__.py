@@ -8,7 +8,18 @@ grandparent(A,B) :- parent(A,C), parent(C,B).
 from typing import TYPE_CHECKING
 
 from . import _library
-from ._commands import explain, learn, predict, test
+from ._commands import (
+    abduce,
+    check,
+    compress,
+    explain,
+    facts,
+    learn,
+    predict,
+    structure,
+    subsumes,
+    test,
+)
 from ._errors import (
     Error,
     InputError,
@@ -51,8 +62,14 @@ __all__ = [
     "Stopped",
     "SystemFailure",
     "UsageError",
+    "abduce",
+    "check",
+    "compress",
     "explain",
+    "facts",
     "learn",
     "predict",
+    "structure",
+    "subsumes",
     "test",
 ]

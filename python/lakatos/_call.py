@@ -66,7 +66,7 @@ class _Call(Generic[R]):
     def configure(self, options: Mapping[str, object], files: Files) -> None:
         for name, value in options.items():
             if value is not None:
-                flag = _encode(name.replace("_", "-"))
+                flag = _encode(name.rstrip("_").replace("_", "-"))
                 _library.set_option(self.handle, flag, _encode(_option_text(value)))
                 self.check()
         for path, contents in files.items():

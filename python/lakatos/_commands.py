@@ -87,3 +87,36 @@ def explain(task: Path, program: Program | None, atom: str, **options: object) -
     """Proves an atom from the background and a program, or shows where each rule fails."""
     path, files = _source(program)
     return call(Result, "explain", [task, path, atom], options, files)
+
+
+def abduce(task: Path, program: Program | None, atom: str, **options: object) -> Result:
+    """Lists the minimal sets of facts that would make an atom follow."""
+    path, files = _source(program)
+    return call(Result, "abduce", [task, path, atom], options, files)
+
+
+def facts(model: Program, table: Path, **options: object) -> Result:
+    """Writes a table's rows as the Prolog facts that a model runs on."""
+    path, files = _source(model)
+    return call(Result, "facts", [path, table], options, files)
+
+
+def compress(program: Program, **options: object) -> Result:
+    """Makes a program smaller by inventing predicates."""
+    path, files = _source(program)
+    return call(Result, "compress", [path], options, files)
+
+
+def structure(rules: Path, **options: object) -> Result:
+    """Turns a weighted rule set or a decision list into a declarative model. Pass `as_`."""
+    return call(Result, "structure", [rules], options)
+
+
+def check(task: Path, **options: object) -> Result:
+    """Validates a task, and describes its predicates and its space of rules."""
+    return call(Result, "check", [task], options)
+
+
+def subsumes(general: str, specific: str, **options: object) -> Result:
+    """Succeeds if the first rule theta-subsumes the second."""
+    return call(Result, "subsumes", [general, specific], options)

@@ -46,3 +46,7 @@ class InputWarning(UserWarning):
 
 # By lakatos_error_t.
 ERRORS = {1: InputError, 2: UsageError, 3: OutOfMemory, 4: Stopped, 5: SystemFailure}
+
+# Tracebacks then show the names that users can import.
+for _kind in (Error, Interrupted, InputWarning, *ERRORS.values()):
+    _kind.__module__ = "lakatos"

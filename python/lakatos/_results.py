@@ -88,7 +88,7 @@ class Result:
     Attributes:
         text: What the command line prints.
         fields: What it prints with `--json`.
-        succeeded: Whether it would exit with 0.
+        succeeded: Whether it would exit with 0. This is also the result's truth value.
         notes: What it prints on standard error, apart from warnings.
     """
 
@@ -96,6 +96,9 @@ class Result:
     fields: dict[str, Any]
     succeeded: bool
     notes: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.succeeded
 
     def __str__(self) -> str:
         return self.text
@@ -120,7 +123,8 @@ class Learned(Result):
 
     @property
     def rules(self) -> tuple[Rule, ...]:
-        return tuple(map(_rule, self.fields["rules"]))
+        # For a table, the field "rules" is their number.
+        return tuple(map(_rule, self.fields.get("clauses", self.fields["rules"])))
 
     @property
     def size(self) -> int:

@@ -107,6 +107,7 @@ static char *publish(Run *run, const Fit *fit, const Score *score, const Validat
   if (validation->folds)
     describe_validation(run, validation, &about, fields);
   char *program = model_write(&fit->model, about.items, &fit->coverage);
+  json_object_set_new(fields, "clauses", model_rules_json(&fit->model));
   json_object_set_new(fields, "program", json_string(program));
   json_object_set_new(fields, "status", finished ? json_string("heuristic") : json_null());
   run_publish(run, (Result){program, fields, true});

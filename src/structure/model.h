@@ -132,6 +132,8 @@ bool model_recognise(const char *text);
 /* `about` is a comment for the top, of any number of lines. With `coverage`, each concept says how
  * many rows it covers. */
 char *model_write(const Model *model, const char *about, const Coverage *coverage);
+/* A list of {text, size, head, body}, as in report/clause.h. */
+json_t *model_rules_json(const Model *model);
 void model_write_rule(Text *text, const Model *model, uint32_t predicate, const ModelRule *rule);
 /* A comparison binds the variable with this number. */
 void model_write_condition(Text *text, const Model *model, const Condition *condition,

@@ -67,6 +67,22 @@ class Learn(InFolder):
         self.assertIn("q(y)", lakatos.explain(self.folder, result, "f(b)").text)
         self.assertFalse(lakatos.explain(self.folder, result, "f(c)").succeeded)
 
+    def test_the_other_commands(self):
+        self.assertIn("p/2", lakatos.check(self.task()).text)
+        self.assertIn("q(z)", lakatos.abduce(self.folder, lakatos.learn(self.folder), "f(c)").text)
+        self.assertTrue(lakatos.subsumes("h(X) :- b(X)", "h(X) :- b(X), c(X)"))
+        self.assertFalse(lakatos.subsumes("h(X) :- b(X), c(X)", "h(X) :- b(X)"))
+
+    def test_a_table(self):
+        rows = "".join(f"{cm},{cm > 4}\n" for cm in range(10))
+        table = self.write("sizes.csv", "cm,big\n" + 6 * rows)
+        model = lakatos.learn(table, target=["big"])
+        self.assertEqual(sum(rule.size for rule in model.rules), model.size)
+        self.assertEqual(model.rules[0].body[0].arguments, ("cm", "4"))
+        self.assertIn(model.rules[0].text, model.program)
+        self.assertEqual(lakatos.predict(model, table).text.split()[5:7], ["False", "True"])
+        self.assertIn("number(2, cm, 1).", lakatos.facts(model, table).text)
+
     def test_prologs_plug_ins_load(self):
         bk = ":- use_module(library(sha)).\np(a,x) :- sha_hash(a, _, []).\nq(x)."
         self.assertEqual(lakatos.learn(bk=bk, bias=BIAS, pos=["f(a)"]).score.tp, 1)
