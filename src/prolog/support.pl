@@ -225,6 +225,9 @@ read_clauses(Module, Stream, Clauses) :-
 
 % Calling. The numbers are those of Definition and CallEnd in prolog.h.
 
+may_define(Module, Head) :- functor(Head, Name, Arity), current_predicate(Module:Name/Arity), !.
+may_define(Module, _) :- current_predicate(Module:'$autoload'/3).
+
 definition(Module, Head, Definition) :-
     predicate_property(Module:Head, defined),
     (   predicate_property(Module:Head, implementation_module(Home)),
