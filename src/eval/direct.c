@@ -27,6 +27,7 @@ typedef struct {
   FactTable *answers;
   int goals_left, rows_left;
   Unwind choices;
+  bool unfolding;
 } Proof;
 
 static Unwind run(Proof *proof, const Continuation *rest);
@@ -118,7 +119,9 @@ static Unwind take_answer(Proof *proof) {
   Term row[MAX_ARITY];
   unifier_resolve(&proof->unifier, proof->question, proof->answers->arity, row);
   fact_table_add(proof->answers, row);
-  return proof->unifier.renamed.count > MAX_VARS ? GAVE_UP : FAILED;
+  return proof->unifier.renamed.count > MAX_VARS || (proof->unfolding && proof->answers->count > 1)
+             ? GAVE_UP
+             : FAILED;
 }
 
 static Unwind run(Proof *proof, const Continuation *rest) {
@@ -127,7 +130,7 @@ static Unwind run(Proof *proof, const Continuation *rest) {
   Goal *goal = rest->goal;
   if (!goal)
     return rest->choice;
-  if (--proof->goals_left < 0)
+  if (--proof->goals_left < 0 || (proof->unfolding && goal->impure))
     return GAVE_UP;
   switch (goal->kind) {
   case GOAL_AND: {
@@ -156,23 +159,38 @@ static Unwind run(Proof *proof, const Continuation *rest) {
   }
 }
 
-bool direct_call(Direct *direct, Predicate *predicate, const Term *args, FactTable *answers) {
-  size_t arity = answers->arity;
+static DirectPredicate *callee_of(Direct *direct, Predicate *predicate) {
+  const Signature *signature = &predicate->signature;
   if (!predicate->direct)
-    predicate->direct = direct_predicate(direct, direct->own, answers->name, arity);
-  DirectPredicate *callee = predicate->direct;
-  if (callee->credit < LEAST_CREDIT)
-    return false;
-  Proof proof = {
-      direct, {.terms = direct->database->terms}, .answers = answers, MOST_GOALS, MOST_ROWS};
-  unifier_frame(&proof.unifier, count_variables(proof.unifier.terms, args, arity));
-  for (size_t i = 0; i < arity; i++)
+    predicate->direct = direct_predicate(direct, direct->own, signature->name, signature->arity);
+  return predicate->direct;
+}
+
+static bool prove(Direct *direct, DirectPredicate *callee, const Term *args, FactTable *answers,
+                  bool unfolding) {
+  Terms *terms = direct->database->terms;
+  Proof proof = {direct,     {.terms = terms}, .answers = answers,
+                 MOST_GOALS, MOST_ROWS,        .unfolding = unfolding};
+  unifier_frame(&proof.unifier, count_variables(terms, args, answers->arity));
+  for (size_t i = 0; i < answers->arity; i++)
     proof.question[i].term = args[i];
   bool finished = call(&proof, callee, proof.question, NULL) == FAILED;
   unifier_free(&proof.unifier);
-  if (!finished || callee->credit < -LEAST_CREDIT)
-    callee->credit += finished ? 4 : -1;
   if (!finished)
     answers->count = answers->cells.count = 0;
   return finished;
+}
+
+bool direct_call(Direct *direct, Predicate *predicate, const Term *args, FactTable *answers) {
+  DirectPredicate *callee = callee_of(direct, predicate);
+  if (callee->credit < LEAST_CREDIT)
+    return false;
+  bool finished = prove(direct, callee, args, answers, false);
+  if (!finished || callee->credit < -LEAST_CREDIT)
+    callee->credit += finished ? 4 : -1;
+  return finished;
+}
+
+bool direct_unfold(Direct *direct, Predicate *predicate, FactTable *answers) {
+  return prove(direct, callee_of(direct, predicate), direct->database->variables, answers, true);
 }

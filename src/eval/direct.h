@@ -16,6 +16,9 @@ void direct_free(Direct *direct);
 /* As prolog_call(). False, with no answer added, unless Prolog would finish with these answers. */
 bool direct_call(Direct *direct, Predicate *predicate, const Term *args, FactTable *answers);
 
+/* The call with nothing bound, if it has at most one answer and only unifies to get it. */
+bool direct_unfold(Direct *direct, Predicate *predicate, FactTable *answers);
+
 /* For the files that make this up. */
 
 typedef enum { TEST_FAILS, TEST_HOLDS, TEST_UNKNOWN } TestResult;
@@ -38,6 +41,7 @@ typedef struct Goal {
   struct Goal *parts[3];
   Term term, module;
   BuiltIn built_in;
+  bool impure;                              /* its result may depend on how much is bound */
   _Atomic(struct DirectPredicate *) callee; /* NULL until it is first called */
 } Goal;
 

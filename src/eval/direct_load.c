@@ -42,6 +42,9 @@ static Goal *compile_goal(Direct *direct, Term form) {
     goal.kind = GOAL_CUT;
   else if (term_is(terms, form, "built_in", 1) && direct_built_in(terms, args[0]))
     goal = (Goal){GOAL_BUILT_IN, .term = args[0], .built_in = direct_built_in(terms, args[0])};
+  goal.impure = goal.kind == GOAL_IF || goal.kind == GOAL_CUT ||
+                (goal.kind == GOAL_BUILT_IN && term_arity(terms, goal.term) &&
+                 !term_is(terms, goal.term, "=", 2));
   return arena_copy(&direct->arena, &goal, 1, sizeof goal);
 }
 

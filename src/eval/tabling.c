@@ -73,6 +73,13 @@ static void grow_slots(Tabling *tabling) {
   tabling->slots.count = count;
 }
 
+static inline bool same_key(const Key *a, Key b, size_t arity) {
+  Term differing = 0;
+  for (size_t i = 0; a->owner == b.owner && i < arity; i++)
+    differing |= a->args[i] ^ b.args[i];
+  return a->owner == b.owner && !differing;
+}
+
 /* The key's slot. If that has no key, the caller may fill it at once. */
 static inline TableSlot *find_slot(Tabling *tabling, Key key, size_t arity) {
   if (2 * tabling->entries >= tabling->slots.count)
@@ -87,8 +94,7 @@ static inline TableSlot *find_slot(Tabling *tabling, Key key, size_t arity) {
       *slot = (TableSlot){.hash = hash};
       return slot;
     }
-    if (slot->hash == hash && slot->key->owner == key.owner &&
-        !memcmp(slot->key->args, key.args, arity * sizeof *key.args))
+    if (slot->hash == hash && same_key(slot->key, key, arity))
       return slot;
   }
 }
@@ -132,8 +138,8 @@ static inline bool meet_terms(Tabling *tabling, const Term *args, size_t arity) 
   return any_new;
 }
 
-static inline bool satisfied(const Table *table) {
-  return table->first && table->style.once && !table->style.as_prolog;
+static inline bool satisfied(const Tabling *tabling, const Table *table) {
+  return table->first && table->style.once && (!tabling->as_prolog || tabling->sure_to_end);
 }
 
 /* Returns whether the table's rules should stop. */
@@ -163,7 +169,7 @@ static bool add_answer(const Activation *activation, size_t premises, double way
   table->end = &answer->next;
   tabling->answers++;
   if (!slot)
-    return satisfied(table);
+    return satisfied(tabling, table);
   fill_slot(tabling, slot, &answer->key);
   answer->new_depth += meet_terms(tabling, answer->key.args, arity);
   if (answer->new_depth > tabling->limits.depth)
@@ -327,11 +333,27 @@ static void unstack(Tabling *tabling, size_t kept, bool complete) {
   }
 }
 
+static bool is_one_predicate_over_facts(const Tabling *tabling) {
+  for (size_t i = 0; i < tabling->rule_count; i++) {
+    const Rule *rule = &tabling->rules[i]->rule;
+    for (size_t n = 0; n <= rule->length; n++) {
+      const Literal *literal = n ? &rule->body[n - 1] : &rule->head;
+      const Signature *signature =
+          &database_predicate(tabling->solver.database, literal)->signature;
+      if (!signature->facts ||
+          (signature->in_head && literal->predicate != tabling->rules[0]->rule.head.predicate))
+        return false;
+    }
+  }
+  return true;
+}
+
 static void require_table(Tabling *tabling, const Table *table) {
   VEC_EACH (predicate, tabling->needing_tables)
     if (*predicate == table->predicate->id)
       return;
   VEC_PUSH(tabling->needing_tables, table->predicate->id);
+  tabling->sure_to_end = is_one_predicate_over_facts(tabling);
 }
 
 static void evaluate(Tabling *tabling, Table *table) {
@@ -342,10 +364,10 @@ static void evaluate(Tabling *tabling, Table *table) {
     unstack(tabling, place, false);
     tabling->lowest = UINT32_MAX;
     run_rules(tabling, table);
-    again =
-        tabling->lowest == place && tabling->answers > known && !tabling->end && !satisfied(table);
+    again = tabling->lowest == place && tabling->answers > known && !tabling->end &&
+            !satisfied(tabling, table);
   }
-  if (tabling->end || satisfied(table)) {
+  if (tabling->end || satisfied(tabling, table)) {
     unstack(tabling, place - 1, false);
     table->complete = !tabling->end;
     tabling->lowest = UINT32_MAX;
@@ -396,6 +418,7 @@ void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool 
   tabling->rules = rules;
   tabling->rule_count = count;
   tabling->as_prolog = as_prolog;
+  tabling->sure_to_end = false;
   tabling->entries = tabling->tables.count = tabling->needing_tables.count = 0;
   if (!++tabling->epoch) {
     VEC_FREE(tabling->slots);
@@ -442,7 +465,7 @@ bool tabling_would_fire(Tabling *tabling, Callable *rule) {
   activation.tabling = tabling;
   VEC_EACH (table, tabling->tables) {
     activation.table = *table;
-    if ((*table)->predicate->id == rule->rule.head.predicate && !satisfied(*table) &&
+    if ((*table)->predicate->id == rule->rule.head.predicate && !satisfied(tabling, *table) &&
         run_rule(&activation, rule, NO_RULE))
       return true;
   }

@@ -40,6 +40,7 @@ typedef struct {
   /* Runs literals as written and finds every answer, to learn how plain Prolog would fare. */
   bool as_prolog;
   Numbers needing_tables; /* as Prolog: the predicates that loop, or repeat too much work */
+  bool sure_to_end;       /* with those tables, so there is no more to learn from every answer */
   long steps;             /* over its whole life */
 
   RunLimits limits;

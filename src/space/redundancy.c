@@ -33,15 +33,18 @@ static bool may_be_computed(const Task *task, Term type) {
   return false;
 }
 
-/* Two variables that one column gives the same type can be merged, unless that could put a
+/* Two variables of one type can be merged, unless that could put a
  * threshold on a product, or make arithmetic circular. */
+bool space_merges(const Space *space, Term type) {
+  return (type != ANY_TYPE || !space->partly_typed) && !space->task->metarules.count &&
+         !may_be_computed(space->task, type) &&
+         constraints_survive_merging(space->task->constraints, type);
+}
+
 static Mode mergeable_columns(const Space *space, const Signature *signature) {
   Mode columns = 0;
   for (size_t i = 0; i < signature->arity; i++)
-    if ((signature->types[i] != ANY_TYPE || !space->partly_typed) &&
-        !may_be_computed(space->task, signature->types[i]) &&
-        constraints_survive_merging(space->task->constraints, signature->types[i]))
-      columns |= 1U << i;
+    columns |= (Mode)space_merges(space, signature->types[i]) << i;
   return columns;
 }
 
@@ -52,6 +55,7 @@ void space_choose_pruning(Space *space, size_t id) {
   const Properties *found = &space->discovered[id];
   Role *role = &space->roles.items[id];
   Properties *used = &role->pruning;
+  space_find_pattern(space, id);
   if (pruning_on(run, PRUNE_IRREFLEXIVE))
     memcpy(used->unequal, found->unequal, sizeof used->unequal);
   used->asymmetric = found->asymmetric && pruning_on(run, PRUNE_ASYMMETRIC);

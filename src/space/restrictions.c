@@ -18,6 +18,7 @@ KHASH_INIT(pair_verdicts, Pair, bool, 1, hash_pair, same_pair)
 void space_scratch_free(SpaceScratch *scratch) {
   constraint_scratch_free(&scratch->constraints);
   kh_destroy(pair_verdicts, scratch->pairs);
+  unifier_free(&scratch->unifier);
 }
 
 static NamedRule name_draft(const Space *space, const Draft *draft, bool is_fragment) {
@@ -58,6 +59,17 @@ bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft
   NamedRule named = name_draft(space, draft, true);
   return constraints_forbid(space->task->constraints, &scratch->constraints, &named,
                             space->clauses);
+}
+
+bool space_forbids_program(const Space *space, SpaceScratch *scratch, const Draft *const *drafts,
+                           size_t count) {
+  if (!prunes_early(space))
+    return false;
+  NamedRule named[NUMBERED_CLAUSES];
+  for (size_t i = 0; i < MIN(count, NUMBERED_CLAUSES); i++)
+    named[i] = name_draft(space, drafts[i], true);
+  return count > NUMBERED_CLAUSES ||
+         constraints_forbid_all(space->task->constraints, &scratch->constraints, named, count);
 }
 
 bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *empty,

@@ -9,6 +9,7 @@
 
 #include "eval/derived.h"
 #include "logic/program.h"
+#include "logic/unify.h"
 #include "space/properties.h"
 #include "space/pruning.h"
 #include "task/constraints.h"
@@ -43,8 +44,10 @@ typedef VEC(Move) Moves;
 typedef struct {
   Properties pruning; /* the discovered properties that it is sound and switched on to use */
   bool in_body, always_ready;
-  bool may_float;   /* worth adding before it has a variable in common with the rule */
-  bool loose;       /* a threshold whose number the strategy must find */
+  bool may_float;      /* worth adding before it has a variable in common with the rule */
+  bool loose;          /* a threshold whose number the strategy must find */
+  const Term *pattern; /* its one most general answer, if that is all there is to it */
+  uint32_t pattern_variables;
   uint32_t opening; /* of a head or a guard; guards on the same positions share one */
 } Role;
 
@@ -68,6 +71,7 @@ typedef struct Space {
   VEC(Role) roles;        /* by predicate */
   VEC(Opening) openings;  /* by predicate, for those that may be heads */
   bool any_restricted, partly_typed;
+  bool unfolds;   /* some pattern has a variable */
   bool extended;  /* there are derived predicates or metarules */
   size_t clauses; /* how many the constraints may see at once */
 } Space;
@@ -76,6 +80,7 @@ typedef struct Space {
 typedef struct {
   ConstraintScratch constraints;
   struct kh_pair_verdicts_s *pairs;
+  Unifier unifier;
 } SpaceScratch;
 
 /* With `calls_heads`, bodies may call the targets and the database's added predicates, as the
@@ -147,8 +152,14 @@ static inline bool draft_complete(const Space *space, const Draft *draft) {
          (!space->task->metarules.count || draft_has_shape(space, draft, NULL));
 }
 
+/* Whether the last literal makes every rule that contains the draft empty or needless. */
+bool draft_unfolds_away(const Space *space, SpaceScratch *scratch, const Draft *draft);
+
 /* Whether the bias's constraints allow these drafts as one program. */
 bool space_allows(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count);
+/* Whether they forbid every program of just as many rules that contain these drafts. */
+bool space_forbids_program(const Space *space, SpaceScratch *scratch, const Draft *const *drafts,
+                           size_t count);
 /* Whether they forbid every rule that contains this draft. */
 bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft);
 /* Puts the body in a fast order that satisfies the directions, with calls of heads late. */
@@ -171,6 +182,8 @@ bool move_fits(const Space *space, const Draft *draft, const Move *move);
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move);
 void draft_note_language(const Space *space, const Move *move, Draft *child);
 void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);
+void space_find_pattern(Space *space, size_t id);
+bool space_merges(const Space *space, Term type);
 void space_choose_pruning(Space *space, size_t id);
 
 #endif

@@ -197,7 +197,7 @@ static bool try_placing(Judging *judging, const Placing *placing) {
   assume_rule(judging, placing);
   bool fits = !ground_surely_violated(judging->constraints->program, &scratch->ground,
                                       &scratch->inputs, NULL) &&
-              (placing->named->is_fragment || place_rules(judging));
+              place_rules(judging);
   scratch->inputs.count = before;
   return fits;
 }
@@ -216,9 +216,16 @@ static bool number_variables(Judging *judging, Placing *placing, size_t variable
   return false;
 }
 
+static Word variable_numbers(const Constraints *constraints, const NamedRule *named) {
+  return low_bits(
+      MAX(named->is_fragment ? constraints->task->limits.max_vars : 0, named->rule->variables));
+}
+
 static bool place_rules(Judging *judging) {
   Word placed = judging->placed, waiting = low_bits(judging->count) & ~placed, bases = 0;
   if (!waiting) {
+    if (!judging->count || judging->rules->is_fragment)
+      return true;
     ConstraintScratch *scratch = judging->scratch;
     GroundVerdict verdict =
         ground_decide(judging->constraints->program, &scratch->ground, &scratch->inputs);
@@ -230,7 +237,8 @@ static bool place_rules(Judging *judging) {
   EACH_BIT (i, bases ? bases : waiting) {
     Placing placing = {.named = &judging->rules[i], .clause = count_bits(placed)};
     judging->placed = placed | BIT(i);
-    if (number_variables(judging, &placing, 0, low_bits(placing.named->rule->variables)))
+    if (number_variables(judging, &placing, 0,
+                         variable_numbers(judging->constraints, placing.named)))
       return true;
   }
   judging->placed = placed;
@@ -246,11 +254,16 @@ bool constraints_allow(Constraints *constraints, ConstraintScratch *scratch, con
 bool constraints_forbid(Constraints *constraints, ConstraintScratch *scratch,
                         const NamedRule *fragment, size_t clauses) {
   Judging judging = {.constraints = constraints, .scratch = scratch};
-  Word numbers = low_bits(MAX(constraints->task->limits.max_vars, fragment->rule->variables));
+  Word numbers = variable_numbers(constraints, fragment);
   for (size_t clause = 0; clause < MIN(clauses, NUMBERED_CLAUSES); clause++)
     if (number_variables(&judging, &(Placing){.named = fragment, .clause = clause}, 0, numbers))
       return false;
   return true;
+}
+
+bool constraints_forbid_all(Constraints *constraints, ConstraintScratch *scratch,
+                            const NamedRule *fragments, size_t count) {
+  return !constraints_allow(constraints, scratch, fragments, count);
 }
 
 bool constraints_require(Constraints *constraints, ConstraintScratch *scratch, size_t variable) {

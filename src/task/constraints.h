@@ -35,6 +35,9 @@ bool constraints_allow(Constraints *constraints, ConstraintScratch *scratch, con
 /* Whether no program of at most `clauses` rules may hold this fragment. */
 bool constraints_forbid(Constraints *constraints, ConstraintScratch *scratch,
                         const NamedRule *fragment, size_t clauses);
+/* Whether no program of exactly these rules may hold these fragments. */
+bool constraints_forbid_all(Constraints *constraints, ConstraintScratch *scratch,
+                            const NamedRule *fragments, size_t count);
 /* Whether every first rule must have this head variable in its body. */
 bool constraints_require(Constraints *constraints, ConstraintScratch *scratch, size_t variable);
 

@@ -175,7 +175,8 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   explorer->pass.nodes++;
   Node *node = arena_allocate(explorer->arena, 1, sizeof *node);
   draft_extend(explorer->space, &parent->draft, move, &node->draft);
-  if (lists_an_example(explorer, &node->draft, move->cover))
+  if (draft_unfolds_away(explorer->space, &explorer->scratch, &node->draft) ||
+      lists_an_example(explorer, &node->draft, move->cover))
     return NULL;
   node->cover = move->cover;
   node->positives = parent->branch_positives[branch];

@@ -94,6 +94,21 @@ static void put(Repair *repair, size_t place, Version *version) {
   repair->rules[place] = &version->draft.rule;
 }
 
+/* Without invention a rule stays a base rule or a recursive one, so its place in the numbering is
+ * known. If the constraints forbid every numbering, the program needs a further rule. */
+static bool lacks_room_for_constraints(Repair *repair) {
+  const Shaping *shaping = &repair->level->shaping;
+  if (!shaping->space->task->constraints || shaping->must_invent ||
+      shaping->space->task->targets.count > 1 ||
+      repair_affords(repair,
+                     repair->shape.size + MIN(shaping->smallest_exit, shaping->smallest_caller)))
+    return false;
+  const Draft *drafts[MOST_RULES];
+  for (size_t i = 0; i < repair->count; i++)
+    drafts[i] = &repair->versions[i]->draft;
+  return space_forbids_program(shaping->space, &repair->scratch, drafts, repair->count);
+}
+
 static void descend(Repair *repair, size_t place, Version *version, Shape shape) {
   Shape before = repair->shape;
   size_t count = repair->count;
@@ -125,7 +140,8 @@ void repair_add_literals(Repair *repair) {
     Move *move = &parent->moves[chosen[i].move];
     draft_extend(space, &parent->draft, move, &child.draft);
     Shape shape;
-    if (admits(repair, chosen[i].rule, &child.draft.rule, &shape)) {
+    if (!draft_unfolds_away(space, &repair->scratch, &child.draft) &&
+        admits(repair, chosen[i].rule, &child.draft.rule, &shape)) {
       child.arena = child_arena(repair);
       child.callable = callable_new(space, &child.draft, child.arena);
       child.parent = parent;
@@ -221,7 +237,8 @@ static void add_trace(Repair *repair, GoalEnd end) {
 /* Branches on the literals for a probe that was just proved or did not end. Without paying, the
  * later negatives must be undone too, so they offer a choice of traces. */
 static void undo(Repair *repair, GoalEnd end, size_t next_negative) {
-  if (!repair_affords(repair, repair->shape.least + !repair->shape.owes_a_call))
+  if (!repair_affords(repair, repair->shape.least + !repair->shape.owes_a_call) ||
+      lacks_room_for_constraints(repair))
     return;
   repair->trace_count = 0;
   add_trace(repair, end);
@@ -241,7 +258,10 @@ static void undo(Repair *repair, GoalEnd end, size_t next_negative) {
 
 static void cover(Repair *repair, size_t index) {
   uint32_t *probes = repair->positives.items, probe = probes[index];
-  if (repair_affords(repair, repair->shape.size + SMALLEST_RULE)) {
+  const Shaping *shaping = &repair->level->shaping;
+  unsigned smallest =
+      shaping->must_invent ? SMALLEST_RULE : MIN(shaping->smallest_exit, shaping->smallest_caller);
+  if (repair_affords(repair, repair->shape.size + smallest)) {
     /* The tables must hold this positive's calls, and no others. */
     if (index) {
       restart(repair);

@@ -1,9 +1,12 @@
 #include "search/recursive/seeds.h"
 
+#include "eval/solve.h"
+
 typedef struct {
   const Shaping *shaping;
   const Space *space;
   SpaceScratch scratch;
+  Solver solver;
   unsigned size, longest, least_beside_caller;
   unsigned most_inputs; /* that one literal needs from others */
   Move path[MAX_BODY];
@@ -75,9 +78,14 @@ static bool may_finish(const Space *space, const Draft *draft, const Spares *spa
   return !(draft_missing(space, draft) & ~move->uses);
 }
 
+/* Of two programs of one size, the one that needs no table is the better to print. */
 static void keep_seed(Sowing *sowing, const Rule *rule) {
+  Rule ordered = *rule;
+  space_order(sowing->space, &ordered);
+  bool left_recursive = literal_is_call(sowing->space->database, ordered.body);
   VEC_PUSH(sowing->seeds.all,
            (Seed){rule->head.predicate, rule_start(rule), rule->length,
+                  2 * rule->length + left_recursive,
                   arena_copy(&sowing->seeds.arena, sowing->path, rule->length, sizeof(Move))});
 }
 
@@ -108,6 +116,29 @@ static unsigned room_after(Sowing *sowing, const Draft *draft, bool *fits) {
   return room;
 }
 
+/* Whether the literals over small tables that join the last one have no solution at all. */
+static bool facts_rule_out(Sowing *sowing, const Rule *rule) {
+  enum { SMALL_TABLE = 64 };
+  Database *database = sowing->space->database;
+  Rule part;
+  part.head = rule->head;
+  part.guard = part.length = 0;
+  for (size_t i = rule->length; i--;) {
+    const Signature *signature = &database_predicate(database, &rule->body[i])->signature;
+    if (!signature->in_head && signature->facts && signature->facts->count <= SMALL_TABLE)
+      part.body[part.length++] = rule->body[i];
+    else if (!part.length)
+      return false;
+  }
+  uint32_t joined = rule_component(&part, literal_vars(part.body), 0);
+  if (count_bits(joined) < 2 || !pruning_on(database->task->run, PRUNE_UNFOLDING))
+    return false;
+  Plan plan;
+  Term values[MAX_VARS];
+  return plan_fastest(database, &part, joined, 0, &plan) &&
+         solve(&sowing->solver, &plan, values) == NO;
+}
+
 /* Later branches leave out the literals of earlier ones. */
 static void try_move(Sowing *sowing, const Draft *draft, size_t index) {
   const Space *space = sowing->space;
@@ -117,6 +148,8 @@ static void try_move(Sowing *sowing, const Draft *draft, size_t index) {
   sowing->path[length] = moves->items[index];
   draft_extend(space, draft, &moves->items[index], &child);
   sowing->seeds.nodes++;
+  if (draft_unfolds_away(space, &sowing->scratch, &child) || facts_rule_out(sowing, &child.rule))
+    return;
   bool fits;
   Spares spares = find_spares(space, &child);
   unsigned purposes = count_purposes(space, &child);
@@ -176,7 +209,8 @@ static Seeds find_seeds(const Shaping *shaping, unsigned size, unsigned longest)
   const Space *space = shaping->space;
   Sowing sowing = {shaping,
                    space,
-                   .size = size,
+                   .solver = solver_new(space->database),
+                   size,
                    longest,
                    shape_of(shaping, NULL, 0).least - shaping->smallest_caller,
                    most_inputs(space)};
@@ -185,14 +219,15 @@ static Seeds find_seeds(const Shaping *shaping, unsigned size, unsigned longest)
       sow(&sowing, *start);
   Seeds seeds = sowing.seeds;
   memset(&seeds.all, 0, sizeof seeds.all);
-  for (size_t length = 1; seeds.all.count < sowing.seeds.all.count; length++)
+  for (size_t rank = 0; seeds.all.count < sowing.seeds.all.count; rank++)
     VEC_EACH (seed, sowing.seeds.all)
-      if (seed->length == length)
+      if (seed->rank == rank)
         VEC_PUSH(seeds.all, *seed);
   VEC_FREE(sowing.seeds.all);
   for (size_t i = 0; i < COUNT_OF(sowing.levels); i++)
     VEC_FREE(sowing.levels[i]);
   space_scratch_free(&sowing.scratch);
+  solver_free(&sowing.solver);
   return seeds;
 }
 

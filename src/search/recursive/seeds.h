@@ -6,7 +6,7 @@
 #include "search/recursive/shape.h"
 
 typedef struct {
-  uint32_t head, start, length;
+  uint32_t head, start, length, rank;
   const Move *moves;
 } Seed;
 
