@@ -1,8 +1,10 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define COMMAND(name, operands, least, most, call, summary, example)                               \
@@ -97,7 +99,15 @@ static int dispatch(int count, char **words, lakatos_t *handle) {
   return asked ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }
 
+/* Each thread's own heap would reserve 64 MB or more of a limited address space. */
+static void fit_address_space(void) {
+  struct rlimit limit;
+  if (!getrlimit(RLIMIT_AS, &limit) && limit.rlim_cur != RLIM_INFINITY)
+    mallopt(M_ARENA_MAX, 1 + (int)(limit.rlim_cur >> 30));
+}
+
 int main(int count, char **words) {
+  fit_address_space();
   lakatos_t *handle = lakatos_new();
   if (!handle) {
     fputs("lakatos: out of memory\n", stderr);

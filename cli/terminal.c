@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -56,8 +57,19 @@ static void cancel(int signal_number) {
   lakatos_cancel(running);
 }
 
+/* A background may run other programs. They inherit stderr in place of the result's stream. */
+static void reserve_stdout(void) {
+  int own = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  FILE *stream = own < 0 ? NULL : fdopen(own, "w");
+  if (stream && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+    stdout = stream;
+}
+
 void terminal_attach(lakatos_t *handle, const Arguments *arguments) {
   running = handle;
+  /* --output may name /dev/stdout. */
+  if (arguments->json || !arguments->to_file)
+    reserve_stdout();
   lakatos_on_output(handle, write_stdout, NULL);
   if (!arguments->quiet)
     lakatos_on_message(handle, show_message, NULL);
@@ -69,4 +81,5 @@ void terminal_attach(lakatos_t *handle, const Arguments *arguments) {
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
   signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
 }

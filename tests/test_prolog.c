@@ -8,15 +8,17 @@
 typedef struct {
   Run *run;
   Terms *terms;
+  Prolog *reader;
 } Fixture;
 
 static int set_up(void **state) {
-  *state = duplicate(&(Fixture){test_run(), terms_new()}, 1, sizeof(Fixture));
+  *state = duplicate(&(Fixture){test_run(), terms_new(), NULL}, 1, sizeof(Fixture));
   return 0;
 }
 
 static int tear_down(void **state) {
   Fixture *fixture = *state;
+  prolog_free(fixture->reader);
   terms_free(fixture->terms);
   run_free(fixture->run);
   free(fixture);
@@ -28,7 +30,9 @@ static Text view(const char *string) { return (Text){(char *)string, strlen(stri
 static Term read_one(Fixture *fixture, const char *source) {
   Clauses clauses = {0};
   Text text = view(source);
-  bool read = prolog_read_text(fixture->run, fixture->terms, "text", &text, &clauses);
+  if (!fixture->reader)
+    fixture->reader = prolog_new(fixture->run, fixture->terms);
+  bool read = prolog_read(fixture->reader, "text", &text, &clauses);
   Term term = read && clauses.count == 1 ? clauses.items[0].term : NO_TERM;
   VEC_FREE(clauses);
   return term;
@@ -39,11 +43,12 @@ static void written_terms_read_back_the_same(void **state) {
   const char *sources[] = {"f('it''s','A b',\"s\\n\",[],'[]',[1,2|X],X,Y).",
                            "f(-(1),-1,- a,1-2-3,1-(2-3),2*(3+4),1- -1).",
                            "f(1.0e22,0.1,123456789012345678901234567890,1r3).",
-                           "f((a,b,c),(a:-b),{x},dynamic=table).",
+                           "f((a,b,c),(a:-b),{x},(dynamic)=(table)).",
                            "f('caf\xC3\xA9',\\+ (a,b),(\\+ a)=b,(-)-(-))."};
   for (size_t i = 0; i < COUNT_OF(sources); i++) {
     Term term = read_one(fixture, sources[i]);
-    assert_int_not_equal(term, NO_TERM);
+    if (!term)
+      fail_msg("%s: %s", sources[i], fixture->run->error_message);
     Text text = {0};
     write_term(&text, fixture->terms, term);
     text_add(&text, ".");
@@ -143,19 +148,18 @@ static void library_names_are_known_without_starting_prolog(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
-static void *compile_a_term(void *data) {
+static void *nest_a_query(void *data) {
   Fixture *fixture = ((void **)data)[0];
-  Term goal = read_one(fixture, "assertz(p(f(g(x),y),z)).");
+  Term goal = read_one(fixture, "with_mutex(m, true).");
   return prolog_prove(((void **)data)[1], goal, 1000, &(CallEnd){0}, NULL) ? data : NULL;
 }
 
 static void any_thread_may_run_an_engine(void **state) {
   Fixture *fixture = *state;
   void *data[] = {fixture, prolog_new(fixture->run, fixture->terms)}, *proved = NULL;
-  assert_non_null(compile_a_term(data));
+  assert_non_null(nest_a_query(data));
   pthread_t thread;
-  assert_false(pthread_create(&thread, NULL, compile_a_term, data) ||
-               pthread_join(thread, &proved));
+  assert_false(pthread_create(&thread, NULL, nest_a_query, data) || pthread_join(thread, &proved));
   assert_non_null(proved);
   prolog_free(data[1]);
 }

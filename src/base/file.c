@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wchar.h>
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-enum { READ_BLOCK = 1 << 16 };
+enum { READ_BLOCK = 1 << 16, MOST_GIGABYTES = 2 };
 
 static const ProvidedFile *provided(const Run *run, const char *path) {
   VEC_EACH (file, run->files)
@@ -44,27 +46,68 @@ FILE *file_open(Run *run, const char *path) {
   return stream;
 }
 
+static bool read_stream(Run *run, const char *path, FILE *stream, Text *contents) {
+  struct stat about;
+  size_t most = (size_t)MOST_GIGABYTES << 30, start = contents->count;
+  size_t size = fstat(fileno(stream), &about) ? 0 : (size_t)about.st_size;
+  for (size_t block = size + READ_BLOCK; !feof(stream); size = contents->count - start) {
+    if (size > most)
+      return run_bad_input(run, path, 0, "the file is larger than %d GB", MOST_GIGABYTES);
+    VEC_RESERVE(*contents, contents->count + block + 1);
+    contents->count += fread(contents->items + contents->count, 1, block, stream);
+    contents->items[contents->count] = '\0';
+    if (ferror(stream))
+      return run_bad_input(run, path, 0, "%s", strerror(errno));
+    if (!feof(stream) && run_stopped(run))
+      return false;
+  }
+  return true;
+}
+
 bool file_read(Run *run, const char *path, Text *contents) {
   FILE *stream = file_open(run, path);
   if (!stream)
     return false;
-  struct stat about;
   size_t start = contents->count, mark = sizeof BYTE_ORDER_MARK - 1;
-  size_t block = READ_BLOCK + (fstat(fileno(stream), &about) ? 0 : (size_t)about.st_size);
-  do {
-    VEC_RESERVE(*contents, contents->count + block + 1);
-    contents->count += fread(contents->items + contents->count, 1, block, stream);
-  } while (!feof(stream) && !ferror(stream) && !run_stopped(run));
-  bool read = !ferror(stream) || run_bad_input(run, path, 0, "%s", strerror(errno));
-  read = read && feof(stream);
+  bool read = read_stream(run, path, stream, contents);
   fclose(stream);
-  char *first = contents->items + start;
-  contents->items[contents->count] = '\0';
-  if (!strncmp(first, BYTE_ORDER_MARK, mark)) {
+  if (read && !strncmp(contents->items + start, BYTE_ORDER_MARK, mark)) {
     contents->count -= mark;
-    memmove(first, first + mark, contents->count - start + 1);
+    memmove(contents->items + start, contents->items + start + mark, contents->count - start + 1);
   }
   return read;
+}
+
+/* The first byte that is NUL or not UTF-8. */
+static const char *end_of_text(const char *at, const char *end) {
+  locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
+  mbstate_t state = {0};
+  for (size_t length; *at; at += length) {
+    length = (unsigned char)*at < 0x80 ? 1 : mbrlen(at, (size_t)(end - at), &state);
+    if (length > MB_LEN_MAX)
+      break;
+  }
+  uselocale(before);
+  if (unicode)
+    freelocale(unicode);
+  return at;
+}
+
+bool check_program_text(Run *run, const char *path, const Text *text, long deepest) {
+  const char *start = text_string(text), *end = end_of_text(start, start + text->count);
+  if (end < start + text->count)
+    return run_bad_input(run, path, line_at(start, end), "this is not UTF-8 text%s",
+                         *end ? "" : ": it holds a NUL byte");
+  long depth = 0;
+  for (const char *at = start; at < end; at++) {
+    depth += (*at == '(' || *at == '[' || *at == '{') - (*at == ')' || *at == ']' || *at == '}');
+    /* Quoted brackets need not match, so each clause starts afresh. */
+    depth = *at == '.' && at[1] <= ' ' ? 0 : depth;
+    if (depth > deepest)
+      return run_bad_input(run, path, line_at(start, at), "terms are nested more than %ld deep",
+                           deepest);
+  }
+  return true;
 }
 
 static bool write_and_close(FILE *stream, const char *bytes, size_t length) {

@@ -15,6 +15,8 @@ char *path_join(const char *folder, const char *name);
 FILE *file_open(Run *run, const char *path);
 /* Appends the contents, without a UTF-8 byte order mark. */
 bool file_read(Run *run, const char *path, Text *contents);
+/* Refuses what a parser must not see: bytes that are not UTF-8, and brackets nested too deeply. */
+bool check_program_text(Run *run, const char *path, const Text *text, long deepest);
 /* The file is either replaced whole or left as it was. */
 bool file_write(Run *run, const char *path, const char *bytes, size_t length);
 

@@ -10,8 +10,15 @@ struct ArenaChunk {
   char bytes[];
 };
 
+atomic_long allocations_until_failure;
+
+static bool failure_injected(void) {
+  return atomic_load_explicit(&allocations_until_failure, memory_order_relaxed) > 0 &&
+         run_entered() && --allocations_until_failure == 0;
+}
+
 void *allocated(void *block) {
-  if (!block)
+  if (!block || failure_injected())
     run_out_of_memory();
   return block;
 }

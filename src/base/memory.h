@@ -23,6 +23,9 @@ __attribute__((returns_nonnull)) char *duplicate_string(const char *string);
 /* Passes on what a library allocated, treating NULL as a failed allocation. */
 __attribute__((returns_nonnull)) void *allocated(void *block);
 
+/* For tests: if positive, it counts the allocations of runs down to one that fails. */
+extern _Atomic long allocations_until_failure;
+
 #define NEW(Type, count) ((Type *)allocate_zeroed(count, sizeof(Type)))
 
 /* A growable array; all zeroes is an empty one. */

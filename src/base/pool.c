@@ -1,8 +1,8 @@
 #include "base/pool.h"
 
-#include <signal.h>
+#include "base/overflow.h"
 
-enum { STACK_BYTES = 32 << 20 };
+#include <signal.h>
 
 typedef struct Pool {
   Run *run;
@@ -44,6 +44,17 @@ static void *serve(void *data) {
   return NULL;
 }
 
+typedef struct {
+  void *(*body)(void *);
+  void *data;
+} Start;
+
+static void *start_guarded(void *data) {
+  Start start = *(Start *)data;
+  free(data);
+  return run_with_overflow_guard(start.body, start.data);
+}
+
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *data) {
   pthread_attr_t attributes;
   sigset_t blocked, previous;
@@ -52,8 +63,12 @@ bool thread_start(pthread_t *thread, void *(*body)(void *), void *data) {
   sigaddset(&blocked, SIGTERM);
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  pthread_attr_setguardsize(&attributes, STACK_GUARD_BYTES);
   pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-  bool started = !pthread_create(thread, &attributes, body, data);
+  Start *start = duplicate(&(Start){body, data}, 1, sizeof *start);
+  bool started = !pthread_create(thread, &attributes, start_guarded, start);
+  if (!started)
+    free(start);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   pthread_attr_destroy(&attributes);
   return started;

@@ -81,6 +81,8 @@ void run_enter(Run *run) {
   uselocale(run ? run->locale : LC_GLOBAL_LOCALE);
 }
 
+bool run_entered(void) { return current; }
+
 void run_out_of_memory(void) {
   /* Outside a run, only a few bytes are ever asked for, and nobody is left to answer. */
   if (!current)

@@ -51,6 +51,7 @@ typedef struct Run {
   Options options; /* with `threads` resolved to a count */
   ProvidedFiles files;
   _Atomic Stop stop;
+  _Atomic(const char *) activity; /* a step that may never end, for the message on stopping */
   double started;
   Stats stats;
   struct Run *parent; /* set for a trial, which stops when its parent does */
@@ -77,6 +78,7 @@ Run *run_new_trial(Run *parent, const Options *options, double seconds);
 void run_free(Run *run);
 /* Makes this thread work for the run: failed allocations stop it, and numbers use the C locale. */
 void run_enter(Run *run);
+bool run_entered(void);
 _Noreturn void run_out_of_memory(void);
 
 double run_seconds(const Run *run);
@@ -84,6 +86,10 @@ double run_seconds(const Run *run);
 double run_seconds_left(const Run *run);
 static inline bool run_stopped(const Run *run) {
   return atomic_load_explicit(&run->stop, memory_order_relaxed) != RUNNING;
+}
+static inline void run_end_activity(Run *run) {
+  if (!run_stopped(run))
+    run->activity = NULL;
 }
 /* The first reason given is the one that stays, but for STOP_RESTART. */
 void run_stop(Run *run, Stop reason);

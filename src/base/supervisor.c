@@ -153,6 +153,14 @@ static Outcome collect(Run *run) {
   return outcome;
 }
 
+static void note_stop(const Run *run, const Observer *observer) {
+  const char *activity = run->activity;
+  char note[256];
+  snprintf(note, sizeof note, "%s%s%s", STOP_NOTES[run->stop], activity ? "; it was still " : "",
+           activity ? activity : "");
+  observer->on_message(observer->message_data, LAKATOS_NOTE, note);
+}
+
 Outcome supervise(Run *run, Observer *observer, Command command, const char *const *arguments) {
   Work *work = NEW(Work, 1);
   *work = (Work){.run = run, .command = command, .owners = 2};
@@ -175,7 +183,7 @@ Outcome supervise(Run *run, Observer *observer, Command command, const char *con
   deliver_messages(run, observer);
   Outcome outcome = collect(run);
   if (outcome.result.fields && run_stopped(run) && observer->on_message)
-    observer->on_message(observer->message_data, LAKATOS_NOTE, STOP_NOTES[run->stop]);
+    note_stop(run, observer);
   observer->cancelled = false;
   release(work);
   return outcome;

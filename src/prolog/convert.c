@@ -1,6 +1,9 @@
 /* Terms to and from SWI-Prolog. Lists are walked in a loop, so their length is not depth. */
 #include "prolog/engine.h"
 
+/* Finding a variable among the others takes linear time. */
+enum { MOST_VARIABLES = 2000 };
+
 static atom_t atom_of(Prolog *prolog, Term term) {
   while (prolog->atoms.count <= term)
     VEC_PUSH(prolog->atoms, 0);
@@ -70,7 +73,7 @@ static Term get_text(Prolog *prolog, TermKind kind, term_t source) {
 }
 
 static Term get_variable(Prolog *prolog, term_t source) {
-  if (PL_is_attvar(source))
+  if (PL_is_attvar(source) || prolog->variables.count > MOST_VARIABLES)
     return NO_TERM;
   uint32_t number = 0;
   while (number < prolog->variables.count && PL_compare(prolog->variables.items[number], source))
@@ -91,7 +94,7 @@ static bool push(Prolog *prolog, term_t source, size_t depth) {
 static Term get_list(Prolog *prolog, term_t source, size_t depth) {
   size_t base = prolog->stack.count;
   term_t rest = PL_copy_term_ref(source), item = PL_new_term_ref();
-  bool fits = true;
+  bool fits = PL_skip_list(source, 0, NULL) != PL_CYCLIC_TERM;
   while (fits && PL_get_list(rest, item, rest))
     fits = push(prolog, item, depth);
   fits = fits && push(prolog, rest, depth);

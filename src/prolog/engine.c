@@ -2,10 +2,13 @@
 #include "prolog/engine.h"
 
 #include "base/embed.h"
+#include "base/overflow.h"
 #include "base/pool.h"
 
+#include <SWI-Stream.h>
 #include <dlfcn.h>
 #include <semaphore.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 EMBED_TEXT(prolog_support, "prolog/support.pl");
@@ -42,6 +45,22 @@ static void expose_symbols(void) {
     dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
 }
 
+static ssize_t discard(void *handle, char *bytes, size_t length) {
+  (void)handle;
+  (void)bytes;
+  return (ssize_t)length;
+}
+
+/* An engine's own streams are silent, but told/0 and the like go back to the process's. */
+static bool initialise_silently(int count, char **arguments) {
+  static IOFUNCTIONS silent;
+  bool ready = PL_initialise(count, arguments);
+  silent = *Soutput->functions;
+  silent.write = discard;
+  Soutput->functions = Serror->functions = &silent;
+  return ready;
+}
+
 /* The thread that starts SWI-Prolog becomes its main thread, and must outlive every engine. */
 static void *be_main_thread(void *unused) {
   static char *arguments[] = {"lakatos",  "-q", "--no-signals", "--sigalert=0", "--no-packs",
@@ -50,8 +69,9 @@ static void *be_main_thread(void *unused) {
   char *host_locale = strdup(setlocale(LC_ALL, NULL));
   expose_symbols();
   /* The host may have started SWI-Prolog itself, as janus and PySwip do. */
-  bool ready = PL_is_initialised(NULL, NULL) ? PL_thread_attach_engine(NULL) > 0
-                                             : PL_initialise(COUNT_OF(arguments) - 1, arguments);
+  bool ready = PL_is_initialised(NULL, NULL)
+                   ? PL_thread_attach_engine(NULL) > 0
+                   : initialise_silently(COUNT_OF(arguments) - 1, arguments);
   started = ready && load_support();
   if (host_locale)
     setlocale(LC_ALL, host_locale);
@@ -99,7 +119,17 @@ bool engine_call(const char *name, int arity, term_t args) {
 
 Prolog *engine_current(void) { return current; }
 
+/* SWI-Prolog aborts if it cannot allocate while it starts, on a thread that serves no run. */
+static void check_room_to_start(void) {
+  size_t bytes = 2 * (size_t)STACK_BYTES;
+  void *room = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED)
+    run_out_of_memory();
+  munmap(room, bytes);
+}
+
 Prolog *prolog_new(Run *run, Terms *terms) {
+  check_room_to_start();
   pthread_once(&start_once, start);
   PL_engine_t engine = started ? engine_new_movable() : NULL;
   if (!engine) {

@@ -3,25 +3,7 @@
 
 #include "base/file.h"
 
-#include <limits.h>
-#include <wchar.h>
-
 enum { MOST_WARNINGS = 10 };
-
-static bool check_utf8(Run *run, const char *path, const Text *text) {
-  const char *bytes = text_string(text), *end = bytes + text->count;
-  mbstate_t state = {0};
-  const char *rest = bytes;
-  if (strlen(bytes) < text->count)
-    return run_bad_input(run, path, line_at(bytes, bytes + strlen(bytes)),
-                         "this is not UTF-8 text: it holds a NUL byte");
-  for (size_t length; rest < end; rest += length) {
-    length = (unsigned char)*rest < 0x80 ? 1 : mbrlen(rest, (size_t)(end - rest), &state);
-    if (length > MB_LEN_MAX)
-      return run_bad_input(run, path, line_at(bytes, rest), "this is not UTF-8 text");
-  }
-  return true;
-}
 
 typedef bool (*PutText)(Prolog *prolog, const Text *text, term_t string);
 
@@ -42,7 +24,8 @@ foreign_t engine_file_source(term_t file, term_t source) {
   Prolog *prolog = engine_current();
   char *path = duplicate_string(prolog_text(file));
   Text text = {0};
-  bool read = file_read(prolog->run, path, &text) && check_utf8(prolog->run, path, &text) &&
+  bool read = file_read(prolog->run, path, &text) &&
+              check_program_text(prolog->run, path, &text, MAX_TERM_DEPTH) &&
               put_without_facts(prolog, &text, source);
   VEC_FREE(text);
   free(path);
@@ -70,7 +53,7 @@ static bool report_problems(Prolog *prolog, term_t problems) {
 static bool call_on_source(Prolog *prolog, const char *goal, int arity, const char *path,
                            const Text *text, PutText put, term_t call) {
   locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
-  bool done = check_utf8(prolog->run, path, text) &&
+  bool done = check_program_text(prolog->run, path, text, MAX_TERM_DEPTH) &&
               PL_put_chars(call + 1, PL_ATOM | REP_UTF8, (size_t)-1, path) &&
               put(prolog, text, call + 2) && engine_call(goal, arity, call);
   uselocale(before);
@@ -82,9 +65,11 @@ static bool call_on_source(Prolog *prolog, const char *goal, int arity, const ch
 }
 
 bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {
+  prolog->run->activity = "loading a Prolog file, or running its directives";
   bool loaded = call_on_source(prolog, "load_text", 4, path, text, put_without_facts,
                                engine_enter(prolog, 4));
   engine_leave(prolog);
+  run_end_activity(prolog->run);
   return loaded;
 }
 
@@ -97,9 +82,10 @@ static bool take_clauses(Prolog *prolog, const char *path, term_t list, Clauses 
                     ? term_from_prolog(prolog, entry)
                     : NO_TERM;
     if (!term)
-      return run_bad_input(prolog->run, path, line,
-                           "this clause holds a dict, or is nested more than %d deep",
-                           MAX_TERM_DEPTH);
+      return run_bad_input(
+          prolog->run, path, line,
+          "this clause holds a dict or thousands of variables, or is nested more than %d deep",
+          MAX_TERM_DEPTH);
     const Term *parts = term_args(prolog->terms, term);
     VEC_PUSH(*clauses, (Clause){parts[1], parts[2], line});
     PL_reset_term_refs(part + 1);

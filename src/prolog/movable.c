@@ -7,7 +7,7 @@
 
 #include <sys/mman.h>
 
-static const size_t STACK_BYTES = 4 << 20;
+static const size_t LOW_STACK_BYTES = 4 << 20;
 /* Far below where the system puts the stacks of threads. */
 static const uintptr_t LOWEST_ADDRESS = 1U << 28, HIGHEST_ADDRESS = 1U << 31;
 
@@ -17,12 +17,12 @@ static void *low_stack;
 static void *map_low_stack(void) {
   for (uintptr_t address = LOWEST_ADDRESS; address < HIGHEST_ADDRESS; address += LOWEST_ADDRESS) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    void *stack = mmap((void *)address, STACK_BYTES, PROT_READ | PROT_WRITE,
+    void *stack = mmap((void *)address, LOW_STACK_BYTES, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if ((uintptr_t)stack == address)
       return stack;
     if (stack != MAP_FAILED)
-      munmap(stack, STACK_BYTES);
+      munmap(stack, LOW_STACK_BYTES);
   }
   return NULL;
 }
@@ -45,7 +45,7 @@ PL_engine_t engine_new_movable(void) {
   pthread_attr_init(&attributes);
   pthread_t thread;
   void *engine = NULL;
-  if (low_stack && !pthread_attr_setstack(&attributes, low_stack, STACK_BYTES) &&
+  if (low_stack && !pthread_attr_setstack(&attributes, low_stack, LOW_STACK_BYTES) &&
       !pthread_create(&thread, &attributes, create_and_use, NULL))
     pthread_join(thread, &engine);
   pthread_attr_destroy(&attributes);

@@ -7,14 +7,18 @@
 
 :- thread_local loading_into/1, problem/4, loaded/3, stands_in/1, inspected/0.
 
-% A background must not end its host.
-:- redefine_system_predicate(user:halt), redefine_system_predicate(user:halt(_)).
-user:halt :- user:halt(0).
-user:halt(_) :- throw(error(permission_error(call, procedure, halt/1), _)).
+% A background must not end its host. Its engine, and the threads that it starts, have this flag.
+:- '$wrap_predicate'(system:halt(_), lakatos, _, Halt,
+                     (   current_prolog_flag(lakatos_task, true)
+                     ->  throw(error(permission_error(call, procedure, halt/1), _))
+                     ;   Halt
+                     )).
 
-use_c_stack :- assertz(loaded(f(g(x), y), z, z), Clause), erase(Clause).
+% A query within a query checks the C stack (movable.c).
+use_c_stack :- with_mutex(lakatos, true).
 
 open_module(Module) :-
+    create_prolog_flag(lakatos_task, true, []),
     flag(lakatos_module, Number, Number + 1),
     atom_concat(background_, Number, Module),
     set_module(Module:class(temporary)),
@@ -130,6 +134,7 @@ loses_clauses(error(resource_error(_), _)).
 
 place(error(syntax_error(_), Where), Id, Line) :-
     nonvar(Where), Where = file(Id, Line, _, _), !.
+place(initialization_error(_, _, Id:Line), Id, Line) :- !.
 place(_, Id, Line) :- source_location(Id, Line), !.
 place(_, Id, 0) :- loaded(Id, _, _), !.
 
@@ -139,6 +144,7 @@ note(Fatal, Path, Line, Message) :-
 
 describe(cannot_redefine_comma, Text) :- !,
     Text = "syntax error: a comma stands where a full stop or :- should".
+describe(initialization_error(_, Error, _), Text) :- !, describe(Error, Text).
 describe(Message, Text) :-
     ( Message = error(Formal, _) -> Bare = error(Formal, _) ; Bare = Message ),
     '$messages':translate_message(Bare, Lines, []),

@@ -3,7 +3,7 @@
 :- dynamic '$declared'/3.
 
 '$declare'(What) :-
-    ( lakatos:here(File, Line) -> assertz('$declared'(What, File, Line)) ; true ).
+    ( lakatos : here(File, Line) -> assertz('$declared'(What, File, Line)) ; true ).
 
 modeh(Recall, Mode) :- '$declare'(modeh(Recall, Mode)).
 modeb(Recall, Mode) :- '$declare'(modeb(Recall, Mode)).

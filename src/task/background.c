@@ -3,6 +3,8 @@
 #include "prolog/plain.h"
 #include "task/bias.h"
 
+enum { MOST_WARNINGS = 20 };
+
 bool task_consult(Task *task, const Source *source) {
   if (!task->prolog)
     task->prolog = prolog_new(task->run, task->terms);
@@ -71,13 +73,17 @@ void task_find_definition(Task *task, Signature *signature) {
 }
 
 void task_find_definitions(Task *task, const char *declared_in) {
+  size_t undefined = 0;
   VEC_EACH (signature, task->signatures) {
     if (signature->numerical)
       continue;
     task_find_definition(task, signature);
-    if (signature->definition == UNDEFINED && !signature->in_head)
+    if (signature->definition == UNDEFINED && !signature->in_head && undefined++ < MOST_WARNINGS)
       warn_undefined(task, signature, declared_in);
   }
+  if (undefined > MOST_WARNINGS)
+    run_warn(task->run, "%s: the background lacks %zu more of the body predicates", declared_in,
+             undefined - MOST_WARNINGS);
 }
 
 bool task_add_examples(Task *task, const Numbers *atoms, bool positive, const Source *source) {

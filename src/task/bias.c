@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 
-enum { MOST_GROUND_RULES = 2000000, MOST_MESSAGES = 20 };
+enum { MOST_GROUND_RULES = 2000000, MOST_GROUND_FACTS = 400000, MOST_MESSAGES = 20 };
 
 static bool take_weight_rule(bool choice, const uint32_t *heads, size_t head_count, int32_t bound,
                              const WeightedLiteral *body, size_t body_count, void *data) {
@@ -19,6 +19,9 @@ static bool take_weight_rule(bool choice, const uint32_t *heads, size_t head_cou
     program->atoms = MAX(program->atoms, rule.head);
     VEC_PUSH(program->rules, rule);
   }
+  if (!choice && !body_count && ++bias->ground_facts > MOST_GROUND_FACTS)
+    return run_bad_input(bias->run, bias->path, 0, "the bias grounds to more than %d facts",
+                         MOST_GROUND_FACTS);
   if (program->rules.count > MOST_GROUND_RULES)
     return run_bad_input(bias->run, bias->path, 0, "the bias grounds to more than %d rules",
                          MOST_GROUND_RULES);
@@ -122,6 +125,7 @@ static bool ground(Bias *bias) {
   static const GroundObserver observer = {.rule = take_rule, .weight_rule = take_weight_rule};
   const char *source = text_string(&bias->text);
   char *vocabulary = bias_vocabulary(bias);
+  bias->run->activity = "grounding the bias";
   /* Only a file that clingo opens itself can include its neighbours. */
   bool grounded =
       clingo_control_new(NULL, 0, take_message, bias, MOST_MESSAGES, &bias->control) &&
@@ -133,6 +137,7 @@ static bool ground(Bias *bias) {
       clingo_control_ground(bias->control, &(ProgramPart){.name = "base"}, 1, NULL, NULL) &&
       take_atoms(bias);
   free(vocabulary);
+  run_end_activity(bias->run);
   if (grounded || run_stopped(bias->run))
     return grounded;
   if (!bias->log.count)
@@ -152,7 +157,7 @@ Bias *bias_ground_text(Run *run, Terms *terms, const char *path, Text text) {
 
 Bias *bias_ground(Run *run, Terms *terms, const char *path) {
   Text text = {0};
-  if (file_read(run, path, &text))
+  if (file_read(run, path, &text) && check_program_text(run, path, &text, MAX_TERM_DEPTH))
     return bias_ground_text(run, terms, path, text);
   VEC_FREE(text);
   return NULL;

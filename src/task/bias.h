@@ -40,6 +40,7 @@ typedef struct Bias {
   Facts facts;        /* a tuple is a compound named '' */
   VEC(OpenAtom) open; /* the atoms that are not facts */
   GroundProgram program;
+  size_t ground_facts;
   Control *control;
   Text log;
 } Bias;

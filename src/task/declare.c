@@ -130,24 +130,30 @@ static bool declare_predicates(Task *task, const char *keyword, bool in_head) {
   return true;
 }
 
-typedef bool (*Annotate)(Task *task, Signature *signature, const Term *parts, size_t line);
+static size_t line_of(const Task *task, const char *keyword, Term name) {
+  return bias_line(task->bias, keyword, term_string(task->terms, name));
+}
 
-static bool give_types(Task *task, Signature *signature, const Term *parts, size_t line) {
+typedef bool (*Annotate)(Task *task, Signature *signature, const Term *parts);
+
+static bool give_types(Task *task, Signature *signature, const Term *parts) {
   for (size_t i = 0; i < signature->arity; i++)
     if (!types_agree(signature->types[i], parts[i]))
-      return run_bad_input(task->run, task->bias->path, line, "%s is given two different types",
+      return run_bad_input(task->run, task->bias->path, line_of(task, "type", signature->name),
+                           "%s is given two different types",
                            term_string(task->terms, signature->name));
   memcpy(signature->types, parts, signature->arity * sizeof *parts);
   return true;
 }
 
-static bool give_directions(Task *task, Signature *signature, const Term *parts, size_t line) {
+static bool give_directions(Task *task, Signature *signature, const Term *parts) {
   Mode inputs = 0;
   for (size_t i = 0; i < signature->arity; i++)
     if (term_is(task->terms, parts[i], "in", 0))
       inputs |= 1U << i;
     else if (!term_is(task->terms, parts[i], "out", 0))
-      return run_bad_input(task->run, task->bias->path, line, "a direction is in or out");
+      return run_bad_input(task->run, task->bias->path, line_of(task, "direction", signature->name),
+                           "a direction is in or out");
   /* As in Popper, an argument is an input if any declaration says so. */
   signature->inputs |= inputs;
   signature->directed = true;
@@ -170,13 +176,12 @@ static bool declare_tuples(Task *task, const char *keyword, Annotate annotate) {
     bool tuple = term_is(terms, args[1], "", term_arity(terms, args[1]));
     size_t arity = tuple ? term_arity(terms, args[1]) : 1;
     const char *name = term_string(terms, args[0]);
-    size_t line = bias_line(task->bias, keyword, name);
     Signature *signature = task_signature(task, args[0], arity);
-    if (signature && !annotate(task, signature, tuple ? term_args(terms, args[1]) : args + 1, line))
+    if (signature && !annotate(task, signature, tuple ? term_args(terms, args[1]) : args + 1))
       return false;
     if (!signature && is_named(task, args[0]))
       run_warn(task->run, "%s:%zu: this %s is ignored: %s is not declared with %zu arguments",
-               task->bias->path, line, keyword, name, arity);
+               task->bias->path, line_of(task, keyword, args[0]), keyword, name, arity);
   }
   return true;
 }

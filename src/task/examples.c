@@ -44,10 +44,14 @@ static bool ask_for_examples(Run *run, Terms *terms, Prolog *prolog, const Sourc
   FactTable answers = {.name = term_atom(terms, label), .arity = 1};
   const FactTable *held = prolog_facts(prolog, answers.name, 1);
   Text error = {0};
-  bool taken = held || !prolog_definition(prolog, answers.name, 1) ||
-               prolog_all_answers(prolog, &answers, &error) ||
-               run_bad_input(run, source->path, 0, "%s/1 did not finish: %s", label,
-                             error.count ? error.items : "an example is too large");
+  run->activity = "listing the examples";
+  bool taken =
+      held || !prolog_definition(prolog, answers.name, 1) ||
+      prolog_all_answers(prolog, &answers, &error) ||
+      run_bad_input(run, source->path, 0, "%s/1 did not finish: %s", label,
+                    error.count ? error.items
+                                : "an example is cyclic, nested too deeply, or full of variables");
+  run_end_activity(run);
   append_cells(atoms, held ? held : &answers);
   VEC_FREE(answers.cells);
   VEC_FREE(error);

@@ -1,0 +1,114 @@
+"""Unruly backgrounds, input past the limits, and a system that refuses."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+
+from support.product import BIAS, BK, EXS, InFolder, command, lakatos, rules
+
+SOLUTION = ["f(A) :- p(A,B), q(B)."]
+DEEP = "g(" * 10001 + "a" + ")" * 10001
+# A space too large to finish, in which the positive f(1) is soon covered.
+ENDLESS = {
+    "bias": "head_pred(f,1). body_pred(one,1). body_pred((s;t;u),2). max_vars(9). max_body(14).",
+    "bk": "one(1). " + "".join(f"{p}({n},{(n * k + j) % 23}). " for n in range(23) for j in (1, 2)
+                               for p, k in (("s", 2), ("t", 3), ("u", 5)))
+          + "".join(f"{p}({n},5). " for n in ("twin", "other") for p in "stu"),
+    "exs": "pos(f(1)). pos(f(twin)). neg(f(other))."}
+
+
+class Backgrounds(InFolder):
+    def test_a_predicate_that_misbehaves_is_passed_over(self):
+        bodies = ["r0(X), r0(X)", "halt", "system:halt(3)", "abort", "read(_), fail",
+                  "length(L,1000000000), L = [_|_]", "print(X), told, write(X), nl, fail",
+                  "shell('echo noise'), fail", "Y = g(Y), X = Y"]
+        self.task(bk=BK + "".join(f"r{n}(X) :- {body}.\n" for n, body in enumerate(bodies)),
+                  bias=BIAS + "".join(f"body_pred(r{n},1). direction(r{n},(in,)). "
+                                      for n in range(len(bodies))))
+        self.assertEqual(rules(self.report("learn", self.folder)), SOLUTION)
+
+    def test_directives_may_print_and_halt(self):
+        self.task(bk=f":- writeln(noise), halt.\n{BK}:- initialization(halt(1)).\n")
+        report = self.report("learn", self.folder)
+        self.assertEqual(rules(report), SOLUTION)
+        self.assertRegex(report["stderr"], r"(?s)bk.pl:1: .*halt.*bk.pl:3: .*halt")
+
+    def test_loading_that_never_ends(self):
+        for files, activity in (
+                ({"bk": ":- sleep(100)."}, "directives"),
+                ({"exs": "pos(f(a)) :- repeat, fail."}, "examples"),
+                ({"bias": BIAS + "n(1..2000). m :- n(A), n(B), n(C), A+B+C < 0."}, "grounding")):
+            report = self.report("learn", self.task(**files), "--timeout", 0.5, status=1)
+            self.assertEqual((report["status"], report["size"]), ("timeout", 0))
+            self.assertIn(activity, report["stderr"])
+
+    def test_a_term_that_overflows_the_c_stack(self):
+        self.task(bk="""deep(0,a) :- !.
+                        deep(N,g(T,x)) :- M is N - 1, deep(M,T).
+                        :- deep(500000,T), assertz(kept(T)).""")
+        self.assertEqual(self.report("learn", self.folder, status=1)["status"], "memory")
+
+    def test_the_memory_limit(self):
+        self.task(bk=":- numlist(1,100000,L), repeat, assertz(kept(L)), fail.")
+        report = self.report("learn", self.folder, "--memory", 100, status=1)
+        self.assertEqual(report["status"], "memory")
+
+
+class Limits(InFolder):
+    def test_input_past_a_limit_is_refused(self):
+        for files, *parts in (
+                ({"bk": f"{BK}q({DEEP})."}, "bk.pl:2:", "10000 deep"),
+                ({"bias": f"{BIAS}x({DEEP})."}, "bias.pl:2:", "10000 deep"),
+                ({"bias": BIAS + "\0"}, "bias.pl:2:", "NUL"),
+                ({"exs": EXS + "pos(f(L)) :- L = [a|L]."}, "exs.pl:", "cyclic"),
+                ({"bias": BIAS + "body_pred(w,13)."}, "bias.pl:2:", "0 to 12"),
+                ({"bias": BIAS + "max_vars(33)."}, "bias.pl:2:", "to 32"),
+                ({"bias": BIAS + "body_pred(w(1..20001),1)."}, "more than 20000 predicates"),
+                ({"bias": BIAS + "n(0). n(X+1) :- n(X)."}, "more than 400000 facts")):
+            self.assert_refused(lakatos("learn", self.task(**files)), *parts)
+
+    def test_a_file_too_large(self):
+        os.truncate(self.task() / "bk.pl", (2 << 30) + 1)
+        self.assert_refused(lakatos("learn", self.folder), "bk.pl: the file is larger than 2 GB")
+
+
+class System(InFolder):
+    def test_a_full_disk_leaves_the_old_file(self):
+        output = self.write("out/program.pl", "old")
+        done = subprocess.run(command("learn", self.task(), "--output", output), text=True,
+                              capture_output=True,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)))
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("program.pl: cannot write", done.stderr)
+        self.assertIn(SOLUTION[0], done.stdout)
+        self.assertEqual([file.read_text() for file in output.parent.iterdir()], ["old"])
+
+    def test_a_closed_pipe(self):
+        reading, writing = os.pipe()
+        os.close(reading)
+        done = subprocess.run(command("learn", self.task()), stdout=writing, stderr=subprocess.PIPE)
+        os.close(writing)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"cannot write the output", done.stderr)
+
+    def interrupted(self, number, cue):
+        output = self.folder / "program.pl"
+        words = command("learn", self.folder, "--json", "--verbose", "--output", output)
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+            next(line for line in running.stderr if cue in line)
+            running.send_signal(number)
+            report = json.loads(running.communicate(timeout=30)[0])
+        self.assertEqual((running.returncode, report["status"]), (1, "interrupted"))
+        self.assertEqual(output.read_text(), report["program"])
+        return report
+
+    def test_a_signal_during_the_search_gives_the_best_program(self):
+        self.task(**ENDLESS)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            self.assertEqual(self.interrupted(number, b"errors 1")["tp"], 1)
+
+    def test_a_signal_during_loading(self):
+        self.task(bias=BIAS + "cue.", bk=":- sleep(100).")
+        self.assertEqual(self.interrupted(signal.SIGTERM, b"cue")["size"], 0)
