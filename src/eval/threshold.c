@@ -62,23 +62,26 @@ static double round_to_power(double number, int power) {
   return power < 0 ? round(number * scale) / scale : round(number / scale) * scale;
 }
 
-double level_between(const Terms *terms, const Predicate *predicate, double excluded,
-                     double admitted) {
-  /* How far rounding may move the threshold, as a share of the gap. */
+double round_between(double low, double high, bool whole) {
+  /* How far rounding may move the number, as a share of the gap. */
   static const double PLAY = 0.1;
   enum { FINEST_POWER = -22 };
+  double middle = low / 2 + high / 2, play = PLAY * high - PLAY * low;
+  int coarsest = (int)ceil(log10(fmax(fmin(play, DBL_MAX), DBL_MIN))) + 1;
+  for (int power = MAX(coarsest, 0); power >= (whole ? 0 : FINEST_POWER); power--) {
+    double number = round_to_power(middle, power);
+    if (number > low && number <= high && (fabs(number - middle) <= play || (whole && !power)))
+      return number;
+  }
+  return whole ? floor(high) : high;
+}
+
+double level_between(const Terms *terms, const Predicate *predicate, double excluded,
+                     double admitted) {
   Levels allowed = allowed_levels(predicate);
   double high = fmin(admitted, allowed.highest);
   /* With nothing to exclude, the gap is taken to be as wide as the number. */
   double low = isinf(excluded) ? high - fmax(fabs(high), 1) : excluded;
-  low = fmax(low, nextafter(allowed.lowest, -INFINITY));
-  double middle = low / 2 + high / 2, play = PLAY * high - PLAY * low;
-  bool whole = takes_integers(terms, predicate);
-  int coarsest = (int)ceil(log10(fmax(fmin(play, DBL_MAX), DBL_MIN))) + 1;
-  for (int power = MAX(coarsest, 0); power >= (whole ? 0 : FINEST_POWER); power--) {
-    double level = round_to_power(middle, power);
-    if (level > low && level <= high && (fabs(level - middle) <= play || (whole && !power)))
-      return level;
-  }
-  return whole ? floor(high) : high;
+  return round_between(fmax(low, nextafter(allowed.lowest, -INFINITY)), high,
+                       takes_integers(terms, predicate));
 }

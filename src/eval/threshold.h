@@ -28,7 +28,9 @@ void threshold_loosen(const Predicate *predicate, Literal *literal);
  * bounds allow none. */
 double level_excluding(const Terms *terms, const Predicate *predicate, Term value);
 double level_admitting(const Terms *terms, const Predicate *predicate, Term value);
-/* A level of few digits midway between a value to exclude and a value to admit. */
+/* A number of few digits near the middle, above `low` and no higher than `high`. */
+double round_between(double low, double high, bool whole);
+/* Such a level within the bounds, between a value to exclude and a value to admit. */
 double level_between(const Terms *terms, const Predicate *predicate, double excluded,
                      double admitted);
 

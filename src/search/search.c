@@ -77,9 +77,10 @@ static void qualify_proof(Search *search) {
     search->lower_bound = 0;
     run_warn(search->run, "the result is not proved: %s", vocabulary->omission);
   } else if (vocabulary->multipliers)
-    text_printf(&search->proviso,
-                "%sthe proof covers %zu multipliers: round numbers, and ratios in the positives",
-                search->proviso.count ? "; " : "", vocabulary->multipliers);
+    text_printf(
+        &search->proviso,
+        "%sthe proof covers %zu multipliers: round numbers, and those that the examples suggest",
+        search->proviso.count ? "; " : "", vocabulary->multipliers);
 }
 
 /* Only a search that ends in time goes on to the predicates that are slow to call. */

@@ -1,5 +1,6 @@
 /* The candidates for multipliers, and for thresholds that are not loose. */
 #include "eval/threshold.h"
+#include "space/slopes.h"
 #include "space/survey.h"
 #include "space/vocabulary.h"
 
@@ -15,8 +16,6 @@ enum {
   RATIO_SUPPORT = 3,
   MOST_RATIOS = 16
 };
-
-typedef VEC(double) Reals;
 
 typedef struct {
   Terms *terms;
@@ -44,17 +43,22 @@ static void offer_both_signs(Choosing *choosing, double number) {
   offer(choosing, number_term(choosing->terms, -number));
 }
 
-/* Only a threshold on a sum can use a slope that is nearly right, and that takes three literals. */
 static void offer_round_numbers(Choosing *choosing, bool slopes) {
+  static const double FRACTIONS[] = {0.5, 0.1,  0.2, 0.3, 0.4,  0.6,  0.7, 0.8,
+                                     0.9, 1.25, 1.5, 2.5, 0.01, 0.02, 0.05};
   bool whole = takes_integers(choosing->terms, choosing->base);
   for (int n = 1; n <= (slopes && whole ? 100 : 10); n++)
     offer_both_signs(choosing, n);
-  offer_both_signs(choosing, 0.5);
-  for (int power = 0; slopes && !whole && power < 4; power++)
-    for (int digits = 10; digits < 100; digits += digits < 20 ? 1 : digits < 50 ? 2 : 5) {
-      offer_both_signs(choosing, digits / pow(10, power + 1));
-      offer_both_signs(choosing, digits * pow(10, power));
-    }
+  for (size_t i = 0; i < (slopes ? COUNT_OF(FRACTIONS) : 1); i++)
+    offer_both_signs(choosing, FRACTIONS[i]);
+}
+
+static void offer_slopes(Choosing *choosing, Database *database) {
+  Reals slopes = fit_slopes(database, &choosing->base->signature);
+  bool whole = takes_integers(choosing->terms, choosing->base);
+  VEC_EACH (slope, slopes)
+    offer(choosing, number_term(choosing->terms, whole ? round(*slope) : *slope));
+  VEC_FREE(slopes);
 }
 
 typedef struct {
@@ -128,7 +132,11 @@ static void derive_products(Database *database, Predicate *base) {
   Bounds bounds = base->signature.bounds;
   bool finite = bounds.given && takes_integers(database->terms, base) &&
                 bounds.most - bounds.least <= MOST_INTEGERS;
-  offer_round_numbers(&choosing, database->task->limits.max_numeric > 2);
+  /* A half-plane takes a product, a sum and a threshold. */
+  bool slopes = database->task->limits.max_numeric > 2;
+  if (slopes)
+    offer_slopes(&choosing, database);
+  offer_round_numbers(&choosing, slopes);
   for (int n = 0; finite && n <= bounds.most - bounds.least; n++)
     offer(&choosing, number_term(database->terms, bounds.least + n));
   if (!finite) {

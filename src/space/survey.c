@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 
+#include <math.h>
+
 /* Work is counted in calls and answers. A predicate with few answers is called on nothing too. */
 enum { MOST_WORK = 400000, LEAST_SHARE = 500, FEW_ANSWERS = 16 };
 
@@ -13,15 +15,32 @@ typedef struct {
   uint32_t example;
   size_t first, fresh, end; /* the example's values; those from `fresh` on are last round's */
   long work_left;
+  double largest; /* no larger value is followed */
 } Walk;
 
+static double magnitude(const Terms *terms, Term term) {
+  double number;
+  return term_to_number(terms, term, &number) ? fabs(number) : term_node(terms, term)->size;
+}
+
+static void sight(Walk *walk, Term value, Term type) {
+  int unseen;
+  kh_put(sighted, walk->sighted, (uint64_t)value << 32 | type, &unseen);
+  if (unseen)
+    VEC_PUSH(walk->survey->values, (Sighting){value, type, walk->example});
+}
+
+/* A count that recursion builds up starts from a number that no example need lead to. */
 static void sight_row(Walk *walk, const Signature *signature, const Term *row) {
+  const Task *task = walk->survey->database->task;
   for (size_t i = 0; i < signature->arity; i++) {
-    int unseen = 0;
-    if (!term_is_open(row[i]))
-      kh_put(sighted, walk->sighted, (uint64_t)row[i] << 32 | signature->types[i], &unseen);
-    if (unseen)
-      VEC_PUSH(walk->survey->values, (Sighting){row[i], signature->types[i], walk->example});
+    if (term_is_open(row[i]) || magnitude(task->terms, row[i]) > walk->largest)
+      continue;
+    sight(walk, row[i], signature->types[i]);
+    bool counts = signature->in_head && task->limits.recursion &&
+                  term_kind(task->terms, row[i]) == TERM_INTEGER;
+    for (int64_t start = 0; counts && start <= 1; start++)
+      sight(walk, term_integer(task->terms, start), signature->types[i]);
   }
 }
 
@@ -57,10 +76,6 @@ static void call_on_values(Walk *walk, Predicate *predicate, Mode unfilled, bool
   }
 }
 
-static bool is_callable(const Predicate *predicate, Mode mode) {
-  return !(predicate->signature.inputs & ~mode) && predicate_usable(predicate, mode);
-}
-
 /* A call that binds more finds nothing new. */
 static bool binds_least(const Predicate *predicate, Mode mode) {
   if (!is_callable(predicate, mode))
@@ -86,12 +101,23 @@ static void call_in_each_mode(Walk *walk, Predicate *predicate) {
     }
 }
 
+static double largest_part(const Terms *terms, Term term) {
+  double largest = magnitude(terms, term);
+  for (size_t arity; (arity = term_arity(terms, term)); term = term_args(terms, term)[arity - 1])
+    for (size_t i = 0; i < arity; i++)
+      largest = fmax(largest,
+                     (i + 1 < arity ? largest_part : magnitude)(terms, term_args(terms, term)[i]));
+  return largest;
+}
+
+/* Past the depth of one rule, only calls go on. They take the example apart, or count down. */
 static void follow_example(Walk *walk, const Signature *head, const Example *example) {
   Survey *survey = walk->survey;
   const Task *task = survey->database->task;
   const Limits *limits = &task->limits;
-  size_t depth =
-      limits->recursion || limits->invention ? SIZE_MAX : MIN(limits->max_body, limits->max_vars);
+  size_t one_rule = MIN(limits->max_body, limits->max_vars);
+  size_t depth = limits->recursion || limits->invention ? SIZE_MAX : one_rule;
+  walk->largest = INFINITY;
   kh_clear(sighted, walk->sighted);
   walk->first = walk->fresh = survey->values.count;
   sight_row(walk, head, example->args);
@@ -99,6 +125,8 @@ static void follow_example(Walk *walk, const Signature *head, const Example *exa
                          walk->work_left >= 0 && !run_stopped(task->run);
        round++, walk->fresh = walk->end) {
     walk->end = survey->values.count;
+    if (round == one_rule)
+      walk->largest = largest_part(task->terms, example->atom);
     for (size_t id = 0; id < task->signatures.count; id++)
       if (is_background(&task->signatures.items[id]))
         call_in_each_mode(walk, survey->database->predicates.items[id]);

@@ -36,4 +36,8 @@ static inline bool is_background(const Signature *signature) {
   return signature->in_body && !signature->in_head && !signature->numerical;
 }
 
+static inline bool is_callable(const Predicate *predicate, Mode mode) {
+  return !(predicate->signature.inputs & ~mode) && predicate_usable(predicate, mode);
+}
+
 #endif

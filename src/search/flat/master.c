@@ -151,6 +151,7 @@ static void deepen(Master *master, long nodes) {
 static bool run_pass(Master *master, bool *improved) {
   double start = run_seconds(master->run);
   Pass pass = pricing_pass(&master->pricing);
+  master->nodes += pass.nodes;
   unsigned outcomes = admit_proposals(master, &pass);
   VEC_FREE(pass.proposals);
   RUN_TIME(master->run, generate, start);
@@ -234,11 +235,35 @@ static void use_bound(Master *master, bool complete, bool *improved) {
   pricing->prices.slack = (size_to_beat(master) - 1) * UNIT - total + 1;
 }
 
+/* Constants and thresholds give countless short rules that each cover a few positives by chance,
+ * and stage 1 would list them before it tried a longer one. So it takes turns with passes that look
+ * further, for rules that cover a good share. These prove nothing. */
+static bool scout(Master *master, bool *improved) {
+  enum { HEAD_START = 20000, TURNS = 8, SHARE = 4 };
+  Pricing *pricing = &master->pricing;
+  Prices *prices = &pricing->prices;
+  unsigned budget = SHARE * (master->reach + 2), longest = pricing->longest;
+  long nodes = master->nodes;
+  if (!pricing->space->extended || master->cutoff ||
+      master->scouted > HEAD_START + TURNS * (nodes - master->scouted) || budget > prices->count)
+    return false;
+  for (size_t i = 0; i < prices->count; i++)
+    prices->prices[i] = budget * UNIT / (int64_t)prices->count;
+  pricing->longest = MIN(master->reach + 1, pricing->space->openings.items[pricing->head].max_body);
+  size_t findings = master->pool.rules.count + pricing->sample;
+  run_pass(master, improved);
+  master->scouted += master->nodes - nodes;
+  master->reach += findings == master->pool.rules.count + pricing->sample;
+  pricing->longest = longest;
+  master->last_nodes = 0;
+  return true;
+}
+
 bool master_step(Master *master) {
   bool improved = false;
   Pricing *pricing = &master->pricing;
   if (!master->priced && price_uncovered(master)) {
-    if (run_pass(master, &improved))
+    if (!scout(master, &improved) && run_pass(master, &improved))
       give_up_on_priced(master);
     return improved;
   }

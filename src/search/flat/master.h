@@ -22,6 +22,8 @@ typedef struct {
   unsigned cutoff;  /* if not 0, only a smaller program that covers all it can is of use */
   bool falls_short; /* some positive is hopeless though it is no negative */
   bool finished;
+  unsigned reach;      /* of the next scouting pass */
+  long nodes, scouted; /* of all passes, and of those */
 } Master;
 
 /* Takes ownership of the examples. */

@@ -105,6 +105,7 @@ void explorer_tighten(Explorer *explorer, const Node *node) {
   VEC_PUSH(tightening.pending, setting);
   while (tightening.pending.count && !run_stopped(explorer->space->task->run)) {
     setting = tightening.pending.items[--tightening.pending.count];
+    explorer->pass.nodes++;
     Witness witness = apply(&tightening, &setting) ? refute(&tightening, &setting) : NULL;
     if (witness)
       branch(&tightening, &setting, witness);
