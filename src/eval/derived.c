@@ -104,9 +104,11 @@ static Predicate *derive_computed(Database *database, Signature signature, size_
 
 Predicate *derive_negation(Database *database, Predicate *positive) {
   size_t arity = positive->signature.arity;
-  Predicate *predicate = derive_computed(
-      database, narrow(&positive->signature, (Mode)low_bits(arity)), arity,
-      positive->base ? positive->base : positive, positive->fixed, positive->constants);
+  Signature signature = narrow(&positive->signature, (Mode)low_bits(arity));
+  signature.in_head = positive->signature.in_head;
+  Predicate *predicate =
+      derive_computed(database, signature, arity, positive->base ? positive->base : positive,
+                      positive->fixed, positive->constants);
   predicate->denied = positive;
   return predicate;
 }

@@ -13,6 +13,7 @@
 Predicate *derive_with_constants(Database *database, Predicate *base, Mode fixed, const Term *row,
                                  Answers matching);
 Predicate *derive_guard(Database *database, Predicate *head, Mode fixed, const Term *row);
+/* That of a head is a call, which only tabling can answer. */
 Predicate *derive_negation(Database *database, Predicate *positive);
 /* Only a multiplication takes a number. */
 Predicate *derive_numerical(Database *database, Predicate *base, Term multiplier);

@@ -39,6 +39,7 @@ typedef struct Table {
   Answer *first, **end;
   uint32_t place; /* in `unsettled`, from 1 */
   bool complete;
+  bool denied; /* a negated call has asked it */
   double work; /* the steps that plain Prolog would take */
 } Table;
 
@@ -210,17 +211,29 @@ static inline bool bind_answer(const Stage *stage, const Answer *answer, Term *v
   return true;
 }
 
+/* The program is stratified, so the table of a negated call is complete. */
+static bool pass_negation(const Position *position, Table *called) {
+  static const Answer NO_PREMISE = {.rule = SIZE_MAX};
+  called->denied = true;
+  position->activation->premises[position->stage] = (Answer *)&NO_PREMISE;
+  return !called->first &&
+         run_stage((Position){position->activation, position->stage + 1, position->ways});
+}
+
 static bool make_call(const Position *position, const Stage *stage) {
   Activation *activation = position->activation;
   Tabling *tabling = activation->tabling;
   Term args[MAX_ARITY];
   for (size_t i = 0; i < stage->call->arity; i++)
     args[i] = stage->style.bound >> i & 1 ? activation->values[stage->call->args[i]] : NO_TERM;
+  Predicate *predicate = database_predicate(tabling->solver.database, stage->call);
   Table *called =
-      call(tabling, database_predicate(tabling->solver.database, stage->call), stage->style, args);
+      call(tabling, predicate->denied ? predicate->denied : predicate, stage->style, args);
   if (tabling->end)
     return tabling->end != GOAL_DIVERGED || record_instance(activation, stage->settled);
   activation->table->work += position->ways * called->work;
+  if (predicate->denied)
+    return pass_negation(position, called);
   for (Answer *answer = called->first; answer; answer = answer->next) {
     activation->premises[position->stage] = answer;
     tabling->steps++;
@@ -458,6 +471,15 @@ void tabling_trace(Tabling *tabling, Trace *trace) {
   VEC_APPEND(*trace, tabling->stack.items, tabling->stack.count);
   tabling->traces += 1 + (tabling->traces == UINT32_MAX);
   trace_answer(tabling, (Answer *)tabling->last_answer, trace);
+}
+
+void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace) {
+  tabling->traces += 1 + (tabling->traces == UINT32_MAX);
+  VEC_EACH (table, tabling->tables) {
+    Answer *answer = (*table)->denied ? (*table)->first : NULL;
+    if (answer && answer->rule < WORD_BITS && (rules >> answer->rule & 1))
+      trace_answer(tabling, answer, trace);
+  }
 }
 
 bool tabling_would_fire(Tabling *tabling, Callable *rule) {

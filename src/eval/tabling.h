@@ -65,6 +65,8 @@ void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool 
 GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits);
 /* Appends the instances that proved the last goal or made it diverge. They last until a start. */
 void tabling_trace(Tabling *tabling, Trace *trace);
+/* Appends the proofs, of those that end in one of `rules`, that made a negated call fail. */
+void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace);
 /* Whether another rule could matter to a call made since the start: a rule without calls gives it
  * a new answer, or one with calls gets as far as its first. */
 bool tabling_would_fire(Tabling *tabling, Callable *rule);

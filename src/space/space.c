@@ -8,14 +8,14 @@
 enum { MOST_MOVES = 200000 };
 
 static bool is_head(const Space *space, const Predicate *predicate) {
-  return predicate->signature.in_head ||
-         (predicate->id >= space->task->signatures.count && !predicate->base);
+  return !predicate->base &&
+         (predicate->signature.in_head || predicate->id >= space->task->signatures.count);
 }
 
 static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bool calls_heads) {
   const Signature *signature = &predicate->signature;
   if (predicate->base)
-    return signature->in_body;
+    return signature->in_body && (calls_heads || !signature->in_head);
   if (is_head(space, predicate))
     return calls_heads && (signature->in_body || space->task->limits.recursion);
   if (signature->numerical || signature->must_be_constant)

@@ -138,17 +138,27 @@ static inline bool move_opens(const Draft *draft, const Move *move) {
   return move->fresh || (move->uses & ~draft->safe);
 }
 
+static inline VarSet draft_missing_head(const Space *space, const Draft *draft) {
+  return space_opening(space, draft)->required & ~draft->used;
+}
+
 /* The variables that the body must still mention: the head's, and unread results. */
 static inline VarSet draft_missing(const Space *space, const Draft *draft) {
-  return (space_opening(space, draft)->required & ~draft->used) | draft->unread;
+  return draft_missing_head(space, draft) | draft->unread;
 }
 
 /* Whether the draft has a metarule's shape, or with `more` not NULL, could with that literal. */
 bool draft_has_shape(const Space *space, const Draft *draft, const Literal *more);
 
+/* Whether the draft has a body, connected to the head, that mentions what it must of the head. */
+static inline bool draft_well_formed(const Space *space, const Draft *draft) {
+  return draft->rule.length && !draft_missing_head(space, draft) &&
+         !(draft->used & ~draft->attached);
+}
+
 /* Whether the draft is a rule of the space, but for the constraints. */
 static inline bool draft_complete(const Space *space, const Draft *draft) {
-  return draft->rule.length && !draft_missing(space, draft) && !(draft->used & ~draft->attached) &&
+  return draft_well_formed(space, draft) && !draft->unread &&
          (!space->task->metarules.count || draft_has_shape(space, draft, NULL));
 }
 
