@@ -194,4 +194,6 @@ void choose_branches(Explorer *explorer, Node *node) {
       explorer->moves.items[kept++] = *move;
   explorer->moves.count = kept;
   store_moves(explorer, node);
+  if (node->branch_count)
+    node_index_moves(explorer, node);
 }

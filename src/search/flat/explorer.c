@@ -144,17 +144,16 @@ Verdict explorer_judge(Explorer *explorer, Node *node, Extension *extension) {
 
 /* A later branch need not consider an earlier one's literal: the earlier subtree holds, up to
  * renaming, every rule that has it. */
-static void inherit_moves(Explorer *explorer, const Node *parent, size_t branch, const Node *node,
-                          uint8_t unchanged) {
+static void inherit_moves(Explorer *explorer, const Node *node, uint8_t unchanged) {
+  const Node *parent = node->parent;
   const Space *space = explorer->space;
-  size_t first = pruning_on(space->task->run, PRUNE_SIBLINGS) ? branch : 0;
   /* A last literal must mention all that is missing, and only a fresh slot takes a new variable. */
   VarSet missing = draft_missing(space, &node->draft),
          old = (VarSet)low_bits(parent->draft.rule.variables);
   if (missing && explorer_wants(explorer, node->cover, node->draft.rule.length + 2U))
     missing = 0;
   explorer->moves.count = 0;
-  for (size_t i = first; i < parent->move_count; i++) {
+  for (size_t i = node->first_open; i < parent->move_count; i++) {
     Move move = parent->moves[i];
     if (missing & ~move.uses & (move.fresh ? old : ~0U))
       continue;
@@ -175,7 +174,10 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   explorer->pass.nodes++;
   Node *node = arena_allocate(explorer->arena, 1, sizeof *node);
   draft_extend(explorer->space, &parent->draft, move, &node->draft);
-  if (draft_unfolds_away(explorer->space, &explorer->scratch, &node->draft) ||
+  node->parent = parent;
+  node->first_open = pruning_on(explorer->space->task->run, PRUNE_SIBLINGS) ? branch : 0;
+  if (!explorer_find_copies(explorer, node) ||
+      draft_unfolds_away(explorer->space, &explorer->scratch, &node->draft) ||
       lists_an_example(explorer, &node->draft, move->cover))
     return NULL;
   node->cover = move->cover;
@@ -194,7 +196,8 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
     explorer_tighten(explorer, node);
   if (!explorer_wants(explorer, node->cover, length + 1))
     return NULL;
-  inherit_moves(explorer, parent, branch, node, unchanged);
+  inherit_moves(explorer, node, unchanged);
+  explorer_apply_copies(explorer, node);
   choose_branches(explorer, node);
   return node->branch_count ? node : NULL;
 }

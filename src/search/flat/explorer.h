@@ -8,12 +8,14 @@
 #include "eval/solve.h"
 #include "search/flat/pricing.h"
 
-enum { NEGATIVE_WITNESSES = 8, REFILL = 4 };
+enum { NEGATIVE_WITNESSES = 8, REFILL = 4, MOST_COPIES = 32 };
 
 typedef const Term *Witness;
 
-typedef struct {
+typedef struct Node {
   Draft draft;
+  const struct Node *parent;
+  size_t first_open; /* the parent's moves before this are left to earlier branches */
   Word cover;
   const Witness *positives; /* NULL for one that an unfinished call leaves in doubt */
   Witness negatives[NEGATIVE_WITNESSES];
@@ -22,7 +24,15 @@ typedef struct {
   Move *moves;       /* the branches come first */
   const Witness **branch_positives;
   size_t move_count, branch_count;
+  uint32_t *lookup, lookup_mask; /* a hash table of the moves, numbered from 1 */
 } Node;
+
+/* An ancestor's body, renamed, within the body of the node being made. */
+typedef struct {
+  const Node *ancestor;
+  size_t first_open;
+  uint8_t originals[MAX_VARS];
+} Copy;
 
 typedef struct {
   Move move;
@@ -43,6 +53,8 @@ typedef struct {
   Arena levels[MAX_BODY + 1];
   Moves moves;
   VEC(Branch) branches;
+  Copy copies[MOST_COPIES];
+  size_t copy_count;
 } Explorer;
 
 void explorer_init(Explorer *explorer, const Pricing *pricing);
@@ -74,6 +86,12 @@ typedef enum { GROW, CLOSE } Verdict;
 Verdict explorer_judge(Explorer *explorer, Node *node, Extension *extension);
 /* Proposes the wanted consistent rules that a complete draft with loose thresholds stands for. */
 void explorer_tighten(Explorer *explorer, const Node *node);
+
+/* Returns false if a renaming of the node's body comes earlier in the search, or is not wanted. */
+bool explorer_find_copies(Explorer *explorer, const Node *node);
+/* Narrows `explorer->moves` by what the copies show. */
+void explorer_apply_copies(Explorer *explorer, const Node *node);
+void node_index_moves(Explorer *explorer, Node *node);
 
 /* Chooses the node's branches from `explorer->moves`, and stores both in the node. */
 void choose_branches(Explorer *explorer, Node *node);
