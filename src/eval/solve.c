@@ -140,6 +140,7 @@ static inline Truth run(Search search, const Plan *plan, Term *values) {
     arrive(&search);
   if (search.met_open)
     restart_open(&search, plan);
+  search.solver->steps += MOST_STEPS - search.steps_left;
   return search.found ? YES : search.unknown ? UNKNOWN : NO;
 }
 

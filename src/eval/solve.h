@@ -15,10 +15,11 @@ typedef enum { NO, YES, UNKNOWN } Truth;
 typedef struct {
   Database *database;
   Unifier unifier;
+  long steps; /* the answers tried so far */
 } Solver;
 
 static inline Solver solver_new(Database *database) {
-  return (Solver){database, {.terms = database->terms}};
+  return (Solver){database, .unifier = {.terms = database->terms}};
 }
 static inline void solver_free(Solver *solver) { unifier_free(&solver->unifier); }
 

@@ -17,16 +17,24 @@ static json_t *rule_list(const Search *search) {
   return rules;
 }
 
+static void write_score(Text *text, const Search *search, const Solution *solution) {
+  Confusion score = solution->score;
+  text_printf(text, "%% size %u, tp %zu, fn %zu, ", program_size(&solution->program), score.tp,
+              score.fn);
+  if (search->cost.kind == COST_POSITIVE)
+    text_printf(text, "entails %zu of %zu unlabelled atoms\n", score.fp, score.fp + score.tn);
+  else
+    text_printf(text, "tn %zu, fp %zu\n", score.tn, score.fp);
+}
+
 static void write_status(Text *text, const Search *search) {
-  Confusion score = search->best.score;
   bool fits = search->cost.kind == COST_FIT, proved = search->status == OPTIMAL;
   text_printf(text, "%% %s\n",
               proved && !fits ? "optimal: no program in the space costs less"
                               : STATUSES[search->status].meaning);
   if (search->proviso.count && search->status != UNFINISHED)
     text_printf(text, "%% %s\n", search->proviso.items);
-  text_printf(text, "%% size %u, tp %ld, fn %ld, tn %ld, fp %ld\n",
-              program_size(&search->best.program), score.tp, score.fn, score.tn, score.fp);
+  write_score(text, search, &search->best);
   if (fits)
     return;
   double cost = search_shown_cost(search), bound = search_shown_bound(search);
@@ -50,12 +58,53 @@ static void add_cost(json_t *fields, const Search *search) {
   json_object_set_new(fields, "gap", json_figure(cost - bound));
 }
 
+/* The other optimal programs are comments, so that the file still loads as one program. */
+static void write_ties(Text *text, const Search *search) {
+  text_printf(text, "\n%% %s%zu optimal program%s\n", search->all_ties ? "" : "at least ",
+              search->ties.count + 1, search->ties.count ? "s; the others follow" : "");
+  VEC_EACH (tie, search->ties) {
+    text_add(text, "\n");
+    write_score(text, search, tie);
+    VEC_EACH (clause, tie->program.clauses) {
+      text_add(text, "% ");
+      write_program_clause(text, search->task->terms, clause);
+      text_add(text, "\n");
+    }
+  }
+}
+
+static void append_program(json_t *list, const Search *search, const Solution *solution) {
+  Text text = {0};
+  write_program(&text, search->task->terms, &solution->program);
+  json_array_append_new(list, json_string(text_string(&text)));
+  VEC_FREE(text);
+}
+
+static void add_ties(json_t *fields, const Search *search) {
+  json_t *programs = json_array();
+  append_program(programs, search, &search->best);
+  VEC_EACH (tie, search->ties)
+    append_program(programs, search, tie);
+  json_object_set_new(fields, "optimal_programs", programs);
+  json_object_set_new(fields, "all_listed", json_boolean(search->all_ties));
+}
+
+/* Unlabelled atoms are not negatives. */
+static void add_unlabelled(json_t *fields, Confusion score) {
+  json_object_update_new(fields, json_pack("{si si sI sI}", "tn", 0, "fp", 0, "entailed",
+                                           (json_int_t)score.fp, "unlabelled",
+                                           (json_int_t)score.fp + (json_int_t)score.tn));
+}
+
 void publish_solution(const Search *search) {
   const Solution *best = &search->best;
   Confusion score = best->score;
+  bool lists_ties = search->run->options.all_opt && search->status == OPTIMAL;
   Text text = {0};
   write_status(&text, search);
   write_program(&text, search->task->terms, &best->program);
+  if (lists_ties)
+    write_ties(&text, search);
   declare_encoding(&text);
   json_t *fields = allocated(json_pack(
       "{ss ss? si sI sI sI sI so sf}", "program", text.items, "status",
@@ -63,6 +112,10 @@ void publish_solution(const Search *search) {
       (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn, "fp",
       (json_int_t)score.fp, "rules", rule_list(search), "seconds", run_seconds(search->run)));
   add_cost(fields, search);
+  if (lists_ties)
+    add_ties(fields, search);
+  if (search->cost.kind == COST_POSITIVE)
+    add_unlabelled(fields, score);
   if (search->proviso.count)
     json_object_set_new(fields, "proviso", json_string(search->proviso.items));
   bool solved = search->cost.kind != COST_FIT || !confusion_errors(score);

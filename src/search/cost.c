@@ -83,6 +83,9 @@ bool cost_of_task(const Task *task, Cost *cost) {
     weigh_errors(options, (double)positives, (double)negatives, cost);
   if (cost->kind != COST_MDL && cost->kind != COST_POSITIVE)
     put_size_last(positives, negatives, cost);
+  /* Programs of any size may have the same errors, so only the smallest are listed. */
+  if (options->all_opt)
+    cost->grain = 1;
   return true;
 }
 

@@ -1,8 +1,9 @@
 #include "search/search.h"
 
 #include "prolog/plain.h"
-#include "search/fit.h"
 #include "search/functional.h"
+#include "search/strategy.h"
+#include "search/unlabelled.h"
 #include "space/vocabulary.h"
 #include "task/unfold.h"
 
@@ -44,10 +45,17 @@ static bool within_bounds(const Options *options, const Program *program) {
          (!options->max_literals || program_size(program) <= options->max_literals);
 }
 
+void search_dress(const Search *search, Program *program) {
+  task_unfold(search->task, program);
+  declare_targets(search->task, program);
+}
+
 void search_offer(Search *search, Solution solution) {
   Price price = cost_price(&search->cost, program_size(&solution.program), solution.score.fn,
                            solution.score.fp);
   task_unfold(search->task, &solution.program);
+  if (!within_bounds(&search->run->options, &solution.program))
+    search->refused = MIN(search->refused, price);
   if (price >= search->price || !within_bounds(&search->run->options, &solution.program) ||
       (search->functional && !functional_admits(search, &solution))) {
     program_free(&solution.program);
@@ -83,20 +91,27 @@ static void qualify_proof(Search *search) {
         search->proviso.count ? "; " : "", vocabulary->multipliers);
 }
 
+static void forget_ties(Search *search) {
+  VEC_EACH (tie, search->ties)
+    program_free(&tie->program);
+  VEC_FREE(search->ties);
+}
+
 /* Only a search that ends in time goes on to the predicates that are slow to call. */
 static void search_cheap_first(Search *search) {
   if (database_defer_costly(search->database)) {
     run_note(search->run, "too slow for the time limit, and so tried last: %s",
              search->database->deferred.items);
-    search_for_fit(search);
+    search_by_cost(search);
     search->status = UNFINISHED;
     VEC_FREE(search->proviso);
+    forget_ties(search);
     if (run_stopped(search->run))
       return;
     database_free(search->database);
     search->database = database_new(search->task);
   }
-  search_for_fit(search);
+  search_by_cost(search);
 }
 
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
@@ -104,12 +119,15 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   double start = run_seconds(run);
   *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
-  if (!cost_of_task(task, &search->cost))
-    return;
-  if (run->options.functional_test)
-    search_functional(search, search_for_fit);
-  else
-    search_cheap_first(search);
+  Examples *negatives = cost_kind(task) == COST_POSITIVE ? unlabelled_substitute(task) : NULL;
+  if (cost_of_task(task, &search->cost)) {
+    if (run->options.functional_test)
+      search_functional(search, search_by_cost);
+    else
+      search_cheap_first(search);
+  }
+  if (negatives)
+    unlabelled_restore(task, negatives);
   qualify_proof(search);
   if (search->price != NO_PRICE)
     report(search);
@@ -117,6 +135,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
 
 void search_free(Search *search) {
   program_free(&search->best.program);
+  forget_ties(search);
   VEC_FREE(search->proviso);
   database_free(search->database);
 }

@@ -12,6 +12,10 @@ typedef struct {
   Term missed[5]; /* for a diagnosis: the first positives that it misses, and then NO_TERM */
 } Solution;
 
+enum { MOST_OPTIMA = 100 };
+/* The choices of --search. */
+enum { SEARCH_EXACT, SEARCH_HEURISTIC };
+
 /* HEURISTIC: the search ended by itself, without a proof. */
 typedef enum { UNFINISHED, OPTIMAL, NO_SOLUTION, HEURISTIC } SearchStatus;
 
@@ -23,8 +27,11 @@ typedef struct Search {
   Solution best;
   Price price;       /* of `best`; NO_PRICE before the first offer */
   Price lower_bound; /* on the price; that of a program that fits is its size */
+  Price refused;     /* the least of the programs that were too big to accept */
   SearchStatus status;
-  Text proviso; /* the limits that a proof is relative to, if any beyond the bias */
+  VEC(Solution) ties; /* with --all-opt, the other optimal programs */
+  bool all_ties;      /* there are no more */
+  Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
   struct Functional *functional; /* set while --functional-test applies */
   /* Called when `best` improves, and at the end. */
   void (*report)(const struct Search *search);
@@ -45,6 +52,12 @@ void search_free(Search *search);
 /* Takes the solution, and keeps it if it costs less than the best and is within --max-rules and
  * --max-literals. Adds the declarations that the targets need. */
 void search_offer(Search *search, Solution solution);
+/* Takes a solution that costs the same as the best, and lists it. False if the list is full. */
+bool search_offer_tie(Search *search, Solution solution);
+/* Once the list has the best's equals, and the best itself in some form, leaves only the others. */
+void search_settle_ties(Search *search);
+/* Puts a program in the task's own words, with the declarations that the targets need. */
+void search_dress(const Search *search, Program *program);
 void search_bound(Search *search, Price lower_bound);
 /* The best price, and the lower bound, as users count them. */
 double search_shown_cost(const Search *search);

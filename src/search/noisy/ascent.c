@@ -1,0 +1,228 @@
+/* Dual ascent. Each positive in turn, scarcest first, is given a price that every choice of rules
+ * must pay: as that positive's error, or else through the rule that covers it. Such a rule pays out
+ * of its size, unless it covers one of a few negatives that are set aside for this positive, whose
+ * errors then pay. No error and no size is spent twice, so the prices sum to a lower bound.
+ *
+ * Setting negatives aside is what makes the bound tight on noisy data, where the rules that cover a
+ * positive tend to cover the same negatives. */
+#include "search/noisy/ascent.h"
+
+enum { MOST_GROUPS = 4 };
+
+/* How many negatives a positive may take, and how many rules it may charge. */
+typedef struct {
+  size_t negatives, rules;
+} Allowance;
+
+/* The positives that need least go first. */
+static const Allowance PASSES[] = {{1, 3}, {1, SIZE_MAX}, {2, SIZE_MAX}, {MOST_GROUPS, SIZE_MAX}};
+
+void order_by_keys(const Numbers *keys, Numbers *order, Numbers *scratch) {
+  uint32_t most = 0;
+  VEC_EACH (key, *keys)
+    most = MAX(most, *key);
+  VEC_RESERVE(*scratch, most + 2);
+  uint32_t *starts = memset(scratch->items, 0, (most + 2) * sizeof *starts);
+  VEC_EACH (key, *keys)
+    starts[*key + 1]++;
+  for (size_t key = 1; key <= most; key++)
+    starts[key] += starts[key - 1];
+  VEC_RESERVE(*order, keys->count);
+  order->count = keys->count;
+  for (uint32_t i = 0; i < keys->count; i++)
+    order->items[starts[keys->items[i]]++] = i;
+}
+
+/* Swaps rows and columns of a square of bits, by halves. */
+static inline void transpose(Word square[WORD_BITS]) {
+  Word mask = low_bits(WORD_BITS / 2);
+  for (size_t half = WORD_BITS / 2; half; half /= 2, mask ^= mask << half)
+    for (size_t start = 0; start < WORD_BITS; start += 2 * half)
+      for (size_t i = start; i < start + half; i++) {
+        Word difference = ((square[i] >> half) ^ square[i + half]) & mask;
+        square[i] ^= difference << half;
+        square[i + half] ^= difference;
+      }
+}
+
+VECTOR_KERNEL static void fill_options(Ascent *ascent, const Word *open, size_t count) {
+  for (size_t block = 0; block < ascent->words; block++) {
+    Word *options = ascent->options.items + block;
+    size_t first = block * WORD_BITS, members = MIN(WORD_BITS, count - first);
+    for (size_t w = 0; w < ascent->sample->split; w++) {
+      Word square[WORD_BITS] = {0};
+      for (size_t i = 0; open[w] && i < members; i++)
+        square[i] = ascent->rules[first + i]->cover[w];
+      if (open[w])
+        transpose(square);
+      EACH_BIT (bit, open[w]) {
+        *options = square[bit];
+        options += ascent->words;
+      }
+    }
+  }
+}
+
+void ascent_load(Ascent *ascent, const Sample *sample, const Word *open, const Body *const *rules,
+                 size_t count) {
+  ascent->sample = sample;
+  ascent->rules = rules;
+  ascent->open = open;
+  ascent->words = bitset_words(count);
+  size_t rows = bitset_count(open, sample->split);
+  VEC_RESERVE(ascent->options, rows * ascent->words + 1);
+  VEC_RESERVE(ascent->tight, ascent->words + 1);
+  VEC_RESERVE(ascent->slack, count + 1);
+  VEC_RESERVE(ascent->missed, ascent->words + 1);
+  VEC_RESERVE(ascent->unspent, sample->words);
+  VEC_RESERVE(ascent->groups, MOST_GROUPS * sample->words);
+  VEC_RESERVE(ascent->budget, sample->negatives + 1);
+  VEC_RESERVE(ascent->unpaid, rows + 1);
+  VEC_RESERVE(ascent->counts, rows + 1);
+  ascent->counts.count = rows;
+  fill_options(ascent, open, count);
+  ascent->steps += (long)(ascent->words * sample->split * 40);
+}
+
+/* The negatives for one positive. Each group holds those that some of its rules all cover. */
+typedef struct {
+  Ascent *ascent;
+  size_t words, groups;
+  Allowance left;
+} Pairing;
+
+static inline bool narrow(Word *group, const Word *from, const Word *cover, size_t words) {
+  Word any = 0;
+  for (size_t w = 0; w < words; w++)
+    any |= from[w] & cover[w];
+  for (size_t w = 0; any && w < words; w++)
+    group[w] = from[w] & cover[w];
+  return any;
+}
+
+static inline bool join_a_group(Pairing *pairing, size_t rule) {
+  Ascent *ascent = pairing->ascent;
+  const Word *cover = ascent->rules[rule]->cover + ascent->sample->split;
+  Word *group = ascent->groups.items;
+  ascent->steps += 1 + (long)pairing->words / 4;
+  for (size_t i = 0; i < pairing->groups; i++, group += pairing->words)
+    if (narrow(group, group, cover, pairing->words))
+      return true;
+  bool founds = pairing->groups < pairing->left.negatives &&
+                narrow(group, ascent->unspent.items, cover, pairing->words);
+  pairing->groups += founds;
+  return founds;
+}
+
+/* Rules with nothing left to pay must all find a group. The others that find none are `missed`. */
+static inline bool group_rules(Pairing *pairing, const Word *options) {
+  Ascent *ascent = pairing->ascent;
+  size_t words = bitset_words(ascent->count);
+  for (size_t w = 0; w < words; w++)
+    EACH_BIT (bit, options[w] & ascent->tight.items[w])
+      if (!join_a_group(pairing, w * WORD_BITS + bit))
+        return false;
+  for (size_t w = 0; w < words; w++) {
+    ascent->missed.items[w] = 0;
+    EACH_BIT (bit, options[w] & ~ascent->tight.items[w] & low_bits(ascent->count - w * WORD_BITS))
+      if (!join_a_group(pairing, w * WORD_BITS + bit)) {
+        if (!pairing->left.rules--)
+          return false;
+        ascent->missed.items[w] |= BIT(bit);
+      }
+  }
+  return true;
+}
+
+/* Takes the highest price up to `most` that the missed rules and a negative of each group can pay.
+ */
+static inline Price charge(const Pairing *pairing, Price most) {
+  Ascent *ascent = pairing->ascent;
+  size_t words = bitset_words(ascent->count), negatives[MOST_GROUPS];
+  Price *slack = ascent->slack.items, *budget = ascent->budget.items, price = most;
+  for (size_t i = 0; i < pairing->groups; i++) {
+    negatives[i] = bitset_next(ascent->groups.items + i * pairing->words, pairing->words, 0);
+    price = MIN(price, budget[negatives[i]]);
+  }
+  for (size_t w = 0; price > 1 && w < words; w++)
+    EACH_BIT (bit, ascent->missed.items[w])
+      price = MIN(price, slack[w * WORD_BITS + bit]);
+  for (size_t w = 0; w < words; w++)
+    EACH_BIT (bit, ascent->missed.items[w])
+      ascent->tight.items[w] |= (Word) !(slack[w * WORD_BITS + bit] -= price) << bit;
+  /* The groups are disjoint: a rule founds one only if it covers no negative of the others. */
+  for (size_t i = 0; i < pairing->groups; i++)
+    if (!(budget[negatives[i]] -= price))
+      bitset_remove(ascent->unspent.items, negatives[i]);
+  return price;
+}
+
+static inline void start_bound(Ascent *ascent) {
+  const Sample *sample = ascent->sample;
+  size_t count = ascent->count, words = bitset_words(count), rows = ascent->counts.count;
+  for (size_t i = 0; i < count; i++)
+    ascent->slack.items[i] = sample->cost.literal * (ascent->rules[i]->traits.size + 1);
+  for (size_t i = 0; i < sample->negatives; i++)
+    ascent->budget.items[i] = sample->cost.fp;
+  memset(ascent->tight.items, 0, words * sizeof(Word));
+  memcpy(ascent->unspent.items, ascent->open + sample->split,
+         (sample->words - sample->split) * sizeof(Word));
+  for (size_t row = 0; row < rows; row++) {
+    const Word *options = ascent->options.items + row * ascent->words;
+    ascent->unpaid.items[row] = sample->cost.fn;
+    ascent->counts.items[row] = 0;
+    for (size_t w = 0; w < words; w++)
+      ascent->counts.items[row] += count_bits(options[w] & low_bits(count - w * WORD_BITS));
+  }
+  order_by_keys(&ascent->counts, &ascent->order, &ascent->tallies);
+  ascent->steps += (long)(rows * (8 + words) + count + sample->negatives / 8);
+}
+
+VECTOR_KERNEL __attribute__((flatten)) Price ascent_bound(Ascent *ascent, size_t count,
+                                                          Price enough) {
+  ascent->count = count;
+  start_bound(ascent);
+  size_t words = ascent->sample->words - ascent->sample->split;
+  Price bound = 0;
+  for (const Allowance *pass = PASSES; pass < PASSES + COUNT_OF(PASSES); pass++)
+    VEC_EACH (row, ascent->order)
+      for (Price *unpaid = &ascent->unpaid.items[*row]; *unpaid && bound < enough;) {
+        Pairing pairing = {ascent, words, 0, *pass};
+        if (!group_rules(&pairing, ascent->options.items + *row * ascent->words))
+          break;
+        Price price = charge(&pairing, *unpaid);
+        *unpaid -= price;
+        bound += price;
+      }
+  return bound;
+}
+
+Price ascent_surcharge(const Ascent *ascent, size_t rule) {
+  const Sample *sample = ascent->sample;
+  Price surcharge = ascent->slack.items[rule];
+  for (size_t w = 0; w < sample->words - sample->split; w++)
+    EACH_BIT (bit, ascent->rules[rule]->cover[sample->split + w] & ascent->unspent.items[w])
+      surcharge += ascent->budget.items[w * WORD_BITS + bit];
+  return surcharge;
+}
+
+const Word *ascent_scarcest(const Ascent *ascent) {
+  const uint32_t *row = ascent->order.items;
+  while (!ascent->counts.items[*row])
+    row++;
+  return ascent->options.items + *row * ascent->words;
+}
+
+void ascent_free(Ascent *ascent) {
+  VEC_FREE(ascent->options);
+  VEC_FREE(ascent->tight);
+  VEC_FREE(ascent->missed);
+  VEC_FREE(ascent->unspent);
+  VEC_FREE(ascent->groups);
+  VEC_FREE(ascent->unpaid);
+  VEC_FREE(ascent->budget);
+  VEC_FREE(ascent->counts);
+  VEC_FREE(ascent->order);
+  VEC_FREE(ascent->tallies);
+  VEC_FREE(ascent->slack);
+}

@@ -1,0 +1,35 @@
+/* A lower bound on covering positives with rules, or paying for them as errors. */
+#ifndef LAKATOS_SEARCH_NOISY_ASCENT_H
+#define LAKATOS_SEARCH_NOISY_ASCENT_H
+
+#include "search/noisy/body.h"
+
+/* One thread's working memory; all zeroes is ready for use. */
+typedef struct {
+  const Sample *sample;
+  const Word *open;
+  const Body *const *rules;
+  size_t count, words;       /* the rules in the last bound; the words of a set of all rules */
+  VEC(Word) options;         /* for each open positive, the rules that cover it */
+  VEC(Word) tight, missed;   /* sets of rules */
+  VEC(Word) unspent, groups; /* sets of negatives */
+  VEC(Price) slack, unpaid, budget; /* by rule, by open positive, and by negative */
+  Numbers counts, order, tallies;
+  long steps;
+} Ascent;
+
+/* Only the examples in `open` count. It and the rules must stay in place. */
+void ascent_load(Ascent *ascent, const Sample *sample, const Word *open, const Body *const *rules,
+                 size_t count);
+/* The bound with only the first `count` rules. It may stop on reaching `enough`. */
+Price ascent_bound(Ascent *ascent, size_t count, Price enough);
+/* After a bound, how much more any choice that has this rule costs. */
+Price ascent_surcharge(const Ascent *ascent, size_t rule);
+/* After a bound, the rules that cover the positive with the fewest, but some. */
+const Word *ascent_scarcest(const Ascent *ascent);
+void ascent_free(Ascent *ascent);
+
+/* Sets `order` to the indexes of the keys, least key first, and otherwise in order. */
+void order_by_keys(const Numbers *keys, Numbers *order, Numbers *scratch);
+
+#endif

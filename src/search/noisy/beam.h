@@ -1,0 +1,24 @@
+/* A beam search for rules that suit the examples that a program leaves open. */
+#ifndef LAKATOS_SEARCH_NOISY_BEAM_H
+#define LAKATOS_SEARCH_NOISY_BEAM_H
+
+#include "search/noisy/nursery.h"
+#include "search/noisy/theory.h"
+
+typedef struct {
+  const Word *open;
+  size_t seed; /* an open positive, which decides the head */
+  bool keeps_seed;
+  size_t width;
+  /* The guide ranks a body by its positives, less a weight for each negative. The weight is
+   * `caution` times the ratio of positives to negatives: of the open examples, or if it `adapts`,
+   * of those that the leading body covers. */
+  double caution;
+  bool adapts;
+  long credit; /* the steps that it may spend on refining parts that no search has refined yet */
+} Aim;
+
+/* Pools the best rules that it meets, and returns the steps taken. */
+long beam_search(Theory *theory, Nursery *nursery, const Aim *aim);
+
+#endif

@@ -1,0 +1,85 @@
+#include "search/noisy/heuristic.h"
+
+#include "search/noisy/beam.h"
+#include "search/noisy/improve.h"
+
+#include <math.h>
+
+/* Refining new parts is the dear step, so it is held to a multiple of all the others. */
+enum { FIRST_CREDIT = 500000, REFINING_SHARE = 2 };
+enum { NARROWEST = 3, WIDEST = 300, MOST_GIVEN_UP = 3 };
+
+Heuristic heuristic_new(Theory *theory, uint64_t seed) {
+  return (Heuristic){theory, nursery_new(theory->sample, &theory->parts), .random = {seed}};
+}
+
+void heuristic_free(Heuristic *heuristic) {
+  nursery_free(heuristic->nursery);
+  VEC_FREE(heuristic->recent);
+}
+
+/* While the program improves, it is extended. Otherwise some of it is given up. */
+static void choose_open(Heuristic *heuristic, Word *open) {
+  const Theory *theory = heuristic->theory;
+  const Sample *sample = theory->sample;
+  Random *random = &heuristic->random;
+  const Bodies *base =
+      random_below(random, 2) || !heuristic->idle_rounds ? &theory->rules : &heuristic->recent;
+  Bodies kept = {0};
+  VEC_APPEND(kept, base->items, base->count);
+  size_t given_up = heuristic->idle_rounds ? random_below(random, MOST_GIVEN_UP + 2) : 0;
+  given_up = given_up > MOST_GIVEN_UP ? random_below(random, kept.count + 1) : given_up;
+  given_up = MAX(given_up, sample->run->options.max_rules == (long)kept.count);
+  for (rules_price(sample, &kept, open);
+       kept.count && (given_up || !bitset_count(open, sample->split));
+       rules_price(sample, &kept, open)) {
+    size_t index = random_below(random, kept.count);
+    kept.items[index] = kept.items[--kept.count];
+    given_up -= given_up > 0;
+  }
+  VEC_FREE(kept);
+  /* A demand on each rule counts the negatives that other rules cover too. */
+  if (sample->space->task->quality.caps_negatives)
+    memcpy(open + sample->split, sample->all + sample->split,
+           (sample->words - sample->split) * sizeof *open);
+}
+
+static size_t random_member(Random *random, const Word *set, size_t words) {
+  size_t member = bitset_next(set, words, 0);
+  for (size_t skipped = random_below(random, bitset_count(set, words)); skipped; skipped--)
+    member = bitset_next(set, words, member + 1);
+  return member;
+}
+
+/* The beam may widen as rounds fail, but narrow ones stay common: they try more starts. */
+static Aim choose_aim(Heuristic *heuristic, const Word *open) {
+  Random *random = &heuristic->random;
+  double widest = MIN(WIDEST, NARROWEST + 2.0 * (double)heuristic->idle_rounds);
+  Aim aim = {open, .seed = random_member(random, open, heuristic->theory->sample->split)};
+  aim.keeps_seed = heuristic->idle_rounds && !random_below(random, 3);
+  aim.width = (size_t)(NARROWEST * pow(widest / NARROWEST, random_fraction(random)));
+  aim.adapts = random_below(random, 2);
+  aim.caution = 0.3 * pow(aim.adapts ? 5 : 20, random_fraction(random));
+  long refined = nursery_steps(heuristic->nursery);
+  aim.credit = FIRST_CREDIT + REFINING_SHARE * (heuristic->steps - refined) - refined;
+  return aim;
+}
+
+long heuristic_round(Heuristic *heuristic) {
+  Theory *theory = heuristic->theory;
+  Price before = theory->price;
+  long steps = 1;
+  if (theory->sample->positives) {
+    Word *open = sample_set(theory->sample);
+    choose_open(heuristic, open);
+    Aim aim = choose_aim(heuristic, open);
+    long refined = nursery_steps(heuristic->nursery);
+    steps += beam_search(theory, heuristic->nursery, &aim);
+    refined = nursery_steps(heuristic->nursery) - refined;
+    steps += improve_theory(theory, &heuristic->random, steps - refined, &heuristic->recent);
+    free(open);
+  }
+  heuristic->steps += steps;
+  heuristic->idle_rounds = theory->price < before ? 0 : heuristic->idle_rounds + 1;
+  return steps;
+}

@@ -1,0 +1,120 @@
+#include "search/noisy/noisy.h"
+
+#include "search/noisy/heuristic.h"
+#include "search/noisy/proof.h"
+
+enum {
+  MOST_MEGABYTES = 700,   /* of parts and pooled rules; then the heuristic starts afresh */
+  IDLE_ROUNDS = 300,      /* after which a search that is only heuristic ends */
+  SHORT_PROOF = 200000000 /* steps; a proof that takes longer rarely ends, so it gets less */
+};
+
+struct NoisySearch {
+  Sample *sample;
+  Theory theory;
+  Heuristic heuristic;
+  Proof *proof; /* NULL if not wanted */
+  Price bound;
+  long guessed, proved; /* the steps of each */
+  long guessed_at_best;
+};
+
+static int strategy(const NoisySearch *noisy) { return noisy->sample->run->options.search; }
+
+static void start_heuristic(NoisySearch *noisy, uint64_t seed) {
+  noisy->theory = theory_new(noisy->sample);
+  noisy->heuristic = heuristic_new(&noisy->theory, seed);
+}
+
+static void forget(NoisySearch *noisy) {
+  proof_free(noisy->proof);
+  noisy->proof = NULL;
+  heuristic_free(&noisy->heuristic);
+  theory_free(&noisy->theory);
+}
+
+NoisySearch *noisy_new(Search *search, const Space *space) {
+  NoisySearch *noisy = NEW(NoisySearch, 1);
+  noisy->sample = sample_new(search, space);
+  start_heuristic(noisy, (uint64_t)search->run->options.seed);
+  if (strategy(noisy) != SEARCH_HEURISTIC)
+    noisy->proof = proof_new(&noisy->theory, false);
+  return noisy;
+}
+
+void noisy_free(NoisySearch *noisy) {
+  forget(noisy);
+  sample_free(noisy->sample);
+  free(noisy);
+}
+
+static bool is_proving(const NoisySearch *noisy) {
+  return noisy->proof && proof_state(noisy->proof) == PROOF_GOING;
+}
+
+/* The heuristic leads while it improves the program. */
+static bool heuristic_is_due(const NoisySearch *noisy) {
+  if (!is_proving(noisy) || strategy(noisy) == SEARCH_EXACT)
+    return !is_proving(noisy);
+  if (noisy->guessed <= 2 * noisy->guessed_at_best)
+    return noisy->guessed <= noisy->proved;
+  bool hopeful = noisy->proved < SHORT_PROOF || proof_has_all_parts(noisy->proof);
+  return noisy->guessed * (hopeful ? 3 : 1) <= noisy->proved;
+}
+
+static long guess(NoisySearch *noisy) {
+  Run *run = noisy->sample->run;
+  double start = run_seconds(run);
+  long steps = heuristic_round(&noisy->heuristic);
+  noisy->guessed += steps;
+  if (!noisy->heuristic.idle_rounds)
+    noisy->guessed_at_best = noisy->guessed;
+  RUN_TIME(run, guess, start);
+  return steps;
+}
+
+static long prove(NoisySearch *noisy) {
+  long steps = proof_step(noisy->proof);
+  noisy->proved += steps;
+  if (!run_stopped(noisy->sample->run))
+    noisy->bound = MAX(noisy->bound, proof_lower_bound(noisy->proof));
+  Text *proviso = &noisy->sample->search->proviso;
+  if (noisy_proved(noisy) && proof_doubtful(noisy->proof))
+    text_printf(proviso, "%sleaving out rules that throw or run out of steps on an example",
+                proviso->count ? "; " : "");
+  return steps;
+}
+
+long noisy_step(NoisySearch *noisy) {
+  long steps = heuristic_is_due(noisy) ? guess(noisy) : prove(noisy);
+  size_t bytes = noisy->theory.parts.arena.total + noisy->theory.pool.arena.total;
+  if (bytes >> 20 > MOST_MEGABYTES && !noisy_proved(noisy)) {
+    uint64_t seed = random_next(&noisy->heuristic.random);
+    forget(noisy);
+    start_heuristic(noisy, seed);
+  }
+  return steps;
+}
+
+bool noisy_proved(const NoisySearch *noisy) {
+  return noisy->proof && proof_state(noisy->proof) == PROOF_DONE;
+}
+
+bool noisy_finished(const NoisySearch *noisy) {
+  if (strategy(noisy) == SEARCH_HEURISTIC)
+    return noisy->heuristic.idle_rounds >= IDLE_ROUNDS;
+  return strategy(noisy) == SEARCH_EXACT ? !is_proving(noisy) : noisy_proved(noisy);
+}
+
+Price noisy_lower_bound(const NoisySearch *noisy) {
+  return noisy->bound + sample_given_price(noisy->sample);
+}
+
+bool noisy_list_ties(NoisySearch *noisy) {
+  Proof *proof = proof_new(&noisy->theory, true);
+  while (proof_state(proof) == PROOF_GOING)
+    proof_step(proof);
+  bool all = proof_state(proof) == PROOF_DONE;
+  proof_free(proof);
+  return all;
+}

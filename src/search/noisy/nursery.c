@@ -1,0 +1,192 @@
+/* A refinement adds one literal. If that one cannot run yet, or holds on every binding, it says
+ * nothing by itself, so the refinement adds a second that binds its input or reads its output. */
+#include "search/noisy/nursery.h"
+
+#include "base/hash.h"
+#include "base/pool.h"
+#include "search/noisy/probe.h"
+#include "search/noisy/sprout.h"
+
+/* A part that takes more steps than this for each example is left to the exact search. */
+enum { ALLOWANCE = 1000, STEPS_PER_MOVE = 4 };
+
+KHASH_MAP_INIT_INT64(broods, Brood)
+
+typedef struct {
+  Probe first, second; /* for the part, and for the part with an idle literal */
+  SpaceScratch scratch;
+  Moves moves, spare;
+} Gardener;
+
+typedef struct {
+  const Body *part;
+  Finds finds;
+  long steps;
+} Bed;
+
+struct Nursery {
+  Sample *sample;
+  Stock *parts;
+  Body *roots;
+  khash_t(broods) * broods; /* by identity */
+  VEC(Bed) beds;
+  long steps;
+  Gardener *gardeners; /* by thread */
+};
+
+Nursery *nursery_new(Sample *sample, Stock *parts) {
+  Nursery *nursery = NEW(Nursery, 1);
+  *nursery = (Nursery){sample, parts, NEW(Body, sample->subjects.count), kh_init(broods),
+                       .gardeners = NEW(Gardener, (size_t)sample->run->options.threads)};
+  for (size_t i = 0; i < sample->subjects.count; i++) {
+    const Word *examples = sample->subjects.items[i].examples;
+    nursery->roots[i] =
+        (Body){{.subject = i}, sample_tally(sample, examples, examples), examples, .identity = i};
+  }
+  for (long i = 0; i < sample->run->options.threads; i++)
+    nursery->gardeners[i] =
+        (Gardener){probe_new(sample, ALLOWANCE), .second = probe_new(sample, ALLOWANCE)};
+  return nursery;
+}
+
+void nursery_free(Nursery *nursery) {
+  for (long i = 0; i < nursery->sample->run->options.threads; i++) {
+    Gardener *gardener = &nursery->gardeners[i];
+    probe_free(&gardener->first);
+    probe_free(&gardener->second);
+    space_scratch_free(&gardener->scratch);
+    VEC_FREE(gardener->moves);
+    VEC_FREE(gardener->spare);
+  }
+  kh_destroy(broods, nursery->broods);
+  VEC_FREE(nursery->beds);
+  free(nursery->gardeners);
+  free(nursery->roots);
+  free(nursery);
+}
+
+const Body *nursery_root(const Nursery *nursery, size_t subject) {
+  return &nursery->roots[subject];
+}
+
+static void follow(const Sample *sample, Gardener *gardener, const Sprout *parent,
+                   const Sprout *child) {
+  gardener->spare.count = 0;
+  sprout_follow(sample, &gardener->scratch, parent, child, gardener->moves.items,
+                gardener->moves.count, &gardener->spare);
+  gardener->first.part.steps += STEPS_PER_MOVE * (long)gardener->spare.count;
+}
+
+/* Grows the part again, to learn its moves. */
+static Sprout regrow(const Sample *sample, Gardener *gardener, const Body *part) {
+  Sprout sprout, longer;
+  sprout_start(sample, part->traits.subject, &sprout);
+  const Moves *opening = &space_opening(sample->space, &sprout.draft)->moves;
+  gardener->moves.count = 0;
+  VEC_APPEND(gardener->moves, opening->items, opening->count);
+  for (size_t i = 0; i < part->traits.length; i++, sprout = longer) {
+    Move move = literal_move(&sprout.draft, part->literals[i]);
+    sprout_extend(sample, &sprout, &move, &longer);
+    follow(sample, gardener, &sprout, &longer);
+    Moves followers = gardener->spare;
+    gardener->spare = gardener->moves;
+    gardener->moves = followers;
+  }
+  return sprout;
+}
+
+static Measure try_sprout(Probe *probe, Bed *bed, const Sprout *sprout) {
+  const Sample *sample = probe->part.sample;
+  const Rule *rule = &sprout->draft.rule;
+  size_t support = quest_support(sample, &(Quest){.ceiling = NO_PRICE}, rule_size(rule) - 1);
+  Tally tally = bed->part->tally;
+  Measure measure = tally.tp < support ? TOO_RARE : probe_test(probe, rule, support, &tally);
+  if (measure == MEASURED && sprout->ready && sprout_is_part(sample, sprout)) {
+    Body part = sprout_body(sample, sprout, probe->cover, tally);
+    part.identity = rule_identity(rule);
+    finds_add(sample, &bed->finds, &part);
+  }
+  return measure;
+}
+
+static void look_ahead(Gardener *gardener, Bed *bed, const Sprout *parent, const Sprout *child) {
+  const Sample *sample = gardener->first.part.sample;
+  const Rule *rule = &child->draft.rule;
+  if (rule->length >= sample->subjects.items[child->subject].max_body)
+    return;
+  Probe *probe = child->settled == rule->length ? &gardener->second : &gardener->first;
+  if (probe == &gardener->second)
+    bindings_load(&probe->part, child->subject, rule, rule->length, bed->part->cover);
+  follow(sample, gardener, parent, child);
+  VEC_EACH (move, gardener->spare)
+    if (sprout_accepts(sample, child, move) && !run_stopped(sample->run)) {
+      Sprout grandchild;
+      sprout_extend(sample, child, move, &grandchild);
+      if (grandchild.ready)
+        try_sprout(probe, bed, &grandchild);
+    }
+}
+
+static void refine_part(void *data, size_t index, size_t worker) {
+  Nursery *nursery = data;
+  const Sample *sample = nursery->sample;
+  Gardener *gardener = &nursery->gardeners[worker];
+  Bed *bed = &nursery->beds.items[index];
+  gardener->first.part.steps = gardener->second.part.steps = 0;
+  Sprout sprout = regrow(sample, gardener, bed->part), child;
+  bindings_load(&gardener->first.part, sprout.subject, &sprout.draft.rule, sprout.settled,
+                bed->part->cover);
+  VEC_EACH (move, gardener->moves) {
+    if (!sprout_accepts(sample, &sprout, move) || run_stopped(sample->run))
+      continue;
+    sprout_extend(sample, &sprout, move, &child);
+    Measure measure = child.testable ? try_sprout(&gardener->first, bed, &child) : MEASURED;
+    if (measure == TOTAL && child.ready)
+      child.owed = child.draft.used & ~sprout.draft.used;
+    if (child.owed && measure != TOO_RARE)
+      look_ahead(gardener, bed, &sprout, &child);
+  }
+  bed->steps = gardener->first.part.steps + gardener->second.part.steps;
+  RUN_COUNT(sample->run, nodes, 1);
+}
+
+static bool can_grow(const Sample *sample, const Body *part) {
+  return !part->helper && (part->traits.variables || !part->traits.length) &&
+         part->traits.length < sample->subjects.items[part->traits.subject].max_body;
+}
+
+static void harvest(Nursery *nursery, Bed *bed) {
+  Bodies *found = &bed->finds.bodies;
+  Body **kept = arena_allocate(&nursery->parts->arena, found->count, sizeof *kept);
+  for (size_t i = 0; i < found->count; i++)
+    kept[i] = stock_keep(nursery->parts, found->items[i]);
+  kh_value(nursery->broods, kh_get(broods, nursery->broods, bed->part->identity)) =
+      (Brood){kept, found->count};
+  finds_free(&bed->finds);
+}
+
+long nursery_refine(Nursery *nursery, const Body *const *parts, size_t count) {
+  nursery->beds.count = 0;
+  for (size_t i = 0; i < count; i++) {
+    int unseen = false;
+    if (can_grow(nursery->sample, parts[i]))
+      kh_put(broods, nursery->broods, parts[i]->identity, &unseen);
+    if (unseen)
+      VEC_PUSH(nursery->beds, (Bed){.part = parts[i]});
+  }
+  parallel_for(nursery->sample->run, nursery->beds.count, refine_part, nursery);
+  long steps = 0;
+  VEC_EACH (bed, nursery->beds) {
+    steps += bed->steps;
+    harvest(nursery, bed);
+  }
+  nursery->steps += steps;
+  return steps;
+}
+
+long nursery_steps(const Nursery *nursery) { return nursery->steps; }
+
+Brood nursery_brood(const Nursery *nursery, const Body *part) {
+  khint_t slot = kh_get(broods, nursery->broods, part->identity);
+  return slot == kh_end(nursery->broods) ? (Brood){0} : kh_value(nursery->broods, slot);
+}

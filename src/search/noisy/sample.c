@@ -1,0 +1,197 @@
+#include "search/noisy/sample.h"
+
+#include "eval/coverage.h"
+
+typedef VEC(const Term *) Arguments;
+
+/* Lists the examples that the background leaves open, and returns how many it proves. */
+static long list_open(Sample *sample, size_t target, const Examples *examples, Arguments *list) {
+  Word *proved = bitset_new(examples->count);
+  background_coverage(sample->space->database, target, examples, proved);
+  for (size_t i = 0; i < examples->count; i++)
+    for (size_t copy = 0; !bitset_has(proved, i) && copy < examples->items[i].weight; copy++) {
+      bitset_add(sample->targets.items[target].examples, list->count);
+      VEC_PUSH(*list, examples->items[i].args);
+    }
+  long weight = covered_weight(examples, proved);
+  free(proved);
+  return weight;
+}
+
+static void list_examples(Sample *sample) {
+  const Target *targets = sample->search->task->targets.items;
+  Arguments list = {0};
+  for (size_t t = 0; t < sample->targets.count; t++)
+    sample->given.tp += list_open(sample, t, &targets[t].positives, &list);
+  sample->given.fn = sample->positives = list.count;
+  sample->split = bitset_words(list.count);
+  while (list.count % WORD_BITS)
+    VEC_PUSH(list, NULL);
+  for (size_t t = 0; t < sample->targets.count; t++)
+    sample->given.fp += list_open(sample, t, &targets[t].negatives, &list);
+  sample->given.tn = sample->negatives = list.count - sample->split * WORD_BITS;
+  sample->words = bitset_words(list.count);
+  sample->args = list.items;
+}
+
+static void add_subject(Sample *sample, size_t target, size_t start) {
+  const Database *database = sample->space->database;
+  Draft empty;
+  draft_start(sample->space, start, &empty);
+  const Opening *opening = space_opening(sample->space, &empty);
+  Subject subject = {start,
+                     target,
+                     empty.rule.head.arity,
+                     sample_set(sample),
+                     database->predicates.items[start]->fixed,
+                     .required = opening->required};
+  subject.outputs = rule_head_vars(&empty.rule) & ~empty.safe & ~subject.fixed;
+  subject.max_body = opening->max_body;
+  subject.max_variables = empty.max_vars - (unsigned)subject.arity;
+  subject.constants = empty.constants;
+  BITSET_EACH (bit, sample->targets.items[target].examples, sample->words)
+    if (guard_admits(database, &empty.rule, sample->args[bit]))
+      bitset_add(subject.examples, bit);
+  VEC_PUSH(sample->subjects, subject);
+}
+
+Sample *sample_new(Search *search, const Space *space) {
+  const Task *task = search->task;
+  Sample *sample = NEW(Sample, 1);
+  *sample = (Sample){search->run, search, space, .cost = search->cost, catalogue_new(space)};
+  pthread_mutex_init(&sample->lock, NULL);
+  size_t bits = WORD_BITS;
+  VEC_EACH (target, task->targets)
+    bits += (size_t)(examples_weight(&target->positives) + examples_weight(&target->negatives));
+  VEC_EACH (target, task->targets) {
+    size_t arity = task->signatures.items[target->signature].arity;
+    VEC_PUSH(sample->targets,
+             (TargetSample){bitset_new(bits), NEW(_Atomic(Grouping *), BIT(arity)), arity});
+  }
+  list_examples(sample);
+  sample->all = sample_set(sample);
+  sample->none = sample_set(sample);
+  for (size_t t = 0; t < task->targets.count; t++) {
+    bitset_or(sample->all, sample->all, sample->targets.items[t].examples, sample->words);
+    VEC_EACH (start, *space_starts(space, t))
+      add_subject(sample, t, *start);
+  }
+  return sample;
+}
+
+static void grouping_free(const Sample *sample, Grouping *grouping) {
+  if (!grouping)
+    return;
+  BITSET_EACH (key, grouping->shared, sample->words)
+    free(grouping->members[key]);
+  free(grouping->keys);
+  free(grouping->shared);
+  free(grouping->key_of);
+  free(grouping->next);
+  free(grouping->members);
+  free(grouping);
+}
+
+void sample_free(Sample *sample) {
+  VEC_EACH (target, sample->targets) {
+    for (size_t variables = 0; variables < BIT(target->arity); variables++)
+      grouping_free(sample, target->groupings[variables]);
+    free(target->groupings);
+    free(target->examples);
+  }
+  VEC_EACH (subject, sample->subjects)
+    free(subject->examples);
+  VEC_FREE(sample->targets);
+  VEC_FREE(sample->subjects);
+  pthread_mutex_destroy(&sample->lock);
+  catalogue_free(sample->catalogue);
+  free(sample->args);
+  free(sample->all);
+  free(sample->none);
+  free(sample);
+}
+
+typedef struct {
+  const Term **args;
+  VarSet variables;
+} Projection;
+
+static int compare_values(const Projection *projection, uint32_t a, uint32_t b) {
+  EACH_BIT (i, projection->variables)
+    if (projection->args[a][i] != projection->args[b][i])
+      return projection->args[a][i] < projection->args[b][i] ? -1 : 1;
+  return 0;
+}
+
+static int compare_projected(const void *first, const void *second, void *projection) {
+  uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+  int order = compare_values(projection, a, b);
+  return order ? order : (a > b) - (a < b);
+}
+
+static Word *large_group(const Sample *sample, const Grouping *grouping, size_t key) {
+  size_t count = 0;
+  for (size_t member = key; (member = grouping->next[member]);)
+    count++;
+  Word *members = 4 * count > sample->words ? sample_set(sample) : NULL;
+  for (size_t member = key; members && (member = grouping->next[member]);)
+    bitset_add(members, member);
+  return members;
+}
+
+static Grouping *grouping_new(const Sample *sample, const Word *examples, VarSet variables) {
+  size_t bits = sample->words * WORD_BITS, count = 0;
+  Grouping *grouping = NEW(Grouping, 1);
+  *grouping = (Grouping){sample_set(sample), sample_set(sample), NEW(uint32_t, bits),
+                         NEW(uint32_t, bits), NEW(Word *, bits)};
+  uint32_t *order = NEW(uint32_t, bits + 1), key = 0;
+  BITSET_EACH (bit, examples, sample->words)
+    order[count++] = (uint32_t)bit;
+  Projection projection = {sample->args, variables};
+  qsort_r(order, count, sizeof *order, compare_projected, &projection);
+  for (size_t i = 0; i < count; i++) {
+    if (i && !compare_values(&projection, order[i - 1], order[i]))
+      grouping->next[order[i - 1]] = order[i];
+    else
+      bitset_add(grouping->keys, key = order[i]);
+    grouping->key_of[order[i]] = key;
+    if (order[i] != key)
+      bitset_add(grouping->shared, key);
+  }
+  free(order);
+  BITSET_EACH (shared, grouping->shared, sample->words)
+    grouping->members[shared] = large_group(sample, grouping, shared);
+  return grouping;
+}
+
+const Grouping *sample_grouping(Sample *sample, size_t subject, VarSet variables) {
+  const TargetSample *target = &sample->targets.items[sample->subjects.items[subject].target];
+  variables |= sample->subjects.items[subject].fixed;
+  if (!target->groupings[variables]) {
+    pthread_mutex_lock(&sample->lock);
+    if (!target->groupings[variables])
+      target->groupings[variables] = grouping_new(sample, target->examples, variables);
+    pthread_mutex_unlock(&sample->lock);
+  }
+  return target->groupings[variables];
+}
+
+VECTOR_KERNEL long grouping_spread(const Sample *sample, const Grouping *grouping, Word *set,
+                                   size_t word) {
+  size_t work = 0, words = sample->words;
+  EACH_BIT (bit, set[word] & grouping->shared[word]) {
+    size_t member = word * WORD_BITS + bit;
+    const Word *members = grouping->members[member];
+    for (size_t w = word; members && w < words; w++)
+      set[w] |= members[w];
+    work += members ? 1 + words / 8 : 0;
+    for (; !members && (member = grouping->next[member]); work++)
+      bitset_add(set, member);
+  }
+  return (long)work / 3;
+}
+
+VECTOR_KERNEL Tally sample_tally(const Sample *sample, const Word *a, const Word *b) {
+  return (Tally){count_common(a, b, 0, sample->split),
+                 count_common(a, b, sample->split, sample->words)};
+}

@@ -1,0 +1,84 @@
+/* The examples of every target as the bits of one set: the positives, then from the next whole
+ * word the negatives. An example that is listed twice has two bits. */
+#ifndef LAKATOS_SEARCH_NOISY_SAMPLE_H
+#define LAKATOS_SEARCH_NOISY_SAMPLE_H
+
+#include "search/noisy/catalogue.h"
+#include "search/search.h"
+
+/* Examples that agree on some head variables, so that a body over those variables treats them
+ * alike. The first example of such a group is its key. The arrays are by bit. */
+typedef struct {
+  Word *keys, *shared;     /* the second are keys of groups with more than one example */
+  uint32_t *key_of, *next; /* `next` is 0 after a group's last */
+  Word **members;          /* of a key's group, where that is so large that a set is quicker */
+} Grouping;
+
+/* A head that rules may have: a target, or one with some arguments constant. */
+typedef struct {
+  size_t start, target, arity;
+  Word *examples;           /* that match it */
+  VarSet fixed;             /* its constant arguments */
+  VarSet required, outputs; /* the variables that a body must mention, and must bind to read */
+  unsigned max_body, max_variables, constants;
+} Subject;
+
+typedef struct {
+  Word *examples;
+  _Atomic(Grouping *) *groupings; /* by set of head variables */
+  size_t arity;
+} TargetSample;
+
+typedef struct {
+  Run *run;
+  Search *search;
+  const Space *space;
+  Cost cost;
+  Catalogue *catalogue;
+  VEC(TargetSample) targets;
+  VEC(Subject) subjects;
+  size_t positives, negatives;
+  size_t split, words; /* the negatives start at word `split` */
+  const Term **args;   /* by bit */
+  Word *all, *none;
+  Confusion given; /* the score of the background alone; what it proves has no bit */
+  pthread_mutex_t lock;
+} Sample;
+
+typedef struct {
+  uint32_t tp, fp;
+} Tally;
+
+Sample *sample_new(Search *search, const Space *space);
+void sample_free(Sample *sample);
+const Grouping *sample_grouping(Sample *sample, size_t subject, VarSet variables);
+
+/* Adds to the set the groups of the keys in one of its words, and returns the steps taken. */
+long grouping_spread(const Sample *sample, const Grouping *grouping, Word *set, size_t word);
+
+static inline Word *sample_set(const Sample *sample) { return NEW(Word, sample->words + 1); }
+
+/* Inlined so that a VECTOR_KERNEL caller counts with the processor's own instruction. */
+static inline __attribute__((always_inline)) uint32_t count_common(const Word *a, const Word *b,
+                                                                   size_t from, size_t to) {
+  uint32_t count = 0;
+  for (size_t w = from; w < to; w++)
+    count += (uint32_t)__builtin_popcountll(a[w] & b[w]);
+  return count;
+}
+
+/* The examples in both sets. */
+Tally sample_tally(const Sample *sample, const Word *a, const Word *b);
+
+/* What a rule of `size` body literals saves, if these examples are new. */
+static inline Price sample_gain(const Sample *sample, unsigned size, Tally tally) {
+  const Cost *cost = &sample->cost;
+  return cost->fn * tally.tp - cost->fp * tally.fp - cost->literal * (size + 1);
+}
+
+/* Prices here leave out the background's false positives, which every program has. */
+static inline Price sample_given_price(const Sample *sample) {
+  return cost_price(&sample->cost, 0, 0, (long)sample->given.fp);
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* Learning from positives alone. How much a program entails is measured on atoms that could have
+ * been examples but are not, and these take the place of the negatives. */
+#ifndef LAKATOS_SEARCH_UNLABELLED_H
+#define LAKATOS_SEARCH_UNLABELLED_H
+
+#include "task/task.h"
+
+/* Returns the task's own negatives, by target. */
+Examples *unlabelled_substitute(Task *task);
+/* Puts them back, and frees the array. */
+void unlabelled_restore(Task *task, Examples *negatives);
+
+#endif
