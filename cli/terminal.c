@@ -22,8 +22,9 @@ static void show_message(void *data, lakatos_level_t level, const char *message)
 static void print_progress(const lakatos_progress_t *progress) {
   fprintf(stderr, "%.1f s", progress->seconds);
   if (progress->best_cost >= 0)
-    fprintf(stderr, "  best cost %g  errors %ld  lower bound %g", progress->best_cost,
-            progress->errors, progress->lower_bound);
+    fprintf(stderr, "  best cost %g", progress->best_cost);
+  if (progress->best_cost >= 0 && progress->errors >= 0)
+    fprintf(stderr, "  errors %ld  lower bound %g", progress->errors, progress->lower_bound);
 }
 
 static bool show_progress(void *data, const lakatos_progress_t *progress) {

@@ -41,7 +41,7 @@ class Diagnosis(InFolder):
         self.assertIn("with enable_negation there is a program of size 3", found["switch"])
 
     def test_misspelt_constant(self):
-        found = self.diagnose(bk=BK + "p(stall,x).", exs=EXS + "pos(f(stal)).")
+        found = self.diagnose("--diagnose", 0, bk=BK + "p(stall,x).", exs=EXS + "pos(f(stal)).")
         self.assertIn("stal, in f(stal); did you mean stall?", found["unknown_constant"])
 
     def test_undefined_predicate(self):
@@ -74,6 +74,11 @@ class Diagnosis(InFolder):
 
     def test_a_limit_given_as_an_option_is_named_as_one(self):
         self.assertIn("with --max-body 2 there", self.diagnose("--max-body", 1)["limit"])
+
+    def test_recursion(self):
+        bias = "head_pred(f,2). body_pred(next,2). max_vars(3). max_body(2)."
+        found = self.diagnose(bias=bias, bk=CHAIN, exs=pairs(range(1, 10)))
+        self.assertIn("with enable_recursion there is a program of size 5", found["switch"])
 
     def test_unused_head_argument(self):
         bias = "head_pred(f,2). body_pred(q,1)."

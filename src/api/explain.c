@@ -1,12 +1,14 @@
 /* Deduction and abduction. */
 #include "api/handle.h"
 
+#include "api/explain_row.h"
 #include "explain/theory.h"
 #include "report/explanation.h"
+#include "structure/tables.h"
 
 enum { TASK, ATOM, PROGRAM };
 
-static void publish_proof(Task *theory, Term atom) {
+static void publish_proof(const Judge *theory, Term atom) {
   json_t *tree = theory_explain(theory, atom), *holds = json_object_get(tree, "holds");
   if (!tree)
     return;
@@ -21,7 +23,7 @@ static void publish_proof(Task *theory, Term atom) {
   run_publish(theory->run, (Result){text_take(&text), allocated(fields), json_is_true(holds)});
 }
 
-static void publish_abduction(Task *theory, Term atom) {
+static void publish_abduction(const Judge *theory, Term atom) {
   json_t *answer = theory_abduce(theory, atom);
   if (!answer)
     return;
@@ -31,16 +33,24 @@ static void publish_abduction(Task *theory, Term atom) {
   run_publish(theory->run, (Result){text_take(&text), answer, found});
 }
 
-static void reason(Run *run, const char *const *arguments, void (*publish)(Task *, Term)) {
-  Task *theory = theory_read(run, arguments[TASK], arguments[PROGRAM]);
-  Term atom = theory ? read_atom(theory, arguments[ATOM]) : NO_TERM;
+static void reason(Run *run, const char *const *arguments, void (*publish)(const Judge *, Term)) {
+  Judge theory;
+  bool opened = theory_open(&theory, run, arguments[TASK], arguments[PROGRAM]);
+  Term atom = opened ? read_atom(&theory, arguments[ATOM]) : NO_TERM;
   if (atom)
-    publish(theory, atom);
-  task_free(theory);
+    publish(&theory, atom);
+  theory_close(&theory);
 }
 
+/* With --row, the task is a model and the atom is a table. */
 static void explain(Run *run, const char *const *arguments) {
-  reason(run, arguments, publish_proof);
+  if (run->options.row && !arguments[PROGRAM])
+    explain_row(run, arguments[TASK], arguments[ATOM]);
+  else if (run->options.row || is_table_path(run, arguments[TASK]) ||
+           (strchr(arguments[ATOM], '.') && is_table_path(run, arguments[ATOM])))
+    run_fail(run, LAKATOS_BAD_USAGE, "a table's row is explained by `explain MODEL TABLE --row N`");
+  else
+    reason(run, arguments, publish_proof);
 }
 
 static void abduce(Run *run, const char *const *arguments) {

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* A short --timeout is meant for the search, and must not cost its report. */
+static const double FOLLOWING_SECONDS = 60;
+
 struct lakatos {
   Options options;
   ProvidedFiles files;
@@ -112,18 +115,41 @@ static bool write_output(lakatos_t *handle, const char *text) {
   return written;
 }
 
-lakatos_result_t *handle_run(lakatos_t *handle, Command command, const char *const *arguments,
-                             double timeout) {
+static Run *start_run(lakatos_t *handle) {
   Run *run = run_new(&handle->options);
-  if (run->options.timeout == 0)
-    run->options.timeout = timeout;
   run->write = handle->options.output ? NULL : handle->write;
   run->write_data = handle->write_data;
   /* Copies, because a command that is left behind outlives the handle. */
   VEC_EACH (file, handle->files)
     if (!provide(&run->files, file->path, file->bytes, file->length))
       run_fail(run, LAKATOS_NO_MEMORY, "out of memory");
+  return run;
+}
 
+const Options *handle_options(const lakatos_t *handle) { return &handle->options; }
+
+void handle_follow(lakatos_t *handle, Command command, const char *const *arguments) {
+  Run *run = start_run(handle);
+  run->options.timeout = fmax(run->options.timeout, FOLLOWING_SECONDS);
+  Observer *observer = &handle->observer;
+  lakatos_message_fn on_message = observer->on_message;
+  lakatos_progress_fn on_progress = observer->on_progress;
+  observer->on_message = NULL;
+  observer->on_progress = NULL;
+  Outcome outcome = supervise(run, observer, command, arguments);
+  observer->on_message = on_message;
+  observer->on_progress = on_progress;
+  if (outcome.error)
+    set_error(handle, outcome.error, format_string("no report: %s", outcome.error_message));
+  free(outcome.error_message);
+  result_free(&outcome.result);
+}
+
+lakatos_result_t *handle_run(lakatos_t *handle, Command command, const char *const *arguments,
+                             double timeout) {
+  Run *run = start_run(handle);
+  if (run->options.timeout == 0)
+    run->options.timeout = timeout;
   Outcome outcome = supervise(run, &handle->observer, command, arguments);
   if (!set_error(handle, outcome.error, outcome.error_message))
     return NULL;

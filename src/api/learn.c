@@ -2,6 +2,7 @@
 #include "api/handle.h"
 
 #include "api/folds.h"
+#include "api/report.h"
 #include "explain/diagnosis.h"
 #include "report/solution.h"
 #include "structure/tables.h"
@@ -35,5 +36,7 @@ static void learn(Run *run, const char *const *arguments) {
 }
 
 lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
-  return handle_run(handle, learn, (const char *[]){path, NULL}, DEFAULT_TIMEOUT);
+  lakatos_result_t *result =
+      handle_run(handle, learn, (const char *[]){path, NULL}, DEFAULT_TIMEOUT);
+  return with_report(handle, result, path, NULL);
 }

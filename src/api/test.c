@@ -1,6 +1,7 @@
 /* lakatos test: any program's score on examples. */
 #include "api/handle.h"
 
+#include "api/report.h"
 #include "base/file.h"
 #include "logic/write.h"
 #include "report/scores.h"
@@ -13,18 +14,6 @@ static void warn_of_unfinished(const Judge *judge, const Verdicts *verdicts) {
   run_warn(judge->run, "examples that did not finish count as not entailed: %ld; %.200s %s",
            verdicts->unfinished, example.items, verdicts->cause.items);
   VEC_FREE(example);
-}
-
-static void write_source_clause(Text *text, const Terms *terms, Term clause) {
-  Numbers goals = {0};
-  Term head = clause_head(terms, clause),
-       body = head == clause ? NO_TERM : term_args(terms, clause)[1];
-  for (; body && term_is(terms, body, ",", 2); body = term_args(terms, body)[1])
-    VEC_PUSH(goals, *term_args(terms, body));
-  if (body)
-    VEC_PUSH(goals, body);
-  write_clause(text, terms, head, goals.items, goals.count);
-  VEC_FREE(goals);
 }
 
 static bool is_tested(const Terms *terms, const Facts *tested, Term clause) {
@@ -52,18 +41,12 @@ static json_t *describe_rule(const Judge *judge, const Clause *clause, const Lab
   return rule;
 }
 
-static void add_predicates(const Terms *terms, const Numbers *atoms, Facts *predicates) {
-  VEC_EACH (atom, *atoms)
-    facts_table(predicates, term_name(terms, *atom), term_arity(terms, *atom));
-}
-
 static void publish_scores(const Judge *judge, const Labelled *examples, const Verdicts *verdicts) {
   Text text = {0};
   write_scores(&text, "", verdicts->counts);
   text_printf(&text, "\n%9s %9s  rule\n", "positives", "negatives");
   Facts tested = {0};
-  add_predicates(judge->terms, &examples->positives, &tested);
-  add_predicates(judge->terms, &examples->negatives, &tested);
+  labelled_predicates(judge->terms, examples, &tested);
   json_t *fields = scores_json(verdicts->counts), *rules = json_array();
   unsigned size = 0;
   VEC_EACH (clause, judge->clauses)
@@ -113,5 +96,6 @@ static void test(Run *run, const char *const *arguments) {
 }
 
 lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {
-  return handle_run(handle, test, (const char *[]){path, program, NULL}, 0);
+  lakatos_result_t *result = handle_run(handle, test, (const char *[]){path, program, NULL}, 0);
+  return with_report(handle, result, path, program);
 }

@@ -1,9 +1,10 @@
-/* Short ways to read the JSON that results are made of. */
+/* Short ways to read and build the JSON that results are made of. */
 #ifndef LAKATOS_BASE_JSON_H
 #define LAKATOS_BASE_JSON_H
 
+#include "base/text.h"
+
 #include <jansson.h>
-#include <stdbool.h>
 
 /* "" where the field is absent. */
 static inline const char *field_text(const json_t *object, const char *name) {
@@ -15,9 +16,34 @@ static inline long field_integer(const json_t *object, const char *name) {
   return (long)json_number_value(json_object_get(object, name));
 }
 
+static inline double field_real(const json_t *object, const char *name) {
+  return json_number_value(json_object_get(object, name));
+}
+
 static inline bool field_true(const json_t *object, const char *name) {
   return json_is_true(json_object_get(object, name));
 }
+
+/* Takes the item, and starts the array if it is absent. */
+static inline void field_append(json_t *object, const char *name, json_t *item) {
+  if (!json_object_get(object, name))
+    json_object_set_new(object, name, json_array());
+  json_array_append_new(json_object_get(object, name), item);
+}
+
+/* Leaves the text empty. */
+static inline json_t *json_taking(Text *text) {
+  json_t *string = json_string(text_string(text));
+  VEC_FREE(*text);
+  return string;
+}
+
+/* Visits an object, in the order in which its fields were set. */
+#define JSON_FIELDS(key, value, object)                                                            \
+  for (const char *(key) = json_object_iter_key(json_object_iter(object)); (key);                  \
+       (key) = json_object_iter_key(json_object_iter_next(object, json_object_key_to_iter(key))))  \
+    for (json_t * (value) = json_object_iter_value(json_object_key_to_iter(key)); (value);         \
+         (value) = NULL)
 
 /* Visits an array, which may be NULL. `item##_index` counts from 0. */
 #define JSON_EACH(item, array)                                                                     \

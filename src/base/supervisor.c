@@ -128,6 +128,15 @@ static bool watch(Work *work, Observer *observer) {
   }
 }
 
+static json_t *history_json(const Run *run) {
+  json_t *points = json_array();
+  VEC_EACH (point, run->history)
+    json_array_append_new(points, json_pack("{sf sf sf sI}", "seconds", point->seconds, "cost",
+                                            point->best_cost, "bound", point->lower_bound, "errors",
+                                            (json_int_t)point->errors));
+  return points;
+}
+
 static Outcome collect(Run *run) {
   bool locked = lock_briefly(run);
   Outcome outcome = {.error = run->error};
@@ -142,6 +151,8 @@ static Outcome collect(Run *run) {
       free(outcome.result.text);
       outcome.result.text = text_take(&run->written);
     }
+    if (run->options.report && run->history.count)
+      json_object_set_new(outcome.result.fields, "progress", history_json(run));
     if (json_is_null(json_object_get(outcome.result.fields, "status")))
       json_object_set_new(outcome.result.fields, "status", json_string(run_stop_status(run)));
   } else {

@@ -1,15 +1,13 @@
 #include "explain/inventory.h"
 
+#include "base/json.h"
 #include "task/columns.h"
 
-static json_t *json_taking(char *text) {
-  json_t *string = json_string(text);
-  free(text);
-  return string;
-}
-
 static json_t *name_of(const Task *task, size_t id) {
-  return json_taking(signature_text(task, &task->signatures.items[id]));
+  Text name = {0};
+  write_indicator(&name, task->terms, task->signatures.items[id].name,
+                  task->signatures.items[id].arity);
+  return json_taking(&name);
 }
 
 static json_t *list_types(const Terms *terms, const Signature *signature) {
@@ -18,7 +16,7 @@ static json_t *list_types(const Terms *terms, const Signature *signature) {
     Text text = {0};
     if (signature->types[i] != ANY_TYPE)
       write_term(&text, terms, signature->types[i]);
-    json_array_append_new(types, text.count ? json_taking(text_take(&text)) : json_null());
+    json_array_append_new(types, text.count ? json_taking(&text) : json_null());
   }
   return types;
 }
@@ -27,7 +25,7 @@ static json_t *mode_text(size_t arity, Mode inputs) {
   Text text = {0};
   for (size_t i = 0; i < arity; i++)
     text_printf(&text, "%s%s", i ? "," : "", inputs >> i & 1 ? "in" : "out");
-  return json_taking(text_take(&text));
+  return json_taking(&text);
 }
 
 /* The declared mode, or else each usable mode that binds no more than it must. */

@@ -2,9 +2,13 @@
 
 #include "explain/trial.h"
 
+#include <math.h>
+
 enum { MORE_VARS = 3, MORE_LITERALS = 4, LONGEST_QUOTE = 80 };
 /* Most trials end at once, so each may take this share of the time that is left. */
 static const double SHARE = 0.3, SHORTEST_TRIAL = 0.005;
+/* Once there is one way out, others are worth only this many seconds. */
+static const double AFTER_A_REMEDY = 0.1;
 
 typedef struct {
   const Task *task;
@@ -13,6 +17,7 @@ typedef struct {
   json_t *findings;
   Text undecided; /* the trials that ran out of time */
   size_t remedies;
+  unsigned first_size; /* a later remedy with a larger program is not worth a mention */
 } Inquiry;
 
 static TrialResult attempt(Inquiry *inquiry, Variant *variant) {
@@ -26,11 +31,14 @@ static TrialResult attempt(Inquiry *inquiry, Variant *variant) {
 /* `change` reads as "with max_vars(3)", and is freed. Returns whether the trial proved it futile.
  */
 static bool record(Inquiry *inquiry, const char *kind, TrialResult result, char *change) {
-  if (result.fits)
+  if (result.fits && (!inquiry->remedies || result.size <= inquiry->first_size))
     add_finding(inquiry->findings, kind, "%s there is a program of size %u", change, result.size);
   else if (!result.decided)
     text_printf(&inquiry->undecided, "%s%s", inquiry->undecided.count ? "; " : "", change);
-  inquiry->remedies += result.fits;
+  if (result.fits && !inquiry->remedies++) {
+    inquiry->first_size = result.size;
+    inquiry->deadline = fmin(inquiry->deadline, run_seconds(inquiry->task->run) + AFTER_A_REMEDY);
+  }
   free(change);
   return result.decided && !result.fits;
 }

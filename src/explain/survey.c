@@ -47,8 +47,7 @@ static json_t *list_rules(const Space *space, long wanted) {
   VEC_EACH (clause, listing.clauses) {
     Text text = {0};
     write_program_clause(&text, space->task->terms, clause);
-    json_array_append_new(rules, json_string(text.items));
-    VEC_FREE(text);
+    json_array_append_new(rules, json_taking(&text));
   }
   program_free(&listing);
   return rules;

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "prolog/extension.h"
-#include "task/background.h"
 #include "task/readers.h"
 
 #include <ctype.h>
@@ -13,42 +12,34 @@ EMBED_TEXT(goals_source, "explain/goals.pl");
 EMBED_TEXT(proof_source, "explain/proof.pl");
 EMBED_TEXT(abduction_source, "explain/abduction.pl");
 
-static bool consult_file(Task *task, const char *path) {
-  Source source = {.path = duplicate_string(path)};
-  bool loaded = file_read(task->run, path, &source.text) && task_consult(task, &source);
-  free(source.path);
-  VEC_FREE(source.text);
-  return loaded;
-}
-
-/* The examples' file is loaded as well, as it may hold facts that the learner saw. */
-static bool consult_folder(Task *task, const char *folder) {
-  char *background = path_join(folder, "bk.pl"), *examples = path_join(folder, "exs.pl");
-  bool loaded = consult_file(task, background) &&
-                (!file_exists(task->run, examples) || consult_file(task, examples));
-  free(background);
-  free(examples);
-  return loaded;
-}
-
 static bool is_prolog_file(const Run *run, const char *path) {
   const char *extension = strrchr(path, '.');
   return extension && !strcasecmp(extension, ".pl") && !folder_exists(path) &&
          file_exists(run, path);
 }
 
-Task *theory_read(Run *run, const char *path, const char *program) {
-  TaskPlace place = {0};
-  if (!is_prolog_file(run, path) && !task_locate(run, path, &place))
-    return NULL;
-  Task *task = place.aleph ? task_read_aleph(run, place.path) : task_new(run);
-  bool loaded = task && (place.aleph || (place.path ? consult_folder : consult_file)(task, path)) &&
-                (!program || consult_file(task, program));
-  free(place.path);
-  if (loaded)
-    return task;
-  task_free(task);
-  return NULL;
+/* The examples' file is loaded as well, as it may hold facts that the learner saw. */
+static bool load_task(Judge *theory, const char *path) {
+  TaskPlace examples = {0}, background = {0};
+  bool loaded = examples_locate(theory->run, path, &examples, &background) &&
+                judge_load(theory, background.path, background.aleph);
+  char *file = loaded ? path_join(examples.path, "exs.pl") : NULL;
+  loaded = loaded && (!file_exists(theory->run, file) || judge_load(theory, file, false));
+  free(file);
+  free(examples.path);
+  free(background.path);
+  return loaded;
+}
+
+bool theory_open(Judge *theory, Run *run, const char *path, const char *program) {
+  *theory = (Judge){.run = run, .terms = terms_new()};
+  return (is_prolog_file(run, path) ? judge_load(theory, path, false) : load_task(theory, path)) &&
+         (!program || judge_load(theory, program, false));
+}
+
+void theory_close(Judge *theory) {
+  judge_close(theory);
+  terms_free(theory->terms);
 }
 
 bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause) {
@@ -68,7 +59,7 @@ bool read_argument(Run *run, Terms *terms, const char *what, const char *text, C
   return read;
 }
 
-Term read_atom(Task *theory, const char *text) {
+Term read_atom(const Judge *theory, const char *text) {
   Clause clause;
   if (!read_argument(theory->run, theory->terms, "the atom", text, &clause))
     return NO_TERM;
@@ -113,7 +104,7 @@ static json_t *to_json(const Terms *terms, Term term) {
   return term_is(terms, term, "null", 0) ? json_null() : json_string(term_string(terms, term));
 }
 
-static json_t *ask(Task *theory, const char *module, const char *source, const Term *parts,
+static json_t *ask(const Judge *theory, const char *module, const char *source, const Term *parts,
                    size_t count) {
   Terms *terms = theory->terms;
   Term question = term_compound(terms, term_atom(terms, "question"), parts, count);
@@ -126,7 +117,7 @@ static json_t *ask(Task *theory, const char *module, const char *source, const T
   return answer ? to_json(terms, answer) : NULL;
 }
 
-json_t *theory_explain(Task *theory, Term atom) {
+json_t *theory_explain(const Judge *theory, Term atom) {
   Term parts[] = {atom, term_integer(theory->terms, theory->run->options.inferences)};
   return ask(theory, "lakatos_proof", proof_source, parts, COUNT_OF(parts));
 }
@@ -136,7 +127,7 @@ static bool is_indicator(const Terms *terms, Term term) {
          term_kind(terms, term_args(terms, term)[1]) == TERM_INTEGER;
 }
 
-static bool read_abducibles(Task *theory, Numbers *named) {
+static bool read_abducibles(const Judge *theory, Numbers *named) {
   const char *given = theory->run->options.abducible;
   Clause clause;
   if (!given)
@@ -156,7 +147,7 @@ static void warn_unused(Run *run, const json_t *answer) {
     run_warn(run, "the atom does not depend on the abducible %s", json_string_value(indicator));
 }
 
-json_t *theory_abduce(Task *theory, Term atom) {
+json_t *theory_abduce(const Judge *theory, Term atom) {
   Terms *terms = theory->terms;
   const Options *options = &theory->run->options;
   Numbers named = {0};

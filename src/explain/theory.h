@@ -4,22 +4,24 @@
 #ifndef LAKATOS_EXPLAIN_THEORY_H
 #define LAKATOS_EXPLAIN_THEORY_H
 
-#include "task/task.h"
+#include "task/judge.h"
 
 /* `path` is a task, which needs no examples or bias, or a Prolog file; `program` may be NULL.
- * NULL means that the run failed or was stopped. */
-Task *theory_read(Run *run, const char *path, const char *program);
+ * False means that the run failed or was stopped. Close the theory either way. */
+bool theory_open(Judge *theory, Run *run, const char *path, const char *program);
+/* Frees its terms too. */
+void theory_close(Judge *theory);
 
 /* Reads the one term of a command's argument; `what` names the argument in errors. */
 bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause);
 /* The same for an atom. NO_TERM after failing the run. */
-Term read_atom(Task *theory, const char *text);
+Term read_atom(const Judge *theory, const char *text);
 /* Appends the parts of a term that commas join. */
 void split_commas(const Terms *terms, Term term, Numbers *parts);
 
 /* These return NULL after failing the run. */
-json_t *theory_explain(Task *theory, Term atom);
+json_t *theory_explain(const Judge *theory, Term atom);
 /* Reads the options --abducible, --max-facts and --max-sets. */
-json_t *theory_abduce(Task *theory, Term atom);
+json_t *theory_abduce(const Judge *theory, Term atom);
 
 #endif

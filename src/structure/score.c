@@ -1,6 +1,6 @@
 #include "structure/score.h"
 
-static size_t value_count(const Model *model, const Target *target) {
+size_t target_value_count(const Model *model, const Target *target) {
   return target->classes.count + (target_otherwise(model, target) != NULL);
 }
 
@@ -8,7 +8,7 @@ static void list_classes(Score *score, const Model *model) {
   score->targets = model->targets.count;
   for (uint32_t t = 0; t < model->targets.count; t++) {
     const Target *target = &model->targets.items[t];
-    int count = (int)value_count(model, target);
+    int count = (int)target_value_count(model, target);
     for (int i = 0; i < count; i++) {
       const char *value = target_value(model, target, i), *yes = yes_for(value);
       bool is_no = count == 2 && yes && !strcmp(yes, target_value(model, target, !i));
@@ -20,10 +20,10 @@ static void list_classes(Score *score, const Model *model) {
 }
 
 /* A table that was saved again may spell a class as 1.0 or TRUE. */
-static int class_named(const ClassScore *classes, size_t count, const char *text) {
+int target_class_named(const Model *model, const Target *target, const char *text) {
   int similar = NO_CLASS;
-  for (size_t i = 0; i < count; i++) {
-    const char *value = classes[i].value;
+  for (size_t i = 0; i < target_value_count(model, target); i++) {
+    const char *value = target_value(model, target, (int)i);
     if (!strcmp(value, text))
       return (int)i;
     if (!strcmp(cell_spelling(value), cell_spelling(text)) ||
@@ -41,10 +41,10 @@ typedef struct {
 
 static void score_target(Score *score, Batch *batch, const Target *target, const Column *truth,
                          ClassScore *classes) {
-  size_t count = value_count(batch->model, target), cells = 0;
+  size_t count = target_value_count(batch->model, target), cells = 0;
   int *class_of = NEW(int, truth->values.count);
   for (size_t i = 0; i < truth->values.count; i++)
-    class_of[i] = class_named(classes, count, truth->values.items[i]);
+    class_of[i] = target_class_named(batch->model, target, truth->values.items[i]);
   Confusion *counts = NEW(Confusion, count);
   BITSET_EACH (row, batch->rows, batch->coverage->words) {
     if (!column_code(truth, row))
@@ -82,7 +82,7 @@ void score_add(Score *score, const Model *model, const Coverage *coverage, const
   ClassScore *classes = score->classes.items;
   VEC_EACH (target, model->targets) {
     score_target(score, &batch, target, table_find(table, target->column), classes);
-    classes += value_count(model, target);
+    classes += target_value_count(model, target);
   }
   bitset_or(batch.scored, batch.scored, batch.wrong, words);
   score->rows += bitset_count(batch.scored, words);

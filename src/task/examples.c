@@ -15,6 +15,16 @@ void source_free(Source *source) {
   source->path = NULL;
 }
 
+static void add_predicates(const Terms *terms, const Numbers *atoms, Facts *predicates) {
+  VEC_EACH (atom, *atoms)
+    facts_table(predicates, term_name(terms, *atom), term_arity(terms, *atom));
+}
+
+void labelled_predicates(const Terms *terms, const Labelled *examples, Facts *predicates) {
+  add_predicates(terms, &examples->positives, predicates);
+  add_predicates(terms, &examples->negatives, predicates);
+}
+
 void labelled_free(Labelled *examples) {
   VEC_FREE(examples->positives);
   VEC_FREE(examples->negatives);

@@ -19,6 +19,8 @@ typedef struct {
 } Labelled;
 
 void labelled_free(Labelled *examples);
+/* Adds an empty table for the predicate of each example. */
+void labelled_predicates(const Terms *terms, const Labelled *examples, Facts *predicates);
 
 /* Popper's exs.pl. False, with nothing added, unless it is all plain facts of pos/1 and neg/1. */
 bool scan_examples(Run *run, Terms *terms, const Source *source, Labelled *examples);

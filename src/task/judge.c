@@ -1,11 +1,13 @@
 #include "task/judge.h"
 
 #include "base/file.h"
+#include "logic/write.h"
 #include "task/readers.h"
 
-static bool load_background(Judge *judge, const char *path, bool aleph) {
+bool judge_load(Judge *judge, const char *path, bool aleph) {
   Source source = {0};
-  judge->prolog = prolog_new(judge->run, judge->terms);
+  if (!judge->prolog)
+    judge->prolog = prolog_new(judge->run, judge->terms);
   bool loaded = judge->prolog && source_read(judge->run, duplicate_string(path), &source) &&
                 (aleph ? consult_aleph(judge->prolog, &source)
                        : prolog_consult(judge->prolog, path, &source.text));
@@ -20,12 +22,14 @@ static bool load_program(Judge *judge, const Source *program) {
 
 bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program) {
   *judge = (Judge){.run = run, .terms = task->terms};
-  return load_background(judge, task->background_path, task->aleph) && load_program(judge, program);
+  return judge_load(judge, task->background_path, task->aleph) && load_program(judge, program);
 }
 
 static bool read_popper_examples(Judge *judge, const char *folder, Labelled *examples) {
   Source source;
-  bool read = source_read(judge->run, path_join(folder, "exs.pl"), &source) &&
+  const char *given = judge->run->options.ex_file;
+  char *path = given ? duplicate_string(given) : path_join(folder, "exs.pl");
+  bool read = source_read(judge->run, path, &source) &&
               (scan_examples(judge->run, judge->terms, &source, examples) ||
                consult_examples(judge->run, judge->terms, judge->prolog, &source, examples));
   source_free(&source);
@@ -48,7 +52,7 @@ static bool read_examples(Judge *judge, const TaskPlace *place, Labelled *exampl
 bool judge_open_path(Judge *judge, const char *path, const Source *program, Labelled *examples) {
   TaskPlace own = {0}, background = {0};
   bool opened = examples_locate(judge->run, path, &own, &background) &&
-                load_background(judge, background.path, background.aleph) &&
+                judge_load(judge, background.path, background.aleph) &&
                 read_examples(judge, &own, examples) && load_program(judge, program);
   free(own.path);
   free(background.path);
@@ -103,6 +107,13 @@ static bool entailed(const Judge *judge, Term example, Term clause, Verdicts *ve
   return proved;
 }
 
+bool judge_entails(const Judge *judge, Term example) {
+  Verdicts verdicts = {0};
+  bool proved = entailed(judge, example, NO_TERM, &verdicts);
+  VEC_FREE(verdicts.cause);
+  return proved;
+}
+
 static long count_entailed(const Judge *judge, const Numbers *examples, Term clause,
                            Verdicts *verdicts) {
   const Terms *terms = judge->terms;
@@ -148,4 +159,16 @@ unsigned clause_size(const Terms *terms, Term clause) {
   if (term_is(terms, clause, ":-", 2))
     return 1 + count_goals(terms, term_args(terms, clause)[1]);
   return !term_is(terms, clause, ":-", 1);
+}
+
+void write_source_clause(Text *text, const Terms *terms, Term clause) {
+  Numbers goals = {0};
+  Term head = clause_head(terms, clause),
+       body = head == clause ? NO_TERM : term_args(terms, clause)[1];
+  for (; body && term_is(terms, body, ",", 2); body = term_args(terms, body)[1])
+    VEC_PUSH(goals, *term_args(terms, body));
+  if (body)
+    VEC_PUSH(goals, body);
+  write_clause(text, terms, head, goals.items, goals.count);
+  VEC_FREE(goals);
 }

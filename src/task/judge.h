@@ -32,8 +32,11 @@ bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program)
 /* The same without a task's bias, which also gives the examples. `path` is a task, or the folder
  * of held-out examples inside one. `judge` must have its run and its terms. */
 bool judge_open_path(Judge *judge, const char *path, const Source *program, Labelled *examples);
+/* Loads one more file; an Aleph background's directives are only recorded. */
+bool judge_load(Judge *judge, const char *path, bool aleph);
 void judge_close(Judge *judge);
 
+bool judge_entails(const Judge *judge, Term example);
 bool judge_examples(const Judge *judge, const Labelled *examples, Verdicts *verdicts);
 /* The examples that one clause proves, with the whole program to answer its calls. */
 bool judge_clause(const Judge *judge, Term clause, const Labelled *examples, Confusion *counts);
@@ -41,5 +44,6 @@ bool judge_clause(const Judge *judge, Term clause, const Labelled *examples, Con
 /* The head and the goals of a clause; a directive has none. */
 unsigned clause_size(const Terms *terms, Term clause);
 Term clause_head(const Terms *terms, Term clause);
+void write_source_clause(Text *text, const Terms *terms, Term clause);
 
 #endif

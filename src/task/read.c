@@ -118,6 +118,10 @@ static void locate_held_out(const Run *run, const char *folder, const TaskPlace 
 
 bool examples_locate(Run *run, const char *path, TaskPlace *examples, TaskPlace *background) {
   TaskPlace own = {0}, above = {0};
+  if (run->options.bk_file) {
+    background->path = duplicate_string(run->options.bk_file);
+    return task_locate(run, path, examples);
+  }
   char *parent = path_join(path, "..");
   free(locate(run, path, &own));
   if (own.path)

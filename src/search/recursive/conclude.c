@@ -75,7 +75,7 @@ static void run_audit(Audit *audit) {
   Repair *repair = audit->repair;
   const Probes *probes = repair->level->probes;
   Confusion *score = &audit->finding.solution.score;
-  *score = (Confusion){0};
+  audit->finding.solution = (Solution){0};
   memset(audit->uses, 0, sizeof audit->uses);
   memset(audit->finding.proved, 0, bitset_words(probes->all.count) * sizeof(Word));
   tabling_start(&repair->tabling, audit->rules, repair->count, true);
@@ -90,6 +90,8 @@ static void run_audit(Audit *audit) {
       count_uses(audit);
     if (proved)
       bitset_add(audit->finding.proved, probe->number);
+    else if (i < probes->positives)
+      solution_note_missed(&audit->finding.solution, probe->atom);
     *(i < probes->positives ? proved ? &score->tp : &score->fn
       : proved              ? &score->fp
                             : &score->tn) += probe->weight;

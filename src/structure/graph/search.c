@@ -43,6 +43,7 @@ typedef struct {
   Random random;
   double effort;
   VEC(Chain) chains;
+  bool shows_progress;
 } Search;
 
 static void start_empty(Graph *graph, const Problem *problem, size_t outputs) {
@@ -84,6 +85,14 @@ static void take_result(Chain *chain) {
   graph_free(&chain->best);
 }
 
+static void show_progress(const Search *search, const Line *lines, size_t count) {
+  double cost = 0;
+  for (const Line *line = lines; line < lines + count; line++)
+    cost += line->cost;
+  if (search->shows_progress && isfinite(cost))
+    run_progress(search->run, round(cost), 0, -1);
+}
+
 /* Rounds grow longer, until the budget is spent or no line still improves. */
 static void refine(Search *search, Line *lines, size_t count, double budget, bool may_restart) {
   while (budget >= 1 && !run_stopped(search->run)) {
@@ -104,6 +113,7 @@ static void refine(Search *search, Line *lines, size_t count, double budget, boo
     parallel_for(search->run, search->chains.count, run_chain, search);
     VEC_EACH (chain, search->chains)
       take_result(chain);
+    show_progress(search, lines, count);
   }
 }
 
@@ -162,7 +172,7 @@ static Problem sample_problem(const Problem *problem, size_t words, Arena *arena
 }
 
 void search_graph(Run *run, const Problem *problem, double share, Graph *best) {
-  Search search = {run, problem, {(uint64_t)run->options.seed}, run->options.effort, {0}};
+  Search search = {run, problem, {(uint64_t)run->options.seed}, run->options.effort, {0}, true};
   double budget = USUAL_WORK * share * search.effort;
   for (size_t words = FIRST_SAMPLE_WORDS, reached = 0; reached < problem->words;
        words *= SAMPLE_GROWTH) {
@@ -188,7 +198,7 @@ void estimate_goals(Run *run, const Problem *problem, double *costs) {
   Arena arena = {0};
   Graph best = {0};
   Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena);
-  Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, {0}};
+  Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, {0}, false};
   learn_apart(&search, USUAL_WORK / 12, &best, costs);
   graph_free(&best);
   VEC_FREE(search.chains);

@@ -1,0 +1,53 @@
+/* A report is a command of its own, run after the one that it describes, so a search that was
+ * stopped has one too. */
+#include "api/report.h"
+
+#include "api/handle.h"
+#include "base/file.h"
+#include "explain/dossier.h"
+#include "report/html.h"
+#include "structure/tables.h"
+
+enum { PATH, RESULT, PROGRAM };
+
+static void save(Run *run, const char *path, Text *text) {
+  file_write(run, path, text->items, text->count);
+  VEC_FREE(*text);
+}
+
+static void write_files(Run *run, const char *path, const json_t *dossier, const json_t *result) {
+  Text text = {0};
+  if (run->options.dot) {
+    write_dot(&text, dossier);
+    save(run, run->options.dot, &text);
+  }
+  if (run->options.report) {
+    write_page(&text, path, dossier, result);
+    save(run, run->options.report, &text);
+  }
+  run_publish(run, (Result){duplicate_string(""), allocated(json_object()), true});
+}
+
+static void report(Run *run, const char *const *arguments) {
+  json_t *result = json_loads(arguments[RESULT], 0, NULL), *dossier = NULL;
+  const char *path = arguments[PATH], *name = arguments[PROGRAM];
+  Text program = {0};
+  text_add(&program, name ? "" : field_text(result, "program"));
+  if (!name || file_read(run, name, &program))
+    dossier = (is_table_path(run, path) ? table_dossier : task_dossier)(
+        run, path, name ? name : "program", &program, run->options.report);
+  if (dossier)
+    write_files(run, path, dossier, result);
+  json_decref(dossier);
+  json_decref(result);
+  VEC_FREE(program);
+}
+
+lakatos_result_t *with_report(lakatos_t *handle, lakatos_result_t *result, const char *path,
+                              const char *program) {
+  const Options *options = handle_options(handle);
+  if (result && (options->report || options->dot))
+    handle_follow(handle, report,
+                  (const char *[]){path, lakatos_result_json(result), program, NULL});
+  return result;
+}

@@ -1,0 +1,46 @@
+/* The predicates of a dossier as a layered graph, with a place for each on the page.
+ *
+ * Inputs are layer 0, and a predicate is one layer above the highest that it uses, recursion
+ * aside. What a predicate sends past the next layer travels in a lane of its own, between the
+ * boxes, so no line crosses a box. */
+#ifndef LAKATOS_REPORT_LAYOUT_H
+#define LAKATOS_REPORT_LAYOUT_H
+
+#include "base/json.h"
+#include "base/memory.h"
+
+enum { BOX_HEIGHT = 24 };
+
+typedef struct {
+  const json_t *predicate;
+  uint32_t layer;
+  Numbers places; /* its box, and then its lane in each later layer that it passes */
+} Vertex;
+
+typedef struct {
+  uint32_t from, to; /* `to` uses `from` */
+  unsigned signs;
+} Arc;
+
+typedef struct {
+  uint32_t layer;
+  bool is_box;
+  double y, wanted;      /* of its middle */
+  Numbers neighbours[2]; /* to the left, and to the right */
+} Place;
+
+typedef struct {
+  VEC(Vertex) vertices; /* in the dossier's order */
+  VEC(Arc) arcs;
+  VEC(Place) places;
+  uint32_t layers;
+  double height;
+} Layout;
+
+/* Finds the vertices, their layers and the arcs. */
+Layout layout_new(const json_t *dossier);
+/* Then gives them places. */
+void layout_place(Layout *layout);
+void layout_free(Layout *layout);
+
+#endif
