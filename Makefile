@@ -35,8 +35,10 @@ test:
 	ctest --test-dir $(TEST_BUILD) -j $(JOBS) --output-on-failure
 
 # Tests the packages, the Python API and the manual's examples, as installed.
-test-packages: package wheel
-	@scripts/install-packages installed
+test-packages:
+	@scripts/install-packages build package installed
+	@$(MAKE) package
+	@$(MAKE) wheel
 	scripts/test-packages build/packages
 
 # Rewrites the reference in docs/commands.md from the tables of commands and options.
