@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 enum { LETTERS = 26, MOST_VARIABLES = 4096 };
@@ -88,13 +89,16 @@ static void print_score(const lakatos_result_t *result) {
 }
 
 void print_as_popper(const lakatos_result_t *result) {
-  const char *program = lakatos_result_string(result, "program");
-  if (!program || !(lakatos_result_number(result, "size") > 0)) {
+  if (isnan(lakatos_result_number(result, "tp"))) { /* a table's model, which has no such form */
+    fputs(lakatos_result_text(result), stdout);
+    return;
+  }
+  if (lakatos_result_number(result, "size") == 0) {
     puts("NO SOLUTION");
     return;
   }
   puts("********** SOLUTION **********");
   print_score(result);
-  print_program(program);
+  print_program(lakatos_result_string(result, "program"));
   puts("******************************");
 }
