@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Hashable, Iterable
 from numbers import Real
 from typing import Any
 
@@ -52,7 +53,10 @@ def _cell(value: object) -> str:
 
 def _cells(column: Any) -> Iterable[str]:
     if column.dtype.kind == "O":
-        return map(_cell, column)
+        if not all(issubclass(kind, Hashable) for kind in set(map(type, column))):
+            return map(_cell, column)
+        # The cache is typed to keep True apart from 1.
+        return map(functools.lru_cache(None, typed=True)(_cell), column)
     values, places = np.unique(column, return_inverse=True)
     # Fractions are most of a large table's distinct values, so they take the short way.
     fractional = values % 1 > 0 if column.dtype.kind == "f" else np.zeros(len(values), bool)

@@ -41,6 +41,12 @@ def _label_texts(classes: Any) -> list[str]:
     )
 
 
+def _may_test(program: str, column: str) -> bool:
+    """Prolog may spell a name with escapes, so only a plain one can be ruled out."""
+    plain = re.fullmatch(r"\w[\w ]*\w", column, re.ASCII)
+    return not plain or bool(re.search(rf"\b{column}\b", program))
+
+
 def _frame_column(series: Any) -> Any:
     if series.dtype.kind in "mMc":
         raise ValueError(f"Column {series.name!r} holds {series.dtype}; make it numbers or text.")
@@ -118,7 +124,14 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> Any:
         """Applies `program_`. With several targets, the result has a column for each."""
         validation.check_is_fitted(self, "program_")
-        table = _arff.table(self._names, self._numeric, self._columns(X, reset=False), 0)
+        columns = self._columns(X, reset=False)
+        used = [i for i, name in enumerate(self._names) if _may_test(self.program_, name)] or [0]
+        table = _arff.table(
+            [self._names[i] for i in used],
+            [self._numeric[i] for i in used],
+            [columns[i] for i in used],
+            labels=0,
+        )
         files = {"<program_>": self.program_, "<X>": table}
         result = call(Result, "predict", list(files), {}, files)
         _, *rows = csv.reader(result.text.split("\n")[:-1])
