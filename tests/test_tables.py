@@ -47,6 +47,10 @@ class Learning(TableCase):
         self.assertEqual(report["size"], 4)
         self.assertRegex(report["program"], r"number\(R, p, A\), A (>|=<) 40\.")
 
+    def test_a_threshold_is_exact_among_many_numbers(self):
+        table = self.write("t.csv", [["x", "y"]] + [[2 * x, x > 1234] for x in range(5, 3000)])
+        self.assertRegex(self.learn(table)[1]["program"], r"A (>|=<) 2469\.")
+
     def test_repeats_exactly_on_any_number_of_threads(self):
         programs = {self.learn(LOANS, "--threads", n)[1]["program"] for n in (1, 3)}
         self.assertEqual(len(programs), 1)
@@ -224,6 +228,25 @@ class Files(TableCase):
         self.write("labels.xml", '<labels><label name="colour"></label></labels>')
         model, _ = self.learn(self.write("t.arff", self.ARFF.format("") + rows))
         self.assertEqual(self.predict(model, self.folder / "t.arff")[0], ["colour"])
+
+    def test_a_doubtful_decimal_mark_is_never_guessed(self):
+        model = self.write("m.pl", HEADING + "'y = 1'(R) :- number(R, x, X), X > 100.\n")
+        for other, answer in {"0.5": "0", "0,5": "1"}.items():
+            table = self.write("t.csv", f"x;z\n64.000;{other}\n")
+            self.assertEqual(self.predict(model, table)[1], [answer])
+        table = self.write("t.csv", "x;z\n64.000;5\n")
+        self.refused("t.csv:2: '64.000' in the column 'x' may be", "predict", model, table)
+        self.assertEqual(self.output("predict", model, table, "--decimal", "comma"), "y\n1\n")
+
+    def test_likely_slips_get_a_warning(self):
+        table = self.write("t.csv", [self.HEADER, ["cm", "", ""], *self.ROWS,
+                                     [4.5, "Dark Red", "yes"], ["Total", "", ""]])
+        model = self.write("m.pl", HEADING + "'y = 1'(R) :- text(R, colour, 'dark red').\n"
+                           "'y = 1'(R) :- number(R, size, 3).\n")
+        for said in self.learn(table)[1]["stderr"], lakatos("predict", model, table).stderr:
+            self.assertIn("t.csv:2: 'cm' in the column 'size' is not a number", said)
+            self.assertIn("t.csv:66: 'Dark Red' in the column 'colour'", said)
+            self.assertIn("t.csv:67: the last row looks like totals", said)
 
     def test_bad_tables_name_the_cause(self):
         for text, message in {

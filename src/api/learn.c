@@ -4,7 +4,9 @@
 #include "api/folds.h"
 #include "api/report.h"
 #include "explain/diagnosis.h"
+#include "report/clause.h"
 #include "report/solution.h"
+#include "structure/compress/compress.h"
 #include "structure/tables.h"
 
 static const double DEFAULT_TIMEOUT = 60;
@@ -29,10 +31,13 @@ static void learn_task(Run *run, const char *path) {
 }
 
 static void learn(Run *run, const char *const *arguments) {
-  if (is_table_path(run, arguments[0]))
+  if (is_table_path(run, arguments[0])) {
     table_learn(run, arguments[0]);
-  else
-    learn_task(run, arguments[0]);
+    return;
+  }
+  learn_task(run, arguments[0]);
+  if (run->options.compress)
+    compress_result(run, clause_json);
 }
 
 lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {

@@ -160,17 +160,17 @@ static json_t *trace(Tracer *tracer, Condition condition) {
   return node;
 }
 
-static const char *actual_text(const Applied *applied, const Target *target, size_t row) {
+static const char *actual_text(const Applied *applied, const ModelTarget *target, size_t row) {
   const Column *truth = table_find(applied->table, target->column);
   return truth ? column_text(truth, row) : NULL;
 }
 
-int actual_class(const Applied *applied, const Target *target, size_t row) {
+int actual_class(const Applied *applied, const ModelTarget *target, size_t row) {
   const char *text = actual_text(applied, target, row);
   return text ? target_class_named(&applied->model, target, text) : NOT_GIVEN;
 }
 
-json_t *explain_cell(const Applied *applied, const Target *target, size_t row) {
+json_t *explain_cell(const Applied *applied, const ModelTarget *target, size_t row) {
   const Model *model = &applied->model;
   int predicted = coverage_class(&applied->coverage, model, target, row);
   int actual = actual_class(applied, target, row), count = (int)target->classes.count;

@@ -23,11 +23,11 @@ void applied_close(Applied *applied);
 
 /* {column, predicted, actual, explanations} for a row of the batch: why its class holds and, if
  * the table has another, why that fails. */
-json_t *explain_cell(const Applied *applied, const Target *target, size_t row);
+json_t *explain_cell(const Applied *applied, const ModelTarget *target, size_t row);
 /* What the table says of the target, as coverage_class() numbers it; NO_CLASS where it has a value
  * that the model lacks, and NOT_GIVEN where it has none. */
 enum { NOT_GIVEN = -3 };
-int actual_class(const Applied *applied, const Target *target, size_t row);
+int actual_class(const Applied *applied, const ModelTarget *target, size_t row);
 
 /* As people read them: `age > 30` for what the file spells as Prolog. */
 void write_concept_name(Text *text, const Model *model, uint32_t index);

@@ -16,7 +16,7 @@ typedef struct {
   long cells, wrong_cells;
 } Tally;
 
-static size_t matrix_side(const Model *model, const Target *target) {
+static size_t matrix_side(const Model *model, const ModelTarget *target) {
   return target_value_count(model, target) + 1;
 }
 
@@ -43,7 +43,7 @@ static void tally_close(Tally *tally) {
   free(tally->matrices);
 }
 
-static void add_mistake(Tally *tally, const Target *target, size_t row) {
+static void add_mistake(Tally *tally, const ModelTarget *target, size_t row) {
   json_t *mistake = explain_cell(&tally->applied, target, row);
   const char *predicted = field_text(mistake, "predicted");
   json_t *verdict =
@@ -58,7 +58,7 @@ static void add_mistake(Tally *tally, const Target *target, size_t row) {
 /* Sets the rows whose class the model gets wrong. */
 static void tally_target(Tally *tally, size_t t, Word *wrong) {
   const Applied *applied = &tally->applied;
-  const Target *target = &applied->model.targets.items[t];
+  const ModelTarget *target = &applied->model.targets.items[t];
   size_t side = matrix_side(&applied->model, target);
   for (size_t row = 0; row < applied->table->rows; row++) {
     int actual = actual_class(applied, target, row);
@@ -139,7 +139,7 @@ static void add_concept(const Tally *tally, uint32_t index) {
 
 static void add_matrix(const Tally *tally, size_t t) {
   const Model *model = &tally->applied.model;
-  const Target *target = &model->targets.items[t];
+  const ModelTarget *target = &model->targets.items[t];
   const long *counts = tally->matrices[t];
   size_t side = matrix_side(model, target), shown = side - 1;
   for (size_t i = 0; i < side; i++)

@@ -87,7 +87,9 @@ static bool take_clauses(Prolog *prolog, const char *path, term_t list, Clauses 
           "this clause holds a dict or thousands of variables, or is nested more than %d deep",
           MAX_TERM_DEPTH);
     const Term *parts = term_args(prolog->terms, term);
-    VEC_PUSH(*clauses, (Clause){parts[1], parts[2], line});
+    VEC_PUSH(*clauses,
+             (Clause){parts[1], parts[2], line, term_node(prolog->terms, parts[3])->integer,
+                      term_node(prolog->terms, parts[4])->integer});
     PL_reset_term_refs(part + 1);
   }
   return true;

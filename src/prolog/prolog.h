@@ -53,6 +53,7 @@ typedef struct {
   Term term;
   Term names; /* a list of Name = Variable */
   size_t line;
+  size_t start, end; /* in characters; the end is past the full stop */
 } Clause;
 typedef VEC(Clause) Clauses;
 

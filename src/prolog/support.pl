@@ -225,7 +225,9 @@ read_clauses(Module, Stream, Clauses) :-
     (   Term == end_of_file
     ->  Clauses = []
     ;   stream_position_data(line_count, Position, Line),
-        Clauses = [clause(Line, Term, Names)|Rest],
+        stream_position_data(char_count, Position, Start),
+        character_count(Stream, End),
+        Clauses = [clause(Line, Term, Names, Start, End)|Rest],
         read_clauses(Module, Stream, Rest)
     ).
 

@@ -24,6 +24,21 @@ static bool stream_open(Stream *stream, Run *run, const char *model_path, const 
   return stream->table && coverage_bind(run, &stream->coverage, &stream->model, stream->table);
 }
 
+static void voice_doubts(const Stream *stream) {
+  const Model *model = &stream->model;
+  VEC_EACH (index, model->order)
+    VEC_EACH (rule, model->concepts.items[*index].rules)
+      VEC_EACH (test, rule->body) {
+        if (test->kind != IS_TEXT && test->kind < IS_EQUAL)
+          continue;
+        Column *column = (Column *)stream->coverage.columns[test->subject];
+        if (test->kind == IS_TEXT)
+          doubt_letter_case(stream->table, column, test->text);
+        else if (!(column->keep & KEEP_TEXT))
+          doubt_words(stream->table, column);
+      }
+}
+
 /* Reads the next batch, and then writes what the last one gave. */
 static bool stream_next(Stream *stream) {
   stream->rows_before += stream->table->rows;
@@ -31,6 +46,7 @@ static bool stream_next(Stream *stream) {
       (stream->output.count && !run_write(stream->run, stream->output.items, stream->output.count)))
     return false;
   stream->output.count = 0;
+  voice_doubts(stream);
   coverage_evaluate(&stream->coverage, &stream->model, stream->table->rows);
   return stream->table->rows;
 }
@@ -90,7 +106,7 @@ void table_predict(Run *run, const char *model_path, const char *path) {
   stream_close(&stream);
 }
 
-static void add_prediction_clause(Text *text, const Target *target, const char *value,
+static void add_prediction_clause(Text *text, const ModelTarget *target, const char *value,
                                   const Concept *class, bool negated) {
   text_add(text, "prediction(R, ");
   write_atom(text, target->column);

@@ -132,7 +132,8 @@ bool rule_holds(const Coverage *coverage, const ModelRule *rule, size_t row) {
   return true;
 }
 
-int coverage_class(const Coverage *coverage, const Model *model, const Target *target, size_t row) {
+int coverage_class(const Coverage *coverage, const Model *model, const ModelTarget *target,
+                   size_t row) {
   int found = NO_CLASS;
   for (size_t i = 0; i < target->classes.count; i++)
     if (bitset_has(coverage_of(coverage, target->classes.items[i]), row))

@@ -97,30 +97,52 @@ static bool named_as_identifier(const char *name) {
 }
 
 /* In a table that is sorted by class, a row's number predicts it perfectly, and means nothing. */
-static bool is_identifier(const Column *column, size_t rows) {
-  if (column->values.count)
-    return rows >= ENOUGH_TO_JUDGE && column->values.count == rows;
-  bool counts = rows >= ENOUGH_TO_JUDGE && fabs(column_number(column, 0)) <= 1;
-  size_t repeats = 0;
-  double least = INFINITY, most = -INFINITY;
-  for (size_t row = 0; row < rows; row++) {
-    double number = column_number(column, row), step = number - column_number(column, row - 1);
+static bool numbers_the_rows(const Dataset *dataset, const Column *column, size_t rows) {
+  double least = INFINITY, most = -INFINITY, previous = NAN;
+  size_t steps_of_one = 0, repeats = 0;
+  BITSET_EACH (row, dataset->labelled, bitset_words(dataset->table->rows)) {
+    double number = column_number(column, row);
     if (number != floor(number))
       return false;
-    counts &= !row || step == 1;
-    repeats += step == 0;
+    steps_of_one += number == previous + 1;
+    repeats += number == previous;
     least = fmin(least, number);
-    most = fmax(most, number);
+    most = fmax(most, previous = number);
   }
-  return counts ||
-         (named_as_identifier(column->name) && !repeats && most - least + 1 >= (double)rows);
+  if (named_as_identifier(column->name))
+    return !repeats && most - least + 1 >= (double)rows;
+  return rows >= ENOUGH_TO_JUDGE && steps_of_one == rows - 1 && fabs(least) <= 1;
+}
+
+static bool is_identifier(const Dataset *dataset, const Column *column) {
+  size_t rows = bitset_count(dataset->labelled, bitset_words(dataset->table->rows));
+  return (rows >= ENOUGH_TO_JUDGE && column->values.count >= rows) ||
+         numbers_the_rows(dataset, column, rows);
+}
+
+static void find_labelled(Dataset *dataset) {
+  dataset->labelled = bitset_new(dataset->table->rows);
+  for (size_t t = 0; t < dataset->targets.count; t++)
+    for (size_t row = 0; row < dataset->table->rows; row++)
+      if (column_code(dataset_target(dataset, t), row))
+        bitset_add(dataset->labelled, row);
+}
+
+static void voice_doubts(const Table *table, Column *column) {
+  size_t words = 0;
+  VEC_EACH (code, column->codes)
+    words += *code && !cell_means_unknown(column->values.items[*code - 1]);
+  if (column->numbers.count && words <= 1 + table->rows / 20)
+    doubt_words(table, column);
+  for (size_t i = 0; column->values.count <= MOST_CLASSES && i < column->values.count; i++)
+    doubt_letter_case(table, column, column->values.items[i]);
 }
 
 static void drop_identifiers(Run *run, Dataset *dataset) {
   size_t kept = 0;
   VEC_EACH (feature, dataset->features) {
     const Column *column = &dataset->table->columns.items[*feature];
-    if (dataset->features.count > 1 && is_identifier(column, dataset->table->rows))
+    if (dataset->features.count > 1 && is_identifier(dataset, column))
       run_note(run, "'%s' identifies the rows, so no rule tests it", column->name);
     else
       dataset->features.items[kept++] = *feature;
@@ -134,12 +156,18 @@ bool dataset_read(Run *run, const char *path, Dataset *dataset) {
     return false;
   if (!dataset->table->rows)
     return run_bad_input(run, path, 0, "the table has column names, but no rows");
+  if (!check_targets(run, dataset))
+    return false;
+  find_labelled(dataset);
   drop_identifiers(run, dataset);
-  return check_targets(run, dataset);
+  VEC_EACH (column, dataset->table->columns)
+    voice_doubts(dataset->table, column);
+  return true;
 }
 
 void dataset_free(Dataset *dataset) {
   table_free(dataset->table);
+  free(dataset->labelled);
   VEC_FREE(dataset->targets);
   VEC_FREE(dataset->features);
 }

@@ -10,6 +10,7 @@ enum { MOST_CLASSES = 256 };
 typedef struct {
   Table *table;
   Numbers targets, features; /* columns */
+  Word *labelled;            /* the rows that have a value for some target */
 } Dataset;
 
 /* dataset.c: follows --target and --ignore, and refuses a table that nothing can be learned from.
@@ -37,6 +38,11 @@ Word *inputs_new_set(Inputs *inputs);
 /* Lets later rules use a concept that holds on `rows`. */
 void inputs_add_concept(Inputs *inputs, uint32_t predicate, const Word *rows);
 void inputs_free(Inputs *inputs);
+
+/* sharpen.c: moves the thresholds that the graph reads, for the problem's present goals. */
+void sharpen_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph);
+/* A number of few digits from `low` up to, but not including, `high`, near the middle. */
+double threshold_between(double low, double high);
 
 /* induce.c: fills the empty model from the `training` rows. A stopped run gives the best so far. */
 void induce_model(Run *run, const Dataset *dataset, const Word *training, Model *model);

@@ -53,7 +53,7 @@ static Condition wire_condition(Emitter *emitter, Wire wire) {
     bool flip = rules_size(emitter, wire_not(wire)) < rules_size(emitter, wire);
     *name = (GateName){.named = true,
                        .negated = wire_negated(wire) != flip,
-                       .predicate = model_invent(emitter->model, "concept")};
+                       .predicate = model_invent(emitter->model)};
   }
   if (!name->defined) {
     name->defined = true;

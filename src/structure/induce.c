@@ -20,6 +20,7 @@ typedef VEC(Class) Classes;
 
 typedef struct {
   Run *run;
+  const Dataset *dataset;
   Model *model;
   Inputs inputs;
   Classes *targets; /* each in the order of peeling */
@@ -113,7 +114,7 @@ static void order_classes(Learner *learner, Classes *classes) {
 static void shorten_guards(Model *model, Conditions *guards, size_t uses) {
   if ((guards->count - 1) * uses <= guards->count + 1)
     return;
-  uint32_t predicate = model_invent(model, "concept");
+  uint32_t predicate = model_invent(model);
   model_add_rule(model, predicate, guards->items, guards->count);
   guards->items[0] = concept_condition(predicate, false);
   guards->count = 1;
@@ -178,6 +179,7 @@ static void learn_stage(Learner *learner, const Classes *targets, size_t count, 
     for (size_t i = 0; i + 1 < classes->count; i++)
       VEC_PUSH(problem->goals, goal_among(learner, classes, i));
   search_graph(learner->run, problem, share, &graph);
+  sharpen_thresholds(learner->run, &learner->inputs, learner->dataset, &graph);
   define_targets(learner, &graph, targets, count);
   if (feeds_later)
     offer_as_inputs(learner, &graph, targets, count);
@@ -190,7 +192,7 @@ static void learn_first_layer(Learner *learner) {
   for (size_t t = 0; t < learner->target_count; t++) {
     VEC_APPEND(drafts[t], learner->targets[t].items, learner->targets[t].count);
     VEC_EACH (class, drafts[t])
-      class->predicate = model_invent(learner->model, "concept");
+      class->predicate = model_invent(learner->model);
   }
   learn_stage(learner, drafts, learner->target_count, 0.5, true);
   for (size_t t = 0; t < learner->target_count; t++)
@@ -212,7 +214,8 @@ static void learn_in_stages(Learner *learner, Structure structure) {
 }
 
 void induce_model(Run *run, const Dataset *dataset, const Word *training, Model *model) {
-  Learner learner = {.run = run, .model = model, .target_count = dataset->targets.count};
+  Learner learner = {
+      .run = run, .dataset = dataset, .model = model, .target_count = dataset->targets.count};
   learner.targets = NEW(Classes, learner.target_count);
   inputs_build(run, &learner.inputs, dataset, training, model);
   learner.inputs.problem.flat = run->options.structure != FREE;

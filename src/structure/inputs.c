@@ -5,9 +5,6 @@
 #include "base/hash.h"
 #include "base/pool.h"
 
-#include <float.h>
-#include <stdio.h>
-
 enum {
   MOST_VALUES = 256,
   MOST_THRESHOLDS = 255,
@@ -148,21 +145,6 @@ static void add_values(Inputs *inputs, const Survey *survey) {
                                              survey->subject, 0, NULL}));
 }
 
-/* A number of few digits from `low` up to, but not including, `high`, near the middle. */
-static double round_between(double low, double high) {
-  double middle = low / 2 + high / 2, slack = (high / 2 - low / 2) / 2;
-  if (low == floor(low) && high == low + 1)
-    return low;
-  for (int digits = 0; digits < DBL_DECIMAL_DIG; digits++) {
-    char text[32];
-    snprintf(text, sizeof text, "%.*e", digits, middle);
-    double rounded = strtod(text, NULL);
-    if (fabs(rounded - middle) <= slack && rounded < high)
-      return rounded + 0.0;
-  }
-  return low;
-}
-
 /* Thresholds are evenly spaced by rows, but a very common number counts as only one step. */
 static void add_thresholds(Inputs *inputs, const Survey *survey, size_t most, ConditionKind kind) {
   const Values *numbers = &survey->numbers;
@@ -178,7 +160,7 @@ static void add_thresholds(Inputs *inputs, const Survey *survey, size_t most, Co
     if (numbers->count > most + 1 && passed < weight / (double)most)
       continue;
     passed = fmod(passed, weight / (double)most);
-    double bound = round_between(numbers->items[i].number, numbers->items[i + 1].number);
+    double bound = threshold_between(numbers->items[i].number, numbers->items[i + 1].number);
     Meaning meaning = meaning_of((Condition){kind, false, survey->subject, .number = bound});
     if (survey->with_number == survey->rows)
       meaning.fails = (Condition){IS_AT_MOST, false, survey->subject, .number = bound};

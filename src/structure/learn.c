@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/folds.h"
 #include "base/hash.h"
+#include "structure/compress/compress.h"
 #include "structure/dataset.h"
 #include "structure/score.h"
 
@@ -25,6 +26,8 @@ typedef struct {
 static void fit_rows(Run *run, Fit *fit, const Dataset *dataset, const Word *training) {
   *fit = (Fit){0};
   induce_model(run, dataset, training, &fit->model);
+  if (run->options.compress)
+    compress_model(run, &fit->model);
   coverage_bind(run, &fit->coverage, &fit->model, dataset->table);
   coverage_evaluate(&fit->coverage, &fit->model, dataset->table->rows);
 }
@@ -59,7 +62,7 @@ static void validate_fold(Run *run, const Dataset *dataset, const uint32_t *fold
                           Validation *validation) {
   size_t rows = dataset->table->rows;
   Word *training = bitset_new(rows), *held_out = bitset_new(rows);
-  for (size_t row = 0; row < rows; row++)
+  BITSET_EACH (row, dataset->labelled, bitset_words(rows))
     bitset_add(folds[row] == validation->folds ? held_out : training, row);
   Fit fit;
   fit_rows(run, &fit, dataset, training);
@@ -84,30 +87,18 @@ static void describe_validation(const Run *run, const Validation *validation, Te
   json_object_set_new(fields, "cross_validation", figures);
 }
 
-static void describe_size(const Model *model, Text *about, json_t *fields) {
-  size_t rules = 0, invented = 0, size = model_size(model);
-  VEC_EACH (index, model->order) {
-    rules += model->concepts.items[*index].rules.count;
-    invented += model->concepts.items[*index].target == NO_TARGET;
-  }
-  text_printf(about, "Size %zu: %zu rule%s, %zu invented concept%s.", size, rules,
-              rules == 1 ? "" : "s", invented, invented == 1 ? "" : "s");
-  json_object_update_new(fields, json_pack("{sI sI sI}", "size", (json_int_t)size, "rules",
-                                           (json_int_t)rules, "concepts", (json_int_t)invented));
-}
-
 /* Returns what the model's opening comment says, for the caller to free. */
 static char *publish(Run *run, const Fit *fit, const Score *score, const Validation *validation,
                      bool finished) {
   Text about = {0};
   json_t *fields = score_json(score);
-  describe_size(&fit->model, &about, fields);
+  model_describe_size(&fit->model, &about, fields);
   text_printf(&about, "\nOn its %zu training rows: ", score->rows);
   score_summarise(&about, score);
   if (validation->folds)
     describe_validation(run, validation, &about, fields);
   char *program = model_write(&fit->model, about.items, &fit->coverage);
-  json_object_set_new(fields, "clauses", model_rules_json(&fit->model));
+  json_object_set_new(fields, "seconds", json_real(run_seconds(run)));
   json_object_set_new(fields, "program", json_string(program));
   json_object_set_new(fields, "status", finished ? json_string("heuristic") : json_null());
   run_publish(run, (Result){program, fields, true});
@@ -132,8 +123,6 @@ static void validate_and_publish(Run *run, const Dataset *dataset, const Fit *fi
     validate_fold(run, dataset, folds, &validation);
   }
   char *about = publish(run, fit, &score, &validation, !run_stopped(run));
-  if (run_stopped(run))
-    run_warn(run, "the run was cut short (%s); the model is the best so far", run_stop_status(run));
   if (run->options.output)
     note_lines(run, about);
   free(about);
@@ -152,13 +141,10 @@ void table_learn(Run *run, const char *path) {
   Dataset dataset;
   if (dataset_read(run, path, &dataset) && check_folds(run, dataset.table)) {
     RUN_TIME(run, load, 0);
-    Word *every_row = bitset_new(dataset.table->rows);
-    bitset_fill(every_row, dataset.table->rows);
     Fit fit;
-    fit_rows(run, &fit, &dataset, every_row);
+    fit_rows(run, &fit, &dataset, dataset.labelled);
     validate_and_publish(run, &dataset, &fit);
     fit_free(&fit);
-    free(every_row);
   }
   dataset_free(&dataset);
 }

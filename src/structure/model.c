@@ -1,6 +1,6 @@
 #include "structure/model.h"
 
-static const char CLASS_MARK[] = " = ";
+static const char CLASS_MARK[] = " = ", INVENTED[] = "concept";
 
 const char *model_string(Model *model, const char *string) {
   return arena_string(&model->strings, string, strlen(string));
@@ -18,7 +18,7 @@ static int target_index(Model *model, const char *column) {
   VEC_EACH (target, model->targets)
     if (!strcmp(target->column, column))
       return (int)(target - model->targets.items);
-  VEC_PUSH(model->targets, (Target){.column = model_string(model, column)});
+  VEC_PUSH(model->targets, (ModelTarget){.column = model_string(model, column)});
   return (int)model->targets.count - 1;
 }
 
@@ -60,14 +60,14 @@ uint32_t model_class(Model *model, const char *column, const char *value) {
   return index;
 }
 
-uint32_t model_invent(Model *model, const char *stem) {
-  size_t number = 1, length = strlen(stem);
-  for (size_t i = model->concepts.count; number == 1 && i--;) {
-    const Concept *earlier = &model->concepts.items[i];
-    if (earlier->target == NO_TARGET && !strncmp(earlier->name, stem, length))
-      number += strtoul(earlier->name + length, NULL, 10);
+uint32_t model_invent(Model *model) {
+  size_t length = strlen(INVENTED);
+  for (; model->names_seen < model->concepts.count; model->names_seen++) {
+    const char *name = model->concepts.items[model->names_seen].name;
+    if (!strncmp(name, INVENTED, length))
+      model->last_number = MAX(model->last_number, (uint32_t)strtoul(name + length, NULL, 10));
   }
-  char *name = format_string("%s%zu", stem, number);
+  char *name = format_string("%s%zu", INVENTED, model->last_number + 1);
   uint32_t index = add_concept(model, name);
   free(name);
   return index;
@@ -130,7 +130,7 @@ void model_number_concepts(Model *model) {
   size_t number = 0;
   VEC_EACH (index, model->order)
     if (model->concepts.items[*index].target == NO_TARGET) {
-      char *name = format_string("concept%zu", ++number);
+      char *name = format_string("%s%zu", INVENTED, ++number);
       model->concepts.items[*index].name = model_string(model, name);
       free(name);
     }
@@ -151,12 +151,12 @@ static const char *other_answer(const char *answer, size_t side) {
 const char *no_for(const char *yes) { return other_answer(yes, 0); }
 const char *yes_for(const char *no) { return other_answer(no, 1); }
 
-const char *target_otherwise(const Model *model, const Target *target) {
+const char *target_otherwise(const Model *model, const ModelTarget *target) {
   return target->classes.count == 1 ? no_for(model->concepts.items[*target->classes.items].value)
                                     : NULL;
 }
 
-const char *target_value(const Model *model, const Target *target, int index) {
+const char *target_value(const Model *model, const ModelTarget *target, int index) {
   if (index < 0)
     return NULL;
   return (size_t)index < target->classes.count

@@ -50,14 +50,15 @@ typedef struct {
 typedef struct {
   const char *column;
   Numbers classes; /* concepts */
-} Target;
+} ModelTarget;
 
 /* All zeroes is an empty model. It owns its strings. */
 typedef struct {
   VEC(const char *) columns;
   VEC(Concept) concepts;
-  VEC(Target) targets;
-  Numbers order; /* the classes and the concepts that they need, by rising layer */
+  VEC(ModelTarget) targets;
+  Numbers order;                  /* the classes and the concepts that they need, by rising layer */
+  size_t names_seen, last_number; /* for model_invent() */
   Arena strings;
 } Model;
 
@@ -68,8 +69,8 @@ const char *model_string(Model *model, const char *string);
 uint32_t model_column(Model *model, const char *name);
 uint32_t model_concept(Model *model, const char *name);
 uint32_t model_class(Model *model, const char *column, const char *value);
-/* Adds a concept named by a stem and the next free number. */
-uint32_t model_invent(Model *model, const char *stem);
+/* Adds a concept named `concept` and the next free number. */
+uint32_t model_invent(Model *model);
 static inline Condition concept_condition(uint32_t predicate, bool negated) {
   return (Condition){.kind = IS_CONCEPT, .negated = negated, .subject = predicate};
 }
@@ -87,7 +88,7 @@ void model_number_concepts(Model *model);
 const char *no_for(const char *yes);
 const char *yes_for(const char *no);
 /* What a label is where its class fails; NULL if the target is not a label. */
-const char *target_otherwise(const Model *model, const Target *target);
+const char *target_otherwise(const Model *model, const ModelTarget *target);
 
 /* Heads and conditions, over the concepts in `order`. */
 size_t model_size(const Model *model);
@@ -115,9 +116,10 @@ bool rule_holds(const Coverage *coverage, const ModelRule *rule, size_t row);
 enum { NO_CLASS = -1, SEVERAL_CLASSES = -2 };
 /* An index into the target's classes, or one past them for a label's no. Only an edited model can
  * give none or several. */
-int coverage_class(const Coverage *coverage, const Model *model, const Target *target, size_t row);
+int coverage_class(const Coverage *coverage, const Model *model, const ModelTarget *target,
+                   size_t row);
 /* The value for such an index; NULL for none or several. */
-const char *target_value(const Model *model, const Target *target, int index);
+const char *target_value(const Model *model, const ModelTarget *target, int index);
 
 /* Sets `result` to the rows that pass a condition on a column. */
 void column_test(const Column *column, size_t rows, const Condition *condition, Word *result);
@@ -134,6 +136,8 @@ bool model_recognise(const char *text);
 char *model_write(const Model *model, const char *about, const Coverage *coverage);
 /* A list of {text, size, head, body}, as in report/clause.h. */
 json_t *model_rules_json(const Model *model);
+/* Adds a sentence to `about`, and the same figures and the rules to `fields`. */
+void model_describe_size(const Model *model, Text *about, json_t *fields);
 void model_write_rule(Text *text, const Model *model, uint32_t predicate, const ModelRule *rule);
 /* A comparison binds the variable with this number. */
 void model_write_condition(Text *text, const Model *model, const Condition *condition,

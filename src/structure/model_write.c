@@ -73,7 +73,7 @@ void model_write_rule(Text *text, const Model *model, uint32_t predicate, const 
 }
 
 /* The declaration fixes the order of the targets, and lets a class have no rules. */
-static void declare_classes(Text *text, const Model *model, const Target *target) {
+static void declare_classes(Text *text, const Model *model, const ModelTarget *target) {
   size_t line_start = text->count;
   text_add(text, ":- dynamic");
   VEC_EACH (class, target->classes) {
@@ -118,4 +118,17 @@ char *model_write(const Model *model, const char *about, const Coverage *coverag
   }
   declare_encoding(&text);
   return text_take(&text);
+}
+
+void model_describe_size(const Model *model, Text *about, json_t *fields) {
+  size_t rules = 0, invented = 0, size = model_size(model);
+  VEC_EACH (index, model->order) {
+    rules += model->concepts.items[*index].rules.count;
+    invented += model->concepts.items[*index].target == NO_TARGET;
+  }
+  text_printf(about, "Size %zu: %zu rule%s, %zu invented concept%s.", size, rules,
+              rules == 1 ? "" : "s", invented, invented == 1 ? "" : "s");
+  json_object_update_new(fields, json_pack("{sI sI sI}", "size", (json_int_t)size, "rules",
+                                           (json_int_t)rules, "concepts", (json_int_t)invented));
+  json_object_set_new(fields, "clauses", model_rules_json(model));
 }

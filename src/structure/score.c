@@ -1,13 +1,13 @@
 #include "structure/score.h"
 
-size_t target_value_count(const Model *model, const Target *target) {
+size_t target_value_count(const Model *model, const ModelTarget *target) {
   return target->classes.count + (target_otherwise(model, target) != NULL);
 }
 
 static void list_classes(Score *score, const Model *model) {
   score->targets = model->targets.count;
   for (uint32_t t = 0; t < model->targets.count; t++) {
-    const Target *target = &model->targets.items[t];
+    const ModelTarget *target = &model->targets.items[t];
     int count = (int)target_value_count(model, target);
     for (int i = 0; i < count; i++) {
       const char *value = target_value(model, target, i), *yes = yes_for(value);
@@ -20,7 +20,7 @@ static void list_classes(Score *score, const Model *model) {
 }
 
 /* A table that was saved again may spell a class as 1.0 or TRUE. */
-int target_class_named(const Model *model, const Target *target, const char *text) {
+int target_class_named(const Model *model, const ModelTarget *target, const char *text) {
   int similar = NO_CLASS;
   for (size_t i = 0; i < target_value_count(model, target); i++) {
     const char *value = target_value(model, target, (int)i);
@@ -39,7 +39,7 @@ typedef struct {
   Word *rows, *scored, *wrong;
 } Batch;
 
-static void score_target(Score *score, Batch *batch, const Target *target, const Column *truth,
+static void score_target(Score *score, Batch *batch, const ModelTarget *target, const Column *truth,
                          ClassScore *classes) {
   size_t count = target_value_count(batch->model, target), cells = 0;
   int *class_of = NEW(int, truth->values.count);

@@ -21,8 +21,8 @@ typedef struct {
 } Score;
 
 /* The values that target_value() numbers, and the number of a cell's text, or NO_CLASS. */
-size_t target_value_count(const Model *model, const Target *target);
-int target_class_named(const Model *model, const Target *target, const char *text);
+size_t target_value_count(const Model *model, const ModelTarget *target);
+int target_class_named(const Model *model, const ModelTarget *target, const char *text);
 
 /* Scores the evaluated rows, or those in `chosen` if it is not NULL. The table must keep the text
  * of the model's targets, and every model given must have the same classes. */

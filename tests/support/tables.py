@@ -42,8 +42,8 @@ class TableCase(InFolder):
     def prolog(self, goal, *files):
         """The lines that a goal prints in plain SWI-Prolog."""
         load = ",".join(f"'{file}'" for file in files)
-        start = f"style_check(-discontiguous), load_files([{load}], []), " \
-                "set_stream(user_output, encoding(utf8))"
+        start = "style_check(-discontiguous), style_check(-singleton), " \
+                f"load_files([{load}], []), set_stream(user_output, encoding(utf8))"
         done = subprocess.run(["swipl", "-q", "-g", start, "-g", goal, "-t", "halt"],
                               capture_output=True, encoding="utf-8", timeout=60)
         self.assertEqual((done.returncode, done.stderr), (0, ""))

@@ -49,7 +49,7 @@ void circuit_free(Circuit *circuit);
 const Word *circuit_node_rows(Circuit *circuit, Wire wire);
 void circuit_wire_rows(Circuit *circuit, Wire wire, Word *rows);
 static inline size_t circuit_count(Circuit *circuit, const Word *a, const Word *b) {
-  circuit->work += 3 + circuit->words / 12;
+  circuit->work += 3 + circuit->words / 4;
   return circuit->count_and(a, b, circuit->words);
 }
 /* Finds the rows on which the site's value matters, and the value that each wants. */

@@ -12,7 +12,7 @@ static const double JITTER_BITS = 3;
 void draw_candidates(Circuit *circuit) {
   const Problem *problem = circuit->problem;
   Numbers *drawn = &circuit->candidates;
-  size_t inputs = problem->signals.count - 1, gates = circuit->usable.count;
+  size_t inputs = problem->signals.count - 1, gates = problem->flat ? 0 : circuit->usable.count;
   VEC_RESERVE(*drawn, INPUTS_DRAWN + GATES_DRAWN);
   drawn->count = 0;
   for (size_t i = 0; i < MIN(inputs, INPUTS_DRAWN); i++) {
@@ -82,6 +82,8 @@ static void offer(Choice *choice, Wire wire) {
                          : (hits - misses) * circuit->error_bits -
                                wire_bits(circuit->problem, wire) + JITTER_BITS * jitter(choice);
   circuit->work += 6;
+  if (growing && misses == choice->no_count)
+    return;
   if (score > choice->score && wire_node(wire) != wire_node(choice->excluded)) {
     choice->wire = wire;
     choice->score = score;
@@ -139,7 +141,7 @@ Wire fit_conjunction(Circuit *circuit, const Word *yes, const Word *no) {
     choice.seed = seed;
     offer_candidates(&choice);
     bits += wire_bits(circuit->problem, choice.wire) + LITERAL_BITS;
-    if (choice.score <= 0 || choice.hits * circuit->error_bits - bits < best)
+    if (choice.score == -INFINITY || choice.hits * circuit->error_bits - bits < best)
       break;
     graph_push(&circuit->graph, choice.wire);
     double worth = (choice.hits - choice.misses) * circuit->error_bits - bits;

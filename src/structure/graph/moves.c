@@ -7,6 +7,7 @@
 enum { PROPOSALS_PER_SITE = 4 };
 /* Counts and parities are costly to fit, so they are proposed seldom. */
 static const double WIDE_GATE_CHANCE = 0.02;
+static const double NEW_RULE_CHANCE = 0.05;
 /* The temperatures of a chain, in bits. */
 static const double HOTTEST = 3;
 static const double COLDEST = 1.2;
@@ -57,7 +58,9 @@ static void split_gate(Circuit *circuit, Template *template, bool drop) {
 }
 
 static Join random_join(Circuit *circuit) {
-  return chance(circuit, 0.1) ? JOIN_XOR : chance(circuit, 0.5) ? JOIN_AND : JOIN_OR;
+  return !circuit->problem->flat && chance(circuit, 0.1) ? JOIN_XOR
+         : chance(circuit, 0.5)                          ? JOIN_AND
+                                                         : JOIN_OR;
 }
 
 static Template random_template(Circuit *circuit) {
@@ -141,8 +144,24 @@ static double random_allowance(Circuit *circuit) {
   return -circuit->temperature * log2(1 - random_fraction(&circuit->random));
 }
 
+/* The covering step of a flat rule learner: one more rule for an output. */
+static void try_new_rule(Circuit *circuit) {
+  const Numbers *outputs = &circuit->graph.outputs;
+  Site site = {outputs->items[random_below(&circuit->random, outputs->count)], OUTPUT_READER};
+  Template template = {WIRE_TRUE, site.wire, JOIN_OR, false};
+  circuit_focus(circuit, site);
+  draw_candidates(circuit);
+  pass_wants_to_hole(circuit, template, circuit->scratch[0], circuit->scratch[1]);
+  Wire rule = fit_conjunction(circuit, circuit->scratch[0], circuit->scratch[1]);
+  circuit_try(circuit, &(Edit){site, fill(&circuit->graph, template, rule)}, 1,
+              random_allowance(circuit));
+}
+
 static void step(Circuit *circuit) {
-  if (chance(circuit, 0.5) && try_rewrite(circuit, random_allowance(circuit)))
+  const Problem *problem = circuit->problem;
+  if (problem->groups.count && chance(circuit, problem->flat ? 0.5 : NEW_RULE_CHANCE))
+    try_new_rule(circuit);
+  if (!problem->flat && chance(circuit, 0.5) && try_rewrite(circuit, random_allowance(circuit)))
     return;
   circuit_focus(circuit, random_site(circuit));
   for (size_t i = 0; i < PROPOSALS_PER_SITE; i++) {

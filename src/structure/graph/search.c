@@ -11,8 +11,9 @@
 
 enum { CHAINS = 2, FIRST_SAMPLE_WORDS = 512, SAMPLE_GROWTH = 6 };
 /* In steps, for one goal at an effort of 1. */
-static const double USUAL_WORK = 5e8;
+static const double USUAL_WORK = 6e8;
 static const double FIRST_ROUND_WORK = 2e6;
+static const double WORK_PER_SQUARED_BIT = 300;
 static const double ROUND_GROWTH = 1.5;
 /* A line ends after this many rounds that each save less than this share of its cost. */
 static const double PATIENCE = 4;
@@ -32,7 +33,6 @@ typedef struct {
 typedef struct {
   Line *line;
   uint64_t seed;
-  bool afresh;
   Graph best;
   double cost;
 } Chain;
@@ -44,6 +44,7 @@ typedef struct {
   double effort;
   VEC(Chain) chains;
   bool shows_progress;
+  double spent;
 } Search;
 
 static void start_empty(Graph *graph, const Problem *problem, size_t outputs) {
@@ -93,6 +94,13 @@ static void show_progress(const Search *search, const Line *lines, size_t count)
     run_progress(search->run, round(cost), 0, -1);
 }
 
+/* A goal that already costs few bits has few rivals, and they are small. */
+static double worthwhile_work(const Search *search, const Line *line) {
+  double length = 1 + (double)search->problem->words / 64;
+  return WORK_PER_SQUARED_BIT * length * fmax(1, search->effort) * (1 + line->cost) *
+         (1 + line->cost);
+}
+
 /* Rounds grow longer, until the budget is spent or no line still improves. */
 static void refine(Search *search, Line *lines, size_t count, double budget, bool may_restart) {
   while (budget >= 1 && !run_stopped(search->run)) {
@@ -101,7 +109,8 @@ static void refine(Search *search, Line *lines, size_t count, double budget, boo
     for (Line *line = lines; line < lines + count; line++)
       if ((double)line->idle_rounds < PATIENCE + 2 * log2(fmax(1, search->effort))) {
         add_chains(search, line, may_restart);
-        work += CHAINS * (line->work *= ROUND_GROWTH);
+        line->work = fmin(line->work * ROUND_GROWTH, worthwhile_work(search, line));
+        work += CHAINS * line->work;
       }
     if (work == 0)
       return;
@@ -110,6 +119,7 @@ static void refine(Search *search, Line *lines, size_t count, double budget, boo
     for (Line *line = lines; line < lines + count; line++)
       line->work *= scale;
     budget -= work * scale;
+    search->spent += work * scale;
     parallel_for(search->run, search->chains.count, run_chain, search);
     VEC_EACH (chain, search->chains)
       take_result(chain);
@@ -172,7 +182,8 @@ static Problem sample_problem(const Problem *problem, size_t words, Arena *arena
 }
 
 void search_graph(Run *run, const Problem *problem, double share, Graph *best) {
-  Search search = {run, problem, {(uint64_t)run->options.seed}, run->options.effort, {0}, true};
+  Search search = {
+      run, problem, {(uint64_t)run->options.seed}, run->options.effort, .shows_progress = true};
   double budget = USUAL_WORK * share * search.effort;
   for (size_t words = FIRST_SAMPLE_WORDS, reached = 0; reached < problem->words;
        words *= SAMPLE_GROWTH) {
@@ -183,9 +194,9 @@ void search_graph(Run *run, const Problem *problem, double share, Graph *best) {
       bool joint = problem->goals.count > 1 && !problem->flat;
       budget *= pow((double)problem->goals.count, 0.3);
       learn_apart(&search, budget * (joint ? 1 - JOINT_SHARE : 1), best, NULL);
-      learn_together(&search, joint ? budget * JOINT_SHARE : 0, best);
+      learn_together(&search, joint ? search.spent * JOINT_SHARE / (1 - JOINT_SHARE) : 0, best);
     } else
-      learn_together(&search, budget * sqrt((double)sample.words / FIRST_SAMPLE_WORDS), best);
+      learn_together(&search, budget * cbrt((double)sample.words / FIRST_SAMPLE_WORDS), best);
     reached = sample.words;
     arena_free(&arena);
     if (run_stopped(run))
@@ -198,7 +209,7 @@ void estimate_goals(Run *run, const Problem *problem, double *costs) {
   Arena arena = {0};
   Graph best = {0};
   Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena);
-  Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, {0}, false};
+  Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, .shows_progress = false};
   learn_apart(&search, USUAL_WORK / 12, &best, costs);
   graph_free(&best);
   VEC_FREE(search.chains);

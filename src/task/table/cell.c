@@ -55,7 +55,7 @@ static const char *skip_unit(const char *text) {
 }
 
 /* Copies the whole part of a number without the marks between its thousands, and passes it. A lone
- * mark may be a decimal one: 1.234 always is, and 1,234 is where decimal commas are the custom. */
+ * point or comma is the decimal one if that is the file's custom. */
 static const char *copy_whole_part(const char *text, char **plain, bool decimal_comma) {
   static const char *const MARKS[] = {",", ".", "'", " ", "\u00A0", "\u202F", NULL};
   size_t lead = strspn(text, DIGITS), mark = prefix_among(text + lead, MARKS), groups = 0;
@@ -63,8 +63,7 @@ static const char *copy_whole_part(const char *text, char **plain, bool decimal_
   for (; mark && !strncmp(end, first, mark) && strspn(end + mark, DIGITS) == 3; groups++)
     end += mark + 3;
   bool lone = groups == 1 && *end != '.' && *end != ',';
-  if (!lead || lead > 3 || *text == '0' ||
-      (lone && (*first == '.' || (*first == ',' && decimal_comma))))
+  if (!lead || lead > 3 || *text == '0' || (lone && *first == (decimal_comma ? ',' : '.')))
     end = first;
   for (; text < end; text++)
     if (is_digit(*text))
@@ -91,7 +90,7 @@ static double formatted_number(const char *text, bool decimal_comma) {
 double cell_number(const char *text, bool decimal_comma) {
   if ((*text | ' ') >= 'a' && (*text | ' ') <= 'z')
     return NAN;
-  double number = short_decimal(text);
+  double number = decimal_comma && strchr(text, '.') ? NAN : short_decimal(text);
   /* Adding zero turns -0 into 0, which Prolog tells apart. */
   return (isnan(number) ? formatted_number(text, decimal_comma) : number) + 0.0;
 }

@@ -3,6 +3,7 @@
 #include "task/table/reader.h"
 
 #include <csv.h>
+#include <strings.h>
 
 enum { LINES_SAMPLED = 64 };
 
@@ -41,8 +42,34 @@ static size_t choose_separator(Reader *reader) {
       reader->separator = *separator;
     }
   }
-  reader->decimal_comma = reader->separator == ';';
   return best.width;
+}
+
+/* Whether a cell of the first lines can only be a number with this decimal mark. */
+static bool shows_decimal(const Reader *reader, char mark) {
+  const char stops[] = {reader->separator, '"', '\r', '\n', '\0'};
+  const char *cell = reader->buffer.items + reader->position;
+  for (size_t length; *cell; cell += length + (cell[length] != '\0')) {
+    char text[32];
+    length = strcspn(cell, stops);
+    if (length >= sizeof text || !memchr(cell, mark, length))
+      continue;
+    snprintf(text, sizeof text, "%.*s", (int)length, cell);
+    double number = cell_number(text, true);
+    if (number == cell_number(text, false) && strpbrk(strchr(text, mark) + 1, ".,") == NULL)
+      return true;
+  }
+  return false;
+}
+
+/* Semicolons usually go with decimal commas, but not always. */
+static void choose_decimal_mark(Reader *reader) {
+  enum { POINT, COMMA }; /* as --decimal lists them */
+  int chosen = reader->run->options.decimal;
+  bool open = chosen < 0 && reader->separator != ',';
+  bool point = open && shows_decimal(reader, '.'), comma = open && shows_decimal(reader, ',');
+  reader->decimal_unsure = open && reader->separator == ';' && point == comma;
+  reader->decimal_comma = chosen == COMMA || reader->decimal_unsure || (comma && !point);
 }
 
 static void split_plain(Reader *reader, char *line) {
@@ -121,15 +148,25 @@ static bool repeats_header(const Reader *reader) {
   return reader->cells.count > 1 && isnan(cell_number(reader->cells.items[0], false));
 }
 
+static bool says_total(const char *cell) {
+  return !strncasecmp(cell, "total", strlen("total")) || !strcasecmp(cell, "grand total") ||
+         !strcasecmp(cell, "sum");
+}
+
 static bool next_row(Reader *reader) {
   while (next_record(reader)) {
     if (!filled_cells(reader, 1) || is_comment(reader, reader->table->columns.count))
       continue;
     if (!reader_check_width(reader))
       return false;
+    reader->total_line = says_total(reader->cells.items[0]) ? reader->row_line : 0;
     if (!repeats_header(reader))
       return true;
   }
+  if (reader->total_line)
+    run_warn(reader->run, "%s:%zu: the last row looks like totals, but is read as any other",
+             reader->table->path, reader->total_line);
+  reader->total_line = 0;
   return false;
 }
 
@@ -141,6 +178,7 @@ static bool precedes_header(const Reader *reader, size_t width) {
 
 bool csv_read_header(Reader *reader) {
   size_t width = choose_separator(reader);
+  choose_decimal_mark(reader);
   do {
     if (!next_record(reader))
       return !run_stopped(reader->run) &&

@@ -19,6 +19,8 @@ typedef struct Reader {
   size_t line, row_line;
   char line_end, separator;
   bool decimal_comma;
+  bool decimal_unsure; /* the file may write 1.234 for either a fraction or a thousand and more */
+  size_t total_line;   /* of the latest row, if its first cell says that it holds totals */
 
   Text quoted;          /* CSV: the cells of a row with quotes, one after another */
   VEC(char *) defaults; /* ARFF: what a sparse row means by leaving a column out */

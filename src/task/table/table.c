@@ -73,6 +73,12 @@ static void store_cell(Table *table, Column *column, const char *text) {
     return;
   double number =
       column->keep & KEEP_NUMBERS ? cell_number(text, table->reader->decimal_comma) : NAN;
+  if (table->reader->decimal_unsure && !isnan(number) && strchr(text, '.') &&
+      number != cell_number(text, false))
+    READER_FAIL(table->reader,
+                "'%s' in the column '%s' may be a fraction or a count of thousands; say which "
+                "mark is the decimal one, with --decimal point or --decimal comma",
+                text, column->name);
   if (!isnan(number)) {
     while (column->numbers.count < table->rows)
       VEC_PUSH(column->numbers, NAN);

@@ -21,6 +21,7 @@ typedef struct {
   unsigned keep;
   bool nominal; /* the file declares that its values are categories */
   bool label;   /* the file declares that it is a target */
+  bool doubted; /* a warning about its cells has been given */
   /* These two end at the last row that has a value. */
   VEC(double) numbers;
   Numbers codes;      /* 0 for none, else one more than an index into `values` */
@@ -67,12 +68,17 @@ static inline const char *column_text(const Column *column, size_t row) {
 /* 0 if no row of the batch has this text. */
 uint32_t column_code_of(const Column *column, const char *text);
 
+/* doubts.c: these warn, once for a column, of a cell in the batch that is probably a slip: a word
+ * among numbers, or a value that differs from `text` only in letter case. */
+void doubt_words(const Table *table, Column *column);
+void doubt_letter_case(const Table *table, Column *column, const char *text);
+
 /* The text that a cell has without KEEP_SPELLING. */
 const char *cell_spelling(const char *text);
 /* Whether a text is one of the usual ways to say that a number is unknown, such as `NA`. */
 bool cell_means_unknown(const char *text);
 /* Reads a finite number as spreadsheets write them; NaN otherwise. `decimal_comma` settles
- * whether 1,234 is a fraction. */
+ * which of 1,234 and 1.234 is the fraction. */
 double cell_number(const char *text, bool decimal_comma);
 
 #endif

@@ -1,0 +1,24 @@
+/* Makes programs smaller by inventing predicates for what their rules share. */
+#ifndef LAKATOS_STRUCTURE_COMPRESS_H
+#define LAKATOS_STRUCTURE_COMPRESS_H
+
+#include "logic/program.h"
+#include "structure/model.h"
+
+/* Makes an entry of a result's `rules`. */
+typedef json_t *(*DescribeClause)(const Terms *terms, const ProgramClause *clause);
+
+/* A stopped run leaves each of these with the smallest equivalent so far. */
+
+/* Prolog text to Prolog text, in which all that does not change stays as it was written. The result
+ * has the fields `program`, `rules`, `size` and `size_before`. Errors name `path`. */
+bool compress_text(Run *run, const char *path, const Text *text, DescribeClause describe,
+                   Result *result);
+void compress_model(Run *run, Model *model);
+
+/* The command, on a program or a table model. */
+void compress_file(Run *run, const char *path, DescribeClause describe);
+/* Compresses the program that a run has learned from a task, and publishes it again. */
+void compress_result(Run *run, DescribeClause describe);
+
+#endif
