@@ -4,9 +4,6 @@
 #include "search/noisy/noisy.h"
 #include "search/recursive/recursive.h"
 
-/* A step of the recursive search takes about five of the other's, and it gets four fifths of the
- * time, as a task that allows recursion mostly needs it. */
-static const double RECURSIVE_STEP = 1.25;
 /* The steps to spend on a first answer before handing over to the search for a fit. */
 enum { BRIEF = 5000000 };
 
@@ -44,10 +41,17 @@ static bool is_finished(const Strategy *strategy) {
   return run_stopped(strategy->search->run) || (noisy_finished(strategy->noisy) && !waits);
 }
 
+/* A task that allows recursion mostly needs it, so that search gets most of the time. With joins,
+ * recursive parts are the likelier need. */
+static bool recursion_is_due(const Strategy *strategy) {
+  double share = strategy->search->run->options.join ? 0.125 : 4;
+  return (double)(RECURSIVE_STEP * strategy->recursive_steps) <
+         share * (double)strategy->noisy_steps;
+}
+
 static void step(Strategy *strategy) {
   if (strategy->recursive && !strategy->recursive_idle &&
-      (noisy_finished(strategy->noisy) ||
-       RECURSIVE_STEP * (double)strategy->recursive_steps < (double)strategy->noisy_steps)) {
+      (noisy_finished(strategy->noisy) || recursion_is_due(strategy))) {
     long steps = recursive_step(strategy->recursive);
     strategy->recursive_steps += steps;
     strategy->recursive_idle = !steps;
@@ -98,7 +102,8 @@ static unsigned largest_tie(const Search *search) {
 static bool list_recursive_ties(Strategy *strategy) {
   Search *search = strategy->search;
   Findings findings = {0};
-  recursive_list(strategy->recursive, largest_tie(search), search->price + 1, &findings);
+  recursive_list(strategy->recursive, largest_tie(search), search->price + 1, &findings,
+                 &strategy->recursive_steps);
   bool room = true;
   VEC_EACH (finding, findings) {
     room &= search_offer_tie(search, finding->solution);

@@ -58,3 +58,35 @@ ProgramClause big_clause_finish(BigClause *big) {
   VEC_FREE(big->goals);
   return clause;
 }
+
+typedef struct {
+  Terms *terms;
+  Term name, new_name;
+  size_t arity;
+} Renaming;
+
+/* Looks into lists of goals and control constructs, but not into arguments. */
+static Term rename_goal(const Renaming *renaming, Term goal) {
+  Terms *terms = renaming->terms;
+  Term name = term_name(terms, goal), args[2];
+  size_t arity = term_arity(terms, goal);
+  if (name == renaming->name && arity == renaming->arity)
+    return term_compound(terms, renaming->new_name, term_args(terms, goal), arity);
+  if (!(name == terms->cons && arity == 2) && !term_is(terms, goal, "once", 1) &&
+      !term_is(terms, goal, "\\+", 1))
+    return goal;
+  for (size_t i = 0; i < arity; i++)
+    args[i] = rename_goal(renaming, term_args(terms, goal)[i]);
+  return term_compound(terms, name, args, arity);
+}
+
+void program_rename(Program *program, Terms *terms, Term name, size_t arity, Term new_name) {
+  Renaming renaming = {terms, name, new_name, arity};
+  VEC_EACH (clause, program->clauses) {
+    clause->head = rename_goal(&renaming, clause->head);
+    clause->goals = rename_goal(&renaming, clause->goals);
+  }
+  VEC_EACH (directive, program->directives)
+    if (directive->name == name && directive->arity == arity)
+      directive->name = new_name;
+}

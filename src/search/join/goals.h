@@ -24,4 +24,7 @@ void big_clause_add(BigClause *big, ProgramClause part, bool once);
 void big_clause_call(BigClause *big, const Helper *helper);
 ProgramClause big_clause_finish(BigClause *big);
 
+/* Gives a predicate another name in heads, goals and directives. */
+void program_rename(Program *program, Terms *terms, Term name, size_t arity, Term new_name);
+
 #endif

@@ -133,7 +133,9 @@ static inline void rank_change(const Opportunity *at, Change change, Traits trai
     change.merit = (double)gain - MAX(extra, 0) * change.tally.fp;
     ranking_offer(&rankings[FINISHED], change);
   }
-  change.merit = guide(beam, change.tally, traits.size);
+  uint64_t jitter = hash_step(beam->aim->salt, change.part->identity + at->entry->join->identity);
+  change.merit =
+      guide(beam, change.tally, traits.size) + 0x1p-64 * (double)jitter * beam->literal / 2;
   if (complete && !change.tally.fp)
     return;
   if (change.tally.fp < at->entry->tally.fp)
@@ -185,8 +187,10 @@ static void survey_entry(void *data, size_t index, size_t worker) {
   Opportunity at = {beam, entry, &outlook, open, .slot = (uint32_t)first_refined(join)};
   for (; at.slot < join->part_count; at.slot++)
     rank_brood(&at, join->parts[at.slot]);
-  rank_brood(&at, nursery_root(beam->nursery, join->traits.subject));
-  rank_parts(&at, beam->partners.items, beam->partners.count);
+  if (beam->aim->joins || !join->part_count) {
+    rank_brood(&at, nursery_root(beam->nursery, join->traits.subject));
+    rank_parts(&at, beam->partners.items, beam->partners.count);
+  }
   beam->outlooks[index] = outlook;
   free(open);
 }

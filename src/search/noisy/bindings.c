@@ -109,11 +109,10 @@ static inline Term value_at(const Bindings *bindings, size_t key, const Term *ro
   return variable < bindings->arity ? bindings->sample->args[key][variable] : row[variable];
 }
 
-static inline void note_entries(Bindings *bindings, Table *table, size_t key, const Term *row) {
+static inline void note_entries(Bindings *bindings, Table *table, size_t key, Term first,
+                                Term second) {
   const Sample *sample = bindings->sample;
-  const uint32_t *entry =
-      catalogue_find(sample->catalogue, value_at(bindings, key, row, table->first),
-                     value_at(bindings, key, row, table->second));
+  const uint32_t *entry = catalogue_find(sample->catalogue, first, second);
   for (; *entry != NO_ENTRY; entry++) {
     Hits **hits = &table->hits[*entry];
     *hits = *hits ? *hits : cleared(bindings, sizeof **hits + sample->words * sizeof(Word));
@@ -122,9 +121,8 @@ static inline void note_entries(Bindings *bindings, Table *table, size_t key, co
   }
 }
 
-static void note_number(Bindings *bindings, Table *table, size_t key, const Term *row) {
-  const TermNode *node =
-      term_node(bindings->solver.database->terms, value_at(bindings, key, row, table->first));
+static void note_number(Bindings *bindings, Table *table, size_t key, Term number) {
+  const TermNode *node = term_node(bindings->solver.database->terms, number);
   double value = node->kind == TERM_FLOAT     ? node->real
                  : node->kind == TERM_INTEGER ? (double)node->integer
                                               : NAN;
@@ -141,15 +139,21 @@ static void note_key(Bindings *bindings, Table *table, size_t key) {
     bitset_add(table->partial, key);
   if (table->ranges)
     table->ranges[key] = (Range){INFINITY, -INFINITY};
-  table->rows += span->count;
+  Term first = NO_TERM, second = NO_TERM;
   for (size_t i = 0; i < span->count; i++) {
     const Term *row = bindings->rows.items + span->start + i * bindings->width;
+    Term one = value_at(bindings, key, row, table->first),
+         other = value_at(bindings, key, row, table->second);
+    if (one == first && other == second)
+      continue;
+    table->rows++;
+    bindings->steps += STEPS_PER_LOOK_UP;
     if (table->hits)
-      note_entries(bindings, table, key, row);
+      note_entries(bindings, table, key, first = one, second = other);
     else
-      note_number(bindings, table, key, row);
+      note_number(bindings, table, key, first = one);
   }
-  bindings->steps += 1 + STEPS_PER_LOOK_UP * (long)span->count;
+  bindings->steps += 1 + (long)span->count / 2;
 }
 
 static const Table *table_for(Bindings *bindings, size_t first, size_t second) {

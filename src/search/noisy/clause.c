@@ -139,6 +139,12 @@ static int compare_parts(const void *first, const void *second) {
   return first_difference(differences, COUNT_OF(differences));
 }
 
+const Body **join_ordered_parts(const Body *join) {
+  const Body **parts = duplicate(join->parts, join->part_count, sizeof *parts);
+  qsort(parts, join->part_count, sizeof *parts, compare_parts);
+  return parts;
+}
+
 static bool plain_rule(const Sample *sample, const Body *join, const Body **parts, Rule *whole) {
   Draft empty = empty_sprout(sample, join).draft;
   Rule part;
@@ -206,8 +212,7 @@ static bool committed_clause(const Sample *sample, const Body *join, const Body 
 }
 
 bool join_clause(const Sample *sample, const Body *join, ProgramClause *clause) {
-  const Body **parts = duplicate(join->parts, join->part_count, sizeof *parts);
-  qsort(parts, join->part_count, sizeof *parts, compare_parts);
+  const Body **parts = join_ordered_parts(join);
   size_t searching = 0;
   for (size_t i = 0; i < join->part_count; i++)
     searching += parts[i]->traits.variables > 0;

@@ -11,6 +11,8 @@ bool join_can_be_ordered(const Sample *sample, const Body *join);
 bool join_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join);
 /* False if the bias rules out the join, whatever is added to it. */
 bool join_viable(const Sample *sample, SpaceScratch *scratch, const Body *join);
+/* Its parts in the order to print. The caller frees the array. */
+const Body **join_ordered_parts(const Body *join);
 /* False if Prolog, running the clause on the examples, would throw, loop or answer otherwise. With
  * `clause` NULL, it only checks. */
 bool join_clause(const Sample *sample, const Body *join, ProgramClause *clause);

@@ -27,8 +27,8 @@ static void choose_open(Heuristic *heuristic, Word *open) {
       random_below(random, 2) || !heuristic->idle_rounds ? &theory->rules : &heuristic->recent;
   Bodies kept = {0};
   VEC_APPEND(kept, base->items, base->count);
-  size_t given_up = heuristic->idle_rounds ? random_below(random, MOST_GIVEN_UP + 2) : 0;
-  given_up = given_up > MOST_GIVEN_UP ? random_below(random, kept.count + 1) : given_up;
+  size_t given_up = heuristic->idle_rounds ? random_below(random, MOST_GIVEN_UP + 3) : 0;
+  given_up = given_up > MOST_GIVEN_UP ? random_below(random, 2 * kept.count + 1) : given_up;
   given_up = MAX(given_up, sample->run->options.max_rules == (long)kept.count);
   for (rules_price(sample, &kept, open);
        kept.count && (given_up || !bitset_count(open, sample->split));
@@ -54,14 +54,19 @@ static size_t random_member(Random *random, const Word *set, size_t words) {
 /* The beam may widen as rounds fail, but narrow ones stay common: they try more starts. */
 static Aim choose_aim(Heuristic *heuristic, const Word *open) {
   Random *random = &heuristic->random;
-  double widest = MIN(WIDEST, NARROWEST + 2.0 * (double)heuristic->idle_rounds);
+  double widest = MIN(WIDEST, NARROWEST + (double)(heuristic->rounds + heuristic->idle_rounds));
   Aim aim = {open, .seed = random_member(random, open, heuristic->theory->sample->split)};
   aim.keeps_seed = heuristic->idle_rounds && !random_below(random, 3);
   aim.width = (size_t)(NARROWEST * pow(widest / NARROWEST, random_fraction(random)));
+  aim.salt = random_next(random);
   aim.adapts = random_below(random, 2);
   aim.caution = 0.3 * pow(aim.adapts ? 5 : 20, random_fraction(random));
   long refined = nursery_steps(heuristic->nursery);
   aim.credit = FIRST_CREDIT + REFINING_SHARE * (heuristic->steps - refined) - refined;
+  aim.joins = aim.credit <= 0 || !heuristic->steps || random_below(random, 3);
+  /* Where a rule has many parts, each may rule out few negatives, but must keep the positives. */
+  if (heuristic->theory->sample->run->options.join && random_below(random, 2))
+    aim.caution /= 8;
   return aim;
 }
 
@@ -80,6 +85,7 @@ long heuristic_round(Heuristic *heuristic) {
     free(open);
   }
   heuristic->steps += steps;
+  heuristic->rounds++;
   heuristic->idle_rounds = theory->price < before ? 0 : heuristic->idle_rounds + 1;
   return steps;
 }

@@ -13,6 +13,7 @@ typedef struct {
   Random random;
   Bodies recent; /* a good program, not always the best */
   long steps;
+  size_t rounds;
   size_t idle_rounds; /* since the best last improved */
 } Heuristic;
 

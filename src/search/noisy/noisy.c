@@ -1,5 +1,6 @@
 #include "search/noisy/noisy.h"
 
+#include "search/join/helpers.h"
 #include "search/noisy/heuristic.h"
 #include "search/noisy/proof.h"
 
@@ -13,9 +14,11 @@ struct NoisySearch {
   Sample *sample;
   Theory theory;
   Heuristic heuristic;
-  Proof *proof; /* NULL if not wanted */
+  Proof *proof;     /* NULL if not wanted */
+  Helpers *helpers; /* NULL if not wanted */
+  bool helpers_left;
   Price bound;
-  long guessed, proved; /* the steps of each */
+  long guessed, proved, helped; /* the steps of each */
   long guessed_at_best;
 };
 
@@ -39,11 +42,14 @@ NoisySearch *noisy_new(Search *search, const Space *space) {
   start_heuristic(noisy, (uint64_t)search->run->options.seed);
   if (strategy(noisy) != SEARCH_HEURISTIC)
     noisy->proof = proof_new(&noisy->theory, false);
+  noisy->helpers = helpers_wanted(search->task) ? helpers_new(noisy->sample) : NULL;
+  noisy->helpers_left = noisy->helpers;
   return noisy;
 }
 
 void noisy_free(NoisySearch *noisy) {
   forget(noisy);
+  helpers_free(noisy->helpers);
   sample_free(noisy->sample);
   free(noisy);
 }
@@ -85,8 +91,34 @@ static long prove(NoisySearch *noisy) {
   return steps;
 }
 
+/* A finished search has to look again at what new parts make possible. */
+static long help(NoisySearch *noisy) {
+  size_t known = noisy->theory.parts.bodies.count;
+  long steps = RECURSIVE_STEP * helpers_step(noisy->helpers, &noisy->theory.parts);
+  noisy->helped += steps;
+  noisy->helpers_left = steps;
+  if (known == noisy->theory.parts.bodies.count)
+    return steps;
+  noisy->heuristic.idle_rounds = 1;
+  noisy->guessed_at_best = noisy->guessed + steps / 2;
+  if (noisy->proof && !is_proving(noisy)) {
+    proof_free(noisy->proof);
+    noisy->proof = proof_new(&noisy->theory, false);
+  }
+  return steps;
+}
+
+static bool has_stopped_searching(const NoisySearch *noisy) {
+  if (strategy(noisy) == SEARCH_HEURISTIC)
+    return noisy->heuristic.idle_rounds >= IDLE_ROUNDS;
+  return !is_proving(noisy) && (strategy(noisy) == SEARCH_EXACT ||
+                                (noisy->proof && proof_state(noisy->proof) == PROOF_DONE));
+}
+
 long noisy_step(NoisySearch *noisy) {
-  long steps = heuristic_is_due(noisy) ? guess(noisy) : prove(noisy);
+  bool helps = noisy->helpers_left && (noisy->helped <= 2 * (noisy->guessed + noisy->proved) ||
+                                       has_stopped_searching(noisy));
+  long steps = helps ? help(noisy) : heuristic_is_due(noisy) ? guess(noisy) : prove(noisy);
   size_t bytes = noisy->theory.parts.arena.total + noisy->theory.pool.arena.total;
   if (bytes >> 20 > MOST_MEGABYTES && !noisy_proved(noisy)) {
     uint64_t seed = random_next(&noisy->heuristic.random);
@@ -96,18 +128,27 @@ long noisy_step(NoisySearch *noisy) {
   return steps;
 }
 
+/* Recursive parts are not listed exhaustively. A rule with one has at least seven literals: a head,
+ * a call, another part and a recursive program. */
+static Price cheapest_unlisted(const NoisySearch *noisy) {
+  const Sample *sample = noisy->sample;
+  return sample->run->options.join && sample->space->task->limits.recursion
+             ? 7 * sample->cost.literal + sample_given_price(sample)
+             : NO_PRICE;
+}
+
 bool noisy_proved(const NoisySearch *noisy) {
-  return noisy->proof && proof_state(noisy->proof) == PROOF_DONE;
+  return noisy->proof && proof_state(noisy->proof) == PROOF_DONE &&
+         noisy->sample->search->price <= cheapest_unlisted(noisy);
 }
 
 bool noisy_finished(const NoisySearch *noisy) {
-  if (strategy(noisy) == SEARCH_HEURISTIC)
-    return noisy->heuristic.idle_rounds >= IDLE_ROUNDS;
-  return strategy(noisy) == SEARCH_EXACT ? !is_proving(noisy) : noisy_proved(noisy);
+  return has_stopped_searching(noisy) &&
+         (!noisy->helpers_left || strategy(noisy) == SEARCH_HEURISTIC);
 }
 
 Price noisy_lower_bound(const NoisySearch *noisy) {
-  return noisy->bound + sample_given_price(noisy->sample);
+  return MIN(noisy->bound + sample_given_price(noisy->sample), cheapest_unlisted(noisy));
 }
 
 bool noisy_list_ties(NoisySearch *noisy) {

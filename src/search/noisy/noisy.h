@@ -5,6 +5,9 @@
 
 #include "search/search.h"
 
+/* A step of the recursive search takes about this many of these. */
+enum { RECURSIVE_STEP = 5 };
+
 typedef struct NoisySearch NoisySearch;
 
 /* Offers the empty program. */

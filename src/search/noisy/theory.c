@@ -1,6 +1,6 @@
 #include "search/noisy/theory.h"
 
-#include "search/join/goals.h"
+#include "search/join/helpers.h"
 #include "search/noisy/clause.h"
 
 Theory theory_new(Sample *sample) {
@@ -57,18 +57,6 @@ static int compare_rules(const void *first, const void *second) {
   return first_difference(differences, COUNT_OF(differences));
 }
 
-static void add_helpers(const Terms *terms, const Body *rule, Program *program) {
-  for (size_t i = 0; i < rule->part_count; i++) {
-    const Helper *helper = rule->parts[i]->helper;
-    if (helper &&
-        !program_defines(program, terms, helper->name, term_arity(terms, rule->clause->head))) {
-      VEC_APPEND(program->clauses, helper->program.clauses.items, helper->program.clauses.count);
-      VEC_APPEND(program->directives, helper->program.directives.items,
-                 helper->program.directives.count);
-    }
-  }
-}
-
 bool theory_solution(Theory *theory, const Bodies *rules, Solution *solution) {
   const Sample *sample = theory->sample;
   VEC_EACH (rule, *rules)
@@ -85,8 +73,7 @@ bool theory_solution(Theory *theory, const Bodies *rules, Solution *solution) {
   VEC_SORT(ordered, compare_rules);
   VEC_EACH (rule, ordered)
     VEC_PUSH(solution->program.clauses, *(*rule)->clause);
-  VEC_EACH (rule, ordered)
-    add_helpers(sample->space->database->terms, *rule, &solution->program);
+  helpers_define(sample->space->task, &ordered, &solution->program);
   VEC_FREE(ordered);
   return true;
 }

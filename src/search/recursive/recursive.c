@@ -225,11 +225,12 @@ long recursive_step(RecursiveSearch *recursive) {
   return lane->work - before;
 }
 
-bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings) {
+bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings,
+                    long *steps) {
   Level level = level_new(recursive, recursive->shapings[0], MIN(size, 2 * MOST_RULES));
   level.bound = bound;
   level.pays = level.lists = true;
-  level_run(&level, INT64_MAX / 1024, bound, findings);
+  *steps += level_run(&level, INT64_MAX / 1024, bound, findings);
   seeds_free(&level.seeds);
   return level.cut || !level.finished;
 }

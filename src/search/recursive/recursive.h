@@ -38,8 +38,9 @@ typedef VEC(Finding) Findings;
 
 /* Appends the programs with calls but no invention, of this size or less, that cost less than
  * `bound`; a program is left out if it has a literal or a rule that changes no example. Returns
- * whether there may be larger ones. */
-bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings);
+ * whether there may be larger ones, and adds the steps taken to `steps`. */
+bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings,
+                    long *steps);
 void findings_free(Findings *findings);
 
 #endif

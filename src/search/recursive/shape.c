@@ -16,7 +16,7 @@ static bool name_is_taken(const Task *task, Term name) {
   return taken;
 }
 
-static Term unused_name(const Task *task, unsigned *number) {
+Term unused_name(const Task *task, unsigned *number) {
   for (;;) {
     char *text = format_string("inv%u", ++*number);
     Term name = term_atom(task->terms, text);

@@ -18,6 +18,8 @@ typedef struct {
   size_t first, variants, count;
 } Inventions;
 
+/* The first name invN after this number that the task does not use. Sets the number to N. */
+Term unused_name(const Task *task, unsigned *number);
 /* Adds them. Their types are left to be inferred in each program. */
 Inventions inventions_add(Database *database, bool directed);
 

@@ -1,0 +1,155 @@
+/* A part is useful if it covers many positives, whatever its negatives. So the recursive search
+ * lists programs under a cost that ranks missed positives first. Those that miss few are listed
+ * further than those that miss many, since they are far fewer. */
+#include "search/join/helpers.h"
+
+#include "base/hash.h"
+#include "search/join/goals.h"
+#include "search/noisy/clause.h"
+#include "search/recursive/recursive.h"
+#include "search/recursive/shape.h"
+
+enum { SMALLEST = 4 };
+/* The share of the positives that a listed program may miss. */
+static const double MISSES[] = {0, 0.6, 0.85};
+
+typedef struct {
+  unsigned size;
+  long steps;
+  bool exhausted;
+} Listing;
+
+struct Helpers {
+  const Sample *sample;
+  Search search; /* the sample's, with another cost */
+  RecursiveSearch *recursive;
+  Listing listings[COUNT_OF(MISSES)];
+  VEC(Helper *) made;
+};
+
+/* A helper is the target under another name, so the background must not add to that. */
+bool helpers_wanted(const Task *task) {
+  return task->run->options.join && task->limits.recursion && task->targets.count == 1 &&
+         task->signatures.items[0].definition == UNDEFINED &&
+         !task->signatures.items[0].must_be_constant;
+}
+
+Helpers *helpers_new(const Sample *sample) {
+  Helpers *helpers = NEW(Helpers, 1);
+  *helpers = (Helpers){sample, .search = *sample->search};
+  helpers->search.cost =
+      (Cost){COST_FN_FP_SIZE, 1, (Price)sample->negatives + BIGGEST_JOIN, 1, 1, 1};
+  for (size_t i = 0; i < COUNT_OF(MISSES); i++)
+    helpers->listings[i].size = SMALLEST;
+  if ((helpers->recursive = recursive_new(&helpers->search)))
+    return helpers;
+  free(helpers);
+  return NULL;
+}
+
+void helpers_free(Helpers *helpers) {
+  if (!helpers)
+    return;
+  VEC_EACH (helper, helpers->made) {
+    program_free(&(*helper)->program);
+    free(*helper);
+  }
+  VEC_FREE(helpers->made);
+  recursive_free(helpers->recursive);
+  free(helpers);
+}
+
+static void mark_proved(const Sample *sample, const Word *proved, Word *cover) {
+  const Target *target = sample->search->task->targets.items;
+  size_t number = 0, bit = 0;
+  for (int negative = 0; negative < 2; negative++, bit = sample->split * WORD_BITS)
+    VEC_EACH (example, *(negative ? &target->negatives : &target->positives)) {
+      for (size_t copy = 0; bitset_has(proved, number) && copy < example->weight; copy++)
+        bitset_add(cover, bit + copy);
+      bit += example->weight;
+      number++;
+    }
+}
+
+static void stock_finding(Helpers *helpers, Finding *finding, Stock *parts) {
+  const Sample *sample = helpers->sample;
+  const Subject *subject = sample->subjects.items;
+  Word *cover = sample_set(sample);
+  mark_proved(sample, finding->proved, cover);
+  Traits traits = {.size = program_size(&finding->solution.program) + 1,
+                   .mentions = subject->required,
+                   .supplies = subject->outputs};
+  Body part = {traits, sample_tally(sample, cover, cover), cover,
+               .identity = hash_bytes(cover, sample->words * sizeof *cover) + traits.size};
+  if (stock_wants(parts, &part)) {
+    Terms *terms = sample->search->task->terms;
+    char *name = format_string("$helper%zu", helpers->made.count);
+    Helper helper = {term_atom(terms, name), finding->solution.program};
+    program_rename(&helper.program, terms, sample->search->task->signatures.items[0].name,
+                   subject->arity, helper.name);
+    finding->solution.program = (Program){0};
+    VEC_PUSH(helpers->made, duplicate(&helper, 1, sizeof helper));
+    part.helper = VEC_LAST(helpers->made);
+    stock_add(parts, &part);
+    free(name);
+  }
+  free(cover);
+}
+
+/* A helper must leave room for a head, its call and another part. */
+static Listing *neediest_listing(Helpers *helpers) {
+  const Search *search = helpers->sample->search;
+  Listing *neediest = NULL;
+  for (Listing *listing = helpers->listings; listing < helpers->listings + COUNT_OF(MISSES);
+       listing++)
+    if (!listing->exhausted && search->cost.literal * (listing->size + 3) < search->price &&
+        (!neediest || listing->steps < neediest->steps))
+      neediest = listing;
+  return neediest;
+}
+
+long helpers_step(Helpers *helpers, Stock *parts) {
+  Run *run = helpers->sample->run;
+  Listing *listing = neediest_listing(helpers);
+  if (!listing)
+    return 0;
+  double start = run_seconds(run);
+  Price misses = (Price)(MISSES[listing - helpers->listings] * (double)helpers->sample->positives);
+  Findings findings = {0};
+  long steps = 1;
+  listing->exhausted = !recursive_list(helpers->recursive, listing->size++,
+                                       helpers->search.cost.fn * (misses + 1), &findings, &steps);
+  listing->steps += steps;
+  VEC_EACH (finding, findings)
+    stock_finding(helpers, finding, parts);
+  findings_free(&findings);
+  RUN_TIME(run, recurse, start);
+  return steps;
+}
+
+static void define(const Task *task, const Helper *helper, unsigned *number, Program *program) {
+  VEC_APPEND(program->clauses, helper->program.clauses.items, helper->program.clauses.count);
+  VEC_APPEND(program->directives, helper->program.directives.items,
+             helper->program.directives.count);
+  program_rename(program, task->terms, helper->name, task->signatures.items[0].arity,
+                 unused_name(task, number));
+}
+
+void helpers_define(const Task *task, const Bodies *rules, Program *program) {
+  VEC(const Helper *) defined = {0};
+  unsigned number = 0;
+  VEC_EACH (rule, *rules) {
+    const Body **parts = join_ordered_parts(*rule);
+    for (size_t i = 0; i < (*rule)->part_count; i++) {
+      const Helper *helper = parts[i]->helper;
+      VEC_EACH (known, defined)
+        helper = *known == helper ? NULL : helper;
+      if (helper) {
+        VEC_PUSH(defined, helper);
+        define(task, helper, &number, program);
+      }
+    }
+    free(parts);
+  }
+  VEC_FREE(defined);
+}

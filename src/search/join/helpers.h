@@ -1,0 +1,20 @@
+/* Recursive programs as parts of big rules. Each becomes an invented predicate. */
+#ifndef LAKATOS_SEARCH_JOIN_HELPERS_H
+#define LAKATOS_SEARCH_JOIN_HELPERS_H
+
+#include "search/noisy/stock.h"
+
+typedef struct Helpers Helpers;
+
+/* Whether the task and its options call for them. */
+bool helpers_wanted(const Task *task);
+/* NULL means that the run failed or was stopped. The sample must outlive the result. */
+Helpers *helpers_new(const Sample *sample);
+void helpers_free(Helpers *helpers);
+/* Stocks the programs of one more size. Returns the steps taken, or 0 if there are no more. */
+long helpers_step(Helpers *helpers, Stock *parts);
+
+/* Adds to a program the helpers that its rules call, under names that the task does not use. */
+void helpers_define(const Task *task, const Bodies *rules, Program *program);
+
+#endif
