@@ -123,16 +123,20 @@ static bool read_task(Aleph *aleph, const char *stem) {
   return read && !run_stopped(run);
 }
 
+void aleph_free(Aleph *aleph) {
+  VEC_EACH (item, aleph->ignored)
+    free(*item);
+  VEC_FREE(aleph->ignored);
+  VEC_FREE(aleph->declarations);
+}
+
 Task *task_read_aleph(Run *run, const char *stem) {
   Task *task = task_new(run);
   task->background_path = format_string("%s.b", stem);
   task->aleph = task->noisy = true;
   Aleph aleph = {.task = task};
   bool read = read_task(&aleph, stem);
-  VEC_EACH (item, aleph.ignored)
-    free(*item);
-  VEC_FREE(aleph.ignored);
-  VEC_FREE(aleph.declarations);
+  aleph_free(&aleph);
   if (read)
     return task;
   task_free(task);

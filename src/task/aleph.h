@@ -16,6 +16,8 @@ typedef struct {
   VEC(char *) ignored;
 } Aleph;
 
+/* Leaves the task. */
+void aleph_free(Aleph *aleph);
 /* Adds to the one warning that names whatever is ignored. */
 PRINTF_LIKE(2) void aleph_ignore(Aleph *aleph, const char *format, ...);
 /* Fails the run at a declaration, quoting it. */
