@@ -2,7 +2,9 @@
 
 #include "base/run.h"
 
-enum { SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 4 << 20, ALIGNMENT = 8 };
+#include <sys/mman.h>
+
+enum { SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 4 << 20, ALIGNMENT = 8, LARGE_PAGE = 2 << 20 };
 
 struct ArenaChunk {
   struct ArenaChunk *previous;
@@ -44,6 +46,12 @@ void *duplicate(const void *block, size_t count, size_t size) {
 }
 
 char *duplicate_string(const char *string) { return allocated(strdup(string)); }
+
+void prefer_large_pages(void *block, size_t bytes) {
+  size_t skipped = -(uintptr_t)block % LARGE_PAGE;
+  if (bytes >= skipped + LARGE_PAGE)
+    madvise((char *)block + skipped, (bytes - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+}
 
 void *vec_grow(void *items, size_t *capacity, size_t needed, size_t size) {
   size_t doubled = MAX(2 * *capacity, 8);

@@ -23,6 +23,9 @@ __attribute__((returns_nonnull)) char *duplicate_string(const char *string);
 /* Passes on what a library allocated, treating NULL as a failed allocation. */
 __attribute__((returns_nonnull)) void *allocated(void *block);
 
+/* For a block that is read at random and filled throughout. A small one is left alone. */
+void prefer_large_pages(void *block, size_t bytes);
+
 /* For tests: if positive, it counts the allocations of runs down to one that fails. */
 extern _Atomic long allocations_until_failure;
 

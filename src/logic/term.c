@@ -10,11 +10,12 @@ enum { FIRST_SLOTS = 4096, LARGEST_SIZE = (1 << 28) - 1, CHUNK = 1 << TERM_CHUNK
 typedef struct TermTable {
   struct TermTable *older;
   uint32_t mask;
-  _Atomic Term slots[];
+  _Atomic uint64_t slots[]; /* a hash above its term, so that probing reads no other node */
 } TermTable;
 
 static TermTable *table_new(size_t slots, TermTable *older) {
-  TermTable *table = allocate_zeroed(1, sizeof *table + slots * sizeof(Term));
+  TermTable *table = allocate_zeroed(1, sizeof *table + slots * sizeof *table->slots);
+  prefer_large_pages(table, slots * sizeof *table->slots);
   table->older = older;
   table->mask = (uint32_t)(slots - 1);
   return table;
@@ -47,7 +48,7 @@ void terms_free(Terms *terms) {
 }
 
 static inline bool same_node(const TermNode *a, const TermNode *b) {
-  if (a->hash != b->hash || a->kind != b->kind || a->length != b->length)
+  if (a->kind != b->kind || a->length != b->length)
     return false;
   if (b->kind == TERM_COMPOUND)
     return a->name == b->name && !memcmp(a->args, b->args, a->length * sizeof(Term));
@@ -56,23 +57,24 @@ static inline bool same_node(const TermNode *a, const TermNode *b) {
 
 static inline Term find(const Terms *terms, const TermTable *table, const TermNode *node) {
   for (uint32_t slot = node->hash;; slot++) {
-    Term term = atomic_load_explicit(&table->slots[slot & table->mask], memory_order_acquire);
-    if (!term || same_node(term_node(terms, term), node))
-      return term;
+    uint64_t entry = atomic_load_explicit(&table->slots[slot & table->mask], memory_order_acquire);
+    if (!entry || (entry >> 32 == node->hash && same_node(term_node(terms, (Term)entry), node)))
+      return (Term)entry;
   }
 }
 
-static void place(TermTable *table, uint32_t slot, Term term) {
+static void place(TermTable *table, uint64_t entry) {
+  uint32_t slot = entry >> 32;
   while (table->slots[slot & table->mask])
     slot++;
-  atomic_store_explicit(&table->slots[slot & table->mask], term, memory_order_release);
+  atomic_store_explicit(&table->slots[slot & table->mask], entry, memory_order_release);
 }
 
 static void grow(Terms *terms) {
-  TermTable *old = terms->table, *table = table_new(4 * ((size_t)old->mask + 1), old);
+  TermTable *old = terms->table, *table = table_new(2 * ((size_t)old->mask + 1), old);
   for (size_t slot = 0; slot <= old->mask; slot++)
     if (old->slots[slot])
-      place(table, term_node(terms, old->slots[slot])->hash, old->slots[slot]);
+      place(table, old->slots[slot]);
   terms->table = table;
 }
 
@@ -94,9 +96,9 @@ static Term insert(Terms *terms, TermNode node) {
     terms->chunks[index / CHUNK] = arena_allocate(&terms->arena, CHUNK, sizeof node);
   terms->chunks[index / CHUNK][index % CHUNK] = node;
   atomic_store_explicit(&terms->count, index + 1, memory_order_release);
-  if (index > terms->table->mask / 2)
+  if (index > terms->table->mask / 3 * 2)
     grow(terms);
-  place(terms->table, node.hash, index | open);
+  place(terms->table, (uint64_t)node.hash << 32 | index | open);
   return index | open;
 }
 
