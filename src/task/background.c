@@ -87,7 +87,7 @@ void task_find_definitions(Task *task, const char *declared_in) {
 }
 
 bool task_add_examples(Task *task, const Numbers *atoms, bool positive, const Source *source) {
-  const Terms *terms = task->terms;
+  Terms *terms = task->terms;
   uint32_t *place = NEW(uint32_t, terms->count); /* from 1, among its target's examples */
   bool added = true;
   for (size_t i = 0; added && i < atoms->count; i++) {

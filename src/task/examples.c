@@ -4,6 +4,8 @@
 #include "logic/write.h"
 #include "prolog/plain.h"
 
+enum { MOST_BYTES_REREAD = 4 << 20 };
+
 bool source_read(Run *run, char *path, Source *source) {
   *source = (Source){.path = path};
   return file_read(run, path, &source->text);
@@ -131,16 +133,28 @@ bool read_example_atoms(Run *run, Terms *terms, Prolog *prolog, const Source *so
   return true;
 }
 
-bool reject_example(Run *run, const Terms *terms, Term atom, const Source *source,
-                    const char *cause) {
+/* The line of the clause that is this example, or labels it; 0 if there is none. */
+static size_t line_of_clause(Run *run, Terms *terms, Term atom, const Source *source) {
+  Run *quiet = run_new_trial(run, &run->options, 0);
+  Clauses clauses = {0};
+  size_t line = 0;
+  if (source->text.count <= MOST_BYTES_REREAD)
+    prolog_read_text(quiet, terms, source->path, &source->text, &clauses);
+  VEC_EACH (clause, clauses)
+    if (!line && (clause->term == atom || *term_args(terms, clause->term) == atom))
+      line = clause->line;
+  VEC_FREE(clauses);
+  run_free(quiet);
+  return line;
+}
+
+bool reject_example(Run *run, Terms *terms, Term atom, const Source *source, const char *cause) {
   Text text = {0};
   write_term(&text, terms, atom);
   const char *contents = text_string(&source->text), *found = strstr(contents, text.items);
-  char *opening = format_string("%s(", term_string(terms, term_name(terms, atom)));
-  found = found || term_is_open(atom) ? found : strstr(contents, opening);
-  run_bad_input(run, source->path, found ? line_at(contents, found) : 0, "the example %.200s %s",
-                text.items, cause);
-  free(opening);
+  size_t line = line_of_clause(run, terms, atom, source);
+  run_bad_input(run, source->path, line || !found ? line : line_at(contents, found),
+                "the example %.200s %s", text.items, cause);
   VEC_FREE(text);
   return false;
 }

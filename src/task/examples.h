@@ -32,7 +32,6 @@ bool read_example_atoms(Run *run, Terms *terms, Prolog *prolog, const Source *so
                         Numbers *atoms);
 
 /* Fails the run, with the example's line where that can be found. */
-bool reject_example(Run *run, const Terms *terms, Term atom, const Source *source,
-                    const char *cause);
+bool reject_example(Run *run, Terms *terms, Term atom, const Source *source, const char *cause);
 
 #endif
