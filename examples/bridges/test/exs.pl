@@ -1,11 +1,11 @@
 pos(needs_repair(b61)).
-neg(needs_repair(b62)).
-neg(needs_repair(b63)).
+pos(needs_repair(b62)).
+pos(needs_repair(b63)).
 pos(needs_repair(b64)).
 neg(needs_repair(b65)).
 pos(needs_repair(b66)).
 neg(needs_repair(b67)).
-neg(needs_repair(b68)).
+pos(needs_repair(b68)).
 pos(needs_repair(b69)).
 neg(needs_repair(b70)).
 pos(needs_repair(b71)).
