@@ -2,8 +2,11 @@
  * answer with variables starts again on the slower path, which unifies. */
 #include "eval/solve.h"
 
+enum { DEAD_ENDS = 1024, WORTH_RECALLING = 4, RECALL_BITS = 26 };
+
 typedef struct {
   Solver *solver;
+  Recall *recall;
   const Step *end;
   Term *values;
   Visitor visit;
@@ -50,12 +53,9 @@ static Word after_answers(Search *search, Answers answers, Word blamed) {
   return search->as_prolog ? UNWIND : blamed;
 }
 
-static Word search_ground(Search *search, const Step *step) {
-  Answers answers = step_answers(search->solver->database, step, search->values);
-  if (answers.open) {
-    search->met_open = true;
-    return UNWIND;
-  }
+static Word search_ground(Search *search, const Step *step);
+
+static inline Word search_rows(Search *search, const Step *step, Answers answers) {
   Word blamed = step->reads;
   const Term *row = answers.rows;
   for (size_t left = answers.count; left--; row += step->literal.arity) {
@@ -70,6 +70,42 @@ static Word search_ground(Search *search, const Step *step) {
     blamed |= below & ~(Word)step->binds;
   }
   return after_answers(search, answers, blamed);
+}
+
+static DeadEnd *find_dead_end(const Search *search, size_t place, VarSet blamed, DeadEnd *key) {
+  key->place = ((uint64_t)search->recall->number << (32 - RECALL_BITS) | place) << 32 | blamed;
+  key->values = 0;
+  EACH_BIT (variable, blamed)
+    key->values = key->values << 32 | search->values[variable];
+  return &search->solver->dead_ends[hash_step(key->place, key->values) >> 32 & (DEAD_ENDS - 1)];
+}
+
+/* A failure that is blamed on a few variables happens again wherever they have the same values. */
+static __attribute__((noinline)) Word search_recalling(Search *search, const Step *step, Answers answers) {
+  size_t place = (size_t)(search->end - step);
+  VarSet *blamed = &search->recall->blamed[place - 1];
+  DeadEnd key;
+  if (*blamed) {
+    const DeadEnd *known = find_dead_end(search, place, *blamed, &key);
+    if (known->place == key.place && known->values == key.values)
+      return *blamed;
+  }
+  Word result = search_rows(search, step, answers);
+  if (result != UNWIND && !search->unknown && count_bits(result) <= 2) {
+    *blamed = (VarSet)result;
+    DeadEnd *slot = find_dead_end(search, place, *blamed, &key);
+    *slot = key;
+  }
+  return result;
+}
+
+static Word search_ground(Search *search, const Step *step) {
+  Answers answers = step_answers(search->solver->database, step, search->values);
+  if (answers.open) {
+    search->met_open = true;
+    return UNWIND;
+  }
+  return answers.count >= WORTH_RECALLING && search->recall ? search_recalling(search, step, answers) : search_rows(search, step, answers);
 }
 
 static Instance variable_instance(const Search *search, size_t variable) {
@@ -146,6 +182,19 @@ static inline Truth run(Search search, const Plan *plan, Term *values) {
 
 Truth solve(Solver *solver, const Plan *plan, Term *values) {
   return run((Search){.solver = solver}, plan, values);
+}
+
+void recall_start(Solver *solver, const Plan *plan, Recall *recall) {
+  if (!(solver->recalls++ & low_bits(RECALL_BITS))) {
+    free(solver->dead_ends);
+    solver->dead_ends = NEW(DeadEnd, DEAD_ENDS);
+  }
+  recall->number = solver->recalls;
+  memset(recall->blamed, 0, plan->length * sizeof *recall->blamed);
+}
+
+Truth solve_recalling(Solver *solver, const Plan *plan, Recall *recall, Term *values) {
+  return run((Search){.solver = solver, .recall = recall}, plan, values);
 }
 
 Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values) {

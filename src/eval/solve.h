@@ -11,22 +11,37 @@ enum { MOST_STEPS = 1000000 };
 /* UNKNOWN: a call threw, or a limit was reached. */
 typedef enum { NO, YES, UNKNOWN } Truth;
 
+/* Values of at most two variables under which the rest of a plan fails. */
+typedef struct {
+  uint64_t place, values;
+} DeadEnd;
+
 /* One thread's state for solving. */
 typedef struct {
   Database *database;
   Unifier unifier;
   long steps; /* the answers tried so far */
+  DeadEnd *dead_ends;
+  uint32_t recalls;
 } Solver;
 
 static inline Solver solver_new(Database *database) {
   return (Solver){database, .unifier = {.terms = database->terms}};
 }
-static inline void solver_free(Solver *solver) { unifier_free(&solver->unifier); }
+static inline void solver_free(Solver *solver) { unifier_free(&solver->unifier); free(solver->dead_ends); }
 
 /* Whether the plan has a solution, where `values` holds the given variables. On YES it holds the
  * others too; one whose value is not ground is left open. */
 Truth solve(Solver *solver, const Plan *plan, Term *values);
-/* The same, as Prolog would find it: the first throw or loop on the way ends the search. */
+/* Lets many runs of one unchanged plan share their dead ends. */
+typedef struct {
+  uint32_t number;
+  VarSet blamed[MAX_BODY + 1]; /* by step, for its last dead end */
+} Recall;
+
+void recall_start(Solver *solver, const Plan *plan, Recall *recall);
+Truth solve_recalling(Solver *solver, const Plan *plan, Recall *recall, Term *values);
+/* As solve(), but as Prolog would find it: the first throw or loop on the way ends the search. */
 Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values);
 /* Receives each solution, and returns true to end the search. */
 typedef bool (*Visitor)(void *data, const Term *values);

@@ -15,10 +15,37 @@ static float literal_rank(const Space *space, const Literal *literal, VarSet bou
   return !mode && fanout > 2 ? 1e22F * fminf(fanout, 1e12F) : fanout;
 }
 
+bool body_can_be_ordered(const Space *space, const Rule *rule, Word members, VarSet supplied) {
+  VarSet safe = rule_inputs(space, rule) | supplied;
+  for (Word before = 0; space->any_restricted && members != before;) {
+    before = members;
+    EACH_BIT (i, members)
+      if (literal_ready(space, &rule->body[i], safe)) {
+        safe |= literal_vars(&rule->body[i]);
+        members &= ~BIT(i);
+      }
+  }
+  return !space->any_restricted || !members;
+}
+
+bool body_stands_alone(const Space *space, const Rule *rule, Word members, VarSet supplied) {
+  VarSet attached = rule_head_vars(rule);
+  Word left = members;
+  for (Word before = 0; left != before;) {
+    before = left;
+    EACH_BIT (i, left) {
+      VarSet vars = literal_vars(&rule->body[i]);
+      if (!vars || (vars & attached)) {
+        attached |= vars;
+        left &= ~BIT(i);
+      }
+    }
+  }
+  return !left && body_can_be_ordered(space, rule, members, supplied);
+}
+
 void space_order(const Space *space, Rule *rule) {
-  Draft empty;
-  draft_start(space, rule_start(rule), &empty);
-  VarSet safe = empty.safe, bound = rule_head_vars(rule);
+  VarSet safe = rule_inputs(space, rule), bound = rule_head_vars(rule);
   for (Literal *next = rule->body; next < rule->body + rule->length; next++) {
     Literal *best = next;
     float least = INFINITY;
@@ -65,9 +92,7 @@ static bool try_orders(Reordering *reordering, size_t placed, VarSet safe) {
 bool space_find_order(const Space *space, Rule *rule, bool (*accept)(void *data, const Rule *rule),
                       void *data) {
   enum { MOST_ORDERS = 24 };
-  Draft empty;
-  draft_start(space, rule_start(rule), &empty);
-  return try_orders(&(Reordering){space, rule, MOST_ORDERS, accept, data}, 0, empty.safe);
+  return try_orders(&(Reordering){space, rule, MOST_ORDERS, accept, data}, 0, rule_inputs(space, rule));
 }
 
 static Term head_term(const Database *database, const Rule *rule) {

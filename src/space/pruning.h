@@ -23,6 +23,7 @@ typedef enum {
   PRUNE_FIRING,
   PRUNE_RENAMING,
   PRUNE_UNFOLDING,
+  PRUNE_VACUOUS,
   PRUNING_RULES
 } Pruning;
 

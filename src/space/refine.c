@@ -12,7 +12,7 @@ void draft_start(const Space *space, size_t start, Draft *draft) {
               .max_vars = MIN(space->task->limits.max_vars + count_bits(guard->fixed), MAX_VARS),
               .constants = counted_constants(guard)};
   draft->attached = rule_head_vars(&draft->rule);
-  draft->safe = signature->directed && space->any_restricted ? signature->inputs : draft->attached;
+  draft->safe = rule_inputs(space, &draft->rule);
   memcpy(draft->types, signature->types, sizeof signature->types);
 }
 

@@ -103,6 +103,12 @@ static inline const Numbers *space_starts(const Space *space, size_t head) {
   return &space->openings.items[head].starts;
 }
 
+/* The head variables that are bound at the start, under the directions. */
+static inline VarSet rule_inputs(const Space *space, const Rule *rule) {
+  const Signature *signature = &database_predicate(space->database, &rule->head)->signature;
+  return signature->directed && space->any_restricted ? signature->inputs : rule_head_vars(rule);
+}
+
 void draft_start(const Space *space, size_t start, Draft *draft);
 /* The literal that a move adds, with its fresh slots as new variables. */
 static inline Literal move_literal(const Draft *draft, const Move *move) {
@@ -172,6 +178,11 @@ bool space_forbids_program(const Space *space, SpaceScratch *scratch, const Draf
                            size_t count);
 /* Whether they forbid every rule that contains this draft. */
 bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft);
+/* Whether these body literals can be ordered to satisfy the directions, once `supplied` is bound as
+ * well as the head's inputs. */
+bool body_can_be_ordered(const Space *space, const Rule *rule, Word members, VarSet supplied);
+/* Whether they are also connected to the head. */
+bool body_stands_alone(const Space *space, const Rule *rule, Word members, VarSet supplied);
 /* Puts the body in a fast order that satisfies the directions, with calls of heads late. */
 void space_order(const Space *space, Rule *rule);
 /* A call that throws in one order may be guarded in another. Tries a few of the orders that

@@ -8,6 +8,8 @@
  * Head: such a rule mentions each missing head variable. If no move that does so is waiting for
  * its inputs, that literal can come next. Otherwise the first that binds a variable can.
  *
+ * Debt: the same goes for some inner variable of a vacuous group (vacuity.h).
+ *
  * A loose threshold may yet defeat any witness, so a draft that has one does without witnesses. */
 #include "search/flat/explorer.h"
 
@@ -48,14 +50,18 @@ static void test_witnesses(const Choice *choice, Move *move, uint8_t wanted, boo
 static bool may_be_last(const Choice *choice, Move *move) {
   if (choice->missing & ~move->uses)
     return false;
+  for (size_t i = 0; i < choice->node->debts.count; i++)
+    if (!(move->uses & choice->node->debts.inner[i]))
+      return false;
   test_witnesses(choice, move, choice->witnessed, true);
   return !(choice->witnessed & ~(move->known & move->defeats));
 }
 
 typedef struct {
   uint8_t defeating; /* a witness that closed moves must defeat, or none for all of them */
-  VarSet supplying;  /* or else a head variable that moves must mention */
+  VarSet supplying;  /* or else variables, one of which moves must mention */
   bool or_opening;
+  size_t weight;
 } BranchSet;
 
 static bool in_branch_set(const Choice *choice, BranchSet set, const Move *move) {
@@ -65,38 +71,52 @@ static bool in_branch_set(const Choice *choice, BranchSet set, const Move *move)
                        : !set.defeating || move->defeats & set.defeating;
 }
 
-static BranchSet smallest_branch_set(const Choice *choice) {
-  const Space *space = choice->explorer->space;
-  size_t opening = 0, defeating[NEGATIVE_WITNESSES] = {0}, supplying[MAX_VARS] = {0};
-  VarSet missing = pruning_on(space->task->run, PRUNE_HEAD) ? choice->missing : 0, waiting = 0;
-  /* A move that adds variables has many more descendants than one that does not. */
-  enum { OPENING_WEIGHT = 4 };
+/* A move that adds variables has many more descendants than one that does not. */
+enum { OPENING_WEIGHT = 4 };
+
+/* Replaces `best` if the moves that mention one of these variables weigh less. */
+static void weigh_supplying(const Choice *choice, VarSet vars, size_t opening, BranchSet *best) {
+  size_t weight = 0;
+  bool waits = false;
   VEC_EACH (move, choice->explorer->moves) {
-    if (!move_available(space, choice->draft, move)) {
-      waiting |= move->uses;
+    if (!(move->uses & vars))
       continue;
-    }
-    bool opens = move_opens(choice->draft, move);
-    opening += opens ? OPENING_WEIGHT : 0;
-    EACH_BIT (variable, move->uses & missing)
-      supplying[variable] += opens ? OPENING_WEIGHT : 1;
-    if (!opens) {
+    if (move_available(choice->explorer->space, choice->draft, move))
+      weight += move_opens(choice->draft, move) ? OPENING_WEIGHT : 1;
+    else
+      waits = true;
+  }
+  weight += waits ? opening : 0;
+  if (weight < best->weight)
+    *best = (BranchSet){.supplying = vars, .or_opening = waits, weight};
+}
+
+static void weigh_witnesses(const Choice *choice, size_t opening, BranchSet *best) {
+  size_t defeating[NEGATIVE_WITNESSES] = {0};
+  VEC_EACH (move, choice->explorer->moves)
+    if (!move_opens(choice->draft, move) && move_available(choice->explorer->space, choice->draft, move)) {
       test_witnesses(choice, move, choice->witnessed, false);
       EACH_BIT (slot, move->defeats & choice->witnessed)
         defeating[slot]++;
     }
-  }
-  BranchSet best = {.or_opening = true};
-  size_t least = SIZE_MAX;
   EACH_BIT (slot, choice->witnessed)
-    if (opening + defeating[slot] < least)
-      least = opening + defeating[slot], best.defeating = (uint8_t)BIT(slot);
-  EACH_BIT (variable, missing) {
-    bool waits = waiting >> variable & 1;
-    size_t count = supplying[variable] + (waits ? opening : 0);
-    if (count < least)
-      least = count, best = (BranchSet){.supplying = 1U << variable, .or_opening = waits};
-  }
+    if (opening + defeating[slot] < best->weight)
+      *best = (BranchSet){.defeating = (uint8_t)BIT(slot), .or_opening = true, opening + defeating[slot]};
+}
+
+static BranchSet smallest_branch_set(const Choice *choice) {
+  const Space *space = choice->explorer->space;
+  size_t opening = 0;
+  VEC_EACH (move, choice->explorer->moves)
+    if (move_opens(choice->draft, move) && move_available(space, choice->draft, move))
+      opening += OPENING_WEIGHT;
+  BranchSet best = {.or_opening = true, .weight = SIZE_MAX};
+  EACH_BIT (variable, pruning_on(space->task->run, PRUNE_HEAD) ? choice->missing : 0)
+    weigh_supplying(choice, 1U << variable, opening, &best);
+  for (size_t i = 0; i < choice->node->debts.count; i++)
+    weigh_supplying(choice, choice->node->debts.inner[i], opening, &best);
+  if (opening < best.weight)
+    weigh_witnesses(choice, opening, &best);
   return best;
 }
 

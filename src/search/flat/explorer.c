@@ -20,8 +20,8 @@ void prices_lower(Prices *prices, Word cover, unsigned size) {
       prices->prices[i] = prices->prices[i] * size * UNIT / total;
 }
 
-void explorer_init(Explorer *explorer, const Pricing *pricing) {
-  *explorer = (Explorer){
+void explorer_init(Explorer *explorer, const Pricing *pricing, size_t number) {
+  *explorer = (Explorer){.number = number,
       .pricing = pricing, .space = pricing->space, .solver = solver_new(pricing->space->database)};
 }
 
@@ -178,7 +178,8 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   node->first_open = pruning_on(explorer->space->task->run, PRUNE_SIBLINGS) ? branch : 0;
   if (!explorer_find_copies(explorer, node) ||
       draft_unfolds_away(explorer->space, &explorer->scratch, &node->draft) ||
-      lists_an_example(explorer, &node->draft, move->cover))
+      lists_an_example(explorer, &node->draft, move->cover) ||
+ !vacuity_debts(explorer->pricing->vacuity, explorer->number, &explorer->solver, &node->draft, &node->debts))
     return NULL;
   node->cover = move->cover;
   node->positives = parent->branch_positives[branch];

@@ -16,6 +16,7 @@ typedef struct Node {
   Draft draft;
   const struct Node *parent;
   size_t first_open; /* the parent's moves before this are left to earlier branches */
+  Debts debts;
   Word cover;
   const Witness *positives; /* NULL for one that an unfinished call leaves in doubt */
   Witness negatives[NEGATIVE_WITNESSES];
@@ -43,6 +44,7 @@ typedef struct {
 typedef struct {
   const Pricing *pricing;
   const Space *space;
+  size_t number;
   Solver solver;
   SpaceScratch scratch;
   Prices prices;
@@ -57,7 +59,7 @@ typedef struct {
   size_t copy_count;
 } Explorer;
 
-void explorer_init(Explorer *explorer, const Pricing *pricing);
+void explorer_init(Explorer *explorer, const Pricing *pricing, size_t number);
 /* Forgets all that earlier jobs taught it, so that a job's result is the same on any thread. */
 void explorer_reset(Explorer *explorer, const Prices *prices, const Numbers *hot);
 void explorer_free(Explorer *explorer);
@@ -73,6 +75,7 @@ typedef struct {
   Step step; /* the last literal, after all the others */
   bool has_part, has_whole;
   Plan part, whole;
+  Recall part_recall, whole_recall;
 } Extension;
 
 void extension_start(Extension *extension, Explorer *explorer, const Rule *rule, size_t old_vars);

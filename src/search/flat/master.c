@@ -39,6 +39,7 @@ Master master_new(const Space *space, size_t head, Examples positives, Examples 
                              .longest = MIN(1, space->openings.items[head].max_body)};
   for (uint32_t i = 0; i < MIN(negatives.count, FIRST_HOT); i++)
     VEC_PUSH(master.pricing.hot, i);
+  master.pricing.vacuity = vacuity_new(space, head, &positives, &negatives, (size_t)run->options.threads + 1);
   mark_contradicted(&master, space->task->terms);
   return master;
 }
@@ -49,6 +50,7 @@ void master_free(Master *master) {
   free(master->positives);
   free(master->negatives);
   VEC_FREE(master->pricing.hot);
+  vacuity_free(master->pricing.vacuity);
   rule_pool_free(&master->pool);
   pool_problem_free(&master->problem);
   free(master->hopeless);
@@ -137,12 +139,14 @@ static unsigned admit_proposals(Master *master, Pass *pass) {
   return outcomes;
 }
 
-/* Once a literal more has stopped multiplying the work, deepening by one wastes passes. */
+/* Once a literal more has stopped multiplying the work, deepening by one wastes passes. So it does
+ * where longer rules keep failing to improve a complete program. */
 static void deepen(Master *master, long nodes) {
-  enum { WORTH_MEASURING = 200 };
+  enum { WORTH_MEASURING = 200, GROWTH = 3, FRUITLESS_GROWTH = 6 };
   Pricing *pricing = &master->pricing;
   unsigned most = pricing->space->openings.items[pricing->head].max_body;
-  bool levelling = master->last_nodes > WORTH_MEASURING && nodes < 3 * master->last_nodes;
+  bool levelling = master->last_nodes > WORTH_MEASURING &&
+                   nodes < (master->priced ? FRUITLESS_GROWTH : GROWTH) * master->last_nodes;
   pricing->longest = levelling ? most : pricing->longest + 1;
   master->last_nodes = nodes;
 }

@@ -121,7 +121,7 @@ Pass pricing_pass(Pricing *pricing) {
   size_t threads = (size_t)run->options.threads;
   Explorer *explorers = reallocate(NULL, threads + 1, sizeof *explorers);
   for (size_t i = 0; i <= threads; i++)
-    explorer_init(&explorers[i], pricing);
+    explorer_init(&explorers[i], pricing, i);
   Explorer *splitter = &explorers[threads];
   explorer_reset(splitter, &pricing->prices, &pricing->hot);
   splitter->arena = splitter->levels;

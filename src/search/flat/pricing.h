@@ -4,7 +4,7 @@
 #ifndef LAKATOS_SEARCH_FLAT_PRICING_H
 #define LAKATOS_SEARCH_FLAT_PRICING_H
 
-#include "space/space.h"
+#include "search/flat/vacuity.h"
 
 /* The price of one literal. */
 #define UNIT ((int64_t)1 << 20)
@@ -23,6 +23,7 @@ typedef struct {
   const Space *space;
   size_t head;
   const Examples *positives, *negatives;
+  Vacuity *vacuity;
   Prices prices;
   unsigned longest; /* the most body literals to try */
   Numbers hot;      /* the negatives that have refuted rules; tried first, and added to */

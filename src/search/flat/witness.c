@@ -40,11 +40,12 @@ Truth extension_repair(Extension *extension, Witness *witness) {
     VarSet head = rule_head_vars(rule), touched = extension->step.reads | extension->step.binds;
     uint32_t part = rule_component(rule, touched, head) | 1U << (rule->length - 1);
     plan_fastest(solver->database, rule, part, head, &extension->part);
+    recall_start(solver, &extension->part, &extension->part_recall);
     extension->has_part = true;
   }
   Term values[MAX_VARS];
   load(extension, *witness, values);
-  Truth truth = solve(solver, &extension->part, values);
+  Truth truth = solve_recalling(solver, &extension->part, &extension->part_recall, values);
   *witness = truth == YES ? store(extension, values) : NULL;
   return truth;
 }
@@ -52,12 +53,14 @@ Truth extension_repair(Extension *extension, Witness *witness) {
 Truth extension_solve(Extension *extension, const Example *example, Witness *witness) {
   Solver *solver = &extension->explorer->solver;
   const Rule *rule = extension->rule;
-  if (!extension->has_whole)
+  if (!extension->has_whole) {
     plan_fastest(solver->database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule),
                  &extension->whole);
+    recall_start(solver, &extension->whole, &extension->whole_recall);
   extension->has_whole = true;
+}
   Term values[MAX_VARS];
-  Truth truth = solve(solver, &extension->whole, bind_example(example, rule->head.arity, values));
+  Truth truth = solve_recalling(solver, &extension->whole, &extension->whole_recall, bind_example(example, rule->head.arity, values));
   *witness = truth == YES ? store(extension, values) : NULL;
   return truth;
 }

@@ -14,21 +14,8 @@ typedef struct {
   Seeds seeds;
 } Sowing;
 
-static bool can_be_ordered(const Space *space, const Rule *rule, VarSet safe) {
-  Word left = low_bits(rule->length);
-  for (Word before = 0; left != before;) {
-    before = left;
-    EACH_BIT (i, left)
-      if (literal_ready(space, &rule->body[i], safe)) {
-        safe |= literal_vars(&rule->body[i]);
-        left &= ~BIT(i);
-      }
-  }
-  return !left;
-}
-
 /* Whether the draft would be no further from a rule without this literal. */
-static bool is_spare(const Space *space, const Draft *draft, VarSet given, size_t index) {
+static bool is_spare(const Space *space, const Draft *draft, size_t index) {
   Rule rest;
   const Rule *rule = &draft->rule;
   memcpy(&rest, rule, offsetof(Rule, body) + rule->length * sizeof(Literal));
@@ -42,7 +29,7 @@ static bool is_spare(const Space *space, const Draft *draft, VarSet given, size_
     return false;
   EACH_BIT (i, rule_component(&rest, attached, 0))
     attached |= literal_vars(&rest.body[i]);
-  return !(used & draft->attached & ~attached) && can_be_ordered(space, &rest, given);
+  return !(used & draft->attached & ~attached) && body_can_be_ordered(space, &rest, low_bits(rest.length), 0);
 }
 
 typedef struct {
@@ -51,12 +38,10 @@ typedef struct {
 } Spares;
 
 static Spares find_spares(const Space *space, const Draft *draft) {
-  Draft empty;
-  draft_start(space, rule_start(&draft->rule), &empty);
   Spares spares;
   spares.count = 0;
   for (size_t i = 0; i < draft->rule.length; i++)
-    if (is_spare(space, draft, empty.safe, i))
+    if (is_spare(space, draft, i))
       spares.vars[spares.count++] = literal_vars(&draft->rule.body[i]);
   return spares;
 }
