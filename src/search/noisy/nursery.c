@@ -9,6 +9,9 @@
 
 /* A part that takes more steps than this for each example is left to the exact search. */
 enum { ALLOWANCE = 1000, STEPS_PER_MOVE = 4 };
+/* The steps that one part gets at a time, and the share of all steps so far that it gets besides.
+ */
+enum { FIRST_SITTING = 300000, SITTING_SHARE = 64 };
 
 KHASH_MAP_INIT_INT64(broods, Brood)
 
@@ -20,6 +23,7 @@ typedef struct {
 
 typedef struct {
   const Body *part;
+  Brood brood; /* so far */
   Finds finds;
   long steps;
 } Bed;
@@ -127,26 +131,34 @@ static void look_ahead(Gardener *gardener, Bed *bed, const Sprout *parent, const
     }
 }
 
+static void try_move(Gardener *gardener, Bed *bed, const Sprout *sprout, const Move *move) {
+  Sprout child;
+  sprout_extend(gardener->first.part.sample, sprout, move, &child);
+  Measure measure = child.testable ? try_sprout(&gardener->first, bed, &child) : MEASURED;
+  if (measure == TOTAL && child.ready)
+    child.owed = child.draft.used & ~sprout->draft.used;
+  if (child.owed && measure != TOO_RARE)
+    look_ahead(gardener, bed, sprout, &child);
+}
+
 static void refine_part(void *data, size_t index, size_t worker) {
   Nursery *nursery = data;
   const Sample *sample = nursery->sample;
   Gardener *gardener = &nursery->gardeners[worker];
   Bed *bed = &nursery->beds.items[index];
   gardener->first.part.steps = gardener->second.part.steps = 0;
-  Sprout sprout = regrow(sample, gardener, bed->part), child;
+  Sprout sprout = regrow(sample, gardener, bed->part);
   bindings_load(&gardener->first.part, sprout.subject, &sprout.draft.rule, sprout.settled,
                 bed->part->cover);
-  VEC_EACH (move, gardener->moves) {
-    if (!sprout_accepts(sample, &sprout, move) || run_stopped(sample->run))
-      continue;
-    sprout_extend(sample, &sprout, move, &child);
-    Measure measure = child.testable ? try_sprout(&gardener->first, bed, &child) : MEASURED;
-    if (measure == TOTAL && child.ready)
-      child.owed = child.draft.used & ~sprout.draft.used;
-    if (child.owed && measure != TOO_RARE)
-      look_ahead(gardener, bed, &sprout, &child);
+  long sitting = FIRST_SITTING + nursery->steps / SITTING_SHARE + 4 * gardener->first.part.steps;
+  size_t *next = &bed->brood.moves_tried;
+  for (; *next < gardener->moves.count && bed->steps < sitting && !run_stopped(sample->run);
+       ++*next) {
+    if (sprout_accepts(sample, &sprout, &gardener->moves.items[*next]))
+      try_move(gardener, bed, &sprout, &gardener->moves.items[*next]);
+    bed->steps = gardener->first.part.steps + gardener->second.part.steps;
   }
-  bed->steps = gardener->first.part.steps + gardener->second.part.steps;
+  *next = *next < gardener->moves.count ? *next : SIZE_MAX;
   RUN_COUNT(sample->run, nodes, 1);
 }
 
@@ -155,24 +167,34 @@ static bool can_grow(const Sample *sample, const Body *part) {
          part->traits.length < sample->subjects.items[part->traits.subject].max_body;
 }
 
+static void set_brood(Nursery *nursery, const Body *part, Brood brood) {
+  khint_t slot = kh_put(broods, nursery->broods, part->identity, &(int){0});
+  kh_value(nursery->broods, slot) = brood;
+}
+
 static void harvest(Nursery *nursery, Bed *bed) {
-  Bodies *found = &bed->finds.bodies;
-  Body **kept = arena_allocate(&nursery->parts->arena, found->count, sizeof *kept);
-  for (size_t i = 0; i < found->count; i++)
-    kept[i] = stock_keep(nursery->parts, found->items[i]);
-  kh_value(nursery->broods, kh_get(broods, nursery->broods, bed->part->identity)) =
-      (Brood){kept, found->count};
+  Brood brood = bed->brood;
+  Body **items =
+      arena_allocate(&nursery->parts->arena, brood.count + bed->finds.bodies.count, sizeof *items);
+  for (size_t i = 0; i < brood.count; i++)
+    items[i] = brood.items[i];
+  VEC_EACH (found, bed->finds.bodies)
+    items[brood.count++] = stock_keep(nursery->parts, *found);
+  brood.items = items;
+  set_brood(nursery, brood.parent, brood);
   finds_free(&bed->finds);
 }
 
 long nursery_refine(Nursery *nursery, const Body *const *parts, size_t count) {
   nursery->beds.count = 0;
   for (size_t i = 0; i < count; i++) {
-    int unseen = false;
-    if (can_grow(nursery->sample, parts[i]))
-      kh_put(broods, nursery->broods, parts[i]->identity, &unseen);
-    if (unseen)
-      VEC_PUSH(nursery->beds, (Bed){.part = parts[i]});
+    Brood brood = nursery_brood(nursery, parts[i]);
+    if (!can_grow(nursery->sample, parts[i]) || brood.moves_tried == SIZE_MAX)
+      continue;
+    brood.parent = brood.parent ? brood.parent : parts[i];
+    VEC_PUSH(nursery->beds, (Bed){brood.parent, .brood = brood});
+    /* The same part may be asked for again in this call. */
+    set_brood(nursery, parts[i], (Brood){.moves_tried = SIZE_MAX});
   }
   parallel_for(nursery->sample->run, nursery->beds.count, refine_part, nursery);
   long steps = 0;

@@ -9,6 +9,8 @@ typedef struct Nursery Nursery;
 typedef struct {
   Body *const *items;
   size_t count;
+  const Body *parent; /* the form of the part whose moves are counted */
+  size_t moves_tried; /* SIZE_MAX once all are */
 } Brood;
 
 /* What it makes goes in the stock. */
@@ -16,7 +18,8 @@ Nursery *nursery_new(Sample *sample, Stock *parts);
 void nursery_free(Nursery *nursery);
 /* The part without literals, whose refinements start all others. */
 const Body *nursery_root(const Nursery *nursery, size_t subject);
-/* Refines these parts on all threads, and returns the steps taken. */
+/* Refines these parts on all threads, and returns the steps taken. A part that is dear to refine is
+ * left half done, to be taken further when it is asked for again. */
 long nursery_refine(Nursery *nursery, const Body *const *parts, size_t count);
 /* All that refining has taken. */
 long nursery_steps(const Nursery *nursery);
