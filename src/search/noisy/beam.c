@@ -16,7 +16,8 @@ enum {
   LONGEST_PLATEAU = 2,
   ALIKE = 2,    /* joins with one coverage, in one level */
   PATIENCE = 3, /* levels without a better rule or a better guide */
-  POOLED_PER_LEVEL = 8
+  POOLED_PER_ENTRY = 8,
+  POOLED_PER_LEVEL = 24
 };
 
 KHASH_MAP_INIT_INT64(sightings, unsigned)
@@ -123,12 +124,12 @@ typedef struct {
 
 static inline void rank_change(const Opportunity *at, Change change, Traits traits) {
   const Beam *beam = at->beam;
+  const RuleQuality *quality = &beam->sample->space->task->quality;
   Ranking *rankings = at->outlook->rankings;
   Price gain = sample_gain(beam->sample, traits.size, change.tally);
   bool complete = traits_complete(beam->sample, traits);
   if (gain > 0 && complete &&
-      (!beam->sample->space->task->quality.caps_negatives ||
-       change.tally.fp <= beam->sample->space->task->quality.most_negatives)) {
+      (!quality->caps_negatives || change.tally.fp <= quality->most_negatives)) {
     double extra = beam->negative * (double)beam->sample->cost.fn - (double)beam->sample->cost.fp;
     change.merit = (double)gain - MAX(extra, 0) * change.tally.fp;
     ranking_offer(&rankings[FINISHED], change);
@@ -181,7 +182,8 @@ static void survey_entry(void *data, size_t index, size_t worker) {
   const Entry *entry = &beam->entries.items[index];
   const Body *join = entry->join;
   size_t width = beam->aim->width;
-  Outlook outlook = {.rankings = {{.wanted = 2 * width}, {.wanted = width / 2 + 1}, {.wanted = 4}}};
+  Outlook outlook = {
+      .rankings = {{.wanted = 2 * width}, {.wanted = width / 2 + 1}, {.wanted = POOLED_PER_ENTRY}}};
   Word *open = sample_set(beam->sample);
   bitset_and(open, join->cover, beam->aim->open, beam->sample->words);
   Opportunity at = {beam, entry, &outlook, open, .slot = (uint32_t)first_refined(join)};
@@ -242,7 +244,7 @@ static unsigned sight(Beam *beam, uint64_t hash) {
 }
 
 static bool pool_finished(Beam *beam) {
-  Ranking finished = gather(beam, FINISHED, 8 * (POOLED_PER_LEVEL + beam->aim->width));
+  Ranking finished = gather(beam, FINISHED, 4 * (POOLED_PER_LEVEL + beam->aim->width));
   size_t pooled = 0;
   Price before = beam->best_gain;
   VEC_EACH (change, finished.changes) {
@@ -256,7 +258,7 @@ static bool pool_finished(Beam *beam) {
       beam->best_gain = MAX(0, (Price)change->merit);
       beam->best = body_copy(beam->sample, &beam->arena, &join, NULL);
     }
-    if (++pooled == POOLED_PER_LEVEL + beam->aim->width / 4)
+    if (!known && ++pooled == POOLED_PER_LEVEL + beam->aim->width / 4)
       break;
   }
   VEC_FREE(finished.changes);

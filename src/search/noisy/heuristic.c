@@ -60,7 +60,7 @@ static Aim choose_aim(Heuristic *heuristic, const Word *open) {
   aim.width = (size_t)(NARROWEST * pow(widest / NARROWEST, random_fraction(random)));
   aim.salt = random_next(random);
   aim.adapts = random_below(random, 2);
-  aim.caution = 0.3 * pow(aim.adapts ? 5 : 20, random_fraction(random));
+  aim.caution = 0.4 * pow(aim.adapts ? 5 : 20, random_fraction(random));
   long refined = nursery_steps(heuristic->nursery);
   aim.credit = FIRST_CREDIT + REFINING_SHARE * (heuristic->steps - refined) - refined;
   aim.joins = aim.credit <= 0 || !heuristic->steps || random_below(random, 3);

@@ -1,5 +1,4 @@
 #include "search/noisy/noisy.h"
-#include "/tmp/noisy/trace.h"
 
 #include "search/join/helpers.h"
 #include "search/noisy/heuristic.h"
@@ -76,7 +75,6 @@ static long guess(NoisySearch *noisy) {
   noisy->guessed += steps;
   if (!noisy->heuristic.idle_rounds)
     noisy->guessed_at_best = noisy->guessed;
-  TRACE_GUESS;
   RUN_TIME(run, guess, start);
   return steps;
 }
@@ -121,7 +119,6 @@ long noisy_step(NoisySearch *noisy) {
   bool helps = noisy->helpers_left && (noisy->helped <= 2 * (noisy->guessed + noisy->proved) ||
                                        has_stopped_searching(noisy));
   long steps = helps ? help(noisy) : heuristic_is_due(noisy) ? guess(noisy) : prove(noisy);
-  TRACE_STOP;
   size_t bytes = noisy->theory.parts.arena.total + noisy->theory.pool.arena.total;
   if (bytes >> 20 > MOST_MEGABYTES && !noisy_proved(noisy)) {
     uint64_t seed = random_next(&noisy->heuristic.random);

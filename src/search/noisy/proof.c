@@ -5,7 +5,6 @@
  * stand in for each other. If that yields a program that is not allowed, the search starts again,
  * strictly. */
 #include "search/noisy/proof.h"
-#include "/tmp/noisy/trace.h"
 
 #include "search/noisy/joining.h"
 #include "search/noisy/selection.h"
@@ -195,7 +194,6 @@ long proof_step(Proof *proof) {
   long steps = 1 + STAGES[stage](proof);
   RUN_COUNT(run, generate_microseconds, stage <= JOINING ? 1e6 * (run_seconds(run) - began) : 0);
   RUN_COUNT(run, combine_microseconds, stage > JOINING ? 1e6 * (run_seconds(run) - began) : 0);
-  TRACE_STAGE;
   bool in_trial = stage != WALKING && proof->stage != WALKING && !proof->has_all_parts &&
                   proof->quest.ceiling < best_ceiling(proof);
   if (in_trial && proof->state == PROOF_GOING &&
