@@ -95,6 +95,10 @@ class Aleph(InFolder):
         for name in ("set(nodes,_)", "lazy_evaluate/1", "false/0", "prune/1"):
             self.assertIn(name, warning)
 
+    def test_without_negatives(self):
+        (self.items(COLOUR) / "t.n").unlink()
+        self.assertIn("t.n: there is no negative", self.learned(self.folder)["stderr"])
+
     def test_a_slow_predicate_is_tried_last(self):
         slow = """:- modeb(1,slow(+item)).
             slow(I) :- forall(between(1,60000,N), integer(N)), colour(I,red).\n"""

@@ -81,6 +81,11 @@ class Accepted(InFolder):
             exs="#!examples\npos(f([1,3])). pos(f([4])). neg(f([9,2])). neg(f([])).")
         self.assertEqual(rules(report), ["f(A) :- last(A,B), succ(B,C), big(C)."])
 
+    def test_lines_may_end_in_cr_alone(self):
+        files = {"bias": BIAS, "bk": BK, "exs": EXS}
+        report = self.learned(**{name: f"% note\r{text.strip()}\r" for name, text in files.items()})
+        self.assertEqual(rules(report), SOLUTION)
+
     def test_examples_may_come_from_rules(self):
         report = self.learned(exs="pos(f(X)) :- member(X,[a,b]).\nneg(f(X)) :- p(X,z).")
         self.assertEqual((rules(report), counts(report)), (SOLUTION, (2, 0, 1, 0)))

@@ -64,6 +64,13 @@ static bool read_stream(Run *run, const char *path, FILE *stream, Text *contents
   return true;
 }
 
+/* Where lines end in CR alone, the first comment would swallow the rest of the file. */
+static void mend_line_ends(char *text) {
+  if (!strchr(text, '\n'))
+    while ((text = strchr(text, '\r')))
+      *text = '\n';
+}
+
 bool file_read(Run *run, const char *path, Text *contents) {
   FILE *stream = file_open(run, path);
   if (!stream)
@@ -75,6 +82,8 @@ bool file_read(Run *run, const char *path, Text *contents) {
     contents->count -= mark;
     memmove(contents->items + start, contents->items + start + mark, contents->count - start + 1);
   }
+  if (read)
+    mend_line_ends(contents->items + start);
   return read;
 }
 

@@ -116,6 +116,9 @@ static bool read_task(Aleph *aleph, const char *stem) {
       declare(aleph, &examples.positives) &&
       task_add_examples(task, &examples.positives, true, &positives) &&
       task_add_examples(task, &examples.negatives, false, &negatives);
+  if (read && !examples.negatives.count && run->options.cost < 0)
+    run_warn(run, "%s: there is no negative example; --cost positive learns without them",
+             negatives.path);
   labelled_free(&examples);
   source_free(&background);
   source_free(&positives);
