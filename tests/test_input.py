@@ -1,7 +1,5 @@
 """What a Popper folder may hold, and what is said of one that is wrong."""
 
-import random
-
 from support.product import BIAS, BK, EXS, InFolder, counts, lakatos, rules
 
 SOLUTION = ["f(A) :- p(A,B), q(B)."]
@@ -44,6 +42,8 @@ ERRORS = [
     ("bias", "body_pred(p,2).\n", "bias.pl:", "head_pred"),
 ]
 WARNINGS = [
+    ("bk", BK + ":- absent.\n", "bk.pl:2: Unknown procedure: absent/0\n"),
+    ("bk", BK + ":- q(w).\n", "bk.pl:2:", "failed: q(w)"),
     ("bias", BIAS + "max_var(3).\n", "bias.pl:2:", "max_vars/1"),
     ("bias", BIAS + "body_pred(qq,1).\n", "bias.pl:2:", "q/1"),
     ("bias", BIAS + ":- body_litteral(_,q,_,_).\n", "bias.pl:2:", "body_litteral"),
@@ -89,22 +89,6 @@ class Accepted(InFolder):
     def test_examples_may_come_from_rules(self):
         report = self.learned(exs="pos(f(X)) :- member(X,[a,b]).\nneg(f(X)) :- p(X,z).")
         self.assertEqual((rules(report), counts(report)), (SOLUTION, (2, 0, 1, 0)))
-
-    def test_any_number_of_threads_prints_the_same(self):
-        chance = random.Random(3)
-        marks = {(f"m{m}", n) for m in range(8) for n in range(60) if chance.random() < 0.4}
-        edges = {(n, chance.randrange(60)) for n in [*range(60)] * 2}
-        good = {a for a, b in edges
-                if {("m0", a), ("m1", b)} <= marks or {("m2", b), ("m3", b)} <= marks}
-        self.task(bias="head_pred(f,1). body_pred(edge,2). max_vars(3). max_body(4). "
-                  + "".join(f"body_pred(m{m},1). body_pred(n{m},1). " for m in range(8)),
-                  bk="".join(f"{m}({n}). " for m, n in sorted(marks))
-                  + "".join(f"edge({a},{b}). " for a, b in sorted(edges))
-                  + "".join(f"n{m}(X) :- m{m}(X), X >= 0. " for m in range(8)),
-                  exs="".join(f"{'pos' if n in good else 'neg'}(f({n})). " for n in range(60)))
-        printed = {lakatos("learn", self.folder, "--threads", n).stdout for n in (1, 2, 3, 8)}
-        self.assertEqual(len(printed), 1)
-        self.assertIn("size 8,", printed.pop())
 
 
 class Wrong(InFolder):

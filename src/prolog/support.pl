@@ -119,7 +119,7 @@ harmless(discontiguous(_, _)).
 harmless(singletons(_, _)).
 harmless(multitons(_, _)).
 harmless(compiler_warnings(_, _)).
-harmless(goal_failed(_, directive)) :- problem(_, _, _, _).
+harmless(goal_failed(directive, _)) :- here(Path, Line), problem(_, Path, Line, _).
 harmless(ignored_weak_import(_, _)).
 harmless(Message) :-
     loading_into(Module),
@@ -149,7 +149,15 @@ describe(Message, Text) :-
     ( Message = error(Formal, _) -> Bare = error(Formal, _) ; Bare = Message ),
     '$messages':translate_message(Bare, Lines, []),
     with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
-    normalize_space(string(Text), Printed).
+    without_module(Printed, Plain),
+    normalize_space(string(Text), Plain).
+
+without_module(Text, Plain) :-
+    loading_into(Module), !,
+    atom_concat(Module, :, Prefix),
+    atomic_list_concat(Parts, Prefix, Text),
+    atomic_list_concat(Parts, Plain).
+without_module(Text, Text).
 
 % Held facts (held.c). One clause stands in for a table, unless the difference could be seen.
 
