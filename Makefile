@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 TEST_BUILD = build/$(if $(SANITIZE),sanitized,test)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo install package wheel test test-packages docs lint format clean
+.PHONY: all demo install package wheel test test-threads test-packages docs lint format clean
 
 all:
 	@test -f build/Makefile || cmake -S . -B build
@@ -33,6 +33,11 @@ test:
 	  -DLAKATOS_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g"
 	@cmake --build $(TEST_BUILD) -j $(JOBS)
 	ctest --test-dir $(TEST_BUILD) -j $(JOBS) --output-on-failure
+
+test-threads:
+	@cmake -S . -B build/threads -DLAKATOS_TESTS=ON -DLAKATOS_SANITIZE=thread -DCMAKE_BUILD_TYPE=Debug
+	@cmake --build build/threads -j $(JOBS) --target lakatos test_base
+	ctest --test-dir build/threads -R 'test_(threads|base)$$' --output-on-failure
 
 # Tests the packages, the Python API and the manual's examples, as installed.
 test-packages:

@@ -10,6 +10,7 @@ target_link_libraries(test_support PUBLIC lakatos_core PkgConfig::CMOCKA)
 set(TEST_ENVIRONMENT
   "ASAN_OPTIONS=use_sigaltstack=0"
   "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
+  "TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp"
   "LAKATOS=$<TARGET_FILE:lakatos>"
   "PYTHONDONTWRITEBYTECODE=1")
 

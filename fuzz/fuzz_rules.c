@@ -1,0 +1,11 @@
+/* Weighted rule sets, decision lists and JRip's output. */
+#include "harness.h"
+
+#include "structure/convert/rule_set.h"
+
+void fuzz(Run *run, const Text *input) {
+  provide(run, "input", input->items, input->count);
+  RuleSet set;
+  REQUIRE(rule_set_read(run, "input", &set) == !run->error);
+  rule_set_free(&set);
+}
