@@ -69,8 +69,8 @@ static bool same_cells(Answers a, Answers b, size_t arity, Mode positions) {
 static bool has_stand_in(Gathering *gathering, khash_t(places) * earlier, const Predicate *base,
                          Mode fixed, Answers group) {
   const Task *task = gathering->database->task;
-  if (!pruning_on(task->run, PRUNE_DUPLICATE) || task->metarules.count ||
-      !constraints_survive_shrinking(task->constraints))
+  if (!pruning_on(task->run, PRUNE_DUPLICATE) || task->run->options.all_opt ||
+      task->metarules.count || !constraints_survive_shrinking(task->constraints))
     return false;
   size_t arity = base->signature.arity;
   Mode kept = (Mode)low_bits(arity) & ~fixed;

@@ -71,7 +71,8 @@ void space_choose_pruning(Space *space, size_t id) {
                     signature->types[0] == signature->types[1] &&
                     constraints_survive_shrinking(task->constraints) &&
                     !constraints_see_predicate(task->constraints, signature->name);
-  if (pruning_on(run, PRUNE_DUPLICATE) && has_stand_in(space, id))
+  /* A duplicate gives optimal programs of its own, which --all-opt must list. */
+  if (pruning_on(run, PRUNE_DUPLICATE) && !run->options.all_opt && has_stand_in(space, id))
     role->in_body = false;
 }
 
