@@ -13,6 +13,10 @@ typedef struct {
   int count;
 } Renaming;
 
+typedef struct {
+  double size, tp, fn, tn, fp;
+} Score;
+
 bool is_popper(const Subcommand *command) { return !strcmp(command->name, "popper"); }
 
 void popper_defaults(lakatos_t *handle) { lakatos_set(handle, "timeout", "3600"); }
@@ -57,15 +61,9 @@ static void print_rule(const char *line, const char *end) {
   putchar('\n');
 }
 
-/* Declarations stay, since the rules may loop or fail to load without them. */
-static void print_program(const char *program) {
-  for (const char *line = program, *end; *line; line = end + (*end == '\n')) {
-    end = line + strcspn(line, "\n");
-    if (*line == ':')
-      printf("%.*s\n", (int)(end - line), line);
-    else if (*line != '%' && line < end)
-      print_rule(line, end);
-  }
+static const char *line_end(const char *line) { return line + strcspn(line, "\n"); }
+static const char *next_line(const char *line) {
+  return line_end(line) + (*line_end(line) == '\n');
 }
 
 static void print_ratio(const char *name, double part, double whole) {
@@ -75,30 +73,56 @@ static void print_ratio(const char *name, double part, double whole) {
     printf("%s:n/a ", name);
 }
 
-static void print_score(const lakatos_result_t *result) {
-  double tp = lakatos_result_number(result, "tp"), fn = lakatos_result_number(result, "fn");
-  double tn = lakatos_result_number(result, "tn"), fp = lakatos_result_number(result, "fp");
-  double size = lakatos_result_number(result, "size");
-  print_ratio("Precision", tp, tp + fp);
-  print_ratio("Recall", tp, tp + fn);
-  printf("TP:%.0f FN:%.0f TN:%.0f FP:%.0f Size:%.0f", tp, fn, tn, fp, size);
+static void open_block(const lakatos_result_t *result, Score score) {
+  puts("********** SOLUTION **********");
+  print_ratio("Precision", score.tp, score.tp + score.fp);
+  print_ratio("Recall", score.tp, score.tp + score.fn);
+  printf("TP:%.0f FN:%.0f TN:%.0f FP:%.0f Size:%.0f", score.tp, score.fn, score.tn, score.fp,
+         score.size);
   const char *cost = lakatos_result_string(result, "cost_function");
   if (cost && !strcmp(cost, "mdl"))
     printf(" MDL:%.10g", lakatos_result_number(result, "cost"));
   putchar('\n');
 }
 
+static void close_block(void) { puts("******************************"); }
+
+/* Declarations stay, since the rules may loop or fail to load without them. */
+static void print_program(const char *line) {
+  for (; *line; line = next_line(line))
+    if (*line == ':')
+      printf("%.*s\n", (int)(line_end(line) - line), line);
+    else if (*line != '%' && *line != '\n')
+      print_rule(line, line_end(line));
+}
+
+/* With --all-opt, each other program is a paragraph of comments that opens with its score. */
+static void print_ties(const lakatos_result_t *result, const char *line) {
+  while ((line = strstr(line, "\n\n% size "))) {
+    line += 2;
+    Score score = {0};
+    sscanf(line, "%% size %lf, tp %lf, fn %lf, tn %lf, fp %lf", &score.size, &score.tp, &score.fn,
+           &score.tn, &score.fp);
+    open_block(result, score);
+    for (const char *rule = next_line(line); *rule == '%'; rule = next_line(rule))
+      print_rule(rule + strlen("% "), line_end(rule));
+    close_block();
+  }
+}
+
 void print_as_popper(const lakatos_result_t *result) {
-  if (isnan(lakatos_result_number(result, "tp"))) { /* a table's model, which has no such form */
+  const char *program = lakatos_result_string(result, "program");
+  Score score = {lakatos_result_number(result, "size"), lakatos_result_number(result, "tp"),
+                 lakatos_result_number(result, "fn"), lakatos_result_number(result, "tn"),
+                 lakatos_result_number(result, "fp")};
+  if (isnan(score.tp)) /* a table's model, which has no such form */
     fputs(lakatos_result_text(result), stdout);
-    return;
-  }
-  if (lakatos_result_number(result, "size") == 0) {
+  else if (score.size == 0)
     puts("NO SOLUTION");
-    return;
+  else {
+    open_block(result, score);
+    print_program(program);
+    close_block();
+    print_ties(result, program);
   }
-  puts("********** SOLUTION **********");
-  print_score(result);
-  print_program(lakatos_result_string(result, "program"));
-  puts("******************************");
 }

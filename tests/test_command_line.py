@@ -4,7 +4,7 @@ import re
 import subprocess
 import unittest
 
-from support.product import BIAS, EXS, ROOT, InFolder, lakatos
+from support.product import BIAS, BK, EXS, ROOT, InFolder, lakatos
 
 BLOCK = """********** SOLUTION **********
 Precision:1.00 Recall:1.00 TP:2 FN:0 TN:1 FP:0 Size:3
@@ -33,6 +33,18 @@ class Popper(InFolder):
         done = lakatos("popper", self.task(exs=EXS + "pos(f(d))."))
         self.assertEqual(done.returncode, 0)
         self.assertIn("Precision:1.00 Recall:0.67 TP:2 FN:1 TN:1 FP:0 Size:3\n", done.stdout)
+
+    def test_noisy_adds_the_cost(self):
+        bk = "".join(f"q({i}). " for i in range(6))
+        exs = "".join(f"pos(f({i})). " for i in range(7))
+        done = lakatos("popper", self.task("head_pred(f,1). body_pred(q,1).", bk, exs), "-n")
+        self.assertIn("TP:6 FN:1 TN:0 FP:0 Size:2 MDL:3\nf(V0):- q(V0).\n", done.stdout)
+
+    def test_all_opt_prints_a_block_for_each(self):
+        task = self.task(BIAS + "body_pred(same,1).", BK + "same(x). same(y).")
+        printed = lakatos("popper", task, "--all-opt").stdout
+        other = BLOCK.replace("q(", "same(")
+        self.assertIn(printed, (BLOCK + other, other + BLOCK))
 
     def test_bad_input_fails(self):
         done = lakatos("popper", self.task(bk="p(a,x)\nq(x)."))
@@ -84,6 +96,16 @@ class FunctionalTest(InFolder):
         three = "non_functional(f(A,_)) :- findall(C, f(A,C), [_,_,_|_]).\n"
         found = self.learn(three, "--functional-test", facts=facts)
         self.assertEqual(found, ["heuristic", 3, 6, 0, 0])
+
+    def test_holds_under_other_costs_and_for_ties(self):
+        found = self.learn(self.OTHER_ANSWER, "--functional-test", "--noisy")
+        self.assertEqual(found, ["optimal", 3, 6, 0, 0])
+        only = "".join(f"only({i},r{i}).\n" for i in range(6))
+        bias = self.BIAS + "body_pred(only,2)."
+        task = self.task(bias, self.FACTS + only + self.OTHER_ANSWER, self.EXS)
+        found = self.report("learn", task, "--functional-test", "--all-opt")
+        self.assertEqual(found["optimal_programs"], ["f(A,B) :- only(A,B).\n"])
+        self.assertEqual(found["tn"], 0)
 
     def test_no_function_is_no_solution(self):
         task = self.task(self.BIAS + "max_body(1).", self.FACTS + self.OTHER_ANSWER, self.EXS)

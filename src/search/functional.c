@@ -69,24 +69,35 @@ static void note_offence(Search *search, const Offence *offence) {
   }
 }
 
-bool functional_admits(Search *search, Solution *solution) {
+static bool judge(Search *search, Solution *solution, Offences *offences) {
   Functional *functional = search->functional;
   Text program = {0}, complaint = {0};
-  Offences offences = {0};
   write_program(&program, search->task->terms, &solution->program);
   bool tried = prolog_find_offences(search->task->prolog, &program, &functional->positives,
-                                    &functional->forbidden, &offences, &complaint) ||
+                                    &functional->forbidden, offences, &complaint) ||
                run_fail(search->run, LAKATOS_BAD_INPUT, "non_functional/1 could not be run");
   if (complaint.count && !functional->warned)
     run_warn(search->run, "non_functional/1 gave no answer, which counts as passing: %s",
              complaint.items);
   functional->warned |= complaint.count > 0;
-  VEC_EACH (offence, offences)
-    note_offence(search, offence);
-  bool passes = tried && !offences.count;
   solution->score.tn -= functional->added_weight;
   VEC_FREE(program);
   VEC_FREE(complaint);
+  return tried && !offences->count;
+}
+
+bool functional_passes(Search *search, Solution *solution) {
+  Offences offences = {0};
+  bool passes = judge(search, solution, &offences);
+  VEC_FREE(offences);
+  return passes;
+}
+
+bool functional_admits(Search *search, Solution *solution) {
+  Offences offences = {0};
+  bool passes = judge(search, solution, &offences);
+  VEC_EACH (offence, offences)
+    note_offence(search, offence);
   VEC_FREE(offences);
   return passes;
 }

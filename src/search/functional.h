@@ -8,6 +8,8 @@
 /* Runs the strategy, again and again, until it ends on a program that passes. */
 void search_functional(Search *search, void (*strategy)(Search *search));
 /* Whether a solution passes; if so, its score is put back in terms of the task's own examples. */
+bool functional_passes(Search *search, Solution *solution);
+/* The same, and where it fails, stops the strategy so as to start again knowing why. */
 bool functional_admits(Search *search, Solution *solution);
 
 #endif

@@ -1,5 +1,5 @@
 /* The list of optimal programs. */
-#include "search/search.h"
+#include "search/functional.h"
 
 static bool has_clause(const Program *program, const ProgramClause *wanted) {
   VEC_EACH (clause, program->clauses)
@@ -17,6 +17,10 @@ static bool same_program(const Program *a, const Program *b) {
 
 bool search_offer_tie(Search *search, Solution solution) {
   search_dress(search, &solution.program);
+  if (search->functional && !functional_passes(search, &solution)) {
+    program_free(&solution.program);
+    return true;
+  }
   bool known = false, room = search->ties.count < MOST_OPTIMA;
   VEC_EACH (tie, search->ties)
     known |= same_program(&tie->program, &solution.program);
