@@ -55,10 +55,16 @@ class Check(InFolder):
     def test_infers_types_and_modes(self):
         bias = "head_pred(f,1). body_pred(p,2). body_pred(q,1). body_pred(twice,2)."
         task = self.task(bias, BK + "twice(X,Y) :- Y is 2*X.")
-        found = {each["name"]: each for each in self.report("check", task)["predicates"]}
+        report = self.report("check", task, "--timeout", 50)
+        found = {each["name"]: each for each in report["predicates"]}
         types = [found[name]["inferred_types"] for name in ("f/1", "p/2", "q/1")]
         self.assertEqual(types, [["t1"], ["t1", "t2"], ["t2"]])
         self.assertEqual(found["twice/2"]["modes"], ["in,out"])
+
+    def test_a_slow_background_costs_only_the_counts(self):
+        bias = "head_pred(f,1). body_pred(slow,1). direction(slow,(in,))."
+        report = self.report("check", self.task(bias, "slow(_) :- sleep(0.3)."))
+        self.assertEqual((len(report["predicates"]), report.get("rule_counts")), (2, None))
 
     def test_reports_problems_and_refuses_bad_files(self):
         done = lakatos("check", self.task(exs="pos(f(a)). neg(f(a))."))

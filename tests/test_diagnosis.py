@@ -89,5 +89,10 @@ class Diagnosis(InFolder):
         found = self.diagnose(bias="head_pred(f,1). body_pred(p,2).", bk="p(a,x). p(b,x). p(c,z).")
         self.assertIn("with enable_constants there is a program of size 2", found["switch"])
 
+    def test_wrong_label(self):
+        bk = "".join(f"p({n},{'x' if n < 6 else 'z'}).\n" for n in range(9)) + "q(x)."
+        exs = "".join(f"{'pos' if n < 6 else 'neg'}(f({n})).\n" for n in range(9)) + "neg(f(0))."
+        self.assertIn("size 3 with 1 error\n", self.diagnose(bk=bk, exs=exs)["noise"])
+
     def test_trials_can_be_switched_off(self):
         self.assertEqual(list(self.diagnose("--max-body", 1, "--diagnose", 0)), ["uncovered"])

@@ -200,7 +200,7 @@ void database_profile_modes(Database *database) {
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;
     const Signature *signature = &predicate->signature;
-    if (signature->facts || signature->numerical)
+    if (signature->facts || signature->numerical || run_stopped(database->task->run))
       continue;
     FactTable known = {.name = signature->name, .arity = signature->arity};
     (signature->directed ? profile_directed : profile_undirected)(&prober, predicate, &known);

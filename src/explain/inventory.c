@@ -1,6 +1,7 @@
 #include "explain/inventory.h"
 
 #include "base/json.h"
+#include "logic/write.h"
 #include "task/columns.h"
 
 static json_t *name_of(const Task *task, size_t id) {
@@ -67,8 +68,8 @@ static Properties among_like_columns(Properties found, const Signature *inferred
 }
 
 /* That columns without a value in common differ goes without saying, so it is left out. */
-static json_t *list_properties(const Space *space, size_t id, const Signature *inferred) {
-  Properties found = among_like_columns(space->discovered[id], inferred);
+static json_t *list_properties(const Inventory *inventory, size_t id, const Signature *inferred) {
+  Properties found = among_like_columns(inventory->discovered[id], inferred);
   json_t *list = json_array();
   if (inferred->arity == 2) {
     bool alike = inferred->types[0] == inferred->types[1];
@@ -82,16 +83,16 @@ static json_t *list_properties(const Space *space, size_t id, const Signature *i
   } else if (inferred->arity > 2)
     add_wide_properties(list, &found, inferred->arity);
   if (found.same_as.count) {
-    char *other = signature_text(space->task, &space->task->signatures.items[*found.same_as.items]);
+    char *other = signature_text(inventory->task, &inventory->task->signatures.items[*found.same_as.items]);
     json_array_append_new(list, json_sprintf("the same as %s", other));
     free(other);
   }
   return list;
 }
 
-static json_t *describe(const Space *space, size_t id, const Signature *inferred) {
+static json_t *describe(const Inventory *inventory, size_t id, const Signature *inferred) {
   static const char *const DEFINITIONS[] = {"undefined", "facts", "rules", "library"};
-  const Task *task = space->task;
+  const Task *task = inventory->task;
   const Signature *signature = &task->signatures.items[id];
   const char *kind = signature->in_head     ? "target"
                      : signature->numerical ? "numerical"
@@ -99,8 +100,8 @@ static json_t *describe(const Space *space, size_t id, const Signature *inferred
   json_t *fields = allocated(json_pack("{so ss so so so so}", "name", name_of(task, id), "kind",
                                        kind, "types", list_types(task->terms, signature),
                                        "inferred_types", list_types(task->terms, inferred), "modes",
-                                       list_modes(space->database->predicates.items[id]),
-                                       "properties", list_properties(space, id, inferred)));
+                                       inventory->knows_modes || signature->directed || signature->facts ? list_modes(inventory->database->predicates.items[id]) : json_pack("[s]", "untried"),
+                                       "properties", list_properties(inventory, id, inferred)));
   if (signature->facts && !signature->numerical)
     json_object_set_new(fields, "facts", json_integer((json_int_t)signature->facts->count));
   if (signature->in_head) {
@@ -135,28 +136,28 @@ static Signature *inferred_signatures(const Task *task) {
   return signatures;
 }
 
-json_t *list_predicates(const Space *space) {
-  Signature *inferred = inferred_signatures(space->task);
+json_t *list_predicates(const Inventory *inventory) {
+  Signature *inferred = inferred_signatures(inventory->task);
   json_t *list = json_array();
-  for (size_t id = 0; id < space->task->signatures.count; id++)
-    json_array_append_new(list, describe(space, id, &inferred[id]));
+  for (size_t id = 0; id < inventory->task->signatures.count; id++)
+    json_array_append_new(list, describe(inventory, id, &inferred[id]));
   free(inferred);
   return list;
 }
 
 /* Takes predicates greedily from those that every member so far excludes. */
-static json_t *grow_exclusive(const Space *space, size_t first, size_t second, Word *listed) {
-  size_t words = bitset_words(space->task->signatures.count);
-  Word *open = duplicate(space->discovered[first].exclusive, words, sizeof *open);
+static json_t *grow_exclusive(const Inventory *inventory, size_t first, size_t second, Word *listed) {
+  size_t words = bitset_words(inventory->task->signatures.count);
+  Word *open = duplicate(inventory->discovered[first].exclusive, words, sizeof *open);
   Word *members = NEW(Word, words);
   bitset_add(members, first);
   for (size_t id = second; id != SIZE_MAX; id = bitset_next(open, words, 0)) {
     bitset_add(members, id);
-    bitset_and(open, open, space->discovered[id].exclusive, words);
+    bitset_and(open, open, inventory->discovered[id].exclusive, words);
   }
   json_t *names = json_array();
   BITSET_EACH (id, members, words) {
-    json_array_append_new(names, name_of(space->task, id));
+    json_array_append_new(names, name_of(inventory->task, id));
     bitset_or(listed + id * words, listed + id * words, members, words);
   }
   free(members);
@@ -164,15 +165,15 @@ static json_t *grow_exclusive(const Space *space, size_t first, size_t second, W
   return names;
 }
 
-json_t *list_exclusive(const Space *space) {
-  size_t count = space->task->signatures.count, words = bitset_words(count);
+json_t *list_exclusive(const Inventory *inventory) {
+  size_t count = inventory->task->signatures.count, words = bitset_words(count);
   Word *listed = NEW(Word, count * words); /* the pairs that some set holds */
   json_t *sets = json_array();
   for (size_t id = 0; id < count; id++)
-    if (space->discovered[id].exclusive)
-      BITSET_EACH (other, space->discovered[id].exclusive, words)
+    if (inventory->discovered[id].exclusive)
+      BITSET_EACH (other, inventory->discovered[id].exclusive, words)
         if (!bitset_has(listed + id * words, other))
-          json_array_append_new(sets, grow_exclusive(space, id, other, listed));
+          json_array_append_new(sets, grow_exclusive(inventory, id, other, listed));
   free(listed);
   return sets;
 }

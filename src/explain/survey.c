@@ -6,6 +6,7 @@
 #include "explain/reach.h"
 
 enum { CENSUS_WORK = 5000000, WORK_PER_LISTED_RULE = 1000 };
+static const double PREPARING_SECONDS = 1, SHARE_OF_TIMEOUT = 0.8;
 
 /* The same space, with the discovered properties unused. It is built for a trial, as it alone may
  * be past the limit on kinds of literal. */
@@ -61,22 +62,45 @@ static json_t *list_problems(Database *database) {
   return findings;
 }
 
-static json_t *survey(const Space *space) {
-  const Task *task = space->task;
-  json_t *fields =
-      allocated(json_pack("{si si so so so so si}", "max_vars", task->limits.max_vars, "max_body",
-                          task->limits.max_body, "predicates", list_predicates(space), "exclusive",
-                          list_exclusive(space), "problems", list_problems(space->database),
-                          "rule_counts", count_rules(space), "work_limit", CENSUS_WORK));
-  if (task->run->options.rules)
-    json_object_set_new(fields, "rules", list_rules(space, task->run->options.rules));
+static void add_rules(json_t *fields, const Space *space) {
+  json_object_set_new(fields, "rule_counts", count_rules(space));
+  json_object_set_new(fields, "work_limit", json_integer(CENSUS_WORK));
+  if (space->task->run->options.rules)
+    json_object_set_new(fields, "rules", list_rules(space, space->task->run->options.rules));
+}
+
+static json_t *survey(Database *database, const Space *space) {
+  const Task *task = database->task;
+  Inventory inventory = {task, database, properties_discover(database), space};
+  json_t *fields = allocated(
+      json_pack("{si si so so so}", "max_vars", task->limits.max_vars, "max_body",
+                task->limits.max_body, "predicates", list_predicates(&inventory), "exclusive",
+                list_exclusive(&inventory), "problems", list_problems(database)));
+  if (space)
+    add_rules(fields, space);
+  properties_free(inventory.discovered, task->signatures.count);
   return fields;
 }
 
-json_t *task_survey(Task *task) {
+/* Building a space may call a slow background many times. It is NULL if that takes too long. */
+static Database *prepare(Task *task, Space **space) {
+  Run *run = task->run;
+  bool waits = run->options.rules || run->options.timeout > 0;
+  double seconds = waits ? SHARE_OF_TIMEOUT * run_seconds_left(run) : PREPARING_SECONDS;
+  Run *trial = task->run = run_new_trial(run, &run->options, seconds);
   Database *database = database_new(task);
-  Space *space = space_new_loose(database, false);
-  json_t *fields = space ? survey(space) : NULL;
+  *space = run_stopped(trial) ? NULL : space_new_loose(database, false);
+  if (trial->error)
+    run_fail(run, trial->error, "%s", trial->error_message);
+  task->run = run;
+  run_free(trial);
+  return database;
+}
+
+json_t *task_survey(Task *task) {
+  Space *space;
+  Database *database = prepare(task, &space);
+  json_t *fields = run_stopped(task->run) ? NULL : survey(database, space);
   space_free(space);
   database_free(database);
   return fields;
