@@ -43,6 +43,19 @@ f(c)  % fails
             report = self.report("explain", bk, atom, "--inferences", 5000, status=1)
             self.assertEqual((report["follows"], report["explanation"]["reason"]), (None, reason))
 
+    def test_many_facts_are_still_facts(self):
+        many = "".join(f"p({n},x). r({n}).\n" for n in range(50))
+        bk = self.write("many.pl", many + "r(A) :- p(A,y).\nf(A) :- p(A,_), r(A).")
+        steps = self.report("explain", bk, "f(7)")["explanation"]["steps"]
+        self.assertEqual([step["reason"] for step in steps], ["fact", "fact"])
+        self.assertEqual(self.report("abduce", bk, "f(z)")["sets"], [["p(z,y)"]])
+
+    def test_a_deep_proof_is_cut_off(self):
+        steps = "".join(f"next({n},{n + 1}).\n" for n in range(1000))
+        bk = self.write("down.pl", steps + "down(0).\ndown(N) :- next(M,N), down(M).")
+        lines = lakatos("explain", bk, "down(1000)").stdout.splitlines()
+        self.assertTrue(lines[-1].endswith("down(800)  % holds; its proof is not shown"))
+
     def test_bad_atom(self):
         self.assert_refused(lakatos("explain", self.task(), "f(a"), "the atom", "yntax")
 

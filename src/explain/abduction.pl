@@ -229,11 +229,16 @@ derive_fixed(_, Goal, Assumed-Conditions0, Assumed-Conditions) :-
         Unknown \== [],
         (   \+ \+ ( foldl(name_individual, Unknown, 0, _), follows(Goal) )
         ->  Waits = false
-        ;   \+ \+ ( member(Value, [0, 1000000, -1000000]), maplist(=(Value), Unknown), follows(Goal) ),
+        ;   \+ \+ ( member(Value, [0, 1000000, -1000000]),
+                    maplist(=(Value), Unknown),
+                    follows(Goal) ),
             Waits = true
         )
     ),
-    ( Waits == true -> add_condition(waiting(Goal), Conditions0, Conditions) ; Conditions = Conditions0 ).
+    (   Waits == true
+    ->  add_condition(waiting(Goal), Conditions0, Conditions)
+    ;   Conditions = Conditions0
+    ).
 
 add_fact(_, Fact, Facts, Facts) :- has_identical(Facts, Fact), !.
 add_fact(_, Fact, Facts, Facts) :- member(Fact, Facts).

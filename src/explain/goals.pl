@@ -6,12 +6,14 @@
 % `builtin`.
 kind(Module:Goal, Kind, Home) :-
     (   callable(Goal),
-        predicate_property(Module:Goal, number_of_rules(Rules)),
+        predicate_property(Module:Goal, number_of_rules(_)),
         predicate_property(Module:Goal, implementation_module(Home)),
         \+ ( module_property(Home, class(Class)), memberchk(Class, [system, library]) ),
         \+ predicate_property(Home:Goal, transparent),
         \+ predicate_property(Home:Goal, ssu)
-    ->  ( Rules =:= 0 -> Kind = facts ; Kind = rules )
+    ->  functor(Goal, Name, Arity),
+        functor(Head, Name, Arity),
+        ( lakatos:only_facts(Home:Head) -> Kind = facts ; Kind = rules )
     ;   Kind = builtin,
         Home = Module
     ).
@@ -36,11 +38,12 @@ reach(Qualified, Seen0, Seen) :-
 reach(builtin, Module:Goal, Seen0, Seen) :- !,
     findall(Module:Inner, inner_goal(Module:Goal, Inner), Goals),
     reach_all(Goals, Seen0, Seen).
-reach(_, Home:Goal, Seen0, Seen) :-
+reach(Kind, Home:Goal, Seen0, Seen) :-
     functor(Goal, Name, Arity),
     (   memberchk(Home:Name/Arity, Seen0)
     ->  Seen = Seen0
-    ;   findall(Home:Body, rule_body(Home:Name/Arity, Body), Bodies),
+    ;   ( Kind == rules -> lakatos:promote(Name, Arity) ; true ), % held facts become clauses
+        findall(Home:Body, rule_body(Home:Name/Arity, Body), Bodies),
         reach_all(Bodies, [Home:Name/Arity|Seen0], Seen)
     ).
 
@@ -96,7 +99,8 @@ text(Term, Text) :- named(Term, Named), written(Named, Text).
 named(Term, Named) :- copy_term(Term, Named, _), numbervars(Named, 0, _, [singletons(true)]).
 
 written(\+ Goal, Text) :- !, written(Goal, Inner), string_concat("\\+ ", Inner, Text).
-written(Term, Text) :- format(string(Text), '~W', [Term, [quoted(true), numbervars(true), priority(999)]]).
+written(Term, Text) :-
+    format(string(Text), '~W', [Term, [quoted(true), numbervars(true), priority(999)]]).
 
 conjuncts(Body, Goals) :- conjuncts(Body, Goals, []).
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { MORE_VARS = 3, MORE_LITERALS = 4, LONGEST_QUOTE = 80 };
-/* Most trials end at once, so each may take this share of the time that is left. */
+/* Most trials end at once, so each may search for this share of the time that is left. */
 static const double SHARE = 0.3, SHORTEST_TRIAL = 0.005;
 /* Once there is one way out, others are worth only this many seconds. */
 static const double AFTER_A_REMEDY = 0.1;
@@ -21,9 +21,11 @@ typedef struct {
 } Inquiry;
 
 static TrialResult attempt(Inquiry *inquiry, Variant *variant) {
-  double seconds = SHARE * (inquiry->deadline - run_seconds(inquiry->task->run));
-  if (seconds >= SHORTEST_TRIAL && !run_stopped(inquiry->task->run))
-    return variant_try(variant, inquiry->task, inquiry->path, seconds);
+  const Run *run = inquiry->task->run;
+  double left = inquiry->deadline - run_seconds(run);
+  double setup = 1e-6 * (double)(run->stats.load_microseconds + run->stats.prepare_microseconds);
+  if (left >= fmax(SHORTEST_TRIAL, setup) && !run_stopped(run))
+    return variant_try(variant, inquiry->task, inquiry->path, fmin(left, setup + SHARE * left));
   VEC_FREE(variant->bias);
   return (TrialResult){0};
 }

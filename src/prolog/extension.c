@@ -20,7 +20,9 @@ Term prolog_ask(Prolog *prolog, const char *module, const char *name, Term quest
   bool answered = term_to_prolog(prolog, question, call + 1) &&
                   PL_call_predicate(NULL, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
                                     PL_predicate(name, 3, module), call);
+  /* The call may have converted terms of its own. */
   prolog->variables.count = 0;
+  prolog->symbols_left = SIZE_MAX;
   Term answer = answered ? term_from_prolog(prolog, call + 2) : NO_TERM;
   engine_leave(prolog);
   return answer;
