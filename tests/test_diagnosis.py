@@ -89,6 +89,13 @@ class Diagnosis(InFolder):
         found = self.diagnose(bias="head_pred(f,1). body_pred(p,2).", bk="p(a,x). p(b,x). p(c,z).")
         self.assertIn("with enable_constants there is a program of size 2", found["switch"])
 
+    def test_join(self):
+        bias = BIAS + "body_pred(r,1). max_vars(2). max_body(2). max_clauses(1)."
+        bk = "p(a,x). p(a,y). p(b,x). p(c,y). q(x). r(y)."
+        files = {"bias": bias, "bk": bk, "exs": "pos(f(a)). neg(f(b)). neg(f(c))."}
+        self.assertIn("with --join there is a program of size 5", self.diagnose(**files)["switch"])
+        self.assertIn("f(a)", self.diagnose("--join", "--max-body", 1, **files)["uncovered"])
+
     def test_wrong_label(self):
         bk = "".join(f"p({n},{'x' if n < 6 else 'z'}).\n" for n in range(9)) + "q(x)."
         exs = "".join(f"{'pos' if n < 6 else 'neg'}(f({n})).\n" for n in range(9)) + "neg(f(0))."

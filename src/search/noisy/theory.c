@@ -57,6 +57,21 @@ static int compare_rules(const void *first, const void *second) {
   return first_difference(differences, COUNT_OF(differences));
 }
 
+static void note_missed(const Sample *sample, const Word *open, Solution *solution) {
+  const Task *task = sample->space->task;
+  size_t noted = 0;
+  BITSET_EACH (bit, open, sample->split) {
+    if (noted++ == COUNT_OF(solution->missed))
+      return;
+    const Signature *head = task->signatures.items;
+    for (const TargetSample *target = sample->targets.items; !bitset_has(target->examples, bit);
+         target++)
+      head++;
+    solution_note_missed(solution,
+                         term_compound(task->terms, head->name, sample->args[bit], head->arity));
+  }
+}
+
 bool theory_solution(Theory *theory, const Bodies *rules, Solution *solution) {
   const Sample *sample = theory->sample;
   VEC_EACH (rule, *rules)
@@ -65,9 +80,10 @@ bool theory_solution(Theory *theory, const Bodies *rules, Solution *solution) {
   Word *open = sample_set(sample);
   rules_price(sample, rules, open);
   Tally left = sample_tally(sample, open, open);
-  free(open);
   *solution = (Solution){.score = {sample->given.tp + sample->positives - left.tp, left.tp, left.fp,
                                    sample->given.fp + sample->negatives - left.fp}};
+  note_missed(sample, open, solution);
+  free(open);
   Bodies ordered = {0};
   VEC_APPEND(ordered, rules->items, rules->count);
   VEC_SORT(ordered, compare_rules);
