@@ -54,7 +54,7 @@ class Check(InFolder):
 
     def test_infers_types_and_modes(self):
         bias = "head_pred(f,1). body_pred(p,2). body_pred(q,1). body_pred(twice,2)."
-        task = self.task(bias, BK + "twice(X,Y) :- Y is 2*X.")
+        task = self.task(bias + "max_body(2).", BK + "twice(X,Y) :- Y is 2*X.")
         report = self.report("check", task, "--timeout", 50)
         found = {each["name"]: each for each in report["predicates"]}
         types = [found[name]["inferred_types"] for name in ("f/1", "p/2", "q/1")]
@@ -63,11 +63,11 @@ class Check(InFolder):
 
     def test_a_slow_background_costs_only_the_counts(self):
         bias = "head_pred(f,1). body_pred(slow,1). direction(slow,(in,))."
-        report = self.report("check", self.task(bias, "slow(_) :- sleep(0.3)."))
+        report = self.report("check", self.task(bias, "slow(_) :- sleep(0.26)."))
         self.assertEqual((len(report["predicates"]), report.get("rule_counts")), (2, None))
 
     def test_reports_problems_and_refuses_bad_files(self):
-        done = lakatos("check", self.task(exs="pos(f(a)). neg(f(a))."))
+        done = lakatos("check", self.task(exs="pos(f(a)). neg(f(a))."), "--max-body", 2)
         self.assertIn("both positive and negative: f(a)", done.stdout)
         self.assert_refused(lakatos("check", self.task(bk="p(a,x).\nq(x")), "bk.pl:2")
 

@@ -94,7 +94,8 @@ class Diagnosis(InFolder):
         bk = "p(a,x). p(a,y). p(b,x). p(c,y). q(x). r(y)."
         files = {"bias": bias, "bk": bk, "exs": "pos(f(a)). neg(f(b)). neg(f(c))."}
         self.assertIn("with --join there is a program of size 5", self.diagnose(**files)["switch"])
-        self.assertIn("f(a)", self.diagnose("--join", "--max-body", 1, **files)["uncovered"])
+        found = self.diagnose("--join", "--max-body", 1, "--diagnose", 0, **files)
+        self.assertIn("f(a)", found["uncovered"])
 
     def test_wrong_label(self):
         bk = "".join(f"p({n},{'x' if n < 6 else 'z'}).\n" for n in range(9)) + "q(x)."

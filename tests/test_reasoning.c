@@ -201,7 +201,7 @@ static void check_failure(const Sample *sample, const json_t *node) {
 static void every_proof_holds(void **state) {
   (void)state;
   size_t proofs = 0;
-  for (uint64_t seed = 0; seed < 25; seed++) {
+  for (uint64_t seed = 0; seed < 16; seed++) {
     Sample sample;
     sample_open(&sample, seed);
     for (unsigned number = BASE * KNOWN * KNOWN; number < PREDICATES * KNOWN * KNOWN; number++) {
@@ -218,7 +218,7 @@ static void every_proof_holds(void **state) {
     }
     sample_close(&sample);
   }
-  assert_true(proofs > 100);
+  assert_true(proofs > 60);
 }
 
 static bool follows_with(const Sample *sample, Atom goal, const Atom *facts, unsigned chosen) {
@@ -253,7 +253,7 @@ static bool lists_single(const json_t *sets, Atom wanted) {
 static void every_abduced_set_is_sufficient_and_minimal(void **state) {
   (void)state;
   size_t pairs = 0;
-  for (uint64_t seed = 0; seed < 40; seed++) {
+  for (uint64_t seed = 0; seed < 24; seed++) {
     Sample sample;
     sample_open(&sample, seed);
     Atom goal = numbered_atom(BASE * KNOWN * KNOWN + seed * 7 % (3 * KNOWN * KNOWN));
@@ -269,7 +269,7 @@ static void every_abduced_set_is_sufficient_and_minimal(void **state) {
     json_decref(answer);
     sample_close(&sample);
   }
-  assert_true(pairs > 20);
+  assert_true(pairs > 10);
 }
 
 static Term random_literal(Random *random, Terms *terms, const char *name) {

@@ -54,10 +54,19 @@ static double trial_seconds(const Run *run) {
              : fmin(wanted, FRACTION_OF_LIMIT * run_seconds_left(run));
 }
 
+/* A bias may have hundreds of useless predicates, which must not bury the rest. */
 static void note_from(Run *run, const json_t *findings, size_t first) {
-  JSON_EACH (finding, findings)
-    if (finding_index >= first)
+  size_t alike = 0;
+  for (size_t i = first; i < json_array_size(findings); i++) {
+    const json_t *finding = json_array_get(findings, i), *next = json_array_get(findings, i + 1);
+    if (++alike <= MOST_NAMED)
       run_note(run, "  - %s", field_text(finding, "message"));
+    if (!strcmp(field_text(finding, "kind"), field_text(next, "kind")))
+      continue;
+    if (alike > MOST_NAMED)
+      run_note(run, "  - and %zu more like that, which --json lists", alike - MOST_NAMED);
+    alike = 0;
+  }
   run_amend(run, "diagnosis", json_deep_copy(findings));
 }
 

@@ -83,7 +83,8 @@ static json_t *list_properties(const Inventory *inventory, size_t id, const Sign
   } else if (inferred->arity > 2)
     add_wide_properties(list, &found, inferred->arity);
   if (found.same_as.count) {
-    char *other = signature_text(inventory->task, &inventory->task->signatures.items[*found.same_as.items]);
+    char *other =
+        signature_text(inventory->task, &inventory->task->signatures.items[*found.same_as.items]);
     json_array_append_new(list, json_sprintf("the same as %s", other));
     free(other);
   }
@@ -97,11 +98,14 @@ static json_t *describe(const Inventory *inventory, size_t id, const Signature *
   const char *kind = signature->in_head     ? "target"
                      : signature->numerical ? "numerical"
                                             : DEFINITIONS[signature->definition];
-  json_t *fields = allocated(json_pack("{so ss so so so so}", "name", name_of(task, id), "kind",
-                                       kind, "types", list_types(task->terms, signature),
-                                       "inferred_types", list_types(task->terms, inferred), "modes",
-                                       inventory->knows_modes || signature->directed || signature->facts ? list_modes(inventory->database->predicates.items[id]) : json_pack("[s]", "untried"),
-                                       "properties", list_properties(inventory, id, inferred)));
+  json_t *fields =
+      allocated(json_pack("{so ss so so so so}", "name", name_of(task, id), "kind", kind, "types",
+                          list_types(task->terms, signature), "inferred_types",
+                          list_types(task->terms, inferred), "modes",
+                          inventory->knows_modes || signature->directed || signature->facts
+                              ? list_modes(inventory->database->predicates.items[id])
+                              : json_pack("[s]", "untried"),
+                          "properties", list_properties(inventory, id, inferred)));
   if (signature->facts && !signature->numerical)
     json_object_set_new(fields, "facts", json_integer((json_int_t)signature->facts->count));
   if (signature->in_head) {
@@ -146,7 +150,8 @@ json_t *list_predicates(const Inventory *inventory) {
 }
 
 /* Takes predicates greedily from those that every member so far excludes. */
-static json_t *grow_exclusive(const Inventory *inventory, size_t first, size_t second, Word *listed) {
+static json_t *grow_exclusive(const Inventory *inventory, size_t first, size_t second,
+                              Word *listed) {
   size_t words = bitset_words(inventory->task->signatures.count);
   Word *open = duplicate(inventory->discovered[first].exclusive, words, sizeof *open);
   Word *members = NEW(Word, words);

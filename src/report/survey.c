@@ -81,7 +81,8 @@ static void write_count(Text *text, const char *label, long before, long after) 
 static void write_counts(Text *text, const json_t *survey) {
   const json_t *counts = json_object_get(survey, "rule_counts");
   if (!counts) {
-    text_add(text, "\nthe rules are not counted: the background is slow; a --timeout allows longer\n");
+    text_add(text,
+             "\nthe rules are not counted: the background is slow; a --timeout allows longer\n");
     return;
   }
   long max_body = field_integer(survey, "max_body"), before = 0, after = 0;
