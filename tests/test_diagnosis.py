@@ -90,10 +90,11 @@ class Diagnosis(InFolder):
         self.assertIn("with enable_constants there is a program of size 2", found["switch"])
 
     def test_join(self):
-        bias = BIAS + "body_pred(r,1). max_vars(2). max_body(2). max_clauses(1)."
+        bias = BIAS + "body_pred(r,1). max_vars(2). max_body(2)."
         bk = "p(a,x). p(a,y). p(b,x). p(c,y). q(x). r(y)."
         files = {"bias": bias, "bk": bk, "exs": "pos(f(a)). neg(f(b)). neg(f(c))."}
-        self.assertIn("with --join there is a program of size 5", self.diagnose(**files)["switch"])
+        found = self.diagnose("--diagnose", 5, **files)  # the trial of recursion never ends
+        self.assertIn("with --join there is a program of size 5", found["switch"])
         found = self.diagnose("--join", "--max-body", 1, "--diagnose", 0, **files)
         self.assertIn("f(a)", found["uncovered"])
 

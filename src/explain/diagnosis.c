@@ -43,8 +43,10 @@ static void find_missed(const Search *search, json_t *findings) {
 static void advise_on_stop(const Search *search, json_t *findings) {
   if (search->run->stop == STOP_TIMEOUT)
     add_finding(findings, "timeout",
-                "the space was not exhausted; if labels may be wrong, use --noisy, and otherwise "
-                "narrow it with types, directions or a lower max_vars, or raise --timeout");
+                "the space within max_vars(%u) and max_body(%u) was not exhausted; use --noisy if "
+                "labels may be wrong, raise these limits if a rule needs more, and otherwise add "
+                "types and directions or raise --timeout",
+                search->task->limits.max_vars, search->task->limits.max_body);
 }
 
 static double trial_seconds(const Run *run) {
