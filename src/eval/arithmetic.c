@@ -1,5 +1,5 @@
-/* Comparison, addition and multiplication, with Prolog's results. What Prolog would throw on, or
- * would need big integers for, is an unfinished call. */
+/* Comparison, addition and multiplication, with Prolog's results. What overflows, or would
+ * need big integers, is an unfinished call. */
 #include "eval/derived.h"
 
 #include <math.h>
@@ -20,10 +20,15 @@ static double as_float(const TermNode *node) {
   return node->kind == TERM_FLOAT ? node->real : (double)node->integer;
 }
 
+static Answers refuse(const TermNode *operand) {
+  bool undecided = operand->kind == TERM_VARIABLE || operand->kind == TERM_NUMERAL;
+  return (Answers){.unfinished = undecided, .ill_typed = !undecided};
+}
+
 Answers threshold_call(const Database *database, const Literal *literal, const Term *args) {
   const TermNode *node = term_node(database->terms, args[0]);
   if (!is_number(node))
-    return (Answers){.unfinished = true};
+    return refuse(node);
   /* A double would round the largest integers. */
   long double value = node->kind == TERM_FLOAT ? node->real : (long double)node->integer;
   double threshold = literal_threshold(literal);
@@ -36,8 +41,6 @@ static inline bool calculate(const Terms *terms, const Predicate *predicate, con
   bool adds = predicate->signature.numerical == NUMERICAL_ADD;
   const TermNode *a = term_node(terms, args[0]),
                  *b = term_node(terms, adds ? args[1] : predicate->constants[1]);
-  if (!is_number(a) || !is_number(b))
-    return false;
   if (a->kind == TERM_INTEGER && b->kind == TERM_INTEGER) {
     result->kind = TERM_INTEGER;
     return !(adds ? __builtin_add_overflow(a->integer, b->integer, &result->integer)
@@ -50,6 +53,9 @@ static inline bool calculate(const Terms *terms, const Predicate *predicate, con
 
 /* A given result must unify, so 2 is not 2.0. Such tests are too many to remember. */
 Answers arithmetic_call(Database *database, Predicate *predicate, const Term *args) {
+  for (size_t i = 0; i + 1 < predicate->signature.arity; i++)
+    if (!is_number(term_node(database->terms, args[i])))
+      return refuse(term_node(database->terms, args[i]));
   const TermNode *given = term_node(database->terms, args[predicate->signature.arity - 1]);
   if (given->kind == TERM_VARIABLE)
     return memo_call(database, predicate, args);

@@ -12,6 +12,7 @@ typedef struct {
   uint32_t count;
   bool open;       /* some row holds a variable */
   bool unfinished; /* after these rows, the call threw or ran out of steps */
+  bool ill_typed;  /* arithmetic on no number: it holds in no order of a body, and Prolog throws */
 } Answers;
 
 /* What is known of calling a Prolog predicate in one mode. */

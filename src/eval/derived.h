@@ -65,7 +65,7 @@ Term literal_goal(const Database *database, const Literal *literal);
 Answers negation_call(Database *database, const Predicate *predicate, const Term *args);
 Answers threshold_call(const Database *database, const Literal *literal, const Term *args);
 Answers arithmetic_call(Database *database, Predicate *predicate, const Term *args);
-/* Adds the answer that the memo keeps; false where Prolog would throw. */
+/* Adds the answer that the memo keeps for numbers; false if it overflows. */
 bool arithmetic_answer(Database *database, const Predicate *predicate, const Term *args,
                        FactTable *found);
 

@@ -95,7 +95,7 @@ static Entry *entry_new(Database *database, const Term *args, const FactTable *f
   size_t arity = found->arity;
   Entry *entry = arena_allocate(&database->arena, 1,
                                 sizeof *entry + (arity + found->cells.count) * sizeof(Term));
-  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count, false, !finished};
+  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count, .unfinished = !finished};
   memcpy(entry->args, args, arity * sizeof *args);
   for (size_t i = 0; i < found->cells.count; i++)
     entry->answers.open |= term_is_open(entry->args[arity + i] = found->cells.items[i]);

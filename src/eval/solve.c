@@ -47,7 +47,7 @@ static Word give_up(Search *search) {
 }
 
 static Word after_answers(Search *search, Answers answers, Word blamed) {
-  if (!answers.unfinished)
+  if (!answers.unfinished && !(answers.ill_typed && search->as_prolog))
     return blamed;
   search->unknown = true;
   return search->as_prolog ? UNWIND : blamed;
