@@ -192,14 +192,23 @@ static Cuts choose_cuts(Database *database, const Survey *survey, const Predicat
   return (Cuts){cuts, count};
 }
 
+/* If not, the examples and the facts hold every value of the type. */
+static bool prolog_returns(const Task *task, Term type) {
+  VEC_EACH (signature, task->signatures)
+    EACH_BIT (i, low_bits(signature->arity) & ~signature->inputs)
+      if (is_background(signature) && !signature->facts && types_agree(signature->types[i], type))
+        return true;
+  return false;
+}
+
 Cuts vocabulary_cuts(Database *database, const Predicate *threshold) {
   Vocabulary *vocabulary = database->vocabulary;
   if (!vocabulary->cuts) {
     const Task *task = database->task;
-    bool only_facts = true;
+    bool computed = false;
     VEC_EACH (signature, task->signatures)
-      only_facts &= signature->facts || !is_background(signature);
-    Survey survey = survey_new(database, only_facts ? 0 : SIZE_MAX);
+      computed |= signature->numerical && prolog_returns(task, signature->types[0]);
+    Survey survey = survey_new(database, computed ? SIZE_MAX : 0);
     vocabulary->cuts = arena_allocate(&database->arena, task->signatures.count, sizeof(Cuts));
     VEC_EACH (predicate, database->predicates)
       if (is_threshold(*predicate))

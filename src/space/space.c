@@ -23,42 +23,6 @@ static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bo
   return !signature->facts || signature->facts->count;
 }
 
-static Mode needed_positions(const Predicate *predicate) {
-  if (predicate->signature.directed)
-    return predicate->signature.inputs;
-  return predicate->restricted ? (Mode)low_bits(predicate->signature.arity) : 0;
-}
-
-/* Take a rule of the space and a part of its body. If no further literal is both callable and
- * attached to the part, then the literal that attaches the rest has another argument that must be
- * bound first, by a literal that starts out unattached. Only such suppliers need to float. */
-static bool may_float(const Numbers *needed_types, const Signature *supplier) {
-  VEC_EACH (type, *needed_types)
-    for (size_t i = 0; i < supplier->arity; i++)
-      if (types_agree(*type, supplier->types[i]))
-        return true;
-  return false;
-}
-
-static void add_once(Numbers *types, Term type) {
-  VEC_EACH (known, *types)
-    if (*known == type)
-      return;
-  VEC_PUSH(*types, type);
-}
-
-static void choose_floating(Space *space) {
-  Numbers needed_types = {0};
-  VEC_EACH (consumer, space->database->predicates)
-    if ((*consumer)->signature.arity >= 2 && space->roles.items[(*consumer)->id].in_body)
-      EACH_BIT (needed, needed_positions(*consumer))
-        add_once(&needed_types, (*consumer)->signature.types[needed]);
-  VEC_EACH (supplier, space->database->predicates)
-    space->roles.items[(*supplier)->id].may_float =
-        may_float(&needed_types, &(*supplier)->signature);
-  VEC_FREE(needed_types);
-}
-
 static void assign_roles(Space *space, bool calls_heads, bool loose) {
   bool typed = false, untyped = false;
   VEC_EACH (each, space->database->predicates) {
@@ -78,7 +42,7 @@ static void assign_roles(Space *space, bool calls_heads, bool loose) {
   space->partly_typed = typed && untyped;
   for (size_t id = 0; id < space->task->signatures.count; id++)
     space_choose_pruning(space, id);
-  choose_floating(space);
+  space_choose_floating(space);
 }
 
 typedef struct {

@@ -133,7 +133,7 @@ static inline bool literal_ready(const Space *space, const Literal *literal, Var
 }
 
 /* Whether a move can be the next literal. Every rule of the space is reached by such moves: see
- * `may_float` in space.c. */
+ * floating.c. */
 static inline bool move_available(const Space *space, const Draft *draft, const Move *move) {
   return (move->uses || !move->fresh || space->roles.items[move->literal.predicate].may_float) &&
          literal_ready(space, &move->literal, draft->safe);
@@ -205,6 +205,8 @@ void draft_note_language(const Space *space, const Move *move, Draft *child);
 void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);
 void space_find_pattern(Space *space, size_t id);
 bool space_merges(const Space *space, Term type);
+Mode needed_positions(const Predicate *predicate);
+void space_choose_floating(Space *space);
 void space_choose_pruning(Space *space, size_t id);
 
 #endif

@@ -1,0 +1,64 @@
+/* Which literals may join a body before they share a variable with it. */
+#include "eval/index.h"
+#include "space/space.h"
+
+#include <math.h>
+
+Mode needed_positions(const Predicate *predicate) {
+  if (predicate->signature.directed)
+    return predicate->signature.inputs;
+  return predicate->restricted ? (Mode)low_bits(predicate->signature.arity) : 0;
+}
+
+/* The arguments of a type that some literal needs bound, and the most answers of a literal that may
+ * bind one before it is attached to the head. */
+typedef struct {
+  Term type;
+  float most_answers;
+} Need;
+typedef VEC(Need) Needs;
+
+/* "Some required course is not passed" ranges over few courses. Over a large relation, the same
+ * shape holds almost always and costs a scan for every example, so the space leaves it out. */
+static float widest_supply(Database *database, const Predicate *consumer, size_t position) {
+  enum { FEW_ANSWERS = 64, TIMES_DENIED = 4 };
+  Predicate *denied = consumer->denied;
+  if (!denied)
+    return consumer->signature.numerical ? FEW_ANSWERS : INFINITY;
+  Mode others = (Mode)(low_bits(denied->signature.arity) & ~BIT(position));
+  size_t group = denied->signature.facts ? index_of(database, denied, others)->largest_group : 0;
+  return (float)MAX(FEW_ANSWERS, TIMES_DENIED * group);
+}
+
+static void add_need(Needs *needs, Need need) {
+  VEC_EACH (known, *needs)
+    if (known->type == need.type) {
+      known->most_answers = MAX(known->most_answers, need.most_answers);
+      return;
+    }
+  VEC_PUSH(*needs, need);
+}
+
+/* Take a rule of the space and a part of its body. If no further literal is both callable and
+ * attached to the part, then the literal that attaches the rest has another argument that must be
+ * bound first, by a literal that starts out unattached. Only such suppliers need to float. */
+static bool may_float(const Needs *needs, const Predicate *supplier) {
+  VEC_EACH (need, *needs)
+    for (size_t i = 0; i < supplier->signature.arity; i++)
+      if (types_agree(need->type, supplier->signature.types[i]) &&
+          predicate_fanout(supplier, 0) <= need->most_answers)
+        return true;
+  return false;
+}
+
+void space_choose_floating(Space *space) {
+  Needs needs = {0};
+  VEC_EACH (consumer, space->database->predicates)
+    if ((*consumer)->signature.arity >= 2 && space->roles.items[(*consumer)->id].in_body)
+      EACH_BIT (i, needed_positions(*consumer))
+        add_need(&needs, (Need){(*consumer)->signature.types[i],
+                                widest_supply(space->database, *consumer, i)});
+  VEC_EACH (supplier, space->database->predicates)
+    space->roles.items[(*supplier)->id].may_float = may_float(&needs, *supplier);
+  VEC_FREE(needs);
+}
