@@ -1,9 +1,15 @@
 """Constants, numbers, negation and metarules, from the files to a program that Prolog runs."""
 
+import random
+
 from support.product import InFolder, counts, lakatos, rules
 
 THRESHOLDS = "numerical_pred(geq,2). numerical_pred(leq,2).\n"
 FAMILY = "".join(f"parent(p{n // 2},p{n}).\n" for n in range(2, 16))
+LISTS = "head([H|_],H). tail([_|T],T). empty([]).\n"
+LIST_BIAS = """body_pred(head,2). body_pred(tail,2). body_pred(empty,1). enable_recursion.
+    type(head,(list,int)). type(tail,(list,list)). type(empty,(list,)).
+    direction((head;tail),(in,out)). direction(empty,(in,)).\n"""
 
 
 def examples(positives, negatives):
@@ -15,7 +21,8 @@ class Learning(InFolder):
     def learn(self, bias, bk, positives, negatives, status="optimal"):
         """The rules, once SWI-Prolog has agreed with their score."""
         task = self.task(bias, bk, examples(positives, negatives))
-        self.last = self.report("learn", task, status=int(status == "no_solution"))
+        self.last = self.report("learn", task, "--timeout", 30,
+                                status=int(status == "no_solution"))
         self.assertEqual(self.last["status"], status)
         judged = self.report("test", task, self.write("program.pl", self.last["program"]))
         self.assertEqual((counts(judged), judged["size"], judged["unfinished"]),
@@ -59,6 +66,24 @@ class Constants(Learning):
             constraint = f":- body_literal(_,{banned},2,(0,_))."
             self.assertEqual(self.learn(bias + constraint, bk, "ab", "c"), [rule])
 
+    def test_rules_of_wide_cover_are_found_among_chance_ones(self):
+        dice = random.Random(0)
+        pages = [{*dice.sample(range(400), 12), *dice.sample("wxyz", 2)} for _ in range(500)]
+        bk = "".join(f"has(p{n},{word}).\n" for n, page in enumerate(pages)
+                     for word in sorted(page, key=str))
+        bias = """head_pred(f,1). body_pred(has,2). type(has,(page,word)). magic_value_type(word).
+                  max_vars(1)."""
+        wanted = {f"p{n}" for n, page in enumerate(pages) if {"x", "y"} <= page}
+        self.learn(bias, bk, sorted(wanted), sorted({f"p{n}" for n in range(500)} - wanted))
+        self.assertEqual(self.last["size"], 3)
+
+    def test_a_base_rule_has_a_constant_that_no_example_has(self):
+        bias = LIST_BIAS + """head_pred(f,2). type(f,(list,n)). direction(f,(in,out)).
+            body_pred(succ,2). type(succ,(n,n)). direction(succ,(in,out)). magic_value_type(n)."""
+        found = self.learn(bias, LISTS, [f"{[7] * n},{n}" for n in (1, 2, 4, 7)],
+                           ["[7],2", "[7,7,7],2", "[7,7],4"])
+        self.assertEqual(found, ["f(A,0) :- empty(A).", "f(A,B) :- tail(A,C), f(C,D), succ(D,B)."])
+
     def test_a_sample_of_the_constants_proves_nothing(self):
         bias = "head_pred(f,1). body_pred(p,2). direction(p,(in,in)). enable_constants."
         bk = "p(X,Y) :- X > Y."
@@ -99,6 +124,28 @@ class Numbers(Learning):
         self.assertEqual(found, ["f(A,B) :- B is A * 2.54."])
         self.assertIn("multipliers", self.last["proviso"])
 
+    def test_a_real_slope_is_fitted(self):
+        bias = """head_pred(f,2). numerical_pred(leq,2). numerical_pred((add;mult),3).
+                  max_numeric(3). max_body(3)."""
+        found = self.learn(bias, "", ["0,999", "100,629", "200,259", "50,0"],
+                           ["0,1001", "100,631", "200,261", "300,900"])
+        self.assertEqual(found, ["f(A,B) :- C is A * 3.7, D is B + C, D =< 1000."])
+
+    def test_a_threshold_in_a_recursive_program_lies_midway(self):
+        bias = LIST_BIAS + "head_pred(f,1). type(f,(list,)). numerical_pred(geq,2)."
+        found = self.learn(bias, LISTS, [[70], [1, 80, 2], [3, 9, 4, 95], [5, 5, 71, 0], [90, 1]],
+                           [[], [30, 2], [4, 8, 16, 23], [1]])
+        self.assertEqual(found, ["f(A) :- head(A,B), B >= 50.", "f(A) :- tail(A,B), f(B)."])
+
+    def test_a_sum_in_a_recursive_program(self):
+        bias = LIST_BIAS + """head_pred(f,2). type(f,(list,int)). direction(f,(in,out)).
+            numerical_pred(add,3). type(add,(int,int,int)). magic_value_type(int). max_magic(1)."""
+        lists = [[4, 7], [10, 2, 5], [3], [8, 8, 1, 6], [9, 2]]
+        self.learn(bias, LISTS, [f"{items},{sum(items)}" for items in lists],
+                   [f"{items},{sum(items) + 1}" for items in lists] + ["[4,7],4", "[4,7],7"])
+        self.assertEqual(self.last["size"], 7)
+        self.assertIn("f(A,0) :- empty(A).", self.last["program"])
+
     def test_no_comparison_throws(self):
         bias = "head_pred(f,1). body_pred(age,2). body_pred(known,1).\n" + THRESHOLDS
         bk = "age(a,30). age(b,40). age(c,10). age(d,missing). known(a). known(b). known(c)."
@@ -117,6 +164,31 @@ class Negation(Learning):
         bk = "colour(a,blue). colour(b,green). colour(c,red). colour(d,red)."
         self.assertEqual(self.learn(bias, bk, "ab", "cd"), ["f(A) :- \\+ colour(A,red)."])
 
+    def test_only_the_negation_ties_a_variable_to_the_head(self):
+        bias = "head_pred(f,1). body_pred(required,1). body_pred(passed,2). enable_negation."
+        bk = """required(x). required(y). passed(a,x). passed(b,y). passed(b,z).
+                passed(c,x). passed(c,y). passed(d,x). passed(d,y). passed(d,z)."""
+        self.assertEqual(self.learn(bias, bk, "ab", "cd"),
+                         ["f(A) :- required(B), \\+ passed(A,B)."])
+
+    def test_every_piece_is_red(self):
+        bias = """head_pred(f,1). body_pred(piece,2). body_pred(colour,2). enable_negation.
+                  enable_pi. type(colour,(piece,hue)). magic_value_type(hue)."""
+        scenes = ["r", "rr", "rrr", "rg", "b", "rrb", "yr", "gg"]
+        bk = "".join(f"piece({scene},{scene}{n}). colour({scene}{n},{hue}).\n"
+                     for scene in scenes for n, hue in enumerate(scene))
+        self.assertEqual(self.learn(bias, bk, scenes[:3], scenes[3:]),
+                         ["f(A) :- \\+ inv1(A).", "inv1(A) :- piece(A,B), \\+ colour(B,r)."])
+
+    def test_nothing_depends_on_its_own_negation(self):
+        bias = """head_pred(f,1). body_pred(move,2). enable_negation. enable_pi. enable_recursion.
+                  max_invented(1). max_vars(2). max_body(2)."""
+        bk = "".join(f"move(n{n + 1},n{n}).\n" for n in range(9))
+        labels = examples([f"n{n}" for n in range(1, 10, 2)], [f"n{n}" for n in range(0, 10, 2)])
+        # f(A) :- move(A,B), \+ inv1(B) with inv1(A) :- f(A) would fit in five literals.
+        report = self.report("learn", self.task(bias, bk, labels), "--max-literals", 5, status=1)
+        self.assertGreater(report["fn"], 0)
+
 
 class Metarules(Learning):
     def test_rules_keep_to_the_shapes(self):
@@ -127,6 +199,19 @@ class Metarules(Learning):
         self.learn(bias + 'metarule("P(A,B) :- Q(A,C), Q(C,B)").', bk, *labelled)
         self.assertEqual(self.last["size"], 3)
         self.learn(bias + 'metarule("P(A,B) :- parent(B,A).").', bk, *labelled, "no_solution")
+
+    def test_recursive_rules_keep_to_them(self):
+        bias = """head_pred(f,2). body_pred(parent,2). enable_recursion.
+                  metarule("P(A,B) :- Q(A,B)"). metarule("P(A,B) :- P(A,C), Q(C,B)")."""
+        found = self.learn(bias, FAMILY, ["p1,p2", "p1,p4", "p1,p9", "p3,p13"], ["p2,p3", "p4,p1"])
+        self.assertEqual(found, ["f(A,B) :- parent(A,B).", "f(A,B) :- parent(C,B), f(A,C)."])
+
+    def test_invented_rules_keep_to_them(self):
+        bias = """head_pred(f,2). body_pred(next,2). enable_pi.
+                  metarule("P(A,B) :- Q(A,C), R(C,B)")."""
+        bk = "".join(f"next({n},{n + 1}).\n" for n in range(9))
+        self.learn(bias, bk, ["0,4", "3,7"], ["0,2", "0,3", "1,6"])
+        self.assertEqual([rule["size"] for rule in self.last["rules"]], [3, 3])
 
 
 class Declarations(InFolder):

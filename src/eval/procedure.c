@@ -74,7 +74,7 @@ static void compile_call(Compiler *compiler, size_t index, Stage *stage) {
   bool repeats = count_bits(stage->answered) + count_bits(mode) < call->arity;
   bool read = stage->answered & read_from(compiler, index + 1);
   stage->style = (CallStyle){mode, !read && !repeats, compiler->style.as_prolog};
-  if (stage->answered && database_predicate(compiler->database, call)->denied)
+  if (stage->answered && literal_is_negated(compiler->database, call))
     stage->plan = NULL;
   compiler->bound |= stage->answered;
   compiler->settled |= literal_vars(call);

@@ -41,6 +41,10 @@ static inline bool literal_is_call(const Database *database, const Literal *lite
   return database_predicate(database, literal)->signature.in_head;
 }
 
+static inline bool literal_is_negated(const Database *database, const Literal *literal) {
+  return database_predicate(database, literal)->denied;
+}
+
 static inline bool rule_has_call(const Database *database, const Rule *rule) {
   for (size_t i = 0; i < rule->length; i++)
     if (literal_is_call(database, &rule->body[i]))

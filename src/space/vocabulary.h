@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct Vocabulary {
   /* NULL, or what the space lacks that the bias allows. Exhausting it then proves nothing. */
-  const char *omission;
+  const char *_Atomic omission;
   size_t multipliers; /* how many there are, if they are only some of infinitely many */
   Cuts *cuts;         /* by signature, once they are asked for */
 } Vocabulary;

@@ -2,7 +2,8 @@
  *
  * If every rule of the wanted program held on its instances in the trace, the same negative would
  * be proved, or the same call would diverge. So one of those rules has a further literal that is
- * false on an instance, that binds a variable, or that is a call, whose answers are not final. */
+ * false on an instance, that binds a variable, or that is a call or a loose threshold, whose
+ * answers are not final. */
 #include "search/recursive/repair.h"
 
 /* A set of traces. */
@@ -84,7 +85,8 @@ static Traces judge_move(Repair *repair, Blaming *blaming, size_t rule, const Mo
   bool call = literal_is_call(space->database, &move->literal), opens = move_opens(draft, move);
   if (!move->cover || (blaming->only_calls && !call) || !move_available(space, draft, move))
     return 0;
-  Traces undone = blaming->blind || call || (opens && !blaming->last)
+  bool loose = space->roles.items[move->literal.predicate].loose;
+  Traces undone = blaming->blind || call || loose || (opens && !blaming->last)
                       ? involved
                       : falsified(repair, rule, move, involved, blaming->last);
   EACH_BIT (trace, undone)

@@ -2,6 +2,7 @@
  * and a run as Prolog would make it. */
 #include "search/recursive/repair.h"
 
+#include "eval/centre.h"
 #include "eval/coverage.h"
 
 /* Finding every answer takes longer than finding the first. */
@@ -9,7 +10,7 @@ enum { AUDIT_PATIENCE = 20 };
 
 static bool add_counter_example(Repair *repair) {
   const Probes *probes = repair->level->probes;
-  tabling_start(&repair->tabling, repair->callables, repair->count, false);
+  repair_restart(repair);
   for (uint32_t i = 0; i < probes->all.count; i++) {
     bool positive = i < probes->positives;
     if (!bitset_has(repair->forgiven, i) &&
@@ -56,9 +57,14 @@ static void count_uses(Audit *audit) {
     audit->uses[rule]++;
 }
 
-/* A rule with constants must serve two positives. */
+/* A rule with constants must serve two positives, or answer two negated calls. */
 static bool lists_an_example(Audit *audit) {
   Repair *repair = audit->repair;
+  repair->traces->count = 0;
+  if (repair->shape.negates)
+    tabling_trace_denials(&repair->tabling, ~(Word)0, repair->traces);
+  VEC_EACH (instance, *repair->traces)
+    audit->uses[instance->rule]++;
   const Task *task = repair->level->shaping.space->task;
   for (size_t i = 0; i < repair->count; i++) {
     const Rule *rule = &audit->rules[i]->rule;
@@ -123,6 +129,63 @@ static bool runs_cleanly(Audit *audit) {
   return audit->end <= GOAL_PROVED;
 }
 
+typedef struct {
+  Audit *audit;
+  Callable *moving;
+  Word *proved; /* at first */
+} Centring;
+
+static void compile_again(void *data) {
+  const Centring *centring = data;
+  Repair *repair = centring->audit->repair;
+  arena_clear(centring->moving->arena);
+  centring->moving->procedures = NULL;
+  tabling_start(&repair->tabling, centring->audit->rules, repair->count, false);
+}
+
+static bool ends_as_before(void *data, size_t probe) {
+  const Centring *centring = data;
+  Repair *repair = centring->audit->repair;
+  bool proved = bitset_has(centring->proved, repair->level->probes->all.items[probe].number);
+  return repair_prove(repair, probe) == (proved ? GOAL_PROVED : GOAL_FAILED);
+}
+
+/* Goes back to the rule as it was if Prolog would not run it as cleanly, or as well. */
+static void centre_in_program(Audit *audit, size_t place, Word *proved) {
+  Repair *repair = audit->repair;
+  size_t probes = repair->level->probes->all.count;
+  Arena *lasting = &repair->arenas[repair->depth], scratch = {0};
+  Callable *before = audit->rules[place];
+  Centring centring = {audit, arena_copy(lasting, before, 1, sizeof *before), proved};
+  audit->rules[place] = centring.moving;
+  centring.moving->arena = &scratch;
+  centre_rule(repair->tabling.solver.database, &centring.moving->rule,
+              &(Rerun){&centring, probes, compile_again, ends_as_before});
+  centring.moving->arena = lasting;
+  centring.moving->procedures = NULL;
+  arena_free(&scratch);
+  run_audit(audit);
+  if (audit->end > GOAL_PROVED ||
+      memcmp(proved, audit->finding.proved, bitset_words(probes) * sizeof *proved) != 0 ||
+      lists_an_example(audit)) {
+    audit->rules[place] = before;
+    run_audit(audit);
+  }
+}
+
+/* Returns whether the audit is still whole: a stop cuts it short. */
+static bool centre_program(Audit *audit) {
+  Repair *repair = audit->repair;
+  Word *proved = duplicate(audit->finding.proved, bitset_words(repair->level->probes->all.count),
+                           sizeof *proved);
+  for (int round = 0; round < CENTRING_ROUNDS; round++)
+    for (size_t i = 0; i < repair->count; i++)
+      if (repair->versions[i]->draft.loose)
+        centre_in_program(audit, i, proved);
+  free(proved);
+  return audit->end <= GOAL_PROVED;
+}
+
 static void write_solution(Audit *audit) {
   const Repair *repair = audit->repair;
   const Shaping *shaping = &repair->level->shaping;
@@ -148,7 +211,7 @@ static bool offer(Repair *repair) {
   Confusion score = audit.finding.solution.score;
   Price errors = cost_price(level->cost, 0, score.fn, score.fp);
   Price price = errors + level->cost->literal * repair->shape.size;
-  if (clean && price < repair->bound && !lists_an_example(&audit)) {
+  if (clean && price < repair->bound && !lists_an_example(&audit) && centre_program(&audit)) {
     write_solution(&audit);
     if (!level->lists)
       repair->bound = cost_to_beat(level->cost, price);
@@ -172,5 +235,5 @@ void repair_conclude(Repair *repair) {
   repair->trace_count = 0;
   repair_add_literals(repair);
   if (!allowed && repair->level->shaping.space->task->constraints)
-    repair_add_rules(repair, false);
+    repair_add_rules(repair, repair->shape.heads, false);
 }

@@ -50,6 +50,7 @@ void repair_free(Repair *repair) {
   VEC_FREE(repair->seed_trail);
   VEC_FREE(repair->probe_trail);
   VEC_FREE(repair->move_trail);
+  VEC_FREE(repair->ceilings);
   VEC_FREE(repair->positives);
   VEC_FREE(repair->negatives);
   VEC_FREE(repair->moves);
@@ -70,7 +71,7 @@ bool repair_affords(Repair *repair, unsigned size) {
   return size <= level->size;
 }
 
-static Callable *callable_new(const Space *space, const Draft *draft, Arena *arena) {
+Callable *callable_new(const Space *space, const Draft *draft, Arena *arena) {
   Callable *callable = arena_allocate(arena, 1, sizeof *callable);
   *callable = (Callable){draft->rule, rule_has_call(space->database, &draft->rule), NULL, arena};
   space_order(space, &callable->rule);
@@ -168,15 +169,14 @@ static Callable *seed_callable(Repair *repair, size_t index, Arena *arena) {
 
 /* Follow the wanted program's proof of a failed positive from the top, through the rules that the
  * program has. It leaves them at a call that was made, by a rule whose seed fires on that call. */
-static void choose_seeds(Repair *repair, bool firing, Numbers *chosen) {
+static void choose_seeds(Repair *repair, Word heads, bool firing, Numbers *chosen) {
   const Level *level = repair->level;
   repair->cut |= level->seeds.cut;
   for (uint32_t i = 0; i < level->seeds.all.count; i++) {
     const Seed *seed = &level->seeds.all.items[i];
     if (!repair_affords(repair, repair->shape.size + seed->length + 1))
       return;
-    if (bitset_has(repair->left_out, i) ||
-        !(repair->shape.heads >> head_number(&level->shaping, seed->head) & 1))
+    if (bitset_has(repair->left_out, i) || !(heads >> head_number(&level->shaping, seed->head) & 1))
       continue;
     Callable *callable = seed_callable(repair, i, child_arena(repair));
     repair->tabling.steps++;
@@ -186,12 +186,12 @@ static void choose_seeds(Repair *repair, bool firing, Numbers *chosen) {
   }
 }
 
-void repair_add_rules(Repair *repair, bool firing) {
+void repair_add_rules(Repair *repair, Word heads, bool firing) {
   const Level *level = repair->level;
   const Space *space = level->shaping.space;
   Numbers chosen = {0};
   if (repair->count < level->most_rules)
-    choose_seeds(repair, firing && pruning_on(space->task->run, PRUNE_FIRING), &chosen);
+    choose_seeds(repair, heads, firing && pruning_on(space->task->run, PRUNE_FIRING), &chosen);
   for (size_t i = 0; i < chosen.count && !worker_done(repair->worker); i++) {
     Version child;
     child.seed = &level->seeds.all.items[chosen.items[i]];
@@ -209,10 +209,6 @@ void repair_add_rules(Repair *repair, bool firing) {
     }
   }
   VEC_FREE(chosen);
-}
-
-static void restart(Repair *repair) {
-  tabling_start(&repair->tabling, repair->callables, repair->count, false);
 }
 
 /* `errors` and `seen` count within the example's class. */
@@ -253,7 +249,7 @@ static void undo(Repair *repair, GoalEnd end, size_t next_negative) {
   long nodes = repair->nodes;
   repair_add_literals(repair);
   if (repair->nodes != nodes || !worker_in_job(repair->worker))
-    restart(repair);
+    repair_restart(repair);
 }
 
 static void cover(Repair *repair, size_t index) {
@@ -264,11 +260,11 @@ static void cover(Repair *repair, size_t index) {
   if (repair_affords(repair, repair->shape.size + smallest)) {
     /* The tables must hold this positive's calls, and no others. */
     if (index) {
-      restart(repair);
+      repair_restart(repair);
       repair_prove(repair, probe);
     }
-    repair_add_rules(repair, true);
-    restart(repair);
+    repair_add_rules(repair, repair->shape.heads, true);
+    repair_restart(repair);
   } else if (index && !repair->level->pays && worker_in_job(repair->worker)) {
     probes[index] = probes[index - 1];
     probes[index - 1] = probe;
@@ -282,12 +278,14 @@ static bool run_positives(Repair *repair) {
     bool forgiven = bitset_has(repair->forgiven, probe);
     GoalEnd end = forgiven ? GOAL_FAILED : repair_prove(repair, probe);
     if (end > GOAL_PROVED) {
-      undo(repair, end, 0);
+      if (!repair_amend(repair, probe, end))
+        undo(repair, end, 0);
       return false;
     }
     errors += end == GOAL_FAILED;
     if (end == GOAL_FAILED && !forgiven) {
-      cover(repair, i);
+      if (!repair_amend(repair, probe, end))
+        cover(repair, i);
       if (!pay(repair, probe, errors, i))
         return false;
     }
@@ -302,7 +300,8 @@ static bool run_negatives(Repair *repair) {
     GoalEnd end = forgiven ? GOAL_PROVED : repair_prove(repair, probe);
     errors += end != GOAL_FAILED;
     if (end != GOAL_FAILED && !forgiven) {
-      undo(repair, end, i + 1);
+      if (!repair_amend(repair, probe, end))
+        undo(repair, end, i + 1);
       if (end != GOAL_PROVED || !pay(repair, probe, errors, i))
         return false;
     }
@@ -317,11 +316,12 @@ static void unwind(Word *set, Numbers *trail, size_t kept) {
 
 RepairMark repair_mark(const Repair *repair) {
   return (RepairMark){repair->seed_trail.count, repair->probe_trail.count, repair->move_trail.count,
-                      repair->paid};
+                      repair->ceilings.count, repair->paid};
 }
 
 void repair_unwind(Repair *repair, RepairMark mark) {
   repair->paid = mark.paid;
+  repair->ceilings.count = mark.ceilings;
   unwind(repair->left_out, &repair->seed_trail, mark.seeds);
   unwind(repair->forgiven, &repair->probe_trail, mark.probes);
   while (repair->move_trail.count > mark.moves)
@@ -331,7 +331,7 @@ void repair_unwind(Repair *repair, RepairMark mark) {
 void repair_visit(Repair *repair) {
   RepairMark mark = repair_mark(repair);
   repair->nodes++;
-  restart(repair);
+  repair_restart(repair);
   if (run_positives(repair) && run_negatives(repair))
     worker_offer_job(repair->worker, repair_conclude);
   repair_unwind(repair, mark);

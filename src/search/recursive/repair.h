@@ -26,6 +26,11 @@ typedef struct {
   uint32_t rule, move;
 } Specialisation;
 
+typedef struct {
+  uint32_t rule, literal;
+  double level;
+} Tightening;
+
 typedef struct Repair {
   const Level *level;
   struct Worker *worker;
@@ -42,6 +47,7 @@ typedef struct Repair {
   Word *left_out, *forgiven; /* seeds, and probes */
   Numbers seed_trail, probe_trail;
   VEC(Move *) move_trail;
+  VEC(Tightening) ceilings;     /* the tightenings that are left out, with all that go further */
   Numbers positives, negatives; /* the probes that every node runs */
   bool cut;                     /* a larger level has more to search */
   long nodes;
@@ -51,7 +57,7 @@ typedef struct Repair {
   Moves moves, spare_moves;
   VEC(uint8_t) verdicts;
   Callable **seed_callables;
-  size_t depth;
+  size_t depth, chain; /* the literals and rules added, and the tightenings */
   Arena arenas[DEEPEST_REPAIR + 1], seed_arena;
 } Repair;
 
@@ -60,7 +66,7 @@ void repair_free(Repair *repair);
 
 /* What has been left out and paid for. */
 typedef struct {
-  size_t seeds, probes, moves;
+  size_t seeds, probes, moves, ceilings;
   Price paid;
 } RepairMark;
 
@@ -76,11 +82,15 @@ void repair_conclude(Repair *repair);
 
 /* Whether a program of this size is worth searching now. */
 bool repair_affords(Repair *repair, unsigned size);
-/* Branches on the seeds; with `firing`, on those that matter to a call in the tables. */
-void repair_add_rules(Repair *repair, bool firing);
+/* Branches on the seeds of these heads; with `firing`, on those that matter to a call in the
+ * tables. */
+void repair_add_rules(Repair *repair, Word heads, bool firing);
 /* Branches on the literals that may undo the traces or, if there are none, on all. */
 void repair_add_literals(Repair *repair);
-/* Those literals, in the node's arena. Returns how many there are. */
+/* Branches on every repair of a probe that ended so, and returns true, if the program has negated
+ * calls or thresholds that matter to it. */
+bool repair_amend(Repair *repair, uint32_t probe, GoalEnd end);
+/* The literals to branch on, in the node's arena. Returns how many there are. */
 size_t blame_literals(Repair *repair, Specialisation **chosen);
 
 /* Runs `step` as a job if this thread has claimed it, or at once from within a job. */
@@ -89,6 +99,12 @@ bool worker_in_job(const struct Worker *worker);
 bool worker_done(const struct Worker *worker);
 /* Takes ownership. */
 void worker_found(struct Worker *worker, Finding finding);
+
+Callable *callable_new(const Space *space, const Draft *draft, Arena *arena);
+
+static inline void repair_restart(Repair *repair) {
+  tabling_start(&repair->tabling, repair->callables, repair->count, false);
+}
 
 static inline GoalEnd repair_prove(Repair *repair, size_t probe) {
   const Probe *goal = &repair->level->probes->all.items[probe];

@@ -49,7 +49,7 @@ static Spares find_spares(const Space *space, const Draft *draft) {
 /* A literal that binds nothing, mentions no missing variable, joins nothing up and is not the first
  * call stays spare whatever follows. */
 static bool may_be_needed(const Space *space, const Draft *draft, bool calls, const Move *move) {
-  return move_opens(draft, move) || (move->uses & draft_missing(space, draft)) ||
+  return move_opens(draft, move) || (move->uses & draft_missing_head(space, draft)) ||
          !draft->rule.length || ((move->uses & ~draft->attached) && count_bits(move->uses) > 1) ||
          (!calls && literal_is_call(space->database, &move->literal));
 }
@@ -60,7 +60,7 @@ static bool may_finish(const Space *space, const Draft *draft, const Spares *spa
   for (size_t i = 0; i < spares->count; i++)
     if (!(spares->vars[i] & move->uses))
       return false;
-  return !(draft_missing(space, draft) & ~move->uses);
+  return !(draft_missing_head(space, draft) & ~move->uses);
 }
 
 /* Of two programs of one size, the one that needs no table is the better to print. */
@@ -78,7 +78,7 @@ static void grow(Sowing *sowing, const Draft *draft, const Spares *spares, unsig
 
 /* What a further literal can be needed for, other than to serve a later one. */
 static unsigned count_purposes(const Space *space, const Draft *draft) {
-  return count_bits(draft_missing(space, draft) | (draft->used & ~draft->attached)) +
+  return count_bits(draft_missing_head(space, draft) | (draft->used & ~draft->attached)) +
          !rule_has_call(space->database, &draft->rule);
 }
 
@@ -141,11 +141,11 @@ static void try_move(Sowing *sowing, const Draft *draft, size_t index) {
   if (spares.count && !purposes)
     return;
   unsigned room = room_after(sowing, &child, &fits);
-  if (fits && !spares.count && draft_complete(space, &child))
+  if (fits && !spares.count && draft_well_formed(space, &child))
     keep_seed(sowing, &child.rule);
   room = MIN(room, child.max_vars - child.rule.variables + purposes +
                        count_bits(rule_head_vars(&child.rule) & ~child.safe &
-                                  ~draft_missing(space, &child)));
+                                  ~draft_missing_head(space, &child)));
   /* Each literal makes a few others needed, and is spare itself unless it has a purpose. */
   if (!room || !purposes || spares.count > room * (sowing->most_inputs - 1) + MIN(room, purposes))
     return;

@@ -1,5 +1,5 @@
-/* Seeds: the rules from which no literal can go without leaving the space or losing the last call.
- * Every rule contains a seed, and has calls only if that seed does. */
+/* Seeds: the rules from which no literal can go without leaving it ill formed or losing the last
+ * call. Every rule contains a seed, and has calls only if that seed does. */
 #ifndef LAKATOS_SEARCH_RECURSIVE_SEEDS_H
 #define LAKATOS_SEARCH_RECURSIVE_SEEDS_H
 

@@ -46,6 +46,8 @@ Inventions inventions_add(Database *database, bool directed) {
         inventions.variants += !n;
       }
   }
+  for (size_t i = 0; task->limits.negation && i < inventions.count * inventions.variants; i++)
+    derive_negation(database, database->predicates.items[inventions.first + i]);
   return inventions;
 }
 
@@ -56,7 +58,7 @@ typedef struct {
   Word used, defined;
   uint32_t variants[MOST_INVENTED];
   Word reaches[WORD_BITS];
-  bool has_exit, has_caller;
+  bool has_exit, has_caller, negates;
 } Survey;
 
 static bool note_head(Survey *survey, const Literal *literal) {
@@ -64,8 +66,11 @@ static bool note_head(Survey *survey, const Literal *literal) {
   if (head < survey->targets)
     return true;
   uint32_t *variant = &survey->variants[head - survey->targets];
-  bool agrees = !(survey->used >> head & 1) || *variant == literal->predicate;
-  *variant = literal->predicate;
+  const Predicate *predicate = database_predicate(survey->shaping->space->database, literal);
+  uint32_t id = (predicate->denied ? predicate->denied : predicate)->id;
+  bool agrees = !(survey->used >> head & 1) || *variant == id;
+  *variant = id;
+  survey->negates |= predicate->denied != NULL;
   survey->used |= BIT(head);
   return agrees;
 }
@@ -94,6 +99,21 @@ static bool survey_rule(Survey *survey, const Rule *rule) {
   survey->defined |= BIT(head);
   survey->has_exit |= !calls;
   survey->has_caller |= calls && head < survey->targets;
+  return true;
+}
+
+/* No predicate may depend on its own negation. */
+static bool is_stratified(const Survey *survey) {
+  const Shaping *shaping = survey->shaping;
+  for (size_t i = 0; i < survey->count; i++) {
+    const Rule *rule = survey->rules[i];
+    size_t head = head_number(shaping, rule->head.predicate);
+    for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
+      if (literal_is_call(shaping->space->database, literal) &&
+          literal_is_negated(shaping->space->database, literal) &&
+          (survey->reaches[head_number(shaping, literal->predicate)] >> head & 1))
+        return false;
+  }
   return true;
 }
 
@@ -186,7 +206,7 @@ Shape shape_of(const Shaping *shaping, const Rule *const *rules, size_t count) {
   survey.count = count;
   survey.targets = shaping->space->task->targets.count;
   survey.used = low_bits(survey.targets);
-  survey.defined = survey.has_exit = survey.has_caller = 0;
+  survey.defined = survey.has_exit = survey.has_caller = survey.negates = 0;
   memset(survey.reaches, 0, (survey.targets + MOST_INVENTED) * sizeof *survey.reaches);
   Shape shape = {.least = NOT_ALLOWED};
   for (size_t i = 0; i < count; i++) {
@@ -195,8 +215,10 @@ Shape shape_of(const Shaping *shaping, const Rule *const *rules, size_t count) {
       return shape;
   }
   shape.heads = survey.used;
+  shape.negates = survey.negates;
   bool to_type = shaping->space->partly_typed && survey.used >> survey.targets;
-  if (within_limits(&survey) && (!to_type || types_can_be_inferred(&survey)))
+  if (within_limits(&survey) && (!survey.negates || is_stratified(&survey)) &&
+      (!to_type || types_can_be_inferred(&survey)))
     count_what_is_owed(&survey, &shape);
   return shape;
 }

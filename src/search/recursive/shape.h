@@ -13,7 +13,8 @@ enum {
   NOT_ALLOWED = 10000
 };
 
-/* The database has a predicate for each way to declare each invented one, in a row. */
+/* The database has a predicate for each way to declare each invented one, in a row; with
+ * negation, the negations of them all follow. */
 typedef struct {
   size_t first, variants, count;
 } Inventions;
@@ -35,15 +36,18 @@ typedef struct {
   unsigned size;
   unsigned least;   /* the size of any wanted program that contains this one; or NOT_ALLOWED */
   bool owes_a_call; /* `least` counts a literal that one of these rules may gain */
+  bool negates;     /* some call is negated */
   Word heads;       /* the targets, and the invented predicates in use */
 } Shape;
 
 /* The same for all the variants of an invented predicate. */
 static inline size_t head_number(const Shaping *shaping, size_t predicate) {
   size_t targets = shaping->space->task->targets.count;
-  return predicate < targets
-             ? predicate
-             : targets + (predicate - shaping->inventions.first) / shaping->inventions.variants;
+  if (predicate < targets)
+    return predicate;
+  const Inventions *inventions = &shaping->inventions;
+  size_t number = (predicate - inventions->first) / inventions->variants;
+  return targets + (number < inventions->count ? number : number - inventions->count);
 }
 
 /* Adding a literal or a rule never lowers `least`. */

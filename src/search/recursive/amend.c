@@ -1,0 +1,145 @@
+/* Repairing a program that has loose thresholds or negated calls.
+ *
+ * A threshold that is tightened breaks a proof as a further literal would, but at no cost.
+ *
+ * Under an odd number of negations, the repairs change places: a failed positive may need a literal
+ * in the rule that made a negated call fail, and a proved negative may need a rule that does so.
+ * Take the heads whose answers would have to grow, and those whose answers would have to shrink. If
+ * the wanted program had no further rule that fires for the first, and kept every proof of the
+ * second that the run used, then stratum by stratum it would get the example wrong too. */
+#include "eval/threshold.h"
+#include "search/recursive/repair.h"
+#include "space/vocabulary.h"
+
+#include <math.h>
+
+/* The C stack holds this many tightenings in a row. */
+enum { LONGEST_CHAIN = 4000 };
+
+typedef struct {
+  Repair *repair;
+  uint32_t probe;
+  GoalEnd end;
+  Word growing;   /* heads */
+  Word shrinking; /* rules */
+} Amendment;
+
+static void find_polarities(Amendment *amendment) {
+  const Repair *repair = amendment->repair;
+  const Shaping *shaping = &repair->level->shaping;
+  const Database *database = shaping->space->database;
+  Word heads[2] = {BIT(repair->level->probes->all.items[amendment->probe].head), 0};
+  for (size_t round = 0; round < 2 * repair->count; round++)
+    for (size_t i = 0; i < 2 * repair->count; i++) {
+      const Rule *rule = repair->rules[i / 2];
+      size_t odd = i % 2;
+      for (size_t n = 0;
+           (heads[odd] >> head_number(shaping, rule->head.predicate) & 1) && n < rule->length; n++)
+        if (literal_is_call(database, &rule->body[n]))
+          heads[odd ^ literal_is_negated(database, &rule->body[n])] |=
+              BIT(head_number(shaping, rule->body[n].predicate));
+    }
+  bool failed = amendment->end == GOAL_FAILED;
+  /* Either kind of change may keep a run from reaching the call that diverges. */
+  if (amendment->end > GOAL_PROVED)
+    heads[0] = heads[1] = heads[0] | heads[1];
+  amendment->growing = heads[!failed];
+  amendment->shrinking = 0;
+  for (size_t i = 0; i < repair->count; i++)
+    amendment->shrinking |=
+        (heads[failed] >> head_number(shaping, repair->rules[i]->head.predicate) & 1) << i;
+}
+
+/* Leaves this example's calls in the tables. False if the run overran, and so shows nothing. */
+static bool run_again(const Amendment *amendment) {
+  repair_restart(amendment->repair);
+  return repair_prove(amendment->repair, amendment->probe) == amendment->end &&
+         amendment->end != GOAL_OVERRAN;
+}
+
+static void take_trace(const Amendment *amendment) {
+  Repair *repair = amendment->repair;
+  repair->trace_count = run_again(amendment);
+  repair->traces->count = 0;
+  if (!repair->trace_count)
+    return;
+  tabling_trace(&repair->tabling, repair->traces);
+  tabling_trace_denials(&repair->tabling, amendment->shrinking, repair->traces);
+}
+
+/* The least that breaks some instance in the trace; infinite if an earlier branch has had that. */
+static double breaking_level(const Repair *repair, size_t rule, size_t index) {
+  const Database *database = repair->tabling.solver.database;
+  const Literal *literal = &repair->rules[rule]->body[index];
+  const Predicate *predicate = database_predicate(database, literal);
+  double level = INFINITY;
+  VEC_EACH (instance, *repair->traces)
+    if (instance->rule == rule &&
+        threshold_call(database, literal, &instance->values[literal->args[0]]).count)
+      level = fmin(level,
+                   level_excluding(database->terms, predicate, instance->values[literal->args[0]]));
+  VEC_EACH (ceiling, repair->ceilings)
+    if (ceiling->rule == rule && ceiling->literal == index && level >= ceiling->level)
+      return INFINITY;
+  return level > threshold_level(predicate, literal_threshold(literal)) ? level : INFINITY;
+}
+
+static void visit_tightened(Repair *repair, Tightening tightening) {
+  const Space *space = repair->level->shaping.space;
+  Version *version = repair->versions[tightening.rule];
+  Literal *literal = &version->draft.rule.body[tightening.literal], before = *literal;
+  Callable *compiled = version->callable;
+  Arena arena = {0};
+  threshold_set_level(database_predicate(space->database, literal), literal, tightening.level);
+  repair->callables[tightening.rule] = version->callable =
+      callable_new(space, &version->draft, &arena);
+  repair->chain++;
+  repair_visit(repair);
+  repair->chain--;
+  repair->callables[tightening.rule] = version->callable = compiled;
+  *literal = before;
+  arena_free(&arena);
+}
+
+/* Returns whether there was a branch. */
+static bool tighten(Repair *repair) {
+  VEC(Tightening) branches = {0};
+  for (uint32_t rule = 0; rule < repair->count; rule++)
+    EACH_BIT (index, repair->versions[rule]->draft.loose) {
+      double level = breaking_level(repair, rule, index);
+      if (isfinite(level))
+        VEC_PUSH(branches, (Tightening){rule, (uint32_t)index, level});
+    }
+  VEC_EACH (branch, branches) {
+    if (repair->chain == LONGEST_CHAIN)
+      repair->tabling.solver.database->vocabulary->omission =
+          "a threshold had too many values to pass";
+    else if (!worker_done(repair->worker) && repair_affords(repair, repair->shape.least))
+      visit_tightened(repair, *branch);
+    VEC_PUSH(repair->ceilings, *branch);
+  }
+  free(branches.items);
+  return branches.count;
+}
+
+bool repair_amend(Repair *repair, uint32_t probe, GoalEnd end) {
+  bool loose = false, negates = repair->shape.negates;
+  for (size_t i = 0; repair->level->shaping.space->extended && i < repair->count; i++)
+    loose |= repair->versions[i]->draft.loose != 0;
+  if (!negates && (!loose || end == GOAL_FAILED))
+    return false;
+  Amendment amendment = {repair, probe, .end = end, .growing = 0};
+  if (negates)
+    find_polarities(&amendment);
+  take_trace(&amendment);
+  bool stale = tighten(repair);
+  if (repair_affords(repair, repair->shape.least + !repair->shape.owes_a_call)) {
+    if (stale)
+      take_trace(&amendment);
+    repair_add_literals(repair);
+  }
+  if (amendment.growing && repair_affords(repair, repair->shape.size + SMALLEST_RULE))
+    repair_add_rules(repair, amendment.growing, run_again(&amendment));
+  repair_restart(repair);
+  return true;
+}
