@@ -1,0 +1,11 @@
+pos(ready(c1)).
+pos(ready(c2)).
+pos(ready(c3)).
+pos(ready(c4)).
+neg(ready(c5)).
+neg(ready(c6)).
+neg(ready(c7)).
+neg(ready(c8)).
+neg(ready(c9)).
+neg(ready(c10)).
+neg(ready(c11)).
