@@ -116,6 +116,7 @@ static bool open_start(Space *space, const Predicate *start) {
     if (space->roles.items[(*predicate)->id].in_body && !run_stopped(task->run))
       enumerate_predicate(&enumeration, *predicate);
   space_scratch_free(&enumeration.scratch);
+  space_drop_universal(space, &enumeration.empty, &opening->moves);
   if (opening->moves.count > MOST_MOVES)
     return run_fail(task->run, LAKATOS_BAD_INPUT,
                     "the bias allows more than %d kinds of literal; give types, or lower max_vars",

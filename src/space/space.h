@@ -203,6 +203,7 @@ bool move_fits(const Space *space, const Draft *draft, const Move *move);
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move);
 void draft_note_language(const Space *space, const Move *move, Draft *child);
 void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);
+void space_drop_universal(Space *space, const Draft *empty, Moves *moves);
 void space_find_pattern(Space *space, size_t id);
 bool space_merges(const Space *space, Term type);
 Mode needed_positions(const Predicate *predicate);

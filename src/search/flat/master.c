@@ -6,12 +6,16 @@
  * 3. If that sum is short of a proof, a better program can only use rules whose size exceeds their
  *    prices by no more than the shortfall. Pool all of those, and solve the cover exactly.
  *
+ * Stage 2 can take many passes to settle, so stage 3 starts as soon as it is sure to be needed. It
+ * allows a margin, by which the prices may fall for the rules that it finds overpaid.
+ *
  * Passes try short bodies first, so that poor prices do not start a deep search. */
 #include "search/flat/master.h"
 
 #include "eval/coverage.h"
 
 enum { FIRST_HOT = 8, FIRST_SAMPLE = 512, QUICK_COVER_NODES = 500 };
+static const int64_t MARGIN = UNIT / 8;
 
 /* A positive that is also a negative needs no search. */
 static void mark_contradicted(Master *master, const Terms *terms) {
@@ -39,7 +43,8 @@ Master master_new(const Space *space, size_t head, Examples positives, Examples 
                              .longest = MIN(1, space->openings.items[head].max_body)};
   for (uint32_t i = 0; i < MIN(negatives.count, FIRST_HOT); i++)
     VEC_PUSH(master.pricing.hot, i);
-  master.pricing.vacuity = vacuity_new(space, head, &positives, &negatives, (size_t)run->options.threads + 1);
+  master.pricing.vacuity =
+      vacuity_new(space, head, &positives, &negatives, (size_t)run->options.threads + 1);
   mark_contradicted(&master, space->task->terms);
   return master;
 }
@@ -169,6 +174,7 @@ static bool run_pass(Master *master, bool *improved) {
     master->priced = false;
     master->last_nodes = 0;
   }
+  master->settled |= complete && master->priced;
   if (complete && pass.cut)
     deepen(master, pass.nodes);
   return complete && !pass.cut && !run_stopped(master->run);
@@ -218,25 +224,42 @@ static void price_covered(Master *master) {
   /* With prices of zero, the last stage is the plain search for every rule below the best size. */
   if (!pruning_on(master->run, PRUNE_PRICES))
     prices->count = 0;
+  int64_t shortfall = (size_to_beat(master) - 1) * UNIT - prices_of(prices, ~(Word)0);
+  master->pricing.exhaustive = master->settled && shortfall >= 0;
+  prices->slack = master->pricing.exhaustive ? shortfall + MARGIN : 0;
   master->priced = true;
   RUN_TIME(master->run, combine, start);
 }
 
-/* After a complete pass of stage 2 or 3, or a better program in stage 3. */
+/* The sum of the prices, once no pooled rule is overpaid. */
+static int64_t fair_total(const Master *master) {
+  Prices prices = master->pricing.prices;
+  VEC_EACH (pooled, master->pool.rules) {
+    Word cover = 0;
+    for (size_t i = 0; i < prices.count; i++)
+      cover |= (Word)bitset_has(pooled->cover, prices.positives[i]) << i;
+    prices_lower(&prices, cover, rule_size(&pooled->rule));
+  }
+  return prices_of(&prices, ~(Word)0);
+}
+
+/* After a pass of stage 2 or 3. `complete` says that the pool stands in for every wanted rule. */
 static void use_bound(Master *master, bool complete, bool *improved) {
   Pricing *pricing = &master->pricing;
-  int64_t total = prices_of(&pricing->prices, ~(Word)0);
-  master->lower_bound = MAX(master->lower_bound, (total + UNIT - 1) / UNIT);
-  if (master->lower_bound < size_to_beat(master) && pricing->exhaustive && complete &&
-      choose_rules(master, INT64_MAX, improved))
+  int64_t total = prices_of(&pricing->prices, ~(Word)0), fair = fair_total(master);
+  if (complete)
+    master->lower_bound = MAX(master->lower_bound, (fair + UNIT - 1) / UNIT);
+  bool pooled_enough = complete && (size_to_beat(master) - 1) * UNIT - fair < pricing->prices.slack;
+  if (pricing->exhaustive && pooled_enough && choose_rules(master, INT64_MAX, improved))
     master->lower_bound = size_to_beat(master);
   master->finished = master->lower_bound >= size_to_beat(master);
-  if (!pricing->exhaustive) {
+  bool short_of_proof = total <= (size_to_beat(master) - 1) * UNIT;
+  if (*improved || fair < total || (master->settled && short_of_proof && !pricing->exhaustive))
+    master->priced = false;
+  if (complete && !pricing->exhaustive) {
     pricing->longest = 1;
     master->last_nodes = 0;
   }
-  pricing->exhaustive = true;
-  pricing->prices.slack = (size_to_beat(master) - 1) * UNIT - total + 1;
 }
 
 /* Constants and thresholds give countless short rules that each cover a few positives by chance,
@@ -265,7 +288,6 @@ static bool scout(Master *master, bool *improved) {
 
 bool master_step(Master *master) {
   bool improved = false;
-  Pricing *pricing = &master->pricing;
   if (!master->priced && price_uncovered(master)) {
     if (!scout(master, &improved) && run_pass(master, &improved))
       give_up_on_priced(master);
@@ -278,7 +300,6 @@ bool master_step(Master *master) {
   if (!master->priced)
     price_covered(master);
   bool complete = run_pass(master, &improved);
-  if (complete || pricing->exhaustive)
-    use_bound(master, complete, &improved);
+  use_bound(master, complete, &improved);
   return improved;
 }

@@ -13,6 +13,7 @@ typedef struct {
   Word *hopeless; /* the positives that no consistent rule covers */
   size_t turn;    /* which sample of the uncovered positives is next */
   bool priced;    /* `pricing.prices` fit the pool as it is */
+  bool settled;   /* some pass of stage 2 found nothing */
   long last_nodes;
 
   Numbers chosen; /* the best program's rules, in the pool */
