@@ -5,6 +5,7 @@
 #include "prolog/prolog.h"
 
 enum { INPUTS_PER_ENGINE = 1000 };
+static const PlainSyntax WIDEST = {true, true};
 
 typedef struct {
   Prolog *prolog;
@@ -60,7 +61,7 @@ static void compare(Run *run, Terms *terms, Prolog *prolog, const Text *input, b
       read_clauses(splitting.prolog, input->items, input->items + input->count, &clauses);
   REQUIRE(whole != SIZE_MAX || !plain || strstr(run->error_message, "UTF-8"));
   if (whole != SIZE_MAX) {
-    find_plain_facts(run, terms, input, check_stretch, &splitting);
+    find_plain_facts(run, terms, input, WIDEST, check_stretch, &splitting);
     text_add(&splitting.rest, splitting.copied);
     const char *rest = text_string(&splitting.rest);
     REQUIRE(read_clauses(splitting.prolog, rest, rest + splitting.rest.count, &clauses) ==
@@ -96,7 +97,7 @@ void fuzz(Run *run, const Text *input) {
   prepare_reader(&run->options);
   Facts facts = {0};
   bool plain = read_plain_facts(run, reader.terms, input, &facts);
-  find_plain_facts(run, reader.terms, input, ignore_stretch, NULL);
+  find_plain_facts(run, reader.terms, input, WIDEST, ignore_stretch, NULL);
   /* These two mean something else to consult than to read. */
   if (*input->items != '#' && !strstr(input->items, "end_of_file"))
     compare(reader.run, reader.terms, reader.prolog, input, plain);

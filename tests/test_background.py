@@ -25,13 +25,16 @@ BACKGROUNDS = {
     "nested comment": (f"/* /* */ r. {EDGES} */ edge(a,b).", "\\+ edge(0,1)"),
     "end": (f"edge(a,b).\nend_of_file.\n{EDGES}", "\\+ edge(0,1)"),
     "library name": (EDGES.replace("edge", "succ") + "r :- true.", "succ(3,4), \\+ succ(70,_)"),
+    "escapes": (EDGES + r"""edge('it''s\\', "a\"b"). r :- true.""",
+                "edge(A,B), atom(A), atom_length(A,5), string(B), string_length(B,3)"),
+    "codes": (':- set_prolog_flag(double_quotes,codes), consult(edges).', "edge(text,[0'a])"),
     "thread": (EDGES + "r :- true.", "thread_create(edge(3,4),T), thread_join(T,true)"),
 }
 
 
 class Facts(InFolder):
     def test_goals_hold_as_in_plain_prolog(self):
-        self.write("edges.pl", EDGES)
+        self.write("edges.pl", EDGES + 'edge(text,"a").')
         self.write("change.pl", ":- dynamic edge/2.\n:- retractall(edge(3,_)).")
         for name, (background, goal) in BACKGROUNDS.items():
             with self.subTest(name):

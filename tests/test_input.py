@@ -86,6 +86,12 @@ class Accepted(InFolder):
         report = self.learned(**{name: f"% note\r{text.strip()}\r" for name, text in files.items()})
         self.assertEqual(rules(report), SOLUTION)
 
+    def test_a_comment_need_not_be_utf8(self):
+        comment = b"% Andr\xe9\n"
+        background = b"r :- true. " + comment + BK.encode()
+        report = self.learned(bias=comment + BIAS.encode(), bk=background)
+        self.assertEqual((rules(report), report["stderr"]), (SOLUTION, ""))
+
     def test_examples_may_come_from_rules(self):
         report = self.learned(exs="pos(f(X)) :- member(X,[a,b]).\nneg(f(X)) :- p(X,z).")
         self.assertEqual((rules(report), counts(report)), (SOLUTION, (2, 0, 1, 0)))

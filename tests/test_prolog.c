@@ -59,9 +59,9 @@ static void written_terms_read_back_the_same(void **state) {
 
 static void the_fast_path_accepts_only_what_prolog_reads_alike(void **state) {
   Fixture *fixture = *state;
-  const char *pieces[] = {"a",   "b_1",   "'X y'", "''", "0", "12",  "-",   "1.5", "e3",
-                          ".",   "[",     "]",     "[]", "(", ")",   ",",   ",",   " ",
-                          "%\n", "/*c*/", "f(",    "0'", "|", "mod", "Inf", "007", "dynamic"};
+  const char *pieces[] = {"a",  "b_1", "'X y'", "''",  "0",   "12", "-",  "1.5", "e3",  ".",
+                          "[",  "]",   "[]",    "(",   ")",   ",",  ",",  " ",   "%\n", "/*c*/",
+                          "f(", "0'",  "|",     "mod", "Inf", "\"", "\\", "'",   "007", "dynamic"};
   Random random = {7};
   size_t accepted = 0;
   for (int trial = 0; trial < 20000; trial++) {

@@ -87,13 +87,24 @@ bool file_read(Run *run, const char *path, Text *contents) {
   return read;
 }
 
-/* The first byte that is NUL or not UTF-8. */
-static const char *end_of_text(const char *at, const char *end) {
+/* The end of the `%` comment that holds `at`, or NULL. A quote before the `%` leaves that in doubt.
+ */
+static const char *comment_around(const char *start, const char *at) {
+  const char *line = at;
+  while (line > start && line[-1] != '\n')
+    line--;
+  const char *mark = line + strcspn(line, "%'\"`");
+  return mark < at && *mark == '%' ? strchrnul(at, '\n') : NULL;
+}
+
+/* The first byte that is NUL, or is not UTF-8 and may be outside a comment. */
+static const char *end_of_text(const char *start, const char *end) {
   locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
-  mbstate_t state = {0};
-  for (size_t length; *at; at += length) {
-    length = (unsigned char)*at < 0x80 ? 1 : mbrlen(at, (size_t)(end - at), &state);
-    if (length > MB_LEN_MAX)
+  const char *at = start;
+  for (const char *next; *at; at = next) {
+    size_t length = (unsigned char)*at < 0x80 ? 1 : mbrlen(at, (size_t)(end - at), &(mbstate_t){0});
+    next = length <= MB_LEN_MAX ? at + length : comment_around(start, at);
+    if (!next)
       break;
   }
   uselocale(before);

@@ -18,6 +18,7 @@ struct Prolog {
 
   VEC(struct Held *) held; /* the facts that stay in our tables */
   VEC(Facts) held_facts;
+  bool changes_quotes; /* some file may have set the flag double_quotes */
   VEC(const FactTable *) busy;
 
   /* The state of one conversion. */

@@ -1,6 +1,6 @@
-/* The subset: ASCII atoms, quoted atoms without escapes, decimal numbers, compounds, proper lists,
- * comments, and the directives style_check and discontiguous, which change no meaning. The text's
- * final NUL ends every scan. */
+/* The subset: atoms and strings, with no escapes but those of quotes and backslashes; decimal
+ * numbers, compounds, proper lists, comments, and the directives style_check and discontiguous,
+ * which change no meaning. The text's final NUL ends every scan. */
 #include "prolog/plain.h"
 
 #include <math.h>
@@ -10,7 +10,9 @@ enum { MOST_DIGITS = 18, SMALL_INTEGERS = 1024 };
 typedef struct {
   Terms *terms;
   const char *at;
+  PlainSyntax syntax;
   Numbers stack;
+  Text unescaped;
   Term small[SMALL_INTEGERS];
 } Scanner;
 
@@ -45,19 +47,30 @@ static inline void skip_layout(Scanner *scanner) {
   scanner->at = at;
 }
 
+static bool is_quote(char c) { return c == '\'' || c == '"'; }
+
+static Term scan_quoted(Scanner *scanner, TermKind kind) {
+  const char quote = *scanner->at, *at = scanner->at + 1;
+  Text *text = &scanner->unescaped;
+  for (text->count = 0; *at != quote || at[1] == quote; at++) {
+    unsigned char byte = (unsigned char)*at;
+    if (byte < ' ' || (byte > '~' && !scanner->syntax.unicode) ||
+        (byte == '\\' && at[1] != '\\' && !is_quote(at[1])))
+      return NO_TERM;
+    at += byte == '\\' || *at == quote;
+    VEC_PUSH(*text, *at);
+  }
+  scanner->at = at + 1;
+  return term_text(scanner->terms, kind, text_string(text), text->count);
+}
+
 static inline Term scan_atom(Scanner *scanner) {
   const char *start = scanner->at, *end = start;
-  if (is_lower(*start)) {
-    while (is_word(*end))
-      end++;
-    scanner->at = end;
-  } else if (*start == '\'') {
-    for (end = ++start; *end != '\''; end++)
-      if (*end < ' ' || *end > '~' || *end == '\\')
-        return NO_TERM;
-    scanner->at = end + 1;
-  } else
-    return NO_TERM;
+  if (!is_lower(*start))
+    return *start == '\'' ? scan_quoted(scanner, TERM_ATOM) : NO_TERM;
+  while (is_word(*end))
+    end++;
+  scanner->at = end;
   return term_text(scanner->terms, TERM_ATOM, start, (size_t)(end - start));
 }
 
@@ -102,6 +115,8 @@ static Term scan_term(Scanner *scanner, size_t depth) {
   char first = *scanner->at;
   if (is_digit(first) || first == '-')
     return scan_number(scanner);
+  if (first == '"' && scanner->syntax.strings)
+    return scan_quoted(scanner, TERM_STRING);
   if (first == '[' && scanner->at[1] == ']') {
     scanner->at += 2;
     return terms->nil;
@@ -185,12 +200,13 @@ static const char *first_clause(const Text *text) {
 }
 
 bool read_plain_facts(const Run *run, Terms *terms, const Text *text, Facts *facts) {
-  Scanner scanner = {.terms = terms, .at = first_clause(text)};
+  Scanner scanner = {.terms = terms, .at = first_clause(text), .syntax.strings = true};
   const char *end;
   do
     end = scan_facts(run, &scanner, scanner.at, facts);
   while (scan_directive(&scanner) && scan_full_stop(&scanner));
   VEC_FREE(scanner.stack);
+  VEC_FREE(scanner.unescaped);
   bool plain = end == text_string(text) + text->count;
   if (!plain)
     facts_free(facts);
@@ -255,9 +271,9 @@ static const char *after_clause(Scanner *scanner) {
   return NULL;
 }
 
-void find_plain_facts(const Run *run, Terms *terms, const Text *text, TakeStretch take,
-                      void *data) {
-  Scanner scanner = {.terms = terms};
+void find_plain_facts(const Run *run, Terms *terms, const Text *text, PlainSyntax syntax,
+                      TakeStretch take, void *data) {
+  Scanner scanner = {.terms = terms, .syntax = syntax};
   for (const char *at = first_clause(text); at && !run_stopped(run); at = after_clause(&scanner)) {
     Stretch stretch = {.start = at};
     stretch.end = scan_facts(run, &scanner, at, &stretch.facts);
@@ -266,4 +282,5 @@ void find_plain_facts(const Run *run, Terms *terms, const Text *text, TakeStretc
     facts_free(&stretch.facts);
   }
   VEC_FREE(scanner.stack);
+  VEC_FREE(scanner.unescaped);
 }

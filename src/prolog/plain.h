@@ -11,6 +11,11 @@
 /* Fills the empty `facts`, or returns false and leaves it empty. */
 bool read_plain_facts(const Run *run, Terms *terms, const Text *text, Facts *facts);
 
+typedef struct {
+  bool unicode; /* the text is known to be UTF-8 outside its comments */
+  bool strings; /* double quotes have their default meaning */
+} PlainSyntax;
+
 /* Whole clauses of a text that are all plain facts, with the layout around them. */
 typedef struct {
   const char *start, *end;
@@ -19,7 +24,8 @@ typedef struct {
 /* It may move the facts away, leaving all zeroes. */
 typedef void (*TakeStretch)(void *data, Stretch *stretch);
 /* Passes on, in order, the stretches between the other clauses of any Prolog text. */
-void find_plain_facts(const Run *run, Terms *terms, const Text *text, TakeStretch take, void *data);
+void find_plain_facts(const Run *run, Terms *terms, const Text *text, PlainSyntax syntax,
+                      TakeStretch take, void *data);
 
 typedef enum { NAME_FREE, NAME_IN_LIBRARY, NAME_RESERVED } NameStatus;
 /* What SWI-Prolog would say of a predicate, from a list made at build time. A reserved one cannot
