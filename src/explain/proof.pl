@@ -72,7 +72,12 @@ step_proof(step(Clause, Goals), Key, Goal, Depth, Tree) :-
 
 leaf(Module:Goal, Tree) :-
     kind(Module:Goal, Kind, _),
-    ( negation(Goal, _) -> Reason = negation ; leaf_reason(Kind, Reason) ),
+    (   negation(Goal, _)
+    ->  Reason = negation
+    ;   Goal = once(_)
+    ->  Reason = holds
+    ;   leaf_reason(Kind, Reason)
+    ),
     node(Module:Goal, true, Reason, [], Tree).
 
 leaf_reason(facts, fact).
