@@ -55,6 +55,13 @@ static inline IndexSlot *index_slot(const Index *index, const Term *rows, const 
   }
 }
 
+static inline bool index_has(const Index *index, const Term *values, const uint8_t *sources) {
+  if (!index->starts)
+    return index_slot(index, index->rows, values, sources)->count;
+  uint32_t offset = MIN(values[sources[0]] - index->first, index->span);
+  return index->starts[offset + 1] != index->starts[offset];
+}
+
 static inline Answers index_find(const Index *index, const Term *values, const uint8_t *sources) {
   uint32_t start, count;
   if (index->starts) {

@@ -55,6 +55,18 @@ static Word after_answers(Search *search, Answers answers, Word blamed) {
 
 static Word search_ground(Search *search, const Step *step);
 
+static inline bool is_fact_test(const Search *search, const Step *step) {
+  return step < search->end && !step->binds && step->index;
+}
+
+/* Tests of facts are most steps, and need no frame of their own. */
+static inline Word search_after(Search *search, const Step *step) {
+  for (; !search->visit && !search->as_prolog && is_fact_test(search, step); step++)
+    if (!index_has(step->index, search->values, step->sources))
+      return step->reads;
+  return step == search->end ? arrive(search) : search_ground(search, step);
+}
+
 static inline Word search_rows(Search *search, const Step *step, Answers answers) {
   Word blamed = step->reads;
   const Term *row = answers.rows;
@@ -63,7 +75,7 @@ static inline Word search_rows(Search *search, const Step *step, Answers answers
       return give_up(search);
     if (!step_bind(step, row, search->values))
       continue;
-    Word below = step + 1 == search->end ? arrive(search) : search_ground(search, step + 1);
+    Word below = search_after(search, step + 1);
     /* If this step bound nothing that is to blame, its other answers fail alike. */
     if (below == UNWIND || (!(below & step->binds) && !search->as_prolog))
       return below;
@@ -81,7 +93,8 @@ static DeadEnd *find_dead_end(const Search *search, size_t place, VarSet blamed,
 }
 
 /* A failure that is blamed on a few variables happens again wherever they have the same values. */
-static __attribute__((noinline)) Word search_recalling(Search *search, const Step *step, Answers answers) {
+static __attribute__((noinline)) Word search_recalling(Search *search, const Step *step,
+                                                       Answers answers) {
   size_t place = (size_t)(search->end - step);
   VarSet *blamed = &search->recall->blamed[place - 1];
   DeadEnd key;
@@ -105,7 +118,9 @@ static Word search_ground(Search *search, const Step *step) {
     search->met_open = true;
     return UNWIND;
   }
-  return answers.count >= WORTH_RECALLING && search->recall ? search_recalling(search, step, answers) : search_rows(search, step, answers);
+  return answers.count >= WORTH_RECALLING && search->recall
+             ? search_recalling(search, step, answers)
+             : search_rows(search, step, answers);
 }
 
 static Instance variable_instance(const Search *search, size_t variable) {

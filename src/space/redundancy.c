@@ -67,11 +67,11 @@ void space_choose_pruning(Space *space, size_t id) {
     return;
   if (pruning_on(run, PRUNE_FUNCTIONAL))
     used->determined = found->determined & mergeable_columns(space, signature);
-  used->symmetric = found->symmetric && pruning_on(run, PRUNE_SYMMETRIC) &&
-                    signature->types[0] == signature->types[1] &&
-                    constraints_survive_shrinking(task->constraints) &&
-                    !constraints_see_predicate(task->constraints, signature->name);
-  /* A duplicate gives optimal programs of its own, which --all-opt must list. */
+  if (pruning_on(run, PRUNE_SYMMETRIC) && constraints_survive_shrinking(task->constraints) &&
+      !constraints_see_predicate(task->constraints, signature->name)) {
+    used->symmetric = found->symmetric && signature->types[0] == signature->types[1];
+    role->synonyms = synonyms_discover(space->database, space->database->predicates.items[id]);
+  }
   if (pruning_on(run, PRUNE_DUPLICATE) && !run->options.all_opt && has_stand_in(space, id))
     role->in_body = false;
 }

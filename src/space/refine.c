@@ -118,7 +118,11 @@ void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent
   for (const Move *move = moves; move < moves + count; move++) {
     bool outgrown = new_vars && move->fresh;
     offer(&following, move, outgrown || space->partly_typed || space->extended);
-    if (outgrown)
-      offer_instances(&following, move, 0);
+    if (!outgrown)
+      continue;
+    size_t first = followers->count;
+    offer_instances(&following, move, 0);
+    if (space->roles.items[move->literal.predicate].synonyms)
+      moves_respell(space, followers, first);
   }
 }

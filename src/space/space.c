@@ -100,7 +100,10 @@ static void enumerate_predicate(Enumeration *enumeration, const Predicate *predi
     }
     return;
   }
+  size_t first = enumeration->moves->count;
   enumerate_patterns(enumeration, move, 0);
+  if (space->roles.items[predicate->id].synonyms)
+    moves_respell(space, enumeration->moves, first);
 }
 
 static bool open_start(Space *space, const Predicate *start) {

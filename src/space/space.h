@@ -48,6 +48,7 @@ typedef struct {
   bool loose;          /* a threshold whose number the strategy must find */
   const Term *pattern; /* its one most general answer, if that is all there is to it */
   uint32_t pattern_variables;
+  const struct Synonyms *synonyms;
   uint32_t opening; /* of a head or a guard; guards on the same positions share one */
 } Role;
 
@@ -122,6 +123,14 @@ void draft_extend(const Space *space, const Draft *draft, const Move *move, Draf
 /* Appends the child's moves that come from these moves of its parent. */
 void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent,
                   const Draft *child, const Move *moves, size_t count, Moves *followers);
+
+bool synonyms_respell(const struct Synonyms *synonyms, Literal *literal);
+
+/* Spells a literal as its move is spelt. Returns false if it has no facts. */
+static inline bool literal_respell(const Space *space, Literal *literal) {
+  const struct Synonyms *synonyms = space->roles.items[literal->predicate].synonyms;
+  return !synonyms || synonyms_respell(synonyms, literal);
+}
 
 static inline bool literal_ready(const Space *space, const Literal *literal, VarSet safe) {
   if (space->roles.items[literal->predicate].always_ready)
@@ -204,6 +213,9 @@ bool move_fits_language(const Space *space, const Draft *draft, const Move *move
 void draft_note_language(const Space *space, const Move *move, Draft *child);
 void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);
 void space_drop_universal(Space *space, const Draft *empty, Moves *moves);
+const struct Synonyms *synonyms_discover(Database *database, Predicate *predicate);
+/* Respells the moves from `first` on, which are all of one predicate. */
+void moves_respell(const Space *space, Moves *moves, size_t first);
 void space_find_pattern(Space *space, size_t id);
 bool space_merges(const Space *space, Term type);
 Mode needed_positions(const Predicate *predicate);

@@ -39,6 +39,12 @@ static void add_background(Random *random, Toy *toy, unsigned arity) {
   *added = (ToyPredicate){NAMES[toy->count++], .arity = arity};
   size_t rows = toy_rows(toy, arity);
   added->rows = arity == 2 ? binary_relation(random, toy) : random_rows(random, rows, 1 + arity);
+  if (one_in(random, 12))
+    added->rows = low_bits(rows);
+  /* A relation of three whose first two arguments commute. */
+  EACH_BIT (row, arity == 3 && one_in(random, 2) ? added->rows : 0)
+    added->rows |= BIT(row - row % toy_rows(toy, 2) + toy->domain * toy_value(toy, row, 0) +
+                       toy_value(toy, row, 1));
   if (!previous->in_head && previous->arity == arity && one_in(random, 3))
     added->rows = one_in(random, 2) ? previous->rows : added->rows & ~previous->rows;
 }
@@ -56,7 +62,7 @@ static void declare(Random *random, Toy *toy) {
 }
 
 Toy toy_flat(Random *random) {
-  static const unsigned ARITIES[] = {0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3};
+  static const unsigned ARITIES[] = {0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3};
   Toy toy = {
       .domain = 4, .count = 1, .predicates = {{"f", 1 + one_in(random, 2), .in_head = true}}};
   toy.max_vars = 2 + random_below(random, 3);
@@ -65,7 +71,7 @@ Toy toy_flat(Random *random) {
   toy.constraint = one_in(random, 3) ? random_below(random, TOY_CONSTRAINTS) : UNCONSTRAINED;
   for (size_t wanted = 3 + random_below(random, 3); toy.count < wanted;)
     add_background(random, &toy,
-                   ARITIES[random_below(random, COUNT_OF(ARITIES) - (toy.max_vars == 4))]);
+                   ARITIES[random_below(random, COUNT_OF(ARITIES) - (toy.max_vars == 4 ? 2 : 0))]);
   declare(random, &toy);
   size_t rows = toy_rows(&toy, toy.predicates[0].arity);
   while (!toy.positives || count_bits(toy.positives) > 8)

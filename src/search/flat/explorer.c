@@ -22,7 +22,9 @@ void prices_lower(Prices *prices, Word cover, unsigned size) {
 
 void explorer_init(Explorer *explorer, const Pricing *pricing, size_t number) {
   *explorer = (Explorer){.number = number,
-      .pricing = pricing, .space = pricing->space, .solver = solver_new(pricing->space->database)};
+                         .pricing = pricing,
+                         .space = pricing->space,
+                         .solver = solver_new(pricing->space->database)};
 }
 
 void explorer_reset(Explorer *explorer, const Prices *prices, const Numbers *hot) {
@@ -179,7 +181,8 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   if (!explorer_find_copies(explorer, node) ||
       draft_unfolds_away(explorer->space, &explorer->scratch, &node->draft) ||
       lists_an_example(explorer, &node->draft, move->cover) ||
- !vacuity_debts(explorer->pricing->vacuity, explorer->number, &explorer->solver, &node->draft, &node->debts))
+      !vacuity_debts(explorer->pricing->vacuity, explorer->number, &explorer->solver, &node->draft,
+                     &node->debts))
     return NULL;
   node->cover = move->cover;
   node->positives = parent->branch_positives[branch];
@@ -195,7 +198,8 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
     return NULL;
   if (node->draft.loose && node->witnessed && draft_complete(explorer->space, &node->draft))
     explorer_tighten(explorer, node);
-  if (!explorer_wants(explorer, node->cover, length + 1))
+  if (!explorer_wants(explorer, node->cover, length + 1) ||
+      explorer_outdone(explorer, node, &extension))
     return NULL;
   inherit_moves(explorer, node, unchanged);
   explorer_apply_copies(explorer, node);

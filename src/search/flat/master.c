@@ -14,7 +14,7 @@
 
 #include "eval/coverage.h"
 
-enum { FIRST_HOT = 8, FIRST_SAMPLE = 512, QUICK_COVER_NODES = 500 };
+enum { FIRST_HOT = 8, FIRST_SAMPLE = 512, QUICK_COVER_NODES = 500, MOST_STALLS = 3 };
 static const int64_t MARGIN = UNIT / 8;
 
 /* A positive that is also a negative needs no search. */
@@ -55,6 +55,7 @@ void master_free(Master *master) {
   free(master->positives);
   free(master->negatives);
   VEC_FREE(master->pricing.hot);
+  VEC_FREE(master->pricing.rivals);
   vacuity_free(master->pricing.vacuity);
   rule_pool_free(&master->pool);
   pool_problem_free(&master->problem);
@@ -156,9 +157,37 @@ static void deepen(Master *master, long nodes) {
   master->last_nodes = nodes;
 }
 
+static Word working_cover(const Prices *prices, const Word *cover) {
+  Word working = 0;
+  for (size_t i = 0; i < prices->count; i++)
+    working |= (Word)bitset_has(cover, prices->positives[i]) << i;
+  return working;
+}
+
+/* Without slack, the prices already rule out whatever pooled rules can stand in for. */
+static void choose_rivals(Master *master) {
+  enum { MOST_RIVALS = 256, MOST_POSITIVES = 20000 };
+  Pricing *pricing = &master->pricing;
+  pricing->rivals.count = 0;
+  if (!pricing->exhaustive || master->pool.keeps_dominated ||
+      master->positives->count > MOST_POSITIVES)
+    return;
+  for (size_t n = 0; n < master->chosen.count + MIN(master->problem.columns.count, MOST_RIVALS);
+       n++) {
+    size_t index = n < master->chosen.count
+                       ? master->chosen.items[n]
+                       : master->problem.columns.items[n - master->chosen.count];
+    const PooledRule *pooled = &master->pool.rules.items[index];
+    VEC_PUSH(pricing->rivals,
+             (Rival){rule_size(&pooled->rule), working_cover(&pricing->prices, pooled->cover),
+                     pooled->cover});
+  }
+}
+
 /* Returns whether the pass showed that the pool holds a stand-in for every wanted rule. */
 static bool run_pass(Master *master, bool *improved) {
   double start = run_seconds(master->run);
+  choose_rivals(master);
   Pass pass = pricing_pass(&master->pricing);
   master->nodes += pass.nodes;
   unsigned outcomes = admit_proposals(master, &pass);
@@ -225,7 +254,9 @@ static void price_covered(Master *master) {
   if (!pruning_on(master->run, PRUNE_PRICES))
     prices->count = 0;
   int64_t shortfall = (size_to_beat(master) - 1) * UNIT - prices_of(prices, ~(Word)0);
-  master->pricing.exhaustive = master->settled && shortfall >= 0;
+  master->stalls = shortfall >= 0 && master->stalled_at == master->size ? master->stalls + 1 : 0;
+  master->stalled_at = master->size;
+  master->pricing.exhaustive = (master->settled || master->stalls >= MOST_STALLS) && shortfall >= 0;
   prices->slack = master->pricing.exhaustive ? shortfall + MARGIN : 0;
   master->priced = true;
   RUN_TIME(master->run, combine, start);
@@ -234,12 +265,8 @@ static void price_covered(Master *master) {
 /* The sum of the prices, once no pooled rule is overpaid. */
 static int64_t fair_total(const Master *master) {
   Prices prices = master->pricing.prices;
-  VEC_EACH (pooled, master->pool.rules) {
-    Word cover = 0;
-    for (size_t i = 0; i < prices.count; i++)
-      cover |= (Word)bitset_has(pooled->cover, prices.positives[i]) << i;
-    prices_lower(&prices, cover, rule_size(&pooled->rule));
-  }
+  VEC_EACH (pooled, master->pool.rules)
+    prices_lower(&prices, working_cover(&prices, pooled->cover), rule_size(&pooled->rule));
   return prices_of(&prices, ~(Word)0);
 }
 

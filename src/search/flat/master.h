@@ -10,10 +10,11 @@ typedef struct {
   Pricing pricing;
   RulePool pool;
   PoolProblem problem;
-  Word *hopeless; /* the positives that no consistent rule covers */
-  size_t turn;    /* which sample of the uncovered positives is next */
-  bool priced;    /* `pricing.prices` fit the pool as it is */
-  bool settled;   /* some pass of stage 2 found nothing */
+  Word *hopeless;              /* the positives that no consistent rule covers */
+  size_t turn;                 /* which sample of the uncovered positives is next */
+  bool priced;                 /* `pricing.prices` fit the pool as it is */
+  bool settled;                /* some pass of stage 2 found nothing */
+  unsigned stalls, stalled_at; /* passes in a row that left this size short of a proof */
   long last_nodes;
 
   Numbers chosen; /* the best program's rules, in the pool */

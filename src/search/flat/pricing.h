@@ -19,12 +19,20 @@ typedef struct {
   int64_t slack; /* a rule is wanted if size * UNIT < the prices it covers + slack */
 } Prices;
 
+/* A pooled rule, as the search sees it. */
+typedef struct {
+  unsigned size;
+  Word working;
+  const Word *cover;
+} Rival;
+
 typedef struct {
   const Space *space;
   size_t head;
   const Examples *positives, *negatives;
   Vacuity *vacuity;
   Prices prices;
+  VEC(Rival) rivals;
   unsigned longest; /* the most body literals to try */
   Numbers hot;      /* the negatives that have refuted rules; tried first, and added to */
   size_t sample;    /* a rule is proposed once it is consistent with this many negatives */

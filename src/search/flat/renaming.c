@@ -27,7 +27,7 @@ void node_index_moves(Explorer *explorer, Node *node) {
 }
 
 /* The ancestor's move for a literal of the descendant, if that is still open to the path. */
-static const Move *find_original(const Copy *copy, Literal literal) {
+static const Move *find_original(const Space *space, const Copy *copy, Literal literal) {
   uint8_t outside[MAX_ARITY], count = 0;
   for (uint8_t *arg = literal.args; arg < literal.args + literal.arity; arg++) {
     uint8_t original = *arg < FRESH ? copy->originals[*arg] : OUTSIDE, slot = 0;
@@ -37,6 +37,7 @@ static const Move *find_original(const Copy *copy, Literal literal) {
       outside[count++] = *arg;
     *arg = original == OUTSIDE ? FRESH + slot : original;
   }
+  literal_respell(space, &literal);
   const Node *node = copy->ancestor;
   for (size_t slot = literal_slot(node, &literal); node->lookup[slot];
        slot = (slot + 1) & node->lookup_mask)
@@ -47,13 +48,13 @@ static const Move *find_original(const Copy *copy, Literal literal) {
 
 /* A symmetric literal is a move in one direction only. */
 static const Move *original_move(const Space *space, const Copy *copy, Literal literal) {
-  const Move *move = find_original(copy, literal);
+  const Move *move = find_original(space, copy, literal);
   if (move || !space->roles.items[literal.predicate].pruning.symmetric)
     return move;
   uint8_t first = literal.args[0];
   literal.args[0] = literal.args[1];
   literal.args[1] = first;
-  return find_original(copy, literal);
+  return find_original(space, copy, literal);
 }
 
 typedef struct {
