@@ -52,16 +52,23 @@ static int rename_variable(Renaming *renaming, const char *name) {
 static void print_rule(const char *line, const char *end) {
   Renaming renaming = {0};
   for (const char *at = line; at < end; at += token_length(at)) {
-    bool padding = *at == ' ' && (at[-1] == ',' || !strncmp(at, " :- ", 4));
+    bool padding = *at == ' ' && (strchr(", \n", at[-1]) || !strncmp(at, " :-", 3));
     if (isupper((unsigned char)*at) || *at == '_')
       printf("V%d", rename_variable(&renaming, at));
+    else if (*at == '\n')
+      fputs(at[-1] == ',' ? "" : " ", stdout);
     else if (!padding)
       fwrite(at, 1, token_length(at), stdout);
   }
   putchar('\n');
 }
 
-static const char *line_end(const char *line) { return line + strcspn(line, "\n"); }
+/* An indented line continues the one before. */
+static const char *line_end(const char *line) {
+  const char *end = line + strcspn(line, "\n");
+  return end[0] && end[1] == ' ' ? line_end(end + 1) : end;
+}
+
 static const char *next_line(const char *line) {
   return line_end(line) + (*line_end(line) == '\n');
 }

@@ -70,15 +70,19 @@ static void least_rules(const Toy *toy, const Variant *variant, unsigned *sizes)
 }
 
 static Score naive_best(const Toy *toy, const Variant *variant) {
-  static unsigned rule[SUBSETS], program[SUBSETS];
+  static unsigned rule[SUBSETS], program[SUBSETS], sets[SUBSETS];
   least_rules(toy, variant, rule);
-  for (size_t set = 0; set < SUBSETS; set++)
+  size_t count = 0;
+  for (unsigned set = 0; set < SUBSETS; set++) {
     program[set] = set ? NO_SIZE : 0;
+    if (rule[set] < NO_SIZE)
+      sets[count++] = set;
+  }
   /* Going down, a set only improves larger ones, so a pass adds at most one rule. */
   for (unsigned pass = 0; pass < (variant->max_rules ? variant->max_rules : MOST_EXAMPLES); pass++)
     for (size_t set = SUBSETS; set--;)
-      for (size_t added = 0; program[set] < NO_SIZE && added < SUBSETS; added++)
-        program[set | added] = MIN(program[set | added], program[set] + rule[added]);
+      for (size_t i = 0; program[set] < NO_SIZE && i < count; i++)
+        program[set | sets[i]] = MIN(program[set | sets[i]], program[set] + rule[sets[i]]);
   unsigned positives = packed(toy->positives, toy->positives | toy->negatives);
   Score best = score_of(variant, 0, count_bits(positives), 0);
   for (unsigned set = 0; set < SUBSETS; set++) {
@@ -102,7 +106,11 @@ static bool finds(Task *task, const Variant *variant, Score wanted, int strategy
   Confusion counts = search.best.score;
   Score found =
       score_of(variant, program_size(&search.best.program), (double)counts.fn, (double)counts.fp);
-  bool right = search.status == OPTIMAL && !is_less(found, wanted) && !is_less(wanted, found);
+  bool right = search.status == OPTIMAL && !is_less(found, wanted) && !is_less(wanted, found) &&
+               search.lower_bound <= search.price;
+  VEC_EACH (tie, search.ties)
+    right &= !is_less(wanted, score_of(variant, program_size(&tie->program), (double)tie->score.fn,
+                                       (double)tie->score.fp));
   if (!right)
     print_error("%s, strategy %d, without pruning %#x: found %g %g %g; wanted %g %g %g\n",
                 variant->cost, strategy, off, found.terms[0], found.terms[1], found.terms[2],
@@ -112,7 +120,7 @@ static bool finds(Task *task, const Variant *variant, Score wanted, int strategy
 }
 
 /* Errors must be dear, or so few examples would never pay for a rule. */
-static Variant random_variant(Random *random, const Toy *toy) {
+static Variant random_cost(Random *random) {
   static const double WEIGHTS[] = {1, 1.5, 2.25, 4, 7};
   size_t cost = random_below(random, 2) ? 0 : random_below(random, COUNT_OF(COSTS));
   Variant variant = {COSTS[cost], .fn_weight = 1, 1};
@@ -120,6 +128,11 @@ static Variant random_variant(Random *random, const Toy *toy) {
     variant.fn_weight = WEIGHTS[1 + random_below(random, COUNT_OF(WEIGHTS) - 1)];
     variant.fp_weight = WEIGHTS[random_below(random, COUNT_OF(WEIGHTS))];
   }
+  return variant;
+}
+
+static Variant random_variant(Random *random, const Toy *toy) {
+  Variant variant = random_cost(random);
   variant.max_rules = random_below(random, 5) ? 0 : 1 + random_below(random, 2);
   variant.max_literals = random_below(random, 6) ? 0 : 2 + random_below(random, 6);
   if (!random_below(random, 5))
@@ -163,6 +176,7 @@ static void each_cost_matches_enumeration(void **state) {
     Run *run = variant_run(&variant);
     Task *task = toy_load(run, &files);
     task->quality = variant.quality;
+    run->options.all_opt = seed % 7 == 0;
     if (!finds(task, &variant, wanted, -1, 0) || !finds(task, &variant, wanted, SEARCH_EXACT, 0) ||
         !finds(task, &variant, wanted, SEARCH_EXACT, 1U << seed % PRUNING_RULES)) {
       toy_print(&files);
@@ -175,7 +189,62 @@ static void each_cost_matches_enumeration(void **state) {
   assert_true(trading > TASKS / 2 && joining > TASKS / 50);
 }
 
+enum { PROPERTIES = 5, PAIRS = PROPERTIES * (PROPERTIES + 1) / 2 };
+
+/* Tries every set of the rules with one or two properties. A word holds all 64 examples. */
+static Score best_of_pairs(const Variant *variant, const Word *holds, Word positives) {
+  static Word covered[1 << PAIRS];
+  static unsigned size[1 << PAIRS];
+  Score best = score_of(variant, 0, count_bits(positives), 0);
+  for (size_t a = 0, sets = 1; a < PROPERTIES; a++)
+    for (size_t b = a; b < PROPERTIES; b++, sets *= 2)
+      for (size_t set = 0; set < sets; set++) {
+        Word rows = covered[sets + set] = covered[set] | (holds[a] & holds[b]);
+        size[sets + set] = size[set] + 2 + (a != b);
+        Score score = score_of(variant, size[sets + set], count_bits(positives & ~rows),
+                               count_bits(rows & ~positives));
+        best = is_less(score, best) ? score : best;
+      }
+  return best;
+}
+
+static ToyFiles property_files(const Word *holds, Word positives) {
+  ToyFiles files = {0};
+  text_add(&files.bias, "head_pred(f,1). max_vars(1). max_body(2).\n");
+  for (int property = 0; property < PROPERTIES; property++) {
+    text_printf(&files.bias, "body_pred(p%d,1).\n", property);
+    EACH_BIT (example, holds[property])
+      text_printf(&files.background, "p%d(%d).\n", property, (int)example);
+  }
+  for (int example = 0; example < WORD_BITS; example++)
+    text_printf(&files.examples, "%s(f(%d)).\n", positives >> example & 1 ? "pos" : "neg", example);
+  return files;
+}
+
+/* With this many examples, rules share their errors, which is what the lower bound relies on. */
+static void selection_matches_enumeration(void **state) {
+  (void)state;
+  for (uint64_t seed = 0; seed < TASKS / 2; seed++) {
+    Random random = {seed};
+    Word holds[PROPERTIES];
+    for (size_t i = 0; i < PROPERTIES; i++)
+      holds[i] = random_next(&random);
+    Word positives = (holds[0] & holds[1]) | (holds[2] & holds[3]), flipped = random_next(&random);
+    positives ^= flipped & random_next(&random);
+    Variant variant = random_cost(&random);
+    ToyFiles files = property_files(holds, positives);
+    Run *run = variant_run(&variant);
+    Task *task = toy_load(run, &files);
+    if (!finds(task, &variant, best_of_pairs(&variant, holds, positives), SEARCH_EXACT, 0))
+      fail_msg("seed %lu", seed);
+    task_free(task);
+    run_free(run);
+    toy_files_free(&files);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(each_cost_matches_enumeration)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(each_cost_matches_enumeration),
+                                     cmocka_unit_test(selection_matches_enumeration)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

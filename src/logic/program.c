@@ -18,12 +18,21 @@ bool program_defines(const Program *program, const Terms *terms, Term name, size
   return false;
 }
 
-void write_program_clause(Text *text, const Terms *terms, const ProgramClause *clause) {
+/* With `may_break`, a long clause of independent parts gets a line for each. */
+static void write_goals(Text *text, const Terms *terms, const ProgramClause *clause,
+                        bool may_break) {
+  enum { LONG_CLAUSE = 9 };
   Numbers goals = {0};
   for (Term rest = clause->goals; rest != terms->nil; rest = term_args(terms, rest)[1])
     VEC_PUSH(goals, term_args(terms, rest)[0]);
-  write_clause(text, terms, clause->head, goals.items, goals.count);
+  bool breaks =
+      may_break && clause->size >= LONG_CLAUSE && term_is(terms, VEC_LAST(goals), "once", 1);
+  write_spaced_clause(text, terms, clause->head, goals.items, goals.count, breaks ? "\n    " : " ");
   VEC_FREE(goals);
+}
+
+void write_program_clause(Text *text, const Terms *terms, const ProgramClause *clause) {
+  write_goals(text, terms, clause, false);
 }
 
 static void write_directive(Text *text, const Terms *terms, const Directive *directive) {
@@ -51,7 +60,7 @@ void write_program(Text *text, const Terms *terms, const Program *program) {
     for (size_t i = first; i < program->clauses.count; i++) {
       const ProgramClause *clause = &program->clauses.items[i];
       if (!written[i] && is_for(terms, clause, term_name(terms, head), term_arity(terms, head))) {
-        write_program_clause(text, terms, clause);
+        write_goals(text, terms, clause, true);
         text_add(text, "\n");
         written[i] = true;
       }

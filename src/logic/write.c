@@ -205,14 +205,16 @@ static void count_uses(Writer *writer, Term term) {
   }
 }
 
-void write_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count) {
+void write_spaced_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count,
+                         const char *space) {
   Writer writer = {.text = text, .terms = terms};
   count_uses(&writer, head);
   for (size_t i = 0; i < count; i++)
     count_uses(&writer, goals[i]);
   write_operand(&writer, head, ARGUMENT_PRIORITY);
   for (size_t i = 0; i < count; i++) {
-    text_add(text, i ? ", " : " :- ");
+    text_add(text, i ? "," : " :-");
+    text_add(text, space);
     write_operand(&writer, goals[i], ARGUMENT_PRIORITY);
   }
   text_add(text, ".");

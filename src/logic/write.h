@@ -12,8 +12,14 @@ void write_variable(Text *text, size_t number);
 void write_term(Text *text, const Terms *terms, Term term);
 /* `names` is a list of Name = Variable, as the reader gives it; other variables are _. */
 void write_named_term(Text *text, const Terms *terms, Term term, Term names);
-/* A clause and its full stop, with comparisons and arithmetic infix, and _ for singletons. */
-void write_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count);
+/* A clause and its full stop, with comparisons and arithmetic infix, and _ for singletons. `space`
+ * goes before each goal. */
+void write_spaced_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count,
+                         const char *space);
+static inline void write_clause(Text *text, const Terms *terms, Term head, const Term *goals,
+                                size_t count) {
+  write_spaced_clause(text, terms, head, goals, count, " ");
+}
 /* Each part into its own text. Parts in reading order get the names that write_clause() gives. */
 void write_clause_parts(Text *texts, const Terms *terms, Term head, Term body, const Term *parts,
                         size_t count);

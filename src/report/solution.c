@@ -38,7 +38,9 @@ static void write_status(Text *text, const Search *search) {
   if (fits)
     return;
   double cost = search_shown_cost(search), bound = search_shown_bound(search);
-  text_printf(text, "%% cost %.10g (%s)", cost, cost_name(search->cost.kind));
+  const char *name = cost_name(search->cost.kind);
+  text_printf(text, "%% cost %.10g (%s%s)", cost, strchr(name, ',') ? "the first term of " : "",
+              name);
   if (!proved)
     text_printf(text, ", lower bound %.10g, gap %.10g", bound, cost - bound);
   text_add(text, "\n");
