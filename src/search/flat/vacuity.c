@@ -29,7 +29,8 @@ static bool holds_on_all(const Space *space, const Draft *empty, const Move *mov
   step_compile(space->database, &literal, rule_head_vars(&empty->rule), &step);
   Term values[MAX_VARS];
   VEC_EACH (example, *examples)
-    if (step_extend(space->database, &step, bind_example(example, empty->rule.head.arity, values)) != YES)
+    if (step_extend(space->database, &step,
+                    bind_example(example, empty->rule.head.arity, values)) != YES)
       return false;
   return true;
 }
@@ -44,14 +45,16 @@ static void choose_fillers(Vacuity *vacuity, size_t head, const Examples *positi
   draft_start(space, head, &empty);
   VEC_EACH (move, space_opening(space, &empty)->moves) {
     if (count_bits(move->uses) != 1 || !is_over_facts(space, &move->literal) ||
-        database_predicate(space->database, &move->literal)->base || !move_available(space, &empty, move))
+        database_predicate(space->database, &move->literal)->base ||
+        !move_available(space, &empty, move))
       continue;
     const Move **filler = &vacuity->fillers[lowest_bit(move->uses)];
     draft_extend(space, &empty, move, &alone);
     bool harmless = !memcmp(alone.types, empty.types, empty.rule.variables * sizeof(Term));
     for (size_t v = empty.rule.variables; v < alone.rule.variables; v++)
       harmless &= constraints_survive_merging(space->task->constraints, alone.types[v]);
-    if (harmless && (!*filler || move->fresh < (*filler)->fresh) && holds_on_all(space, &empty, move, positives))
+    if (harmless && (!*filler || move->fresh < (*filler)->fresh) &&
+        holds_on_all(space, &empty, move, positives))
       *filler = move;
   }
 }
@@ -65,8 +68,9 @@ Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
   Vacuity *vacuity = allocate_zeroed(1, sizeof *vacuity + users * sizeof *vacuity->verdicts);
   uint32_t arity = task->signatures.items[head].arity;
   *vacuity = (Vacuity){space, {.arity = arity}, .users = users};
-  vacuity->head = (Predicate){.signature = {.arity = arity, .facts = &vacuity->examples},
-                              .indexes = allocate_zeroed(BIT(arity), sizeof *vacuity->head.indexes)};
+  vacuity->head =
+      (Predicate){.signature = {.arity = arity, .facts = &vacuity->examples},
+                  .indexes = allocate_zeroed(BIT(arity), sizeof *vacuity->head.indexes)};
   VEC_EACH (example, *negatives)
     fact_table_add(&vacuity->examples, example->args);
   /* A group might keep a call of Prolog from throwing on a positive. */
@@ -105,7 +109,8 @@ typedef struct {
   size_t rows;
 } Source;
 
-static Source source_of(Database *database, Predicate *predicate, const Literal *literal, VarSet vars) {
+static Source source_of(Database *database, Predicate *predicate, const Literal *literal,
+                        VarSet vars) {
   return (Source){literal, index_of(database, predicate, literal_mode(literal, vars)),
                   predicate->signature.facts->count};
 }
@@ -132,7 +137,8 @@ static bool always_holds(Trial *trial, const Source *sources, size_t count) {
   return true;
 }
 
-static bool try_every_case(const Inspection *inspection, const Literal *anchor, Word group, VarSet outer) {
+static bool try_every_case(const Inspection *inspection, const Literal *anchor, Word group,
+                           VarSet outer) {
   Database *database = inspection->solver->database;
   Rule rule = inspection->draft->rule;
   rule.guard = 0;
@@ -140,7 +146,8 @@ static bool try_every_case(const Inspection *inspection, const Literal *anchor, 
   trial.solver = inspection->solver;
   trial.cases_left = MOST_CASES;
   VarSet anchored = anchor ? outer & literal_vars(anchor) : 0;
-  Source sources[2] = {source_of(database, &inspection->vacuity->head, &rule.head, outer & ~anchored)};
+  Source sources[2] = {
+      source_of(database, &inspection->vacuity->head, &rule.head, outer & ~anchored)};
   if (anchor)
     sources[1] = source_of(database, database_predicate(database, anchor), anchor, anchored);
   return plan_fastest(database, &rule, (uint32_t)group, outer, &trial.plan) &&
@@ -155,7 +162,8 @@ static void renumber(Literal *literal, size_t kept, uint8_t *numbers, uint8_t *n
       *arg = numbers[*arg] = numbers[*arg] ? numbers[*arg] : ++*next;
 }
 
-static bool is_vacuous(const Inspection *inspection, const Literal *anchor, Word group, VarSet outer) {
+static bool is_vacuous(const Inspection *inspection, const Literal *anchor, Word group,
+                       VarSet outer) {
   const Rule *rule = &inspection->draft->rule;
   Question question = {0};
   uint8_t numbers[MAX_VARS] = {0}, next = rule->head.arity;
@@ -188,13 +196,17 @@ static bool can_do_without(const Inspection *inspection, Word group, VarSet inne
   EACH_BIT (i, rest)
     used |= inspection->vars[i];
   unsigned added = 0;
-  EACH_BIT (variable, space_opening(space, draft)->required & draft->used & ~used) {
+  /* A later literal may count on an output being bound, even where it need not be mentioned. */
+  VarSet wanted =
+      space_opening(space, draft)->required | (rule_head_vars(rule) & ~rule_inputs(space, rule));
+  EACH_BIT (variable, wanted & draft->used & ~used) {
     const Move *filler = inspection->vacuity->fillers[variable];
     if (!filler || rule->guard)
       return false;
     added += filler->fresh;
     filled |= 1U << variable;
-    if (count_bits(group) == 1 && filler->literal.predicate == rule->body[lowest_bit(group)].predicate)
+    if (count_bits(group) == 1 &&
+        filler->literal.predicate == rule->body[lowest_bit(group)].predicate)
       return false;
   }
   if (added > count_bits(inner) || (!rest && !filled && !inner) ||
@@ -239,7 +251,8 @@ static bool inspect_anchor(const Inspection *inspection, size_t place) {
     VarSet inner = vars & ~cut;
     if ((group & ~inspection->over_facts) || count_bits(group) > LONGEST_GROUP ||
         (anchor && !(vars & anchored)) || implied_by_a_debt(debts, inner) ||
-        !can_do_without(inspection, group, inner) || !is_vacuous(inspection, anchor, group, vars & cut))
+        !can_do_without(inspection, group, inner) ||
+        !is_vacuous(inspection, anchor, group, vars & cut))
       continue;
     if (!inner)
       return false;
@@ -249,7 +262,8 @@ static bool inspect_anchor(const Inspection *inspection, size_t place) {
   return true;
 }
 
-bool vacuity_debts(Vacuity *vacuity, size_t user, Solver *solver, const Draft *draft, Debts *debts) {
+bool vacuity_debts(Vacuity *vacuity, size_t user, Solver *solver, const Draft *draft,
+                   Debts *debts) {
   debts->count = 0;
   if (!vacuity || draft->numerical)
     return true;
