@@ -146,6 +146,13 @@ class Numbers(Learning):
         self.assertEqual(self.last["size"], 7)
         self.assertIn("f(A,0) :- empty(A).", self.last["program"])
 
+    def test_a_noisy_threshold_among_many_values(self):
+        labels = {n: (n > 617) != (n % 50 == 0) for n in range(1000)}
+        task = self.task("head_pred(f,1). numerical_pred(geq,2).", "", examples(
+            [n for n in labels if labels[n]], [n for n in labels if not labels[n]]))
+        report = self.report("learn", task, "--noisy")
+        self.assertEqual((rules(report), report["status"]), (["f(A) :- A >= 617.5."], "heuristic"))
+
     def test_no_comparison_throws(self):
         bias = "head_pred(f,1). body_pred(age,2). body_pred(known,1).\n" + THRESHOLDS
         bk = "age(a,30). age(b,40). age(c,10). age(d,missing). known(a). known(b). known(c)."

@@ -1,4 +1,4 @@
-/* The candidates for multipliers, and for thresholds that are not loose. */
+/* The candidates for multipliers. */
 #include "eval/threshold.h"
 #include "space/slopes.h"
 #include "space/survey.h"
@@ -8,8 +8,6 @@
 #include <stdio.h>
 
 enum {
-  MOST_CUTS = 128,
-  SAMPLED_CUTS = 48,
   MOST_INTEGERS = 400,
   RATIO_EXAMPLES = 48,
   RATIO_VALUES = 24,
@@ -156,64 +154,4 @@ void derive_numbers(Database *database) {
     else if (base->signature.numerical)
       derive_numerical(database, base, NO_TERM);
   }
-}
-
-/* One level for each gap between neighbouring values, and one that admits them all. */
-static Reals levels_in_gaps(const Terms *terms, const Predicate *threshold, const Numbers *values) {
-  Reals levels = {0};
-  double below = -INFINITY, number;
-  bool rises = threshold->signature.numerical == NUMERICAL_GEQ;
-  for (size_t i = 0; i < values->count; i++) {
-    Term value = values->items[rises ? i : values->count - 1 - i];
-    if (!term_to_number(terms, value, &number) || !isfinite(number))
-      continue;
-    double admitting = level_admitting(terms, threshold, value);
-    if (admitting > below)
-      VEC_PUSH(levels, level_between(terms, threshold, below, admitting));
-    below = isinf(admitting) ? below : threshold_level(threshold, number);
-  }
-  return levels;
-}
-
-static Cuts choose_cuts(Database *database, const Survey *survey, const Predicate *threshold) {
-  Numbers values = survey_values(survey, threshold->signature.types[0]);
-  Reals levels = levels_in_gaps(database->terms, threshold, &values);
-  size_t count = levels.count <= MOST_CUTS ? levels.count : SAMPLED_CUTS;
-  double *cuts = arena_allocate(&database->arena, count, sizeof *cuts);
-  for (size_t i = 0; i < count; i++)
-    cuts[i] = threshold_level(threshold, levels.items[i * levels.count / count]) + 0.0;
-  bool computes = false;
-  VEC_EACH (signature, database->task->signatures)
-    computes |= signature->numerical == NUMERICAL_ADD;
-  if (count < levels.count || survey->cut_short || computes)
-    database->vocabulary->omission = "only a sample of the thresholds was tried";
-  VEC_FREE(levels);
-  VEC_FREE(values);
-  return (Cuts){cuts, count};
-}
-
-/* If not, the examples and the facts hold every value of the type. */
-static bool prolog_returns(const Task *task, Term type) {
-  VEC_EACH (signature, task->signatures)
-    EACH_BIT (i, low_bits(signature->arity) & ~signature->inputs)
-      if (is_background(signature) && !signature->facts && types_agree(signature->types[i], type))
-        return true;
-  return false;
-}
-
-Cuts vocabulary_cuts(Database *database, const Predicate *threshold) {
-  Vocabulary *vocabulary = database->vocabulary;
-  if (!vocabulary->cuts) {
-    const Task *task = database->task;
-    bool computed = false;
-    VEC_EACH (signature, task->signatures)
-      computed |= signature->numerical && prolog_returns(task, signature->types[0]);
-    Survey survey = survey_new(database, computed ? SIZE_MAX : 0);
-    vocabulary->cuts = arena_allocate(&database->arena, task->signatures.count, sizeof(Cuts));
-    VEC_EACH (predicate, database->predicates)
-      if (is_threshold(*predicate))
-        vocabulary->cuts[(*predicate)->base->id] = choose_cuts(database, &survey, *predicate);
-    survey_free(&survey);
-  }
-  return vocabulary->cuts[threshold->base->id];
 }

@@ -4,23 +4,14 @@
 #include "space/slopes.h"
 
 #include "eval/threshold.h"
-#include "space/survey.h"
 
 #include <math.h>
 
 enum {
-  MOST_COLUMNS = 12,
-  MOST_POINTS = 20000, /* of each class */
   CUTS_PER_SIDE = 3,
   LEAST_PERCENT = 10, /* of its class, that a line must cut off */
   MOST_SLOPES = 24
 };
-
-/* A value for each example taken, or NAN. */
-typedef struct {
-  double *values;
-  bool multiplied; /* its type allows that */
-} Column;
 
 typedef struct {
   double x, y;
@@ -34,54 +25,9 @@ typedef struct {
 typedef struct {
   Database *database;
   const Signature *multiplication;
-  VEC(const Term *) examples; /* the positives come first */
-  size_t positives;
-  VEC(Column) columns;
+  Attributes attributes;
   VEC(Slope) slopes;
 } Fitting;
-
-static Term only_answer(Database *database, Predicate *predicate, size_t input, Term value,
-                        size_t output) {
-  Term args[MAX_ARITY];
-  for (size_t i = 0; i < predicate->signature.arity; i++)
-    args[i] = i == input ? value : database->variables[i - (i > input)];
-  Answers answers = database_call(database, predicate, args);
-  return answers.count == 1 ? answers.rows[output] : NO_TERM;
-}
-
-/* Without a predicate, the column is the head's argument itself. */
-static void add_column(Fitting *fitting, size_t argument, Predicate *predicate, size_t input,
-                       size_t output, Term type) {
-  const Term *types = fitting->multiplication->types;
-  if (fitting->columns.count == MOST_COLUMNS ||
-      (!types_agree(type, types[0]) && !types_agree(type, types[2])))
-    return;
-  double *values = NEW(double, fitting->examples.count);
-  size_t missing = 0, tolerated = fitting->examples.count / 2;
-  for (size_t i = 0; i < fitting->examples.count && missing <= tolerated; i++) {
-    Term value = fitting->examples.items[i][argument];
-    value = predicate ? only_answer(fitting->database, predicate, input, value, output) : value;
-    if (!value || !term_to_number(fitting->database->terms, value, &values[i]))
-      values[i] = NAN, missing++;
-  }
-  if (missing <= tolerated)
-    VEC_PUSH(fitting->columns, (Column){values, types_agree(type, types[0])});
-  else
-    free(values);
-}
-
-static void add_columns(Fitting *fitting, size_t argument, Term type) {
-  Database *database = fitting->database;
-  add_column(fitting, argument, NULL, 0, 0, type);
-  for (size_t id = 0; id < database->task->signatures.count; id++) {
-    Predicate *predicate = database->predicates.items[id];
-    const Signature *signature = &predicate->signature;
-    for (size_t input = 0; is_background(signature) && input < signature->arity; input++)
-      if (types_agree(type, signature->types[input]) && is_callable(predicate, 1U << input))
-        EACH_BIT (output, low_bits(signature->arity) & ~BIT(input))
-          add_column(fitting, argument, predicate, input, output, signature->types[output]);
-  }
-}
 
 static int by_x(const void *a, const void *b) {
   const Point *p = a, *q = b;
@@ -160,37 +106,26 @@ static void fit_pair(Fitting *fitting, const double *x, const double *y) {
   for (int way = 0; way < 4 && !run_stopped(fitting->database->task->run); way++) {
     Points classes[2] = {0};
     double sign = way & 2 ? -1 : 1;
-    for (size_t i = 0; i < fitting->examples.count; i++)
+    for (size_t i = 0; i < fitting->attributes.examples.count; i++)
       if (isfinite(x[i]) && isfinite(y[i]))
-        VEC_PUSH(classes[i < fitting->positives], (Point){sign * x[i], sign * y[i]});
+        VEC_PUSH(classes[i < fitting->attributes.positives], (Point){sign * x[i], sign * y[i]});
     cut_off(fitting, &classes[way & 1], &classes[!(way & 1)]);
     VEC_FREE(classes[0]);
     VEC_FREE(classes[1]);
   }
 }
 
-static void take_examples(Fitting *fitting, const Examples *examples) {
-  for (size_t i = 0, count = MIN(examples->count, MOST_POINTS); i < count; i++)
-    VEC_PUSH(fitting->examples, examples->items[i * examples->count / count].args);
-}
-
 static void fit_target(Fitting *fitting, const Target *target) {
-  const Signature *head = &fitting->database->task->signatures.items[target->signature];
-  take_examples(fitting, &target->positives);
-  fitting->positives = fitting->examples.count;
-  take_examples(fitting, &target->negatives);
-  for (size_t argument = 0; argument < head->arity; argument++)
-    add_columns(fitting, argument, head->types[argument]);
+  const Signature *multiplication = fitting->multiplication;
+  const Term *types = multiplication->types;
+  fitting->attributes = attributes_new(fitting->database, target, types[0], types[2]);
   /* Exchanging the two inverts the multiplier, which matters only if that may be out of bounds. */
-  VEC_EACH (x, fitting->columns)
-    VEC_EACH (y, fitting->columns)
-      if (x->multiplied && x != y &&
-          (x < y || !y->multiplied || fitting->multiplication->bounds.given))
+  VEC_EACH (x, fitting->attributes.columns)
+    VEC_EACH (y, fitting->attributes.columns)
+      if (types_agree(x->type, types[0]) && x != y &&
+          (x < y || !types_agree(y->type, types[0]) || multiplication->bounds.given))
         fit_pair(fitting, x->values, y->values);
-  VEC_EACH (column, fitting->columns)
-    free(column->values);
-  VEC_FREE(fitting->columns);
-  VEC_FREE(fitting->examples);
+  attributes_free(&fitting->attributes);
 }
 
 static int largest_share_first(const void *a, const void *b) {

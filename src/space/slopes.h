@@ -2,12 +2,10 @@
 #ifndef LAKATOS_SPACE_SLOPES_H
 #define LAKATOS_SPACE_SLOPES_H
 
-#include "eval/database.h"
-
-typedef VEC(double) Reals;
+#include "space/attributes.h"
 
 /* Numbers c, the best first, for which a threshold on X * c + Y cuts many examples of one class off
- * from all of the other. X and Y are a head's arguments, or values that one call gives for them. */
+ * from all of the other. X and Y are attributes. */
 Reals fit_slopes(Database *database, const Signature *multiplication);
 
 #endif
