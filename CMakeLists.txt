@@ -80,6 +80,10 @@ file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
 add_executable(lakatos ${CLI_SOURCES})
 target_link_libraries(lakatos PRIVATE lakatos_core)
 
+add_executable(bench_calls EXCLUDE_FROM_ALL bench/calls.c)
+target_include_directories(bench_calls PRIVATE include)
+target_link_libraries(bench_calls PRIVATE lakatos_shared)
+
 include(packaging/install.cmake)
 include(packaging/wheel.cmake)
 include(packaging/deb.cmake)

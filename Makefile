@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 TEST_BUILD = build/$(if $(SANITIZE),sanitized,test)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo install package wheel test test-threads test-packages docs lint format clean
+.PHONY: all demo install package wheel test test-threads test-packages bench docs lint format clean
 
 all:
 	@test -f build/Makefile || cmake -S . -B build
@@ -28,7 +28,7 @@ wheel: all
 	python3 -m pip wheel --quiet --no-deps --config-settings build-dir=build -w build/packages .
 
 test:
-	@scripts/install-packages build test
+	@scripts/install-packages build test bench
 	@cmake -S . -B $(TEST_BUILD) -DLAKATOS_TESTS=ON -DLAKATOS_WERROR=ON \
 	  -DLAKATOS_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g"
 	@cmake --build $(TEST_BUILD) -j $(JOBS)
@@ -45,6 +45,13 @@ test-packages:
 	@$(MAKE) package
 	@$(MAKE) wheel
 	scripts/test-packages build/packages
+
+# `make bench BENCH="--markdown 'learn/*'"` passes arguments; BENCH=--help lists them.
+bench:
+	@scripts/install-packages build bench
+	@$(MAKE) all
+	@cmake --build build --target bench_calls
+	python3 -m bench $(BENCH)
 
 # Rewrites the reference in docs/commands.md from the tables of commands and options.
 docs: all

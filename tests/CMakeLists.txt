@@ -5,6 +5,7 @@ file(GLOB SUPPORT CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${SUPPORT})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC lakatos_core PkgConfig::CMOCKA)
+set_target_properties(bench_calls PROPERTIES EXCLUDE_FROM_ALL OFF)
 
 # Prolog engines abort at thread exit when the sanitizer owns the signal stack.
 set(TEST_ENVIRONMENT

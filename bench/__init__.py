@@ -1,0 +1,1 @@
+"""Benchmarks on generated inputs. `python3 -m bench --help` says how to run them."""
