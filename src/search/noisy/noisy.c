@@ -7,7 +7,7 @@
 enum {
   MOST_MEGABYTES = 700,   /* of parts and pooled rules; then the heuristic starts afresh */
   IDLE_ROUNDS = 300,      /* after which a search that is only heuristic ends */
-  SHORT_PROOF = 200000000 /* steps; a proof that takes longer rarely ends, so it gets less */
+  SHORT_PROOF = 100000000 /* steps; a proof that takes longer rarely ends, so it gets less */
 };
 
 struct NoisySearch {
@@ -64,8 +64,10 @@ static bool heuristic_is_due(const NoisySearch *noisy) {
     return !is_proving(noisy);
   if (noisy->guessed <= 2 * noisy->guessed_at_best)
     return noisy->guessed <= noisy->proved;
-  bool hopeful = noisy->proved < SHORT_PROOF || proof_has_all_parts(noisy->proof);
-  return noisy->guessed * (hopeful ? 3 : 1) <= noisy->proved;
+  if (noisy->proved > SHORT_PROOF && !proof_is_promising(noisy->proof))
+    return noisy->guessed <= 2 * noisy->proved;
+  bool stalled = noisy->guessed > SHORT_PROOF / 4 + 4 * noisy->guessed_at_best;
+  return noisy->guessed * (stalled ? 8 : 2) <= noisy->proved;
 }
 
 static long guess(NoisySearch *noisy) {

@@ -1,5 +1,6 @@
-/* A refinement adds one literal. If that one cannot run yet, or holds on every binding, it says
- * nothing by itself, so the refinement adds a second that binds its input or reads its output. */
+/* A refinement adds one literal. If that one holds on every binding, it says nothing by itself, so
+ * the refinement goes on to one that reads its output. If a literal cannot run yet, it goes on to
+ * one that binds its input. */
 #include "search/noisy/nursery.h"
 
 #include "base/hash.h"
@@ -8,7 +9,7 @@
 #include "search/noisy/sprout.h"
 
 /* A part that takes more steps than this for each example is left to the exact search. */
-enum { ALLOWANCE = 1000, STEPS_PER_MOVE = 4 };
+enum { ALLOWANCE = 1000, STEPS_PER_MOVE = 4, LONGEST_STEP = 3 };
 /* The steps that one part gets at a time, and the share of all steps so far that it gets besides.
  */
 enum { FIRST_SITTING = 300000, SITTING_SHARE = 64 };
@@ -18,7 +19,7 @@ KHASH_MAP_INIT_INT64(broods, Brood)
 typedef struct {
   Probe first, second; /* for the part, and for the part with an idle literal */
   SpaceScratch scratch;
-  Moves moves, spare;
+  Moves moves[LONGEST_STEP]; /* of the part, and after each further literal */
 } Gardener;
 
 typedef struct {
@@ -59,8 +60,8 @@ void nursery_free(Nursery *nursery) {
     probe_free(&gardener->first);
     probe_free(&gardener->second);
     space_scratch_free(&gardener->scratch);
-    VEC_FREE(gardener->moves);
-    VEC_FREE(gardener->spare);
+    for (size_t depth = 0; depth < LONGEST_STEP; depth++)
+      VEC_FREE(gardener->moves[depth]);
   }
   kh_destroy(broods, nursery->broods);
   VEC_FREE(nursery->beds);
@@ -73,12 +74,13 @@ const Body *nursery_root(const Nursery *nursery, size_t subject) {
   return &nursery->roots[subject];
 }
 
-static void follow(const Sample *sample, Gardener *gardener, const Sprout *parent,
-                   const Sprout *child) {
-  gardener->spare.count = 0;
-  sprout_follow(sample, &gardener->scratch, parent, child, gardener->moves.items,
-                gardener->moves.count, &gardener->spare);
-  gardener->first.part.steps += STEPS_PER_MOVE * (long)gardener->spare.count;
+static void follow(Gardener *gardener, size_t depth, const Sprout *parent, const Sprout *child) {
+  const Moves *moves = &gardener->moves[depth];
+  Moves *followers = &gardener->moves[depth + 1];
+  followers->count = 0;
+  sprout_follow(gardener->first.part.sample, &gardener->scratch, parent, child, moves->items,
+                moves->count, followers);
+  gardener->first.part.steps += STEPS_PER_MOVE * (long)followers->count;
 }
 
 /* Grows the part again, to learn its moves. */
@@ -86,59 +88,72 @@ static Sprout regrow(const Sample *sample, Gardener *gardener, const Body *part)
   Sprout sprout, longer;
   sprout_start(sample, part->traits.subject, &sprout);
   const Moves *opening = &space_opening(sample->space, &sprout.draft)->moves;
-  gardener->moves.count = 0;
-  VEC_APPEND(gardener->moves, opening->items, opening->count);
+  gardener->moves->count = 0;
+  VEC_APPEND(gardener->moves[0], opening->items, opening->count);
   for (size_t i = 0; i < part->traits.length; i++, sprout = longer) {
     Move move = literal_move(&sprout.draft, part->literals[i]);
     sprout_extend(sample, &sprout, &move, &longer);
-    follow(sample, gardener, &sprout, &longer);
-    Moves followers = gardener->spare;
-    gardener->spare = gardener->moves;
-    gardener->moves = followers;
+    follow(gardener, 0, &sprout, &longer);
+    Moves followers = gardener->moves[1];
+    gardener->moves[1] = gardener->moves[0];
+    gardener->moves[0] = followers;
   }
   return sprout;
 }
 
-static Measure try_sprout(Probe *probe, Bed *bed, const Sprout *sprout) {
-  const Sample *sample = probe->part.sample;
+/* A refinement under way. */
+typedef struct {
+  Gardener *gardener;
+  Bed *bed;
+  Probe *probe; /* loaded with the sprout's settled literals, or with fewer */
+  size_t depth;
+} Shoot;
+
+static Measure try_sprout(Shoot shoot, const Sprout *sprout) {
+  const Sample *sample = shoot.probe->part.sample;
   const Rule *rule = &sprout->draft.rule;
   size_t support = quest_support(sample, &(Quest){.ceiling = NO_PRICE}, rule_size(rule) - 1);
-  Tally tally = bed->part->tally;
-  Measure measure = tally.tp < support ? TOO_RARE : probe_test(probe, rule, support, &tally);
-  if (measure == MEASURED && sprout->ready && sprout_is_part(sample, sprout)) {
-    Body part = sprout_body(sample, sprout, probe->cover, tally);
+  Tally tally = shoot.bed->part->tally;
+  Measure measure = tally.tp < support ? TOO_RARE : probe_test(shoot.probe, rule, support, &tally);
+  bool opens = shoot.depth && rule->variables > shoot.probe->part.width;
+  if ((measure == MEASURED || (measure == TOTAL && opens)) && sprout->ready &&
+      sprout_is_part(sample, sprout)) {
+    Body part = sprout_body(sample, sprout, shoot.probe->cover, tally);
     part.identity = rule_identity(rule);
-    finds_add(sample, &bed->finds, &part);
+    finds_add(sample, &shoot.bed->finds, &part);
   }
   return measure;
 }
 
-static void look_ahead(Gardener *gardener, Bed *bed, const Sprout *parent, const Sprout *child) {
-  const Sample *sample = gardener->first.part.sample;
+static void try_move(Shoot shoot, const Sprout *sprout, const Move *move);
+
+static void look_ahead(Shoot shoot, const Sprout *parent, const Sprout *child) {
+  const Sample *sample = shoot.probe->part.sample;
   const Rule *rule = &child->draft.rule;
   if (rule->length >= sample->subjects.items[child->subject].max_body)
     return;
-  Probe *probe = child->settled == rule->length ? &gardener->second : &gardener->first;
-  if (probe == &gardener->second)
-    bindings_load(&probe->part, child->subject, rule, rule->length, bed->part->cover);
-  follow(sample, gardener, parent, child);
-  VEC_EACH (move, gardener->spare)
-    if (sprout_accepts(sample, child, move) && !run_stopped(sample->run)) {
-      Sprout grandchild;
-      sprout_extend(sample, child, move, &grandchild);
-      if (grandchild.ready)
-        try_sprout(probe, bed, &grandchild);
-    }
+  if (!shoot.depth && child->settled == rule->length) {
+    shoot.probe = &shoot.gardener->second;
+    bindings_load(&shoot.probe->part, child->subject, rule, rule->length, shoot.bed->part->cover);
+  }
+  follow(shoot.gardener, shoot.depth++, parent, child);
+  VEC_EACH (move, shoot.gardener->moves[shoot.depth])
+    try_move(shoot, child, move);
 }
 
-static void try_move(Gardener *gardener, Bed *bed, const Sprout *sprout, const Move *move) {
+static void try_move(Shoot shoot, const Sprout *sprout, const Move *move) {
+  const Sample *sample = shoot.probe->part.sample;
+  if (!sprout_accepts(sample, sprout, move) || run_stopped(sample->run))
+    return;
   Sprout child;
-  sprout_extend(gardener->first.part.sample, sprout, move, &child);
-  Measure measure = child.testable ? try_sprout(&gardener->first, bed, &child) : MEASURED;
-  if (measure == TOTAL && child.ready)
+  sprout_extend(sample, sprout, move, &child);
+  if (!child.ready && !sprout->ready)
+    return;
+  Measure measure = child.testable ? try_sprout(shoot, &child) : MEASURED;
+  if (measure == TOTAL && child.ready && !shoot.depth)
     child.owed = child.draft.used & ~sprout->draft.used;
-  if (child.owed && measure != TOO_RARE)
-    look_ahead(gardener, bed, sprout, &child);
+  if (child.owed && measure != TOO_RARE && (!shoot.depth || !child.ready))
+    look_ahead(shoot, sprout, &child);
 }
 
 static void refine_part(void *data, size_t index, size_t worker) {
@@ -152,13 +167,12 @@ static void refine_part(void *data, size_t index, size_t worker) {
                 bed->part->cover);
   long sitting = FIRST_SITTING + nursery->steps / SITTING_SHARE + 4 * gardener->first.part.steps;
   size_t *next = &bed->brood.moves_tried;
-  for (; *next < gardener->moves.count && bed->steps < sitting && !run_stopped(sample->run);
+  for (; *next < gardener->moves->count && bed->steps < sitting && !run_stopped(sample->run);
        ++*next) {
-    if (sprout_accepts(sample, &sprout, &gardener->moves.items[*next]))
-      try_move(gardener, bed, &sprout, &gardener->moves.items[*next]);
+    try_move((Shoot){gardener, bed, &gardener->first, 0}, &sprout, &gardener->moves->items[*next]);
     bed->steps = gardener->first.part.steps + gardener->second.part.steps;
   }
-  *next = *next < gardener->moves.count ? *next : SIZE_MAX;
+  *next = *next < gardener->moves->count ? *next : SIZE_MAX;
   RUN_COUNT(sample->run, nodes, 1);
 }
 

@@ -10,7 +10,13 @@
 #include "search/noisy/selection.h"
 #include "search/noisy/walk.h"
 
-enum { MOST_POOLED = 20000, TRIAL_STEPS = 200000, SLOW_GROWTH = 5, MOST_RULE_MEGABYTES = 400 };
+enum {
+  MOST_POOLED = 20000,
+  TRIAL_STEPS = 200000,
+  CHEAP_LEVEL = 1000000,
+  LONGEST_GUESS = 8 * CHEAP_LEVEL,
+  MOST_RULE_MEGABYTES = 400
+};
 
 typedef enum { WALKING, SIFTING_PARTS, JOINING, SIFTING_RULES, SELECTING } Stage;
 
@@ -21,6 +27,9 @@ struct Proof {
   Stage stage;
   Quest quest;
   unsigned level;
+  unsigned
+      guessed_from; /* the level before a guess that the rest are cheap; MAX_BODY once it is over */
+  double growth;
   bool has_all_parts, doubtful;
   Price bound;
   long walked, walked_before, tried; /* steps of this level's walk, the last's, and this trial */
@@ -59,11 +68,18 @@ static void clear_stages(Proof *proof) {
   proof->selection = NULL;
 }
 
-/* Once a level takes little more than the last, the rest cost less together than apart. */
+/* Once a level takes only a few times the last, the rest cost less together than apart. While
+ * levels are cheap that is worth a guess, which is given up if it proves wrong. */
 static void start_walk(Proof *proof) {
   clear_stages(proof);
-  bool levelling = proof->level > 2 && proof->walked < SLOW_GROWTH * proof->walked_before;
-  proof->level = levelling ? MAX_BODY : proof->level + 1;
+  proof->growth = (double)proof->walked / (double)(proof->walked_before + 1);
+  bool guesses = !proof->guessed_from && proof->walked < CHEAP_LEVEL && proof->growth < 5;
+  if (proof->level > 2 && (guesses || proof->growth < 3.5)) {
+    proof->guessed_from =
+        proof->walked < CHEAP_LEVEL && !proof->guessed_from ? proof->level : MAX_BODY;
+    proof->level = MAX_BODY;
+  } else
+    proof->level++;
   proof->walked_before = proof->walked;
   proof->walked = proof->tried = 0;
   proof->has_all_parts = false;
@@ -75,7 +91,7 @@ static void start_walk(Proof *proof) {
 static void start(Proof *proof, bool strict) {
   proof->quest.strict = strict;
   proof->own_parts.strict = strict;
-  proof->level = 0;
+  proof->level = proof->guessed_from = 0;
   start_walk(proof);
 }
 
@@ -111,6 +127,12 @@ static long walk_on(Proof *proof) {
     proof->has_all_parts = !notes.cut;
     enter(proof, SIFTING_PARTS);
     proof->sieve = sieve_new(parts_of(proof), &proof->quest);
+  } else if (proof->guessed_from % MAX_BODY && proof->walked > LONGEST_GUESS) {
+    proof->level = proof->guessed_from;
+    proof->guessed_from = MAX_BODY;
+    proof->walked = proof->walked_before;
+    proof->walked_before = 0;
+    start_walk(proof);
   }
   return steps;
 }
@@ -206,5 +228,5 @@ long proof_step(Proof *proof) {
 
 ProofState proof_state(const Proof *proof) { return proof->state; }
 Price proof_lower_bound(const Proof *proof) { return proof->bound; }
-bool proof_has_all_parts(const Proof *proof) { return proof->has_all_parts; }
+bool proof_is_promising(const Proof *proof) { return proof->has_all_parts || proof->growth < 5.5; }
 bool proof_doubtful(const Proof *proof) { return proof->doubtful; }

@@ -17,8 +17,8 @@ long proof_step(Proof *proof);
 ProofState proof_state(const Proof *proof);
 /* No program without recursion costs less, unless it costs as much as the search's best. */
 Price proof_lower_bound(const Proof *proof);
-/* Whether it has listed every part, so that only the choice among them is open. */
-bool proof_has_all_parts(const Proof *proof);
+/* Whether the parts are all listed, or grow slowly enough that they may be. */
+bool proof_is_promising(const Proof *proof);
 /* Whether it left out rules that Prolog cannot run on every example. */
 bool proof_doubtful(const Proof *proof);
 

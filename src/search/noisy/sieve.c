@@ -2,7 +2,8 @@
 #include "base/pool.h"
 #include "search/noisy/stock.h"
 
-enum { BLOCK = 256, JOB = 16 };
+/* The smallest bodies do nearly all the dominating, so only the first are asked. */
+enum { BLOCK = 256, JOB = 16, MOST_ASKED = 2048 };
 
 /* A body can only be dominated by one that sorts before it. */
 static int compare_bodies(const void *first, const void *second) {
@@ -36,7 +37,7 @@ void sieve_free(Sieve *sieve) {
 static bool is_dominated(const Sieve *sieve, const Body *body, size_t from) {
   const Sample *sample = sieve->stock->sample;
   const Cost *cost = &sample->cost;
-  for (size_t i = from; i < sieve->kept.count; i++) {
+  for (size_t i = from; i < MIN(sieve->kept.count, MOST_ASKED); i++) {
     const Body *other = sieve->kept.items[i];
     Price saved = cost->literal * (body->traits.size - other->traits.size);
     if (cost->fn * ((Price)body->tally.tp - other->tally.tp) <= saved &&
@@ -65,5 +66,5 @@ long sieve_step(Sieve *sieve) {
     if (body && !is_dominated(sieve, body, compared))
       VEC_PUSH(sieve->kept, body);
   }
-  return (long)(count * sieve->kept.count);
+  return (long)(count * MIN(sieve->kept.count, MOST_ASKED));
 }
