@@ -99,6 +99,9 @@ static void pass_on(const Run *trial, Run *run, bool messages) {
   VEC_EACH (message, trial->messages)
     if (messages)
       (message->level == LAKATOS_WARNING ? run_warn : run_note)(run, "%s", message->text);
+#define COUNTER(field, label) RUN_COUNT(run, field, trial->stats.field);
+#define TIMER(field, label) COUNTER(field##_microseconds, label)
+#include "base/stats.def"
   if (trial->error)
     run_fail(run, trial->error, "%s", trial->error_message);
 }
@@ -110,6 +113,7 @@ static void run_job(void *data, size_t job, size_t worker) {
   Run *run = validation->run, *trial = start_trial(validation, job);
   Labelled held_out = {0};
   Task *task = run_stopped(run) ? NULL : task_read(trial, validation->path);
+  RUN_TIME(trial, load, 0);
   if (task && (!job || hold_out(validation, task, job - 1, &held_out))) {
     Search search;
     search_run(&search, task, publish_solution);

@@ -12,11 +12,6 @@
 static const double DEFAULT_TIMEOUT = 60;
 
 static void learn_task(Run *run, const char *path) {
-  publish_nothing(run);
-  if (run->options.folds) {
-    cross_validate_task(run, path);
-    return;
-  }
   Task *task = task_read(run, path);
   RUN_TIME(run, load, 0);
   if (task) {
@@ -26,8 +21,6 @@ static void learn_task(Run *run, const char *path) {
     search_free(&search);
   }
   task_free(task);
-  if (run->options.stats && !run->error)
-    note_stats(run);
 }
 
 static void learn(Run *run, const char *const *arguments) {
@@ -35,7 +28,10 @@ static void learn(Run *run, const char *const *arguments) {
     table_learn(run, arguments[0]);
     return;
   }
-  learn_task(run, arguments[0]);
+  publish_nothing(run);
+  (run->options.folds ? cross_validate_task : learn_task)(run, arguments[0]);
+  if (run->options.stats && !run->error)
+    note_stats(run);
   if (run->options.compress)
     compress_result(run, clause_json);
 }
