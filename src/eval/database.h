@@ -20,6 +20,7 @@ typedef struct {
   bool usable;
   float fanout;
   long inferences; /* the limit on one call */
+  bool open;       /* some answer held a variable */
 } ModeProfile;
 
 typedef struct Predicate {

@@ -147,7 +147,8 @@ static ModeProfile profile_of(const Tally *tally, bool usable) {
   float fanout = (float)(tally->answers + 1) / (float)(tally->finished + 1);
   long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * tally->longest);
   return (ModeProfile){usable, MAX(fanout, 0.5F) * (tally->open ? OPEN_ANSWER_PENALTY : 1),
-                       tally->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES};
+                       tally->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES,
+                       tally->open};
 }
 
 static float steps_per_call(const Tally *tally) {

@@ -3,49 +3,64 @@
 
 #include "search/flat/flat.h"
 #include "search/recursive/recursive.h"
+#include "search/shares.h"
 
 /* A flat node counts as this many steps, which gives the flat search about a tenth of the time. */
-enum { FLAT_NODE_STEPS = 2000, FLAT_PASS_STEPS = 2000 };
+enum { FLAT_STEPS = 2000 };
 
-static long flat_work(const Run *run) {
-  return FLAT_NODE_STEPS * run->stats.nodes + FLAT_PASS_STEPS * run->stats.passes;
+typedef struct {
+  Search *search;
+  FlatSearch *flat;
+  RecursiveSearch *recursive; /* NULL without programs with calls */
+  long flat_work, recursive_work;
+  bool recursive_idle;
+} Fit;
+
+static bool fit_ended(const Fit *fit) { return fit->recursive_idle && flat_finished(fit->flat); }
+
+static long fit_bound(const Fit *fit) {
+  if (!fit->recursive)
+    return flat_lower_bound(fit->flat);
+  long with_calls = recursive_least_fit(fit->recursive);
+  bool flat_falls_short = flat_finished(fit->flat) && !recursive_has_fit(fit->recursive);
+  return flat_falls_short ? with_calls : MIN(with_calls, flat_lower_bound(fit->flat));
 }
 
-static bool search_flat(Search *search, FlatSearch *flat) {
-  while (!run_stopped(search->run) && !flat_finished(flat)) {
-    flat_step(flat);
-    search_bound(search, flat_lower_bound(flat));
+static void fit_step(Fit *fit) {
+  const Stats *stats = &fit->search->run->stats;
+  if (fit->recursive_idle || (!flat_finished(fit->flat) && fit->flat_work <= fit->recursive_work)) {
+    long before = stats->nodes + stats->passes;
+    flat_step(fit->flat);
+    fit->flat_work += FLAT_STEPS * (stats->nodes + stats->passes - before);
+  } else {
+    long taken = recursive_step(fit->recursive);
+    fit->recursive_work += taken;
+    fit->recursive_idle = !taken;
   }
-  return flat_finished(flat);
+  if (fit->recursive && recursive_has_fit(fit->recursive))
+    flat_cut_off(fit->flat, program_size(&fit->search->best.program));
 }
 
-static bool take_turns(Search *search, FlatSearch *flat, RecursiveSearch *recursive) {
-  Run *run = search->run;
-  for (long work = flat_work(run), taken = 1; !run_stopped(run);) {
-    bool flat_done = flat_finished(flat);
-    if (!flat_done && (flat_work(run) <= work || !taken))
-      flat_step(flat);
-    else if (taken)
-      work += taken = recursive_step(recursive);
-    else {
-      search->status = HEURISTIC;
-      return recursive_finished(recursive);
+static void take_turns(Search *whole, Fit *fits, size_t count) {
+  while (!run_stopped(whole->run)) {
+    Fit *next = NULL;
+    long bound = 0;
+    for (Fit *fit = fits; fit < fits + count; fit++) {
+      bound += fit_bound(fit);
+      if (!fit_ended(fit) && (!next || fit->recursive_work < next->recursive_work))
+        next = fit;
     }
-    if (recursive_has_fit(recursive))
-      flat_cut_off(flat, program_size(&search->best.program));
-    long least = recursive_least_fit(recursive);
-    search_bound(search, flat_done && !recursive_has_fit(recursive)
-                             ? least
-                             : MIN(least, flat_lower_bound(flat)));
+    search_bound(whole, bound);
+    if (next) {
+      fit_step(next);
+      continue;
+    }
+    whole->status = confusion_errors(whole->best.score) ? NO_SOLUTION : OPTIMAL;
+    for (Fit *fit = fits; fit < fits + count; fit++)
+      if (fit->recursive && !recursive_finished(fit->recursive))
+        whole->status = HEURISTIC;
+    return;
   }
-  return false;
-}
-
-static bool search_both(Search *search, FlatSearch *flat) {
-  RecursiveSearch *recursive = recursive_new(search);
-  bool proved = recursive && take_turns(search, flat, recursive);
-  recursive_free(recursive);
-  return proved;
 }
 
 void search_for_fit(Search *search) {
@@ -55,9 +70,22 @@ void search_for_fit(Search *search) {
   RUN_TIME(run, prepare, start);
   if (!space)
     return;
-  FlatSearch *flat = flat_new(search, space);
-  if (recursive_possible(search->task) ? search_both(search, flat) : search_flat(search, flat))
-    search->status = confusion_errors(search->best.score) ? NO_SOLUTION : OPTIMAL;
-  flat_free(flat);
+  bool calls = recursive_possible(search->task);
+  Shares *shares = calls && targets_are_independent(search->task) ? shares_new(search) : NULL;
+  size_t count = shares ? shares->count : 1;
+  Fit *fits = NEW(Fit, count);
+  for (size_t i = 0; i < count; i++) {
+    Search *own = shares ? &shares->items[i].search : search;
+    fits[i] = (Fit){own, flat_new(own, space), .recursive_idle = !calls};
+    fits[i].recursive = calls ? recursive_new(own) : NULL;
+  }
+  take_turns(search, fits, count);
+  for (size_t i = 0; i < count; i++) {
+    recursive_free(fits[i].recursive);
+    flat_free(fits[i].flat);
+  }
+  free(fits);
+  if (shares)
+    shares_free(shares);
   space_free(space);
 }

@@ -2,6 +2,7 @@
 
 #include "prolog/plain.h"
 #include "search/functional.h"
+#include "search/shares.h"
 #include "search/strategy.h"
 #include "search/unlabelled.h"
 #include "space/vocabulary.h"
@@ -53,6 +54,10 @@ void search_dress(const Search *search, Program *program) {
 void search_offer(Search *search, Solution solution) {
   Price price = cost_price(&search->cost, program_size(&solution.program), solution.score.fn,
                            solution.score.fp);
+  if (search->share) {
+    share_offer(search->share, solution, price);
+    return;
+  }
   task_unfold(search->task, &solution.program);
   if (!within_bounds(&search->run->options, &solution.program))
     search->refused = MIN(search->refused, price);

@@ -33,6 +33,7 @@ typedef struct Search {
   bool all_ties;      /* there are no more */
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
   struct Functional *functional; /* set while --functional-test applies */
+  struct Share *share;           /* set in the search for one target of several (shares.h) */
   /* Called when `best` improves, and at the end. */
   void (*report)(const struct Search *search);
 } Search;

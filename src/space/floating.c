@@ -4,10 +4,12 @@
 
 #include <math.h>
 
-Mode needed_positions(const Predicate *predicate) {
+Mode needed_positions(const Space *space, const Predicate *predicate) {
   if (predicate->signature.directed)
     return predicate->signature.inputs;
-  return predicate->restricted ? (Mode)low_bits(predicate->signature.arity) : 0;
+  return predicate->restricted || mode_left_out(space, predicate, 0)
+             ? (Mode)low_bits(predicate->signature.arity)
+             : 0;
 }
 
 /* The arguments of a type that some literal needs bound, and the most answers of a literal that may
@@ -55,7 +57,7 @@ void space_choose_floating(Space *space) {
   Needs needs = {0};
   VEC_EACH (consumer, space->database->predicates)
     if ((*consumer)->signature.arity >= 2 && space->roles.items[(*consumer)->id].in_body)
-      EACH_BIT (i, needed_positions(*consumer))
+      EACH_BIT (i, needed_positions(space, *consumer))
         add_need(&needs, (Need){(*consumer)->signature.types[i],
                                 widest_supply(space->database, *consumer, i)});
   VEC_EACH (supplier, space->database->predicates)

@@ -28,7 +28,7 @@ static void assign_roles(Space *space, bool calls_heads, bool loose) {
   VEC_EACH (each, space->database->predicates) {
     const Predicate *predicate = *each;
     Role role = {.in_body = belongs_in_bodies(space, predicate, calls_heads),
-                 .always_ready = !needed_positions(predicate),
+                 .always_ready = !needed_positions(space, predicate),
                  .loose = loose && is_threshold(predicate),
                  .opening = predicate->id};
     role.pruning.symmetric = is_commutative(predicate) && !space->task->metarules.count;

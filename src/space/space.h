@@ -132,13 +132,20 @@ static inline bool literal_respell(const Space *space, Literal *literal) {
   return !synonyms || synonyms_respell(synonyms, literal);
 }
 
+/* Tabling needs ground calls and answers. So where rules call each other, a predicate without
+ * directions is not called in a mode that leaves its answers open. */
+static inline bool mode_left_out(const Space *space, const Predicate *predicate, Mode mode) {
+  return space->clauses > 1 && predicate->modes && predicate->modes[mode].open;
+}
+
 static inline bool literal_ready(const Space *space, const Literal *literal, VarSet safe) {
   if (space->roles.items[literal->predicate].always_ready)
     return true;
   const Predicate *predicate = database_predicate(space->database, literal);
   Mode mode = literal_mode(literal, safe);
-  return predicate->signature.directed ? !(predicate->signature.inputs & ~mode)
-                                       : predicate_usable(predicate, mode);
+  if (predicate->signature.directed)
+    return !(predicate->signature.inputs & ~mode);
+  return predicate_usable(predicate, mode) && !mode_left_out(space, predicate, mode);
 }
 
 /* Whether a move can be the next literal. Every rule of the space is reached by such moves: see
@@ -218,7 +225,7 @@ const struct Synonyms *synonyms_discover(Database *database, Predicate *predicat
 void moves_respell(const Space *space, Moves *moves, size_t first);
 void space_find_pattern(Space *space, size_t id);
 bool space_merges(const Space *space, Term type);
-Mode needed_positions(const Predicate *predicate);
+Mode needed_positions(const Space *space, const Predicate *predicate);
 void space_choose_floating(Space *space);
 void space_choose_pruning(Space *space, size_t id);
 

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   VEC(Probe) all; /* the positives, then the negatives; the smallest of each first */
   size_t positives;
+  Word needy;  /* the targets with a positive that is neither lost nor given */
   Word *lost;  /* those that the best program is sure to get wrong */
   Price floor; /* their price */
 } Probes;

@@ -30,17 +30,18 @@ static void find_lost(const Search *search, Probes *probes) {
   Tabling tabling = tabling_new(search->database);
   tabling_start(&tabling, NULL, 0, false);
   Word *refuted = bitset_new(search->database->own_terms);
-  for (size_t i = probes->positives; i < probes->all.count; i++) {
+  for (size_t i = probes->all.count; i--;) {
     const Probe *probe = &probes->all.items[i];
-    if (search->task->signatures.items[probe->head].definition != UNDEFINED &&
-        tabling_prove(&tabling, probe->head, probe->args, probe->limits) == GOAL_PROVED)
+    bool given = search->task->signatures.items[probe->head].definition != UNDEFINED &&
+                 tabling_prove(&tabling, probe->head, probe->args, probe->limits) == GOAL_PROVED;
+    bool positive = i < probes->positives;
+    if (positive ? search->cost.kind == COST_FIT && bitset_has(refuted, probe->atom) : given)
       lose(probes, i);
-    else
+    else if (!positive)
       bitset_add(refuted, probe->atom);
+    else if (!given)
+      probes->needy |= BIT(probe->head);
   }
-  for (size_t i = 0; search->cost.kind == COST_FIT && i < probes->positives; i++)
-    if (bitset_has(refuted, probes->all.items[i].atom))
-      lose(probes, i);
   free(refuted);
   tabling_free(&tabling);
 }

@@ -57,6 +57,9 @@ RecursiveSearch *recursive_new(Search *search) {
     return NULL;
   RecursiveSearch *recursive = NEW(RecursiveSearch, 1);
   *recursive = (RecursiveSearch){search, probes_new(search), .shapings = {{.space = space}}};
+  VEC_EACH (target, task->targets)
+    if (!target->positives.count && !task->signatures.items[target->signature].in_body)
+      recursive->shapings->idle |= BIT(target->signature);
   seeds_measure(recursive->shapings);
   if (task->limits.recursion || task->targets.count > 1)
     add_lanes(recursive, false);
@@ -179,7 +182,9 @@ static bool open_level(RecursiveSearch *recursive, Lane *lane) {
   const Shaping *known = shaping_for(recursive, lane->invents);
   if (!known)
     return false;
-  lane->level = level_new(recursive, *known, lane->level.size);
+  Shaping shaping = *known;
+  shaping.needy = lane->manner == FAULTLESS ? recursive->probes.needy : 0;
+  lane->level = level_new(recursive, shaping, lane->level.size);
   lane->level.pays = lane->manner != FAULTLESS;
   lane->level.impatient = lane->manner == IMPATIENT;
   lane->work += SEED_STEPS * lane->level.seeds.nodes;

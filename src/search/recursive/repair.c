@@ -13,8 +13,9 @@ enum {
 
 /* The smallest few, which fail fastest, and then a spread of the rest. */
 static void choose_probes(const Level *level, size_t first, size_t end, Numbers *chosen) {
-  size_t stride = level->pays ? 1 : MAX(1, 2 * (end - first) / FIRST_PROBES);
-  for (size_t i = first; i < end; i += chosen->count < FIRST_PROBES / 2 ? 1 : stride)
+  size_t wanted = FIRST_PROBES * level->shaping.space->task->targets.count;
+  size_t stride = level->pays ? 1 : MAX(1, 2 * (end - first) / wanted);
+  for (size_t i = first; i < end; i += chosen->count < wanted / 2 ? 1 : stride)
     if (!bitset_has(level->probes->lost, i))
       VEC_PUSH(*chosen, (uint32_t)i);
 }
@@ -272,9 +273,12 @@ static void cover(Repair *repair, size_t index) {
 }
 
 /* These two return whether the program gets past the probes of one class. */
-static bool run_positives(Repair *repair) {
-  for (size_t i = 0, errors = 0; i < repair->positives.count; i++) {
+static bool run_positives(Repair *repair, size_t target) {
+  for (size_t i = 0, errors = 0, seen = 0; i < repair->positives.count; i++) {
     uint32_t probe = repair->positives.items[i];
+    if (repair->level->probes->all.items[probe].head != target)
+      continue;
+    seen++;
     bool forgiven = bitset_has(repair->forgiven, probe);
     GoalEnd end = forgiven ? GOAL_FAILED : repair_prove(repair, probe);
     if (end > GOAL_PROVED) {
@@ -286,23 +290,26 @@ static bool run_positives(Repair *repair) {
     if (end == GOAL_FAILED && !forgiven) {
       if (!repair_amend(repair, probe, end))
         cover(repair, i);
-      if (!pay(repair, probe, errors, i))
+      if (!pay(repair, probe, errors, seen))
         return false;
     }
   }
   return true;
 }
 
-static bool run_negatives(Repair *repair) {
-  for (size_t i = 0, errors = 0; i < repair->negatives.count; i++) {
+static bool run_negatives(Repair *repair, size_t target) {
+  for (size_t i = 0, errors = 0, seen = 0; i < repair->negatives.count; i++) {
     uint32_t probe = repair->negatives.items[i];
+    if (repair->level->probes->all.items[probe].head != target)
+      continue;
+    seen++;
     bool forgiven = bitset_has(repair->forgiven, probe);
     GoalEnd end = forgiven ? GOAL_PROVED : repair_prove(repair, probe);
     errors += end != GOAL_FAILED;
     if (end != GOAL_FAILED && !forgiven) {
       if (!repair_amend(repair, probe, end))
         undo(repair, end, i + 1);
-      if (end != GOAL_PROVED || !pay(repair, probe, errors, i))
+      if (end != GOAL_PROVED || !pay(repair, probe, errors, seen))
         return false;
     }
   }
@@ -332,7 +339,11 @@ void repair_visit(Repair *repair) {
   RepairMark mark = repair_mark(repair);
   repair->nodes++;
   repair_restart(repair);
-  if (run_positives(repair) && run_negatives(repair))
+  /* One target after another, so that their alternatives add up more than they multiply. */
+  size_t target = 0, targets = repair->level->shaping.space->task->targets.count;
+  while (target < targets && run_positives(repair, target) && run_negatives(repair, target))
+    target++;
+  if (target == targets)
     worker_offer_job(repair->worker, repair_conclude);
   repair_unwind(repair, mark);
 }

@@ -29,7 +29,8 @@ static bool is_spare(const Space *space, const Draft *draft, size_t index) {
     return false;
   EACH_BIT (i, rule_component(&rest, attached, 0))
     attached |= literal_vars(&rest.body[i]);
-  return !(used & draft->attached & ~attached) && body_can_be_ordered(space, &rest, low_bits(rest.length), 0);
+  return !(used & draft->attached & ~attached) &&
+         body_can_be_ordered(space, &rest, low_bits(rest.length), 0);
 }
 
 typedef struct {
@@ -173,6 +174,8 @@ static void grow(Sowing *sowing, const Draft *draft, const Spares *spares, unsig
 static void sow(Sowing *sowing, size_t start) {
   Draft empty;
   draft_start(sowing->space, start, &empty);
+  if (sowing->shaping->idle >> head_number(sowing->shaping, empty.rule.head.predicate) & 1)
+    return;
   const Opening *opening = space_opening(sowing->space, &empty);
   sowing->levels->count = 0;
   VEC_APPEND(*sowing->levels, opening->moves.items, opening->moves.count);

@@ -194,9 +194,11 @@ static void count_what_is_owed(const Survey *survey, Shape *shape) {
   for (size_t target = 0; target < survey->targets; target++)
     has_exit |= shaping->space->task->signatures.items[target].definition != UNDEFINED;
   shape->owes_a_call = shaping->must_invent && !invented && survey->has_caller;
-  shape->least = shape->size + shape->owes_a_call + SMALLEST_RULE * undefined +
-                 (has_exit ? 0 : shaping->smallest_exit) +
-                 (survey->has_caller ? 0 : shaping->smallest_caller);
+  unsigned for_any =
+      (has_exit ? 0 : shaping->smallest_exit) + (survey->has_caller ? 0 : shaping->smallest_caller);
+  unsigned for_each = SMALLEST_RULE * count_bits(shaping->needy & ~survey->defined);
+  shape->least =
+      shape->size + shape->owes_a_call + SMALLEST_RULE * undefined + MAX(for_any, for_each);
 }
 
 Shape shape_of(const Shaping *shaping, const Rule *const *rules, size_t count) {

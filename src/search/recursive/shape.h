@@ -30,6 +30,8 @@ typedef struct {
   bool must_invent; /* another search has the programs without invention */
   /* No rule is smaller: one without calls, and a target's with calls. */
   unsigned smallest_exit, smallest_caller;
+  Word idle;  /* the targets that this search leaves alone */
+  Word needy; /* those that a wanted program has a rule for */
 } Shaping;
 
 typedef struct {
