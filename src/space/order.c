@@ -10,7 +10,7 @@ static float literal_rank(const Space *space, const Literal *literal, VarSet bou
   Mode mode = literal_mode(literal, bound);
   float unbound = (float)(literal->arity - count_bits(mode));
   if (predicate->signature.in_head)
-    return (mode ? 1e20F : 1e35F) * (1 + unbound);
+    return (mode ? 1e20F : 1e35F) * (1 + unbound + (mode & 1 ? 0 : 0.5F));
   float fanout = unbound > 0 ? predicate_fanout(predicate, mode) : -1;
   return !mode && fanout > 2 ? 1e22F * fminf(fanout, 1e12F) : fanout;
 }
@@ -92,7 +92,8 @@ static bool try_orders(Reordering *reordering, size_t placed, VarSet safe) {
 bool space_find_order(const Space *space, Rule *rule, bool (*accept)(void *data, const Rule *rule),
                       void *data) {
   enum { MOST_ORDERS = 24 };
-  return try_orders(&(Reordering){space, rule, MOST_ORDERS, accept, data}, 0, rule_inputs(space, rule));
+  return try_orders(&(Reordering){space, rule, MOST_ORDERS, accept, data}, 0,
+                    rule_inputs(space, rule));
 }
 
 static Term head_term(const Database *database, const Rule *rule) {

@@ -197,6 +197,8 @@ static void write_solution(Audit *audit) {
         if (audit->rules[i]->calls == calls &&
             head_number(shaping, audit->rules[i]->rule.head.predicate) == head)
           VEC_PUSH(program->clauses, rule_clause(database, &audit->rules[i]->rule));
+  for (size_t i = 0; repair->level->kept && i < repair->count; i++)
+    VEC_PUSH(audit->finding.drafts, repair->versions[i]->draft);
   VEC_EACH (predicate, repair->tabling.needing_tables) {
     const Signature *signature = &database->predicates.items[*predicate]->signature;
     VEC_PUSH(program->directives, (Directive){DECLARE_TABLE, signature->name, signature->arity});

@@ -67,7 +67,8 @@ bool worker_done(const Worker *worker) {
 void worker_found(Worker *worker, Finding finding) {
   VEC_PUSH(VEC_LAST(worker->reports).findings, finding);
   const Level *level = worker->slice->level;
-  if (!level->pays && finding.solution.score.fn + finding.solution.score.fp == 0)
+  Confusion score = finding.solution.score;
+  if (!level->pays && cost_price(level->cost, 0, score.fn, score.fp) <= level->probes->floor)
     need_no_job_after(worker->slice, worker->claimed);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 } Probes;
 
 Probes probes_new(const Search *search);
+void probes_lose(Probes *probes, size_t index);
 void probes_free(Probes *probes);
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
   bool impatient; /* with them, which proves nothing */
   bool lists;     /* every program below the bound, and not only ever better ones */
   Seeds seeds;
+  const Drafts *kept; /* if not NULL, every program has these rules as they are */
 
   size_t next_job;
   bool cut, finished;

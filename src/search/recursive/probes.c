@@ -19,7 +19,7 @@ static void add_class(const Search *search, bool positive, Probes *probes) {
     qsort(probes->all.items + first, probes->all.count - first, sizeof(Probe), smallest_first);
 }
 
-static void lose(Probes *probes, size_t index) {
+void probes_lose(Probes *probes, size_t index) {
   bitset_add(probes->lost, index);
   probes->floor += probes->all.items[index].price;
 }
@@ -36,7 +36,7 @@ static void find_lost(const Search *search, Probes *probes) {
                  tabling_prove(&tabling, probe->head, probe->args, probe->limits) == GOAL_PROVED;
     bool positive = i < probes->positives;
     if (positive ? search->cost.kind == COST_FIT && bitset_has(refuted, probe->atom) : given)
-      lose(probes, i);
+      probes_lose(probes, i);
     else if (!positive)
       bitset_add(refuted, probe->atom);
     else if (!given)

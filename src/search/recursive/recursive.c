@@ -2,11 +2,11 @@
  * hard part never holds up an easy one. */
 #include "search/recursive/recursive.h"
 
-#include "search/recursive/level.h"
+#include "search/recursive/ladder.h"
 
 enum { FIRST_SLICE = 50000, SMALLEST_PROGRAM = 2, SEED_STEPS = 20 };
 
-typedef enum { FAULTLESS, IMPATIENT, PAYING, MANNERS } Manner;
+typedef enum { FAULTLESS, IMPATIENT, PAYING, CLIMBING } Manner;
 
 typedef struct {
   Manner manner;
@@ -19,6 +19,7 @@ typedef struct {
 struct RecursiveSearch {
   Search *search;
   Probes probes;
+  Ladder ladder;
   Shaping shapings[2]; /* without and with invention */
   VEC(Lane) lanes;
 };
@@ -33,10 +34,10 @@ bool recursive_possible(const Task *task) {
 
 static void add_lanes(RecursiveSearch *recursive, bool invents) {
   /* Where a program should have no errors, one with errors is a fallback, and can wait. */
-  static const unsigned SHARES[2][MANNERS] = {{2, 8, 4}, {16, 0, 1}};
+  static const unsigned SHARES[2][CLIMBING] = {{2, 8, 4}, {16, 0, 1}};
   const Search *search = recursive->search;
   bool fit = search->cost.kind == COST_FIT;
-  for (Manner manner = 0; manner < MANNERS; manner++) {
+  for (Manner manner = 0; manner < CLIMBING; manner++) {
     unsigned share = SHARES[fit][manner] * (invents ? 1 : 2);
     if (share)
       VEC_PUSH(recursive->lanes, (Lane){manner, invents, .share = share,
@@ -63,6 +64,9 @@ RecursiveSearch *recursive_new(Search *search) {
   seeds_measure(recursive->shapings);
   if (task->limits.recursion || task->targets.count > 1)
     add_lanes(recursive, false);
+  recursive->ladder = ladder_new(&recursive->probes);
+  if (count_bits(recursive->probes.needy) > 1)
+    VEC_PUSH(recursive->lanes, (Lane){CLIMBING, .share = 2 * recursive->lanes.items->share});
   if (task->limits.invention && task->limits.max_invented)
     add_lanes(recursive, true);
   return recursive;
@@ -76,6 +80,7 @@ void recursive_free(RecursiveSearch *recursive) {
   VEC_FREE(recursive->lanes);
   for (size_t i = 0; i < COUNT_OF(recursive->shapings); i++)
     space_free((Space *)recursive->shapings[i].space);
+  ladder_free(&recursive->ladder);
   probes_free(&recursive->probes);
   free(recursive);
 }
@@ -84,6 +89,7 @@ void findings_free(Findings *findings) {
   VEC_EACH (finding, *findings) {
     program_free(&finding->solution.program);
     free(finding->proved);
+    VEC_FREE(finding->drafts);
   }
   VEC_FREE(*findings);
 }
@@ -100,13 +106,15 @@ static Price lane_bound(const RecursiveSearch *recursive, const Lane *lane) {
 }
 
 static bool lane_finished(const RecursiveSearch *recursive, const Lane *lane) {
+  if (lane->manner == CLIMBING)
+    return lane->exhausted || recursive_lower_bound(recursive) >= to_beat(recursive->search);
   return lane_bound(recursive, lane) >= to_beat(recursive->search);
 }
 
 Price recursive_lower_bound(const RecursiveSearch *recursive) {
   Price bound = recursive->search->price;
   VEC_EACH (lane, recursive->lanes)
-    if (lane->manner != IMPATIENT)
+    if (lane->manner == FAULTLESS || lane->manner == PAYING)
       bound = MIN(bound, lane_bound(recursive, lane));
   return bound;
 }
@@ -115,14 +123,6 @@ bool recursive_has_fit(const RecursiveSearch *recursive) {
   const Search *search = recursive->search;
   Confusion score = search->best.score;
   return cost_price(&search->cost, 0, score.fn, score.fp) <= recursive->probes.floor;
-}
-
-unsigned recursive_exhausted_size(const RecursiveSearch *recursive) {
-  unsigned size = NOT_ALLOWED;
-  VEC_EACH (lane, recursive->lanes)
-    if (lane->manner != IMPATIENT && !lane_finished(recursive, lane))
-      size = MIN(size, lane->level.size - 1);
-  return size;
 }
 
 unsigned recursive_least_fit(const RecursiveSearch *recursive) {
@@ -174,8 +174,7 @@ static Level level_new(const RecursiveSearch *recursive, Shaping shaping, unsign
                  options->max_literals ? MIN(options->max_literals, NOT_ALLOWED - 1)
                                        : NOT_ALLOWED - 1,
                  options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
-                 to_beat(search),
-                 .seeds = seeds_new(&shaping, size)};
+                 .bound = to_beat(search)};
 }
 
 static bool open_level(RecursiveSearch *recursive, Lane *lane) {
@@ -185,17 +184,21 @@ static bool open_level(RecursiveSearch *recursive, Lane *lane) {
   Shaping shaping = *known;
   shaping.needy = lane->manner == FAULTLESS ? recursive->probes.needy : 0;
   lane->level = level_new(recursive, shaping, lane->level.size);
-  lane->level.pays = lane->manner != FAULTLESS;
+  unsigned size =
+      lane->manner == CLIMBING ? ladder_open(&recursive->ladder, &lane->level) : lane->level.size;
+  lane->level.seeds = seeds_new(&lane->level.shaping, size);
+  lane->level.pays = lane->manner == IMPATIENT || lane->manner == PAYING;
   lane->level.impatient = lane->manner == IMPATIENT;
   lane->work += SEED_STEPS * lane->level.seeds.nodes;
   return lane->open = true;
 }
 
-static void close_level(Lane *lane) {
+static void close_level(RecursiveSearch *recursive, Lane *lane, const Findings *findings) {
   Level *level = &lane->level;
   seeds_free(&level->seeds);
   lane->open = false;
-  lane->exhausted = !level->cut || level->size >= level->most_size;
+  lane->exhausted = lane->manner == CLIMBING ? !ladder_climb(&recursive->ladder, level, findings)
+                                             : !level->cut || level->size >= level->most_size;
   level->size++;
 }
 
@@ -218,14 +221,15 @@ long recursive_step(RecursiveSearch *recursive) {
   if (!lane->open && !open_level(recursive, lane))
     return 0;
   Findings findings = {0};
-  lane->work += level_run(&lane->level, MAX(FIRST_SLICE, lane->work), to_beat(search), &findings);
+  lane->work += level_run(&lane->level, MAX(FIRST_SLICE, lane->work),
+                          lane->manner == CLIMBING ? NO_PRICE : to_beat(search), &findings);
+  if (lane->level.finished || (lane->manner == CLIMBING && findings.count))
+    close_level(recursive, lane, &findings);
   VEC_EACH (finding, findings) {
     search_offer(search, finding->solution);
     finding->solution = (Solution){0};
   }
   findings_free(&findings);
-  if (lane->level.finished)
-    close_level(lane);
   RUN_TIME(search->run, recurse, start);
   return lane->work - before;
 }
@@ -233,6 +237,7 @@ long recursive_step(RecursiveSearch *recursive) {
 bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings,
                     long *steps) {
   Level level = level_new(recursive, recursive->shapings[0], MIN(size, 2 * MOST_RULES));
+  level.seeds = seeds_new(&level.shaping, level.size);
   level.bound = bound;
   level.pays = level.lists = true;
   *steps += level_run(&level, INT64_MAX / 1024, bound, findings);

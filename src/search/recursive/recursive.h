@@ -23,16 +23,17 @@ long recursive_step(RecursiveSearch *recursive);
 bool recursive_has_fit(const RecursiveSearch *recursive);
 /* Whether no program beats the search's best. If so, this states the proof's limits. */
 bool recursive_finished(RecursiveSearch *recursive);
-/* No program up to this size beats it. */
-unsigned recursive_exhausted_size(const RecursiveSearch *recursive);
 /* No program without errors that is smaller than this beats it. */
 unsigned recursive_least_fit(const RecursiveSearch *recursive);
 /* No program costs less than this and less than the best. */
 Price recursive_lower_bound(const RecursiveSearch *recursive);
 
+typedef VEC(Draft) Drafts;
+
 typedef struct {
   Solution solution;
   Word *proved; /* the positives in the task's order, and then the negatives */
+  Drafts drafts;
 } Finding;
 typedef VEC(Finding) Findings;
 

@@ -27,6 +27,8 @@ void repair_choose_probes(Repair *repair) {
   choose_probes(level, level->probes->positives, level->probes->all.count, &repair->negatives);
 }
 
+static void keep_rules(Repair *repair, const Drafts *drafts);
+
 void repair_init(Repair *repair, const Level *level, struct Worker *worker) {
   const Probes *probes = level->probes;
   *repair =
@@ -40,6 +42,8 @@ void repair_init(Repair *repair, const Level *level, struct Worker *worker) {
                .forgiven = duplicate(probes->lost, bitset_words(probes->all.count), sizeof(Word)),
                .seed_callables = NEW(Callable *, MIN(level->seeds.all.count, KEPT_SEEDS))};
   repair_choose_probes(repair);
+  if (level->kept)
+    keep_rules(repair, level->kept);
 }
 
 void repair_free(Repair *repair) {
@@ -94,6 +98,17 @@ static void put(Repair *repair, size_t place, Version *version) {
   repair->versions[place] = version;
   repair->callables[place] = version->callable;
   repair->rules[place] = &version->draft.rule;
+}
+
+static void keep_rules(Repair *repair, const Drafts *drafts) {
+  const Shaping *shaping = &repair->level->shaping;
+  Arena *arena = &repair->seed_arena;
+  VEC_EACH (draft, *drafts) {
+    Version version = {*draft, callable_new(shaping->space, draft, arena), .arena = arena,
+                       .moves = arena_allocate(arena, 1, sizeof(Move))};
+    put(repair, repair->count++, arena_copy(arena, &version, 1, sizeof version));
+  }
+  repair->shape = shape_of(shaping, repair->rules, repair->count);
 }
 
 /* Without invention a rule stays a base rule or a recursive one, so its place in the numbering is

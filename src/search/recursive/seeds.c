@@ -64,14 +64,14 @@ static bool may_finish(const Space *space, const Draft *draft, const Spares *spa
   return !(draft_missing_head(space, draft) & ~move->uses);
 }
 
-/* Of two programs of one size, the one that needs no table is the better to print. */
+/* Of two programs of one size, the better to print needs no table, and reads from left to right. */
 static void keep_seed(Sowing *sowing, const Rule *rule) {
   Rule ordered = *rule;
   space_order(sowing->space, &ordered);
-  bool left_recursive = literal_is_call(sowing->space->database, ordered.body);
+  unsigned awkward =
+      literal_is_call(sowing->space->database, ordered.body) ? 2 : ordered.body->args[0] > 0;
   VEC_PUSH(sowing->seeds.all,
-           (Seed){rule->head.predicate, rule_start(rule), rule->length,
-                  2 * rule->length + left_recursive,
+           (Seed){rule->head.predicate, rule_start(rule), rule->length, 3 * rule->length + awkward,
                   arena_copy(&sowing->seeds.arena, sowing->path, rule->length, sizeof(Move))});
 }
 
