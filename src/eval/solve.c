@@ -46,8 +46,13 @@ static Word give_up(Search *search) {
   return UNWIND;
 }
 
+static inline Answers as_searched(const Search *search, Answers answers) {
+  answers.unfinished |= answers.ill_typed && search->as_prolog;
+  return answers;
+}
+
 static Word after_answers(Search *search, Answers answers, Word blamed) {
-  if (!answers.unfinished && !(answers.ill_typed && search->as_prolog))
+  if (!answers.unfinished)
     return blamed;
   search->unknown = true;
   return search->as_prolog ? UNWIND : blamed;
@@ -113,7 +118,10 @@ static __attribute__((noinline)) Word search_recalling(Search *search, const Ste
 }
 
 static Word search_ground(Search *search, const Step *step) {
-  Answers answers = step_answers(search->solver->database, step, search->values);
+  Answers answers =
+      step->index
+          ? index_find(step->index, search->values, step->sources)
+          : as_searched(search, step_ask_prolog(search->solver->database, step, search->values));
   if (answers.open) {
     search->met_open = true;
     return UNWIND;
@@ -150,7 +158,8 @@ static Word search_open(Search *search, const Step *step) {
   for (size_t i = 0; i < arity; i++)
     instances[i] = variable_instance(search, step->literal.args[i]);
   unifier_resolve(unifier, instances, arity, args);
-  Answers answers = literal_call(search->solver->database, &step->literal, args);
+  Answers answers =
+      as_searched(search, literal_call(search->solver->database, &step->literal, args));
   UnifierMark mark = unifier_mark(unifier);
   for (size_t n = 0; n < answers.count; n++, unifier_undo(unifier, mark)) {
     if (--search->steps_left < 0)

@@ -26,10 +26,21 @@ Term unused_name(const Task *task, unsigned *number) {
   }
 }
 
+static const uint8_t *number_heads(Database *database, const Inventions *inventions) {
+  size_t count = database->predicates.count, targets = database->task->targets.count;
+  uint8_t *heads = arena_allocate(&database->arena, count, sizeof *heads);
+  for (size_t id = 0; id < count; id++)
+    heads[id] =
+        (uint8_t)(id < inventions->first ? id
+                                         : targets + (id - inventions->first) /
+                                                         inventions->variants % inventions->count);
+  return heads;
+}
+
 /* The order of an invented predicate's arguments is free, so its inputs come first. */
 Inventions inventions_add(Database *database, bool directed) {
   const Task *task = database->task;
-  Inventions inventions = {database->predicates.count, 0, task->limits.max_invented};
+  Inventions inventions = {database->predicates.count, .count = task->limits.max_invented};
   uint32_t widest = 1;
   VEC_EACH (signature, task->signatures)
     widest = MAX(widest, MIN(signature->arity, task->limits.max_vars));
@@ -46,8 +57,10 @@ Inventions inventions_add(Database *database, bool directed) {
         inventions.variants += !n;
       }
   }
-  for (size_t i = 0; task->limits.negation && i < inventions.count * inventions.variants; i++)
-    derive_negation(database, database->predicates.items[inventions.first + i]);
+  inventions.first_negated = database->predicates.count;
+  for (size_t id = inventions.first; task->limits.negation && id < inventions.first_negated; id++)
+    derive_negation(database, database->predicates.items[id]);
+  inventions.heads = number_heads(database, &inventions);
   return inventions;
 }
 
@@ -66,11 +79,14 @@ static bool note_head(Survey *survey, const Literal *literal) {
   if (head < survey->targets)
     return true;
   uint32_t *variant = &survey->variants[head - survey->targets];
-  const Predicate *predicate = database_predicate(survey->shaping->space->database, literal);
-  uint32_t id = (predicate->denied ? predicate->denied : predicate)->id;
+  const Inventions *inventions = &survey->shaping->inventions;
+  uint32_t id = literal->predicate;
+  if (id >= inventions->first_negated) {
+    id -= inventions->first_negated - inventions->first;
+    survey->negates = true;
+  }
   bool agrees = !(survey->used >> head & 1) || *variant == id;
   *variant = id;
-  survey->negates |= predicate->denied != NULL;
   survey->used |= BIT(head);
   return agrees;
 }

@@ -17,6 +17,8 @@ enum {
  * negation, the negations of them all follow. */
 typedef struct {
   size_t first, variants, count;
+  size_t first_negated;
+  const uint8_t *heads; /* the head_number() of each predicate */
 } Inventions;
 
 /* The first name invN after this number that the task does not use. Sets the number to N. */
@@ -44,12 +46,7 @@ typedef struct {
 
 /* The same for all the variants of an invented predicate. */
 static inline size_t head_number(const Shaping *shaping, size_t predicate) {
-  size_t targets = shaping->space->task->targets.count;
-  if (predicate < targets)
-    return predicate;
-  const Inventions *inventions = &shaping->inventions;
-  size_t number = (predicate - inventions->first) / inventions->variants;
-  return targets + (number < inventions->count ? number : number - inventions->count);
+  return shaping->inventions.heads ? shaping->inventions.heads[predicate] : predicate;
 }
 
 /* Adding a literal or a rule never lowers `least`. */
