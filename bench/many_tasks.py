@@ -1,5 +1,6 @@
 """Learns many small tasks in one Python process, and compares each with the command line.
 
+Half of the tasks have no solution. Their diagnosis is off, as its searches would count as overhead.
 Needs the installed package: python bench/many_tasks.py [TASKS]
 """
 
@@ -28,7 +29,8 @@ def resident_kb() -> int:
 def printed_program(task: dict[str, str], folder: str) -> str:
     for name, text in task.items():
         Path(folder, f"{name}.pl").write_text(text)
-    done = subprocess.run(["lakatos", "learn", folder, "--json"], capture_output=True)
+    command = ["lakatos", "learn", folder, "--json", "--diagnose=0"]
+    done = subprocess.run(command, capture_output=True)
     return str(json.loads(done.stdout)["program"])
 
 
@@ -37,7 +39,7 @@ def measure(tasks: list[dict[str, str]], expected: list[str]) -> str:
     same, inside = 0, 0.0
     start, start_cpu = time.perf_counter(), time.process_time()
     for task, program in zip(tasks, expected):
-        result = lakatos.learn(bk=task["bk"], exs=task["exs"], bias=task["bias"])
+        result = lakatos.learn(bk=task["bk"], exs=task["exs"], bias=task["bias"], diagnose=0)
         same += result.program == program
         inside += result.fields["seconds"]
     wall, cpu = time.perf_counter() - start, time.process_time() - start_cpu
