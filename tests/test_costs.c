@@ -177,8 +177,10 @@ static void each_cost_matches_enumeration(void **state) {
     Task *task = toy_load(run, &files);
     task->quality = variant.quality;
     run->options.all_opt = seed % 7 == 0;
+    /* Joins of any length are too many to list without dominance. */
+    unsigned off = 1U << seed % PRUNING_RULES & ~((unsigned)variant.join << PRUNE_DOMINANCE);
     if (!finds(task, &variant, wanted, -1, 0) || !finds(task, &variant, wanted, SEARCH_EXACT, 0) ||
-        !finds(task, &variant, wanted, SEARCH_EXACT, 1U << seed % PRUNING_RULES)) {
+        !finds(task, &variant, wanted, SEARCH_EXACT, off)) {
       toy_print(&files);
       fail_msg("seed %lu", seed);
     }

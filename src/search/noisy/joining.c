@@ -61,8 +61,11 @@ VECTOR_KERNEL static bool worth_adding(const Joining *joining, const Body *join,
                                          quest_support(sample, joining->quest, traits.size))
     return false;
   size_t left = count_common(join->cover, part->cover, sample->split, sample->words);
+  /* The bias can ask for an idle part only in a rule that it judges whole. */
+  Quest quest = *joining->quest;
+  quest.strict &= traits_within_limits(sample, traits);
   return !join->part_count || traits_add_something(join->traits, part->traits) ||
-         quest_pays(sample, joining->quest, join->tally.fp - left, part->traits.size);
+         quest_pays(sample, &quest, join->tally.fp - left, part->traits.size);
 }
 
 /* Where a rule may cover no negative, one of its parts rules out any given one. Puts first the
