@@ -95,3 +95,13 @@ class Recursion(InFolder):
         files["exs"] += "pos(reachable(gate, gate)).\n"
         report = self.learn(self.task(**files), status=1)
         self.assertEqual((report["status"], report["size"], report["fn"]), ("no_solution", 5, 1))
+
+    def test_a_background_that_calls_the_target_gets_true_counts(self):
+        task = self.task(
+            bk="link(a,b). link(b,c). link(c,d).\n"
+               "via(X,Y) :- link(X,Z), ( fail ; once(f(Z,Y)) ).\nf(X,Y) :- via(X,Y).\n",
+            exs="pos(f(a,b)). pos(f(c,d)). pos(f(a,d)). neg(f(b,a)). neg(f(a,a)). neg(f(d,d)).",
+            bias="head_pred(f,2). body_pred(link,2). max_body(1).")
+        report = self.learn(task)
+        self.assertEqual((report["status"], counts(report)), ("heuristic", (3, 0, 3, 0)))
+        self.assertIn("f/2 call a target", report["stderr"])

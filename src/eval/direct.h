@@ -19,6 +19,9 @@ bool direct_call(Direct *direct, Predicate *predicate, const Term *args, FactTab
 /* The call with nothing bound, if it has at most one answer and only unifies to get it. */
 bool direct_unfold(Direct *direct, Predicate *predicate, FactTable *answers);
 
+/* Whether the predicate's rules call a target, or call rules that do. */
+bool direct_reaches_target(Direct *direct, const Signature *signature);
+
 /* For the files that make this up. */
 
 typedef enum { TEST_FAILS, TEST_HOLDS, TEST_UNKNOWN } TestResult;

@@ -45,3 +45,33 @@ goal(Goal, Module, Form) :-
     ->  Form = unknown
     ;   Form = call(Goal, Module)
     ).
+
+% Whether a chain of the background's rules leads from a predicate to a call of a target.
+reaches(Module, from(Start, Targets), yes) :- reaches([Start], [], Module, Targets).
+
+reaches([Name/Arity|Waiting], Seen, Module, Targets) :-
+    functor(Head, Name, Arity),
+    findall(Called, ( \+ memberchk(Name/Arity, Seen), mentions(Module, Head, Called) ), Found),
+    (   '$member'(Target, Targets), memberchk(Target, Found)
+    ->  true
+    ;   '$append'(Found, Waiting, Longer),
+        sort(Longer, Next),
+        reaches(Next, [Name/Arity|Seen], Module, Targets)
+    ).
+
+mentions(Module, Head, Called) :-
+    current_predicate(_, Module:Head),
+    predicate_property(Module:Head, implementation_module(Module)),
+    predicate_property(Module:Head, number_of_rules(Rules)),
+    Rules > 0,
+    clause(Module:Head, Body),
+    called_in(Body, Module, Called).
+
+% Only the arguments of control constructs and other meta-predicates are goals.
+called_in(Goal, _, Name/Arity) :- callable(Goal), functor(Goal, Name, Arity).
+called_in(Goal, Module, Called) :-
+    compound(Goal),
+    current_predicate(_, Module:Goal),
+    '$get_predicate_attribute'(Module:Goal, transparent, 1),
+    arg(_, Goal, Inner),
+    called_in(Inner, Module, Called).

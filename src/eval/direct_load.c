@@ -110,3 +110,21 @@ DirectPredicate *direct_predicate(Direct *direct, Term module, Term name, size_t
   pthread_mutex_unlock(&direct->lock);
   return found;
 }
+
+static Term indicator(Terms *terms, const Signature *signature) {
+  return term_compound(terms, term_atom(terms, "/"),
+                       (Term[]){signature->name, term_integer(terms, signature->arity)}, 2);
+}
+
+bool direct_reaches_target(Direct *direct, const Signature *signature) {
+  const Task *task = direct->database->task;
+  Terms *terms = task->terms;
+  Term targets = terms->nil;
+  VEC_EACH (target, task->targets)
+    targets = term_list(
+        terms, &(Term){indicator(terms, &task->signatures.items[target->signature])}, 1, targets);
+  Term question = term_compound(terms, term_atom(terms, "from"),
+                                (Term[]){indicator(terms, signature), targets}, 2);
+  return prolog_extend(task->prolog, MODULE, direct_source) &&
+         prolog_ask(task->prolog, MODULE, "reaches", question);
+}

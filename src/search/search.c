@@ -1,6 +1,7 @@
 #include "search/search.h"
 
 #include "prolog/plain.h"
+#include "search/entangled.h"
 #include "search/functional.h"
 #include "search/shares.h"
 #include "search/strategy.h"
@@ -134,8 +135,10 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   if (negatives)
     unlabelled_restore(task, negatives);
   qualify_proof(search);
-  if (search->price != NO_PRICE)
-    report(search);
+  if (search->price == NO_PRICE)
+    return;
+  search_confirm_if_entangled(search);
+  report(search);
 }
 
 void search_free(Search *search) {
