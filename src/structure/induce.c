@@ -80,7 +80,9 @@ static Classes find_classes(Learner *learner, const Column *column, const Word *
 
 /* The rows of the classes from `first` on. */
 static Goal goal_among(Learner *learner, const Classes *classes, size_t first) {
-  Goal goal = {.judged = inputs_new_set(&learner->inputs), .wanted = classes->items[first].rows};
+  Goal goal = {.judged = inputs_new_set(&learner->inputs),
+               .wanted = classes->items[first].rows,
+               .copies = 1};
   for (const Class *class = classes->items + first; class < classes->items + classes->count;
        class ++) {
     bitset_or(goal.judged, goal.judged, class->rows, learner->inputs.problem.words);
@@ -178,8 +180,9 @@ static void learn_stage(Learner *learner, const Classes *targets, size_t count, 
   for (const Classes *classes = targets; classes < targets + count; classes++)
     for (size_t i = 0; i + 1 < classes->count; i++)
       VEC_PUSH(problem->goals, goal_among(learner, classes, i));
-  search_graph(learner->run, problem, share, &graph);
-  sharpen_thresholds(learner->run, &learner->inputs, learner->dataset, &graph);
+  /* Sharpening on the real rows alone would undo what a teacher smoothed. */
+  if (!search_graph(learner->run, problem, share, &graph))
+    sharpen_thresholds(learner->run, &learner->inputs, learner->dataset, &graph);
   define_targets(learner, &graph, targets, count);
   if (feeds_later)
     offer_as_inputs(learner, &graph, targets, count);

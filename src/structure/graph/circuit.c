@@ -109,7 +109,8 @@ static uint32_t count_errors(Circuit *circuit, const Goal *goal, Wire output) {
 /* The bits that say which rows are wrong. Past a third of the rows it goes on in a straight line,
  * where the entropy would level off and fall. */
 static double error_bits(const Goal *goal, double errors) {
-  double rows = (double)goal->count, wrong = fmin(errors, rows / 3);
+  errors /= goal->copies;
+  double rows = (double)goal->count / goal->copies, wrong = fmin(errors, rows / 3);
   if (wrong <= 0)
     return 0;
   double bits =

@@ -7,9 +7,9 @@
 enum { PROPOSALS_PER_SITE = 4 };
 /* Counts and parities are costly to fit, so they are proposed seldom. */
 static const double WIDE_GATE_CHANCE = 0.02;
-static const double NEW_RULE_CHANCE = 0.05;
+static const double NEW_RULE_CHANCE = 0.15;
 /* The temperatures of a chain, in bits. */
-static const double HOTTEST = 3;
+static const double HOTTEST = 4;
 static const double COLDEST = 1.2;
 
 static Site random_site(Circuit *circuit) {

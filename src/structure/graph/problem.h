@@ -28,7 +28,8 @@ typedef struct {
 /* One output should be true on `wanted`, and false on the rest of `judged`. */
 typedef struct {
   Word *judged, *wanted;
-  size_t count; /* of `judged` */
+  size_t count;  /* of `judged` */
+  double copies; /* how many of those rows weigh as much as a real one: see teacher.h */
 } Goal;
 
 typedef struct {
@@ -39,9 +40,12 @@ typedef struct {
   bool flat; /* each output must be a plain disjunction of conjunctions */
 } Problem;
 
+/* With signals and goals of its own, in the arena, whose rows the caller replaces. */
+Problem problem_copy(const Problem *problem, size_t words, Arena *arena);
+
 /* Sets `best` to the cheapest graph found with an output for each goal. `share` is the part of the
- * usual work that the search may use. */
-void search_graph(Run *run, const Problem *problem, double share, Graph *best);
+ * usual work that the search may use. Returns whether it learned from a teacher's rows. */
+bool search_graph(Run *run, const Problem *problem, double share, Graph *best);
 /* Sets `costs` to the bits that a brief search needs for each goal alone. */
 void estimate_goals(Run *run, const Problem *problem, double *costs);
 /* Sets `rows` to those on which each output holds, one set after another. */

@@ -6,20 +6,23 @@
 #include "structure/graph/circuit.h"
 
 #include "base/pool.h"
+#include "structure/graph/teacher.h"
 
 #include <math.h>
 
 enum { CHAINS = 2, FIRST_SAMPLE_WORDS = 512, SAMPLE_GROWTH = 6 };
 /* In steps, for one goal at an effort of 1. */
-static const double USUAL_WORK = 6e8;
+static const double USUAL_WORK = 4.5e8;
 static const double FIRST_ROUND_WORK = 2e6;
 static const double WORK_PER_SQUARED_BIT = 300;
 static const double ROUND_GROWTH = 1.5;
 /* A line ends after this many rounds that each save less than this share of its cost. */
-static const double PATIENCE = 4;
+static const double PATIENCE = 6;
 static const double PROGRESS = 0.005;
 /* The part of the work that goes to all the goals together. */
 static const double JOINT_SHARE = 0.4;
+/* The work on a teacher's rows, against that on the real ones. */
+static const double TAUGHT_SHARE = 0.7;
 
 /* A run of goals, and the best graph for them. */
 typedef struct {
@@ -127,7 +130,15 @@ static void refine(Search *search, Line *lines, size_t count, double budget, boo
   }
 }
 
-static void learn_apart(Search *search, double budget, Graph *best, double *costs) {
+static void copy_output(Graph *graph, Graph *source, size_t index) {
+  Numbers outputs = source->outputs;
+  source->outputs = (Numbers){outputs.items + index, 1, 1};
+  graph_copy(graph, source);
+  source->outputs = outputs;
+}
+
+/* Improves each output of `best` on its own, or only those that are taught. */
+static void learn_apart(Search *search, double budget, bool taught, Graph *best, double *costs) {
   const Problem *problem = search->problem;
   size_t count = problem->goals.count;
   Line *lines = NEW(Line, count);
@@ -136,9 +147,10 @@ static void learn_apart(Search *search, double budget, Graph *best, double *cost
     lines[i].cost = INFINITY;
     lines[i].work =
         fmin(FIRST_ROUND_WORK * (1 + (double)problem->words / 64), budget / (double)count / 30);
-    start_empty(&lines[i].best, problem, 1);
+    lines[i].idle_rounds = taught && lines[i].goals->copies == 1 ? SIZE_MAX : 0;
+    copy_output(&lines[i].best, best, i);
   }
-  refine(search, lines, count, budget, true);
+  refine(search, lines, count, budget, !taught);
   graph_reset(best, problem->signals.count - 1);
   for (size_t i = 0; i < count; i++) {
     graph_append(best, &lines[i].best);
@@ -155,6 +167,15 @@ static void learn_together(Search *search, double budget, Graph *best) {
   *best = line.best;
 }
 
+Problem problem_copy(const Problem *problem, size_t words, Arena *arena) {
+  Problem copy = *problem;
+  copy.words = words;
+  copy.signals.items =
+      arena_copy(arena, problem->signals.items, problem->signals.count, sizeof(Signal));
+  copy.goals.items = arena_copy(arena, problem->goals.items, problem->goals.count, sizeof(Goal));
+  return copy;
+}
+
 static Word *sample_rows(const Word *rows, size_t all, size_t words, Arena *arena) {
   Word *sample = arena_allocate(arena, words, sizeof *sample);
   for (size_t w = 0; w < words; w++)
@@ -164,13 +185,9 @@ static Word *sample_rows(const Word *rows, size_t all, size_t words, Arena *aren
 
 /* Evenly spaced words of the problem's rows. */
 static Problem sample_problem(const Problem *problem, size_t words, Arena *arena) {
-  Problem sample = *problem;
   if (words >= problem->words)
-    return sample;
-  sample.words = words;
-  sample.signals.items =
-      arena_copy(arena, problem->signals.items, problem->signals.count, sizeof(Signal));
-  sample.goals.items = arena_copy(arena, problem->goals.items, problem->goals.count, sizeof(Goal));
+    return *problem;
+  Problem sample = problem_copy(problem, words, arena);
   VEC_EACH (signal, sample.signals)
     signal->rows = sample_rows(signal->rows, problem->words, words, arena);
   VEC_EACH (goal, sample.goals) {
@@ -181,28 +198,42 @@ static Problem sample_problem(const Problem *problem, size_t words, Arena *arena
   return sample;
 }
 
-void search_graph(Run *run, const Problem *problem, double share, Graph *best) {
+/* Returns whether a teacher had a part. */
+static bool learn_first(Search *search, const Problem *problem, double budget, Graph *best) {
+  Arena arena = {0};
+  Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena), blended;
+  bool joint = problem->goals.count > 1 && !problem->flat;
+  search->problem = &sample;
+  learn_apart(search, budget * (joint ? 1 - JOINT_SHARE : 1), false, best, NULL);
+  double spent = search->spent;
+  bool taught = teach(search->run, &sample, best, &arena, &blended);
+  if (taught) {
+    search->problem = &blended;
+    learn_apart(search, spent * TAUGHT_SHARE, true, best, NULL);
+  }
+  if (joint)
+    learn_together(search, spent * JOINT_SHARE / (1 - JOINT_SHARE), best);
+  arena_free(&arena);
+  return taught;
+}
+
+bool search_graph(Run *run, const Problem *problem, double share, Graph *best) {
   Search search = {
       run, problem, {(uint64_t)run->options.seed}, run->options.effort, .shows_progress = true};
-  double budget = USUAL_WORK * share * search.effort;
-  for (size_t words = FIRST_SAMPLE_WORDS, reached = 0; reached < problem->words;
-       words *= SAMPLE_GROWTH) {
+  double budget = USUAL_WORK * share * search.effort * pow((double)problem->goals.count, 0.3);
+  start_empty(best, problem, problem->goals.count);
+  bool taught = problem->goals.count && learn_first(&search, problem, budget, best);
+  for (size_t words = FIRST_SAMPLE_WORDS;
+       problem->goals.count && words < problem->words && !run_stopped(run);) {
     Arena arena = {0};
-    Problem sample = sample_problem(problem, words, &arena);
+    Problem sample = sample_problem(problem, words * SAMPLE_GROWTH, &arena);
     search.problem = &sample;
-    if (!reached) {
-      bool joint = problem->goals.count > 1 && !problem->flat;
-      budget *= pow((double)problem->goals.count, 0.3);
-      learn_apart(&search, budget * (joint ? 1 - JOINT_SHARE : 1), best, NULL);
-      learn_together(&search, joint ? search.spent * JOINT_SHARE / (1 - JOINT_SHARE) : 0, best);
-    } else
-      learn_together(&search, budget * cbrt((double)sample.words / FIRST_SAMPLE_WORDS), best);
-    reached = sample.words;
+    words = sample.words;
+    learn_together(&search, budget * cbrt((double)words / FIRST_SAMPLE_WORDS), best);
     arena_free(&arena);
-    if (run_stopped(run))
-      break;
   }
   VEC_FREE(search.chains);
+  return taught;
 }
 
 void estimate_goals(Run *run, const Problem *problem, double *costs) {
@@ -210,7 +241,8 @@ void estimate_goals(Run *run, const Problem *problem, double *costs) {
   Graph best = {0};
   Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena);
   Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, .shows_progress = false};
-  learn_apart(&search, USUAL_WORK / 12, &best, costs);
+  start_empty(&best, problem, problem->goals.count);
+  learn_apart(&search, USUAL_WORK / 12, false, &best, costs);
   graph_free(&best);
   VEC_FREE(search.chains);
   arena_free(&arena);
