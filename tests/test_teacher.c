@@ -27,8 +27,11 @@ static Ramp *ramp_new(void) {
   bitset_fill(ramp->judged, ROWS);
   ramp->group = (Group){1, RUNGS, true};
   ramp->goal = (Goal){ramp->judged, ramp->wanted, ROWS, 1};
-  ramp->problem = (Problem){
-      WORDS, {ramp->signals, 1 + RUNGS, 0}, {&ramp->group, 1, 0}, {&ramp->goal, 1, 0}, false};
+  ramp->problem = (Problem){WORDS,
+                            {ramp->signals, 1 + RUNGS, 0},
+                            {&ramp->group, 1, 0},
+                            {&ramp->goal, 1, 0},
+                            .flat = false};
   return ramp;
 }
 

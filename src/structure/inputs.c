@@ -14,7 +14,7 @@ enum {
 };
 static const double THRESHOLD_BYTES = 400e6;
 /* Many rule sets mean the same, so a test is charged only this share of the bits that name it. */
-static const double NAMING_RATE = 0.6;
+static const double NAMING_RATE = 0.68;
 
 typedef struct {
   double number;

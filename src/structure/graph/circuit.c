@@ -214,14 +214,14 @@ static double proposed_cost(Circuit *circuit, double limit) {
   circuit->work += 100 + 10 * graph->wires.count;
   if (cost >= limit)
     return cost;
-  cost += circuit->loss;
+  double added = 0;
   for (size_t o = 0; o < graph->outputs.count; o++) {
     const Goal *goal = &circuit->goals[o];
     if (circuit->proposed.items[o] != graph->outputs.items[o])
-      cost += error_bits(goal, count_errors(circuit, goal, circuit->proposed.items[o])) -
-              error_bits(goal, circuit->errors.items[o]);
+      added += error_bits(goal, count_errors(circuit, goal, circuit->proposed.items[o])) -
+               error_bits(goal, circuit->errors.items[o]);
   }
-  return cost;
+  return circuit->problem->polishing && added > 0 ? INFINITY : cost + circuit->loss + added;
 }
 
 bool circuit_try(Circuit *circuit, const Edit *edits, size_t count, double allowance) {

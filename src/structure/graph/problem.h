@@ -37,7 +37,8 @@ typedef struct {
   VEC(Signal) signals; /* by node, so the first is the constant */
   VEC(Group) groups;
   VEC(Goal) goals;
-  bool flat; /* each output must be a plain disjunction of conjunctions */
+  bool flat;      /* each output must be a plain disjunction of conjunctions */
+  bool polishing; /* printed literals cost more, and the errors may not grow */
 } Problem;
 
 /* With signals and goals of its own, in the arena, whose rows the caller replaces. */

@@ -17,12 +17,14 @@ static const double FIRST_ROUND_WORK = 2e6;
 static const double WORK_PER_SQUARED_BIT = 300;
 static const double ROUND_GROWTH = 1.5;
 /* A line ends after this many rounds that each save less than this share of its cost. */
-static const double PATIENCE = 6;
+static const double PATIENCE = 5;
 static const double PROGRESS = 0.005;
 /* The part of the work that goes to all the goals together. */
 static const double JOINT_SHARE = 0.4;
 /* The work on a teacher's rows, against that on the real ones. */
 static const double TAUGHT_SHARE = 0.7;
+/* And that on a last search for shorter rules that fit as well. */
+static const double POLISH_SHARE = 0.2;
 
 /* A run of goals, and the best graph for them. */
 typedef struct {
@@ -213,6 +215,8 @@ static bool learn_first(Search *search, const Problem *problem, double budget, G
   }
   if (joint)
     learn_together(search, spent * JOINT_SHARE / (1 - JOINT_SHARE), best);
+  (taught ? &blended : &sample)->polishing = true;
+  learn_together(search, spent * POLISH_SHARE, best);
   arena_free(&arena);
   return taught;
 }

@@ -8,6 +8,7 @@
 #include <math.h>
 
 static const double CHANGE_BITS = 2;
+static const double POLISHED_LITERAL_BITS = 5;
 /* The rules for a count are long but leave little to choose, so past three literals for each wire
  * they are charged at this rate. */
 static const double REGULAR_RATE = 0.4;
@@ -123,5 +124,5 @@ double graph_bits(Graph *graph, const Numbers *outputs, const Problem *problem, 
       bits += REUSE_BITS * (uses - 1);
     }
   }
-  return bits + LITERAL_BITS * printed;
+  return bits + (problem->polishing ? POLISHED_LITERAL_BITS : LITERAL_BITS) * printed;
 }
