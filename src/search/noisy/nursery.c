@@ -107,7 +107,12 @@ typedef struct {
   Bed *bed;
   Probe *probe; /* loaded with the sprout's settled literals, or with fewer */
   size_t depth;
+  long most_steps; /* in this sitting, after which no third literal is tried */
 } Shoot;
+
+static long gardener_steps(const Gardener *gardener) {
+  return gardener->first.part.steps + gardener->second.part.steps;
+}
 
 static Measure try_sprout(Shoot shoot, const Sprout *sprout) {
   const Sample *sample = shoot.probe->part.sample;
@@ -152,7 +157,9 @@ static void try_move(Shoot shoot, const Sprout *sprout, const Move *move) {
   Measure measure = child.testable ? try_sprout(shoot, &child) : MEASURED;
   if (measure == TOTAL && child.ready && !shoot.depth)
     child.owed = child.draft.used & ~sprout->draft.used;
-  if (child.owed && measure != TOO_RARE && (!shoot.depth || !child.ready))
+  bool goes_on =
+      !shoot.depth || (!child.ready && gardener_steps(shoot.gardener) < shoot.most_steps);
+  if (child.owed && measure != TOO_RARE && goes_on)
     look_ahead(shoot, sprout, &child);
 }
 
@@ -169,8 +176,9 @@ static void refine_part(void *data, size_t index, size_t worker) {
   size_t *next = &bed->brood.moves_tried;
   for (; *next < gardener->moves->count && bed->steps < sitting && !run_stopped(sample->run);
        ++*next) {
-    try_move((Shoot){gardener, bed, &gardener->first, 0}, &sprout, &gardener->moves->items[*next]);
-    bed->steps = gardener->first.part.steps + gardener->second.part.steps;
+    try_move((Shoot){gardener, bed, &gardener->first, 0, 2 * sitting}, &sprout,
+             &gardener->moves->items[*next]);
+    bed->steps = gardener_steps(gardener);
   }
   *next = *next < gardener->moves->count ? *next : SIZE_MAX;
   RUN_COUNT(sample->run, nodes, 1);
