@@ -13,7 +13,8 @@ static bool may_be_negated(const Predicate *predicate) {
 void vocabulary_derive(Database *database) {
   if (database->vocabulary)
     return;
-  database->vocabulary = arena_copy(&database->arena, &(Vocabulary){0}, 1, sizeof(Vocabulary));
+  database->vocabulary =
+      arena_copy(&database->arena, &(Vocabulary){.omission = NULL}, 1, sizeof(Vocabulary));
   derive_constants(database);
   derive_numbers(database);
   for (size_t id = 0, end = database->predicates.count; database->task->limits.negation && id < end;
