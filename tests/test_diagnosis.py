@@ -80,6 +80,15 @@ class Diagnosis(InFolder):
         found = self.diagnose(bias=bias, bk=CHAIN, exs=pairs(range(1, 10)))
         self.assertIn("with enable_recursion there is a program of size 5", found["switch"])
 
+    def test_a_search_that_never_ends_leaves_time_for_trials(self):
+        bias = "head_pred(f,2). body_pred(next,2). max_vars(3). max_body(3). enable_recursion."
+        task = self.task(bias=bias, bk=CHAIN, exs=pairs([3]))
+        report = self.report("learn", task, "--timeout", 3, status=1)
+        kinds = {finding["kind"] for finding in report["diagnosis"]}
+        self.assertEqual(report["status"], "timeout")
+        self.assertIn("timeout", kinds)
+        self.assertTrue(kinds & {"limit", "undecided"}, kinds)  # which one depends on the speed
+
     def test_unused_head_argument(self):
         bias = "head_pred(f,2). body_pred(q,1)."
         found = self.diagnose(bias=bias, exs="pos(f(x,1)). pos(f(y,2)). neg(f(z,1)).")

@@ -11,12 +11,17 @@
 
 static const double DEFAULT_TIMEOUT = 60;
 
+static void on_better_program(const Search *search) {
+  publish_solution(search);
+  reserve_for_diagnosis(search);
+}
+
 static void learn_task(Run *run, const char *path) {
   Task *task = task_read(run, path);
   RUN_TIME(run, load, 0);
   if (task) {
     Search search;
-    search_run(&search, task, publish_solution);
+    search_run(&search, task, on_better_program);
     diagnose(&search, path);
     search_free(&search);
   }

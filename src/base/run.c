@@ -112,9 +112,17 @@ bool run_resume(Run *run) {
   return atomic_compare_exchange_strong(&run->stop, &(Stop){STOP_RESTART}, RUNNING);
 }
 
+void run_reserve(Run *run, double seconds) {
+  pthread_mutex_lock(&run->lock);
+  run->reserve = seconds;
+  pthread_mutex_unlock(&run->lock);
+}
+
 void run_expire_trials(Run *run) {
   if (pthread_mutex_trylock(&run->lock))
     return;
+  if (run->reserve > 0 && run_seconds_left(run) <= run->reserve)
+    run_stop(run, STOP_RESTART);
   VEC_EACH (trial, run->trials) {
     if (run_stopped(run))
       run_stop(*trial, run->stop);

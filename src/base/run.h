@@ -60,6 +60,7 @@ typedef struct Run {
   locale_t locale; /* "C", whatever the host program or SWI-Prolog has chosen */
 
   pthread_mutex_t lock; /* guards what follows */
+  double reserve;       /* see run_reserve() */
   lakatos_error_t error;
   char *error_message;
   VEC(Message) messages;
@@ -95,7 +96,10 @@ static inline void run_end_activity(Run *run) {
 void run_stop(Run *run, Stop reason);
 /* Lifts STOP_RESTART. False if the run has stopped for good. */
 bool run_resume(Run *run);
-/* Stops the trials whose time is up. */
+/* Keeps the last `seconds` of the time limit from the work in hand, which then gets STOP_RESTART.
+ * Once a call with 0 has returned, no more of those come. */
+void run_reserve(Run *run, double seconds);
+/* Stops the trials whose time is up, and the work that has reached the reserve. */
 void run_expire_trials(Run *run);
 /* The status of a result that the stop cut short: "timeout", "interrupted" or "memory". */
 const char *run_stop_status(const Run *run);

@@ -3,10 +3,28 @@
 #include "explain/causes.h"
 #include "explain/reach.h"
 #include "explain/remedies.h"
+#include "explain/trial.h"
 
 #include <math.h>
 
 static const double FRACTION_OF_RUN = 0.25, FRACTION_OF_LIMIT = 0.8;
+/* The share of the time limit that a search without a fit leaves to the trials. */
+static const double LEAST_RESERVE = 0.05, MOST_RESERVE = 0.1;
+
+static bool is_unfit(const Search *search) {
+  return search->cost.kind == COST_FIT && confusion_errors(search->best.score);
+}
+
+/* Nothing is kept where no trial could even load the task in that time. */
+static double reserve_seconds(const Run *run) {
+  double limit = run->options.timeout;
+  double seconds = fmin(fmax(run->options.diagnose, LEAST_RESERVE * limit), MOST_RESERVE * limit);
+  return run->options.diagnose > 0 && 2 * trial_setup_seconds(run) < seconds ? seconds : 0;
+}
+
+void reserve_for_diagnosis(const Search *search) {
+  run_reserve(search->run, is_unfit(search) ? reserve_seconds(search->run) : 0);
+}
 
 static size_t count_missed(const Solution *best) {
   size_t count = 0;
@@ -40,8 +58,8 @@ static void find_missed(const Search *search, json_t *findings) {
   find_obstacles(search->database, best->missed, named, findings);
 }
 
-static void advise_on_stop(const Search *search, json_t *findings) {
-  if (search->run->stop == STOP_TIMEOUT)
+static void advise_on_stop(const Search *search, bool gave_way, json_t *findings) {
+  if (gave_way || search->run->stop == STOP_TIMEOUT)
     add_finding(findings, "timeout",
                 "the space within max_vars(%u) and max_body(%u) was not exhausted; use --noisy if "
                 "labels may be wrong, raise these limits if a rule needs more, and otherwise add "
@@ -72,16 +90,14 @@ static void note_from(Run *run, const json_t *findings, size_t first) {
   run_amend(run, "diagnosis", json_deep_copy(findings));
 }
 
-void diagnose(const Search *search, const char *path) {
+static void explain_failure(const Search *search, const char *path, bool gave_way) {
   Run *run = search->run;
-  if (run->error || search->cost.kind != COST_FIT || !confusion_errors(search->best.score))
-    return;
   json_t *findings = allocated(json_array());
   find_contradictions(search->database, findings);
   find_undefined(search->task, findings);
   find_unreachable(search->task, findings);
   find_missed(search, findings);
-  advise_on_stop(search, findings);
+  advise_on_stop(search, gave_way, findings);
   run_note(run, search->status == NO_SOLUTION ? "no program fits the examples:"
                                               : "no program was found that fits the examples:");
   note_from(run, findings, 0);
@@ -91,4 +107,14 @@ void diagnose(const Search *search, const char *path) {
     find_remedies(search->task, path, seconds, findings);
   note_from(run, findings, known);
   json_decref(findings);
+}
+
+void diagnose(const Search *search, const char *path) {
+  Run *run = search->run;
+  run_reserve(run, 0);
+  bool gave_way = run_resume(run) && search->status != OPTIMAL && search->status != NO_SOLUTION;
+  if (!run->error && is_unfit(search))
+    explain_failure(search, path, gave_way);
+  if (gave_way)
+    run_stop(run, STOP_TIMEOUT);
 }

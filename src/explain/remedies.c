@@ -23,7 +23,7 @@ typedef struct {
 static TrialResult attempt(Inquiry *inquiry, Variant *variant) {
   const Run *run = inquiry->task->run;
   double left = inquiry->deadline - run_seconds(run);
-  double setup = 1e-6 * (double)(run->stats.load_microseconds + run->stats.prepare_microseconds);
+  double setup = trial_setup_seconds(run);
   if (left >= fmax(SHORTEST_TRIAL, setup) && !run_stopped(run))
     return variant_try(variant, inquiry->task, inquiry->path, fmin(left, setup + SHARE * left));
   VEC_FREE(variant->bias);
@@ -75,10 +75,16 @@ static bool try_limits(Inquiry *inquiry, unsigned more_vars, unsigned more_liter
   return record(inquiry, "limit", result, change);
 }
 
+/* A trial that runs out of time bodes ill for wider ones, unless rules may call rules: then even a
+ * tiny space is seldom exhausted. */
 static void try_more_vars(Inquiry *inquiry, unsigned more_literals) {
-  unsigned room = MIN(MORE_VARS, MAX_VARS - inquiry->task->limits.max_vars);
-  for (unsigned more = 1; more <= room && try_limits(inquiry, more, more_literals); more++)
-    continue;
+  const Limits *limits = &inquiry->task->limits;
+  unsigned room = MIN(MORE_VARS, MAX_VARS - limits->max_vars);
+  bool has_calls = limits->recursion || limits->invention;
+  size_t before = inquiry->remedies;
+  for (unsigned more = 1; more <= room && inquiry->remedies == before; more++)
+    if (!try_limits(inquiry, more, more_literals) && !has_calls)
+      return;
 }
 
 static void try_each_limit(Inquiry *inquiry) {

@@ -12,6 +12,10 @@ void variant_drop(Variant *variant, const Bias *bias, const BiasStatement *state
   memset(variant->bias.items + (statement->start - bias->text.items), ' ', statement->length);
 }
 
+double trial_setup_seconds(const Run *run) {
+  return 1e-6 * (double)(run->stats.load_microseconds + run->stats.prepare_microseconds);
+}
+
 static void ignore_progress(const Search *search) { (void)search; }
 
 static TrialResult summarise(const Search *search) {

@@ -23,5 +23,7 @@ Variant variant_of(const Task *task);
 void variant_drop(Variant *variant, const Bias *bias, const BiasStatement *statement);
 /* Frees the variant. */
 TrialResult variant_try(Variant *variant, const Task *task, const char *path, double seconds);
+/* What a trial spends before it searches, judging by the run's own start. */
+double trial_setup_seconds(const Run *run);
 
 #endif
