@@ -51,6 +51,16 @@ class Learning(TableCase):
         table = self.write("t.csv", [["x", "y"]] + [[2 * x, x > 1234] for x in range(5, 3000)])
         self.assertRegex(self.learn(table)[1]["program"], r"A (>|=<) 2469\.")
 
+    def test_a_long_table_gets_no_rules_that_patch_a_threshold(self):
+        draw = random.Random(1).random
+        cells = [(round(100 * draw(), 2), round(100 * draw(), 2), draw() < 0.5)
+                 for _ in range(20000)]
+        rows = [[x, other, flag, (x > 40) != flag] for x, other, flag in cells]
+        table = self.write("t.csv", [["x", "other", "flag", "y"], *rows])
+        _, report = self.learn(table, effort=0.1)
+        self.assertEqual(report["accuracy"], 1)
+        self.assertEqual(len(set(re.findall(r"(?:>|=<) ([0-9]+[.]?[0-9]+)", report["program"]))), 1)
+
     def test_repeats_exactly_on_any_number_of_threads(self):
         programs = {self.learn(LOANS, "--threads", n)[1]["program"] for n in (1, 3)}
         self.assertEqual(len(programs), 1)

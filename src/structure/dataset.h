@@ -41,6 +41,8 @@ void inputs_free(Inputs *inputs);
 
 /* sharpen.c: moves the thresholds that the graph reads, for the problem's present goals. */
 void sharpen_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph);
+/* Before the search of a long table, puts steps of the ladders where a draft wants thresholds. */
+void align_ladders(Run *run, Inputs *inputs, const Dataset *dataset);
 /* A number of few digits from `low` up to, but not including, `high`, near the middle. */
 double threshold_between(double low, double high);
 

@@ -180,6 +180,7 @@ static void learn_stage(Learner *learner, const Classes *targets, size_t count, 
   for (const Classes *classes = targets; classes < targets + count; classes++)
     for (size_t i = 0; i + 1 < classes->count; i++)
       VEC_PUSH(problem->goals, goal_among(learner, classes, i));
+  align_ladders(learner->run, &learner->inputs, learner->dataset);
   /* Sharpening on the real rows alone would undo what a teacher smoothed. */
   if (!search_graph(learner->run, problem, share, &graph))
     sharpen_thresholds(learner->run, &learner->inputs, learner->dataset, &graph);

@@ -8,6 +8,7 @@
 
 /* How many steps of the ladder a threshold may move. */
 enum { REACH = 3 };
+enum { DRAFT_WORDS = 48, LONG_LADDER = 12 };
 
 double threshold_between(double low, double high) {
   return 0.0 - round_between(-high, -low, low == floor(low) && high == floor(high));
@@ -81,20 +82,55 @@ static void mark_inputs(const Graph *graph, const Numbers *wires, Word *used) {
       bitset_add(used, wire_node(*wire));
 }
 
-void sharpen_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph) {
-  Problem *problem = &inputs->problem;
+/* The step that can move to this bound and leave its ladder rising. */
+static uint32_t step_for(const Inputs *inputs, uint32_t node, double bound) {
+  const Meaning *meanings = inputs->meanings.items;
+  Group group = inputs->problem.groups.items[inputs->problem.signals.items[node].group];
+  while (node > group.first && bound <= meanings[node - 1].holds.number)
+    node--;
+  while (node + 1 < group.first + group.count && bound >= meanings[node + 1].holds.number)
+    node++;
+  return node;
+}
+
+static void move_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph,
+                            bool keep_order) {
   Word *used = bitset_new(graph->first_gate);
   mark_inputs(graph, &graph->wires, used);
   mark_inputs(graph, &graph->outputs, used);
   BITSET_EACH (node, used, bitset_words(graph->first_gate)) {
-    Meaning *meaning = &inputs->meanings.items[node];
-    if (meaning->holds.kind <= IS_EQUAL || run_stopped(run))
+    const Condition *test = &inputs->meanings.items[node].holds;
+    if (test->kind <= IS_EQUAL || run_stopped(run))
       continue;
-    const Column *column =
-        &dataset->table->columns.items[dataset->features.items[meaning->holds.subject]];
-    meaning->holds.number = meaning->fails.number =
-        sharpest_bound(inputs, graph, column, (uint32_t)node);
-    column_test(column, dataset->table->rows, &meaning->holds, problem->signals.items[node].rows);
+    const Column *column = &dataset->table->columns.items[dataset->features.items[test->subject]];
+    double bound = sharpest_bound(inputs, graph, column, (uint32_t)node);
+    size_t moved = keep_order ? step_for(inputs, (uint32_t)node, bound) : node;
+    Meaning *meaning = &inputs->meanings.items[moved];
+    meaning->holds.number = meaning->fails.number = bound;
+    column_test(column, dataset->table->rows, &meaning->holds,
+                inputs->problem.signals.items[moved].rows);
   }
   free(used);
+}
+
+void sharpen_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph) {
+  move_thresholds(run, inputs, dataset, graph, false);
+}
+
+static bool has_long_ladder(const Problem *problem) {
+  VEC_EACH (group, problem->groups)
+    if (group->ordered && group->count > LONG_LADDER)
+      return true;
+  return false;
+}
+
+/* In a long table, so many rows lie between a true threshold and the nearest step that rules to
+ * patch them would pay. In the draft's sample they are too few for that. */
+void align_ladders(Run *run, Inputs *inputs, const Dataset *dataset) {
+  if (inputs->problem.words <= DRAFT_WORDS || !has_long_ladder(&inputs->problem))
+    return;
+  Graph draft = {0};
+  draft_graph(run, &inputs->problem, DRAFT_WORDS, &draft);
+  move_thresholds(run, inputs, dataset, &draft, true);
+  graph_free(&draft);
 }

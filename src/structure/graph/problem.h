@@ -49,6 +49,8 @@ Problem problem_copy(const Problem *problem, size_t words, Arena *arena);
 bool search_graph(Run *run, const Problem *problem, double share, Graph *best);
 /* Sets `costs` to the bits that a brief search needs for each goal alone. */
 void estimate_goals(Run *run, const Problem *problem, double *costs);
+/* Sets `best` to what a brief search finds on so many words of the rows. */
+void draft_graph(Run *run, const Problem *problem, size_t words, Graph *best);
 /* Sets `rows` to those on which each output holds, one set after another. */
 void graph_output_rows(const Problem *problem, Graph *graph, Word *rows);
 

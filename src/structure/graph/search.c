@@ -240,14 +240,23 @@ bool search_graph(Run *run, const Problem *problem, double share, Graph *best) {
   return taught;
 }
 
-void estimate_goals(Run *run, const Problem *problem, double *costs) {
+static void search_briefly(Run *run, const Problem *problem, size_t words, Graph *best,
+                           double *costs) {
   Arena arena = {0};
-  Graph best = {0};
-  Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena);
+  Problem sample = sample_problem(problem, words, &arena);
   Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, .shows_progress = false};
-  start_empty(&best, problem, problem->goals.count);
-  learn_apart(&search, USUAL_WORK / 12, false, &best, costs);
-  graph_free(&best);
+  start_empty(best, problem, problem->goals.count);
+  learn_apart(&search, USUAL_WORK / 12, false, best, costs);
   VEC_FREE(search.chains);
   arena_free(&arena);
+}
+
+void estimate_goals(Run *run, const Problem *problem, double *costs) {
+  Graph best = {0};
+  search_briefly(run, problem, FIRST_SAMPLE_WORDS, &best, costs);
+  graph_free(&best);
+}
+
+void draft_graph(Run *run, const Problem *problem, size_t words, Graph *best) {
+  search_briefly(run, problem, words, best, NULL);
 }
