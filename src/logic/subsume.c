@@ -33,9 +33,9 @@ static void undo(Matcher *matcher, size_t mark) {
     matcher->theta[matcher->trail.items[--matcher->trail.count]] = NO_TERM;
 }
 
-static size_t count_images(Matcher *matcher, Term literal) {
+static size_t count_images(Matcher *matcher, Term literal, size_t most) {
   size_t images = 0, mark = matcher->trail.count;
-  for (size_t i = 1; i < matcher->specific->count; i++) {
+  for (size_t i = 1; i < matcher->specific->count && images < most; i++) {
     images += match(matcher, literal, matcher->specific->items[i]);
     undo(matcher, mark);
   }
@@ -78,8 +78,8 @@ static bool match_all(Matcher *matcher, Term *literals, size_t count);
 /* Branches on the literal with the fewest images. */
 static bool match_linked(Matcher *matcher, Term *literals, size_t count) {
   size_t fewest = SIZE_MAX, mark = matcher->trail.count;
-  for (size_t i = 0; i < count && fewest > 1; i++) {
-    size_t images = count_images(matcher, literals[i]);
+  for (size_t i = 0; i < count && fewest > 2; i++) {
+    size_t images = count_images(matcher, literals[i], fewest);
     if (images < fewest) {
       fewest = images;
       swap(&literals[0], &literals[i]);
@@ -94,9 +94,38 @@ static bool match_linked(Matcher *matcher, Term *literals, size_t count) {
   return false;
 }
 
+static bool match_first_image(Matcher *matcher, Term literal) {
+  size_t mark = matcher->trail.count;
+  for (size_t i = 1; i < matcher->specific->count; i++) {
+    if (match(matcher, literal, matcher->specific->items[i]))
+      return true;
+    undo(matcher, mark);
+  }
+  return false;
+}
+
+/* Matches the literals that have no choice, moves them to the front and counts them in `done`.
+ * False if one has no image. */
+static bool match_forced(Matcher *matcher, Term *literals, size_t count, size_t *done) {
+  for (size_t before = SIZE_MAX; before != *done && !run_stopped(matcher->run);) {
+    before = *done;
+    for (size_t i = *done; i < count; i++) {
+      if (count_images(matcher, literals[i], 2) > 1)
+        continue;
+      if (!match_first_image(matcher, literals[i]))
+        return false;
+      swap(&literals[(*done)++], &literals[i]);
+    }
+  }
+  return true;
+}
+
 /* Groups that share no unbound variable cannot help each other, so none is tried twice. */
 static bool match_all(Matcher *matcher, Term *literals, size_t count) {
-  for (size_t done = 0, linked; done < count; done += linked) {
+  size_t done = 0;
+  if (!match_forced(matcher, literals, count, &done))
+    return false;
+  for (size_t linked; done < count; done += linked) {
     linked = gather_linked(matcher, literals + done, count - done);
     if (!match_linked(matcher, literals + done, linked))
       return false;
