@@ -102,8 +102,12 @@ static Term insert(Terms *terms, TermNode node) {
   return index | open;
 }
 
+static inline uint32_t node_hash(TermKind kind, uint64_t content) {
+  return (uint32_t)(hash_step(content, kind) >> 32);
+}
+
 static inline Term intern(Terms *terms, TermNode node, uint64_t hash) {
-  node.hash = (uint32_t)(hash_step(hash, node.kind) >> 32);
+  node.hash = node_hash(node.kind, hash);
   Term term = find(terms, terms->table, &node);
   if (term)
     return term;
@@ -117,6 +121,11 @@ static inline Term intern(Terms *terms, TermNode node, uint64_t hash) {
 Term term_text(Terms *terms, TermKind kind, const char *bytes, size_t length) {
   TermNode node = {.kind = kind, .length = (uint32_t)length, .text = bytes};
   return intern(terms, node, hash_bytes(bytes, length));
+}
+
+void term_expect_atom(const Terms *terms, const char *bytes, size_t length) {
+  const TermTable *table = terms->table;
+  __builtin_prefetch(&table->slots[node_hash(TERM_ATOM, hash_bytes(bytes, length)) & table->mask]);
 }
 
 Term term_atom(Terms *terms, const char *name) {

@@ -55,6 +55,9 @@ Terms *terms_new(void);
 void terms_free(Terms *terms);
 
 Term term_text(Terms *terms, TermKind kind, const char *bytes, size_t length);
+/* A hint that term_text() will soon be asked for this atom. In a large store, most of that call is
+ * the wait for memory. */
+void term_expect_atom(const Terms *terms, const char *bytes, size_t length);
 Term term_atom(Terms *terms, const char *name);
 Term term_integer(Terms *terms, int64_t value);
 Term term_float(Terms *terms, double value);

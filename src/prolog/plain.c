@@ -6,10 +6,12 @@
 #include <math.h>
 
 enum { MOST_DIGITS = 18, SMALL_INTEGERS = 1024 };
+/* Past this many terms the store outgrows the cache, and atoms are announced some bytes ahead. */
+enum { MANY_TERMS = 20000, LOOK_AHEAD = 128 };
 
 typedef struct {
   Terms *terms;
-  const char *at;
+  const char *at, *announced;
   PlainSyntax syntax;
   Numbers stack;
   Text unescaped;
@@ -183,6 +185,23 @@ static bool scan_fact(Scanner *scanner, Facts *facts, FactTable **table) {
   return true;
 }
 
+/* Only a hint, so it need not know quotes or comments. */
+static void announce_atoms(Scanner *scanner) {
+  const char *at = scanner->announced;
+  if (!at || at < scanner->at)
+    at = scanner->at;
+  while (*at && at - scanner->at < LOOK_AHEAD) {
+    const char *start = at++;
+    if (!is_lower(*start))
+      continue;
+    while (is_word(*at))
+      at++;
+    if (*at != '(')
+      term_expect_atom(scanner->terms, start, (size_t)(at - start));
+  }
+  scanner->announced = at;
+}
+
 /* Reads facts from `start` on, and returns the start of the first clause that is something else. */
 static const char *scan_facts(const Run *run, Scanner *scanner, const char *start, Facts *facts) {
   FactTable *table = NULL;
@@ -190,6 +209,8 @@ static const char *scan_facts(const Run *run, Scanner *scanner, const char *star
   do {
     skip_layout(scanner);
     start = scanner->at;
+    if (scanner->terms->count > MANY_TERMS)
+      announce_atoms(scanner);
   } while (!run_stopped(run) && scan_fact(scanner, facts, &table));
   return scanner->at = start;
 }
