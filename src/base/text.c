@@ -16,8 +16,16 @@ void text_append(Text *text, const char *bytes, size_t length) {
 void text_add(Text *text, const char *string) { text_append(text, string, strlen(string)); }
 
 void text_vprintf(Text *text, const char *format, va_list arguments) {
-  char *formatted;
-  int length = vasprintf(&formatted, format, arguments);
+  char brief[256], *formatted;
+  va_list copy;
+  va_copy(copy, arguments);
+  int length = vsnprintf(brief, sizeof brief, format, copy);
+  va_end(copy);
+  if (length >= 0 && (size_t)length < sizeof brief) {
+    text_append(text, brief, (size_t)length);
+    return;
+  }
+  length = vasprintf(&formatted, format, arguments);
   text_append(text, allocated(length < 0 ? NULL : formatted), (size_t)length);
   free(formatted);
 }

@@ -32,8 +32,10 @@ typedef struct {
 } Writer;
 
 static bool is_plain(const char *name, size_t length) {
-  static const char WORD[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-  return *name >= 'a' && *name <= 'z' && strspn(name, WORD) == length;
+  bool plain = *name >= 'a' && *name <= 'z';
+  for (const char *at = name; plain && at < name + length; at++)
+    plain = ((*at | ' ') >= 'a' && (*at | ' ') <= 'z') || (*at >= '0' && *at <= '9') || *at == '_';
+  return plain;
 }
 
 static void write_quoted(Text *text, const char *bytes, size_t length, char quote) {
