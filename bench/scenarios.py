@@ -113,7 +113,8 @@ SCENARIOS = [
     growing("facts/table/rows", 5000, table, modelled("facts")),
     growing("structure/list/rules", 20, programs.weighted, plain("structure", "--as", "list")),
     growing("structure/max/rules", 20, programs.weighted, plain("structure", "--as", "max")),
-    growing("structure/vote/rules", 2, programs.weighted, plain("structure", "--as", "vote")),
+    growing("structure/vote/rules", 2, programs.weighted, plain("structure", "--as", "vote"),
+            scales=(1, 10)),  # an exact vote grows faster than its rules
     growing("compress/program/rules", 20, programs.repetitive, plain("compress")),
     *repeated(Product.from_c, "c"),
     *repeated(Product.from_python, "python"),
