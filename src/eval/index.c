@@ -33,6 +33,7 @@ static void fill_direct(Database *database, Index *index, const FactTable *facts
   for (size_t row = 0; row < facts->count; row++)
     starts[fact_table_row(facts, row)[column] - index->first]++;
   for (uint32_t key = 0, end = 0; key < index->span + 2; key++) {
+    index->groups += starts[key] > 0;
     index->largest_group = MAX(index->largest_group, starts[key]);
     starts[key] = end += starts[key];
   }
@@ -57,6 +58,7 @@ static void fill_hashed(Database *database, Index *index, const FactTable *facts
     homes[row] = (uint32_t)(slot - index->slots);
   }
   for (uint32_t at = 0, end = 0; at <= index->mask; at++) {
+    index->groups += index->slots[at].count > 0;
     index->largest_group = MAX(index->largest_group, index->slots[at].count);
     index->slots[at].start = end += index->slots[at].count;
   }

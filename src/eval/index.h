@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct Index {
   const Term *rows;
-  uint32_t arity, key_count, largest_group;
+  uint32_t arity, key_count, groups, largest_group;
   uint8_t positions[MAX_ARITY];
   /* One bound argument whose terms have close ids needs no hashing. */
   Term first;

@@ -353,8 +353,8 @@ static bool is_one_predicate_over_facts(const Tabling *tabling) {
       const Literal *literal = n ? &rule->body[n - 1] : &rule->head;
       const Signature *signature =
           &database_predicate(tabling->solver.database, literal)->signature;
-      if (!signature->facts ||
-          (signature->in_head && literal->predicate != tabling->rules[0]->rule.head.predicate))
+      if (signature->in_head ? literal->predicate != tabling->rules[0]->rule.head.predicate
+                             : !signature->facts)
         return false;
     }
   }

@@ -94,14 +94,16 @@ static void weigh_supplying(const Choice *choice, VarSet vars, size_t opening, B
 static void weigh_witnesses(const Choice *choice, size_t opening, BranchSet *best) {
   size_t defeating[NEGATIVE_WITNESSES] = {0};
   VEC_EACH (move, choice->explorer->moves)
-    if (!move_opens(choice->draft, move) && move_available(choice->explorer->space, choice->draft, move)) {
+    if (!move_opens(choice->draft, move) &&
+        move_available(choice->explorer->space, choice->draft, move)) {
       test_witnesses(choice, move, choice->witnessed, false);
       EACH_BIT (slot, move->defeats & choice->witnessed)
         defeating[slot]++;
     }
   EACH_BIT (slot, choice->witnessed)
     if (opening + defeating[slot] < best->weight)
-      *best = (BranchSet){.defeating = (uint8_t)BIT(slot), .or_opening = true, opening + defeating[slot]};
+      *best = (BranchSet){
+          .defeating = (uint8_t)BIT(slot), .or_opening = true, opening + defeating[slot]};
 }
 
 static BranchSet smallest_branch_set(const Choice *choice) {
@@ -113,10 +115,13 @@ static BranchSet smallest_branch_set(const Choice *choice) {
   BranchSet best = {.or_opening = true, .weight = SIZE_MAX};
   EACH_BIT (variable, pruning_on(space->task->run, PRUNE_HEAD) ? choice->missing : 0)
     weigh_supplying(choice, 1U << variable, opening, &best);
+  BranchSet debt = best;
   for (size_t i = 0; i < choice->node->debts.count; i++)
-    weigh_supplying(choice, choice->node->debts.inner[i], opening, &best);
-  if (opening < best.weight)
+    weigh_supplying(choice, choice->node->debts.inner[i], opening, &debt);
+  if (opening < best.weight && 2 * debt.weight >= opening)
     weigh_witnesses(choice, opening, &best);
+  if (debt.weight < SIZE_MAX && 2 * debt.weight < best.weight)
+    best = debt;
   return best;
 }
 

@@ -194,12 +194,13 @@ Node *explorer_child(Explorer *explorer, const Node *parent, size_t branch) {
   extension_start(&extension, explorer, &node->draft.rule, parent->draft.rule.variables);
   uint8_t unchanged = carry_negatives(explorer, node, &extension);
   if (!node->witnessed && draft_complete(explorer->space, &node->draft) &&
-      explorer_judge(explorer, node, &extension) == CLOSE)
+      (explorer_outdone(explorer, node, &extension, length + 1) ||
+       explorer_judge(explorer, node, &extension) == CLOSE))
     return NULL;
   if (node->draft.loose && node->witnessed && draft_complete(explorer->space, &node->draft))
     explorer_tighten(explorer, node);
   if (!explorer_wants(explorer, node->cover, length + 1) ||
-      explorer_outdone(explorer, node, &extension))
+      explorer_outdone(explorer, node, &extension, length + 2))
     return NULL;
   inherit_moves(explorer, node, unchanged);
   explorer_apply_copies(explorer, node);

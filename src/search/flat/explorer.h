@@ -96,8 +96,8 @@ bool explorer_find_copies(Explorer *explorer, const Node *node);
 void explorer_apply_copies(Explorer *explorer, const Node *node);
 void node_index_moves(Explorer *explorer, Node *node);
 
-/* Whether pooled rules can stand in for every extension of the node. */
-bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension);
+/* Whether pooled rules can stand in for every rule of this size or more that contains the node. */
+bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension, unsigned size);
 
 /* Chooses the node's branches from `explorer->moves`, and stores both in the node. */
 void choose_branches(Explorer *explorer, Node *node);

@@ -27,11 +27,10 @@ static bool find_team(const Pricing *pricing, Word uncovered, unsigned size, Tea
   return false;
 }
 
-bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension) {
+bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension, unsigned size) {
   const Pricing *pricing = explorer->pricing;
   Team team = {0};
-  if (!pricing->rivals.count ||
-      !find_team(pricing, node->cover, rule_size(&node->draft.rule) + 1, &team))
+  if (!pricing->rivals.count || !find_team(pricing, node->cover, size, &team))
     return false;
   size_t count = pricing->positives->count;
   for (size_t w = 0; w < bitset_words(count); w++) {

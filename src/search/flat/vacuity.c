@@ -2,7 +2,7 @@
 
 #include "eval/coverage.h"
 
-enum { LONGEST_GROUP = 6, MOST_CASES = 20000, MOST_REMEMBERED = 1 << 16, UNREAD = 63 };
+enum { LONGEST_GROUP = 6, MOST_CASES = 2048, MOST_REMEMBERED = 1 << 16, UNREAD = 63 };
 
 /* A group under its anchor, with variables renumbered in order of appearance. */
 typedef struct {
@@ -119,12 +119,11 @@ typedef struct {
   Solver *solver;
   Plan plan;
   Term values[MAX_VARS];
-  int cases_left;
 } Trial;
 
 static bool always_holds(Trial *trial, const Source *sources, size_t count) {
   if (!count)
-    return trial->cases_left-- && solve(trial->solver, &trial->plan, trial->values) == YES;
+    return solve(trial->solver, &trial->plan, trial->values) == YES;
   const Index *index = sources->index;
   for (size_t row = 0; row < sources->rows;) {
     const Term *cells = index->rows + row * index->arity;
@@ -144,13 +143,14 @@ static bool try_every_case(const Inspection *inspection, const Literal *anchor, 
   rule.guard = 0;
   Trial trial;
   trial.solver = inspection->solver;
-  trial.cases_left = MOST_CASES;
   VarSet anchored = anchor ? outer & literal_vars(anchor) : 0;
   Source sources[2] = {
       source_of(database, &inspection->vacuity->head, &rule.head, outer & ~anchored)};
   if (anchor)
     sources[1] = source_of(database, database_predicate(database, anchor), anchor, anchored);
-  return plan_fastest(database, &rule, (uint32_t)group, outer, &trial.plan) &&
+  size_t cases = (size_t)sources[0].index->groups * (anchor ? sources[1].index->groups : 1);
+  return cases <= MOST_CASES &&
+         plan_fastest(database, &rule, (uint32_t)group, outer, &trial.plan) &&
          always_holds(&trial, sources, 1 + !!anchor);
 }
 
