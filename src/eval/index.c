@@ -1,25 +1,45 @@
-/* Both layouts are counting sorts, so a group keeps the order of the file, as Prolog does. */
+/* Both layouts are stable sorts, so a group keeps the order of the file, as Prolog does. */
 #include "eval/index.h"
 
 /* Direct addressing may spend this many entries on each row, and this many regardless. */
 enum { SPAN_PER_ROW = 8, FREE_SPAN = 2048 };
+/* The hash of so many rows leaves the cache, whereas examples visit close ids in turn. */
+enum { MANY_ROWS = 16384, MOST_SHARING_LEAD = 16 };
 
 static void *zeroed(Database *database, size_t count, size_t size) {
   return memset(arena_allocate(&database->arena, count, size), 0, count * size);
 }
 
-static bool choose_direct(Index *index, const FactTable *facts, size_t free_span) {
-  if (index->key_count != 1)
+static bool few_share_lead(const Index *index, const FactTable *facts) {
+  uint8_t *sharing = NEW(uint8_t, index->span);
+  bool few = true;
+  for (size_t row = 0; few && row < facts->count; row++)
+    few = ++sharing[fact_table_row(facts, row)[index->positions[index->lead]] - index->first] <=
+          MOST_SHARING_LEAD;
+  free(sharing);
+  return few;
+}
+
+static bool choose_direct(Index *index, const Predicate *predicate) {
+  const FactTable *facts = predicate->signature.facts;
+  if (!index->key_count || (index->key_count > 1 && facts->count < MANY_ROWS))
     return false;
+  const float *selectivity = predicate->selectivity;
+  for (uint8_t key = 1; key < index->key_count; key++)
+    if (selectivity[index->positions[key]] < selectivity[index->positions[index->lead]])
+      index->lead = key;
   Term first = facts->count ? UINT32_MAX : 0, last = 0;
   for (size_t row = 0; row < facts->count; row++) {
-    Term key = fact_table_row(facts, row)[index->positions[0]];
+    Term key = fact_table_row(facts, row)[index->positions[index->lead]];
     first = MIN(first, key);
     last = MAX(last, key);
   }
   index->first = first;
   index->span = last - first + 1;
-  return index->span <= free_span + SPAN_PER_ROW * facts->count;
+  /* There may be thousands of derived predicates. */
+  size_t free_span = predicate->base ? MIN(FREE_SPAN, 32 * facts->count) : FREE_SPAN;
+  return index->span <= free_span + SPAN_PER_ROW * facts->count &&
+         (index->key_count == 1 || few_share_lead(index, facts));
 }
 
 static void copy_row(Term *rows, size_t place, const Term *row, size_t arity) {
@@ -27,9 +47,47 @@ static void copy_row(Term *rows, size_t place, const Term *row, size_t arity) {
     rows[place * arity + i] = row[i];
 }
 
+/* Orders a row against the bound terms. */
+static inline int compare_keys(const Index *index, const Term *row, const Term *values,
+                               const uint8_t *sources) {
+  for (size_t i = 0; i < index->key_count; i++)
+    if (row[index->positions[i]] != values[sources[i]])
+      return row[index->positions[i]] < values[sources[i]] ? -1 : 1;
+  return 0;
+}
+
+Answers index_narrow(const Index *index, uint32_t offset, const Term *values,
+                     const uint8_t *sources) {
+  Answers answers = {.rows = index->rows};
+  for (size_t at = index->starts[offset + 1]; at-- > index->starts[offset];) {
+    const Term *row = index->rows + at * index->arity;
+    if (!compare_keys(index, row, values, sources))
+      answers = (Answers){.rows = row, .count = answers.count + 1};
+  }
+  return answers;
+}
+
+/* A stable insertion sort of the rows that share a lead. */
+static void sort_by_keys(Index *index, Term *rows, size_t count) {
+  size_t arity = index->arity;
+  for (Term *next = rows; next < rows + count * arity; next += arity) {
+    Term moved[MAX_ARITY], *place = next;
+    copy_row(moved, 0, next, arity);
+    for (; place > rows && compare_keys(index, place - arity, moved, index->positions) > 0;
+         place -= arity)
+      copy_row(place, 0, place - arity, arity);
+    copy_row(place, 0, moved, arity);
+    uint32_t equal = 1;
+    for (; place > rows && !compare_keys(index, place - arity, moved, index->positions);
+         place -= arity)
+      equal++;
+    index->largest_group = MAX(index->largest_group, equal);
+  }
+}
+
 static void fill_direct(Database *database, Index *index, const FactTable *facts, Term *rows) {
   uint32_t *starts = index->starts = zeroed(database, index->span + 2, sizeof *starts);
-  size_t column = index->positions[0];
+  size_t column = index->positions[index->lead];
   for (size_t row = 0; row < facts->count; row++)
     starts[fact_table_row(facts, row)[column] - index->first]++;
   for (uint32_t key = 0, end = 0; key < index->span + 2; key++) {
@@ -41,6 +99,11 @@ static void fill_direct(Database *database, Index *index, const FactTable *facts
     const Term *cells = fact_table_row(facts, row);
     copy_row(rows, --starts[cells[column] - index->first], cells, facts->arity);
   }
+  if (index->key_count == 1)
+    return;
+  index->largest_group = 0;
+  for (uint32_t key = 0; key < index->span; key++)
+    sort_by_keys(index, rows + (size_t)starts[key] * facts->arity, starts[key + 1] - starts[key]);
 }
 
 static void fill_hashed(Database *database, Index *index, const FactTable *facts, Term *rows) {
@@ -75,10 +138,7 @@ static Index *index_new(Database *database, const Predicate *predicate, Mode mod
     index->positions[index->key_count++] = (uint8_t)position;
   Term *rows = arena_allocate(&database->arena, facts->cells.count, sizeof *rows);
   index->rows = rows;
-  /* There may be thousands of derived predicates. */
-  size_t free_span = predicate->base ? MIN(FREE_SPAN, 32 * facts->count) : FREE_SPAN;
-  (choose_direct(index, facts, free_span) ? fill_direct : fill_hashed)(database, index, facts,
-                                                                       rows);
+  (choose_direct(index, predicate) ? fill_direct : fill_hashed)(database, index, facts, rows);
   return index;
 }
 

@@ -14,7 +14,9 @@ typedef struct Index {
   const Term *rows;
   uint32_t arity, key_count, groups, largest_group;
   uint8_t positions[MAX_ARITY];
-  /* One bound argument whose terms have close ids needs no hashing. */
+  /* A bound argument whose terms have close ids needs no hashing. If others are bound too, few
+   * rows share this one, and they are sorted by the others. */
+  uint8_t lead; /* its place in `positions` */
   Term first;
   uint32_t span;
   uint32_t *starts;
@@ -55,17 +57,30 @@ static inline IndexSlot *index_slot(const Index *index, const Term *rows, const 
   }
 }
 
+/* Of the rows that share the lead, those that agree on the other bound arguments. */
+Answers index_narrow(const Index *index, uint32_t offset, const Term *values,
+                     const uint8_t *sources);
+
+static inline uint32_t index_offset(const Index *index, const Term *values,
+                                    const uint8_t *sources) {
+  return MIN(values[sources[index->lead]] - index->first, index->span);
+}
+
 static inline bool index_has(const Index *index, const Term *values, const uint8_t *sources) {
   if (!index->starts)
     return index_slot(index, index->rows, values, sources)->count;
-  uint32_t offset = MIN(values[sources[0]] - index->first, index->span);
+  uint32_t offset = index_offset(index, values, sources);
+  if (index->key_count > 1)
+    return index_narrow(index, offset, values, sources).count;
   return index->starts[offset + 1] != index->starts[offset];
 }
 
 static inline Answers index_find(const Index *index, const Term *values, const uint8_t *sources) {
   uint32_t start, count;
   if (index->starts) {
-    uint32_t offset = MIN(values[sources[0]] - index->first, index->span);
+    uint32_t offset = index_offset(index, values, sources);
+    if (index->key_count > 1)
+      return index_narrow(index, offset, values, sources);
     start = index->starts[offset];
     count = index->starts[offset + 1] - start;
   } else {
