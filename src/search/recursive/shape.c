@@ -207,8 +207,10 @@ static void count_what_is_owed(const Survey *survey, Shape *shape) {
   unsigned undefined =
       count_bits(invented & ~survey->defined) + (shaping->must_invent && !invented);
   bool has_exit = survey->has_exit || undefined;
-  for (size_t target = 0; target < survey->targets; target++)
-    has_exit |= shaping->space->task->signatures.items[target].definition != UNDEFINED;
+  for (size_t target = 0; target < survey->targets; target++) {
+    const FactTable *given = shaping->space->task->signatures.items[target].facts;
+    has_exit |= !given || given->count;
+  }
   shape->owes_a_call = shaping->must_invent && !invented && survey->has_caller;
   unsigned for_any =
       (has_exit ? 0 : shaping->smallest_exit) + (survey->has_caller ? 0 : shaping->smallest_caller);
