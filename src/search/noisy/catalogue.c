@@ -17,7 +17,9 @@ KHASH_INIT(lists, uint64_t, uint32_t, 1, hash_values, kh_int64_hash_equal)
 struct Catalogue {
   Numbers first_entry; /* by predicate */
   size_t size;
-  khash_t(lists) * lists; /* where each starts in `entries` */
+  /* Where each list starts in `entries`. */
+  Numbers singles; /* by term */
+  khash_t(lists) * pairs;
   uint32_t *entries;
 };
 
@@ -39,23 +41,42 @@ static void list_mentions(Mentions *mentions, const FactTable *facts, uint32_t f
       }
 }
 
+/* Where the list for these values starts, which is 0 when it is new. */
+static uint32_t *start_of(Catalogue *catalogue, uint64_t values) {
+  if (values >> 32 == NO_TERM) {
+    while (catalogue->singles.count <= values)
+      VEC_PUSH(catalogue->singles, 0);
+    return &catalogue->singles.items[values];
+  }
+  int unseen;
+  khint_t slot = kh_put(lists, catalogue->pairs, values, &unseen);
+  if (unseen)
+    kh_value(catalogue->pairs, slot) = 0;
+  return &kh_value(catalogue->pairs, slot);
+}
+
+/* Turns the length of a list into the place of its end. */
+static void give_room(uint32_t *entries, uint32_t *start, uint32_t *end) {
+  if (*start)
+    entries[ *start = *end += *start + 1] = NO_ENTRY;
+}
+
 /* Counts each list, gives it room, and fills it from the back. One entry's mentions are adjacent,
  * so a repeat is the last one written. Place 0 is the empty list. */
 static void group_mentions(Catalogue *catalogue, const Mentions *mentions) {
-  khash_t(lists) *lists = catalogue->lists = kh_init(lists);
-  VEC_EACH (mention, *mentions) {
-    int unseen;
-    khint_t slot = kh_put(lists, lists, mention->values, &unseen);
-    kh_value(lists, slot) = unseen ? 1 : kh_value(lists, slot) + 1;
-  }
-  uint32_t *entries = catalogue->entries = NEW(uint32_t, mentions->count + kh_size(lists) + 1);
-  uint32_t end = 0;
+  khash_t(lists) *pairs = catalogue->pairs = kh_init(lists);
+  size_t lists = 0;
+  VEC_EACH (mention, *mentions)
+    lists += !(*start_of(catalogue, mention->values))++;
+  uint32_t *entries = catalogue->entries = NEW(uint32_t, mentions->count + lists + 1), end = 0;
   entries[end] = NO_ENTRY;
-  for (khint_t slot = 0; slot < kh_end(lists); slot++)
-    if (kh_exist(lists, slot))
-      entries[kh_value(lists, slot) = end += kh_value(lists, slot) + 1] = NO_ENTRY;
+  VEC_EACH (start, catalogue->singles)
+    give_room(entries, start, &end);
+  for (khint_t slot = 0; slot < kh_end(pairs); slot++)
+    if (kh_exist(pairs, slot))
+      give_room(entries, &kh_value(pairs, slot), &end);
   VEC_EACH (mention, *mentions) {
-    uint32_t *start = &kh_value(lists, kh_get(lists, lists, mention->values));
+    uint32_t *start = start_of(catalogue, mention->values);
     if (entries[*start] != mention->entry)
       entries[--*start] = mention->entry;
   }
@@ -80,7 +101,8 @@ Catalogue *catalogue_new(const Space *space) {
 }
 
 void catalogue_free(Catalogue *catalogue) {
-  kh_destroy(lists, catalogue->lists);
+  kh_destroy(lists, catalogue->pairs);
+  VEC_FREE(catalogue->singles);
   VEC_FREE(catalogue->first_entry);
   free(catalogue->entries);
   free(catalogue);
@@ -95,7 +117,10 @@ uint32_t catalogue_entry(const Catalogue *catalogue, size_t predicate, size_t fi
 }
 
 const uint32_t *catalogue_find(const Catalogue *catalogue, Term first, Term second) {
-  khint_t slot = kh_get(lists, catalogue->lists, pack_values(first, second));
+  const Numbers *singles = &catalogue->singles;
+  if (second == NO_TERM)
+    return catalogue->entries + (first < singles->count ? singles->items[first] : 0);
+  khint_t slot = kh_get(lists, catalogue->pairs, pack_values(first, second));
   return catalogue->entries +
-         (slot == kh_end(catalogue->lists) ? 0 : kh_value(catalogue->lists, slot));
+         (slot == kh_end(catalogue->pairs) ? 0 : kh_value(catalogue->pairs, slot));
 }
