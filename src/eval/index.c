@@ -25,9 +25,9 @@ static bool choose_direct(Index *index, const Predicate *predicate) {
   if (!index->key_count || (index->key_count > 1 && facts->count < MANY_ROWS))
     return false;
   const float *selectivity = predicate->selectivity;
-  for (uint8_t key = 1; key < index->key_count; key++)
+  for (size_t key = 1; key < index->key_count; key++)
     if (selectivity[index->positions[key]] < selectivity[index->positions[index->lead]])
-      index->lead = key;
+      index->lead = (uint8_t)key;
   Term first = facts->count ? UINT32_MAX : 0, last = 0;
   for (size_t row = 0; row < facts->count; row++) {
     Term key = fact_table_row(facts, row)[index->positions[index->lead]];
