@@ -118,6 +118,10 @@ SCENARIOS = [
     growing("compress/program/rules", 20, programs.repetitive, plain("compress")),
     *repeated(Product.from_c, "c"),
     *repeated(Product.from_python, "python"),
+    # Long searches on small inputs, for the gain from a second thread.
+    growing("threads/flat/predicates", 1500, tasks.flat, LEARN, scales=(1,)),
+    growing("threads/noisy/predicates", 30, tasks.flat, plain("learn", "--noisy"), scales=(1,),
+            examples=2000, noise=0.05),
     growing("large/flat/examples", 100_000, tasks.flat, LEARN, scales=(1, 10)),
     growing("large/flat/facts", 500_000, tasks.flat, LEARN, scales=(1, 10)),
 ]
