@@ -1,8 +1,14 @@
 /* Terms to and from SWI-Prolog. Lists are walked in a loop, so their length is not depth. */
 #include "prolog/engine.h"
 
+#include "base/hash.h"
+
 /* Finding a variable among the others takes linear time. */
 enum { MOST_VARIABLES = 2000 };
+
+static Term *recent_slot(Prolog *prolog, atom_t atom) {
+  return &prolog->recent[(hash_step(0, atom) >> 32) % COUNT_OF(prolog->recent)];
+}
 
 static atom_t atom_of(Prolog *prolog, Term term) {
   while (prolog->atoms.count <= term)
@@ -11,6 +17,7 @@ static atom_t atom_of(Prolog *prolog, Term term) {
   const TermNode *node = term_node(prolog->terms, term);
   if (!*atom)
     *atom = PL_new_atom_mbchars(REP_UTF8, node->length, node->text);
+  *recent_slot(prolog, *atom) = term;
   return *atom;
 }
 
@@ -72,6 +79,13 @@ static Term get_text(Prolog *prolog, TermKind kind, term_t source) {
              : NO_TERM;
 }
 
+/* Most atoms that come back were just sent. We hold those, so no other atom has their handle. */
+static Term get_atom(Prolog *prolog, term_t source) {
+  atom_t atom;
+  Term sent = PL_get_atom(source, &atom) ? *recent_slot(prolog, atom) : NO_TERM;
+  return sent && prolog->atoms.items[sent] == atom ? sent : get_text(prolog, TERM_ATOM, source);
+}
+
 static Term get_variable(Prolog *prolog, term_t source) {
   if (PL_is_attvar(source) || prolog->variables.count > MOST_VARIABLES)
     return NO_TERM;
@@ -129,7 +143,7 @@ static Term get_any(Prolog *prolog, term_t source, size_t depth) {
   case PL_VARIABLE:
     return get_variable(prolog, source);
   case PL_ATOM:
-    return get_text(prolog, TERM_ATOM, source);
+    return get_atom(prolog, source);
   case PL_NIL:
     return prolog->terms->nil;
   case PL_STRING:

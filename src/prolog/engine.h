@@ -15,6 +15,7 @@ struct Prolog {
   atom_t module;
   bool has_turn;     /* at the state that all modules share */
   VEC(atom_t) atoms; /* by term; 0 until needed */
+  Term recent[256];  /* the atoms last sent, by a hash of their handle */
 
   VEC(struct Held *) held; /* the facts that stay in our tables */
   VEC(Facts) held_facts;
