@@ -1,4 +1,5 @@
-/* The search with recursion and invention against plain enumeration of whole programs. */
+/* The search with recursion and invention against plain enumeration of whole programs,
+ * with and without a wrong label. */
 #include "search/search.h"
 #include "support/naive.h"
 
@@ -9,6 +10,7 @@ typedef struct {
   NaiveRules rules;
   const NaiveRule *program[LARGEST];
   unsigned best;
+  unsigned error_price; /* in literals */
 } Enumeration;
 
 static bool has_call(const Toy *toy, const NaiveRule *rule) {
@@ -24,13 +26,12 @@ static void enumerate(Enumeration *enumeration, size_t first, size_t count, unsi
   if (!naive_allows(toy, enumeration->program, count))
     return;
   Word model = naive_model(toy, enumeration->program, count);
-  if (model & toy->negatives)
-    return;
-  if (!(toy->positives & ~model))
-    enumeration->best = size;
+  unsigned least = size + enumeration->error_price * count_bits(model & toy->negatives);
+  enumeration->best = MIN(enumeration->best,
+                          least + enumeration->error_price * count_bits(toy->positives & ~model));
   for (size_t i = first; i < enumeration->rules.count; i++) {
     const NaiveRule *rule = enumeration->program[count] = &enumeration->rules.items[i];
-    if (size + rule->length + 1 >= enumeration->best)
+    if (least + rule->length + 1 >= enumeration->best)
       return;
     enumerate(enumeration, i + 1, count + 1, size + rule->length + 1);
   }
@@ -80,13 +81,13 @@ static bool finds(Task *task, unsigned wanted, unsigned switched_off, size_t *wi
   task->run->options.no_pruning = switched_off;
   Search search;
   search_run(&search, task, ignore);
-  unsigned size = program_size(&search.best.program);
-  bool right = search.status == OPTIMAL && size == wanted;
+  unsigned cost = program_size(&search.best.program) + confusion_errors(search.best.score);
+  bool right = search.status == OPTIMAL && cost == wanted;
   *with_calls += !switched_off && calls_anything(task, &search.best.program);
   if (!right) {
     Text text = {0};
     write_program(&text, task->terms, &search.best.program);
-    print_error("without pruning %#x: wanted size %u, found\n%s", switched_off, wanted,
+    print_error("without pruning %#x: wanted cost %u, found\n%s", switched_off, wanted,
                 text_string(&text));
     VEC_FREE(text);
   }
@@ -103,10 +104,18 @@ static void matches_enumeration(void **state) {
     Enumeration enumeration = {&toy, .rules = naive_rules(&toy)};
     VEC_SORT(enumeration.rules, shortest_first);
     enumeration.best = plant(&random, &toy, &enumeration.rules);
+    bool noisy = seed % 4 == 0 && !toy.invention && enumeration.best < LARGEST - 1;
+    enumeration.error_price = noisy ? 1 : NO_SIZE;
     if (enumeration.best) {
+      Word flipped =
+          noisy ? BIT(random_below(&random, toy_rows(&toy, toy.predicates[0].arity))) : 0;
+      toy.positives ^= flipped;
+      toy.negatives ^= flipped;
+      enumeration.best += noisy;
       enumerate(&enumeration, 0, 0, 0);
       ToyFiles files = toy_files(&toy);
       Run *run = test_run();
+      run->options.noisy = noisy;
       Task *task = toy_load(run, &files);
       if (!finds(task, enumeration.best, 0, &with_calls) ||
           !finds(task, enumeration.best, 1U << seed % PRUNING_RULES, &with_calls)) {
