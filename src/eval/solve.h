@@ -28,7 +28,10 @@ typedef struct {
 static inline Solver solver_new(Database *database) {
   return (Solver){database, .unifier = {.terms = database->terms}};
 }
-static inline void solver_free(Solver *solver) { unifier_free(&solver->unifier); free(solver->dead_ends); }
+static inline void solver_free(Solver *solver) {
+  unifier_free(&solver->unifier);
+  free(solver->dead_ends);
+}
 
 /* Whether the plan has a solution, where `values` holds the given variables. On YES it holds the
  * others too; one whose value is not ground is left open. */

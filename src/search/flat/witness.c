@@ -57,10 +57,11 @@ Truth extension_solve(Extension *extension, const Example *example, Witness *wit
     plan_fastest(solver->database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule),
                  &extension->whole);
     recall_start(solver, &extension->whole, &extension->whole_recall);
-  extension->has_whole = true;
-}
+    extension->has_whole = true;
+  }
   Term values[MAX_VARS];
-  Truth truth = solve_recalling(solver, &extension->whole, &extension->whole_recall, bind_example(example, rule->head.arity, values));
+  Truth truth = solve_recalling(solver, &extension->whole, &extension->whole_recall,
+                                bind_example(example, rule->head.arity, values));
   *witness = truth == YES ? store(extension, values) : NULL;
   return truth;
 }
