@@ -26,15 +26,22 @@ static bool add_counter_example(Repair *repair) {
   return false;
 }
 
+/* Rules without calls are judged one by one, as the searches that own them do. */
 static bool bias_allows(Repair *repair) {
   const Space *space = repair->level->shaping.space;
   Draft drafts[MOST_RULES];
+  bool calls = false;
   for (size_t i = 0; i < repair->count; i++) {
     drafts[i] = repair->versions[i]->draft;
+    calls |= repair->callables[i]->calls;
     if (!draft_complete(space, &drafts[i]))
       return false;
   }
-  return space_allows(space, &repair->scratch, drafts, repair->count);
+  size_t together = calls ? repair->count : 1;
+  for (size_t first = 0; first < repair->count; first += together)
+    if (!space_allows(space, &repair->scratch, drafts + first, together))
+      return false;
+  return true;
 }
 
 typedef struct {
@@ -228,11 +235,10 @@ void repair_conclude(Repair *repair) {
     repair_visit(repair);
     return;
   }
-  /* It calls a predicate without rules, or belongs to another search. */
-  if (repair->shape.least > repair->shape.size)
-    return;
-  bool allowed = bias_allows(repair);
-  if (allowed && offer(repair))
+  /* It calls a predicate without rules, or belongs to another search. That beats its extensions
+   * only if the bias allows it. */
+  bool elsewhere = repair->shape.least > repair->shape.size, allowed = bias_allows(repair);
+  if (allowed && (elsewhere || offer(repair)))
     return;
   repair->trace_count = 0;
   repair_add_literals(repair);

@@ -1,0 +1,9 @@
+holds(ann,k1).
+holds(bob,k2).
+holds(cy,k2).
+holds(di,k2).
+valid(k1).
+heir(bob,ann).
+heir(cy,bob).
+heir(di,cy).
+heir(ed,flo).
