@@ -78,6 +78,12 @@ class Costs(InFolder):
         self.assertEqual((sorted(listed), report["all_listed"]), (wanted, True))
         self.scored_alike(self.folder, report)
 
+    def test_predicates_that_always_hold_tie_with_each_other(self):
+        task = self.task(unary_bias(*"pq"), "p(a). q(a).", examples("a", ""))
+        report = self.report("learn", task, "--all-opt")
+        self.assertCountEqual(map(str.strip, report["optimal_programs"]),
+                              ["f(A) :- p(A).", "f(A) :- q(A)."])
+
     def test_the_list_of_optimal_programs_has_a_limit(self):
         names = [f"p{i}" for i in range(22)]
         background = "".join(f"p{i}({'ab'[i % 2]}). p{i}({i}).\n" for i in range(22))

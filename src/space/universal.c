@@ -2,7 +2,8 @@
  *
  * Such a literal excludes nothing. What it alone connects to the head does not depend on the
  * example, so holds always or never, and can go with it. Its one use is to mention head variables,
- * and for a single variable, one such literal without other variables is as good as any. */
+ * and for a single variable, one such literal without other variables is as good as any, unless
+ * every optimal program is wanted. */
 #include "eval/index.h"
 #include "space/space.h"
 
@@ -90,8 +91,9 @@ void space_drop_universal(Space *space, const Draft *empty, Moves *moves) {
     if (space->roles.items[(*predicate)->id].in_body && is_universal(space, &domains, *predicate))
       bitset_add(universal, (*predicate)->id);
   Literal fillers[MAX_ARITY] = {0};
+  bool lists_ties = space->task->run->options.all_opt;
   VEC_EACH (move, *moves)
-    if (bitset_has(universal, move->literal.predicate) && !move->fresh &&
+    if (!lists_ties && bitset_has(universal, move->literal.predicate) && !move->fresh &&
         count_bits(move->uses) == 1 && !fillers[lowest_bit(move->uses)].arity)
       fillers[lowest_bit(move->uses)] = move->literal;
   size_t kept = 0;
