@@ -2,6 +2,7 @@
 #include "search/fit.h"
 
 #include "search/flat/flat.h"
+#include "search/guess.h"
 #include "search/recursive/recursive.h"
 #include "search/shares.h"
 
@@ -14,6 +15,7 @@ typedef struct {
   RecursiveSearch *recursive; /* NULL without programs with calls */
   long flat_work, recursive_work;
   bool recursive_idle;
+  Guesser guesser;
 } Fit;
 
 static bool fit_ended(const Fit *fit) { return fit->recursive_idle && flat_finished(fit->flat); }
@@ -26,12 +28,27 @@ static long fit_bound(const Fit *fit) {
   return flat_falls_short ? with_calls : MIN(with_calls, flat_lower_bound(fit->flat));
 }
 
+/* Most tasks are proved before guessing starts. It starts sooner while no program fits. */
+static void guess(Fit *fit) {
+  enum { NODES_UNFIT = 4000, NODES_FIT = 30000, STEPS_PER_NODE = 500 };
+  Search *search = fit->search;
+  long nodes = fit->flat_work / FLAT_STEPS;
+  if (flat_finished(fit->flat) || flat_falls_short(fit->flat) ||
+      nodes < (confusion_errors(search->best.score) ? NODES_UNFIT : NODES_FIT))
+    return;
+  Price before = search->price;
+  guesser_work(&fit->guesser, search, STEPS_PER_NODE * nodes);
+  if (search->price < before && !confusion_errors(search->best.score))
+    flat_cut_off(fit->flat, program_size(&search->best.program));
+}
+
 static void fit_step(Fit *fit) {
   const Stats *stats = &fit->search->run->stats;
   if (fit->recursive_idle || (!flat_finished(fit->flat) && fit->flat_work <= fit->recursive_work)) {
     long before = stats->nodes + stats->passes;
     flat_step(fit->flat);
     fit->flat_work += FLAT_STEPS * (stats->nodes + stats->passes - before);
+    guess(fit);
   } else {
     long taken = recursive_step(fit->recursive);
     fit->recursive_work += taken;
@@ -73,15 +90,19 @@ void search_for_fit(Search *search) {
   bool calls = recursive_possible(search->task);
   Shares *shares = calls && targets_are_independent(search->task) ? shares_new(search) : NULL;
   size_t count = shares ? shares->count : 1;
+  /* The heuristic has no loose thresholds, and the flat search has its own for them. */
+  bool guesses = !calls && !space->extended && run->options.search != SEARCH_EXACT;
   Fit *fits = NEW(Fit, count);
   for (size_t i = 0; i < count; i++) {
     Search *own = shares ? &shares->items[i].search : search;
-    fits[i] = (Fit){own, flat_new(own, space), .recursive_idle = !calls};
+    fits[i] =
+        (Fit){own, flat_new(own, space), .recursive_idle = !calls, .guesser = {.ended = !guesses}};
     fits[i].recursive = calls ? recursive_new(own) : NULL;
   }
   take_turns(search, fits, count);
   for (size_t i = 0; i < count; i++) {
     recursive_free(fits[i].recursive);
+    guesser_end(&fits[i].guesser);
     flat_free(fits[i].flat);
   }
   free(fits);

@@ -98,6 +98,13 @@ bool flat_finished(const FlatSearch *flat) {
   return true;
 }
 
+bool flat_falls_short(const FlatSearch *flat) {
+  VEC_EACH (master, flat->masters)
+    if (master->falls_short)
+      return true;
+  return false;
+}
+
 long flat_lower_bound(const FlatSearch *flat) {
   long bound = 0;
   VEC_EACH (master, flat->masters)

@@ -15,6 +15,8 @@ void flat_step(FlatSearch *flat);
 void flat_cut_off(FlatSearch *flat, unsigned size);
 /* Whether no program without recursion beats the last one offered, or else the cutoff. */
 bool flat_finished(const FlatSearch *flat);
+/* Whether it has proved that some positive has no consistent rule. */
+bool flat_falls_short(const FlatSearch *flat);
 /* No program without recursion that fits is smaller. */
 long flat_lower_bound(const FlatSearch *flat);
 
