@@ -86,7 +86,7 @@ SCENARIOS = [
     growing("learn/aleph/examples", 1000, tasks.aleph, LEARN),
     growing("learn/graph/examples", 100, tasks.graph, LEARN),
     growing("learn/lists/examples", 100, tasks.lists, LEARN),
-    growing("learn/inventing/examples", 200, tasks.inventing, LEARN),
+    growing("learn/inventing/examples", 100, tasks.inventing, LEARN),
     growing("learn/noisy/examples", 500, tasks.flat, plain("learn", "--noisy"), noise=0.05),
     growing("learn/numeric/examples", 200, tasks.numeric, LEARN),
     growing("learn/join/examples", 100, tasks.join, plain("learn", "--join")),
