@@ -1,11 +1,7 @@
 #include "base/folds.h"
 
 #include "base/hash.h"
-
-static int ascending(const void *a, const void *b) {
-  uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-  return (first > second) - (first < second);
-}
+#include "base/numbers.h"
 
 /* Shuffles the items, sorts them by class, and deals them out like cards. */
 uint32_t *assign_folds(const uint32_t *strata, size_t count, size_t folds, uint64_t seed) {
@@ -16,7 +12,7 @@ uint32_t *assign_folds(const uint32_t *strata, size_t count, size_t folds, uint6
   random_shuffle(&(Random){seed}, shuffled, count);
   for (size_t i = 0; i < count; i++)
     keys[i] = (uint64_t)strata[shuffled[i]] << 32 | i;
-  qsort(keys, count, sizeof *keys, ascending);
+  qsort(keys, count, sizeof *keys, compare_keys);
   for (size_t i = 0; i < count; i++)
     fold_of[shuffled[(uint32_t)keys[i]]] = (uint32_t)(i % folds);
   free(keys);

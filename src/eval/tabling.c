@@ -1,6 +1,8 @@
 /* Tarjan's algorithm finds the calls that depend on each other: `unsettled` is its stack. */
 #include "eval/tabling.h"
 
+#include "base/numbers.h"
+
 enum {
   FIRST_SLOTS = 256,
   /* A new term usually costs a call of Prolog. */
@@ -362,11 +364,8 @@ static bool is_one_predicate_over_facts(const Tabling *tabling) {
 }
 
 static void require_table(Tabling *tabling, const Table *table) {
-  VEC_EACH (predicate, tabling->needing_tables)
-    if (*predicate == table->predicate->id)
-      return;
-  VEC_PUSH(tabling->needing_tables, table->predicate->id);
-  tabling->sure_to_end = is_one_predicate_over_facts(tabling);
+  if (numbers_include(&tabling->needing_tables, table->predicate->id))
+    tabling->sure_to_end = is_one_predicate_over_facts(tabling);
 }
 
 static void evaluate(Tabling *tabling, Table *table) {

@@ -1,5 +1,7 @@
 #include "explain/reach.h"
 
+#include "base/numbers.h"
+
 typedef struct {
   const Task *task;
   Numbers bound;  /* the types that some variable can be bound to */
@@ -15,13 +17,8 @@ static bool among(const Numbers *types, Term type) {
 
 static bool add_types(Numbers *types, const Signature *signature, Mode positions) {
   size_t before = types->count;
-  EACH_BIT (i, positions) {
-    bool known = false;
-    VEC_EACH (other, *types)
-      known |= *other == signature->types[i];
-    if (!known)
-      VEC_PUSH(*types, signature->types[i]);
-  }
+  EACH_BIT (i, positions)
+    numbers_include(types, signature->types[i]);
   return types->count > before;
 }
 

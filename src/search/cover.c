@@ -1,6 +1,8 @@
 /* Branch and bound on the row with the fewest columns left, bounded by integer dual ascent. */
 #include "search/cover.h"
 
+#include "base/numbers.h"
+
 Cover cover_new(size_t rows, size_t columns) {
   return (Cover){rows, columns, NEW(unsigned, columns), NEW(Word, rows * bitset_words(columns))};
 }
@@ -8,11 +10,6 @@ Cover cover_new(size_t rows, size_t columns) {
 void cover_free(Cover *cover) {
   free(cover->costs);
   free(cover->options);
-}
-
-static int compare_keys(const void *a, const void *b) {
-  uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-  return (x > y) - (x < y);
 }
 
 Cover cover_reduce(const Cover *cover, Numbers *kept) {

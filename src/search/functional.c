@@ -8,6 +8,7 @@
  * is a guess, and gives up the proof. */
 #include "search/functional.h"
 
+#include "base/numbers.h"
 #include "prolog/functional.h"
 
 /* Where errors are allowed, a negative that is proved again gets heavier, up to a limit. */
@@ -49,10 +50,7 @@ static void forbid(Search *search, Term atom) {
   uint32_t added = WEIGHT_STEP * MAX(negative->weight, 1);
   negative->weight += added;
   functional->added_weight += added;
-  VEC_EACH (known, functional->forbidden)
-    if (*known == atom)
-      return;
-  VEC_PUSH(functional->forbidden, atom);
+  numbers_include(&functional->forbidden, atom);
 }
 
 /* The examples must not change under the search, so this only asks it to stop. */

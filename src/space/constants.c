@@ -4,6 +4,7 @@
  * the survey; since a rule with a constant covers two positives, two must lead to it. An input of a
  * Prolog predicate takes each value of its type. */
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "eval/index.h"
 #include "space/pruning.h"
 #include "space/survey.h"
@@ -228,7 +229,7 @@ static int in_order_found(const void *a, const void *b) {
 
 static int best_supported_first(const void *a, const void *b) {
   uint32_t left = ((const Candidate *)a)->support, right = ((const Candidate *)b)->support;
-  return left != right ? (left < right) - (left > right) : in_order_found(a, b);
+  return left != right ? COMPARE(right, left) : in_order_found(a, b);
 }
 
 /* Roughly how many first moves a literal gives. */

@@ -1,4 +1,5 @@
 /* The candidates for thresholds that are not loose. */
+#include "base/numbers.h"
 #include "eval/threshold.h"
 #include "space/attributes.h"
 #include "space/survey.h"
@@ -31,7 +32,7 @@ typedef struct {
 } Mark;
 
 static int ascending(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+  return COMPARE(*(const double *)a, *(const double *)b);
 }
 
 /* What it takes to state the classes of the marks after `before`, up to `last`. */

@@ -1,4 +1,5 @@
 /* The candidates for multipliers. */
+#include "base/numbers.h"
 #include "eval/threshold.h"
 #include "space/slopes.h"
 #include "space/survey.h"
@@ -30,10 +31,7 @@ static void offer(Choosing *choosing, Term multiplier) {
       (bounds.given && (number < bounds.least || number > bounds.most)) ||
       (takes_integers(choosing->terms, choosing->base) && number != floor(number)))
     return;
-  VEC_EACH (known, choosing->multipliers)
-    if (*known == multiplier)
-      return;
-  VEC_PUSH(choosing->multipliers, multiplier);
+  numbers_include(&choosing->multipliers, multiplier);
 }
 
 static void offer_both_signs(Choosing *choosing, double number) {
@@ -98,8 +96,7 @@ static Ratios find_ratios(const Survey *survey, const Signature *signature) {
 
 static int by_number(const void *a, const void *b) {
   const Ratio *x = a, *y = b;
-  return x->number != y->number ? (x->number > y->number) - (x->number < y->number)
-                                : (int)x->example - (int)y->example;
+  return x->number != y->number ? COMPARE(x->number, y->number) : (int)x->example - (int)y->example;
 }
 
 static int by_support(const void *a, const void *b) {

@@ -3,6 +3,7 @@
  * and a sweep finds where most intervals overlap. */
 #include "space/slopes.h"
 
+#include "base/numbers.h"
 #include "eval/threshold.h"
 
 #include <math.h>
@@ -31,7 +32,7 @@ typedef struct {
 
 static int by_x(const void *a, const void *b) {
   const Point *p = a, *q = b;
-  return p->x != q->x ? (p->x > q->x) - (p->x < q->x) : (p->y > q->y) - (p->y < q->y);
+  return p->x != q->x ? COMPARE(p->x, q->x) : COMPARE(p->y, q->y);
 }
 
 static bool turns_right(Point a, Point b, Point c) {

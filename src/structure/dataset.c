@@ -1,16 +1,11 @@
 #include "structure/dataset.h"
 
+#include "base/numbers.h"
+
 #include <strings.h>
 
 /* With fewer rows, distinct values may be chance. */
 enum { ENOUGH_TO_JUDGE = 20 };
-
-static bool contains(const Numbers *numbers, size_t wanted) {
-  VEC_EACH (number, *numbers)
-    if (*number == wanted)
-      return true;
-  return false;
-}
 
 static bool choose_targets(Run *run, Dataset *dataset) {
   const Table *table = dataset->table;
@@ -37,9 +32,9 @@ static bool assign_roles(Run *run, Dataset *dataset) {
   for (uint32_t i = 0; found && i < table->columns.count; i++) {
     Column *column = &table->columns.items[i];
     /* A declared label is unknown at prediction, even when it is not asked for. */
-    if (contains(&dataset->targets, i))
+    if (numbers_have(&dataset->targets, i))
       column->keep = KEEP_TEXT | KEEP_SPELLING;
-    else if (!contains(&ignored, i) && !column->label) {
+    else if (!numbers_have(&ignored, i) && !column->label) {
       column->keep = column->nominal ? KEEP_TEXT : KEEP_NUMBERS;
       VEC_PUSH(dataset->features, i);
     }
@@ -78,7 +73,7 @@ static bool check_target(Run *run, const Dataset *dataset, const Column *target)
 static bool check_targets(Run *run, const Dataset *dataset) {
   for (size_t i = 0; i < dataset->targets.count; i++) {
     const Column *target = dataset_target(dataset, i);
-    if (contains(&(Numbers){dataset->targets.items, i, i}, dataset->targets.items[i]))
+    if (numbers_have(&(Numbers){dataset->targets.items, i, i}, dataset->targets.items[i]))
       return run_fail(run, LAKATOS_BAD_USAGE, "--target names '%s' twice", target->name);
     if (!check_target(run, dataset, target))
       return false;

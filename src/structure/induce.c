@@ -3,6 +3,7 @@
  * A target's classes are peeled off one at a time: each has a goal, judged on the rows of the
  * classes not yet peeled, and holds where its output does and no earlier class. The last class
  * holds where no other does. So exactly one holds for any row, whatever its cells are. */
+#include "base/numbers.h"
 #include "structure/dataset.h"
 
 /* As --structure lists them. */
@@ -48,9 +49,8 @@ static const char *yes_of(const Column *column) {
 
 static int by_rarity(const void *a, const void *b) {
   const Class *first = a, *second = b;
-  return first->count != second->count
-             ? (first->count > second->count) - (first->count < second->count)
-             : (first->predicate > second->predicate) - (first->predicate < second->predicate);
+  return first->count != second->count ? COMPARE(first->count, second->count)
+                                       : COMPARE(first->predicate, second->predicate);
 }
 
 static Classes find_classes(Learner *learner, const Column *column, const Word *training,

@@ -3,6 +3,7 @@
 #include "structure/dataset.h"
 
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "base/pool.h"
 
 enum {
@@ -34,13 +35,13 @@ typedef struct {
 
 static int by_number(const void *a, const void *b) {
   double first = ((const Value *)a)->number, second = ((const Value *)b)->number;
-  return (first > second) - (first < second);
+  return COMPARE(first, second);
 }
 
 static int by_rows(const void *a, const void *b) {
   const Value *first = a, *second = b;
-  return first->rows != second->rows ? (first->rows < second->rows) - (first->rows > second->rows)
-                                     : (first->code > second->code) - (first->code < second->code);
+  return first->rows != second->rows ? COMPARE(second->rows, first->rows)
+                                     : COMPARE(first->code, second->code);
 }
 
 static void merge_equal_numbers(Values *numbers) {

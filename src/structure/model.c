@@ -1,5 +1,7 @@
 #include "structure/model.h"
 
+#include "base/numbers.h"
+
 static const char CLASS_MARK[] = " = ", INVENTED[] = "concept";
 
 const char *model_string(Model *model, const char *string) {
@@ -107,7 +109,7 @@ static const Concept *place(Model *model, uint32_t index) {
 static int by_layer(const void *a, const void *b, void *concepts) {
   uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
   uint32_t first = ((Concept *)concepts)[i].layer, second = ((Concept *)concepts)[j].layer;
-  return first != second ? (first > second) - (first < second) : (i > j) - (i < j);
+  return first != second ? COMPARE(first, second) : COMPARE(i, j);
 }
 
 const Concept *model_arrange(Model *model) {

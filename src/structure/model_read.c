@@ -2,6 +2,7 @@
 #include "structure/model.h"
 
 #include "base/file.h"
+#include "base/numbers.h"
 #include "logic/write.h"
 #include "prolog/plain.h"
 #include "prolog/prolog.h"
@@ -24,13 +25,6 @@ static bool reject(Parser *parser, Term term, const char *problem) {
   write_term(&text, parser->terms, term);
   run_bad_input(parser->run, parser->path, parser->line, "%s: %s", text_string(&text), problem);
   VEC_FREE(text);
-  return false;
-}
-
-static bool contains(const Numbers *numbers, uint32_t wanted) {
-  VEC_EACH (number, *numbers)
-    if (*number == wanted)
-      return true;
   return false;
 }
 
@@ -104,7 +98,7 @@ static bool read_cell_test(Parser *parser, Term goal, Term *later, size_t count)
   condition.subject = model_column(parser->model, term_string(parser->terms, args[1]));
   if (term_kind(parser->terms, args[2]) != TERM_VARIABLE)
     return read_constant(parser, goal, condition, is_text);
-  if (args[2] == parser->row || contains(&parser->bound, args[2]))
+  if (args[2] == parser->row || numbers_have(&parser->bound, args[2]))
     return reject(parser, goal, "each cell needs a variable of its own");
   VEC_PUSH(parser->bound, args[2]);
   if (!is_text)
@@ -204,7 +198,7 @@ static bool check_whole(Parser *parser) {
     VEC_EACH (rule, predicate->rules)
       VEC_EACH (used, rule->body)
         if (used->kind == IS_CONCEPT && !model->concepts.items[used->subject].rules.count &&
-            !contains(&parser->declared, used->subject))
+            !numbers_have(&parser->declared, used->subject))
           return reject_undefined(parser, rule, &model->concepts.items[used->subject]);
   const Concept *cycle = model_arrange(model);
   if (cycle)

@@ -3,6 +3,7 @@
  */
 #include "structure/dataset.h"
 
+#include "base/numbers.h"
 #include "eval/threshold.h"
 #include "structure/graph/circuit.h"
 
@@ -22,7 +23,7 @@ typedef VEC(Point) Points;
 
 static int by_number(const void *a, const void *b) {
   double first = ((const Point *)a)->number, second = ((const Point *)b)->number;
-  return (first > second) - (first < second);
+  return COMPARE(first, second);
 }
 
 static void add_points(Points *points, const Column *column, const Word *rows, size_t words,

@@ -1,4 +1,5 @@
 /* Judging rules: each numbering becomes a set of true input atoms for the ground program. */
+#include "base/numbers.h"
 #include "task/constraints_internal.h"
 
 static const struct {
@@ -168,13 +169,9 @@ static void assume_rule(const Judging *judging, const Placing *placing) {
 
 static bool solver_accepts(Constraints *constraints, const Numbers *inputs) {
   VEC(int32_t) assumptions = {0};
-  for (uint32_t atom = 1; atom <= constraints->program->atoms; atom++) {
-    bool holds = false;
-    VEC_EACH (input, *inputs)
-      holds |= *input == atom;
+  for (uint32_t atom = 1; atom <= constraints->program->atoms; atom++)
     if (constraints->input_of[atom])
-      VEC_PUSH(assumptions, holds ? (int32_t)atom : -(int32_t)atom);
-  }
+      VEC_PUSH(assumptions, numbers_have(inputs, atom) ? (int32_t)atom : -(int32_t)atom);
   const Bias *bias = constraints->task->bias;
   SolveHandle *handle;
   unsigned result = 0;

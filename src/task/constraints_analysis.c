@@ -1,18 +1,7 @@
 /* What a bias's constraints can notice, which decides the redundancies that the search may skip.
  * Every answer errs on the side of skipping less. */
+#include "base/numbers.h"
 #include "task/constraints_internal.h"
-
-static bool contains(const Numbers *terms, Term term) {
-  VEC_EACH (member, *terms)
-    if (*member == term)
-      return true;
-  return false;
-}
-
-static void include(Numbers *terms, Term term) {
-  if (!contains(terms, term))
-    VEC_PUSH(*terms, term);
-}
 
 static size_t smallest_head_arity(const Task *task) {
   size_t smallest = task->limits.invention ? 1 : MAX_ARITY;
@@ -82,14 +71,14 @@ static void note_input(Constraints *constraints, const GroundRule *rule, Term in
   const Term *args = term_args(constraints->terms, input);
   InputKind kind = input_kind(constraints, input);
   if (kind == VAR_TYPE)
-    include(&constraints->seen_types, args[2]);
+    numbers_include(&constraints->seen_types, args[2]);
   else if (kind == CLAUSE_VAR || kind == BODY_VAR)
     constraints->merging_breaks |=
         number_in(constraints, args[1]) >= smallest_head_arity(constraints->task)
             ? !guarded_by_type(constraints, rule, args[1])
             : kind == BODY_VAR && !only_required(constraints, input);
   else if (kind == BODY_LITERAL || kind == VAR_IN_LITERAL) {
-    include(&constraints->seen_predicates, args[1]);
+    numbers_include(&constraints->seen_predicates, args[1]);
     constraints->relates_literals |= kind == VAR_IN_LITERAL || !is_ban(constraints, rule);
     constraints->merging_breaks = constraints->merging_breaks || constraints->relates_literals ||
                                   !ban_covers_its_sources(constraints, input);
@@ -184,7 +173,7 @@ void constraints_analyse(Constraints *constraints) {
 }
 
 bool constraints_see_predicate(const Constraints *constraints, Term name) {
-  return constraints && contains(&constraints->seen_predicates, name);
+  return constraints && numbers_have(&constraints->seen_predicates, name);
 }
 
 const Numbers *constraints_seen_types(const Constraints *constraints) {
@@ -202,5 +191,5 @@ bool constraints_survive_shrinking(const Constraints *constraints) {
 bool constraints_survive_merging(const Constraints *constraints, Term type) {
   return !constraints ||
          (constraints_survive_shrinking(constraints) && constraints->ignores_numbering &&
-          !constraints->merging_breaks && !contains(&constraints->seen_types, type));
+          !constraints->merging_breaks && !numbers_have(&constraints->seen_types, type));
 }

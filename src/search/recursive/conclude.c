@@ -2,6 +2,7 @@
  * and a run as Prolog would make it. */
 #include "search/recursive/repair.h"
 
+#include "base/numbers.h"
 #include "eval/centre.h"
 #include "eval/coverage.h"
 
@@ -14,14 +15,8 @@ static bool add_counter_example(Repair *repair) {
   for (uint32_t i = 0; i < probes->all.count; i++) {
     bool positive = i < probes->positives;
     if (!bitset_has(repair->forgiven, i) &&
-        repair_prove(repair, i) != (positive ? GOAL_PROVED : GOAL_FAILED)) {
-      Numbers *run_always = positive ? &repair->positives : &repair->negatives;
-      VEC_EACH (known, *run_always)
-        if (*known == i)
-          return false;
-      VEC_PUSH(*run_always, i);
-      return true;
-    }
+        repair_prove(repair, i) != (positive ? GOAL_PROVED : GOAL_FAILED))
+      return numbers_include(positive ? &repair->positives : &repair->negatives, i);
   }
   return false;
 }

@@ -3,6 +3,7 @@
  * counted work decides, so timing changes nothing. */
 #include "search/recursive/level.h"
 
+#include "base/numbers.h"
 #include "base/pool.h"
 #include "search/recursive/repair.h"
 
@@ -132,7 +133,7 @@ static void walk(void *data, size_t index, size_t thread) {
 
 static int by_job(const void *a, const void *b) {
   size_t x = ((const JobReport *)a)->job, y = ((const JobReport *)b)->job;
-  return (x > y) - (x < y);
+  return COMPARE(x, y);
 }
 
 /* Returns the work of the jobs that count, and whether the slice stopped short. */

@@ -1,10 +1,11 @@
+#include "base/numbers.h"
 #include "search/recursive/level.h"
 
 static int smallest_first(const void *a, const void *b) {
   const Probe *x = a, *y = b;
   if (x->limits.depth != y->limits.depth)
     return x->limits.depth < y->limits.depth ? -1 : 1;
-  return (x->number > y->number) - (x->number < y->number);
+  return COMPARE(x->number, y->number);
 }
 
 static void add_class(const Search *search, bool positive, Probes *probes) {

@@ -1,6 +1,7 @@
 /* Two rules suggest a divisor in two ways: the goals that they share, and, if they have the same
  * head, the goals in which they differ. Each suggestion is a vote, weighted by what it would save.
  */
+#include "base/numbers.h"
 #include "structure/compress/theory.h"
 
 /* In a long program, each rule is paired only with those soon after it. */
@@ -89,7 +90,7 @@ static Term make_alternative(Theory *theory, Term rule, Word chosen, Word argume
 
 static int ascending(const void *a, const void *b) {
   Term first = *(const Term *)a, second = *(const Term *)b;
-  return (first > second) - (first < second);
+  return COMPARE(first, second);
 }
 
 static void vote(Theory *theory, Ballots *ballots, const Term *alternatives, size_t count,
@@ -161,9 +162,8 @@ static void note_difference(Proposer *proposer, Term rule, Term partner) {
 
 static int by_context(const void *a, const void *b) {
   const Difference *first = a, *second = b;
-  return first->context != second->context
-             ? (first->context > second->context) - (first->context < second->context)
-             : (first->position > second->position) - (first->position < second->position);
+  return first->context != second->context ? COMPARE(first->context, second->context)
+                                           : COMPARE(first->position, second->position);
 }
 
 /* Each pair of alternatives, and all those that share one context. */
@@ -190,9 +190,7 @@ static void suggest_disjunctions(Proposer *proposer) {
 
 static int by_weight(const void *a, const void *b) {
   const Ballot *first = a, *second = b;
-  return first->weight != second->weight
-             ? (first->weight < second->weight) - (first->weight > second->weight)
-             : ascending(a, b);
+  return first->weight != second->weight ? COMPARE(second->weight, first->weight) : ascending(a, b);
 }
 
 static void tally(Ballots *ballots) {

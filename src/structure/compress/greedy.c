@@ -1,4 +1,5 @@
 /* Rounds of proposing divisors and inventing the best, until none saves a literal. */
+#include "base/numbers.h"
 #include "structure/compress/theory.h"
 
 /* A round weighs the first few proposals, and more only while none of them pays. */
@@ -114,9 +115,8 @@ static void invent(Theory *theory, Offer offer) {
 
 static int by_gain(const void *a, const void *b) {
   const Offer *first = a, *second = b;
-  return first->gain != second->gain
-             ? (first->gain < second->gain) - (first->gain > second->gain)
-             : (first->divisor > second->divisor) - (first->divisor < second->divisor);
+  return first->gain != second->gain ? COMPARE(second->gain, first->gain)
+                                     : COMPARE(first->divisor, second->divisor);
 }
 
 /* After the best offer, another is taken only if it still gains all that it did. */

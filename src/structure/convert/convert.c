@@ -1,4 +1,5 @@
 /* Builds the decision procedure of a rule set as a graph, and prints that as a model. */
+#include "base/numbers.h"
 #include "structure/convert/rule_set.h"
 #include "structure/tables.h"
 
@@ -202,9 +203,8 @@ static void decide_in_order(Converter *converter) {
 
 static int heaviest_first(const void *a, const void *b) {
   const ListedRule *first = a, *second = b;
-  return first->weight != second->weight
-             ? (first->weight < second->weight) - (first->weight > second->weight)
-             : (first->line > second->line) - (first->line < second->line);
+  return first->weight != second->weight ? COMPARE(second->weight, first->weight)
+                                         : COMPARE(first->line, second->line);
 }
 
 typedef VEC(Vote) Votes;

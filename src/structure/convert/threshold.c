@@ -1,5 +1,6 @@
 /* A weighted sum as a decision diagram. Each gate asks whether the remaining votes reach some
  * weight, and serves the whole range of weights for which the answer is the same. */
+#include "base/numbers.h"
 #include "structure/convert/rule_set.h"
 
 enum { MOST_GATES = 200000 };
@@ -57,9 +58,8 @@ static Range reach(Diagram *diagram, size_t index, int64_t needed) {
 
 static int heaviest_first(const void *a, const void *b) {
   const Vote *first = a, *second = b;
-  return first->weight != second->weight
-             ? (first->weight < second->weight) - (first->weight > second->weight)
-             : (first->wire > second->wire) - (first->wire < second->wire);
+  return first->weight != second->weight ? COMPARE(second->weight, first->weight)
+                                         : COMPARE(first->wire, second->wire);
 }
 
 bool graph_threshold(Graph *graph, Vote *votes, size_t count, int64_t needed, Wire *reached) {
