@@ -61,7 +61,7 @@ static void centre(const Dial *dial) {
   turn(dial, agreed ? middle : start);
 }
 
-bool rule_has_threshold(const Database *database, const Rule *rule) {
+static bool rule_has_threshold(const Database *database, const Rule *rule) {
   for (size_t i = 0; i < rule->length; i++)
     if (is_threshold(database_predicate(database, &rule->body[i])))
       return true;

@@ -16,7 +16,6 @@ typedef struct {
 /* Moving one threshold can widen another's gap. */
 enum { CENTRING_ROUNDS = 2 };
 
-bool rule_has_threshold(const Database *database, const Rule *rule);
 /* Puts each of the rule's thresholds midway between the values that it separates. */
 void centre_rule(Database *database, Rule *rule, const Rerun *rerun);
 /* The same for a program whose rules are in the order to print, and call no head. */

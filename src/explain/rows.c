@@ -41,7 +41,7 @@ static void write_word(Text *text, const char *word) {
   plain ? text_add(text, word) : write_atom(text, word);
 }
 
-void write_concept_name(Text *text, const Model *model, uint32_t index) {
+static void write_concept_name(Text *text, const Model *model, uint32_t index) {
   const Concept *predicate = &model->concepts.items[index];
   if (predicate->target != NO_TARGET) {
     write_word(text, model->targets.items[predicate->target].column);

@@ -30,7 +30,6 @@ enum { NOT_GIVEN = -3 };
 int actual_class(const Applied *applied, const ModelTarget *target, size_t row);
 
 /* As people read them: `age > 30` for what the file spells as Prolog. */
-void write_concept_name(Text *text, const Model *model, uint32_t index);
 void write_readable_rule(Text *text, const Model *model, uint32_t index, const ModelRule *rule);
 
 #endif

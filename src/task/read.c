@@ -73,7 +73,8 @@ static char *locate(const Run *run, const char *path, TaskPlace *place) {
   return NULL;
 }
 
-bool task_locate(Run *run, const char *path, TaskPlace *place) {
+/* Fails the run if the path names no task, or several. */
+static bool task_locate(Run *run, const char *path, TaskPlace *place) {
   *place = (TaskPlace){0};
   if (run->options.bias_file || run->options.bk_file || run->options.ex_file)
     return (place->path = duplicate_string(path));

@@ -9,9 +9,6 @@ typedef struct {
   bool aleph;
 } TaskPlace;
 
-/* Fails the run if the path names no task, or several. */
-bool task_locate(Run *run, const char *path, TaskPlace *place);
-
 /* Finds examples, and the file of their background. `path` is a task, or a folder of held-out
  * examples that has a bk.pl or is inside a task. Both places start empty. */
 bool examples_locate(Run *run, const char *path, TaskPlace *examples, TaskPlace *background);

@@ -10,10 +10,6 @@ typedef json_t *(*DescribeClause)(const Terms *terms, const ProgramClause *claus
 
 /* A stopped run leaves each of these with the smallest equivalent so far. */
 
-/* Prolog text to Prolog text, in which all that does not change stays as it was written. The result
- * has the fields `program`, `rules`, `size` and `size_before`. Errors name `path`. */
-bool compress_text(Run *run, const char *path, const Text *text, DescribeClause describe,
-                   Result *result);
 void compress_model(Run *run, Model *model);
 
 /* The command, on a program or a table model. */

@@ -122,8 +122,10 @@ static Result result_of(char *program, json_t *fields, size_t before, size_t aft
   return (Result){program, fields, true};
 }
 
-bool compress_text(Run *run, const char *path, const Text *text, DescribeClause describe,
-                   Result *result) {
+/* Prolog text to Prolog text, in which all that does not change stays as it was written. The result
+ * has the fields `program`, `rules`, `size` and `size_before`. Errors name `path`. */
+static bool compress_text(Run *run, const char *path, const Text *text, DescribeClause describe,
+                          Result *result) {
   Theory theory;
   compression_init(&theory, run);
   Clauses clauses = {0};

@@ -93,7 +93,8 @@ VECTOR_KERNEL void circuit_wire_rows(Circuit *circuit, Wire wire, Word *restrict
     rows[w] = node[w] ^ flip;
 }
 
-void circuit_retract(Circuit *circuit) {
+/* Forgets the gates of a proposal. */
+static void circuit_retract(Circuit *circuit) {
   graph_truncate(&circuit->graph, circuit->gates);
   circuit->simulated = MIN(circuit->simulated, circuit->gates);
 }

@@ -56,8 +56,6 @@ static inline size_t circuit_count(Circuit *circuit, const Word *a, const Word *
 void circuit_focus(Circuit *circuit, Site site);
 /* Makes the edits if that raises the cost by less than `allowance`. */
 bool circuit_try(Circuit *circuit, const Edit *edits, size_t count, double allowance);
-/* Forgets the gates of a proposal. */
-void circuit_retract(Circuit *circuit);
 
 /* size.c */
 /* The bits that describe the part of the graph that these outputs need. */

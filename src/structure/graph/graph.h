@@ -34,9 +34,6 @@ typedef struct {
   uint32_t cache[GATE_CACHE]; /* gates by hash, so that equal ones are shared */
 } Graph;
 
-static inline size_t graph_nodes(const Graph *graph) {
-  return graph->first_gate + graph->gates.count;
-}
 static inline bool is_gate(const Graph *graph, Wire wire) {
   return wire_node(wire) >= graph->first_gate;
 }
