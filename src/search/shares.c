@@ -41,10 +41,7 @@ static void add_solution(Solution *sum, const Solution *part) {
   VEC_APPEND(sum->program.clauses, part->program.clauses.items, part->program.clauses.count);
   VEC_APPEND(sum->program.directives, part->program.directives.items,
              part->program.directives.count);
-  sum->score = (Confusion){.tp = sum->score.tp + part->score.tp,
-                           .fn = sum->score.fn + part->score.fn,
-                           .tn = sum->score.tn + part->score.tn,
-                           .fp = sum->score.fp + part->score.fp};
+  confusion_add(&sum->score, part->score);
   for (size_t i = 0; i < COUNT_OF(part->missed) && part->missed[i]; i++)
     solution_note_missed(sum, part->missed[i]);
 }

@@ -13,13 +13,6 @@ static void tabulate_prices(Explorer *explorer) {
     }
 }
 
-void prices_lower(Prices *prices, Word cover, unsigned size) {
-  int64_t total = prices_of(prices, cover);
-  if (total > size * UNIT)
-    EACH_BIT (i, cover & low_bits(prices->count))
-      prices->prices[i] = prices->prices[i] * size * UNIT / total;
-}
-
 void explorer_init(Explorer *explorer, const Pricing *pricing, size_t number) {
   *explorer = (Explorer){.number = number,
                          .pricing = pricing,

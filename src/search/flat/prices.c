@@ -8,6 +8,13 @@
 
 enum { SCALING_ROUNDS = 60, SPREAD = 32 };
 
+void prices_lower(Prices *prices, Word cover, unsigned size) {
+  int64_t total = prices_of(prices, cover);
+  if (total > size * UNIT)
+    EACH_BIT (i, cover & low_bits(prices->count))
+      prices->prices[i] = prices->prices[i] * size * UNIT / total;
+}
+
 typedef struct {
   Prices prices;
   double vertex[WORKING], even[WORKING];

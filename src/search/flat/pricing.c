@@ -31,11 +31,8 @@ typedef struct {
 } Descent;
 
 static void note_find(Descent *descent) {
-  Passing *passing = descent->passing;
   descent->node_limit = 2 * descent->explorer->pass.nodes + NODES_AFTER_A_FIND;
-  size_t needed = descent->job + JOBS_AFTER_A_FIND, last = passing->last_needed;
-  while (needed < last && !atomic_compare_exchange_weak(&passing->last_needed, &last, needed))
-    continue;
+  lower_atomically(&descent->passing->last_needed, descent->job + JOBS_AFTER_A_FIND);
 }
 
 static void descend(Descent *descent, const Node *parent, size_t branch) {

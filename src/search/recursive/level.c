@@ -43,12 +43,6 @@ static long work_of(const Repair *repair) {
   return repair->tabling.steps + NODE_STEPS * repair->nodes;
 }
 
-static void need_no_job_after(Slice *slice, size_t job) {
-  size_t last = slice->last_needed;
-  while (job < last && !atomic_compare_exchange_weak(&slice->last_needed, &last, job))
-    continue;
-}
-
 static void claim(Worker *worker) {
   Slice *slice = worker->slice;
   worker->claimed = slice->work_done < slice->work ? slice->next_job++ : NO_JOB;
@@ -70,7 +64,7 @@ void worker_found(Worker *worker, Finding finding) {
   const Level *level = worker->slice->level;
   Confusion score = finding.solution.score;
   if (!level->pays && cost_price(level->cost, 0, score.fn, score.fp) <= level->probes->floor)
-    need_no_job_after(worker->slice, worker->claimed);
+    lower_atomically(&worker->slice->last_needed, worker->claimed);
 }
 
 static void run_job(Worker *worker, void (*step)(Repair *)) {
@@ -93,7 +87,7 @@ static void run_job(Worker *worker, void (*step)(Repair *)) {
   worker->work_in_jobs += report->work;
   slice->work_done += report->work;
   if (report->put_off)
-    need_no_job_after(slice, report->job);
+    lower_atomically(&slice->last_needed, report->job);
 }
 
 void worker_offer_job(Worker *worker, void (*step)(Repair *)) {
