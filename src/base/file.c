@@ -87,8 +87,7 @@ bool file_read(Run *run, const char *path, Text *contents) {
   return read;
 }
 
-/* The end of the `%` comment that holds `at`, or NULL. A quote before the `%` leaves that in doubt.
- */
+/* The end of the `%` comment that holds `at`, or NULL. A quote before it leaves that in doubt. */
 static const char *comment_around(const char *start, const char *at) {
   const char *line = at;
   while (line > start && line[-1] != '\n')

@@ -8,8 +8,7 @@ enum {
   LEAST_CREDIT = -64,
 };
 
-/* How a search ends: by failing, by giving up, or by cutting back to the choice with this number.
- */
+/* How a search ends: by failing, giving up, or cutting back to the choice with this number. */
 typedef int Unwind;
 enum { FAILED = 0, GAVE_UP = -1 };
 

@@ -20,8 +20,7 @@ typedef struct {
 typedef enum {
   GOAL_FAILED,
   GOAL_PROVED,
-  GOAL_DIVERGED, /* a term or a chain of calls outgrew its limit, or a needed value was not ground
-                  */
+  GOAL_DIVERGED, /* a term or chain of calls outgrew its limit, or a value was not ground */
   GOAL_OVERRAN,  /* the steps ran out, or the run stopped */
   GOAL_THREW     /* only as Prolog; otherwise a call that throws fails */
 } GoalEnd;

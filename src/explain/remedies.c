@@ -30,8 +30,7 @@ static TrialResult attempt(Inquiry *inquiry, Variant *variant) {
   return (TrialResult){0};
 }
 
-/* `change` reads as "with max_vars(3)", and is freed. Returns whether the trial proved it futile.
- */
+/* `change` reads as "with max_vars(3)", and is freed. Returns whether it was proved futile. */
 static bool record(Inquiry *inquiry, const char *kind, TrialResult result, char *change) {
   if (result.fits && (!inquiry->remedies || result.size <= inquiry->first_size))
     add_finding(inquiry->findings, kind, "%s there is a program of size %u", change, result.size);

@@ -1,5 +1,4 @@
-/* The examples as a table of numbers: a head's arguments, and what one call gives for one of them.
- */
+/* The examples as a table of numbers: a head's arguments, and what one call gives for each. */
 #ifndef LAKATOS_SPACE_ATTRIBUTES_H
 #define LAKATOS_SPACE_ATTRIBUTES_H
 

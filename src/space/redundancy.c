@@ -33,8 +33,8 @@ static bool may_be_computed(const Task *task, Term type) {
   return false;
 }
 
-/* Two variables of one type can be merged, unless that could put a
- * threshold on a product, or make arithmetic circular. */
+/* Two variables of one type can be merged, unless that could put a threshold on a product, or make
+ * arithmetic circular. */
 bool space_merges(const Space *space, Term type) {
   return (type != ANY_TYPE || !space->partly_typed) && !space->task->metarules.count &&
          !may_be_computed(space->task, type) &&

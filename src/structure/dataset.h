@@ -13,8 +13,7 @@ typedef struct {
   Word *labelled;            /* the rows that have a value for some target */
 } Dataset;
 
-/* dataset.c: follows --target and --ignore, and refuses a table that nothing can be learned from.
- */
+/* Follows --target and --ignore, and refuses a table that nothing can be learned from. */
 bool dataset_read(Run *run, const char *path, Dataset *dataset);
 void dataset_free(Dataset *dataset);
 

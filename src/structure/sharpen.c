@@ -1,6 +1,5 @@
 /* The search knows a ladder of thresholds for each column. Afterwards, each that it chose moves to
- * the best place between the cells themselves, as far as it can be from the rows that it decides.
- */
+ * the best place between the cells themselves, as far as possible from the rows that it decides. */
 #include "structure/dataset.h"
 
 #include "base/numbers.h"

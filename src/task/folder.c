@@ -1,5 +1,4 @@
-/* Popper's task folder. Its three files are read at once, and Prolog starts only if one needs it.
- */
+/* Popper's task folder. Its three files are read at once, and Prolog starts only if needed. */
 #include "base/file.h"
 #include "base/pool.h"
 #include "prolog/plain.h"

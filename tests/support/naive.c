@@ -13,8 +13,7 @@ static unsigned variables_at(const Toy *toy, const NaiveLiteral *literal, unsign
   return variables;
 }
 
-/* With `directed`, a literal joins in once its inputs are reached; otherwise once any variable is.
- */
+/* With `directed`, a literal joins once its inputs are reached; otherwise once any variable is. */
 static bool reaches_all(const Toy *toy, const NaiveRule *rule, unsigned reached, bool directed) {
   Word left = low_bits(rule->length);
   for (unsigned round = 0; round < rule->length; round++)

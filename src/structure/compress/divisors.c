@@ -1,6 +1,5 @@
 /* Two rules suggest a divisor in two ways: the goals that they share, and, if they have the same
- * head, the goals in which they differ. Each suggestion is a vote, weighted by what it would save.
- */
+ * head, the goals in which they differ. Each suggestion is a vote, weighted by what it saves. */
 #include "base/numbers.h"
 #include "structure/compress/theory.h"
 

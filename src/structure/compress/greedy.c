@@ -65,8 +65,7 @@ static bool is_in_use(const Theory *theory, Term name) {
   return false;
 }
 
-/* Named after a user, so that it is unlikely to clash with a file that is loaded beside this one.
- */
+/* Named after a user, so that it is unlikely to clash with a file loaded beside this one. */
 static Term fresh_name(Theory *theory, uint32_t user) {
   const char *stem = term_string(theory->terms, theory->procedures.items[user].name);
   const char *suffix = strstr(stem, "_part");
@@ -81,8 +80,7 @@ static Term fresh_name(Theory *theory, uint32_t user) {
   }
 }
 
-/* Returns whether any rule folded, and clears in `given` the arguments that a call leaves unbound.
- */
+/* Returns whether any rule folded. Clears in `given` the arguments that a call leaves unbound. */
 static bool fold_once(Theory *theory, Term divisor, Term name, Word *given) {
   Folding folding = fold_everywhere(theory, divisor, name);
   VEC_EACH (merger, folding.mergers) {

@@ -2,8 +2,7 @@
  *
  * A divisor is a candidate predicate: a list of alternatives, each a term `rule(Head, Goal...)`
  * with the same distinct variables in its head. One alternative is a shared conjunction, and
- * several are a shared disjunction. Folding replaces goals that match an alternative with a call.
- */
+ * several are a shared disjunction. Folding replaces an alternative's goals with a call. */
 #ifndef LAKATOS_STRUCTURE_THEORY_H
 #define LAKATOS_STRUCTURE_THEORY_H
 

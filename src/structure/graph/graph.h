@@ -91,8 +91,7 @@ typedef struct {
  * those gates became. */
 void graph_replace(Graph *graph, size_t gates, const Edit *edits, size_t count, Numbers *outputs);
 
-/* Copies the source with each counting gate made of ands. Equal partial counts share their gates.
- */
+/* Copies the source with each counting gate made of ands. Equal partial counts share gates. */
 void graph_expand_counts(Graph *graph, Graph *source);
 
 typedef struct {
