@@ -37,7 +37,15 @@ static const uint8_t *number_heads(Database *database, const Inventions *inventi
   return heads;
 }
 
-/* The order of an invented predicate's arguments is free, so its inputs come first. */
+/* The order of an invented predicate's arguments is free, so its inputs come first, unless a
+ * metarule fixes that order. */
+static bool is_variant(const Task *task, const Signature *signature) {
+  VEC_EACH (metarule, task->metarules)
+    if (metarule->shape.head.arity == signature->arity)
+      return true;
+  return !task->metarules.count && !(signature->inputs & (signature->inputs + 1));
+}
+
 Inventions inventions_add(Database *database, bool directed) {
   const Task *task = database->task;
   Inventions inventions = {database->predicates.count, .count = task->limits.max_invented};
@@ -49,10 +57,12 @@ Inventions inventions_add(Database *database, bool directed) {
     Signature signature = {unused_name(task, &number), .directed = directed, .in_head = true,
                            .in_body = true};
     for (signature.arity = 1; signature.arity <= widest; signature.arity++)
-      for (size_t inputs = 0; inputs <= (directed ? signature.arity : 0); inputs++) {
+      for (signature.inputs = 0; signature.inputs < BIT(directed ? signature.arity : 0);
+           signature.inputs++) {
+        if (!is_variant(task, &signature))
+          continue;
         FactTable none = {.name = signature.name, .arity = signature.arity};
         signature.facts = arena_copy(&database->arena, &none, 1, sizeof none);
-        signature.inputs = (Mode)low_bits(inputs);
         database_add(database, &signature);
         inventions.variants += !n;
       }
@@ -244,7 +254,8 @@ Shape shape_of(const Shaping *shaping, const Rule *const *rules, size_t count) {
 }
 
 /* Exchanging two inputs, or two outputs, everywhere gives the same program. So the columns may be
- * sorted by the head variables that they hold, which no renaming of variables changes. */
+ * sorted by the head variables that they hold, which no renaming of variables changes. A metarule
+ * may allow only the other order. */
 static bool columns_sorted(const Shaping *shaping, const Rule *rule, size_t head) {
   const Database *database = shaping->space->database;
   const Signature *signature = NULL;
@@ -266,7 +277,7 @@ bool shape_is_canonical(const Shaping *shaping, Shape before, Shape after, const
   if (!pruning_on(shaping->space->task->run, PRUNE_RENAMING))
     return true;
   EACH_BIT (head, after.heads & ~before.heads)
-    if (!columns_sorted(shaping, rule, head))
+    if (!shaping->space->task->metarules.count && !columns_sorted(shaping, rule, head))
       return false;
   /* Invented predicates come into use in the order of their numbers. */
   return !(after.heads & (after.heads + 1));

@@ -1,0 +1,4 @@
+mother(ann,bob).
+mother(cat,dan).
+father(bob,cat).
+father(dan,eve).
