@@ -69,6 +69,11 @@ class Costs(InFolder):
         self.assertEqual(rules(report), ["f(A) :- bird(A)."])
         self.assertEqual((report["entailed"], report["unlabelled"], report["fp"]), (3, 48, 0))
 
+    def test_the_bound_is_a_size_where_the_limits_leave_no_fit(self):
+        task = self.task(unary_bias(*"pq"), "p(a). q(b).", examples("ab", "n"))
+        report = self.report("learn", task, "--max-rules", 1, status=1)
+        self.assertEqual((report["status"], report["lower_bound"]), ("no_solution", 2))
+
     def test_every_optimal_program_is_listed_once(self):
         background = "p(a). p(x). q(a). q(y). r(b). r(x). s(b). s(y). t(b). t(z)."
         report = self.report("learn", self.task(unary_bias(*"pqrst"), background,

@@ -32,9 +32,11 @@ double search_shown_cost(const Search *search) {
 double search_shown_bound(const Search *search) {
   if (search->status == OPTIMAL)
     return search_shown_cost(search);
-  return search->cost.kind == COST_FIT
-             ? (double)search->lower_bound
-             : cost_shown(&search->cost, MIN(search->lower_bound, search->price));
+  if (search->cost.kind != COST_FIT)
+    return cost_shown(&search->cost, MIN(search->lower_bound, search->price));
+  /* A bound that includes the price of an error is no size: it says that nothing fits. */
+  bool is_size = search->lower_bound < MIN(search->cost.fn, search->cost.fp);
+  return is_size ? (double)search->lower_bound : search_shown_cost(search);
 }
 
 static void show_progress(const Search *search) {
