@@ -71,12 +71,6 @@ Term read_atom(const Judge *theory, const char *text) {
   return NO_TERM;
 }
 
-void split_commas(const Terms *terms, Term term, Numbers *parts) {
-  for (; term_is(terms, term, ",", 2); term = term_args(terms, term)[1])
-    split_commas(terms, term_args(terms, term)[0], parts);
-  VEC_PUSH(*parts, term);
-}
-
 static json_t *to_json(const Terms *terms, Term term);
 
 static json_t *collection_to_json(const Terms *terms, Term list, bool object) {

@@ -16,8 +16,6 @@ void theory_close(Judge *theory);
 bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause);
 /* The same for an atom. NO_TERM after failing the run. */
 Term read_atom(const Judge *theory, const char *text);
-/* Appends the parts of a term that commas join. */
-void split_commas(const Terms *terms, Term term, Numbers *parts);
 
 /* These return NULL after failing the run. */
 json_t *theory_explain(const Judge *theory, Term atom);

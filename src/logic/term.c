@@ -3,6 +3,7 @@
 #include "logic/term.h"
 
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "base/run.h"
 
 enum { FIRST_SLOTS = 4096, LARGEST_SIZE = (1 << 28) - 1, CHUNK = 1 << TERM_CHUNK_BITS };
@@ -178,20 +179,24 @@ bool term_to_number(const Terms *terms, Term term, double *value) {
   return true;
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+void split_commas(const Terms *terms, Term term, Numbers *parts) {
+  for (; term_is(terms, term, ",", 2); term = term_args(terms, term)[1])
+    split_commas(terms, term_args(terms, term)[0], parts);
+  VEC_PUSH(*parts, term);
+}
 
 static int compare_tops(const Terms *terms, Term a, Term b) {
   const TermNode *x = term_node(terms, a), *y = term_node(terms, b);
   double left, right;
-  if (term_to_number(terms, a, &left) && term_to_number(terms, b, &right) && ORDER(left, right))
-    return ORDER(left, right);
+  if (term_to_number(terms, a, &left) && term_to_number(terms, b, &right) && COMPARE(left, right))
+    return COMPARE(left, right);
   if (x->kind != y->kind)
-    return ORDER(x->kind, y->kind);
+    return COMPARE(x->kind, y->kind);
   if (x->kind > TERM_NUMERAL && x->kind != TERM_COMPOUND)
-    return ORDER(x->integer, y->integer);
+    return COMPARE(x->integer, y->integer);
   int names = x->kind == TERM_COMPOUND ? term_compare(terms, x->name, y->name)
                                        : memcmp(x->text, y->text, MIN(x->length, y->length));
-  return names ? names : ORDER(x->length, y->length);
+  return names ? names : COMPARE(x->length, y->length);
 }
 
 int term_compare(const Terms *terms, Term a, Term b) {

@@ -94,6 +94,8 @@ static inline const char *term_string(const Terms *terms, Term term) {
 }
 bool term_is(const Terms *terms, Term term, const char *name, uint32_t arity);
 bool term_to_number(const Terms *terms, Term term, double *value);
+/* Appends the parts of a term that commas join. */
+void split_commas(const Terms *terms, Term term, Numbers *parts);
 /* A total order that is the same in every run. Numbers compare by value. */
 int term_compare(const Terms *terms, Term a, Term b);
 

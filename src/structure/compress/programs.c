@@ -7,12 +7,6 @@
 #include "prolog/prolog.h"
 #include "structure/compress/theory.h"
 
-static void add_goals(const Terms *terms, Term body, Numbers *parts) {
-  for (; term_is(terms, body, ",", 2); body = term_args(terms, body)[1])
-    add_goals(terms, term_args(terms, body)[0], parts);
-  VEC_PUSH(*parts, body);
-}
-
 static bool is_declaration(const Terms *terms, Term clause) {
   static const char *const NAMES[] = {"table", "dynamic", "multifile", "discontiguous"};
   for (size_t i = 0; term_is(terms, clause, ":-", 1) && i < COUNT_OF(NAMES); i++)
@@ -35,7 +29,7 @@ static bool add_clause(Theory *theory, Term clause) {
   Numbers parts = {0};
   VEC_PUSH(parts, head);
   if (has_body)
-    add_goals(terms, term_args(terms, clause)[1], &parts);
+    split_commas(terms, term_args(terms, clause)[1], &parts);
   theory_add_rule(theory, make_rule(theory, parts.items, parts.count));
   VEC_FREE(parts);
   return true;
