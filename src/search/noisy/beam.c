@@ -4,6 +4,7 @@
 #include "search/noisy/beam.h"
 
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "base/pool.h"
 #include "search/join/cheapest.h"
 #include "search/noisy/clause.h"
@@ -71,7 +72,7 @@ typedef struct {
 
 static int compare_changes(const void *first, const void *second) {
   const Change *a = first, *b = second;
-  int64_t differences[] = {(a->merit < b->merit) - (a->merit > b->merit), a->entry - b->entry,
+  int64_t differences[] = {COMPARE(b->merit, a->merit), a->entry - b->entry,
                            (int64_t)a->serial - b->serial};
   return first_difference(differences, COUNT_OF(differences));
 }

@@ -1,5 +1,6 @@
 #include "search/noisy/clause.h"
 
+#include "base/numbers.h"
 #include "eval/centre.h"
 #include "eval/coverage.h"
 #include "search/join/goals.h"
@@ -135,7 +136,7 @@ static int compare_parts(const void *first, const void *second) {
   int64_t differences[] = {a->traits.waiting - b->traits.waiting,
                            !b->traits.variables - !a->traits.variables,
                            (int64_t)a->tally.tp + a->tally.fp - b->tally.tp - b->tally.fp,
-                           (a->identity > b->identity) - (a->identity < b->identity)};
+                           COMPARE(a->identity, b->identity)};
   return first_difference(differences, COUNT_OF(differences));
 }
 

@@ -1,5 +1,6 @@
 #include "search/noisy/sample.h"
 
+#include "base/numbers.h"
 #include "eval/coverage.h"
 
 typedef VEC(const Term *) Arguments;
@@ -126,7 +127,7 @@ static int compare_values(const Projection *projection, uint32_t a, uint32_t b) 
 static int compare_projected(const void *first, const void *second, void *projection) {
   uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
   int order = compare_values(projection, a, b);
-  return order ? order : (a > b) - (a < b);
+  return order ? order : COMPARE(a, b);
 }
 
 static Word *large_group(const Sample *sample, const Grouping *grouping, size_t key) {

@@ -1,4 +1,5 @@
 /* Dominance is transitive, so a body need only be compared with the earlier ones that were kept. */
+#include "base/numbers.h"
 #include "base/pool.h"
 #include "search/noisy/stock.h"
 
@@ -11,7 +12,7 @@ static int compare_bodies(const void *first, const void *second) {
   int64_t differences[] = {(int64_t)a->traits.size - b->traits.size,
                            ((int64_t)a->tally.fp - a->tally.tp) - b->tally.fp + b->tally.tp,
                            (int64_t)a->traits.variables - b->traits.variables,
-                           (a->identity > b->identity) - (a->identity < b->identity)};
+                           COMPARE(a->identity, b->identity)};
   return first_difference(differences, COUNT_OF(differences));
 }
 

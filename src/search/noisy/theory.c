@@ -1,5 +1,6 @@
 #include "search/noisy/theory.h"
 
+#include "base/numbers.h"
 #include "search/join/helpers.h"
 #include "search/noisy/clause.h"
 
@@ -53,7 +54,7 @@ static bool check_rule(Theory *theory, Body *rule) {
 static int compare_rules(const void *first, const void *second) {
   const Body *a = *(Body *const *)first, *b = *(Body *const *)second;
   int64_t differences[] = {(int64_t)b->tally.tp - a->tally.tp, (int64_t)a->tally.fp - b->tally.fp,
-                           (a->identity > b->identity) - (a->identity < b->identity)};
+                           COMPARE(a->identity, b->identity)};
   return first_difference(differences, COUNT_OF(differences));
 }
 

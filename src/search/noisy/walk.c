@@ -4,6 +4,7 @@
  * A move's `cover` is the most positives that it can keep, and `known` marks it as total. */
 #include "search/noisy/walk.h"
 
+#include "base/numbers.h"
 #include "search/noisy/lanes.h"
 #include "search/noisy/probe.h"
 #include "search/noisy/sprout.h"
@@ -147,7 +148,7 @@ static void try_move(const Visit *visit, Move *move) {
 
 static int compare_branches(const void *a, const void *b) {
   uint64_t x = ((const Branch *)a)->rank, y = ((const Branch *)b)->rank;
-  return (x > y) - (x < y);
+  return COMPARE(x, y);
 }
 
 static Fork *pack(const Visit *visit) {
