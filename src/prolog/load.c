@@ -110,10 +110,3 @@ bool prolog_read_text(Run *run, Terms *terms, const char *path, const Text *text
   prolog_free(prolog);
   return read;
 }
-
-bool prolog_read_file(Run *run, Terms *terms, const char *path, Clauses *clauses) {
-  Text text = {0};
-  bool read = file_read(run, path, &text) && prolog_read_text(run, terms, path, &text, clauses);
-  VEC_FREE(text);
-  return read;
-}

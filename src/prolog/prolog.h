@@ -61,6 +61,5 @@ typedef VEC(Clause) Clauses;
 bool prolog_read_text(Run *run, Terms *terms, const char *path, const Text *text, Clauses *clauses);
 /* The same, with the operators that this Prolog's files declared. */
 bool prolog_read(Prolog *prolog, const char *path, const Text *text, Clauses *clauses);
-bool prolog_read_file(Run *run, Terms *terms, const char *path, Clauses *clauses);
 
 #endif
