@@ -1,5 +1,5 @@
-/* The search with recursion and invention against plain enumeration of whole programs,
- * with and without a wrong label. */
+/* The search with recursion and invention against plain enumeration of whole programs, with and
+ * without a wrong label. */
 #include "search/search.h"
 #include "support/naive.h"
 

@@ -150,8 +150,7 @@ static Term as_outputs(Terms *terms, Term term) {
 }
 
 /* Heads are flat, so a nested argument of a target's mode becomes the body mode X = Nested. It
- * takes apart what the head is given, and builds what the head returns or a recursive call needs.
- */
+ * takes apart what the head gets, and builds what the head returns or a recursive call needs. */
 static bool add_unifications(Aleph *aleph, const Declaration *declaration, bool in_head) {
   Terms *terms = aleph->task->terms;
   Term mode = second(terms, declaration);

@@ -134,8 +134,7 @@ static inline bool group_rules(Pairing *pairing, const Word *options) {
   return true;
 }
 
-/* Takes the highest price up to `most` that the missed rules and a negative of each group can pay.
- */
+/* The highest price up to `most` that the missed rules and a negative of each group can pay. */
 static inline Price charge(const Pairing *pairing, Price most) {
   Ascent *ascent = pairing->ascent;
   size_t words = bitset_words(ascent->count), negatives[MOST_GROUPS];

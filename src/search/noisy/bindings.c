@@ -100,8 +100,7 @@ static void *cleared(Bindings *bindings, size_t bytes) {
   return memset(arena_allocate(&bindings->arena, bytes, 1), 0, bytes);
 }
 
-/* A row's head variables are those of the example that it was listed for, not of its whole group.
- */
+/* A row's head variables are those of the example it was listed for, not of its whole group. */
 static inline Term value_at(const Bindings *bindings, size_t key, const Term *row,
                             size_t variable) {
   if (variable >= ALONE)

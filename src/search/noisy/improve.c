@@ -149,8 +149,7 @@ static void kick(Chain *chain) {
     drop(chain, random_below(&chain->random, chain->rules.count));
 }
 
-/* A program a few literals worse is sometimes accepted, so that a chain can leave a local optimum.
- */
+/* A program a few literals worse is sometimes accepted, so a chain can leave a local optimum. */
 static void run_chain(void *data, size_t index, size_t worker) {
   (void)worker;
   Chain chain = ((Chain *)data)[index];

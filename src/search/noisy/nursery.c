@@ -10,8 +10,7 @@
 
 /* A part that takes more steps than this for each example is left to the exact search. */
 enum { ALLOWANCE = 1000, STEPS_PER_MOVE = 4, LONGEST_STEP = 3 };
-/* The steps that one part gets at a time, and the share of all steps so far that it gets besides.
- */
+/* The steps one part gets at a time, and the share of all steps so far that it gets besides. */
 enum { FIRST_SITTING = 300000, SITTING_SHARE = 64 };
 
 KHASH_MAP_INIT_INT64(broods, Brood)
