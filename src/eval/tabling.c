@@ -481,6 +481,13 @@ void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace) {
   }
 }
 
+bool tabling_awaits(const Tabling *tabling, size_t predicate) {
+  VEC_EACH (table, tabling->tables)
+    if ((*table)->predicate->id == predicate && !satisfied(tabling, *table))
+      return true;
+  return false;
+}
+
 bool tabling_would_fire(Tabling *tabling, Callable *rule) {
   Activation activation;
   activation.tabling = tabling;

@@ -66,6 +66,8 @@ GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunL
 void tabling_trace(Tabling *tabling, Trace *trace);
 /* Appends the proofs, of those that end in one of `rules`, that made a negated call fail. */
 void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace);
+/* Whether a call of the predicate, made since the start, could take another answer. */
+bool tabling_awaits(const Tabling *tabling, size_t predicate);
 /* Whether another rule could matter to a call made since the start: a rule without calls gives it
  * a new answer, or one with calls gets as far as its first. */
 bool tabling_would_fire(Tabling *tabling, Callable *rule);

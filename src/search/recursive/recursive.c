@@ -183,19 +183,22 @@ static bool open_level(RecursiveSearch *recursive, Lane *lane) {
     return false;
   Shaping shaping = *known;
   shaping.needy = lane->manner == FAULTLESS ? recursive->probes.needy : 0;
+  Seeds earlier = lane->level.seeds;
   lane->level = level_new(recursive, shaping, lane->level.size);
   unsigned size =
       lane->manner == CLIMBING ? ladder_open(&recursive->ladder, &lane->level) : lane->level.size;
-  lane->level.seeds = seeds_new(&lane->level.shaping, size);
+  lane->level.seeds = earlier.all.count ? earlier : seeds_new(&lane->level.shaping, size);
   lane->level.pays = lane->manner == IMPATIENT || lane->manner == PAYING;
   lane->level.impatient = lane->manner == IMPATIENT;
-  lane->work += SEED_STEPS * lane->level.seeds.nodes;
+  lane->work += earlier.all.count ? 0 : SEED_STEPS * lane->level.seeds.nodes;
   return lane->open = true;
 }
 
 static void close_level(RecursiveSearch *recursive, Lane *lane, const Findings *findings) {
   Level *level = &lane->level;
-  seeds_free(&level->seeds);
+  /* Once the seeds are all there, they serve every larger level. */
+  if (level->seeds.cut || lane->manner == CLIMBING)
+    seeds_free(&level->seeds);
   lane->open = false;
   lane->exhausted = lane->manner == CLIMBING ? !ladder_climb(&recursive->ladder, level, findings)
                                              : !level->cut || level->size >= level->most_size;

@@ -188,11 +188,15 @@ static Callable *seed_callable(Repair *repair, size_t index, Arena *arena) {
 static void choose_seeds(Repair *repair, Word heads, bool firing, Numbers *chosen) {
   const Level *level = repair->level;
   repair->cut |= level->seeds.cut;
+  bool awaited = false;
   for (uint32_t i = 0; i < level->seeds.all.count; i++) {
     const Seed *seed = &level->seeds.all.items[i];
+    if (!i || seed->head != seed[-1].head)
+      awaited = !firing || tabling_awaits(&repair->tabling, seed->head);
     if (!repair_affords(repair, repair->shape.size + seed->length + 1))
       return;
-    if (bitset_has(repair->left_out, i) || !(heads >> head_number(&level->shaping, seed->head) & 1))
+    if (!awaited || bitset_has(repair->left_out, i) ||
+        !(heads >> head_number(&level->shaping, seed->head) & 1))
       continue;
     Callable *callable = seed_callable(repair, i, child_arena(repair));
     repair->tabling.steps++;
