@@ -1,4 +1,4 @@
-/* Popper's task folder. Its three files are read at once, and Prolog starts only if needed. */
+/* Popper's task folder. Prolog starts only if one of its files needs it. */
 #include "base/file.h"
 #include "base/pool.h"
 #include "prolog/plain.h"
@@ -15,18 +15,26 @@ typedef struct {
   Labelled examples;
 } Folder;
 
-static void read_file(void *data, size_t index, size_t worker) {
-  (void)worker;
-  Folder *folder = data;
+static void scan_file(Folder *folder, size_t index) {
   Task *task = folder->task;
   Source *source = &folder->sources[index];
-  if (index == BIAS)
-    task->bias = folder->suggests_bias ? NULL : bias_ground(task->run, task->terms, source->path);
-  else if (file_read(task->run, source->path, &source->text))
+  if (file_read(task->run, source->path, &source->text))
     folder->plain[index] =
         index == BACKGROUND
             ? read_plain_facts(task->run, task->terms, &source->text, &task->background)
             : scan_examples(task->run, task->terms, source, &folder->examples);
+}
+
+/* Two threads that both add many terms wait for each other, and take twice as long as one. */
+static void read_files(void *data, size_t job, size_t worker) {
+  (void)worker;
+  Folder *folder = data;
+  Task *task = folder->task;
+  if (job != BIAS) {
+    scan_file(folder, BACKGROUND);
+    scan_file(folder, EXAMPLES);
+  } else if (!folder->suggests_bias)
+    task->bias = bias_ground(task->run, task->terms, folder->sources[BIAS].path);
 }
 
 static bool consult_if_needed(Folder *folder) {
@@ -87,7 +95,7 @@ Task *task_read_folder(Run *run, const char *path) {
   folder.task->background_path = duplicate_string(folder.sources[BACKGROUND].path);
   folder.suggests_bias =
       run->options.suggest_bias || (!given[BIAS] && !file_exists(run, folder.sources[BIAS].path));
-  parallel_for(run, FILES, read_file, &folder);
+  parallel_for(run, 2, read_files, &folder);
   if (!assemble(&folder)) {
     task_free(folder.task);
     folder.task = NULL;
