@@ -105,3 +105,12 @@ class Recursion(InFolder):
         report = self.learn(task)
         self.assertEqual((report["status"], counts(report)), ("heuristic", (3, 0, 3, 0)))
         self.assertIn("f/2 call a target", report["stderr"])
+
+    def test_a_constraint_may_fix_the_order_of_invented_arguments(self):
+        source = ROOT / "examples/great-grandparent"
+        files = {name: (source / f"{name}.pl").read_text() for name in ("bias", "bk", "exs")}
+        files["bias"] += "max_vars(4). max_body(3). max_invented(1).\n"
+        files["bias"] += ":- body_literal(_, inv1, 2, (0, _)).\n"
+        report = self.learn(self.task(**files))
+        self.assert_optimal(report, 8)
+        self.assertIn("inv1(A,B) :- mother(B,A).", rules(report))

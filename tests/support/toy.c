@@ -128,6 +128,8 @@ Toy toy_recursive(Random *random) {
   }
   if (one_in(random, 6))
     toy.predicates[0].rows = BIT(random_below(random, toy_rows(&toy, toy.predicates[0].arity)));
+  /* The last kind speaks of the first rule alone, which the naive space cannot. */
+  toy.constraint = one_in(random, 3) ? random_below(random, REQUIRE_FIRST) : UNCONSTRAINED;
   if (toy.invention)
     add_invented(&toy);
   return toy;

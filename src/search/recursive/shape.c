@@ -267,6 +267,9 @@ static bool columns_sorted(const Shaping *shaping, const Rule *rule, size_t head
         if (literal->args[i] < rule->head.arity)
           columns[i] |= 1U << (MAX_ARITY - literal->args[i]);
     }
+  /* A constraint on the predicate's literals may tell the orders apart. */
+  if (signature && constraints_see_predicate(shaping->space->task->constraints, signature->name))
+    return true;
   for (size_t i = 1; signature && i < signature->arity; i++)
     if (count_bits(signature->inputs) != i && columns[i - 1] < columns[i])
       return false;
