@@ -1,5 +1,5 @@
 /* The search without recursion against plain enumeration, with each pruning rule on and off. */
-#include "search/search.h"
+#include "search/guess.h"
 #include "support/naive.h"
 
 enum { TASKS = 2000 };
@@ -55,7 +55,40 @@ static void matches_enumeration(void **state) {
   assert_true(several_rules > TASKS / 10);
 }
 
+/* Returns whether it reached the optimum, which it must never beat. */
+static bool guesses(Task *task, NaiveOptimum optimum) {
+  Search search = {task->run, task, database_new(task), .price = NO_PRICE, .report = ignore};
+  assert_true(cost_of_task(task, &search.cost));
+  Guesser guesser = {0};
+  guesser_work(&guesser, &search, 100000);
+  guesser_end(&guesser);
+  unsigned size = program_size(&search.best.program);
+  bool covers_all = search.best.score.tp == optimum.covered;
+  assert_int_equal(search.best.score.fp, 0);
+  assert_true(covers_all ? size >= optimum.size : search.best.score.tp < optimum.covered);
+  search_free(&search);
+  return covers_all && size == optimum.size;
+}
+
+static void guessing_stays_in_the_space(void **state) {
+  (void)state;
+  enum { GUESSED = 100 };
+  size_t reached = 0;
+  for (uint64_t seed = 0; seed < GUESSED; seed++) {
+    Toy toy = toy_flat(&(Random){seed});
+    ToyFiles files = toy_files(&toy);
+    Run *run = test_run();
+    Task *task = toy_load(run, &files);
+    reached += guesses(task, naive_optimum(&toy));
+    task_free(task);
+    run_free(run);
+    toy_files_free(&files);
+  }
+  assert_true(reached > GUESSED * 3 / 4);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(matches_enumeration)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(matches_enumeration),
+                                     cmocka_unit_test(guessing_stays_in_the_space)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
