@@ -9,8 +9,6 @@ enum {
   NEW_TERM_STEPS = 10,
   /* Past this many steps for one call, plain Prolog is too slow. */
   MOST_UNTABLED_WORK = 100000,
-  LARGEST_COUNTED_INTEGER = 4000,
-  STEPS_PER_TERM = 100,
 };
 
 typedef struct {
@@ -106,18 +104,6 @@ static inline void fill_slot(Tabling *tabling, TableSlot *slot, Key *key) {
   slot->epoch = tabling->epoch;
   slot->key = key;
   tabling->entries++;
-}
-
-/* Of an integer; 0 for any other term. */
-static uint32_t count_digits(const TermNode *node) {
-  if (node->kind != TERM_INTEGER)
-    return node->kind == TERM_NUMERAL ? node->length : 0;
-  uint64_t bits = node->integer < 0 ? ~(uint64_t)node->integer : (uint64_t)node->integer;
-  return 1 + (WORD_BITS - (uint32_t)__builtin_clzll(bits | 1)) * 3 / 10;
-}
-
-static uint32_t count_symbols(const TermNode *node) {
-  return node->kind <= TERM_STRING ? 1 + node->length / 2 : node->size;
 }
 
 static bool halt(Tabling *tabling, GoalEnd end) {
@@ -508,34 +494,4 @@ void tabling_free(Tabling *tabling) {
   VEC_FREE(tabling->unsettled);
   VEC_FREE(tabling->stack);
   arena_free(&tabling->arena);
-}
-
-typedef struct {
-  uint32_t value, digits;
-} Magnitude;
-
-static void measure_integers(const Terms *terms, Term term, Magnitude *largest) {
-  for (; term_arity(terms, term); term = term_args(terms, term)[term_arity(terms, term) - 1])
-    for (size_t i = 0; i + 1 < term_arity(terms, term); i++)
-      measure_integers(terms, term_args(terms, term)[i], largest);
-  const TermNode *node = term_node(terms, term);
-  largest->digits = MAX(largest->digits, count_digits(node));
-  if (node->kind != TERM_INTEGER)
-    return;
-  int64_t value = MAX(-LARGEST_COUNTED_INTEGER, MIN(node->integer, LARGEST_COUNTED_INTEGER));
-  largest->value = MAX(largest->value, (uint32_t)llabs(value));
-}
-
-/* Recursion may visit each symbol of the example, or count down from any of its integers. */
-RunLimits example_limits(const Database *database, const Example *example) {
-  const Options *options = &database->task->run->options;
-  const Terms *terms = database->terms;
-  uint32_t symbols = 0, growth = (uint32_t)options->max_growth;
-  for (size_t i = 0; i < term_arity(terms, example->atom); i++)
-    symbols += count_symbols(term_node(terms, example->args[i]));
-  Magnitude largest = {0};
-  measure_integers(terms, example->atom, &largest);
-  return (RunLimits){(uint32_t)options->max_depth + symbols + largest.value, growth + 2 * symbols,
-                     growth + 2 * largest.digits,
-                     options->max_steps + STEPS_PER_TERM * (long)database->own_terms};
 }

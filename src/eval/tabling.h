@@ -5,17 +5,12 @@
 #ifndef LAKATOS_EVAL_TABLING_H
 #define LAKATOS_EVAL_TABLING_H
 
+#include "eval/divergence.h"
 #include "eval/procedure.h"
 #include "eval/solve.h"
 
 /* The C stack holds this many nested calls. */
 enum { DEEPEST_CALL = 8000 };
-
-/* The task's own terms are finitely many, so all but `steps` limit only new ones. */
-typedef struct {
-  uint32_t depth, symbols, digits;
-  long steps;
-} RunLimits;
 
 typedef enum {
   GOAL_FAILED,
@@ -71,7 +66,5 @@ bool tabling_awaits(const Tabling *tabling, size_t predicate);
 /* Whether another rule could matter to a call made since the start: a rule without calls gives it
  * a new answer, or one with calls gets as far as its first. */
 bool tabling_would_fire(Tabling *tabling, Callable *rule);
-
-RunLimits example_limits(const Database *database, const Example *example);
 
 #endif
