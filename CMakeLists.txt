@@ -51,8 +51,7 @@ endif()
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 add_library(lakatos_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_compile_definitions(lakatos_core PRIVATE
-  LAKATOS_VERSION="${PROJECT_VERSION}" LAKATOS_SOURCE_DIR="${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(lakatos_core PRIVATE LAKATOS_VERSION="${PROJECT_VERSION}")
 set(DEPENDENCIES PkgConfig::SWIPL PkgConfig::JANSSON PkgConfig::EXPAT ${CLINGO_LIBRARY}
   ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 target_link_libraries(lakatos_core PUBLIC ${DEPENDENCIES})

@@ -1,8 +1,8 @@
 /* Aleph's modes and settings. The input is read as a list of declarations, and does not run. */
 #include "harness.h"
 
-#include "prolog/plain.h"
-#include "task/aleph.h"
+#include "prolog/fast/plain_facts.h"
+#include "source/aleph/aleph.h"
 
 /* A mode that may be a threshold is called, so only the comparisons may be built-in. */
 static bool is_harmless(const Terms *terms, Term declaration) {

@@ -1,7 +1,7 @@
 /* A bias: its words, clingo's messages, its declarations and its constraints. */
 #include "harness.h"
 
-#include "task/task.h"
+#include "bias/task.h"
 
 void fuzz(Run *run, const Text *input) {
   static const char BACKGROUND[] = "p(a,b). q(b).", EXAMPLES[] = "pos(f(a)). neg(f(b)).";

@@ -1,7 +1,7 @@
 /* A model's file. Whatever is accepted must be accepted again once it is written. */
 #include "harness.h"
 
-#include "structure/model.h"
+#include "model/model.h"
 
 void fuzz(Run *run, const Text *input) {
   Model model = {0}, again = {0};

@@ -1,7 +1,7 @@
 /* The fast path for facts, against SWI-Prolog's reader. Nothing in the input runs. */
 #include "harness.h"
 
-#include "prolog/plain.h"
+#include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 
 enum { INPUTS_PER_ENGINE = 1000 };

@@ -1,7 +1,7 @@
 /* Weighted rule sets, decision lists and JRip's output. */
 #include "harness.h"
 
-#include "structure/convert/rule_set.h"
+#include "rewrite/convert/rule_set.h"
 
 void fuzz(Run *run, const Text *input) {
   provide(run, "input", input->items, input->count);

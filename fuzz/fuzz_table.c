@@ -1,7 +1,7 @@
 /* CSV, TSV and ARFF, with their cells. */
 #include "harness.h"
 
-#include "task/table/table.h"
+#include "source/table/table.h"
 
 static void read_table(Run *run, const char *path) {
   Table *table = table_open(run, path);

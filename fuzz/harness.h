@@ -2,7 +2,7 @@
 #ifndef LAKATOS_FUZZ_HARNESS_H
 #define LAKATOS_FUZZ_HARNESS_H
 
-#include "base/run.h"
+#include "runtime/run.h"
 
 /* `input` is a string as well. The run is fresh, and has one thread. */
 void fuzz(Run *run, const Text *input);

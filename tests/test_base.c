@@ -2,8 +2,8 @@
 
 #include "base/bitset.h"
 #include "base/hash.h"
-#include "base/pool.h"
-#include "base/supervisor.h"
+#include "runtime/supervisor.h"
+#include "runtime/threads.h"
 
 #include <unistd.h>
 

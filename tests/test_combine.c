@@ -2,7 +2,7 @@
  * of the best combination, {1, 3, 5}; but the third and the fifth cover as much alone, for 9. */
 #include "support/testing.h"
 
-#include "search/cover.h"
+#include "search/select/cover.h"
 
 enum { PROGRAMS = 6, EXAMPLES = 8 };
 

@@ -153,8 +153,8 @@ class Generated(unittest.TestCase):
 
 class Layers(InFolder):
     def test_reports_includes_that_go_the_wrong_way(self):
-        sources = {"src/base/a.c": "task/task.h", "src/task/b.c": "base/run.h",
-                   "src/eval/c.c": "SWI-Prolog.h", "cli/d.c": "base/run.h"}
+        sources = {"src/base/a.c": "bias/task.h", "src/task/b.c": "runtime/run.h",
+                   "src/eval/c.c": "SWI-Prolog.h", "cli/d.c": "runtime/run.h"}
         for path, included in sources.items():
             (self.folder / path).parent.mkdir(parents=True)
             (self.folder / path).write_text(f'#include "{included}"\n')

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "eval/coverage.h"
 #include "space/space.h"
-#include "task/judge.h"
+#include "verify/judge.h"
 
 enum { TASKS = 4, RULES = 120, VARIABLES = 4, LONGEST = 4 };
 

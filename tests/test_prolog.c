@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "logic/write.h"
-#include "prolog/plain.h"
+#include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
-#include "explain/theory.h"
+#include "explain/deduction.h"
 #include "logic/subsume.h"
 
 #include <stdio.h>

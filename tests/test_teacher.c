@@ -1,4 +1,4 @@
-#include "structure/graph/teacher.h"
+#include "model/rules/distillation.h"
 #include "support/testing.h"
 
 enum { ROWS = 1024, WORDS = ROWS / WORD_BITS, RUNGS = 31, COPIES = 3, BOUNDARY = 20 };

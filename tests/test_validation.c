@@ -1,6 +1,6 @@
-#include "base/folds.h"
 #include "base/metrics.h"
 #include "support/testing.h"
+#include "verify/folds.h"
 
 static void figures_follow_from_the_counts(void **state) {
   (void)state;

@@ -1,9 +1,9 @@
 /* lakatos check: a task, without learning. */
 #include "api/handle.h"
 
-#include "explain/survey.h"
-#include "report/survey.h"
-#include "task/bias.h"
+#include "bias/bias.h"
+#include "explain/task_survey.h"
+#include "report/survey_text.h"
 
 static void publish_bias(const Task *task, const char *path) {
   if (!task->bias) {

@@ -2,9 +2,9 @@
 #include "api/handle.h"
 
 #include "api/explain_row.h"
-#include "explain/theory.h"
+#include "explain/deduction.h"
+#include "model/table_commands.h"
 #include "report/explanation.h"
-#include "structure/tables.h"
 
 enum { TASK, ATOM, PROGRAM };
 

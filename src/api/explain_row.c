@@ -1,9 +1,9 @@
 /* lakatos explain, for a table's row. */
 #include "api/explain_row.h"
 
-#include "base/file.h"
 #include "explain/rows.h"
 #include "report/explanation.h"
+#include "runtime/file.h"
 
 static void write_cell(Text *text, size_t number, const json_t *cell) {
   const char *predicted = field_text(cell, "predicted"), *actual = field_text(cell, "actual");

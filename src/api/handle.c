@@ -1,7 +1,7 @@
 /* Handles and results: the public face of options, runs and outcomes. */
 #include "api/handle.h"
 
-#include "base/file.h"
+#include "runtime/file.h"
 
 #include <math.h>
 

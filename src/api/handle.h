@@ -2,7 +2,7 @@
 #ifndef LAKATOS_API_HANDLE_H
 #define LAKATOS_API_HANDLE_H
 
-#include "base/supervisor.h"
+#include "runtime/supervisor.h"
 
 /* Runs a command under the handle's options, and writes --output. `arguments` ends with NULL.
  * `timeout` applies where the options give none; 0 is no limit. */

@@ -1,13 +1,13 @@
 /* The commands that serve both tasks and tables. */
 #include "api/handle.h"
 
-#include "api/folds.h"
+#include "api/cross_validation.h"
 #include "api/report.h"
 #include "explain/diagnosis.h"
-#include "report/clause.h"
+#include "model/table_commands.h"
+#include "report/clause_json.h"
 #include "report/solution.h"
-#include "structure/compress/compress.h"
-#include "structure/tables.h"
+#include "rewrite/compress/compress.h"
 
 static const double DEFAULT_TIMEOUT = 60;
 

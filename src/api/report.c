@@ -3,10 +3,10 @@
 #include "api/report.h"
 
 #include "api/handle.h"
-#include "base/file.h"
-#include "explain/dossier.h"
+#include "explain/report_data.h"
+#include "model/table_commands.h"
 #include "report/html.h"
-#include "structure/tables.h"
+#include "runtime/file.h"
 
 enum { PATH, RESULT, PROGRAM };
 

@@ -1,7 +1,7 @@
 /* The generality of two rules. */
 #include "api/handle.h"
 
-#include "explain/theory.h"
+#include "explain/deduction.h"
 #include "logic/subsume.h"
 #include "logic/write.h"
 

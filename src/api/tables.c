@@ -1,9 +1,9 @@
 /* The commands that only tables and rule sets have. */
 #include "api/handle.h"
 
-#include "report/clause.h"
-#include "structure/compress/compress.h"
-#include "structure/tables.h"
+#include "model/table_commands.h"
+#include "report/clause_json.h"
+#include "rewrite/compress/compress.h"
 
 static void predict(Run *run, const char *const *arguments) {
   table_predict(run, arguments[0], arguments[1]);

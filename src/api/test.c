@@ -2,11 +2,11 @@
 #include "api/handle.h"
 
 #include "api/report.h"
-#include "base/file.h"
 #include "logic/write.h"
+#include "model/table_commands.h"
 #include "report/scores.h"
-#include "structure/tables.h"
-#include "task/judge.h"
+#include "runtime/file.h"
+#include "verify/judge.h"
 
 static void warn_of_unfinished(const Judge *judge, const Verdicts *verdicts) {
   Text example = {0};

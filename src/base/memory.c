@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include "base/run.h"
+#include "runtime/run.h"
 
 #include <sys/mman.h>
 

@@ -5,6 +5,7 @@
 #ifndef LAKATOS_BASE_MEMORY_H
 #define LAKATOS_BASE_MEMORY_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

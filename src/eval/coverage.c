@@ -1,6 +1,6 @@
 #include "eval/coverage.h"
 
-#include "base/pool.h"
+#include "runtime/threads.h"
 
 /* A multiple of the word size, so that no two jobs write one word. */
 enum { EXAMPLES_PER_JOB = 4096 };

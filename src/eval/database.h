@@ -5,7 +5,7 @@
 #ifndef LAKATOS_EVAL_DATABASE_H
 #define LAKATOS_EVAL_DATABASE_H
 
-#include "task/task.h"
+#include "bias/task.h"
 
 typedef struct {
   const Term *rows; /* each holds every argument */

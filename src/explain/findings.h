@@ -4,7 +4,7 @@
 #define LAKATOS_EXPLAIN_FINDINGS_H
 
 #include "base/json.h"
-#include "task/task.h"
+#include "bias/task.h"
 
 enum { MOST_NAMED = 5 };
 

@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "logic/write.h"
-#include "task/columns.h"
+#include "source/infer_types.h"
 
 static json_t *name_of(const Task *task, size_t id) {
   Text name = {0};

@@ -2,7 +2,7 @@
 #ifndef LAKATOS_EXPLAIN_INVENTORY_H
 #define LAKATOS_EXPLAIN_INVENTORY_H
 
-#include "space/properties.h"
+#include "space/prune/properties.h"
 
 typedef struct {
   const Task *task;

@@ -1,7 +1,7 @@
 #include "explain/rows.h"
 
 #include "logic/write.h"
-#include "structure/score.h"
+#include "model/model_scores.h"
 
 enum { BATCH_ROWS = 4096, DEEPEST = 200 };
 

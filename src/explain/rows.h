@@ -1,9 +1,9 @@
-/* Why a model gives a table's row its classes. The trees are those of explain/theory.h. */
+/* Why a model gives a table's row its classes. The trees are those of explain/deduction.h. */
 #ifndef LAKATOS_EXPLAIN_ROWS_H
 #define LAKATOS_EXPLAIN_ROWS_H
 
 #include "base/json.h"
-#include "structure/model.h"
+#include "model/model.h"
 
 /* A model, and the batch of its table that was read last. */
 typedef struct {

@@ -3,8 +3,8 @@
 #ifndef LAKATOS_EXPLAIN_TRIAL_H
 #define LAKATOS_EXPLAIN_TRIAL_H
 
+#include "bias/bias.h"
 #include "search/search.h"
-#include "task/bias.h"
 
 typedef struct {
   Options options; /* borrows the strings of the run's */

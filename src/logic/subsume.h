@@ -2,8 +2,8 @@
 #ifndef LAKATOS_LOGIC_SUBSUME_H
 #define LAKATOS_LOGIC_SUBSUME_H
 
-#include "base/run.h"
 #include "logic/term.h"
+#include "runtime/run.h"
 
 /* A clause is its head followed by its body literals. The two share no variables, whatever their
  * numbers. `theta` receives a term of `specific` for each variable of `general`. The problem is

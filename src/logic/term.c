@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
-#include "base/run.h"
+#include "runtime/run.h"
 
 enum { FIRST_SLOTS = 4096, LARGEST_SIZE = (1 << 28) - 1, CHUNK = 1 << TERM_CHUNK_BITS };
 

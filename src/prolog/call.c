@@ -1,7 +1,7 @@
 /* Asking the background. */
 #include "prolog/engine.h"
 
-#include "prolog/plain.h"
+#include "prolog/fast/plain_facts.h"
 
 /* An answer with more is taken for one of an endless series, as from length(L,N). */
 enum { MOST_ANSWER_VARIABLES = 64 };

@@ -2,8 +2,8 @@
 #include "prolog/engine.h"
 
 #include "base/embed.h"
-#include "base/overflow.h"
-#include "base/pool.h"
+#include "runtime/overflow.h"
+#include "runtime/threads.h"
 
 #include <SWI-Stream.h>
 #include <dlfcn.h>

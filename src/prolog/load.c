@@ -1,7 +1,7 @@
 /* Program text into Prolog, either to run or as data. */
 #include "prolog/engine.h"
 
-#include "base/file.h"
+#include "runtime/file.h"
 
 enum { MOST_WARNINGS = 10 };
 

@@ -1,4 +1,4 @@
-#include "prolog/plain.h"
+#include "prolog/fast/plain_facts.h"
 
 #include <stdio.h>
 

@@ -5,8 +5,8 @@
 #ifndef LAKATOS_PROLOG_PROLOG_H
 #define LAKATOS_PROLOG_PROLOG_H
 
-#include "base/run.h"
 #include "logic/facts.h"
+#include "runtime/run.h"
 
 typedef struct Prolog Prolog;
 

@@ -1,5 +1,5 @@
 /* The graph of predicates in Graphviz's language. */
-#include "explain/dossier.h"
+#include "explain/report_data.h"
 #include "report/html.h"
 
 static void write_vertex(Text *text, const Vertex *vertex, size_t index) {

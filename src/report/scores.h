@@ -3,7 +3,7 @@
 #define LAKATOS_REPORT_SCORES_H
 
 #include "base/metrics.h"
-#include "base/run.h"
+#include "runtime/run.h"
 
 /* Each line starts with `margin`. */
 void write_scores(Text *text, const char *margin, Confusion counts);

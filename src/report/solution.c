@@ -1,6 +1,6 @@
 #include "report/solution.h"
 
-#include "report/clause.h"
+#include "report/clause_json.h"
 
 static const struct {
   const char *name, *meaning;
@@ -135,6 +135,9 @@ void note_stats(Run *run) {
 #define COUNTER(field, label) run_note(run, "%12ld    %s", (long)run->stats.field, label);
 #define TIMER(field, label)                                                                        \
   run_note(run, "%12.1f ms %s", 1e-3 * (double)run->stats.field##_microseconds, label);
-#include "base/stats.def"
+#include "runtime/stats.def"
   run_note(run, "%12.1f ms in all", 1e3 * run_seconds(run));
+#define PRUNING(rule, name)                                                                        \
+  run_note(run, "%12ld    pruned by " name, (long)run->stats.pruned[PRUNE_##rule]);
+#include "runtime/pruning.def"
 }

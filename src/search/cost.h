@@ -4,7 +4,7 @@
 #ifndef LAKATOS_SEARCH_COST_H
 #define LAKATOS_SEARCH_COST_H
 
-#include "task/task.h"
+#include "bias/task.h"
 
 /* After COST_FIT, in the order of the option's choices. */
 typedef enum {

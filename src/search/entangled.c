@@ -1,7 +1,7 @@
 #include "search/entangled.h"
 
 #include "eval/direct.h"
-#include "task/judge.h"
+#include "verify/judge.h"
 
 static const Signature *find_entangled(const Search *search) {
   VEC_EACH (signature, search->task->signatures)

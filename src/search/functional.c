@@ -9,7 +9,7 @@
 #include "search/functional.h"
 
 #include "base/numbers.h"
-#include "prolog/functional.h"
+#include "prolog/non_functional.h"
 
 /* Where errors are allowed, a negative that is proved again gets heavier, up to a limit. */
 enum { WEIGHT_STEP = 16, HEAVIEST = 1 << 20 };

@@ -1,13 +1,13 @@
 #include "search/search.h"
 
-#include "prolog/plain.h"
+#include "prolog/fast/plain_facts.h"
 #include "search/entangled.h"
 #include "search/functional.h"
 #include "search/shares.h"
 #include "search/strategy.h"
 #include "search/unlabelled.h"
-#include "space/vocabulary.h"
-#include "task/unfold.h"
+#include "source/unfold.h"
+#include "space/literals/vocabulary.h"
 
 static void declare_targets(const Task *task, Program *program) {
   VEC_EACH (target, task->targets) {

@@ -3,7 +3,7 @@
 #ifndef LAKATOS_SEARCH_UNLABELLED_H
 #define LAKATOS_SEARCH_UNLABELLED_H
 
-#include "task/task.h"
+#include "bias/task.h"
 
 /* Returns the task's own negatives, by target. */
 Examples *unlabelled_substitute(Task *task);

@@ -2,7 +2,7 @@
 #include "space/space.h"
 
 #include "eval/threshold.h"
-#include "space/vocabulary.h"
+#include "space/literals/vocabulary.h"
 
 /* Past this, one node of the search would take megabytes. */
 enum { MOST_MOVES = 200000 };

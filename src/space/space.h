@@ -7,12 +7,12 @@
 #ifndef LAKATOS_SPACE_SPACE_H
 #define LAKATOS_SPACE_SPACE_H
 
+#include "bias/constraints.h"
 #include "eval/derived.h"
 #include "logic/program.h"
 #include "logic/unify.h"
-#include "space/properties.h"
-#include "space/pruning.h"
-#include "task/constraints.h"
+#include "space/prune/properties.h"
+#include "space/prune/pruning.h"
 
 /* Arguments from here up are fresh slots, numbered in order of appearance. */
 enum { FRESH = MAX_VARS };

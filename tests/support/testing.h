@@ -2,7 +2,7 @@
 #ifndef LAKATOS_TESTS_TESTING_H
 #define LAKATOS_TESTS_TESTING_H
 
-#include "base/run.h"
+#include "runtime/run.h"
 
 #include <setjmp.h>
 

@@ -7,8 +7,8 @@
 #include "base/bitset.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "bias/task.h"
 #include "support/testing.h"
-#include "task/task.h"
 
 enum { TOY_ARITY = 3, TOY_VARS = 4, TOY_BODY = 4, TOY_PREDICATES = 10 };
 

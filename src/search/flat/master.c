@@ -14,7 +14,7 @@
 
 #include "eval/coverage.h"
 
-enum { FIRST_HOT = 8, FIRST_SAMPLE = 512, QUICK_COVER_NODES = 500, MOST_STALLS = 3 };
+enum { FIRST_HOT = 8, QUICK_COVER_NODES = 500, MOST_STALLS = 3 };
 static const int64_t MARGIN = UNIT / 8;
 
 /* A positive that is also a negative needs no search. */
@@ -39,7 +39,7 @@ Master master_new(const Space *space, size_t head, Examples positives, Examples 
                              head,
                              master.positives,
                              master.negatives,
-                             .sample = FIRST_SAMPLE,
+                             .sample = (size_t)run->tuning.first_negatives,
                              .longest = MIN(1, space->openings.items[head].max_body)};
   for (uint32_t i = 0; i < MIN(negatives.count, FIRST_HOT); i++)
     VEC_PUSH(master.pricing.hot, i);

@@ -2,7 +2,7 @@
 #ifndef LAKATOS_SEARCH_FLAT_MASTER_H
 #define LAKATOS_SEARCH_FLAT_MASTER_H
 
-#include "search/flat/pool.h"
+#include "search/flat/rule_pool.h"
 
 typedef struct {
   Run *run;

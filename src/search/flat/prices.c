@@ -2,7 +2,7 @@
  * choice decides only how hard that is to show. The simplex method puts all the price on a few
  * positives, so that any long rule which covers those must be searched. Spread over many, a body
  * is cut as soon as it loses its share. */
-#include "search/flat/pool.h"
+#include "search/flat/rule_pool.h"
 
 #include <math.h>
 

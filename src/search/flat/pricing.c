@@ -2,7 +2,7 @@
  * the number of threads, each job starts from the same state, and results merge in job order. */
 #include "search/flat/pricing.h"
 
-#include "base/pool.h"
+#include "runtime/threads.h"
 #include "search/flat/explorer.h"
 
 enum { ENOUGH_JOBS = 64, DEEPEST_SPLIT = 4, JOBS_AFTER_A_FIND = 8, NODES_AFTER_A_FIND = 256 };

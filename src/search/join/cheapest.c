@@ -2,7 +2,7 @@
  * rule out, and the head variables to mention. */
 #include "search/join/cheapest.h"
 
-#include "search/cover.h"
+#include "search/select/cover.h"
 
 enum { NODES = 200 };
 

@@ -2,7 +2,7 @@
 #ifndef LAKATOS_SEARCH_JOIN_CHEAPEST_H
 #define LAKATOS_SEARCH_JOIN_CHEAPEST_H
 
-#include "search/noisy/theory.h"
+#include "search/noisy/rule_set_search.h"
 
 /* Pools a smaller join, if it finds one, that keeps the rule's positives in `open` and covers no
  * other negatives there. Returns the steps taken. */

@@ -4,8 +4,8 @@
 #include "search/join/helpers.h"
 
 #include "base/hash.h"
-#include "search/join/goals.h"
-#include "search/noisy/clause.h"
+#include "search/join/big_clause.h"
+#include "search/noisy/join_clause.h"
 #include "search/recursive/recursive.h"
 #include "search/recursive/shape.h"
 

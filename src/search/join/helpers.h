@@ -2,7 +2,7 @@
 #ifndef LAKATOS_SEARCH_JOIN_HELPERS_H
 #define LAKATOS_SEARCH_JOIN_HELPERS_H
 
-#include "search/noisy/stock.h"
+#include "search/noisy/body_pool.h"
 
 typedef struct Helpers Helpers;
 

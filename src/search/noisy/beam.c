@@ -5,9 +5,9 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
-#include "base/pool.h"
+#include "runtime/threads.h"
 #include "search/join/cheapest.h"
-#include "search/noisy/clause.h"
+#include "search/noisy/join_clause.h"
 
 enum {
   MOST_CAUTION = 6, /* times what a negative really costs */

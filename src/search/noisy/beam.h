@@ -2,8 +2,8 @@
 #ifndef LAKATOS_SEARCH_NOISY_BEAM_H
 #define LAKATOS_SEARCH_NOISY_BEAM_H
 
-#include "search/noisy/nursery.h"
-#include "search/noisy/theory.h"
+#include "search/noisy/refinement_cache.h"
+#include "search/noisy/rule_set_search.h"
 
 typedef struct {
   const Word *open;

@@ -4,8 +4,8 @@
 #define LAKATOS_SEARCH_NOISY_HEURISTIC_H
 
 #include "base/hash.h"
-#include "search/noisy/nursery.h"
-#include "search/noisy/theory.h"
+#include "search/noisy/refinement_cache.h"
+#include "search/noisy/rule_set_search.h"
 
 typedef struct {
   Theory *theory;

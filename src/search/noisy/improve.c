@@ -2,7 +2,7 @@
  * repair the program. A few chains run side by side, from the best program. */
 #include "search/noisy/improve.h"
 
-#include "base/pool.h"
+#include "runtime/threads.h"
 
 enum { CHAINS = 4, MOST_DROPPED = 3, TOURNAMENT = 8, MOST_WARINESS = 3 };
 

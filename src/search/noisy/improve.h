@@ -3,7 +3,7 @@
 #define LAKATOS_SEARCH_NOISY_IMPROVE_H
 
 #include "base/hash.h"
-#include "search/noisy/theory.h"
+#include "search/noisy/rule_set_search.h"
 
 /* Searches for about `budget` steps, adopts what is better, and returns the steps taken. Sets
  * `last` to a good program that it passed, which need not be the best. */

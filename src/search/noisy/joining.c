@@ -2,7 +2,7 @@
  * only the later ones to its subtree. */
 #include "search/noisy/joining.h"
 
-#include "search/noisy/clause.h"
+#include "search/noisy/join_clause.h"
 #include "search/noisy/lanes.h"
 
 typedef struct {

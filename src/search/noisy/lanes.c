@@ -1,6 +1,6 @@
 #include "search/noisy/lanes.h"
 
-#include "base/pool.h"
+#include "runtime/threads.h"
 
 /* A step is a few nanoseconds. A round must dwarf the cost of waking the threads. */
 enum { STEPS_PER_TURN = 30000, STEPS_PER_NODE = 20 };

@@ -6,7 +6,7 @@
 #ifndef LAKATOS_SEARCH_NOISY_LANES_H
 #define LAKATOS_SEARCH_NOISY_LANES_H
 
-#include "base/run.h"
+#include "runtime/run.h"
 
 enum { LANES = 32 };
 

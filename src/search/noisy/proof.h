@@ -2,7 +2,7 @@
 #ifndef LAKATOS_SEARCH_NOISY_PROOF_H
 #define LAKATOS_SEARCH_NOISY_PROOF_H
 
-#include "search/noisy/theory.h"
+#include "search/noisy/rule_set_search.h"
 
 typedef struct Proof Proof;
 

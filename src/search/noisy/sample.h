@@ -3,7 +3,7 @@
 #ifndef LAKATOS_SEARCH_NOISY_SAMPLE_H
 #define LAKATOS_SEARCH_NOISY_SAMPLE_H
 
-#include "search/noisy/catalogue.h"
+#include "search/noisy/inverted_index.h"
 #include "search/search.h"
 
 /* Examples that agree on some head variables, so that a body over those variables treats them

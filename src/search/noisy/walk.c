@@ -5,9 +5,9 @@
 #include "search/noisy/walk.h"
 
 #include "base/numbers.h"
+#include "search/noisy/extension_coverage.h"
 #include "search/noisy/lanes.h"
-#include "search/noisy/probe.h"
-#include "search/noisy/sprout.h"
+#include "search/noisy/partial_body.h"
 
 enum { STEPS_PER_MOVE = 4 };
 

@@ -2,7 +2,7 @@
 #ifndef LAKATOS_SEARCH_NOISY_WALK_H
 #define LAKATOS_SEARCH_NOISY_WALK_H
 
-#include "search/noisy/stock.h"
+#include "search/noisy/body_pool.h"
 
 typedef struct Walk Walk;
 

@@ -9,7 +9,7 @@
  * second that the run used, then stratum by stratum it would get the example wrong too. */
 #include "eval/threshold.h"
 #include "search/recursive/repair.h"
-#include "space/vocabulary.h"
+#include "space/literals/vocabulary.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "search/recursive/level.h"
 
 #include "base/numbers.h"
-#include "base/pool.h"
+#include "runtime/threads.h"
 #include "search/recursive/repair.h"
 
 /* One job may take this many times the work of a slice, before it is put off to a longer one. */

@@ -2,7 +2,7 @@
  * hard part never holds up an easy one. */
 #include "search/recursive/recursive.h"
 
-#include "search/recursive/ladder.h"
+#include "search/recursive/target_order.h"
 
 enum { FIRST_SLICE = 50000, SMALLEST_PROGRAM = 2, SEED_STEPS = 20 };
 

@@ -1,6 +1,6 @@
 #include "search/recursive/shape.h"
 
-#include "prolog/plain.h"
+#include "prolog/fast/plain_facts.h"
 
 static bool name_is_taken(const Task *task, Term name) {
   for (size_t arity = 0; arity <= MAX_ARITY; arity++)

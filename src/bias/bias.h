@@ -1,0 +1,74 @@
+/* bias.pl, an answer set program, grounded once by clingo.
+ *
+ * Its facts are the declarations. The atoms that describe a candidate rule, such as
+ * body_literal/4, are left open, so what remains of the program is its constraints on them. */
+#ifndef LAKATOS_BIAS_BIAS_H
+#define LAKATOS_BIAS_BIAS_H
+
+#include "bias/ground.h"
+#include "bias/task.h"
+
+/* Constraints can judge no larger group of recursive rules. */
+enum { NUMBERED_CLAUSES = 8, MOST_INVENTED = 4 };
+/* Constraints see a constant as one of so many variables past max_vars. */
+enum { SPARE_VARIABLES = 3 };
+
+typedef struct {
+  const char *start;
+  uint32_t length, line, statement;
+  bool in_body;
+} BiasWord;
+
+/* From its first mark to its full stop. */
+typedef struct {
+  const char *start;
+  uint32_t length, line;
+} BiasStatement;
+
+typedef struct {
+  Term term;
+  uint32_t atom;
+} OpenAtom;
+
+typedef struct Bias {
+  Run *run;
+  Terms *terms;
+  char *path;
+  Text text;
+  VEC(BiasWord) words; /* the names and numbers in the text */
+  VEC(BiasStatement) statements;
+  Facts facts;        /* a tuple is a compound named '' */
+  VEC(OpenAtom) open; /* the atoms that are not facts */
+  GroundProgram program;
+  size_t ground_facts;
+  Control *control;
+  Text log;
+} Bias;
+
+/* NULL means that the run failed or was stopped. */
+Bias *bias_ground(Run *run, Terms *terms, const char *path);
+/* The same for a text, which it takes, as if it were the file at `path`. */
+Bias *bias_ground_text(Run *run, Terms *terms, const char *path, Text text);
+void bias_free(Bias *bias);
+
+/* An empty table if there are none. */
+const FactTable *bias_facts(const Bias *bias, const char *name, size_t arity);
+
+void bias_scan_words(Bias *bias);
+/* Whether a rule's body or a constraint has this name. */
+bool bias_consults(const Bias *bias, const char *name);
+/* The line of the first statement that has `keyword` and, if it is not NULL, `name`; or 0. */
+size_t bias_line(const Bias *bias, const char *keyword, const char *name);
+
+/* The definitions of the vocabulary that the bias consults. The caller frees them. */
+char *bias_vocabulary(const Bias *bias);
+/* Fills the task's signatures, targets and limits from its bias. */
+bool task_declare(Task *task);
+/* Its parts for constants, numbers and negation, and for metarules. */
+bool declare_numerical_predicates(Task *task);
+bool declare_language(Task *task);
+bool declare_metarules(Task *task);
+/* Reads a declaration such as max_vars(6), leaving `value` alone if there is none. */
+bool bias_read_limit(const Bias *bias, const char *name, long least, long most, unsigned *value);
+
+#endif

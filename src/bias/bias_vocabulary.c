@@ -1,0 +1,106 @@
+/* The atoms that a bias may consult, as an answer set program. Only those that it names are
+ * defined, because all the body literals alone take longer to ground than most tasks to solve. */
+#include "bias/bias.h"
+
+static const char SCAFFOLD[] =
+    "#defined max_vars/1. #defined head_pred/2. #defined body_pred/2. #defined type/2.\n"
+    "#defined enable_recursion/0. #defined enable_pi/0. #defined bad_body/2. #defined type/3.\n"
+    "_several :- enable_recursion. _several :- enable_pi.\n"
+    "_head(P,A) :- head_pred(P,A). _body(P,A) :- body_pred(P,A).\n"
+    "_body(P,A) :- head_pred(P,A), enable_recursion.\n"
+    "_arity(A) :- head_pred(_,A). _arity(A) :- body_pred(_,A).\n"
+    "_head(P,1..A) :- _invented(P), _arity(A). _body(P,1..A) :- _invented(P), _arity(A).\n"
+    "#defined numerical_pred/2. _body(P,A) :- numerical_pred(P,A).\n"
+    "_var(0..N+S-1) :- _max_vars(N), _spare(S), N <= 32.\n";
+
+typedef enum { ALONE = 0, TUPLES = 1, POSITIONS = 2, TYPES = 4 } Needs;
+
+static const struct {
+  const char *name, *definition;
+  unsigned needs;
+} WORDS[] = {
+    {"clause", "{clause(C)} :- _clause(C).", ALONE},
+    {"body_size", "{body_size(C,1..31)} :- _clause(C).", ALONE},
+    {"clause_var", "{clause_var(C,V)} :- _clause(C), _var(V).", ALONE},
+    {"head_var", "{head_var(C,V)} :- _clause(C), _var(V).", ALONE},
+    {"body_var", "{body_var(C,V)} :- _clause(C), _var(V).", ALONE},
+    {"var_type", "{var_type(C,V,T)} :- _clause(C), _var(V), type(_,_,T).", TYPES},
+    {"type", "", TYPES},
+    {"vars", "", TUPLES},
+    {"var_pos", "", TUPLES | POSITIONS},
+    {"var_member", "var_member(V,Vs) :- var_pos(V,Vs,_).", TUPLES | POSITIONS},
+    {"head_literal", "{head_literal(C,P,A,Vs)} :- _clause(C), _head(P,A), vars(A,Vs).", TUPLES},
+    {"body_literal", "{body_literal(C,P,A,Vs)} :- _clause(C), _body(P,A), vars(A,Vs).", TUPLES},
+    {"var_in_literal",
+     "{var_in_literal(C,P,Vs,V)} :- _clause(C), _body(P,A), vars(A,Vs), var_pos(V,Vs,_).\n"
+     "{var_in_literal(C,P,Vs,V)} :- _clause(C), _head(P,A), vars(A,Vs), var_pos(V,Vs,_).",
+     TUPLES | POSITIONS}};
+
+static const char BAD_BODY[] =
+    "{body_literal(C,P,A,Vs)} :- _clause(C), bad_body(P,Vs), _body(P,A), vars(A,Vs).\n"
+    ":- body_literal(_,P,_,Vs), bad_body(P,Vs).\n";
+
+/* Parsing these rules is not free, so they stop at the largest arity that the text could mean. */
+static size_t largest_arity(const Bias *bias) {
+  size_t largest = 1;
+  VEC_EACH (word, bias->words) {
+    size_t number = strtoul(word->start, NULL, 10);
+    largest = number <= MAX_ARITY ? MAX(largest, number) : largest;
+  }
+  return largest;
+}
+
+static void define_tuples(Text *text, size_t arity, unsigned needs) {
+  Text tuple = {0}, ranges = {0};
+  for (size_t i = 0; i < arity; i++) {
+    text_printf(&tuple, "%sX%zu%s", i ? "," : "", i, arity == 1 ? "," : "");
+    text_printf(&ranges, ", _var(X%zu)", i);
+  }
+  const char *parts = text_string(&tuple);
+  if (needs & TUPLES)
+    text_printf(text, "vars(%zu,(%s)) :- _body(_,%zu)%s. vars(%zu,(%s)) :- _head(_,%zu)%s.\n",
+                arity, parts, arity, text_string(&ranges), arity, parts, arity,
+                text_string(&ranges));
+  for (size_t i = 0; i < arity; i++) {
+    if (needs & POSITIONS)
+      text_printf(text, "var_pos(X%zu,(%s),%zu) :- vars(_,(%s)).\n", i, parts, i, parts);
+    if (needs & TYPES)
+      text_printf(text, "type(P,%zu,X%zu) :- type(P,(%s)).\n", i, i, parts);
+  }
+  VEC_FREE(tuple);
+  VEC_FREE(ranges);
+}
+
+static void define_ranges(Text *text, const Bias *bias) {
+  if (bias->run->options.max_vars)
+    text_printf(text, "_max_vars(%ld).\n", bias->run->options.max_vars);
+  else
+    text_add(text, "_max_vars(N) :- max_vars(N). _max_vars(6) :- not max_vars(_).\n");
+  bool constants = bias_line(bias, "enable_constants", NULL) ||
+                   bias_line(bias, "magic_value_type", NULL) ||
+                   bias_line(bias, "numerical_pred", NULL);
+  text_printf(text, "_spare(%d).\n", constants ? SPARE_VARIABLES : 0);
+  text_printf(text, "_clause(0). _clause(1..%d) :- _several.\n", NUMBERED_CLAUSES - 1);
+  for (int i = 1; i <= MOST_INVENTED; i++)
+    text_printf(text, "_invented(inv%d) :- enable_pi.\n", i);
+}
+
+char *bias_vocabulary(const Bias *bias) {
+  Text text = {0};
+  bool bans = bias_line(bias, "bad_body", NULL), consulted = bans;
+  unsigned needs = bans ? TUPLES : ALONE;
+  text_add(&text, bans ? BAD_BODY : "");
+  for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+    if (bias_consults(bias, WORDS[i].name)) {
+      text_printf(&text, "%s\n", WORDS[i].definition);
+      needs |= WORDS[i].needs;
+      consulted = true;
+    }
+  if (consulted) {
+    text_add(&text, SCAFFOLD);
+    define_ranges(&text, bias);
+  }
+  for (size_t arity = 0, largest = largest_arity(bias); needs && arity <= largest; arity++)
+    define_tuples(&text, arity, needs);
+  return text_take(&text);
+}

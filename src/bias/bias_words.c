@@ -1,0 +1,73 @@
+/* Where names stand in a bias. Grounding forgets lines, and messages need them. */
+#include "bias/bias.h"
+
+#include <ctype.h>
+
+static bool is_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+/* The end of the comment, string, word or mark at `at`. */
+static const char *token_end(const char *at) {
+  const char *end = at + 1;
+  if (*at == '%' && *end == '*')
+    return (end = strstr(at, "*%")) ? end + 2 : strchr(at, '\0');
+  if (*at == '%')
+    return strchrnul(at, '\n');
+  if (*at == '"') {
+    while (*end && *end != '"')
+      end += 1 + (*end == '\\' && end[1]);
+    return end + (*end != '\0');
+  }
+  while ((is_word(*at) && is_word(*end)) || (*at == '.' && *end == '.'))
+    end++;
+  return end;
+}
+
+static void extend_statement(Bias *bias, const BiasWord *token) {
+  if (*token->start == '%' || isspace((unsigned char)*token->start))
+    return;
+  if (bias->statements.count == token->statement)
+    VEC_PUSH(bias->statements, (BiasStatement){.start = token->start, .line = token->line});
+  BiasStatement *statement = &VEC_LAST(bias->statements);
+  statement->length = (uint32_t)(token->start - statement->start) + token->length;
+}
+
+void bias_scan_words(Bias *bias) {
+  BiasWord word = {.line = 1};
+  for (const char *at = text_string(&bias->text); *at;) {
+    word.start = at;
+    word.length = (uint32_t)(token_end(at) - at);
+    extend_statement(bias, &word);
+    if (is_word(*at))
+      VEC_PUSH(bias->words, word);
+    else if (*at == ':')
+      word.in_body = true;
+    else if (*at == '.' && word.length == 1) {
+      word.in_body = false;
+      word.statement++;
+    }
+    while (at < word.start + word.length)
+      word.line += *at++ == '\n';
+  }
+}
+
+static bool spells(const BiasWord *word, const char *name) {
+  return !strncmp(word->start, name, word->length) && !name[word->length];
+}
+
+bool bias_consults(const Bias *bias, const char *name) {
+  VEC_EACH (word, bias->words)
+    if (word->in_body && spells(word, name))
+      return true;
+  return false;
+}
+
+size_t bias_line(const Bias *bias, const char *keyword, const char *name) {
+  const BiasWord *found = NULL;
+  VEC_EACH (word, bias->words) {
+    if (spells(word, keyword))
+      found = word;
+    if (found && found->statement == word->statement && (!name || spells(word, name)))
+      return found->line;
+  }
+  return 0;
+}

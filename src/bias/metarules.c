@@ -1,0 +1,163 @@
+/* Reading metarule("P(A,B) :- Q(A,C), R(C,B)"). A predicate may be a variable, so this is not
+ * Prolog's syntax. */
+#include "bias/bias.h"
+
+#include <ctype.h>
+
+typedef struct {
+  Terms *terms;
+  const char *at, *error;
+  Metarule metarule;
+  Numbers predicates, variables; /* names, in order of appearance */
+} Parser;
+
+static bool fail(Parser *parser, const char *error) {
+  parser->error = error;
+  return false;
+}
+
+static bool take(Parser *parser, const char *mark) {
+  parser->at += strspn(parser->at, " \t\r\n");
+  bool found = !strncmp(parser->at, mark, strlen(mark));
+  parser->at += found ? strlen(mark) : 0;
+  return found;
+}
+
+static Term take_word(Parser *parser) {
+  take(parser, "");
+  const char *start = parser->at;
+  while (isalnum((unsigned char)*parser->at) || *parser->at == '_')
+    parser->at++;
+  return parser->at > start
+             ? term_text(parser->terms, TERM_ATOM, start, (size_t)(parser->at - start))
+             : NO_TERM;
+}
+
+static bool is_variable(const Parser *parser, Term word) {
+  char first = *term_string(parser->terms, word);
+  return isupper((unsigned char)first) || first == '_';
+}
+
+/* Each _ is a new name. */
+static size_t number_of(const Parser *parser, Numbers *names, Term word) {
+  for (size_t i = 0; i < names->count && !term_is(parser->terms, word, "_", 0); i++)
+    if (names->items[i] == word)
+      return i;
+  VEC_PUSH(*names, word);
+  return names->count - 1;
+}
+
+static bool take_arguments(Parser *parser, Literal *literal) {
+  do {
+    Term word = take_word(parser);
+    if (!word || !is_variable(parser, word))
+      return fail(parser, "an argument must be a variable");
+    size_t variable = number_of(parser, &parser->variables, word);
+    if (literal->arity == MAX_ARITY || variable == MAX_VARS)
+      return fail(parser, "it has too many arguments or variables");
+    literal->args[literal->arity++] = (uint8_t)variable;
+  } while (take(parser, ","));
+  return take(parser, ")") || fail(parser, "a bracket is not closed");
+}
+
+static bool take_literal(Parser *parser, Literal *literal) {
+  Term word = take_word(parser);
+  if (!word)
+    return fail(parser, "a predicate is missing");
+  literal->predicate = number_of(parser, &parser->predicates, word);
+  parser->metarule.names[literal->predicate] = is_variable(parser, word) ? NO_TERM : word;
+  return !take(parser, "(") || take_arguments(parser, literal);
+}
+
+static bool take_rule(Parser *parser) {
+  Rule *shape = &parser->metarule.shape;
+  if (!take_literal(parser, &shape->head))
+    return false;
+  if (parser->variables.count < shape->head.arity)
+    return fail(parser, "the head repeats a variable");
+  if (!take(parser, ":-"))
+    return fail(parser, "the head must be followed by :- and a body");
+  do {
+    if (shape->length == MAX_BODY)
+      return fail(parser, "the body is too long");
+    parser->metarule.negated |= (uint32_t)take(parser, "\\+") << shape->length;
+    if (!take_literal(parser, &shape->body[shape->length++]))
+      return false;
+  } while (take(parser, ","));
+  shape->variables = (uint8_t)parser->variables.count;
+  take(parser, ".");
+  take(parser, "");
+  return !*parser->at || fail(parser, "literals must be separated by commas");
+}
+
+/* What the bias forbids elsewhere would make the metarule useless without a word. */
+static const char *find_conflict(const Task *task, const Metarule *metarule) {
+  const Rule *shape = &metarule->shape;
+  VarSet used = 0;
+  for (size_t i = 0; i < shape->length; i++)
+    used |= literal_vars(&shape->body[i]);
+  if (metarule->negated && !task->limits.negation)
+    return "it needs enable_negation";
+  if ((rule_head_vars(shape) & ~used) && !task->limits.non_datalog)
+    return "a head variable is not in the body, which needs non_datalog";
+  for (size_t i = 0; i < COUNT_OF(metarule->names); i++) {
+    bool declared = !metarule->names[i];
+    VEC_EACH (signature, task->signatures)
+      declared |= signature->name == metarule->names[i];
+    if (!declared)
+      return "it names a predicate that the bias does not declare";
+  }
+  return NULL;
+}
+
+/* The scanner keeps no strings, so this finds the last keyword before the text. */
+static size_t metarule_line(const Bias *bias, const char *text) {
+  char *quoted = format_string("\"%.*s%s", (int)strcspn(text, "\\\n"), text,
+                               strpbrk(text, "\\\n") ? "" : "\"");
+  const char *found = strstr(text_string(&bias->text), quoted);
+  free(quoted);
+  size_t line = bias_line(bias, "metarule", text);
+  line = line ? line : bias_line(bias, "metarule", NULL);
+  VEC_EACH (word, bias->words)
+    if (found && word->start < found)
+      line = word->line;
+  return line;
+}
+
+static bool declare_metarule(Task *task, Term declared) {
+  const char *text = term_string(task->terms, declared);
+  Parser parser = {task->terms, .at = text};
+  const char *error = take_rule(&parser) ? find_conflict(task, &parser.metarule) : parser.error;
+  VEC_FREE(parser.predicates);
+  VEC_FREE(parser.variables);
+  if (error)
+    return run_bad_input(task->run, task->bias->path, metarule_line(task->bias, text),
+                         "this metarule cannot be used: %s",
+                         *text ? error : "write it as \"P(A,B) :- Q(A,C), R(C,B)\"");
+  VEC_PUSH(task->metarules, parser.metarule);
+  return true;
+}
+
+/* Where the user sets no limits, the metarules do. */
+static void fit_limits(Task *task) {
+  const Options *options = &task->run->options;
+  Limits *limits = &task->limits;
+  unsigned variables = 0, length = 0;
+  VEC_EACH (metarule, task->metarules) {
+    variables = MAX(variables, metarule->shape.variables);
+    length = MAX(length, metarule->shape.length);
+  }
+  if (!options->max_vars && !bias_facts(task->bias, "max_vars", 1)->count)
+    limits->max_vars = MAX(limits->max_vars, variables);
+  bool given = options->max_body || bias_facts(task->bias, "max_body", 1)->count;
+  limits->max_body = given ? MIN(limits->max_body, length) : length;
+}
+
+bool declare_metarules(Task *task) {
+  VEC_EACH (declared, bias_facts(task->bias, "metarule", 1)->cells)
+    if (!declare_metarule(task, *declared))
+      return false;
+  if (task->metarules.count)
+    fit_limits(task);
+  return true;
+}

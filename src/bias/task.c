@@ -1,0 +1,51 @@
+#include "bias/task.h"
+
+#include "bias/bias.h"
+#include "bias/constraints.h"
+#include "logic/write.h"
+
+Task *task_new(Run *run) {
+  Task *task = NEW(Task, 1);
+  task->run = run;
+  task->terms = terms_new();
+  return task;
+}
+
+void task_free(Task *task) {
+  if (!task)
+    return;
+  VEC_EACH (target, task->targets) {
+    VEC_FREE(target->positives);
+    VEC_FREE(target->negatives);
+  }
+  VEC_FREE(task->targets);
+  VEC_FREE(task->signatures);
+  VEC_FREE(task->metarules);
+  constraints_free(task->constraints);
+  bias_free(task->bias);
+  facts_free(&task->background);
+  prolog_free(task->prolog);
+  free(task->background_path);
+  terms_free(task->terms);
+  free(task);
+}
+
+Signature *task_signature(const Task *task, Term name, size_t arity) {
+  VEC_EACH (signature, task->signatures)
+    if (signature->name == name && signature->arity == arity)
+      return signature;
+  return NULL;
+}
+
+long examples_weight(const Examples *examples) {
+  long weight = 0;
+  VEC_EACH (example, *examples)
+    weight += example->weight;
+  return weight;
+}
+
+char *signature_text(const Task *task, const Signature *signature) {
+  Text text = {0};
+  write_indicator(&text, task->terms, signature->name, signature->arity);
+  return text_take(&text);
+}

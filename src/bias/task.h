@@ -1,0 +1,114 @@
+/* A learning task, whichever files it came from. It does not change once it is loaded. */
+#ifndef LAKATOS_BIAS_TASK_H
+#define LAKATOS_BIAS_TASK_H
+
+#include "logic/rule.h"
+#include "prolog/prolog.h"
+
+enum { MOST_PREDICATES = 20000 };
+
+/* A type is its name. */
+#define ANY_TYPE NO_TERM
+
+static inline bool types_agree(Term a, Term b) { return a == b || a == ANY_TYPE || b == ANY_TYPE; }
+
+/* The numerical predicates. Each has a fixed mode, and a learned constant c. They are computed
+ * natively and printed as Prolog's arithmetic, so the background need not define them. */
+typedef enum {
+  NOT_NUMERICAL,
+  NUMERICAL_GEQ, /* (X,c): X >= c */
+  NUMERICAL_LEQ, /* (X,c): X =< c */
+  NUMERICAL_ADD, /* (X,Y,Z): Z is X + Y */
+  NUMERICAL_MULT /* (X,c,Y): Y is X * c */
+} Numerical;
+
+/* Inclusive. All zeroes is no bound. */
+typedef struct {
+  bool given;
+  double least, most;
+} Bounds;
+
+typedef struct {
+  Term name;
+  uint32_t arity;
+  Term types[MAX_ARITY];
+  bool directed;
+  Mode inputs; /* if directed */
+  bool in_head, in_body;
+  Mode may_be_constant;  /* in a head or a body; each such constant counts towards max_magic */
+  Mode must_be_constant; /* these do not count */
+  Numerical numerical;   /* if so, the directions and the two above are ignored */
+  Bounds bounds;         /* on its learned constant */
+  unsigned recall; /* Aleph's: the literals that a rule may have on the same inputs; 0 for any */
+  Term unfolded;   /* if set, the goal that is printed instead; its variable i is argument i */
+  Definition definition;  /* in the background */
+  const FactTable *facts; /* if that is all ground facts, or none; otherwise Prolog answers */
+} Signature;
+
+typedef struct {
+  Term atom;
+  uint32_t weight; /* how often the file lists it */
+  const Term *args;
+} Example;
+typedef VEC(Example) Examples;
+
+typedef struct {
+  uint32_t signature;
+  Examples positives, negatives;
+} Target;
+
+typedef struct {
+  unsigned max_vars, max_body;
+  unsigned max_clauses; /* 0 for no bound */
+  unsigned max_recursive_calls, max_invented;
+  unsigned max_magic, max_numeric; /* constants, and numerical literals, in one rule */
+  unsigned max_depth; /* Aleph's i: the longest chain of literals from the head; 0 for no bound */
+  bool non_datalog, recursion, invention, negation;
+} Limits;
+
+/* What each rule must achieve by itself, under a cost that allows errors. Zeroes ask nothing. */
+typedef struct {
+  bool caps_negatives;
+  long most_negatives, least_positives; /* Aleph's noise and minpos */
+  double least_precision;               /* its minacc */
+} RuleQuality;
+
+/* The shape of a rule. Its predicates are indexes into `names`. */
+typedef struct {
+  Rule shape;
+  Term names[MAX_BODY + 1]; /* NO_TERM for a predicate variable */
+  uint32_t negated;         /* a set of body literals */
+} Metarule;
+
+typedef struct Task {
+  Run *run;
+  Terms *terms;
+  VEC(Signature) signatures; /* the targets' come first */
+  VEC(Target) targets;
+  Limits limits;
+  VEC(Metarule) metarules; /* if there are any, every rule has the shape of one */
+  RuleQuality quality;
+  bool noisy;                      /* the cost is mdl unless an option says otherwise */
+  struct Bias *bias;               /* NULL where the task has no bias program */
+  struct Constraints *constraints; /* NULL where the bias has none */
+  Facts background;                /* all of it, unless there is a `prolog` */
+  Prolog *prolog;
+  char *background_path;
+  bool aleph; /* that file is Aleph's NAME.b */
+} Task;
+
+Task *task_new(Run *run);
+void task_free(Task *task);
+
+/* Reads a Popper folder, or an Aleph task by its folder, its stem or one of its files. NULL means
+ * that the run failed or was stopped. */
+Task *task_read(Run *run, const char *path);
+/* Reads bk.pl, exs.pl and bias.pl. */
+Task *task_read_folder(Run *run, const char *path);
+
+Signature *task_signature(const Task *task, Term name, size_t arity);
+long examples_weight(const Examples *examples);
+/* name/arity, for messages. The caller frees it. */
+char *signature_text(const Task *task, const Signature *signature);
+
+#endif

@@ -1,0 +1,150 @@
+/* A table model: a stratified logic program in which every predicate is a concept, a set of rows.
+ *
+ * A concept holds for a row if any of its rules does, and a rule if all its conditions do. The
+ * concept named `COLUMN = VALUE` is a class of that target. A target whose one class is a yes, such
+ * as `urgent = 1`, is a label: it is a no wherever that fails. docs/models.md defines the file. */
+#ifndef LAKATOS_MODEL_MODEL_H
+#define LAKATOS_MODEL_MODEL_H
+
+#include "base/bitset.h"
+#include "source/table/table.h"
+
+enum { MODEL_FORMAT = 1, NO_TARGET = -1 };
+#define MODEL_HEADING "% Lakatos table model, format "
+
+typedef enum {
+  IS_CONCEPT,
+  IS_TEXT,
+  IS_PRESENT, /* the cell is not missing */
+  /* The rest fail where the cell is not a number. */
+  IS_NUMBER,
+  IS_EQUAL,
+  IS_BELOW,
+  IS_AT_MOST,
+  IS_ABOVE,
+  IS_AT_LEAST
+} ConditionKind;
+
+typedef struct {
+  ConditionKind kind;
+  bool negated;
+  uint32_t subject; /* an index into the model's concepts for IS_CONCEPT, else into its columns */
+  double number;
+  const char *text;
+} Condition;
+typedef VEC(Condition) Conditions;
+
+typedef struct {
+  Conditions body;
+  size_t line; /* in the file that it was read from, or 0 */
+} ModelRule;
+
+typedef struct {
+  const char *name;
+  VEC(ModelRule) rules;
+  int target;        /* of which it is a class, or NO_TARGET for an invented concept */
+  const char *value; /* the class */
+  uint32_t layer;    /* 1 if it tests only columns, else one above the highest that it uses */
+} Concept;
+
+typedef struct {
+  const char *column;
+  Numbers classes; /* concepts */
+} ModelTarget;
+
+/* All zeroes is an empty model. It owns its strings. */
+typedef struct {
+  VEC(const char *) columns;
+  VEC(Concept) concepts;
+  VEC(ModelTarget) targets;
+  Numbers order;                  /* the classes and the concepts that they need, by rising layer */
+  size_t names_seen, last_number; /* for model_invent() */
+  Arena strings;
+} Model;
+
+/* Building */
+
+const char *model_string(Model *model, const char *string);
+/* These return the index, and add what is not there. */
+uint32_t model_column(Model *model, const char *name);
+uint32_t model_concept(Model *model, const char *name);
+uint32_t model_class(Model *model, const char *column, const char *value);
+/* Adds a concept named `concept` and the next free number. */
+uint32_t model_invent(Model *model);
+static inline Condition concept_condition(uint32_t predicate, bool negated) {
+  return (Condition){.kind = IS_CONCEPT, .negated = negated, .subject = predicate};
+}
+/* Copies the conditions. */
+ModelRule *model_add_rule(Model *model, uint32_t predicate, const Condition *body, size_t count);
+/* Sets `order` and the layers; needed after any change. Returns NULL, or a concept that depends on
+ * itself. */
+const Concept *model_arrange(Model *model);
+void model_free(Model *model);
+
+/* Names the invented concepts in `order` concept1, concept2 and so on. */
+void model_number_concepts(Model *model);
+
+/* The no that goes with a yes, as 0 does with 1, or the reverse; NULL for any other value. */
+const char *no_for(const char *yes);
+const char *yes_for(const char *no);
+/* What a label is where its class fails; NULL if the target is not a label. */
+const char *target_otherwise(const Model *model, const ModelTarget *target);
+
+/* Heads and conditions, over the concepts in `order`. */
+size_t model_size(const Model *model);
+
+/* Evaluating */
+
+/* The rows of a table's batch for which each concept in `order` holds; all zeroes to begin. */
+typedef struct {
+  const Column **columns; /* the table's, for each of the model's; NULL if it is never tested */
+  size_t rows, words;
+  VEC(Word) bits;
+} Coverage;
+
+/* Finds the model's columns in an open table, and has it keep what the rules test. */
+bool coverage_bind(Run *run, Coverage *coverage, const Model *model, Table *table);
+void coverage_evaluate(Coverage *coverage, const Model *model, size_t rows);
+void coverage_free(Coverage *coverage);
+static inline const Word *coverage_of(const Coverage *coverage, uint32_t predicate) {
+  return coverage->bits.items + predicate * coverage->words;
+}
+/* For explaining one row of an evaluated batch. */
+bool condition_holds(const Coverage *coverage, const Condition *condition, size_t row);
+bool rule_holds(const Coverage *coverage, const ModelRule *rule, size_t row);
+
+enum { NO_CLASS = -1, SEVERAL_CLASSES = -2 };
+/* An index into the target's classes, or one past them for a label's no. Only an edited model can
+ * give none or several. */
+int coverage_class(const Coverage *coverage, const Model *model, const ModelTarget *target,
+                   size_t row);
+/* The value for such an index; NULL for none or several. */
+const char *target_value(const Model *model, const ModelTarget *target, int index);
+
+/* Sets `result` to the rows that pass a condition on a column. */
+void column_test(const Column *column, size_t rows, const Condition *condition, Word *result);
+
+/* The file */
+
+/* Reads the clauses as data; nothing in the file runs. */
+bool model_read(Run *run, const char *path, Model *model);
+bool model_read_text(Run *run, const char *path, const Text *text, Model *model);
+/* Whether a text opens as a model's file does. */
+bool model_recognise(const char *text);
+/* `about` is a comment for the top, of any number of lines. With `coverage`, each concept says how
+ * many rows it covers. */
+char *model_write(const Model *model, const char *about, const Coverage *coverage);
+/* A list of {text, size, head, body}, as in report/clause_json.h. */
+json_t *model_rules_json(const Model *model);
+/* Adds a sentence to `about`, and the same figures and the rules to `fields`. */
+void model_describe_size(const Model *model, Text *about, json_t *fields);
+void model_write_rule(Text *text, const Model *model, uint32_t predicate, const ModelRule *rule);
+/* A comparison binds the variable with this number. */
+void model_write_condition(Text *text, const Model *model, const Condition *condition,
+                           size_t variable);
+/* Whole numbers are written as integers, so that equal cells unify. */
+void model_write_number(Text *text, double number);
+/* The operator of IS_EQUAL and the kinds after it. */
+const char *condition_operator(ConditionKind kind);
+
+#endif

@@ -1,0 +1,63 @@
+/* A model's rules as JSON, in the shape that a task's have. */
+#include "model/model.h"
+
+static json_t *take_string(Text *text) {
+  json_t *string = json_string(text_string(text));
+  VEC_FREE(*text);
+  return string;
+}
+
+static const char *predicate_of(const Model *model, const Condition *condition) {
+  static const char *const TESTS[] = {
+      [IS_TEXT] = "=", [IS_PRESENT] = "text", [IS_NUMBER] = "number"};
+  if (condition->kind == IS_CONCEPT)
+    return model->concepts.items[condition->subject].name;
+  return condition->kind < IS_EQUAL ? TESTS[condition->kind] : condition_operator(condition->kind);
+}
+
+/* A concept's argument is the row; a test's are the column and any value. */
+static json_t *arguments_of(const Model *model, const Condition *condition) {
+  if (condition->kind == IS_CONCEPT)
+    return json_pack("[s]", "R");
+  json_t *arguments = json_pack("[s]", model->columns.items[condition->subject]);
+  Text number = {0};
+  if (condition->kind == IS_TEXT)
+    json_array_append_new(arguments, json_string(condition->text));
+  else if (condition->kind >= IS_EQUAL) {
+    model_write_number(&number, condition->number);
+    json_array_append_new(arguments, take_string(&number));
+  }
+  return arguments;
+}
+
+static json_t *literal_json(const Model *model, const Condition *condition, size_t variable) {
+  Text text = {0};
+  model_write_condition(&text, model, condition, variable);
+  return json_pack("{so ss so sb}", "text", take_string(&text), "predicate",
+                   predicate_of(model, condition), "arguments", arguments_of(model, condition),
+                   "negated", condition->negated);
+}
+
+static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule *rule) {
+  json_t *body = json_array();
+  size_t variable = 0;
+  VEC_EACH (condition, rule->body) {
+    json_array_append_new(body, literal_json(model, condition, variable));
+    variable += condition->kind > IS_EQUAL;
+  }
+  Text text = {0};
+  model_write_rule(&text, model, predicate, rule);
+  text.items[--text.count] = '\0';
+  Condition head = concept_condition(predicate, false);
+  return json_pack("{so sI so so}", "text", take_string(&text), "size",
+                   (json_int_t)rule->body.count + 1, "head", literal_json(model, &head, 0), "body",
+                   body);
+}
+
+json_t *model_rules_json(const Model *model) {
+  json_t *rules = json_array();
+  VEC_EACH (index, model->order)
+    VEC_EACH (rule, model->concepts.items[*index].rules)
+      json_array_append_new(rules, rule_json(model, *index, rule));
+  return rules;
+}

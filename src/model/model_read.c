@@ -1,0 +1,253 @@
+/* Reads a model's clauses as terms, and accepts only those whose meaning here is Prolog's. */
+#include "model/model.h"
+
+#include "base/numbers.h"
+#include "logic/write.h"
+#include "prolog/fast/plain_facts.h"
+#include "prolog/prolog.h"
+#include "runtime/file.h"
+
+typedef struct {
+  Run *run;
+  const char *path;
+  Terms *terms;
+  Model *model;
+  Numbers declared;
+  /* The clause in hand. */
+  size_t line;
+  Term row;
+  Numbers goals, bound; /* `bound` holds the variables that stand for cells */
+  Conditions body;
+} Parser;
+
+static bool reject(Parser *parser, Term term, const char *problem) {
+  Text text = {0};
+  write_term(&text, parser->terms, term);
+  run_bad_input(parser->run, parser->path, parser->line, "%s: %s", text_string(&text), problem);
+  VEC_FREE(text);
+  return false;
+}
+
+static void split(const Terms *terms, Term conjunction, Numbers *goals) {
+  for (; term_is(terms, conjunction, ",", 2); conjunction = term_args(terms, conjunction)[1])
+    split(terms, term_args(terms, conjunction)[0], goals);
+  if (!term_is(terms, conjunction, "true", 0))
+    VEC_PUSH(*goals, conjunction);
+}
+
+static bool is_atom(const Parser *parser, Term term) {
+  return term_kind(parser->terms, term) == TERM_ATOM;
+}
+
+static uint32_t concept_named(Parser *parser, Term name) {
+  return model_concept(parser->model, term_string(parser->terms, name));
+}
+
+/* The comparison in `goal` of a variable with a number, in either order. */
+static bool read_comparison(const Parser *parser, Term goal, Term variable, Condition *condition) {
+  static const ConditionKind MIRRORED[] = {IS_EQUAL, IS_ABOVE, IS_AT_LEAST, IS_BELOW, IS_AT_MOST};
+  const Term *args = term_args(parser->terms, goal);
+  for (ConditionKind kind = IS_EQUAL; kind <= IS_AT_LEAST; kind++)
+    if (term_is(parser->terms, goal, condition_operator(kind), 2)) {
+      bool left = args[0] == variable;
+      condition->kind = left ? kind : MIRRORED[kind - IS_EQUAL];
+      return args[!left] == variable &&
+             term_to_number(parser->terms, args[left], &condition->number);
+    }
+  return false;
+}
+
+/* Takes the later comparisons of a cell's variable out of `goals`. */
+static bool read_bounds(Parser *parser, Term goal, Condition condition, Term *later, size_t count) {
+  size_t before = parser->body.count;
+  for (size_t i = 0; i < count; i++)
+    if (later[i] &&
+        read_comparison(parser, later[i], term_args(parser->terms, goal)[2], &condition)) {
+      VEC_PUSH(parser->body, condition);
+      later[i] = NO_TERM;
+    }
+  condition.kind = IS_NUMBER;
+  if (parser->body.count == before)
+    VEC_PUSH(parser->body, condition);
+  return true;
+}
+
+static bool read_constant(Parser *parser, Term goal, Condition condition, bool is_text) {
+  Term value = term_args(parser->terms, goal)[2];
+  condition.kind = is_text ? IS_TEXT : IS_EQUAL;
+  condition.text = is_text ? term_string(parser->terms, value) : NULL;
+  if (is_text && !is_atom(parser, value))
+    return reject(parser, goal, "text/3 takes an atom; quote the value, or use number/3");
+  if (is_text && strcmp(cell_spelling(condition.text), condition.text) != 0)
+    return reject(parser, goal, "true and false are written in lower case");
+  if (!is_text && !term_to_number(parser->terms, value, &condition.number))
+    return reject(parser, goal, "number/3 takes a number; use text/3 for other values");
+  if (term_kind(parser->terms, value) == TERM_FLOAT && fabs(condition.number) < 0x1p53 &&
+      condition.number == floor(condition.number))
+    return reject(parser, goal, "a whole number is written without a decimal point");
+  VEC_PUSH(parser->body, condition);
+  return true;
+}
+
+static bool read_cell_test(Parser *parser, Term goal, Term *later, size_t count) {
+  const Term *args = term_args(parser->terms, goal);
+  if (!is_atom(parser, args[1]))
+    return reject(parser, goal, "the column's name must be an atom; put it in single quotes");
+  bool is_text = term_is(parser->terms, goal, "text", 3);
+  Condition condition = {.kind = IS_PRESENT};
+  condition.subject = model_column(parser->model, term_string(parser->terms, args[1]));
+  if (term_kind(parser->terms, args[2]) != TERM_VARIABLE)
+    return read_constant(parser, goal, condition, is_text);
+  if (args[2] == parser->row || numbers_have(&parser->bound, args[2]))
+    return reject(parser, goal, "each cell needs a variable of its own");
+  VEC_PUSH(parser->bound, args[2]);
+  if (!is_text)
+    return read_bounds(parser, goal, condition, later, count);
+  VEC_PUSH(parser->body, condition);
+  return true;
+}
+
+static bool read_conjunction(Parser *parser, Term conjunction);
+
+static bool read_negation(Parser *parser, Term goal) {
+  size_t before = parser->body.count, bound = parser->bound.count;
+  if (!read_conjunction(parser, term_args(parser->terms, goal)[0]))
+    return false;
+  if (parser->body.count != before + 1)
+    return reject(parser, goal, "\\+ takes one condition; name the others as a concept");
+  parser->bound.count = bound;
+  VEC_LAST(parser->body).negated ^= true;
+  return true;
+}
+
+static bool read_goal(Parser *parser, Term goal, Term *later, size_t count) {
+  const Terms *terms = parser->terms;
+  if (term_is(terms, goal, "\\+", 1))
+    return read_negation(parser, goal);
+  bool tests_cell = term_is(terms, goal, "text", 3) || term_is(terms, goal, "number", 3);
+  if (!tests_cell && term_arity(terms, goal) != 1)
+    return reject(parser, goal,
+                  "a model's rules hold only concepts, text/3, number/3, comparisons of such a "
+                  "number with a constant, and \\+");
+  if (term_args(terms, goal)[0] != parser->row)
+    return reject(parser, goal, "the first argument must be the head's row");
+  if (tests_cell)
+    return read_cell_test(parser, goal, later, count);
+  VEC_PUSH(parser->body, concept_condition(concept_named(parser, term_name(terms, goal)), false));
+  return true;
+}
+
+static bool read_conjunction(Parser *parser, Term conjunction) {
+  Numbers goals = {0};
+  split(parser->terms, conjunction, &goals);
+  bool read = true;
+  for (size_t i = 0; read && i < goals.count; i++)
+    read = !goals.items[i] ||
+           read_goal(parser, goals.items[i], goals.items + i + 1, goals.count - i - 1);
+  VEC_FREE(goals);
+  return read;
+}
+
+static bool read_rule(Parser *parser, Term clause) {
+  const Terms *terms = parser->terms;
+  bool has_body = term_is(terms, clause, ":-", 2);
+  Term head = has_body ? term_args(terms, clause)[0] : clause;
+  parser->row = term_args(terms, head)[0];
+  if (term_arity(terms, head) != 1 || term_kind(terms, parser->row) != TERM_VARIABLE)
+    return reject(parser, head, "a head takes one argument, a variable for the row");
+  if (prolog_name_status(term_string(terms, term_name(terms, head)), 1) == NAME_RESERVED)
+    return reject(parser, head, "this name is built into Prolog; choose another");
+  uint32_t predicate = concept_named(parser, term_name(terms, head));
+  parser->body.count = parser->bound.count = 0;
+  if (has_body && !read_conjunction(parser, term_args(terms, clause)[1]))
+    return false;
+  model_add_rule(parser->model, predicate, parser->body.items, parser->body.count)->line =
+      parser->line;
+  return true;
+}
+
+static bool read_directive(Parser *parser, Term directive) {
+  const Terms *terms = parser->terms;
+  if (!term_is(terms, directive, "dynamic", 1))
+    return term_is(terms, directive, "encoding", 1) || term_is(terms, directive, "table", 1) ||
+           term_is(terms, directive, "discontiguous", 1) ||
+           reject(parser, directive, "a model holds no commands");
+  parser->goals.count = 0;
+  split(terms, term_args(terms, directive)[0], &parser->goals);
+  VEC_EACH (indicator, parser->goals) {
+    const Term *args = term_args(terms, *indicator);
+    if (term_is(terms, *indicator, "/", 2) && args[1] == term_integer(parser->terms, 1))
+      VEC_PUSH(parser->declared, concept_named(parser, args[0]));
+  }
+  return true;
+}
+
+static bool reject_undefined(Parser *parser, const ModelRule *rule, const Concept *undefined) {
+  Nearest nearest = {.wanted = undefined->name};
+  VEC_EACH (predicate, parser->model->concepts)
+    if (predicate->rules.count)
+      nearest_offer(&nearest, predicate->name);
+  return run_bad_input(parser->run, parser->path, rule->line, "no rule defines '%s'%s%s%s",
+                       undefined->name, nearest.name ? "; did you mean '" : "",
+                       nearest.name ? nearest.name : "", nearest.name ? "'?" : "");
+}
+
+static bool check_whole(Parser *parser) {
+  Model *model = parser->model;
+  VEC_EACH (predicate, model->concepts)
+    VEC_EACH (rule, predicate->rules)
+      VEC_EACH (used, rule->body)
+        if (used->kind == IS_CONCEPT && !model->concepts.items[used->subject].rules.count &&
+            !numbers_have(&parser->declared, used->subject))
+          return reject_undefined(parser, rule, &model->concepts.items[used->subject]);
+  const Concept *cycle = model_arrange(model);
+  if (cycle)
+    return run_bad_input(parser->run, parser->path, cycle->rules.items[0].line,
+                         "'%s' depends on itself", cycle->name);
+  return model->targets.count ||
+         run_bad_input(parser->run, parser->path, 0,
+                       "the model has no class: no predicate is named 'COLUMN = VALUE'");
+}
+
+bool model_recognise(const char *text) { return strstr(text, MODEL_HEADING); }
+
+static bool check_format(Run *run, const char *path, const char *text) {
+  const char *heading = strstr(text, MODEL_HEADING);
+  if (!heading)
+    return run_bad_input(run, path, 0, "not a table model: it lacks the line `%s%d.`",
+                         MODEL_HEADING, MODEL_FORMAT);
+  long format = strtol(heading + strlen(MODEL_HEADING), NULL, 10);
+  return (format >= 1 && format <= MODEL_FORMAT) ||
+         run_bad_input(run, path, line_at(text, heading),
+                       "this model has format %ld, and this release reads up to format %d", format,
+                       MODEL_FORMAT);
+}
+
+bool model_read_text(Run *run, const char *path, const Text *text, Model *model) {
+  Parser parser = {.run = run, .path = path, .terms = terms_new(), .model = model};
+  Clauses clauses = {0};
+  bool read = check_format(run, path, text_string(text)) &&
+              prolog_read_text(run, parser.terms, path, text, &clauses);
+  for (size_t i = 0; read && i < clauses.count; i++) {
+    Term clause = clauses.items[i].term;
+    parser.line = clauses.items[i].line;
+    read = term_is(parser.terms, clause, ":-", 1)
+               ? read_directive(&parser, term_args(parser.terms, clause)[0])
+               : read_rule(&parser, clause);
+  }
+  read = read && check_whole(&parser);
+  VEC_FREE(parser.declared);
+  VEC_FREE(parser.goals);
+  VEC_FREE(parser.bound);
+  VEC_FREE(parser.body);
+  VEC_FREE(clauses);
+  terms_free(parser.terms);
+  return read;
+}
+
+bool model_read(Run *run, const char *path, Model *model) {
+  Text text = {0};
+  bool read = file_read(run, path, &text) && model_read_text(run, path, &text, model);
+  VEC_FREE(text);
+  return read;
+}

@@ -1,0 +1,134 @@
+/* A model as Prolog text, grouped by layer. */
+#include "model/model.h"
+
+#include "logic/write.h"
+
+enum { LINE_WIDTH = 100 };
+
+const char *condition_operator(ConditionKind kind) {
+  static const char *const OPERATORS[] = {"=:=", "<", "=<", ">", ">="};
+  return OPERATORS[kind - IS_EQUAL];
+}
+
+void model_write_number(Text *text, double number) {
+  if (number == floor(number) && fabs(number) < 0x1p53)
+    text_printf(text, "%lld", (long long)number);
+  else
+    text_add_float(text, number);
+}
+
+static void write_comparison(Text *text, const Condition *condition, size_t variable) {
+  /* R is the row. */
+  size_t name = variable + (variable >= 'R' - 'A');
+  write_variable(text, name);
+  text_add(text, "), ");
+  write_variable(text, name);
+  text_printf(text, " %s ", condition_operator(condition->kind));
+  model_write_number(text, condition->number);
+}
+
+void model_write_condition(Text *text, const Model *model, const Condition *condition,
+                           size_t variable) {
+  bool compares = condition->kind > IS_EQUAL;
+  text_add(text, !condition->negated ? "" : compares ? "\\+ (" : "\\+ ");
+  if (condition->kind == IS_CONCEPT) {
+    write_atom(text, model->concepts.items[condition->subject].name);
+    text_add(text, "(R)");
+    return;
+  }
+  text_add(text, condition->kind < IS_NUMBER ? "text(R, " : "number(R, ");
+  write_atom(text, model->columns.items[condition->subject]);
+  text_add(text, ", ");
+  if (compares)
+    write_comparison(text, condition, variable);
+  else if (condition->kind == IS_EQUAL)
+    model_write_number(text, condition->number);
+  else if (condition->kind == IS_TEXT)
+    write_atom(text, condition->text);
+  else
+    text_add(text, "_");
+  text_add(text, !compares || condition->negated ? ")" : "");
+}
+
+static void write_rule_with(Text *text, const Model *model, uint32_t predicate,
+                            const ModelRule *rule, const char *space) {
+  write_atom(text, model->concepts.items[predicate].name);
+  text_add(text, rule->body.count ? "(R) :-" : "(_)");
+  size_t variable = 0;
+  VEC_EACH (condition, rule->body) {
+    text_printf(text, "%s%s", condition == rule->body.items ? "" : ",", space);
+    model_write_condition(text, model, condition, variable);
+    variable += condition->kind > IS_EQUAL;
+  }
+  text_add(text, ".\n");
+}
+
+void model_write_rule(Text *text, const Model *model, uint32_t predicate, const ModelRule *rule) {
+  size_t start = text->count;
+  write_rule_with(text, model, predicate, rule, " ");
+  if (text->count - start > LINE_WIDTH + 1) {
+    text->count = start;
+    write_rule_with(text, model, predicate, rule, "\n    ");
+  }
+}
+
+/* The declaration fixes the order of the targets, and lets a class have no rules. */
+static void declare_classes(Text *text, const Model *model, const ModelTarget *target) {
+  size_t line_start = text->count;
+  text_add(text, ":- dynamic");
+  VEC_EACH (class, target->classes) {
+    const char *name = model->concepts.items[*class].name;
+    bool full = text->count - line_start + strlen(name) + strlen(", ''/1,") > LINE_WIDTH;
+    text_add(text, class == target->classes.items ? " " : full ? ",\n    " : ", ");
+    line_start = full ? text->count - strlen("    ") : line_start;
+    write_atom(text, name);
+    text_add(text, "/1");
+  }
+  text_add(text, ".\n");
+}
+
+static void write_concept(Text *text, const Model *model, uint32_t index,
+                          const Coverage *coverage) {
+  const Concept *predicate = &model->concepts.items[index];
+  if (coverage) {
+    size_t covered = bitset_count(coverage_of(coverage, index), coverage->words);
+    text_add(text, "% ");
+    write_atom(text, predicate->name);
+    text_printf(text, " covers %zu of %zu rows (%.1f%%).\n", covered, coverage->rows,
+                100.0 * (double)covered / (double)coverage->rows);
+  }
+  VEC_EACH (rule, predicate->rules)
+    model_write_rule(text, model, index, rule);
+}
+
+char *model_write(const Model *model, const char *about, const Coverage *coverage) {
+  Text text = {0};
+  text_printf(&text, "%s%d.\n", MODEL_HEADING, MODEL_FORMAT);
+  for (size_t length; *about; about += length + (about[length] != '\0')) {
+    length = strcspn(about, "\r\n");
+    text_printf(&text, "%% %.*s\n", (int)length, about);
+  }
+  VEC_EACH (target, model->targets)
+    declare_classes(&text, model, target);
+  uint32_t layer = 0;
+  VEC_EACH (index, model->order) {
+    if (model->concepts.items[*index].layer != layer)
+      text_printf(&text, "\n%%%% Layer %u\n", layer = model->concepts.items[*index].layer);
+    write_concept(&text, model, *index, coverage);
+  }
+  declare_encoding(&text);
+  return text_take(&text);
+}
+
+void model_describe_size(const Model *model, Text *about, json_t *fields) {
+  size_t rules = 0, invented = 0, size = model_size(model);
+  VEC_EACH (index, model->order) {
+    rules += model->concepts.items[*index].rules.count;
+    invented += model->concepts.items[*index].target == NO_TARGET;
+  }
+  text_printf(about, "Size %zu: %zu rule%s, %zu invented concept%s.", size, rules,
+              rules == 1 ? "" : "s", invented, invented == 1 ? "" : "s");
+  json_object_update_new(fields, json_pack("{sI sI sI}", "size", (json_int_t)size, "rules",
+                                           (json_int_t)rules, "concepts", (json_int_t)invented));
+  json_object_set_new(fields, "clauses", model_rules_json(model));
+}

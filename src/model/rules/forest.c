@@ -1,0 +1,90 @@
+/* A forest of randomised trees, never stored: each tree passes all rows down as it grows. */
+#include "model/rules/distillation.h"
+
+#include <math.h>
+
+enum { TREES = 64, FEWEST_TO_SPLIT = 6, DEEPEST = 24 };
+
+typedef struct {
+  const Problem *problem;
+  const Goal *goal;
+  size_t words, draws;
+  Random random;
+  Word *sets; /* for each depth: its training rows, their positives, and the unseen rows */
+  float *votes;
+} Forest;
+
+typedef struct {
+  Word *training, *positive, *unseen;
+} Node;
+
+static Node node_at(const Forest *forest, size_t depth) {
+  Word *sets = forest->sets + depth * (2 * forest->words + forest->problem->words);
+  return (Node){sets, sets + forest->words, sets + 2 * forest->words};
+}
+
+/* The drawn signal that leaves the least Gini impurity; NULL if none divides the rows. */
+static const Word *choose_split(Forest *forest, Node node, double rows, double positives) {
+  const Problem *problem = forest->problem;
+  const Word *best = NULL;
+  double purest = 0;
+  for (size_t i = 0; i < forest->draws; i++) {
+    Group group = problem->groups.items[random_below(&forest->random, problem->groups.count)];
+    const Word *signal =
+        problem->signals.items[group.first + random_below(&forest->random, group.count)].rows;
+    double held = (double)bitset_count_and(signal, node.training, forest->words);
+    if (held == 0 || held == rows)
+      continue;
+    double hits = (double)bitset_count_and(signal, node.positive, forest->words);
+    double purity = hits * hits / held + (positives - hits) * (positives - hits) / (rows - held);
+    best = purity > purest ? signal : best;
+    purest = fmax(purest, purity);
+  }
+  return best;
+}
+
+static void grow(Forest *forest, size_t depth) {
+  Node node = node_at(forest, depth), child = node_at(forest, depth + 1);
+  double rows = (double)bitset_count(node.training, forest->words);
+  double positives = (double)bitset_count(node.positive, forest->words);
+  bool mixed = positives > 0 && positives < rows && rows >= FEWEST_TO_SPLIT && depth < DEEPEST;
+  const Word *split = mixed ? choose_split(forest, node, rows, positives) : NULL;
+  for (size_t side = 0; split && side < 2; side++) {
+    void (*narrow)(Word *, const Word *, const Word *, size_t) = side ? bitset_minus : bitset_and;
+    narrow(child.training, node.training, split, forest->words);
+    narrow(child.positive, node.positive, split, forest->words);
+    narrow(child.unseen, node.unseen, split, forest->problem->words);
+    grow(forest, depth + 1);
+  }
+  if (!split && rows > 0)
+    BITSET_EACH (row, node.unseen, forest->problem->words)
+      forest->votes[row] += (float)(positives / rows - 0.5);
+}
+
+/* Each tree sees three quarters of the rows. */
+static void plant(Forest *forest) {
+  Node root = node_at(forest, 0);
+  memset(root.unseen, 0xFF, forest->problem->words * sizeof(Word));
+  for (size_t w = 0; w < forest->words; w++) {
+    root.unseen[w] = random_next(&forest->random);
+    root.unseen[w] &= random_next(&forest->random);
+    root.training[w] = forest->goal->judged[w] & ~root.unseen[w];
+    root.positive[w] = forest->goal->wanted[w] & ~root.unseen[w];
+  }
+  grow(forest, 0);
+}
+
+void forest_vote(Run *run, const Problem *problem, const Goal *goal, size_t words, Random random,
+                 Word *verdicts) {
+  Forest forest = {problem, goal, words, (size_t)(2 * sqrt((double)problem->groups.count)) + 2,
+                   .random = random};
+  forest.sets = NEW(Word, (DEEPEST + 2) * (2 * words + problem->words));
+  forest.votes = NEW(float, problem->words *WORD_BITS);
+  for (size_t tree = 0; tree < TREES && !run_stopped(run); tree++)
+    plant(&forest);
+  for (size_t row = 0; row < problem->words * WORD_BITS; row++)
+    if (forest.votes[row] > 0)
+      bitset_add(verdicts, row);
+  free(forest.sets);
+  free(forest.votes);
+}

@@ -1,0 +1,262 @@
+/* The plan of the search. Each goal is first learned alone; then all are annealed as one graph, so
+ * that they come to share gates; a long table begins on a sample of its rows.
+ *
+ * Work goes in rounds of chains with fixed seeds and counted steps, so the result does not depend
+ * on the threads or the clock. */
+#include "model/rules/circuit.h"
+
+#include "model/rules/distillation.h"
+#include "runtime/threads.h"
+
+#include <math.h>
+
+enum { CHAINS = 2, FIRST_SAMPLE_WORDS = 512, SAMPLE_GROWTH = 6 };
+/* In steps, for one goal at an effort of 1. */
+static const double USUAL_WORK = 4.5e8;
+static const double FIRST_ROUND_WORK = 2e6;
+static const double WORK_PER_SQUARED_BIT = 300;
+static const double ROUND_GROWTH = 1.5;
+/* A line ends after this many rounds that each save less than this share of its cost. */
+static const double PATIENCE = 5;
+static const double PROGRESS = 0.005;
+/* The part of the work that goes to all the goals together. */
+static const double JOINT_SHARE = 0.4;
+/* The work on a teacher's rows, against that on the real ones. */
+static const double TAUGHT_SHARE = 0.7;
+/* And that on a last search for shorter rules that fit as well. */
+static const double POLISH_SHARE = 0.2;
+
+/* A run of goals, and the best graph for them. */
+typedef struct {
+  const Goal *goals;
+  Graph best;
+  double cost;
+  double work;        /* for each chain of its next round */
+  size_t idle_rounds; /* since it last improved */
+} Line;
+
+typedef struct {
+  Line *line;
+  uint64_t seed;
+  Graph best;
+  double cost;
+} Chain;
+
+typedef struct {
+  Run *run;
+  const Problem *problem;
+  Random random;
+  double effort;
+  VEC(Chain) chains;
+  bool shows_progress;
+  double spent;
+} Search;
+
+static void start_empty(Graph *graph, const Problem *problem, size_t outputs) {
+  graph_reset(graph, problem->signals.count - 1);
+  while (graph->outputs.count < outputs)
+    VEC_PUSH(graph->outputs, WIRE_FALSE);
+}
+
+static void run_chain(void *data, size_t index, size_t worker) {
+  (void)worker;
+  Search *search = data;
+  Chain *chain = &search->chains.items[index];
+  Circuit circuit;
+  circuit_init(&circuit, search->problem, chain->line->goals, &chain->best);
+  circuit.random.state = chain->seed;
+  anneal(search->run, &circuit, (uint64_t)chain->line->work, &chain->best, &chain->cost);
+  circuit_free(&circuit);
+}
+
+static void add_chains(Search *search, Line *line, bool may_restart) {
+  for (size_t i = 0; i < CHAINS; i++) {
+    VEC_PUSH(search->chains, (Chain){line, random_next(&search->random), .cost = INFINITY});
+    if (may_restart && i == 0)
+      start_empty(&VEC_LAST(search->chains).best, search->problem, line->best.outputs.count);
+    else
+      graph_copy(&VEC_LAST(search->chains).best, &line->best);
+  }
+  line->idle_rounds++;
+}
+
+static void take_result(Chain *chain) {
+  Line *line = chain->line;
+  if (chain->cost < (1 - PROGRESS) * line->cost)
+    line->idle_rounds = 0;
+  if (chain->cost < line->cost) {
+    graph_copy(&line->best, &chain->best);
+    line->cost = chain->cost;
+  }
+  graph_free(&chain->best);
+}
+
+static void show_progress(const Search *search, const Line *lines, size_t count) {
+  double cost = 0;
+  for (const Line *line = lines; line < lines + count; line++)
+    cost += line->cost;
+  if (search->shows_progress && isfinite(cost))
+    run_progress(search->run, round(cost), 0, -1);
+}
+
+/* A goal that already costs few bits has few rivals, and they are small. */
+static double worthwhile_work(const Search *search, const Line *line) {
+  double length = 1 + (double)search->problem->words / 64;
+  return WORK_PER_SQUARED_BIT * length * fmax(1, search->effort) * (1 + line->cost) *
+         (1 + line->cost);
+}
+
+/* Rounds grow longer, until the budget is spent or no line still improves. */
+static void refine(Search *search, Line *lines, size_t count, double budget, bool may_restart) {
+  while (budget >= 1 && !run_stopped(search->run)) {
+    double work = 0;
+    search->chains.count = 0;
+    for (Line *line = lines; line < lines + count; line++)
+      if ((double)line->idle_rounds < PATIENCE + 2 * log2(fmax(1, search->effort))) {
+        add_chains(search, line, may_restart);
+        line->work = fmin(line->work * ROUND_GROWTH, worthwhile_work(search, line));
+        work += CHAINS * line->work;
+      }
+    if (work == 0)
+      return;
+    /* The last round takes all that is left. */
+    double scale = budget < work * (1 + ROUND_GROWTH / 2) ? budget / work : 1;
+    for (Line *line = lines; line < lines + count; line++)
+      line->work *= scale;
+    budget -= work * scale;
+    search->spent += work * scale;
+    parallel_for(search->run, search->chains.count, run_chain, search);
+    VEC_EACH (chain, search->chains)
+      take_result(chain);
+    show_progress(search, lines, count);
+  }
+}
+
+static void copy_output(Graph *graph, Graph *source, size_t index) {
+  Numbers outputs = source->outputs;
+  source->outputs = (Numbers){outputs.items + index, 1, 1};
+  graph_copy(graph, source);
+  source->outputs = outputs;
+}
+
+/* Improves each output of `best` on its own, or only those that are taught. */
+static void learn_apart(Search *search, double budget, bool taught, Graph *best, double *costs) {
+  const Problem *problem = search->problem;
+  size_t count = problem->goals.count;
+  Line *lines = NEW(Line, count);
+  for (size_t i = 0; i < count; i++) {
+    lines[i].goals = &problem->goals.items[i];
+    lines[i].cost = INFINITY;
+    lines[i].work =
+        fmin(FIRST_ROUND_WORK * (1 + (double)problem->words / 64), budget / (double)count / 30);
+    lines[i].idle_rounds = taught && lines[i].goals->copies == 1 ? SIZE_MAX : 0;
+    copy_output(&lines[i].best, best, i);
+  }
+  refine(search, lines, count, budget, !taught);
+  graph_reset(best, problem->signals.count - 1);
+  for (size_t i = 0; i < count; i++) {
+    graph_append(best, &lines[i].best);
+    graph_free(&lines[i].best);
+    if (costs)
+      costs[i] = lines[i].cost;
+  }
+  free(lines);
+}
+
+static void learn_together(Search *search, double budget, Graph *best) {
+  Line line = {search->problem->goals.items, *best, INFINITY, budget / 30, 0};
+  refine(search, &line, 1, budget, false);
+  *best = line.best;
+}
+
+Problem problem_copy(const Problem *problem, size_t words, Arena *arena) {
+  Problem copy = *problem;
+  copy.words = words;
+  copy.signals.items =
+      arena_copy(arena, problem->signals.items, problem->signals.count, sizeof(Signal));
+  copy.goals.items = arena_copy(arena, problem->goals.items, problem->goals.count, sizeof(Goal));
+  return copy;
+}
+
+static Word *sample_rows(const Word *rows, size_t all, size_t words, Arena *arena) {
+  Word *sample = arena_allocate(arena, words, sizeof *sample);
+  for (size_t w = 0; w < words; w++)
+    sample[w] = rows[w * all / words];
+  return sample;
+}
+
+/* Evenly spaced words of the problem's rows. */
+static Problem sample_problem(const Problem *problem, size_t words, Arena *arena) {
+  if (words >= problem->words)
+    return *problem;
+  Problem sample = problem_copy(problem, words, arena);
+  VEC_EACH (signal, sample.signals)
+    signal->rows = sample_rows(signal->rows, problem->words, words, arena);
+  VEC_EACH (goal, sample.goals) {
+    goal->judged = sample_rows(goal->judged, problem->words, words, arena);
+    goal->wanted = sample_rows(goal->wanted, problem->words, words, arena);
+    goal->count = bitset_count(goal->judged, words);
+  }
+  return sample;
+}
+
+/* Returns whether a teacher had a part. */
+static bool learn_first(Search *search, const Problem *problem, double budget, Graph *best) {
+  Arena arena = {0};
+  Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena), blended;
+  bool joint = problem->goals.count > 1 && !problem->flat;
+  search->problem = &sample;
+  learn_apart(search, budget * (joint ? 1 - JOINT_SHARE : 1), false, best, NULL);
+  double spent = search->spent;
+  bool taught = teach(search->run, &sample, best, &arena, &blended);
+  if (taught) {
+    search->problem = &blended;
+    learn_apart(search, spent * TAUGHT_SHARE, true, best, NULL);
+  }
+  if (joint)
+    learn_together(search, spent * JOINT_SHARE / (1 - JOINT_SHARE), best);
+  (taught ? &blended : &sample)->polishing = true;
+  learn_together(search, spent * POLISH_SHARE, best);
+  arena_free(&arena);
+  return taught;
+}
+
+bool search_graph(Run *run, const Problem *problem, double share, Graph *best) {
+  Search search = {
+      run, problem, {(uint64_t)run->options.seed}, run->options.effort, .shows_progress = true};
+  double budget = USUAL_WORK * share * search.effort * pow((double)problem->goals.count, 0.3);
+  start_empty(best, problem, problem->goals.count);
+  bool taught = problem->goals.count && learn_first(&search, problem, budget, best);
+  for (size_t words = FIRST_SAMPLE_WORDS;
+       problem->goals.count && words < problem->words && !run_stopped(run);) {
+    Arena arena = {0};
+    Problem sample = sample_problem(problem, words * SAMPLE_GROWTH, &arena);
+    search.problem = &sample;
+    words = sample.words;
+    learn_together(&search, budget * cbrt((double)words / FIRST_SAMPLE_WORDS), best);
+    arena_free(&arena);
+  }
+  VEC_FREE(search.chains);
+  return taught;
+}
+
+static void search_briefly(Run *run, const Problem *problem, size_t words, Graph *best,
+                           double *costs) {
+  Arena arena = {0};
+  Problem sample = sample_problem(problem, words, &arena);
+  Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, .shows_progress = false};
+  start_empty(best, problem, problem->goals.count);
+  learn_apart(&search, USUAL_WORK / 12, false, best, costs);
+  VEC_FREE(search.chains);
+  arena_free(&arena);
+}
+
+void estimate_goals(Run *run, const Problem *problem, double *costs) {
+  Graph best = {0};
+  search_briefly(run, problem, FIRST_SAMPLE_WORDS, &best, costs);
+  graph_free(&best);
+}
+
+void draft_graph(Run *run, const Problem *problem, size_t words, Graph *best) {
+  search_briefly(run, problem, words, best, NULL);
+}

@@ -1,0 +1,352 @@
+/* Builds the decision procedure of a rule set as a graph, and prints that as a model. */
+#include "base/numbers.h"
+#include "model/table_commands.h"
+#include "rewrite/convert/rule_set.h"
+
+/* As --as lists them. */
+typedef enum { AS_LIST, AS_MAX, AS_VOTE } Reading;
+
+typedef struct {
+  const char *value;
+  Wire chosen; /* by the rules so far */
+} Outcome;
+
+/* One target. Where no other outcome is chosen, it takes its fallback. */
+typedef struct {
+  const char *column;
+  VEC(Outcome) outcomes; /* in the order of the file */
+  size_t fallback;
+  bool is_label;
+  /* The latest rules, which agree: their outcome, and where any of them fires. */
+  size_t open;
+  Wire pending;
+} Decision;
+
+typedef struct {
+  RuleSet set;
+  Reading reading;
+  VEC(Decision) decisions;
+  Model model;
+  Meanings meanings;
+  Graph graph;
+} Converter;
+
+#define FAIL(converter, line, ...)                                                                 \
+  run_bad_input((converter)->set.run, (converter)->set.path, line, __VA_ARGS__)
+
+static Decision *decision_on(const Converter *converter, const char *column) {
+  VEC_EACH (decision, converter->decisions)
+    if (!strcmp(decision->column, column))
+      return decision;
+  return NULL;
+}
+
+/* Adds a value that is new. */
+static size_t outcome_of(Decision *decision, const char *value) {
+  for (size_t i = 0; i < decision->outcomes.count; i++)
+    if (!strcmp(decision->outcomes.items[i].value, value))
+      return i;
+  VEC_PUSH(decision->outcomes, (Outcome){value, WIRE_FALSE});
+  return decision->outcomes.count - 1;
+}
+
+static void list_decisions(Converter *converter) {
+  VEC_EACH (rule, converter->set.rules)
+    VEC_EACH (head, rule->heads) {
+      if (!decision_on(converter, head->column))
+        VEC_PUSH(converter->decisions,
+                 (Decision){.column = head->column, .fallback = SIZE_MAX, .pending = WIRE_FALSE});
+      Decision *decision = decision_on(converter, head->column);
+      size_t outcome = outcome_of(decision, head->value);
+      if (!rule->body.count && decision->fallback == SIZE_MAX)
+        decision->fallback = outcome;
+    }
+}
+
+static bool choose_fallback(Converter *converter, Decision *decision) {
+  const char *first = decision->outcomes.items->value,
+             *yes = no_for(first) ? first : yes_for(first);
+  decision->is_label = yes;
+  VEC_EACH (outcome, decision->outcomes)
+    decision->is_label &=
+        yes && (!strcmp(outcome->value, yes) || !strcmp(outcome->value, no_for(yes)));
+  if (decision->is_label) {
+    outcome_of(decision, yes);
+    decision->fallback = outcome_of(decision, no_for(yes));
+  }
+  return decision->fallback != SIZE_MAX ||
+         FAIL(converter, 0,
+              "nothing decides '%s' where no rule fires; add a default rule, such as "
+              "`-> %s = %s`",
+              decision->column, decision->column, first);
+}
+
+static bool same_condition(const Condition *a, const Condition *b) {
+  return a->kind == b->kind && a->subject == b->subject && a->number == b->number &&
+         (!a->text || !strcmp(a->text, b->text));
+}
+
+/* Adds a test that is new. */
+static Wire input_for(Converter *converter, const Statement *test) {
+  Condition condition = {.kind = test->kind,
+                         .subject = model_column(&converter->model, test->column)};
+  if (test->kind == IS_TEXT)
+    condition.text = cell_spelling(test->value);
+  else
+    condition.number = cell_number(test->value, false);
+  size_t node = 1;
+  while (node < converter->meanings.count &&
+         !same_condition(&converter->meanings.items[node].holds, &condition))
+    node++;
+  if (node == converter->meanings.count)
+    VEC_PUSH(converter->meanings, meaning_of(condition));
+  return wire_to(node) ^ test->negated;
+}
+
+static bool check_test(Converter *converter, const ListedRule *rule, const Statement *test) {
+  if (decision_on(converter, test->column))
+    return (converter->reading == AS_LIST && test->kind <= IS_EQUAL) ||
+           FAIL(converter, rule->line,
+                "'%s' is a target: only a list may test it, and only with =", test->column);
+  if (test->kind != IS_TEXT && isnan(cell_number(test->value, false)))
+    return FAIL(converter, rule->line, "'%s' is compared with '%s', which is not a number",
+                test->column, test->value);
+  input_for(converter, test);
+  return true;
+}
+
+static bool check_rule(Converter *converter, const ListedRule *rule) {
+  if (rule->stops && converter->reading != AS_LIST)
+    return FAIL(converter, rule->line, "`stop` has a meaning only with --as list");
+  if (rule->body.count && !rule->weight && converter->reading == AS_MAX)
+    return FAIL(converter, rule->line, "--as max needs a weight on this rule, as in `0.8: a -> x`");
+  VEC_EACH (test, rule->body)
+    if (!check_test(converter, rule, test))
+      return false;
+  return true;
+}
+
+static bool prepare(Converter *converter) {
+  int as = converter->set.run->options.as;
+  converter->reading = as < 0 ? AS_LIST : (Reading)as;
+  list_decisions(converter);
+  VEC_PUSH(converter->meanings, (Meaning){0});
+  VEC_EACH (rule, converter->set.rules) {
+    if (as < 0 && rule->weight && !converter->set.from_jrip)
+      return FAIL(converter, rule->line,
+                  "this rule has a weight; say how weights decide, with --as vote or --as max");
+    if (!check_rule(converter, rule))
+      return false;
+  }
+  VEC_EACH (decision, converter->decisions)
+    if (!choose_fallback(converter, decision))
+      return false;
+  graph_reset(&converter->graph, converter->meanings.count - 1);
+  return true;
+}
+
+static Wire no_other_chosen(Graph *graph, const Decision *decision, size_t outcome) {
+  size_t mark = graph->stack.count;
+  for (size_t i = 0; i < decision->outcomes.count; i++)
+    if (i != outcome)
+      graph_push(graph, wire_not(decision->outcomes.items[i].chosen));
+  return graph_pop_and(graph, mark);
+}
+
+/* The pending rules choose their outcome wherever no earlier rule chose another. */
+static void settle(Graph *graph, Decision *decision) {
+  Wire *chosen = &decision->outcomes.items[decision->open].chosen;
+  Wire free = no_other_chosen(graph, decision, decision->open);
+  *chosen = decision->pending == WIRE_TRUE
+                ? free
+                : graph_or(graph, *chosen, graph_and(graph, decision->pending, free));
+  decision->pending = WIRE_FALSE;
+}
+
+/* A test of a target asks what the earlier rules have set it to. */
+static Wire test_wire(Converter *converter, const Statement *test) {
+  Decision *decision = decision_on(converter, test->column);
+  if (!decision)
+    return input_for(converter, test);
+  settle(&converter->graph, decision);
+  VEC_EACH (outcome, decision->outcomes)
+    if (!strcmp(outcome->value, test->value))
+      return outcome->chosen ^ test->negated;
+  return WIRE_FALSE ^ test->negated;
+}
+
+static Wire body_wire(Converter *converter, const ListedRule *rule) {
+  size_t mark = converter->graph.stack.count;
+  VEC_EACH (test, rule->body)
+    graph_push(&converter->graph, test_wire(converter, test));
+  return graph_pop_and(&converter->graph, mark);
+}
+
+static void decide_in_order(Converter *converter) {
+  Graph *graph = &converter->graph;
+  Wire running = WIRE_TRUE;
+  VEC_EACH (rule, converter->set.rules) {
+    Wire body = body_wire(converter, rule), fires = graph_and(graph, body, running);
+    VEC_EACH (head, rule->heads) {
+      Decision *decision = decision_on(converter, head->column);
+      size_t outcome = outcome_of(decision, head->value);
+      if (outcome != decision->open)
+        settle(graph, decision);
+      decision->open = outcome;
+      decision->pending = graph_or(graph, decision->pending, fires);
+    }
+    running = rule->stops ? graph_and(graph, running, wire_not(body)) : running;
+  }
+  VEC_EACH (decision, converter->decisions)
+    settle(graph, decision);
+}
+
+static int heaviest_first(const void *a, const void *b) {
+  const ListedRule *first = a, *second = b;
+  return first->weight != second->weight ? COMPARE(second->weight, first->weight)
+                                         : COMPARE(first->line, second->line);
+}
+
+typedef VEC(Vote) Votes;
+
+/* Returns the outcome of the first default rule, which casts no vote; SIZE_MAX for none. */
+static size_t gather_votes(Converter *converter, Decision *decision, Votes *votes) {
+  size_t unopposed = SIZE_MAX;
+  VEC_EACH (rule, converter->set.rules)
+    VEC_EACH (head, rule->heads) {
+      if (strcmp(head->column, decision->column) != 0)
+        continue;
+      size_t outcome = outcome_of(decision, head->value);
+      if (rule->body.count || rule->weight)
+        VEC_PUSH(votes[outcome],
+                 (Vote){body_wire(converter, rule), rule->weight ? rule->weight : WEIGHT_UNIT});
+      else if (unopposed == SIZE_MAX)
+        unopposed = outcome;
+    }
+  return unopposed;
+}
+
+/* Whether `ours` outweigh `theirs` by the margin. A vote that they miss counts for us. */
+static bool outweigh(Graph *graph, const Votes *ours, const Votes *theirs, int64_t margin,
+                     Wire *result) {
+  Votes both = {0};
+  VEC_APPEND(both, ours->items, ours->count);
+  VEC_EACH (vote, *theirs) {
+    VEC_PUSH(both, (Vote){wire_not(vote->wire), vote->weight});
+    margin += vote->weight;
+  }
+  bool built = graph_threshold(graph, both.items, both.count, margin, result);
+  VEC_FREE(both);
+  return built;
+}
+
+/* An outcome wins if it has a vote and beats each other. A tie goes to the earlier. */
+static bool hold_contests(Graph *graph, Decision *decision, const Votes *votes) {
+  Outcome *outcomes = decision->outcomes.items;
+  for (size_t i = 0; i < decision->outcomes.count; i++) {
+    bool has_rival = false;
+    outcomes[i].chosen = votes[i].count ? WIRE_TRUE : WIRE_FALSE;
+    for (size_t j = 0; votes[i].count && j < i; j++) {
+      Wire wins;
+      if (votes[j].count && !outweigh(graph, &votes[i], &votes[j], 1, &wins))
+        return false;
+      if (!votes[j].count)
+        continue;
+      outcomes[i].chosen = graph_and(graph, outcomes[i].chosen, wins);
+      outcomes[j].chosen = graph_and(graph, outcomes[j].chosen, wire_not(wins));
+      has_rival = true;
+    }
+    /* Beating an earlier outcome takes a vote, so only the first must be asked for one. */
+    if (!has_rival && !outweigh(graph, &votes[i], &(Votes){0}, 1, &outcomes[i].chosen))
+      return false;
+  }
+  return true;
+}
+
+static bool decide_by_vote(Converter *converter, Decision *decision) {
+  Votes *votes = NEW(Votes, decision->outcomes.count);
+  size_t unopposed = gather_votes(converter, decision, votes);
+  bool built = hold_contests(&converter->graph, decision, votes);
+  if (unopposed != SIZE_MAX)
+    decision->outcomes.items[unopposed].chosen =
+        no_other_chosen(&converter->graph, decision, unopposed);
+  for (size_t i = 0; i < decision->outcomes.count; i++)
+    VEC_FREE(votes[i]);
+  free(votes);
+  return built || FAIL(converter, 0,
+                       "the vote on '%s' needs too many hidden features; round the "
+                       "weights to fewer digits, or use --as max",
+                       decision->column);
+}
+
+static bool decide(Converter *converter) {
+  if (converter->reading == AS_MAX)
+    VEC_SORT(converter->set.rules, heaviest_first);
+  if (converter->reading != AS_VOTE) {
+    decide_in_order(converter);
+    return true;
+  }
+  VEC_EACH (decision, converter->decisions)
+    if (!decide_by_vote(converter, decision))
+      return false;
+  return true;
+}
+
+/* Makes each class an output, and appends its concept. Among labels, a no needs none. */
+static void add_outputs(Converter *converter, const Decision *decision, Numbers *classes) {
+  Graph *graph = &converter->graph;
+  for (size_t i = 0; i < decision->outcomes.count; i++) {
+    const Outcome *outcome = &decision->outcomes.items[i];
+    if (i == decision->fallback && decision->is_label && converter->decisions.count > 1)
+      continue;
+    VEC_PUSH(*classes, model_class(&converter->model, decision->column, outcome->value));
+    VEC_PUSH(graph->outputs,
+             i == decision->fallback ? no_other_chosen(graph, decision, i) : outcome->chosen);
+  }
+}
+
+static void build_model(Converter *converter) {
+  Numbers classes = {0};
+  VEC_EACH (decision, converter->decisions)
+    add_outputs(converter, decision, &classes);
+  Emitter emitter;
+  emitter_open(&emitter, &converter->model, &converter->graph, &converter->meanings, false);
+  for (size_t i = 0; i < classes.count; i++)
+    emitter_offer(&emitter, i, classes.items[i], NO_CONCEPT);
+  for (size_t i = 0; i < classes.count; i++)
+    emitter_define(&emitter, i, false, classes.items[i], &(Conditions){0});
+  emitter_close(&emitter);
+  VEC_FREE(classes);
+  model_arrange(&converter->model);
+  model_number_concepts(&converter->model);
+}
+
+static void publish(Run *run, const Converter *converter) {
+  static const char *const READINGS[] = {"the first that fires decides",
+                                         "the heaviest that fires decides",
+                                         "the greatest total weight decides"};
+  Text about = {0};
+  json_t *fields = json_object();
+  text_printf(&about, "Equivalent to %zu rules, of which %s.\n", converter->set.rules.count,
+              READINGS[converter->reading]);
+  model_describe_size(&converter->model, &about, fields);
+  char *program = model_write(&converter->model, about.items, NULL);
+  json_object_set_new(fields, "program", json_string(program));
+  run_publish(run, (Result){program, fields, true});
+  VEC_FREE(about);
+}
+
+void rules_to_model(Run *run, const char *path) {
+  Converter converter = {0};
+  if (rule_set_read(run, path, &converter.set) && prepare(&converter) && decide(&converter)) {
+    build_model(&converter);
+    publish(run, &converter);
+  }
+  VEC_EACH (decision, converter.decisions)
+    VEC_FREE(decision->outcomes);
+  VEC_FREE(converter.decisions);
+  VEC_FREE(converter.meanings);
+  graph_free(&converter.graph);
+  model_free(&converter.model);
+  rule_set_free(&converter.set);
+}

@@ -1,0 +1,51 @@
+/* Rules whose meaning depends on their weights or their order, as a file gives them. */
+#ifndef LAKATOS_REWRITE_CONVERT_RULE_SET_H
+#define LAKATOS_REWRITE_CONVERT_RULE_SET_H
+
+#include "model/rules/emit.h"
+
+/* Weights are whole billionths, so that votes tie exactly; within these limits no sum overflows. */
+enum { WEIGHT_UNIT = 1000000000, HEAVIEST = 100000, MOST_LISTED_RULES = 10000 };
+
+/* A condition, or with IS_TEXT a conclusion. */
+typedef struct {
+  const char *column;
+  ConditionKind kind;
+  bool negated;
+  const char *value;
+} Statement;
+typedef VEC(Statement) Statements;
+
+typedef struct {
+  size_t line;
+  int64_t weight; /* 0 for none */
+  bool stops;
+  Statements body, heads;
+} ListedRule;
+
+typedef struct {
+  Run *run;
+  const char *path;
+  VEC(ListedRule) rules;
+  bool from_jrip;
+  Arena strings;
+} RuleSet;
+
+bool rule_set_read(Run *run, const char *path, RuleSet *set);
+void rule_set_free(RuleSet *set);
+
+/* jrip.c */
+bool is_jrip_rule(const char *line);
+/* Overwrites the line, and keeps pointers into it. */
+bool read_jrip_rule(RuleSet *set, char *line, ListedRule *rule);
+
+typedef struct {
+  Wire wire;
+  int64_t weight;
+} Vote;
+
+/* threshold.c: sets `reached` to whether the true wires weigh at least `needed` together. Reorders
+ * the votes. False if that takes too many gates. */
+bool graph_threshold(Graph *graph, Vote *votes, size_t count, int64_t needed, Wire *reached);
+
+#endif

@@ -1,0 +1,26 @@
+/* Whole files in and out. A path that the caller provided from memory hides the disk's. */
+#ifndef LAKATOS_RUNTIME_FILE_H
+#define LAKATOS_RUNTIME_FILE_H
+
+#include "runtime/run.h"
+
+#include <stdio.h>
+
+bool file_exists(const Run *run, const char *path);
+bool file_exists_in(const Run *run, const char *folder, const char *name);
+bool folder_exists(const char *path);
+char *path_join(const char *folder, const char *name);
+
+/* These fail the run, naming the file. */
+FILE *file_open(Run *run, const char *path);
+/* Appends the contents, without a UTF-8 byte order mark. */
+bool file_read(Run *run, const char *path, Text *contents);
+/* Refuses what a parser must not see: bytes that are not UTF-8, and brackets nested too deeply. */
+bool check_program_text(Run *run, const char *path, const Text *text, long deepest);
+/* The file is either replaced whole or left as it was. */
+bool file_write(Run *run, const char *path, const char *bytes, size_t length);
+
+/* The line, from 1, that holds `position`. */
+size_t line_at(const char *text, const char *position);
+
+#endif

@@ -1,0 +1,30 @@
+/* The coverage of many extensions of one part, on one thread.
+ *
+ * Every extension is tried on the part's bindings. Where a group of examples has too many to list,
+ * an extension that fits none of those listed is solved afresh. */
+#ifndef LAKATOS_SEARCH_NOISY_EXTENSION_COVERAGE_H
+#define LAKATOS_SEARCH_NOISY_EXTENSION_COVERAGE_H
+
+#include "search/noisy/bindings.h"
+
+typedef struct {
+  Bindings part;
+  long allowance; /* the steps that one extension may take for each example; 0 for no limit */
+  Word *cover;    /* of the last extension */
+  Word *spare;
+} Probe;
+
+typedef enum {
+  TOO_RARE, /* it covers too few positives */
+  MEASURED,
+  TOTAL,   /* its last literal holds on every binding of the part */
+  DOUBTFUL /* a call threw, or took too long */
+} Measure;
+
+Probe probe_new(Sample *sample, long allowance);
+void probe_free(Probe *probe);
+/* Evaluates a rule that starts with the loaded part. `tally` must come in as that of its scope, and
+ * changes only with MEASURED or TOTAL. */
+Measure probe_test(Probe *probe, const Rule *rule, size_t support, Tally *tally);
+
+#endif

@@ -1,0 +1,126 @@
+#include "search/noisy/inverted_index.h"
+
+#include "base/hash.h"
+
+/* Predicates that would take it past this many mentions are left out. */
+enum { MOST_MENTIONS = 4000000 };
+
+typedef struct {
+  uint64_t values;
+  uint32_t entry;
+} Mention;
+typedef VEC(Mention) Mentions;
+
+#define hash_values(values) ((khint_t)(hash_step(0, values) >> 32))
+KHASH_INIT(lists, uint64_t, uint32_t, 1, hash_values, kh_int64_hash_equal)
+
+struct Catalogue {
+  Numbers first_entry; /* by predicate */
+  size_t size;
+  /* Where each list starts in `entries`. */
+  Numbers singles; /* by term */
+  khash_t(lists) * pairs;
+  uint32_t *entries;
+};
+
+/* Numbers the pairs of positions with first <= second. */
+static uint32_t pair_number(size_t first, size_t second) {
+  return (uint32_t)(second * (second + 1) / 2 + first);
+}
+
+static uint64_t pack_values(Term first, Term second) { return (uint64_t)second << 32 | first; }
+
+static void list_mentions(Mentions *mentions, const FactTable *facts, uint32_t first_entry) {
+  for (size_t second = 0; second < facts->arity; second++)
+    for (size_t first = 0; first <= second; first++)
+      for (size_t i = 0; i < facts->count; i++) {
+        const Term *row = fact_table_row(facts, i);
+        VEC_PUSH(*mentions,
+                 (Mention){pack_values(row[first], first < second ? row[second] : NO_TERM),
+                           first_entry + pair_number(first, second)});
+      }
+}
+
+/* Where the list for these values starts, which is 0 when it is new. */
+static uint32_t *start_of(Catalogue *catalogue, uint64_t values) {
+  if (values >> 32 == NO_TERM) {
+    while (catalogue->singles.count <= values)
+      VEC_PUSH(catalogue->singles, 0);
+    return &catalogue->singles.items[values];
+  }
+  int unseen;
+  khint_t slot = kh_put(lists, catalogue->pairs, values, &unseen);
+  if (unseen)
+    kh_value(catalogue->pairs, slot) = 0;
+  return &kh_value(catalogue->pairs, slot);
+}
+
+/* Turns the length of a list into the place of its end. */
+static void give_room(uint32_t *entries, uint32_t *start, uint32_t *end) {
+  if (*start)
+    entries[ *start = *end += *start + 1] = NO_ENTRY;
+}
+
+/* Counts each list, gives it room, and fills it from the back. One entry's mentions are adjacent,
+ * so a repeat is the last one written. Place 0 is the empty list. */
+static void group_mentions(Catalogue *catalogue, const Mentions *mentions) {
+  khash_t(lists) *pairs = catalogue->pairs = kh_init(lists);
+  size_t lists = 0;
+  VEC_EACH (mention, *mentions)
+    lists += !(*start_of(catalogue, mention->values))++;
+  uint32_t *entries = catalogue->entries = NEW(uint32_t, mentions->count + lists + 1), end = 0;
+  entries[end] = NO_ENTRY;
+  VEC_EACH (start, catalogue->singles)
+    give_room(entries, start, &end);
+  for (khint_t slot = 0; slot < kh_end(pairs); slot++)
+    if (kh_exist(pairs, slot))
+      give_room(entries, &kh_value(pairs, slot), &end);
+  VEC_EACH (mention, *mentions) {
+    uint32_t *start = start_of(catalogue, mention->values);
+    if (entries[*start] != mention->entry)
+      entries[--*start] = mention->entry;
+  }
+}
+
+Catalogue *catalogue_new(const Space *space) {
+  Catalogue *catalogue = NEW(Catalogue, 1);
+  Mentions mentions = {0};
+  for (size_t id = 0; id < space->roles.count; id++) {
+    const FactTable *facts = space->database->predicates.items[id]->signature.facts;
+    size_t entries = facts && space->roles.items[id].in_body ? pair_number(0, facts->arity) : 0;
+    bool listed = entries && mentions.count + entries * facts->count <= MOST_MENTIONS;
+    VEC_PUSH(catalogue->first_entry, listed ? (uint32_t)catalogue->size : NO_ENTRY);
+    if (listed) {
+      list_mentions(&mentions, facts, (uint32_t)catalogue->size);
+      catalogue->size += entries;
+    }
+  }
+  group_mentions(catalogue, &mentions);
+  VEC_FREE(mentions);
+  return catalogue;
+}
+
+void catalogue_free(Catalogue *catalogue) {
+  kh_destroy(lists, catalogue->pairs);
+  VEC_FREE(catalogue->singles);
+  VEC_FREE(catalogue->first_entry);
+  free(catalogue->entries);
+  free(catalogue);
+}
+
+size_t catalogue_size(const Catalogue *catalogue) { return catalogue->size; }
+
+uint32_t catalogue_entry(const Catalogue *catalogue, size_t predicate, size_t first,
+                         size_t second) {
+  uint32_t first_entry = catalogue->first_entry.items[predicate];
+  return first_entry == NO_ENTRY ? NO_ENTRY : first_entry + pair_number(first, second);
+}
+
+const uint32_t *catalogue_find(const Catalogue *catalogue, Term first, Term second) {
+  const Numbers *singles = &catalogue->singles;
+  if (second == NO_TERM)
+    return catalogue->entries + (first < singles->count ? singles->items[first] : 0);
+  khint_t slot = kh_get(lists, catalogue->pairs, pack_values(first, second));
+  return catalogue->entries +
+         (slot == kh_end(catalogue->pairs) ? 0 : kh_value(catalogue->pairs, slot));
+}

@@ -1,0 +1,23 @@
+/* The facts turned inside out: for one value, or a pair, every way in which a fact holds them.
+ *
+ * An entry is a predicate with one position, or with two in order. So one look-up for a binding
+ * tests all the literals that read those variables and no others. */
+#ifndef LAKATOS_SEARCH_NOISY_INVERTED_INDEX_H
+#define LAKATOS_SEARCH_NOISY_INVERTED_INDEX_H
+
+#include "space/space.h"
+
+enum { NO_ENTRY = UINT32_MAX };
+
+typedef struct Catalogue Catalogue;
+
+Catalogue *catalogue_new(const Space *space);
+void catalogue_free(Catalogue *catalogue);
+/* Entries are numbered below this. */
+size_t catalogue_size(const Catalogue *catalogue);
+/* The entry for two positions in order, or for one given twice; NO_ENTRY if not catalogued. */
+uint32_t catalogue_entry(const Catalogue *catalogue, size_t predicate, size_t first, size_t second);
+/* The entries that hold these values, ending with NO_ENTRY. `second` is NO_TERM for one value. */
+const uint32_t *catalogue_find(const Catalogue *catalogue, Term first, Term second);
+
+#endif

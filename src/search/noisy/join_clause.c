@@ -1,0 +1,227 @@
+#include "search/noisy/join_clause.h"
+
+#include "base/numbers.h"
+#include "eval/centre.h"
+#include "eval/coverage.h"
+#include "search/join/big_clause.h"
+#include "search/noisy/partial_body.h"
+
+/* A plain conjunction that takes more steps than this on an example is printed with once/1. */
+enum { PLAIN_STEPS = 20000 };
+
+static bool has_helper(const Body *join) {
+  for (size_t i = 0; i < join->part_count; i++)
+    if (join->parts[i]->helper)
+      return true;
+  return false;
+}
+
+static bool fits_a_rule(const Sample *sample, const Body *join) {
+  return join->traits.length <= MAX_BODY && !has_helper(join) &&
+         sample->subjects.items[join->traits.subject].arity + join->traits.variables <= MAX_VARS;
+}
+
+static void append_part(Rule *whole, const Rule *part) {
+  for (size_t i = 0; i < part->length; i++) {
+    Literal *literal = &whole->body[whole->length++];
+    *literal = part->body[i];
+    for (uint8_t *arg = literal->args; arg < literal->args + literal->arity; arg++)
+      *arg += *arg < whole->head.arity ? 0 : whole->variables - whole->head.arity;
+  }
+  whole->variables += part->variables - part->head.arity;
+}
+
+static Sprout empty_sprout(const Sample *sample, const Body *join) {
+  Sprout empty;
+  sprout_start(sample, join->traits.subject, &empty);
+  return empty;
+}
+
+static Rule whole_rule(const Sample *sample, const Body *const *parts, size_t count) {
+  Rule whole = empty_sprout(sample, parts[0]).draft.rule, part;
+  for (size_t i = 0; i < count; i++) {
+    part_rule(sample, parts[i], &part);
+    append_part(&whole, &part);
+  }
+  return whole;
+}
+
+bool join_can_be_ordered(const Sample *sample, const Body *join) {
+  if (join->traits.waiting != AWAITS_SOME_OUTPUTS || !fits_a_rule(sample, join))
+    return true;
+  Rule whole = whole_rule(sample, join->parts, join->part_count);
+  return order_by_readiness(sample->space, &whole, 0,
+                            &(VarSet){empty_sprout(sample, join).draft.safe});
+}
+
+/* Builds the draft of some parts, if each literal fits beside the others. */
+static bool build_draft(const Sample *sample, const Body *const *parts, size_t count,
+                        Draft *draft) {
+  Rule whole = whole_rule(sample, parts, count);
+  *draft = empty_sprout(sample, parts[0]).draft;
+  for (size_t i = 0; i < whole.length; i++) {
+    Draft shorter = *draft;
+    Move move = literal_move(&shorter, whole.body[i]);
+    if (!move_fits(sample->space, &shorter, &move))
+      return false;
+    draft_extend(sample->space, &shorter, &move, draft);
+  }
+  return true;
+}
+
+bool join_viable(const Sample *sample, SpaceScratch *scratch, const Body *join) {
+  const Space *space = sample->space;
+  Draft draft;
+  if (!traits_within_limits(sample, join->traits) || has_helper(join))
+    return true;
+  return build_draft(sample, join->parts, join->part_count, &draft) &&
+         !space_forbids(space, scratch, &draft) &&
+         (join->traits.waiting || !space->task->aleph || rule_keeps_modes(space, &draft.rule));
+}
+
+static bool lists_an_example(const Sample *sample, const Draft *draft) {
+  const Target *target = &sample->space->task->targets.items[draft->rule.head.predicate];
+  Solver solver = solver_new(sample->space->database);
+  bool lists = draft->constants && !rule_covers_two(&solver, &draft->rule, &target->positives);
+  solver_free(&solver);
+  return lists;
+}
+
+bool join_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join) {
+  const Space *space = sample->space;
+  Draft draft;
+  if (traits_within_limits(sample, join->traits) && !has_helper(join))
+    return build_draft(sample, join->parts, join->part_count, &draft) &&
+           draft_complete(space, &draft) && !lists_an_example(sample, &draft) &&
+           space_allows(space, scratch, &draft, 1);
+  for (size_t i = 0; space->task->constraints && i < join->part_count; i++)
+    if (!join->parts[i]->helper &&
+        (!build_draft(sample, &join->parts[i], 1, &draft) || space_forbids(space, scratch, &draft)))
+      return false;
+  return true;
+}
+
+/* Prolog must prove exactly `cover` among the examples in `reached`, each within `steps`. */
+typedef struct {
+  const Sample *sample;
+  const Word *reached, *cover;
+  long steps;
+} Expectation;
+
+static bool runs_as_expected(void *data, const Rule *rule) {
+  const Expectation *expected = data;
+  const Sample *sample = expected->sample;
+  Plan plan;
+  plan_as_written(sample->space->database, rule, &plan);
+  if (plan_is_harmless(&plan))
+    return true;
+  Solver solver = solver_new(sample->space->database);
+  Term values[MAX_VARS];
+  bool agrees = true;
+  for (size_t bit = 0;
+       agrees && (bit = bitset_next(expected->reached, sample->words, bit)) != SIZE_MAX; bit++) {
+    memcpy(values, sample->args[bit], rule->head.arity * sizeof *values);
+    solver.steps = 0;
+    Truth truth = solve_as_prolog(&solver, &plan, values);
+    agrees = truth == (bitset_has(expected->cover, bit) ? YES : NO) &&
+             solver.steps <= expected->steps && !run_stopped(sample->run);
+  }
+  solver_free(&solver);
+  return agrees;
+}
+
+/* Tests come first, then the parts that cover least. A part that waits comes after the others. */
+static int compare_parts(const void *first, const void *second) {
+  const Body *a = *(const Body *const *)first, *b = *(const Body *const *)second;
+  int64_t differences[] = {a->traits.waiting - b->traits.waiting,
+                           !b->traits.variables - !a->traits.variables,
+                           (int64_t)a->tally.tp + a->tally.fp - b->tally.tp - b->tally.fp,
+                           COMPARE(a->identity, b->identity)};
+  return first_difference(differences, COUNT_OF(differences));
+}
+
+const Body **join_ordered_parts(const Body *join) {
+  const Body **parts = duplicate(join->parts, join->part_count, sizeof *parts);
+  qsort(parts, join->part_count, sizeof *parts, compare_parts);
+  return parts;
+}
+
+static bool plain_rule(const Sample *sample, const Body *join, const Body **parts, Rule *whole) {
+  Draft empty = empty_sprout(sample, join).draft;
+  Rule part;
+  *whole = empty.rule;
+  for (size_t i = 0; i < join->part_count; i++) {
+    part_rule(sample, parts[i], &part);
+    space_order(sample->space, &part);
+    append_part(whole, &part);
+  }
+  return order_by_readiness(sample->space, whole, 0, &empty.safe);
+}
+
+/* With `any_order`, it is the last resort. */
+static bool plain_clause(const Sample *sample, const Body *join, const Body **parts, bool any_order,
+                         ProgramClause *clause) {
+  Expectation expected = {sample, sample->subjects.items[join->traits.subject].examples,
+                          join->cover, any_order ? MOST_STEPS : PLAIN_STEPS};
+  Rule whole;
+  if (!plain_rule(sample, join, parts, &whole) ||
+      !(any_order ? space_find_order(sample->space, &whole, runs_as_expected, &expected)
+                  : runs_as_expected(&expected, &whole)))
+    return false;
+  if (clause) {
+    centre_thresholds(sample->space->database, &whole, 1);
+    *clause = rule_clause(sample->space->database, &whole);
+  }
+  return true;
+}
+
+/* A part is run once, unless it binds an output of the head, whose other values may be wanted. */
+static bool add_committed(const Sample *sample, const Body *part, const Word *reached, VarSet *safe,
+                          BigClause *big) {
+  if (part->helper) {
+    big_clause_call(big, part->helper);
+    return true;
+  }
+  Rule rule;
+  part_rule(sample, part, &rule);
+  space_order(sample->space, &rule);
+  VarSet before = *safe;
+  bool runs = order_by_readiness(sample->space, &rule, 0, safe) &&
+              runs_as_expected(&(Expectation){sample, reached, part->cover, MOST_STEPS}, &rule);
+  *safe &= rule_head_vars(&rule);
+  big_clause_add(big, rule_clause(sample->space->database, &rule),
+                 part->traits.variables && *safe == before);
+  return runs;
+}
+
+static bool committed_clause(const Sample *sample, const Body *join, const Body **parts,
+                             ProgramClause *clause) {
+  Draft empty = empty_sprout(sample, join).draft;
+  BigClause big = big_clause_new(sample->space->database, &empty.rule);
+  Word *reached = duplicate(sample->subjects.items[join->traits.subject].examples, sample->words,
+                            sizeof *reached);
+  bool runs = true;
+  for (size_t i = 0; runs && i < join->part_count; i++) {
+    runs = add_committed(sample, parts[i], reached, &empty.safe, &big);
+    bitset_and(reached, reached, parts[i]->cover, sample->words);
+  }
+  free(reached);
+  ProgramClause made = big_clause_finish(&big);
+  if (clause)
+    *clause = made;
+  return runs;
+}
+
+bool join_clause(const Sample *sample, const Body *join, ProgramClause *clause) {
+  const Body **parts = join_ordered_parts(join);
+  size_t searching = 0;
+  for (size_t i = 0; i < join->part_count; i++)
+    searching += parts[i]->traits.variables > 0;
+  bool fits = fits_a_rule(sample, join), backtracks = searching > 1;
+  bool made = (fits && backtracks && !sample->run->options.join &&
+               plain_clause(sample, join, parts, false, clause)) ||
+              ((backtracks || !fits) && committed_clause(sample, join, parts, clause)) ||
+              (fits && plain_clause(sample, join, parts, true, clause));
+  free(parts);
+  return made;
+}

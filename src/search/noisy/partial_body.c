@@ -1,0 +1,126 @@
+#include "search/noisy/partial_body.h"
+
+void sprout_start(const Sample *sample, size_t subject, Sprout *sprout) {
+  *sprout = (Sprout){.subject = subject, .ready = true};
+  draft_start(sample->space, sample->subjects.items[subject].start, &sprout->draft);
+  sprout->bound = rule_head_vars(&sprout->draft.rule);
+}
+
+bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *safe) {
+  for (Literal *next = rule->body + first, *end = rule->body + rule->length; next < end; next++) {
+    Literal *ready = next;
+    while (!literal_ready(space, ready, *safe))
+      if (++ready == end)
+        return false;
+    Literal chosen = *ready;
+    memmove(next + 1, next, (size_t)(ready - next) * sizeof *next);
+    *next = chosen;
+    *safe |= literal_vars(next);
+  }
+  return true;
+}
+
+static bool runs_from(const Space *space, const Rule *rule, size_t first, VarSet *safe) {
+  Rule copy;
+  memcpy(&copy, rule, offsetof(Rule, body) + rule->length * sizeof(Literal));
+  return order_by_readiness(space, &copy, first, safe);
+}
+
+/* Facts can be read in any direction. That prunes early, but going backwards through a common value
+ * gives too many bindings to list. */
+static void settle(const Space *space, const Sprout *sprout, Sprout *child) {
+  enum { FEW_ANSWERS = 16 };
+  const Rule *before = &sprout->draft.rule;
+  const Literal *last = &child->draft.rule.body[before->length];
+  const Predicate *predicate = database_predicate(space->database, last);
+  Mode mode = literal_mode(last, (VarSet)low_bits(before->variables));
+  child->testable =
+      child->ready || (sprout->settled == before->length && predicate->signature.facts);
+  bool settles =
+      child->ready || (child->testable && predicate_fanout(predicate, mode) <= FEW_ANSWERS);
+  child->settled = settles ? before->length + 1U : sprout->settled;
+}
+
+void sprout_extend(const Sample *sample, const Sprout *sprout, const Move *move, Sprout *child) {
+  const Space *space = sample->space;
+  Draft *draft = &child->draft;
+  draft_extend(space, &sprout->draft, move, draft);
+  child->subject = sprout->subject;
+  child->bound = space->any_restricted ? sprout->bound : sprout->bound | draft->used;
+  size_t first = sprout->ready ? sprout->draft.rule.length : 0;
+  bool ready = !space->any_restricted || runs_from(space, &draft->rule, first, &child->bound);
+  child->ready = ready;
+  settle(space, sprout, child);
+  child->owed = ready ? draft->unread : draft->used & ~child->bound;
+  draft->safe = child->bound;
+  if (sample->subjects.items[sprout->subject].outputs) {
+    draft->safe = sprout->draft.safe;
+    runs_from(space, &draft->rule, 0, &draft->safe);
+  }
+}
+
+/* In a part that can run, some literal outside the sprout is the first to bind a variable that the
+ * sprout lacks, and it does so through an argument that is not an input. */
+static bool may_bind(const Space *space, const Literal *literal, VarSet lacking) {
+  const Signature *signature = &database_predicate(space->database, literal)->signature;
+  return literal_mode(literal, lacking) & ~(signature->directed ? signature->inputs : 0);
+}
+
+bool sprout_accepts(const Sample *sample, const Sprout *sprout, const Move *move) {
+  const Rule *rule = &sprout->draft.rule;
+  if (!rule->length)
+    return move->uses || !move->fresh;
+  if (!sprout->ready)
+    return may_bind(sample->space, &move->literal, sprout->owed);
+  return move->uses & (sprout->owed ? sprout->owed : ~rule_head_vars(rule));
+}
+
+void sprout_follow(const Sample *sample, SpaceScratch *scratch, const Sprout *parent,
+                   const Sprout *child, const Move *moves, size_t count, Moves *followers) {
+  size_t kept = followers->count;
+  space_follow(sample->space, scratch, &parent->draft, &child->draft, moves, count, followers);
+  /* A literal over head variables alone is a part of its own. */
+  VarSet head = rule_head_vars(&parent->draft.rule);
+  for (size_t i = kept; i < followers->count; i++)
+    if (followers->items[i].fresh || (followers->items[i].uses & ~head))
+      followers->items[kept++] = followers->items[i];
+  followers->count = kept;
+}
+
+/* Another part could only help with Aleph's depth by binding an output of the head. */
+bool sprout_is_part(const Sample *sample, const Sprout *sprout) {
+  const Draft *draft = &sprout->draft;
+  return !draft->unread && (!sample->space->task->aleph ||
+                            (draft->used & sample->subjects.items[sprout->subject].outputs) ||
+                            rule_keeps_modes(sample->space, &draft->rule));
+}
+
+Body sprout_body(const Sample *sample, const Sprout *sprout, const Word *cover, Tally tally) {
+  const Subject *subject = &sample->subjects.items[sprout->subject];
+  const Draft *draft = &sprout->draft;
+  Traits traits = {(uint32_t)sprout->subject,
+                   rule_size(&draft->rule) - 1,
+                   draft->rule.length,
+                   draft->rule.variables - subject->arity,
+                   draft->constants - subject->constants,
+                   draft->numerical,
+                   draft->used & subject->required,
+                   draft->used & subject->outputs,
+                   RUNS_ALONE};
+  if (subject->outputs && !runs_from(sample->space, &draft->rule, 0, &(VarSet){draft->safe})) {
+    traits.waiting = count_bits(subject->outputs) == 1 ? AWAITS_THE_OUTPUT : AWAITS_SOME_OUTPUTS;
+    traits.supplies = traits.waiting == AWAITS_THE_OUTPUT ? 0 : traits.supplies;
+  }
+  return (Body){traits, tally, cover, .literals = draft->rule.body};
+}
+
+Move literal_move(const Draft *draft, Literal literal) {
+  Move move = {.literal = literal};
+  for (uint8_t *arg = move.literal.args; arg < move.literal.args + literal.arity; arg++)
+    if (*arg >= draft->rule.variables) {
+      move.fresh = MAX(move.fresh, *arg - draft->rule.variables + 1);
+      *arg = (uint8_t)(*arg - draft->rule.variables + FRESH);
+    }
+  move.uses = literal_vars(&move.literal);
+  return move;
+}

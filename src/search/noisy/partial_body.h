@@ -1,0 +1,38 @@
+/* A part that is being grown, one connected literal at a time.
+ *
+ * Every part can be grown so, if a literal may come before the one that binds its inputs. Such a
+ * sprout owes a literal that binds a variable that it lacks. */
+#ifndef LAKATOS_SEARCH_NOISY_PARTIAL_BODY_H
+#define LAKATOS_SEARCH_NOISY_PARTIAL_BODY_H
+
+#include "search/noisy/body.h"
+
+typedef struct {
+  Draft draft; /* `safe` is what the head's inputs let the body bind */
+  size_t subject;
+  size_t settled; /* the bindings of this many literals are few enough to list */
+  bool ready;     /* it can run with the whole head bound */
+  bool testable;  /* it can be evaluated, if only against the directions */
+  VarSet bound;   /* what can be bound, with the whole head bound */
+  VarSet owed;    /* if any, the next literal must mention one of these */
+} Sprout;
+
+void sprout_start(const Sample *sample, size_t subject, Sprout *sprout);
+void sprout_extend(const Sample *sample, const Sprout *sprout, const Move *move, Sprout *child);
+/* Whether the move can be the next literal of the part. */
+bool sprout_accepts(const Sample *sample, const Sprout *sprout, const Move *move);
+/* Appends the child's moves that come from these moves of its parent. */
+void sprout_follow(const Sample *sample, SpaceScratch *scratch, const Sprout *parent,
+                   const Sprout *child, const Move *moves, size_t count, Moves *followers);
+/* Whether a ready sprout can be a part as it stands. */
+bool sprout_is_part(const Sample *sample, const Sprout *sprout);
+/* A ready sprout as a part, without its identity. It points to the sprout and to `cover`. */
+Body sprout_body(const Sample *sample, const Sprout *sprout, const Word *cover, Tally tally);
+
+/* The move that adds the literal, whose new variables must be the next ones, in order. */
+Move literal_move(const Draft *draft, Literal literal);
+/* Brings each literal from `first` on forward as soon as it can run, and otherwise keeps the order.
+ * Adds to `safe` what they bind, and returns whether all can run. */
+bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *safe);
+
+#endif

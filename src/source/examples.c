@@ -1,0 +1,160 @@
+#include "source/examples.h"
+
+#include "logic/write.h"
+#include "prolog/fast/plain_facts.h"
+#include "runtime/file.h"
+
+enum { MOST_BYTES_REREAD = 4 << 20 };
+
+bool source_read(Run *run, char *path, Source *source) {
+  *source = (Source){.path = path};
+  return file_read(run, path, &source->text);
+}
+
+void source_free(Source *source) {
+  free(source->path);
+  VEC_FREE(source->text);
+  source->path = NULL;
+}
+
+static void add_predicates(const Terms *terms, const Numbers *atoms, Facts *predicates) {
+  VEC_EACH (atom, *atoms)
+    facts_table(predicates, term_name(terms, *atom), term_arity(terms, *atom));
+}
+
+void labelled_predicates(const Terms *terms, const Labelled *examples, Facts *predicates) {
+  add_predicates(terms, &examples->positives, predicates);
+  add_predicates(terms, &examples->negatives, predicates);
+}
+
+void labelled_free(Labelled *examples) {
+  VEC_FREE(examples->positives);
+  VEC_FREE(examples->negatives);
+}
+
+static void append_cells(Numbers *atoms, const FactTable *table) {
+  if (table)
+    VEC_APPEND(*atoms, table->cells.items, table->cells.count);
+}
+
+bool scan_examples(Run *run, Terms *terms, const Source *source, Labelled *examples) {
+  Facts facts = {0};
+  bool plain = read_plain_facts(run, terms, &source->text, &facts);
+  const FactTable *positives = facts_find(&facts, term_atom(terms, "pos"), 1),
+                  *negatives = facts_find(&facts, term_atom(terms, "neg"), 1);
+  plain = plain && facts.tables.count == (size_t) !!positives + !!negatives;
+  if (plain) {
+    append_cells(&examples->positives, positives);
+    append_cells(&examples->negatives, negatives);
+  }
+  facts_free(&facts);
+  return plain;
+}
+
+static bool ask_for_examples(Run *run, Terms *terms, Prolog *prolog, const Source *source,
+                             const char *label, Numbers *atoms) {
+  FactTable answers = {.name = term_atom(terms, label), .arity = 1};
+  const FactTable *held = prolog_facts(prolog, answers.name, 1);
+  Text error = {0};
+  run->activity = "listing the examples";
+  bool taken =
+      held || !prolog_definition(prolog, answers.name, 1) ||
+      prolog_all_answers(prolog, &answers, &error) ||
+      run_bad_input(run, source->path, 0, "%s/1 did not finish: %s", label,
+                    error.count ? error.items
+                                : "an example is cyclic, nested too deeply, or full of variables");
+  run_end_activity(run);
+  append_cells(atoms, held ? held : &answers);
+  VEC_FREE(answers.cells);
+  VEC_FREE(error);
+  return taken;
+}
+
+/* Another predicate in an exs.pl without rules is most likely a misspelt pos or neg. */
+static void warn_of_strays(Run *run, const Terms *terms, const Source *source, const Facts *before,
+                           const Facts *after) {
+  const char *text = text_string(&source->text);
+  bool has_rules = strstr(text, ") :-") || strstr(text, "):-");
+  VEC_EACH (table, after->tables) {
+    const char *name = term_string(terms, (*table)->name);
+    bool label = !strcmp(name, "pos") || !strcmp(name, "neg");
+    const char *first = strstr(text, name);
+    if (first && !(label && (*table)->arity == 1) && (label || !has_rules) &&
+        !facts_find(before, (*table)->name, (*table)->arity))
+      run_warn(run, "%s:%zu: %s/%u gives no example; only pos/1 and neg/1 do", source->path,
+               line_at(text, first), name, (*table)->arity);
+  }
+}
+
+static bool consult_and_check(Run *run, Terms *terms, Prolog *prolog, const Source *source) {
+  Facts before = {0}, after = {0};
+  prolog_list_predicates(prolog, &before);
+  bool loaded = prolog_consult(prolog, source->path, &source->text);
+  prolog_list_predicates(prolog, &after);
+  if (loaded)
+    warn_of_strays(run, terms, source, &before, &after);
+  facts_free(&before);
+  facts_free(&after);
+  return loaded;
+}
+
+bool consult_examples(Run *run, Terms *terms, Prolog *prolog, const Source *source,
+                      Labelled *examples) {
+  return consult_and_check(run, terms, prolog, source) &&
+         ask_for_examples(run, terms, prolog, source, "pos", &examples->positives) &&
+         ask_for_examples(run, terms, prolog, source, "neg", &examples->negatives);
+}
+
+static bool read_any_atoms(Run *run, const Terms *terms, Prolog *prolog, const Source *source,
+                           Numbers *atoms) {
+  Clauses clauses = {0};
+  bool read = prolog_read(prolog, source->path, &source->text, &clauses);
+  for (size_t i = 0; read && i < clauses.count; i++) {
+    const Clause *clause = &clauses.items[i];
+    if (term_is(terms, clause->term, ":-", 2) || term_is(terms, clause->term, ":-", 1))
+      read = run_bad_input(run, source->path, clause->line,
+                           "an example is a fact, not a rule or a directive");
+    VEC_PUSH(*atoms, clause->term);
+  }
+  VEC_FREE(clauses);
+  return read;
+}
+
+bool read_example_atoms(Run *run, Terms *terms, Prolog *prolog, const Source *source,
+                        Numbers *atoms) {
+  Facts facts = {0};
+  if (!read_plain_facts(run, terms, &source->text, &facts))
+    return read_any_atoms(run, terms, prolog, source, atoms);
+  VEC_EACH (table, facts.tables)
+    for (size_t row = 0; row < (*table)->count; row++)
+      VEC_PUSH(*atoms,
+               term_compound(terms, (*table)->name, fact_table_row(*table, row), (*table)->arity));
+  facts_free(&facts);
+  return true;
+}
+
+/* The line of the clause that is this example, or labels it; 0 if there is none. */
+static size_t line_of_clause(Run *run, Terms *terms, Term atom, const Source *source) {
+  Run *quiet = run_new_trial(run, &run->options, 0);
+  Clauses clauses = {0};
+  size_t line = 0;
+  if (source->text.count <= MOST_BYTES_REREAD)
+    prolog_read_text(quiet, terms, source->path, &source->text, &clauses);
+  VEC_EACH (clause, clauses)
+    if (!line && (clause->term == atom || *term_args(terms, clause->term) == atom))
+      line = clause->line;
+  VEC_FREE(clauses);
+  run_free(quiet);
+  return line;
+}
+
+bool reject_example(Run *run, Terms *terms, Term atom, const Source *source, const char *cause) {
+  Text text = {0};
+  write_term(&text, terms, atom);
+  const char *contents = text_string(&source->text), *found = strstr(contents, text.items);
+  size_t line = line_of_clause(run, terms, atom, source);
+  run_bad_input(run, source->path, line || !found ? line : line_at(contents, found),
+                "the example %.200s %s", text.items, cause);
+  VEC_FREE(text);
+  return false;
+}

@@ -1,0 +1,107 @@
+/* Popper's task folder. Prolog starts only if one of its files needs it. */
+#include "bias/constraints.h"
+#include "prolog/fast/plain_facts.h"
+#include "runtime/file.h"
+#include "runtime/threads.h"
+#include "source/background.h"
+#include "source/suggest_bias.h"
+
+enum { BIAS, BACKGROUND, EXAMPLES, FILES };
+
+typedef struct {
+  Task *task;
+  Source sources[FILES];
+  bool plain[FILES], suggests_bias;
+  Labelled examples;
+} Folder;
+
+static void scan_file(Folder *folder, size_t index) {
+  Task *task = folder->task;
+  Source *source = &folder->sources[index];
+  if (file_read(task->run, source->path, &source->text))
+    folder->plain[index] =
+        index == BACKGROUND
+            ? read_plain_facts(task->run, task->terms, &source->text, &task->background)
+            : scan_examples(task->run, task->terms, source, &folder->examples);
+}
+
+/* Two threads that both add many terms wait for each other, and take twice as long as one. */
+static void read_files(void *data, size_t job, size_t worker) {
+  (void)worker;
+  Folder *folder = data;
+  Task *task = folder->task;
+  if (job != BIAS) {
+    scan_file(folder, BACKGROUND);
+    scan_file(folder, EXAMPLES);
+  } else if (!folder->suggests_bias)
+    task->bias = bias_ground(task->run, task->terms, folder->sources[BIAS].path);
+}
+
+static bool consult_if_needed(Folder *folder) {
+  Task *task = folder->task;
+  if (folder->plain[BACKGROUND] && folder->plain[EXAMPLES] && !task_needs_library(task))
+    return true;
+  facts_free(&task->background);
+  return task_consult(task, &folder->sources[BACKGROUND]) &&
+         (folder->plain[EXAMPLES] ||
+          consult_examples(task->run, task->terms, task->prolog, &folder->sources[EXAMPLES],
+                           &folder->examples));
+}
+
+static bool declare_suggested(Folder *folder) {
+  Task *task = folder->task;
+  const char *path = folder->sources[BIAS].path;
+  if (!folder->examples.positives.count)
+    return true; /* take_examples() says so */
+  if (!task->run->options.suggest_bias)
+    run_note(task->run,
+             "there is no %s, so rules may use every predicate of the background; "
+             "`lakatos check --suggest-bias` prints this bias",
+             path);
+  task->bias =
+      bias_ground_text(task->run, task->terms, path, suggest_bias(task, &folder->examples));
+  return task->bias && task_declare(task);
+}
+
+static bool load(Folder *folder) {
+  return folder->suggests_bias ? consult_if_needed(folder) && declare_suggested(folder)
+                               : task_declare(folder->task) && consult_if_needed(folder);
+}
+
+static bool take_examples(Folder *folder) {
+  Task *task = folder->task;
+  const Source *source = &folder->sources[EXAMPLES];
+  if (!folder->examples.positives.count)
+    return run_bad_input(task->run, source->path, 0, "there is no example of the form pos(...)");
+  return task_add_examples(task, &folder->examples.positives, true, source) &&
+         task_add_examples(task, &folder->examples.negatives, false, source);
+}
+
+static bool assemble(Folder *folder) {
+  Task *task = folder->task;
+  if (run_stopped(task->run) || !load(folder) || !take_examples(folder))
+    return false;
+  task_find_definitions(task, task->bias->path);
+  task->constraints = constraints_new(task);
+  return !run_stopped(task->run);
+}
+
+Task *task_read_folder(Run *run, const char *path) {
+  static const char *const NAMES[FILES] = {"bias.pl", "bk.pl", "exs.pl"};
+  Folder folder = {.task = task_new(run)};
+  const char *given[FILES] = {run->options.bias_file, run->options.bk_file, run->options.ex_file};
+  for (size_t i = 0; i < FILES; i++)
+    folder.sources[i].path = given[i] ? duplicate_string(given[i]) : path_join(path, NAMES[i]);
+  folder.task->background_path = duplicate_string(folder.sources[BACKGROUND].path);
+  folder.suggests_bias =
+      run->options.suggest_bias || (!given[BIAS] && !file_exists(run, folder.sources[BIAS].path));
+  parallel_for(run, 2, read_files, &folder);
+  if (!assemble(&folder)) {
+    task_free(folder.task);
+    folder.task = NULL;
+  }
+  for (size_t i = 0; i < FILES; i++)
+    source_free(&folder.sources[i]);
+  labelled_free(&folder.examples);
+  return folder.task;
+}

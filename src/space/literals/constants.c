@@ -1,0 +1,276 @@
+/* The candidates for constants.
+ *
+ * Facts give theirs. A head's come from its positives, and the outputs of a Prolog predicate from
+ * the survey; since a rule with a constant covers two positives, two must lead to it. An input of a
+ * Prolog predicate takes each value of its type. */
+#include "base/hash.h"
+#include "base/numbers.h"
+#include "bias/constraints.h"
+#include "eval/index.h"
+#include "space/literals/reachable.h"
+#include "space/literals/vocabulary.h"
+#include "space/prune/pruning.h"
+
+enum {
+  MOST_ROWS_READ = 8000000,
+  MANY_CANDIDATES = 50000, /* from here on, those of a single fact are left out */
+  MOST_CANDIDATES = 400000,
+  MOST_INPUT_CHOICES = 2000,
+  MOST_MOVES = 40000
+};
+
+typedef struct {
+  Predicate *base;
+  Mode fixed;
+  Term row[MAX_ARITY];
+  Answers matching;
+  uint32_t support, order;
+} Candidate;
+
+typedef struct {
+  Database *database;
+  Survey survey;
+  VEC(Candidate) candidates;
+  long rows_left;
+  bool omitted;
+} Gathering;
+
+KHASH_MAP_INIT_INT64(places, uint32_t)
+
+static void propose(Gathering *gathering, Predicate *base, Mode fixed, const Term *row,
+                    Answers matching, size_t support) {
+  size_t count = gathering->candidates.count;
+  if (count >= (support > 1 ? MOST_CANDIDATES : MANY_CANDIDATES)) {
+    gathering->omitted = true;
+    return;
+  }
+  Candidate candidate = {base, fixed, .matching = matching, (uint32_t)support, (uint32_t)count};
+  memcpy(candidate.row, row, base->signature.arity * sizeof *row);
+  VEC_PUSH(gathering->candidates, candidate);
+}
+
+static uint64_t hash_cells(Answers rows, size_t arity, Mode positions) {
+  uint64_t hash = 0;
+  for (size_t row = 0; row < rows.count; row++)
+    EACH_BIT (i, positions)
+      hash = hash_step(hash, rows.rows[row * arity + i]);
+  return hash;
+}
+
+static bool same_cells(Answers a, Answers b, size_t arity, Mode positions) {
+  bool same = a.count == b.count;
+  for (size_t row = 0; same && row < a.count; row++)
+    EACH_BIT (i, positions)
+      same &= a.rows[row * arity + i] == b.rows[row * arity + i];
+  return same;
+}
+
+/* Two constants that leave the same facts, as p1 and p2 may in colour(p1,X), give the same rules.
+ * Renaming one to the other may only remove a repeated literal. */
+static bool has_stand_in(Gathering *gathering, khash_t(places) * earlier, const Predicate *base,
+                         Mode fixed, Answers group) {
+  const Task *task = gathering->database->task;
+  if (!pruning_on(task->run, PRUNE_DUPLICATE) || task->run->options.all_opt ||
+      task->metarules.count || !constraints_survive_shrinking(task->constraints))
+    return false;
+  size_t arity = base->signature.arity;
+  Mode kept = (Mode)low_bits(arity) & ~fixed;
+  int unseen;
+  khint_t slot = kh_put(places, earlier, hash_cells(group, arity, kept), &unseen);
+  if (unseen)
+    kh_value(earlier, slot) = (uint32_t)gathering->candidates.count;
+  size_t place = kh_value(earlier, slot);
+  return place < gathering->candidates.count &&
+         same_cells(group, gathering->candidates.items[place].matching, arity, kept);
+}
+
+static void gather_from_facts(Gathering *gathering, Predicate *base, Mode fixed) {
+  const FactTable *facts = base->signature.facts;
+  const Index *index = index_of(gathering->database, base, fixed);
+  Word *met = bitset_new(facts->count); /* groups, by their first row in the index */
+  khash_t(places) *earlier = kh_init(places);
+  for (size_t n = 0; n < facts->count; n++) {
+    const Term *row = fact_table_row(facts, n);
+    Answers group = index_find(index, row, index->positions);
+    size_t start = (size_t)(group.rows - index->rows) / facts->arity;
+    if (!bitset_has(met, start) && !has_stand_in(gathering, earlier, base, fixed, group))
+      propose(gathering, base, fixed, row, group, group.count);
+    bitset_add(met, start);
+  }
+  kh_destroy(places, earlier);
+  free(met);
+}
+
+typedef struct {
+  const Term *row;
+  uint32_t examples, last;
+} Support;
+
+static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
+                             const SeenRows *seen) {
+  Terms *terms = gathering->database->terms;
+  khash_t(places) *places = kh_init(places);
+  VEC(Support) supports = {0};
+  for (size_t n = 0; n < seen->rows.count; n++) {
+    Term cells[MAX_ARITY];
+    const Term *row = fact_table_row(&seen->rows, n);
+    Term key = term_list(terms, select_cells(row, fixed, cells), count_bits(fixed), terms->nil);
+    if (term_is_open(key))
+      continue;
+    int unseen;
+    khint_t slot = kh_put(places, places, key, &unseen);
+    if (unseen) {
+      kh_value(places, slot) = (uint32_t)supports.count;
+      VEC_PUSH(supports, (Support){row, 0, UINT32_MAX});
+    }
+    Support *support = &supports.items[kh_value(places, slot)];
+    support->examples += support->last != seen->examples.items[n];
+    support->last = seen->examples.items[n];
+  }
+  VEC_EACH (support, supports)
+    if (support->examples > 1 || fixed == base->signature.must_be_constant)
+      propose(gathering, base, fixed, support->row, (Answers){0}, support->examples);
+  VEC_FREE(supports);
+  kh_destroy(places, places);
+}
+
+/* Where the combinations are too many, takes evenly spaced ones. */
+static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed) {
+  Numbers domains[MAX_ARITY] = {0};
+  size_t total = 1;
+  EACH_BIT (i, fixed) {
+    domains[i] = survey_values(&gathering->survey, base->signature.types[i]);
+    total = MIN(total * domains[i].count, UINT32_MAX);
+  }
+  size_t count = MIN(total, MOST_INPUT_CHOICES);
+  gathering->omitted |= count < total;
+  for (size_t n = 0; n < count; n++) {
+    Term row[MAX_ARITY] = {0};
+    size_t choice = n * total / count;
+    EACH_BIT (i, fixed) {
+      row[i] = domains[i].items[choice % domains[i].count];
+      choice /= domains[i].count;
+    }
+    propose(gathering, base, fixed, row, (Answers){0}, 2);
+  }
+  EACH_BIT (i, fixed)
+    VEC_FREE(domains[i]);
+}
+
+/* A recursive call may pass on any value that a positive leads to, as [] or 0 for a base rule. */
+static void gather_from_reached(Gathering *gathering, Predicate *head, size_t position) {
+  SeenRows seen = {.rows = {.arity = head->signature.arity}};
+  VEC_EACH (sighting, gathering->survey.values)
+    if (types_agree(sighting->type, head->signature.types[position])) {
+      Term row[MAX_ARITY] = {0};
+      row[position] = sighting->value;
+      fact_table_add(&seen.rows, row);
+      VEC_PUSH(seen.examples, sighting->example);
+    }
+  gather_from_seen(gathering, head, 1U << position, &seen);
+  VEC_FREE(seen.rows.cells);
+  VEC_FREE(seen.examples);
+}
+
+static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
+  const Signature *signature = &base->signature;
+  const SeenRows *seen = &gathering->survey.answers[base->id];
+  bool has_facts = signature->facts && !signature->in_head;
+  gathering->rows_left -= (long)(has_facts ? signature->facts : &seen->rows)->count;
+  if (gathering->rows_left < 0)
+    gathering->omitted = true;
+  else if (has_facts)
+    gather_from_facts(gathering, base, fixed);
+  else if (signature->in_head && gathering->database->task->limits.recursion &&
+           count_bits(fixed) == 1)
+    gather_from_reached(gathering, base, lowest_bit(fixed));
+  else if (signature->in_head || predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed))
+    gather_from_seen(gathering, base, fixed, seen);
+  else
+    gather_from_types(gathering, base, fixed);
+}
+
+static bool takes_constants(const Signature *signature) {
+  return (signature->may_be_constant | signature->must_be_constant) && !signature->numerical &&
+         signature->arity > 1;
+}
+
+/* A literal keeps a variable: without one it would be true or false whatever the example. */
+static void gather_patterns(Gathering *gathering, Predicate *base, size_t counted) {
+  const Signature *signature = &base->signature;
+  Mode must = signature->must_be_constant, allowed = must | signature->may_be_constant;
+  for (Mode fixed = 1; takes_constants(signature) && fixed < low_bits(signature->arity); fixed++)
+    if (!(fixed & ~allowed) && !(must & ~fixed) && count_bits(fixed & ~must) == counted &&
+        !run_stopped(gathering->database->task->run))
+      gather(gathering, base, fixed);
+}
+
+static void start_survey(Gathering *gathering) {
+  const Task *task = gathering->database->task;
+  bool needed = false;
+  VEC_EACH (signature, task->signatures)
+    needed |= takes_constants(signature) &&
+              (signature->in_head ? task->limits.recursion : !signature->facts);
+  gathering->survey = survey_new(gathering->database, needed ? SIZE_MAX : 0);
+  gathering->omitted = gathering->survey.cut_short;
+  VEC_EACH (target, task->targets) {
+    SeenRows *seen = &gathering->survey.answers[target->signature];
+    if (takes_constants(&task->signatures.items[target->signature]))
+      for (uint32_t i = 0; i < target->positives.count; i++) {
+        fact_table_add(&seen->rows, target->positives.items[i].args);
+        VEC_PUSH(seen->examples, i);
+      }
+  }
+}
+
+static int in_order_found(const void *a, const void *b) {
+  return (int)((const Candidate *)a)->order - (int)((const Candidate *)b)->order;
+}
+
+static int best_supported_first(const void *a, const void *b) {
+  uint32_t left = ((const Candidate *)a)->support, right = ((const Candidate *)b)->support;
+  return left != right ? COMPARE(right, left) : in_order_found(a, b);
+}
+
+/* Roughly how many first moves a literal gives. */
+static size_t moves_of(const Task *task, const Candidate *candidate) {
+  const Signature *signature = &candidate->base->signature;
+  size_t moves = task->limits.negation ? 2 : 1, earlier = 0;
+  EACH_BIT (i, low_bits(signature->arity) & ~candidate->fixed) {
+    size_t choices = 1 + earlier++;
+    const Signature *head = task->signatures.items;
+    for (size_t position = 0; position < head->arity; position++)
+      choices += types_agree(head->types[position], signature->types[i]);
+    moves = MIN(moves * choices, MOST_MOVES / 100);
+  }
+  return moves;
+}
+
+static void keep_best_supported(Gathering *gathering) {
+  VEC_SORT(gathering->candidates, best_supported_first);
+  size_t kept = 0;
+  for (size_t moves = 0; kept < gathering->candidates.count && moves < MOST_MOVES; kept++)
+    moves += moves_of(gathering->database->task, &gathering->candidates.items[kept]);
+  gathering->omitted |= kept < gathering->candidates.count;
+  gathering->candidates.count = kept;
+  VEC_SORT(gathering->candidates, in_order_found);
+}
+
+void derive_constants(Database *database) {
+  const Task *task = database->task;
+  Gathering gathering = {database, .rows_left = MOST_ROWS_READ};
+  start_survey(&gathering);
+  for (size_t counted = 0; counted <= MIN(task->limits.max_magic, MAX_ARITY); counted++)
+    for (size_t id = 0; id < task->signatures.count; id++)
+      gather_patterns(&gathering, database->predicates.items[id], counted);
+  keep_best_supported(&gathering);
+  VEC_EACH (chosen, gathering.candidates)
+    if (chosen->base->signature.in_head)
+      derive_guard(database, chosen->base, chosen->fixed, chosen->row);
+    else
+      derive_with_constants(database, chosen->base, chosen->fixed, chosen->row, chosen->matching);
+  if (gathering.omitted)
+    database->vocabulary->omission = "there are too many constants to try them all";
+  VEC_FREE(gathering.candidates);
+  survey_free(&gathering.survey);
+}

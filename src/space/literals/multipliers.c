@@ -1,0 +1,154 @@
+/* The candidates for multipliers. */
+#include "base/numbers.h"
+#include "eval/threshold.h"
+#include "space/literals/reachable.h"
+#include "space/literals/slopes.h"
+#include "space/literals/vocabulary.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+  MOST_INTEGERS = 400,
+  RATIO_EXAMPLES = 48,
+  RATIO_VALUES = 24,
+  RATIO_SUPPORT = 3,
+  MOST_RATIOS = 16
+};
+
+typedef struct {
+  Terms *terms;
+  const Predicate *base;
+  Numbers multipliers;
+} Choosing;
+
+/* To multiply by 0 or 1 computes nothing. */
+static void offer(Choosing *choosing, Term multiplier) {
+  double number = 0;
+  term_to_number(choosing->terms, multiplier, &number);
+  Bounds bounds = choosing->base->signature.bounds;
+  if (number == 0 || number == 1 ||
+      (bounds.given && (number < bounds.least || number > bounds.most)) ||
+      (takes_integers(choosing->terms, choosing->base) && number != floor(number)))
+    return;
+  numbers_include(&choosing->multipliers, multiplier);
+}
+
+static void offer_both_signs(Choosing *choosing, double number) {
+  offer(choosing, number_term(choosing->terms, number));
+  offer(choosing, number_term(choosing->terms, -number));
+}
+
+static void offer_round_numbers(Choosing *choosing, bool slopes) {
+  static const double FRACTIONS[] = {0.5, 0.1,  0.2, 0.3, 0.4,  0.6,  0.7, 0.8,
+                                     0.9, 1.25, 1.5, 2.5, 0.01, 0.02, 0.05};
+  bool whole = takes_integers(choosing->terms, choosing->base);
+  for (int n = 1; n <= (slopes && whole ? 100 : 10); n++)
+    offer_both_signs(choosing, n);
+  for (size_t i = 0; i < (slopes ? COUNT_OF(FRACTIONS) : 1); i++)
+    offer_both_signs(choosing, FRACTIONS[i]);
+}
+
+static void offer_slopes(Choosing *choosing, Database *database) {
+  Reals slopes = fit_slopes(database, &choosing->base->signature);
+  bool whole = takes_integers(choosing->terms, choosing->base);
+  VEC_EACH (slope, slopes)
+    offer(choosing, number_term(choosing->terms, whole ? round(*slope) : *slope));
+  VEC_FREE(slopes);
+}
+
+typedef struct {
+  double number, operand;
+  uint32_t example, support;
+} Ratio;
+typedef VEC(Ratio) Ratios;
+
+/* The shortest decimal that gives the product exactly, if there is a short one. */
+static void note_ratio(Ratios *ratios, double operand, double product, uint32_t example) {
+  char digits[32];
+  (void)snprintf(digits, sizeof digits, "%.9g", product / operand);
+  double number = strtod(digits, NULL);
+  if (isfinite(number) && operand * number == product && operand != product)
+    VEC_PUSH(*ratios, (Ratio){number, operand, example, 0});
+}
+
+static Ratios find_ratios(const Survey *survey, const Signature *signature) {
+  const Terms *terms = survey->database->terms;
+  Ratios ratios = {0};
+  const Sighting *met[RATIO_VALUES];
+  size_t count = 0;
+  VEC_EACH (sighting, survey->values) {
+    double number, other = 0;
+    count = count && met[0]->example == sighting->example ? count : 0;
+    if (count == RATIO_VALUES || !term_to_number(terms, sighting->value, &number) ||
+        (!types_agree(sighting->type, signature->types[0]) &&
+         !types_agree(sighting->type, signature->types[2])))
+      continue;
+    for (size_t i = 0; i < count; i++) {
+      term_to_number(terms, met[i]->value, &other);
+      note_ratio(&ratios, number, other, sighting->example);
+      note_ratio(&ratios, other, number, sighting->example);
+    }
+    met[count++] = sighting;
+  }
+  return ratios;
+}
+
+static int by_number(const void *a, const void *b) {
+  const Ratio *x = a, *y = b;
+  return x->number != y->number ? COMPARE(x->number, y->number) : (int)x->example - (int)y->example;
+}
+
+static int by_support(const void *a, const void *b) {
+  int lead = (int)((const Ratio *)b)->support - (int)((const Ratio *)a)->support;
+  return lead ? lead : by_number(a, b);
+}
+
+/* A product that must equal another value needs the exact multiplier, and the positives show it. */
+static void offer_ratios(Choosing *choosing, Database *database) {
+  Survey survey = survey_new(database, RATIO_EXAMPLES);
+  Ratios ratios = find_ratios(&survey, &choosing->base->signature);
+  VEC_SORT(ratios, by_number);
+  for (size_t first = 0, i = 0; i < ratios.count; i++) {
+    first = ratios.items[i].number == ratios.items[first].number ? first : i;
+    ratios.items[first].support +=
+        i == first || ratios.items[i].example != ratios.items[i - 1].example;
+  }
+  VEC_SORT(ratios, by_support);
+  size_t needed = MIN(RATIO_SUPPORT, database->task->targets.items->positives.count);
+  for (size_t i = 0; i < MIN(ratios.count, MOST_RATIOS) && ratios.items[i].support >= needed; i++)
+    offer(choosing, number_term(choosing->terms, ratios.items[i].number));
+  VEC_FREE(ratios);
+  survey_free(&survey);
+}
+
+static void derive_products(Database *database, Predicate *base) {
+  Choosing choosing = {database->terms, .base = base};
+  Bounds bounds = base->signature.bounds;
+  bool finite = bounds.given && takes_integers(database->terms, base) &&
+                bounds.most - bounds.least <= MOST_INTEGERS;
+  /* A half-plane takes a product, a sum and a threshold. */
+  bool slopes = database->task->limits.max_numeric > 2;
+  if (slopes)
+    offer_slopes(&choosing, database);
+  offer_round_numbers(&choosing, slopes);
+  for (int n = 0; finite && n <= bounds.most - bounds.least; n++)
+    offer(&choosing, number_term(database->terms, bounds.least + n));
+  if (!finite) {
+    offer_ratios(&choosing, database);
+    database->vocabulary->multipliers += choosing.multipliers.count;
+  }
+  VEC_EACH (multiplier, choosing.multipliers)
+    derive_numerical(database, base, *multiplier);
+  VEC_FREE(choosing.multipliers);
+}
+
+void derive_numbers(Database *database) {
+  for (size_t id = 0; id < database->task->signatures.count; id++) {
+    Predicate *base = database->predicates.items[id];
+    if (base->signature.numerical == NUMERICAL_MULT)
+      derive_products(database, base);
+    else if (base->signature.numerical)
+      derive_numerical(database, base, NO_TERM);
+  }
+}

@@ -1,0 +1,212 @@
+#include "space/literals/reachable.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+
+/* Work is counted in calls and answers. A predicate with few answers is called on nothing too. */
+enum { MOST_WORK = 400000, LEAST_SHARE = 500, FEW_ANSWERS = 16 };
+
+KHASH_SET_INIT_INT64(sighted)
+
+typedef struct {
+  Survey *survey;
+  khash_t(sighted) * sighted;
+  uint32_t example;
+  size_t first, fresh, end; /* the example's values; those from `fresh` on are last round's */
+  long work_left;
+  double largest; /* no larger value is followed */
+} Walk;
+
+static double magnitude(const Terms *terms, Term term) {
+  double number;
+  return term_to_number(terms, term, &number) ? fabs(number) : term_node(terms, term)->size;
+}
+
+static void sight(Walk *walk, Term value, Term type) {
+  int unseen;
+  kh_put(sighted, walk->sighted, (uint64_t)value << 32 | type, &unseen);
+  if (unseen)
+    VEC_PUSH(walk->survey->values, (Sighting){value, type, walk->example});
+}
+
+/* A count that recursion builds up starts from a number that no example need lead to. */
+static void sight_row(Walk *walk, const Signature *signature, const Term *row) {
+  const Task *task = walk->survey->database->task;
+  for (size_t i = 0; i < signature->arity; i++) {
+    if (term_is_open(row[i]) || magnitude(task->terms, row[i]) > walk->largest)
+      continue;
+    sight(walk, row[i], signature->types[i]);
+    bool counts = signature->in_head && task->limits.recursion &&
+                  term_kind(task->terms, row[i]) == TERM_INTEGER;
+    for (int64_t start = 0; counts && start <= 1; start++)
+      sight(walk, term_integer(task->terms, start), signature->types[i]);
+  }
+}
+
+static void call(Walk *walk, Predicate *predicate, const Term *args) {
+  Answers answers = database_call(walk->survey->database, predicate, args);
+  SeenRows *seen = &walk->survey->answers[predicate->id];
+  for (size_t n = 0; n < answers.count && --walk->work_left >= 0; n++) {
+    const Term *row = answers.rows + n * predicate->signature.arity;
+    sight_row(walk, &predicate->signature, row);
+    if (!predicate->signature.facts) {
+      fact_table_add(&seen->rows, row);
+      VEC_PUSH(seen->examples, walk->example);
+    }
+  }
+}
+
+/* Fills the positions in `unfilled` in every way that uses one of last round's values. */
+static void call_on_values(Walk *walk, Predicate *predicate, Mode unfilled, bool has_fresh,
+                           Term *args) {
+  if (!unfilled) {
+    if (--walk->work_left >= 0)
+      call(walk, predicate, args);
+    return;
+  }
+  size_t position = lowest_bit(unfilled);
+  Mode rest = unfilled & (unfilled - 1);
+  for (size_t i = rest || has_fresh ? walk->first : walk->fresh;
+       i < walk->end && walk->work_left >= 0; i++) {
+    Sighting sighting = walk->survey->values.items[i];
+    args[position] = sighting.value;
+    if (types_agree(sighting.type, predicate->signature.types[position]))
+      call_on_values(walk, predicate, rest, has_fresh || i >= walk->fresh, args);
+  }
+}
+
+/* A call that binds more finds nothing new. */
+static bool binds_least(const Predicate *predicate, Mode mode) {
+  if (!is_callable(predicate, mode))
+    return false;
+  if (!mode)
+    return predicate_fanout(predicate, 0) <= FEW_ANSWERS;
+  EACH_BIT (i, mode)
+    if (mode != BIT(i) && is_callable(predicate, mode & ~BIT(i)))
+      return false;
+  return true;
+}
+
+static void call_in_each_mode(Walk *walk, Predicate *predicate) {
+  size_t arity = predicate->signature.arity;
+  /* A call that binds everything is only a test. */
+  for (Mode mode = walk->fresh > walk->first; mode < low_bits(arity); mode++)
+    if (binds_least(predicate, mode)) {
+      Term args[MAX_ARITY] = {0};
+      size_t unbound = 0;
+      EACH_BIT (i, low_bits(arity) & ~mode)
+        args[i] = walk->survey->database->variables[unbound++];
+      call_on_values(walk, predicate, mode, false, args);
+    }
+}
+
+static double largest_part(const Terms *terms, Term term) {
+  double largest = magnitude(terms, term);
+  for (size_t arity; (arity = term_arity(terms, term)); term = term_args(terms, term)[arity - 1])
+    for (size_t i = 0; i < arity; i++)
+      largest = fmax(largest,
+                     (i + 1 < arity ? largest_part : magnitude)(terms, term_args(terms, term)[i]));
+  return largest;
+}
+
+/* Past the depth of one rule, only calls go on. They take the example apart, or count down. */
+static void follow_example(Walk *walk, const Signature *head, const Example *example) {
+  Survey *survey = walk->survey;
+  const Task *task = survey->database->task;
+  const Limits *limits = &task->limits;
+  size_t one_rule = MIN(limits->max_body, limits->max_vars);
+  size_t depth = limits->recursion || limits->invention ? SIZE_MAX : one_rule;
+  walk->largest = INFINITY;
+  kh_clear(sighted, walk->sighted);
+  walk->first = walk->fresh = survey->values.count;
+  sight_row(walk, head, example->args);
+  for (size_t round = 0; round < depth && (!round || walk->fresh < survey->values.count) &&
+                         walk->work_left >= 0 && !run_stopped(task->run);
+       round++, walk->fresh = walk->end) {
+    walk->end = survey->values.count;
+    if (round == one_rule)
+      walk->largest = largest_part(task->terms, example->atom);
+    for (size_t id = 0; id < task->signatures.count; id++)
+      if (is_background(&task->signatures.items[id]))
+        call_in_each_mode(walk, survey->database->predicates.items[id]);
+  }
+  survey->cut_short |= walk->work_left < 0;
+  walk->example++;
+}
+
+static void follow_target(Walk *walk, const Target *target, size_t count) {
+  const Task *task = walk->survey->database->task;
+  long left = MOST_WORK;
+  size_t done = 0;
+  for (; done < count && left > 0; done++) {
+    long share = walk->work_left = MAX(LEAST_SHARE, left / (long)(count - done));
+    follow_example(walk, &task->signatures.items[target->signature],
+                   &target->positives.items[done * target->positives.count / count]);
+    left -= share - walk->work_left;
+  }
+  walk->survey->cut_short |= done < count;
+}
+
+Survey survey_new(Database *database, size_t examples) {
+  const Task *task = database->task;
+  Survey survey = {database, .answers = NEW(SeenRows, task->signatures.count)};
+  for (size_t id = 0; id < task->signatures.count; id++)
+    survey.answers[id].rows.arity = task->signatures.items[id].arity;
+  Walk walk = {&survey, .sighted = kh_init(sighted)};
+  VEC_EACH (target, task->targets)
+    follow_target(&walk, target, MIN(examples, target->positives.count));
+  kh_destroy(sighted, walk.sighted);
+  return survey;
+}
+
+void survey_free(Survey *survey) {
+  for (size_t id = 0; id < survey->database->task->signatures.count; id++) {
+    VEC_FREE(survey->answers[id].rows.cells);
+    VEC_FREE(survey->answers[id].examples);
+  }
+  free(survey->answers);
+  VEC_FREE(survey->values);
+}
+
+typedef struct {
+  Term type;
+  Word *seen;
+  Numbers values;
+} Domain;
+
+static void admit(Domain *domain, Term value, Term type) {
+  if (types_agree(domain->type, type) && !bitset_has(domain->seen, value)) {
+    bitset_add(domain->seen, value);
+    VEC_PUSH(domain->values, value);
+  }
+}
+
+static void admit_row(Domain *domain, const Signature *signature, const Term *row) {
+  for (size_t i = 0; i < signature->arity; i++)
+    admit(domain, row[i], signature->types[i]);
+}
+
+static int in_standard_order(const void *a, const void *b, void *terms) {
+  return term_compare(terms, *(const Term *)a, *(const Term *)b);
+}
+
+Numbers survey_values(const Survey *survey, Term type) {
+  const Task *task = survey->database->task;
+  Domain domain = {type, .seen = bitset_new(task->terms->count)};
+  VEC_EACH (target, task->targets) {
+    VEC_EACH (example, target->positives)
+      admit_row(&domain, &task->signatures.items[target->signature], example->args);
+    VEC_EACH (example, target->negatives)
+      admit_row(&domain, &task->signatures.items[target->signature], example->args);
+  }
+  VEC_EACH (signature, task->signatures)
+    for (size_t row = 0; signature->facts && row < signature->facts->count; row++)
+      admit_row(&domain, signature, fact_table_row(signature->facts, row));
+  VEC_EACH (sighting, survey->values)
+    admit(&domain, sighting->value, sighting->type);
+  free(domain.seen);
+  if (domain.values.count)
+    qsort_r(domain.values.items, domain.values.count, sizeof(Term), in_standard_order, task->terms);
+  return domain.values;
+}

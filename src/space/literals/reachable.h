@@ -1,0 +1,43 @@
+/* The values that the background leads to from each positive example.
+ *
+ * Facts list their values, but a predicate that Prolog answers has an unknown, perhaps infinite,
+ * range. So each body predicate is called on the example's arguments, then on the answers, and so
+ * on, to the depth that a rule can reach. */
+#ifndef LAKATOS_SPACE_LITERALS_REACHABLE_H
+#define LAKATOS_SPACE_LITERALS_REACHABLE_H
+
+#include "eval/database.h"
+
+typedef struct {
+  Term value, type;
+  uint32_t example;
+} Sighting;
+
+/* Rows, each with the example that led to it. Examples come in order. */
+typedef struct {
+  FactTable rows;
+  Numbers examples;
+} SeenRows;
+
+typedef struct {
+  Database *database;
+  VEC(Sighting) values; /* in order of example */
+  SeenRows *answers;    /* by signature, for those that Prolog answers */
+  bool cut_short;       /* by the limit on work */
+} Survey;
+
+/* Follows at most so many positives of each target. */
+Survey survey_new(Database *database, size_t examples);
+void survey_free(Survey *survey);
+/* The distinct values of a type in the examples, the facts and the survey, in standard order. */
+Numbers survey_values(const Survey *survey, Term type);
+
+static inline bool is_background(const Signature *signature) {
+  return signature->in_body && !signature->in_head && !signature->numerical;
+}
+
+static inline bool is_callable(const Predicate *predicate, Mode mode) {
+  return !(predicate->signature.inputs & ~mode) && predicate_usable(predicate, mode);
+}
+
+#endif

@@ -1,0 +1,24 @@
+#include "space/literals/vocabulary.h"
+
+#include "space/literals/reachable.h"
+
+/* Only the background is negated here, so programs are stratified. The negation of a comparison
+ * is another comparison, and that of a predicate without facts always holds. */
+static bool may_be_negated(const Predicate *predicate) {
+  const Signature *signature = &predicate->signature;
+  return is_background(signature) && !signature->must_be_constant &&
+         (!signature->facts || signature->facts->count);
+}
+
+void vocabulary_derive(Database *database) {
+  if (database->vocabulary)
+    return;
+  database->vocabulary =
+      arena_copy(&database->arena, &(Vocabulary){.omission = NULL}, 1, sizeof(Vocabulary));
+  derive_constants(database);
+  derive_numbers(database);
+  for (size_t id = 0, end = database->predicates.count; database->task->limits.negation && id < end;
+       id++)
+    if (may_be_negated(database->predicates.items[id]))
+      derive_negation(database, database->predicates.items[id]);
+}

@@ -1,0 +1,28 @@
+/* Which predicates to derive from the task's: its constants, numbers and negations. */
+#ifndef LAKATOS_SPACE_LITERALS_VOCABULARY_H
+#define LAKATOS_SPACE_LITERALS_VOCABULARY_H
+
+#include "eval/derived.h"
+
+typedef struct {
+  const double *items;
+  size_t count;
+} Cuts;
+
+typedef struct Vocabulary {
+  /* NULL, or what the space lacks that the bias allows. Exhausting it then proves nothing. */
+  const char *_Atomic omission;
+  size_t multipliers; /* how many there are, if they are only some of infinitely many */
+  Cuts *cuts;         /* by signature, once they are asked for */
+} Vocabulary;
+
+/* Adds the derived predicates to the database, unless it has them. */
+void vocabulary_derive(Database *database);
+/* The numbers that a threshold takes where it is not loose. */
+Cuts vocabulary_cuts(Database *database, const Predicate *threshold);
+
+/* Its parts. */
+void derive_constants(Database *database);
+void derive_numbers(Database *database);
+
+#endif

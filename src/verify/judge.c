@@ -1,0 +1,174 @@
+#include "verify/judge.h"
+
+#include "logic/write.h"
+#include "runtime/file.h"
+#include "source/readers.h"
+
+bool judge_load(Judge *judge, const char *path, bool aleph) {
+  Source source = {0};
+  if (!judge->prolog)
+    judge->prolog = prolog_new(judge->run, judge->terms);
+  bool loaded = judge->prolog && source_read(judge->run, duplicate_string(path), &source) &&
+                (aleph ? consult_aleph(judge->prolog, &source)
+                       : prolog_consult(judge->prolog, path, &source.text));
+  source_free(&source);
+  return loaded;
+}
+
+static bool load_program(Judge *judge, const Source *program) {
+  return prolog_consult(judge->prolog, program->path, &program->text) &&
+         prolog_read(judge->prolog, program->path, &program->text, &judge->clauses);
+}
+
+bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program) {
+  *judge = (Judge){.run = run, .terms = task->terms};
+  return judge_load(judge, task->background_path, task->aleph) && load_program(judge, program);
+}
+
+static bool read_popper_examples(Judge *judge, const char *folder, Labelled *examples) {
+  Source source;
+  const char *given = judge->run->options.ex_file;
+  char *path = given ? duplicate_string(given) : path_join(folder, "exs.pl");
+  bool read = source_read(judge->run, path, &source) &&
+              (scan_examples(judge->run, judge->terms, &source, examples) ||
+               consult_examples(judge->run, judge->terms, judge->prolog, &source, examples));
+  source_free(&source);
+  return read;
+}
+
+static bool read_examples(Judge *judge, const TaskPlace *place, Labelled *examples) {
+  if (!place->aleph)
+    return read_popper_examples(judge, place->path, examples);
+  Source positives = {0}, negatives = {0};
+  bool read = read_aleph_examples(judge->run, judge->terms, judge->prolog, place->path, 'f',
+                                  &positives, &examples->positives) &&
+              read_aleph_examples(judge->run, judge->terms, judge->prolog, place->path, 'n',
+                                  &negatives, &examples->negatives);
+  source_free(&positives);
+  source_free(&negatives);
+  return read;
+}
+
+bool judge_open_path(Judge *judge, const char *path, const Source *program, Labelled *examples) {
+  TaskPlace own = {0}, background = {0};
+  bool opened = examples_locate(judge->run, path, &own, &background) &&
+                judge_load(judge, background.path, background.aleph) &&
+                read_examples(judge, &own, examples) && load_program(judge, program);
+  free(own.path);
+  free(background.path);
+  return opened && (examples->positives.count || examples->negatives.count ||
+                    run_bad_input(judge->run, path, 0, "there is no example to test on"));
+}
+
+void judge_close(Judge *judge) {
+  prolog_free(judge->prolog);
+  judge->prolog = NULL;
+  VEC_FREE(judge->clauses);
+}
+
+static Term pair(Terms *terms, const char *name, Term left, Term right) {
+  return term_compound(terms, term_atom(terms, name), (Term[]){left, right}, 2);
+}
+
+Term clause_head(const Terms *terms, Term clause) {
+  return term_is(terms, clause, ":-", 2) ? *term_args(terms, clause) : clause;
+}
+
+/* The goal that proves an example by this clause, or by any if it is NO_TERM. */
+static Term goal_for(Terms *terms, Term example, Term clause) {
+  if (!clause)
+    return example;
+  Term head = clause_head(terms, clause), matched = pair(terms, "=", head, example);
+  return head == clause ? matched : pair(terms, ",", matched, term_args(terms, clause)[1]);
+}
+
+static void note_unfinished(Verdicts *verdicts, Term example, CallEnd end, const Text *error) {
+  if (verdicts->unfinished++)
+    return;
+  verdicts->first_unfinished = example;
+  if (end == CALL_THREW)
+    text_printf(&verdicts->cause, "threw %.200s", text_string(error));
+  else
+    text_printf(&verdicts->cause, "took more than %d steps", JUDGE_INFERENCES);
+}
+
+static bool entailed(const Judge *judge, Term example, Term clause, Verdicts *verdicts) {
+  Terms *terms = judge->terms;
+  CallEnd end;
+  Text error = {0};
+  bool proved =
+      prolog_prove(judge->prolog, goal_for(terms, example, clause), JUDGE_INFERENCES, &end, &error);
+  /* A program with no clause for the example leaves it undefined, which is failure. */
+  if (end == CALL_EXCEEDED ||
+      (end == CALL_THREW &&
+       prolog_definition(judge->prolog, term_name(terms, example), term_arity(terms, example))))
+    note_unfinished(verdicts, example, end, &error);
+  VEC_FREE(error);
+  return proved;
+}
+
+bool judge_entails(const Judge *judge, Term example) {
+  Verdicts verdicts = {0};
+  bool proved = entailed(judge, example, NO_TERM, &verdicts);
+  VEC_FREE(verdicts.cause);
+  return proved;
+}
+
+static long count_entailed(const Judge *judge, const Numbers *examples, Term clause,
+                           Verdicts *verdicts) {
+  const Terms *terms = judge->terms;
+  Term name = clause ? term_name(terms, clause_head(terms, clause)) : NO_TERM;
+  long count = 0;
+  for (size_t i = 0; i < examples->count && !run_stopped(judge->run); i++)
+    if (!clause || term_name(terms, examples->items[i]) == name)
+      count += entailed(judge, examples->items[i], clause, verdicts);
+  return count;
+}
+
+static bool judge_all(const Judge *judge, Term clause, const Labelled *examples,
+                      Verdicts *verdicts) {
+  *verdicts = (Verdicts){0};
+  long tp = count_entailed(judge, &examples->positives, clause, verdicts);
+  long fp = count_entailed(judge, &examples->negatives, clause, verdicts);
+  verdicts->counts = (Confusion){tp, (long)examples->positives.count - tp,
+                                 (long)examples->negatives.count - fp, fp};
+  return !run_stopped(judge->run);
+}
+
+bool judge_examples(const Judge *judge, const Labelled *examples, Verdicts *verdicts) {
+  return judge_all(judge, NO_TERM, examples, verdicts);
+}
+
+bool judge_clause(const Judge *judge, Term clause, const Labelled *examples, Confusion *counts) {
+  Verdicts verdicts;
+  bool finished = judge_all(judge, clause, examples, &verdicts);
+  *counts = verdicts.counts;
+  VEC_FREE(verdicts.cause);
+  return finished;
+}
+
+static unsigned count_goals(const Terms *terms, Term body) {
+  const Term *args = term_args(terms, body);
+  if (term_is(terms, body, ",", 2) || term_is(terms, body, ";", 2) || term_is(terms, body, "->", 2))
+    return count_goals(terms, args[0]) + count_goals(terms, args[1]);
+  bool wraps = term_is(terms, body, "\\+", 1) || term_is(terms, body, "once", 1);
+  return wraps ? count_goals(terms, args[0]) : 1;
+}
+
+unsigned clause_size(const Terms *terms, Term clause) {
+  if (term_is(terms, clause, ":-", 2))
+    return 1 + count_goals(terms, term_args(terms, clause)[1]);
+  return !term_is(terms, clause, ":-", 1);
+}
+
+void write_source_clause(Text *text, const Terms *terms, Term clause) {
+  Numbers goals = {0};
+  Term head = clause_head(terms, clause),
+       body = head == clause ? NO_TERM : term_args(terms, clause)[1];
+  for (; body && term_is(terms, body, ",", 2); body = term_args(terms, body)[1])
+    VEC_PUSH(goals, *term_args(terms, body));
+  if (body)
+    VEC_PUSH(goals, body);
+  write_clause(text, terms, head, goals.items, goals.count);
+  VEC_FREE(goals);
+}

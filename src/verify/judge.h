@@ -1,0 +1,49 @@
+/* Any Prolog program, run by SWI-Prolog as a user would: the background first, then the program.
+ * A judge has a Prolog of its own, so the task's stays as it was. */
+#ifndef LAKATOS_VERIFY_JUDGE_H
+#define LAKATOS_VERIFY_JUDGE_H
+
+#include "base/metrics.h"
+#include "bias/task.h"
+#include "source/examples.h"
+
+/* The steps that a proof of one example may take. */
+enum { JUDGE_INFERENCES = 2000000 };
+
+typedef struct {
+  Run *run;
+  Terms *terms;
+  Prolog *prolog;
+  Clauses clauses; /* the program's, directives included */
+} Judge;
+
+/* An example whose call throws or runs out of steps is not entailed. */
+typedef struct {
+  Confusion counts;
+  long unfinished;
+  Term first_unfinished;
+  Text cause; /* of that one; the caller frees it */
+} Verdicts;
+
+/* Each of these returns false if the run failed or was stopped. Close the judge either way. */
+
+/* Loads the task's background, and then the program. */
+bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program);
+/* The same without a task's bias, which also gives the examples. `path` is a task, or the folder
+ * of held-out examples inside one. `judge` must have its run and its terms. */
+bool judge_open_path(Judge *judge, const char *path, const Source *program, Labelled *examples);
+/* Loads one more file; an Aleph background's directives are only recorded. */
+bool judge_load(Judge *judge, const char *path, bool aleph);
+void judge_close(Judge *judge);
+
+bool judge_entails(const Judge *judge, Term example);
+bool judge_examples(const Judge *judge, const Labelled *examples, Verdicts *verdicts);
+/* The examples that one clause proves, with the whole program to answer its calls. */
+bool judge_clause(const Judge *judge, Term clause, const Labelled *examples, Confusion *counts);
+
+/* The head and the goals of a clause; a directive has none. */
+unsigned clause_size(const Terms *terms, Term clause);
+Term clause_head(const Terms *terms, Term clause);
+void write_source_clause(Text *text, const Terms *terms, Term clause);
+
+#endif
