@@ -163,6 +163,7 @@ bool dataset_read(Run *run, const char *path, Dataset *dataset) {
 void dataset_free(Dataset *dataset) {
   table_free(dataset->table);
   free(dataset->labelled);
+  free(dataset->weights);
   VEC_FREE(dataset->targets);
   VEC_FREE(dataset->features);
 }

@@ -11,6 +11,7 @@ typedef struct {
   Table *table;
   Numbers targets, features; /* columns */
   Word *labelled;            /* the rows that have a value for some target */
+  double *weights;           /* for each row, finite and not negative; NULL if all count the same */
 } Dataset;
 
 /* Follows --target and --ignore, and refuses a table that nothing can be learned from. */
