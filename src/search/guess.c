@@ -7,7 +7,7 @@ enum { MOST_BYTES = 24 << 20, IDLE_ROUNDS = 100, PATIENCE = 3 };
 typedef struct Guessing {
   Space *space;
   Sample *sample;
-  Theory theory;
+  Incumbent incumbent;
   Heuristic heuristic;
 } Guessing;
 
@@ -18,8 +18,8 @@ static Guessing *start(Search *search) {
   Guessing *state = NEW(Guessing, 1);
   state->space = space;
   state->sample = sample_new(search, space);
-  state->theory = theory_new(state->sample);
-  state->heuristic = heuristic_new(&state->theory, (uint64_t)search->run->options.seed);
+  state->incumbent = incumbent_new(state->sample);
+  state->heuristic = heuristic_new(&state->incumbent, (uint64_t)search->run->options.seed);
   return state;
 }
 
@@ -29,7 +29,7 @@ void guesser_end(Guesser *guesser) {
   if (!state)
     return;
   heuristic_free(&state->heuristic);
-  theory_free(&state->theory);
+  incumbent_free(&state->incumbent);
   sample_free(state->sample);
   space_free(state->space);
   free(state);
@@ -44,7 +44,7 @@ void guesser_work(Guesser *guesser, Search *search, long steps) {
     if (search->price < before)
       steps = MAX(steps, PATIENCE * guesser->steps);
     if (!state || state->heuristic.idle_rounds >= IDLE_ROUNDS ||
-        state->theory.parts.arena.total + state->theory.pool.arena.total > MOST_BYTES)
+        state->incumbent.parts.arena.total + state->incumbent.pool.arena.total > MOST_BYTES)
       guesser_end(guesser);
   }
   RUN_TIME(search->run, guess, began);

@@ -4,8 +4,7 @@
 #include "search/join/helpers.h"
 
 #include "base/hash.h"
-#include "search/join/big_clause.h"
-#include "search/noisy/join_clause.h"
+#include "search/noisy/big_clause.h"
 #include "search/recursive/recursive.h"
 #include "search/recursive/shape.h"
 
@@ -71,26 +70,26 @@ static void mark_proved(const Sample *sample, const Word *proved, Word *cover) {
     }
 }
 
-static void stock_finding(Helpers *helpers, Finding *finding, Stock *parts) {
+static void pool_finding(Helpers *helpers, Finding *finding, BodyPool *parts) {
   const Sample *sample = helpers->sample;
-  const Subject *subject = sample->subjects.items;
+  const HeadPattern *head = sample->heads.items;
   Word *cover = sample_set(sample);
   mark_proved(sample, finding->proved, cover);
   Traits traits = {.size = program_size(&finding->solution.program) + 1,
-                   .mentions = subject->required,
-                   .supplies = subject->outputs};
+                   .mentions = head->required,
+                   .supplies = head->outputs};
   Body part = {traits, sample_tally(sample, cover, cover), cover,
                .identity = hash_bytes(cover, sample->words * sizeof *cover) + traits.size};
-  if (stock_wants(parts, &part)) {
+  if (body_pool_wants(parts, &part)) {
     Terms *terms = sample->search->task->terms;
     char *name = format_string("$helper%zu", helpers->made.count);
     Helper helper = {term_atom(terms, name), finding->solution.program};
     program_rename(&helper.program, terms, sample->search->task->signatures.items[0].name,
-                   subject->arity, helper.name);
+                   head->arity, helper.name);
     finding->solution.program = (Program){0};
     VEC_PUSH(helpers->made, duplicate(&helper, 1, sizeof helper));
     part.helper = VEC_LAST(helpers->made);
-    stock_add(parts, &part);
+    body_pool_add(parts, &part);
     free(name);
   }
   free(cover);
@@ -108,7 +107,7 @@ static Listing *neediest_listing(Helpers *helpers) {
   return neediest;
 }
 
-long helpers_step(Helpers *helpers, Stock *parts) {
+long helpers_step(Helpers *helpers, BodyPool *parts) {
   Run *run = helpers->sample->run;
   Listing *listing = neediest_listing(helpers);
   if (!listing)
@@ -121,35 +120,8 @@ long helpers_step(Helpers *helpers, Stock *parts) {
                                        helpers->search.cost.fn * (misses + 1), &findings, &steps);
   listing->steps += steps;
   VEC_EACH (finding, findings)
-    stock_finding(helpers, finding, parts);
+    pool_finding(helpers, finding, parts);
   findings_free(&findings);
   RUN_TIME(run, recurse, start);
   return steps;
-}
-
-static void define(const Task *task, const Helper *helper, unsigned *number, Program *program) {
-  VEC_APPEND(program->clauses, helper->program.clauses.items, helper->program.clauses.count);
-  VEC_APPEND(program->directives, helper->program.directives.items,
-             helper->program.directives.count);
-  program_rename(program, task->terms, helper->name, task->signatures.items[0].arity,
-                 unused_name(task, number));
-}
-
-void helpers_define(const Task *task, const Bodies *rules, Program *program) {
-  VEC(const Helper *) defined = {0};
-  unsigned number = 0;
-  VEC_EACH (rule, *rules) {
-    const Body **parts = join_ordered_parts(*rule);
-    for (size_t i = 0; i < (*rule)->part_count; i++) {
-      const Helper *helper = parts[i]->helper;
-      VEC_EACH (known, defined)
-        helper = *known == helper ? NULL : helper;
-      if (helper) {
-        VEC_PUSH(defined, helper);
-        define(task, helper, &number, program);
-      }
-    }
-    free(parts);
-  }
-  VEC_FREE(defined);
 }

@@ -12,9 +12,6 @@ bool helpers_wanted(const Task *task);
 Helpers *helpers_new(const Sample *sample);
 void helpers_free(Helpers *helpers);
 /* Stocks the programs of one more size. Returns the steps taken, or 0 if there are no more. */
-long helpers_step(Helpers *helpers, Stock *parts);
-
-/* Adds to a program the helpers that its rules call, under names that the task does not use. */
-void helpers_define(const Task *task, const Bodies *rules, Program *program);
+long helpers_step(Helpers *helpers, BodyPool *parts);
 
 #endif

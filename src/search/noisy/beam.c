@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "runtime/threads.h"
-#include "search/join/cheapest.h"
+#include "search/noisy/cheapest_join.h"
 #include "search/noisy/join_clause.h"
 
 enum {
@@ -25,17 +25,17 @@ KHASH_MAP_INIT_INT64(sightings, unsigned)
 
 typedef struct {
   const Body *join;
-  Tally tally; /* of the open examples */
+  CoverCounts tally; /* of the open examples */
   unsigned plateau;
-} Entry;
+} BeamEntry;
 
 typedef struct {
   double merit;
-  const Entry *entry;
+  const BeamEntry *entry;
   const Body *part;
   uint32_t slot; /* of the part that it replaces, or past the last */
   uint32_t serial;
-  Tally tally;
+  CoverCounts tally;
 } Change;
 
 /* The best changes so far, in no order. */
@@ -54,14 +54,14 @@ typedef struct {
 } Outlook;
 
 typedef struct {
-  Theory *theory;
+  Incumbent *incumbent;
   const Sample *sample;
-  Nursery *nursery;
-  const Aim *aim;
+  RefinementCache *cache;
+  const BeamSettings *settings;
   double negative, literal; /* the guide's weights, in positives */
   Price best_gain;
   const Body *best;
-  VEC(Entry) entries;
+  VEC(BeamEntry) entries;
   Outlook *outlooks; /* by entry */
   VEC(const Body *) partners, parts;
   khash_t(sightings) * seen;
@@ -94,13 +94,13 @@ static inline void ranking_offer(Ranking *ranking, Change change) {
     ranking_settle(ranking);
 }
 
-static double guide(const Beam *beam, Tally tally, unsigned size) {
+static double guide(const Beam *beam, CoverCounts tally, unsigned size) {
   return tally.tp - beam->negative * tally.fp - beam->literal * size;
 }
 
-static void set_guide(Beam *beam, Tally tally) {
+static void set_guide(Beam *beam, CoverCounts tally) {
   const Cost *cost = &beam->sample->cost;
-  double ratio = beam->aim->caution * (tally.tp + 1.0) / (tally.fp + 1.0);
+  double ratio = beam->settings->caution * (tally.tp + 1.0) / (tally.fp + 1.0);
   bool demanding = beam->sample->space->task->quality.caps_negatives;
   beam->negative =
       demanding ? ratio : MIN(ratio, MOST_CAUTION * (double)cost->fp / (double)cost->fn);
@@ -108,7 +108,7 @@ static void set_guide(Beam *beam, Tally tally) {
 }
 
 static Traits traits_without(const Body *join, size_t slot) {
-  Traits traits = {.subject = join->traits.subject};
+  Traits traits = {.head = join->traits.head};
   for (size_t i = 0; i < join->part_count; i++)
     traits = i == slot ? traits : traits_join(traits, join->parts[i]->traits);
   return traits;
@@ -117,7 +117,7 @@ static Traits traits_without(const Body *join, size_t slot) {
 /* Where the parts of one list would go, and what they would be added to. */
 typedef struct {
   const Beam *beam;
-  const Entry *entry;
+  const BeamEntry *entry;
   Outlook *outlook;
   const Word *open; /* covered by the entry */
   uint32_t slot, serial;
@@ -135,7 +135,8 @@ static inline void rank_change(const Opportunity *at, Change change, Traits trai
     change.merit = (double)gain - MAX(extra, 0) * change.tally.fp;
     ranking_offer(&rankings[FINISHED], change);
   }
-  uint64_t jitter = hash_step(beam->aim->salt, change.part->identity + at->entry->join->identity);
+  uint64_t jitter =
+      hash_step(beam->settings->salt, change.part->identity + at->entry->join->identity);
   change.merit =
       guide(beam, change.tally, traits.size) + 0x1p-64 * (double)jitter * beam->literal / 2;
   if (complete && !change.tally.fp)
@@ -155,10 +156,10 @@ VECTOR_KERNEL static void rank_parts(Opportunity *at, const Body *const *parts, 
   for (size_t i = 0; i < count; i++) {
     const Body *part = parts[i];
     Traits traits = traits_join(others, part->traits);
-    if (part->traits.subject != others.subject || !traits_fit(sample, traits) ||
-        (beam->aim->keeps_seed && !bitset_has(part->cover, beam->aim->seed)))
+    if (part->traits.head != others.head || !traits_fit(sample, traits) ||
+        (beam->settings->keeps_seed && !bitset_has(part->cover, beam->settings->seed)))
       continue;
-    Tally tally = {.tp = count_common(part->cover, at->open, 0, sample->split)};
+    CoverCounts tally = {.tp = count_common(part->cover, at->open, 0, sample->split)};
     at->outlook->steps += 2 + (long)sample->split / 4;
     if (2 * sample_gain(sample, traits.size, tally) <= beam->best_gain)
       continue;
@@ -169,8 +170,8 @@ VECTOR_KERNEL static void rank_parts(Opportunity *at, const Body *const *parts, 
 }
 
 static void rank_brood(Opportunity *at, const Body *part) {
-  Brood brood = nursery_brood(at->beam->nursery, part);
-  rank_parts(at, (const Body *const *)brood.items, brood.count);
+  Refinements refinements = cached_refinements(at->beam->cache, part);
+  rank_parts(at, (const Body *const *)refinements.items, refinements.count);
 }
 
 static size_t first_refined(const Body *join) {
@@ -180,18 +181,18 @@ static size_t first_refined(const Body *join) {
 static void survey_entry(void *data, size_t index, size_t worker) {
   (void)worker;
   Beam *beam = data;
-  const Entry *entry = &beam->entries.items[index];
+  const BeamEntry *entry = &beam->entries.items[index];
   const Body *join = entry->join;
-  size_t width = beam->aim->width;
+  size_t width = beam->settings->width;
   Outlook outlook = {
       .rankings = {{.wanted = 2 * width}, {.wanted = width / 2 + 1}, {.wanted = POOLED_PER_ENTRY}}};
   Word *open = sample_set(beam->sample);
-  bitset_and(open, join->cover, beam->aim->open, beam->sample->words);
+  bitset_and(open, join->cover, beam->settings->open, beam->sample->words);
   Opportunity at = {beam, entry, &outlook, open, .slot = (uint32_t)first_refined(join)};
   for (; at.slot < join->part_count; at.slot++)
     rank_brood(&at, join->parts[at.slot]);
-  if (beam->aim->joins || !join->part_count) {
-    rank_brood(&at, nursery_root(beam->nursery, join->traits.subject));
+  if (beam->settings->joins || !join->part_count) {
+    rank_brood(&at, refinement_cache_root(beam->cache, join->traits.head));
     rank_parts(&at, beam->partners.items, beam->partners.count);
   }
   beam->outlooks[index] = outlook;
@@ -204,10 +205,10 @@ static void survey(Beam *beam) {
     const Body *join = entry->join;
     for (size_t i = first_refined(join); i < join->part_count; i++)
       VEC_PUSH(beam->parts, join->parts[i]);
-    VEC_PUSH(beam->parts, nursery_root(beam->nursery, join->traits.subject));
+    VEC_PUSH(beam->parts, refinement_cache_root(beam->cache, join->traits.head));
   }
-  if (beam->refined < beam->aim->credit)
-    beam->refined += nursery_refine(beam->nursery, beam->parts.items, beam->parts.count);
+  if (beam->refined < beam->settings->credit)
+    beam->refined += refinement_cache_refine(beam->cache, beam->parts.items, beam->parts.count);
   beam->outlooks = NEW(Outlook, beam->entries.count);
   parallel_for(beam->sample->run, beam->entries.count, survey_entry, beam);
 }
@@ -245,30 +246,30 @@ static unsigned sight(Beam *beam, uint64_t hash) {
 }
 
 static bool pool_finished(Beam *beam) {
-  Ranking finished = gather(beam, FINISHED, 4 * (POOLED_PER_LEVEL + beam->aim->width));
+  Ranking finished = gather(beam, FINISHED, 4 * (POOLED_PER_LEVEL + beam->settings->width));
   size_t pooled = 0;
   Price before = beam->best_gain;
   VEC_EACH (change, finished.changes) {
     Body join = apply(beam, change);
     if (!rule_acceptable(beam->sample, join.traits, join.tally))
       continue;
-    bool known = !stock_wants(&beam->theory->pool, &join);
-    if (!known && !theory_pool(beam->theory, &join))
+    bool known = !body_pool_wants(&beam->incumbent->pool, &join);
+    if (!known && !incumbent_pool(beam->incumbent, &join))
       continue;
     if ((Price)change->merit > beam->best_gain || !beam->best) {
       beam->best_gain = MAX(0, (Price)change->merit);
       beam->best = body_copy(beam->sample, &beam->arena, &join, NULL);
     }
-    if (!known && ++pooled == POOLED_PER_LEVEL + beam->aim->width / 4)
+    if (!known && ++pooled == POOLED_PER_LEVEL + beam->settings->width / 4)
       break;
   }
   VEC_FREE(finished.changes);
   return beam->best_gain > before;
 }
 
-typedef VEC(Entry) Entries;
+typedef VEC(BeamEntry) BeamEntries;
 
-static void admit(Beam *beam, ChangeKind kind, size_t count, Entries *next) {
+static void admit(Beam *beam, ChangeKind kind, size_t count, BeamEntries *next) {
   const Sample *sample = beam->sample;
   Ranking ranking = gather(beam, kind, 8 * count);
   size_t end = next->count + count;
@@ -276,14 +277,14 @@ static void admit(Beam *beam, ChangeKind kind, size_t count, Entries *next) {
     if (next->count == end)
       break;
     Body join = apply(beam, change);
-    if (2 * sample_gain(sample, join.traits.size + 1, (Tally){.tp = change->tally.tp}) <=
+    if (2 * sample_gain(sample, join.traits.size + 1, (CoverCounts){.tp = change->tally.tp}) <=
             beam->best_gain ||
-        sight(beam, join.identity) || !join_viable(sample, &beam->theory->scratch, &join))
+        sight(beam, join.identity) || !join_viable(sample, &beam->incumbent->scratch, &join))
       continue;
     uint64_t coverage = hash_bytes(join.cover, sample->words * sizeof(Word)) + join.traits.size;
     if (kind == LEVEL || sight(beam, coverage) < ALIKE)
-      VEC_PUSH(*next, (Entry){body_copy(sample, &beam->arena, &join, NULL), change->tally,
-                              kind == LEVEL ? change->entry->plateau + 1 : 0});
+      VEC_PUSH(*next, (BeamEntry){body_copy(sample, &beam->arena, &join, NULL), change->tally,
+                                  kind == LEVEL ? change->entry->plateau + 1 : 0});
   }
   VEC_FREE(ranking.changes);
 }
@@ -292,14 +293,14 @@ static void admit(Beam *beam, ChangeKind kind, size_t count, Entries *next) {
 static bool advance(Beam *beam) {
   survey(beam);
   bool better = pool_finished(beam);
-  Entries next = {0};
-  admit(beam, ADVANCING, beam->aim->width, &next);
-  admit(beam, LEVEL, beam->aim->width / 3 + 1, &next);
+  BeamEntries next = {0};
+  admit(beam, ADVANCING, beam->settings->width, &next);
+  admit(beam, LEVEL, beam->settings->width / 3 + 1, &next);
   free(beam->outlooks);
-  const Entry *old = beam->entries.items, *leader = next.items;
+  const BeamEntry *old = beam->entries.items, *leader = next.items;
   better |= leader && guide(beam, leader->tally, leader->join->traits.size) >
                           guide(beam, old->tally, old->join->traits.size);
-  if (leader && beam->aim->adapts)
+  if (leader && beam->settings->adapts)
     set_guide(beam, leader->tally);
   beam->entries.count = 0;
   VEC_APPEND(beam->entries, next.items, next.count);
@@ -309,41 +310,42 @@ static bool advance(Beam *beam) {
 
 VECTOR_KERNEL static void choose_partners(Beam *beam) {
   const Sample *sample = beam->sample;
-  const Aim *aim = beam->aim;
-  Ranking ranking = {.wanted = PARTNERS + PARTNERS_PER_WIDTH * aim->width};
+  const BeamSettings *settings = beam->settings;
+  Ranking ranking = {.wanted = PARTNERS + PARTNERS_PER_WIDTH * settings->width};
   uint32_t serial = 0;
-  VEC_EACH (each, beam->theory->parts.bodies) {
+  VEC_EACH (each, beam->incumbent->parts.bodies) {
     const Body *part = *each;
     if (part->retired || (ranking.full && part->tally.tp <= ranking.threshold) ||
-        (aim->keeps_seed && !bitset_has(part->cover, aim->seed)))
+        (settings->keeps_seed && !bitset_has(part->cover, settings->seed)))
       continue;
-    Tally tally = {count_common(part->cover, aim->open, 0, sample->split),
-                   count_common(part->cover, aim->open, sample->split, sample->words)};
+    CoverCounts tally = {count_common(part->cover, settings->open, 0, sample->split),
+                         count_common(part->cover, settings->open, sample->split, sample->words)};
     ranking_offer(&ranking, (Change){guide(beam, tally, part->traits.size), .part = part,
                                      .serial = serial++});
   }
   ranking_settle(&ranking);
   VEC_EACH (change, ranking.changes)
     VEC_PUSH(beam->partners, change->part);
-  beam->steps += (long)(beam->theory->parts.bodies.count + serial * (2 + sample->words / 4));
+  beam->steps += (long)(beam->incumbent->parts.bodies.count + serial * (2 + sample->words / 4));
   VEC_FREE(ranking.changes);
 }
 
-long beam_search(Theory *theory, Nursery *nursery, const Aim *aim) {
-  const Sample *sample = theory->sample;
+long beam_search(Incumbent *incumbent, RefinementCache *cache, const BeamSettings *settings) {
+  const Sample *sample = incumbent->sample;
   Beam beam = {
-      theory, sample, nursery, aim, .seen = kh_init(sightings), .cover = sample_set(sample)};
-  for (size_t subject = 0; subject < sample->subjects.count; subject++) {
-    const Body *root = nursery_root(nursery, subject);
-    if (bitset_has(root->cover, aim->seed))
-      VEC_PUSH(beam.entries, (Entry){root, .tally = sample_tally(sample, root->cover, aim->open)});
+      incumbent, sample, cache, settings, .seen = kh_init(sightings), .cover = sample_set(sample)};
+  for (size_t head = 0; head < sample->heads.count; head++) {
+    const Body *root = refinement_cache_root(cache, head);
+    if (bitset_has(root->cover, settings->seed))
+      VEC_PUSH(beam.entries,
+               (BeamEntry){root, .tally = sample_tally(sample, root->cover, settings->open)});
   }
-  set_guide(&beam, sample_tally(sample, aim->open, aim->open));
+  set_guide(&beam, sample_tally(sample, settings->open, settings->open));
   choose_partners(&beam);
   for (int idle = 0; beam.entries.count && idle < PATIENCE && !run_stopped(sample->run);)
     idle = advance(&beam) || !beam.best ? 0 : idle + 1;
   if (beam.best)
-    beam.steps += pool_cheapest_join(theory, beam.best, aim->open);
+    beam.steps += pool_cheapest_join(incumbent, beam.best, settings->open);
   VEC_FREE(beam.entries);
   VEC_FREE(beam.partners);
   VEC_FREE(beam.parts);

@@ -2,8 +2,8 @@
 #ifndef LAKATOS_SEARCH_NOISY_BEAM_H
 #define LAKATOS_SEARCH_NOISY_BEAM_H
 
+#include "search/noisy/incumbent.h"
 #include "search/noisy/refinement_cache.h"
-#include "search/noisy/rule_set_search.h"
 
 typedef struct {
   const Word *open;
@@ -18,9 +18,9 @@ typedef struct {
   double caution;
   bool adapts;
   long credit; /* the steps that it may spend on refining parts that no search has refined yet */
-} Aim;
+} BeamSettings;
 
 /* Pools the best rules that it meets, and returns the steps taken. */
-long beam_search(Theory *theory, Nursery *nursery, const Aim *aim);
+long beam_search(Incumbent *incumbent, RefinementCache *cache, const BeamSettings *settings);
 
 #endif

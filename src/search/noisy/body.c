@@ -3,28 +3,28 @@
 #include "base/hash.h"
 
 bool traits_complete(const Sample *sample, Traits traits) {
-  return traits.mentions == sample->subjects.items[traits.subject].required &&
+  return traits.mentions == sample->heads.items[traits.head].required &&
          (traits.waiting == RUNS_ALONE || traits.supplies);
 }
 
 /* A rule whose positives are worth less than its size can go. And the positives that it misses
  * cost either their errors, or another rule of at least two literals. */
-size_t quest_support(const Sample *sample, const Quest *quest, unsigned size) {
+size_t cutoff_support(const Sample *sample, const Cutoff *cutoff, unsigned size) {
   const Cost *cost = &sample->cost;
   const Options *options = &sample->run->options;
-  Price own = cost->literal * (size + 1), spare = quest->ceiling - own - 1;
+  Price own = cost->literal * (size + 1), spare = cutoff->ceiling - own - 1;
   if (spare < 0 || (options->max_literals && size >= options->max_literals))
     return SIZE_MAX;
-  Price least = MAX((own - quest->ties) / cost->fn + 1, //
+  Price least = MAX((own - cutoff->ties) / cost->fn + 1, //
                     sample->space->task->quality.least_positives);
   if (spare < 2 * cost->literal || options->max_rules == 1)
     least = MAX(least, (Price)sample->positives - spare / cost->fn);
   return (size_t)least;
 }
 
-bool rule_acceptable(const Sample *sample, Traits traits, Tally tally) {
+bool rule_acceptable(const Sample *sample, Traits traits, CoverCounts tally) {
   const RuleQuality *quality = &sample->space->task->quality;
-  bool has_constants = traits.constants || sample->subjects.items[traits.subject].constants;
+  bool has_constants = traits.constants || sample->heads.items[traits.head].constants;
   return (!has_constants || tally.tp + sample->given.tp >= 2) &&
          tally.tp >= quality->least_positives &&
          (!quality->caps_negatives || tally.fp <= quality->most_negatives) &&
@@ -37,16 +37,16 @@ static bool examples_decide(const Sample *sample) {
   return quality->caps_negatives || quality->least_precision > 0;
 }
 
-bool quest_pays(const Sample *sample, const Quest *quest, size_t negatives, unsigned size) {
-  return quest->strict || (negatives && examples_decide(sample)) ||
-         sample->cost.fp * (Price)negatives + quest->ties > sample->cost.literal * size;
+bool cutoff_pays(const Sample *sample, const Cutoff *cutoff, size_t negatives, unsigned size) {
+  return cutoff->strict || (negatives && examples_decide(sample)) ||
+         sample->cost.fp * (Price)negatives + cutoff->ties > sample->cost.literal * size;
 }
 
 bool traits_can_replace(Traits a, Traits b) {
   return a.size <= b.size && a.length <= b.length && a.variables <= b.variables &&
          a.constants <= b.constants && a.numerical <= b.numerical && !(b.mentions & ~a.mentions) &&
          !(b.supplies & ~a.supplies) && a.waiting <= b.waiting &&
-         a.waiting != AWAITS_SOME_OUTPUTS && a.subject == b.subject;
+         a.waiting != AWAITS_SOME_OUTPUTS && a.head == b.head;
 }
 
 /* Whether a rule with too few positives to be allowed could still be worth its size. A rule with
@@ -58,10 +58,10 @@ static bool few_positives_pay(const Sample *sample) {
 
 /* At worst the program loses every positive that only `b` covers, and gains every negative that
  * only `a` does. */
-VECTOR_KERNEL bool body_dominates(const Sample *sample, const Quest *quest, const Body *a,
+VECTOR_KERNEL bool body_dominates(const Sample *sample, const Cutoff *cutoff, const Body *a,
                                   const Body *b) {
   const Cost *cost = &sample->cost;
-  Price saved = cost->literal * ((Price)b->traits.size - a->traits.size) - quest->ties;
+  Price saved = cost->literal * ((Price)b->traits.size - a->traits.size) - cutoff->ties;
   if (examples_decide(sample) || few_positives_pay(sample))
     saved = MIN(saved, 0);
   for (size_t w = 0; saved >= 0 && w < sample->split; w++)
@@ -72,11 +72,11 @@ VECTOR_KERNEL bool body_dominates(const Sample *sample, const Quest *quest, cons
 }
 
 void part_rule(const Sample *sample, const Body *part, Rule *rule) {
-  const Subject *subject = &sample->subjects.items[part->traits.subject];
-  rule->head = head_literal(subject->target, subject->arity);
-  rule->guard = subject->fixed ? (uint32_t)subject->start : 0;
+  const HeadPattern *head = &sample->heads.items[part->traits.head];
+  rule->head = head_literal(head->target, head->arity);
+  rule->guard = head->fixed ? (uint32_t)head->start : 0;
   rule->length = (uint8_t)part->traits.length;
-  rule->variables = (uint8_t)(subject->arity + part->traits.variables);
+  rule->variables = (uint8_t)(head->arity + part->traits.variables);
   memcpy(rule->body, part->literals, rule->length * sizeof *rule->body);
 }
 
@@ -112,9 +112,9 @@ uint64_t rule_identity(const Rule *rule) {
 /* A one-to-one map of variables. Zero is unmapped, so each entry is its variable plus one. */
 typedef struct {
   uint8_t to[MAX_VARS], from[MAX_VARS];
-} Renaming;
+} BodyRenaming;
 
-static bool rename_literal(Renaming *renaming, const Literal *a, const Literal *b) {
+static bool rename_literal(BodyRenaming *renaming, const Literal *a, const Literal *b) {
   for (size_t i = 0; a->predicate == b->predicate && i < a->arity; i++) {
     uint8_t *to = &renaming->to[a->args[i]], *from = &renaming->from[b->args[i]];
     if (!*to && !*from)
@@ -125,9 +125,9 @@ static bool rename_literal(Renaming *renaming, const Literal *a, const Literal *
   return a->predicate == b->predicate && literal_number(a) == literal_number(b);
 }
 
-static bool rename_from(const Body *a, const Body *b, size_t next, const Renaming *renaming) {
+static bool rename_from(const Body *a, const Body *b, size_t next, const BodyRenaming *renaming) {
   for (size_t i = 0; next < a->traits.length && i < b->traits.length; i++) {
-    Renaming longer = *renaming;
+    BodyRenaming longer = *renaming;
     if (rename_literal(&longer, &a->literals[next], &b->literals[i]) &&
         rename_from(a, b, next + 1, &longer))
       return true;
@@ -142,8 +142,8 @@ bool body_same(const Sample *sample, const Body *a, const Body *b) {
     return false;
   if (a->part_count)
     return !memcmp(a->parts, b->parts, a->part_count * sizeof *a->parts);
-  Renaming renaming = {0};
-  for (size_t v = 0; v < sample->subjects.items[a->traits.subject].arity; v++)
+  BodyRenaming renaming = {0};
+  for (size_t v = 0; v < sample->heads.items[a->traits.head].arity; v++)
     renaming.to[v] = renaming.from[v] = (uint8_t)(v + 1);
   return rename_from(a, b, 0, &renaming);
 }
@@ -151,7 +151,7 @@ bool body_same(const Sample *sample, const Body *a, const Body *b) {
 Body *body_copy(const Sample *sample, Arena *arena, const Body *body, const Word *cover) {
   Body *copy = arena_copy(arena, body, 1, sizeof *body);
   copy->cover = cover ? cover : arena_copy(arena, body->cover, sample->words, sizeof *cover);
-  copy->rival = NULL;
+  copy->same_cover = NULL;
   if (body->literals)
     copy->literals = arena_copy(arena, body->literals, body->traits.length, sizeof(Literal));
   if (body->part_count)

@@ -14,7 +14,7 @@ typedef enum { RUNS_ALONE, AWAITS_THE_OUTPUT, AWAITS_SOME_OUTPUTS } Waiting;
 
 /* All that matters about a body, beside its coverage, to the rules that contain it. */
 typedef struct {
-  uint32_t subject;
+  uint32_t head;
   uint16_t size, length, variables; /* the head's are not counted */
   uint16_t constants, numerical;    /* towards max_magic and max_numeric */
   uint16_t mentions, supplies;      /* required head variables, and outputs that it may bind */
@@ -23,11 +23,11 @@ typedef struct {
 
 typedef struct Body {
   Traits traits;
-  Tally tally;
+  CoverCounts tally;
   const Word *cover;
-  struct Body *rival; /* the next in its stock with the same coverage */
-  bool retired;       /* dominated, or found not to be a rule of the space */
-  uint64_t identity;  /* a hash that renaming and reordering do not change */
+  struct Body *same_cover; /* the next in its stock with the same coverage */
+  bool retired;            /* dominated, or found not to be a rule of the space */
+  uint64_t identity;       /* a hash that renaming and reordering do not change */
   /* A part has literals, whose variables are numbered in order of appearance. A join has parts. */
   const Literal *literals;
   const struct Body *const *parts;
@@ -42,11 +42,11 @@ typedef struct {
   Price ceiling; /* programs must cost less */
   bool ties;     /* keep a body that another merely equals */
   bool strict;   /* let no body stand in for another: the bias may allow only one of them */
-} Quest;
+} Cutoff;
 
 /* The traits of the two bodies together. */
 static inline Traits traits_join(Traits a, Traits b) {
-  return (Traits){b.subject,
+  return (Traits){b.head,
                   a.size + b.size,
                   a.length + b.length,
                   a.variables + b.variables,
@@ -59,10 +59,10 @@ static inline Traits traits_join(Traits a, Traits b) {
 
 /* Whether a body is within the bias's limits on a rule. */
 static inline bool traits_within_limits(const Sample *sample, Traits traits) {
-  const Subject *subject = &sample->subjects.items[traits.subject];
+  const HeadPattern *head = &sample->heads.items[traits.head];
   const Limits *limits = &sample->space->task->limits;
-  return traits.variables <= subject->max_variables && traits.length <= subject->max_body &&
-         traits.constants + subject->constants <= limits->max_magic &&
+  return traits.variables <= head->max_variables && traits.length <= head->max_body &&
+         traits.constants + head->constants <= limits->max_magic &&
          traits.numerical <= limits->max_numeric;
 }
 
@@ -81,16 +81,16 @@ static inline bool traits_add_something(Traits whole, Traits part) {
 }
 
 /* The fewest positives that a rule of `size` body literals covers in a program that is sought. */
-size_t quest_support(const Sample *sample, const Quest *quest, unsigned size);
+size_t cutoff_support(const Sample *sample, const Cutoff *cutoff, unsigned size);
 /* Whether a rule meets the task's demands on each rule. */
-bool rule_acceptable(const Sample *sample, Traits traits, Tally tally);
+bool rule_acceptable(const Sample *sample, Traits traits, CoverCounts tally);
 /* Whether ruling out this many negatives can be worth `size` more literals. */
-bool quest_pays(const Sample *sample, const Quest *quest, size_t negatives, unsigned size);
+bool cutoff_pays(const Sample *sample, const Cutoff *cutoff, size_t negatives, unsigned size);
 
 /* Whether `a` can take the place of `b` in any rule, if it covers the right examples. */
 bool traits_can_replace(Traits a, Traits b);
 /* Whether putting `a` in the place of `b` makes no program cost more. */
-bool body_dominates(const Sample *sample, const Quest *quest, const Body *a, const Body *b);
+bool body_dominates(const Sample *sample, const Cutoff *cutoff, const Body *a, const Body *b);
 
 /* Orders two things by the first of their differences that is not zero. */
 static inline int first_difference(const int64_t *differences, size_t count) {

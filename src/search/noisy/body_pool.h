@@ -11,44 +11,44 @@ typedef struct {
   Bodies bodies; /* in order of arrival, retired ones too */
   struct kh_shelves_s *shelves;
   Arena arena;
-} Stock;
+} BodyPool;
 
 /* Bodies that one thread found, on their way to a stock. */
 typedef struct {
   Bodies bodies;
   Arena arena;
-} Finds;
+} BodyBatch;
 
-Stock stock_new(const Sample *sample, const Quest *quest, bool of_rules);
-void stock_free(Stock *stock);
+BodyPool body_pool_new(const Sample *sample, const Cutoff *cutoff, bool of_rules);
+void body_pool_free(BodyPool *pool);
 /* Safe on many threads, while none adds. */
-bool stock_wants(const Stock *stock, const Body *body);
+bool body_pool_wants(const BodyPool *pool, const Body *body);
 /* Stores a copy if it is wanted, and returns it, or NULL. */
-Body *stock_add(Stock *stock, const Body *body);
+Body *body_pool_add(BodyPool *pool, const Body *body);
 /* Stores a copy in any case. One that is not wanted is left out of `bodies`. */
-Body *stock_keep(Stock *stock, const Body *body);
+Body *body_pool_keep(BodyPool *pool, const Body *body);
 /* Adds the finds, and empties them. */
-void stock_take(Stock *stock, Finds *finds);
+void body_pool_take(BodyPool *pool, BodyBatch *batch);
 
-static inline void finds_add(const Sample *sample, Finds *finds, const Body *body) {
-  VEC_PUSH(finds->bodies, body_copy(sample, &finds->arena, body, NULL));
+static inline void body_batch_add(const Sample *sample, BodyBatch *batch, const Body *body) {
+  VEC_PUSH(batch->bodies, body_copy(sample, &batch->arena, body, NULL));
 }
-void finds_free(Finds *finds);
+void body_batch_free(BodyBatch *batch);
 
 /* Drops the bodies of a stock that others dominate, a block at a time. */
 typedef struct {
-  const Stock *stock;
-  Quest quest;
+  const BodyPool *pool;
+  Cutoff cutoff;
   Bodies waiting, kept;
   size_t done;
-} Sieve;
+} DominanceFilter;
 
-Sieve sieve_new(const Stock *stock, const Quest *quest);
-void sieve_free(Sieve *sieve);
+DominanceFilter dominance_filter_new(const BodyPool *pool, const Cutoff *cutoff);
+void dominance_filter_free(DominanceFilter *filter);
 /* Returns the steps taken. */
-long sieve_step(Sieve *sieve);
-static inline bool sieve_finished(const Sieve *sieve) {
-  return sieve->done == sieve->waiting.count;
+long dominance_filter_step(DominanceFilter *filter);
+static inline bool dominance_filter_finished(const DominanceFilter *filter) {
+  return filter->done == filter->waiting.count;
 }
 
 #endif

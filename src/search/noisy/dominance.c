@@ -16,35 +16,35 @@ static int compare_bodies(const void *first, const void *second) {
   return first_difference(differences, COUNT_OF(differences));
 }
 
-Sieve sieve_new(const Stock *stock, const Quest *quest) {
-  Sieve sieve = {stock, .quest = *quest};
-  VEC_EACH (body, stock->bodies)
+DominanceFilter dominance_filter_new(const BodyPool *pool, const Cutoff *cutoff) {
+  DominanceFilter filter = {pool, .cutoff = *cutoff};
+  VEC_EACH (body, pool->bodies)
     if (!(*body)->retired &&
-        (*body)->tally.tp >= quest_support(stock->sample, quest, (*body)->traits.size))
-      VEC_PUSH(sieve.waiting, *body);
-  VEC_SORT(sieve.waiting, compare_bodies);
-  if (quest->strict) {
-    VEC_APPEND(sieve.kept, sieve.waiting.items, sieve.waiting.count);
-    sieve.done = sieve.waiting.count;
+        (*body)->tally.tp >= cutoff_support(pool->sample, cutoff, (*body)->traits.size))
+      VEC_PUSH(filter.waiting, *body);
+  VEC_SORT(filter.waiting, compare_bodies);
+  if (cutoff->strict) {
+    VEC_APPEND(filter.kept, filter.waiting.items, filter.waiting.count);
+    filter.done = filter.waiting.count;
   }
-  return sieve;
+  return filter;
 }
 
-void sieve_free(Sieve *sieve) {
-  VEC_FREE(sieve->waiting);
-  VEC_FREE(sieve->kept);
+void dominance_filter_free(DominanceFilter *filter) {
+  VEC_FREE(filter->waiting);
+  VEC_FREE(filter->kept);
 }
 
-static bool is_dominated(const Sieve *sieve, const Body *body, size_t from) {
-  const Sample *sample = sieve->stock->sample;
+static bool is_dominated(const DominanceFilter *filter, const Body *body, size_t from) {
+  const Sample *sample = filter->pool->sample;
   const Cost *cost = &sample->cost;
-  for (size_t i = from; i < MIN(sieve->kept.count, MOST_ASKED); i++) {
-    const Body *other = sieve->kept.items[i];
+  for (size_t i = from; i < MIN(filter->kept.count, MOST_ASKED); i++) {
+    const Body *other = filter->kept.items[i];
     Price saved = cost->literal * (body->traits.size - other->traits.size);
     if (cost->fn * ((Price)body->tally.tp - other->tally.tp) <= saved &&
         cost->fp * ((Price)other->tally.fp - body->tally.fp) <= saved &&
-        (sieve->stock->of_rules || traits_can_replace(other->traits, body->traits)) &&
-        body_dominates(sample, &sieve->quest, other, body))
+        (filter->pool->of_rules || traits_can_replace(other->traits, body->traits)) &&
+        body_dominates(sample, &filter->cutoff, other, body))
       return true;
   }
   return false;
@@ -52,20 +52,20 @@ static bool is_dominated(const Sieve *sieve, const Body *body, size_t from) {
 
 static void sift_some(void *data, size_t job, size_t worker) {
   (void)worker;
-  Sieve *sieve = data;
-  size_t start = sieve->done + job * JOB;
-  for (size_t i = start; i < MIN(start + JOB, sieve->waiting.count); i++)
-    if (is_dominated(sieve, sieve->waiting.items[i], 0))
-      sieve->waiting.items[i] = NULL;
+  DominanceFilter *filter = data;
+  size_t start = filter->done + job * JOB;
+  for (size_t i = start; i < MIN(start + JOB, filter->waiting.count); i++)
+    if (is_dominated(filter, filter->waiting.items[i], 0))
+      filter->waiting.items[i] = NULL;
 }
 
-long sieve_step(Sieve *sieve) {
-  size_t count = MIN(BLOCK, sieve->waiting.count - sieve->done), compared = sieve->kept.count;
-  parallel_for(sieve->stock->sample->run, (count + JOB - 1) / JOB, sift_some, sieve);
-  for (size_t end = sieve->done + count; sieve->done < end; sieve->done++) {
-    Body *body = sieve->waiting.items[sieve->done];
-    if (body && !is_dominated(sieve, body, compared))
-      VEC_PUSH(sieve->kept, body);
+long dominance_filter_step(DominanceFilter *filter) {
+  size_t count = MIN(BLOCK, filter->waiting.count - filter->done), compared = filter->kept.count;
+  parallel_for(filter->pool->sample->run, (count + JOB - 1) / JOB, sift_some, filter);
+  for (size_t end = filter->done + count; filter->done < end; filter->done++) {
+    Body *body = filter->waiting.items[filter->done];
+    if (body && !is_dominated(filter, body, compared))
+      VEC_PUSH(filter->kept, body);
   }
-  return (long)(count * MIN(sieve->kept.count, MOST_ASKED));
+  return (long)(count * MIN(filter->kept.count, MOST_ASKED));
 }

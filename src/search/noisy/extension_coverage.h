@@ -5,14 +5,14 @@
 #ifndef LAKATOS_SEARCH_NOISY_EXTENSION_COVERAGE_H
 #define LAKATOS_SEARCH_NOISY_EXTENSION_COVERAGE_H
 
-#include "search/noisy/bindings.h"
+#include "search/noisy/part_bindings.h"
 
 typedef struct {
-  Bindings part;
+  PartBindings part;
   long allowance; /* the steps that one extension may take for each example; 0 for no limit */
   Word *cover;    /* of the last extension */
   Word *spare;
-} Probe;
+} ExtensionTester;
 
 typedef enum {
   TOO_RARE, /* it covers too few positives */
@@ -21,10 +21,11 @@ typedef enum {
   DOUBTFUL /* a call threw, or took too long */
 } Measure;
 
-Probe probe_new(Sample *sample, long allowance);
-void probe_free(Probe *probe);
+ExtensionTester extension_tester_new(Sample *sample, long allowance);
+void extension_tester_free(ExtensionTester *tester);
 /* Evaluates a rule that starts with the loaded part. `tally` must come in as that of its scope, and
  * changes only with MEASURED or TOTAL. */
-Measure probe_test(Probe *probe, const Rule *rule, size_t support, Tally *tally);
+Measure test_extension(ExtensionTester *tester, const Rule *rule, size_t support,
+                       CoverCounts *tally);
 
 #endif

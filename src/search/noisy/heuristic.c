@@ -1,7 +1,7 @@
 #include "search/noisy/heuristic.h"
 
 #include "search/noisy/beam.h"
-#include "search/noisy/improve.h"
+#include "search/noisy/local_search.h"
 
 #include <math.h>
 
@@ -9,22 +9,23 @@
 enum { FIRST_CREDIT = 500000, REFINING_SHARE = 2 };
 enum { NARROWEST = 3, WIDEST = 300, MOST_GIVEN_UP = 3 };
 
-Heuristic heuristic_new(Theory *theory, uint64_t seed) {
-  return (Heuristic){theory, nursery_new(theory->sample, &theory->parts), .random = {seed}};
+Heuristic heuristic_new(Incumbent *incumbent, uint64_t seed) {
+  return (Heuristic){incumbent, refinement_cache_new(incumbent->sample, &incumbent->parts),
+                     .random = {seed}};
 }
 
 void heuristic_free(Heuristic *heuristic) {
-  nursery_free(heuristic->nursery);
+  refinement_cache_free(heuristic->cache);
   VEC_FREE(heuristic->recent);
 }
 
 /* While the program improves, it is extended. Otherwise some of it is given up. */
 static void choose_open(Heuristic *heuristic, Word *open) {
-  const Theory *theory = heuristic->theory;
-  const Sample *sample = theory->sample;
+  const Incumbent *incumbent = heuristic->incumbent;
+  const Sample *sample = incumbent->sample;
   Random *random = &heuristic->random;
   const Bodies *base =
-      random_below(random, 2) || !heuristic->idle_rounds ? &theory->rules : &heuristic->recent;
+      random_below(random, 2) || !heuristic->idle_rounds ? &incumbent->rules : &heuristic->recent;
   Bodies kept = {0};
   VEC_APPEND(kept, base->items, base->count);
   size_t given_up = heuristic->idle_rounds ? random_below(random, MOST_GIVEN_UP + 3) : 0;
@@ -52,40 +53,41 @@ static size_t random_member(Random *random, const Word *set, size_t words) {
 }
 
 /* The beam may widen as rounds fail, but narrow ones stay common: they try more starts. */
-static Aim choose_aim(Heuristic *heuristic, const Word *open) {
+static BeamSettings choose_aim(Heuristic *heuristic, const Word *open) {
   Random *random = &heuristic->random;
   double widest = MIN(WIDEST, NARROWEST + (double)(heuristic->rounds + heuristic->idle_rounds));
-  Aim aim = {open, .seed = random_member(random, open, heuristic->theory->sample->split)};
-  aim.keeps_seed = heuristic->idle_rounds && !random_below(random, 3);
-  aim.width = (size_t)(NARROWEST * pow(widest / NARROWEST, random_fraction(random)));
-  aim.salt = random_next(random);
-  aim.adapts = random_below(random, 2);
-  aim.caution = 0.4 * pow(aim.adapts ? 5 : 20, random_fraction(random));
-  long refined = nursery_steps(heuristic->nursery);
-  aim.credit = FIRST_CREDIT + REFINING_SHARE * (heuristic->steps - refined) - refined;
-  aim.joins = aim.credit <= 0 || !heuristic->steps || random_below(random, 3);
+  BeamSettings settings = {
+      open, .seed = random_member(random, open, heuristic->incumbent->sample->split)};
+  settings.keeps_seed = heuristic->idle_rounds && !random_below(random, 3);
+  settings.width = (size_t)(NARROWEST * pow(widest / NARROWEST, random_fraction(random)));
+  settings.salt = random_next(random);
+  settings.adapts = random_below(random, 2);
+  settings.caution = 0.4 * pow(settings.adapts ? 5 : 20, random_fraction(random));
+  long refined = refinement_cache_steps(heuristic->cache);
+  settings.credit = FIRST_CREDIT + REFINING_SHARE * (heuristic->steps - refined) - refined;
+  settings.joins = settings.credit <= 0 || !heuristic->steps || random_below(random, 3);
   /* Where a rule has many parts, each may rule out few negatives, but must keep the positives. */
-  if (heuristic->theory->sample->run->options.join && random_below(random, 2))
-    aim.caution /= 8;
-  return aim;
+  if (heuristic->incumbent->sample->run->options.join && random_below(random, 2))
+    settings.caution /= 8;
+  return settings;
 }
 
 long heuristic_round(Heuristic *heuristic) {
-  Theory *theory = heuristic->theory;
-  Price before = theory->price;
+  Incumbent *incumbent = heuristic->incumbent;
+  Price before = incumbent->price;
   long steps = 1;
-  if (theory->sample->positives) {
-    Word *open = sample_set(theory->sample);
+  if (incumbent->sample->positives) {
+    Word *open = sample_set(incumbent->sample);
     choose_open(heuristic, open);
-    Aim aim = choose_aim(heuristic, open);
-    long refined = nursery_steps(heuristic->nursery);
-    steps += beam_search(theory, heuristic->nursery, &aim);
-    refined = nursery_steps(heuristic->nursery) - refined;
-    steps += improve_theory(theory, &heuristic->random, steps - refined, &heuristic->recent);
+    BeamSettings settings = choose_aim(heuristic, open);
+    long refined = refinement_cache_steps(heuristic->cache);
+    steps += beam_search(incumbent, heuristic->cache, &settings);
+    refined = refinement_cache_steps(heuristic->cache) - refined;
+    steps += local_search(incumbent, &heuristic->random, steps - refined, &heuristic->recent);
     free(open);
   }
   heuristic->steps += steps;
   heuristic->rounds++;
-  heuristic->idle_rounds = theory->price < before ? 0 : heuristic->idle_rounds + 1;
+  heuristic->idle_rounds = incumbent->price < before ? 0 : heuristic->idle_rounds + 1;
   return steps;
 }

@@ -4,12 +4,12 @@
 #define LAKATOS_SEARCH_NOISY_HEURISTIC_H
 
 #include "base/hash.h"
+#include "search/noisy/incumbent.h"
 #include "search/noisy/refinement_cache.h"
-#include "search/noisy/rule_set_search.h"
 
 typedef struct {
-  Theory *theory;
-  Nursery *nursery;
+  Incumbent *incumbent;
+  RefinementCache *cache;
   Random random;
   Bodies recent; /* a good program, not always the best */
   long steps;
@@ -17,7 +17,7 @@ typedef struct {
   size_t idle_rounds; /* since the best last improved */
 } Heuristic;
 
-Heuristic heuristic_new(Theory *theory, uint64_t seed);
+Heuristic heuristic_new(Incumbent *incumbent, uint64_t seed);
 void heuristic_free(Heuristic *heuristic);
 /* Returns the steps taken. */
 long heuristic_round(Heuristic *heuristic);

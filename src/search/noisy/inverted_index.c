@@ -14,7 +14,7 @@ typedef VEC(Mention) Mentions;
 #define hash_values(values) ((khint_t)(hash_step(0, values) >> 32))
 KHASH_INIT(lists, uint64_t, uint32_t, 1, hash_values, kh_int64_hash_equal)
 
-struct Catalogue {
+struct InvertedIndex {
   Numbers first_entry; /* by predicate */
   size_t size;
   /* Where each list starts in `entries`. */
@@ -42,17 +42,17 @@ static void list_mentions(Mentions *mentions, const FactTable *facts, uint32_t f
 }
 
 /* Where the list for these values starts, which is 0 when it is new. */
-static uint32_t *start_of(Catalogue *catalogue, uint64_t values) {
+static uint32_t *start_of(InvertedIndex *inverted, uint64_t values) {
   if (values >> 32 == NO_TERM) {
-    while (catalogue->singles.count <= values)
-      VEC_PUSH(catalogue->singles, 0);
-    return &catalogue->singles.items[values];
+    while (inverted->singles.count <= values)
+      VEC_PUSH(inverted->singles, 0);
+    return &inverted->singles.items[values];
   }
   int unseen;
-  khint_t slot = kh_put(lists, catalogue->pairs, values, &unseen);
+  khint_t slot = kh_put(lists, inverted->pairs, values, &unseen);
   if (unseen)
-    kh_value(catalogue->pairs, slot) = 0;
-  return &kh_value(catalogue->pairs, slot);
+    kh_value(inverted->pairs, slot) = 0;
+  return &kh_value(inverted->pairs, slot);
 }
 
 /* Turns the length of a list into the place of its end. */
@@ -63,64 +63,64 @@ static void give_room(uint32_t *entries, uint32_t *start, uint32_t *end) {
 
 /* Counts each list, gives it room, and fills it from the back. One entry's mentions are adjacent,
  * so a repeat is the last one written. Place 0 is the empty list. */
-static void group_mentions(Catalogue *catalogue, const Mentions *mentions) {
-  khash_t(lists) *pairs = catalogue->pairs = kh_init(lists);
+static void group_mentions(InvertedIndex *inverted, const Mentions *mentions) {
+  khash_t(lists) *pairs = inverted->pairs = kh_init(lists);
   size_t lists = 0;
   VEC_EACH (mention, *mentions)
-    lists += !(*start_of(catalogue, mention->values))++;
-  uint32_t *entries = catalogue->entries = NEW(uint32_t, mentions->count + lists + 1), end = 0;
+    lists += !(*start_of(inverted, mention->values))++;
+  uint32_t *entries = inverted->entries = NEW(uint32_t, mentions->count + lists + 1), end = 0;
   entries[end] = NO_ENTRY;
-  VEC_EACH (start, catalogue->singles)
+  VEC_EACH (start, inverted->singles)
     give_room(entries, start, &end);
   for (khint_t slot = 0; slot < kh_end(pairs); slot++)
     if (kh_exist(pairs, slot))
       give_room(entries, &kh_value(pairs, slot), &end);
   VEC_EACH (mention, *mentions) {
-    uint32_t *start = start_of(catalogue, mention->values);
+    uint32_t *start = start_of(inverted, mention->values);
     if (entries[*start] != mention->entry)
       entries[--*start] = mention->entry;
   }
 }
 
-Catalogue *catalogue_new(const Space *space) {
-  Catalogue *catalogue = NEW(Catalogue, 1);
+InvertedIndex *inverted_index_new(const Space *space) {
+  InvertedIndex *inverted = NEW(InvertedIndex, 1);
   Mentions mentions = {0};
   for (size_t id = 0; id < space->roles.count; id++) {
     const FactTable *facts = space->database->predicates.items[id]->signature.facts;
     size_t entries = facts && space->roles.items[id].in_body ? pair_number(0, facts->arity) : 0;
     bool listed = entries && mentions.count + entries * facts->count <= MOST_MENTIONS;
-    VEC_PUSH(catalogue->first_entry, listed ? (uint32_t)catalogue->size : NO_ENTRY);
+    VEC_PUSH(inverted->first_entry, listed ? (uint32_t)inverted->size : NO_ENTRY);
     if (listed) {
-      list_mentions(&mentions, facts, (uint32_t)catalogue->size);
-      catalogue->size += entries;
+      list_mentions(&mentions, facts, (uint32_t)inverted->size);
+      inverted->size += entries;
     }
   }
-  group_mentions(catalogue, &mentions);
+  group_mentions(inverted, &mentions);
   VEC_FREE(mentions);
-  return catalogue;
+  return inverted;
 }
 
-void catalogue_free(Catalogue *catalogue) {
-  kh_destroy(lists, catalogue->pairs);
-  VEC_FREE(catalogue->singles);
-  VEC_FREE(catalogue->first_entry);
-  free(catalogue->entries);
-  free(catalogue);
+void inverted_index_free(InvertedIndex *inverted) {
+  kh_destroy(lists, inverted->pairs);
+  VEC_FREE(inverted->singles);
+  VEC_FREE(inverted->first_entry);
+  free(inverted->entries);
+  free(inverted);
 }
 
-size_t catalogue_size(const Catalogue *catalogue) { return catalogue->size; }
+size_t inverted_index_size(const InvertedIndex *inverted) { return inverted->size; }
 
-uint32_t catalogue_entry(const Catalogue *catalogue, size_t predicate, size_t first,
-                         size_t second) {
-  uint32_t first_entry = catalogue->first_entry.items[predicate];
+uint32_t inverted_index_entry(const InvertedIndex *inverted, size_t predicate, size_t first,
+                              size_t second) {
+  uint32_t first_entry = inverted->first_entry.items[predicate];
   return first_entry == NO_ENTRY ? NO_ENTRY : first_entry + pair_number(first, second);
 }
 
-const uint32_t *catalogue_find(const Catalogue *catalogue, Term first, Term second) {
-  const Numbers *singles = &catalogue->singles;
+const uint32_t *inverted_index_find(const InvertedIndex *inverted, Term first, Term second) {
+  const Numbers *singles = &inverted->singles;
   if (second == NO_TERM)
-    return catalogue->entries + (first < singles->count ? singles->items[first] : 0);
-  khint_t slot = kh_get(lists, catalogue->pairs, pack_values(first, second));
-  return catalogue->entries +
-         (slot == kh_end(catalogue->pairs) ? 0 : kh_value(catalogue->pairs, slot));
+    return inverted->entries + (first < singles->count ? singles->items[first] : 0);
+  khint_t slot = kh_get(lists, inverted->pairs, pack_values(first, second));
+  return inverted->entries +
+         (slot == kh_end(inverted->pairs) ? 0 : kh_value(inverted->pairs, slot));
 }

@@ -9,15 +9,16 @@
 
 enum { NO_ENTRY = UINT32_MAX };
 
-typedef struct Catalogue Catalogue;
+typedef struct InvertedIndex InvertedIndex;
 
-Catalogue *catalogue_new(const Space *space);
-void catalogue_free(Catalogue *catalogue);
+InvertedIndex *inverted_index_new(const Space *space);
+void inverted_index_free(InvertedIndex *inverted);
 /* Entries are numbered below this. */
-size_t catalogue_size(const Catalogue *catalogue);
+size_t inverted_index_size(const InvertedIndex *inverted);
 /* The entry for two positions in order, or for one given twice; NO_ENTRY if not catalogued. */
-uint32_t catalogue_entry(const Catalogue *catalogue, size_t predicate, size_t first, size_t second);
+uint32_t inverted_index_entry(const InvertedIndex *inverted, size_t predicate, size_t first,
+                              size_t second);
 /* The entries that hold these values, ending with NO_ENTRY. `second` is NO_TERM for one value. */
-const uint32_t *catalogue_find(const Catalogue *catalogue, Term first, Term second);
+const uint32_t *inverted_index_find(const InvertedIndex *inverted, Term first, Term second);
 
 #endif

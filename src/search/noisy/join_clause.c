@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "eval/centre.h"
 #include "eval/coverage.h"
-#include "search/join/big_clause.h"
+#include "search/noisy/big_clause.h"
 #include "search/noisy/partial_body.h"
 
 /* A plain conjunction that takes more steps than this on an example is printed with once/1. */
@@ -18,7 +18,7 @@ static bool has_helper(const Body *join) {
 
 static bool fits_a_rule(const Sample *sample, const Body *join) {
   return join->traits.length <= MAX_BODY && !has_helper(join) &&
-         sample->subjects.items[join->traits.subject].arity + join->traits.variables <= MAX_VARS;
+         sample->heads.items[join->traits.head].arity + join->traits.variables <= MAX_VARS;
 }
 
 static void append_part(Rule *whole, const Rule *part) {
@@ -31,9 +31,9 @@ static void append_part(Rule *whole, const Rule *part) {
   whole->variables += part->variables - part->head.arity;
 }
 
-static Sprout empty_sprout(const Sample *sample, const Body *join) {
-  Sprout empty;
-  sprout_start(sample, join->traits.subject, &empty);
+static PartialBody empty_sprout(const Sample *sample, const Body *join) {
+  PartialBody empty;
+  partial_body_start(sample, join->traits.head, &empty);
   return empty;
 }
 
@@ -161,8 +161,8 @@ static bool plain_rule(const Sample *sample, const Body *join, const Body **part
 /* With `any_order`, it is the last resort. */
 static bool plain_clause(const Sample *sample, const Body *join, const Body **parts, bool any_order,
                          ProgramClause *clause) {
-  Expectation expected = {sample, sample->subjects.items[join->traits.subject].examples,
-                          join->cover, any_order ? MOST_STEPS : PLAIN_STEPS};
+  Expectation expected = {sample, sample->heads.items[join->traits.head].examples, join->cover,
+                          any_order ? MOST_STEPS : PLAIN_STEPS};
   Rule whole;
   if (!plain_rule(sample, join, parts, &whole) ||
       !(any_order ? space_find_order(sample->space, &whole, runs_as_expected, &expected)
@@ -198,8 +198,8 @@ static bool committed_clause(const Sample *sample, const Body *join, const Body 
                              ProgramClause *clause) {
   Draft empty = empty_sprout(sample, join).draft;
   BigClause big = big_clause_new(sample->space->database, &empty.rule);
-  Word *reached = duplicate(sample->subjects.items[join->traits.subject].examples, sample->words,
-                            sizeof *reached);
+  Word *reached =
+      duplicate(sample->heads.items[join->traits.head].examples, sample->words, sizeof *reached);
   bool runs = true;
   for (size_t i = 0; runs && i < join->part_count; i++) {
     runs = add_committed(sample, parts[i], reached, &empty.safe, &big);

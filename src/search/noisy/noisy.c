@@ -1,8 +1,8 @@
 #include "search/noisy/noisy.h"
 
 #include "search/join/helpers.h"
+#include "search/noisy/exact_search.h"
 #include "search/noisy/heuristic.h"
-#include "search/noisy/proof.h"
 
 enum {
   MOST_MEGABYTES = 700,   /* of parts and pooled rules; then the heuristic starts afresh */
@@ -12,10 +12,10 @@ enum {
 
 struct NoisySearch {
   Sample *sample;
-  Theory theory;
+  Incumbent incumbent;
   Heuristic heuristic;
-  Proof *proof;     /* NULL if not wanted */
-  Helpers *helpers; /* NULL if not wanted */
+  ExactSearch *exact; /* NULL if not wanted */
+  Helpers *helpers;   /* NULL if not wanted */
   bool helpers_left;
   Price bound;
   long guessed, proved, helped; /* the steps of each */
@@ -25,15 +25,15 @@ struct NoisySearch {
 static int strategy(const NoisySearch *noisy) { return noisy->sample->run->options.search; }
 
 static void start_heuristic(NoisySearch *noisy, uint64_t seed) {
-  noisy->theory = theory_new(noisy->sample);
-  noisy->heuristic = heuristic_new(&noisy->theory, seed);
+  noisy->incumbent = incumbent_new(noisy->sample);
+  noisy->heuristic = heuristic_new(&noisy->incumbent, seed);
 }
 
 static void forget(NoisySearch *noisy) {
-  proof_free(noisy->proof);
-  noisy->proof = NULL;
+  exact_search_free(noisy->exact);
+  noisy->exact = NULL;
   heuristic_free(&noisy->heuristic);
-  theory_free(&noisy->theory);
+  incumbent_free(&noisy->incumbent);
 }
 
 NoisySearch *noisy_new(Search *search, const Space *space) {
@@ -41,7 +41,7 @@ NoisySearch *noisy_new(Search *search, const Space *space) {
   noisy->sample = sample_new(search, space);
   start_heuristic(noisy, (uint64_t)search->run->options.seed);
   if (strategy(noisy) != SEARCH_HEURISTIC)
-    noisy->proof = proof_new(&noisy->theory, false);
+    noisy->exact = exact_search_new(&noisy->incumbent, false);
   noisy->helpers = helpers_wanted(search->task) ? helpers_new(noisy->sample) : NULL;
   noisy->helpers_left = noisy->helpers;
   return noisy;
@@ -55,7 +55,7 @@ void noisy_free(NoisySearch *noisy) {
 }
 
 static bool is_proving(const NoisySearch *noisy) {
-  return noisy->proof && proof_state(noisy->proof) == PROOF_GOING;
+  return noisy->exact && exact_search_state(noisy->exact) == EXACT_RUNNING;
 }
 
 /* The heuristic leads while it improves the program. */
@@ -64,7 +64,7 @@ static bool heuristic_is_due(const NoisySearch *noisy) {
     return !is_proving(noisy);
   if (noisy->guessed <= 2 * noisy->guessed_at_best)
     return noisy->guessed <= noisy->proved;
-  if (noisy->proved > SHORT_PROOF && !proof_is_promising(noisy->proof))
+  if (noisy->proved > SHORT_PROOF && !exact_search_is_promising(noisy->exact))
     return noisy->guessed <= 2 * noisy->proved;
   bool stalled = noisy->guessed > SHORT_PROOF / 4 + 4 * noisy->guessed_at_best;
   return noisy->guessed * (stalled ? 8 : 2) <= noisy->proved;
@@ -82,12 +82,12 @@ static long guess(NoisySearch *noisy) {
 }
 
 static long prove(NoisySearch *noisy) {
-  long steps = proof_step(noisy->proof);
+  long steps = exact_search_step(noisy->exact);
   noisy->proved += steps;
   if (!run_stopped(noisy->sample->run))
-    noisy->bound = MAX(noisy->bound, proof_lower_bound(noisy->proof));
+    noisy->bound = MAX(noisy->bound, exact_search_lower_bound(noisy->exact));
   Text *proviso = &noisy->sample->search->proviso;
-  if (noisy_proved(noisy) && proof_doubtful(noisy->proof))
+  if (noisy_proved(noisy) && exact_search_doubtful(noisy->exact))
     text_printf(proviso, "%sleaving out rules that throw or run out of steps on an example",
                 proviso->count ? "; " : "");
   return steps;
@@ -95,17 +95,17 @@ static long prove(NoisySearch *noisy) {
 
 /* A finished search has to look again at what new parts make possible. */
 static long help(NoisySearch *noisy) {
-  size_t known = noisy->theory.parts.bodies.count;
-  long steps = RECURSIVE_STEP * helpers_step(noisy->helpers, &noisy->theory.parts);
+  size_t known = noisy->incumbent.parts.bodies.count;
+  long steps = RECURSIVE_STEP * helpers_step(noisy->helpers, &noisy->incumbent.parts);
   noisy->helped += steps;
   noisy->helpers_left = steps;
-  if (known == noisy->theory.parts.bodies.count)
+  if (known == noisy->incumbent.parts.bodies.count)
     return steps;
   noisy->heuristic.idle_rounds = 1;
   noisy->guessed_at_best = noisy->guessed + steps / 2;
-  if (noisy->proof && !is_proving(noisy)) {
-    proof_free(noisy->proof);
-    noisy->proof = proof_new(&noisy->theory, false);
+  if (noisy->exact && !is_proving(noisy)) {
+    exact_search_free(noisy->exact);
+    noisy->exact = exact_search_new(&noisy->incumbent, false);
   }
   return steps;
 }
@@ -114,14 +114,14 @@ static bool has_stopped_searching(const NoisySearch *noisy) {
   if (strategy(noisy) == SEARCH_HEURISTIC)
     return noisy->heuristic.idle_rounds >= IDLE_ROUNDS;
   return !is_proving(noisy) && (strategy(noisy) == SEARCH_EXACT ||
-                                (noisy->proof && proof_state(noisy->proof) == PROOF_DONE));
+                                (noisy->exact && exact_search_state(noisy->exact) == EXACT_PROVED));
 }
 
 long noisy_step(NoisySearch *noisy) {
   bool helps = noisy->helpers_left && (noisy->helped <= 2 * (noisy->guessed + noisy->proved) ||
                                        has_stopped_searching(noisy));
   long steps = helps ? help(noisy) : heuristic_is_due(noisy) ? guess(noisy) : prove(noisy);
-  size_t bytes = noisy->theory.parts.arena.total + noisy->theory.pool.arena.total;
+  size_t bytes = noisy->incumbent.parts.arena.total + noisy->incumbent.pool.arena.total;
   if (bytes >> 20 > MOST_MEGABYTES && !noisy_proved(noisy)) {
     uint64_t seed = random_next(&noisy->heuristic.random);
     forget(noisy);
@@ -140,7 +140,7 @@ static Price cheapest_unlisted(const NoisySearch *noisy) {
 }
 
 bool noisy_proved(const NoisySearch *noisy) {
-  return noisy->proof && proof_state(noisy->proof) == PROOF_DONE &&
+  return noisy->exact && exact_search_state(noisy->exact) == EXACT_PROVED &&
          noisy->sample->search->price <= cheapest_unlisted(noisy);
 }
 
@@ -154,10 +154,10 @@ Price noisy_lower_bound(const NoisySearch *noisy) {
 }
 
 bool noisy_list_ties(NoisySearch *noisy) {
-  Proof *proof = proof_new(&noisy->theory, true);
-  while (proof_state(proof) == PROOF_GOING)
-    proof_step(proof);
-  bool all = proof_state(proof) == PROOF_DONE;
-  proof_free(proof);
+  ExactSearch *exact = exact_search_new(&noisy->incumbent, true);
+  while (exact_search_state(exact) == EXACT_RUNNING)
+    exact_search_step(exact);
+  bool all = exact_search_state(exact) == EXACT_PROVED;
+  exact_search_free(exact);
   return all;
 }

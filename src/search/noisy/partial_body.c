@@ -1,9 +1,9 @@
 #include "search/noisy/partial_body.h"
 
-void sprout_start(const Sample *sample, size_t subject, Sprout *sprout) {
-  *sprout = (Sprout){.subject = subject, .ready = true};
-  draft_start(sample->space, sample->subjects.items[subject].start, &sprout->draft);
-  sprout->bound = rule_head_vars(&sprout->draft.rule);
+void partial_body_start(const Sample *sample, size_t head, PartialBody *partial) {
+  *partial = (PartialBody){.head = head, .ready = true};
+  draft_start(sample->space, sample->heads.items[head].start, &partial->draft);
+  partial->bound = rule_head_vars(&partial->draft.rule);
 }
 
 bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *safe) {
@@ -28,33 +28,34 @@ static bool runs_from(const Space *space, const Rule *rule, size_t first, VarSet
 
 /* Facts can be read in any direction. That prunes early, but going backwards through a common value
  * gives too many bindings to list. */
-static void settle(const Space *space, const Sprout *sprout, Sprout *child) {
+static void settle(const Space *space, const PartialBody *partial, PartialBody *child) {
   enum { FEW_ANSWERS = 16 };
-  const Rule *before = &sprout->draft.rule;
+  const Rule *before = &partial->draft.rule;
   const Literal *last = &child->draft.rule.body[before->length];
   const Predicate *predicate = database_predicate(space->database, last);
   Mode mode = literal_mode(last, (VarSet)low_bits(before->variables));
   child->testable =
-      child->ready || (sprout->settled == before->length && predicate->signature.facts);
+      child->ready || (partial->settled == before->length && predicate->signature.facts);
   bool settles =
       child->ready || (child->testable && predicate_fanout(predicate, mode) <= FEW_ANSWERS);
-  child->settled = settles ? before->length + 1U : sprout->settled;
+  child->settled = settles ? before->length + 1U : partial->settled;
 }
 
-void sprout_extend(const Sample *sample, const Sprout *sprout, const Move *move, Sprout *child) {
+void partial_body_extend(const Sample *sample, const PartialBody *partial, const Move *move,
+                         PartialBody *child) {
   const Space *space = sample->space;
   Draft *draft = &child->draft;
-  draft_extend(space, &sprout->draft, move, draft);
-  child->subject = sprout->subject;
-  child->bound = space->any_restricted ? sprout->bound : sprout->bound | draft->used;
-  size_t first = sprout->ready ? sprout->draft.rule.length : 0;
+  draft_extend(space, &partial->draft, move, draft);
+  child->head = partial->head;
+  child->bound = space->any_restricted ? partial->bound : partial->bound | draft->used;
+  size_t first = partial->ready ? partial->draft.rule.length : 0;
   bool ready = !space->any_restricted || runs_from(space, &draft->rule, first, &child->bound);
   child->ready = ready;
-  settle(space, sprout, child);
+  settle(space, partial, child);
   child->owed = ready ? draft->unread : draft->used & ~child->bound;
   draft->safe = child->bound;
-  if (sample->subjects.items[sprout->subject].outputs) {
-    draft->safe = sprout->draft.safe;
+  if (sample->heads.items[partial->head].outputs) {
+    draft->safe = partial->draft.safe;
     runs_from(space, &draft->rule, 0, &draft->safe);
   }
 }
@@ -66,17 +67,18 @@ static bool may_bind(const Space *space, const Literal *literal, VarSet lacking)
   return literal_mode(literal, lacking) & ~(signature->directed ? signature->inputs : 0);
 }
 
-bool sprout_accepts(const Sample *sample, const Sprout *sprout, const Move *move) {
-  const Rule *rule = &sprout->draft.rule;
+bool partial_body_accepts(const Sample *sample, const PartialBody *partial, const Move *move) {
+  const Rule *rule = &partial->draft.rule;
   if (!rule->length)
     return move->uses || !move->fresh;
-  if (!sprout->ready)
-    return may_bind(sample->space, &move->literal, sprout->owed);
-  return move->uses & (sprout->owed ? sprout->owed : ~rule_head_vars(rule));
+  if (!partial->ready)
+    return may_bind(sample->space, &move->literal, partial->owed);
+  return move->uses & (partial->owed ? partial->owed : ~rule_head_vars(rule));
 }
 
-void sprout_follow(const Sample *sample, SpaceScratch *scratch, const Sprout *parent,
-                   const Sprout *child, const Move *moves, size_t count, Moves *followers) {
+void partial_body_follow(const Sample *sample, SpaceScratch *scratch, const PartialBody *parent,
+                         const PartialBody *child, const Move *moves, size_t count,
+                         Moves *followers) {
   size_t kept = followers->count;
   space_follow(sample->space, scratch, &parent->draft, &child->draft, moves, count, followers);
   /* A literal over head variables alone is a part of its own. */
@@ -88,27 +90,28 @@ void sprout_follow(const Sample *sample, SpaceScratch *scratch, const Sprout *pa
 }
 
 /* Another part could only help with Aleph's depth by binding an output of the head. */
-bool sprout_is_part(const Sample *sample, const Sprout *sprout) {
-  const Draft *draft = &sprout->draft;
+bool partial_body_is_part(const Sample *sample, const PartialBody *partial) {
+  const Draft *draft = &partial->draft;
   return !draft->unread && (!sample->space->task->aleph ||
-                            (draft->used & sample->subjects.items[sprout->subject].outputs) ||
+                            (draft->used & sample->heads.items[partial->head].outputs) ||
                             rule_keeps_modes(sample->space, &draft->rule));
 }
 
-Body sprout_body(const Sample *sample, const Sprout *sprout, const Word *cover, Tally tally) {
-  const Subject *subject = &sample->subjects.items[sprout->subject];
-  const Draft *draft = &sprout->draft;
-  Traits traits = {(uint32_t)sprout->subject,
+Body partial_body_body(const Sample *sample, const PartialBody *partial, const Word *cover,
+                       CoverCounts tally) {
+  const HeadPattern *head = &sample->heads.items[partial->head];
+  const Draft *draft = &partial->draft;
+  Traits traits = {(uint32_t)partial->head,
                    rule_size(&draft->rule) - 1,
                    draft->rule.length,
-                   draft->rule.variables - subject->arity,
-                   draft->constants - subject->constants,
+                   draft->rule.variables - head->arity,
+                   draft->constants - head->constants,
                    draft->numerical,
-                   draft->used & subject->required,
-                   draft->used & subject->outputs,
+                   draft->used & head->required,
+                   draft->used & head->outputs,
                    RUNS_ALONE};
-  if (subject->outputs && !runs_from(sample->space, &draft->rule, 0, &(VarSet){draft->safe})) {
-    traits.waiting = count_bits(subject->outputs) == 1 ? AWAITS_THE_OUTPUT : AWAITS_SOME_OUTPUTS;
+  if (head->outputs && !runs_from(sample->space, &draft->rule, 0, &(VarSet){draft->safe})) {
+    traits.waiting = count_bits(head->outputs) == 1 ? AWAITS_THE_OUTPUT : AWAITS_SOME_OUTPUTS;
     traits.supplies = traits.waiting == AWAITS_THE_OUTPUT ? 0 : traits.supplies;
   }
   return (Body){traits, tally, cover, .literals = draft->rule.body};

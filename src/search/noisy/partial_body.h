@@ -9,25 +9,28 @@
 
 typedef struct {
   Draft draft; /* `safe` is what the head's inputs let the body bind */
-  size_t subject;
+  size_t head;
   size_t settled; /* the bindings of this many literals are few enough to list */
   bool ready;     /* it can run with the whole head bound */
   bool testable;  /* it can be evaluated, if only against the directions */
   VarSet bound;   /* what can be bound, with the whole head bound */
   VarSet owed;    /* if any, the next literal must mention one of these */
-} Sprout;
+} PartialBody;
 
-void sprout_start(const Sample *sample, size_t subject, Sprout *sprout);
-void sprout_extend(const Sample *sample, const Sprout *sprout, const Move *move, Sprout *child);
+void partial_body_start(const Sample *sample, size_t head, PartialBody *partial);
+void partial_body_extend(const Sample *sample, const PartialBody *partial, const Move *move,
+                         PartialBody *child);
 /* Whether the move can be the next literal of the part. */
-bool sprout_accepts(const Sample *sample, const Sprout *sprout, const Move *move);
+bool partial_body_accepts(const Sample *sample, const PartialBody *partial, const Move *move);
 /* Appends the child's moves that come from these moves of its parent. */
-void sprout_follow(const Sample *sample, SpaceScratch *scratch, const Sprout *parent,
-                   const Sprout *child, const Move *moves, size_t count, Moves *followers);
+void partial_body_follow(const Sample *sample, SpaceScratch *scratch, const PartialBody *parent,
+                         const PartialBody *child, const Move *moves, size_t count,
+                         Moves *followers);
 /* Whether a ready sprout can be a part as it stands. */
-bool sprout_is_part(const Sample *sample, const Sprout *sprout);
+bool partial_body_is_part(const Sample *sample, const PartialBody *partial);
 /* A ready sprout as a part, without its identity. It points to the sprout and to `cover`. */
-Body sprout_body(const Sample *sample, const Sprout *sprout, const Word *cover, Tally tally);
+Body partial_body_body(const Sample *sample, const PartialBody *partial, const Word *cover,
+                       CoverCounts tally);
 
 /* The move that adds the literal, whose new variables must be the next ones, in order. */
 Move literal_move(const Draft *draft, Literal literal);

@@ -13,223 +13,225 @@ enum { ALLOWANCE = 1000, STEPS_PER_MOVE = 4, LONGEST_STEP = 3 };
 /* The steps one part gets at a time, and the share of all steps so far that it gets besides. */
 enum { FIRST_SITTING = 300000, SITTING_SHARE = 64 };
 
-KHASH_MAP_INIT_INT64(broods, Brood)
+KHASH_MAP_INIT_INT64(broods, Refinements)
 
 typedef struct {
-  Probe first, second; /* for the part, and for the part with an idle literal */
+  ExtensionTester first, second; /* for the part, and for the part with an idle literal */
   SpaceScratch scratch;
   Moves moves[LONGEST_STEP]; /* of the part, and after each further literal */
-} Gardener;
+} Refiner;
 
 typedef struct {
   const Body *part;
-  Brood brood; /* so far */
-  Finds finds;
+  Refinements refinements; /* so far */
+  BodyBatch batch;
   long steps;
-} Bed;
+} CachedPart;
 
-struct Nursery {
+struct RefinementCache {
   Sample *sample;
-  Stock *parts;
+  BodyPool *parts;
   Body *roots;
   khash_t(broods) * broods; /* by identity */
-  VEC(Bed) beds;
+  VEC(CachedPart) beds;
   long steps;
-  Gardener *gardeners; /* by thread */
+  Refiner *refiners; /* by thread */
 };
 
-Nursery *nursery_new(Sample *sample, Stock *parts) {
-  Nursery *nursery = NEW(Nursery, 1);
-  *nursery = (Nursery){sample, parts, NEW(Body, sample->subjects.count), kh_init(broods),
-                       .gardeners = NEW(Gardener, (size_t)sample->run->options.threads)};
-  for (size_t i = 0; i < sample->subjects.count; i++) {
-    const Word *examples = sample->subjects.items[i].examples;
-    nursery->roots[i] =
-        (Body){{.subject = i}, sample_tally(sample, examples, examples), examples, .identity = i};
+RefinementCache *refinement_cache_new(Sample *sample, BodyPool *parts) {
+  RefinementCache *cache = NEW(RefinementCache, 1);
+  *cache = (RefinementCache){sample, parts, NEW(Body, sample->heads.count), kh_init(broods),
+                             .refiners = NEW(Refiner, (size_t)sample->run->options.threads)};
+  for (size_t i = 0; i < sample->heads.count; i++) {
+    const Word *examples = sample->heads.items[i].examples;
+    cache->roots[i] =
+        (Body){{.head = i}, sample_tally(sample, examples, examples), examples, .identity = i};
   }
   for (long i = 0; i < sample->run->options.threads; i++)
-    nursery->gardeners[i] =
-        (Gardener){probe_new(sample, ALLOWANCE), .second = probe_new(sample, ALLOWANCE)};
-  return nursery;
+    cache->refiners[i] = (Refiner){extension_tester_new(sample, ALLOWANCE),
+                                   .second = extension_tester_new(sample, ALLOWANCE)};
+  return cache;
 }
 
-void nursery_free(Nursery *nursery) {
-  for (long i = 0; i < nursery->sample->run->options.threads; i++) {
-    Gardener *gardener = &nursery->gardeners[i];
-    probe_free(&gardener->first);
-    probe_free(&gardener->second);
-    space_scratch_free(&gardener->scratch);
+void refinement_cache_free(RefinementCache *cache) {
+  for (long i = 0; i < cache->sample->run->options.threads; i++) {
+    Refiner *refiner = &cache->refiners[i];
+    extension_tester_free(&refiner->first);
+    extension_tester_free(&refiner->second);
+    space_scratch_free(&refiner->scratch);
     for (size_t depth = 0; depth < LONGEST_STEP; depth++)
-      VEC_FREE(gardener->moves[depth]);
+      VEC_FREE(refiner->moves[depth]);
   }
-  kh_destroy(broods, nursery->broods);
-  VEC_FREE(nursery->beds);
-  free(nursery->gardeners);
-  free(nursery->roots);
-  free(nursery);
+  kh_destroy(broods, cache->broods);
+  VEC_FREE(cache->beds);
+  free(cache->refiners);
+  free(cache->roots);
+  free(cache);
 }
 
-const Body *nursery_root(const Nursery *nursery, size_t subject) {
-  return &nursery->roots[subject];
+const Body *refinement_cache_root(const RefinementCache *cache, size_t head) {
+  return &cache->roots[head];
 }
 
-static void follow(Gardener *gardener, size_t depth, const Sprout *parent, const Sprout *child) {
-  const Moves *moves = &gardener->moves[depth];
-  Moves *followers = &gardener->moves[depth + 1];
+static void follow(Refiner *refiner, size_t depth, const PartialBody *parent,
+                   const PartialBody *child) {
+  const Moves *moves = &refiner->moves[depth];
+  Moves *followers = &refiner->moves[depth + 1];
   followers->count = 0;
-  sprout_follow(gardener->first.part.sample, &gardener->scratch, parent, child, moves->items,
-                moves->count, followers);
-  gardener->first.part.steps += STEPS_PER_MOVE * (long)followers->count;
+  partial_body_follow(refiner->first.part.sample, &refiner->scratch, parent, child, moves->items,
+                      moves->count, followers);
+  refiner->first.part.steps += STEPS_PER_MOVE * (long)followers->count;
 }
 
 /* Grows the part again, to learn its moves. */
-static Sprout regrow(const Sample *sample, Gardener *gardener, const Body *part) {
-  Sprout sprout, longer;
-  sprout_start(sample, part->traits.subject, &sprout);
-  const Moves *opening = &space_opening(sample->space, &sprout.draft)->moves;
-  gardener->moves->count = 0;
-  VEC_APPEND(gardener->moves[0], opening->items, opening->count);
-  for (size_t i = 0; i < part->traits.length; i++, sprout = longer) {
-    Move move = literal_move(&sprout.draft, part->literals[i]);
-    sprout_extend(sample, &sprout, &move, &longer);
-    follow(gardener, 0, &sprout, &longer);
-    Moves followers = gardener->moves[1];
-    gardener->moves[1] = gardener->moves[0];
-    gardener->moves[0] = followers;
+static PartialBody regrow(const Sample *sample, Refiner *refiner, const Body *part) {
+  PartialBody partial, longer;
+  partial_body_start(sample, part->traits.head, &partial);
+  const Moves *opening = &space_opening(sample->space, &partial.draft)->moves;
+  refiner->moves->count = 0;
+  VEC_APPEND(refiner->moves[0], opening->items, opening->count);
+  for (size_t i = 0; i < part->traits.length; i++, partial = longer) {
+    Move move = literal_move(&partial.draft, part->literals[i]);
+    partial_body_extend(sample, &partial, &move, &longer);
+    follow(refiner, 0, &partial, &longer);
+    Moves followers = refiner->moves[1];
+    refiner->moves[1] = refiner->moves[0];
+    refiner->moves[0] = followers;
   }
-  return sprout;
+  return partial;
 }
 
 /* A refinement under way. */
 typedef struct {
-  Gardener *gardener;
-  Bed *bed;
-  Probe *probe; /* loaded with the sprout's settled literals, or with fewer */
+  Refiner *refiner;
+  CachedPart *bed;
+  ExtensionTester *tester; /* loaded with the sprout's settled literals, or with fewer */
   size_t depth;
   long most_steps; /* in this sitting, after which no third literal is tried */
-} Shoot;
+} Extension;
 
-static long gardener_steps(const Gardener *gardener) {
-  return gardener->first.part.steps + gardener->second.part.steps;
+static long gardener_steps(const Refiner *refiner) {
+  return refiner->first.part.steps + refiner->second.part.steps;
 }
 
-static Measure try_sprout(Shoot shoot, const Sprout *sprout) {
-  const Sample *sample = shoot.probe->part.sample;
-  const Rule *rule = &sprout->draft.rule;
-  size_t support = quest_support(sample, &(Quest){.ceiling = NO_PRICE}, rule_size(rule) - 1);
-  Tally tally = shoot.bed->part->tally;
-  Measure measure = tally.tp < support ? TOO_RARE : probe_test(shoot.probe, rule, support, &tally);
-  bool opens = shoot.depth && rule->variables > shoot.probe->part.width;
-  if ((measure == MEASURED || (measure == TOTAL && opens)) && sprout->ready &&
-      sprout_is_part(sample, sprout)) {
-    Body part = sprout_body(sample, sprout, shoot.probe->cover, tally);
+static Measure try_sprout(Extension shoot, const PartialBody *partial) {
+  const Sample *sample = shoot.tester->part.sample;
+  const Rule *rule = &partial->draft.rule;
+  size_t support = cutoff_support(sample, &(Cutoff){.ceiling = NO_PRICE}, rule_size(rule) - 1);
+  CoverCounts tally = shoot.bed->part->tally;
+  Measure measure =
+      tally.tp < support ? TOO_RARE : test_extension(shoot.tester, rule, support, &tally);
+  bool opens = shoot.depth && rule->variables > shoot.tester->part.width;
+  if ((measure == MEASURED || (measure == TOTAL && opens)) && partial->ready &&
+      partial_body_is_part(sample, partial)) {
+    Body part = partial_body_body(sample, partial, shoot.tester->cover, tally);
     part.identity = rule_identity(rule);
-    finds_add(sample, &shoot.bed->finds, &part);
+    body_batch_add(sample, &shoot.bed->batch, &part);
   }
   return measure;
 }
 
-static void try_move(Shoot shoot, const Sprout *sprout, const Move *move);
+static void try_move(Extension shoot, const PartialBody *partial, const Move *move);
 
-static void look_ahead(Shoot shoot, const Sprout *parent, const Sprout *child) {
-  const Sample *sample = shoot.probe->part.sample;
+static void look_ahead(Extension shoot, const PartialBody *parent, const PartialBody *child) {
+  const Sample *sample = shoot.tester->part.sample;
   const Rule *rule = &child->draft.rule;
-  if (rule->length >= sample->subjects.items[child->subject].max_body)
+  if (rule->length >= sample->heads.items[child->head].max_body)
     return;
   if (!shoot.depth && child->settled == rule->length) {
-    shoot.probe = &shoot.gardener->second;
-    bindings_load(&shoot.probe->part, child->subject, rule, rule->length, shoot.bed->part->cover);
+    shoot.tester = &shoot.refiner->second;
+    part_bindings_load(&shoot.tester->part, child->head, rule, rule->length,
+                       shoot.bed->part->cover);
   }
-  follow(shoot.gardener, shoot.depth++, parent, child);
-  VEC_EACH (move, shoot.gardener->moves[shoot.depth])
+  follow(shoot.refiner, shoot.depth++, parent, child);
+  VEC_EACH (move, shoot.refiner->moves[shoot.depth])
     try_move(shoot, child, move);
 }
 
-static void try_move(Shoot shoot, const Sprout *sprout, const Move *move) {
-  const Sample *sample = shoot.probe->part.sample;
-  if (!sprout_accepts(sample, sprout, move) || run_stopped(sample->run))
+static void try_move(Extension shoot, const PartialBody *partial, const Move *move) {
+  const Sample *sample = shoot.tester->part.sample;
+  if (!partial_body_accepts(sample, partial, move) || run_stopped(sample->run))
     return;
-  Sprout child;
-  sprout_extend(sample, sprout, move, &child);
-  if (!child.ready && !sprout->ready)
+  PartialBody child;
+  partial_body_extend(sample, partial, move, &child);
+  if (!child.ready && !partial->ready)
     return;
   Measure measure = child.testable ? try_sprout(shoot, &child) : MEASURED;
   if (measure == TOTAL && child.ready && !shoot.depth)
-    child.owed = child.draft.used & ~sprout->draft.used;
-  bool goes_on =
-      !shoot.depth || (!child.ready && gardener_steps(shoot.gardener) < shoot.most_steps);
+    child.owed = child.draft.used & ~partial->draft.used;
+  bool goes_on = !shoot.depth || (!child.ready && gardener_steps(shoot.refiner) < shoot.most_steps);
   if (child.owed && measure != TOO_RARE && goes_on)
-    look_ahead(shoot, sprout, &child);
+    look_ahead(shoot, partial, &child);
 }
 
 static void refine_part(void *data, size_t index, size_t worker) {
-  Nursery *nursery = data;
-  const Sample *sample = nursery->sample;
-  Gardener *gardener = &nursery->gardeners[worker];
-  Bed *bed = &nursery->beds.items[index];
-  gardener->first.part.steps = gardener->second.part.steps = 0;
-  Sprout sprout = regrow(sample, gardener, bed->part);
-  bindings_load(&gardener->first.part, sprout.subject, &sprout.draft.rule, sprout.settled,
-                bed->part->cover);
-  long sitting = FIRST_SITTING + nursery->steps / SITTING_SHARE + 4 * gardener->first.part.steps;
-  size_t *next = &bed->brood.moves_tried;
-  for (; *next < gardener->moves->count && bed->steps < sitting && !run_stopped(sample->run);
+  RefinementCache *cache = data;
+  const Sample *sample = cache->sample;
+  Refiner *refiner = &cache->refiners[worker];
+  CachedPart *bed = &cache->beds.items[index];
+  refiner->first.part.steps = refiner->second.part.steps = 0;
+  PartialBody partial = regrow(sample, refiner, bed->part);
+  part_bindings_load(&refiner->first.part, partial.head, &partial.draft.rule, partial.settled,
+                     bed->part->cover);
+  long sitting = FIRST_SITTING + cache->steps / SITTING_SHARE + 4 * refiner->first.part.steps;
+  size_t *next = &bed->refinements.moves_tried;
+  for (; *next < refiner->moves->count && bed->steps < sitting && !run_stopped(sample->run);
        ++*next) {
-    try_move((Shoot){gardener, bed, &gardener->first, 0, 2 * sitting}, &sprout,
-             &gardener->moves->items[*next]);
-    bed->steps = gardener_steps(gardener);
+    try_move((Extension){refiner, bed, &refiner->first, 0, 2 * sitting}, &partial,
+             &refiner->moves->items[*next]);
+    bed->steps = gardener_steps(refiner);
   }
-  *next = *next < gardener->moves->count ? *next : SIZE_MAX;
+  *next = *next < refiner->moves->count ? *next : SIZE_MAX;
   RUN_COUNT(sample->run, nodes, 1);
 }
 
 static bool can_grow(const Sample *sample, const Body *part) {
   return !part->helper && (part->traits.variables || !part->traits.length) &&
-         part->traits.length < sample->subjects.items[part->traits.subject].max_body;
+         part->traits.length < sample->heads.items[part->traits.head].max_body;
 }
 
-static void set_brood(Nursery *nursery, const Body *part, Brood brood) {
-  khint_t slot = kh_put(broods, nursery->broods, part->identity, &(int){0});
-  kh_value(nursery->broods, slot) = brood;
+static void set_brood(RefinementCache *cache, const Body *part, Refinements refinements) {
+  khint_t slot = kh_put(broods, cache->broods, part->identity, &(int){0});
+  kh_value(cache->broods, slot) = refinements;
 }
 
-static void harvest(Nursery *nursery, Bed *bed) {
-  Brood brood = bed->brood;
-  Body **items =
-      arena_allocate(&nursery->parts->arena, brood.count + bed->finds.bodies.count, sizeof *items);
-  for (size_t i = 0; i < brood.count; i++)
-    items[i] = brood.items[i];
-  VEC_EACH (found, bed->finds.bodies)
-    items[brood.count++] = stock_keep(nursery->parts, *found);
-  brood.items = items;
-  set_brood(nursery, brood.parent, brood);
-  finds_free(&bed->finds);
+static void harvest(RefinementCache *cache, CachedPart *bed) {
+  Refinements refinements = bed->refinements;
+  Body **items = arena_allocate(&cache->parts->arena, refinements.count + bed->batch.bodies.count,
+                                sizeof *items);
+  for (size_t i = 0; i < refinements.count; i++)
+    items[i] = refinements.items[i];
+  VEC_EACH (found, bed->batch.bodies)
+    items[refinements.count++] = body_pool_keep(cache->parts, *found);
+  refinements.items = items;
+  set_brood(cache, refinements.parent, refinements);
+  body_batch_free(&bed->batch);
 }
 
-long nursery_refine(Nursery *nursery, const Body *const *parts, size_t count) {
-  nursery->beds.count = 0;
+long refinement_cache_refine(RefinementCache *cache, const Body *const *parts, size_t count) {
+  cache->beds.count = 0;
   for (size_t i = 0; i < count; i++) {
-    Brood brood = nursery_brood(nursery, parts[i]);
-    if (!can_grow(nursery->sample, parts[i]) || brood.moves_tried == SIZE_MAX)
+    Refinements refinements = cached_refinements(cache, parts[i]);
+    if (!can_grow(cache->sample, parts[i]) || refinements.moves_tried == SIZE_MAX)
       continue;
-    brood.parent = brood.parent ? brood.parent : parts[i];
-    VEC_PUSH(nursery->beds, (Bed){brood.parent, .brood = brood});
+    refinements.parent = refinements.parent ? refinements.parent : parts[i];
+    VEC_PUSH(cache->beds, (CachedPart){refinements.parent, .refinements = refinements});
     /* The same part may be asked for again in this call. */
-    set_brood(nursery, parts[i], (Brood){.moves_tried = SIZE_MAX});
+    set_brood(cache, parts[i], (Refinements){.moves_tried = SIZE_MAX});
   }
-  parallel_for(nursery->sample->run, nursery->beds.count, refine_part, nursery);
+  parallel_for(cache->sample->run, cache->beds.count, refine_part, cache);
   long steps = 0;
-  VEC_EACH (bed, nursery->beds) {
+  VEC_EACH (bed, cache->beds) {
     steps += bed->steps;
-    harvest(nursery, bed);
+    harvest(cache, bed);
   }
-  nursery->steps += steps;
+  cache->steps += steps;
   return steps;
 }
 
-long nursery_steps(const Nursery *nursery) { return nursery->steps; }
+long refinement_cache_steps(const RefinementCache *cache) { return cache->steps; }
 
-Brood nursery_brood(const Nursery *nursery, const Body *part) {
-  khint_t slot = kh_get(broods, nursery->broods, part->identity);
-  return slot == kh_end(nursery->broods) ? (Brood){0} : kh_value(nursery->broods, slot);
+Refinements cached_refinements(const RefinementCache *cache, const Body *part) {
+  khint_t slot = kh_get(broods, cache->broods, part->identity);
+  return slot == kh_end(cache->broods) ? (Refinements){0} : kh_value(cache->broods, slot);
 }

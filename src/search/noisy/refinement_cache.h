@@ -4,26 +4,26 @@
 
 #include "search/noisy/body_pool.h"
 
-typedef struct Nursery Nursery;
+typedef struct RefinementCache RefinementCache;
 
 typedef struct {
   Body *const *items;
   size_t count;
   const Body *parent; /* the form of the part whose moves are counted */
   size_t moves_tried; /* SIZE_MAX once all are */
-} Brood;
+} Refinements;
 
 /* What it makes goes in the stock. */
-Nursery *nursery_new(Sample *sample, Stock *parts);
-void nursery_free(Nursery *nursery);
+RefinementCache *refinement_cache_new(Sample *sample, BodyPool *parts);
+void refinement_cache_free(RefinementCache *cache);
 /* The part without literals, whose refinements start all others. */
-const Body *nursery_root(const Nursery *nursery, size_t subject);
+const Body *refinement_cache_root(const RefinementCache *cache, size_t head);
 /* Refines these parts on all threads, and returns the steps taken. A part that is dear to refine is
  * left half done, to be taken further when it is asked for again. */
-long nursery_refine(Nursery *nursery, const Body *const *parts, size_t count);
+long refinement_cache_refine(RefinementCache *cache, const Body *const *parts, size_t count);
 /* All that refining has taken. */
-long nursery_steps(const Nursery *nursery);
+long refinement_cache_steps(const RefinementCache *cache);
 /* Empty until the part has been refined. Safe on many threads. */
-Brood nursery_brood(const Nursery *nursery, const Body *part);
+Refinements cached_refinements(const RefinementCache *cache, const Body *part);
 
 #endif

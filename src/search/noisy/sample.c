@@ -40,26 +40,26 @@ static void add_subject(Sample *sample, size_t target, size_t start) {
   Draft empty;
   draft_start(sample->space, start, &empty);
   const Opening *opening = space_opening(sample->space, &empty);
-  Subject subject = {start,
-                     target,
-                     empty.rule.head.arity,
-                     sample_set(sample),
-                     database->predicates.items[start]->fixed,
-                     .required = opening->required};
-  subject.outputs = rule_head_vars(&empty.rule) & ~empty.safe & ~subject.fixed;
-  subject.max_body = opening->max_body;
-  subject.max_variables = empty.max_vars - (unsigned)subject.arity;
-  subject.constants = empty.constants;
+  HeadPattern head = {start,
+                      target,
+                      empty.rule.head.arity,
+                      sample_set(sample),
+                      database->predicates.items[start]->fixed,
+                      .required = opening->required};
+  head.outputs = rule_head_vars(&empty.rule) & ~empty.safe & ~head.fixed;
+  head.max_body = opening->max_body;
+  head.max_variables = empty.max_vars - (unsigned)head.arity;
+  head.constants = empty.constants;
   BITSET_EACH (bit, sample->targets.items[target].examples, sample->words)
     if (guard_admits(database, &empty.rule, sample->args[bit]))
-      bitset_add(subject.examples, bit);
-  VEC_PUSH(sample->subjects, subject);
+      bitset_add(head.examples, bit);
+  VEC_PUSH(sample->heads, head);
 }
 
 Sample *sample_new(Search *search, const Space *space) {
   const Task *task = search->task;
   Sample *sample = NEW(Sample, 1);
-  *sample = (Sample){search->run, search, space, .cost = search->cost, catalogue_new(space)};
+  *sample = (Sample){search->run, search, space, .cost = search->cost, inverted_index_new(space)};
   pthread_mutex_init(&sample->lock, NULL);
   size_t bits = WORD_BITS;
   VEC_EACH (target, task->targets)
@@ -100,12 +100,12 @@ void sample_free(Sample *sample) {
     free(target->groupings);
     free(target->examples);
   }
-  VEC_EACH (subject, sample->subjects)
-    free(subject->examples);
+  VEC_EACH (head, sample->heads)
+    free(head->examples);
   VEC_FREE(sample->targets);
-  VEC_FREE(sample->subjects);
+  VEC_FREE(sample->heads);
   pthread_mutex_destroy(&sample->lock);
-  catalogue_free(sample->catalogue);
+  inverted_index_free(sample->inverted);
   free(sample->args);
   free(sample->all);
   free(sample->none);
@@ -165,9 +165,9 @@ static Grouping *grouping_new(const Sample *sample, const Word *examples, VarSet
   return grouping;
 }
 
-const Grouping *sample_grouping(Sample *sample, size_t subject, VarSet variables) {
-  const TargetSample *target = &sample->targets.items[sample->subjects.items[subject].target];
-  variables |= sample->subjects.items[subject].fixed;
+const Grouping *sample_grouping(Sample *sample, size_t head, VarSet variables) {
+  const TargetSample *target = &sample->targets.items[sample->heads.items[head].target];
+  variables |= sample->heads.items[head].fixed;
   if (!target->groupings[variables]) {
     pthread_mutex_lock(&sample->lock);
     if (!target->groupings[variables])
@@ -192,7 +192,7 @@ VECTOR_KERNEL long grouping_spread(const Sample *sample, const Grouping *groupin
   return (long)work / 3;
 }
 
-VECTOR_KERNEL Tally sample_tally(const Sample *sample, const Word *a, const Word *b) {
-  return (Tally){count_common(a, b, 0, sample->split),
-                 count_common(a, b, sample->split, sample->words)};
+VECTOR_KERNEL CoverCounts sample_tally(const Sample *sample, const Word *a, const Word *b) {
+  return (CoverCounts){count_common(a, b, 0, sample->split),
+                       count_common(a, b, sample->split, sample->words)};
 }

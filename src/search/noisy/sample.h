@@ -21,7 +21,7 @@ typedef struct {
   VarSet fixed;             /* its constant arguments */
   VarSet required, outputs; /* the variables that a body must mention, and must bind to read */
   unsigned max_body, max_variables, constants;
-} Subject;
+} HeadPattern;
 
 typedef struct {
   Word *examples;
@@ -34,9 +34,9 @@ typedef struct {
   Search *search;
   const Space *space;
   Cost cost;
-  Catalogue *catalogue;
+  InvertedIndex *inverted;
   VEC(TargetSample) targets;
-  VEC(Subject) subjects;
+  VEC(HeadPattern) heads;
   size_t positives, negatives;
   size_t split, words; /* the negatives start at word `split` */
   const Term **args;   /* by bit */
@@ -47,11 +47,11 @@ typedef struct {
 
 typedef struct {
   uint32_t tp, fp;
-} Tally;
+} CoverCounts;
 
 Sample *sample_new(Search *search, const Space *space);
 void sample_free(Sample *sample);
-const Grouping *sample_grouping(Sample *sample, size_t subject, VarSet variables);
+const Grouping *sample_grouping(Sample *sample, size_t head, VarSet variables);
 
 /* Adds to the set the groups of the keys in one of its words, and returns the steps taken. */
 long grouping_spread(const Sample *sample, const Grouping *grouping, Word *set, size_t word);
@@ -68,10 +68,10 @@ static inline __attribute__((always_inline)) uint32_t count_common(const Word *a
 }
 
 /* The examples in both sets. */
-Tally sample_tally(const Sample *sample, const Word *a, const Word *b);
+CoverCounts sample_tally(const Sample *sample, const Word *a, const Word *b);
 
 /* What a rule of `size` body literals saves, if these examples are new. */
-static inline Price sample_gain(const Sample *sample, unsigned size, Tally tally) {
+static inline Price sample_gain(const Sample *sample, unsigned size, CoverCounts tally) {
   const Cost *cost = &sample->cost;
   return cost->fn * tally.tp - cost->fp * tally.fp - cost->literal * (size + 1);
 }

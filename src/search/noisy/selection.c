@@ -6,14 +6,14 @@
  * the scarcest positive. One more branch takes none of the last. */
 #include "search/noisy/selection.h"
 
-#include "search/noisy/ascent.h"
+#include "search/noisy/dual_ascent.h"
 #include "search/noisy/lanes.h"
 
 typedef struct {
   Price bound;
   uint32_t earlier; /* the candidates left to the subtree */
   bool takes;       /* the candidate after those */
-} Branch;
+} SelectionBranch;
 
 typedef struct {
   Price paid; /* for the sizes and the false positives */
@@ -25,21 +25,21 @@ typedef struct {
 typedef struct {
   Fork fork;
   State state;
-  Branch *branches;
+  SelectionBranch *branches;
   const Body **candidates;
-} Node;
+} SelectionNode;
 
 typedef struct {
-  Ascent ascent;
+  DualAscent ascent;
   VEC(const Body *) chosen, useful, ordered;
   Numbers added, order, scratch; /* `added` is by useful rule */
-  VEC(Branch) branches;
+  VEC(SelectionBranch) branches;
   Word *open;
 } Selector;
 
 struct Selection {
   const Sample *sample;
-  const Quest *quest;
+  const Cutoff *cutoff;
   Price bound, ceilings[LANES];
   Choices found[LANES];
   Lanes lanes;
@@ -52,10 +52,11 @@ typedef struct {
   Selector *selector;
   State state;
   Price ceiling;
-} Visit;
+} SelectionVisit;
 
 /* Keeps the rules whose new positives pay for their size, and returns the most that one gains. */
-VECTOR_KERNEL static Price keep_useful(const Visit *visit, const Body *const *rules, size_t count) {
+VECTOR_KERNEL static Price keep_useful(const SelectionVisit *visit, const Body *const *rules,
+                                       size_t count) {
   const Sample *sample = visit->selection->sample;
   const State *state = &visit->state;
   Selector *selector = visit->selector;
@@ -63,12 +64,13 @@ VECTOR_KERNEL static Price keep_useful(const Visit *visit, const Body *const *ru
   Price most = selector->useful.count = selector->added.count = 0;
   for (const Body *const *each = rules; each < rules + count; each++) {
     unsigned size = (*each)->traits.size;
-    Tally tally = {.tp = count_common((*each)->cover, state->open, 0, sample->split)};
+    CoverCounts tally = {.tp = count_common((*each)->cover, state->open, 0, sample->split)};
     Price gain = sample_gain(sample, size, tally);
-    if (gain + visit->selection->quest->ties <= 0 ||
+    if (gain + visit->selection->cutoff->ties <= 0 ||
         (most_literals && state->size + size >= most_literals))
       continue;
-    tally = (Tally){.fp = count_common((*each)->cover, state->open, sample->split, sample->words)};
+    tally = (CoverCounts){
+        .fp = count_common((*each)->cover, state->open, sample->split, sample->words)};
     if (state->paid - sample_gain(sample, size, tally) >= visit->ceiling)
       continue;
     most = MAX(most, gain);
@@ -86,19 +88,20 @@ static void arrange(Selector *selector) {
     VEC_PUSH(selector->ordered, selector->useful.items[*index]);
 }
 
-static void add_branch(const Visit *visit, Price bound, size_t earlier, bool takes) {
+static void add_branch(const SelectionVisit *visit, Price bound, size_t earlier, bool takes) {
   if (bound < visit->ceiling)
-    VEC_PUSH(visit->selector->branches, (Branch){bound, (uint32_t)earlier, takes});
+    VEC_PUSH(visit->selector->branches, (SelectionBranch){bound, (uint32_t)earlier, takes});
 }
 
-static Price bound_with(const Visit *visit, size_t count) {
+static Price bound_with(const SelectionVisit *visit, size_t count) {
   Price paid = visit->state.paid;
   bool prunes = pruning_on(visit->selection->sample->run, PRUNE_PRICES);
-  return paid + ascent_bound(&visit->selector->ascent, count, prunes ? visit->ceiling - paid : 0);
+  return paid +
+         dual_ascent_bound(&visit->selector->ascent, count, prunes ? visit->ceiling - paid : 0);
 }
 
 /* A bound holds for fewer candidates too, so it is renewed only as they dwindle. */
-static void branch_on_negatives(const Visit *visit) {
+static void branch_on_negatives(const SelectionVisit *visit) {
   Selector *selector = visit->selector;
   size_t count = selector->ordered.count, bounded = count;
   Price bound = bound_with(visit, count);
@@ -106,17 +109,17 @@ static void branch_on_negatives(const Visit *visit) {
        count--) {
     if (4 * count <= 3 * bounded)
       bound = bound_with(visit, bounded = count);
-    add_branch(visit, bound + ascent_surcharge(&selector->ascent, count - 1), count - 1, true);
+    add_branch(visit, bound + dual_ascent_surcharge(&selector->ascent, count - 1), count - 1, true);
   }
   if (count)
     add_branch(visit, bound, count, false);
 }
 
-static void branch_on_positive(const Visit *visit) {
+static void branch_on_positive(const SelectionVisit *visit) {
   Selector *selector = visit->selector;
   size_t count = selector->ordered.count;
   Price bound = bound_with(visit, count);
-  const Word *options = ascent_scarcest(&selector->ascent);
+  const Word *options = dual_ascent_scarcest(&selector->ascent);
   for (size_t i = 0; i < count; i++)
     selector->added.items[i] = bitset_has(options, i);
   arrange(selector);
@@ -127,15 +130,16 @@ static void branch_on_positive(const Visit *visit) {
     add_branch(visit, bound, count, false);
 }
 
-static Fork *pack(const Visit *visit) {
+static Fork *pack(const SelectionVisit *visit) {
   const Selector *selector = visit->selector;
   const State *state = &visit->state;
   size_t count = selector->branches.count, words = visit->selection->sample->words;
   size_t candidates = selector->branches.items[0].earlier + selector->branches.items[0].takes;
-  Node *node = reallocate(NULL, 1,
-                          sizeof(Node) + count * sizeof(Branch) + words * sizeof(Word) +
-                              (candidates + state->count) * sizeof(Body *));
-  *node = (Node){{.branches = count}, *state, .branches = (Branch *)(node + 1)};
+  SelectionNode *node =
+      reallocate(NULL, 1,
+                 sizeof(SelectionNode) + count * sizeof(SelectionBranch) + words * sizeof(Word) +
+                     (candidates + state->count) * sizeof(Body *));
+  *node = (SelectionNode){{.branches = count}, *state, .branches = (SelectionBranch *)(node + 1)};
   for (size_t i = 0; i < count; i++)
     node->branches[i] = selector->branches.items[count - 1 - i];
   node->state.open = memcpy(node->branches + count, state->open, words * sizeof(Word));
@@ -151,7 +155,7 @@ static Price state_price(const Sample *sample, const State *state) {
   return state->paid + sample->cost.fn * (Price)bitset_count(state->open, sample->split);
 }
 
-static Fork *visit_node(const Visit *visit, const Body *const *rules, size_t count) {
+static Fork *visit_node(const SelectionVisit *visit, const Body *const *rules, size_t count) {
   const Sample *sample = visit->selection->sample;
   Selector *selector = visit->selector;
   Price room = sample->run->options.max_rules - (Price)visit->state.count;
@@ -162,8 +166,8 @@ static Fork *visit_node(const Visit *visit, const Body *const *rules, size_t cou
       (room > 0 && (state_price(sample, &visit->state) - visit->ceiling) / room >= most + 1))
     return NULL;
   arrange(selector);
-  ascent_load(&selector->ascent, sample, visit->state.open, selector->ordered.items,
-              selector->ordered.count);
+  dual_ascent_load(&selector->ascent, sample, visit->state.open, selector->ordered.items,
+                   selector->ordered.count);
   selector->branches.count = 0;
   if (selector->added.items[VEC_LAST(selector->order)])
     branch_on_negatives(visit);
@@ -176,7 +180,7 @@ static void take(const Sample *sample, Selector *selector, State *state, const B
   selector->chosen.count = 0;
   VEC_APPEND(selector->chosen, state->chosen, state->count);
   VEC_PUSH(selector->chosen, rule);
-  Tally added = {.fp = sample_tally(sample, rule->cover, state->open).fp};
+  CoverCounts added = {.fp = sample_tally(sample, rule->cover, state->open).fp};
   bitset_minus(selector->open, state->open, rule->cover, sample->words);
   *state = (State){state->paid - sample_gain(sample, rule->traits.size, added),
                    state->size + rule->traits.size + 1, state->count + 1, selector->chosen.items,
@@ -190,17 +194,17 @@ static void note_choice(Selection *selection, size_t lane, const State *state) {
   Bodies choice = {0};
   VEC_APPEND(choice, state->chosen, state->count);
   VEC_PUSH(selection->found[lane], choice);
-  if (!selection->quest->ties)
+  if (!selection->cutoff->ties)
     selection->ceilings[lane] = cost_to_beat(&selection->sample->cost, price);
 }
 
 static Fork *descend(void *data, Turn *turn, const Fork *fork, size_t index) {
   Selection *selection = data;
-  const Node *parent = (const Node *)fork;
-  const Branch *branch = &parent->branches[index];
+  const SelectionNode *parent = (const SelectionNode *)fork;
+  const SelectionBranch *branch = &parent->branches[index];
   if (branch->bound >= selection->ceilings[turn->lane])
     return NULL;
-  Visit visit = {selection, &selection->selectors[turn->worker], .state = parent->state};
+  SelectionVisit visit = {selection, &selection->selectors[turn->worker], .state = parent->state};
   if (branch->takes) {
     take(selection->sample, visit.selector, &visit.state, parent->candidates[branch->earlier]);
     note_choice(selection, turn->lane, &visit.state);
@@ -213,17 +217,18 @@ static Fork *descend(void *data, Turn *turn, const Fork *fork, size_t index) {
   return child;
 }
 
-Selection *selection_new(const Sample *sample, const Quest *quest, const Bodies *rules) {
+Selection *selection_new(const Sample *sample, const Cutoff *cutoff, const Bodies *rules) {
   Selection *selection = NEW(Selection, 1);
-  *selection = (Selection){sample, quest, .lanes = {sample->run, descend, .data = selection},
+  *selection = (Selection){sample, cutoff, .lanes = {sample->run, descend, .data = selection},
                            .selectors = NEW(Selector, (size_t)sample->run->options.threads)};
   for (long i = 0; i < sample->run->options.threads; i++)
     selection->selectors[i].open = sample_set(sample);
-  Visit visit = {selection, selection->selectors, {.open = sample->all}, quest->ceiling};
-  selection->ceilings[0] = quest->ceiling;
+  SelectionVisit visit = {selection, selection->selectors, {.open = sample->all}, cutoff->ceiling};
+  selection->ceilings[0] = cutoff->ceiling;
   note_choice(selection, 0, &visit.state);
-  Node *root = (Node *)visit_node(&visit, (const Body *const *)rules->items, rules->count);
-  selection->bound = MIN(quest->ceiling, state_price(sample, &visit.state));
+  SelectionNode *root =
+      (SelectionNode *)visit_node(&visit, (const Body *const *)rules->items, rules->count);
+  selection->bound = MIN(cutoff->ceiling, state_price(sample, &visit.state));
   for (size_t i = 0; root && i < root->fork.branches; i++)
     selection->bound = MIN(selection->bound, root->branches[i].bound);
   lanes_add_root(&selection->lanes, (Fork *)root);
@@ -235,7 +240,7 @@ void selection_free(Selection *selection) {
     return;
   for (long i = 0; i < selection->sample->run->options.threads; i++) {
     Selector *selector = &selection->selectors[i];
-    ascent_free(&selector->ascent);
+    dual_ascent_free(&selector->ascent);
     VEC_FREE(selector->chosen);
     VEC_FREE(selector->useful);
     VEC_FREE(selector->ordered);
@@ -257,7 +262,7 @@ void selection_free(Selection *selection) {
 
 long selection_step(Selection *selection, Choices *found) {
   for (size_t lane = 0; lane < LANES; lane++)
-    selection->ceilings[lane] = selection->quest->ceiling;
+    selection->ceilings[lane] = selection->cutoff->ceiling;
   long steps = lanes_round(&selection->lanes);
   for (Choices *own = selection->found; own < selection->found + LANES; own++) {
     VEC_APPEND(*found, own->items, own->count);

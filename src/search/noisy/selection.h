@@ -9,7 +9,7 @@ typedef VEC(Bodies) Choices;
 
 /* The rules must stay in place. The quest's ceiling may fall between steps, and should fall to
  * each choice found unless ties are wanted. */
-Selection *selection_new(const Sample *sample, const Quest *quest, const Bodies *rules);
+Selection *selection_new(const Sample *sample, const Cutoff *cutoff, const Bodies *rules);
 void selection_free(Selection *selection);
 /* Appends sets of rules that cost less than the ceiling, and returns the steps taken. */
 long selection_step(Selection *selection, Choices *found);

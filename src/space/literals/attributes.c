@@ -11,9 +11,9 @@ typedef struct {
   size_t argument;
   Predicate *predicate;
   size_t input, output;
-} Source;
+} AttributeSource;
 
-static Term value_from(Database *database, Source source, const Term *example) {
+static Term value_from(Database *database, AttributeSource source, const Term *example) {
   if (!source.predicate)
     return example[source.argument];
   Term args[MAX_ARITY];
@@ -24,7 +24,7 @@ static Term value_from(Database *database, Source source, const Term *example) {
   return answers.count == 1 ? answers.rows[source.output] : NO_TERM;
 }
 
-static void add_column(Attributes *attributes, Source source, Term type) {
+static void add_column(Attributes *attributes, AttributeSource source, Term type) {
   if (attributes->columns.count == MOST_COLUMNS ||
       (!types_agree(type, attributes->types[0]) && !types_agree(type, attributes->types[1])))
     return;
@@ -43,14 +43,14 @@ static void add_column(Attributes *attributes, Source source, Term type) {
 
 static void add_columns(Attributes *attributes, size_t argument, Term type) {
   Database *database = attributes->database;
-  add_column(attributes, (Source){.argument = argument}, type);
+  add_column(attributes, (AttributeSource){.argument = argument}, type);
   for (size_t id = 0; id < database->task->signatures.count; id++) {
     Predicate *predicate = database->predicates.items[id];
     const Signature *signature = &predicate->signature;
     for (size_t input = 0; is_background(signature) && input < signature->arity; input++)
       if (types_agree(type, signature->types[input]) && is_callable(predicate, 1U << input))
         EACH_BIT (output, low_bits(signature->arity) & ~BIT(input))
-          add_column(attributes, (Source){argument, predicate, input, output},
+          add_column(attributes, (AttributeSource){argument, predicate, input, output},
                      signature->types[output]);
   }
 }

@@ -1,8 +1,8 @@
 /* The candidates for constants.
  *
  * Facts give theirs. A head's come from its positives, and the outputs of a Prolog predicate from
- * the survey; since a rule with a constant covers two positives, two must lead to it. An input of a
- * Prolog predicate takes each value of its type. */
+ * the reachable; since a rule with a constant covers two positives, two must lead to it. An input
+ * of a Prolog predicate takes each value of its type. */
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "bias/constraints.h"
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
   Database *database;
-  Survey survey;
+  Reachable reachable;
   VEC(Candidate) candidates;
   long rows_left;
   bool omitted;
@@ -139,7 +139,7 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed)
   Numbers domains[MAX_ARITY] = {0};
   size_t total = 1;
   EACH_BIT (i, fixed) {
-    domains[i] = survey_values(&gathering->survey, base->signature.types[i]);
+    domains[i] = reachable_values(&gathering->reachable, base->signature.types[i]);
     total = MIN(total * domains[i].count, UINT32_MAX);
   }
   size_t count = MIN(total, MOST_INPUT_CHOICES);
@@ -160,7 +160,7 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed)
 /* A recursive call may pass on any value that a positive leads to, as [] or 0 for a base rule. */
 static void gather_from_reached(Gathering *gathering, Predicate *head, size_t position) {
   SeenRows seen = {.rows = {.arity = head->signature.arity}};
-  VEC_EACH (sighting, gathering->survey.values)
+  VEC_EACH (sighting, gathering->reachable.values)
     if (types_agree(sighting->type, head->signature.types[position])) {
       Term row[MAX_ARITY] = {0};
       row[position] = sighting->value;
@@ -174,7 +174,7 @@ static void gather_from_reached(Gathering *gathering, Predicate *head, size_t po
 
 static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
   const Signature *signature = &base->signature;
-  const SeenRows *seen = &gathering->survey.answers[base->id];
+  const SeenRows *seen = &gathering->reachable.answers[base->id];
   bool has_facts = signature->facts && !signature->in_head;
   gathering->rows_left -= (long)(has_facts ? signature->facts : &seen->rows)->count;
   if (gathering->rows_left < 0)
@@ -211,10 +211,10 @@ static void start_survey(Gathering *gathering) {
   VEC_EACH (signature, task->signatures)
     needed |= takes_constants(signature) &&
               (signature->in_head ? task->limits.recursion : !signature->facts);
-  gathering->survey = survey_new(gathering->database, needed ? SIZE_MAX : 0);
-  gathering->omitted = gathering->survey.cut_short;
+  gathering->reachable = reachable_new(gathering->database, needed ? SIZE_MAX : 0);
+  gathering->omitted = gathering->reachable.cut_short;
   VEC_EACH (target, task->targets) {
-    SeenRows *seen = &gathering->survey.answers[target->signature];
+    SeenRows *seen = &gathering->reachable.answers[target->signature];
     if (takes_constants(&task->signatures.items[target->signature]))
       for (uint32_t i = 0; i < target->positives.count; i++) {
         fact_table_add(&seen->rows, target->positives.items[i].args);
@@ -272,5 +272,5 @@ void derive_constants(Database *database) {
   if (gathering.omitted)
     database->vocabulary->omission = "there are too many constants to try them all";
   VEC_FREE(gathering.candidates);
-  survey_free(&gathering.survey);
+  reachable_free(&gathering.reachable);
 }

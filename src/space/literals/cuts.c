@@ -94,8 +94,9 @@ static void sample_levels(Database *database, const Predicate *threshold, Reals 
   VEC_SORT(*levels, ascending);
 }
 
-static Cuts choose_cuts(Database *database, const Survey *survey, const Predicate *threshold) {
-  Numbers values = survey_values(survey, threshold->signature.types[0]);
+static Cuts choose_cuts(Database *database, const Reachable *reachable,
+                        const Predicate *threshold) {
+  Numbers values = reachable_values(reachable, threshold->signature.types[0]);
   Reals levels = levels_in_gaps(database->terms, threshold, &values);
   bool omits = levels.count > MOST_CUTS;
   if (omits)
@@ -107,7 +108,7 @@ static Cuts choose_cuts(Database *database, const Survey *survey, const Predicat
       cuts[count++] = threshold_level(threshold, *level) + 0.0;
   VEC_EACH (signature, database->task->signatures)
     omits |= signature->numerical == NUMERICAL_ADD;
-  if (omits || survey->cut_short)
+  if (omits || reachable->cut_short)
     database->vocabulary->omission = "only a sample of the thresholds was tried";
   VEC_FREE(levels);
   VEC_FREE(values);
@@ -130,12 +131,12 @@ Cuts vocabulary_cuts(Database *database, const Predicate *threshold) {
     bool computed = false;
     VEC_EACH (signature, task->signatures)
       computed |= signature->numerical && prolog_returns(task, signature->types[0]);
-    Survey survey = survey_new(database, computed ? SIZE_MAX : 0);
+    Reachable reachable = reachable_new(database, computed ? SIZE_MAX : 0);
     vocabulary->cuts = arena_allocate(&database->arena, task->signatures.count, sizeof(Cuts));
     VEC_EACH (predicate, database->predicates)
       if (is_threshold(*predicate))
-        vocabulary->cuts[(*predicate)->base->id] = choose_cuts(database, &survey, *predicate);
-    survey_free(&survey);
+        vocabulary->cuts[(*predicate)->base->id] = choose_cuts(database, &reachable, *predicate);
+    reachable_free(&reachable);
   }
   return vocabulary->cuts[threshold->base->id];
 }

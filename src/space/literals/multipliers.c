@@ -72,12 +72,12 @@ static void note_ratio(Ratios *ratios, double operand, double product, uint32_t 
     VEC_PUSH(*ratios, (Ratio){number, operand, example, 0});
 }
 
-static Ratios find_ratios(const Survey *survey, const Signature *signature) {
-  const Terms *terms = survey->database->terms;
+static Ratios find_ratios(const Reachable *reachable, const Signature *signature) {
+  const Terms *terms = reachable->database->terms;
   Ratios ratios = {0};
   const Sighting *met[RATIO_VALUES];
   size_t count = 0;
-  VEC_EACH (sighting, survey->values) {
+  VEC_EACH (sighting, reachable->values) {
     double number, other = 0;
     count = count && met[0]->example == sighting->example ? count : 0;
     if (count == RATIO_VALUES || !term_to_number(terms, sighting->value, &number) ||
@@ -106,8 +106,8 @@ static int by_support(const void *a, const void *b) {
 
 /* A product that must equal another value needs the exact multiplier, and the positives show it. */
 static void offer_ratios(Choosing *choosing, Database *database) {
-  Survey survey = survey_new(database, RATIO_EXAMPLES);
-  Ratios ratios = find_ratios(&survey, &choosing->base->signature);
+  Reachable reachable = reachable_new(database, RATIO_EXAMPLES);
+  Ratios ratios = find_ratios(&reachable, &choosing->base->signature);
   VEC_SORT(ratios, by_number);
   for (size_t first = 0, i = 0; i < ratios.count; i++) {
     first = ratios.items[i].number == ratios.items[first].number ? first : i;
@@ -119,7 +119,7 @@ static void offer_ratios(Choosing *choosing, Database *database) {
   for (size_t i = 0; i < MIN(ratios.count, MOST_RATIOS) && ratios.items[i].support >= needed; i++)
     offer(choosing, number_term(choosing->terms, ratios.items[i].number));
   VEC_FREE(ratios);
-  survey_free(&survey);
+  reachable_free(&reachable);
 }
 
 static void derive_products(Database *database, Predicate *base) {

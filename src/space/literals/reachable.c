@@ -10,29 +10,29 @@ enum { MOST_WORK = 400000, LEAST_SHARE = 500, FEW_ANSWERS = 16 };
 KHASH_SET_INIT_INT64(sighted)
 
 typedef struct {
-  Survey *survey;
+  Reachable *reachable;
   khash_t(sighted) * sighted;
   uint32_t example;
   size_t first, fresh, end; /* the example's values; those from `fresh` on are last round's */
   long work_left;
   double largest; /* no larger value is followed */
-} Walk;
+} Exploration;
 
 static double magnitude(const Terms *terms, Term term) {
   double number;
   return term_to_number(terms, term, &number) ? fabs(number) : term_node(terms, term)->size;
 }
 
-static void sight(Walk *walk, Term value, Term type) {
+static void sight(Exploration *walk, Term value, Term type) {
   int unseen;
   kh_put(sighted, walk->sighted, (uint64_t)value << 32 | type, &unseen);
   if (unseen)
-    VEC_PUSH(walk->survey->values, (Sighting){value, type, walk->example});
+    VEC_PUSH(walk->reachable->values, (Sighting){value, type, walk->example});
 }
 
 /* A count that recursion builds up starts from a number that no example need lead to. */
-static void sight_row(Walk *walk, const Signature *signature, const Term *row) {
-  const Task *task = walk->survey->database->task;
+static void sight_row(Exploration *walk, const Signature *signature, const Term *row) {
+  const Task *task = walk->reachable->database->task;
   for (size_t i = 0; i < signature->arity; i++) {
     if (term_is_open(row[i]) || magnitude(task->terms, row[i]) > walk->largest)
       continue;
@@ -44,9 +44,9 @@ static void sight_row(Walk *walk, const Signature *signature, const Term *row) {
   }
 }
 
-static void call(Walk *walk, Predicate *predicate, const Term *args) {
-  Answers answers = database_call(walk->survey->database, predicate, args);
-  SeenRows *seen = &walk->survey->answers[predicate->id];
+static void call(Exploration *walk, Predicate *predicate, const Term *args) {
+  Answers answers = database_call(walk->reachable->database, predicate, args);
+  SeenRows *seen = &walk->reachable->answers[predicate->id];
   for (size_t n = 0; n < answers.count && --walk->work_left >= 0; n++) {
     const Term *row = answers.rows + n * predicate->signature.arity;
     sight_row(walk, &predicate->signature, row);
@@ -58,7 +58,7 @@ static void call(Walk *walk, Predicate *predicate, const Term *args) {
 }
 
 /* Fills the positions in `unfilled` in every way that uses one of last round's values. */
-static void call_on_values(Walk *walk, Predicate *predicate, Mode unfilled, bool has_fresh,
+static void call_on_values(Exploration *walk, Predicate *predicate, Mode unfilled, bool has_fresh,
                            Term *args) {
   if (!unfilled) {
     if (--walk->work_left >= 0)
@@ -69,7 +69,7 @@ static void call_on_values(Walk *walk, Predicate *predicate, Mode unfilled, bool
   Mode rest = unfilled & (unfilled - 1);
   for (size_t i = rest || has_fresh ? walk->first : walk->fresh;
        i < walk->end && walk->work_left >= 0; i++) {
-    Sighting sighting = walk->survey->values.items[i];
+    Sighting sighting = walk->reachable->values.items[i];
     args[position] = sighting.value;
     if (types_agree(sighting.type, predicate->signature.types[position]))
       call_on_values(walk, predicate, rest, has_fresh || i >= walk->fresh, args);
@@ -88,7 +88,7 @@ static bool binds_least(const Predicate *predicate, Mode mode) {
   return true;
 }
 
-static void call_in_each_mode(Walk *walk, Predicate *predicate) {
+static void call_in_each_mode(Exploration *walk, Predicate *predicate) {
   size_t arity = predicate->signature.arity;
   /* A call that binds everything is only a test. */
   for (Mode mode = walk->fresh > walk->first; mode < low_bits(arity); mode++)
@@ -96,7 +96,7 @@ static void call_in_each_mode(Walk *walk, Predicate *predicate) {
       Term args[MAX_ARITY] = {0};
       size_t unbound = 0;
       EACH_BIT (i, low_bits(arity) & ~mode)
-        args[i] = walk->survey->database->variables[unbound++];
+        args[i] = walk->reachable->database->variables[unbound++];
       call_on_values(walk, predicate, mode, false, args);
     }
 }
@@ -111,32 +111,32 @@ static double largest_part(const Terms *terms, Term term) {
 }
 
 /* Past the depth of one rule, only calls go on. They take the example apart, or count down. */
-static void follow_example(Walk *walk, const Signature *head, const Example *example) {
-  Survey *survey = walk->survey;
-  const Task *task = survey->database->task;
+static void follow_example(Exploration *walk, const Signature *head, const Example *example) {
+  Reachable *reachable = walk->reachable;
+  const Task *task = reachable->database->task;
   const Limits *limits = &task->limits;
   size_t one_rule = MIN(limits->max_body, limits->max_vars);
   size_t depth = limits->recursion || limits->invention ? SIZE_MAX : one_rule;
   walk->largest = INFINITY;
   kh_clear(sighted, walk->sighted);
-  walk->first = walk->fresh = survey->values.count;
+  walk->first = walk->fresh = reachable->values.count;
   sight_row(walk, head, example->args);
-  for (size_t round = 0; round < depth && (!round || walk->fresh < survey->values.count) &&
+  for (size_t round = 0; round < depth && (!round || walk->fresh < reachable->values.count) &&
                          walk->work_left >= 0 && !run_stopped(task->run);
        round++, walk->fresh = walk->end) {
-    walk->end = survey->values.count;
+    walk->end = reachable->values.count;
     if (round == one_rule)
       walk->largest = largest_part(task->terms, example->atom);
     for (size_t id = 0; id < task->signatures.count; id++)
       if (is_background(&task->signatures.items[id]))
-        call_in_each_mode(walk, survey->database->predicates.items[id]);
+        call_in_each_mode(walk, reachable->database->predicates.items[id]);
   }
-  survey->cut_short |= walk->work_left < 0;
+  reachable->cut_short |= walk->work_left < 0;
   walk->example++;
 }
 
-static void follow_target(Walk *walk, const Target *target, size_t count) {
-  const Task *task = walk->survey->database->task;
+static void follow_target(Exploration *walk, const Target *target, size_t count) {
+  const Task *task = walk->reachable->database->task;
   long left = MOST_WORK;
   size_t done = 0;
   for (; done < count && left > 0; done++) {
@@ -145,44 +145,44 @@ static void follow_target(Walk *walk, const Target *target, size_t count) {
                    &target->positives.items[done * target->positives.count / count]);
     left -= share - walk->work_left;
   }
-  walk->survey->cut_short |= done < count;
+  walk->reachable->cut_short |= done < count;
 }
 
-Survey survey_new(Database *database, size_t examples) {
+Reachable reachable_new(Database *database, size_t examples) {
   const Task *task = database->task;
-  Survey survey = {database, .answers = NEW(SeenRows, task->signatures.count)};
+  Reachable reachable = {database, .answers = NEW(SeenRows, task->signatures.count)};
   for (size_t id = 0; id < task->signatures.count; id++)
-    survey.answers[id].rows.arity = task->signatures.items[id].arity;
-  Walk walk = {&survey, .sighted = kh_init(sighted)};
+    reachable.answers[id].rows.arity = task->signatures.items[id].arity;
+  Exploration walk = {&reachable, .sighted = kh_init(sighted)};
   VEC_EACH (target, task->targets)
     follow_target(&walk, target, MIN(examples, target->positives.count));
   kh_destroy(sighted, walk.sighted);
-  return survey;
+  return reachable;
 }
 
-void survey_free(Survey *survey) {
-  for (size_t id = 0; id < survey->database->task->signatures.count; id++) {
-    VEC_FREE(survey->answers[id].rows.cells);
-    VEC_FREE(survey->answers[id].examples);
+void reachable_free(Reachable *reachable) {
+  for (size_t id = 0; id < reachable->database->task->signatures.count; id++) {
+    VEC_FREE(reachable->answers[id].rows.cells);
+    VEC_FREE(reachable->answers[id].examples);
   }
-  free(survey->answers);
-  VEC_FREE(survey->values);
+  free(reachable->answers);
+  VEC_FREE(reachable->values);
 }
 
 typedef struct {
   Term type;
   Word *seen;
   Numbers values;
-} Domain;
+} ValueDomain;
 
-static void admit(Domain *domain, Term value, Term type) {
+static void admit(ValueDomain *domain, Term value, Term type) {
   if (types_agree(domain->type, type) && !bitset_has(domain->seen, value)) {
     bitset_add(domain->seen, value);
     VEC_PUSH(domain->values, value);
   }
 }
 
-static void admit_row(Domain *domain, const Signature *signature, const Term *row) {
+static void admit_row(ValueDomain *domain, const Signature *signature, const Term *row) {
   for (size_t i = 0; i < signature->arity; i++)
     admit(domain, row[i], signature->types[i]);
 }
@@ -191,9 +191,9 @@ static int in_standard_order(const void *a, const void *b, void *terms) {
   return term_compare(terms, *(const Term *)a, *(const Term *)b);
 }
 
-Numbers survey_values(const Survey *survey, Term type) {
-  const Task *task = survey->database->task;
-  Domain domain = {type, .seen = bitset_new(task->terms->count)};
+Numbers reachable_values(const Reachable *reachable, Term type) {
+  const Task *task = reachable->database->task;
+  ValueDomain domain = {type, .seen = bitset_new(task->terms->count)};
   VEC_EACH (target, task->targets) {
     VEC_EACH (example, target->positives)
       admit_row(&domain, &task->signatures.items[target->signature], example->args);
@@ -203,7 +203,7 @@ Numbers survey_values(const Survey *survey, Term type) {
   VEC_EACH (signature, task->signatures)
     for (size_t row = 0; signature->facts && row < signature->facts->count; row++)
       admit_row(&domain, signature, fact_table_row(signature->facts, row));
-  VEC_EACH (sighting, survey->values)
+  VEC_EACH (sighting, reachable->values)
     admit(&domain, sighting->value, sighting->type);
   free(domain.seen);
   if (domain.values.count)

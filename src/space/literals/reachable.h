@@ -24,13 +24,13 @@ typedef struct {
   VEC(Sighting) values; /* in order of example */
   SeenRows *answers;    /* by signature, for those that Prolog answers */
   bool cut_short;       /* by the limit on work */
-} Survey;
+} Reachable;
 
 /* Follows at most so many positives of each target. */
-Survey survey_new(Database *database, size_t examples);
-void survey_free(Survey *survey);
+Reachable reachable_new(Database *database, size_t examples);
+void reachable_free(Reachable *survey);
 /* The distinct values of a type in the examples, the facts and the survey, in standard order. */
-Numbers survey_values(const Survey *survey, Term type);
+Numbers reachable_values(const Reachable *survey, Term type);
 
 static inline bool is_background(const Signature *signature) {
   return signature->in_body && !signature->in_head && !signature->numerical;

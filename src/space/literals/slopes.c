@@ -16,8 +16,8 @@ enum {
 
 typedef struct {
   double x, y;
-} Point;
-typedef VEC(Point) Points;
+} SlopePoint;
+typedef VEC(SlopePoint) SlopePoints;
 
 typedef struct {
   double number, share;
@@ -31,17 +31,17 @@ typedef struct {
 } Fitting;
 
 static int by_x(const void *a, const void *b) {
-  const Point *p = a, *q = b;
+  const SlopePoint *p = a, *q = b;
   return p->x != q->x ? COMPARE(p->x, q->x) : COMPARE(p->y, q->y);
 }
 
-static bool turns_right(Point a, Point b, Point c) {
+static bool turns_right(SlopePoint a, SlopePoint b, SlopePoint c) {
   return (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x);
 }
 
-static void keep_upper_hull(Points *points) {
+static void keep_upper_hull(SlopePoints *points) {
   VEC_SORT(*points, by_x);
-  Point *hull = points->items;
+  SlopePoint *hull = points->items;
   size_t kept = 0;
   VEC_EACH (point, *points) {
     while (kept >= 2 && !turns_right(hull[kept - 2], hull[kept - 1], *point))
@@ -52,8 +52,8 @@ static void keep_upper_hull(Points *points) {
 }
 
 /* The open interval of multipliers, from x to y, that put the point above the hull. */
-static Point multipliers_above(Point point, const Points *hull) {
-  Point range = {-INFINITY, INFINITY};
+static SlopePoint multipliers_above(SlopePoint point, const SlopePoints *hull) {
+  SlopePoint range = {-INFINITY, INFINITY};
   VEC_EACH (corner, *hull)
     if (point.x > corner->x)
       range.x = fmax(range.x, (corner->y - point.y) / (point.x - corner->x));
@@ -65,31 +65,31 @@ static Point multipliers_above(Point point, const Points *hull) {
 }
 
 /* Returns how many of the intervals share the stretch `best`. */
-static size_t deepest_overlap(const Points *ranges, Point *best) {
-  Points ends = {0};
+static size_t deepest_overlap(const SlopePoints *ranges, SlopePoint *best) {
+  SlopePoints ends = {0};
   VEC_EACH (range, *ranges)
     if (range->x < range->y) {
-      VEC_PUSH(ends, (Point){range->x, 1});
-      VEC_PUSH(ends, (Point){range->y, -1});
+      VEC_PUSH(ends, (SlopePoint){range->x, 1});
+      VEC_PUSH(ends, (SlopePoint){range->y, -1});
     }
   VEC_SORT(ends, by_x);
   double depth = 0, deepest = 0;
   VEC_EACH (end, ends)
     if ((depth += end->y) > deepest) {
       deepest = depth;
-      *best = (Point){end->x, end[1].x};
+      *best = (SlopePoint){end->x, end[1].x};
     }
   VEC_FREE(ends);
   return (size_t)deepest;
 }
 
 /* A stretch that reaches 0 or infinity needs only one of the two values. */
-static void cut_off(Fitting *fitting, Points *points, Points *others) {
+static void cut_off(Fitting *fitting, SlopePoints *points, SlopePoints *others) {
   keep_upper_hull(others);
   VEC_EACH (point, *points)
     *point = multipliers_above(*point, others);
   for (int cut = 0; cut < CUTS_PER_SIDE; cut++) {
-    Point best = {0};
+    SlopePoint best = {0};
     size_t count = deepest_overlap(points, &best);
     if (count < 2 || 100 * count < LEAST_PERCENT * points->count)
       return;
@@ -105,11 +105,12 @@ static void cut_off(Fitting *fitting, Points *points, Points *others) {
 /* Either class may be the one that is cut off, and on either side. */
 static void fit_pair(Fitting *fitting, const double *x, const double *y) {
   for (int way = 0; way < 4 && !run_stopped(fitting->database->task->run); way++) {
-    Points classes[2] = {0};
+    SlopePoints classes[2] = {0};
     double sign = way & 2 ? -1 : 1;
     for (size_t i = 0; i < fitting->attributes.examples.count; i++)
       if (isfinite(x[i]) && isfinite(y[i]))
-        VEC_PUSH(classes[i < fitting->attributes.positives], (Point){sign * x[i], sign * y[i]});
+        VEC_PUSH(classes[i < fitting->attributes.positives],
+                 (SlopePoint){sign * x[i], sign * y[i]});
     cut_off(fitting, &classes[way & 1], &classes[!(way & 1)]);
     VEC_FREE(classes[0]);
     VEC_FREE(classes[1]);
@@ -131,7 +132,7 @@ static void fit_target(Fitting *fitting, const Target *target) {
 
 static int largest_share_first(const void *a, const void *b) {
   const Slope *p = a, *q = b;
-  return by_x(&(Point){q->share, p->number}, &(Point){p->share, q->number});
+  return by_x(&(SlopePoint){q->share, p->number}, &(SlopePoint){p->share, q->number});
 }
 
 Reals fit_slopes(Database *database, const Signature *multiplication) {

@@ -1,6 +1,6 @@
 /* Iterated local search. A kick drops a few rules or forces one in; greedy drops and additions then
  * repair the program. A few chains run side by side, from the best program. */
-#include "search/noisy/improve.h"
+#include "search/noisy/local_search.h"
 
 #include "runtime/threads.h"
 
@@ -15,14 +15,14 @@ typedef struct {
   Price price;
   size_t size;
   Word *open, *single; /* the examples that no rule covers, and that exactly one does */
-} Chain;
+} LocalSearch;
 
 static void copy_rules(Bodies *to, const Bodies *from) {
   to->count = 0;
   VEC_APPEND(*to, from->items, from->count);
 }
 
-VECTOR_KERNEL static void recount(Chain *chain) {
+VECTOR_KERNEL static void recount(LocalSearch *chain) {
   const Sample *sample = chain->sample;
   memcpy(chain->open, sample->all, sample->words * sizeof(Word));
   memset(chain->single, 0, sample->words * sizeof(Word));
@@ -35,27 +35,27 @@ VECTOR_KERNEL static void recount(Chain *chain) {
       chain->open[w] &= ~cover;
     }
   }
-  Tally left = sample_tally(sample, chain->open, chain->open);
+  CoverCounts left = sample_tally(sample, chain->open, chain->open);
   chain->price =
       cost_price(&sample->cost, chain->size, left.tp, (long)(sample->negatives - left.fp));
   chain->steps += 10 + (long)((chain->rules.count + 1) * sample->words / 2);
 }
 
-static void drop(Chain *chain, size_t index) {
+static void drop(LocalSearch *chain, size_t index) {
   VEC_PUSH(chain->dropped, chain->rules.items[index]);
   chain->rules.items[index] = VEC_LAST(chain->rules);
   chain->rules.count--;
   recount(chain);
 }
 
-static bool has_room(const Chain *chain, size_t rules, size_t literals) {
+static bool has_room(const LocalSearch *chain, size_t rules, size_t literals) {
   const Options *options = &chain->sample->run->options;
   return (!options->max_rules || chain->rules.count + rules <= (size_t)options->max_rules) &&
          (!options->max_literals || chain->size + literals <= (size_t)options->max_literals);
 }
 
 /* Drops the rule that is worth least, if it is worth nothing or the program is too big. */
-static bool drop_worst(Chain *chain, const Body *spared) {
+static bool drop_worst(LocalSearch *chain, const Body *spared) {
   size_t worst = SIZE_MAX;
   Price least = has_room(chain, 0, 0) ? 1 : NO_PRICE;
   for (size_t i = 0; i < chain->rules.count; i++) {
@@ -70,7 +70,7 @@ static bool drop_worst(Chain *chain, const Body *spared) {
   return worst != SIZE_MAX;
 }
 
-static bool was_dropped(const Chain *chain, const Body *rule) {
+static bool was_dropped(const LocalSearch *chain, const Body *rule) {
   VEC_EACH (other, chain->dropped)
     if (*other == rule)
       return true;
@@ -78,14 +78,14 @@ static bool was_dropped(const Chain *chain, const Body *rule) {
 }
 
 /* Adds the best of `from`, and leaves in the shortlist those whose positives could still pay. */
-VECTOR_KERNEL static bool add_best(Chain *chain, const Bodies *from, Price fp) {
+VECTOR_KERNEL static bool add_best(LocalSearch *chain, const Bodies *from, Price fp) {
   const Sample *sample = chain->sample;
   Body *best = NULL;
   Price most = 0;
   size_t kept = 0, count = has_room(chain, 1, 0) ? from->count : 0;
   for (size_t i = 0; i < count; i++) {
     Body *rule = from->items[i];
-    Tally tally = {.tp = count_common(rule->cover, chain->open, 0, sample->split)};
+    CoverCounts tally = {.tp = count_common(rule->cover, chain->open, 0, sample->split)};
     Price gain = sample_gain(sample, rule->traits.size, tally);
     if (gain <= 0)
       continue;
@@ -108,7 +108,7 @@ VECTOR_KERNEL static bool add_best(Chain *chain, const Bodies *from, Price fp) {
 
 /* One broad rule can shut out several precise ones that are better together. So the first
  * additions may count negatives at more than they cost. */
-static void repair(Chain *chain) {
+static void repair(LocalSearch *chain) {
   Price fp = chain->sample->cost.fp;
   Price wary =
       fp + fp * MAX(0, (int)random_below(&chain->random, 2 * MOST_WARINESS) - MOST_WARINESS + 1);
@@ -124,7 +124,7 @@ static void repair(Chain *chain) {
 }
 
 /* Rules that share their false positives pay only together, so one has to be forced in first. */
-static void force_rule(Chain *chain) {
+static void force_rule(LocalSearch *chain) {
   Body *best = NULL;
   Price most = -NO_PRICE;
   for (size_t round = 1 + random_below(&chain->random, TOURNAMENT); round--;) {
@@ -140,7 +140,7 @@ static void force_rule(Chain *chain) {
     continue;
 }
 
-static void kick(Chain *chain) {
+static void kick(LocalSearch *chain) {
   if (!chain->rules.count || random_below(&chain->random, 2)) {
     force_rule(chain);
     return;
@@ -152,7 +152,7 @@ static void kick(Chain *chain) {
 /* A program a few literals worse is sometimes accepted, so a chain can leave a local optimum. */
 static void run_chain(void *data, size_t index, size_t worker) {
   (void)worker;
-  Chain chain = ((Chain *)data)[index];
+  LocalSearch chain = ((LocalSearch *)data)[index];
   Price current = NO_PRICE, best = NO_PRICE;
   for (recount(&chain); !run_stopped(chain.sample->run); kick(&chain)) {
     repair(&chain);
@@ -166,10 +166,10 @@ static void run_chain(void *data, size_t index, size_t worker) {
     if (chain.steps >= chain.budget)
       break;
   }
-  ((Chain *)data)[index] = chain;
+  ((LocalSearch *)data)[index] = chain;
 }
 
-static void chain_free(Chain *chain) {
+static void chain_free(LocalSearch *chain) {
   VEC_FREE(chain->rules);
   VEC_FREE(chain->current);
   VEC_FREE(chain->best);
@@ -179,31 +179,31 @@ static void chain_free(Chain *chain) {
   free(chain->single);
 }
 
-long improve_theory(Theory *theory, Random *random, long budget, Bodies *last) {
-  const Sample *sample = theory->sample;
+long local_search(Incumbent *incumbent, Random *random, long budget, Bodies *last) {
+  const Sample *sample = incumbent->sample;
   Bodies pool = {0};
-  VEC_EACH (rule, theory->pool.bodies)
+  VEC_EACH (rule, incumbent->pool.bodies)
     if (!(*rule)->retired)
       VEC_PUSH(pool, *rule);
   if (!pool.count)
     return 1;
-  Chain chains[CHAINS];
-  for (Chain *chain = chains; chain < chains + CHAINS; chain++) {
-    *chain = (Chain){sample,
-                     &pool,
-                     {random_next(random)},
-                     .budget = budget / CHAINS,
-                     .open = sample_set(sample),
-                     .single = sample_set(sample)};
+  LocalSearch chains[CHAINS];
+  for (LocalSearch *chain = chains; chain < chains + CHAINS; chain++) {
+    *chain = (LocalSearch){sample,
+                           &pool,
+                           {random_next(random)},
+                           .budget = budget / CHAINS,
+                           .open = sample_set(sample),
+                           .single = sample_set(sample)};
     VEC_RESERVE(chain->shortlist, pool.count);
-    copy_rules(&chain->rules, &theory->rules);
+    copy_rules(&chain->rules, &incumbent->rules);
   }
   parallel_for(sample->run, CHAINS, run_chain, chains);
   copy_rules(last, &chains[random_below(random, CHAINS)].current);
   long steps = 0;
-  for (Chain *chain = chains; chain < chains + CHAINS; chain++) {
+  for (LocalSearch *chain = chains; chain < chains + CHAINS; chain++) {
     if (!run_stopped(sample->run))
-      theory_adopt(theory, &chain->best);
+      incumbent_adopt(incumbent, &chain->best);
     steps += chain->steps;
     chain_free(chain);
   }

@@ -1,7 +1,7 @@
 /* The bindings of one part, listed when first needed for each group of examples, and what they say
  * about many literals at once. It belongs to one thread. */
-#ifndef LAKATOS_SEARCH_NOISY_BINDINGS_H
-#define LAKATOS_SEARCH_NOISY_BINDINGS_H
+#ifndef LAKATOS_SEARCH_NOISY_PART_BINDINGS_H
+#define LAKATOS_SEARCH_NOISY_PART_BINDINGS_H
 
 #include "eval/solve.h"
 #include "search/noisy/sample.h"
@@ -16,7 +16,7 @@ typedef struct {
   Sample *sample;
   Solver solver;
   long steps;
-  size_t subject, arity, length, width, most_rows;
+  size_t head, arity, length, width, most_rows;
   VarSet mentioned; /* of the head's variables */
   const Word *scope;
   const Grouping *grouping;
@@ -24,38 +24,39 @@ typedef struct {
   uint32_t load;
   Span *spans; /* by key */
   Numbers rows;
-  VEC(struct Table) tables;
+  VEC(struct VariableTable) tables;
   Arena arena; /* for the tables */
-} Bindings;
+} PartBindings;
 
 /* What the rows say of one more literal. The sets are of keys of `grouping`. */
 typedef struct {
   const Grouping *grouping;
   const Word *holds, *partial; /* for some row; and where not every row was listed */
   bool always;
-} Verdict;
+} LiteralCoverage;
 
 typedef enum {
-  NO_VERDICT,
+  NOT_INDEXED,
   UPPER_BOUND, /* the literal may fail where it `holds` */
   EXACT
-} VerdictKind;
+} Precision;
 
-Bindings bindings_new(Sample *sample);
-void bindings_free(Bindings *bindings);
+PartBindings part_bindings_new(Sample *sample);
+void part_bindings_free(PartBindings *bindings);
 /* The part is the first `length` literals of the rule, and covers no more than `scope`. */
-void bindings_load(Bindings *bindings, size_t subject, const Rule *rule, size_t length,
-                   const Word *scope);
-const Span *bindings_list(Bindings *bindings, size_t example);
+void part_bindings_load(PartBindings *bindings, size_t head, const Rule *rule, size_t length,
+                        const Word *scope);
+const Span *part_bindings_list(PartBindings *bindings, size_t example);
 /* `spare` is a set that the verdict may use. */
-VerdictKind bindings_judge(Bindings *bindings, const Literal *literal, Word *spare,
-                           Verdict *verdict);
+Precision part_bindings_look_up(PartBindings *bindings, const Literal *literal, Word *spare,
+                                LiteralCoverage *coverage);
 /* As solve_each(), and counts the steps. */
-Truth bindings_solve(Bindings *bindings, const Plan *plan, Term *values, Visitor visit, void *data);
+Truth part_bindings_solve(PartBindings *bindings, const Plan *plan, Term *values, Visitor visit,
+                          void *data);
 
-static inline const Span *bindings_of(Bindings *bindings, size_t example) {
+static inline const Span *part_bindings_of(PartBindings *bindings, size_t example) {
   const Span *span = &bindings->spans[bindings->grouping->key_of[example]];
-  return span->load == bindings->load ? span : bindings_list(bindings, example);
+  return span->load == bindings->load ? span : part_bindings_list(bindings, example);
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* A lower bound on covering positives with rules, or paying for them as errors. */
-#ifndef LAKATOS_SEARCH_NOISY_ASCENT_H
-#define LAKATOS_SEARCH_NOISY_ASCENT_H
+#ifndef LAKATOS_SEARCH_NOISY_DUAL_ASCENT_H
+#define LAKATOS_SEARCH_NOISY_DUAL_ASCENT_H
 
 #include "search/noisy/body.h"
 
@@ -16,18 +16,18 @@ typedef struct {
   VEC(Price) slack, unpaid, budget; /* by rule, by open positive, and by negative */
   Numbers counts, order, tallies;
   long steps;
-} Ascent;
+} DualAscent;
 
 /* Only the examples in `open` count. It and the rules must stay in place. */
-void ascent_load(Ascent *ascent, const Sample *sample, const Word *open, const Body *const *rules,
-                 size_t count);
+void dual_ascent_load(DualAscent *ascent, const Sample *sample, const Word *open,
+                      const Body *const *rules, size_t count);
 /* The bound with only the first `count` rules. It may stop on reaching `enough`. */
-Price ascent_bound(Ascent *ascent, size_t count, Price enough);
+Price dual_ascent_bound(DualAscent *ascent, size_t count, Price enough);
 /* After a bound, how much more any choice that has this rule costs. */
-Price ascent_surcharge(const Ascent *ascent, size_t rule);
+Price dual_ascent_surcharge(const DualAscent *ascent, size_t rule);
 /* After a bound, the rules that cover the positive with the fewest, but some. */
-const Word *ascent_scarcest(const Ascent *ascent);
-void ascent_free(Ascent *ascent);
+const Word *dual_ascent_scarcest(const DualAscent *ascent);
+void dual_ascent_free(DualAscent *ascent);
 
 /* Sets `order` to the indexes of the keys, least key first, and otherwise in order. */
 void order_by_keys(const Numbers *keys, Numbers *order, Numbers *scratch);

@@ -1,4 +1,4 @@
-#include "search/join/big_clause.h"
+#include "search/noisy/big_clause.h"
 
 BigClause big_clause_new(const Database *database, const Rule *empty) {
   return (BigClause){database->terms, rule_clause(database, empty).head,
@@ -63,10 +63,10 @@ typedef struct {
   Terms *terms;
   Term name, new_name;
   size_t arity;
-} Renaming;
+} PredicateRenaming;
 
 /* Looks into lists of goals and control constructs, but not into arguments. */
-static Term rename_goal(const Renaming *renaming, Term goal) {
+static Term rename_goal(const PredicateRenaming *renaming, Term goal) {
   Terms *terms = renaming->terms;
   Term name = term_name(terms, goal), args[2];
   size_t arity = term_arity(terms, goal);
@@ -81,7 +81,7 @@ static Term rename_goal(const Renaming *renaming, Term goal) {
 }
 
 void program_rename(Program *program, Terms *terms, Term name, size_t arity, Term new_name) {
-  Renaming renaming = {terms, name, new_name, arity};
+  PredicateRenaming renaming = {terms, name, new_name, arity};
   VEC_EACH (clause, program->clauses) {
     clause->head = rename_goal(&renaming, clause->head);
     clause->goals = rename_goal(&renaming, clause->goals);

@@ -5,7 +5,7 @@
  *
  * Setting negatives aside is what makes the bound tight on noisy data, where the rules that cover a
  * positive tend to cover the same negatives. */
-#include "search/noisy/ascent.h"
+#include "search/noisy/dual_ascent.h"
 
 enum { MOST_GROUPS = 4 };
 
@@ -45,7 +45,7 @@ static inline void transpose(Word square[WORD_BITS]) {
       }
 }
 
-VECTOR_KERNEL static void fill_options(Ascent *ascent, const Word *open, size_t count) {
+VECTOR_KERNEL static void fill_options(DualAscent *ascent, const Word *open, size_t count) {
   for (size_t block = 0; block < ascent->words; block++) {
     Word *options = ascent->options.items + block;
     size_t first = block * WORD_BITS, members = MIN(WORD_BITS, count - first);
@@ -63,8 +63,8 @@ VECTOR_KERNEL static void fill_options(Ascent *ascent, const Word *open, size_t 
   }
 }
 
-void ascent_load(Ascent *ascent, const Sample *sample, const Word *open, const Body *const *rules,
-                 size_t count) {
+void dual_ascent_load(DualAscent *ascent, const Sample *sample, const Word *open,
+                      const Body *const *rules, size_t count) {
   ascent->sample = sample;
   ascent->rules = rules;
   ascent->open = open;
@@ -86,7 +86,7 @@ void ascent_load(Ascent *ascent, const Sample *sample, const Word *open, const B
 
 /* The negatives for one positive. Each group holds those that some of its rules all cover. */
 typedef struct {
-  Ascent *ascent;
+  DualAscent *ascent;
   size_t words, groups;
   Allowance left;
 } Pairing;
@@ -101,7 +101,7 @@ static inline bool narrow(Word *group, const Word *from, const Word *cover, size
 }
 
 static inline bool join_a_group(Pairing *pairing, size_t rule) {
-  Ascent *ascent = pairing->ascent;
+  DualAscent *ascent = pairing->ascent;
   const Word *cover = ascent->rules[rule]->cover + ascent->sample->split;
   Word *group = ascent->groups.items;
   ascent->steps += 1 + (long)pairing->words / 4;
@@ -116,7 +116,7 @@ static inline bool join_a_group(Pairing *pairing, size_t rule) {
 
 /* Rules with nothing left to pay must all find a group. The others that find none are `missed`. */
 static inline bool group_rules(Pairing *pairing, const Word *options) {
-  Ascent *ascent = pairing->ascent;
+  DualAscent *ascent = pairing->ascent;
   size_t words = bitset_words(ascent->count);
   for (size_t w = 0; w < words; w++)
     EACH_BIT (bit, options[w] & ascent->tight.items[w])
@@ -136,7 +136,7 @@ static inline bool group_rules(Pairing *pairing, const Word *options) {
 
 /* The highest price up to `most` that the missed rules and a negative of each group can pay. */
 static inline Price charge(const Pairing *pairing, Price most) {
-  Ascent *ascent = pairing->ascent;
+  DualAscent *ascent = pairing->ascent;
   size_t words = bitset_words(ascent->count), negatives[MOST_GROUPS];
   Price *slack = ascent->slack.items, *budget = ascent->budget.items, price = most;
   for (size_t i = 0; i < pairing->groups; i++) {
@@ -156,7 +156,7 @@ static inline Price charge(const Pairing *pairing, Price most) {
   return price;
 }
 
-static inline void start_bound(Ascent *ascent) {
+static inline void start_bound(DualAscent *ascent) {
   const Sample *sample = ascent->sample;
   size_t count = ascent->count, words = bitset_words(count), rows = ascent->counts.count;
   for (size_t i = 0; i < count; i++)
@@ -177,8 +177,8 @@ static inline void start_bound(Ascent *ascent) {
   ascent->steps += (long)(rows * (8 + words) + count + sample->negatives / 8);
 }
 
-VECTOR_KERNEL __attribute__((flatten)) Price ascent_bound(Ascent *ascent, size_t count,
-                                                          Price enough) {
+VECTOR_KERNEL __attribute__((flatten)) Price dual_ascent_bound(DualAscent *ascent, size_t count,
+                                                               Price enough) {
   ascent->count = count;
   start_bound(ascent);
   size_t words = ascent->sample->words - ascent->sample->split;
@@ -196,7 +196,7 @@ VECTOR_KERNEL __attribute__((flatten)) Price ascent_bound(Ascent *ascent, size_t
   return bound;
 }
 
-Price ascent_surcharge(const Ascent *ascent, size_t rule) {
+Price dual_ascent_surcharge(const DualAscent *ascent, size_t rule) {
   const Sample *sample = ascent->sample;
   Price surcharge = ascent->slack.items[rule];
   for (size_t w = 0; w < sample->words - sample->split; w++)
@@ -205,14 +205,14 @@ Price ascent_surcharge(const Ascent *ascent, size_t rule) {
   return surcharge;
 }
 
-const Word *ascent_scarcest(const Ascent *ascent) {
+const Word *dual_ascent_scarcest(const DualAscent *ascent) {
   const uint32_t *row = ascent->order.items;
   while (!ascent->counts.items[*row])
     row++;
   return ascent->options.items + *row * ascent->words;
 }
 
-void ascent_free(Ascent *ascent) {
+void dual_ascent_free(DualAscent *ascent) {
   VEC_FREE(ascent->options);
   VEC_FREE(ascent->tight);
   VEC_FREE(ascent->missed);

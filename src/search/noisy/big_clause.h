@@ -1,6 +1,6 @@
 /* A clause of any length, put together from the clauses of its parts. */
-#ifndef LAKATOS_SEARCH_JOIN_BIG_CLAUSE_H
-#define LAKATOS_SEARCH_JOIN_BIG_CLAUSE_H
+#ifndef LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
+#define LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
 
 #include "space/space.h"
 

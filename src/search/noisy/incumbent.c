@@ -1,0 +1,143 @@
+#include "search/noisy/incumbent.h"
+
+#include "base/numbers.h"
+#include "search/noisy/big_clause.h"
+#include "search/noisy/join_clause.h"
+#include "search/recursive/shape.h"
+
+Incumbent incumbent_new(Sample *sample) {
+  Incumbent incumbent = {sample, body_pool_new(sample, &(Cutoff){0}, false),
+                         body_pool_new(sample, &(Cutoff){0}, true), .price = NO_PRICE};
+  incumbent_adopt(&incumbent, &(Bodies){0});
+  return incumbent;
+}
+
+void incumbent_free(Incumbent *incumbent) {
+  body_pool_free(&incumbent->parts);
+  body_pool_free(&incumbent->pool);
+  VEC_FREE(incumbent->rules);
+  space_scratch_free(&incumbent->scratch);
+}
+
+Body *incumbent_pool(Incumbent *incumbent, const Body *join) {
+  const Sample *sample = incumbent->sample;
+  if (!body_pool_wants(&incumbent->pool, join) || !join_can_be_ordered(sample, join) ||
+      !join_allowed(sample, &incumbent->scratch, join))
+    return NULL;
+  RUN_COUNT(sample->run, pooled, 1);
+  return body_pool_add(&incumbent->pool, join);
+}
+
+Price rules_price(const Sample *sample, const Bodies *rules, Word *open) {
+  size_t size = 0;
+  memcpy(open, sample->all, sample->words * sizeof *open);
+  VEC_EACH (rule, *rules) {
+    bitset_minus(open, open, (*rule)->cover, sample->words);
+    size += (*rule)->traits.size + 1;
+  }
+  CoverCounts left = sample_tally(sample, open, open);
+  return cost_price(&sample->cost, size, left.tp, (long)(sample->negatives - left.fp));
+}
+
+static bool check_rule(Incumbent *incumbent, Body *rule) {
+  ProgramClause clause;
+  if (rule->clause)
+    return true;
+  if (join_allowed(incumbent->sample, &incumbent->scratch, rule) &&
+      join_clause(incumbent->sample, rule, &clause))
+    rule->clause = arena_copy(&incumbent->pool.arena, &clause, 1, sizeof clause);
+  else
+    rule->retired = true;
+  return rule->clause;
+}
+
+/* The rule that covers most comes first. */
+static int compare_rules(const void *first, const void *second) {
+  const Body *a = *(Body *const *)first, *b = *(Body *const *)second;
+  int64_t differences[] = {(int64_t)b->tally.tp - a->tally.tp, (int64_t)a->tally.fp - b->tally.fp,
+                           COMPARE(a->identity, b->identity)};
+  return first_difference(differences, COUNT_OF(differences));
+}
+
+static void note_missed(const Sample *sample, const Word *open, Solution *solution) {
+  const Task *task = sample->space->task;
+  size_t noted = 0;
+  BITSET_EACH (bit, open, sample->split) {
+    if (noted++ == COUNT_OF(solution->missed))
+      return;
+    const Signature *head = task->signatures.items;
+    for (const TargetSample *target = sample->targets.items; !bitset_has(target->examples, bit);
+         target++)
+      head++;
+    solution_note_missed(solution,
+                         term_compound(task->terms, head->name, sample->args[bit], head->arity));
+  }
+}
+
+static void define_helper(const Task *task, const Helper *helper, unsigned *number,
+                          Program *program) {
+  VEC_APPEND(program->clauses, helper->program.clauses.items, helper->program.clauses.count);
+  VEC_APPEND(program->directives, helper->program.directives.items,
+             helper->program.directives.count);
+  program_rename(program, task->terms, helper->name, task->signatures.items[0].arity,
+                 unused_name(task, number));
+}
+
+/* Adds to a program the helpers that its rules call, under names that the task does not use. */
+static void define_helpers(const Task *task, const Bodies *rules, Program *program) {
+  VEC(const Helper *) defined = {0};
+  unsigned number = 0;
+  VEC_EACH (rule, *rules) {
+    const Body **parts = join_ordered_parts(*rule);
+    for (size_t i = 0; i < (*rule)->part_count; i++) {
+      const Helper *helper = parts[i]->helper;
+      VEC_EACH (known, defined)
+        helper = *known == helper ? NULL : helper;
+      if (helper) {
+        VEC_PUSH(defined, helper);
+        define_helper(task, helper, &number, program);
+      }
+    }
+    free(parts);
+  }
+  VEC_FREE(defined);
+}
+
+bool incumbent_solution(Incumbent *incumbent, const Bodies *rules, Solution *solution) {
+  const Sample *sample = incumbent->sample;
+  VEC_EACH (rule, *rules)
+    if (!check_rule(incumbent, *rule))
+      return false;
+  Word *open = sample_set(sample);
+  rules_price(sample, rules, open);
+  CoverCounts left = sample_tally(sample, open, open);
+  *solution = (Solution){.score = {sample->given.tp + sample->positives - left.tp, left.tp, left.fp,
+                                   sample->given.fp + sample->negatives - left.fp}};
+  note_missed(sample, open, solution);
+  free(open);
+  Bodies ordered = {0};
+  VEC_APPEND(ordered, rules->items, rules->count);
+  VEC_SORT(ordered, compare_rules);
+  VEC_EACH (rule, ordered)
+    VEC_PUSH(solution->program.clauses, *(*rule)->clause);
+  define_helpers(sample->space->task, &ordered, &solution->program);
+  VEC_FREE(ordered);
+  return true;
+}
+
+bool incumbent_adopt(Incumbent *incumbent, const Bodies *rules) {
+  Word *open = sample_set(incumbent->sample);
+  Price price = rules_price(incumbent->sample, rules, open);
+  free(open);
+  Solution solution;
+  if (price >= incumbent->price)
+    return true;
+  if (!incumbent_solution(incumbent, rules, &solution))
+    return false;
+  incumbent->price = price;
+  incumbent->rules.count = 0;
+  VEC_EACH (rule, *rules)
+    VEC_PUSH(incumbent->rules, body_pool_keep(&incumbent->pool, *rule));
+  search_offer(incumbent->sample->search, solution);
+  return true;
+}
