@@ -5,10 +5,11 @@ PREFIX ?= /usr/local
 TEST_BUILD = build/$(if $(SANITIZE),sanitized,test)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo install package wheel test test-threads test-packages bench docs lint format clean
+.PHONY: all demo install package wheel installable test test-threads test-packages bench docs lint \
+  format clean
 
 all:
-	@test -f build/Makefile || cmake -S . -B build
+	@test -f build/CMakeCache.txt || cmake -S . -B build
 	@cmake --build build -j $(JOBS)
 
 demo:
@@ -39,12 +40,14 @@ test-threads:
 	@cmake --build build/threads -j $(JOBS) --target lakatos test_base
 	ctest --test-dir build/threads -R 'test_(threads|base)$$' --output-on-failure
 
-# Tests the packages, the Python API and the manual's examples, as installed.
-test-packages:
+installable:
 	@scripts/install-packages build package installed
 	@$(MAKE) package
 	@$(MAKE) wheel
-	scripts/test-packages build/packages
+
+# Tests the packages, the Python API and the manual's examples, as installed.
+test-packages: installable
+	scripts/with-packages build/packages python -m unittest discover -s $(CURDIR)/tests/installed
 
 # `make bench BENCH="--markdown 'learn/*'"` passes arguments; BENCH=--help lists them.
 bench:
@@ -53,9 +56,12 @@ bench:
 	@cmake --build build --target bench_calls
 	python3 -m bench $(BENCH)
 
-# Rewrites the reference in docs/commands.md from the tables of commands and options.
+# Rewrites docs/commands.md from the tables of commands and options, and the output of every
+# example in the README and docs/.
 docs: all
 	build/lakatos --generate markdown > docs/commands.md
+	@$(MAKE) installable
+	scripts/with-packages build/packages python $(CURDIR)/tests/installed/manual.py
 
 lint:
 	@scripts/install-packages build test lint
