@@ -1,14 +1,14 @@
 #include "model/rules/distillation.h"
 #include "support/testing.h"
 
-enum { ROWS = 1024, WORDS = ROWS / WORD_BITS, RUNGS = 31, COPIES = 3, BOUNDARY = 20 };
+enum { ROWS = 1024, WORDS = ROWS / WORD_BITS, CUTS = 31, COPIES = 3, BOUNDARY = 20 };
 
 /* One column of numbers below 32, and the goal "above 20" with a tenth of its rows flipped. */
 typedef struct {
-  Word rows[1 + RUNGS][WORDS], judged[WORDS], wanted[WORDS];
-  Signal signals[1 + RUNGS];
+  Word rows[1 + CUTS][WORDS], judged[WORDS], wanted[WORDS];
+  Signal signals[1 + CUTS];
   Group group;
-  Goal goal;
+  OutputGoal goal;
   Problem problem;
 } Ramp;
 
@@ -16,37 +16,37 @@ static Ramp *ramp_new(void) {
   Ramp *ramp = NEW(Ramp, 1);
   Random random = {1};
   for (size_t row = 0; row < ROWS; row++) {
-    size_t number = random_below(&random, 1 + RUNGS);
+    size_t number = random_below(&random, 1 + CUTS);
     for (size_t node = 0; node <= number; node++)
       bitset_add(ramp->rows[node], row);
     if ((number > BOUNDARY) != (random_fraction(&random) < 0.1))
       bitset_add(ramp->wanted, row);
   }
-  for (size_t node = 0; node <= RUNGS; node++)
+  for (size_t node = 0; node <= CUTS; node++)
     ramp->signals[node].rows = ramp->rows[node];
   bitset_fill(ramp->judged, ROWS);
-  ramp->group = (Group){1, RUNGS, true};
-  ramp->goal = (Goal){ramp->judged, ramp->wanted, ROWS, 1};
+  ramp->group = (Group){1, CUTS, true};
+  ramp->goal = (OutputGoal){ramp->judged, ramp->wanted, ROWS, 1};
   ramp->problem = (Problem){WORDS,
-                            {ramp->signals, 1 + RUNGS, 0},
+                            {ramp->signals, 1 + CUTS, 0},
                             {&ramp->group, 1, 0},
                             {&ramp->goal, 1, 0},
                             .flat = false};
   return ramp;
 }
 
-static void blends_keep_the_ladder_and_the_forest_ignores_noise(void **state) {
+static void blends_keep_cut_points_nested_and_the_forest_ignores_noise(void **state) {
   (void)state;
   Run *run = test_run();
   Ramp *ramp = ramp_new();
   Arena arena = {0};
   Problem blended = blend_rows(run, &ramp->problem, COPIES, &arena);
   const Signal *signals = blended.signals.items;
-  for (size_t node = 1; node <= RUNGS; node++) {
+  for (size_t node = 1; node <= CUTS; node++) {
     assert_memory_equal(signals[node].rows, ramp->rows[node], sizeof ramp->rows[node]);
     assert_true(bitset_subset(signals[node].rows, signals[node - 1].rows, blended.words));
     double share = (double)bitset_count(signals[node].rows + WORDS, WORDS) / ROWS;
-    assert_float_equal(share, (1 - (double)node / (1 + RUNGS)), 0.1);
+    assert_float_equal(share, (1 - (double)node / (1 + CUTS)), 0.1);
   }
   assert_memory_not_equal(signals[BOUNDARY].rows + WORDS, ramp->rows[BOUNDARY],
                           sizeof ramp->wanted);
@@ -64,6 +64,6 @@ static void blends_keep_the_ladder_and_the_forest_ignores_noise(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(blends_keep_the_ladder_and_the_forest_ignores_noise)};
+      cmocka_unit_test(blends_keep_cut_points_nested_and_the_forest_ignores_noise)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,17 +25,17 @@ typedef struct {
   const Signal *first;
   ptrdiff_t step;
   size_t count;
-} Ladder;
+} CutPoints;
 
-static Word *rung(Ladder ladder, size_t index) {
-  return ladder.first[ladder.step * (ptrdiff_t)index].rows;
+static Word *rows_past(CutPoints cuts, size_t index) {
+  return cuts.first[cuts.step * (ptrdiff_t)index].rows;
 }
 
-static size_t rungs_passed(Ladder ladder, size_t row) {
-  size_t low = 0, high = ladder.count;
+static size_t cuts_passed(CutPoints cuts, size_t row) {
+  size_t low = 0, high = cuts.count;
   while (low < high) {
     size_t middle = (low + high) / 2;
-    if (bitset_has(rung(ladder, middle), row))
+    if (bitset_has(rows_past(cuts, middle), row))
       low = middle + 1;
     else
       high = middle;
@@ -43,29 +43,29 @@ static size_t rungs_passed(Ladder ladder, size_t row) {
   return low;
 }
 
-static Ladder ladder_of(const Problem *problem, Group group, size_t words) {
+static CutPoints cut_points_of(const Problem *problem, Group group, size_t words) {
   const Signal *first = &problem->signals.items[group.first], *last = first + group.count - 1;
   bool rising = bitset_count(first->rows, words) >= bitset_count(last->rows, words);
-  return (Ladder){rising ? first : last, rising ? 1 : -1, group.count};
+  return (CutPoints){rising ? first : last, rising ? 1 : -1, group.count};
 }
 
 static void blend_numbers(const Blender *blender, Group group, Random *random) {
   size_t words = blender->real->words, span = words * WORD_BITS;
-  Ladder ladder = ladder_of(blender->blended, group, words);
-  double *heights = NEW(double, span), mean = 0, own = sqrt(1 - PARTNER_WEIGHT * PARTNER_WEIGHT);
+  CutPoints cuts = cut_points_of(blender->blended, group, words);
+  double *ranks = NEW(double, span), mean = 0, own = sqrt(1 - PARTNER_WEIGHT * PARTNER_WEIGHT);
   VEC_EACH (row, blender->rows)
-    mean += (heights[*row] = (double)rungs_passed(ladder, *row)) / (double)blender->rows.count;
+    mean += (ranks[*row] = (double)cuts_passed(cuts, *row)) / (double)blender->rows.count;
   for (size_t start = span; start < blender->copies * span; start += span)
     VEC_EACH (row, blender->rows) {
-      double height = mean + own * (heights[*row] - mean) + random_fraction(random) +
-                      PARTNER_WEIGHT * (heights[blender->partners[start + *row]] - mean);
-      if (height >= 1)
-        bitset_add(rung(ladder, MIN((size_t)height, ladder.count) - 1), start + *row);
+      double rank = mean + own * (ranks[*row] - mean) + random_fraction(random) +
+                    PARTNER_WEIGHT * (ranks[blender->partners[start + *row]] - mean);
+      if (rank >= 1)
+        bitset_add(rows_past(cuts, MIN((size_t)rank, cuts.count) - 1), start + *row);
     }
-  for (size_t i = ladder.count - 1; i--;)
-    bitset_or(rung(ladder, i) + words, rung(ladder, i) + words, rung(ladder, i + 1) + words,
-              blender->blended->words - words);
-  free(heights);
+  for (size_t i = cuts.count - 1; i--;)
+    bitset_or(rows_past(cuts, i) + words, rows_past(cuts, i) + words,
+              rows_past(cuts, i + 1) + words, blender->blended->words - words);
+  free(ranks);
 }
 
 static void blend_categories(const Blender *blender, Group group, Random *random) {

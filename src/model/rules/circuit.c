@@ -9,8 +9,8 @@ static const double NOISE_BITS = 1000;
 /* With fewer rows than this, no rule would pay for itself, so errors count for more. */
 static const double FEW_ROWS = 24;
 
-typedef Word Lanes __attribute__((vector_size(32), may_alias, aligned(8)));
-enum { LANE_WORDS = sizeof(Lanes) / sizeof(Word) };
+typedef Word Vector __attribute__((vector_size(32), may_alias, aligned(8)));
+enum { VECTOR_WORDS = sizeof(Vector) / sizeof(Word) };
 
 static Word negation_mask(Wire wire) { return wire_negated(wire) ? ~(Word)0 : 0; }
 
@@ -20,42 +20,42 @@ static inline Word *stored_rows(const Circuit *circuit, Wire wire) {
              : circuit->problem->signals.items[wire_node(wire)].rows;
 }
 
-VECTOR_KERNEL static void simulate_and(const Circuit *circuit, Gate gate, Lanes *result) {
-  size_t lanes = circuit->words / LANE_WORDS;
+VECTOR_KERNEL static void simulate_and(const Circuit *circuit, Gate gate, Vector *result) {
+  size_t vectors = circuit->words / VECTOR_WORDS;
   /* Two wires a pass; an odd one out is paired with itself. */
   for (size_t i = 0; i < gate.count; i += 2) {
     Wire first = gate_input(&circuit->graph, gate, i);
     Wire second = gate_input(&circuit->graph, gate, MIN(i + 1, gate.count - 1));
-    const Lanes *a = (Lanes *)stored_rows(circuit, first),
-                *b = (Lanes *)stored_rows(circuit, second);
+    const Vector *a = (Vector *)stored_rows(circuit, first),
+                 *b = (Vector *)stored_rows(circuit, second);
     Word flip_a = negation_mask(first), flip_b = negation_mask(second);
-    for (size_t l = 0; l < lanes; l++)
-      result[l] = (a[l] ^ flip_a) & (b[l] ^ flip_b) & (i ? result[l] : ~(Lanes){0});
+    for (size_t v = 0; v < vectors; v++)
+      result[v] = (a[v] ^ flip_a) & (b[v] ^ flip_b) & (i ? result[v] : ~(Vector){0});
   }
 }
 
 /* Adds the wires in binary, a plane for each digit, and then looks the sum up. */
-VECTOR_KERNEL static void simulate_count(const Circuit *circuit, Gate gate, Lanes *result) {
-  const Lanes *inputs[MOST_COUNTED];
+VECTOR_KERNEL static void simulate_count(const Circuit *circuit, Gate gate, Vector *result) {
+  const Vector *inputs[MOST_COUNTED];
   const Wire *wires = circuit->graph.wires.items + gate.first;
   for (size_t i = 0; i < gate.count; i++)
-    inputs[i] = (Lanes *)stored_rows(circuit, wires[i]);
-  for (size_t l = 0; l < circuit->words / LANE_WORDS; l++) {
-    Lanes planes[PLANES] = {0}, accepted = {0};
+    inputs[i] = (Vector *)stored_rows(circuit, wires[i]);
+  for (size_t v = 0; v < circuit->words / VECTOR_WORDS; v++) {
+    Vector planes[PLANES] = {0}, accepted = {0};
     for (size_t i = 0; i < gate.count; i++) {
-      Lanes carry = inputs[i][l] ^ negation_mask(wires[i]);
+      Vector carry = inputs[i][v] ^ negation_mask(wires[i]);
       for (size_t p = 0; p < PLANES; p++) {
         planes[p] ^= carry;
         carry &= ~planes[p];
       }
     }
     EACH_BIT (sum, gate.accepts) {
-      Lanes equal = ~(Lanes){0};
+      Vector equal = ~(Vector){0};
       for (size_t p = 0; p < PLANES; p++)
         equal &= planes[p] ^ ((sum >> p & 1) - 1);
       accepted |= equal;
     }
-    result[l] = accepted;
+    result[v] = accepted;
   }
 }
 
@@ -72,9 +72,10 @@ static void simulate(Circuit *circuit) {
     free(circuit->values);
     circuit->values = values;
   }
+  assert(circuit->words % VECTOR_WORDS == 0);
   for (; circuit->simulated < graph->gates.count; circuit->simulated++) {
     Gate gate = graph->gates.items[circuit->simulated];
-    Lanes *result = (Lanes *)(circuit->values + circuit->simulated * circuit->words);
+    Vector *result = (Vector *)(circuit->values + circuit->simulated * circuit->words);
     (gate.accepts ? simulate_count : simulate_and)(circuit, gate, result);
     circuit->work += gate.count * (2 + circuit->words / (gate.accepts ? 4 : 16));
   }
@@ -99,7 +100,7 @@ static void circuit_retract(Circuit *circuit) {
   circuit->simulated = MIN(circuit->simulated, circuit->gates);
 }
 
-static uint32_t count_errors(Circuit *circuit, const Goal *goal, Wire output) {
+static uint32_t count_errors(Circuit *circuit, const OutputGoal *goal, Wire output) {
   const Word *rows = circuit_node_rows(circuit, output);
   size_t errors = circuit_count(circuit, goal->wanted, goal->wanted) +
                   circuit_count(circuit, rows, goal->judged) -
@@ -109,7 +110,7 @@ static uint32_t count_errors(Circuit *circuit, const Goal *goal, Wire output) {
 
 /* The bits that say which rows are wrong. Past a third of the rows it goes on in a straight line,
  * where the entropy would level off and fall. */
-static double error_bits(const Goal *goal, double errors) {
+static double error_bits(const OutputGoal *goal, double errors) {
   errors /= goal->copies;
   double rows = (double)goal->count / goal->copies, wrong = fmin(errors, rows / 3);
   if (wrong <= 0)
@@ -138,7 +139,7 @@ static void adopt(Circuit *circuit, Graph *source) {
   circuit->work += 200 + 40 * graph->wires.count;
 }
 
-void circuit_init(Circuit *circuit, const Problem *problem, const Goal *goals, Graph *start) {
+void circuit_init(Circuit *circuit, const Problem *problem, const OutputGoal *goals, Graph *start) {
   const CountKernel *kernels;
   size_t supported = bitset_count_kernels(&kernels);
   *circuit = (Circuit){.problem = problem, .goals = goals, .words = problem->words};
@@ -163,8 +164,8 @@ void circuit_free(Circuit *circuit) {
 }
 
 /* Adds the rows on which flipping the site would break or mend one output. */
-VECTOR_KERNEL static void blame(Circuit *circuit, size_t output, Word *restrict breaks,
-                                Word *restrict mends) {
+VECTOR_KERNEL static void add_effects_of_flip(Circuit *circuit, size_t output,
+                                              Word *restrict breaks, Word *restrict mends) {
   Wire before = circuit->graph.outputs.items[output], after = circuit->proposed.items[output];
   const Word *flipped = circuit_node_rows(circuit, after), *now = stored_rows(circuit, before);
   const Word *judged = circuit->goals[output].judged, *wanted = circuit->goals[output].wanted;
@@ -194,9 +195,9 @@ void circuit_focus(Circuit *circuit, Site site) {
   circuit->error_bits = 0;
   for (size_t o = 0; o < graph->outputs.count; o++)
     if (circuit->proposed.items[o] != graph->outputs.items[o]) {
-      const Goal *goal = &circuit->goals[o];
+      const OutputGoal *goal = &circuit->goals[o];
       double errors = circuit->errors.items[o];
-      blame(circuit, o, circuit->want_true, circuit->want_false);
+      add_effects_of_flip(circuit, o, circuit->want_true, circuit->want_false);
       circuit->error_bits =
           fmax(circuit->error_bits, error_bits(goal, errors + 1) - error_bits(goal, errors));
     }
@@ -217,7 +218,7 @@ static double proposed_cost(Circuit *circuit, double limit) {
     return cost;
   double added = 0;
   for (size_t o = 0; o < graph->outputs.count; o++) {
-    const Goal *goal = &circuit->goals[o];
+    const OutputGoal *goal = &circuit->goals[o];
     if (circuit->proposed.items[o] != graph->outputs.items[o])
       added += error_bits(goal, count_errors(circuit, goal, circuit->proposed.items[o])) -
                error_bits(goal, circuit->errors.items[o]);

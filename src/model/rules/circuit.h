@@ -15,7 +15,7 @@ enum { SCRATCH_SETS = 10 + 2 * (MOST_COUNTED + 1) };
 
 typedef struct {
   const Problem *problem;
-  const Goal *goals; /* one for each output */
+  const OutputGoal *goals; /* one for each output */
   size_t words;
   CountKernel count_and;
   Random random;
@@ -43,7 +43,7 @@ typedef struct {
 } Circuit;
 
 /* circuit.c */
-void circuit_init(Circuit *circuit, const Problem *problem, const Goal *goals, Graph *start);
+void circuit_init(Circuit *circuit, const Problem *problem, const OutputGoal *goals, Graph *start);
 void circuit_free(Circuit *circuit);
 /* The rows of a wire's node; they move when gates are added and simulated. */
 const Word *circuit_node_rows(Circuit *circuit, Wire wire);
@@ -63,7 +63,7 @@ double graph_bits(Graph *graph, const Numbers *outputs, const Problem *problem, 
 double count_gate_bits(size_t count, uint32_t accepts);
 double wire_bits(const Problem *problem, Wire wire);
 
-/* fit.c: each returns a wire that is true on much of `yes` and little of `no`. */
+/* fit_wire.c: each returns a wire that is true on much of `yes` and little of `no`. */
 void draw_candidates(Circuit *circuit);
 /* SIZE_MAX if the set is empty. */
 size_t random_member(Circuit *circuit, const Word *set);
@@ -74,7 +74,7 @@ Wire fit_conjunction(Circuit *circuit, const Word *yes, const Word *no);
 Wire fit_count(Circuit *circuit);
 Wire fit_parity(Circuit *circuit);
 
-/* rewrite.c: edits that keep the function, and may shrink the graph. */
+/* factoring.c: edits that keep the function, and may shrink the graph. */
 bool try_rewrite(Circuit *circuit, double allowance);
 
 /* moves.c */

@@ -14,9 +14,9 @@ typedef struct {
   /* For the rows that want false and those that want true: each level, and its size. */
   Word **levels[2];
   double sizes[2][LEVELS];
-} Counter;
+} CountingGate;
 
-static void add_wire(Counter *counter, Wire wire) {
+static void add_wire(CountingGate *counter, Wire wire) {
   Circuit *circuit = counter->circuit;
   Word *rows = circuit->scratch[0], *risen = circuit->scratch[1];
   circuit_wire_rows(circuit, wire, rows);
@@ -37,7 +37,7 @@ static void add_wire(Counter *counter, Wire wire) {
 }
 
 /* Gini impurity once the `rising` rows of each level have gone up one, or else the others have. */
-static double impurity(const Counter *counter, double rising[2][LEVELS], bool others) {
+static double impurity(const CountingGate *counter, double rising[2][LEVELS], bool others) {
   double total = 0, carried[2] = {0};
   for (size_t level = 0; level <= counter->count + 1; level++) {
     double size[2];
@@ -52,14 +52,14 @@ static double impurity(const Counter *counter, double rising[2][LEVELS], bool ot
   return total;
 }
 
-static bool is_counted(const Counter *counter, Wire wire) {
+static bool is_counted(const CountingGate *counter, Wire wire) {
   for (size_t i = 0; i < counter->count; i++)
     if (wire_node(counter->wires[i]) == wire_node(wire))
       return true;
   return false;
 }
 
-static Wire purest_wire(Counter *counter) {
+static Wire purest_wire(CountingGate *counter) {
   Circuit *circuit = counter->circuit;
   Wire best = WIRE_TRUE;
   double least = INFINITY, rising[2][LEVELS] = {0};
@@ -81,7 +81,7 @@ static Wire purest_wire(Counter *counter) {
 }
 
 /* Returns the cost in bits. A level with no majority follows the one below. */
-static double take_majorities(const Counter *counter, uint32_t *accepts) {
+static double take_majorities(const CountingGate *counter, uint32_t *accepts) {
   double errors = 0;
   bool accept = false, decided = false;
   *accepts = 0;
@@ -97,7 +97,7 @@ static double take_majorities(const Counter *counter, uint32_t *accepts) {
 }
 
 /* From the site's own wires, less some, or else from random ones. */
-static void start(Counter *counter) {
+static void start(CountingGate *counter) {
   Circuit *circuit = counter->circuit;
   Wire wire = circuit->site.wire;
   if (is_gate(&circuit->graph, wire) && chance(circuit, 0.7)) {
@@ -116,7 +116,7 @@ static void start(Counter *counter) {
 
 Wire fit_count(Circuit *circuit) {
   Word **sets = circuit->scratch + FIRST_LEVEL_SET;
-  Counter counter = {.circuit = circuit, .levels = {sets, sets + LEVELS}};
+  CountingGate counter = {.circuit = circuit, .levels = {sets, sets + LEVELS}};
   for (size_t side = 0; side < 2; side++) {
     const Word *wanting = side ? circuit->want_true : circuit->want_false;
     memcpy(counter.levels[side][0], wanting, circuit->words * sizeof(Word));

@@ -11,36 +11,36 @@ enum { MOST_WORDS = 64, MOST_SIGNAL_WORDS = 1 << 22 };
 static const double TOLERANCE = 1.3;
 enum { FEWEST_ERRORS = 5 };
 /* All the copies together weigh this many times as much as the real rows did. */
-static const double TAUGHT_WEIGHT = 2;
+static const double DISTILLED_WEIGHT = 2;
 
 typedef struct {
   Run *run;
   const Problem *real;
-  Problem *taught;
+  Problem *distilled;
   size_t *errors; /* the graph's, for each goal */
-} Lesson;
+} Distillation;
 
-static size_t errors_of(const Goal *goal, const Word *verdicts, size_t words) {
+static size_t errors_of(const OutputGoal *goal, const Word *verdicts, size_t words) {
   return bitset_count(goal->wanted, words) + bitset_count_and(verdicts, goal->judged, words) -
          2 * bitset_count_and(verdicts, goal->wanted, words);
 }
 
-static void teach_goal(void *data, size_t index, size_t worker) {
+static void label_blends(void *data, size_t index, size_t worker) {
   (void)worker;
-  const Lesson *lesson = data;
-  Goal *goal = &lesson->taught->goals.items[index];
-  size_t words = lesson->real->words, all = lesson->taught->words;
-  if (lesson->errors[index] < FEWEST_ERRORS)
+  const Distillation *distillation = data;
+  OutputGoal *goal = &distillation->distilled->goals.items[index];
+  size_t words = distillation->real->words, all = distillation->distilled->words;
+  if (distillation->errors[index] < FEWEST_ERRORS)
     return;
   Word *verdicts = NEW(Word, all);
-  Random random = {hash_step((uint64_t)lesson->run->options.seed, ~index)};
-  forest_vote(lesson->run, lesson->taught, goal, words, random, verdicts);
-  if ((double)errors_of(goal, verdicts, words) <= TOLERANCE * (double)lesson->errors[index]) {
+  Random random = {hash_step((uint64_t)distillation->run->options.seed, ~index)};
+  forest_vote(distillation->run, distillation->distilled, goal, words, random, verdicts);
+  if ((double)errors_of(goal, verdicts, words) <= TOLERANCE * (double)distillation->errors[index]) {
     for (size_t w = words; w < all; w++) {
       goal->judged[w] = goal->judged[w % words];
       goal->wanted[w] = goal->judged[w] & verdicts[w];
     }
-    goal->copies = COPIES / TAUGHT_WEIGHT;
+    goal->copies = COPIES / DISTILLED_WEIGHT;
     goal->count *= COPIES;
   }
   free(verdicts);
@@ -59,18 +59,18 @@ static bool count_graph_errors(const Problem *problem, Graph *graph, size_t *err
   return enough;
 }
 
-bool teach(Run *run, const Problem *problem, Graph *graph, Arena *arena, Problem *taught) {
+bool distil(Run *run, const Problem *problem, Graph *graph, Arena *arena, Problem *distilled) {
   if (problem->words > MOST_WORDS || problem->signals.count * problem->words > MOST_SIGNAL_WORDS ||
       !problem->groups.count || run_stopped(run))
     return false;
-  Lesson lesson = {run, problem, taught, NEW(size_t, problem->goals.count)};
+  Distillation distillation = {run, problem, distilled, NEW(size_t, problem->goals.count)};
   bool any = false;
-  if (count_graph_errors(problem, graph, lesson.errors)) {
-    *taught = blend_rows(run, problem, COPIES, arena);
-    parallel_for(run, problem->goals.count, teach_goal, &lesson);
-    VEC_EACH (goal, taught->goals)
+  if (count_graph_errors(problem, graph, distillation.errors)) {
+    *distilled = blend_rows(run, problem, COPIES, arena);
+    parallel_for(run, problem->goals.count, label_blends, &distillation);
+    VEC_EACH (goal, distilled->goals)
       any |= goal->copies > 1;
   }
-  free(lesson.errors);
+  free(distillation.errors);
   return any && !run_stopped(run);
 }

@@ -13,11 +13,11 @@ Problem blend_rows(Run *run, const Problem *problem, size_t copies, Arena *arena
 
 /* forest.c: grows a forest on the goal's first `words`, and sets `verdicts` to its vote on every
  * row of the problem. A row's vote leaves out the trees that saw it. */
-void forest_vote(Run *run, const Problem *problem, const Goal *goal, size_t words, Random random,
-                 Word *verdicts);
+void forest_vote(Run *run, const Problem *problem, const OutputGoal *goal, size_t words,
+                 Random random, Word *verdicts);
 
-/* teacher.c: makes the blended problem, in which the goals worth teaching judge the new rows too.
- * `graph` has an output for each goal. False if no goal is worth it. */
-bool teach(Run *run, const Problem *problem, Graph *graph, Arena *arena, Problem *taught);
+/* distillation.c: makes the blended problem, in which the goals worth distilling judge the new rows
+ * too. `graph` has an output for each goal. False if no goal is worth it. */
+bool distil(Run *run, const Problem *problem, Graph *graph, Arena *arena, Problem *distilled);
 
 #endif

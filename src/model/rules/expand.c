@@ -4,12 +4,12 @@
 typedef struct {
   uint32_t count, accepts;
   Wire wire;
-} Partial;
+} PartialCount;
 
 typedef struct {
   Graph *graph;
   const Wire *wires;
-  VEC(Partial) known;
+  VEC(PartialCount) known;
 } Expansion;
 
 /* Splits on the last wire: with it true, the others need to count one less. */
@@ -29,7 +29,7 @@ static Wire expand(Expansion *expansion, uint32_t count, uint32_t accepts) {
   Wire if_true = with & ~without ? graph_and(graph, last, high) : high;
   Wire if_false = without & ~with ? graph_and(graph, wire_not(last), low) : low;
   Wire wire = graph_or(graph, if_true, if_false);
-  VEC_PUSH(expansion->known, (Partial){count, accepts, wire});
+  VEC_PUSH(expansion->known, (PartialCount){count, accepts, wire});
   return wire;
 }
 

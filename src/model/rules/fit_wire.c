@@ -40,34 +40,34 @@ typedef struct {
   /* The best so far, and the rows of each kind on which it holds. */
   Wire wire;
   double score, hits, misses;
-} Choice;
+} WireChoice;
 
-static Choice choice_new(Circuit *circuit, const Word *yes, const Word *no, Wire excluded) {
-  return (Choice){.circuit = circuit,
-                  .yes = yes,
-                  .no = no,
-                  .yes_count = (double)circuit_count(circuit, yes, yes),
-                  .no_count = (double)circuit_count(circuit, no, no),
-                  .excluded = excluded,
-                  .seed = SIZE_MAX,
-                  .noise = random_next(&circuit->random),
-                  .score = -INFINITY};
+static WireChoice choice_new(Circuit *circuit, const Word *yes, const Word *no, Wire excluded) {
+  return (WireChoice){.circuit = circuit,
+                      .yes = yes,
+                      .no = no,
+                      .yes_count = (double)circuit_count(circuit, yes, yes),
+                      .no_count = (double)circuit_count(circuit, no, no),
+                      .excluded = excluded,
+                      .seed = SIZE_MAX,
+                      .noise = random_next(&circuit->random),
+                      .score = -INFINITY};
 }
 
 /* A fraction that breaks ties, and lets near misses win now and then. */
-static double jitter(Choice *choice) {
+static double jitter(WireChoice *choice) {
   choice->noise = hash_step(choice->noise, 1);
   return (double)(choice->noise >> 40) * 0x1p-24;
 }
 
 /* While a conjunction grows, errors say little, so a wire is scored by its correlation. */
-static double correlation(const Choice *choice, double hits, double misses) {
+static double correlation(const WireChoice *choice, double hits, double misses) {
   double held = hits + misses, rest = choice->yes_count + choice->no_count - held;
   double lift = hits * choice->no_count - misses * choice->yes_count;
   return lift * fabs(lift) / ((held + 1) * (rest + 1));
 }
 
-static void offer(Choice *choice, Wire wire) {
+static void offer(WireChoice *choice, Wire wire) {
   Circuit *circuit = choice->circuit;
   const Word *rows = circuit_node_rows(circuit, wire);
   double hits = (double)circuit_count(circuit, rows, choice->yes);
@@ -93,7 +93,7 @@ static void offer(Choice *choice, Wire wire) {
 }
 
 /* Tries the thresholds at halving distances from the best. */
-static void offer_neighbours(Choice *choice, Wire near) {
+static void offer_neighbours(WireChoice *choice, Wire near) {
   const Problem *problem = choice->circuit->problem;
   if (!wire_node(near) || wire_node(near) >= problem->signals.count)
     return;
@@ -107,20 +107,20 @@ static void offer_neighbours(Choice *choice, Wire near) {
   }
 }
 
-static void offer_candidates(Choice *choice) {
+static void offer_candidates(WireChoice *choice) {
   VEC_EACH (candidate, choice->circuit->candidates)
     offer(choice, *candidate);
   offer_neighbours(choice, choice->wire);
 }
 
 Wire fit_signal(Circuit *circuit, const Word *yes, const Word *no, Wire excluded) {
-  Choice choice = choice_new(circuit, yes, no, excluded);
+  WireChoice choice = choice_new(circuit, yes, no, excluded);
   offer_candidates(&choice);
   return choice.wire;
 }
 
 Wire fit_threshold(Circuit *circuit, const Word *yes, const Word *no, Wire near, Wire excluded) {
-  Choice choice = choice_new(circuit, yes, no, excluded);
+  WireChoice choice = choice_new(circuit, yes, no, excluded);
   offer_neighbours(&choice, near);
   return choice.wire;
 }
@@ -137,7 +137,7 @@ Wire fit_conjunction(Circuit *circuit, const Word *yes, const Word *no) {
   size_t best_length = 0;
   double best = -INFINITY, bits = 0;
   for (size_t length = 1; seed != SIZE_MAX && length <= LONGEST_CONJUNCTION; length++) {
-    Choice choice = choice_new(circuit, yes, no, WIRE_TRUE);
+    WireChoice choice = choice_new(circuit, yes, no, WIRE_TRUE);
     choice.seed = seed;
     offer_candidates(&choice);
     bits += wire_bits(circuit->problem, choice.wire) + LITERAL_BITS;

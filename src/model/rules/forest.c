@@ -7,7 +7,7 @@ enum { TREES = 64, FEWEST_TO_SPLIT = 6, DEEPEST = 24 };
 
 typedef struct {
   const Problem *problem;
-  const Goal *goal;
+  const OutputGoal *goal;
   size_t words, draws;
   Random random;
   Word *sets; /* for each depth: its training rows, their positives, and the unseen rows */
@@ -16,15 +16,15 @@ typedef struct {
 
 typedef struct {
   Word *training, *positive, *unseen;
-} Node;
+} ForestNode;
 
-static Node node_at(const Forest *forest, size_t depth) {
+static ForestNode node_at(const Forest *forest, size_t depth) {
   Word *sets = forest->sets + depth * (2 * forest->words + forest->problem->words);
-  return (Node){sets, sets + forest->words, sets + 2 * forest->words};
+  return (ForestNode){sets, sets + forest->words, sets + 2 * forest->words};
 }
 
 /* The drawn signal that leaves the least Gini impurity; NULL if none divides the rows. */
-static const Word *choose_split(Forest *forest, Node node, double rows, double positives) {
+static const Word *choose_split(Forest *forest, ForestNode node, double rows, double positives) {
   const Problem *problem = forest->problem;
   const Word *best = NULL;
   double purest = 0;
@@ -44,7 +44,7 @@ static const Word *choose_split(Forest *forest, Node node, double rows, double p
 }
 
 static void grow(Forest *forest, size_t depth) {
-  Node node = node_at(forest, depth), child = node_at(forest, depth + 1);
+  ForestNode node = node_at(forest, depth), child = node_at(forest, depth + 1);
   double rows = (double)bitset_count(node.training, forest->words);
   double positives = (double)bitset_count(node.positive, forest->words);
   bool mixed = positives > 0 && positives < rows && rows >= FEWEST_TO_SPLIT && depth < DEEPEST;
@@ -62,8 +62,8 @@ static void grow(Forest *forest, size_t depth) {
 }
 
 /* Each tree sees three quarters of the rows. */
-static void plant(Forest *forest) {
-  Node root = node_at(forest, 0);
+static void grow_tree(Forest *forest) {
+  ForestNode root = node_at(forest, 0);
   memset(root.unseen, 0xFF, forest->problem->words * sizeof(Word));
   for (size_t w = 0; w < forest->words; w++) {
     root.unseen[w] = random_next(&forest->random);
@@ -74,14 +74,14 @@ static void plant(Forest *forest) {
   grow(forest, 0);
 }
 
-void forest_vote(Run *run, const Problem *problem, const Goal *goal, size_t words, Random random,
-                 Word *verdicts) {
+void forest_vote(Run *run, const Problem *problem, const OutputGoal *goal, size_t words,
+                 Random random, Word *verdicts) {
   Forest forest = {problem, goal, words, (size_t)(2 * sqrt((double)problem->groups.count)) + 2,
                    .random = random};
   forest.sets = NEW(Word, (DEEPEST + 2) * (2 * words + problem->words));
   forest.votes = NEW(float, problem->words *WORD_BITS);
   for (size_t tree = 0; tree < TREES && !run_stopped(run); tree++)
-    plant(&forest);
+    grow_tree(&forest);
   for (size_t row = 0; row < problem->words * WORD_BITS; row++)
     if (forest.votes[row] > 0)
       bitset_add(verdicts, row);

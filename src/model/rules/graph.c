@@ -34,6 +34,7 @@ static void sort_wires(Wire *wires, size_t count) {
 }
 
 static Wire intern(Graph *graph, const Wire *wires, size_t count, uint32_t accepts) {
+  assert(count && (!accepts || count <= MOST_COUNTED));
   uint64_t hash = accepts;
   for (size_t i = 0; i < count; i++)
     hash = hash_step(hash, wires[i]);

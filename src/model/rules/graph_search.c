@@ -16,41 +16,42 @@ static const double USUAL_WORK = 4.5e8;
 static const double FIRST_ROUND_WORK = 2e6;
 static const double WORK_PER_SQUARED_BIT = 300;
 static const double ROUND_GROWTH = 1.5;
-/* A line ends after this many rounds that each save less than this share of its cost. */
+/* The search for some goals ends after this many rounds that each save less than this share of its
+ * cost. */
 static const double PATIENCE = 5;
 static const double PROGRESS = 0.005;
 /* The part of the work that goes to all the goals together. */
 static const double JOINT_SHARE = 0.4;
-/* The work on a teacher's rows, against that on the real ones. */
-static const double TAUGHT_SHARE = 0.7;
+/* The work on the rows that a forest labels, against that on the real ones. */
+static const double DISTILLED_SHARE = 0.7;
 /* And that on a last search for shorter rules that fit as well. */
 static const double POLISH_SHARE = 0.2;
 
-/* A run of goals, and the best graph for them. */
+/* Consecutive goals that are searched as one, and their best graph. */
 typedef struct {
-  const Goal *goals;
+  const OutputGoal *goals;
   Graph best;
   double cost;
   double work;        /* for each chain of its next round */
   size_t idle_rounds; /* since it last improved */
-} Line;
+} GoalSearch;
 
 typedef struct {
-  Line *line;
+  GoalSearch *part;
   uint64_t seed;
   Graph best;
   double cost;
-} Chain;
+} AnnealingChain;
 
 typedef struct {
   Run *run;
   const Problem *problem;
   Random random;
   double effort;
-  VEC(Chain) chains;
+  VEC(AnnealingChain) chains;
   bool shows_progress;
   double spent;
-} Search;
+} GraphSearch;
 
 static void start_empty(Graph *graph, const Problem *problem, size_t outputs) {
   graph_reset(graph, problem->signals.count - 1);
@@ -60,75 +61,77 @@ static void start_empty(Graph *graph, const Problem *problem, size_t outputs) {
 
 static void run_chain(void *data, size_t index, size_t worker) {
   (void)worker;
-  Search *search = data;
-  Chain *chain = &search->chains.items[index];
+  GraphSearch *search = data;
+  AnnealingChain *chain = &search->chains.items[index];
   Circuit circuit;
-  circuit_init(&circuit, search->problem, chain->line->goals, &chain->best);
+  circuit_init(&circuit, search->problem, chain->part->goals, &chain->best);
   circuit.random.state = chain->seed;
-  anneal(search->run, &circuit, (uint64_t)chain->line->work, &chain->best, &chain->cost);
+  anneal(search->run, &circuit, (uint64_t)chain->part->work, &chain->best, &chain->cost);
   circuit_free(&circuit);
 }
 
-static void add_chains(Search *search, Line *line, bool may_restart) {
+static void add_chains(GraphSearch *search, GoalSearch *part, bool may_restart) {
   for (size_t i = 0; i < CHAINS; i++) {
-    VEC_PUSH(search->chains, (Chain){line, random_next(&search->random), .cost = INFINITY});
+    VEC_PUSH(search->chains,
+             (AnnealingChain){part, random_next(&search->random), .cost = INFINITY});
     if (may_restart && i == 0)
-      start_empty(&VEC_LAST(search->chains).best, search->problem, line->best.outputs.count);
+      start_empty(&VEC_LAST(search->chains).best, search->problem, part->best.outputs.count);
     else
-      graph_copy(&VEC_LAST(search->chains).best, &line->best);
+      graph_copy(&VEC_LAST(search->chains).best, &part->best);
   }
-  line->idle_rounds++;
+  part->idle_rounds++;
 }
 
-static void take_result(Chain *chain) {
-  Line *line = chain->line;
-  if (chain->cost < (1 - PROGRESS) * line->cost)
-    line->idle_rounds = 0;
-  if (chain->cost < line->cost) {
-    graph_copy(&line->best, &chain->best);
-    line->cost = chain->cost;
+static void take_result(AnnealingChain *chain) {
+  GoalSearch *part = chain->part;
+  if (chain->cost < (1 - PROGRESS) * part->cost)
+    part->idle_rounds = 0;
+  if (chain->cost < part->cost) {
+    graph_copy(&part->best, &chain->best);
+    part->cost = chain->cost;
   }
   graph_free(&chain->best);
 }
 
-static void show_progress(const Search *search, const Line *lines, size_t count) {
+static void show_progress(const GraphSearch *search, const GoalSearch *parts, size_t count) {
   double cost = 0;
-  for (const Line *line = lines; line < lines + count; line++)
-    cost += line->cost;
+  for (const GoalSearch *part = parts; part < parts + count; part++)
+    cost += part->cost;
   if (search->shows_progress && isfinite(cost))
     run_progress(search->run, round(cost), 0, -1);
 }
 
-/* A goal that already costs few bits has few rivals, and they are small. */
-static double worthwhile_work(const Search *search, const Line *line) {
+/* A graph that costs few bits can only be beaten by a small one, and those are few. */
+static double worthwhile_work(const GraphSearch *search, const GoalSearch *part) {
   double length = 1 + (double)search->problem->words / 64;
-  return WORK_PER_SQUARED_BIT * length * fmax(1, search->effort) * (1 + line->cost) *
-         (1 + line->cost);
+  return WORK_PER_SQUARED_BIT * length * fmax(1, search->effort) * (1 + part->cost) *
+         (1 + part->cost);
 }
 
-/* Rounds grow longer, until the budget is spent or no line still improves. */
-static void refine(Search *search, Line *lines, size_t count, double budget, bool may_restart) {
+/* Rounds grow longer, until the budget is spent or no part still improves. */
+static void refine(GraphSearch *search, GoalSearch *parts, size_t count, double budget,
+                   bool may_restart) {
   while (budget >= 1 && !run_stopped(search->run)) {
     double work = 0;
     search->chains.count = 0;
-    for (Line *line = lines; line < lines + count; line++)
-      if ((double)line->idle_rounds < PATIENCE + 2 * log2(fmax(1, search->effort))) {
-        add_chains(search, line, may_restart);
-        line->work = fmin(line->work * ROUND_GROWTH, worthwhile_work(search, line));
-        work += CHAINS * line->work;
+    for (GoalSearch *part = parts; part < parts + count; part++)
+      if ((double)part->idle_rounds < PATIENCE + 2 * log2(fmax(1, search->effort))) {
+        add_chains(search, part, may_restart);
+        part->work = fmin(part->work * ROUND_GROWTH, worthwhile_work(search, part));
+        work += CHAINS * part->work;
       }
     if (work == 0)
       return;
     /* The last round takes all that is left. */
     double scale = budget < work * (1 + ROUND_GROWTH / 2) ? budget / work : 1;
-    for (Line *line = lines; line < lines + count; line++)
-      line->work *= scale;
+    for (GoalSearch *part = parts; part < parts + count; part++)
+      part->work *= scale;
     budget -= work * scale;
     search->spent += work * scale;
     parallel_for(search->run, search->chains.count, run_chain, search);
     VEC_EACH (chain, search->chains)
       take_result(chain);
-    show_progress(search, lines, count);
+    show_progress(search, parts, count);
   }
 }
 
@@ -139,34 +142,35 @@ static void copy_output(Graph *graph, Graph *source, size_t index) {
   source->outputs = outputs;
 }
 
-/* Improves each output of `best` on its own, or only those that are taught. */
-static void learn_apart(Search *search, double budget, bool taught, Graph *best, double *costs) {
+/* Improves each output of `best` on its own, or only those that are distilled. */
+static void learn_apart(GraphSearch *search, double budget, bool distilled, Graph *best,
+                        double *costs) {
   const Problem *problem = search->problem;
   size_t count = problem->goals.count;
-  Line *lines = NEW(Line, count);
+  GoalSearch *parts = NEW(GoalSearch, count);
   for (size_t i = 0; i < count; i++) {
-    lines[i].goals = &problem->goals.items[i];
-    lines[i].cost = INFINITY;
-    lines[i].work =
+    parts[i].goals = &problem->goals.items[i];
+    parts[i].cost = INFINITY;
+    parts[i].work =
         fmin(FIRST_ROUND_WORK * (1 + (double)problem->words / 64), budget / (double)count / 30);
-    lines[i].idle_rounds = taught && lines[i].goals->copies == 1 ? SIZE_MAX : 0;
-    copy_output(&lines[i].best, best, i);
+    parts[i].idle_rounds = distilled && parts[i].goals->copies == 1 ? SIZE_MAX : 0;
+    copy_output(&parts[i].best, best, i);
   }
-  refine(search, lines, count, budget, !taught);
+  refine(search, parts, count, budget, !distilled);
   graph_reset(best, problem->signals.count - 1);
   for (size_t i = 0; i < count; i++) {
-    graph_append(best, &lines[i].best);
-    graph_free(&lines[i].best);
+    graph_append(best, &parts[i].best);
+    graph_free(&parts[i].best);
     if (costs)
-      costs[i] = lines[i].cost;
+      costs[i] = parts[i].cost;
   }
-  free(lines);
+  free(parts);
 }
 
-static void learn_together(Search *search, double budget, Graph *best) {
-  Line line = {search->problem->goals.items, *best, INFINITY, budget / 30, 0};
-  refine(search, &line, 1, budget, false);
-  *best = line.best;
+static void learn_together(GraphSearch *search, double budget, Graph *best) {
+  GoalSearch part = {search->problem->goals.items, *best, INFINITY, budget / 30, 0};
+  refine(search, &part, 1, budget, false);
+  *best = part.best;
 }
 
 Problem problem_copy(const Problem *problem, size_t words, Arena *arena) {
@@ -174,7 +178,8 @@ Problem problem_copy(const Problem *problem, size_t words, Arena *arena) {
   copy.words = words;
   copy.signals.items =
       arena_copy(arena, problem->signals.items, problem->signals.count, sizeof(Signal));
-  copy.goals.items = arena_copy(arena, problem->goals.items, problem->goals.count, sizeof(Goal));
+  copy.goals.items =
+      arena_copy(arena, problem->goals.items, problem->goals.count, sizeof(OutputGoal));
   return copy;
 }
 
@@ -200,33 +205,33 @@ static Problem sample_problem(const Problem *problem, size_t words, Arena *arena
   return sample;
 }
 
-/* Returns whether a teacher had a part. */
-static bool learn_first(Search *search, const Problem *problem, double budget, Graph *best) {
+/* Returns whether it used distillation. */
+static bool learn_first(GraphSearch *search, const Problem *problem, double budget, Graph *best) {
   Arena arena = {0};
   Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS, &arena), blended;
   bool joint = problem->goals.count > 1 && !problem->flat;
   search->problem = &sample;
   learn_apart(search, budget * (joint ? 1 - JOINT_SHARE : 1), false, best, NULL);
   double spent = search->spent;
-  bool taught = teach(search->run, &sample, best, &arena, &blended);
-  if (taught) {
+  bool distilled = distil(search->run, &sample, best, &arena, &blended);
+  if (distilled) {
     search->problem = &blended;
-    learn_apart(search, spent * TAUGHT_SHARE, true, best, NULL);
+    learn_apart(search, spent * DISTILLED_SHARE, true, best, NULL);
   }
   if (joint)
     learn_together(search, spent * JOINT_SHARE / (1 - JOINT_SHARE), best);
-  (taught ? &blended : &sample)->polishing = true;
+  (distilled ? &blended : &sample)->polishing = true;
   learn_together(search, spent * POLISH_SHARE, best);
   arena_free(&arena);
-  return taught;
+  return distilled;
 }
 
 bool search_graph(Run *run, const Problem *problem, double share, Graph *best) {
-  Search search = {
+  GraphSearch search = {
       run, problem, {(uint64_t)run->options.seed}, run->options.effort, .shows_progress = true};
   double budget = USUAL_WORK * share * search.effort * pow((double)problem->goals.count, 0.3);
   start_empty(best, problem, problem->goals.count);
-  bool taught = problem->goals.count && learn_first(&search, problem, budget, best);
+  bool distilled = problem->goals.count && learn_first(&search, problem, budget, best);
   for (size_t words = FIRST_SAMPLE_WORDS;
        problem->goals.count && words < problem->words && !run_stopped(run);) {
     Arena arena = {0};
@@ -237,14 +242,14 @@ bool search_graph(Run *run, const Problem *problem, double share, Graph *best) {
     arena_free(&arena);
   }
   VEC_FREE(search.chains);
-  return taught;
+  return distilled;
 }
 
 static void search_briefly(Run *run, const Problem *problem, size_t words, Graph *best,
                            double *costs) {
   Arena arena = {0};
   Problem sample = sample_problem(problem, words, &arena);
-  Search search = {run, &sample, {(uint64_t)run->options.seed}, 1, .shows_progress = false};
+  GraphSearch search = {run, &sample, {(uint64_t)run->options.seed}, 1, .shows_progress = false};
   start_empty(best, problem, problem->goals.count);
   learn_apart(&search, USUAL_WORK / 12, false, best, costs);
   VEC_FREE(search.chains);

@@ -1,10 +1,10 @@
 /* From targets to goals, and from the graph that meets them to classes.
  *
- * A target's classes are peeled off one at a time: each has a goal, judged on the rows of the
- * classes not yet peeled, and holds where its output does and no earlier class. The last class
+ * A target's classes are learned in order, as in RIPPER: each has a goal, judged on the rows of the
+ * classes not yet learned, and holds where its output does and no earlier class. The last class
  * holds where no other does. So exactly one holds for any row, whatever its cells are. */
 #include "base/numbers.h"
-#include "model/dataset.h"
+#include "model/rules/inputs.h"
 
 /* As --structure lists them. */
 typedef enum { FREE, FLAT, CHAIN, BLOCKS, LAYERS } Structure;
@@ -24,7 +24,7 @@ typedef struct {
   const Dataset *dataset;
   Model *model;
   Inputs inputs;
-  Classes *targets; /* each in the order of peeling */
+  Classes *targets; /* each in the order of learning */
   size_t target_count;
 } Learner;
 
@@ -79,10 +79,10 @@ static Classes find_classes(Learner *learner, const Column *column, const Word *
 }
 
 /* The rows of the classes from `first` on. */
-static Goal goal_among(Learner *learner, const Classes *classes, size_t first) {
-  Goal goal = {.judged = inputs_new_set(&learner->inputs),
-               .wanted = classes->items[first].rows,
-               .copies = 1};
+static OutputGoal goal_among(Learner *learner, const Classes *classes, size_t first) {
+  OutputGoal goal = {.judged = inputs_new_set(&learner->inputs),
+                     .wanted = classes->items[first].rows,
+                     .copies = 1};
   for (const Class *class = classes->items + first; class < classes->items + classes->count;
        class ++) {
     bitset_or(goal.judged, goal.judged, class->rows, learner->inputs.problem.words);
@@ -91,12 +91,12 @@ static Goal goal_among(Learner *learner, const Classes *classes, size_t first) {
   return goal;
 }
 
-/* Peels next the class that is cheapest to tell from those that remain. */
+/* Puts next the class that is cheapest to tell from those that remain. */
 static void order_classes(Learner *learner, Classes *classes) {
   Problem *problem = &learner->inputs.problem;
   double costs[MOST_CLASSES_TRIED];
   for (size_t next = 0; classes->count <= MOST_CLASSES_TRIED && next + 2 < classes->count; next++) {
-    Goal goal = goal_among(learner, classes, next);
+    OutputGoal goal = goal_among(learner, classes, next);
     problem->goals.count = 0;
     for (size_t i = next; i < classes->count; i++) {
       goal.wanted = classes->items[i].rows;
@@ -180,10 +180,10 @@ static void learn_stage(Learner *learner, const Classes *targets, size_t count, 
   for (const Classes *classes = targets; classes < targets + count; classes++)
     for (size_t i = 0; i + 1 < classes->count; i++)
       VEC_PUSH(problem->goals, goal_among(learner, classes, i));
-  align_ladders(learner->run, &learner->inputs, learner->dataset);
-  /* Sharpening on the real rows alone would undo what a teacher smoothed. */
+  align_cut_points(learner->run, &learner->inputs, learner->dataset);
+  /* Placing thresholds by the real rows alone would undo what distillation smoothed. */
   if (!search_graph(learner->run, problem, share, &graph))
-    sharpen_thresholds(learner->run, &learner->inputs, learner->dataset, &graph);
+    place_thresholds(learner->run, &learner->inputs, learner->dataset, &graph);
   define_targets(learner, &graph, targets, count);
   if (feeds_later)
     offer_as_inputs(learner, &graph, targets, count);

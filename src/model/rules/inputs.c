@@ -1,6 +1,6 @@
 /* Turns columns into the yes-or-no tests that rules are made of: a test for each common value, and
  * thresholds between numbers. */
-#include "model/dataset.h"
+#include "model/rules/inputs.h"
 
 #include "base/hash.h"
 #include "base/numbers.h"
@@ -21,30 +21,30 @@ typedef struct {
   double number;
   uint32_t code;
   size_t rows;
-} Value;
-typedef VEC(Value) Values;
+} ValueCount;
+typedef VEC(ValueCount) ValueCounts;
 
 /* One column, as the training rows show it. */
 typedef struct {
   const Column *column;
   uint32_t subject;
   size_t rows, with_number, with_text;
-  Values numbers; /* distinct and rising, from a sample */
-  Values texts;   /* the commonest first */
-} Survey;
+  ValueCounts numbers; /* distinct and rising, from a sample */
+  ValueCounts texts;   /* the commonest first */
+} ColumnSummary;
 
 static int by_number(const void *a, const void *b) {
-  double first = ((const Value *)a)->number, second = ((const Value *)b)->number;
+  double first = ((const ValueCount *)a)->number, second = ((const ValueCount *)b)->number;
   return COMPARE(first, second);
 }
 
 static int by_rows(const void *a, const void *b) {
-  const Value *first = a, *second = b;
+  const ValueCount *first = a, *second = b;
   return first->rows != second->rows ? COMPARE(second->rows, first->rows)
                                      : COMPARE(first->code, second->code);
 }
 
-static void merge_equal_numbers(Values *numbers) {
+static void merge_equal_numbers(ValueCounts *numbers) {
   VEC_SORT(*numbers, by_number);
   size_t distinct = 0;
   VEC_EACH (value, *numbers)
@@ -56,38 +56,38 @@ static void merge_equal_numbers(Values *numbers) {
 }
 
 /* Among numbers, `NA` and its like mean a missing one. */
-static void keep_real_texts(Survey *survey) {
+static void keep_real_texts(ColumnSummary *summary) {
   size_t kept = 0;
-  VEC_EACH (value, survey->texts)
-    if (value->rows && !(survey->with_number &&
-                         cell_means_unknown(survey->column->values.items[value->code - 1]))) {
-      survey->with_text += value->rows;
-      survey->texts.items[kept++] = *value;
+  VEC_EACH (value, summary->texts)
+    if (value->rows && !(summary->with_number &&
+                         cell_means_unknown(summary->column->values.items[value->code - 1]))) {
+      summary->with_text += value->rows;
+      summary->texts.items[kept++] = *value;
     }
-  survey->texts.count = kept;
-  VEC_SORT(survey->texts, by_rows);
+  summary->texts.count = kept;
+  VEC_SORT(summary->texts, by_rows);
 }
 
-static void take_survey(Survey *survey, const Word *training, size_t rows) {
-  const Column *column = survey->column;
+static void summarise(ColumnSummary *summary, const Word *training, size_t rows) {
+  const Column *column = summary->column;
   size_t stride = 1 + rows / NUMBERS_SAMPLED;
   double least = INFINITY, most = -INFINITY;
   for (uint32_t code = 1; code <= column->values.count; code++)
-    VEC_PUSH(survey->texts, (Value){.code = code});
+    VEC_PUSH(summary->texts, (ValueCount){.code = code});
   BITSET_EACH (row, training, bitset_words(rows)) {
     double number = column_number(column, row);
-    survey->rows++;
-    survey->with_number += !isnan(number);
+    summary->rows++;
+    summary->with_number += !isnan(number);
     if (column_code(column, row))
-      survey->texts.items[column_code(column, row) - 1].rows++;
+      summary->texts.items[column_code(column, row) - 1].rows++;
     bool extreme = number < least || number > most;
     if (extreme || (!isnan(number) && (hash_step(0, row) >> 32) % stride == 0))
-      VEC_PUSH(survey->numbers, (Value){.number = number, .rows = 1});
+      VEC_PUSH(summary->numbers, (ValueCount){.number = number, .rows = 1});
     least = number < least ? number : least;
     most = number > most ? number : most;
   }
-  merge_equal_numbers(&survey->numbers);
-  keep_real_texts(survey);
+  merge_equal_numbers(&summary->numbers);
+  keep_real_texts(summary);
 }
 
 static void start_group(Inputs *inputs, bool ordered) {
@@ -104,11 +104,11 @@ static void add_input(Inputs *inputs, Meaning meaning) {
   VEC_LAST(problem->groups).count++;
 }
 
-static Condition equals(const Survey *survey, const Value *value) {
+static Condition equals(const ColumnSummary *summary, const ValueCount *value) {
   if (value->code)
-    return (Condition){IS_TEXT, false, survey->subject,
-                       .text = survey->column->values.items[value->code - 1]};
-  return (Condition){IS_EQUAL, false, survey->subject, .number = value->number};
+    return (Condition){IS_TEXT, false, summary->subject,
+                       .text = summary->column->values.items[value->code - 1]};
+  return (Condition){IS_EQUAL, false, summary->subject, .number = value->number};
 }
 
 static bool is_yes(Condition condition) {
@@ -116,8 +116,9 @@ static bool is_yes(Condition condition) {
 }
 
 /* One test serves a column of two values. The opposite of a yes reads best as its negation. */
-static void add_two_valued(Inputs *inputs, const Survey *survey, const Values *values) {
-  Condition first = equals(survey, &values->items[1]), second = equals(survey, &values->items[0]);
+static void add_two_valued(Inputs *inputs, const ColumnSummary *summary,
+                           const ValueCounts *values) {
+  Condition first = equals(summary, &values->items[1]), second = equals(summary, &values->items[0]);
   start_group(inputs, false);
   if (is_yes(first) || is_yes(second))
     add_input(inputs, meaning_of(is_yes(first) ? first : second));
@@ -125,30 +126,31 @@ static void add_two_valued(Inputs *inputs, const Survey *survey, const Values *v
     add_input(inputs, (Meaning){first, second});
 }
 
-static void add_values(Inputs *inputs, const Survey *survey) {
-  const Values *numbers = &survey->numbers;
+static void add_values(Inputs *inputs, const ColumnSummary *summary) {
+  const ValueCounts *numbers = &summary->numbers;
   bool codes = numbers->count <= MOST_NUMBERS_AS_VALUES;
   VEC_EACH (value, *numbers)
     codes &= value->number == floor(value->number);
   start_group(inputs, false);
   /* The least and the greatest number are told apart by thresholds. */
   for (size_t i = 1; codes && i + 1 < numbers->count; i++)
-    add_input(inputs, meaning_of(equals(survey, &numbers->items[i])));
-  for (size_t i = 0; i < MIN(survey->texts.count, MOST_VALUES); i++) {
-    const Value *value = &survey->texts.items[i];
-    if (value->rows < survey->rows &&
-        (value->rows > 1 || survey->texts.count <= MOST_NUMBERS_AS_VALUES))
-      add_input(inputs, meaning_of(equals(survey, value)));
+    add_input(inputs, meaning_of(equals(summary, &numbers->items[i])));
+  for (size_t i = 0; i < MIN(summary->texts.count, MOST_VALUES); i++) {
+    const ValueCount *value = &summary->texts.items[i];
+    if (value->rows < summary->rows &&
+        (value->rows > 1 || summary->texts.count <= MOST_NUMBERS_AS_VALUES))
+      add_input(inputs, meaning_of(equals(summary, value)));
   }
-  size_t present = survey->with_number ? survey->with_number : survey->with_text;
-  if (present && present < survey->rows)
-    add_input(inputs, meaning_of((Condition){survey->with_number ? IS_NUMBER : IS_PRESENT, false,
-                                             survey->subject, 0, NULL}));
+  size_t present = summary->with_number ? summary->with_number : summary->with_text;
+  if (present && present < summary->rows)
+    add_input(inputs, meaning_of((Condition){summary->with_number ? IS_NUMBER : IS_PRESENT, false,
+                                             summary->subject, 0, NULL}));
 }
 
 /* Thresholds are evenly spaced by rows, but a very common number counts as only one step. */
-static void add_thresholds(Inputs *inputs, const Survey *survey, size_t most, ConditionKind kind) {
-  const Values *numbers = &survey->numbers;
+static void add_thresholds(Inputs *inputs, const ColumnSummary *summary, size_t most,
+                           ConditionKind kind) {
+  const ValueCounts *numbers = &summary->numbers;
   double sampled = 0, weight = 0, passed = 0;
   VEC_EACH (value, *numbers)
     sampled += (double)value->rows;
@@ -162,24 +164,24 @@ static void add_thresholds(Inputs *inputs, const Survey *survey, size_t most, Co
       continue;
     passed = fmod(passed, weight / (double)most);
     double bound = threshold_between(numbers->items[i].number, numbers->items[i + 1].number);
-    Meaning meaning = meaning_of((Condition){kind, false, survey->subject, .number = bound});
-    if (survey->with_number == survey->rows)
-      meaning.fails = (Condition){IS_AT_MOST, false, survey->subject, .number = bound};
+    Meaning meaning = meaning_of((Condition){kind, false, summary->subject, .number = bound});
+    if (summary->with_number == summary->rows)
+      meaning.fails = (Condition){IS_AT_MOST, false, summary->subject, .number = bound};
     add_input(inputs, meaning);
   }
 }
 
-static void add_column(Inputs *inputs, const Survey *survey, size_t thresholds) {
-  if (survey->with_number == survey->rows && survey->numbers.count == 2)
-    add_two_valued(inputs, survey, &survey->numbers);
-  else if (survey->with_text == survey->rows && survey->texts.count == 2)
-    add_two_valued(inputs, survey, &survey->texts);
+static void add_column(Inputs *inputs, const ColumnSummary *summary, size_t thresholds) {
+  if (summary->with_number == summary->rows && summary->numbers.count == 2)
+    add_two_valued(inputs, summary, &summary->numbers);
+  else if (summary->with_text == summary->rows && summary->texts.count == 2)
+    add_two_valued(inputs, summary, &summary->texts);
   else {
-    add_values(inputs, survey);
-    add_thresholds(inputs, survey, thresholds, IS_ABOVE);
+    add_values(inputs, summary);
+    add_thresholds(inputs, summary, thresholds, IS_ABOVE);
     /* A missing number is neither above nor below, so each direction is a test of its own. */
-    if (survey->with_number < survey->rows)
-      add_thresholds(inputs, survey, thresholds, IS_AT_MOST);
+    if (summary->with_number < summary->rows)
+      add_thresholds(inputs, summary, thresholds, IS_AT_MOST);
   }
 }
 
@@ -202,43 +204,45 @@ typedef struct {
   Inputs *inputs;
   const Word *training;
   size_t rows;
-  Survey *surveys; /* by the model's column */
-} Builder;
+  ColumnSummary *summaries; /* by the model's column */
+} InputBuilder;
 
-static void survey_column(void *data, size_t index, size_t worker) {
+static void summarise_column(void *data, size_t index, size_t worker) {
   (void)worker;
-  Builder *builder = data;
+  InputBuilder *builder = data;
   if (!run_stopped(builder->run))
-    take_survey(&builder->surveys[index], builder->training, builder->rows);
+    summarise(&builder->summaries[index], builder->training, builder->rows);
 }
 
 static void fill_signal(void *data, size_t index, size_t worker) {
   (void)worker;
-  Builder *builder = data;
+  InputBuilder *builder = data;
   const Condition *test = &builder->inputs->meanings.items[index + 1].holds;
   if (!run_stopped(builder->run))
-    column_test(builder->surveys[test->subject].column, builder->rows, test,
+    column_test(builder->summaries[test->subject].column, builder->rows, test,
                 builder->inputs->problem.signals.items[index + 1].rows);
 }
 
-static size_t affordable_thresholds(const Builder *builder, size_t columns) {
-  double ladders = 0;
-  for (const Survey *survey = builder->surveys; survey < builder->surveys + columns; survey++)
-    if (survey->numbers.count > FEWEST_THRESHOLDS)
-      ladders += survey->with_number < survey->rows ? 2 : 1;
-  double each = THRESHOLD_BYTES * 8 / (double)builder->rows / fmax(ladders, 1);
+static size_t affordable_thresholds(const InputBuilder *builder, size_t columns) {
+  double ordered_groups = 0;
+  for (const ColumnSummary *summary = builder->summaries; summary < builder->summaries + columns;
+       summary++)
+    if (summary->numbers.count > FEWEST_THRESHOLDS)
+      ordered_groups += summary->with_number < summary->rows ? 2 : 1;
+  double each = THRESHOLD_BYTES * 8 / (double)builder->rows / fmax(ordered_groups, 1);
   return (size_t)fmax(FEWEST_THRESHOLDS, fmin(MOST_THRESHOLDS, each));
 }
 
-static void choose_tests(Builder *builder, size_t columns) {
+static void choose_tests(InputBuilder *builder, size_t columns) {
   Inputs *inputs = builder->inputs;
   size_t thresholds = affordable_thresholds(builder, columns);
   VEC_PUSH(inputs->problem.signals, (Signal){0});
   VEC_PUSH(inputs->meanings, (Meaning){0});
-  for (Survey *survey = builder->surveys; survey < builder->surveys + columns; survey++) {
-    add_column(inputs, survey, thresholds);
-    VEC_FREE(survey->numbers);
-    VEC_FREE(survey->texts);
+  for (ColumnSummary *summary = builder->summaries; summary < builder->summaries + columns;
+       summary++) {
+    add_column(inputs, summary, thresholds);
+    VEC_FREE(summary->numbers);
+    VEC_FREE(summary->texts);
   }
   start_group(inputs, false);
   inputs->problem.groups.count--;
@@ -249,20 +253,20 @@ static void choose_tests(Builder *builder, size_t columns) {
 void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *training,
                   Model *model) {
   size_t columns = dataset->features.count;
-  Builder builder = {run, inputs, training, dataset->table->rows, NEW(Survey, columns)};
+  InputBuilder builder = {run, inputs, training, dataset->table->rows, NEW(ColumnSummary, columns)};
   *inputs = (Inputs){.problem.words = padded_words(builder.rows)};
   for (uint32_t i = 0; i < columns; i++) {
     const Column *column = &dataset->table->columns.items[dataset->features.items[i]];
-    builder.surveys[i] = (Survey){.column = column, .subject = i};
+    builder.summaries[i] = (ColumnSummary){.column = column, .subject = i};
     VEC_PUSH(model->columns, model_string(model, column->name));
   }
-  parallel_for(run, columns, survey_column, &builder);
+  parallel_for(run, columns, summarise_column, &builder);
   choose_tests(&builder, columns);
   VEC_EACH (signal, inputs->problem.signals)
     signal->rows = inputs_new_set(inputs);
   memset(inputs->problem.signals.items->rows, 0xFF, inputs->problem.words * sizeof(Word));
   parallel_for(run, inputs->problem.signals.count - 1, fill_signal, &builder);
-  free(builder.surveys);
+  free(builder.summaries);
 }
 
 void inputs_add_concept(Inputs *inputs, uint32_t predicate, const Word *rows) {

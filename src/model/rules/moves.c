@@ -26,12 +26,12 @@ static Site random_site(Circuit *circuit) {
   return site;
 }
 
-typedef enum { JOIN_AND, JOIN_OR, JOIN_XOR } Join;
+typedef enum { JOIN_AND, JOIN_OR, JOIN_XOR } Connective;
 
 /* A replacement with a hole in it: kept and (base JOIN hole), perhaps negated. */
 typedef struct {
   Wire kept, base;
-  Join join;
+  Connective join;
   bool negated;
 } Template;
 
@@ -57,7 +57,7 @@ static void split_gate(Circuit *circuit, Template *template, bool drop) {
   template->negated = wire_negated(circuit->site.wire);
 }
 
-static Join random_join(Circuit *circuit) {
+static Connective random_join(Circuit *circuit) {
   return !circuit->problem->flat && chance(circuit, 0.1) ? JOIN_XOR
          : chance(circuit, 0.5)                          ? JOIN_AND
                                                          : JOIN_OR;

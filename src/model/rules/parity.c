@@ -12,10 +12,10 @@ typedef struct {
   size_t count;
   Wire wires[MOST_UNKNOWNS + 1];
   Equation pivots[MOST_UNKNOWNS + 1]; /* each has its own unknown as its highest */
-} System;
+} XorSystem;
 
 /* One signal from each column, or from a random run of columns. */
-static void choose_unknowns(System *system) {
+static void choose_unknowns(XorSystem *system) {
   Circuit *circuit = system->circuit;
   size_t groups = circuit->problem->groups.count, first = random_below(&circuit->random, groups);
   system->count = 2;
@@ -27,7 +27,7 @@ static void choose_unknowns(System *system) {
   }
 }
 
-static Equation random_equation(System *system, const Word *matters) {
+static Equation random_equation(XorSystem *system, const Word *matters) {
   Circuit *circuit = system->circuit;
   size_t row = random_member(circuit, matters);
   Equation equation = bitset_has(circuit->want_true, row);
@@ -40,7 +40,7 @@ static Equation random_equation(System *system, const Word *matters) {
 static bool is_odd(Equation bits) { return count_bits((Word)bits ^ (Word)(bits >> 64)) & 1; }
 
 /* Equations that contradict earlier ones are dropped, and free unknowns are zero. */
-static Equation solve(System *system, const Word *matters) {
+static Equation solve(XorSystem *system, const Word *matters) {
   for (size_t rows = 0; rows < system->count + SPARE_ROWS; rows++) {
     Equation equation = random_equation(system, matters);
     for (size_t i = system->count; --i;)
@@ -56,7 +56,7 @@ static Equation solve(System *system, const Word *matters) {
 }
 
 Wire fit_parity(Circuit *circuit) {
-  System system = {.circuit = circuit};
+  XorSystem system = {.circuit = circuit};
   Word *matters = circuit->scratch[0];
   bitset_or(matters, circuit->want_true, circuit->want_false, circuit->words);
   choose_unknowns(&system);

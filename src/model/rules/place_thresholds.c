@@ -1,14 +1,15 @@
-/* The search knows a ladder of thresholds for each column. Afterwards, each that it chose moves to
- * the best place between the cells themselves, as far as possible from the rows that it decides. */
-#include "model/dataset.h"
+/* The search knows a rising list of cut points for each column. Afterwards, each that it chose
+ * moves to the best place between the cells themselves, as far as possible from the rows that it
+ * decides. */
+#include "model/rules/inputs.h"
 
 #include "base/numbers.h"
 #include "eval/threshold.h"
 #include "model/rules/circuit.h"
 
-/* How many steps of the ladder a threshold may move. */
+/* How many cut points a threshold may move past. */
 enum { REACH = 3 };
-enum { DRAFT_WORDS = 48, LONG_LADDER = 12 };
+enum { DRAFT_WORDS = 48, MANY_CUT_POINTS = 12 };
 
 double threshold_between(double low, double high) {
   return 0.0 - round_between(-high, -low, low == floor(low) && high == floor(high));
@@ -17,30 +18,30 @@ double threshold_between(double low, double high) {
 typedef struct {
   double number;
   long gain; /* from being below the threshold rather than above */
-} Point;
-typedef VEC(Point) Points;
+} CellGain;
+typedef VEC(CellGain) CellGains;
 
 static int by_number(const void *a, const void *b) {
-  double first = ((const Point *)a)->number, second = ((const Point *)b)->number;
+  double first = ((const CellGain *)a)->number, second = ((const CellGain *)b)->number;
   return COMPARE(first, second);
 }
 
-static void add_points(Points *points, const Column *column, const Word *rows, size_t words,
+static void add_points(CellGains *points, const Column *column, const Word *rows, size_t words,
                        const double range[2], long gain) {
   BITSET_EACH (row, rows, words) {
     double number = column_number(column, row);
     if (number > range[0] && number <= range[1])
-      VEC_PUSH(*points, (Point){number, gain});
+      VEC_PUSH(*points, (CellGain){number, gain});
   }
 }
 
 /* Of equally good gaps, the one that holds the present bound stays. */
-static double best_bound(const Points *points, double bound) {
+static double best_bound(const CellGains *points, double bound) {
   double best = bound;
   long gain = 0, most = 0;
   VEC_EACH (point, *points)
     most += point->number <= bound ? point->gain : 0;
-  for (const Point *point = points->items; point + 1 < points->items + points->count; point++) {
+  for (const CellGain *point = points->items; point + 1 < points->items + points->count; point++) {
     gain += point->gain;
     bool holds_bound = point->number <= bound && bound < point[1].number;
     if (point->number < point[1].number && (gain > most || (gain == most && holds_bound))) {
@@ -51,7 +52,7 @@ static double best_bound(const Points *points, double bound) {
   return best;
 }
 
-static double sharpest_bound(const Inputs *inputs, Graph *graph, const Column *column,
+static double best_threshold(const Inputs *inputs, Graph *graph, const Column *column,
                              uint32_t node) {
   const Problem *problem = &inputs->problem;
   const Meaning *meanings = inputs->meanings.items;
@@ -63,7 +64,7 @@ static double sharpest_bound(const Inputs *inputs, Graph *graph, const Column *c
   Circuit circuit;
   circuit_init(&circuit, problem, problem->goals.items, graph);
   circuit_focus(&circuit, (Site){wire_to(node), EVERY_READER});
-  Points points = {0};
+  CellGains points = {0};
   VEC_RESERVE(points, 1);
   add_points(&points, column, circuit.want_false, problem->words, range, sign);
   add_points(&points, column, circuit.want_true, problem->words, range, -sign);
@@ -82,8 +83,8 @@ static void mark_inputs(const Graph *graph, const Numbers *wires, Word *used) {
       bitset_add(used, wire_node(*wire));
 }
 
-/* The step that can move to this bound and leave its ladder rising. */
-static uint32_t step_for(const Inputs *inputs, uint32_t node, double bound) {
+/* The cut point that can move to this bound and leave its list rising. */
+static uint32_t movable_cut_point(const Inputs *inputs, uint32_t node, double bound) {
   const Meaning *meanings = inputs->meanings.items;
   Group group = inputs->problem.groups.items[inputs->problem.signals.items[node].group];
   while (node > group.first && bound <= meanings[node - 1].holds.number)
@@ -103,8 +104,8 @@ static void move_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Gr
     if (test->kind <= IS_EQUAL || run_stopped(run))
       continue;
     const Column *column = &dataset->table->columns.items[dataset->features.items[test->subject]];
-    double bound = sharpest_bound(inputs, graph, column, (uint32_t)node);
-    size_t moved = keep_order ? step_for(inputs, (uint32_t)node, bound) : node;
+    double bound = best_threshold(inputs, graph, column, (uint32_t)node);
+    size_t moved = keep_order ? movable_cut_point(inputs, (uint32_t)node, bound) : node;
     Meaning *meaning = &inputs->meanings.items[moved];
     meaning->holds.number = meaning->fails.number = bound;
     column_test(column, dataset->table->rows, &meaning->holds,
@@ -113,21 +114,21 @@ static void move_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Gr
   free(used);
 }
 
-void sharpen_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph) {
+void place_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph) {
   move_thresholds(run, inputs, dataset, graph, false);
 }
 
-static bool has_long_ladder(const Problem *problem) {
+static bool has_many_cut_points(const Problem *problem) {
   VEC_EACH (group, problem->groups)
-    if (group->ordered && group->count > LONG_LADDER)
+    if (group->ordered && group->count > MANY_CUT_POINTS)
       return true;
   return false;
 }
 
-/* In a long table, so many rows lie between a true threshold and the nearest step that rules to
- * patch them would pay. In the draft's sample they are too few for that. */
-void align_ladders(Run *run, Inputs *inputs, const Dataset *dataset) {
-  if (inputs->problem.words <= DRAFT_WORDS || !has_long_ladder(&inputs->problem))
+/* In a long table, so many rows lie between a true threshold and the nearest cut point that rules
+ * to patch them would pay. In the draft's sample they are too few for that. */
+void align_cut_points(Run *run, Inputs *inputs, const Dataset *dataset) {
+  if (inputs->problem.words <= DRAFT_WORDS || !has_many_cut_points(&inputs->problem))
     return;
   Graph draft = {0};
   draft_graph(run, &inputs->problem, DRAFT_WORDS, &draft);

@@ -29,14 +29,14 @@ typedef struct {
 typedef struct {
   Word *judged, *wanted;
   size_t count;  /* of `judged` */
-  double copies; /* how many of those rows weigh as much as a real one: see teacher.h */
-} Goal;
+  double copies; /* how many of those rows weigh as much as a real one: see distillation.h */
+} OutputGoal;
 
 typedef struct {
   size_t words;
   VEC(Signal) signals; /* by node, so the first is the constant */
   VEC(Group) groups;
-  VEC(Goal) goals;
+  VEC(OutputGoal) goals;
   bool flat;      /* each output must be a plain disjunction of conjunctions */
   bool polishing; /* printed literals cost more, and the errors may not grow */
 } Problem;
@@ -45,7 +45,8 @@ typedef struct {
 Problem problem_copy(const Problem *problem, size_t words, Arena *arena);
 
 /* Sets `best` to the cheapest graph found with an output for each goal. `share` is the part of the
- * usual work that the search may use. Returns whether it learned from a teacher's rows. */
+ * usual work that the search may use. Returns whether it learned from rows that a forest labelled.
+ */
 bool search_graph(Run *run, const Problem *problem, double share, Graph *best);
 /* Sets `costs` to the bits that a brief search needs for each goal alone. */
 void estimate_goals(Run *run, const Problem *problem, double *costs);

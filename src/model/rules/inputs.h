@@ -1,0 +1,34 @@
+/* The yes-or-no tests that a table offers to the search for rules. */
+#ifndef LAKATOS_MODEL_RULES_INPUTS_H
+#define LAKATOS_MODEL_RULES_INPUTS_H
+
+#include "model/dataset.h"
+#include "model/rules/emit.h"
+#include "model/rules/problem.h"
+
+/* The inputs of the search, and the condition that each stands for. */
+typedef struct {
+  Problem problem;
+  Meanings meanings;
+  VEC(Word *) sets;
+} Inputs;
+
+/* Chooses tests for the features, looking only at the `training` rows. The conditions
+ * refer to the columns of `model`. */
+void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *training,
+                  Model *model);
+/* An empty set of rows that lives as long as the inputs. */
+Word *inputs_new_set(Inputs *inputs);
+/* Lets later rules use a concept that holds on `rows`. */
+void inputs_add_concept(Inputs *inputs, uint32_t predicate, const Word *rows);
+void inputs_free(Inputs *inputs);
+
+/* place_thresholds.c: moves the thresholds that the graph reads, for the problem's present goals.
+ */
+void place_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph);
+/* Before the search of a long table, moves cut points to where a brief search wants them. */
+void align_cut_points(Run *run, Inputs *inputs, const Dataset *dataset);
+/* A number of few digits from `low` up to, but not including, `high`, near the middle. */
+double threshold_between(double low, double high);
+
+#endif
