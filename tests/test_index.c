@@ -1,7 +1,7 @@
 /* Every layout of an index answers as a scan of the facts would, in the same order. */
 #include "support/testing.h"
 
-#include "eval/index.h"
+#include "eval/database.h"
 
 enum { ROWS = 17000, ARITY = 3, QUERIES = 30 };
 
@@ -48,10 +48,10 @@ static void every_mode_agrees_with_a_scan(void **state) {
       Term args[ARITY];
       for (size_t i = 0; i < ARITY; i++)
         args[i] = fact_table_row(facts, random_below(&random, facts->count))[query ? i : 0];
-      compare_with_scan(index_of(database, predicate, mode), facts, mode, args);
+      compare_with_scan(index_of(predicate, mode), facts, mode, args);
     }
-  assert_non_null(index_of(database, predicate, BIT(0) | BIT(1))->starts);
-  assert_null(index_of(database, predicate, BIT(0) | BIT(2))->starts);
+  assert_non_null(index_of(predicate, BIT(0) | BIT(1))->starts);
+  assert_null(index_of(predicate, BIT(0) | BIT(2))->starts);
   database_free(database);
   task_free(task);
   run_free(run);

@@ -19,11 +19,14 @@ bool database_defer_costly(Database *database) {
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;
     Signature *signature = &predicate->signature;
-    if (signature->in_head || predicate->steps_per_call <= allowed)
+    if (signature->in_head || signature->facts || predicate->steps_per_call <= allowed)
       continue;
     FactTable none = {.name = signature->name, .arity = signature->arity};
     signature->facts = arena_copy(&database->arena, &none, 1, sizeof none);
-    predicate->indexes = allocate_zeroed(BIT(signature->arity), sizeof *predicate->indexes);
+    free(predicate->modes);
+    predicate->relation = &STORED_FACTS;
+    predicate->restricted = false;
+    indexed_facts_start(&predicate->stored, signature->facts);
     text_add(names, names->count ? ", " : "");
     write_indicator(names, task->terms, signature->name, signature->arity);
   }

@@ -1,8 +1,7 @@
-/* Predicates made from the task's, so that every kind of literal is a predicate over variables.
+/* Making predicates from the declared ones.
  *
- * colour(X,red) is a predicate of one argument, and so are \+ broken(X) and X >= 3; Y is X * 2 has
- * two. A head's constants are a guard: a predicate with one fact, which a plan calls first on the
- * variables that stand for them. Each keeps the name of its base. */
+ * A head's constants are a guard: a predicate with one fact, which a plan calls first on the
+ * variables that stand for them. */
 #ifndef LAKATOS_EVAL_DERIVED_H
 #define LAKATOS_EVAL_DERIVED_H
 
@@ -13,19 +12,13 @@
 Predicate *derive_with_constants(Database *database, Predicate *base, Mode fixed, const Term *row,
                                  Answers matching);
 Predicate *derive_guard(Database *database, Predicate *head, Mode fixed, const Term *row);
-/* That of a head is a call, which only tabling can answer. */
 Predicate *derive_negation(Database *database, Predicate *positive);
 /* Only a multiplication takes a number. */
 Predicate *derive_numerical(Database *database, Predicate *base, Term multiplier);
-
-static inline bool is_guard(const Predicate *predicate) {
-  return predicate->base && !predicate->signature.in_body;
-}
-
-static inline bool is_threshold(const Predicate *predicate) {
-  Numerical kind = predicate->signature.numerical;
-  return predicate->base && (kind == NUMERICAL_GEQ || kind == NUMERICAL_LEQ);
-}
+/* For a relation that can answer once its first `inputs` arguments are bound. It is declared as
+ * `source` is, but for the positions in `fixed`, where `row` has its constants. */
+Predicate *derive_computed(Database *database, const Relation *relation, const Predicate *source,
+                           Mode fixed, const Term *row, size_t inputs);
 
 static inline bool is_commutative(const Predicate *predicate) {
   const Signature *signature = &predicate->signature;
@@ -34,7 +27,7 @@ static inline bool is_commutative(const Predicate *predicate) {
 
 /* Those that count towards max_magic. */
 static inline unsigned counted_constants(const Predicate *predicate) {
-  if (!predicate->base || predicate->signature.numerical)
+  if (predicate->signature.numerical)
     return 0;
   return count_bits(predicate->fixed & ~predicate->base->signature.must_be_constant);
 }
@@ -57,16 +50,8 @@ static inline bool guard_admits(const Database *database, const Rule *rule, cons
   return true;
 }
 
-Literal guard_literal(const Database *database, const Rule *rule);
-/* A body literal of any kind, as Prolog runs it. */
-Term literal_goal(const Database *database, const Literal *literal);
-
-/* The kinds of literal_call(). */
-Answers negation_call(Database *database, const Predicate *predicate, const Term *args);
+/* Whether a value passes a threshold: literal_call() without the dispatch, for inner loops. */
 Answers threshold_call(const Database *database, const Literal *literal, const Term *args);
-Answers arithmetic_call(Database *database, Predicate *predicate, const Term *args);
-/* Adds the answer that the memo keeps for numbers; false if it overflows. */
-bool arithmetic_answer(Database *database, const Predicate *predicate, const Term *args,
-                       FactTable *found);
+Literal guard_literal(const Database *database, const Rule *rule);
 
 #endif

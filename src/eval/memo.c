@@ -1,47 +1,47 @@
-/* The remembered calls of one Prolog predicate. A call is its exact arguments, since a predicate
- * with a cut may answer differently in each mode. Growing keeps the old table for its readers. */
-#include "base/hash.h"
-#include "eval/derived.h"
-#include "eval/direct.h"
+/* The remembered calls of one computed predicate. A call is its exact arguments, since a predicate
+ * with a cut may answer differently in each mode. Reading takes no lock, so growing keeps the old
+ * table for its readers. */
+#include "eval/database.h"
 
-/* A call with more answers, or a larger one, counts as unfinished. */
-enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
+/* Storing a call takes about so many nanoseconds, and so many more for each row. */
+enum { FIRST_SLOTS = 16, ENTRY_WORK = 300, ROW_WORK = 100 };
 
 typedef struct {
   Answers answers;
   Term args[];
-} Entry;
+} MemoEntry;
 
 typedef struct {
   uint32_t mask;
-  _Atomic(Entry *) slots[];
-} Slots;
+  _Atomic(MemoEntry *) slots[];
+} MemoSlots;
 
 typedef struct Memo {
-  _Atomic(Slots *) table;
+  _Atomic(MemoSlots *) table;
   size_t count;
 } Memo;
 
-static Slots *slots_new(Database *database, size_t count) {
-  size_t bytes = sizeof(Slots) + count * sizeof(Entry *);
-  Slots *table = memset(arena_allocate(&database->arena, 1, bytes), 0, bytes);
+static MemoSlots *slots_new(Database *database, size_t count) {
+  size_t bytes = sizeof(MemoSlots) + count * sizeof(MemoEntry *);
+  MemoSlots *table = memset(arena_allocate(&database->arena, 1, bytes), 0, bytes);
   table->mask = (uint32_t)(count - 1);
   return table;
 }
 
-Memo *memo_new(Database *database, size_t slots) {
-  Memo memo = {slots_new(database, slots), 0};
+Memo *memo_new(Database *database) {
+  Memo memo = {slots_new(database, FIRST_SLOTS), 0};
   return arena_copy(&database->arena, &memo, 1, sizeof memo);
 }
 
 /* Returns the entry if there is one, and sets the slot where the search ended. */
-static inline Entry *find(const Slots *table, const Term *args, size_t arity, uint32_t *slot) {
+static inline MemoEntry *find(const MemoSlots *table, const Term *args, size_t arity,
+                              uint32_t *slot) {
   uint64_t hash = 0;
   for (size_t i = 0; i < arity; i++)
     hash = hash_step(hash, args[i]);
   for (uint32_t at = (uint32_t)(hash >> 32);; at++) {
     *slot = at & table->mask;
-    Entry *entry = atomic_load_explicit(&table->slots[*slot], memory_order_acquire);
+    MemoEntry *entry = atomic_load_explicit(&table->slots[*slot], memory_order_acquire);
     size_t same = 0;
     while (entry && same < arity && entry->args[same] == args[same])
       same++;
@@ -51,50 +51,21 @@ static inline Entry *find(const Slots *table, const Term *args, size_t arity, ui
 }
 
 static void grow(Database *database, Memo *memo, size_t arity) {
-  Slots *old = memo->table, *table = slots_new(database, 2 * ((size_t)old->mask + 1));
+  MemoSlots *old = memo->table, *table = slots_new(database, 2 * ((size_t)old->mask + 1));
   uint32_t slot;
   for (size_t i = 0; i <= old->mask; i++) {
-    Entry *entry = old->slots[i];
+    MemoEntry *entry = old->slots[i];
     if (entry && !find(table, entry->args, arity, &slot))
       atomic_store_explicit(&table->slots[slot], entry, memory_order_relaxed);
   }
   memo->table = table;
 }
 
-static bool ask_base(Database *database, Predicate *base, const Term *args, long inferences,
-                     FactTable *found) {
-  CallLimits limits = {inferences, MOST_ANSWERS, MOST_SYMBOLS};
-  return direct_call(database->direct, base, args, found) ||
-         prolog_call(database->task->prolog, args, limits, found, NULL).end == CALL_FINISHED;
-}
-
-/* Returns whether the call finished. */
-static bool ask_background(Database *database, Predicate *predicate, const Term *args,
-                           FactTable *found) {
-  if (predicate->signature.numerical)
-    return arithmetic_answer(database, predicate, args, found);
-  Mode mode = 0;
-  for (size_t i = 0; i < found->arity; i++)
-    mode |= (Mode)(term_kind(database->terms, args[i]) != TERM_VARIABLE) << i;
-  long inferences = predicate->modes[mode].inferences;
-  if (!predicate->base)
-    return ask_base(database, predicate, args, inferences, found);
-  Term whole[MAX_ARITY];
-  FactTable wide = {.name = found->name, .arity = predicate->base->signature.arity};
-  bool finished = ask_base(database, predicate->base, insert_constants(predicate, args, whole),
-                           inferences, &wide);
-  for (size_t row = 0; row < wide.count; row++)
-    fact_table_add(found,
-                   select_cells(fact_table_row(&wide, row), free_positions(predicate), whole));
-  VEC_FREE(wide.cells);
-  return finished;
-}
-
-static Entry *entry_new(Database *database, const Term *args, const FactTable *found,
-                        bool finished) {
+static MemoEntry *entry_new(Database *database, const Term *args, const FactTable *found,
+                            bool finished) {
   size_t arity = found->arity;
-  Entry *entry = arena_allocate(&database->arena, 1,
-                                sizeof *entry + (arity + found->cells.count) * sizeof(Term));
+  MemoEntry *entry = arena_allocate(&database->arena, 1,
+                                    sizeof *entry + (arity + found->cells.count) * sizeof(Term));
   entry->answers = (Answers){entry->args + arity, (uint32_t)found->count, .unfinished = !finished};
   memcpy(entry->args, args, arity * sizeof *args);
   for (size_t i = 0; i < found->cells.count; i++)
@@ -103,20 +74,24 @@ static Entry *entry_new(Database *database, const Term *args, const FactTable *f
 }
 
 /* Two threads may both ask; the first answer stays. */
-static __attribute__((noinline)) Answers miss(Database *database, Predicate *predicate,
-                                              const Term *args) {
+static __attribute__((noinline)) Answers miss(const Call *call) {
+  Database *database = call->database;
+  const Predicate *predicate = call->predicate;
+  const Term *args = call->args;
   if (run_stopped(database->task->run))
     return (Answers){.unfinished = true};
   Memo *memo = predicate->memo;
   size_t arity = predicate->signature.arity;
   FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
-  bool finished = ask_background(database, predicate, args, &found);
+  long work = ENTRY_WORK;
+  bool finished = predicate->relation->compute(call, &found, &work);
   uint32_t slot;
   pthread_mutex_lock(&database->lock);
-  Slots *table = memo->table;
-  Entry *entry = find(table, args, arity, &slot);
+  MemoSlots *table = memo->table;
+  MemoEntry *entry = find(table, args, arity, &slot);
   if (!entry) {
     table->slots[slot] = entry = entry_new(database, args, &found, finished);
+    database->work += work + ROW_WORK * (long)found.count;
     if (++memo->count > table->mask / 2)
       grow(database, memo, arity);
   }
@@ -125,8 +100,9 @@ static __attribute__((noinline)) Answers miss(Database *database, Predicate *pre
   return entry->answers;
 }
 
-Answers memo_call(Database *database, Predicate *predicate, const Term *args) {
-  const Entry *entry =
-      find(predicate->memo->table, args, predicate->signature.arity, &(uint32_t){0});
-  return entry ? entry->answers : miss(database, predicate, args);
+Answers memo_answer(const Call *call) {
+  const Predicate *predicate = call->predicate;
+  const MemoEntry *entry =
+      find(predicate->memo->table, call->args, predicate->signature.arity, &(uint32_t){0});
+  return entry ? entry->answers : miss(call);
 }

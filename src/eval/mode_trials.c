@@ -23,11 +23,11 @@ enum {
 
 typedef struct {
   Term value, type;
-} Sample;
+} TypedValue;
 
 typedef struct {
   Database *database;
-  VEC(Sample) samples;
+  VEC(TypedValue) samples;
   Random random;
 } Prober;
 
@@ -35,11 +35,11 @@ typedef struct {
   size_t finished, failed_to_finish, answers, exceeded;
   long longest, steps; /* of the finished calls */
   bool looped, open, contradicted;
-} Tally;
+} ProbeCounts;
 
 static void sample(Prober *prober, Term value, Term type) {
   if (!term_is_open(value))
-    VEC_PUSH(prober->samples, (Sample){value, type});
+    VEC_PUSH(prober->samples, (TypedValue){value, type});
 }
 
 /* The parts of a list or a compound are values too, of no known type. */
@@ -78,7 +78,7 @@ static void sample_task(Prober *prober) {
 static Term draw(Prober *prober, Term type) {
   enum { TRIES = 64 };
   for (int attempt = 0;; attempt++) {
-    Sample drawn = prober->samples.items[random_below(&prober->random, prober->samples.count)];
+    TypedValue drawn = prober->samples.items[random_below(&prober->random, prober->samples.count)];
     if (type == ANY_TYPE || drawn.type == type || attempt > 2 * TRIES ||
         (attempt > TRIES && drawn.type == ANY_TYPE))
       return drawn.value;
@@ -94,7 +94,7 @@ static bool is_ground(const Term *row, size_t arity) {
 
 /* Calls with `values` in the bound places, and adds some ground answers to `known`. */
 static void probe(Prober *prober, Mode mode, const Term *values, bool holds, FactTable *known,
-                  Tally *tally) {
+                  ProbeCounts *tally) {
   Database *database = prober->database;
   Term args[MAX_ARITY];
   for (size_t i = 0, unbound = 0; i < known->arity; i++)
@@ -122,13 +122,13 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   VEC_FREE(found.cells);
 }
 
-static bool hopeless(const Tally *tally) {
+static bool hopeless(const ProbeCounts *tally) {
   return tally->contradicted ||
          (!tally->finished && tally->looped && tally->failed_to_finish >= GIVE_UP_AFTER);
 }
 
 static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, size_t count,
-                        FactTable *known, Tally *tally) {
+                        FactTable *known, ProbeCounts *tally) {
   Term values[MAX_ARITY];
   for (size_t n = 0; n < (mode ? count : 1) && !hopeless(tally); n++) {
     for (size_t i = 0; i < signature->arity; i++)
@@ -137,13 +137,13 @@ static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, s
   }
 }
 
-static void probe_known(Prober *prober, Mode mode, FactTable *known, Tally *tally) {
+static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts *tally) {
   for (size_t row = 0; row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !hopeless(tally);
        row++)
     probe(prober, mode, fact_table_row(known, row), true, known, tally);
 }
 
-static ModeProfile profile_of(const Tally *tally, bool usable) {
+static ModeProfile profile_of(const ProbeCounts *tally, bool usable) {
   float fanout = (float)(tally->answers + 1) / (float)(tally->finished + 1);
   long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * tally->longest);
   return (ModeProfile){usable, MAX(fanout, 0.5F) * (tally->open ? OPEN_ANSWER_PENALTY : 1),
@@ -151,14 +151,14 @@ static ModeProfile profile_of(const Tally *tally, bool usable) {
                        tally->open};
 }
 
-static float steps_per_call(const Tally *tally) {
+static float steps_per_call(const ProbeCounts *tally) {
   long steps = tally->steps + (long)tally->exceeded * profile_of(tally, true).inferences;
   return (float)steps / (float)MAX(tally->finished + tally->failed_to_finish, 1);
 }
 
 static void profile_directed(Prober *prober, Predicate *predicate, FactTable *known) {
   const Signature *signature = &predicate->signature;
-  Tally tally = {0};
+  ProbeCounts tally = {0};
   for (int n = 0; n < GIVE_UP_AFTER && tally.steps < FULL_INFERENCES / 10; n++)
     probe_drawn(prober, signature, signature->inputs, 1, known, &tally);
   predicate->steps_per_call = steps_per_call(&tally);
@@ -176,10 +176,10 @@ static bool more_bound_usable(const Predicate *predicate, Mode mode) {
 /* The first round gathers rows that hold, and the second checks each mode against all of them. */
 static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *known) {
   Mode all = (Mode)low_bits(predicate->signature.arity);
-  Tally *tallies = NEW(Tally, all + 1);
+  ProbeCounts *tallies = NEW(ProbeCounts, all + 1);
   for (int round = 0; round < 2; round++)
     for (Mode mode = all + 1; mode-- && !run_stopped(prober->database->task->run);) {
-      Tally *tally = &tallies[mode];
+      ProbeCounts *tally = &tallies[mode];
       bool open_to_trial = more_bound_usable(predicate, mode);
       if (open_to_trial && !round)
         probe_drawn(prober, &predicate->signature, mode, mode == all ? 4 * PROBES : PROBES, known,

@@ -2,12 +2,12 @@
 #ifndef LAKATOS_EVAL_PLAN_H
 #define LAKATOS_EVAL_PLAN_H
 
-#include "eval/index.h"
+#include "eval/database.h"
 
 typedef struct {
   Literal literal;
   Predicate *predicate;
-  const Index *index; /* NULL where Prolog answers */
+  const Index *index; /* NULL for a computed predicate */
   VarSet reads, binds;
   uint16_t binding, repeating; /* positions where a variable is first met, and met again */
   uint8_t sources[MAX_ARITY];  /* the variables at the bound positions */
@@ -35,7 +35,7 @@ static inline void step_compile(Database *database, const Literal *literal, VarS
     }
   }
   if (step->predicate->signature.facts)
-    step->index = index_of(database, step->predicate, mode);
+    step->index = index_of(step->predicate, mode);
 }
 
 /* Plans the body literals in the set `chosen`, cheapest first, with the variables `given` bound.

@@ -42,7 +42,7 @@ static inline bool literal_is_call(const Database *database, const Literal *lite
 }
 
 static inline bool literal_is_negated(const Database *database, const Literal *literal) {
-  return database_predicate(database, literal)->denied;
+  return is_negated(database_predicate(database, literal));
 }
 
 static inline bool rule_has_call(const Database *database, const Rule *rule) {

@@ -3,6 +3,8 @@
 #include "eval/solve.h"
 
 enum { DEAD_ENDS = 1024, WORTH_RECALLING = 4, RECALL_BITS = 26 };
+/* Nanoseconds to start a plan, try a row, look up a remembered call, and unify a row. */
+enum { RUN_WORK = 16, ROW_WORK = 8, CALL_WORK = 30, UNIFYING_WORK = 100 };
 
 typedef struct {
   Solver *solver;
@@ -19,7 +21,7 @@ typedef struct {
 /* A search below a step returns the variables to blame for its failure, or this to unwind. */
 static const Word UNWIND = BIT(MAX_VARS), EVERY_VARIABLE = BIT(MAX_VARS) - 1;
 
-Answers step_ask_prolog(Database *database, const Step *step, const Term *values) {
+Answers step_call(Database *database, const Step *step, const Term *values) {
   Term args[MAX_ARITY], unbound[MAX_VARS];
   for (size_t i = 0, count = 0; i < step->literal.arity; i++) {
     size_t variable = step->literal.args[i];
@@ -27,11 +29,10 @@ Answers step_ask_prolog(Database *database, const Step *step, const Term *values
       unbound[variable] = database->variables[count++];
     args[i] = step->reads >> variable & 1 ? values[variable] : unbound[variable];
   }
-  if (!step->predicate->base)
-    return memo_call(database, step->predicate, args);
+  Answers answers =
+      step->predicate->relation->answer(&(Call){database, step->predicate, &step->literal, args});
   /* A test's row is about to go out of scope, and nothing is bound from it. */
   static const Term UNREAD[MAX_ARITY];
-  Answers answers = literal_call(database, &step->literal, args);
   answers.rows = step->binds ? answers.rows : UNREAD;
   return answers;
 }
@@ -117,11 +118,14 @@ static __attribute__((noinline)) Word search_recalling(Search *search, const Ste
   return result;
 }
 
+static Answers call_computed(Search *search, const Step *step) {
+  search->solver->work += CALL_WORK;
+  return as_searched(search, step_call(search->solver->database, step, search->values));
+}
+
 static Word search_ground(Search *search, const Step *step) {
-  Answers answers =
-      step->index
-          ? index_find(step->index, search->values, step->sources)
-          : as_searched(search, step_ask_prolog(search->solver->database, step, search->values));
+  Answers answers = step->index ? index_find(step->index, search->values, step->sources)
+                                : call_computed(search, step);
   if (answers.open) {
     search->met_open = true;
     return UNWIND;
@@ -160,6 +164,7 @@ static Word search_open(Search *search, const Step *step) {
   unifier_resolve(unifier, instances, arity, args);
   Answers answers =
       as_searched(search, literal_call(search->solver->database, &step->literal, args));
+  search->solver->work += UNIFYING_WORK * (1L + answers.count);
   UnifierMark mark = unifier_mark(unifier);
   for (size_t n = 0; n < answers.count; n++, unifier_undo(unifier, mark)) {
     if (--search->steps_left < 0)
@@ -201,6 +206,7 @@ static inline Truth run(Search search, const Plan *plan, Term *values) {
   if (search.met_open)
     restart_open(&search, plan);
   search.solver->steps += MOST_STEPS - search.steps_left;
+  search.solver->work += RUN_WORK + ROW_WORK * (MOST_STEPS - search.steps_left);
   return search.found ? YES : search.unknown ? UNKNOWN : NO;
 }
 

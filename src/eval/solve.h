@@ -21,6 +21,7 @@ typedef struct {
   Database *database;
   Unifier unifier;
   long steps; /* the answers tried so far */
+  long work;  /* in steps of about a nanosecond; database_work() has the rest */
   DeadEnd *dead_ends;
   uint32_t recalls;
 } Solver;
@@ -53,12 +54,12 @@ Truth solve_each(Solver *solver, const Plan *plan, Term *values, Visitor visit, 
 Truth solve_each_as_prolog(Solver *solver, const Plan *plan, Term *values, Visitor visit,
                            void *data);
 
-Answers step_ask_prolog(Database *database, const Step *step, const Term *values);
+Answers step_call(Database *database, const Step *step, const Term *values);
 
 /* The variables that the step reads must be ground. */
 static inline Answers step_answers(Database *database, const Step *step, const Term *values) {
   return step->index ? index_find(step->index, values, step->sources)
-                     : step_ask_prolog(database, step, values);
+                     : step_call(database, step, values);
 }
 
 /* Binds the step's variables to a ground row, unless a repeated variable rules it out. */

@@ -215,12 +215,11 @@ static bool make_call(const Position *position, const Stage *stage) {
   for (size_t i = 0; i < stage->call->arity; i++)
     args[i] = stage->style.bound >> i & 1 ? activation->values[stage->call->args[i]] : NO_TERM;
   Predicate *predicate = database_predicate(tabling->solver.database, stage->call);
-  Table *called =
-      call(tabling, predicate->denied ? predicate->denied : predicate, stage->style, args);
+  Table *called = call(tabling, predicate->positive, stage->style, args);
   if (tabling->end)
     return tabling->end != GOAL_DIVERGED || record_instance(activation, stage->settled);
   activation->table->work += position->ways * called->work;
-  if (predicate->denied)
+  if (is_negated(predicate))
     return pass_negation(position, called);
   for (Answer *answer = called->first; answer; answer = answer->next) {
     activation->premises[position->stage] = answer;

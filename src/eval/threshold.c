@@ -4,7 +4,7 @@
 #include <math.h>
 
 bool takes_integers(const Terms *terms, const Predicate *predicate) {
-  Term type = (predicate->base ? predicate->base : predicate)->signature.types[1];
+  Term type = predicate->base->signature.types[1];
   return type != ANY_TYPE &&
          (term_is(terms, type, "int", 0) || term_is(terms, type, "integer", 0) ||
           term_is(terms, type, "element", 0));

@@ -1,7 +1,7 @@
 /* The renaming starts as the identity, so only the facts of a moved constant need an image. */
 #include "explain/likeness.h"
 
-#include "eval/index.h"
+#include "eval/database.h"
 
 /* A constant with more facts than MOST_MENTIONS, such as a colour, moves only as an argument. */
 enum { WORK_IN_ALL = 300000, WORK_PER_PAIR = 4000, MOST_MENTIONS = 64 };
@@ -52,8 +52,8 @@ static bool queue_facts_of(Likeness *likeness, Term constant, size_t most) {
     Predicate *predicate = database->predicates.items[id];
     size_t arity = predicate->signature.arity;
     for (size_t column = 0; column < arity; column++) {
-      Answers found = index_find(index_of(database, predicate, 1U << column), &constant,
-                                 (uint8_t[MAX_ARITY]){0});
+      Answers found =
+          index_find(index_of(predicate, 1U << column), &constant, (uint8_t[MAX_ARITY]){0});
       if (likeness->pending.count - before + found.count > most)
         return false;
       for (size_t row = 0; row < found.count; row++)
@@ -88,7 +88,7 @@ static void retreat(Likeness *likeness, size_t decided, size_t pending) {
 static bool place_pending(Likeness *likeness);
 
 static bool place_among(Likeness *likeness, Fact fact, Mode mode, const Term *wanted) {
-  const Index *index = index_of(likeness->database, fact.predicate, mode);
+  const Index *index = index_of(fact.predicate, mode);
   Answers images = index_find(index, wanted, index->positions);
   size_t arity = index->arity, decided = likeness->decided.count, pending = likeness->pending.count;
   for (size_t row = 0; row < images.count && spend(likeness, 1); row++) {

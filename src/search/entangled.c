@@ -1,12 +1,11 @@
 #include "search/entangled.h"
 
-#include "eval/direct.h"
 #include "verify/judge.h"
 
 static const Signature *find_entangled(const Search *search) {
   VEC_EACH (signature, search->task->signatures)
     if (signature->definition == HAS_RULES &&
-        direct_reaches_target(search->database->direct, signature))
+        background_reaches_target(search->database, signature))
       return signature;
   return NULL;
 }

@@ -1,5 +1,4 @@
 /* Which literals may join a body before they share a variable with it. */
-#include "eval/index.h"
 #include "space/space.h"
 
 #include <math.h>
@@ -22,13 +21,13 @@ typedef VEC(Need) Needs;
 
 /* "Some required course is not passed" ranges over few courses. Over a large relation, the same
  * shape holds almost always and costs a scan for every example, so the space leaves it out. */
-static float widest_supply(Database *database, const Predicate *consumer, size_t position) {
+static float widest_supply(const Predicate *consumer, size_t position) {
   enum { FEW_ANSWERS = 64, TIMES_DENIED = 4 };
-  Predicate *denied = consumer->denied;
-  if (!denied)
+  Predicate *denied = consumer->positive;
+  if (!is_negated(consumer))
     return consumer->signature.numerical ? FEW_ANSWERS : INFINITY;
   Mode others = (Mode)(low_bits(denied->signature.arity) & ~BIT(position));
-  size_t group = denied->signature.facts ? index_of(database, denied, others)->largest_group : 0;
+  size_t group = denied->signature.facts ? index_of(denied, others)->largest_group : 0;
   return (float)MAX(FEW_ANSWERS, TIMES_DENIED * group);
 }
 
@@ -58,8 +57,7 @@ void space_choose_floating(Space *space) {
   VEC_EACH (consumer, space->database->predicates)
     if ((*consumer)->signature.arity >= 2 && space->roles.items[(*consumer)->id].in_body)
       EACH_BIT (i, needed_positions(space, *consumer))
-        add_need(&needs, (Need){(*consumer)->signature.types[i],
-                                widest_supply(space->database, *consumer, i)});
+        add_need(&needs, (Need){(*consumer)->signature.types[i], widest_supply(*consumer, i)});
   VEC_EACH (supplier, space->database->predicates)
     space->roles.items[(*supplier)->id].may_float = may_float(&needs, *supplier);
   VEC_FREE(needs);

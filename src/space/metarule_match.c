@@ -19,7 +19,7 @@ typedef struct {
 static bool match_literal(const Matching *matching, Match *match, const Literal *literal,
                           const Literal *shape) {
   const Predicate *predicate = database_predicate(matching->database, literal);
-  uint32_t id = (predicate->denied ? predicate->denied : predicate)->id + 1;
+  uint32_t id = predicate->positive->id + 1;
   uint32_t *meant = &match->predicates[shape->predicate];
   Term name = matching->metarule->names[shape->predicate];
   if (literal->arity != shape->arity ||
@@ -41,7 +41,7 @@ static bool match_body(const Matching *matching, const Match *match, size_t next
     return true;
   const Metarule *metarule = matching->metarule;
   const Literal *literal = matching->literals[next];
-  bool negated = database_predicate(matching->database, literal)->denied;
+  bool negated = is_negated(database_predicate(matching->database, literal));
   EACH_BIT (i, low_bits(metarule->shape.length) & ~match->used &
                    (negated ? metarule->negated : ~metarule->negated)) {
     Match further = *match;

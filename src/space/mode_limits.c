@@ -2,8 +2,7 @@
 #include "space/space.h"
 
 static const Signature *declared(const Space *space, const Literal *literal) {
-  const Predicate *predicate = database_predicate(space->database, literal);
-  return &(predicate->base ? predicate->base : predicate)->signature;
+  return &database_predicate(space->database, literal)->base->signature;
 }
 
 /* A layer holds the literals whose inputs come from the head and the layers before. */

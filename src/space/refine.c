@@ -3,12 +3,12 @@
 
 void draft_start(const Space *space, size_t start, Draft *draft) {
   const Predicate *guard = space->database->predicates.items[start];
-  const Predicate *head = guard->base ? guard->base : guard;
+  const Predicate *head = guard->base;
   const Signature *signature = &head->signature;
   *draft =
       (Draft){.rule = {.variables = signature->arity,
                        .head = head_literal(head->id, signature->arity),
-                       .guard = guard->base ? guard->id : 0},
+                       .guard = is_guard(guard) ? guard->id : 0},
               .max_vars = MIN(space->task->limits.max_vars + count_bits(guard->fixed), MAX_VARS),
               .constants = counted_constants(guard)};
   draft->attached = rule_head_vars(&draft->rule);

@@ -8,13 +8,13 @@
 enum { MOST_MOVES = 200000 };
 
 static bool is_head(const Space *space, const Predicate *predicate) {
-  return !predicate->base &&
+  return !is_derived(predicate) &&
          (predicate->signature.in_head || predicate->id >= space->task->signatures.count);
 }
 
 static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bool calls_heads) {
   const Signature *signature = &predicate->signature;
-  if (predicate->base)
+  if (is_derived(predicate))
     return signature->in_body && (calls_heads || !signature->in_head);
   if (is_head(space, predicate))
     return calls_heads && (signature->in_body || space->task->limits.recursion);
@@ -32,7 +32,7 @@ static void assign_roles(Space *space, bool calls_heads, bool loose) {
                  .loose = loose && is_threshold(predicate),
                  .opening = predicate->id};
     role.pruning.symmetric = is_commutative(predicate) && !space->task->metarules.count;
-    space->extended |= predicate->base != NULL;
+    space->extended |= is_derived(predicate);
     VEC_PUSH(space->roles, role);
     VEC_PUSH(space->openings, (Opening){0});
     space->any_restricted |= role.in_body && !role.always_ready;

@@ -135,7 +135,7 @@ static inline bool literal_respell(const Space *space, Literal *literal) {
 /* Tabling needs ground calls and answers. So where rules call each other, a predicate without
  * directions is not called in a mode that leaves its answers open. */
 static inline bool mode_left_out(const Space *space, const Predicate *predicate, Mode mode) {
-  return space->clauses > 1 && predicate->modes && predicate->modes[mode].open;
+  return space->clauses > 1 && predicate_answers_open(predicate, mode);
 }
 
 static inline bool literal_ready(const Space *space, const Literal *literal, VarSet safe) {

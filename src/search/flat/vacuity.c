@@ -16,7 +16,7 @@ KHASH_INIT(verdicts, Question, bool, 1, hash_question, same_question)
 struct Vacuity {
   const Space *space;
   FactTable examples;
-  Predicate head; /* with those as its facts */
+  IndexedFacts head; /* with those as its facts */
   const Move *fillers[MAX_ARITY];
   size_t users;
   khash_t(verdicts) * verdicts[];
@@ -45,7 +45,7 @@ static void choose_fillers(Vacuity *vacuity, size_t head, const Examples *positi
   draft_start(space, head, &empty);
   VEC_EACH (move, space_opening(space, &empty)->moves) {
     if (count_bits(move->uses) != 1 || !is_over_facts(space, &move->literal) ||
-        database_predicate(space->database, &move->literal)->base ||
+        is_derived(database_predicate(space->database, &move->literal)) ||
         !move_available(space, &empty, move))
       continue;
     const Move **filler = &vacuity->fillers[lowest_bit(move->uses)];
@@ -68,9 +68,7 @@ Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
   Vacuity *vacuity = allocate_zeroed(1, sizeof *vacuity + users * sizeof *vacuity->verdicts);
   uint32_t arity = task->signatures.items[head].arity;
   *vacuity = (Vacuity){space, {.arity = arity}, .users = users};
-  vacuity->head =
-      (Predicate){.signature = {.arity = arity, .facts = &vacuity->examples},
-                  .indexes = allocate_zeroed(BIT(arity), sizeof *vacuity->head.indexes)};
+  indexed_facts_start(&vacuity->head, &vacuity->examples);
   VEC_EACH (example, *negatives)
     fact_table_add(&vacuity->examples, example->args);
   /* A group might keep a call of Prolog from throwing on a positive. */
@@ -88,7 +86,7 @@ void vacuity_free(Vacuity *vacuity) {
   for (size_t i = 0; i < vacuity->users; i++)
     kh_destroy(verdicts, vacuity->verdicts[i]);
   VEC_FREE(vacuity->examples.cells);
-  free(vacuity->head.indexes);
+  indexed_facts_free(&vacuity->head);
   free(vacuity);
 }
 
@@ -109,10 +107,8 @@ typedef struct {
   size_t rows;
 } Source;
 
-static Source source_of(Database *database, Predicate *predicate, const Literal *literal,
-                        VarSet vars) {
-  return (Source){literal, index_of(database, predicate, literal_mode(literal, vars)),
-                  predicate->signature.facts->count};
+static Source source_of(IndexedFacts *facts, const Literal *literal, VarSet vars) {
+  return (Source){literal, index_for(facts, literal_mode(literal, vars)), facts->table->count};
 }
 
 typedef struct {
@@ -144,10 +140,9 @@ static bool try_every_case(const Inspection *inspection, const Literal *anchor, 
   Trial trial;
   trial.solver = inspection->solver;
   VarSet anchored = anchor ? outer & literal_vars(anchor) : 0;
-  Source sources[2] = {
-      source_of(database, &inspection->vacuity->head, &rule.head, outer & ~anchored)};
+  Source sources[2] = {source_of(&inspection->vacuity->head, &rule.head, outer & ~anchored)};
   if (anchor)
-    sources[1] = source_of(database, database_predicate(database, anchor), anchor, anchored);
+    sources[1] = source_of(&database_predicate(database, anchor)->stored, anchor, anchored);
   size_t cases = (size_t)sources[0].index->groups * (anchor ? sources[1].index->groups : 1);
   return cases <= MOST_CASES &&
          plan_fastest(database, &rule, (uint32_t)group, outer, &trial.plan) &&

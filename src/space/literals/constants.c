@@ -6,7 +6,6 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "bias/constraints.h"
-#include "eval/index.h"
 #include "space/literals/reachable.h"
 #include "space/literals/vocabulary.h"
 #include "space/prune/pruning.h"
@@ -86,7 +85,7 @@ static bool has_stand_in(Gathering *gathering, khash_t(places) * earlier, const 
 
 static void gather_from_facts(Gathering *gathering, Predicate *base, Mode fixed) {
   const FactTable *facts = base->signature.facts;
-  const Index *index = index_of(gathering->database, base, fixed);
+  const Index *index = index_of(base, fixed);
   Word *met = bitset_new(facts->count); /* groups, by their first row in the index */
   khash_t(places) *earlier = kh_init(places);
   for (size_t n = 0; n < facts->count; n++) {

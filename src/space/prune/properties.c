@@ -1,7 +1,5 @@
 #include "space/prune/properties.h"
 
-#include "eval/index.h"
-
 /* Lookups allowed for the tests that are not linear: a constant, and a few for each fact. */
 enum { FREE_WORK = 200000, WORK_PER_FACT = 4 };
 
@@ -13,8 +11,8 @@ typedef struct {
 
 static const uint8_t IN_ORDER[MAX_ARITY] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
 
-static const Index *whole_rows(const Discovery *discovery, Predicate *predicate) {
-  return index_of(discovery->database, predicate, (Mode)low_bits(predicate->signature.arity));
+static const Index *whole_rows(Predicate *predicate) {
+  return index_of(predicate, (Mode)low_bits(predicate->signature.arity));
 }
 
 static void find_unequal_columns(const FactTable *facts, Properties *properties) {
@@ -28,13 +26,13 @@ static void find_unequal_columns(const FactTable *facts, Properties *properties)
     }
 }
 
-static bool is_determined(const Discovery *discovery, Predicate *predicate, size_t column) {
+static bool is_determined(Predicate *predicate, size_t column) {
   const FactTable *facts = predicate->signature.facts;
   Mode others = (Mode)(low_bits(facts->arity) & ~BIT(column));
   /* With one other column, the estimate is exact but for repeated facts; a large one saves work. */
   if (facts->arity <= 2 && predicate_fanout(predicate, others) > 2.5)
     return false;
-  const Index *index = index_of(discovery->database, predicate, others);
+  const Index *index = index_of(predicate, others);
   for (size_t row = 0; index->largest_group > 1 && row < facts->count; row++) {
     const Term *cells = fact_table_row(facts, row);
     if (index_find(index, cells, index->positions).rows[column] != cells[column])
@@ -45,8 +43,8 @@ static bool is_determined(const Discovery *discovery, Predicate *predicate, size
 
 static void find_binary_properties(Discovery *discovery, Predicate *predicate, Properties *found) {
   const FactTable *facts = predicate->signature.facts;
-  const Index *pairs = whole_rows(discovery, predicate);
-  const Index *from = index_of(discovery->database, predicate, 1);
+  const Index *pairs = whole_rows(predicate);
+  const Index *from = index_of(predicate, 1);
   found->symmetric = found->asymmetric = found->antitransitive = found->antitriangular = true;
   for (size_t row = 0; row < facts->count && (found->symmetric || found->asymmetric); row++)
     if (index_find(pairs, fact_table_row(facts, row), (uint8_t[MAX_ARITY]){1, 0}).count)
@@ -71,7 +69,7 @@ static void find_binary_properties(Discovery *discovery, Predicate *predicate, P
 /* Whether every row of `a` is in `b`, or whether none is. */
 static bool all_rows(Discovery *discovery, const Predicate *a, Predicate *b, bool present) {
   const FactTable *facts = a->signature.facts;
-  const Index *index = whole_rows(discovery, b);
+  const Index *index = whole_rows(b);
   for (size_t row = 0; row < facts->count; row++)
     if (--discovery->work_left < 0 ||
         (index_find(index, fact_table_row(facts, row), IN_ORDER).count > 0) != present)
@@ -122,7 +120,7 @@ Properties *properties_discover(Database *database) {
       continue;
     find_unequal_columns(signature->facts, properties);
     for (size_t column = 0; column < signature->arity; column++)
-      properties->determined |= (Mode)is_determined(&discovery, predicate, column) << column;
+      properties->determined |= (Mode)is_determined(predicate, column) << column;
     if (signature->arity == 2 && types_agree(signature->types[0], signature->types[1]))
       find_binary_properties(&discovery, predicate, properties);
     compare_with_earlier(&discovery, predicate);

@@ -5,7 +5,6 @@
  * if the facts give them the same rows. Every move is spelt in the least of its synonyms, which
  * changes no coverage, and repeats are dropped. */
 #include "base/hash.h"
-#include "eval/index.h"
 #include "space/space.h"
 
 /* Four positions, and two bits for each one's rank. */
@@ -67,7 +66,7 @@ const Synonyms *synonyms_discover(Database *database, Predicate *predicate) {
   if (signature->arity < 3 || signature->arity > WIDEST || !signature->facts ||
       signature->facts->count > MOST_ROWS || signature->in_head || signature->inputs)
     return NULL;
-  const Index *index = index_of(database, predicate, (Mode)low_bits(signature->arity));
+  const Index *index = index_of(predicate, (Mode)low_bits(signature->arity));
   Synonyms found = {0};
   uint64_t prints[LAYOUTS];
   bool any = false;

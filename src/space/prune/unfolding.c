@@ -4,7 +4,6 @@
  * on that answer's instances. So a body fails everywhere if its literals do not unify with their
  * answers. And if that unification makes two variables the same, every binding does: the rule with
  * one for both is equivalent, no longer, has fewer variables, and is visited too. */
-#include "eval/direct.h"
 #include "space/space.h"
 
 void space_find_pattern(Space *space, size_t id) {
@@ -16,8 +15,7 @@ void space_find_pattern(Space *space, size_t id) {
     return;
   FactTable found = {.name = signature->name, .arity = signature->arity};
   const FactTable *answers = signature->facts ? signature->facts : &found;
-  if (signature->arity &&
-      (signature->facts || direct_unfold(database->direct, predicate, &found)) &&
+  if (signature->arity && (signature->facts || background_unfold(database, predicate, &found)) &&
       answers->count == 1) {
     role->pattern =
         arena_copy(&database->arena, answers->cells.items, answers->arity, sizeof(Term));

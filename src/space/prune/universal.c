@@ -4,7 +4,6 @@
  * example, so holds always or never, and can go with it. Its one use is to mention head variables,
  * and for a single variable, one such literal without other variables is as good as any, unless
  * every optimal program is wanted. */
-#include "eval/index.h"
 #include "space/space.h"
 
 typedef struct {
@@ -59,7 +58,7 @@ static bool is_universal(const Space *space, Domains *domains, Predicate *predic
     product *= (double)domain_size(space->task, domains, signature->types[i]);
   if (!product || product > (double)signature->facts->count)
     return false;
-  const Index *index = index_of(space->database, predicate, all);
+  const Index *index = index_of(predicate, all);
   for (size_t row = 0; row < signature->facts->count; product--)
     row += index_find(index, index->rows + row * index->arity, index->positions).count;
   return !product;

@@ -1,14 +1,10 @@
 /* Both layouts are stable sorts, so a group keeps the order of the file, as Prolog does. */
-#include "eval/index.h"
+#include "logic/index.h"
 
 /* Direct addressing may spend this many entries on each row, and this many regardless. */
 enum { SPAN_PER_ROW = 8, FREE_SPAN = 2048 };
 /* The hash of so many rows leaves the cache, whereas examples visit close ids in turn. */
 enum { MANY_ROWS = 16384, MOST_SHARING_LEAD = 16 };
-
-static void *zeroed(Database *database, size_t count, size_t size) {
-  return memset(arena_allocate(&database->arena, count, size), 0, count * size);
-}
 
 static bool few_share_lead(const Index *index, const FactTable *facts) {
   uint8_t *sharing = NEW(uint8_t, index->span);
@@ -20,11 +16,11 @@ static bool few_share_lead(const Index *index, const FactTable *facts) {
   return few;
 }
 
-static bool choose_direct(Index *index, const Predicate *predicate) {
-  const FactTable *facts = predicate->signature.facts;
+static bool choose_direct(Index *index, const IndexedFacts *source) {
+  const FactTable *facts = source->table;
   if (!index->key_count || (index->key_count > 1 && facts->count < MANY_ROWS))
     return false;
-  const float *selectivity = predicate->selectivity;
+  const float *selectivity = source->selectivity;
   for (size_t key = 1; key < index->key_count; key++)
     if (selectivity[index->positions[key]] < selectivity[index->positions[index->lead]])
       index->lead = (uint8_t)key;
@@ -36,8 +32,7 @@ static bool choose_direct(Index *index, const Predicate *predicate) {
   }
   index->first = first;
   index->span = last - first + 1;
-  /* There may be thousands of derived predicates. */
-  size_t free_span = predicate->base ? MIN(FREE_SPAN, 32 * facts->count) : FREE_SPAN;
+  size_t free_span = source->frugal ? MIN(FREE_SPAN, 32 * facts->count) : FREE_SPAN;
   return index->span <= free_span + SPAN_PER_ROW * facts->count &&
          (index->key_count == 1 || few_share_lead(index, facts));
 }
@@ -48,8 +43,8 @@ static void copy_row(Term *rows, size_t place, const Term *row, size_t arity) {
 }
 
 /* Orders a row against the bound terms. */
-static inline int compare_keys(const Index *index, const Term *row, const Term *values,
-                               const uint8_t *sources) {
+static inline int compare_bound(const Index *index, const Term *row, const Term *values,
+                                const uint8_t *sources) {
   for (size_t i = 0; i < index->key_count; i++)
     if (row[index->positions[i]] != values[sources[i]])
       return row[index->positions[i]] < values[sources[i]] ? -1 : 1;
@@ -61,7 +56,7 @@ Answers index_narrow(const Index *index, uint32_t offset, const Term *values,
   Answers answers = {.rows = index->rows};
   for (size_t at = index->starts[offset + 1]; at-- > index->starts[offset];) {
     const Term *row = index->rows + at * index->arity;
-    if (!compare_keys(index, row, values, sources))
+    if (!compare_bound(index, row, values, sources))
       answers = (Answers){.rows = row, .count = answers.count + 1};
   }
   return answers;
@@ -73,20 +68,20 @@ static void sort_by_keys(Index *index, Term *rows, size_t count) {
   for (Term *next = rows; next < rows + count * arity; next += arity) {
     Term moved[MAX_ARITY], *place = next;
     copy_row(moved, 0, next, arity);
-    for (; place > rows && compare_keys(index, place - arity, moved, index->positions) > 0;
+    for (; place > rows && compare_bound(index, place - arity, moved, index->positions) > 0;
          place -= arity)
       copy_row(place, 0, place - arity, arity);
     copy_row(place, 0, moved, arity);
     uint32_t equal = 1;
-    for (; place > rows && !compare_keys(index, place - arity, moved, index->positions);
+    for (; place > rows && !compare_bound(index, place - arity, moved, index->positions);
          place -= arity)
       equal++;
     index->largest_group = MAX(index->largest_group, equal);
   }
 }
 
-static void fill_direct(Database *database, Index *index, const FactTable *facts, Term *rows) {
-  uint32_t *starts = index->starts = zeroed(database, index->span + 2, sizeof *starts);
+static void fill_direct(Index *index, const FactTable *facts) {
+  uint32_t *starts = index->starts = NEW(uint32_t, index->span + 2);
   size_t column = index->positions[index->lead];
   for (size_t row = 0; row < facts->count; row++)
     starts[fact_table_row(facts, row)[column] - index->first]++;
@@ -97,22 +92,23 @@ static void fill_direct(Database *database, Index *index, const FactTable *facts
   }
   for (size_t row = facts->count; row--;) {
     const Term *cells = fact_table_row(facts, row);
-    copy_row(rows, --starts[cells[column] - index->first], cells, facts->arity);
+    copy_row(index->rows, --starts[cells[column] - index->first], cells, facts->arity);
   }
   if (index->key_count == 1)
     return;
   index->largest_group = 0;
   for (uint32_t key = 0; key < index->span; key++)
-    sort_by_keys(index, rows + (size_t)starts[key] * facts->arity, starts[key + 1] - starts[key]);
+    sort_by_keys(index, index->rows + (size_t)starts[key] * facts->arity,
+                 starts[key + 1] - starts[key]);
 }
 
-static void fill_hashed(Database *database, Index *index, const FactTable *facts, Term *rows) {
+static void fill_hashed(Index *index, const FactTable *facts) {
   /* Most lookups miss, and a miss is quick only in a sparse table. Small ones can afford it. */
   size_t wanted = !index->key_count ? 2 : facts->count * (facts->count < 4096 ? 4 : 3) / 2 + 2;
   unsigned bits = WORD_BITS - (unsigned)__builtin_clzll(wanted);
   index->shift = WORD_BITS - bits;
   index->mask = (uint32_t)low_bits(bits);
-  index->slots = zeroed(database, BIT(bits), sizeof(IndexSlot));
+  index->slots = NEW(IndexSlot, BIT(bits));
   uint32_t *homes = reallocate(NULL, facts->count, sizeof *homes);
   for (size_t row = 0; row < facts->count; row++) {
     const Term *cells = fact_table_row(facts, row);
@@ -126,26 +122,65 @@ static void fill_hashed(Database *database, Index *index, const FactTable *facts
     index->slots[at].start = end += index->slots[at].count;
   }
   for (size_t row = facts->count; row--;)
-    copy_row(rows, --index->slots[homes[row]].start, fact_table_row(facts, row), facts->arity);
+    copy_row(index->rows, --index->slots[homes[row]].start, fact_table_row(facts, row),
+             facts->arity);
   free(homes);
 }
 
-static Index *index_new(Database *database, const Predicate *predicate, Mode mode) {
-  const FactTable *facts = predicate->signature.facts;
-  Index *index = zeroed(database, 1, sizeof *index);
+static Index *index_new(const IndexedFacts *source, Mode mode) {
+  const FactTable *facts = source->table;
+  Index *index = NEW(Index, 1);
   index->arity = facts->arity;
   EACH_BIT (position, mode)
     index->positions[index->key_count++] = (uint8_t)position;
-  Term *rows = arena_allocate(&database->arena, facts->cells.count, sizeof *rows);
-  index->rows = rows;
-  (choose_direct(index, predicate) ? fill_direct : fill_hashed)(database, index, facts, rows);
+  index->rows = reallocate(NULL, facts->cells.count, sizeof(Term));
+  (choose_direct(index, source) ? fill_direct : fill_hashed)(index, facts);
   return index;
 }
 
-const Index *index_build(Database *database, Predicate *predicate, Mode mode) {
-  pthread_mutex_lock(&database->lock);
-  if (!predicate->indexes[mode])
-    predicate->indexes[mode] = index_new(database, predicate, mode);
-  pthread_mutex_unlock(&database->lock);
-  return predicate->indexes[mode];
+const Index *index_build(IndexedFacts *facts, Mode mode) {
+  assert(mode < BIT(facts->table->arity));
+  pthread_mutex_lock(&facts->lock);
+  if (!facts->by_mode[mode])
+    facts->by_mode[mode] = index_new(facts, mode);
+  pthread_mutex_unlock(&facts->lock);
+  return facts->by_mode[mode];
+}
+
+void indexed_facts_start(IndexedFacts *facts, const FactTable *table) {
+  *facts = (IndexedFacts){table, allocate_zeroed(BIT(table->arity), sizeof *facts->by_mode),
+                          .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void indexed_facts_free(IndexedFacts *facts) {
+  for (Mode mode = 0; facts->table && mode < BIT(facts->table->arity); mode++) {
+    Index *index = facts->by_mode[mode];
+    if (!index)
+      continue;
+    free(index->rows);
+    free(index->starts);
+    free(index->slots);
+    free(index);
+  }
+  free(facts->by_mode);
+}
+
+void indexed_facts_measure(IndexedFacts *facts, uint32_t *tally) {
+  const FactTable *table = facts->table;
+  for (size_t column = 0; table->count && column < table->arity; column++) {
+    double agreeing = 0;
+    for (size_t row = 0; row < table->count; row++)
+      agreeing += 2.0 * tally[fact_table_row(table, row)[column]]++ + 1;
+    for (size_t row = 0; row < table->count; row++)
+      tally[fact_table_row(table, row)[column]] = 0;
+    facts->selectivity[column] = (float)(agreeing / (double)table->count / (double)table->count);
+  }
+}
+
+Answers indexed_facts_find(IndexedFacts *facts, const Term *args) {
+  Mode mode = 0;
+  for (size_t i = 0; i < facts->table->arity; i++)
+    mode |= (Mode)!term_is_open(args[i]) << i;
+  const Index *index = index_for(facts, mode);
+  return index_find(index, args, index->positions);
 }

@@ -1,7 +1,8 @@
-/* Background rules run directly against the same calls in SWI-Prolog. */
+/* Background rules run natively, against the same calls in SWI-Prolog. */
 #include "base/hash.h"
-#include "eval/direct.h"
+#include "eval/database.h"
 #include "logic/write.h"
+#include "prolog/fast/interpreter_internal.h"
 #include "support/testing.h"
 
 static const char BACKGROUND[] =
@@ -40,10 +41,11 @@ static Task *load(Run *run) {
   return task_read_folder(run, "t");
 }
 
-/* Returns whether the direct call finished. */
+/* Returns whether the native call finished. */
 static bool compare_call(Database *database, Predicate *predicate, const Term *args) {
   FactTable ours = {.name = predicate->signature.name, .arity = 2}, theirs = ours;
-  bool finished = direct_call(database->direct, predicate, args, &ours);
+  NativePredicate *callee = interpreter_find(database->interpreter, ours.name, 2);
+  bool finished = interpreter_call(callee, args, &ours).end == CALL_FINISHED;
   if (finished) {
     CallLimits limits = {100000, 1000, 1000};
     CallEnd end = prolog_call(database->task->prolog, args, limits, &theirs, NULL).end;
@@ -56,7 +58,7 @@ static bool compare_call(Database *database, Predicate *predicate, const Term *a
                theirs.count, end);
     }
   }
-  predicate->direct->credit = 0;
+  callee->credit = 0;
   VEC_FREE(ours.cells);
   VEC_FREE(theirs.cells);
   return finished;

@@ -1,6 +1,6 @@
+/* Predicates with constants in some places. Over facts, such a predicate has a smaller table of its
+ * own. Otherwise it passes each call on to its base. */
 #include "eval/derived.h"
-
-#include "eval/threshold.h"
 
 Term *select_cells(const Term *row, Mode positions, Term *result) {
   size_t count = 0;
@@ -14,6 +14,28 @@ Term *insert_constants(const Predicate *predicate, const Term *args, Term *resul
     result[i] = predicate->fixed >> i & 1 ? predicate->constants[i] : *args++;
   return result;
 }
+
+Term plain_goal(const Call *call) {
+  const Signature *base = &call->predicate->base->signature;
+  Term whole[MAX_ARITY] = {0};
+  return term_compound(call->database->terms, base->name,
+                       insert_constants(call->predicate, call->args, whole), base->arity);
+}
+
+static bool compute(const Call *call, FactTable *rows, long *work) {
+  Predicate *predicate = call->predicate, *base = predicate->base;
+  Term whole[MAX_ARITY];
+  FactTable wide = {.name = rows->name, .arity = base->signature.arity};
+  Call passed = {call->database, base, .args = insert_constants(predicate, call->args, whole)};
+  bool finished = base->relation->compute(&passed, &wide, work);
+  for (size_t row = 0; row < wide.count; row++)
+    fact_table_add(rows,
+                   select_cells(fact_table_row(&wide, row), free_positions(predicate), whole));
+  VEC_FREE(wide.cells);
+  return finished;
+}
+
+const Relation WITH_CONSTANTS = {memo_answer, compute, plain_goal};
 
 /* The base's declaration at the positions that remain. */
 static Signature narrow(const Signature *base, Mode kept) {
@@ -34,6 +56,8 @@ static Predicate *derive(Database *database, const Signature *signature, Predica
                          Mode fixed, const Term *row) {
   Predicate *predicate = database_add(database, signature);
   predicate->base = base;
+  if (signature->facts)
+    predicate->stored.frugal = true;
   predicate->fixed = fixed;
   EACH_BIT (i, fixed)
     predicate->constants[i] = row[i];
@@ -72,12 +96,14 @@ Predicate *derive_with_constants(Database *database, Predicate *base, Mode fixed
     signature.facts = narrow_facts(database, &base->signature, kept, matching);
   Predicate *predicate = derive(database, &signature, base, fixed, row);
   if (!signature.facts) {
+    predicate->relation = &WITH_CONSTANTS;
     inherit_modes(predicate);
     return predicate;
   }
   size_t column = 0;
   EACH_BIT (i, kept)
-    predicate->selectivity[column++] = MAX(base->selectivity[i], 1 / (float)matching.count);
+    predicate->stored.selectivity[column++] =
+        MAX(base->stored.selectivity[i], 1 / (float)matching.count);
   return predicate;
 }
 
@@ -86,38 +112,26 @@ Predicate *derive_guard(Database *database, Predicate *head, Mode fixed, const T
   signature.in_body = false;
   signature.facts =
       narrow_facts(database, &head->signature, fixed, (Answers){.rows = row, .count = 1});
-  return derive(database, &signature, head, fixed, row);
+  Predicate *guard = derive(database, &signature, head, fixed, row);
+  guard->relation = &GUARD;
+  return guard;
 }
 
-/* For a predicate that is computed here, once its inputs are bound. */
-static Predicate *derive_computed(Database *database, Signature signature, size_t inputs,
-                                  Predicate *base, Mode fixed, const Term *row) {
-  signature.facts = NULL;
+Predicate *derive_computed(Database *database, const Relation *relation, const Predicate *source,
+                           Mode fixed, const Term *row, size_t inputs) {
+  Signature signature =
+      narrow(&source->signature, (Mode)low_bits(source->signature.arity) & ~fixed);
+  signature.in_head = source->signature.in_head;
   signature.directed = true;
   signature.inputs = (Mode)low_bits(inputs);
-  Predicate *predicate = derive(database, &signature, base, fixed, row);
+  assert(!fixed || !source->fixed);
+  Predicate *predicate = derive(database, &signature, source->base, source->fixed | fixed,
+                                fixed ? row : source->constants);
+  predicate->relation = relation;
   for (Mode mode = 0; mode < BIT(signature.arity); mode++)
     predicate->modes[mode] = (ModeProfile){.usable = !(signature.inputs & ~mode), .fanout = 0.9F};
   predicate->restricted = inputs > 0;
   return predicate;
-}
-
-Predicate *derive_negation(Database *database, Predicate *positive) {
-  size_t arity = positive->signature.arity;
-  Signature signature = narrow(&positive->signature, (Mode)low_bits(arity));
-  signature.in_head = positive->signature.in_head;
-  Predicate *predicate =
-      derive_computed(database, signature, arity, positive->base ? positive->base : positive,
-                      positive->fixed, positive->constants);
-  predicate->denied = positive;
-  return predicate;
-}
-
-Predicate *derive_numerical(Database *database, Predicate *base, Term multiplier) {
-  bool adds = base->signature.numerical == NUMERICAL_ADD;
-  Mode fixed = adds ? 0 : 2, kept = (Mode)low_bits(base->signature.arity) & ~fixed;
-  return derive_computed(database, narrow(&base->signature, kept), adds ? 2 : 1, base, fixed,
-                         (Term[MAX_ARITY]){NO_TERM, multiplier});
 }
 
 Literal guard_literal(const Database *database, const Rule *rule) {
@@ -125,41 +139,4 @@ Literal guard_literal(const Database *database, const Rule *rule) {
   EACH_BIT (i, database->predicates.items[rule->guard]->fixed)
     literal.args[literal.arity++] = rule->head.args[i];
   return literal;
-}
-
-static Term operation(Terms *terms, const char *name, Term left, Term right) {
-  return term_compound(terms, term_atom(terms, name), (Term[]){left, right}, 2);
-}
-
-static Term numerical_goal(Terms *terms, Numerical kind, const Literal *literal, const Term *args) {
-  if (kind == NUMERICAL_GEQ || kind == NUMERICAL_LEQ)
-    return operation(terms, kind == NUMERICAL_GEQ ? ">=" : "=<", args[0],
-                     number_term(terms, literal_threshold(literal)));
-  return operation(terms, "is", args[2],
-                   operation(terms, kind == NUMERICAL_ADD ? "+" : "*", args[0], args[1]));
-}
-
-Term literal_goal(const Database *database, const Literal *literal) {
-  Terms *terms = database->terms;
-  const Predicate *predicate = database_predicate(database, literal);
-  const Signature *signature = &(predicate->base ? predicate->base : predicate)->signature;
-  Term variables[MAX_ARITY] = {0}, whole[MAX_ARITY] = {0};
-  for (size_t i = 0; i < literal->arity; i++)
-    variables[i] = database->variables[literal->args[i]];
-  const Term *args = predicate->base ? insert_constants(predicate, variables, whole) : variables;
-  if (signature->numerical)
-    return numerical_goal(terms, signature->numerical, literal, args);
-  Term goal = term_compound(terms, signature->name, args, signature->arity);
-  return predicate->denied ? term_compound(terms, term_atom(terms, "\\+"), &goal, 1) : goal;
-}
-
-/* With a variable in the call, \+ would not mean "not". */
-Answers negation_call(Database *database, const Predicate *predicate, const Term *args) {
-  for (size_t i = 0; i < predicate->signature.arity; i++)
-    if (term_is_open(args[i]))
-      return (Answers){.unfinished = true};
-  Answers answers = database_call(database, predicate->denied, args);
-  return (Answers){.rows = args,
-                   .count = !answers.count && !answers.unfinished,
-                   .unfinished = !answers.count && answers.unfinished};
 }

@@ -1,34 +1,62 @@
-/* The rows of a fact table, grouped by the arguments that one mode binds. */
-#ifndef LAKATOS_EVAL_INDEX_H
-#define LAKATOS_EVAL_INDEX_H
+/* Ground facts, indexed on demand for each mode: the rows are grouped by the bound arguments. */
+#ifndef LAKATOS_LOGIC_INDEX_H
+#define LAKATOS_LOGIC_INDEX_H
 
 #include "base/hash.h"
-#include "eval/database.h"
+#include "logic/facts.h"
+#include "logic/rule.h"
+
+/* The answers to one call. Those of facts have none of the flags. */
+typedef struct {
+  const Term *rows; /* each holds every argument */
+  uint32_t count;
+  bool open;       /* some row holds a variable */
+  bool unfinished; /* after these rows, the call threw or ran out of steps */
+  bool ill_typed;  /* arithmetic on no number: it holds in no order of a body, and Prolog throws */
+} Answers;
 
 typedef struct {
   uint64_t key; /* the bound terms themselves if they are two or fewer; otherwise their hash */
   uint32_t start, count;
 } IndexSlot;
 
-typedef struct Index {
-  const Term *rows;
+typedef struct {
+  Term *rows;
   uint32_t arity, key_count, groups, largest_group;
   uint8_t positions[MAX_ARITY];
-  /* A bound argument whose terms have close ids needs no hashing. If others are bound too, few
-   * rows share this one, and they are sorted by the others. */
+  /* Where the terms of one bound argument, the lead, have close ids, `starts` is addressed by id.
+   * If others are bound too, few rows share a lead, and they are sorted by the others. */
   uint8_t lead; /* its place in `positions` */
   Term first;
   uint32_t span;
   uint32_t *starts;
-  IndexSlot *slots;
+  IndexSlot *slots; /* otherwise, a hash table */
   uint32_t shift, mask;
 } Index;
 
-const Index *index_build(Database *database, Predicate *predicate, Mode mode);
+/* Any thread may read it. Only building an index takes the lock. */
+typedef struct {
+  const FactTable *table;
+  _Atomic(Index *) *by_mode;
+  float selectivity[MAX_ARITY]; /* the chance that two rows agree in a column; 0 if unmeasured */
+  bool frugal;                  /* one of thousands, so its indexes must be small */
+  pthread_mutex_t lock;
+} IndexedFacts;
 
-static inline const Index *index_of(Database *database, Predicate *predicate, Mode mode) {
-  const Index *index = atomic_load_explicit(&predicate->indexes[mode], memory_order_acquire);
-  return index ? index : index_build(database, predicate, mode);
+/* The table must outlive it. */
+void indexed_facts_start(IndexedFacts *facts, const FactTable *table);
+/* All zeroes may be freed too. */
+void indexed_facts_free(IndexedFacts *facts);
+/* Sets the selectivities. `tally` has a zero for each term, before and after. */
+void indexed_facts_measure(IndexedFacts *facts, uint32_t *tally);
+/* The rows that agree with the ground arguments. The caller must match the others. */
+Answers indexed_facts_find(IndexedFacts *facts, const Term *args);
+
+const Index *index_build(IndexedFacts *facts, Mode mode);
+
+static inline const Index *index_for(IndexedFacts *facts, Mode mode) {
+  const Index *index = atomic_load_explicit(&facts->by_mode[mode], memory_order_acquire);
+  return index ? index : index_build(facts, mode);
 }
 
 /* The bound terms are values[sources[0]], values[sources[1]] and so on. */

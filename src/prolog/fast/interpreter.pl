@@ -1,5 +1,5 @@
-% Gives a predicate's clauses in the few forms that direct.c runs. Any other goal is `unknown`.
-:- module(lakatos_direct, []).
+% Gives a predicate's clauses in the few forms that interpreter.c runs. Any other goal is `unknown`.
+:- module(lakatos_interpreter, []).
 
 definition(Background, defined_in(Place, Name, Arity), Definition) :-
     ( Place == own -> Module = Background ; Module = Place ),

@@ -1,5 +1,5 @@
 /* Type tests, unification and arithmetic, where their result is beyond doubt. */
-#include "eval/direct.h"
+#include "prolog/fast/interpreter_internal.h"
 
 #include <math.h>
 
@@ -7,7 +7,7 @@ typedef struct {
   bool is_float;
   int64_t integer;
   double real;
-} Number;
+} Operand;
 
 static const TermNode *node_of(Unifier *unifier, Instance *instance) {
   *instance = unifier_follow(unifier, *instance);
@@ -19,21 +19,21 @@ static TermKind kind_of(Unifier *unifier, Term term, uint32_t frame) {
 }
 
 /* Past 2^53, an integer and a float do not compare as floats. */
-static bool as_float(Number *number) {
+static bool as_float(Operand *number) {
   if (number->is_float)
     return true;
-  *number = (Number){true, number->integer, (double)number->integer};
+  *number = (Operand){true, number->integer, (double)number->integer};
   return fabs(number->real) < 0x1p53;
 }
 
-static bool apply_to_floats(const char *name, Number a, Number b, Number *result) {
+static bool apply_to_floats(const char *name, Operand a, Operand b, Operand *result) {
   if (name[1] || !strchr("+-*/", *name) || !as_float(&a) || !as_float(&b))
     return false;
   double value = *name == '+'   ? a.real + b.real
                  : *name == '-' ? a.real - b.real
                  : *name == '*' ? a.real * b.real
                                 : a.real / b.real;
-  *result = (Number){true, .real = value};
+  *result = (Operand){true, .real = value};
   return isnormal(value);
 }
 
@@ -53,14 +53,14 @@ static bool apply_to_integers(const char *name, int64_t a, int64_t b, int64_t *r
   return true;
 }
 
-static bool evaluate(Unifier *unifier, Instance expression, Number *result) {
+static bool evaluate(Unifier *unifier, Instance expression, Operand *result) {
   const TermNode *node = node_of(unifier, &expression);
-  *result = node->kind == TERM_FLOAT ? (Number){true, .real = node->real}
-                                     : (Number){false, .integer = node->integer};
+  *result = node->kind == TERM_FLOAT ? (Operand){true, .real = node->real}
+                                     : (Operand){false, .integer = node->integer};
   if (node->kind != TERM_COMPOUND)
     return node->kind == TERM_INTEGER || (node->kind == TERM_FLOAT && isfinite(node->real));
   const char *name = term_string(unifier->terms, node->name);
-  Number a, b;
+  Operand a, b;
   if (!*name || node->length > 2 ||
       !evaluate(unifier, (Instance){node->args[0], expression.frame}, &a))
     return false;
@@ -80,7 +80,7 @@ static TestResult unify_with(Unifier *unifier, Term term, uint32_t frame, Term v
 }
 
 static TestResult is(Unifier *unifier, const Term *args, uint32_t frame) {
-  Number value;
+  Operand value;
   if (!evaluate(unifier, (Instance){args[1], frame}, &value))
     return TEST_UNKNOWN;
   return unify_with(unifier, args[0], frame,
@@ -91,7 +91,7 @@ static TestResult is(Unifier *unifier, const Term *args, uint32_t frame) {
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
 
 static TestResult compare(Unifier *unifier, const Term *args, uint32_t frame, unsigned wanted) {
-  Number a, b;
+  Operand a, b;
   if (!evaluate(unifier, (Instance){args[0], frame}, &a) ||
       !evaluate(unifier, (Instance){args[1], frame}, &b) ||
       ((a.is_float || b.is_float) && (!as_float(&a) || !as_float(&b))))
@@ -165,7 +165,7 @@ TEST(at_least, compare(unifier, args, frame, ABOVE | EQUAL))
 TEST(same_number, compare(unifier, args, frame, EQUAL))
 TEST(other_number, compare(unifier, args, frame, BELOW | ABOVE))
 
-BuiltIn direct_built_in(const Terms *terms, Term goal) {
+BuiltIn find_built_in(const Terms *terms, Term goal) {
   static const struct {
     const char *name;
     uint32_t arity;

@@ -1,0 +1,104 @@
+/* Predicates, and the interface through which each kind of them answers.
+ *
+ * Every kind of literal is a predicate over variables alone: colour(X,red) has one argument, and so
+ * have \+ broken(X) and X >= 3. The space and the searches see only a signature, the modes in which
+ * it may be called, and its answers. A new kind, such as a table in a database or an aggregate, is
+ * a file in relations/ with a Relation and a function that adds its predicates. */
+#ifndef LAKATOS_EVAL_RELATION_H
+#define LAKATOS_EVAL_RELATION_H
+
+#include "bias/task.h"
+#include "logic/index.h"
+
+typedef struct Database Database;
+typedef struct Predicate Predicate;
+
+/* `args` may hold variables, numbered from 0 in order. */
+typedef struct {
+  Database *database;
+  Predicate *predicate;
+  const Literal *literal; /* only a threshold needs it, for its number */
+  const Term *args;
+} Call;
+
+typedef struct {
+  /* Any thread may ask. The rows agree with the ground arguments, and the caller must match the
+   * rest. They last as long as the database, except that a test's one row may be `args` itself. */
+  Answers (*answer)(const Call *call);
+  /* For a relation that answers through memo_answer(): adds the rows of a call that is new, and
+   * its cost to `work`. Returns whether the call finished. */
+  bool (*compute)(const Call *call, FactTable *rows, long *work);
+  /* The goal that plain Prolog runs for the call. */
+  Term (*goal)(const Call *call);
+} Relation;
+
+extern const Relation STORED_FACTS, PROLOG_CALLS, WITH_CONSTANTS, GUARD, NEGATION_AS_FAILURE,
+    THRESHOLD, ARITHMETIC;
+
+/* What is known of calling a computed predicate in one mode. */
+typedef struct {
+  bool usable;
+  float fanout;
+  long inferences; /* the limit on one call */
+  bool open;       /* some answer held a variable */
+} ModeProfile;
+
+struct Predicate {
+  Signature signature;
+  uint32_t id;
+  const Relation *relation;
+  bool restricted; /* some mode is not usable */
+  /* It is the declared predicate `base`, or is made from that with constants at the positions in
+   * `fixed`, and keeps its name. */
+  Predicate *base;
+  Mode fixed;
+  Term constants[MAX_ARITY];
+  Predicate *positive; /* what a negation denies; any other predicate itself */
+  union {
+    /* If the signature has facts. Plans read these indexes directly, without a call. */
+    IndexedFacts stored;
+    struct {
+      ModeProfile *modes;
+      struct Memo *memo;
+      float steps_per_call; /* in Prolog, with its inputs bound */
+      _Atomic(struct NativePredicate *) native;
+    };
+  };
+};
+
+static inline bool is_derived(const Predicate *predicate) { return predicate->base != predicate; }
+static inline bool is_guard(const Predicate *predicate) { return predicate->relation == &GUARD; }
+static inline bool is_negated(const Predicate *predicate) {
+  return predicate->relation == &NEGATION_AS_FAILURE;
+}
+static inline bool is_threshold(const Predicate *predicate) {
+  return predicate->relation == &THRESHOLD;
+}
+
+static inline bool predicate_usable(const Predicate *predicate, Mode mode) {
+  return !predicate->restricted || predicate->modes[mode].usable;
+}
+
+static inline bool predicate_answers_open(const Predicate *predicate, Mode mode) {
+  return !predicate->signature.facts && predicate->modes[mode].open;
+}
+
+/* The number of answers to expect. */
+static inline float predicate_fanout(const Predicate *predicate, Mode mode) {
+  if (!predicate->signature.facts)
+    return predicate->modes[mode].fanout;
+  float fanout = (float)predicate->signature.facts->count;
+  EACH_BIT (i, mode)
+    fanout *= predicate->stored.selectivity[i];
+  return fanout;
+}
+
+/* For the implementations. */
+
+/* Computes each distinct call once, and remembers its answers. */
+Answers memo_answer(const Call *call);
+struct Memo *memo_new(Database *database);
+/* The goal of the base, with the constants in their places. */
+Term plain_goal(const Call *call);
+
+#endif

@@ -1,0 +1,27 @@
+/* Negation as failure. That of a head is a call, which only tabling can answer. */
+#include "eval/derived.h"
+
+/* With a variable in the call, \+ would not mean "not". */
+static Answers answer(const Call *call) {
+  for (size_t i = 0; i < call->predicate->signature.arity; i++)
+    if (term_is_open(call->args[i]))
+      return (Answers){.unfinished = true};
+  Answers answers = database_call(call->database, call->predicate->positive, call->args);
+  return (Answers){.rows = call->args,
+                   .count = !answers.count && !answers.unfinished,
+                   .unfinished = !answers.count && answers.unfinished};
+}
+
+static Term goal(const Call *call) {
+  Terms *terms = call->database->terms;
+  return term_compound(terms, term_atom(terms, "\\+"), &(Term){plain_goal(call)}, 1);
+}
+
+const Relation NEGATION_AS_FAILURE = {answer, .goal = goal};
+
+Predicate *derive_negation(Database *database, Predicate *positive) {
+  Predicate *predicate =
+      derive_computed(database, &NEGATION_AS_FAILURE, positive, 0, NULL, positive->signature.arity);
+  predicate->positive = positive;
+  return predicate;
+}

@@ -1,0 +1,29 @@
+/* Running simple background rules natively, on interned terms.
+ *
+ * A call of SWI-Prolog copies its arguments in and its answers out, one thread at a time. Most
+ * background rules only take terms apart, compare and count, which is ten times faster here. At
+ * anything else, an error included, the attempt is dropped and Prolog answers. */
+#ifndef LAKATOS_PROLOG_FAST_INTERPRETER_H
+#define LAKATOS_PROLOG_FAST_INTERPRETER_H
+
+#include "prolog/prolog.h"
+
+/* Any thread may use these. */
+typedef struct Interpreter Interpreter;
+typedef struct NativePredicate NativePredicate;
+
+Interpreter *interpreter_new(Prolog *prolog, Terms *terms);
+void interpreter_free(Interpreter *interpreter);
+/* A predicate of the background. Its clauses are fetched from Prolog the first time. */
+NativePredicate *interpreter_find(Interpreter *interpreter, Term name, size_t arity);
+
+/* As prolog_call(), but the call only finishes where Prolog would, with the same answers.
+ * Otherwise it adds none. */
+CallReport interpreter_call(NativePredicate *callee, const Term *args, FactTable *answers);
+/* A call on distinct variables, if it has at most one answer and only unifies to get it. */
+bool interpreter_unfold(NativePredicate *callee, const Term *variables, FactTable *answers);
+/* Whether a chain of the background's rules leads from one predicate to a call of any in a list.
+ * Each is given as Name/Arity. */
+bool interpreter_reaches(Interpreter *interpreter, Term caller, Term callees);
+
+#endif
