@@ -1,0 +1,77 @@
+% Gives a predicate's clauses in the few forms that interpreter.c runs. Any other goal is `unknown`.
+:- module(lakatos_interpreter, []).
+
+definition(Background, defined_in(Place, Name, Arity), Definition) :-
+    ( Place == own -> Module = Background ; Module = Place ),
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, defined),
+    \+ ( '$member'(Special, [tabled, ssu, foreign, system, transparent]),
+         predicate_property(Module:Head, Special) ),
+    predicate_property(Module:Head, implementation_module(Home)),
+    predicate_property(Module:Head, number_of_clauses(Count)),
+    (   Count =< 32,
+        \+ ( clause(Module:Head, Stored), lakatos:stand_in(Stored, _) )
+    ->  findall(Head-Goal, ( clause(Home:Head, Body), goal(Body, Home, Goal) ), Definition),
+        share_variables(Definition, _)
+    ;   Home == Background,
+        lakatos:only_facts(Module:Head),
+        Definition = facts
+    ).
+
+% So that each clause's variables are numbered from 0.
+share_variables([], _).
+share_variables([Clause|Clauses], Shared) :-
+    term_variables(Clause, Shared, _),
+    share_variables(Clauses, Shared).
+
+goal(Goal, _, unknown) :- var(Goal), !.
+goal(Module:Goal, _, Form) :- !, ( atom(Module) -> goal(Goal, Module, Form) ; Form = unknown ).
+goal((A, B), M, and(X, Y)) :- !, goal(A, M, X), goal(B, M, Y).
+goal((If ; Else), M, Form) :- nonvar(If), If = (Test -> Then), !,
+    Form = if(X, Y, Z), goal(Test, M, X), goal(Then, M, Y), goal(Else, M, Z).
+goal((A ; B), M, or(X, Y)) :- !, goal(A, M, X), goal(B, M, Y).
+goal((Test -> Then), M, Form) :- !, goal((Test -> Then ; fail), M, Form).
+goal(\+ Test, M, Form) :- !, goal((Test -> fail ; true), M, Form).
+goal(A \= B, M, Form) :- !, goal(\+ A = B, M, Form).
+goal(A \== B, M, Form) :- !, goal(\+ A == B, M, Form).
+goal(Goal, Module, Form) :-
+    functor(Goal, Name, Arity),
+    (   current_predicate(system:Name/Arity),
+        predicate_property(Module:Goal, implementation_module(system))
+    ->  Form = built_in(Goal)
+    ;   % The compiler inlines these, whatever the background defines.
+        Arity == 1, memberchk(Name, [var, nonvar, atom, atomic, number, integer, float, compound,
+                                     callable, string, rational])
+    ->  Form = unknown
+    ;   Form = call(Goal, Module)
+    ).
+
+% Whether a chain of the background's rules leads from a predicate to a call of a target.
+reaches(Module, from(Start, Targets), yes) :- reaches([Start], [], Module, Targets).
+
+reaches([Name/Arity|Waiting], Seen, Module, Targets) :-
+    functor(Head, Name, Arity),
+    findall(Called, ( \+ memberchk(Name/Arity, Seen), mentions(Module, Head, Called) ), Found),
+    (   '$member'(Target, Targets), memberchk(Target, Found)
+    ->  true
+    ;   '$append'(Found, Waiting, Longer),
+        sort(Longer, Next),
+        reaches(Next, [Name/Arity|Seen], Module, Targets)
+    ).
+
+mentions(Module, Head, Called) :-
+    current_predicate(_, Module:Head),
+    predicate_property(Module:Head, implementation_module(Module)),
+    predicate_property(Module:Head, number_of_rules(Rules)),
+    Rules > 0,
+    clause(Module:Head, Body),
+    called_in(Body, Module, Called).
+
+% Only the arguments of control constructs and other meta-predicates are goals.
+called_in(Goal, _, Name/Arity) :- callable(Goal), functor(Goal, Name, Arity).
+called_in(Goal, Module, Called) :-
+    compound(Goal),
+    current_predicate(_, Module:Goal),
+    '$get_predicate_attribute'(Module:Goal, transparent, 1),
+    arg(_, Goal, Inner),
+    called_in(Inner, Module, Called).
