@@ -135,7 +135,7 @@ static void adopt(Circuit *circuit, Graph *source) {
     circuit->loss += error_bits(&circuit->goals[o], errors);
   }
   circuit->cost =
-      circuit->loss + graph_bits(graph, &graph->outputs, circuit->problem, &circuit->sizes);
+      circuit->loss + graph_bits(graph, &graph->outputs, circuit->goals, circuit->problem, &circuit->sizes);
   circuit->work += 200 + 40 * graph->wires.count;
 }
 
@@ -212,7 +212,7 @@ void circuit_focus(Circuit *circuit, Site site) {
 
 static double proposed_cost(Circuit *circuit, double limit) {
   Graph *graph = &circuit->graph;
-  double cost = graph_bits(graph, &circuit->proposed, circuit->problem, &circuit->sizes);
+  double cost = graph_bits(graph, &circuit->proposed, circuit->goals, circuit->problem, &circuit->sizes);
   circuit->work += 100 + 10 * graph->wires.count;
   if (cost >= limit)
     return cost;

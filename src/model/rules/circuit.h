@@ -59,7 +59,11 @@ bool circuit_try(Circuit *circuit, const Edit *edits, size_t count, double allow
 
 /* size.c */
 /* The bits that describe the part of the graph that these outputs need. */
-double graph_bits(Graph *graph, const Numbers *outputs, const Problem *problem, GateSizes *sizes);
+double graph_bits(Graph *graph, const Numbers *outputs, const OutputGoal *goals,
+                  const Problem *problem, GateSizes *sizes);
+/* About what that part prints as. The rules are counted only if they are bounded. */
+SizeBounds graph_size(Graph *graph, const Numbers *outputs, const OutputGoal *goals,
+                      const Problem *problem, GateSizes *sizes);
 double count_gate_bits(size_t count, uint32_t accepts);
 double wire_bits(const Problem *problem, Wire wire);
 

@@ -61,7 +61,7 @@ static bool count_graph_errors(const Problem *problem, Graph *graph, size_t *err
 
 bool distil(Run *run, const Problem *problem, Graph *graph, Arena *arena, Problem *distilled) {
   if (problem->words > MOST_WORDS || problem->signals.count * problem->words > MOST_SIGNAL_WORDS ||
-      !problem->groups.count || run_stopped(run))
+      !problem->groups.count || problem->repeats_rows || run_stopped(run))
     return false;
   Distillation distillation = {run, problem, distilled, NEW(size_t, problem->goals.count)};
   bool any = false;

@@ -2,11 +2,10 @@
 
 typedef struct GateName {
   bool named, defined;
-  bool negated; /* the concept holds where the gate does not */
   uint32_t predicate;
 } GateName;
 
-/* What `name :- \+ other` adds. */
+/* What `name :- other` adds. */
 enum { ALIAS_SIZE = 2 };
 
 void emitter_open(Emitter *emitter, Model *model, Graph *graph, const Meanings *meanings,
@@ -14,7 +13,7 @@ void emitter_open(Emitter *emitter, Model *model, Graph *graph, const Meanings *
   *emitter = (Emitter){.model = model, .meanings = meanings, .flat = flat};
   graph_expand_counts(&emitter->graph, graph);
   graph_count_uses(&emitter->graph, &emitter->graph.outputs);
-  graph_measure(&emitter->graph, &emitter->sizes);
+  graph_measure(&emitter->graph, COUNTING_LITERALS, &emitter->sizes);
   emitter->names = NEW(GateName, emitter->graph.gates.count);
 }
 
@@ -22,16 +21,11 @@ void emitter_close(Emitter *emitter) {
   graph_free(&emitter->graph);
   VEC_FREE(emitter->sizes);
   free(emitter->names);
+  free(emitter->negated);
 }
 
 static GateName *name_of(const Emitter *emitter, Wire wire) {
   return &emitter->names[gate_index(&emitter->graph, wire)];
-}
-
-/* The literals in the rules for a gate's wire, as they would be written without an alias. */
-static float rules_size(const Emitter *emitter, Wire wire) {
-  GateSize size = emitter->sizes.items[gate_index(&emitter->graph, wire)];
-  return wire_negated(wire) ? size.disjunction : 1 + size.body;
 }
 
 static bool folds(const Emitter *emitter, Wire wire) {
@@ -48,18 +42,14 @@ static Condition wire_condition(Emitter *emitter, Wire wire) {
     return wire_negated(wire) ? meaning->fails : meaning->holds;
   }
   GateName *name = name_of(emitter, wire);
-  Wire gate = wire_to(wire_node(wire));
-  if (!name->named) {
-    bool flip = rules_size(emitter, wire_not(wire)) < rules_size(emitter, wire);
-    *name = (GateName){.named = true,
-                       .negated = wire_negated(wire) != flip,
-                       .predicate = model_invent(emitter->model)};
-  }
+  bool negated = emitter->negated[gate_index(&emitter->graph, wire)];
+  if (!name->named)
+    *name = (GateName){.named = true, .predicate = model_invent(emitter->model)};
   if (!name->defined) {
     name->defined = true;
-    add_rules(emitter, gate ^ name->negated, name->predicate, &(Conditions){0});
+    add_rules(emitter, wire_to(wire_node(wire)) ^ negated, name->predicate, &(Conditions){0});
   }
-  return concept_condition(name->predicate, wire_negated(wire) != name->negated);
+  return concept_condition(name->predicate, wire_negated(wire) != negated);
 }
 
 static void add_conditions(Emitter *emitter, Wire conjunction, Conditions *body) {
@@ -91,8 +81,7 @@ static bool spell_out(const Emitter *emitter, Wire wire, size_t guards) {
   if (!folds(emitter, wire))
     return false;
   size_t rules = wire_negated(wire) ? gate_at(&emitter->graph, wire).count : 1;
-  float named = emitter->sizes.items[gate_index(&emitter->graph, wire)].definition + ALIAS_SIZE;
-  return emitter->flat || rules_size(emitter, wire) + (float)((rules - 1) * guards) <= named;
+  return emitter->flat || (rules - 1) * guards <= ALIAS_SIZE;
 }
 
 static void add_alternative(Emitter *emitter, Wire wire, uint32_t predicate,
@@ -111,23 +100,20 @@ static void add_rules(Emitter *emitter, Wire wire, uint32_t predicate, const Con
     add_alternative(emitter, wire_not(gate_input(&emitter->graph, gate, i)), predicate, guards);
 }
 
-uint32_t emitter_offer(Emitter *emitter, size_t output, uint32_t predicate, uint32_t opposite) {
+void emitter_offer(Emitter *emitter, size_t output, uint32_t predicate) {
+  assert(!emitter->negated);
   Wire wire = emitter->graph.outputs.items[output];
   if (emitter->flat || !is_gate(&emitter->graph, wire) || name_of(emitter, wire)->named)
-    return predicate;
-  float excess = rules_size(emitter, wire) - rules_size(emitter, wire_not(wire));
-  if (opposite == NO_CONCEPT && excess > ALIAS_SIZE)
-    return predicate;
-  bool flip = opposite != NO_CONCEPT && excess > 0;
-  *name_of(emitter, wire) = (GateName){.named = true,
-                                       .negated = wire_negated(wire) != flip,
-                                       .predicate = flip ? opposite : predicate};
-  return flip ? opposite : predicate;
+    return;
+  *name_of(emitter, wire) = (GateName){.named = true, .predicate = predicate};
+  VEC_PUSH(emitter->offered, wire);
 }
 
-void emitter_define(Emitter *emitter, size_t output, bool negated, uint32_t predicate,
-                    const Conditions *guards) {
-  Wire wire = emitter->graph.outputs.items[output] ^ negated;
+void emitter_define(Emitter *emitter, size_t output, uint32_t predicate, const Conditions *guards) {
+  if (!emitter->negated)
+    emitter->negated = graph_choose_signs(&emitter->graph, &emitter->sizes, &emitter->offered);
+  VEC_FREE(emitter->offered);
+  Wire wire = emitter->graph.outputs.items[output];
   const GateName *name = is_gate(&emitter->graph, wire) ? name_of(emitter, wire) : NULL;
   if (name && name->named && name->predicate == predicate)
     wire_condition(emitter, wire);

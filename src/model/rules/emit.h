@@ -27,19 +27,19 @@ typedef struct {
   Graph graph;
   GateSizes sizes;
   struct GateName *names;
+  Numbers offered; /* the wires that are named after a class */
+  bool *negated;   /* by gate: its concept holds where it does not */
 } Emitter;
 
 void emitter_open(Emitter *emitter, Model *model, Graph *graph, const Meanings *meanings,
                   bool flat);
 void emitter_close(Emitter *emitter);
 
-/* Offers a concept as the name of an output's gate, so that other rules can use it. `opposite`, or
- * NO_CONCEPT, may name the negation instead, if that is shorter. Returns the one to define. Make
- * every offer before the first definition. */
-uint32_t emitter_offer(Emitter *emitter, size_t output, uint32_t predicate, uint32_t opposite);
-/* Gives the concept rules for the output, or its negation, and the guards together. A concept with
- * guards must not have been offered. */
-void emitter_define(Emitter *emitter, size_t output, bool negated, uint32_t predicate,
-                    const Conditions *guards);
+/* Offers a concept as the name of an output's gate, so that other rules can use it. Make every
+ * offer before the first definition. */
+void emitter_offer(Emitter *emitter, size_t output, uint32_t predicate);
+/* Gives the concept rules for the output and the guards together. A concept with guards must not
+ * have been offered. */
+void emitter_define(Emitter *emitter, size_t output, uint32_t predicate, const Conditions *guards);
 
 #endif

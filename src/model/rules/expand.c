@@ -38,7 +38,8 @@ static Wire translate(const Graph *source, const Numbers *images, Wire wire) {
                                : wire;
 }
 
-static Wire expand_gate(Graph *graph, const Graph *source, const Numbers *images, Gate gate) {
+static Wire expand_gate(Graph *graph, const Graph *source, const Numbers *images, Gate gate,
+                        bool negated) {
   Wire wires[MOST_COUNTED];
   size_t mark = graph->stack.count;
   for (size_t i = 0; i < gate.count; i++)
@@ -48,21 +49,29 @@ static Wire expand_gate(Graph *graph, const Graph *source, const Numbers *images
   memcpy(wires, graph->stack.items + mark, gate.count * sizeof *wires);
   graph->stack.count = mark;
   Expansion expansion = {graph, wires, {0}};
-  Wire wire = expand(&expansion, gate.count, gate.accepts);
+  uint32_t accepts = negated ? ~gate.accepts & ((2U << gate.count) - 1) : gate.accepts;
+  Wire wire = expand(&expansion, gate.count, accepts) ^ negated;
   VEC_FREE(expansion.known);
   return wire;
 }
 
+/* A count expands into a disjunction with the sign that it will be printed with. */
 void graph_expand_counts(Graph *graph, Graph *source) {
+  GateSizes sizes = {0};
+  graph_count_uses(source, &source->outputs);
+  graph_measure(source, COUNTING_LITERALS, &sizes);
+  bool *negated = graph_choose_signs(source, &sizes, &(Numbers){0});
   Graph expanded = {0};
   Numbers images = {0};
   graph_reset(&expanded, source->first_gate - 1);
   VEC_RESERVE(images, source->gates.count + 1);
   for (size_t g = 0; g < source->gates.count; g++)
-    images.items[g] = expand_gate(&expanded, source, &images, source->gates.items[g]);
+    images.items[g] = expand_gate(&expanded, source, &images, source->gates.items[g], negated[g]);
   VEC_EACH (output, source->outputs)
     VEC_PUSH(expanded.outputs, translate(source, &images, *output));
   graph_copy(graph, &expanded);
   graph_free(&expanded);
   VEC_FREE(images);
+  VEC_FREE(sizes);
+  free(negated);
 }

@@ -94,12 +94,29 @@ void graph_replace(Graph *graph, size_t gates, const Edit *edits, size_t count, 
 /* Copies the source with each counting gate made of ands. Equal partial counts share gates. */
 void graph_expand_counts(Graph *graph, Graph *source);
 
+/* What each part of a printed rule counts for. */
 typedef struct {
-  float body, disjunction, definition; /* printed sizes: see size.c */
+  float head, condition;
+  float excess; /* for each condition past `most_body` */
+  uint32_t most_body;
+} PrintCosts;
+#define COUNTING_LITERALS ((PrintCosts){1, 1, 0, 0})
+
+/* The printed size of the rules for a gate, and for its negation: see size.c. */
+typedef struct {
+  float by_sign[2];
 } GateSize;
 typedef VEC(GateSize) GateSizes;
 
 /* Sets the printed size of each gate whose `uses` are counted. */
-void graph_measure(const Graph *graph, GateSizes *sizes);
+void graph_measure(const Graph *graph, PrintCosts costs, GateSizes *sizes);
+static inline float printed_size(const Graph *graph, const GateSizes *sizes, Wire wire) {
+  return sizes->items[gate_index(graph, wire)].by_sign[wire_negated(wire)];
+}
+/* Whether the rules for an output's negation would be shorter than its own. */
+bool graph_shorter_negated(Graph *graph, size_t output);
+/* For each measured gate, whether to print rules for its negation, so that no concept is used only
+ * negated. The `fixed` wires are printed as they are. The caller frees the array. */
+bool *graph_choose_signs(const Graph *graph, const GateSizes *sizes, const Numbers *fixed);
 
 #endif

@@ -26,6 +26,9 @@ static const double JOINT_SHARE = 0.4;
 static const double DISTILLED_SHARE = 0.7;
 /* And that on a last search for shorter rules that fit as well. */
 static const double POLISH_SHARE = 0.2;
+/* And that at each price of a size past the bounds, up to one that no errors outweigh. */
+static const double SHRINKING_SHARE = 0.1;
+static const double PROHIBITIVE_BITS = 1e5;
 
 /* Consecutive goals that are searched as one, and their best graph. */
 typedef struct {
@@ -167,9 +170,9 @@ static void learn_apart(GraphSearch *search, double budget, bool distilled, Grap
   free(parts);
 }
 
-static void learn_together(GraphSearch *search, double budget, Graph *best) {
+static void learn_together(GraphSearch *search, double budget, bool may_restart, Graph *best) {
   GoalSearch part = {search->problem->goals.items, *best, INFINITY, budget / 30, 0};
-  refine(search, &part, 1, budget, false);
+  refine(search, &part, 1, budget, may_restart);
   *best = part.best;
 }
 
@@ -219,9 +222,9 @@ static bool learn_first(GraphSearch *search, const Problem *problem, double budg
     learn_apart(search, spent * DISTILLED_SHARE, true, best, NULL);
   }
   if (joint)
-    learn_together(search, spent * JOINT_SHARE / (1 - JOINT_SHARE), best);
+    learn_together(search, spent * JOINT_SHARE / (1 - JOINT_SHARE), false, best);
   (distilled ? &blended : &sample)->polishing = true;
-  learn_together(search, spent * POLISH_SHARE, best);
+  learn_together(search, spent * POLISH_SHARE, false, best);
   arena_free(&arena);
   return distilled;
 }
@@ -238,11 +241,51 @@ bool search_graph(Run *run, const Problem *problem, double share, Graph *best) {
     Problem sample = sample_problem(problem, words * SAMPLE_GROWTH, &arena);
     search.problem = &sample;
     words = sample.words;
-    learn_together(&search, budget * cbrt((double)words / FIRST_SAMPLE_WORDS), best);
+    learn_together(&search, budget * cbrt((double)words / FIRST_SAMPLE_WORDS), false, best);
     arena_free(&arena);
   }
   VEC_FREE(search.chains);
   return distilled;
+}
+
+static SizeBounds size_of(Graph *graph, const Problem *problem) {
+  GateSizes sizes = {0};
+  SizeBounds size = graph_size(graph, &graph->outputs, problem->goals.items, problem, &sizes);
+  VEC_FREE(sizes);
+  return size;
+}
+
+static bool is_too_large(Graph *graph, const Problem *problem) {
+  return size_excess(size_of(graph, problem), problem->bounds) > 0;
+}
+
+/* The last resort, which needs no search. */
+static void drop_outputs(Graph *graph, const Problem *problem) {
+  for (size_t o = graph->outputs.count; o-- && is_too_large(graph, problem);)
+    graph->outputs.items[o] = WIRE_FALSE;
+}
+
+static double reduced(double size, double share) {
+  return isinf(share) ? share : share < 1 ? fmin(size - 1, ceil(size * share)) : size * share;
+}
+
+/* The price of the excess doubles, so that what mends the fewest errors goes first. */
+void shrink_graph(Run *run, const Problem *problem, SizeBounds shares, Graph *graph) {
+  Arena arena = {0};
+  Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS * SAMPLE_GROWTH, &arena);
+  SizeBounds size = size_of(graph, &sample);
+  sample.bounds.literals = reduced(size.literals, shares.literals);
+  sample.bounds.rules = reduced(size.rules, shares.rules);
+  GraphSearch search = {run, &sample, {(uint64_t)run->options.seed}, run->options.effort};
+  double budget = USUAL_WORK * search.effort;
+  for (sample.excess_bits = 1; sample.excess_bits < PROHIBITIVE_BITS && is_too_large(graph, &sample);
+       sample.excess_bits *= 2)
+    learn_together(&search, budget * SHRINKING_SHARE, false, graph);
+  sample.excess_bits = PROHIBITIVE_BITS;
+  learn_together(&search, budget * JOINT_SHARE, true, graph);
+  drop_outputs(graph, &sample);
+  VEC_FREE(search.chains);
+  arena_free(&arena);
 }
 
 static void search_briefly(Run *run, const Problem *problem, size_t words, Graph *best,

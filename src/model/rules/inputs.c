@@ -131,6 +131,8 @@ static void add_values(Inputs *inputs, const ColumnSummary *summary) {
   bool codes = numbers->count <= MOST_NUMBERS_AS_VALUES;
   VEC_EACH (value, *numbers)
     codes &= value->number == floor(value->number);
+  if (codes && numbers->count)
+    VEC_PUSH(inputs->coded, summary->subject);
   start_group(inputs, false);
   /* The least and the greatest number are told apart by thresholds. */
   for (size_t i = 1; codes && i + 1 < numbers->count; i++)
@@ -143,8 +145,7 @@ static void add_values(Inputs *inputs, const ColumnSummary *summary) {
   }
   size_t present = summary->with_number ? summary->with_number : summary->with_text;
   if (present && present < summary->rows)
-    add_input(inputs, meaning_of((Condition){summary->with_number ? IS_NUMBER : IS_PRESENT, false,
-                                             summary->subject, 0, NULL}));
+    add_input(inputs, meaning_of((Condition){summary->with_number ? IS_NUMBER : IS_PRESENT, .subject = summary->subject}));
 }
 
 /* Thresholds are evenly spaced by rows, but a very common number counts as only one step. */
@@ -185,9 +186,11 @@ static void add_column(Inputs *inputs, const ColumnSummary *summary, size_t thre
   }
 }
 
+static double column_bits(const Problem *problem) { return log2(2 * (double)problem->groups.count); }
+
 /* Naming a signal takes its column, its sign, and its place in the column. */
 static void price_group(Problem *problem, Group group) {
-  double column = log2(2 * (double)problem->groups.count), place = log2(group.count);
+  double column = column_bits(problem), place = log2(group.count);
   for (size_t i = 0; i < group.count; i++)
     problem->signals.items[group.first + i].bits = (float)(NAMING_RATE * (column + place));
 }
@@ -269,13 +272,15 @@ void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *
   free(builder.summaries);
 }
 
-void inputs_add_concept(Inputs *inputs, uint32_t predicate, const Word *rows) {
+Signal *inputs_add(Inputs *inputs, Condition test, bool starts_group) {
   Problem *problem = &inputs->problem;
-  start_group(inputs, false);
-  add_input(inputs, meaning_of(concept_condition(predicate, false)));
-  VEC_LAST(problem->signals).rows =
-      memcpy(inputs_new_set(inputs), rows, problem->words * sizeof(Word));
-  price_group(problem, VEC_LAST(problem->groups));
+  if (starts_group)
+    start_group(inputs, test.kind != IS_CONCEPT);
+  add_input(inputs, meaning_of(test));
+  Signal *signal = &VEC_LAST(problem->signals);
+  signal->rows = inputs_new_set(inputs);
+  signal->bits = (float)(NAMING_RATE * column_bits(problem));
+  return signal;
 }
 
 void inputs_free(Inputs *inputs) {
@@ -286,4 +291,6 @@ void inputs_free(Inputs *inputs) {
   VEC_FREE(inputs->problem.groups);
   VEC_FREE(inputs->problem.goals);
   VEC_FREE(inputs->meanings);
+  VEC_FREE(inputs->coded);
+  arena_free(&inputs->values);
 }

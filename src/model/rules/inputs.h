@@ -11,6 +11,9 @@ typedef struct {
   Problem problem;
   Meanings meanings;
   VEC(Word *) sets;
+  Numbers coded; /* the model's columns that hold a few whole numbers */
+  Arena values;  /* of the tests for sets */
+  const double *weights; /* of the rows, for the present goals; NULL if all are 1 */
 } Inputs;
 
 /* Chooses tests for the features, looking only at the `training` rows. The conditions
@@ -19,8 +22,12 @@ void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *
                   Model *model);
 /* An empty set of rows that lives as long as the inputs. */
 Word *inputs_new_set(Inputs *inputs);
-/* Lets later rules use a concept that holds on `rows`. */
-void inputs_add_concept(Inputs *inputs, uint32_t predicate, const Word *rows);
+/* Adds a concept, or the next of some ever wider sets of values, with no rows yet. */
+Signal *inputs_add(Inputs *inputs, Condition test, bool starts_group);
+/* value_sets.c: groups the values of each column that has many, to tell `wanted` from the other
+ * rows of `judged`. */
+void inputs_add_value_sets(Inputs *inputs, const Dataset *dataset, const Word *judged,
+                           const Word *wanted);
 void inputs_free(Inputs *inputs);
 
 /* place_thresholds.c: moves the thresholds that the graph reads, for the problem's present goals.

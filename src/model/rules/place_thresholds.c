@@ -17,7 +17,7 @@ double threshold_between(double low, double high) {
 
 typedef struct {
   double number;
-  long gain; /* from being below the threshold rather than above */
+  double gain; /* from being below the threshold rather than above */
 } CellGain;
 typedef VEC(CellGain) CellGains;
 
@@ -27,18 +27,18 @@ static int by_number(const void *a, const void *b) {
 }
 
 static void add_points(CellGains *points, const Column *column, const Word *rows, size_t words,
-                       const double range[2], long gain) {
+                       const double *weights, const double range[2], double sign) {
   BITSET_EACH (row, rows, words) {
     double number = column_number(column, row);
     if (number > range[0] && number <= range[1])
-      VEC_PUSH(*points, (CellGain){number, gain});
+      VEC_PUSH(*points, (CellGain){number, sign * (weights ? weights[row] : 1)});
   }
 }
 
 /* Of equally good gaps, the one that holds the present bound stays. */
 static double best_bound(const CellGains *points, double bound) {
   double best = bound;
-  long gain = 0, most = 0;
+  double gain = 0, most = 0;
   VEC_EACH (point, *points)
     most += point->number <= bound ? point->gain : 0;
   for (const CellGain *point = points->items; point + 1 < points->items + points->count; point++) {
@@ -60,14 +60,14 @@ static double best_threshold(const Inputs *inputs, Graph *graph, const Column *c
   double range[] = {node >= group.first + REACH ? meanings[node - REACH].holds.number : -INFINITY,
                     node + REACH < group.first + group.count ? meanings[node + REACH].holds.number
                                                              : INFINITY};
-  long sign = meanings[node].holds.kind == IS_ABOVE ? 1 : -1;
+  double sign = meanings[node].holds.kind == IS_ABOVE ? 1 : -1;
   Circuit circuit;
   circuit_init(&circuit, problem, problem->goals.items, graph);
   circuit_focus(&circuit, (Site){wire_to(node), EVERY_READER});
   CellGains points = {0};
   VEC_RESERVE(points, 1);
-  add_points(&points, column, circuit.want_false, problem->words, range, sign);
-  add_points(&points, column, circuit.want_true, problem->words, range, -sign);
+  add_points(&points, column, circuit.want_false, problem->words, inputs->weights, range, sign);
+  add_points(&points, column, circuit.want_true, problem->words, inputs->weights, range, -sign);
   VEC_SORT(points, by_number);
   double bound = meanings[node].holds.number;
   /* An earlier move may have taken a neighbour past this one. */
@@ -101,7 +101,7 @@ static void move_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Gr
   mark_inputs(graph, &graph->outputs, used);
   BITSET_EACH (node, used, bitset_words(graph->first_gate)) {
     const Condition *test = &inputs->meanings.items[node].holds;
-    if (test->kind <= IS_EQUAL || run_stopped(run))
+    if ((test->kind != IS_ABOVE && test->kind != IS_AT_MOST) || run_stopped(run))
       continue;
     const Column *column = &dataset->table->columns.items[dataset->features.items[test->subject]];
     double bound = best_threshold(inputs, graph, column, (uint32_t)node);

@@ -30,7 +30,18 @@ typedef struct {
   Word *judged, *wanted;
   size_t count;  /* of `judged` */
   double copies; /* how many of those rows weigh as much as a real one: see distillation.h */
+  bool either_sign; /* its rules may be those of its negation, if that is shorter */
 } OutputGoal;
+
+/* A size, or a bound on one. The bounds are infinite where there are none, and `body` is 0. */
+typedef struct {
+  double literals, rules;
+  uint32_t body;
+} SizeBounds;
+
+static inline double size_excess(SizeBounds size, SizeBounds bounds) {
+  return MAX(0, size.literals - bounds.literals) + MAX(0, size.rules - bounds.rules);
+}
 
 typedef struct {
   size_t words;
@@ -39,15 +50,26 @@ typedef struct {
   VEC(OutputGoal) goals;
   bool flat;      /* each output must be a plain disjunction of conjunctions */
   bool polishing; /* printed literals cost more, and the errors may not grow */
+  bool repeats_rows; /* to give them weight, so a forest could not be tested on unseen ones */
+  SizeBounds bounds;
+  double excess_bits; /* for each literal or rule past the bounds */
 } Problem;
 
 /* With signals and goals of its own, in the arena, whose rows the caller replaces. */
 Problem problem_copy(const Problem *problem, size_t words, Arena *arena);
 
+/* resample.c: the problem with each of its rows repeated in proportion to its weight, some of which
+ * must be positive. Everything new is in the arena. */
+Problem problem_weighted(Run *run, const Problem *problem, const double *weights, size_t rows,
+                         Arena *arena);
+
 /* Sets `best` to the cheapest graph found with an output for each goal. `share` is the part of the
  * usual work that the search may use. Returns whether it learned from rows that a forest labelled.
  */
 bool search_graph(Run *run, const Problem *problem, double share, Graph *best);
+/* Brings the graph's literals and rules down to these shares of what it has, at the least cost in
+ * errors that it can find. It does so even if the run has stopped, down to outputs that are false. */
+void shrink_graph(Run *run, const Problem *problem, SizeBounds shares, Graph *graph);
 /* Sets `costs` to the bits that a brief search needs for each goal alone. */
 void estimate_goals(Run *run, const Problem *problem, double *costs);
 /* Sets `best` to what a brief search finds on so many words of the rows. */

@@ -312,9 +312,9 @@ static void build_model(Converter *converter) {
   Emitter emitter;
   emitter_open(&emitter, &converter->model, &converter->graph, &converter->meanings, false);
   for (size_t i = 0; i < classes.count; i++)
-    emitter_offer(&emitter, i, classes.items[i], NO_CONCEPT);
+    emitter_offer(&emitter, i, classes.items[i]);
   for (size_t i = 0; i < classes.count; i++)
-    emitter_define(&emitter, i, false, classes.items[i], &(Conditions){0});
+    emitter_define(&emitter, i, classes.items[i], &(Conditions){0});
   emitter_close(&emitter);
   VEC_FREE(classes);
   model_arrange(&converter->model);

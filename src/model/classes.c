@@ -1,0 +1,159 @@
+#include "model/classes.h"
+
+#include "base/numbers.h"
+
+/* Weights count rows, but they may also be a survey's, in thousands. So a table never counts as
+ * more rows than it has, or than this if that is more. */
+static const double MOST_ROWS_STOOD_FOR = 4096;
+
+static int by_value(const void *a, const void *b) {
+  return strverscmp(((const TargetClass *)a)->value, ((const TargetClass *)b)->value);
+}
+
+static int by_rarity(const void *a, const void *b) {
+  double first = ((const TargetClass *)a)->weight, second = ((const TargetClass *)b)->weight;
+  return first != second ? COMPARE(first, second) : by_value(a, b);
+}
+
+/* The yes of a column that holds nothing but a yes and its no; otherwise NULL. */
+static const char *yes_of(const Column *column) {
+  const char *first = column->values.items[0], *yes = no_for(first) ? first : yes_for(first);
+  VEC_EACH (value, column->values)
+    if (!yes || (strcmp(*value, yes) != 0 && strcmp(*value, no_for(yes)) != 0))
+      return NULL;
+  return yes;
+}
+
+static double weight_of(const Dataset *dataset, const Word *rows) {
+  double weight = 0;
+  BITSET_EACH (row, rows, bitset_words(dataset->table->rows))
+    weight += dataset->weights ? dataset->weights[row] : 1;
+  return weight;
+}
+
+static void add_class(TargetClasses *target, const Dataset *dataset, const char *value,
+                      const Word *training, size_t words) {
+  size_t rows = dataset->table->rows;
+  TargetClass class = {value, target->classes.count, NEW(Word, words), 0};
+  column_test(target->column, rows, &(Condition){.kind = IS_TEXT, .text = value}, class.rows);
+  bitset_and(class.rows, class.rows, training, bitset_words(rows));
+  target->weight += class.weight = weight_of(dataset, class.rows);
+  VEC_PUSH(target->classes, class);
+}
+
+TargetClasses target_classes_new(const Run *run, const Dataset *dataset, size_t target,
+                                 const Word *training, size_t words) {
+  TargetClasses found = {.column = dataset_target(dataset, target)};
+  const char *yes = yes_of(found.column), *positive = run->options.positive;
+  for (size_t i = 0; i < (yes ? 2 : found.column->values.count); i++)
+    add_class(&found, dataset, !yes ? found.column->values.items[i] : i ? no_for(yes) : yes,
+              training, words);
+  if (!yes) {
+    VEC_SORT(found.classes, by_value);
+    for (size_t i = 0; i < found.classes.count; i++)
+      found.classes.items[i].place = i;
+    VEC_SORT(found.classes, by_rarity);
+  }
+  for (size_t i = 0; positive && i < found.classes.count; i++)
+    if (!strcmp(found.classes.items[i].value, positive)) {
+      found.positive = i;
+      found.named = true;
+    }
+  found.is_label = yes && dataset->targets.count > 1 && !found.positive;
+  return found;
+}
+
+void target_classes_free(TargetClasses *target) {
+  VEC_EACH (class, target->classes)
+    free(class->rows);
+  VEC_FREE(target->classes);
+}
+
+bool check_positive_class(Run *run, const Dataset *dataset) {
+  Nearest nearest = {.wanted = run->options.positive};
+  for (size_t t = 0; nearest.wanted && t < dataset->targets.count; t++)
+    VEC_EACH (value, dataset_target(dataset, t)->values) {
+      if (!strcmp(*value, nearest.wanted))
+        return true;
+      nearest_offer(&nearest, *value);
+    }
+  const Column *first = dataset_target(dataset, 0);
+  return !nearest.wanted ||
+         run_fail(run, LAKATOS_BAD_USAGE, "--positive '%s' is no class of %s; %s '%s'%s",
+                  nearest.wanted, dataset->targets.count > 1 ? "any target" : first->name,
+                  nearest.name ? "did you mean" : "one is",
+                  nearest.name ? nearest.name : first->values.items[0], nearest.name ? "?" : "");
+}
+
+static void weigh_classes(const Options *options, const TargetClasses *target, size_t rows,
+                          double *weights) {
+  VEC_EACH (class, target->classes) {
+    bool positive = class == &target->classes.items[target->positive];
+    double given = positive ? options->fn_weight : options->fp_weight;
+    double factor = (given ? given : 1) / (options->balanced ? class->weight : 1);
+    BITSET_EACH (row, class->rows, bitset_words(rows))
+      weights[row] *= factor;
+  }
+}
+
+double *training_weights(const Run *run, const Dataset *dataset, const Word *training,
+                         const TargetClasses *target) {
+  size_t rows = dataset->table->rows;
+  double *weights = NEW(double, rows), count = 0, given = 0, total = 0, first = 0;
+  BITSET_EACH (row, training, bitset_words(rows))
+    if (!target || column_code(target->column, row)) {
+      given += weights[row] = dataset->weights ? dataset->weights[row] : 1;
+      count++;
+    }
+  if (target)
+    weigh_classes(&run->options, target, rows, weights);
+  bool equal = true;
+  for (size_t row = 0; row < rows; row++) {
+    total += weights[row];
+    first = first ? first : weights[row];
+    equal &= !weights[row] || weights[row] == first;
+  }
+  /* The weights of classes trade one error for another, and add no evidence. */
+  double stood_for = fmax(count, fmin(given, MOST_ROWS_STOOD_FOR));
+  for (size_t row = 0; total && row < rows; row++)
+    weights[row] *= stood_for / total;
+  if (!equal || stood_for != count)
+    return weights;
+  free(weights);
+  return NULL;
+}
+
+/* The share of the class's rows on which the model predicts it. */
+static double recall_of(const Dataset *dataset, const Model *model, const Coverage *coverage,
+                        const ModelTarget *target, const TargetClass *class) {
+  double found = 0;
+  BITSET_EACH (row, class->rows, bitset_words(dataset->table->rows)) {
+    const char *value = target_value(model, target, coverage_class(coverage, model, target, row));
+    if (value && !strcmp(value, class->value))
+      found += dataset->weights ? dataset->weights[row] : 1;
+  }
+  return found / class->weight;
+}
+
+void advise_on_rare_classes(Run *run, const Dataset *dataset, const Model *model,
+                            const Coverage *coverage) {
+  bool advised = weighs_classes(&run->options) || run_stopped(run);
+  for (size_t t = 0; t < dataset->targets.count && !advised; t++) {
+    TargetClasses target =
+        target_classes_new(run, dataset, t, dataset->labelled, bitset_words(dataset->table->rows));
+    double rare = 2 * RARE_SHARE * target.weight / (double)target.classes.count;
+    VEC_EACH (class, target.classes) {
+      if (advised || !class->weight || class->weight >= rare)
+        continue;
+      double recall = recall_of(dataset, model, coverage, &model->targets.items[t], class);
+      advised = recall < 0.5;
+      if (advised)
+        run_note(run,
+                 "'%s = %s' is rare (%.1f%% of the rows), and the rules miss %.0f%% of it; to find "
+                 "more at the cost of false alarms, pass --balanced or --fn-weight",
+                 target.column->name, class->value, 100 * class->weight / target.weight,
+                 100 * (1 - recall));
+    }
+    target_classes_free(&target);
+  }
+}
