@@ -27,21 +27,20 @@ static bool finds(const Rich *rich, Task *task, NaiveOptimum wanted, unsigned sw
   return right;
 }
 
-/* The same order of programs, through the search that allows errors. It has no thresholds that are
- * made for sums, so there it must claim no proof. */
-static bool finds_by_cost(const Rich *rich, Task *task, NaiveOptimum wanted) {
-  task->run->options.no_pruning = 0;
+/* The same order of programs, through the search that allows errors.  */
+static bool finds_by_cost(const Rich *rich, Task *task, NaiveOptimum wanted,
+                          unsigned switched_off) {
+  task->run->options.no_pruning = switched_off;
   task->run->options.cost = COST_FP_FN_SIZE - 1;
   Search search;
   search_run(&search, task, ignore);
   Word proved = rich_run(rich, task->terms, &search.best.program);
-  bool samples = (rich->kinds & BIT(SUM)) && (rich->kinds & (BIT(AT_LEAST) | BIT(AT_MOST)));
-  bool right = search.cost.kind == COST_FP_FN_SIZE &&
-               search.status == (samples ? HEURISTIC : OPTIMAL) &&
+
+  bool right = search.cost.kind == COST_FP_FN_SIZE && search.status == OPTIMAL &&
                !(proved & rich->toy.negatives) &&
                count_bits(proved & rich->toy.positives) == search.best.score.tp &&
-               (samples || (search.best.score.tp == wanted.covered &&
-                            program_size(&search.best.program) == wanted.size));
+               search.best.score.tp == wanted.covered &&
+               program_size(&search.best.program) == wanted.size;
   if (!right)
     print_error("by cost, wanted size %u covering %u\n", wanted.size, wanted.covered);
   search_free(&search);
@@ -66,7 +65,7 @@ static void matches_enumeration(void **state) {
     Task *task = toy_load(run, &files);
     if (!finds(&rich, task, wanted, 0, &printed) ||
         !finds(&rich, task, wanted, 1U << seed % PRUNING_RULES, &printed) ||
-        (seed % 3 == 0 && !finds_by_cost(&rich, task, wanted))) {
+        !finds_by_cost(&rich, task, wanted, seed % 2 << PRUNE_BOUNDARIES)) {
       toy_print(&files);
       fail_msg("seed %lu", seed);
     }

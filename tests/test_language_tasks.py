@@ -151,7 +151,7 @@ class Numbers(Learning):
         task = self.task("head_pred(f,1). numerical_pred(geq,2).", "", examples(
             [n for n in labels if labels[n]], [n for n in labels if not labels[n]]))
         report = self.report("learn", task, "--noisy")
-        self.assertEqual((rules(report), report["status"]), (["f(A) :- A >= 617.5."], "heuristic"))
+        self.assertEqual((rules(report), report["status"]), (["f(A) :- A >= 617.5."], "optimal"))
 
     def test_no_comparison_throws(self):
         bias = "head_pred(f,1). body_pred(age,2). body_pred(known,1).\n" + THRESHOLDS

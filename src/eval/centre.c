@@ -6,14 +6,14 @@
 
 typedef struct {
   Database *database;
-  const Predicate *predicate;
+
   Literal *literal;
   const Rerun *rerun;
   uint32_t *order; /* of the examples: if they were sorted, each in turn would narrow the gap */
 } Dial;
 
 static void turn(const Dial *dial, double level) {
-  threshold_set_level(dial->predicate, dial->literal, level);
+  threshold_set_level(dial->database, dial->literal, level);
   dial->rerun->changed(dial->rerun->data);
 }
 
@@ -52,10 +52,10 @@ static double find_edge(const Dial *dial, double start, double edge) {
 
 /* A looser threshold may let a value through to a call that throws, so the choice is checked. */
 static void centre(const Dial *dial) {
-  double start = threshold_level(dial->predicate, literal_threshold(dial->literal));
+  double start = threshold_level(dial->database, dial->literal);
   double highest = find_edge(dial, start, INFINITY), lowest = find_edge(dial, start, -INFINITY);
   double middle = isinf(highest) ? start
-                                 : level_between(dial->database->terms, dial->predicate,
+                                 : level_between(dial->database, dial->literal,
                                                  nextafter(lowest, -INFINITY), highest);
   bool agreed = find_edge(dial, start, middle) == middle && !run_stopped(dial->database->task->run);
   turn(dial, agreed ? middle : start);
@@ -75,7 +75,7 @@ void centre_rule(Database *database, Rule *rule, const Rerun *rerun) {
   random_shuffle(&(Random){0}, order, rerun->examples);
   for (Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
     if (is_threshold(database_predicate(database, literal)))
-      centre(&(Dial){database, database_predicate(database, literal), literal, rerun, order});
+      centre(&(Dial){database, literal, rerun, order});
   free(order);
 }
 

@@ -1,5 +1,7 @@
 #include "eval/threshold.h"
 
+#include "base/gap.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -15,73 +17,72 @@ Term number_term(Terms *terms, double number) {
                                                           : term_float(terms, number);
 }
 
+/* The levels that a threshold may take. */
 typedef struct {
+  double sign; /* turns a number into its level, and back */
   double lowest, highest;
-} Levels;
+  bool whole;
+} Scale;
 
-static Levels allowed_levels(const Predicate *predicate) {
+static double sign_of(const Database *database, const Literal *literal) {
+  assert(is_threshold(database_predicate(database, literal)));
+  return database_predicate(database, literal)->signature.numerical == NUMERICAL_GEQ ? 1 : -1;
+}
+
+static Scale scale_of(const Database *database, const Literal *literal) {
+  const Predicate *predicate = database_predicate(database, literal);
   Bounds bounds = predicate->signature.bounds;
-  if (!bounds.given)
-    return (Levels){-DBL_MAX, DBL_MAX};
-  double a = threshold_level(predicate, bounds.least), b = threshold_level(predicate, bounds.most);
-  return (Levels){fmin(a, b), fmax(a, b)};
+  double sign = sign_of(database, literal);
+  double one = sign * (bounds.given ? bounds.least : -DBL_MAX);
+  double other = sign * (bounds.given ? bounds.most : DBL_MAX);
+  return (Scale){sign, MIN(one, other), MAX(one, other),
+                 takes_integers(database->terms, predicate)};
 }
 
-void threshold_loosen(const Predicate *predicate, Literal *literal) {
-  threshold_set_level(predicate, literal, allowed_levels(predicate).lowest);
+double threshold_level(const Database *database, const Literal *literal) {
+  return sign_of(database, literal) * literal_threshold(literal);
 }
 
-/* The value's level, rounded down where a double cannot hold it. */
-static double level_of(const Terms *terms, const Predicate *predicate, Term value) {
-  double number = NAN;
-  term_to_number(terms, value, &number);
-  double level = threshold_level(predicate, number);
+void threshold_set_level(const Database *database, Literal *literal, double level) {
+  /* Adding zero turns -0.0 into 0.0, which has other bytes. */
+  literal_set_threshold(literal, sign_of(database, literal) * level + 0.0);
+}
+
+void threshold_loosen(const Database *database, Literal *literal) {
+  threshold_set_level(database, literal, scale_of(database, literal).lowest);
+}
+
+/* The value's level, rounded down to one that the threshold can take; NAN if it is no number. */
+static double level_of(const Terms *terms, Scale scale, Term value) {
+  double level = NAN;
+  term_to_number(terms, value, &level);
+  level *= scale.sign;
   const TermNode *node = term_node(terms, value);
-  bool rounded_up = node->kind == TERM_INTEGER &&
-                    level > threshold_level(predicate, 1) * (long double)node->integer;
-  return rounded_up ? nextafter(level, -INFINITY) : level;
+  if (node->kind == TERM_INTEGER && level > scale.sign * (long double)node->integer)
+    return nextafter(level, -INFINITY);
+  return scale.whole ? floor(level) : level;
 }
 
-double level_excluding(const Terms *terms, const Predicate *predicate, Term value) {
-  double level = nextafter(level_of(terms, predicate, value), INFINITY);
-  level = takes_integers(terms, predicate) ? ceil(level) : level;
-  Levels allowed = allowed_levels(predicate);
-  return level <= allowed.highest ? fmax(level, allowed.lowest) : INFINITY;
+double level_excluding(const Database *database, const Literal *literal, Term value,
+                       double ceiling) {
+  Scale scale = scale_of(database, literal);
+  double level = nextafter(level_of(database->terms, scale, value), INFINITY);
+  level = scale.whole ? ceil(level) : level;
+  bool tightens = level > threshold_level(database, literal);
+  return tightens && level <= scale.highest && level < ceiling ? level : INFINITY;
 }
 
-double level_admitting(const Terms *terms, const Predicate *predicate, Term value) {
-  double level = level_of(terms, predicate, value);
-  level = takes_integers(terms, predicate) ? floor(level) : level;
-  Levels allowed = allowed_levels(predicate);
-  return level >= allowed.lowest ? fmin(level, allowed.highest) : -INFINITY;
+double level_admitting(const Database *database, const Literal *literal, Term value) {
+  Scale scale = scale_of(database, literal);
+  double level = level_of(database->terms, scale, value);
+  return level >= scale.lowest ? MIN(level, scale.highest) : -INFINITY;
 }
 
-/* Dividing by a power of ten gives the double that the short decimal reads as. */
-static double round_to_power(double number, int power) {
-  double scale = pow(10, abs(power));
-  return power < 0 ? round(number * scale) / scale : round(number / scale) * scale;
-}
-
-double round_between(double low, double high, bool whole) {
-  /* How far rounding may move the number, as a share of the gap. */
-  static const double PLAY = 0.1;
-  enum { FINEST_POWER = -22 };
-  double middle = low / 2 + high / 2, play = PLAY * high - PLAY * low;
-  int coarsest = (int)ceil(log10(fmax(fmin(play, DBL_MAX), DBL_MIN))) + 1;
-  for (int power = MAX(coarsest, 0); power >= (whole ? 0 : FINEST_POWER); power--) {
-    double number = round_to_power(middle, power);
-    if (number > low && number <= high && (fabs(number - middle) <= play || (whole && !power)))
-      return number;
-  }
-  return whole ? floor(high) : high;
-}
-
-double level_between(const Terms *terms, const Predicate *predicate, double excluded,
+double level_between(const Database *database, const Literal *literal, double excluded,
                      double admitted) {
-  Levels allowed = allowed_levels(predicate);
-  double high = fmin(admitted, allowed.highest);
+  Scale scale = scale_of(database, literal);
+  double high = fmin(admitted, scale.highest);
   /* With nothing to exclude, the gap is taken to be as wide as the number. */
   double low = isinf(excluded) ? high - fmax(fabs(high), 1) : excluded;
-  return round_between(fmax(low, nextafter(allowed.lowest, -INFINITY)), high,
-                       takes_integers(terms, predicate));
+  return round_between(fmax(low, nextafter(scale.lowest, -INFINITY)), high, scale.whole);
 }

@@ -16,7 +16,7 @@ static Space *unpruned_space(Database *database) {
   Options options = run->options;
   options.no_pruning |= low_bits(PRUNE_DUPLICATE + 1);
   task->run = run_new_trial(run, &options, 0);
-  Space *space = space_new_loose(database, false);
+  Space *space = space_new(database, false);
   run_free(task->run);
   task->run = run;
   return space;
@@ -89,7 +89,7 @@ static Database *prepare(Task *task, Space **space) {
   double seconds = waits ? SHARE_OF_TIMEOUT * run_seconds_left(run) : PREPARING_SECONDS;
   Run *trial = task->run = run_new_trial(run, &run->options, seconds);
   Database *database = database_new(task);
-  *space = run_stopped(trial) ? NULL : space_new_loose(database, false);
+  *space = run_stopped(trial) ? NULL : space_new(database, false);
   if (trial->error)
     run_fail(run, trial->error, "%s", trial->error_message);
   task->run = run;

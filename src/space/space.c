@@ -23,13 +23,13 @@ static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bo
   return !signature->facts || signature->facts->count;
 }
 
-static void assign_roles(Space *space, bool calls_heads, bool loose) {
+static void assign_roles(Space *space, bool calls_heads) {
   bool typed = false, untyped = false;
   VEC_EACH (each, space->database->predicates) {
     const Predicate *predicate = *each;
     Role role = {.in_body = belongs_in_bodies(space, predicate, calls_heads),
                  .always_ready = !needed_positions(space, predicate),
-                 .loose = loose && is_threshold(predicate),
+                 .loose = is_threshold(predicate),
                  .opening = predicate->id};
     role.pruning.symmetric = is_commutative(predicate) && !space->task->metarules.count;
     space->extended |= is_derived(predicate);
@@ -91,15 +91,7 @@ static void enumerate_predicate(Enumeration *enumeration, const Predicate *predi
   Move move = {.literal = {.predicate = predicate->id, .arity = predicate->signature.arity},
                .cover = ~(Word)0};
   if (space->roles.items[predicate->id].loose)
-    threshold_loosen(predicate, &move.literal);
-  else if (is_threshold(predicate)) {
-    Cuts cuts = vocabulary_cuts(space->database, predicate);
-    for (size_t i = 0; i < cuts.count; i++) {
-      literal_set_threshold(&move.literal, cuts.items[i]);
-      enumerate_patterns(enumeration, move, 0);
-    }
-    return;
-  }
+    threshold_loosen(space->database, &move.literal);
   size_t first = enumeration->moves->count;
   enumerate_patterns(enumeration, move, 0);
   if (space->roles.items[predicate->id].synonyms)
@@ -147,27 +139,19 @@ static bool open_predicate(Space *space, const Predicate *predicate) {
   return open_start(space, predicate);
 }
 
-static Space *space_build(Database *database, bool calls_heads, bool loose) {
+Space *space_new(Database *database, bool calls_heads) {
   vocabulary_derive(database);
   Space *space = NEW(Space, 1);
   *space = (Space){database->task, database, properties_discover(database),
                    .extended = database->task->metarules.count,
                    .clauses = calls_heads ? NUMBERED_CLAUSES : 1};
-  assign_roles(space, calls_heads, loose);
+  assign_roles(space, calls_heads);
   VEC_EACH (predicate, database->predicates)
     if (!open_predicate(space, *predicate)) {
       space_free(space);
       return NULL;
     }
   return space;
-}
-
-Space *space_new(Database *database, bool calls_heads) {
-  return space_build(database, calls_heads, false);
-}
-
-Space *space_new_loose(Database *database, bool calls_heads) {
-  return space_build(database, calls_heads, true);
 }
 
 void space_free(Space *space) {

@@ -85,11 +85,10 @@ typedef struct {
 } SpaceScratch;
 
 /* With `calls_heads`, bodies may call the targets and the database's added predicates, as the
- * limits allow. NULL means that the run failed or was stopped. */
+ * limits allow. A threshold is one loose move, whose literal admits every number until a strategy
+ * tightens it (eval/threshold.h). NULL means that the run failed or was stopped. */
 Space *space_new(Database *database, bool calls_heads);
-/* The same, with one loose move in place of the many that differ in a threshold. Its literal admits
- * every number, and the strategy tightens it against witnesses (eval/threshold.h). */
-Space *space_new_loose(Database *database, bool calls_heads);
+#define space_new_loose space_new
 void space_free(Space *space);
 void space_scratch_free(SpaceScratch *scratch);
 

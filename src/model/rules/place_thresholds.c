@@ -3,8 +3,8 @@
  * decides. */
 #include "model/rules/inputs.h"
 
+#include "base/gap.h"
 #include "base/numbers.h"
-#include "eval/threshold.h"
 #include "model/rules/circuit.h"
 
 /* How many cut points a threshold may move past. */

@@ -25,11 +25,6 @@ typedef struct {
   VEC(Setting) pending;
 } Tightening;
 
-static const Predicate *predicate_of(const Tightening *tightening, size_t threshold) {
-  return database_predicate(tightening->explorer->solver.database,
-                            tightening->thresholds[threshold]);
-}
-
 static bool passes(const Tightening *tightening, Witness witness) {
   for (size_t i = 0; witness && i < tightening->count; i++) {
     const Literal *literal = tightening->thresholds[i];
@@ -46,7 +41,7 @@ static bool apply(Tightening *tightening, const Setting *setting) {
   Node *trial = &tightening->trial;
   const Rule *rule = &trial->draft.rule;
   for (size_t i = 0; i < tightening->count; i++)
-    threshold_set_level(predicate_of(tightening, i), tightening->thresholds[i], setting->levels[i]);
+    threshold_set_level(explorer->solver.database, tightening->thresholds[i], setting->levels[i]);
   extension_start(&tightening->extension, explorer, rule, rule->variables);
   trial->cover = setting->cover;
   trial->witnessed = 0;
@@ -78,13 +73,13 @@ static Witness refute(Tightening *tightening, Setting *setting) {
 }
 
 static void branch(Tightening *tightening, Setting *setting, Witness witness) {
-  const Terms *terms = tightening->explorer->space->task->terms;
+  const Database *database = tightening->explorer->solver.database;
   setting->cover = tightening->trial.cover;
   for (size_t i = 0; i < tightening->count; i++) {
-    const Predicate *predicate = predicate_of(tightening, i);
-    Term value = witness[tightening->thresholds[i]->args[0]];
-    double level = level_excluding(terms, predicate, value);
-    if (level >= setting->ceilings[i] || level <= setting->levels[i])
+    const Literal *literal = tightening->thresholds[i];
+    double level =
+        level_excluding(database, literal, witness[literal->args[0]], setting->ceilings[i]);
+    if (isinf(level))
       continue;
     VEC_PUSH(tightening->pending, *setting);
     VEC_LAST(tightening->pending).levels[i] = level;
@@ -98,8 +93,7 @@ void explorer_tighten(Explorer *explorer, const Node *node) {
   EACH_BIT (i, node->draft.loose) {
     size_t n = tightening.count++;
     tightening.thresholds[n] = &tightening.trial.draft.rule.body[i];
-    setting.levels[n] =
-        threshold_level(predicate_of(&tightening, n), literal_threshold(tightening.thresholds[n]));
+    setting.levels[n] = threshold_level(explorer->solver.database, tightening.thresholds[n]);
     setting.ceilings[n] = INFINITY;
   }
   VEC_PUSH(tightening.pending, setting);

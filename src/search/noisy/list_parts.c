@@ -5,6 +5,7 @@
 #include "search/noisy/list_parts.h"
 
 #include "base/numbers.h"
+#include "search/noisy/cut_points.h"
 #include "search/noisy/extension_coverage.h"
 #include "search/noisy/lanes.h"
 #include "search/noisy/partial_body.h"
@@ -36,7 +37,7 @@ typedef struct {
 typedef struct {
   ExtensionTester tester;
   SpaceScratch scratch;
-  Moves moves;
+  Moves moves, cuts;
   VEC(PartBranch) branches;
   VEC(Word) covers;
 } PartWorker;
@@ -114,7 +115,7 @@ static void add_branch(const PartVisit *visit, const Move *move, const PartialBo
 /* A literal that holds on every binding, and binds no output of the head, changes nothing unless a
  * later one reads its new variables. Without it the part is equivalent, and smaller. */
 static bool is_idle(const PartVisit *visit, const Move *move) {
-  return move->known && !visit->lister->cutoff->strict &&
+  return move->known && !visit->lister->cutoff->strict && !visit->partial->draft.unread &&
          !(move->uses & ~visit->partial->draft.safe);
 }
 
@@ -146,6 +147,17 @@ static void try_move(const PartVisit *visit, Move *move) {
   else if (child.ready && !(prospect.owed = child.draft.used & ~visit->partial->draft.used))
     return;
   add_branch(visit, move, &child, cover, prospect);
+}
+
+/* Returns whether the move is dealt with. If not, a longer body may yet give it numbers. */
+static bool try_thresholds(const PartVisit *visit, const Move *loose) {
+  PartWorker *walker = visit->walker;
+  bool complete = all_cut_points(&walker->tester.part, loose, &walker->cuts);
+  VEC_EACH (cut, walker->cuts)
+    try_move(visit, cut);
+  if (!complete)
+    visit->lister->doubtful = true;
+  return complete;
 }
 
 static int compare_branches(const void *a, const void *b) {
@@ -187,10 +199,11 @@ static Fork *visit_node(const PartVisit *visit, long *steps) {
   VEC_EACH (move, walker->moves)
     if (move->cover < support || run_stopped(visit->lister->sample->run))
       continue;
-    else if (partial_body_accepts(visit->lister->sample, partial, move))
-      try_move(visit, move);
-    else
+    else if (!partial_body_accepts(visit->lister->sample, partial, move) ||
+             (move_is_loose(visit->lister->sample->space, move) && !try_thresholds(visit, move)))
       walker->moves.items[kept++] = *move;
+    else if (!move_is_loose(visit->lister->sample->space, move))
+      try_move(visit, move);
   walker->moves.count = kept;
   *steps += walker->tester.part.steps;
   RUN_COUNT(visit->lister->sample->run, nodes, 1);
@@ -254,6 +267,7 @@ void part_lister_free(PartLister *lister) {
     extension_tester_free(&walker->tester);
     space_scratch_free(&walker->scratch);
     VEC_FREE(walker->moves);
+    VEC_FREE(walker->cuts);
     VEC_FREE(walker->branches);
     VEC_FREE(walker->covers);
   }

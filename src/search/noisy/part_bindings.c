@@ -97,6 +97,21 @@ const Span *part_bindings_list(PartBindings *bindings, size_t example) {
   return span;
 }
 
+bool part_bindings_visit(PartBindings *bindings, size_t example, bool exhaustive, Visitor visit,
+                         void *data) {
+  const Span *span = part_bindings_of(bindings, example);
+  Term values[MAX_VARS];
+  memcpy(values, bindings->sample->args[example], bindings->arity * sizeof *values);
+  if (span->partial && exhaustive && bindings->most_rows)
+    return part_bindings_solve(bindings, &bindings->plan, values, visit, data) == NO;
+  for (size_t i = 0; i < span->count; i++) {
+    for (size_t v = bindings->arity; v < bindings->width; v++)
+      values[v] = bindings->rows.items[span->start + i * bindings->width + v];
+    visit(data, values);
+  }
+  return !span->partial;
+}
+
 static void *cleared(PartBindings *bindings, size_t bytes) {
   return memset(arena_allocate(&bindings->arena, bytes, 1), 0, bytes);
 }

@@ -50,6 +50,10 @@ const Span *part_bindings_list(PartBindings *bindings, size_t example);
 /* `spare` is a set that the verdict may use. */
 Precision part_bindings_look_up(PartBindings *bindings, const Literal *literal, Word *spare,
                                 LiteralCoverage *coverage);
+/* Shows the visitor the example's bindings: those listed, or if `exhaustive`, any number. Returns
+ * whether it saw them all. */
+bool part_bindings_visit(PartBindings *bindings, size_t example, bool exhaustive, Visitor visit,
+                         void *data);
 /* As solve_each(), and counts the steps. */
 Truth part_bindings_solve(PartBindings *bindings, const Plan *plan, Term *values, Visitor visit,
                           void *data);

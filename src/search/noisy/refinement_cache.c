@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "runtime/threads.h"
+#include "search/noisy/cut_points.h"
 #include "search/noisy/extension_coverage.h"
 #include "search/noisy/partial_body.h"
 
@@ -19,6 +20,7 @@ typedef struct {
   ExtensionTester first, second; /* for the part, and for the part with an idle literal */
   SpaceScratch scratch;
   Moves moves[LONGEST_STEP]; /* of the part, and after each further literal */
+  Moves cuts;
 } Refiner;
 
 typedef struct {
@@ -59,6 +61,7 @@ void refinement_cache_free(RefinementCache *cache) {
     extension_tester_free(&refiner->first);
     extension_tester_free(&refiner->second);
     space_scratch_free(&refiner->scratch);
+    VEC_FREE(refiner->cuts);
     for (size_t depth = 0; depth < LONGEST_STEP; depth++)
       VEC_FREE(refiner->moves[depth]);
   }
@@ -152,6 +155,12 @@ static void try_move(Extension shoot, const PartialBody *partial, const Move *mo
   const Sample *sample = shoot.tester->part.sample;
   if (!partial_body_accepts(sample, partial, move) || run_stopped(sample->run))
     return;
+  if (move_is_loose(sample->space, move)) {
+    best_cut_points(&shoot.tester->part, move, &shoot.refiner->cuts);
+    VEC_EACH (cut, shoot.refiner->cuts)
+      try_move(shoot, partial, cut);
+    return;
+  }
   PartialBody child;
   partial_body_extend(sample, partial, move, &child);
   if (!child.ready && !partial->ready)

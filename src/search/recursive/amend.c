@@ -71,17 +71,15 @@ static void take_trace(const Amendment *amendment) {
 static double breaking_level(const Repair *repair, size_t rule, size_t index) {
   const Database *database = repair->tabling.solver.database;
   const Literal *literal = &repair->rules[rule]->body[index];
-  const Predicate *predicate = database_predicate(database, literal);
-  double level = INFINITY;
+  double ceiling = INFINITY, level = INFINITY;
+  VEC_EACH (earlier, repair->ceilings)
+    if (earlier->rule == rule && earlier->literal == index)
+      ceiling = fmin(ceiling, earlier->level);
   VEC_EACH (instance, *repair->traces)
-    if (instance->rule == rule &&
-        threshold_call(database, literal, &instance->values[literal->args[0]]).count)
+    if (instance->rule == rule)
       level = fmin(level,
-                   level_excluding(database->terms, predicate, instance->values[literal->args[0]]));
-  VEC_EACH (ceiling, repair->ceilings)
-    if (ceiling->rule == rule && ceiling->literal == index && level >= ceiling->level)
-      return INFINITY;
-  return level > threshold_level(predicate, literal_threshold(literal)) ? level : INFINITY;
+                   level_excluding(database, literal, instance->values[literal->args[0]], ceiling));
+  return level;
 }
 
 static void visit_tightened(Repair *repair, Tightening tightening) {
@@ -90,7 +88,7 @@ static void visit_tightened(Repair *repair, Tightening tightening) {
   Literal *literal = &version->draft.rule.body[tightening.literal], before = *literal;
   Callable *compiled = version->callable;
   Arena arena = {0};
-  threshold_set_level(database_predicate(space->database, literal), literal, tightening.level);
+  threshold_set_level(space->database, literal, tightening.level);
   repair->callables[tightening.rule] = version->callable =
       callable_new(space, &version->draft, &arena);
   repair->chain++;

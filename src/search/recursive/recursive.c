@@ -53,7 +53,7 @@ RecursiveSearch *recursive_new(Search *search) {
              MOST_TARGETS);
     return NULL;
   }
-  Space *space = space_new_loose(search->database, true);
+  Space *space = space_new(search->database, true);
   if (!space)
     return NULL;
   RecursiveSearch *recursive = NEW(RecursiveSearch, 1);
@@ -156,7 +156,7 @@ static const Shaping *shaping_for(RecursiveSearch *recursive, bool invents) {
   if (!shaping->space) {
     Database *database = recursive->search->database;
     shaping->inventions = inventions_add(database, recursive->shapings[0].space->any_restricted);
-    shaping->space = space_new_loose(database, true);
+    shaping->space = space_new(database, true);
     shaping->must_invent = true;
     if (shaping->space)
       seeds_measure(shaping);

@@ -3,8 +3,8 @@
  * and a sweep finds where most intervals overlap. */
 #include "space/literals/slopes.h"
 
+#include "base/gap.h"
 #include "base/numbers.h"
-#include "eval/threshold.h"
 
 #include <math.h>
 

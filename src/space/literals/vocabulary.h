@@ -4,22 +4,15 @@
 
 #include "eval/derived.h"
 
-typedef struct {
-  const double *items;
-  size_t count;
-} Cuts;
-
 typedef struct Vocabulary {
   /* NULL, or what the space lacks that the bias allows. Exhausting it then proves nothing. */
   const char *_Atomic omission;
   size_t multipliers; /* how many there are, if they are only some of infinitely many */
-  Cuts *cuts;         /* by signature, once they are asked for */
+
 } Vocabulary;
 
 /* Adds the derived predicates to the database, unless it has them. */
 void vocabulary_derive(Database *database);
-/* The numbers that a threshold takes where it is not loose. */
-Cuts vocabulary_cuts(Database *database, const Predicate *threshold);
 
 /* Its parts. */
 void derive_constants(Database *database);

@@ -1,0 +1,110 @@
+/* Any threshold can be tightened to the least value that it admits on a binding for a positive
+ * example: that loses no positive and gains no negative. A longer body has only some of the part's
+ * bindings, so these values serve every extension too. */
+#include "search/noisy/cut_points.h"
+
+#include "base/numbers.h"
+#include "eval/threshold.h"
+
+#include <math.h>
+
+/* The value of the threshold's variable on one binding. */
+typedef struct {
+  double level; /* the highest that admits it */
+  bool positive;
+  bool last; /* no other binding of its example has a higher level */
+} Observation;
+
+typedef struct {
+  double excluded, admitted; /* the levels on either side */
+  double merit; /* the share of the negatives that it rules out, less that of the positives */
+} Gap;
+typedef VEC(Gap) Gaps;
+
+typedef struct {
+  PartBindings *bindings;
+  const Literal *literal;
+  VEC(Observation) seen;
+  bool positive, complete;
+} Observer;
+
+static bool observe(void *data, const Term *values) {
+  Observer *observer = data;
+  Term value = values[observer->literal->args[0]];
+  double level = level_admitting(observer->bindings->solver.database, observer->literal, value);
+  observer->complete &= !term_is_open(value);
+  if (level > -INFINITY)
+    VEC_PUSH(observer->seen, (Observation){level, observer->positive, false});
+  return false;
+}
+
+static void observe_example(Observer *observer, size_t example, bool exhaustive) {
+  size_t first = observer->seen.count, last = first;
+  observer->positive = example < observer->bindings->sample->positives;
+  if (!part_bindings_visit(observer->bindings, example, exhaustive, observe, observer))
+    observer->complete = false;
+  for (size_t i = first; i < observer->seen.count; i++)
+    last = observer->seen.items[i].level > observer->seen.items[last].level ? i : last;
+  if (last < observer->seen.count)
+    observer->seen.items[last].last = true;
+}
+
+/* Among equals the positives come first, so that a negative is seen to lie before the next gap. */
+static int by_level(const void *first, const void *second) {
+  const Observation *a = first, *b = second;
+  return a->level != b->level ? COMPARE(a->level, b->level) : b->positive - a->positive;
+}
+
+/* PRUNE_BOUNDARIES: if no negative's value lies between a positive's and the one before it, the
+ * looser of the two thresholds admits the same bindings of negatives, and more of positives. */
+static Gaps gaps_below_positives(Observer *observer) {
+  const Sample *sample = observer->bindings->sample;
+  CoverCounts all = sample_tally(sample, observer->bindings->scope, sample->all);
+  bool boundaries_only = pruning_on(sample->run, PRUNE_BOUNDARIES), at_boundary = true;
+  Gap gap = {.admitted = -INFINITY};
+  Gaps gaps = {0};
+  VEC_SORT(observer->seen, by_level);
+  VEC_EACH (seen, observer->seen) {
+    gap = (Gap){gap.admitted, seen->level, gap.merit};
+    if (seen->positive && gap.admitted > gap.excluded &&
+        !pruned_if(sample->run, PRUNE_BOUNDARIES, boundaries_only && !at_boundary))
+      VEC_PUSH(gaps, gap);
+    at_boundary = !seen->positive;
+    if (seen->last)
+      gap.merit += seen->positive ? -1.0 / all.tp : 1.0 / all.fp;
+  }
+  return gaps;
+}
+
+/* Divides the gaps evenly into at most `most` stretches, and takes the best of each. */
+static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, Moves *cuts) {
+  enum { STEPS_PER_VALUE = 24 };
+  const Database *database = bindings->solver.database;
+  Observer observer = {bindings, &loose->literal, .complete = true};
+  BITSET_EACH (example, bindings->scope, bindings->sample->words)
+    observe_example(&observer, example, most == SIZE_MAX);
+  bindings->steps += STEPS_PER_VALUE * (long)observer.seen.count;
+  Gaps gaps = gaps_below_positives(&observer);
+  cuts->count = 0;
+  for (size_t count = MIN(most, gaps.count), next = 0; cuts->count < count;) {
+    const Gap *best = &gaps.items[next];
+    for (; next < (cuts->count + 1) * gaps.count / count; next++)
+      best = gaps.items[next].merit > best->merit ? &gaps.items[next] : best;
+    Move cut = *loose;
+    cut.defeats = 1;
+    threshold_set_level(database, &cut.literal,
+                        level_between(database, &cut.literal, best->excluded, best->admitted));
+    VEC_PUSH(*cuts, cut);
+  }
+  VEC_FREE(gaps);
+  VEC_FREE(observer.seen);
+  return observer.complete;
+}
+
+bool all_cut_points(PartBindings *bindings, const Move *loose, Moves *cuts) {
+  return find_cuts(bindings, loose, SIZE_MAX, cuts);
+}
+
+void best_cut_points(PartBindings *bindings, const Move *loose, Moves *cuts) {
+  find_cuts(bindings, loose, (size_t)bindings->sample->run->tuning.cut_points, cuts);
+}
