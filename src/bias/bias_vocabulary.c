@@ -13,7 +13,7 @@ static const char SCAFFOLD[] =
     "#defined numerical_pred/2. _body(P,A) :- numerical_pred(P,A).\n"
     "_var(0..N+S-1) :- _max_vars(N), _spare(S), N <= 32.\n";
 
-typedef enum { ALONE = 0, TUPLES = 1, POSITIONS = 2, TYPES = 4 } Needs;
+typedef enum { ALONE = 0, TUPLES = 1, POSITIONS = 2, TYPES = 4 } Prerequisites;
 
 static const struct {
   const char *name, *definition;

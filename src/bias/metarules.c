@@ -9,21 +9,21 @@ typedef struct {
   const char *at, *error;
   Metarule metarule;
   Numbers predicates, variables; /* names, in order of appearance */
-} Parser;
+} MetaruleParser;
 
-static bool fail(Parser *parser, const char *error) {
+static bool fail(MetaruleParser *parser, const char *error) {
   parser->error = error;
   return false;
 }
 
-static bool take(Parser *parser, const char *mark) {
+static bool take(MetaruleParser *parser, const char *mark) {
   parser->at += strspn(parser->at, " \t\r\n");
   bool found = !strncmp(parser->at, mark, strlen(mark));
   parser->at += found ? strlen(mark) : 0;
   return found;
 }
 
-static Term take_word(Parser *parser) {
+static Term take_word(MetaruleParser *parser) {
   take(parser, "");
   const char *start = parser->at;
   while (isalnum((unsigned char)*parser->at) || *parser->at == '_')
@@ -33,13 +33,13 @@ static Term take_word(Parser *parser) {
              : NO_TERM;
 }
 
-static bool is_variable(const Parser *parser, Term word) {
+static bool is_variable(const MetaruleParser *parser, Term word) {
   char first = *term_string(parser->terms, word);
   return isupper((unsigned char)first) || first == '_';
 }
 
 /* Each _ is a new name. */
-static size_t number_of(const Parser *parser, Numbers *names, Term word) {
+static size_t number_of(const MetaruleParser *parser, Numbers *names, Term word) {
   for (size_t i = 0; i < names->count && !term_is(parser->terms, word, "_", 0); i++)
     if (names->items[i] == word)
       return i;
@@ -47,7 +47,7 @@ static size_t number_of(const Parser *parser, Numbers *names, Term word) {
   return names->count - 1;
 }
 
-static bool take_arguments(Parser *parser, Literal *literal) {
+static bool take_arguments(MetaruleParser *parser, Literal *literal) {
   do {
     Term word = take_word(parser);
     if (!word || !is_variable(parser, word))
@@ -60,7 +60,7 @@ static bool take_arguments(Parser *parser, Literal *literal) {
   return take(parser, ")") || fail(parser, "a bracket is not closed");
 }
 
-static bool take_literal(Parser *parser, Literal *literal) {
+static bool take_literal(MetaruleParser *parser, Literal *literal) {
   Term word = take_word(parser);
   if (!word)
     return fail(parser, "a predicate is missing");
@@ -69,7 +69,7 @@ static bool take_literal(Parser *parser, Literal *literal) {
   return !take(parser, "(") || take_arguments(parser, literal);
 }
 
-static bool take_rule(Parser *parser) {
+static bool take_rule(MetaruleParser *parser) {
   Rule *shape = &parser->metarule.shape;
   if (!take_literal(parser, &shape->head))
     return false;
@@ -126,7 +126,7 @@ static size_t metarule_line(const Bias *bias, const char *text) {
 
 static bool declare_metarule(Task *task, Term declared) {
   const char *text = term_string(task->terms, declared);
-  Parser parser = {task->terms, .at = text};
+  MetaruleParser parser = {task->terms, .at = text};
   const char *error = take_rule(&parser) ? find_conflict(task, &parser.metarule) : parser.error;
   VEC_FREE(parser.predicates);
   VEC_FREE(parser.variables);

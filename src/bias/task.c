@@ -49,3 +49,27 @@ char *signature_text(const Task *task, const Signature *signature) {
   write_indicator(&text, task->terms, signature->name, signature->arity);
   return text_take(&text);
 }
+
+static bool name_is_taken(const Task *task, Term name) {
+  for (size_t arity = 0; arity <= MAX_ARITY; arity++)
+    if (task_signature(task, name, arity) || facts_find(&task->background, name, arity))
+      return true;
+  Facts loaded = {0};
+  if (task->prolog)
+    prolog_list_predicates(task->prolog, &loaded);
+  bool taken = false;
+  VEC_EACH (table, loaded.tables)
+    taken |= (*table)->name == name;
+  facts_free(&loaded);
+  return taken;
+}
+
+Term unused_name(const Task *task, unsigned *number) {
+  for (;;) {
+    char *text = format_string("inv%u", ++*number);
+    Term name = term_atom(task->terms, text);
+    free(text);
+    if (!name_is_taken(task, name))
+      return name;
+  }
+}

@@ -107,6 +107,8 @@ Task *task_read(Run *run, const char *path);
 Task *task_read_folder(Run *run, const char *path);
 
 Signature *task_signature(const Task *task, Term name, size_t arity);
+/* The first name invN after this number that the task does not use. Sets the number to N. */
+Term unused_name(const Task *task, unsigned *number);
 long examples_weight(const Examples *examples);
 /* name/arity, for messages. The caller frees it. */
 char *signature_text(const Task *task, const Signature *signature);

@@ -7,6 +7,7 @@ Predicate *database_add(Database *database, const Signature *signature) {
   *predicate = (Predicate){*signature, (uint32_t)database->predicates.count,
                            signature->facts ? &STORED_FACTS : &PROLOG_CALLS, .base = predicate,
                            .positive = predicate};
+  predicate->head_number = (uint8_t)predicate->id;
   if (signature->facts)
     indexed_facts_start(&predicate->stored, signature->facts);
   else {

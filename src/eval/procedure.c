@@ -35,27 +35,27 @@ static VarSet read_from(const Compiler *compiler, size_t first) {
   return vars;
 }
 
-static void compile_plans(Compiler *compiler, size_t first, size_t end, Stage *stage) {
+static void compile_plans(Compiler *compiler, size_t first, size_t end, BodySegment *segment) {
   const Rule *rule = compiler->rule;
   uint32_t members = (uint32_t)(low_bits(end) & ~low_bits(first));
   VarSet vars = 0;
   EACH_BIT (i, members)
     vars |= literal_vars(&rule->body[i]);
   VarSet wanted = read_from(compiler, end) & ~compiler->bound;
-  stage->needed = end == rule->length ? wanted : wanted & vars;
+  segment->needed = end == rule->length ? wanted : wanted & vars;
   uint32_t tests = 0;
   if (!compiler->style.as_prolog) {
     Rule part = *rule;
     part.length = (uint8_t)end;
-    tests = members & ~rule_component(&part, stage->needed, compiler->bound);
+    tests = members & ~rule_component(&part, segment->needed, compiler->bound);
   }
-  stage->tests = tests ? plan_part(compiler, tests) : NULL;
-  stage->plan = !tests || stage->tests ? plan_part(compiler, members & ~tests) : NULL;
+  segment->tests = tests ? plan_part(compiler, tests) : NULL;
+  segment->plan = !tests || segment->tests ? plan_part(compiler, members & ~tests) : NULL;
   compiler->bound |= vars;
-  stage->settled = compiler->settled |= vars;
+  segment->settled = compiler->settled |= vars;
 }
 
-/* The stages are then planned for `unguarded`. */
+/* The segments are then planned for `unguarded`. */
 static const Plan *compile_guard(Compiler *compiler, Rule *unguarded) {
   Plan plan;
   plan_fastest(compiler->database, compiler->rule, 0, compiler->bound, &plan);
@@ -66,21 +66,21 @@ static const Plan *compile_guard(Compiler *compiler, Rule *unguarded) {
   return keep_plan(compiler, &plan);
 }
 
-static void compile_call(Compiler *compiler, size_t index, Stage *stage) {
-  const Literal *call = stage->call =
+static void compile_call(Compiler *compiler, size_t index, BodySegment *segment) {
+  const Literal *call = segment->call =
       arena_copy(compiler->arena, &compiler->rule->body[index], 1, sizeof *call);
   Mode mode = literal_mode(call, compiler->bound);
-  stage->answered = literal_vars(call) & ~compiler->bound;
-  bool repeats = count_bits(stage->answered) + count_bits(mode) < call->arity;
-  bool read = stage->answered & read_from(compiler, index + 1);
-  stage->style = (CallStyle){mode, !read && !repeats, compiler->style.as_prolog};
-  if (stage->answered && literal_is_negated(compiler->database, call))
-    stage->plan = NULL;
-  compiler->bound |= stage->answered;
+  segment->answered = literal_vars(call) & ~compiler->bound;
+  bool repeats = count_bits(segment->answered) + count_bits(mode) < call->arity;
+  bool read = segment->answered & read_from(compiler, index + 1);
+  segment->style = (CallStyle){mode, !read && !repeats, compiler->style.as_prolog};
+  if (segment->answered && literal_is_negated(compiler->database, call))
+    segment->plan = NULL;
+  compiler->bound |= segment->answered;
   compiler->settled |= literal_vars(call);
 }
 
-const Procedure *procedure_compile(Database *database, Callable *callable, CallStyle style) {
+const CompiledRule *procedure_compile(Database *database, Callable *callable, CallStyle style) {
   const Rule *rule = &callable->rule;
   const Signature *head = &database_predicate(database, &rule->head)->signature;
   Compiler compiler = {database,    rule,
@@ -89,9 +89,9 @@ const Procedure *procedure_compile(Database *database, Callable *callable, CallS
   size_t count = 1;
   for (size_t i = 0; i < rule->length; i++)
     count += literal_is_call(database, &rule->body[i]);
-  Procedure *procedure =
-      arena_allocate(callable->arena, 1, sizeof *procedure + count * sizeof(Stage));
-  *procedure = (Procedure){callable->procedures, style, NULL};
+  CompiledRule *procedure =
+      arena_allocate(callable->arena, 1, sizeof *procedure + count * sizeof(BodySegment));
+  *procedure = (CompiledRule){callable->procedures, style, NULL};
   Rule unguarded;
   if (rule->guard)
     procedure->guard = compile_guard(&compiler, &unguarded);
@@ -99,10 +99,10 @@ const Procedure *procedure_compile(Database *database, Callable *callable, CallS
     size_t end = first;
     while (end < rule->length && !literal_is_call(database, &rule->body[end]))
       end++;
-    procedure->stages[n] = (Stage){0};
-    compile_plans(&compiler, first, end, &procedure->stages[n]);
+    procedure->segments[n] = (BodySegment){0};
+    compile_plans(&compiler, first, end, &procedure->segments[n]);
     if (end < rule->length)
-      compile_call(&compiler, end, &procedure->stages[n]);
+      compile_call(&compiler, end, &procedure->segments[n]);
     first = end + 1;
   }
   return callable->procedures = procedure;

@@ -1,7 +1,7 @@
 /* A rule whose body may call the program's own predicates, compiled for each way it is called.
  *
- * The calls cut the body into stages. Each stage is a plan for background literals, then one call;
- * the last has no call. */
+ * The calls cut the body into segments. Each segment is a plan for background literals, then one
+ * call; the last has no call. */
 #ifndef LAKATOS_EVAL_PROCEDURE_H
 #define LAKATOS_EVAL_PROCEDURE_H
 
@@ -15,25 +15,25 @@ typedef struct {
 
 typedef struct {
   const Plan *tests; /* literals that bind nothing for later, so need one solution; may be NULL */
-  const Plan *plan;  /* NULL if the stage cannot be called in this style */
-  VarSet needed;     /* what the stage hands on, which must be ground */
+  const Plan *plan;  /* NULL if the segment cannot be called in this style */
+  VarSet needed;     /* what the segment hands on, which must be ground */
   VarSet settled;    /* what is bound after the plan, whichever outputs the caller gives */
   const Literal *call;
   CallStyle style;
   VarSet answered; /* by the call */
-} Stage;
+} BodySegment;
 
-typedef struct Procedure {
-  struct Procedure *next;
+typedef struct CompiledRule {
+  struct CompiledRule *next;
   CallStyle style;
   const Plan *guard; /* matches the constants in the head; may be NULL */
-  Stage stages[];
-} Procedure;
+  BodySegment segments[];
+} CompiledRule;
 
 typedef struct {
   Rule rule; /* in the order to print */
   bool calls;
-  Procedure *procedures;
+  CompiledRule *procedures;
   Arena *arena;
 } Callable;
 
@@ -52,11 +52,11 @@ static inline bool rule_has_call(const Database *database, const Rule *rule) {
   return false;
 }
 
-const Procedure *procedure_compile(Database *database, Callable *callable, CallStyle style);
+const CompiledRule *procedure_compile(Database *database, Callable *callable, CallStyle style);
 
-static inline const Procedure *procedure_of(Database *database, Callable *callable,
-                                            CallStyle style) {
-  for (const Procedure *known = callable->procedures; known; known = known->next)
+static inline const CompiledRule *procedure_of(Database *database, Callable *callable,
+                                               CallStyle style) {
+  for (const CompiledRule *known = callable->procedures; known; known = known->next)
     if (known->style.bound == style.bound && known->style.once == style.once &&
         known->style.as_prolog == style.as_prolog)
       return known;

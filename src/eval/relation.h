@@ -48,6 +48,9 @@ struct Predicate {
   uint32_t id;
   const Relation *relation;
   bool restricted; /* some mode is not usable */
+  /* Of a target or an invented predicate, in any declaration and negated too. Targets come first.
+   */
+  uint8_t head_number;
   /* It is the declared predicate `base`, or is made from that with constants at the positions in
    * `fixed`, and keeps its name. */
   Predicate *base;

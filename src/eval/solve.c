@@ -16,7 +16,7 @@ typedef struct {
   bool as_prolog, unknown, found, met_open;
   long steps_left;
   VarSet variables;
-} Search;
+} PlanRun;
 
 /* A search below a step returns the variables to blame for its failure, or this to unwind. */
 static const Word UNWIND = BIT(MAX_VARS), EVERY_VARIABLE = BIT(MAX_VARS) - 1;
@@ -37,43 +37,43 @@ Answers step_call(Database *database, const Step *step, const Term *values) {
   return answers;
 }
 
-static inline Word arrive(Search *search) {
+static inline Word arrive(PlanRun *search) {
   search->found = !search->visit || search->visit(search->data, search->values);
   return search->found ? UNWIND : EVERY_VARIABLE;
 }
 
-static Word give_up(Search *search) {
+static Word give_up(PlanRun *search) {
   search->unknown = true;
   return UNWIND;
 }
 
-static inline Answers as_searched(const Search *search, Answers answers) {
+static inline Answers as_searched(const PlanRun *search, Answers answers) {
   answers.unfinished |= answers.ill_typed && search->as_prolog;
   return answers;
 }
 
-static Word after_answers(Search *search, Answers answers, Word blamed) {
+static Word after_answers(PlanRun *search, Answers answers, Word blamed) {
   if (!answers.unfinished)
     return blamed;
   search->unknown = true;
   return search->as_prolog ? UNWIND : blamed;
 }
 
-static Word search_ground(Search *search, const Step *step);
+static Word search_ground(PlanRun *search, const Step *step);
 
-static inline bool is_fact_test(const Search *search, const Step *step) {
+static inline bool is_fact_test(const PlanRun *search, const Step *step) {
   return step < search->end && !step->binds && step->index;
 }
 
 /* Tests of facts are most steps, and need no frame of their own. */
-static inline Word search_after(Search *search, const Step *step) {
+static inline Word search_after(PlanRun *search, const Step *step) {
   for (; !search->visit && !search->as_prolog && is_fact_test(search, step); step++)
     if (!index_has(step->index, search->values, step->sources))
       return step->reads;
   return step == search->end ? arrive(search) : search_ground(search, step);
 }
 
-static inline Word search_rows(Search *search, const Step *step, Answers answers) {
+static inline Word search_rows(PlanRun *search, const Step *step, Answers answers) {
   Word blamed = step->reads;
   const Term *row = answers.rows;
   for (size_t left = answers.count; left--; row += step->literal.arity) {
@@ -90,16 +90,29 @@ static inline Word search_rows(Search *search, const Step *step, Answers answers
   return after_answers(search, answers, blamed);
 }
 
-static DeadEnd *find_dead_end(const Search *search, size_t place, VarSet blamed, DeadEnd *key) {
+/* Unlike the id of a new term, this does not depend on which thread came first. */
+static inline uint64_t stable_hash(const Database *database, Term term) {
+  if (term < database->own_terms)
+    return term;
+  const TermNode *node = term_node(database->terms, term);
+  return node->kind == TERM_INTEGER || node->kind == TERM_FLOAT ? (uint64_t)node->integer
+                                                                : node->size;
+}
+
+/* Collisions change the work that is counted, so the slot is the same on every thread. */
+static DeadEnd *find_dead_end(const PlanRun *search, size_t place, VarSet blamed, DeadEnd *key) {
+  uint64_t hash = hash_step(place, blamed);
   key->place = ((uint64_t)search->recall->number << (32 - RECALL_BITS) | place) << 32 | blamed;
   key->values = 0;
-  EACH_BIT (variable, blamed)
+  EACH_BIT (variable, blamed) {
     key->values = key->values << 32 | search->values[variable];
-  return &search->solver->dead_ends[hash_step(key->place, key->values) >> 32 & (DEAD_ENDS - 1)];
+    hash = hash_step(hash, stable_hash(search->solver->database, search->values[variable]));
+  }
+  return &search->solver->dead_ends[hash >> 32 & (DEAD_ENDS - 1)];
 }
 
 /* A failure that is blamed on a few variables happens again wherever they have the same values. */
-static __attribute__((noinline)) Word search_recalling(Search *search, const Step *step,
+static __attribute__((noinline)) Word search_recalling(PlanRun *search, const Step *step,
                                                        Answers answers) {
   size_t place = (size_t)(search->end - step);
   VarSet *blamed = &search->recall->blamed[place - 1];
@@ -118,12 +131,12 @@ static __attribute__((noinline)) Word search_recalling(Search *search, const Ste
   return result;
 }
 
-static Answers call_computed(Search *search, const Step *step) {
+static Answers call_computed(PlanRun *search, const Step *step) {
   search->solver->work += CALL_WORK;
   return as_searched(search, step_call(search->solver->database, step, search->values));
 }
 
-static Word search_ground(Search *search, const Step *step) {
+static Word search_ground(PlanRun *search, const Step *step) {
   Answers answers = step->index ? index_find(step->index, search->values, step->sources)
                                 : call_computed(search, step);
   if (answers.open) {
@@ -135,11 +148,11 @@ static Word search_ground(Search *search, const Step *step) {
              : search_rows(search, step, answers);
 }
 
-static Instance variable_instance(const Search *search, size_t variable) {
+static Instance variable_instance(const PlanRun *search, size_t variable) {
   return (Instance){search->solver->database->variables[variable], 0};
 }
 
-static Word arrive_open(Search *search) {
+static Word arrive_open(PlanRun *search) {
   Instance instances[MAX_VARS];
   Term resolved[MAX_VARS];
   size_t count = 0;
@@ -152,7 +165,7 @@ static Word arrive_open(Search *search) {
   return arrive(search);
 }
 
-static Word search_open(Search *search, const Step *step) {
+static Word search_open(PlanRun *search, const Step *step) {
   if (step == search->end)
     return arrive_open(search);
   Unifier *unifier = &search->solver->unifier;
@@ -180,7 +193,7 @@ static Word search_open(Search *search, const Step *step) {
   return after_answers(search, answers, EVERY_VARIABLE);
 }
 
-static __attribute__((noinline)) void restart_open(Search *search, const Plan *plan) {
+static __attribute__((noinline)) void restart_open(PlanRun *search, const Plan *plan) {
   Unifier *unifier = &search->solver->unifier;
   search->unknown = false;
   VarSet read = 0;
@@ -195,7 +208,7 @@ static __attribute__((noinline)) void restart_open(Search *search, const Plan *p
   unifier_undo(unifier, (UnifierMark){0});
 }
 
-static inline Truth run(Search search, const Plan *plan, Term *values) {
+static inline Truth run(PlanRun search, const Plan *plan, Term *values) {
   search.end = plan->steps + plan->length;
   search.values = values;
   search.steps_left = MOST_STEPS;
@@ -211,7 +224,7 @@ static inline Truth run(Search search, const Plan *plan, Term *values) {
 }
 
 Truth solve(Solver *solver, const Plan *plan, Term *values) {
-  return run((Search){.solver = solver}, plan, values);
+  return run((PlanRun){.solver = solver}, plan, values);
 }
 
 void recall_start(Solver *solver, const Plan *plan, Recall *recall) {
@@ -224,19 +237,19 @@ void recall_start(Solver *solver, const Plan *plan, Recall *recall) {
 }
 
 Truth solve_recalling(Solver *solver, const Plan *plan, Recall *recall, Term *values) {
-  return run((Search){.solver = solver, .recall = recall}, plan, values);
+  return run((PlanRun){.solver = solver, .recall = recall}, plan, values);
 }
 
 Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values) {
-  return run((Search){.solver = solver, .as_prolog = true}, plan, values);
+  return run((PlanRun){.solver = solver, .as_prolog = true}, plan, values);
 }
 
 Truth solve_each(Solver *solver, const Plan *plan, Term *values, Visitor visit, void *data) {
-  return run((Search){.solver = solver, .visit = visit, .data = data}, plan, values);
+  return run((PlanRun){.solver = solver, .visit = visit, .data = data}, plan, values);
 }
 
 Truth solve_each_as_prolog(Solver *solver, const Plan *plan, Term *values, Visitor visit,
                            void *data) {
-  return run((Search){.solver = solver, .visit = visit, .data = data, .as_prolog = true}, plan,
+  return run((PlanRun){.solver = solver, .visit = visit, .data = data, .as_prolog = true}, plan,
              values);
 }

@@ -14,50 +14,50 @@ enum {
 typedef struct {
   uintptr_t owner;
   const Term *args;
-} Key;
+} TableKey;
 
 typedef struct TableSlot {
   uint32_t epoch, hash;
-  Key *key;
+  TableKey *key;
 } TableSlot;
 
-typedef struct Answer {
-  Key key; /* its arguments are the first of its rule's values */
-  struct Answer *next;
+typedef struct TabledAnswer {
+  TableKey key; /* its arguments are the first of its rule's values */
+  struct TabledAnswer *next;
   size_t rule; /* NO_RULE if the background gave it */
   uint32_t new_depth, trace;
   double ways; /* how often plain Prolog would find it */
   size_t premise_count;
-  struct Answer *premises[];
-} Answer;
+  struct TabledAnswer *premises[];
+} TabledAnswer;
 static const size_t NO_RULE = SIZE_MAX;
 
-typedef struct Table {
-  Key key; /* NO_TERM where unbound */
+typedef struct Subgoal {
+  TableKey key; /* NO_TERM where unbound */
   Predicate *predicate;
   CallStyle style;
-  Answer *first, **end;
+  TabledAnswer *first, **end;
   uint32_t place; /* in `unsettled`, from 1 */
   bool complete;
   bool denied; /* a negated call has asked it */
   double work; /* the steps that plain Prolog would take */
-} Table;
+} Subgoal;
 
 typedef struct {
   Tabling *tabling;
-  Table *table;
+  Subgoal *table;
   size_t rule; /* NO_RULE for a rule that is only being tried */
   const Callable *callable;
-  const Procedure *procedure;
+  const CompiledRule *procedure;
   Term values[MAX_VARS];
-  Answer *premises[MAX_BODY];
+  TabledAnswer *premises[MAX_BODY];
 } Activation;
 
 typedef struct {
   Activation *activation;
-  size_t stage;
+  size_t segment;
   double ways;
-} Position;
+} Resumption;
 
 static void grow_slots(Tabling *tabling) {
   size_t old_count = tabling->slots.count, count = MAX(FIRST_SLOTS, 4 * old_count);
@@ -74,7 +74,7 @@ static void grow_slots(Tabling *tabling) {
   tabling->slots.count = count;
 }
 
-static inline bool same_key(const Key *a, Key b, size_t arity) {
+static inline bool same_key(const TableKey *a, TableKey b, size_t arity) {
   Term differing = 0;
   for (size_t i = 0; a->owner == b.owner && i < arity; i++)
     differing |= a->args[i] ^ b.args[i];
@@ -82,7 +82,7 @@ static inline bool same_key(const Key *a, Key b, size_t arity) {
 }
 
 /* The key's slot. If that has no key, the caller may fill it at once. */
-static inline TableSlot *find_slot(Tabling *tabling, Key key, size_t arity) {
+static inline TableSlot *find_slot(Tabling *tabling, TableKey key, size_t arity) {
   if (2 * tabling->entries >= tabling->slots.count)
     grow_slots(tabling);
   uint64_t mixed = hash_step(0, key.owner);
@@ -100,7 +100,7 @@ static inline TableSlot *find_slot(Tabling *tabling, Key key, size_t arity) {
   }
 }
 
-static inline void fill_slot(Tabling *tabling, TableSlot *slot, Key *key) {
+static inline void fill_slot(Tabling *tabling, TableSlot *slot, TableKey *key) {
   slot->epoch = tabling->epoch;
   slot->key = key;
   tabling->entries++;
@@ -127,29 +127,31 @@ static inline bool meet_terms(Tabling *tabling, const Term *args, size_t arity) 
   return any_new;
 }
 
-static inline bool satisfied(const Tabling *tabling, const Table *table) {
+static inline bool satisfied(const Tabling *tabling, const Subgoal *table) {
   return table->first && table->style.once && (!tabling->as_prolog || tabling->sure_to_end);
 }
 
 /* Returns whether the table's rules should stop. */
 static bool add_answer(const Activation *activation, size_t premises, double ways) {
   Tabling *tabling = activation->tabling;
-  Table *table = activation->table;
+  Subgoal *table = activation->table;
   size_t arity = table->predicate->signature.arity;
-  TableSlot *slot = table->style.once
-                        ? NULL
-                        : find_slot(tabling, (Key){(uintptr_t)table, activation->values}, arity);
-  Answer *answer = slot ? (Answer *)slot->key : table->first;
+  TableSlot *slot =
+      table->style.once
+          ? NULL
+          : find_slot(tabling, (TableKey){(uintptr_t)table, activation->values}, arity);
+  TabledAnswer *answer = slot ? (TabledAnswer *)slot->key : table->first;
   if (answer) {
     answer->ways += ways;
     return false;
   }
   size_t count = activation->callable ? activation->callable->rule.variables : arity;
-  answer = arena_allocate(&tabling->arena, 1,
-                          sizeof *answer + premises * sizeof(Answer *) + count * sizeof(Term));
-  *answer = (Answer){.rule = activation->rule, .ways = ways, .premise_count = premises};
-  answer->key = (Key){(uintptr_t)table, memcpy(answer->premises + premises, activation->values,
-                                               count * sizeof(Term))};
+  answer =
+      arena_allocate(&tabling->arena, 1,
+                     sizeof *answer + premises * sizeof(TabledAnswer *) + count * sizeof(Term));
+  *answer = (TabledAnswer){.rule = activation->rule, .ways = ways, .premise_count = premises};
+  answer->key = (TableKey){(uintptr_t)table, memcpy(answer->premises + premises, activation->values,
+                                                    count * sizeof(Term))};
   for (size_t i = 0; i < premises; i++) {
     answer->premises[i] = activation->premises[i];
     answer->new_depth = MAX(answer->new_depth, answer->premises[i]->new_depth);
@@ -183,13 +185,14 @@ static bool diverge_here(const Activation *activation, VarSet known) {
          (halt(activation->tabling, GOAL_DIVERGED) && record_instance(activation, known));
 }
 
-static Table *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args);
-static bool run_stage(Position position);
+static Subgoal *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args);
+static bool run_segment(Resumption position);
 
-static inline bool bind_answer(const Stage *stage, const Answer *answer, Term *values) {
-  VarSet unbound = stage->answered;
-  EACH_BIT (i, low_bits(stage->call->arity) & ~stage->style.bound) {
-    size_t variable = stage->call->args[i];
+static inline bool bind_answer(const BodySegment *segment, const TabledAnswer *answer,
+                               Term *values) {
+  VarSet unbound = segment->answered;
+  EACH_BIT (i, low_bits(segment->call->arity) & ~segment->style.bound) {
+    size_t variable = segment->call->args[i];
     if (unbound >> variable & 1)
       values[variable] = answer->key.args[i];
     else if (values[variable] != answer->key.args[i])
@@ -200,76 +203,76 @@ static inline bool bind_answer(const Stage *stage, const Answer *answer, Term *v
 }
 
 /* The program is stratified, so the table of a negated call is complete. */
-static bool pass_negation(const Position *position, Table *called) {
-  static const Answer NO_PREMISE = {.rule = SIZE_MAX};
+static bool pass_negation(const Resumption *position, Subgoal *called) {
+  static const TabledAnswer NO_PREMISE = {.rule = SIZE_MAX};
   called->denied = true;
-  position->activation->premises[position->stage] = (Answer *)&NO_PREMISE;
+  position->activation->premises[position->segment] = (TabledAnswer *)&NO_PREMISE;
   return !called->first &&
-         run_stage((Position){position->activation, position->stage + 1, position->ways});
+         run_segment((Resumption){position->activation, position->segment + 1, position->ways});
 }
 
-static bool make_call(const Position *position, const Stage *stage) {
+static bool make_call(const Resumption *position, const BodySegment *segment) {
   Activation *activation = position->activation;
   Tabling *tabling = activation->tabling;
   Term args[MAX_ARITY];
-  for (size_t i = 0; i < stage->call->arity; i++)
-    args[i] = stage->style.bound >> i & 1 ? activation->values[stage->call->args[i]] : NO_TERM;
-  Predicate *predicate = database_predicate(tabling->solver.database, stage->call);
-  Table *called = call(tabling, predicate->positive, stage->style, args);
+  for (size_t i = 0; i < segment->call->arity; i++)
+    args[i] = segment->style.bound >> i & 1 ? activation->values[segment->call->args[i]] : NO_TERM;
+  Predicate *predicate = database_predicate(tabling->solver.database, segment->call);
+  Subgoal *called = call(tabling, predicate->positive, segment->style, args);
   if (tabling->end)
-    return tabling->end != GOAL_DIVERGED || record_instance(activation, stage->settled);
+    return tabling->end != GOAL_DIVERGED || record_instance(activation, segment->settled);
   activation->table->work += position->ways * called->work;
   if (is_negated(predicate))
     return pass_negation(position, called);
-  for (Answer *answer = called->first; answer; answer = answer->next) {
-    activation->premises[position->stage] = answer;
+  for (TabledAnswer *answer = called->first; answer; answer = answer->next) {
+    activation->premises[position->segment] = answer;
     tabling->steps++;
-    if (bind_answer(stage, answer, activation->values) &&
-        run_stage((Position){activation, position->stage + 1, position->ways * answer->ways}))
+    if (bind_answer(segment, answer, activation->values) &&
+        run_segment((Resumption){activation, position->segment + 1, position->ways * answer->ways}))
       return true;
   }
   return false;
 }
 
 static bool lacks_answer(const Activation *activation) {
-  Table *table = activation->table;
+  Subgoal *table = activation->table;
   return table->style.once ||
-         !find_slot(activation->tabling, (Key){(uintptr_t)table, activation->values},
+         !find_slot(activation->tabling, (TableKey){(uintptr_t)table, activation->values},
                     table->predicate->signature.arity)
               ->key;
 }
 
 static bool after_plan(void *data, const Term *values) {
-  const Position *position = data;
+  const Resumption *position = data;
   Activation *activation = position->activation;
   Tabling *tabling = activation->tabling;
-  const Stage *stage = &activation->procedure->stages[position->stage];
-  EACH_BIT (variable, stage->needed)
+  const BodySegment *segment = &activation->procedure->segments[position->segment];
+  EACH_BIT (variable, segment->needed)
     if (term_is_open(values[variable]))
-      return diverge_here(activation, stage->settled);
+      return diverge_here(activation, segment->settled);
   tabling->steps++;
   if (activation->rule == NO_RULE)
-    return stage->call || lacks_answer(activation);
+    return segment->call || lacks_answer(activation);
   if (tabling->steps > tabling->last_step || run_stopped(tabling->solver.database->task->run))
     return halt(tabling, GOAL_OVERRAN);
   activation->table->work += position->ways;
-  return stage->call ? make_call(position, stage)
-                     : add_answer(activation, position->stage, position->ways);
+  return segment->call ? make_call(position, segment)
+                       : add_answer(activation, position->segment, position->ways);
 }
 
 /* Returns whether the table's rules should stop. */
-static bool run_stage(Position position) {
+static bool run_segment(Resumption position) {
   Activation *activation = position.activation;
   Tabling *tabling = activation->tabling;
-  const Stage *stage = &activation->procedure->stages[position.stage];
-  if (!stage->plan)
-    return diverge_here(activation, position.stage ? stage[-1].settled : 0);
-  if (stage->tests && solve(&tabling->solver, stage->tests, activation->values) != YES)
+  const BodySegment *segment = &activation->procedure->segments[position.segment];
+  if (!segment->plan)
+    return diverge_here(activation, position.segment ? segment[-1].settled : 0);
+  if (segment->tests && solve(&tabling->solver, segment->tests, activation->values) != YES)
     return false;
-  if (!stage->plan->length)
+  if (!segment->plan->length)
     return after_plan(&position, activation->values);
   Truth truth = (tabling->as_prolog ? solve_each_as_prolog : solve_each)(
-      &tabling->solver, stage->plan, activation->values, after_plan, &position);
+      &tabling->solver, segment->plan, activation->values, after_plan, &position);
   if (truth != UNKNOWN || !tabling->as_prolog)
     return truth == YES;
   tabling->thrower = activation->rule;
@@ -277,7 +280,7 @@ static bool run_stage(Position position) {
 }
 
 static inline bool run_rule(Activation *activation, Callable *callable, size_t index) {
-  const Table *table = activation->table;
+  const Subgoal *table = activation->table;
   Database *database = activation->tabling->solver.database;
   activation->rule = index;
   activation->callable = callable;
@@ -287,11 +290,11 @@ static inline bool run_rule(Activation *activation, Callable *callable, size_t i
   activation->tabling->steps++;
   const Plan *guard = activation->procedure->guard;
   return (!guard || solve(&activation->tabling->solver, guard, activation->values) == YES) &&
-         run_stage((Position){activation, 0, 1});
+         run_segment((Resumption){activation, 0, 1});
 }
 
 static bool ask_background(Activation *activation) {
-  const Table *table = activation->table;
+  const Subgoal *table = activation->table;
   Database *database = activation->tabling->solver.database;
   size_t arity = table->predicate->signature.arity;
   Term *values = activation->values;
@@ -311,7 +314,7 @@ static bool ask_background(Activation *activation) {
 }
 
 /* Rules without calls come first, as they do in print. */
-static void run_rules(Tabling *tabling, Table *table) {
+static void run_rules(Tabling *tabling, Subgoal *table) {
   Activation activation;
   activation.tabling = tabling;
   activation.table = table;
@@ -348,12 +351,12 @@ static bool is_one_predicate_over_facts(const Tabling *tabling) {
   return true;
 }
 
-static void require_table(Tabling *tabling, const Table *table) {
+static void require_table(Tabling *tabling, const Subgoal *table) {
   if (numbers_include(&tabling->needing_tables, table->predicate->id))
     tabling->sure_to_end = is_one_predicate_over_facts(tabling);
 }
 
-static void evaluate(Tabling *tabling, Table *table) {
+static void evaluate(Tabling *tabling, Subgoal *table) {
   VEC_PUSH(tabling->unsettled, table);
   uint32_t place = table->place = (uint32_t)tabling->unsettled.count, outer = tabling->lowest;
   for (bool again = true; again;) {
@@ -375,25 +378,25 @@ static void evaluate(Tabling *tabling, Table *table) {
     require_table(tabling, table);
 }
 
-static inline Table *table_of(Tabling *tabling, Predicate *predicate, CallStyle style,
-                              const Term *args) {
+static inline Subgoal *table_of(Tabling *tabling, Predicate *predicate, CallStyle style,
+                                const Term *args) {
   size_t arity = predicate->signature.arity;
-  Key key = {(uintptr_t)predicate + style.once, args};
+  TableKey key = {(uintptr_t)predicate + style.once, args};
   TableSlot *slot = find_slot(tabling, key, arity);
   if (slot->key)
-    return (Table *)slot->key;
-  Table *table = arena_allocate(&tabling->arena, 1, sizeof *table + arity * sizeof *args);
+    return (Subgoal *)slot->key;
+  Subgoal *table = arena_allocate(&tabling->arena, 1, sizeof *table + arity * sizeof *args);
   Term *kept = (Term *)(table + 1);
   for (size_t i = 0; i < arity; i++)
     kept[i] = args[i];
-  *table = (Table){{key.owner, kept}, predicate, style, .end = &table->first};
+  *table = (Subgoal){{key.owner, kept}, predicate, style, .end = &table->first};
   fill_slot(tabling, slot, &table->key);
   VEC_PUSH(tabling->tables, table);
   return table;
 }
 
-static Table *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args) {
-  Table *table = table_of(tabling, predicate, style, args);
+static Subgoal *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args) {
+  Subgoal *table = table_of(tabling, predicate, style, args);
   if (table->place) {
     tabling->lowest = MIN(tabling->lowest, table->place);
     if (tabling->as_prolog)
@@ -432,7 +435,7 @@ GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunL
   tabling->stack.count = 0;
   tabling->last_answer = NULL;
   CallStyle ground = {(Mode)low_bits(called->signature.arity), true, tabling->as_prolog};
-  const Table *table = call(tabling, called, ground, args);
+  const Subgoal *table = call(tabling, called, ground, args);
   GoalEnd end = tabling->end;
   tabling->end = GOAL_FAILED;
   if (end)
@@ -441,7 +444,7 @@ GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunL
   return table->first ? GOAL_PROVED : GOAL_FAILED;
 }
 
-static void trace_answer(const Tabling *tabling, Answer *answer, Trace *trace) {
+static void trace_answer(const Tabling *tabling, TabledAnswer *answer, Trace *trace) {
   for (; answer && answer->trace != tabling->traces && answer->rule != NO_RULE;
        answer = answer->premise_count ? answer->premises[0] : NULL) {
     answer->trace = tabling->traces;
@@ -454,13 +457,13 @@ static void trace_answer(const Tabling *tabling, Answer *answer, Trace *trace) {
 void tabling_trace(Tabling *tabling, Trace *trace) {
   VEC_APPEND(*trace, tabling->stack.items, tabling->stack.count);
   tabling->traces += 1 + (tabling->traces == UINT32_MAX);
-  trace_answer(tabling, (Answer *)tabling->last_answer, trace);
+  trace_answer(tabling, (TabledAnswer *)tabling->last_answer, trace);
 }
 
 void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace) {
   tabling->traces += 1 + (tabling->traces == UINT32_MAX);
   VEC_EACH (table, tabling->tables) {
-    Answer *answer = (*table)->denied ? (*table)->first : NULL;
+    TabledAnswer *answer = (*table)->denied ? (*table)->first : NULL;
     if (answer && answer->rule < WORD_BITS && (rules >> answer->rule & 1))
       trace_answer(tabling, answer, trace);
   }

@@ -44,9 +44,9 @@ typedef struct {
   uint32_t epoch, depth, new_depth, lowest, traces;
   size_t entries, answers;
   VEC(struct TableSlot) slots;
-  VEC(struct Table *) tables, unsettled;
+  VEC(struct Subgoal *) tables, unsettled;
   Trace stack;
-  const struct Answer *last_answer;
+  const struct TabledAnswer *last_answer;
   Arena arena;
 } Tabling;
 

@@ -16,8 +16,8 @@ Mode needed_positions(const Space *space, const Predicate *predicate) {
 typedef struct {
   Term type;
   float most_answers;
-} Need;
-typedef VEC(Need) Needs;
+} InputNeed;
+typedef VEC(InputNeed) InputNeeds;
 
 /* "Some required course is not passed" ranges over few courses. Over a large relation, the same
  * shape holds almost always and costs a scan for every example, so the space leaves it out. */
@@ -31,7 +31,7 @@ static float widest_supply(const Predicate *consumer, size_t position) {
   return (float)MAX(FEW_ANSWERS, TIMES_DENIED * group);
 }
 
-static void add_need(Needs *needs, Need need) {
+static void add_need(InputNeeds *needs, InputNeed need) {
   VEC_EACH (known, *needs)
     if (known->type == need.type) {
       known->most_answers = MAX(known->most_answers, need.most_answers);
@@ -43,7 +43,7 @@ static void add_need(Needs *needs, Need need) {
 /* Take a rule of the space and a part of its body. If no further literal is both callable and
  * attached to the part, then the literal that attaches the rest has another argument that must be
  * bound first, by a literal that starts out unattached. Only such suppliers need to float. */
-static bool may_float(const Needs *needs, const Predicate *supplier) {
+static bool may_float(const InputNeeds *needs, const Predicate *supplier) {
   VEC_EACH (need, *needs)
     for (size_t i = 0; i < supplier->signature.arity; i++)
       if (types_agree(need->type, supplier->signature.types[i]) &&
@@ -53,11 +53,11 @@ static bool may_float(const Needs *needs, const Predicate *supplier) {
 }
 
 void space_choose_floating(Space *space) {
-  Needs needs = {0};
+  InputNeeds needs = {0};
   VEC_EACH (consumer, space->database->predicates)
     if ((*consumer)->signature.arity >= 2 && space->roles.items[(*consumer)->id].in_body)
       EACH_BIT (i, needed_positions(space, *consumer))
-        add_need(&needs, (Need){(*consumer)->signature.types[i], widest_supply(*consumer, i)});
+        add_need(&needs, (InputNeed){(*consumer)->signature.types[i], widest_supply(*consumer, i)});
   VEC_EACH (supplier, space->database->predicates)
     space->roles.items[(*supplier)->id].may_float = may_float(&needs, *supplier);
   VEC_FREE(needs);

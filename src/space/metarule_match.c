@@ -1,56 +1,39 @@
 /* Matching drafts against metarules. Literals and variables map one to one; two predicate
  * variables may stand for one predicate. Constants take no place in a shape. */
+#include "logic/matching.h"
 #include "space/space.h"
-
-typedef struct {
-  uint8_t images[MAX_VARS];          /* of the draft's variables, from 1 */
-  VarSet taken;                      /* the metarule's variables */
-  uint32_t used;                     /* its body literals */
-  uint32_t predicates[MAX_BODY + 1]; /* what its symbols stand for, from 1 */
-} Match;
 
 typedef struct {
   const Database *database;
   const Metarule *metarule;
-  const Literal *literals[MAX_BODY + 1];
-  size_t count;
-} Matching;
+  const Predicate *head;
+} ShapeMatch;
 
-static bool match_literal(const Matching *matching, Match *match, const Literal *literal,
-                          const Literal *shape) {
-  const Predicate *predicate = database_predicate(matching->database, literal);
-  uint32_t id = predicate->positive->id + 1;
-  uint32_t *meant = &match->predicates[shape->predicate];
-  Term name = matching->metarule->names[shape->predicate];
-  if (literal->arity != shape->arity ||
-      (name ? name != predicate->signature.name : *meant && *meant != id))
-    return false;
-  *meant = id;
-  for (size_t i = 0; i < literal->arity; i++) {
-    uint8_t *image = &match->images[literal->args[i]];
-    if (*image ? *image != shape->args[i] + 1 : match->taken >> shape->args[i] & 1)
-      return false;
-    *image = shape->args[i] + 1;
-    match->taken |= 1U << shape->args[i];
-  }
-  return true;
+static bool may_stand_for(const Metarule *metarule, size_t symbol, const Predicate *predicate) {
+  return !metarule->names[symbol] || metarule->names[symbol] == predicate->signature.name;
 }
 
-static bool match_body(const Matching *matching, const Match *match, size_t next) {
-  if (next == matching->count)
-    return true;
-  const Metarule *metarule = matching->metarule;
-  const Literal *literal = matching->literals[next];
-  bool negated = is_negated(database_predicate(matching->database, literal));
-  EACH_BIT (i, low_bits(metarule->shape.length) & ~match->used &
-                   (negated ? metarule->negated : ~metarule->negated)) {
-    Match further = *match;
-    further.used |= 1U << i;
-    if (match_literal(matching, &further, literal, &metarule->shape.body[i]) &&
-        match_body(matching, &further, next + 1))
-      return true;
+/* Checks the sign and the predicate of the literal that was placed last. */
+static MatchAdvice check_symbol(Embedding *embedding, size_t placed, Word image) {
+  (void)image;
+  const ShapeMatch *match = embedding->data;
+  const Metarule *metarule = match->metarule;
+  const Rule *shape = &metarule->shape;
+  size_t place = embedding->places[placed - 1], symbol = shape->body[place].predicate;
+  const Predicate *predicate =
+      database_predicate(match->database, &embedding->literals[placed - 1]);
+  if (is_negated(predicate) != (metarule->negated >> place & 1) ||
+      !may_stand_for(metarule, symbol, predicate))
+    return MATCH_BACKTRACK;
+  /* A name may stand for one predicate with different constants, but a variable may not. */
+  for (size_t i = 0; !metarule->names[symbol] && i < placed; i++) {
+    const Literal *earlier = i ? &shape->body[embedding->places[i - 1]] : &shape->head;
+    const Predicate *meant =
+        i ? database_predicate(match->database, &embedding->literals[i - 1]) : match->head;
+    if (earlier->predicate == symbol && meant->positive != predicate->positive)
+      return MATCH_BACKTRACK;
   }
-  return false;
+  return placed == embedding->count ? MATCH_STOP : MATCH_CONTINUE;
 }
 
 static Literal head_without_constants(const Database *database, const Rule *rule) {
@@ -62,19 +45,22 @@ static Literal head_without_constants(const Database *database, const Rule *rule
 
 bool draft_has_shape(const Space *space, const Draft *draft, const Literal *more) {
   const Rule *rule = &draft->rule;
-  Matching matching = {.database = space->database};
+  Literal literals[MAX_BODY + 1], head = head_without_constants(space->database, rule);
+  size_t count = 0;
   if (more)
-    matching.literals[matching.count++] = more;
+    literals[count++] = *more;
   for (size_t i = 0; i < rule->length; i++)
-    matching.literals[matching.count++] = &rule->body[i];
-  Literal head = head_without_constants(space->database, rule);
+    literals[count++] = rule->body[i];
+  ShapeMatch match = {space->database, .head = database_predicate(space->database, &rule->head)};
+  Embedding embedding = {literals, count, .any_predicate = true, check_symbol, .data = &match};
   VEC_EACH (metarule, space->task->metarules) {
-    size_t length = metarule->shape.length;
-    Match match = {0};
-    matching.metarule = metarule;
-    if ((more ? length >= matching.count : length == matching.count) &&
-        match_literal(&matching, &match, &head, &metarule->shape.head) &&
-        match_body(&matching, &match, 0))
+    const Rule *shape = embedding.into = &metarule->shape;
+    if ((more ? shape->length < count : shape->length != count) ||
+        !may_stand_for(metarule, shape->head.predicate, match.head))
+      continue;
+    match.metarule = metarule;
+    embedding_reset(&embedding, 0);
+    if (embedding_add(&embedding, &head, &shape->head) && embedding_search(&embedding))
       return true;
   }
   return false;

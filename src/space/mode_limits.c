@@ -42,5 +42,6 @@ static bool within_recall(const Space *space, const Rule *rule) {
 
 bool rule_keeps_modes(const Space *space, const Rule *rule) {
   unsigned depth = space->task->limits.max_depth;
-  return within_recall(space, rule) && (!depth || within_depth(space, rule, depth));
+  return !space->task->aleph ||
+         (within_recall(space, rule) && (!depth || within_depth(space, rule, depth)));
 }

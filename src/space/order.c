@@ -15,17 +15,21 @@ static float literal_rank(const Space *space, const Literal *literal, VarSet bou
   return !mode && fanout > 2 ? 1e22F * fminf(fanout, 1e12F) : fanout;
 }
 
-bool body_can_be_ordered(const Space *space, const Rule *rule, Word members, VarSet supplied) {
-  VarSet safe = rule_inputs(space, rule) | supplied;
-  for (Word before = 0; space->any_restricted && members != before;) {
+bool literals_can_run(const Space *space, const Rule *rule, Word members, VarSet *safe) {
+  for (Word before = 0; members != before;) {
     before = members;
     EACH_BIT (i, members)
-      if (literal_ready(space, &rule->body[i], safe)) {
-        safe |= literal_vars(&rule->body[i]);
+      if (literal_ready(space, &rule->body[i], *safe)) {
+        *safe |= literal_vars(&rule->body[i]);
         members &= ~BIT(i);
       }
   }
-  return !space->any_restricted || !members;
+  return !members;
+}
+
+bool body_can_be_ordered(const Space *space, const Rule *rule, Word members, VarSet supplied) {
+  return !space->any_restricted ||
+         literals_can_run(space, rule, members, &(VarSet){rule_inputs(space, rule) | supplied});
 }
 
 bool body_stands_alone(const Space *space, const Rule *rule, Word members, VarSet supplied) {

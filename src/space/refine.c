@@ -126,3 +126,14 @@ void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent
       moves_respell(space, followers, first);
   }
 }
+
+Move literal_move(const Draft *draft, Literal literal) {
+  Move move = {.literal = literal};
+  for (uint8_t *arg = move.literal.args; arg < move.literal.args + literal.arity; arg++)
+    if (*arg >= draft->rule.variables) {
+      move.fresh = MAX(move.fresh, *arg - draft->rule.variables + 1);
+      *arg = (uint8_t)(*arg - draft->rule.variables + FRESH);
+    }
+  move.uses = literal_vars(&move.literal);
+  return move;
+}

@@ -4,16 +4,17 @@
  * violate a constraint under every numbering, whatever else is added. That is asked once for each
  * single literal, each pair of literals, each count of one type's variables and each body size. */
 #include "base/hash.h"
+#include "logic/matching.h"
 #include "space/space.h"
 
 typedef struct {
   Literal literals[2];
   uint32_t head;
-} Pair;
+} LiteralPair;
 
 #define hash_pair(pair) ((khint_t)hash_bytes(&(pair), sizeof(pair)))
 #define same_pair(a, b) (!memcmp(&(a), &(b), sizeof(a)))
-KHASH_INIT(pair_verdicts, Pair, bool, 1, hash_pair, same_pair)
+KHASH_INIT(pair_verdicts, LiteralPair, bool, 1, hash_pair, same_pair)
 
 void space_scratch_free(SpaceScratch *scratch) {
   constraint_scratch_free(&scratch->constraints);
@@ -81,20 +82,7 @@ bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *e
   return space_forbids(space, scratch, &alone);
 }
 
-/* Renumbers the body variables from the head's on, so that like pairs are equal. */
-static Pair normal_pair(const Rule *rule, const Literal *first, const Literal *second) {
-  Pair pair = {{*first, *second}, (uint32_t)rule_start(rule)};
-  uint8_t numbers[FRESH + MAX_ARITY] = {0}, next = rule->head.arity;
-  for (Literal *literal = pair.literals; literal < pair.literals + 2; literal++)
-    for (uint8_t *arg = literal->args; arg < literal->args + literal->arity; arg++)
-      if (*arg >= rule->head.arity) {
-        numbers[*arg] = numbers[*arg] ? numbers[*arg] : ++next;
-        *arg = numbers[*arg] - 1;
-      }
-  return pair;
-}
-
-static bool pair_forbidden(const Space *space, SpaceScratch *scratch, const Pair *pair) {
+static bool pair_forbidden(const Space *space, SpaceScratch *scratch, const LiteralPair *pair) {
   Draft draft;
   draft_start(space, pair->head, &draft);
   for (const Literal *literal = pair->literals; literal < pair->literals + 2; literal++) {
@@ -114,7 +102,8 @@ bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *d
   if (!scratch->pairs)
     scratch->pairs = kh_init(pair_verdicts);
   int unseen;
-  Pair pair = normal_pair(rule, &rule->body[rule->length - 1], &move->literal);
+  LiteralPair pair = {{rule->body[rule->length - 1], move->literal}, (uint32_t)rule_start(rule)};
+  literals_renumber(pair.literals, 2, rule->head.arity);
   khint_t slot = kh_put(pair_verdicts, scratch->pairs, pair, &unseen);
   if (unseen)
     kh_value(scratch->pairs, slot) = pair_forbidden(space, scratch, &pair);

@@ -118,6 +118,8 @@ static inline Literal move_literal(const Draft *draft, const Move *move) {
       literal.args[i] = (uint8_t)(literal.args[i] - FRESH + draft->rule.variables);
   return literal;
 }
+/* The reverse. The literal's new variables must be the next ones, in order. */
+Move literal_move(const Draft *draft, Literal literal);
 void draft_extend(const Space *space, const Draft *draft, const Move *move, Draft *child);
 /* Appends the child's moves that come from these moves of its parent. */
 void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent,
@@ -193,8 +195,10 @@ bool space_forbids_program(const Space *space, SpaceScratch *scratch, const Draf
                            size_t count);
 /* Whether they forbid every rule that contains this draft. */
 bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft);
-/* Whether these body literals can be ordered to satisfy the directions, once `supplied` is bound as
- * well as the head's inputs. */
+/* Whether some order of these body literals satisfies the directions. Adds to `safe` what those
+ * that can run bind. */
+bool literals_can_run(const Space *space, const Rule *rule, Word members, VarSet *safe);
+/* The same, from the head's inputs and `supplied`. */
 bool body_can_be_ordered(const Space *space, const Rule *rule, Word members, VarSet supplied);
 /* Whether they are also connected to the head. */
 bool body_stands_alone(const Space *space, const Rule *rule, Word members, VarSet supplied);

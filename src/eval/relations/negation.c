@@ -23,5 +23,6 @@ Predicate *derive_negation(Database *database, Predicate *positive) {
   Predicate *predicate =
       derive_computed(database, &NEGATION_AS_FAILURE, positive, 0, NULL, positive->signature.arity);
   predicate->positive = positive;
+  predicate->head_number = positive->head_number;
   return predicate;
 }

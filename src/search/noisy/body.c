@@ -1,7 +1,5 @@
 #include "search/noisy/body.h"
 
-#include "base/hash.h"
-
 bool traits_complete(const Sample *sample, Traits traits) {
   return traits.mentions == sample->heads.items[traits.head].required &&
          (traits.waiting == RUNS_ALONE || traits.supplies);
@@ -80,61 +78,6 @@ void part_rule(const Sample *sample, const Body *part, Rule *rule) {
   memcpy(rule->body, part->literals, rule->length * sizeof *rule->body);
 }
 
-/* The bits of a threshold's number; zero for other literals. */
-static uint64_t literal_number(const Literal *literal) {
-  uint64_t bits = 0;
-  if (literal->arity == 1)
-    memcpy(&bits, &(double){literal_threshold(literal)}, sizeof bits);
-  return bits;
-}
-
-/* Colours each variable by the literals around it, a few times over. */
-uint64_t rule_identity(const Rule *rule) {
-  enum { ROUNDS = 3 };
-  uint64_t colours[MAX_VARS], next[MAX_VARS], identity = 0;
-  for (size_t v = 0; v < rule->variables; v++)
-    next[v] = v < rule->head.arity ? v + 1 : 0;
-  for (int round = 0; round < ROUNDS; round++) {
-    memcpy(colours, next, rule->variables * sizeof *next);
-    identity = rule_start(rule);
-    for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++) {
-      uint64_t hash = hash_step(hash_step(1, literal->predicate), literal_number(literal));
-      for (size_t i = 0; i < literal->arity; i++)
-        hash = hash_step(hash, colours[literal->args[i]]);
-      identity += hash_step(hash, 0);
-      for (size_t i = 0; i < literal->arity; i++)
-        next[literal->args[i]] += literal->args[i] < rule->head.arity ? 0 : hash_step(hash, i + 1);
-    }
-  }
-  return identity;
-}
-
-/* A one-to-one map of variables. Zero is unmapped, so each entry is its variable plus one. */
-typedef struct {
-  uint8_t to[MAX_VARS], from[MAX_VARS];
-} BodyRenaming;
-
-static bool rename_literal(BodyRenaming *renaming, const Literal *a, const Literal *b) {
-  for (size_t i = 0; a->predicate == b->predicate && i < a->arity; i++) {
-    uint8_t *to = &renaming->to[a->args[i]], *from = &renaming->from[b->args[i]];
-    if (!*to && !*from)
-      *to = b->args[i] + 1, *from = a->args[i] + 1;
-    if (*to != b->args[i] + 1)
-      return false;
-  }
-  return a->predicate == b->predicate && literal_number(a) == literal_number(b);
-}
-
-static bool rename_from(const Body *a, const Body *b, size_t next, const BodyRenaming *renaming) {
-  for (size_t i = 0; next < a->traits.length && i < b->traits.length; i++) {
-    BodyRenaming longer = *renaming;
-    if (rename_literal(&longer, &a->literals[next], &b->literals[i]) &&
-        rename_from(a, b, next + 1, &longer))
-      return true;
-  }
-  return next == a->traits.length;
-}
-
 /* A search makes each set of parts once, so joins are the same only if their lists are. */
 bool body_same(const Sample *sample, const Body *a, const Body *b) {
   if (a->identity != b->identity || a->traits.length != b->traits.length ||
@@ -142,10 +85,9 @@ bool body_same(const Sample *sample, const Body *a, const Body *b) {
     return false;
   if (a->part_count)
     return !memcmp(a->parts, b->parts, a->part_count * sizeof *a->parts);
-  BodyRenaming renaming = {0};
-  for (size_t v = 0; v < sample->heads.items[a->traits.head].arity; v++)
-    renaming.to[v] = renaming.from[v] = (uint8_t)(v + 1);
-  return rename_from(a, b, 0, &renaming);
+  Rule rule;
+  part_rule(sample, a, &rule);
+  return rule_has_body(&rule, b->literals, b->traits.length);
 }
 
 Body *body_copy(const Sample *sample, Arena *arena, const Body *body, const Word *cover) {

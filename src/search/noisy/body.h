@@ -5,6 +5,7 @@
 #ifndef LAKATOS_SEARCH_NOISY_BODY_H
 #define LAKATOS_SEARCH_NOISY_BODY_H
 
+#include "logic/matching.h"
 #include "search/noisy/sample.h"
 
 enum { BIGGEST_JOIN = 10000 };
@@ -102,7 +103,6 @@ static inline int first_difference(const int64_t *differences, size_t count) {
 
 /* A part as a rule. */
 void part_rule(const Sample *sample, const Body *part, Rule *rule);
-uint64_t rule_identity(const Rule *rule);
 /* Whether two bodies differ only in order and in the names of variables. */
 bool body_same(const Sample *sample, const Body *a, const Body *b);
 /* Copies the body with its literals or list of parts, and with its coverage if `cover` is NULL. */

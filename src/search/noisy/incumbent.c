@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "search/noisy/big_clause.h"
 #include "search/noisy/join_clause.h"
-#include "search/recursive/shape.h"
 
 Incumbent incumbent_new(Sample *sample) {
   Incumbent incumbent = {sample, body_pool_new(sample, &(Cutoff){0}, false),

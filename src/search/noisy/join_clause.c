@@ -5,6 +5,7 @@
 #include "eval/coverage.h"
 #include "search/noisy/big_clause.h"
 #include "search/noisy/partial_body.h"
+#include "space/definition.h"
 
 /* A plain conjunction that takes more steps than this on an example is printed with once/1. */
 enum { PLAIN_STEPS = 20000 };
@@ -50,23 +51,12 @@ bool join_can_be_ordered(const Sample *sample, const Body *join) {
   if (join->traits.waiting != AWAITS_SOME_OUTPUTS || !fits_a_rule(sample, join))
     return true;
   Rule whole = whole_rule(sample, join->parts, join->part_count);
-  return order_by_readiness(sample->space, &whole, 0,
-                            &(VarSet){empty_sprout(sample, join).draft.safe});
+  return body_can_be_ordered(sample->space, &whole, low_bits(whole.length), 0);
 }
 
-/* Builds the draft of some parts, if each literal fits beside the others. */
-static bool build_draft(const Sample *sample, const Body *const *parts, size_t count,
-                        Draft *draft) {
-  Rule whole = whole_rule(sample, parts, count);
-  *draft = empty_sprout(sample, parts[0]).draft;
-  for (size_t i = 0; i < whole.length; i++) {
-    Draft shorter = *draft;
-    Move move = literal_move(&shorter, whole.body[i]);
-    if (!move_fits(sample->space, &shorter, &move))
-      return false;
-    draft_extend(sample->space, &shorter, &move, draft);
-  }
-  return true;
+static bool join_draft(const Sample *sample, const Body *join, Draft *draft) {
+  Rule whole = whole_rule(sample, join->parts, join->part_count);
+  return draft_of_rule(sample->space, &whole, draft);
 }
 
 bool join_viable(const Sample *sample, SpaceScratch *scratch, const Body *join) {
@@ -74,30 +64,28 @@ bool join_viable(const Sample *sample, SpaceScratch *scratch, const Body *join) 
   Draft draft;
   if (!traits_within_limits(sample, join->traits) || has_helper(join))
     return true;
-  return build_draft(sample, join->parts, join->part_count, &draft) &&
-         !space_forbids(space, scratch, &draft) &&
-         (join->traits.waiting || !space->task->aleph || rule_keeps_modes(space, &draft.rule));
-}
-
-static bool lists_an_example(const Sample *sample, const Draft *draft) {
-  const Target *target = &sample->space->task->targets.items[draft->rule.head.predicate];
-  Solver solver = solver_new(sample->space->database);
-  bool lists = draft->constants && !rule_covers_two(&solver, &draft->rule, &target->positives);
-  solver_free(&solver);
-  return lists;
+  return join_draft(sample, join, &draft) && !space_forbids(space, scratch, &draft) &&
+         (join->traits.waiting || rule_keeps_modes(space, &draft.rule));
 }
 
 bool join_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join) {
   const Space *space = sample->space;
-  Draft draft;
-  if (traits_within_limits(sample, join->traits) && !has_helper(join))
-    return build_draft(sample, join->parts, join->part_count, &draft) &&
-           draft_complete(space, &draft) && !lists_an_example(sample, &draft) &&
-           space_allows(space, scratch, &draft, 1);
-  for (size_t i = 0; space->task->constraints && i < join->part_count; i++)
-    if (!join->parts[i]->helper &&
-        (!build_draft(sample, &join->parts[i], 1, &draft) || space_forbids(space, scratch, &draft)))
+  if (traits_within_limits(sample, join->traits) && !has_helper(join)) {
+    Draft draft;
+    Solver solver = solver_new(space->database);
+    bool allowed = join_draft(sample, join, &draft) && space_contains(space, scratch, &draft, 1) &&
+                   !draft_lists_an_example(&solver, &draft);
+    solver_free(&solver);
+    return allowed;
+  }
+  for (size_t i = 0; i < join->part_count; i++) {
+    Rule part;
+    if (join->parts[i]->helper)
+      continue;
+    part_rule(sample, join->parts[i], &part);
+    if (!space_contains_part(space, scratch, &part))
       return false;
+  }
   return true;
 }
 

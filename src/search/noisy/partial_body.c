@@ -21,9 +21,7 @@ bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *sa
 }
 
 static bool runs_from(const Space *space, const Rule *rule, size_t first, VarSet *safe) {
-  Rule copy;
-  memcpy(&copy, rule, offsetof(Rule, body) + rule->length * sizeof(Literal));
-  return order_by_readiness(space, &copy, first, safe);
+  return literals_can_run(space, rule, low_bits(rule->length) & ~low_bits(first), safe);
 }
 
 /* Facts can be read in any direction. That prunes early, but going backwards through a common value
@@ -92,8 +90,7 @@ void partial_body_follow(const Sample *sample, SpaceScratch *scratch, const Part
 /* Another part could only help with Aleph's depth by binding an output of the head. */
 bool partial_body_is_part(const Sample *sample, const PartialBody *partial) {
   const Draft *draft = &partial->draft;
-  return !draft->unread && (!sample->space->task->aleph ||
-                            (draft->used & sample->heads.items[partial->head].outputs) ||
+  return !draft->unread && ((draft->used & sample->heads.items[partial->head].outputs) ||
                             rule_keeps_modes(sample->space, &draft->rule));
 }
 
@@ -115,15 +112,4 @@ Body partial_body_body(const Sample *sample, const PartialBody *partial, const W
     traits.supplies = traits.waiting == AWAITS_THE_OUTPUT ? 0 : traits.supplies;
   }
   return (Body){traits, tally, cover, .literals = draft->rule.body};
-}
-
-Move literal_move(const Draft *draft, Literal literal) {
-  Move move = {.literal = literal};
-  for (uint8_t *arg = move.literal.args; arg < move.literal.args + literal.arity; arg++)
-    if (*arg >= draft->rule.variables) {
-      move.fresh = MAX(move.fresh, *arg - draft->rule.variables + 1);
-      *arg = (uint8_t)(*arg - draft->rule.variables + FRESH);
-    }
-  move.uses = literal_vars(&move.literal);
-  return move;
 }

@@ -32,8 +32,6 @@ bool partial_body_is_part(const Sample *sample, const PartialBody *partial);
 Body partial_body_body(const Sample *sample, const PartialBody *partial, const Word *cover,
                        CoverCounts tally);
 
-/* The move that adds the literal, whose new variables must be the next ones, in order. */
-Move literal_move(const Draft *draft, Literal literal);
 /* Brings each literal from `first` on forward as soon as it can run, and otherwise keeps the order.
  * Adds to `safe` what they bind, and returns whether all can run. */
 bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *safe);

@@ -1,35 +1,17 @@
-/* What the bias asks of a program as a whole: who calls whom, how many rules there are, and that
- * each invented predicate has one arity, one set of directions and one set of types. */
+/* A lower bound on the size of the programs that contain a partial one, and the breaking of
+ * symmetries between invented predicates. */
 #ifndef LAKATOS_SEARCH_RECURSIVE_SHAPE_H
 #define LAKATOS_SEARCH_RECURSIVE_SHAPE_H
 
 #include "eval/procedure.h"
-#include "space/space.h"
+#include "space/definition.h"
 
-enum {
-  SMALLEST_RULE = 2,
-  MOST_RULES = 32,
-  MOST_TARGETS = WORD_BITS - MOST_INVENTED,
-  NOT_ALLOWED = 10000
-};
-
-/* The database has a predicate for each way to declare each invented one, in a row; with
- * negation, the negations of them all follow. */
-typedef struct {
-  size_t first, variants, count;
-  size_t first_negated;
-  const uint8_t *heads; /* the head_number() of each predicate */
-} Inventions;
-
-/* The first name invN after this number that the task does not use. Sets the number to N. */
-Term unused_name(const Task *task, unsigned *number);
-/* Adds them. Their types are left to be inferred in each program. */
-Inventions inventions_add(Database *database, bool directed);
+enum { SMALLEST_RULE = 2, NOT_ALLOWED = 10000 };
 
 typedef struct {
   const Space *space;
-  Inventions inventions;
-  bool must_invent; /* another search has the programs without invention */
+  size_t inventions; /* the first invented predicate */
+  bool must_invent;  /* another search has the programs without invention */
   /* No rule is smaller: one without calls, and a target's with calls. */
   unsigned smallest_exit, smallest_caller;
   Word idle;  /* the targets that this search leaves alone */
@@ -46,7 +28,7 @@ typedef struct {
 
 /* The same for all the variants of an invented predicate. */
 static inline size_t head_number(const Shaping *shaping, size_t predicate) {
-  return shaping->inventions.heads ? shaping->inventions.heads[predicate] : predicate;
+  return shaping->space->database->predicates.items[predicate]->head_number;
 }
 
 /* Adding a literal or a rule never lowers `least`. */

@@ -1,0 +1,144 @@
+#include "space/call_graph.h"
+
+typedef struct {
+  const Database *database;
+  const Limits *limits;
+  const Rule *const *rules;
+  size_t count, targets;
+  CallGraph *graph;
+} GraphCheck;
+
+/* Returns whether an invented predicate is declared as it was elsewhere in the program. */
+static bool note_use(const GraphCheck *check, const Predicate *predicate) {
+  CallGraph *graph = check->graph;
+  size_t head = predicate->head_number;
+  if (head < check->targets)
+    return true;
+  const Predicate **declared = &graph->declarations[head - check->targets];
+  bool agrees = !(graph->used >> head & 1) || *declared == predicate->positive;
+  *declared = predicate->positive;
+  graph->used |= BIT(head);
+  graph->negates |= is_negated(predicate);
+  return agrees;
+}
+
+static bool may_call(const GraphCheck *check, const Rule *rule, const Literal *call) {
+  if (call->predicate == rule->head.predicate)
+    return check->limits->recursion && !literal_equal(call, &rule->head);
+  return database_predicate(check->database, call)->signature.in_body ||
+         (check->limits->recursion && rule->head.predicate >= check->targets);
+}
+
+static bool add_rule(const GraphCheck *check, const Rule *rule) {
+  CallGraph *graph = check->graph;
+  const Predicate *head = database_predicate(check->database, &rule->head);
+  if (!note_use(check, head))
+    return false;
+  Word callees = 0;
+  for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++) {
+    const Predicate *callee = database_predicate(check->database, literal);
+    if (!callee->signature.in_head)
+      continue;
+    if (!note_use(check, callee) || !may_call(check, rule, literal))
+      return false;
+    callees |= BIT(callee->head_number);
+  }
+  graph->reaches[head->head_number] |= callees;
+  graph->defined |= BIT(head->head_number);
+  graph->has_base |= !callees;
+  graph->has_caller |= callees && head->head_number < check->targets;
+  return true;
+}
+
+static void close_transitively(CallGraph *graph) {
+  EACH_BIT (through, graph->used)
+    EACH_BIT (from, graph->used)
+      if (graph->reaches[from] >> through & 1)
+        graph->reaches[from] |= graph->reaches[through];
+}
+
+/* Counts the calls that lead back to the head. A negated one counts as too many, since the program
+ * must be stratified. */
+static size_t recursive_calls(const GraphCheck *check, const Rule *rule, size_t head) {
+  size_t count = 0;
+  for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++) {
+    const Predicate *callee = database_predicate(check->database, literal);
+    if (callee->signature.in_head && (check->graph->reaches[callee->head_number] >> head & 1))
+      count += is_negated(callee) ? MAX_BODY + 1 : 1;
+  }
+  return count;
+}
+
+/* Targets may call each other in a cycle even without recursion. */
+static bool within_limits(const GraphCheck *check) {
+  const Limits *limits = check->limits;
+  const CallGraph *graph = check->graph;
+  unsigned bounded = count_bits(graph->used & ~graph->defined & ~low_bits(check->targets)),
+           base = 0;
+  for (size_t i = 0; i < check->count; i++) {
+    size_t head = database_predicate(check->database, &check->rules[i]->head)->head_number;
+    size_t recursive = recursive_calls(check, check->rules[i], head);
+    bool invented = head >= check->targets;
+    if (recursive > (invented && !limits->recursion ? 0 : limits->max_recursive_calls))
+      return false;
+    bounded += recursive || invented;
+    base |= !recursive && !invented;
+  }
+  return !limits->max_clauses || bounded + base <= limits->max_clauses;
+}
+
+typedef struct {
+  Term types[MOST_INVENTED][MAX_ARITY];
+  bool changed, clash;
+} Typing;
+
+static void join_types(Typing *typing, Term *a, Term *b) {
+  typing->clash |= !types_agree(*a, *b);
+  typing->changed |= *a != *b;
+  *a = *b = *a == ANY_TYPE ? *b : *a;
+}
+
+static void type_literal(const GraphCheck *check, const Literal *literal, Term *variables,
+                         Typing *typing) {
+  const Predicate *predicate = database_predicate(check->database, literal);
+  const Signature *signature = &predicate->signature;
+  bool invented = signature->in_head && literal->predicate >= check->targets;
+  size_t number = invented ? predicate->head_number - check->targets : 0;
+  for (size_t i = 0; i < literal->arity; i++) {
+    Term declared = signature->types[i];
+    if (invented || declared != ANY_TYPE)
+      join_types(typing, &variables[literal->args[i]],
+                 invented ? &typing->types[number][i] : &declared);
+  }
+}
+
+static bool types_can_be_inferred(const GraphCheck *check) {
+  Typing typing = {.changed = true};
+  Term variables[MOST_RULES][MAX_VARS];
+  memset(variables, 0, check->count * sizeof *variables);
+  while (typing.changed && !typing.clash) {
+    typing.changed = false;
+    for (size_t i = 0; i < check->count; i++) {
+      const Rule *rule = check->rules[i];
+      for (size_t n = 0; n <= rule->length; n++)
+        type_literal(check, n ? &rule->body[rule->length - n] : &rule->head, variables[i], &typing);
+    }
+  }
+  return !typing.clash;
+}
+
+bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t count,
+                        CallGraph *graph) {
+  size_t targets = space->task->targets.count;
+  assert(count <= MOST_RULES && targets <= MOST_TARGETS);
+  GraphCheck check = {space->database, &space->task->limits, rules, count, targets, graph};
+  /* The search comes here for every candidate, so only the rows in use are cleared. */
+  memset(graph, 0, offsetof(CallGraph, reaches) + (targets + MOST_INVENTED) * sizeof(Word));
+  graph->used = low_bits(targets);
+  for (size_t i = 0; i < count; i++)
+    if (!add_rule(&check, rules[i]))
+      return false;
+  close_transitively(graph);
+  return within_limits(&check) &&
+         (!space->partly_typed || !(graph->used >> targets) || types_can_be_inferred(&check));
+}

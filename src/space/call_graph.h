@@ -1,0 +1,29 @@
+/* What the bias asks of a program as a whole: who calls whom, how many rules there are, and that
+ * each invented predicate has one arity, one set of directions and one set of types. */
+#ifndef LAKATOS_SPACE_CALL_GRAPH_H
+#define LAKATOS_SPACE_CALL_GRAPH_H
+
+#include "space/space.h"
+
+/* Of a program with calls. */
+enum { MOST_RULES = 32, MOST_TARGETS = WORD_BITS - MOST_INVENTED };
+
+/* Adds a predicate for each way to declare each invented one, and with negation, their negations.
+ * Their types are left to be inferred in each program. Returns the number of the first. */
+size_t inventions_add(Database *database, bool directed);
+
+/* Sets of heads are by Predicate.head_number. */
+typedef struct {
+  Word used, defined;
+  bool negates;    /* some call is negated */
+  bool has_base;   /* some rule has no call */
+  bool has_caller; /* some rule of a target has one */
+  Word reaches[WORD_BITS];
+  const Predicate *declarations[MOST_INVENTED];
+} CallGraph;
+
+/* Fills the graph. If this is false, it is also false with any more literals or rules. */
+bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t count,
+                        CallGraph *graph);
+
+#endif

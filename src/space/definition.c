@@ -1,0 +1,59 @@
+#include "space/definition.h"
+
+#include "eval/coverage.h"
+#include "eval/procedure.h"
+
+static bool contains_rule(const Space *space, const Draft *draft) {
+  const Rule *rule = &draft->rule;
+  assert(rule->variables <= draft->max_vars);
+  return rule->length <= space->task->limits.max_body && draft_complete(space, draft) &&
+         body_can_be_ordered(space, rule, low_bits(rule->length), 0) &&
+         rule_keeps_modes(space, rule);
+}
+
+bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
+  assert(count <= MOST_RULES);
+  const Rule *rules[MOST_RULES];
+  bool calls = false;
+  for (size_t i = 0; i < count; i++) {
+    if (!contains_rule(space, &drafts[i]))
+      return false;
+    rules[i] = &drafts[i].rule;
+    calls |= rule_has_call(space->database, rules[i]);
+  }
+  CallGraph graph;
+  if (calls)
+    return call_graph_allowed(space, rules, count, &graph) &&
+           space_allows(space, scratch, drafts, count);
+  /* Rules without calls are learned one by one, so the constraints judge each alone. */
+  for (size_t i = 0; i < count; i++)
+    if (!space_allows(space, scratch, &drafts[i], 1))
+      return false;
+  return true;
+}
+
+bool space_contains_part(const Space *space, SpaceScratch *scratch, const Rule *part) {
+  Draft draft;
+  return !space->task->constraints ||
+         (draft_of_rule(space, part, &draft) && !space_forbids(space, scratch, &draft));
+}
+
+bool draft_of_rule(const Space *space, const Rule *rule, Draft *draft) {
+  draft_start(space, rule_start(rule), draft);
+  for (size_t i = 0; i < rule->length; i++) {
+    Draft shorter = *draft;
+    Move move = literal_move(&shorter, rule->body[i]);
+    if (!move_fits(space, &shorter, &move))
+      return false;
+    draft_extend(space, &shorter, &move, draft);
+  }
+  return true;
+}
+
+bool draft_lists_an_example(Solver *solver, const Draft *draft) {
+  const Task *task = solver->database->task;
+  assert(draft->rule.head.predicate < task->targets.count);
+  return draft->constants &&
+         !rule_covers_two(solver, &draft->rule,
+                          &task->targets.items[draft->rule.head.predicate].positives);
+}

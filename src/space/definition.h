@@ -1,0 +1,28 @@
+/* Whether a program is in the space. Every strategy asks here before it offers one.
+ *
+ * Moves (space.h) only ever give drafts whose types agree and that keep to the limits on variables,
+ * constants and numbers. All else that the bias demands is decided by these functions. */
+#ifndef LAKATOS_SPACE_DEFINITION_H
+#define LAKATOS_SPACE_DEFINITION_H
+
+#include "eval/solve.h"
+#include "space/call_graph.h"
+
+/* Covers connectedness, directions, max_body, metarules, Aleph's modes, calls and constraints. */
+bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count);
+/* With --join, whether a connected body may be part of a rule that is past the limits. */
+bool space_contains_part(const Space *space, SpaceScratch *scratch, const Rule *part);
+/* The draft that moves would give for a rule whose variables are numbered in order of appearance.
+ * False if they could not give it. */
+bool draft_of_rule(const Space *space, const Rule *rule, Draft *draft);
+/* Whether a target's rule without calls has a constant and covers fewer than two positives. Neither
+ * it nor any specialisation is then in the space. */
+bool draft_lists_an_example(Solver *solver, const Draft *draft);
+
+/* --max-rules and --max-literals, which bound the program as it is printed. */
+static inline bool space_within_bounds(const Options *options, size_t rules, size_t size) {
+  return (!options->max_rules || rules <= (size_t)options->max_rules) &&
+         (!options->max_literals || size <= (size_t)options->max_literals);
+}
+
+#endif

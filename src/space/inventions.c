@@ -1,0 +1,38 @@
+/* The predicates that a program may invent. */
+#include "space/call_graph.h"
+
+/* The order of an invented predicate's arguments is free, so its inputs come first, unless a
+ * metarule fixes that order. */
+static bool is_variant(const Task *task, const Signature *signature) {
+  VEC_EACH (metarule, task->metarules)
+    if (metarule->shape.head.arity == signature->arity)
+      return true;
+  return !task->metarules.count && !(signature->inputs & (signature->inputs + 1));
+}
+
+static void add_variants(Database *database, Signature signature, size_t widest, size_t number) {
+  for (signature.arity = 1; signature.arity <= widest; signature.arity++) {
+    FactTable none = {.name = signature.name, .arity = signature.arity};
+    signature.facts = arena_copy(&database->arena, &none, 1, sizeof none);
+    Mode modes = (Mode)BIT(signature.directed ? signature.arity : 0);
+    for (signature.inputs = 0; signature.inputs < modes; signature.inputs++)
+      if (is_variant(database->task, &signature))
+        database_add(database, &signature)->head_number = (uint8_t)number;
+  }
+}
+
+size_t inventions_add(Database *database, bool directed) {
+  const Task *task = database->task;
+  size_t first = database->predicates.count, widest = 1;
+  VEC_EACH (signature, task->signatures)
+    widest = MAX(widest, MIN(signature->arity, task->limits.max_vars));
+  unsigned suffix = 0;
+  for (size_t n = 0; n < task->limits.max_invented; n++) {
+    Signature signature = {unused_name(task, &suffix), .directed = directed, .in_head = true,
+                           .in_body = true};
+    add_variants(database, signature, widest, task->targets.count + n);
+  }
+  for (size_t id = first, end = database->predicates.count; task->limits.negation && id < end; id++)
+    derive_negation(database, database->predicates.items[id]);
+  return first;
+}
