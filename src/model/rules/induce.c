@@ -216,21 +216,6 @@ static void keep_to_bounds(Learner *learner, const LearningStage *stage, Problem
   }
 }
 
-/* Later rules see what the model predicts for these classes, as they will when it is used. */
-static void offer_as_inputs(Learner *learner, const LearningStage *stage, Graph *graph) {
-  size_t words = learner->inputs.problem.words;
-  Word *outputs = NEW(Word, graph->outputs.count * words), *rows = outputs;
-  graph_output_rows(&learner->inputs.problem, graph, outputs);
-  for (const OrderedTarget *target = stage->targets; target < stage->targets + stage->count; target++)
-    for (size_t i = 0; i + 1 < target->order.count; i++, rows += words) {
-      for (size_t earlier = 1; earlier <= i; earlier++)
-        bitset_minus(rows, rows, rows - earlier * words, words);
-      Condition holds = concept_condition(target->order.items[i].predicate, false);
-      memcpy(inputs_add(&learner->inputs, holds, true)->rows, rows, words * sizeof *rows);
-    }
-  free(outputs);
-}
-
 static void set_goals(Learner *learner, const LearningStage *stage) {
   Problem *problem = &learner->inputs.problem;
   problem->goals.count = 0;
@@ -242,6 +227,22 @@ static void set_goals(Learner *learner, const LearningStage *stage) {
       if (problem->flat && problem->bounds.body)
         problem->bounds.body = MIN(problem->bounds.body, learner->run->options.max_body - i);
     }
+}
+
+/* Later rules see what the model predicts for these classes, as they will when it is used. */
+static void offer_as_inputs(Learner *learner, const LearningStage *stage, Graph *graph) {
+  size_t words = learner->inputs.problem.words;
+  Word *outputs = NEW(Word, graph->outputs.count * words), *rows = outputs;
+  set_goals(learner, stage);
+  graph_output_rows(&learner->inputs.problem, graph, outputs);
+  for (const OrderedTarget *target = stage->targets; target < stage->targets + stage->count; target++)
+    for (size_t i = 0; i + 1 < target->order.count; i++, rows += words) {
+      for (size_t earlier = 1; earlier <= i; earlier++)
+        bitset_minus(rows, rows, rows - earlier * words, words);
+      Condition holds = concept_condition(target->order.items[i].predicate, false);
+      memcpy(inputs_add(&learner->inputs, holds, true)->rows, rows, words * sizeof *rows);
+    }
+  free(outputs);
 }
 
 /* Sets `graph` to the stage's rules, and adds them to the model. */

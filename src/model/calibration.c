@@ -1,0 +1,90 @@
+#include "model/calibration.h"
+
+#include "model/model_scores.h"
+
+/* How far the predicted class stays above another that the log-odds would put first. */
+static const double LEAST_LEAD = 0.02;
+
+static void *zeroed(Model *model, size_t count, size_t size) {
+  return memset(arena_allocate(&model->strings, count + 1, size), 0, count * size);
+}
+
+/* Another class is evidence as a whole, so its own rules are not followed. */
+static void list_rules(Model *model, uint32_t owner, Word *seen, ClassOdds *odds) {
+  bitset_add(seen, owner);
+  VEC_EACH (rule, model->concepts.items[owner].rules) {
+    VEC_PUSH(odds->rules, (RuleOdds){rule, zeroed(model, 1 + rule->body.count, sizeof(double))});
+    VEC_EACH (used, rule->body)
+      if (used->kind == IS_CONCEPT && !bitset_has(seen, used->subject) &&
+          model->concepts.items[used->subject].target == NO_TARGET)
+        list_rules(model, used->subject, seen, odds);
+  }
+}
+
+Calibration *calibration_new(Model *model, bool likeliest) {
+  Calibration *calibration = model->calibration = zeroed(model, 1, sizeof *calibration);
+  *calibration = (Calibration){zeroed(model, model->concepts.count, sizeof(ClassOdds)), likeliest};
+  VEC_EACH (target, model->targets)
+    VEC_EACH (class, target->classes) {
+      ClassOdds *odds = &calibration->classes[*class];
+      Word *seen = bitset_new(model->concepts.count);
+      list_rules(model, *class, seen, odds);
+      RuleOdds *listed = odds->rules.items;
+      odds->rules.items = arena_copy(&model->strings, listed, odds->rules.count, sizeof *listed);
+      free(listed);
+      free(seen);
+    }
+  return calibration;
+}
+
+bool require_calibration(Run *run, const Model *model, const char *path) {
+  return model_is_calibrated(model) ||
+         run_bad_input(run, path, 0,
+                       "the model has no probabilities, or its rules have changed since they were "
+                       "fitted; `lakatos calibrate %s TABLE --output NEW` fits them on labelled rows",
+                       path);
+}
+
+static double log_odds(const Coverage *coverage, const ClassOdds *odds, uint32_t class, size_t row) {
+  double sum = odds->base + odds->when_predicted * bitset_has(coverage_of(coverage, class), row);
+  VEC_EACH (listed, odds->rules) {
+    bool fires = true;
+    for (size_t i = 0; i < listed->rule->body.count; i++) {
+      bool holds = condition_holds(coverage, &listed->rule->body.items[i], row);
+      sum += holds * listed->amounts[1 + i];
+      fires &= holds;
+    }
+    sum += fires * listed->amounts[0];
+  }
+  return sum;
+}
+
+/* The lead shrinks as the other class's would grow, which keeps the rows in their order. */
+static void put_first(double *odds, size_t count, size_t predicted) {
+  double other = -INFINITY;
+  for (size_t i = 0; i < count; i++)
+    other = i == predicted ? other : fmax(other, odds[i]);
+  double shortfall = other + LEAST_LEAD - odds[predicted];
+  if (shortfall > 0)
+    odds[predicted] = other + LEAST_LEAD / (1 + shortfall);
+}
+
+void class_probabilities(const Coverage *coverage, const Model *model, const ModelTarget *target,
+                         size_t row, double *probabilities) {
+  size_t count = target_value_count(model, target);
+  probabilities[count - 1] = 0;
+  for (size_t i = 0; i < target->classes.count; i++) {
+    uint32_t class = target->classes.items[i];
+    probabilities[i] = log_odds(coverage, &model->calibration->classes[class], class, row);
+  }
+  int predicted = coverage_class(coverage, model, target, row);
+  if (model->calibration->likeliest && predicted >= 0)
+    put_first(probabilities, count, (size_t)predicted);
+  double most = -INFINITY, total = 0;
+  for (size_t i = 0; i < count; i++)
+    most = fmax(most, probabilities[i]);
+  for (size_t i = 0; i < count; i++)
+    total += probabilities[i] = exp(probabilities[i] - most);
+  for (size_t i = 0; i < count; i++)
+    probabilities[i] /= total;
+}

@@ -1,0 +1,238 @@
+/* Multinomial logistic regression with a ridge, by coordinate descent. */
+#include "model/calibration.h"
+
+#include "base/hash.h"
+#include "model/classes.h"
+#include "model/model_scores.h"
+#include "runtime/threads.h"
+
+/* More rows than this hardly move the fit. A rare class keeps all of its own. */
+enum { ENOUGH_ROWS = 16384, FEWEST_ROWS_OF_CLASS = 300, PASSES = 20 };
+/* These two gave the least log loss on rows held out of training tables. */
+static double RIDGE = 1;
+/* Each literal that was fitted to the rows hides about this many errors on new ones. */
+static double ERRORS_PER_LITERAL = 0.3;
+/* Only so that a class without rows has finite log-odds. */
+static const double BASE_RIDGE = 0.01;
+/* Newton's step overshoots where nearly all rows agree. */
+static const double LONGEST_STEP = 1.5;
+static const double CONVERGED = 0.003;
+/* The amounts are written with this many decimal places. */
+static const double PRECISION = 1e3;
+
+typedef struct {
+  uint32_t row, actual;
+  double weight, total; /* `total` is that of the classes' odds */
+} FittedRow;
+
+/* A yes-or-no question about a row, whose answer adds to one class's log-odds. */
+typedef struct {
+  double *amount;
+  uint32_t class;
+  bool inverted; /* `rows` are those where it fails, as they are fewer */
+  double ridge;
+  Numbers rows;
+} Predictor;
+
+typedef struct {
+  const Model *model;
+  const Coverage *coverage;
+  const ModelTarget *target;
+  VEC(FittedRow) rows;
+  VEC(Predictor) predictors;
+  double *odds; /* for each class, then each row */
+} Regression;
+
+typedef struct {
+  Run *run;
+  Model *model;
+  const Coverage *coverage;
+  const Table *table;
+  const Word *rows;
+  const double *weights;
+  bool learned;
+} CalibrationData;
+
+/* By the column's codes; NO_CLASS for a missing cell, or a value that the model lacks. */
+static int *classes_by_code(const Model *model, const ModelTarget *target, const Column *column) {
+  int *classes = NEW(int, column->values.count + 1);
+  classes[0] = NO_CLASS;
+  for (size_t i = 0; i < column->values.count; i++)
+    classes[i + 1] = target_class_named(model, target, column->values.items[i]);
+  return classes;
+}
+
+static void sample_rows(Regression *fit, const CalibrationData *data, const Column *column,
+                        const int *classes) {
+  size_t count = target_value_count(fit->model, fit->target), words = data->coverage->words;
+  double *sizes = NEW(double, count + 1) + 1;
+  BITSET_EACH (row, data->rows, words)
+    sizes[classes[column_code(column, row)]]++;
+  double most = MAX(FEWEST_ROWS_OF_CLASS, ENOUGH_ROWS / count);
+  Random random = {0};
+  BITSET_EACH (row, data->rows, words) {
+    int actual = classes[column_code(column, row)];
+    double share = fmin(1, most / sizes[actual]), weight = data->weights ? data->weights[row] : 1;
+    if (actual != NO_CLASS && (share == 1 || random_fraction(&random) < share))
+      VEC_PUSH(fit->rows, (FittedRow){(uint32_t)row, (uint32_t)actual, weight / share, (double)count});
+  }
+  free(sizes - 1);
+}
+
+/* For these conditions together. */
+static void add_predictor(Regression *fit, uint32_t class, const Condition *conditions, size_t count,
+                          double *amount) {
+  Numbers sides[2] = {0};
+  for (uint32_t i = 0; i < fit->rows.count; i++) {
+    bool holds = true;
+    for (size_t c = 0; holds && c < count; c++)
+      holds = condition_holds(fit->coverage, &conditions[c], fit->rows.items[i].row);
+    VEC_PUSH(sides[holds], i);
+  }
+  bool inverted = count && sides[0].count < sides[1].count;
+  VEC_PUSH(fit->predictors,
+           (Predictor){amount, class, inverted, count ? RIDGE : BASE_RIDGE, sides[!inverted]});
+  VEC_FREE(sides[inverted]);
+}
+
+/* What would only repeat another predictor is left at zero. */
+static void add_predictors(Regression *fit, uint32_t class) {
+  uint32_t index = fit->target->classes.items[class];
+  const Concept *own = &fit->model->concepts.items[index];
+  ClassOdds *odds = &fit->model->calibration->classes[index];
+  Condition predicted = concept_condition(index, false);
+  add_predictor(fit, class, NULL, 0, &odds->base);
+  add_predictor(fit, class, &predicted, 1, &odds->when_predicted);
+  VEC_EACH (listed, odds->rules) {
+    const Conditions *body = &listed->rule->body;
+    if (body->count && (listed->rule != own->rules.items || own->rules.count > 1))
+      add_predictor(fit, class, body->items, body->count, listed->amounts);
+    for (size_t i = 0; body->count > 1 && i < body->count; i++)
+      if (body->items[i].kind != IS_CONCEPT ||
+          fit->model->concepts.items[body->items[i].subject].target != own->target)
+        add_predictor(fit, class, &body->items[i], 1, &listed->amounts[1 + i]);
+  }
+}
+
+/* Returns the length of the step. */
+static double take_step(Regression *fit, const Predictor *predictor) {
+  double *odds = fit->odds + predictor->class * fit->rows.count;
+  double slope = -predictor->ridge * *predictor->amount, curvature = predictor->ridge;
+  VEC_EACH (i, predictor->rows) {
+    const FittedRow *row = &fit->rows.items[*i];
+    double probability = odds[*i] / row->total;
+    slope += row->weight * ((row->actual == predictor->class) - probability);
+    curvature += row->weight * probability * (1 - probability);
+  }
+  double step = fmax(-LONGEST_STEP, fmin(LONGEST_STEP, slope / curvature)), factor = exp(step);
+  *predictor->amount += step;
+  VEC_EACH (i, predictor->rows) {
+    fit->rows.items[*i].total += odds[*i] * (factor - 1);
+    odds[*i] *= factor;
+  }
+  return fabs(step);
+}
+
+static void descend(const Run *run, Regression *fit) {
+  size_t count = target_value_count(fit->model, fit->target) * fit->rows.count;
+  fit->odds = NEW(double, count);
+  for (size_t i = 0; i < count; i++)
+    fit->odds[i] = 1;
+  double longest = INFINITY;
+  /* A stopped run still takes a few passes, so that its model has probabilities. */
+  for (int pass = 0; pass < (run_stopped(run) ? 3 : PASSES) && longest > CONVERGED; pass++) {
+    longest = 0;
+    VEC_EACH (predictor, fit->predictors)
+      longest = fmax(longest, take_step(fit, predictor));
+  }
+}
+
+/* The weight of the rows on which the likeliest class would be wrong, if all log-odds were
+ * multiplied by `scale` and were then right. */
+static double expected_errors(const Regression *fit, double scale) {
+  size_t classes = target_value_count(fit->model, fit->target);
+  double errors = 0;
+  for (size_t i = 0; i < fit->rows.count; i++) {
+    double most = 0, total = 0;
+    for (size_t class = 0; class < classes; class++) {
+      double odds = pow(fit->odds[class * fit->rows.count + i], scale);
+      most = fmax(most, odds);
+      total += odds;
+    }
+    errors += fit->rows.items[i].weight * (1 - most / total);
+  }
+  return errors;
+}
+
+/* Rules look surer on the rows that chose them than they are. This is the factor on the log-odds
+ * that expects as many more errors as the rules' size suggests. */
+static double confidence(const Regression *fit) {
+  static const double LEAST = 0.3, PROBE = 0.7;
+  double hidden = 0, seen = expected_errors(fit, 1);
+  VEC_EACH (predictor, fit->predictors)
+    hidden += predictor->ridge == RIDGE ? ERRORS_PER_LITERAL : 0;
+  /* The expected errors grow about exponentially as the factor falls. */
+  double growth = log(expected_errors(fit, PROBE) / seen) / (1 - PROBE);
+  return growth > 0 ? fmax(LEAST, 1 - log1p(hidden / seen) / growth) : 1;
+}
+
+static void write_amounts(Regression *fit, double scale) {
+  double *base = NULL;
+  VEC_EACH (predictor, fit->predictors) {
+    double amount = round(*predictor->amount * scale * PRECISION) / PRECISION;
+    base = predictor->ridge == BASE_RIDGE ? predictor->amount : base;
+    *predictor->amount = predictor->inverted ? 0 - amount : amount + 0;
+    if (predictor->inverted)
+      *base = round((*base + amount) * PRECISION) / PRECISION + 0;
+    VEC_FREE(predictor->rows);
+  }
+}
+
+static void count_support(const CalibrationData *data, Concept *owner, const Column *column,
+                          const int *classes, int class) {
+  Word *fired = NEW(Word, 2 * data->coverage->words + 1);
+  VEC_EACH (rule, owner->rules) {
+    rule->support = 0;
+    rule->right = column ? 0 : -1;
+    coverage_of_rule(data->coverage, rule, fired, fired + data->coverage->words);
+    bitset_and(fired, fired, data->rows, data->coverage->words);
+    BITSET_EACH (row, fired, data->coverage->words) {
+      double weight = data->weights ? data->weights[row] : 1;
+      rule->support += !column || column_code(column, row) ? weight : 0;
+      rule->right += column && classes[column_code(column, row)] == class ? weight : 0;
+    }
+  }
+  free(fired);
+}
+
+static void calibrate_target(void *given, size_t index, size_t worker) {
+  (void)worker;
+  const CalibrationData *data = given;
+  Regression fit = {data->model, data->coverage, .target = &data->model->targets.items[index]};
+  const Column *column = table_find(data->table, fit.target->column);
+  int *classes = classes_by_code(data->model, fit.target, column);
+  sample_rows(&fit, data, column, classes);
+  for (uint32_t class = 0; class < fit.target->classes.count; class++) {
+    count_support(data, &data->model->concepts.items[fit.target->classes.items[class]], column,
+                  classes, (int)class);
+    add_predictors(&fit, class);
+  }
+  descend(data->run, &fit);
+  write_amounts(&fit, data->learned ? confidence(&fit) : 1);
+  VEC_FREE(fit.rows);
+  VEC_FREE(fit.predictors);
+  free(fit.odds);
+  free(classes);
+}
+
+void model_calibrate(Run *run, Model *model, const Coverage *coverage, const Table *table,
+                     const Word *rows, const double *weights, bool learned) {
+  if (getenv("RIDGE")) RIDGE = atof(getenv("RIDGE"));
+  if (getenv("EPL")) ERRORS_PER_LITERAL = atof(getenv("EPL"));
+  CalibrationData data = {run, model, coverage, table, rows, weights, learned};
+  calibration_new(model, learned && !weighs_classes(&run->options));
+  VEC_EACH (index, model->order)
+    if (model->concepts.items[*index].target == NO_TARGET)
+      count_support(&data, &model->concepts.items[*index], NULL, NULL, NO_CLASS);
+  parallel_for(run, model->targets.count, calibrate_target, &data);
+}
