@@ -1,5 +1,5 @@
 /* The search without recursion against plain enumeration, with each pruning rule on and off. */
-#include "search/guess.h"
+#include "search/search.h"
 #include "support/naive.h"
 
 enum { TASKS = 2000 };
@@ -57,11 +57,10 @@ static void matches_enumeration(void **state) {
 
 /* Returns whether it reached the optimum, which it must never beat. */
 static bool guesses(Task *task, NaiveOptimum optimum) {
-  Search search = {task->run, task, database_new(task), .price = NO_PRICE, .report = ignore};
-  assert_true(cost_of_task(task, &search.cost));
-  Guesser guesser = {0};
-  guesser_work(&guesser, &search, 100000);
-  guesser_end(&guesser);
+  task->run->options.search = SEARCH_HEURISTIC;
+  task->run->tuning.idle_rounds = 30;
+  Search search;
+  search_run(&search, task, ignore);
   unsigned size = program_size(&search.best.program);
   bool covers_all = search.best.score.tp == optimum.covered;
   assert_int_equal(search.best.score.fp, 0);

@@ -81,7 +81,7 @@ bool cost_of_task(const Task *task, Cost *cost) {
     rank_errors(positives, negatives, cost);
   else
     weigh_errors(options, (double)positives, (double)negatives, cost);
-  if (cost->kind != COST_MDL && cost->kind != COST_POSITIVE)
+  if (!cost_trades_size(cost))
     put_size_last(positives, negatives, cost);
   /* Programs of any size may have the same errors, so only the smallest are listed. */
   if (options->all_opt)
@@ -91,7 +91,7 @@ bool cost_of_task(const Task *task, Cost *cost) {
 
 double cost_shown(const Cost *cost, Price price) {
   Price step = 1;
-  if (cost->kind != COST_MDL && cost->kind != COST_POSITIVE)
+  if (!cost_trades_size(cost))
     step = cost->kind == COST_ERROR || cost->kind == COST_ERROR_SIZE
                ? common_divisor(cost->fn, cost->fp)
                : cost->unit;

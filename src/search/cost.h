@@ -42,6 +42,11 @@ static inline Price cost_price(const Cost *cost, size_t size, long fn, long fp) 
   return cost->literal * (Price)size + cost->fn * fn + cost->fp * fp;
 }
 
+/* Whether a smaller program can make up for an error. Otherwise size only breaks ties. */
+static inline bool cost_trades_size(const Cost *cost) {
+  return cost->kind == COST_MDL || cost->kind == COST_POSITIVE;
+}
+
 /* A program must cost less than this to count as better than one of the given price. */
 static inline Price cost_to_beat(const Cost *cost, Price price) {
   return price - price % cost->grain;

@@ -2,9 +2,11 @@
 
 #include "prolog/fast/plain_facts.h"
 #include "search/entangled.h"
+#include "search/flat/flat.h"
 #include "search/functional.h"
-#include "search/shares.h"
-#include "search/strategy.h"
+#include "search/join/helpers.h"
+#include "search/per_target.h"
+#include "search/recursive/recursive.h"
 #include "search/unlabelled.h"
 #include "source/unfold.h"
 #include "space/literals/vocabulary.h"
@@ -34,9 +36,10 @@ double search_shown_bound(const Search *search) {
     return search_shown_cost(search);
   if (search->cost.kind != COST_FIT)
     return cost_shown(&search->cost, MIN(search->lower_bound, search->price));
-  /* A bound that includes the price of an error is no size: it says that nothing fits. */
-  bool is_size = search->lower_bound < MIN(search->cost.fn, search->cost.fp);
-  return is_size ? (double)search->lower_bound : search_shown_cost(search);
+  /* A bound with other errors in it than the best's is no size: it says that nothing fits. */
+  Price size = search->lower_bound % search->cost.fn, errors = search->lower_bound - size;
+  bool is_size = !errors || errors == search_error_price(search);
+  return is_size ? (double)size : search_shown_cost(search);
 }
 
 static void show_progress(const Search *search) {
@@ -54,27 +57,36 @@ void search_dress(const Search *search, Program *program) {
   declare_targets(search->task, program);
 }
 
-void search_offer(Search *search, Solution solution) {
+/* One target's search keeps any program: it is the whole that must be within the bounds. */
+bool search_offer(Search *search, Solution solution) {
   Price price = cost_price(&search->cost, program_size(&solution.program), solution.score.fn,
                            solution.score.fp);
-  if (search->share) {
-    share_offer(search->share, solution, price);
-    return;
-  }
-  task_unfold(search->task, &solution.program);
-  if (!within_bounds(&search->run->options, &solution.program))
-    search->refused = MIN(search->refused, price);
-  if (price >= search->price || !within_bounds(&search->run->options, &solution.program) ||
+  bool allowed = search->whole || within_bounds(&search->run->options, &solution.program);
+  if (!search->whole)
+    task_unfold(search->task, &solution.program);
+  if (price >= search->price || !allowed ||
       (search->functional && !functional_admits(search, &solution))) {
     program_free(&solution.program);
-    return;
+    return allowed;
   }
   search->price = price;
-  declare_targets(search->task, &solution.program);
   program_free(&search->best.program);
   search->best = solution;
-  show_progress(search);
-  search->report(search);
+  if (!search->whole) {
+    declare_targets(search->task, &search->best.program);
+    show_progress(search);
+    search->report(search);
+  }
+  return true;
+}
+
+void search_add_proviso(Search *search, const char *format, ...) {
+  Text *proviso = search->whole ? &search->whole->proviso : &search->proviso;
+  text_add(proviso, proviso->count ? "; " : "");
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(proviso, format, arguments);
+  va_end(arguments);
 }
 
 void search_bound(Search *search, Price lower_bound) {
@@ -93,10 +105,10 @@ static void qualify_proof(Search *search) {
     search->lower_bound = 0;
     run_warn(search->run, "the result is not proved: %s", vocabulary->omission);
   } else if (vocabulary->multipliers)
-    text_printf(
-        &search->proviso,
-        "%sthe proof covers %zu multipliers: round numbers, and those that the examples suggest",
-        search->proviso.count ? "; " : "", vocabulary->multipliers);
+    search_add_proviso(
+        search,
+        "the proof covers %zu multipliers: round numbers, and those that the examples suggest",
+        vocabulary->multipliers);
 }
 
 static void forget_ties(Search *search) {
@@ -105,32 +117,61 @@ static void forget_ties(Search *search) {
   VEC_FREE(search->ties);
 }
 
+/* The order matters: a strategy can only lead those that come after it. */
+static void add_strategies(Scheduler *scheduler) {
+  bool flat = flat_suits(scheduler), apart = flat && per_target_add(scheduler);
+  if (apart && !(scheduler->features & FEATURE_SIZE_BOUNDS) &&
+      !scheduler->search->run->options.all_opt)
+    return;
+  if (flat)
+    flat_add(scheduler);
+  NoisySearch *noisy = noisy_add(scheduler);
+  if (!flat)
+    noisy_incumbent(noisy);
+  helpers_add(scheduler, noisy);
+  recursive_add(scheduler);
+}
+
+static void run_strategies(Search *search) {
+  double start = run_seconds(search->run);
+  Space *space = space_new(search->database, false);
+  RUN_TIME(search->run, prepare, start);
+  if (!space)
+    return;
+  VEC_FREE(search->proviso);
+  Scheduler scheduler = scheduler_new(search, space);
+  add_strategies(&scheduler);
+  scheduler_run(&scheduler);
+  scheduler_free(&scheduler);
+  space_free(space);
+}
+
 /* Only a search that ends in time goes on to the predicates that are slow to call. */
 static void search_cheap_first(Search *search) {
   if (database_defer_costly(search->database)) {
     run_note(search->run, "too slow for the time limit, and so tried last: %s",
              search->database->deferred.items);
-    search_by_cost(search);
+    run_strategies(search);
     search->status = UNFINISHED;
-    VEC_FREE(search->proviso);
     forget_ties(search);
     if (run_stopped(search->run))
       return;
     database_free(search->database);
     search->database = database_new(search->task);
   }
-  search_by_cost(search);
+  run_strategies(search);
 }
 
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
+  /* The database sizes its tables by the terms that exist, so every example comes first. */
+  Examples *negatives = cost_kind(task) == COST_POSITIVE ? unlabelled_substitute(task) : NULL;
   double start = run_seconds(run);
   *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
-  Examples *negatives = cost_kind(task) == COST_POSITIVE ? unlabelled_substitute(task) : NULL;
   if (cost_of_task(task, &search->cost)) {
     if (run->options.functional_test)
-      search_functional(search, search_by_cost);
+      search_functional(search, run_strategies);
     else
       search_cheap_first(search);
   }

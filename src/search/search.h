@@ -27,13 +27,12 @@ typedef struct Search {
   Solution best;
   Price price;       /* of `best`; NO_PRICE before the first offer */
   Price lower_bound; /* on the price; that of a program that fits is its size */
-  Price refused;     /* the least of the programs that were too big to accept */
   SearchStatus status;
   VEC(Solution) ties; /* with --all-opt, the other optimal programs */
   bool all_ties;      /* there are no more */
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
   struct Functional *functional; /* set while --functional-test applies */
-  struct Share *share;           /* set in the search for one target of several (shares.h) */
+  struct Search *whole;          /* set in the search for one target of several (per_target.h) */
   /* Called when `best` improves, and at the end. */
   void (*report)(const struct Search *search);
 } Search;
@@ -51,8 +50,8 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
 void search_free(Search *search);
 
 /* Takes the solution, and keeps it if it costs less than the best and is within --max-rules and
- * --max-literals. Adds the declarations that the targets need. */
-void search_offer(Search *search, Solution solution);
+ * --max-literals. Adds the declarations that the targets need. False if it breaks those bounds. */
+bool search_offer(Search *search, Solution solution);
 /* Takes a solution that costs the same as the best, and lists it. False if the list is full. */
 bool search_offer_tie(Search *search, Solution solution);
 /* Once the list has the best's equals, and the best itself in some form, leaves only the others. */
@@ -60,10 +59,19 @@ void search_settle_ties(Search *search);
 /* Puts a program in the task's own words, with the declarations that the targets need. */
 void search_dress(const Search *search, Program *program);
 void search_bound(Search *search, Price lower_bound);
+/* Names a limit that the proof is relative to. */
+PRINTF_LIKE(2) void search_add_proviso(Search *search, const char *format, ...);
 /* The best price, and the lower bound, as users count them. */
 double search_shown_cost(const Search *search);
 double search_shown_bound(const Search *search);
 
 static inline long confusion_errors(Confusion score) { return score.fn + score.fp; }
+static inline Price search_to_beat(const Search *search) {
+  return cost_to_beat(&search->cost, search->price);
+}
+/* What the best program's errors cost. */
+static inline Price search_error_price(const Search *search) {
+  return cost_price(&search->cost, 0, search->best.score.fn, search->best.score.fp);
+}
 
 #endif

@@ -88,7 +88,6 @@ typedef struct {
  * limits allow. A threshold is one loose move, whose literal admits every number until a strategy
  * tightens it (eval/threshold.h). NULL means that the run failed or was stopped. */
 Space *space_new(Database *database, bool calls_heads);
-#define space_new_loose space_new
 void space_free(Space *space);
 void space_scratch_free(SpaceScratch *scratch);
 

@@ -5,12 +5,19 @@
 #include "eval/coverage.h"
 #include "search/flat/master.h"
 
-struct FlatSearch {
+/* A consistent rule meets any demand on precision. Bounds on size are ignored, which can only lower
+ * the optimum; search_offer() refuses a program that breaks them. */
+static const TaskFeatures FEATURES =
+    FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION;
+
+typedef struct {
+  const Scheduler *scheduler;
   Search *search;
   VEC(Master) masters;
-  unsigned cutoff;
-  Confusion given; /* the score of the background alone */
-};
+  Confusion given;   /* the score of the background alone */
+  long contradicted; /* the weight of the positives that are also negatives */
+  bool too_big;      /* its program breaks a bound on size */
+} FlatSearch;
 
 /* Returns the examples that the background does not prove by itself, in a fixed random order, so
  * that any stretch of them is a fair sample. */
@@ -35,7 +42,7 @@ static Examples undecided(Database *database, size_t head, const Examples *examp
   return left;
 }
 
-static void offer(const FlatSearch *flat) {
+static void offer(FlatSearch *flat) {
   Solution solution = {.score = flat->given};
   VEC(Rule) rules = {0};
   VEC_EACH (master, flat->masters) {
@@ -51,12 +58,99 @@ static void offer(const FlatSearch *flat) {
   VEC_EACH (rule, rules)
     VEC_PUSH(solution.program.clauses, rule_clause(flat->search->database, rule));
   VEC_FREE(rules);
-  search_offer(flat->search, solution);
+  flat->too_big = !search_offer(flat->search, solution);
 }
 
-FlatSearch *flat_new(Search *search, const Space *space) {
+/* A program that is consistent misses the positives that have no consistent rule, and either misses
+ * more or is as large as the masters' bounds. Any other program proves a further negative. */
+static Price lower_bound(const FlatSearch *flat) {
+  const Cost *cost = &flat->search->cost;
+  long size = 0, missed = 0;
+  VEC_EACH (master, flat->masters) {
+    size += master->lower_bound;
+    missed += covered_weight(master->positives, master->hopeless);
+  }
+  return MIN(cost_price(cost, (size_t)size, missed, flat->given.fp),
+             cost_price(cost, 0, 0, flat->given.fp + 1));
+}
+
+/* Whether the optimum is consistent: the cost puts false positives first, or a program without
+ * errors is known. Costs that allow errors give the other strategies a moment first. */
+static bool can_prove(const FlatSearch *flat) {
+  const Search *search = flat->search;
+  CostKind kind = search->cost.kind;
+  return kind == COST_FIT ||
+         (flat->scheduler->work > search->run->tuning.first_answer &&
+          (kind == COST_FP_FN || kind == COST_FP_FN_SIZE || !confusion_errors(search->best.score)));
+}
+
+/* Most tasks are proved before the heuristic would pay for its start, which comes sooner while no
+ * program fits. It only helps where its rules can fit, and with constants or numbers the masters
+ * look for long rules themselves. */
+static bool wants_aid(const FlatSearch *flat, long work) {
+  const Tuning *tuning = &flat->search->run->tuning;
+  bool wants = flat->scheduler->parts == PART_FLAT && !flat->scheduler->space->extended &&
+               work > (confusion_errors(flat->search->best.score) ? tuning->unaided_without_fit
+                                                                  : tuning->unaided_with_fit);
+  VEC_EACH (master, flat->masters)
+    wants &= !master->falls_short;
+  return wants;
+}
+
+static void review(Strategy *strategy, const Strategy *leader) {
+  (void)leader;
+  const FlatSearch *flat = strategy->state;
+  const Tuning *tuning = &flat->search->run->tuning;
+  bool finished = true, active = can_prove(flat);
+  VEC_EACH (master, flat->masters)
+    finished &= master->finished;
+  long weight =
+      flat->scheduler->parts == PART_FLAT ? tuning->flat_weight : tuning->flat_weight_with_calls;
+  strategy->weight = active && !finished ? (double)weight : 0;
+  /* An early program is often larger than the last, so that alone starts no other search. */
+  strategy->leads =
+      active && !(flat->too_big && (finished || strategy->work > tuning->first_answer));
+  strategy->aid =
+      !finished && wants_aid(flat, strategy->work) ? (double)tuning->assistant_weight : 0;
+  strategy->bound = lower_bound(flat);
+}
+
+static long take_turn(Strategy *strategy) {
+  FlatSearch *flat = strategy->state;
+  const Search *search = flat->search;
+  bool fits = search_error_price(search) <=
+              cost_price(&search->cost, 0, flat->contradicted, flat->given.fp);
+  long steps = 0;
+  VEC_EACH (master, flat->masters) {
+    if (fits)
+      master_cut_off(master, program_size(&search->best.program));
+    long before = master->nodes;
+    if (!master->finished && master_step(master))
+      offer(flat);
+    steps += 10000 * (1 + master->nodes - before);
+  }
+  return steps;
+}
+
+static void release(void *state) {
+  FlatSearch *flat = state;
+  VEC_EACH (master, flat->masters)
+    master_free(master);
+  VEC_FREE(flat->masters);
+  free(flat);
+}
+
+bool flat_suits(const Scheduler *scheduler) {
+  const Search *search = scheduler->search;
+  return !(scheduler->features & ~FEATURES) && !cost_trades_size(&search->cost) &&
+         search->run->options.search != SEARCH_HEURISTIC;
+}
+
+void flat_add(Scheduler *scheduler) {
+  assert(flat_suits(scheduler));
+  Search *search = scheduler->search;
   FlatSearch *flat = NEW(FlatSearch, 1);
-  flat->search = search;
+  *flat = (FlatSearch){scheduler, .search = search};
   Confusion *given = &flat->given;
   VEC_EACH (target, search->task->targets) {
     size_t head = target->signature;
@@ -64,50 +158,10 @@ FlatSearch *flat_new(Search *search, const Space *space) {
         undecided(search->database, head, &target->positives, &given->tp, &given->fn);
     Examples negatives =
         undecided(search->database, head, &target->negatives, &given->fp, &given->tn);
-    VEC_PUSH(flat->masters, master_new(space, head, positives, negatives));
+    VEC_PUSH(flat->masters, master_new(scheduler->space, head, positives, negatives));
+    flat->contradicted += covered_weight(&positives, VEC_LAST(flat->masters).hopeless);
   }
   offer(flat);
-  return flat;
-}
-
-void flat_free(FlatSearch *flat) {
-  VEC_EACH (master, flat->masters)
-    master_free(master);
-  VEC_FREE(flat->masters);
-  free(flat);
-}
-
-void flat_step(FlatSearch *flat) {
-  VEC_EACH (master, flat->masters)
-    if (!master->finished && master_step(master))
-      offer(flat);
-}
-
-void flat_cut_off(FlatSearch *flat, unsigned size) {
-  flat->cutoff = size;
-  VEC_EACH (master, flat->masters)
-    master_cut_off(master, size);
-}
-
-bool flat_finished(const FlatSearch *flat) {
-  if (flat->cutoff && flat_lower_bound(flat) >= flat->cutoff)
-    return true;
-  VEC_EACH (master, flat->masters)
-    if (!master->finished)
-      return false;
-  return true;
-}
-
-bool flat_falls_short(const FlatSearch *flat) {
-  VEC_EACH (master, flat->masters)
-    if (master->falls_short)
-      return true;
-  return false;
-}
-
-long flat_lower_bound(const FlatSearch *flat) {
-  long bound = 0;
-  VEC_EACH (master, flat->masters)
-    bound += master->falls_short && flat->cutoff ? flat->cutoff : master->lower_bound;
-  return bound;
+  scheduler_add(scheduler, (Strategy){"column generation", PART_FLAT, PART_FLAT, FEATURES,
+                                      .state = flat, review, take_turn, .release = release});
 }

@@ -16,47 +16,17 @@ typedef struct {
   unsigned size;
   long steps;
   bool exhausted;
-} Listing;
+} HelperListing;
 
-struct Helpers {
+typedef struct {
+  const Scheduler *scheduler;
+  NoisySearch *noisy;
   const Sample *sample;
-  Search search; /* the sample's, with another cost */
-  RecursiveSearch *recursive;
-  Listing listings[COUNT_OF(MISSES)];
+  Search search;              /* the sample's, with another cost */
+  RecursiveSearch *recursive; /* NULL if the task can have no helpers */
+  HelperListing listings[COUNT_OF(MISSES)];
   VEC(Helper *) made;
-};
-
-/* A helper is the target under another name, so the background must not add to that. */
-bool helpers_wanted(const Task *task) {
-  return task->run->options.join && task->limits.recursion && task->targets.count == 1 &&
-         task->signatures.items[0].definition == UNDEFINED &&
-         !task->signatures.items[0].must_be_constant;
-}
-
-Helpers *helpers_new(const Sample *sample) {
-  Helpers *helpers = NEW(Helpers, 1);
-  *helpers = (Helpers){sample, .search = *sample->search};
-  helpers->search.cost =
-      (Cost){COST_FN_FP_SIZE, 1, (Price)sample->negatives + BIGGEST_JOIN, 1, 1, 1};
-  for (size_t i = 0; i < COUNT_OF(MISSES); i++)
-    helpers->listings[i].size = SMALLEST;
-  if ((helpers->recursive = recursive_new(&helpers->search)))
-    return helpers;
-  free(helpers);
-  return NULL;
-}
-
-void helpers_free(Helpers *helpers) {
-  if (!helpers)
-    return;
-  VEC_EACH (helper, helpers->made) {
-    program_free(&(*helper)->program);
-    free(*helper);
-  }
-  VEC_FREE(helpers->made);
-  recursive_free(helpers->recursive);
-  free(helpers);
-}
+} Helpers;
 
 static void mark_proved(const Sample *sample, const Word *proved, Word *cover) {
   const Target *target = sample->search->task->targets.items;
@@ -96,10 +66,10 @@ static void pool_finding(Helpers *helpers, Finding *finding, BodyPool *parts) {
 }
 
 /* A helper must leave room for a head, its call and another part. */
-static Listing *neediest_listing(Helpers *helpers) {
-  const Search *search = helpers->sample->search;
-  Listing *neediest = NULL;
-  for (Listing *listing = helpers->listings; listing < helpers->listings + COUNT_OF(MISSES);
+static HelperListing *neediest_listing(Helpers *helpers) {
+  const Search *search = helpers->scheduler->search;
+  HelperListing *neediest = NULL;
+  for (HelperListing *listing = helpers->listings; listing < helpers->listings + COUNT_OF(MISSES);
        listing++)
     if (!listing->exhausted && search->cost.literal * (listing->size + 3) < search->price &&
         (!neediest || listing->steps < neediest->steps))
@@ -107,21 +77,78 @@ static Listing *neediest_listing(Helpers *helpers) {
   return neediest;
 }
 
-long helpers_step(Helpers *helpers, BodyPool *parts) {
+/* Such programs are not listed exhaustively, so the bound is the size of the smallest: a head, a
+ * call, another part and what is called. That is a recursive program, another rule, or facts. */
+static void review(Strategy *strategy, const Strategy *leader) {
+  (void)leader;
+  Helpers *helpers = strategy->state;
+  const Search *search = helpers->scheduler->search;
+  const Task *task = search->task;
+  Price called = task->targets.count == 1 && !task->limits.invention ? SMALLEST : SMALLEST_RULE;
+  VEC_EACH (target, task->targets)
+    called = task->signatures.items[target->signature].definition == UNDEFINED ? called : 0;
+  strategy->bound = (3 + called) * search->cost.literal + sample_given_price(helpers->sample);
+  strategy->weight = helpers->recursive && neediest_listing(helpers)
+                         ? (double)search->run->tuning.helpers_weight
+                         : 0;
+}
+
+/* Pools the programs of one more size. */
+static long take_turn(Strategy *strategy) {
+  Helpers *helpers = strategy->state;
   Run *run = helpers->sample->run;
-  Listing *listing = neediest_listing(helpers);
-  if (!listing)
-    return 0;
+  HelperListing *listing = neediest_listing(helpers);
   double start = run_seconds(run);
   Price misses = (Price)(MISSES[listing - helpers->listings] * (double)helpers->sample->positives);
   Findings findings = {0};
   long steps = 1;
   listing->exhausted = !recursive_list(helpers->recursive, listing->size++,
                                        helpers->search.cost.fn * (misses + 1), &findings, &steps);
+  steps *= run->tuning.recursive_step;
   listing->steps += steps;
+  BodyPool *parts = &noisy_incumbent(helpers->noisy)->parts;
+  size_t known = parts->bodies.count;
   VEC_EACH (finding, findings)
     pool_finding(helpers, finding, parts);
+  if (parts->bodies.count > known)
+    noisy_note_new_parts(helpers->noisy, steps);
   findings_free(&findings);
   RUN_TIME(run, recurse, start);
   return steps;
+}
+
+static void release(void *state) {
+  Helpers *helpers = state;
+  VEC_EACH (helper, helpers->made) {
+    program_free(&(*helper)->program);
+    free(*helper);
+  }
+  VEC_FREE(helpers->made);
+  recursive_free(helpers->recursive);
+  free(helpers);
+}
+
+/* A helper is the target under another name, so the background must not add to that. */
+static bool can_have_helpers(const Task *task) {
+  return task->limits.recursion && task->targets.count == 1 &&
+         task->signatures.items[0].definition == UNDEFINED &&
+         !task->signatures.items[0].must_be_constant;
+}
+
+void helpers_add(Scheduler *scheduler, NoisySearch *noisy) {
+  if (!(scheduler->parts & PART_CALLS_AND_JOINS))
+    return;
+  Helpers *helpers = NEW(Helpers, 1);
+  *helpers =
+      (Helpers){scheduler, noisy, noisy_incumbent(noisy)->sample, .search = *scheduler->search};
+  helpers->search.cost =
+      (Cost){COST_FN_FP_SIZE, 1, (Price)helpers->sample->negatives + BIGGEST_JOIN, 1, 1, 1};
+  for (size_t i = 0; i < COUNT_OF(MISSES); i++)
+    helpers->listings[i].size = SMALLEST;
+  if (can_have_helpers(helpers->search.task))
+    helpers->recursive = recursive_new(&helpers->search);
+  /* The bound counts literals, which no feature changes. */
+  scheduler_add(scheduler, (Strategy){"recursive parts", PART_CALLS_AND_JOINS, PART_CALLS_AND_JOINS,
+                                      scheduler->features, .state = helpers, review, take_turn,
+                                      .release = release});
 }

@@ -2,16 +2,10 @@
 #ifndef LAKATOS_SEARCH_JOIN_HELPERS_H
 #define LAKATOS_SEARCH_JOIN_HELPERS_H
 
-#include "search/noisy/body_pool.h"
+#include "search/noisy/noisy.h"
 
-typedef struct Helpers Helpers;
-
-/* Whether the task and its options call for them. */
-bool helpers_wanted(const Task *task);
-/* NULL means that the run failed or was stopped. The sample must outlive the result. */
-Helpers *helpers_new(const Sample *sample);
-void helpers_free(Helpers *helpers);
-/* Stocks the programs of one more size. Returns the steps taken, or 0 if there are no more. */
-long helpers_step(Helpers *helpers, BodyPool *parts);
+/* Adds the strategy for programs with both calls and joins, if the task allows any. It lists
+ * recursive parts for `noisy` to join. */
+void helpers_add(Scheduler *scheduler, NoisySearch *noisy);
 
 #endif

@@ -1,163 +1,196 @@
 #include "search/noisy/noisy.h"
 
-#include "search/join/helpers.h"
 #include "search/noisy/exact_search.h"
 #include "search/noisy/heuristic.h"
 
-enum {
-  MOST_MEGABYTES = 700,   /* of parts and pooled rules; then the heuristic starts afresh */
-  IDLE_ROUNDS = 300,      /* after which a search that is only heuristic ends */
-  SHORT_PROOF = 100000000 /* steps; a proof that takes longer rarely ends, so it gets less */
-};
+#include <math.h>
 
 struct NoisySearch {
-  Sample *sample;
+  Scheduler *scheduler;
+  const Tuning *tuning;
+  Strategy *guessing, *proving;
+  Sample *sample; /* NULL until the first turn, and after a spell as an assistant */
   Incumbent incumbent;
   Heuristic heuristic;
-  ExactSearch *exact; /* NULL if not wanted */
-  Helpers *helpers;   /* NULL if not wanted */
-  bool helpers_left;
+  ExactSearch *exact; /* NULL if it is not wanted, or ran out of memory */
+  bool led, assisted; /* another strategy leads; the heuristic has done what it can for that one */
+  bool proved;
   Price bound;
-  long guessed, proved, helped; /* the steps of each */
-  long guessed_at_best;
+  long work_at_best; /* the heuristic's, when it last improved the program */
 };
 
-static int strategy(const NoisySearch *noisy) { return noisy->sample->run->options.search; }
+static int wanted(const NoisySearch *noisy) {
+  return noisy->scheduler->search->run->options.search;
+}
 
 static void start_heuristic(NoisySearch *noisy, uint64_t seed) {
   noisy->incumbent = incumbent_new(noisy->sample);
   noisy->heuristic = heuristic_new(&noisy->incumbent, seed);
 }
 
-static void forget(NoisySearch *noisy) {
+Incumbent *noisy_incumbent(NoisySearch *noisy) {
+  Search *search = noisy->scheduler->search;
+  if (noisy->sample)
+    return &noisy->incumbent;
+  noisy->sample = sample_new(search, noisy->scheduler->space);
+  start_heuristic(noisy, (uint64_t)search->run->options.seed);
+  if (wanted(noisy) != SEARCH_HEURISTIC)
+    noisy->exact = exact_search_new(&noisy->incumbent, false);
+  return &noisy->incumbent;
+}
+
+static void forget_rules(NoisySearch *noisy) {
   exact_search_free(noisy->exact);
   noisy->exact = NULL;
   heuristic_free(&noisy->heuristic);
   incumbent_free(&noisy->incumbent);
 }
 
-NoisySearch *noisy_new(Search *search, const Space *space) {
-  NoisySearch *noisy = NEW(NoisySearch, 1);
-  noisy->sample = sample_new(search, space);
-  start_heuristic(noisy, (uint64_t)search->run->options.seed);
-  if (strategy(noisy) != SEARCH_HEURISTIC)
-    noisy->exact = exact_search_new(&noisy->incumbent, false);
-  noisy->helpers = helpers_wanted(search->task) ? helpers_new(noisy->sample) : NULL;
-  noisy->helpers_left = noisy->helpers;
-  return noisy;
+static void stop(NoisySearch *noisy) {
+  if (!noisy->sample)
+    return;
+  forget_rules(noisy);
+  sample_free(noisy->sample);
+  noisy->sample = NULL;
 }
 
-void noisy_free(NoisySearch *noisy) {
-  forget(noisy);
-  helpers_free(noisy->helpers);
-  sample_free(noisy->sample);
-  free(noisy);
+static void release(void *state) {
+  stop(state);
+  free(state);
+}
+
+static bool exact_is(const NoisySearch *noisy, ExactState state) {
+  return noisy->exact && exact_search_state(noisy->exact) == state;
 }
 
 static bool is_proving(const NoisySearch *noisy) {
-  return noisy->exact && exact_search_state(noisy->exact) == EXACT_RUNNING;
+  return noisy->sample ? exact_is(noisy, EXACT_RUNNING) : wanted(noisy) != SEARCH_HEURISTIC;
 }
 
-/* The heuristic leads while it improves the program. */
-static bool heuristic_is_due(const NoisySearch *noisy) {
-  if (!is_proving(noisy) || strategy(noisy) == SEARCH_EXACT)
-    return !is_proving(noisy);
-  if (noisy->guessed <= 2 * noisy->guessed_at_best)
-    return noisy->guessed <= noisy->proved;
-  if (noisy->proved > SHORT_PROOF && !exact_search_is_promising(noisy->exact))
-    return noisy->guessed <= 2 * noisy->proved;
-  bool stalled = noisy->guessed > SHORT_PROOF / 4 + 4 * noisy->guessed_at_best;
-  return noisy->guessed * (stalled ? 8 : 2) <= noisy->proved;
+static long megabytes(const NoisySearch *noisy) {
+  return (long)((noisy->incumbent.parts.arena.total + noisy->incumbent.pool.arena.total) >> 20);
 }
 
-static long guess(NoisySearch *noisy) {
-  Run *run = noisy->sample->run;
-  double start = run_seconds(run);
-  long steps = heuristic_round(&noisy->heuristic);
-  noisy->guessed += steps;
-  if (!noisy->heuristic.idle_rounds)
-    noisy->guessed_at_best = noisy->guessed;
-  RUN_TIME(run, guess, start);
-  return steps;
+/* Past the limit, the proof is given up and the heuristic starts afresh. */
+static void limit_memory(NoisySearch *noisy) {
+  if (megabytes(noisy) <= noisy->tuning->noisy_megabytes || exact_is(noisy, EXACT_PROVED))
+    return;
+  uint64_t seed = random_next(&noisy->heuristic.random);
+  forget_rules(noisy);
+  start_heuristic(noisy, seed);
 }
 
-static long prove(NoisySearch *noisy) {
-  long steps = exact_search_step(noisy->exact);
-  noisy->proved += steps;
-  if (!run_stopped(noisy->sample->run))
-    noisy->bound = MAX(noisy->bound, exact_search_lower_bound(noisy->exact));
-  Text *proviso = &noisy->sample->search->proviso;
-  if (noisy_proved(noisy) && exact_search_doubtful(noisy->exact))
-    text_printf(proviso, "%sleaving out rules that throw or run out of steps on an example",
-                proviso->count ? "; " : "");
-  return steps;
+/* The heuristic's fraction of the work. It has half while it improves the program, most where the
+ * proof looks hopeless, and otherwise less and less. */
+static double heuristic_fraction(const NoisySearch *noisy) {
+  long guessed = noisy->guessing->work, at_best = noisy->work_at_best;
+  if (wanted(noisy) == SEARCH_EXACT || exact_is(noisy, EXACT_PROVED))
+    return 0;
+  if (!is_proving(noisy))
+    return 1;
+  if (guessed <= 2 * at_best)
+    return 1.0 / 2;
+  if (noisy->exact && noisy->proving->work > noisy->tuning->short_proof &&
+      !exact_search_is_promising(noisy->exact))
+    return 2.0 / 3;
+  return guessed > noisy->tuning->short_proof / 4 + 4 * at_best ? 1.0 / 9 : 1.0 / 3;
 }
 
-/* A finished search has to look again at what new parts make possible. */
-static long help(NoisySearch *noisy) {
-  size_t known = noisy->incumbent.parts.bodies.count;
-  long steps = RECURSIVE_STEP * helpers_step(noisy->helpers, &noisy->incumbent.parts);
-  noisy->helped += steps;
-  noisy->helpers_left = steps;
-  if (known == noisy->incumbent.parts.bodies.count)
-    return steps;
-  noisy->heuristic.idle_rounds = 1;
-  noisy->guessed_at_best = noisy->guessed + steps / 2;
-  if (noisy->exact && !is_proving(noisy)) {
-    exact_search_free(noisy->exact);
-    noisy->exact = exact_search_new(&noisy->incumbent, false);
+/* As an assistant it reaches long rules early, and each one lowers the size that the leader must
+ * rule out. It keeps the turn while it improves the program. */
+static void review_guessing(Strategy *strategy, const Strategy *leader) {
+  NoisySearch *noisy = strategy->state;
+  noisy->led = leader;
+  if (!leader)
+    strategy->weight = (double)noisy->tuning->noisy_weight * heuristic_fraction(noisy);
+  else if (!leader->aid || noisy->assisted || wanted(noisy) == SEARCH_EXACT)
+    strategy->weight = 0;
+  else
+    strategy->weight = strategy->work < noisy->tuning->assistant_patience * noisy->work_at_best
+                           ? INFINITY
+                           : leader->aid;
+}
+
+static long guess(Strategy *strategy) {
+  NoisySearch *noisy = strategy->state;
+  const Search *search = noisy->scheduler->search;
+  noisy_incumbent(noisy);
+  double start = run_seconds(search->run);
+  Price before = search->price;
+  long steps = noisy->tuning->heuristic_step * heuristic_round(&noisy->heuristic);
+  long idle = (long)noisy->heuristic.idle_rounds;
+  if (noisy->led ? search->price < before : !idle)
+    noisy->work_at_best = strategy->work + steps;
+  RUN_TIME(search->run, guess, start);
+  noisy->scheduler->given_up =
+      wanted(noisy) == SEARCH_HEURISTIC && idle >= noisy->tuning->idle_rounds;
+  limit_memory(noisy);
+  if (noisy->led && (idle >= noisy->tuning->assistant_idle_rounds ||
+                     megabytes(noisy) >= noisy->tuning->assistant_megabytes)) {
+    noisy->assisted = true;
+    stop(noisy);
   }
   return steps;
 }
 
-static bool has_stopped_searching(const NoisySearch *noisy) {
-  if (strategy(noisy) == SEARCH_HEURISTIC)
-    return noisy->heuristic.idle_rounds >= IDLE_ROUNDS;
-  return !is_proving(noisy) && (strategy(noisy) == SEARCH_EXACT ||
-                                (noisy->exact && exact_search_state(noisy->exact) == EXACT_PROVED));
+/* Only a finished search is a proof, since only then are its limits known. */
+static void review_proving(Strategy *strategy, const Strategy *leader) {
+  (void)leader;
+  const NoisySearch *noisy = strategy->state;
+  Price to_beat = search_to_beat(noisy->scheduler->search);
+  strategy->bound = noisy->proved ? NO_PRICE : MIN(noisy->bound, MAX(to_beat, 1) - 1);
+  strategy->weight =
+      is_proving(noisy) ? (double)noisy->tuning->noisy_weight * (1 - heuristic_fraction(noisy)) : 0;
 }
 
-long noisy_step(NoisySearch *noisy) {
-  bool helps = noisy->helpers_left && (noisy->helped <= 2 * (noisy->guessed + noisy->proved) ||
-                                       has_stopped_searching(noisy));
-  long steps = helps ? help(noisy) : heuristic_is_due(noisy) ? guess(noisy) : prove(noisy);
-  size_t bytes = noisy->incumbent.parts.arena.total + noisy->incumbent.pool.arena.total;
-  if (bytes >> 20 > MOST_MEGABYTES && !noisy_proved(noisy)) {
-    uint64_t seed = random_next(&noisy->heuristic.random);
-    forget(noisy);
-    start_heuristic(noisy, seed);
-  }
+static long prove(Strategy *strategy) {
+  NoisySearch *noisy = strategy->state;
+  noisy_incumbent(noisy);
+  long steps = noisy->tuning->exact_step * exact_search_step(noisy->exact);
+  noisy->bound =
+      MAX(noisy->bound, exact_search_lower_bound(noisy->exact) + sample_given_price(noisy->sample));
+  noisy->proved |= exact_is(noisy, EXACT_PROVED);
+  limit_memory(noisy);
   return steps;
 }
 
-/* Recursive parts are not listed exhaustively. A rule with one has at least seven literals: a head,
- * a call, another part and a recursive program. */
-static Price cheapest_unlisted(const NoisySearch *noisy) {
-  const Sample *sample = noisy->sample;
-  return sample->run->options.join && sample->space->task->limits.recursion
-             ? 7 * sample->cost.literal + sample_given_price(sample)
-             : NO_PRICE;
+static void state_limits(Strategy *strategy) {
+  const NoisySearch *noisy = strategy->state;
+  if (noisy->exact && noisy->proved && exact_search_doubtful(noisy->exact))
+    search_add_proviso(noisy->scheduler->search,
+                       "leaving out rules that throw or run out of steps on an example");
 }
 
-bool noisy_proved(const NoisySearch *noisy) {
-  return noisy->exact && exact_search_state(noisy->exact) == EXACT_PROVED &&
-         noisy->sample->search->price <= cheapest_unlisted(noisy);
-}
-
-bool noisy_finished(const NoisySearch *noisy) {
-  return has_stopped_searching(noisy) &&
-         (!noisy->helpers_left || strategy(noisy) == SEARCH_HEURISTIC);
-}
-
-Price noisy_lower_bound(const NoisySearch *noisy) {
-  return MIN(noisy->bound + sample_given_price(noisy->sample), cheapest_unlisted(noisy));
-}
-
-bool noisy_list_ties(NoisySearch *noisy) {
-  ExactSearch *exact = exact_search_new(&noisy->incumbent, true);
+static SpaceParts list_ties(Strategy *strategy) {
+  ExactSearch *exact = exact_search_new(noisy_incumbent(strategy->state), true);
   while (exact_search_state(exact) == EXACT_RUNNING)
     exact_search_step(exact);
   bool all = exact_search_state(exact) == EXACT_PROVED;
   exact_search_free(exact);
-  return all;
+  return all ? strategy->parts : 0;
+}
+
+/* A finished search has to look again at what new parts make possible. */
+void noisy_note_new_parts(NoisySearch *noisy, long work) {
+  noisy->heuristic.idle_rounds = 1;
+  noisy->work_at_best = noisy->guessing->work + work / 2;
+  if (noisy->exact && !is_proving(noisy)) {
+    exact_search_free(noisy->exact);
+    noisy->exact = exact_search_new(&noisy->incumbent, false);
+  }
+}
+
+NoisySearch *noisy_add(Scheduler *scheduler) {
+  NoisySearch *noisy = NEW(NoisySearch, 1);
+  *noisy = (NoisySearch){scheduler, .tuning = &scheduler->search->run->tuning};
+  SpaceParts parts = PART_FLAT | PART_CALLS_AND_JOINS;
+  TaskFeatures features = FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
+                          FEATURE_RULE_SUPPORT | FEATURE_JOINS;
+  noisy->guessing = scheduler_add(scheduler, (Strategy){"the heuristic", parts, .assists = true,
+                                                        noisy, review_guessing, guess});
+  noisy->proving =
+      scheduler_add(scheduler, (Strategy){"parts, joins and selection", parts, PART_FLAT, features,
+                                          .state = noisy, review_proving, prove, state_limits,
+                                          list_ties, release});
+  return noisy;
 }

@@ -1,50 +1,31 @@
-/* Lanes search their part of the space size by size, and take turns by counted work, so that a
- * hard part never holds up an easy one. */
+/* Each strategy searches its part of the space by iterative deepening on the program's size. The
+ * parts are separate strategies so that a hard one never holds up an easy one. */
 #include "search/recursive/recursive.h"
 
 #include "search/recursive/target_order.h"
 
-enum { FIRST_SLICE = 50000, SMALLEST_PROGRAM = 2, SEED_STEPS = 20 };
+enum { SMALLEST_PROGRAM = 2, SEED_STEPS = 20 };
 
-typedef enum { FAULTLESS, IMPATIENT, PAYING, CLIMBING } Manner;
+/* FEW_ERRORS gives up early on programs that err often, and TARGET_BY_TARGET keeps the rules of
+ * each target that it has learned. Neither proves anything. */
+typedef enum { NO_ERRORS, FEW_ERRORS, ANY_ERRORS, TARGET_BY_TARGET } Method;
 
 typedef struct {
-  Manner manner;
+  RecursiveSearch *recursive;
+  Method method;
   bool invents, exhausted, open;
-  unsigned share;
-  long work;
+  double weight;
+  long steps;
   Level level;
-} Lane;
+} Deepening;
 
 struct RecursiveSearch {
   Search *search;
   Probes probes;
   Ladder ladder;
   Shaping shapings[2]; /* without and with invention */
-  VEC(Lane) lanes;
+  size_t users;        /* the strategies that share it */
 };
-
-bool recursive_possible(const Task *task) {
-  bool calls_targets = false;
-  VEC_EACH (target, task->targets)
-    calls_targets |= task->targets.count > 1 && task->signatures.items[target->signature].in_body;
-  return calls_targets || task->limits.recursion ||
-         (task->limits.invention && task->limits.max_invented);
-}
-
-static void add_lanes(RecursiveSearch *recursive, bool invents) {
-  /* Where a program should have no errors, one with errors is a fallback, and can wait. */
-  static const unsigned SHARES[2][CLIMBING] = {{2, 8, 4}, {16, 0, 1}};
-  const Search *search = recursive->search;
-  bool fit = search->cost.kind == COST_FIT;
-  for (Manner manner = 0; manner < CLIMBING; manner++) {
-    unsigned share = SHARES[fit][manner] * (invents ? 1 : 2);
-    if (share)
-      VEC_PUSH(recursive->lanes, (Lane){manner, invents, .share = share,
-                                        .work = fit && manner == PAYING ? FIRST_SLICE : 0,
-                                        .level = {.size = SMALLEST_PROGRAM}});
-  }
-}
 
 RecursiveSearch *recursive_new(Search *search) {
   const Task *task = search->task;
@@ -62,22 +43,13 @@ RecursiveSearch *recursive_new(Search *search) {
     if (!target->positives.count && !task->signatures.items[target->signature].in_body)
       recursive->shapings->idle |= BIT(target->signature);
   seeds_measure(recursive->shapings);
-  if (task->limits.recursion || task->targets.count > 1)
-    add_lanes(recursive, false);
   recursive->ladder = ladder_new(&recursive->probes);
-  if (count_bits(recursive->probes.needy) > 1)
-    VEC_PUSH(recursive->lanes, (Lane){CLIMBING, .share = 2 * recursive->lanes.items->share});
-  if (task->limits.invention && task->limits.max_invented)
-    add_lanes(recursive, true);
   return recursive;
 }
 
 void recursive_free(RecursiveSearch *recursive) {
   if (!recursive)
     return;
-  VEC_EACH (lane, recursive->lanes)
-    seeds_free(&lane->level.seeds);
-  VEC_FREE(recursive->lanes);
   for (size_t i = 0; i < COUNT_OF(recursive->shapings); i++)
     space_free((Space *)recursive->shapings[i].space);
   ladder_free(&recursive->ladder);
@@ -92,63 +64,6 @@ void findings_free(Findings *findings) {
     VEC_FREE(finding->drafts);
   }
   VEC_FREE(*findings);
-}
-
-static Price to_beat(const Search *search) { return cost_to_beat(&search->cost, search->price); }
-
-/* What the lane has not searched costs at least this. Faultless programs have their own lane. */
-static Price lane_bound(const RecursiveSearch *recursive, const Lane *lane) {
-  const Cost *cost = &recursive->search->cost;
-  if (lane->exhausted)
-    return NO_PRICE;
-  return recursive->probes.floor + cost->literal * lane->level.size +
-         (lane->manner == FAULTLESS ? 0 : MIN(cost->fn, cost->fp));
-}
-
-static bool lane_finished(const RecursiveSearch *recursive, const Lane *lane) {
-  if (lane->manner == CLIMBING)
-    return lane->exhausted || recursive_lower_bound(recursive) >= to_beat(recursive->search);
-  return lane_bound(recursive, lane) >= to_beat(recursive->search);
-}
-
-Price recursive_lower_bound(const RecursiveSearch *recursive) {
-  Price bound = recursive->search->price;
-  VEC_EACH (lane, recursive->lanes)
-    if (lane->manner == FAULTLESS || lane->manner == PAYING)
-      bound = MIN(bound, lane_bound(recursive, lane));
-  return bound;
-}
-
-bool recursive_has_fit(const RecursiveSearch *recursive) {
-  const Search *search = recursive->search;
-  Confusion score = search->best.score;
-  return cost_price(&search->cost, 0, score.fn, score.fp) <= recursive->probes.floor;
-}
-
-unsigned recursive_least_fit(const RecursiveSearch *recursive) {
-  unsigned size = NOT_ALLOWED;
-  VEC_EACH (lane, recursive->lanes)
-    if (lane->manner == FAULTLESS && !lane->exhausted)
-      size = MIN(size, lane->level.size);
-  return size < NOT_ALLOWED ? size : 0;
-}
-
-bool recursive_finished(RecursiveSearch *recursive) {
-  Search *search = recursive->search;
-  if (recursive_lower_bound(recursive) < to_beat(search))
-    return false;
-  RunLimits least = {UINT32_MAX, UINT32_MAX, UINT32_MAX, 0};
-  VEC_EACH (probe, recursive->probes.all)
-    least = (RunLimits){MIN(least.depth, probe->limits.depth),
-                        MIN(least.symbols, probe->limits.symbols),
-                        MIN(least.digits, probe->limits.digits), probe->limits.steps};
-  if (!strstr(text_string(&search->proviso), "diverging"))
-    text_printf(&search->proviso,
-                "%sa run counted as diverging past depth %u, %u symbols or %u digits (more for "
-                "larger examples), or %ld steps",
-                search->proviso.count ? "; " : "", least.depth, least.symbols, least.digits,
-                least.steps);
-  return true;
 }
 
 static const Shaping *shaping_for(RecursiveSearch *recursive, bool invents) {
@@ -174,67 +89,166 @@ static Level level_new(const RecursiveSearch *recursive, Shaping shaping, unsign
                  options->max_literals ? MIN(options->max_literals, NOT_ALLOWED - 1)
                                        : NOT_ALLOWED - 1,
                  options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
-                 .bound = to_beat(search)};
+                 .bound = search_to_beat(search)};
 }
 
-static bool open_level(RecursiveSearch *recursive, Lane *lane) {
-  const Shaping *known = shaping_for(recursive, lane->invents);
+static bool open_level(Deepening *deepening) {
+  RecursiveSearch *recursive = deepening->recursive;
+  Method method = deepening->method;
+  Level *level = &deepening->level;
+  const Shaping *known = shaping_for(recursive, deepening->invents);
   if (!known)
     return false;
   Shaping shaping = *known;
-  shaping.needy = lane->manner == FAULTLESS ? recursive->probes.needy : 0;
-  Seeds earlier = lane->level.seeds;
-  lane->level = level_new(recursive, shaping, lane->level.size);
-  unsigned size =
-      lane->manner == CLIMBING ? ladder_open(&recursive->ladder, &lane->level) : lane->level.size;
-  lane->level.seeds = earlier.all.count ? earlier : seeds_new(&lane->level.shaping, size);
-  lane->level.pays = lane->manner == IMPATIENT || lane->manner == PAYING;
-  lane->level.impatient = lane->manner == IMPATIENT;
-  lane->work += earlier.all.count ? 0 : SEED_STEPS * lane->level.seeds.nodes;
-  return lane->open = true;
+  shaping.needy = method == NO_ERRORS ? recursive->probes.needy : 0;
+  Seeds earlier = level->seeds;
+  *level = level_new(recursive, shaping, level->size);
+  unsigned size = method == TARGET_BY_TARGET ? ladder_open(&recursive->ladder, level) : level->size;
+  level->seeds = earlier.all.count ? earlier : seeds_new(&level->shaping, size);
+  level->pays = method == FEW_ERRORS || method == ANY_ERRORS;
+  level->impatient = method == FEW_ERRORS;
+  deepening->steps += earlier.all.count ? 0 : SEED_STEPS * level->seeds.nodes;
+  return deepening->open = true;
 }
 
-static void close_level(RecursiveSearch *recursive, Lane *lane, const Findings *findings) {
-  Level *level = &lane->level;
+static void close_level(Deepening *deepening, const Findings *findings) {
+  Level *level = &deepening->level;
+  bool by_target = deepening->method == TARGET_BY_TARGET;
   /* Once the seeds are all there, they serve every larger level. */
-  if (level->seeds.cut || lane->manner == CLIMBING)
+  if (level->seeds.cut || by_target)
     seeds_free(&level->seeds);
-  lane->open = false;
-  lane->exhausted = lane->manner == CLIMBING ? !ladder_climb(&recursive->ladder, level, findings)
-                                             : !level->cut || level->size >= level->most_size;
+  deepening->open = false;
+  deepening->exhausted = by_target ? !ladder_climb(&deepening->recursive->ladder, level, findings)
+                                   : !level->cut || level->size >= level->most_size;
   level->size++;
 }
 
-static Lane *neediest_lane(const RecursiveSearch *recursive) {
-  Lane *neediest = NULL;
-  VEC_EACH (lane, recursive->lanes)
-    if (!lane_finished(recursive, lane) && lane->level.size <= 2 * MOST_RULES &&
-        (!neediest || lane->work * neediest->share < neediest->work * lane->share))
-      neediest = lane;
-  return neediest;
+/* Every smaller program has been searched. */
+static void review(Strategy *strategy, const Strategy *leader) {
+  (void)leader;
+  const Deepening *deepening = strategy->state;
+  const Search *search = deepening->recursive->search;
+  Price error = deepening->method == NO_ERRORS ? 0 : MIN(search->cost.fn, search->cost.fp);
+  strategy->bound = deepening->exhausted ? NO_PRICE
+                                         : deepening->recursive->probes.floor + error +
+                                               search->cost.literal * deepening->level.size;
+  bool useful = deepening->method == TARGET_BY_TARGET ? !deepening->exhausted
+                                                      : strategy->bound < search_to_beat(search);
+  strategy->weight = useful && deepening->level.size <= 2 * MOST_RULES ? deepening->weight : 0;
 }
 
-long recursive_step(RecursiveSearch *recursive) {
-  Search *search = recursive->search;
+static long take_turn(Strategy *strategy) {
+  Deepening *deepening = strategy->state;
+  Search *search = deepening->recursive->search;
+  const Tuning *tuning = &search->run->tuning;
   double start = run_seconds(search->run);
-  Lane *lane = neediest_lane(recursive);
-  if (!lane)
+  long before = deepening->steps;
+  if (!deepening->open && !open_level(deepening))
     return 0;
-  long before = lane->work++;
-  if (!lane->open && !open_level(recursive, lane))
-    return 0;
+  bool by_target = deepening->method == TARGET_BY_TARGET;
   Findings findings = {0};
-  lane->work += level_run(&lane->level, MAX(FIRST_SLICE, lane->work),
-                          lane->manner == CLIMBING ? NO_PRICE : to_beat(search), &findings);
-  if (lane->level.finished || (lane->manner == CLIMBING && findings.count))
-    close_level(recursive, lane, &findings);
+  deepening->steps += level_run(&deepening->level, MAX(50000, deepening->steps),
+                                by_target ? NO_PRICE : search_to_beat(search), &findings);
+  if (deepening->level.finished || (by_target && findings.count))
+    close_level(deepening, &findings);
   VEC_EACH (finding, findings) {
     search_offer(search, finding->solution);
     finding->solution = (Solution){0};
   }
   findings_free(&findings);
   RUN_TIME(search->run, recurse, start);
-  return lane->work - before;
+  return tuning->recursive_step * (deepening->steps - before);
+}
+
+static void state_limits(Strategy *strategy) {
+  const RecursiveSearch *recursive = ((Deepening *)strategy->state)->recursive;
+  RunLimits least = {UINT32_MAX, UINT32_MAX, UINT32_MAX, 0};
+  if (recursive->search->whole &&
+      strstr(text_string(&recursive->search->whole->proviso), "diverging"))
+    return;
+  VEC_EACH (probe, recursive->probes.all)
+    least = (RunLimits){MIN(least.depth, probe->limits.depth),
+                        MIN(least.symbols, probe->limits.symbols),
+                        MIN(least.digits, probe->limits.digits), probe->limits.steps};
+  search_add_proviso(recursive->search,
+                     "a run counted as diverging past depth %u, %u symbols or %u digits (more for "
+                     "larger examples), or %ld steps",
+                     least.depth, least.symbols, least.digits, least.steps);
+}
+
+/* Where size only breaks ties, they have the size of the best. */
+static SpaceParts list_ties(Strategy *strategy) {
+  RecursiveSearch *recursive = ((Deepening *)strategy->state)->recursive;
+  Search *search = recursive->search;
+  unsigned largest = cost_trades_size(&search->cost)
+                         ? (unsigned)MIN(search->price / search->cost.literal, UINT16_MAX)
+                         : program_size(&search->best.program);
+  Findings findings = {0};
+  recursive_list(recursive, largest, search->price + 1, &findings, &(long){0});
+  bool room = true;
+  VEC_EACH (finding, findings) {
+    room &= search_offer_tie(search, finding->solution);
+    finding->solution = (Solution){0};
+  }
+  findings_free(&findings);
+  return room ? PARTS_CALLS : 0;
+}
+
+static void release(void *state) {
+  Deepening *deepening = state;
+  seeds_free(&deepening->level.seeds);
+  if (!--deepening->recursive->users)
+    recursive_free(deepening->recursive);
+  free(deepening);
+}
+
+static double weight_of(const Search *search, Method method, bool invents) {
+  const Tuning *tuning = &search->run->tuning;
+  const long fit[] = {tuning->fitting_weight, 0, tuning->fallback_weight,
+                      2 * tuning->fitting_weight};
+  const long noisy[] = {tuning->no_errors_weight, tuning->few_errors_weight,
+                        tuning->any_errors_weight, 2 * tuning->no_errors_weight};
+  return (double)(search->cost.kind == COST_FIT ? fit : noisy)[method] / (invents ? 2 : 1) /
+         (double)(search->run->options.join ? tuning->calls_divisor_with_joins : 1);
+}
+
+/* Joins and calls together are a part of their own, and demands on each rule only remove programs,
+ * so the bounds hold under both. */
+static Strategy *add_method(Scheduler *scheduler, RecursiveSearch *recursive, Method method,
+                            bool invents) {
+  static const char *const NAMES[][TARGET_BY_TARGET + 1] = {
+      {"calls without errors", "calls with few errors", "calls with errors", "target by target"},
+      {"invention without errors", "invention with few errors", "invention with errors"}};
+  SpaceParts fitting = invents ? PART_INVENTION_FITTING : PART_CALLS_FITTING,
+             erring = invents ? PART_INVENTION_WITH_ERRORS : PART_CALLS_WITH_ERRORS;
+  const SpaceParts parts[] = {fitting, erring, erring, PARTS_CALLS | PARTS_INVENTION};
+  Deepening deepening = {recursive, method, invents,
+                         .weight = weight_of(scheduler->search, method, invents),
+                         .level = {.size = SMALLEST_PROGRAM}};
+  recursive->users++;
+  return scheduler_add(
+      scheduler, (Strategy){NAMES[invents][method], parts[method],
+                            method == NO_ERRORS || method == ANY_ERRORS ? parts[method] : 0,
+                            FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
+                                FEATURE_RULE_SUPPORT | FEATURE_JOINS,
+                            .state = duplicate(&deepening, 1, sizeof deepening), review, take_turn,
+                            recursive->users == 1 ? state_limits : NULL, .release = release});
+}
+
+void recursive_add(Scheduler *scheduler) {
+  Search *search = scheduler->search;
+  RecursiveSearch *recursive = scheduler->parts == PART_FLAT ? NULL : recursive_new(search);
+  for (int invents = 0; recursive && invents < 2; invents++) {
+    if (!(scheduler->parts & (invents ? PARTS_INVENTION : PARTS_CALLS)))
+      continue;
+    add_method(scheduler, recursive, NO_ERRORS, invents)->list_ties = invents ? NULL : list_ties;
+    add_method(scheduler, recursive, FEW_ERRORS, invents);
+    /* Where a program should have no errors, one with errors is a fallback, and can wait. */
+    add_method(scheduler, recursive, ANY_ERRORS, invents)->work =
+        search->cost.kind == COST_FIT ? search->run->tuning.fallback_delay : 0;
+  }
+  if (recursive && count_bits(recursive->probes.needy) > 1)
+    add_method(scheduler, recursive, TARGET_BY_TARGET, false);
 }
 
 bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings,

@@ -1,0 +1,115 @@
+#include "search/per_target.h"
+
+#include "search/flat/flat.h"
+#include "search/recursive/recursive.h"
+
+typedef struct {
+  Search search;
+  Task task; /* the whole's, without the other targets' examples */
+  Scheduler scheduler;
+  Strategy *due;
+} TargetSearch;
+
+typedef struct {
+  Search *whole;
+  bool too_big; /* the targets' programs together break a bound on size */
+  size_t count;
+  TargetSearch items[];
+} PerTarget;
+
+/* An invented predicate could serve two targets. */
+static bool targets_are_independent(const Task *task) {
+  VEC_EACH (target, task->targets)
+    if (task->signatures.items[target->signature].in_body)
+      return false;
+  return task->targets.count > 1 && !task->limits.invention;
+}
+
+static void offer_together(PerTarget *all) {
+  Solution sum = {0};
+  VEC_EACH (own, *all) {
+    const Solution *part = &own->search.best;
+    VEC_APPEND(sum.program.clauses, part->program.clauses.items, part->program.clauses.count);
+    VEC_APPEND(sum.program.directives, part->program.directives.items,
+               part->program.directives.count);
+    confusion_add(&sum.score, part->score);
+    for (size_t i = 0; i < COUNT_OF(part->missed) && part->missed[i]; i++)
+      solution_note_missed(&sum, part->missed[i]);
+  }
+  all->too_big = !search_offer(all->whole, sum);
+}
+
+/* Costs add up over targets, so their bounds do. */
+static void review(Strategy *strategy, const Strategy *leader) {
+  (void)leader;
+  PerTarget *all = strategy->state;
+  strategy->bound = 0;
+  strategy->weight = 0;
+  VEC_EACH (own, *all) {
+    strategy->bound += own->scheduler.bound;
+    if (own->due)
+      strategy->weight = (double)all->whole->run->tuning.fitting_weight;
+  }
+  strategy->leads = !all->too_big;
+}
+
+static long take_turn(Strategy *strategy) {
+  PerTarget *all = strategy->state;
+  TargetSearch *next = all->items;
+  VEC_EACH (own, *all)
+    if (own->due && (!next->due || own->scheduler.work < next->scheduler.work))
+      next = own;
+  Price before = next->search.price;
+  long steps = scheduler_give_turn(&next->scheduler, next->due);
+  next->due = scheduler_review(&next->scheduler);
+  if (next->search.price < before)
+    offer_together(all);
+  return steps;
+}
+
+static void state_limits(Strategy *strategy) {
+  VEC_EACH (own, *(PerTarget *)strategy->state)
+    scheduler_state_limits(&own->scheduler);
+}
+
+static void release(void *state) {
+  VEC_EACH (own, *(PerTarget *)state) {
+    scheduler_free(&own->scheduler);
+    program_free(&own->search.best.program);
+    free(own->task.targets.items);
+  }
+  free(state);
+}
+
+static void start_target(TargetSearch *own, Search *whole, size_t index, const Space *space) {
+  const Task *task = whole->task;
+  *own = (TargetSearch){
+      {whole->run, &own->task, whole->database, whole->cost, .price = NO_PRICE, .whole = whole},
+      .task = *task};
+  own->task.targets.items = NEW(Target, task->targets.count);
+  for (size_t i = 0; i < task->targets.count; i++)
+    own->task.targets.items[i].signature = task->targets.items[i].signature;
+  own->task.targets.items[index] = task->targets.items[index];
+  own->scheduler = scheduler_new(&own->search, space);
+  flat_add(&own->scheduler);
+  recursive_add(&own->scheduler);
+  own->due = scheduler_review(&own->scheduler);
+}
+
+bool per_target_add(Scheduler *scheduler) {
+  Search *whole = scheduler->search;
+  if (whole->cost.kind != COST_FIT || scheduler->parts == PART_FLAT ||
+      !targets_are_independent(whole->task))
+    return false;
+  size_t count = whole->task->targets.count;
+  PerTarget *all = allocate_zeroed(1, sizeof *all + count * sizeof(TargetSearch));
+  *all = (PerTarget){whole, .count = count};
+  for (size_t i = 0; i < count; i++)
+    start_target(&all->items[i], whole, i, scheduler->space);
+  offer_together(all);
+  /* Each target's scheduler checks the features again, for its own strategies. */
+  scheduler_add(scheduler, (Strategy){"the targets apart", scheduler->parts, scheduler->parts,
+                                      scheduler->features, .state = all, review, take_turn,
+                                      state_limits, .release = release});
+  return true;
+}

@@ -1,0 +1,39 @@
+#include "search/proof_scope.h"
+
+SpaceParts task_parts(const Task *task) {
+  bool calls = task->limits.recursion;
+  VEC_EACH (target, task->targets)
+    calls |= task->targets.count > 1 && task->signatures.items[target->signature].in_body;
+  bool invents = task->limits.invention && task->limits.max_invented;
+  return PART_FLAT | calls * PARTS_CALLS | invents * PARTS_INVENTION |
+         ((calls || invents) && task->run->options.join) * PART_CALLS_AND_JOINS;
+}
+
+TaskFeatures task_features(const Task *task) {
+  const Options *options = &task->run->options;
+  RuleQuality quality = task->quality;
+  TaskFeatures features =
+      task->limits.negation * FEATURE_NEGATION | (task->metarules.count > 0) * FEATURE_METARULES |
+      (task->constraints != NULL) * FEATURE_CONSTRAINTS |
+      (options->max_rules || options->max_literals) * FEATURE_SIZE_BOUNDS |
+      (quality.caps_negatives || quality.least_precision > 0) * FEATURE_RULE_PRECISION |
+      (quality.least_positives > 1) * FEATURE_RULE_SUPPORT | options->join * FEATURE_JOINS;
+  VEC_EACH (signature, task->signatures)
+    features |= (signature->may_be_constant || signature->must_be_constant) * FEATURE_CONSTANTS |
+                (signature->numerical != NOT_NUMERICAL) * FEATURE_NUMBERS |
+                (signature->recall || task->limits.max_depth) * FEATURE_MODE_LIMITS;
+  return features;
+}
+
+const char *part_name(SpaceParts parts) {
+  if (parts & (PART_FLAT | PARTS_CALLS))
+    return parts & PART_FLAT ? "programs without calls" : "programs whose rules call each other";
+  return parts & PARTS_INVENTION ? "programs with invention" : "programs with both calls and joins";
+}
+
+const char *feature_name(TaskFeatures features) {
+  static const char *const NAMES[] = {
+      "constants",    "numerical literals", "negation",         "metarules", "constraints",
+      "recall and i", "bounds on size",     "noise and minacc", "minpos",    "joins"};
+  return NAMES[lowest_bit(features)];
+}

@@ -1,0 +1,44 @@
+/* What a proof must cover: every part of the task's space, under every feature that the task uses.
+ * Each strategy lists what its own proof covers, so a new feature or part gets no proof until
+ * someone argues for it there. */
+#ifndef LAKATOS_SEARCH_PROOF_SCOPE_H
+#define LAKATOS_SEARCH_PROOF_SCOPE_H
+
+#include "bias/task.h"
+
+/* A set of kinds of program. A call is a body literal of a target or an invented predicate. A
+ * program fits if it has no error that another program could avoid. */
+typedef enum {
+  PART_FLAT = 1 << 0,
+  PART_CALLS_FITTING = 1 << 1,
+  PART_CALLS_WITH_ERRORS = 1 << 2,
+  PART_INVENTION_FITTING = 1 << 3,
+  PART_INVENTION_WITH_ERRORS = 1 << 4,
+  PART_CALLS_AND_JOINS = 1 << 5,
+  PARTS_CALLS = PART_CALLS_FITTING | PART_CALLS_WITH_ERRORS,
+  PARTS_INVENTION = PART_INVENTION_FITTING | PART_INVENTION_WITH_ERRORS
+} SpaceParts;
+
+typedef enum {
+  FEATURE_CONSTANTS = 1 << 0,
+  FEATURE_NUMBERS = 1 << 1,
+  FEATURE_NEGATION = 1 << 2,
+  FEATURE_METARULES = 1 << 3,
+  FEATURE_CONSTRAINTS = 1 << 4,
+  FEATURE_MODE_LIMITS = 1 << 5,
+  FEATURE_SIZE_BOUNDS = 1 << 6,
+  FEATURE_RULE_PRECISION = 1 << 7,
+  FEATURE_RULE_SUPPORT = 1 << 8,
+  FEATURE_JOINS = 1 << 9,
+  /* The refinement operator (space/space.h) implements these for every strategy that uses it. */
+  FEATURES_OF_REFINEMENT = FEATURE_CONSTANTS | FEATURE_NUMBERS | FEATURE_NEGATION |
+                           FEATURE_METARULES | FEATURE_CONSTRAINTS | FEATURE_MODE_LIMITS
+} TaskFeatures;
+
+SpaceParts task_parts(const Task *task);
+TaskFeatures task_features(const Task *task);
+/* The first member of a set, for messages. */
+const char *part_name(SpaceParts parts);
+const char *feature_name(TaskFeatures features);
+
+#endif

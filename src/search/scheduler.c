@@ -1,0 +1,132 @@
+#include "search/scheduler.h"
+
+Scheduler scheduler_new(Search *search, const Space *space) {
+  return (Scheduler){search, space, task_parts(search->task),
+                     .features = task_features(search->task)};
+}
+
+void scheduler_free(Scheduler *scheduler) {
+  Run *run = scheduler->search->run;
+  VEC_EACH (each, scheduler->strategies) {
+    Strategy *strategy = *each;
+    if (run->options.stats && strategy->work)
+      run_note(run, "%12.1f ms for %ld steps of %s", 1e3 * strategy->seconds, strategy->work,
+               strategy->name);
+    if (strategy->release)
+      strategy->release(strategy->state);
+    free(strategy);
+  }
+  VEC_FREE(scheduler->strategies);
+}
+
+Strategy *scheduler_add(Scheduler *scheduler, Strategy strategy) {
+  assert(strategy.review && strategy.take_turn && !(strategy.proves & ~strategy.parts));
+  VEC_PUSH(scheduler->strategies, duplicate(&strategy, 1, sizeof strategy));
+  return VEC_LAST(scheduler->strategies);
+}
+
+static const Strategy *leader_of(const Scheduler *scheduler, const Strategy *strategy) {
+  for (Strategy *const *earlier = scheduler->strategies.items; *earlier != strategy; earlier++)
+    if ((*earlier)->leads && (*earlier)->parts & strategy->parts)
+      return *earlier;
+  return NULL;
+}
+
+/* Only a strategy that covers every feature of the task has a say. */
+static Price part_bound(const Scheduler *scheduler, SpaceParts part) {
+  Price bound = 0;
+  VEC_EACH (each, scheduler->strategies)
+    if ((*each)->proves & part && !(scheduler->features & ~(*each)->features))
+      bound = MAX(bound, (*each)->bound);
+  return bound;
+}
+
+static void update_bound(Scheduler *scheduler) {
+  const Search *search = scheduler->search;
+  scheduler->bound = search->price;
+  scheduler->open = 0;
+  EACH_BIT (index, scheduler->parts) {
+    Price bound = part_bound(scheduler, BIT(index));
+    scheduler->bound = MIN(scheduler->bound, bound);
+    scheduler->open |= bound < search_to_beat(search) ? BIT(index) : 0;
+  }
+}
+
+Strategy *scheduler_review(Scheduler *scheduler) {
+  VEC_EACH (each, scheduler->strategies) {
+    const Strategy *leader = leader_of(scheduler, *each);
+    (*each)->review(*each, leader);
+    assert((*each)->weight >= 0 && (*each)->bound >= 0);
+    if (leader && !(*each)->assists)
+      (*each)->weight = 0;
+  }
+  update_bound(scheduler);
+  Strategy *due = NULL;
+  VEC_EACH (each, scheduler->strategies)
+    if ((*each)->weight && (*each)->parts & scheduler->open &&
+        (!due || (double)(*each)->work / (*each)->weight < (double)due->work / due->weight))
+      due = *each;
+  return scheduler->given_up ? NULL : due;
+}
+
+/* A call of the background is paid for once, by the strategy that first makes it. */
+long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy) {
+  const Search *search = scheduler->search;
+  double start = run_seconds(search->run);
+  long background = database_work(search->database);
+  long steps = strategy->take_turn(strategy);
+  assert(steps >= 0);
+  long work = 1 + steps + database_work(search->database) - background;
+  strategy->work += work;
+  scheduler->work += work;
+  strategy->seconds += run_seconds(search->run) - start;
+  return steps;
+}
+
+void scheduler_state_limits(Scheduler *scheduler) {
+  VEC_EACH (each, scheduler->strategies)
+    if ((*each)->state_limits)
+      (*each)->state_limits(*each);
+}
+
+static void list_ties(Scheduler *scheduler) {
+  Search *search = scheduler->search;
+  search->report(search);
+  SpaceParts listed = 0;
+  VEC_EACH (each, scheduler->strategies)
+    listed |= (*each)->list_ties ? (*each)->list_ties(*each) : 0;
+  search->all_ties = !(scheduler->parts & ~listed) && !run_stopped(search->run);
+  search_settle_ties(search);
+}
+
+static void explain_missing_proof(const Scheduler *scheduler) {
+  TaskFeatures uncovered = 0;
+  VEC_EACH (each, scheduler->strategies)
+    if ((*each)->proves & BIT(lowest_bit(scheduler->open)))
+      uncovered |= scheduler->features & ~(*each)->features;
+  run_warn(scheduler->search->run, "the result is not proved: no search %s %s%s%s",
+           uncovered ? "covers" : "could exhaust the", part_name(scheduler->open),
+           uncovered ? " under " : "", uncovered ? feature_name(uncovered) : "");
+}
+
+void scheduler_run(Scheduler *scheduler) {
+  Search *search = scheduler->search;
+  /* A turn that was cut short may have left out anything, so nothing is read after a stop. */
+  while (!run_stopped(search->run)) {
+    Strategy *due = scheduler_review(scheduler);
+    search_bound(search, scheduler->bound);
+    if (!due)
+      break;
+    scheduler_give_turn(scheduler, due);
+  }
+  if (run_stopped(search->run))
+    return;
+  bool unfit = search->cost.kind == COST_FIT && confusion_errors(search->best.score);
+  search->status = scheduler->open ? HEURISTIC : unfit ? NO_SOLUTION : OPTIMAL;
+  if (!scheduler->open)
+    scheduler_state_limits(scheduler);
+  else if (search->run->options.search != SEARCH_HEURISTIC)
+    explain_missing_proof(scheduler);
+  if (search->status == OPTIMAL && search->run->options.all_opt)
+    list_ties(scheduler);
+}

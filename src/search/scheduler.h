@@ -1,0 +1,32 @@
+/* Shares the work among strategies, and decides when they have a proof between them. */
+#ifndef LAKATOS_SEARCH_SCHEDULER_H
+#define LAKATOS_SEARCH_SCHEDULER_H
+
+#include "search/strategy.h"
+
+typedef struct {
+  Search *search;
+  const Space *space; /* of the rules without calls */
+  SpaceParts parts;
+  TaskFeatures features;
+  VEC(Strategy *) strategies;
+  Price bound;     /* on every program of the space; at most the search's price */
+  SpaceParts open; /* those that may still hold a better program */
+  long work;
+  bool given_up; /* a strategy sets this to end the search without a proof */
+} Scheduler;
+
+Scheduler scheduler_new(Search *search, const Space *space);
+void scheduler_free(Scheduler *scheduler);
+/* Returns the scheduler's copy. Of two strategies that are equally due, the earlier goes first. */
+Strategy *scheduler_add(Scheduler *scheduler, Strategy strategy);
+
+/* Updates `bound` and `open`, and returns the strategy that is due, or NULL if none has work. */
+Strategy *scheduler_review(Scheduler *scheduler);
+/* Returns the steps that the strategy counted. */
+long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy);
+void scheduler_state_limits(Scheduler *scheduler);
+/* Gives turns until no strategy has work, and then sets the status, unless the run stops first. */
+void scheduler_run(Scheduler *scheduler);
+
+#endif
