@@ -112,12 +112,12 @@ static void sample_open(Sample *sample, uint64_t seed) {
   test_provide(sample->run, "bk.pl", text.items);
   sample->run->options.max_facts = MOST_FACTS;
   sample->run->options.max_sets = 1000;
-  assert_true(theory_open(&sample->theory, sample->run, "bk.pl", NULL));
+  assert_true(deduction_open(&sample->theory, sample->run, "bk.pl", NULL));
   VEC_FREE(text);
 }
 
 static void sample_close(Sample *sample) {
-  theory_close(&sample->theory);
+  deduction_close(&sample->theory);
   run_free(sample->run);
 }
 
@@ -206,7 +206,7 @@ static void every_proof_holds(void **state) {
     sample_open(&sample, seed);
     for (unsigned number = BASE * KNOWN * KNOWN; number < PREDICATES * KNOWN * KNOWN; number++) {
       Atom goal = numbered_atom(number);
-      json_t *tree = theory_explain(&sample.theory, term_of(&sample, goal));
+      json_t *tree = explain_atom(&sample.theory, term_of(&sample, goal));
       assert_true(same(parse(field_text(tree, "goal")), goal));
       assert_int_equal(field_true(tree, "holds"), HOLDS(sample.model, goal));
       proofs += HOLDS(sample.model, goal);
@@ -257,7 +257,7 @@ static void every_abduced_set_is_sufficient_and_minimal(void **state) {
     Sample sample;
     sample_open(&sample, seed);
     Atom goal = numbered_atom(BASE * KNOWN * KNOWN + seed * 7 % (3 * KNOWN * KNOWN));
-    json_t *answer = theory_abduce(&sample.theory, term_of(&sample, goal));
+    json_t *answer = abduce_atom(&sample.theory, term_of(&sample, goal));
     const json_t *sets = json_object_get(answer, "sets");
     JSON_EACH (set, sets) {
       check_minimal(&sample, goal, set);

@@ -8,8 +8,8 @@
 
 enum { TASK, ATOM, PROGRAM };
 
-static void publish_proof(const Judge *theory, Term atom) {
-  json_t *tree = theory_explain(theory, atom), *holds = json_object_get(tree, "holds");
+static void publish_proof(const Judge *judge, Term atom) {
+  json_t *tree = explain_atom(judge, atom), *holds = json_object_get(tree, "holds");
   if (!tree)
     return;
   Text text = {0};
@@ -20,26 +20,26 @@ static void publish_proof(const Judge *theory, Term atom) {
   write_explanation(&text, tree);
   json_t *fields = json_pack("{ss sO so}", "atom", field_text(tree, "goal"), "follows", holds,
                              "explanation", tree);
-  run_publish(theory->run, (Result){text_take(&text), allocated(fields), json_is_true(holds)});
+  run_publish(judge->run, (Result){text_take(&text), allocated(fields), json_is_true(holds)});
 }
 
-static void publish_abduction(const Judge *theory, Term atom) {
-  json_t *answer = theory_abduce(theory, atom);
+static void publish_abduction(const Judge *judge, Term atom) {
+  json_t *answer = abduce_atom(judge, atom);
   if (!answer)
     return;
   Text text = {0};
   write_abduction(&text, answer);
   bool found = json_array_size(json_object_get(answer, "sets"));
-  run_publish(theory->run, (Result){text_take(&text), answer, found});
+  run_publish(judge->run, (Result){text_take(&text), answer, found});
 }
 
 static void reason(Run *run, const char *const *arguments, void (*publish)(const Judge *, Term)) {
-  Judge theory;
-  bool opened = theory_open(&theory, run, arguments[TASK], arguments[PROGRAM]);
-  Term atom = opened ? read_atom(&theory, arguments[ATOM]) : NO_TERM;
+  Judge judge;
+  bool opened = deduction_open(&judge, run, arguments[TASK], arguments[PROGRAM]);
+  Term atom = opened ? read_atom(&judge, arguments[ATOM]) : NO_TERM;
   if (atom)
-    publish(&theory, atom);
-  theory_close(&theory);
+    publish(&judge, atom);
+  deduction_close(&judge);
 }
 
 /* With --row, the task is a model and the atom is a table. */

@@ -3,7 +3,6 @@
 
 #include "explain/rows.h"
 #include "report/explanation.h"
-#include "runtime/file.h"
 
 static void write_cell(Text *text, size_t number, const json_t *cell) {
   const char *predicted = field_text(cell, "predicted"), *actual = field_text(cell, "actual");
@@ -17,14 +16,14 @@ static void write_cell(Text *text, size_t number, const json_t *cell) {
   }
 }
 
-static void publish_row(Run *run, const Applied *applied, size_t number) {
-  size_t row = number - 1 - applied->rows_before;
+static void publish_row(Run *run, const ModelStream *stream, size_t number) {
+  size_t row = number - 1 - stream->rows_before;
   json_t *fields = allocated(json_pack("{sI sI}", "row", (json_int_t)number, "line",
-                                       (json_int_t)applied->table->lines.items[row]));
+                                       (json_int_t)stream->table->lines.items[row]));
   Text text = {0};
   bool decided = true;
-  VEC_EACH (target, applied->model.targets) {
-    json_t *cell = explain_cell(applied, target, row);
+  VEC_EACH (target, stream->model.targets) {
+    json_t *cell = explain_cell(stream, target, row);
     decided &= json_is_string(json_object_get(cell, "predicted"));
     write_cell(&text, number, cell);
     field_append(fields, "targets", cell);
@@ -32,22 +31,16 @@ static void publish_row(Run *run, const Applied *applied, size_t number) {
   run_publish(run, (Result){text_take(&text), fields, decided});
 }
 
-static void find_row(Run *run, Applied *applied, size_t number) {
-  while (applied_next(applied))
-    if (number <= applied->rows_before + applied->table->rows) {
-      publish_row(run, applied, number);
-      return;
-    }
-  if (!run_stopped(run))
-    run_bad_input(run, applied->table->path, 0, "there is no row %zu; the table has %zu", number,
-                  applied->rows_before);
-}
-
 void explain_row(Run *run, const char *model, const char *table) {
-  Text text = {0};
-  Applied applied = {0};
-  if (file_read(run, model, &text) && applied_open(&applied, run, model, &text, table))
-    find_row(run, &applied, (size_t)run->options.row);
-  applied_close(&applied);
-  VEC_FREE(text);
+  size_t number = (size_t)run->options.row;
+  ModelStream stream;
+  bool more = stream_open(&stream, run, model, NULL, table) && stream_keep_targets(&stream, false);
+  while (more && stream.rows_before + stream.table->rows < number)
+    more = stream_next(&stream);
+  if (more)
+    publish_row(run, &stream, number);
+  else if (!run_stopped(run))
+    run_bad_input(run, table, 0, "there is no row %zu; the table has %zu", number,
+                  stream.rows_before);
+  stream_close(&stream);
 }

@@ -4,7 +4,6 @@
 
 #include "api/handle.h"
 #include "explain/report_data.h"
-#include "model/table_commands.h"
 #include "report/html.h"
 #include "runtime/file.h"
 
@@ -15,32 +14,31 @@ static void save(Run *run, const char *path, Text *text) {
   VEC_FREE(*text);
 }
 
-static void write_files(Run *run, const char *path, const json_t *dossier, const json_t *result) {
+static void write_files(Run *run, const char *path, const json_t *data, const json_t *result) {
   Text text = {0};
   if (run->options.dot) {
-    write_dot(&text, dossier);
+    write_dot(&text, data);
     save(run, run->options.dot, &text);
   }
   if (run->options.report) {
-    write_page(&text, path, dossier, result);
+    write_page(&text, path, data, result);
     save(run, run->options.report, &text);
   }
   run_publish(run, (Result){duplicate_string(""), allocated(json_object()), true});
 }
 
 static void report(Run *run, const char *const *arguments) {
-  json_t *result = json_loads(arguments[RESULT], 0, NULL), *dossier = NULL;
+  json_t *result = json_loads(arguments[RESULT], 0, NULL), *data = NULL;
   const char *path = arguments[PATH], *name = arguments[PROGRAM];
-  Text program = {0};
-  text_add(&program, name ? "" : field_text(result, "program"));
-  if (!name || file_read(run, name, &program))
-    dossier = (is_table_path(run, path) ? table_dossier : task_dossier)(
-        run, path, name ? name : "program", &program, run->options.report);
-  if (dossier)
-    write_files(run, path, dossier, result);
-  json_decref(dossier);
+  Source program = {duplicate_string(name ? name : "program"), {0}};
+  text_add(&program.text, name ? "" : field_text(result, "program"));
+  if (!name || file_read(run, name, &program.text))
+    data = report_data_gather(run, path, &program, run->options.report ? WITH_MISTAKES : WITH_RULES);
+  if (data)
+    write_files(run, path, data, result);
+  json_decref(data);
   json_decref(result);
-  VEC_FREE(program);
+  source_free(&program);
 }
 
 lakatos_result_t *with_report(lakatos_t *handle, lakatos_result_t *result, const char *path,

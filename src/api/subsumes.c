@@ -2,8 +2,8 @@
 #include "api/handle.h"
 
 #include "explain/deduction.h"
+#include "logic/program.h"
 #include "logic/subsume.h"
-#include "logic/write.h"
 
 typedef struct {
   Numbers literals; /* the head first */
@@ -20,12 +20,10 @@ static bool read_rule(Run *run, Terms *terms, const char *what, const char *text
   Clause clause;
   if (!read_argument(run, terms, what, text, &clause))
     return false;
-  bool has_body = term_is(terms, clause.term, ":-", 2);
-  const Term *parts = term_args(terms, clause.term);
-  rule->names = clause.names;
-  VEC_PUSH(rule->literals, has_body ? parts[0] : clause.term);
-  if (has_body && !term_is(terms, parts[1], "true", 0))
-    split_commas(terms, parts[1], &rule->literals);
+  ProgramClause parsed = clause_from_term(terms, clause.term);
+  *rule = (GivenRule){clause_literals(terms, &parsed), clause.names};
+  if (rule->literals.count == 2 && term_is(terms, VEC_LAST(rule->literals), "true", 0))
+    rule->literals.count = 1;
   VEC_EACH (literal, rule->literals)
     if (!is_literal(terms, *literal))
       return run_bad_input(run, what, 0, "a rule is `head :- literal, ...`, or a head alone");

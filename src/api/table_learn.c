@@ -5,36 +5,36 @@
 #include "model/dataset.h"
 #include "model/model_scores.h"
 #include "rewrite/compress/compress.h"
-#include "runtime/file.h"
 #include "verify/folds.h"
-
-bool is_table_path(const Run *run, const char *path) {
-  static const char *const TASK_ENDINGS[] = {".b", ".f", ".n", ".pl"};
-  const char *ending = strrchr(path, '.');
-  for (size_t i = 0; ending && i < COUNT_OF(TASK_ENDINGS); i++)
-    if (!strcmp(ending, TASK_ENDINGS[i]))
-      return false;
-  return file_exists(run, path);
-}
+#include "verify/scores.h"
 
 /* A model, and the rows of the whole table on which its concepts hold. */
 typedef struct {
   Model model;
   Coverage coverage;
-} Fit;
+} FittedModel;
 
-static void fit_rows(Run *run, Fit *fit, const Dataset *dataset, const Word *training) {
-  *fit = (Fit){0};
-  induce_model(run, dataset, training, &fit->model);
+typedef struct {
+  Dataset dataset;
+  uint32_t *folds; /* of each row */
+  FittedModel whole;
+  json_t *figures; /* of the whole, on its training rows */
+} TableLearning;
+
+/* Returns the scores on the `tested` rows. */
+static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, const Word *training,
+                        const Word *tested) {
+  induce_model(run, dataset, training, &fitted->model);
   if (run->options.compress)
-    compress_model(run, &fit->model);
-  coverage_bind(run, &fit->coverage, &fit->model, dataset->table);
-  coverage_evaluate(&fit->coverage, &fit->model, dataset->table->rows);
+    compress_model(run, &fitted->model);
+  coverage_bind(run, &fitted->coverage, &fitted->model, dataset->table);
+  coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
+  return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, NULL);
 }
 
-static void fit_free(Fit *fit) {
-  model_free(&fit->model);
-  coverage_free(&fit->coverage);
+static void fitted_free(FittedModel *fitted) {
+  model_free(&fitted->model);
+  coverage_free(&fitted->coverage);
 }
 
 /* Rows are of one stratum if they agree on every target. */
@@ -47,62 +47,40 @@ static uint32_t *fold_of_each_row(const Run *run, const Dataset *dataset) {
       hash = hash_step(hash, column_code(dataset_target(dataset, t), row));
     strata[row] = (uint32_t)(hash >> 32);
   }
-  uint32_t *folds =
-      assign_folds(strata, rows, (size_t)run->options.folds, (uint64_t)run->options.seed);
+  uint32_t *folds = assign_folds(&run->options, strata, rows);
   free(strata);
   return folds;
 }
 
-typedef struct {
-  Score score; /* pooled over the held-out rows */
-  size_t folds, total_size;
-} Validation;
-
-static void validate_fold(Run *run, const Dataset *dataset, const uint32_t *folds,
-                          Validation *validation) {
-  size_t rows = dataset->table->rows;
+static void learn_fold(Run *run, void *source, size_t fold) {
+  const TableLearning *learning = source;
+  size_t rows = learning->dataset.table->rows;
   Word *training = bitset_new(rows), *held_out = bitset_new(rows);
-  BITSET_EACH (row, dataset->labelled, bitset_words(rows))
-    bitset_add(folds[row] == validation->folds ? held_out : training, row);
-  Fit fit;
-  fit_rows(run, &fit, dataset, training);
-  if (!run_stopped(run)) {
-    score_add(&validation->score, &fit.model, &fit.coverage, dataset->table, held_out);
-    validation->total_size += model_size(&fit.model);
-    validation->folds++;
-  }
-  fit_free(&fit);
+  BITSET_EACH (row, learning->dataset.labelled, bitset_words(rows))
+    bitset_add(learning->folds[row] == fold ? held_out : training, row);
+  FittedModel fitted = {0};
+  json_t *scores = fit_rows(run, &fitted, &learning->dataset, training, held_out);
+  run_publish(run, (Result){duplicate_string(""),
+                            json_pack("{sI sO*}", "size", (json_int_t)model_size(&fitted.model),
+                                      "held_out", run_stopped(run) ? NULL : scores),
+                            true});
+  json_decref(scores);
+  fitted_free(&fitted);
   free(training);
   free(held_out);
 }
 
-static void describe_validation(const Run *run, const Validation *validation, Text *about,
-                                json_t *fields) {
-  double size = (double)validation->total_size / (double)validation->folds;
-  text_printf(about, "\nHeld out in %zu of %ld folds: ", validation->folds, run->options.folds);
-  score_summarise(about, &validation->score);
-  json_t *figures = score_json(&validation->score);
-  json_object_update_new(
-      figures, json_pack("{sI sf}", "folds", (json_int_t)validation->folds, "size", size));
-  json_object_set_new(fields, "cross_validation", figures);
-}
-
-/* Returns what the model's opening comment says, for the caller to free. */
-static char *publish(Run *run, const Fit *fit, const Score *score, const Validation *validation,
-                     bool finished) {
-  Text about = {0};
-  json_t *fields = score_json(score);
-  model_describe_size(&fit->model, &about, fields);
-  text_printf(&about, "\nOn its %zu training rows: ", score->rows);
-  score_summarise(&about, score);
-  if (validation->folds)
-    describe_validation(run, validation, &about, fields);
-  char *program = model_write(&fit->model, about.items, &fit->coverage);
-  json_object_set_new(fields, "seconds", json_real(run_seconds(run)));
-  json_object_set_new(fields, "program", json_string(program));
-  json_object_set_new(fields, "status", finished ? json_string("heuristic") : json_null());
-  run_publish(run, (Result){program, fields, true});
-  return text_take(&about);
+/* A table's estimate gives only the number of its folds, and their mean size. */
+static void add_estimate(const Run *run, json_t *estimate, Text *about, json_t *fields) {
+  const json_t *folds = json_object_get(estimate, "folds");
+  json_int_t count = (json_int_t)json_array_size(folds);
+  double size = 0;
+  JSON_EACH (fold, folds)
+    size += field_real(fold, "size");
+  text_printf(about, "\nHeld out in %lld of %ld folds: ", count, run->options.folds);
+  write_figures(about, estimate);
+  json_object_update_new(estimate, json_pack("{sI sf}", "folds", count, "size", size / (double)count));
+  json_object_set(fields, "cross_validation", estimate);
 }
 
 /* With --output, nothing else would show the figures. */
@@ -113,38 +91,49 @@ static void note_lines(Run *run, const char *text) {
   }
 }
 
-static void validate_and_publish(Run *run, const Dataset *dataset, const Fit *fit) {
-  Score score = {0};
-  Validation validation = {0};
-  score_add(&score, &fit->model, &fit->coverage, dataset->table, NULL);
-  uint32_t *folds = run->options.folds ? fold_of_each_row(run, dataset) : NULL;
-  while (folds && validation.folds < (size_t)run->options.folds && !run_stopped(run)) {
-    free(publish(run, fit, &score, &validation, false));
-    validate_fold(run, dataset, folds, &validation);
-  }
-  char *about = publish(run, fit, &score, &validation, !run_stopped(run));
-  if (run->options.output)
-    note_lines(run, about);
-  free(about);
-  free(folds);
-  score_free(&score);
-  score_free(&validation.score);
+static void publish_model(Run *run, void *source, const Result *whole, json_t *estimate) {
+  (void)whole;
+  const TableLearning *learning = source;
+  long folds = (long)json_array_size(json_object_get(estimate, "folds"));
+  bool stopped = run_stopped(run), finished = !stopped && folds == run->options.folds;
+  Text about = {0};
+  json_t *fields = json_deep_copy(learning->figures);
+  model_describe_size(&learning->whole.model, &about, fields);
+  text_printf(&about, "\nOn its %ld training rows: ", field_integer(fields, "rows"));
+  write_figures(&about, learning->figures);
+  if (folds)
+    add_estimate(run, estimate, &about, fields);
+  char *program = model_write(&learning->whole.model, about.items, &learning->whole.coverage);
+  json_object_update_new(fields, json_pack("{sf ss ss?}", "seconds", run_seconds(run), "program",
+                                           program, "status", finished ? "heuristic" : NULL));
+  run_publish(run, (Result){program, fields, true});
+  if (run->options.output && (finished || stopped))
+    note_lines(run, about.items);
+  VEC_FREE(about);
+  json_decref(estimate);
 }
 
-static bool check_folds(Run *run, const Table *table) {
-  return (size_t)run->options.folds <= table->rows ||
-         run_bad_input(run, table->path, 0, "%zu rows are too few for %ld folds", table->rows,
-                       run->options.folds);
+static void learn_and_validate(Run *run, TableLearning *learning) {
+  const Dataset *dataset = &learning->dataset;
+  json_t *scores = fit_rows(run, &learning->whole, dataset, dataset->labelled, NULL);
+  learning->figures = score_figures(scores);
+  json_decref(scores);
+  learning->folds = run->options.folds ? fold_of_each_row(run, dataset) : NULL;
+  cross_validate(run, &(FoldLearner){learning, learn_fold, publish_model, .is_anytime = false});
+  free(learning->folds);
+  json_decref(learning->figures);
+  fitted_free(&learning->whole);
 }
 
 void table_learn(Run *run, const char *path) {
-  Dataset dataset;
-  if (dataset_read(run, path, &dataset) && check_folds(run, dataset.table)) {
+  TableLearning learning = {0};
+  if (dataset_read(run, path, &learning.dataset)) {
     RUN_TIME(run, load, 0);
-    Fit fit;
-    fit_rows(run, &fit, &dataset, dataset.labelled);
-    validate_and_publish(run, &dataset, &fit);
-    fit_free(&fit);
+    size_t rows = learning.dataset.table->rows;
+    if ((size_t)run->options.folds > rows)
+      run_bad_input(run, path, 0, "%zu rows are too few for %ld folds", rows, run->options.folds);
+    else
+      learn_and_validate(run, &learning);
   }
-  dataset_free(&dataset);
+  dataset_free(&learning.dataset);
 }

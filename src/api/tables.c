@@ -2,7 +2,6 @@
 #include "api/handle.h"
 
 #include "model/table_commands.h"
-#include "report/clause_json.h"
 #include "rewrite/compress/compress.h"
 
 static void predict(Run *run, const char *const *arguments) {
@@ -28,7 +27,7 @@ lakatos_result_t *lakatos_structure(lakatos_t *handle, const char *rules) {
 }
 
 static void compress(Run *run, const char *const *arguments) {
-  compress_file(run, arguments[0], clause_json);
+  compress_file(run, arguments[0]);
 }
 
 lakatos_result_t *lakatos_compress(lakatos_t *handle, const char *program) {

@@ -1,64 +1,22 @@
-/* lakatos test: any program's score on examples. */
+/* lakatos test: any program's score on examples, or any model's on a table. */
 #include "api/handle.h"
 
 #include "api/report.h"
-#include "logic/write.h"
-#include "model/table_commands.h"
-#include "report/scores.h"
+#include "explain/report_data.h"
 #include "runtime/file.h"
-#include "verify/judge.h"
+#include "verify/scores.h"
 
-static void warn_of_unfinished(const Judge *judge, const Verdicts *verdicts) {
-  Text example = {0};
-  write_term(&example, judge->terms, verdicts->first_unfinished);
-  run_warn(judge->run, "examples that did not finish count as not entailed: %ld; %.200s %s",
-           verdicts->unfinished, example.items, verdicts->cause.items);
-  VEC_FREE(example);
-}
-
-static bool is_tested(const Terms *terms, const Facts *tested, Term clause) {
-  Term head = clause_head(terms, clause);
-  return facts_find(tested, term_name(terms, head), term_arity(terms, head));
-}
-
-/* Only a rule for the examples' predicates has a coverage. */
-static json_t *describe_rule(const Judge *judge, const Clause *clause, const Labelled *examples,
-                             const Facts *tested, Text *text) {
-  Text source = {0};
-  write_source_clause(&source, judge->terms, clause->term);
-  json_t *rule = allocated(json_pack("{ss si sI}", "text", source.items, "size",
-                                     clause_size(judge->terms, clause->term), "line",
-                                     (json_int_t)clause->line));
-  Confusion counts;
-  if (is_tested(judge->terms, tested, clause->term) &&
-      judge_clause(judge, clause->term, examples, &counts)) {
-    json_object_set_new(rule, "tp", json_integer(counts.tp));
-    json_object_set_new(rule, "fp", json_integer(counts.fp));
-    text_printf(text, "%9ld %9ld  %s\n", counts.tp, counts.fp, source.items);
-  } else
-    text_printf(text, "%9s %9s  %s\n", "-", "-", source.items);
-  VEC_FREE(source);
-  return rule;
-}
-
-static void publish_scores(const Judge *judge, const Labelled *examples, const Verdicts *verdicts) {
-  Text text = {0};
-  write_scores(&text, "", verdicts->counts);
-  text_printf(&text, "\n%9s %9s  rule\n", "positives", "negatives");
-  Facts tested = {0};
-  labelled_predicates(judge->terms, examples, &tested);
-  json_t *fields = scores_json(verdicts->counts), *rules = json_array();
-  unsigned size = 0;
-  VEC_EACH (clause, judge->clauses)
-    if (clause_size(judge->terms, clause->term)) {
-      size += clause_size(judge->terms, clause->term);
-      json_array_append_new(rules, describe_rule(judge, clause, examples, &tested, &text));
-    }
-  facts_free(&tested);
-  text_printf(&text, "size %u\n", size);
-  json_object_update_new(fields, json_pack("{si sI so}", "size", size, "unfinished",
-                                           (json_int_t)verdicts->unfinished, "rules", rules));
-  run_publish(judge->run, (Result){text_take(&text), fields, true});
+/* Only a rule for the examples' predicates has counts. */
+static void write_rules(Text *text, const json_t *data) {
+  text_printf(text, "\n%9s %9s  rule\n", "positives", "negatives");
+  JSON_EACH (rule, json_object_get(data, "rules")) {
+    if (json_object_get(rule, "tp"))
+      text_printf(text, "%9ld %9ld", field_integer(rule, "tp"), field_integer(rule, "fp"));
+    else
+      text_printf(text, "%9s %9s", "-", "-");
+    text_printf(text, "  %s\n", field_text(rule, "text"));
+  }
+  text_printf(text, "size %ld\n", field_integer(data, "size"));
 }
 
 static void note_held_out(Run *run, const char *path) {
@@ -68,31 +26,29 @@ static void note_held_out(Run *run, const char *path) {
   free(held_out);
 }
 
-static void test_task(Run *run, const char *path, const char *program_path) {
-  Judge judge = {.run = run, .terms = terms_new()};
-  Source program;
-  Labelled examples = {0};
-  Verdicts verdicts = {0};
-  if (source_read(run, duplicate_string(program_path), &program) &&
-      judge_open_path(&judge, path, &program, &examples) &&
-      judge_examples(&judge, &examples, &verdicts)) {
+static void publish_scores(Run *run, const char *path, const json_t *data) {
+  json_t *fields = score_figures(json_object_get(data, "scores"));
+  Text text = {0};
+  write_scores(&text, "", fields);
+  field_copy(fields, data, "size");
+  if (!json_object_get(fields, "rows")) {
     note_held_out(run, path);
-    if (verdicts.unfinished)
-      warn_of_unfinished(&judge, &verdicts);
-    publish_scores(&judge, &examples, &verdicts);
+    write_rules(&text, data);
+    field_copy(fields, data, "unfinished");
+    field_copy(fields, data, "rules");
   }
-  VEC_FREE(verdicts.cause);
-  labelled_free(&examples);
-  source_free(&program);
-  judge_close(&judge);
-  terms_free(judge.terms);
+  run_publish(run, (Result){text_take(&text), fields, true});
 }
 
 static void test(Run *run, const char *const *arguments) {
-  if (is_table_path(run, arguments[0]))
-    table_test(run, arguments[0], arguments[1]);
-  else
-    test_task(run, arguments[0], arguments[1]);
+  Source program;
+  json_t *data = source_read(run, duplicate_string(arguments[1]), &program)
+                     ? report_data_gather(run, arguments[0], &program, WITH_SCORES)
+                     : NULL;
+  if (data)
+    publish_scores(run, arguments[0], data);
+  json_decref(data);
+  source_free(&program);
 }
 
 lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {

@@ -31,6 +31,22 @@ static inline void field_append(json_t *object, const char *name, json_t *item) 
   json_array_append_new(json_object_get(object, name), item);
 }
 
+/* The object in a field, which starts empty if it is absent. */
+static inline json_t *field_object(json_t *object, const char *name) {
+  if (!json_object_get(object, name))
+    json_object_set_new(object, name, json_object());
+  return json_object_get(object, name);
+}
+
+/* Adds to a count, which starts at 0 if it is absent. */
+static inline void field_add(json_t *object, const char *name, long amount) {
+  json_object_set_new(object, name, json_integer(field_integer(object, name) + amount));
+}
+
+static inline void field_copy(json_t *to, const json_t *from, const char *name) {
+  json_object_set(to, name, json_object_get(from, name));
+}
+
 /* Leaves the text empty. */
 static inline json_t *json_taking(Text *text) {
   json_t *string = json_string(text_string(text));

@@ -1,4 +1,4 @@
-/* The confusion matrix of one yes-or-no question, and the figures that follow from it. */
+/* The confusion matrix of one yes-or-no question. */
 #ifndef LAKATOS_BASE_METRICS_H
 #define LAKATOS_BASE_METRICS_H
 
@@ -6,14 +6,9 @@ typedef struct {
   long tp, fn, tn, fp;
 } Confusion;
 
-void confusion_add(Confusion *total, Confusion part);
-
-/* A figure whose denominator is zero is 0. */
-double confusion_precision(Confusion counts);
-double confusion_recall(Confusion counts);
-double confusion_f1(Confusion counts);
-double confusion_accuracy(Confusion counts);
-/* The mean recall of the positives and the negatives, or of whichever there are. */
-double confusion_balanced_accuracy(Confusion counts);
+static inline void confusion_add(Confusion *total, Confusion part) {
+  *total = (Confusion){total->tp + part.tp, total->fn + part.fn, total->tn + part.tn,
+                       total->fp + part.fp};
+}
 
 #endif

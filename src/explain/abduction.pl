@@ -6,14 +6,14 @@
 :- module(lakatos_abduction, []).
 :- add_import_module(lakatos_abduction, lakatos_goals, start).
 
-% abducible(Head, Home); varies(Head, Home): its answers depend on an abducible; landmark(Number):
-% a rule mentions it; found(Facts, Pattern); noted(cramped or chose_numbers).
-:- thread_local abducible/2, varies/2, landmark/1, found/2, noted/1.
+% abducible(Head, Home); varies(Head, Home): its answers depend on an abducible; rule_number(Number):
+% a rule mentions it; found(Facts, Pattern); noted(size_limited or chose_numbers).
+:- thread_local abducible/2, varies/2, rule_number/1, found/2, noted/1.
 :- table derivation/4.
 
 % An empty list of named abducibles means the predicates without rules.
 answer(Module, question(Goal, Named, MostFacts, MostSets, Inferences), object(Fields)) :-
-    maplist(retractall, [abducible(_, _), varies(_, _), landmark(_), found(_, _), noted(_)]),
+    maplist(retractall, [abducible(_, _), varies(_, _), rule_number(_), found(_, _), noted(_)]),
     reachable(Module:Goal, Predicates),
     prepare(Predicates, Named),
     nb_setval(lakatos_size, -1),
@@ -43,21 +43,21 @@ prepare(Predicates, Named) :-
            assertz(varies(Head, Home))),
     findall(Number, ( member(Each, Predicates), rule_body(Each, Body), number_in(Body, Number) ),
             Numbers),
-    forall(member(Number, Numbers), assertz(landmark(Number))).
+    forall(member(Number, Numbers), assertz(rule_number(Number))).
 
 number_in(Term, Number) :- sub_term(Number, Term), number(Number).
 
 note(What) :- ( noted(What) -> true ; assertz(noted(What)) ).
 
 deepen(Goal, Size, MostFacts, MostSets, End) :-
-    retractall(noted(cramped)),
+    retractall(noted(size_limited)),
     (   sufficient_set(Goal, Goal, 0, Size, Facts),
         \+ extends_found(Facts),
         minimal(Goal, Facts),
         \+ keep(Facts, MostSets)
     ->  End = max_sets
     ;   nb_setval(lakatos_size, Size),
-        (   ( found([], _) ; \+ noted(cramped) )
+        (   ( found([], _) ; \+ noted(size_limited) )
         ->  End = complete
         ;   Size >= MostFacts
         ->  End = max_facts
@@ -151,7 +151,7 @@ name_individual(Name, Before, Number) :- Number is Before + 1, atom_concat(some_
 % Runs the tests that had to wait, choosing numbers for what is still unknown.
 settle([]) :- !.
 settle(Conditions) :-
-    findall(Number, ( landmark(Number) ; number_in(Conditions, Number) ), Numbers),
+    findall(Number, ( rule_number(Number) ; number_in(Conditions, Number) ), Numbers),
     reverse(Conditions, InOrder),
     once(satisfy_all(InOrder, Numbers)).
 
@@ -246,7 +246,7 @@ add_fact(Room, Fact, Facts, [Fact|Facts]) :-
     integer(Room),
     \+ ( ground(Fact), abducible(Fact, Home), clause(Home:Fact, true) ),
     length(Facts, Used),
-    ( Used < Room -> true ; note(cramped), fail ).
+    ( Used < Room -> true ; note(size_limited), fail ).
 
 add_condition(Condition, Conditions0, Conditions) :-
     (   has_identical(Conditions0, Condition)

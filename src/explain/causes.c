@@ -5,13 +5,12 @@
 
 enum { MOST_NAMES_COMPARED = 50000 };
 
-static void report_atoms(const Terms *terms, const Numbers *atoms, const char *kind,
-                         const char *cause, const char *fix, json_t *findings) {
-  Text text = {0};
-  write_some(&text, terms, atoms->items, atoms->count, atoms->count);
+static void report_contradiction(const Terms *terms, Numbers *atoms, const char *cause,
+                                 const char *fix, json_t *findings) {
   if (atoms->count)
-    add_finding(findings, kind, "%s: %s; %s", cause, text.items, fix);
-  VEC_FREE(text);
+    add_finding(findings, "contradiction", "%s: %s; %s one of the two, or allow errors with --noisy",
+                cause, list_brief(terms, atoms->items, atoms->count, atoms->count).text, fix);
+  VEC_FREE(*atoms);
 }
 
 static void add_both_ways(const Terms *terms, const Target *target, Numbers *atoms) {
@@ -32,31 +31,31 @@ static void add_entailed(Database *database, const Target *target, Numbers *atom
   free(entailed);
 }
 
-void find_contradictions(Database *database, json_t *findings) {
+static void find_contradictions(Database *database, json_t *findings) {
   Numbers both = {0}, entailed = {0};
   VEC_EACH (target, database->task->targets) {
     add_both_ways(database->terms, target, &both);
     add_entailed(database, target, &entailed);
   }
-  report_atoms(database->terms, &both, "contradiction", "listed as both positive and negative",
-               "remove one of the two, or allow errors with --noisy", findings);
-  report_atoms(database->terms, &entailed, "contradiction",
-               "negative, but true in the background already",
-               "change one of the two, or allow errors with --noisy", findings);
-  VEC_FREE(both);
-  VEC_FREE(entailed);
+  report_contradiction(database->terms, &both, "listed as both positive and negative", "remove",
+                       findings);
+  report_contradiction(database->terms, &entailed, "negative, but true in the background already",
+                       "change", findings);
 }
 
-void find_undefined(const Task *task, json_t *findings) {
+static void find_undefined(const Task *task, json_t *findings) {
   VEC_EACH (signature, task->signatures)
-    if (signature->definition == UNDEFINED && !signature->in_head && !signature->numerical) {
-      char *name = signature_text(task, signature);
+    if (signature->definition == UNDEFINED && !signature->in_head && !signature->numerical)
       add_finding(findings, "undefined",
                   "the background does not define the body predicate %s; define it, or correct its "
                   "name or arity",
-                  name);
-      free(name);
-    }
+                  signature_brief(task, signature).text);
+}
+
+void find_task_problems(Database *database, json_t *findings) {
+  find_contradictions(database, findings);
+  find_undefined(database->task, findings);
+  find_unreachable(database->task, findings);
 }
 
 static void mark_mentioned(const Terms *terms, Term term, Word *mentioned) {
@@ -87,7 +86,8 @@ static Mentions find_mentions(const Task *task) {
   return mentions;
 }
 
-static char *suggest_constant(const Terms *terms, const Mentions *mentions, Term constant) {
+/* The mentioned constant that is spelt most like this one, or NO_TERM. */
+static Term nearest_constant(const Terms *terms, const Mentions *mentions, Term constant) {
   Nearest nearest = {.wanted = term_string(terms, constant)};
   Term meant = NO_TERM;
   size_t compared = 0;
@@ -96,11 +96,7 @@ static char *suggest_constant(const Terms *terms, const Mentions *mentions, Term
       nearest_offer(&nearest, term_string(terms, term));
       meant = nearest.name == term_string(terms, term) ? (Term)term : meant;
     }
-  char *brief = meant ? term_brief(terms, meant) : NULL;
-  char *advice = brief ? format_string("did you mean %s?", brief)
-                       : duplicate_string("add its facts, or correct it");
-  free(brief);
-  return advice;
+  return meant;
 }
 
 /* Rules may compute with numbers and lists, so where there are rules only names count. */
@@ -111,13 +107,12 @@ static bool report_unknown(const Terms *terms, const Mentions *mentions, Term po
     if (bitset_has(mentions->terms, constant) ||
         (!mentions->complete && term_kind(terms, constant) != TERM_ATOM))
       continue;
-    char *name = term_brief(terms, constant), *example = term_brief(terms, positive);
-    char *advice = suggest_constant(terms, mentions, constant);
-    add_finding(findings, "unknown_constant", "no fact of a body predicate mentions %s, in %s; %s",
-                name, example, advice);
-    free(name);
-    free(example);
-    free(advice);
+    Term meant = nearest_constant(terms, mentions, constant);
+    add_finding(findings, "unknown_constant",
+                meant ? "no fact of a body predicate mentions %s, in %s; did you mean %s?"
+                      : "no fact of a body predicate mentions %s, in %s; add its facts, or correct it",
+                term_brief(terms, constant).text, term_brief(terms, positive).text,
+                meant ? term_brief(terms, meant).text : "");
     return true;
   }
   return false;
@@ -134,19 +129,13 @@ static void report_lookalike(const Task *task, Likeness *likeness, Term positive
       return;
     if (!likeness_maps(likeness, args, negative->args, arity))
       continue;
-    char *own = term_brief(terms, positive), *other = term_brief(terms, negative->atom);
-    if (likeness_maps(likeness, negative->args, args, arity))
-      add_finding(findings, "indistinguishable",
-                  "the background cannot tell the positive %s from the negative %s; add a "
-                  "predicate on which they differ, or check their labels",
-                  own, other);
-    else
-      add_finding(findings, "indistinguishable",
-                  "all that the background says of the positive %s is true of the negative %s too; "
-                  "only negation or another predicate can tell them apart",
-                  own, other);
-    free(own);
-    free(other);
+    add_finding(findings, "indistinguishable",
+                likeness_maps(likeness, negative->args, args, arity)
+                    ? "the background cannot tell the positive %s from the negative %s; add a "
+                      "predicate on which they differ, or check their labels"
+                    : "all that the background says of the positive %s is true of the negative %s "
+                      "too; only negation or another predicate can tell them apart",
+                term_brief(terms, positive).text, term_brief(terms, negative->atom).text);
     return;
   }
 }

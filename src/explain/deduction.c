@@ -19,27 +19,27 @@ static bool is_prolog_file(const Run *run, const char *path) {
 }
 
 /* The examples' file is loaded as well, as it may hold facts that the learner saw. */
-static bool load_task(Judge *theory, const char *path) {
+static bool load_task(Judge *judge, const char *path) {
   TaskPlace examples = {0}, background = {0};
-  bool loaded = examples_locate(theory->run, path, &examples, &background) &&
-                judge_load(theory, background.path, background.aleph);
+  bool loaded = examples_locate(judge->run, path, &examples, &background) &&
+                judge_load(judge, background.path, background.aleph);
   char *file = loaded ? path_join(examples.path, "exs.pl") : NULL;
-  loaded = loaded && (!file_exists(theory->run, file) || judge_load(theory, file, false));
+  loaded = loaded && (!file_exists(judge->run, file) || judge_load(judge, file, false));
   free(file);
   free(examples.path);
   free(background.path);
   return loaded;
 }
 
-bool theory_open(Judge *theory, Run *run, const char *path, const char *program) {
-  *theory = (Judge){.run = run, .terms = terms_new()};
-  return (is_prolog_file(run, path) ? judge_load(theory, path, false) : load_task(theory, path)) &&
-         (!program || judge_load(theory, program, false));
+bool deduction_open(Judge *judge, Run *run, const char *path, const char *program) {
+  *judge = (Judge){.run = run, .terms = terms_new()};
+  return (is_prolog_file(run, path) ? judge_load(judge, path, false) : load_task(judge, path)) &&
+         (!program || judge_load(judge, program, false));
 }
 
-void theory_close(Judge *theory) {
-  judge_close(theory);
-  terms_free(theory->terms);
+void deduction_close(Judge *judge) {
+  judge_close(judge);
+  terms_free(judge->terms);
 }
 
 bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause) {
@@ -59,15 +59,15 @@ bool read_argument(Run *run, Terms *terms, const char *what, const char *text, C
   return read;
 }
 
-Term read_atom(const Judge *theory, const char *text) {
+Term read_atom(const Judge *judge, const char *text) {
   Clause clause;
-  if (!read_argument(theory->run, theory->terms, "the atom", text, &clause))
+  if (!read_argument(judge->run, judge->terms, "the atom", text, &clause))
     return NO_TERM;
-  const Terms *terms = theory->terms;
+  const Terms *terms = judge->terms;
   if (term_kind(terms, term_name(terms, clause.term)) == TERM_ATOM &&
       !term_is(terms, clause.term, ",", 2) && !term_is(terms, clause.term, ":-", 2))
     return clause.term;
-  run_bad_input(theory->run, "the atom", 0, "%.200s is not of the form name(argument, ...)", text);
+  run_bad_input(judge->run, "the atom", 0, "%.200s is not of the form name(argument, ...)", text);
   return NO_TERM;
 }
 
@@ -98,22 +98,22 @@ static json_t *to_json(const Terms *terms, Term term) {
   return term_is(terms, term, "null", 0) ? json_null() : json_string(term_string(terms, term));
 }
 
-static json_t *ask(const Judge *theory, const char *module, const char *source, const Term *parts,
+static json_t *ask(const Judge *judge, const char *module, const char *source, const Term *parts,
                    size_t count) {
-  Terms *terms = theory->terms;
+  Terms *terms = judge->terms;
   Term question = term_compound(terms, term_atom(terms, "question"), parts, count);
-  Term answer = prolog_extend(theory->prolog, "lakatos_goals", goals_source) &&
-                        prolog_extend(theory->prolog, module, source)
-                    ? prolog_ask(theory->prolog, module, "answer", question)
+  Term answer = prolog_extend(judge->prolog, "lakatos_goals", goals_source) &&
+                        prolog_extend(judge->prolog, module, source)
+                    ? prolog_ask(judge->prolog, module, "answer", question)
                     : NO_TERM;
   if (!answer)
-    run_fail(theory->run, LAKATOS_BAD_INPUT, "SWI-Prolog could not trace this program");
+    run_fail(judge->run, LAKATOS_BAD_INPUT, "SWI-Prolog could not trace this program");
   return answer ? to_json(terms, answer) : NULL;
 }
 
-json_t *theory_explain(const Judge *theory, Term atom) {
-  Term parts[] = {atom, term_integer(theory->terms, theory->run->options.inferences)};
-  return ask(theory, "lakatos_proof", proof_source, parts, COUNT_OF(parts));
+json_t *explain_atom(const Judge *judge, Term atom) {
+  Term parts[] = {atom, term_integer(judge->terms, judge->run->options.inferences)};
+  return ask(judge, "lakatos_proof", proof_source, parts, COUNT_OF(parts));
 }
 
 static bool is_indicator(const Terms *terms, Term term) {
@@ -121,17 +121,17 @@ static bool is_indicator(const Terms *terms, Term term) {
          term_kind(terms, term_args(terms, term)[1]) == TERM_INTEGER;
 }
 
-static bool read_abducibles(const Judge *theory, Numbers *named) {
-  const char *given = theory->run->options.abducible;
+static bool read_abducibles(const Judge *judge, Numbers *named) {
+  const char *given = judge->run->options.abducible;
   Clause clause;
   if (!given)
     return true;
-  if (!read_argument(theory->run, theory->terms, "--abducible", given, &clause))
+  if (!read_argument(judge->run, judge->terms, "--abducible", given, &clause))
     return false;
-  split_commas(theory->terms, clause.term, named);
+  split_commas(judge->terms, clause.term, named);
   VEC_EACH (indicator, *named)
-    if (!is_indicator(theory->terms, *indicator))
-      return run_fail(theory->run, LAKATOS_BAD_USAGE,
+    if (!is_indicator(judge->terms, *indicator))
+      return run_fail(judge->run, LAKATOS_BAD_USAGE,
                       "--abducible takes NAME/ARITY between commas, such as swan/1,owns/2");
   return true;
 }
@@ -141,19 +141,19 @@ static void warn_unused(Run *run, const json_t *answer) {
     run_warn(run, "the atom does not depend on the abducible %s", json_string_value(indicator));
 }
 
-json_t *theory_abduce(const Judge *theory, Term atom) {
-  Terms *terms = theory->terms;
-  const Options *options = &theory->run->options;
+json_t *abduce_atom(const Judge *judge, Term atom) {
+  Terms *terms = judge->terms;
+  const Options *options = &judge->run->options;
   Numbers named = {0};
   json_t *answer = NULL;
   if (term_is_open(atom))
-    run_bad_input(theory->run, "the atom", 0, "it has a variable; quote names with capitals");
-  else if (read_abducibles(theory, &named)) {
+    run_bad_input(judge->run, "the atom", 0, "it has a variable; quote names with capitals");
+  else if (read_abducibles(judge, &named)) {
     Term parts[] = {atom, term_list(terms, named.items, named.count, terms->nil),
                     term_integer(terms, options->max_facts), term_integer(terms, options->max_sets),
                     term_integer(terms, options->inferences)};
-    answer = ask(theory, "lakatos_abduction", abduction_source, parts, COUNT_OF(parts));
-    warn_unused(theory->run, answer);
+    answer = ask(judge, "lakatos_abduction", abduction_source, parts, COUNT_OF(parts));
+    warn_unused(judge->run, answer);
   }
   VEC_FREE(named);
   return answer;

@@ -7,19 +7,19 @@
 #include "verify/judge.h"
 
 /* `path` is a task, which needs no examples or bias, or a Prolog file; `program` may be NULL.
- * False means that the run failed or was stopped. Close the theory either way. */
-bool theory_open(Judge *theory, Run *run, const char *path, const char *program);
+ * False means that the run failed or was stopped. Close the judge either way. */
+bool deduction_open(Judge *judge, Run *run, const char *path, const char *program);
 /* Frees its terms too. */
-void theory_close(Judge *theory);
+void deduction_close(Judge *judge);
 
 /* Reads the one term of a command's argument; `what` names the argument in errors. */
 bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause);
 /* The same for an atom. NO_TERM after failing the run. */
-Term read_atom(const Judge *theory, const char *text);
+Term read_atom(const Judge *judge, const char *text);
 
 /* These return NULL after failing the run. */
-json_t *theory_explain(const Judge *theory, Term atom);
+json_t *explain_atom(const Judge *judge, Term atom);
 /* Reads the options --abducible, --max-facts and --max-sets. */
-json_t *theory_abduce(const Judge *theory, Term atom);
+json_t *abduce_atom(const Judge *judge, Term atom);
 
 #endif

@@ -1,8 +1,6 @@
 #include "explain/diagnosis.h"
 
 #include "explain/causes.h"
-#include "explain/reach.h"
-#include "explain/remedies.h"
 #include "explain/trial.h"
 
 #include <math.h>
@@ -47,19 +45,18 @@ static void find_missed(const Search *search, json_t *findings) {
                 search->task->limits.max_vars, search->task->limits.max_body);
   else
     text_add(&text, "the best program so far");
-  text_printf(&text, " misses %ld of %ld positives%s", best->score.fn,
-              best->score.tp + best->score.fn, named ? ": " : "");
   /* Only a full list can have been cut short; otherwise the rest are repeats. */
-  write_some(&text, search->task->terms, best->missed, named,
-             named == COUNT_OF(best->missed) ? (size_t)best->score.fn : named);
+  size_t total = named == COUNT_OF(best->missed) ? (size_t)best->score.fn : named;
   if (best->score.fn)
-    add_finding(findings, "uncovered", "%s", text.items);
+    add_finding(findings, "uncovered", "%s misses %ld of %ld positives%s%s", text.items,
+                best->score.fn, best->score.tp + best->score.fn, named ? ": " : "",
+                list_brief(search->task->terms, best->missed, named, total).text);
   VEC_FREE(text);
   find_obstacles(search->database, best->missed, named, findings);
 }
 
-static void advise_on_stop(const Search *search, bool gave_way, json_t *findings) {
-  if (gave_way || search->run->stop == STOP_TIMEOUT)
+static void advise_on_stop(const Search *search, bool reached_reserve, json_t *findings) {
+  if (reached_reserve || search->run->stop == STOP_TIMEOUT)
     add_finding(findings, "timeout",
                 "the space within max_vars(%u) and max_body(%u) was not exhausted; use --noisy if "
                 "labels may be wrong, raise these limits if a rule needs more, and otherwise add "
@@ -90,14 +87,12 @@ static void note_from(Run *run, const json_t *findings, size_t first) {
   run_amend(run, "diagnosis", json_deep_copy(findings));
 }
 
-static void explain_failure(const Search *search, const char *path, bool gave_way) {
+static void explain_failure(const Search *search, const char *path, bool reached_reserve) {
   Run *run = search->run;
   json_t *findings = allocated(json_array());
-  find_contradictions(search->database, findings);
-  find_undefined(search->task, findings);
-  find_unreachable(search->task, findings);
+  find_task_problems(search->database, findings);
   find_missed(search, findings);
-  advise_on_stop(search, gave_way, findings);
+  advise_on_stop(search, reached_reserve, findings);
   run_note(run, search->status == NO_SOLUTION ? "no program fits the examples:"
                                               : "no program was found that fits the examples:");
   note_from(run, findings, 0);
@@ -112,9 +107,9 @@ static void explain_failure(const Search *search, const char *path, bool gave_wa
 void diagnose(const Search *search, const char *path) {
   Run *run = search->run;
   run_reserve(run, 0);
-  bool gave_way = run_resume(run) && search->status != OPTIMAL && search->status != NO_SOLUTION;
+  bool reached_reserve = run_resume(run) && search->status != OPTIMAL && search->status != NO_SOLUTION;
   if (!run->error && is_unfit(search))
-    explain_failure(search, path, gave_way);
-  if (gave_way)
+    explain_failure(search, path, reached_reserve);
+  if (reached_reserve)
     run_stop(run, STOP_TIMEOUT);
 }

@@ -2,8 +2,6 @@
 
 #include "logic/write.h"
 
-enum { LONGEST_TERM = 100 };
-
 void add_finding(json_t *findings, const char *kind, const char *format, ...) {
   Text text = {0};
   va_list arguments;
@@ -21,20 +19,34 @@ bool has_finding(const json_t *findings, const char *kind) {
   return false;
 }
 
-char *term_brief(const Terms *terms, Term term) {
-  Text text = {0};
-  write_term(&text, terms, term);
-  text_shorten(&text, LONGEST_TERM);
-  return text_take(&text);
+/* Frees the text. */
+static Brief shortened(Text *text, size_t length) {
+  Brief brief;
+  text_shorten(text, length);
+  assert(text->count < sizeof brief.text);
+  memcpy(brief.text, text_string(text), text->count + 1);
+  VEC_FREE(*text);
+  return brief;
 }
 
-void write_some(Text *text, const Terms *terms, const Term *items, size_t count, size_t total) {
+Brief term_brief(const Terms *terms, Term term) {
+  Text text = {0};
+  write_term(&text, terms, term);
+  return shortened(&text, LONGEST_TERM);
+}
+
+Brief indicator_brief(const Terms *terms, Term name, size_t arity) {
+  Text text = {0};
+  write_indicator(&text, terms, name, arity);
+  return shortened(&text, sizeof(Brief) - sizeof "...");
+}
+
+Brief list_brief(const Terms *terms, const Term *items, size_t count, size_t total) {
+  Text text = {0};
   size_t shown = MIN(count, MOST_NAMED);
-  for (size_t i = 0; i < shown; i++) {
-    char *brief = term_brief(terms, items[i]);
-    text_printf(text, "%s%s", i ? ", " : "", brief);
-    free(brief);
-  }
+  for (size_t i = 0; i < shown; i++)
+    text_printf(&text, "%s%s", i ? ", " : "", term_brief(terms, items[i]).text);
   if (total > shown)
-    text_printf(text, " and %zu more", total - shown);
+    text_printf(&text, " and %zu more", total - shown);
+  return shortened(&text, text.count);
 }

@@ -1,14 +1,11 @@
 #include "explain/inventory.h"
 
-#include "base/json.h"
+#include "explain/findings.h"
 #include "logic/write.h"
 #include "source/infer_types.h"
 
 static json_t *name_of(const Task *task, size_t id) {
-  Text name = {0};
-  write_indicator(&name, task->terms, task->signatures.items[id].name,
-                  task->signatures.items[id].arity);
-  return json_taking(&name);
+  return json_string(signature_brief(task, &task->signatures.items[id]).text);
 }
 
 static json_t *list_types(const Terms *terms, const Signature *signature) {
@@ -82,12 +79,9 @@ static json_t *list_properties(const Inventory *inventory, size_t id, const Sign
     add_if(list, found.symmetric, "symmetric");
   } else if (inferred->arity > 2)
     add_wide_properties(list, &found, inferred->arity);
-  if (found.same_as.count) {
-    char *other =
-        signature_text(inventory->task, &inventory->task->signatures.items[*found.same_as.items]);
-    json_array_append_new(list, json_sprintf("the same as %s", other));
-    free(other);
-  }
+  const Task *task = inventory->task;
+  if (found.same_as.count)
+    json_array_append_new(list, json_sprintf("the same as %s", signature_brief(task, &task->signatures.items[*found.same_as.items]).text));
   return list;
 }
 

@@ -1,4 +1,5 @@
-#include "explain/reach.h"
+/* What the types and directions of a task put out of reach of every rule. */
+#include "explain/causes.h"
 
 #include "base/numbers.h"
 
@@ -44,7 +45,7 @@ static bool is_for_bodies(const Task *task, const Signature *signature) {
   return signature->in_head ? signature->in_body || task->limits.recursion : true;
 }
 
-static void spread(Reach *reach) {
+static void propagate_types(Reach *reach) {
   const Task *task = reach->task;
   VEC_EACH (target, task->targets) {
     const Signature *head = &task->signatures.items[target->signature];
@@ -62,48 +63,45 @@ static void spread(Reach *reach) {
   }
 }
 
-static void judge_body_predicate(const Reach *reach, const Signature *signature, json_t *findings) {
+static void check_body_predicate(const Reach *reach, const Signature *signature, json_t *findings) {
   const Terms *terms = reach->task->terms;
-  char *name = signature_text(reach->task, signature);
+  Brief name = signature_brief(reach->task, signature);
   Mode unbound = unbound_inputs(reach, signature);
   if (unbound) {
     Term type = signature->types[lowest_bit(unbound)];
     add_finding(findings, "unreachable",
                 "no rule can call %s: its argument %u is an input, and nothing gives a value%s%s; "
                 "check the directions",
-                name, lowest_bit(unbound) + 1, type ? " of type " : "",
+                name.text, lowest_bit(unbound) + 1, type ? " of type " : "",
                 type ? term_string(terms, type) : "");
   } else if (variable_positions(signature) && !positions_among(&reach->linked, signature))
     add_finding(findings, "unreachable",
                 "no rule can use %s: no predicate links its type %s to the head; check the types",
-                name, signature->types[0] ? term_string(terms, signature->types[0]) : "any");
-  free(name);
+                name.text, signature->types[0] ? term_string(terms, signature->types[0]) : "any");
 }
 
-static void judge_target(const Task *task, const Signature *head, json_t *findings) {
+static void check_target(const Task *task, const Signature *head, json_t *findings) {
   Numbers mentioned = {0};
   VEC_EACH (signature, task->signatures)
     if (!signature->in_head)
       add_types(&mentioned, signature, all_positions(signature));
-  char *name = signature_text(task, head);
   if (mentioned.count && !task->limits.non_datalog)
     EACH_BIT (i, variable_positions(head) & ~positions_among(&mentioned, head))
       add_finding(findings, "unreachable",
                   "no body predicate has the type %s of argument %u of %s; check the types, or add "
                   "non_datalog to leave it unused",
-                  term_string(task->terms, head->types[i]), (unsigned)i + 1, name);
-  free(name);
+                  term_string(task->terms, head->types[i]), (unsigned)i + 1, signature_brief(task, head).text);
   VEC_FREE(mentioned);
 }
 
 void find_unreachable(const Task *task, json_t *findings) {
   Reach reach = {.task = task};
-  spread(&reach);
+  propagate_types(&reach);
   VEC_EACH (signature, task->signatures)
     if (signature->in_head)
-      judge_target(task, signature, findings);
+      check_target(task, signature, findings);
     else
-      judge_body_predicate(&reach, signature, findings);
+      check_body_predicate(&reach, signature, findings);
   VEC_FREE(reach.bound);
   VEC_FREE(reach.linked);
 }

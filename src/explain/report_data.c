@@ -1,36 +1,34 @@
 #include "explain/report_data.h"
 
-json_t *dossier_new(const char *counted, const char *first_count, const char *second_count) {
-  return allocated(json_pack("{s{} s{} ss s[ss] s[] s[]}", "figures", "predicates", "counted",
-                             counted, "counts", first_count, second_count, "matrices", "mistakes"));
+#include "model/table_commands.h"
+
+json_t *report_data_gather(Run *run, const char *path, const Source *program, ReportDetail detail) {
+  json_t *data = allocated(json_pack("{s[] s{} si}", "rules", "predicates", "size", 0));
+  (is_table_path(run, path) ? gather_from_table : gather_from_task)(run, path, program, detail,
+                                                                    data);
+  if (!run_stopped(run))
+    return data;
+  json_decref(data);
+  return NULL;
 }
 
-json_t *dossier_predicate(json_t *dossier, const char *key, const char *name) {
-  json_t *predicates = json_object_get(dossier, "predicates");
-  if (!json_object_get(predicates, key))
-    json_object_set_new(
-        predicates, key,
-        json_pack("{ss ss s{} s[]}", "name", name, "kind", "input", "uses", "rules"));
-  return json_object_get(predicates, key);
+json_t *report_predicate(json_t *data, const char *key, const char *name, json_t *user,
+                         bool negated) {
+  json_t *predicate = field_object(json_object_get(data, "predicates"), key);
+  json_object_update_missing_new(predicate, json_pack("{ss ss}", "name", name, "kind", "input"));
+  if (user) {
+    json_t *uses = field_object(user, "uses");
+    long signs = field_integer(uses, key) | (negated ? USED_NEGATED : USED_PLAIN);
+    json_object_set_new(uses, key, json_integer(signs));
+  }
+  return predicate;
 }
 
-void dossier_use(json_t *predicate, const char *key, bool negated) {
-  json_t *uses = json_object_get(predicate, "uses");
-  long signs = field_integer(uses, key) | (negated ? USED_NEGATED : USED_PLAIN);
-  json_object_set_new(uses, key, json_integer(signs));
-}
-
-static json_t *count_json(long count) { return count < 0 ? json_null() : json_integer(count); }
-
-void dossier_rule(json_t *predicate, const char *text, long first, long second) {
-  field_append(
-      predicate, "rules",
-      json_pack("{ss s[oo]}", "text", text, "counts", count_json(first), count_json(second)));
-}
-
-void dossier_figure(json_t *dossier, const char *label, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  json_object_set_new(json_object_get(dossier, "figures"), label, json_vsprintf(format, arguments));
-  va_end(arguments);
+json_t *report_rule(json_t *data, json_t *predicate, Text *text, size_t size, size_t line) {
+  json_t *rule = allocated(json_pack("{so sI sI}", "text", json_taking(text), "size",
+                                     (json_int_t)size, "line", (json_int_t)line));
+  field_append(data, "rules", rule);
+  field_append(predicate, "rules", json_incref(rule));
+  field_add(data, "size", (long)size);
+  return rule;
 }

@@ -1,35 +1,37 @@
-/* A dossier is all that a report shows of a program on its examples, or of a model on its table.
+/* Report data: all that `test`, --report and --dot show of a program on a task's examples, or of a
+ * model on a table.
  *
- *   figures      {label: text}
- *   predicates   {key: {name, kind: input|concept|target, note, uses: {key: signs},
- *                       rules: [{text, counts: [number or null]}]}}
- *   counts       [the heading of each of a rule's counts], which `counted` explains
- *   matrices     [{title, classes, rows: [[count for each predicted class] for each true one]}]
- *   mistakes     [{title, explanations}], the first few of `mistake_count`
+ *   rules        [{text, size, line, and its counts}], in the order of the file
+ *   counts       {the heading of a count: its field in a rule}, which `counted` explains
+ *   predicates   {key: {name, kind: input|concept|target, rows, uses: {key: signs}, rules}}
+ *   size         in literals
+ *   scores       as in verify/scores.h
+ *   mistakes     [{title, verdict, explanations}], for the first few
  */
 #ifndef LAKATOS_EXPLAIN_REPORT_DATA_H
 #define LAKATOS_EXPLAIN_REPORT_DATA_H
 
 #include "base/json.h"
-#include "runtime/run.h"
+#include "source/examples.h"
 
 enum { USED_PLAIN = 1, USED_NEGATED = 2 };
-enum { MOST_MISTAKES_SHOWN = 40 };
 
-/* `program` is the text of the file `name`. Without `scored`, there are only the predicates and
- * their uses. NULL means that the run failed or was stopped. */
-json_t *task_dossier(Run *run, const char *path, const char *name, const Text *program,
-                     bool scored);
-json_t *table_dossier(Run *run, const char *path, const char *name, const Text *program,
-                      bool scored);
+/* How much to find out; each includes those before it. */
+typedef enum { WITH_RULES, WITH_SCORES, WITH_MISTAKES } ReportDetail;
 
-/* For those two. */
-json_t *dossier_new(const char *counted, const char *first_count, const char *second_count);
-/* Finds a predicate, or adds it as an input. */
-json_t *dossier_predicate(json_t *dossier, const char *key, const char *name);
-void dossier_use(json_t *predicate, const char *key, bool negated);
-/* A negative count is one that does not apply. */
-void dossier_rule(json_t *predicate, const char *text, long first, long second);
-PRINTF_LIKE(3) void dossier_figure(json_t *dossier, const char *label, const char *format, ...);
+/* `path` is a task or a table. NULL means that the run failed or was stopped. */
+json_t *report_data_gather(Run *run, const char *path, const Source *program, ReportDetail detail);
+
+/* What each kind of source implements. */
+void gather_from_task(Run *run, const char *path, const Source *program, ReportDetail detail,
+                      json_t *data);
+void gather_from_table(Run *run, const char *path, const Source *program, ReportDetail detail,
+                       json_t *data);
+
+/* For those. Finds a predicate, or adds it as an input; `user`, unless NULL, uses it. */
+json_t *report_predicate(json_t *data, const char *key, const char *name, json_t *user,
+                         bool negated);
+/* Adds a rule of the predicate, and returns it for its counts. Empties `text`. */
+json_t *report_rule(json_t *data, json_t *predicate, Text *text, size_t size, size_t line);
 
 #endif

@@ -3,35 +3,7 @@
 #include "logic/write.h"
 #include "model/model_scores.h"
 
-enum { BATCH_ROWS = 4096, DEEPEST = 200 };
-
-bool applied_open(Applied *applied, Run *run, const char *model_path, const Text *text,
-                  const char *path) {
-  *applied = (Applied){.model_path = model_path};
-  if (!model_read_text(run, model_path, text, &applied->model))
-    return false;
-  Table *table = applied->table = table_open(run, path);
-  if (!table || !coverage_bind(run, &applied->coverage, &applied->model, table))
-    return false;
-  VEC_EACH (target, applied->model.targets)
-    if (table_find(table, target->column))
-      table_find(table, target->column)->keep |= KEEP_TEXT;
-  return true;
-}
-
-bool applied_next(Applied *applied) {
-  applied->rows_before += applied->table->rows;
-  if (!table_read(applied->table, BATCH_ROWS))
-    return false;
-  coverage_evaluate(&applied->coverage, &applied->model, applied->table->rows);
-  return applied->table->rows;
-}
-
-void applied_close(Applied *applied) {
-  model_free(&applied->model);
-  table_free(applied->table);
-  coverage_free(&applied->coverage);
-}
+enum { DEEPEST = 200 };
 
 /* A value that is a number or one word needs no quotes here. */
 static void write_word(Text *text, const char *word) {
@@ -78,7 +50,7 @@ void write_readable_rule(Text *text, const Model *model, uint32_t index, const M
 }
 
 typedef struct {
-  const Applied *applied;
+  const ModelStream *stream;
   size_t row, depth;
   Word *shown; /* the concepts that are explained already */
 } Tracer;
@@ -99,16 +71,16 @@ static json_t *trace(Tracer *tracer, Condition condition);
 static json_t *with_rule(const Tracer *tracer, json_t *node, uint32_t index,
                          const ModelRule *rule) {
   Text text = {0};
-  write_readable_rule(&text, &tracer->applied->model, index, rule);
+  write_readable_rule(&text, &tracer->stream->model, index, rule);
   json_object_update_new(node, json_pack("{so ss sI s[]}", "rule", json_taking(&text), "file",
-                                         tracer->applied->model_path, "line",
+                                         tracer->stream->model_path, "line",
                                          (json_int_t)rule->line, "steps"));
   return node;
 }
 
 static void trace_success(Tracer *tracer, uint32_t index, json_t *node) {
-  const ModelRule *rule = tracer->applied->model.concepts.items[index].rules.items;
-  while (!rule_holds(&tracer->applied->coverage, rule, tracer->row))
+  const ModelRule *rule = tracer->stream->model.concepts.items[index].rules.items;
+  while (!rule_holds(&tracer->stream->coverage, rule, tracer->row))
     rule++;
   json_object_set_new(node, "reason", json_string("rule"));
   with_rule(tracer, node, index, rule);
@@ -118,11 +90,11 @@ static void trace_success(Tracer *tracer, uint32_t index, json_t *node) {
 
 /* One failing condition is enough, and a cell is the plainest. */
 static void trace_failure(Tracer *tracer, uint32_t index, json_t *node) {
-  VEC_EACH (rule, tracer->applied->model.concepts.items[index].rules) {
+  VEC_EACH (rule, tracer->stream->model.concepts.items[index].rules) {
     const Condition *failing = NULL;
     VEC_EACH (condition, rule->body)
       if ((!failing || (failing->kind == IS_CONCEPT && condition->kind != IS_CONCEPT)) &&
-          !condition_holds(&tracer->applied->coverage, condition, tracer->row))
+          !condition_holds(&tracer->stream->coverage, condition, tracer->row))
         failing = condition;
     json_t *attempt = json_pack("{sb ss}", "holds", false, "reason", "stops");
     field_append(with_rule(tracer, attempt, index, rule), "steps", trace(tracer, *failing));
@@ -144,15 +116,15 @@ static void trace_concept(Tracer *tracer, uint32_t index, bool holds, json_t *no
 }
 
 static json_t *trace(Tracer *tracer, Condition condition) {
-  const Applied *applied = tracer->applied;
-  bool holds = condition_holds(&applied->coverage, &condition, tracer->row);
+  const ModelStream *stream = tracer->stream;
+  bool holds = condition_holds(&stream->coverage, &condition, tracer->row);
   Text goal = {0};
-  write_readable(&goal, &applied->model, &condition);
+  write_readable(&goal, &stream->model, &condition);
   json_t *node = allocated(json_pack("{so sb ss}", "goal", json_taking(&goal), "holds", holds,
                                      "reason", holds ? "holds" : "fails"));
   if (condition.kind != IS_CONCEPT)
     json_object_set_new(node, "cell",
-                        describe_cell(applied->coverage.columns[condition.subject], tracer->row));
+                        describe_cell(stream->coverage.columns[condition.subject], tracer->row));
   else if (condition.negated)
     field_append(node, "steps", trace(tracer, concept_condition(condition.subject, false)));
   else
@@ -160,24 +132,17 @@ static json_t *trace(Tracer *tracer, Condition condition) {
   return node;
 }
 
-static const char *actual_text(const Applied *applied, const ModelTarget *target, size_t row) {
-  const Column *truth = table_find(applied->table, target->column);
-  return truth ? column_text(truth, row) : NULL;
-}
-
-int actual_class(const Applied *applied, const ModelTarget *target, size_t row) {
-  const char *text = actual_text(applied, target, row);
-  return text ? target_class_named(&applied->model, target, text) : NOT_GIVEN;
-}
-
-json_t *explain_cell(const Applied *applied, const ModelTarget *target, size_t row) {
-  const Model *model = &applied->model;
-  int predicted = coverage_class(&applied->coverage, model, target, row);
-  int actual = actual_class(applied, target, row), count = (int)target->classes.count;
+json_t *explain_cell(const ModelStream *stream, const ModelTarget *target, size_t row) {
+  const Model *model = &stream->model;
+  int predicted = coverage_class(&stream->coverage, model, target, row);
+  const Column *truth = table_find(stream->table, target->column);
+  const char *given = truth ? column_text(truth, row) : NULL;
+  int actual = given ? target_class_named(model, target, given) : NO_CLASS;
+  int count = (int)target->classes.count;
   json_t *cell = allocated(json_pack("{ss ss? ss? s[]}", "column", target->column, "predicted",
                                      target_value(model, target, predicted), "actual",
-                                     actual_text(applied, target, row), "explanations"));
-  Tracer tracer = {.applied = applied, .row = row, .shown = bitset_new(model->concepts.count)};
+                                     given, "explanations"));
+  Tracer tracer = {.stream = stream, .row = row, .shown = bitset_new(model->concepts.count)};
   bool has_class = predicted >= 0 && predicted < count;
   /* The prediction comes first. Without a class, every one is traced. */
   for (int n = 0; n < count; n++) {

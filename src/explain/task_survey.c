@@ -3,7 +3,6 @@
 #include "explain/causes.h"
 #include "explain/census.h"
 #include "explain/inventory.h"
-#include "explain/reach.h"
 
 enum { CENSUS_WORK = 5000000, WORK_PER_LISTED_RULE = 1000 };
 static const double PREPARING_SECONDS = 1, SHARE_OF_TIMEOUT = 0.8;
@@ -54,14 +53,6 @@ static json_t *list_rules(const Space *space, long wanted) {
   return rules;
 }
 
-static json_t *list_problems(Database *database) {
-  json_t *findings = json_array();
-  find_contradictions(database, findings);
-  find_undefined(database->task, findings);
-  find_unreachable(database->task, findings);
-  return findings;
-}
-
 static void add_rules(json_t *fields, const Space *space) {
   json_object_set_new(fields, "rule_counts", count_rules(space));
   json_object_set_new(fields, "work_limit", json_integer(CENSUS_WORK));
@@ -73,9 +64,10 @@ static json_t *survey(Database *database, const Space *space) {
   const Task *task = database->task;
   Inventory inventory = {task, database, properties_discover(database), space};
   json_t *fields = allocated(
-      json_pack("{si si so so so}", "max_vars", task->limits.max_vars, "max_body",
+      json_pack("{si si so so s[]}", "max_vars", task->limits.max_vars, "max_body",
                 task->limits.max_body, "predicates", list_predicates(&inventory), "exclusive",
-                list_exclusive(&inventory), "problems", list_problems(database)));
+                list_exclusive(&inventory), "problems"));
+  find_task_problems(database, json_object_get(fields, "problems"));
   if (space)
     add_rules(fields, space);
   properties_free(inventory.discovered, task->signatures.count);

@@ -1,5 +1,45 @@
 #include "logic/program.h"
 
+bool is_control_construct(const Terms *terms, Term goal) {
+  return term_is(terms, goal, ",", 2) || term_is(terms, goal, ";", 2) ||
+         term_is(terms, goal, "->", 2) || term_is(terms, goal, "\\+", 1) ||
+         term_is(terms, goal, "once", 1);
+}
+
+static unsigned count_goals(const Terms *terms, const Term *goals, size_t count) {
+  unsigned total = 0;
+  for (size_t i = 0; i < count; i++)
+    total += is_control_construct(terms, goals[i])
+                 ? count_goals(terms, term_args(terms, goals[i]), term_arity(terms, goals[i]))
+                 : 1;
+  return total;
+}
+
+ProgramClause clause_from_literals(Terms *terms, const Term *literals, size_t count) {
+  assert(count > 0);
+  return (ProgramClause){literals[0], term_list(terms, literals + 1, count - 1, terms->nil),
+                         1 + count_goals(terms, literals + 1, count - 1)};
+}
+
+ProgramClause clause_from_term(Terms *terms, Term term) {
+  if (!term_is(terms, term, ":-", 2))
+    return clause_from_literals(terms, &term, 1);
+  Numbers literals = {0};
+  VEC_PUSH(literals, term_args(terms, term)[0]);
+  split_commas(terms, term_args(terms, term)[1], &literals);
+  ProgramClause clause = clause_from_literals(terms, literals.items, literals.count);
+  VEC_FREE(literals);
+  return clause;
+}
+
+Numbers clause_literals(const Terms *terms, const ProgramClause *clause) {
+  Numbers literals = {0};
+  VEC_PUSH(literals, clause->head);
+  for (Term rest = clause->goals; rest != terms->nil; rest = term_args(terms, rest)[1])
+    VEC_PUSH(literals, term_args(terms, rest)[0]);
+  return literals;
+}
+
 unsigned program_size(const Program *program) {
   unsigned size = 0;
   VEC_EACH (clause, program->clauses)
@@ -22,13 +62,12 @@ bool program_defines(const Program *program, const Terms *terms, Term name, size
 static void write_goals(Text *text, const Terms *terms, const ProgramClause *clause,
                         bool may_break) {
   enum { LONG_CLAUSE = 9 };
-  Numbers goals = {0};
-  for (Term rest = clause->goals; rest != terms->nil; rest = term_args(terms, rest)[1])
-    VEC_PUSH(goals, term_args(terms, rest)[0]);
+  Numbers literals = clause_literals(terms, clause);
   bool breaks =
-      may_break && clause->size >= LONG_CLAUSE && term_is(terms, VEC_LAST(goals), "once", 1);
-  write_spaced_clause(text, terms, clause->head, goals.items, goals.count, breaks ? "\n    " : " ");
-  VEC_FREE(goals);
+      may_break && clause->size >= LONG_CLAUSE && term_is(terms, VEC_LAST(literals), "once", 1);
+  write_spaced_clause(text, terms, clause->head, literals.items + 1, literals.count - 1,
+                      breaks ? "\n    " : " ");
+  VEC_FREE(literals);
 }
 
 void write_program_clause(Text *text, const Terms *terms, const ProgramClause *clause) {

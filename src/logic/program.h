@@ -1,7 +1,9 @@
-/* A program as it is printed: clauses of terms, and the declarations that they need. */
+/* A finished program: clauses of terms, and the declarations that they need. Whether it was learned
+ * or read from a file, this is the form that is measured, printed, compressed and reported. */
 #ifndef LAKATOS_LOGIC_PROGRAM_H
 #define LAKATOS_LOGIC_PROGRAM_H
 
+#include "base/json.h"
 #include "logic/write.h"
 
 typedef struct {
@@ -23,11 +25,23 @@ typedef struct {
   VEC(ProgramClause) clauses;
 } Program;
 
+/* The first literal is the head. The size counts it, and each goal inside \+, once/1, ; and ->. */
+ProgramClause clause_from_literals(Terms *terms, const Term *literals, size_t count);
+/* From `Head :- Body`, or a fact. */
+ProgramClause clause_from_term(Terms *terms, Term term);
+/* The head and then the goals; the caller frees them. */
+Numbers clause_literals(const Terms *terms, const ProgramClause *clause);
+/* Whether the goal only combines other goals, which are its arguments. */
+bool is_control_construct(const Terms *terms, Term goal);
+
 unsigned program_size(const Program *program);
 bool program_defines(const Program *program, const Terms *terms, Term name, size_t arity);
 void write_program_clause(Text *text, const Terms *terms, const ProgramClause *clause);
 /* Keeps each predicate's clauses together, in their order. */
 void write_program(Text *text, const Terms *terms, const Program *program);
+/* A list of {text, size, head, body}, where each literal is {text, predicate, arguments, negated},
+ * for callers that do not read Prolog. */
+json_t *program_json(const Terms *terms, const Program *program);
 void program_free(Program *program);
 
 #endif

@@ -7,6 +7,7 @@
 #define LAKATOS_MODEL_MODEL_H
 
 #include "base/bitset.h"
+#include "base/json.h"
 #include "source/table/table.h"
 
 enum { MODEL_FORMAT = 1, NO_TARGET = -1 };
@@ -127,14 +128,13 @@ void column_test(const Column *column, size_t rows, const Condition *condition, 
 /* The file */
 
 /* Reads the clauses as data; nothing in the file runs. */
-bool model_read(Run *run, const char *path, Model *model);
 bool model_read_text(Run *run, const char *path, const Text *text, Model *model);
 /* Whether a text opens as a model's file does. */
 bool model_recognise(const char *text);
 /* `about` is a comment for the top, of any number of lines. With `coverage`, each concept says how
  * many rows it covers. */
 char *model_write(const Model *model, const char *about, const Coverage *coverage);
-/* A list of {text, size, head, body}, as in report/clause_json.h. */
+/* A list of {text, size, head, body}, as in logic/program.h. */
 json_t *model_rules_json(const Model *model);
 /* Adds a sentence to `about`, and the same figures and the rules to `fields`. */
 void model_describe_size(const Model *model, Text *about, json_t *fields);

@@ -1,12 +1,6 @@
 /* A model's rules as JSON, in the shape that a task's have. */
 #include "model/model.h"
 
-static json_t *take_string(Text *text) {
-  json_t *string = json_string(text_string(text));
-  VEC_FREE(*text);
-  return string;
-}
-
 static const char *predicate_of(const Model *model, const Condition *condition) {
   static const char *const TESTS[] = {
       [IS_TEXT] = "=", [IS_PRESENT] = "text", [IS_NUMBER] = "number"};
@@ -25,7 +19,7 @@ static json_t *arguments_of(const Model *model, const Condition *condition) {
     json_array_append_new(arguments, json_string(condition->text));
   else if (condition->kind >= IS_EQUAL) {
     model_write_number(&number, condition->number);
-    json_array_append_new(arguments, take_string(&number));
+    json_array_append_new(arguments, json_taking(&number));
   }
   return arguments;
 }
@@ -33,7 +27,7 @@ static json_t *arguments_of(const Model *model, const Condition *condition) {
 static json_t *literal_json(const Model *model, const Condition *condition, size_t variable) {
   Text text = {0};
   model_write_condition(&text, model, condition, variable);
-  return json_pack("{so ss so sb}", "text", take_string(&text), "predicate",
+  return json_pack("{so ss so sb}", "text", json_taking(&text), "predicate",
                    predicate_of(model, condition), "arguments", arguments_of(model, condition),
                    "negated", condition->negated);
 }
@@ -49,7 +43,7 @@ static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule
   model_write_rule(&text, model, predicate, rule);
   text.items[--text.count] = '\0';
   Condition head = concept_condition(predicate, false);
-  return json_pack("{so sI so so}", "text", take_string(&text), "size",
+  return json_pack("{so sI so so}", "text", json_taking(&text), "size",
                    (json_int_t)rule->body.count + 1, "head", literal_json(model, &head, 0), "body",
                    body);
 }

@@ -18,9 +18,9 @@ typedef struct {
   Term row;
   Numbers goals, bound; /* `bound` holds the variables that stand for cells */
   Conditions body;
-} Parser;
+} ModelParser;
 
-static bool reject(Parser *parser, Term term, const char *problem) {
+static bool reject(ModelParser *parser, Term term, const char *problem) {
   Text text = {0};
   write_term(&text, parser->terms, term);
   run_bad_input(parser->run, parser->path, parser->line, "%s: %s", text_string(&text), problem);
@@ -35,16 +35,16 @@ static void split(const Terms *terms, Term conjunction, Numbers *goals) {
     VEC_PUSH(*goals, conjunction);
 }
 
-static bool is_atom(const Parser *parser, Term term) {
+static bool is_atom(const ModelParser *parser, Term term) {
   return term_kind(parser->terms, term) == TERM_ATOM;
 }
 
-static uint32_t concept_named(Parser *parser, Term name) {
+static uint32_t concept_named(ModelParser *parser, Term name) {
   return model_concept(parser->model, term_string(parser->terms, name));
 }
 
 /* The comparison in `goal` of a variable with a number, in either order. */
-static bool read_comparison(const Parser *parser, Term goal, Term variable, Condition *condition) {
+static bool read_comparison(const ModelParser *parser, Term goal, Term variable, Condition *condition) {
   static const ConditionKind MIRRORED[] = {IS_EQUAL, IS_ABOVE, IS_AT_LEAST, IS_BELOW, IS_AT_MOST};
   const Term *args = term_args(parser->terms, goal);
   for (ConditionKind kind = IS_EQUAL; kind <= IS_AT_LEAST; kind++)
@@ -58,7 +58,7 @@ static bool read_comparison(const Parser *parser, Term goal, Term variable, Cond
 }
 
 /* Takes the later comparisons of a cell's variable out of `goals`. */
-static bool read_bounds(Parser *parser, Term goal, Condition condition, Term *later, size_t count) {
+static bool read_bounds(ModelParser *parser, Term goal, Condition condition, Term *later, size_t count) {
   size_t before = parser->body.count;
   for (size_t i = 0; i < count; i++)
     if (later[i] &&
@@ -72,7 +72,7 @@ static bool read_bounds(Parser *parser, Term goal, Condition condition, Term *la
   return true;
 }
 
-static bool read_constant(Parser *parser, Term goal, Condition condition, bool is_text) {
+static bool read_constant(ModelParser *parser, Term goal, Condition condition, bool is_text) {
   Term value = term_args(parser->terms, goal)[2];
   condition.kind = is_text ? IS_TEXT : IS_EQUAL;
   condition.text = is_text ? term_string(parser->terms, value) : NULL;
@@ -89,7 +89,7 @@ static bool read_constant(Parser *parser, Term goal, Condition condition, bool i
   return true;
 }
 
-static bool read_cell_test(Parser *parser, Term goal, Term *later, size_t count) {
+static bool read_cell_test(ModelParser *parser, Term goal, Term *later, size_t count) {
   const Term *args = term_args(parser->terms, goal);
   if (!is_atom(parser, args[1]))
     return reject(parser, goal, "the column's name must be an atom; put it in single quotes");
@@ -107,9 +107,9 @@ static bool read_cell_test(Parser *parser, Term goal, Term *later, size_t count)
   return true;
 }
 
-static bool read_conjunction(Parser *parser, Term conjunction);
+static bool read_conjunction(ModelParser *parser, Term conjunction);
 
-static bool read_negation(Parser *parser, Term goal) {
+static bool read_negation(ModelParser *parser, Term goal) {
   size_t before = parser->body.count, bound = parser->bound.count;
   if (!read_conjunction(parser, term_args(parser->terms, goal)[0]))
     return false;
@@ -120,7 +120,7 @@ static bool read_negation(Parser *parser, Term goal) {
   return true;
 }
 
-static bool read_goal(Parser *parser, Term goal, Term *later, size_t count) {
+static bool read_goal(ModelParser *parser, Term goal, Term *later, size_t count) {
   const Terms *terms = parser->terms;
   if (term_is(terms, goal, "\\+", 1))
     return read_negation(parser, goal);
@@ -137,7 +137,7 @@ static bool read_goal(Parser *parser, Term goal, Term *later, size_t count) {
   return true;
 }
 
-static bool read_conjunction(Parser *parser, Term conjunction) {
+static bool read_conjunction(ModelParser *parser, Term conjunction) {
   Numbers goals = {0};
   split(parser->terms, conjunction, &goals);
   bool read = true;
@@ -148,7 +148,7 @@ static bool read_conjunction(Parser *parser, Term conjunction) {
   return read;
 }
 
-static bool read_rule(Parser *parser, Term clause) {
+static bool read_rule(ModelParser *parser, Term clause) {
   const Terms *terms = parser->terms;
   bool has_body = term_is(terms, clause, ":-", 2);
   Term head = has_body ? term_args(terms, clause)[0] : clause;
@@ -166,7 +166,7 @@ static bool read_rule(Parser *parser, Term clause) {
   return true;
 }
 
-static bool read_directive(Parser *parser, Term directive) {
+static bool read_directive(ModelParser *parser, Term directive) {
   const Terms *terms = parser->terms;
   if (!term_is(terms, directive, "dynamic", 1))
     return term_is(terms, directive, "encoding", 1) || term_is(terms, directive, "table", 1) ||
@@ -182,7 +182,7 @@ static bool read_directive(Parser *parser, Term directive) {
   return true;
 }
 
-static bool reject_undefined(Parser *parser, const ModelRule *rule, const Concept *undefined) {
+static bool reject_undefined(ModelParser *parser, const ModelRule *rule, const Concept *undefined) {
   Nearest nearest = {.wanted = undefined->name};
   VEC_EACH (predicate, parser->model->concepts)
     if (predicate->rules.count)
@@ -192,7 +192,7 @@ static bool reject_undefined(Parser *parser, const ModelRule *rule, const Concep
                        nearest.name ? nearest.name : "", nearest.name ? "'?" : "");
 }
 
-static bool check_whole(Parser *parser) {
+static bool check_whole(ModelParser *parser) {
   Model *model = parser->model;
   VEC_EACH (predicate, model->concepts)
     VEC_EACH (rule, predicate->rules)
@@ -224,7 +224,7 @@ static bool check_format(Run *run, const char *path, const char *text) {
 }
 
 bool model_read_text(Run *run, const char *path, const Text *text, Model *model) {
-  Parser parser = {.run = run, .path = path, .terms = terms_new(), .model = model};
+  ModelParser parser = {.run = run, .path = path, .terms = terms_new(), .model = model};
   Clauses clauses = {0};
   bool read = check_format(run, path, text_string(text)) &&
               prolog_read_text(run, parser.terms, path, text, &clauses);
@@ -242,12 +242,5 @@ bool model_read_text(Run *run, const char *path, const Text *text, Model *model)
   VEC_FREE(parser.body);
   VEC_FREE(clauses);
   terms_free(parser.terms);
-  return read;
-}
-
-bool model_read(Run *run, const char *path, Model *model) {
-  Text text = {0};
-  bool read = file_read(run, path, &text) && model_read_text(run, path, &text, model);
-  VEC_FREE(text);
   return read;
 }

@@ -8,7 +8,6 @@
 bool is_table_path(const Run *run, const char *path);
 
 void table_learn(Run *run, const char *path);
-void table_test(Run *run, const char *path, const char *model_path);
 void table_predict(Run *run, const char *model_path, const char *path);
 void table_facts(Run *run, const char *model_path, const char *path);
 /* Reads a weighted rule set or a decision list, and publishes an equivalent model. */

@@ -17,8 +17,8 @@ static void write_vertex(Text *text, const Vertex *vertex, size_t index) {
                                          : "");
 }
 
-void write_dot(Text *text, const json_t *dossier) {
-  Layout layout = layout_new(dossier);
+void write_dot(Text *text, const json_t *data) {
+  Layout layout = layout_new(data);
   text_add(text, "digraph rules {\n  rankdir=LR;\n  node [shape=box];\n");
   for (uint32_t layer = 0; layer < layout.layers; layer++) {
     text_add(text, "  {\n    rank=same;\n");

@@ -7,8 +7,8 @@
 #include "report/layout.h"
 
 /* `result` is that of the command, for its status, diagnosis and progress. */
-void write_page(Text *page, const char *title, const json_t *dossier, const json_t *result);
-void write_dot(Text *text, const json_t *dossier);
+void write_page(Text *page, const char *title, const json_t *data, const json_t *result);
+void write_dot(Text *text, const json_t *data);
 
 /* For the files of this folder. */
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BOX_PITCH = BOX_HEIGHT + 8, LANE_PITCH = 7, SWEEPS = 12 };
+enum { BOX_PITCH = BOX_HEIGHT + 8, DUMMY_PITCH = 7, SWEEPS = 12 };
 enum { LEFT = 1, RIGHT = 2 };
 enum { UNSEEN, ON_PATH, LAYERED };
 
@@ -38,9 +38,9 @@ static void assign_layer(Layout *layout, uint32_t index, uint8_t *states) {
   layout->layers = MAX(layout->layers, vertex->layer + 1);
 }
 
-Layout layout_new(const json_t *dossier) {
+Layout layout_new(const json_t *data) {
   Layout layout = {0};
-  read_graph(&layout, json_object_get(dossier, "predicates"));
+  read_graph(&layout, json_object_get(data, "predicates"));
   uint8_t *states = NEW(uint8_t, layout.vertices.count);
   /* Starting at the targets puts them last in a cycle. */
   for (int pass = 0; pass < 2; pass++)
@@ -95,7 +95,7 @@ static int by_wanted(const void *a, const void *b) {
   return first < second ? -1 : 1;
 }
 
-static double pitch(const Place *place) { return place->is_box ? BOX_PITCH : LANE_PITCH; }
+static double pitch(const Place *place) { return place->is_box ? BOX_PITCH : DUMMY_PITCH; }
 
 /* Keeps the order and the distances, and is otherwise as near as can be to what is wanted: blocks
  * that would overlap merge, and sit at their mean. */

@@ -1,8 +1,8 @@
-/* The predicates of a dossier as a layered graph, with a place for each on the page.
+/* The predicates of report data as a layered graph, with a place for each on the page.
  *
  * Inputs are layer 0, and a predicate is one layer above the highest that it uses, recursion
- * aside. What a predicate sends past the next layer travels in a lane of its own, between the
- * boxes, so no line crosses a box. */
+ * aside. An arc that skips layers passes through a dummy vertex in each, as in Sugiyama's method,
+ * so no line crosses a box. */
 #ifndef LAKATOS_REPORT_LAYOUT_H
 #define LAKATOS_REPORT_LAYOUT_H
 
@@ -14,7 +14,7 @@ enum { BOX_HEIGHT = 24 };
 typedef struct {
   const json_t *predicate;
   uint32_t layer;
-  Numbers places; /* its box, and then its lane in each later layer that it passes */
+  Numbers places; /* its box, and then its dummy in each later layer that it passes */
 } Vertex;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 } Place;
 
 typedef struct {
-  VEC(Vertex) vertices; /* in the dossier's order */
+  VEC(Vertex) vertices; /* in the order of the report data */
   VEC(Arc) arcs;
   VEC(Place) places;
   uint32_t layers;
@@ -38,7 +38,7 @@ typedef struct {
 } Layout;
 
 /* Finds the vertices, their layers and the arcs. */
-Layout layout_new(const json_t *dossier);
+Layout layout_new(const json_t *data);
 /* Then gives them places. */
 void layout_place(Layout *layout);
 void layout_free(Layout *layout);

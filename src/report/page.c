@@ -2,6 +2,7 @@
 #include "base/embed.h"
 #include "report/explanation.h"
 #include "report/html.h"
+#include "verify/scores.h"
 
 #include <math.h>
 
@@ -19,7 +20,31 @@ static const char *status_meaning(const char *status) {
   return "The best found before the search was stopped; not proved optimal.";
 }
 
-static void write_summary(Text *page, const char *title, const json_t *dossier,
+static void write_count(Text *page, const char *label, long count) {
+  html_printf(page, "<div><dt>%s</dt><dd>%ld</dd></div>", label, count);
+}
+
+static void write_main_figures(Text *page, const json_t *data) {
+  const json_t *scores = json_object_get(data, "scores");
+  json_t *figures = score_figures(scores);
+  bool of_table = json_object_get(figures, "rows");
+  long invented = 0;
+  JSON_FIELDS (key, predicate, json_object_get(data, "predicates"))
+    invented += !strcmp(field_text(predicate, "kind"), "concept");
+  write_count(page, "rules", (long)json_array_size(json_object_get(data, "rules")));
+  write_count(page, "literals", field_integer(data, "size"));
+  if (of_table)
+    write_count(page, "invented concepts", invented);
+  write_count(page, of_table ? "rows" : "examples", field_integer(scores, "examples"));
+  static const char *const SHARES[] = {"accuracy", "precision", "recall"};
+  for (size_t i = 0; i < COUNT_OF(SHARES) && json_object_get(figures, SHARES[i]); i++)
+    html_printf(page, "<div><dt>%s%s</dt><dd>%.1f%%</dd></div>",
+                json_object_get(figures, "hamming_accuracy") ? "Hamming " : "", SHARES[i],
+                100 * field_real(figures, SHARES[i]));
+  json_decref(figures);
+}
+
+static void write_summary(Text *page, const char *title, const json_t *data,
                           const json_t *result) {
   const char *status = field_text(result, "status");
   html_printf(page, "<h1>%s</h1>\n<p>%s %s</p>\n", title, status_meaning(status),
@@ -28,8 +53,7 @@ static void write_summary(Text *page, const char *title, const json_t *dossier,
     html_printf(page, "<p class=\"legend\">For the proof, %s.</p>\n",
                 field_text(result, "proviso"));
   text_add(page, "<dl class=\"figures\">");
-  JSON_FIELDS (label, figure, json_object_get(dossier, "figures"))
-    html_printf(page, "<div><dt>%s</dt><dd>%s</dd></div>", label, json_string_value(figure));
+  write_main_figures(page, data);
   text_add(page, "</dl>\n");
   const json_t *findings = json_object_get(result, "diagnosis");
   if (!findings)
@@ -40,22 +64,23 @@ static void write_summary(Text *page, const char *title, const json_t *dossier,
   text_add(page, "</ul>\n");
 }
 
-static void write_predicate(Text *page, const Vertex *vertex, size_t index) {
+static void write_predicate(Text *page, const Vertex *vertex, size_t index, json_t *counts) {
   html_printf(page,
               "<tbody id=\"p%zu\"><tr><th colspan=\"3\"><span class=\"tag %s\">%s</span> layer %ld",
               index, field_text(vertex->predicate, "kind"), field_text(vertex->predicate, "name"),
               (long)vertex->layer);
-  const char *note = field_text(vertex->predicate, "note");
-  html_printf(page, "%s%s</th></tr>\n", *note ? ", " : "", note);
+  if (json_object_get(vertex->predicate, "rows"))
+    html_printf(page, ", holds for %ld rows", field_integer(vertex->predicate, "rows"));
+  text_add(page, "</th></tr>\n");
   JSON_EACH (rule, json_object_get(vertex->predicate, "rules")) {
     html_printf(page, "<tr><td><code>%s</code></td>", field_text(rule, "text"));
-    JSON_EACH (count, json_object_get(rule, "counts"))
-      if (json_is_null(count))
-        text_add(page, "<td></td>");
-      else
-        html_printf(page, "<td class=\"%s\">%ld</td>",
-                    count_index && json_integer_value(count) ? "count bad" : "count",
-                    (long)json_integer_value(count));
+    size_t column = 0;
+    JSON_FIELDS (heading, field, counts) {
+      const json_t *count = json_object_get(rule, json_string_value(field));
+      bool bad = column++ && json_integer_value(count);
+      html_printf(page, count ? "<td class=\"%s\">%ld</td>" : "<td></td>",
+                  bad ? "count bad" : "count", (long)json_integer_value(count));
+    }
     text_add(page, "</tr>\n");
   }
   if (!json_array_size(json_object_get(vertex->predicate, "rules")))
@@ -63,17 +88,18 @@ static void write_predicate(Text *page, const Vertex *vertex, size_t index) {
   text_add(page, "</tbody>\n");
 }
 
-static void write_rules(Text *page, const json_t *dossier, const Layout *layout) {
+static void write_rules(Text *page, const json_t *data, const Layout *layout) {
   html_printf(
       page, "<h2>Rules</h2>\n<p class=\"legend\">%s</p><table class=\"rules\"><thead><tr><th></th>",
-      field_text(dossier, "counted"));
-  JSON_EACH (heading, json_object_get(dossier, "counts"))
-    html_printf(page, "<th class=\"count\">%s</th>", json_string_value(heading));
+      field_text(data, "counted"));
+  json_t *counts = json_object_get(data, "counts");
+  JSON_FIELDS (heading, field, counts)
+    html_printf(page, "<th class=\"count\">%s</th>", heading);
   text_add(page, "</tr></thead>\n");
   for (uint32_t layer = 1; layer < layout->layers; layer++)
     for (size_t i = 0; i < layout->vertices.count; i++)
       if (layout->vertices.items[i].layer == layer)
-        write_predicate(page, &layout->vertices.items[i], i);
+        write_predicate(page, &layout->vertices.items[i], i, counts);
   text_add(page, "</table>\n");
 }
 
@@ -87,30 +113,46 @@ static void write_graph(Text *page, Layout *layout) {
   text_add(page, "</div>\n");
 }
 
-static void write_matrix_row(Text *page, const json_t *row, size_t index) {
-  double total = 0;
-  JSON_EACH (cell, row)
-    total += json_number_value(cell);
-  JSON_EACH (cell, row)
-    html_printf(page, "<td class=\"%s\" style=\"--share:%.2f\">%ld</td>",
-                !json_integer_value(cell) ? "none"
-                : cell_index == index     ? "right"
-                                          : "wrong",
-                json_number_value(cell) / fmax(1, total), (long)json_integer_value(cell));
+static const char *class_label(const json_t *class) {
+  return json_string_length(class) ? json_string_value(class) : "(other)";
 }
 
-static void write_matrix(Text *page, const json_t *matrix) {
-  const json_t *classes = json_object_get(matrix, "classes");
-  html_printf(page, "<table class=\"matrix\"><caption>%s</caption><tr><td></td>",
-              field_text(matrix, "title"));
-  JSON_EACH (class, classes)
-    html_printf(page, "<th>%s</th>", json_string_value(class));
-  JSON_EACH (row, json_object_get(matrix, "rows")) {
-    html_printf(page, "</tr>\n<tr><th scope=\"row\">%s</th>",
-                json_string_value(json_array_get(classes, row_index)));
-    write_matrix_row(page, row, row_index);
+/* Returns the mistakes in it. */
+static long write_matrix_row(Text *page, const json_t *classes, const json_t *actual, json_t *row) {
+  double total = 0;
+  long mistakes = 0;
+  JSON_FIELDS (predicted, count, row)
+    total += json_number_value(count);
+  html_printf(page, "</tr>\n<tr><th scope=\"row\">%s</th>", class_label(actual));
+  JSON_EACH (class, classes) {
+    long count = field_integer(row, json_string_value(class));
+    bool right = class == actual && json_string_length(class);
+    mistakes += right ? 0 : count;
+    html_printf(page, "<td class=\"%s\" style=\"--share:%.2f\">%ld</td>",
+                !count ? "none" : right ? "right" : "wrong", (double)count / fmax(1, total), count);
   }
+  return mistakes;
+}
+
+/* Returns the mistakes in it. */
+static long write_matrix(Text *page, const json_t *target) {
+  json_t *matrix = json_object_get(target, "matrix");
+  json_t *classes = json_copy(json_object_get(target, "classes"));
+  bool has_other = false;
+  JSON_FIELDS (actual, row, matrix)
+    has_other |= !*actual || json_object_get(row, "");
+  if (has_other)
+    json_array_append_new(classes, json_string(""));
+  html_printf(page, "<table class=\"matrix\"><caption>%s</caption><tr><td></td>",
+              field_text(target, "column"));
+  JSON_EACH (class, classes)
+    html_printf(page, "<th>%s</th>", class_label(class));
+  long mistakes = 0;
+  JSON_EACH (class, classes)
+    mistakes += write_matrix_row(page, classes, class, json_object_get(matrix, json_string_value(class)));
   text_add(page, "</tr></table>\n");
+  json_decref(classes);
+  return mistakes;
 }
 
 static void write_mistake(Text *page, const json_t *mistake, bool open) {
@@ -125,14 +167,14 @@ static void write_mistake(Text *page, const json_t *mistake, bool open) {
   VEC_FREE(trees);
 }
 
-static void write_scores(Text *page, const json_t *dossier) {
+static void write_errors(Text *page, const json_t *data) {
   text_add(page,
            "<h2>Confusion matrix</h2>\n<p class=\"legend\">Each row is a true class, and each "
            "column a predicted one.</p><div class=\"matrices scroll\">");
-  JSON_EACH (matrix, json_object_get(dossier, "matrices"))
-    write_matrix(page, matrix);
-  const json_t *mistakes = json_object_get(dossier, "mistakes");
-  long count = field_integer(dossier, "mistake_count");
+  long count = 0;
+  JSON_EACH (target, json_object_get(json_object_get(data, "scores"), "targets"))
+    count += write_matrix(page, target);
+  const json_t *mistakes = json_object_get(data, "mistakes");
   text_add(page, "</div>\n<h2>Misclassified</h2>\n");
   if (!count)
     text_add(page, "<p>None.</p>\n");
@@ -145,7 +187,7 @@ static void write_scores(Text *page, const json_t *dossier) {
     write_mistake(page, mistake, !mistake_index);
 }
 
-void write_page(Text *page, const char *title, const json_t *dossier, const json_t *result) {
+void write_page(Text *page, const char *title, const json_t *data, const json_t *result) {
   html_printf(page,
               "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
               "<meta http-equiv=\"Content-Security-Policy\" "
@@ -154,17 +196,17 @@ void write_page(Text *page, const char *title, const json_t *dossier, const json
               "<title>%s: Lakatos report</title>\n",
               title);
   text_printf(page, "<style>\n%s</style></head><body>\n", page_style);
-  write_summary(page, title, dossier, result);
-  Layout layout = layout_new(dossier);
+  write_summary(page, title, data, result);
+  Layout layout = layout_new(data);
   if (layout.layers) {
     write_graph(page, &layout);
-    write_rules(page, dossier, &layout);
+    write_rules(page, data, &layout);
   }
   layout_free(&layout);
   if (json_array_size(json_object_get(result, "progress"))) {
     text_add(page, "<h2>Search</h2>\n");
     draw_progress(page, result);
   }
-  write_scores(page, dossier);
+  write_errors(page, data);
   text_add(page, "</body></html>\n");
 }

@@ -1,7 +1,5 @@
 #include "report/solution.h"
 
-#include "report/clause_json.h"
-
 static const struct {
   const char *name, *meaning;
 } STATUSES[] = {
@@ -9,13 +7,6 @@ static const struct {
     [OPTIMAL] = {"optimal", "optimal: no program in the space is smaller"},
     [NO_SOLUTION] = {"no_solution", "no program in the space fits; this one covers the most"},
     [HEURISTIC] = {"heuristic", "the best that the search found; not proved"}};
-
-static json_t *rule_list(const Search *search) {
-  json_t *rules = json_array();
-  VEC_EACH (clause, search->best.program.clauses)
-    json_array_append_new(rules, clause_json(search->task->terms, clause));
-  return rules;
-}
 
 static void write_score(Text *text, const Search *search, const Solution *solution) {
   Confusion score = solution->score;
@@ -112,7 +103,7 @@ void publish_solution(const Search *search) {
       "{ss ss? si sI sI sI sI so sf}", "program", text.items, "status",
       STATUSES[search->status].name, "size", program_size(&best->program), "tp",
       (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn, "fp",
-      (json_int_t)score.fp, "rules", rule_list(search), "seconds", run_seconds(search->run)));
+      (json_int_t)score.fp, "rules", program_json(search->task->terms, &best->program), "seconds", run_seconds(search->run)));
   add_cost(fields, search);
   if (lists_ties)
     add_ties(fields, search);

@@ -1,6 +1,5 @@
 #include "verify/judge.h"
 
-#include "logic/write.h"
 #include "runtime/file.h"
 #include "source/readers.h"
 
@@ -70,7 +69,7 @@ static Term pair(Terms *terms, const char *name, Term left, Term right) {
   return term_compound(terms, term_atom(terms, name), (Term[]){left, right}, 2);
 }
 
-Term clause_head(const Terms *terms, Term clause) {
+static Term clause_head(const Terms *terms, Term clause) {
   return term_is(terms, clause, ":-", 2) ? *term_args(terms, clause) : clause;
 }
 
@@ -107,68 +106,39 @@ static bool entailed(const Judge *judge, Term example, Term clause, Verdicts *ve
   return proved;
 }
 
-bool judge_entails(const Judge *judge, Term example) {
-  Verdicts verdicts = {0};
-  bool proved = entailed(judge, example, NO_TERM, &verdicts);
-  VEC_FREE(verdicts.cause);
-  return proved;
-}
-
-static long count_entailed(const Judge *judge, const Numbers *examples, Term clause,
-                           Verdicts *verdicts) {
+/* Returns how many are wrong, and keeps the first of them. */
+static long count_wrong(const Judge *judge, const Numbers *examples, bool positive, Term clause,
+                        Verdicts *verdicts) {
   const Terms *terms = judge->terms;
   Term name = clause ? term_name(terms, clause_head(terms, clause)) : NO_TERM;
-  long count = 0;
-  for (size_t i = 0; i < examples->count && !run_stopped(judge->run); i++)
-    if (!clause || term_name(terms, examples->items[i]) == name)
-      count += entailed(judge, examples->items[i], clause, verdicts);
-  return count;
+  Term *kept = positive ? verdicts->missed : verdicts->wrongly_entailed;
+  long wrong = 0;
+  for (size_t i = 0; i < examples->count && !run_stopped(judge->run); i++) {
+    Term example = examples->items[i];
+    bool proved = (!clause || term_name(terms, example) == name) &&
+                  entailed(judge, example, clause, verdicts);
+    if (proved != positive && wrong++ < MISTAKES_KEPT)
+      kept[wrong - 1] = example;
+  }
+  return wrong;
 }
 
-static bool judge_all(const Judge *judge, Term clause, const Labelled *examples,
-                      Verdicts *verdicts) {
-  *verdicts = (Verdicts){0};
-  long tp = count_entailed(judge, &examples->positives, clause, verdicts);
-  long fp = count_entailed(judge, &examples->negatives, clause, verdicts);
-  verdicts->counts = (Confusion){tp, (long)examples->positives.count - tp,
-                                 (long)examples->negatives.count - fp, fp};
-  return !run_stopped(judge->run);
+static Verdicts judge_all(const Judge *judge, Term clause, const Labelled *examples) {
+  Verdicts verdicts = {0};
+  long fn = count_wrong(judge, &examples->positives, true, clause, &verdicts);
+  long fp = count_wrong(judge, &examples->negatives, false, clause, &verdicts);
+  verdicts.counts = (Confusion){(long)examples->positives.count - fn, fn,
+                                (long)examples->negatives.count - fp, fp};
+  return verdicts;
 }
 
 bool judge_examples(const Judge *judge, const Labelled *examples, Verdicts *verdicts) {
-  return judge_all(judge, NO_TERM, examples, verdicts);
+  *verdicts = judge_all(judge, NO_TERM, examples);
+  return !run_stopped(judge->run);
 }
 
-bool judge_clause(const Judge *judge, Term clause, const Labelled *examples, Confusion *counts) {
-  Verdicts verdicts;
-  bool finished = judge_all(judge, clause, examples, &verdicts);
-  *counts = verdicts.counts;
+Confusion judge_clause(const Judge *judge, Term clause, const Labelled *examples) {
+  Verdicts verdicts = judge_all(judge, clause, examples);
   VEC_FREE(verdicts.cause);
-  return finished;
-}
-
-static unsigned count_goals(const Terms *terms, Term body) {
-  const Term *args = term_args(terms, body);
-  if (term_is(terms, body, ",", 2) || term_is(terms, body, ";", 2) || term_is(terms, body, "->", 2))
-    return count_goals(terms, args[0]) + count_goals(terms, args[1]);
-  bool wraps = term_is(terms, body, "\\+", 1) || term_is(terms, body, "once", 1);
-  return wraps ? count_goals(terms, args[0]) : 1;
-}
-
-unsigned clause_size(const Terms *terms, Term clause) {
-  if (term_is(terms, clause, ":-", 2))
-    return 1 + count_goals(terms, term_args(terms, clause)[1]);
-  return !term_is(terms, clause, ":-", 1);
-}
-
-void write_source_clause(Text *text, const Terms *terms, Term clause) {
-  Numbers goals = {0};
-  Term head = clause_head(terms, clause),
-       body = head == clause ? NO_TERM : term_args(terms, clause)[1];
-  for (; body && term_is(terms, body, ",", 2); body = term_args(terms, body)[1])
-    VEC_PUSH(goals, *term_args(terms, body));
-  if (body)
-    VEC_PUSH(goals, body);
-  write_clause(text, terms, head, goals.items, goals.count);
-  VEC_FREE(goals);
+  return verdicts.counts;
 }

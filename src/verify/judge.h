@@ -9,6 +9,7 @@
 
 /* The steps that a proof of one example may take. */
 enum { JUDGE_INFERENCES = 2000000 };
+enum { MISTAKES_KEPT = 20 };
 
 typedef struct {
   Run *run;
@@ -20,6 +21,7 @@ typedef struct {
 /* An example whose call throws or runs out of steps is not entailed. */
 typedef struct {
   Confusion counts;
+  Term missed[MISTAKES_KEPT], wrongly_entailed[MISTAKES_KEPT]; /* the first of each */
   long unfinished;
   Term first_unfinished;
   Text cause; /* of that one; the caller frees it */
@@ -36,14 +38,9 @@ bool judge_open_path(Judge *judge, const char *path, const Source *program, Labe
 bool judge_load(Judge *judge, const char *path, bool aleph);
 void judge_close(Judge *judge);
 
-bool judge_entails(const Judge *judge, Term example);
 bool judge_examples(const Judge *judge, const Labelled *examples, Verdicts *verdicts);
-/* The examples that one clause proves, with the whole program to answer its calls. */
-bool judge_clause(const Judge *judge, Term clause, const Labelled *examples, Confusion *counts);
 
-/* The head and the goals of a clause; a directive has none. */
-unsigned clause_size(const Terms *terms, Term clause);
-Term clause_head(const Terms *terms, Term clause);
-void write_source_clause(Text *text, const Terms *terms, Term clause);
+/* The examples that one clause proves, with the whole program to answer its calls. */
+Confusion judge_clause(const Judge *judge, Term clause, const Labelled *examples);
 
 #endif

@@ -18,21 +18,21 @@ static Word cases_of(Word tested, Word values) {
 }
 
 /* An alternative with a variable of its own is no truth function of its atoms. */
-static bool add_cases(Theory *theory, Term alternative, Atoms *atoms, Word *cases) {
+static bool add_cases(RuleBase *base, Term alternative, Atoms *atoms, Word *cases) {
   Word holds = low_bits(CASES);
-  for (size_t i = 0; i < rule_length(theory, alternative); i++) {
-    Term goal = rule_goals(theory, alternative)[i], atom = goal_atom(theory, goal);
+  for (size_t i = 0; i < rule_length(base, alternative); i++) {
+    Term goal = rule_goals(base, alternative)[i], atom = goal_atom(base, goal);
     size_t index = 0;
     while (index < atoms->count && atoms->atoms[index] != atom)
       index++;
-    if (index == MOST_ATOMS || procedure_of(theory, goal)->fixed)
+    if (index == MOST_ATOMS || callee_of(base, goal)->fixed)
       return false;
     atoms->atoms[index] = atom;
     atoms->count = MAX(atoms->count, index + 1);
     holds &= cases_of(BIT(index), atom == goal ? BIT(index) : 0);
   }
   *cases |= holds;
-  return variables_in(theory->terms, alternative) == variables_with_head(theory, alternative, 0);
+  return variables_in(base->terms, alternative) == variables_with_head(base, alternative, 0);
 }
 
 typedef struct {
@@ -55,28 +55,28 @@ static Cube best_cube(const Atoms *atoms, Word allowed, Word wanted) {
   return best;
 }
 
-static Term cube_alternative(Theory *theory, Term head, const Atoms *atoms, Cube cube) {
+static Term cube_alternative(RuleBase *base, Term head, const Atoms *atoms, Cube cube) {
   Term parts[1 + MOST_ATOMS] = {head};
   size_t count = 1;
   EACH_BIT (i, cube.tested)
-    parts[count++] = cube.values & BIT(i) ? atoms->atoms[i] : negate_goal(theory, atoms->atoms[i]);
-  return make_rule(theory, parts, count);
+    parts[count++] = cube.values & BIT(i) ? atoms->atoms[i] : negate_goal(base, atoms->atoms[i]);
+  return make_rule(base, parts, count);
 }
 
-Term complement_divisor(Theory *theory, Term divisor) {
-  const Term *alternatives = term_args(theory->terms, divisor);
+Term complement_divisor(RuleBase *base, Term divisor) {
+  const Term *alternatives = term_args(base->terms, divisor);
   Atoms atoms = {0};
   Word holds = 0;
-  for (size_t i = 0; i < term_arity(theory->terms, divisor); i++)
-    if (!add_cases(theory, alternatives[i], &atoms, &holds))
+  for (size_t i = 0; i < term_arity(base->terms, divisor); i++)
+    if (!add_cases(base, alternatives[i], &atoms, &holds))
       return NO_TERM;
   Word fails = ~holds & low_bits(CASES);
   Term opposites[CASES];
   size_t count = 0;
   for (Word wanted = holds ? fails : 0; wanted;) {
     Cube cube = best_cube(&atoms, fails, wanted);
-    opposites[count++] = cube_alternative(theory, rule_head(theory, *alternatives), &atoms, cube);
+    opposites[count++] = cube_alternative(base, rule_head(base, *alternatives), &atoms, cube);
     wanted &= ~cases_of(cube.tested, cube.values);
   }
-  return count ? term_compound(theory->terms, theory->rule_name, opposites, count) : NO_TERM;
+  return count ? term_compound(base->terms, base->rule_name, opposites, count) : NO_TERM;
 }

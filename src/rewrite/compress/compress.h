@@ -1,20 +1,19 @@
-/* Makes programs smaller by inventing predicates for what their rules share. */
+/* Makes programs smaller by inventing predicates for what their rules share. A stopped run leaves
+ * each of these with the smallest equivalent so far. */
 #ifndef LAKATOS_REWRITE_COMPRESS_COMPRESS_H
 #define LAKATOS_REWRITE_COMPRESS_COMPRESS_H
 
 #include "logic/program.h"
 #include "model/model.h"
 
-/* Makes an entry of a result's `rules`. */
-typedef json_t *(*DescribeClause)(const Terms *terms, const ProgramClause *clause);
-
-/* A stopped run leaves each of these with the smallest equivalent so far. */
-
+/* Each clause keeps its place, and is all zeroes if it was merged into another; invented ones
+ * follow. No predicate that is named in the term `pinned` changes. */
+void compress_program(Run *run, Terms *terms, Program *program, Term pinned);
 void compress_model(Run *run, Model *model);
 
 /* The command, on a program or a table model. */
-void compress_file(Run *run, const char *path, DescribeClause describe);
+void compress_file(Run *run, const char *path);
 /* Compresses the program that a run has learned from a task, and publishes it again. */
-void compress_result(Run *run, DescribeClause describe);
+void compress_result(Run *run);
 
 #endif

@@ -2,71 +2,52 @@
 
 #include "base/hash.h"
 
-KHASH_MAP_INIT_INT64(procedures, uint32_t)
+KHASH_MAP_INIT_INT64(callees, uint32_t)
 
-void compression_init(Theory *theory, Run *run) {
-  Terms *terms = terms_new();
-  *theory = (Theory){.run = run,
-                     .terms = terms,
-                     .rule_name = term_atom(terms, "rule"),
-                     .negation = term_atom(terms, "\\+"),
-                     .procedure_by_key = kh_init(procedures),
-                     .unifier.terms = terms};
-}
-
-void compression_free(Theory *theory) {
-  kh_destroy(procedures, theory->procedure_by_key);
-  VEC_FREE(theory->procedures);
-  VEC_FREE(theory->rules);
-  unifier_free(&theory->unifier);
-  terms_free(theory->terms);
-}
-
-Procedure *procedure_of(Theory *theory, Term goal) {
-  khash_t(procedures) *known = theory->procedure_by_key;
-  Term atom = goal_atom(theory, goal);
-  Procedure added = {.name = term_name(theory->terms, atom),
-                     .arity = term_arity(theory->terms, atom)};
+Callee *callee_of(RuleBase *base, Term goal) {
+  khash_t(callees) *known = base->callee_by_key;
+  Term atom = goal_atom(base, goal);
+  Callee added = {.name = term_name(base->terms, atom),
+                     .arity = term_arity(base->terms, atom)};
   int fresh;
-  khint_t slot = kh_put(procedures, known, (uint64_t)added.arity << 32 | added.name, &fresh);
+  khint_t slot = kh_put(callees, known, (uint64_t)added.arity << 32 | added.name, &fresh);
   if (fresh) {
-    kh_value(known, slot) = (uint32_t)theory->procedures.count;
-    VEC_PUSH(theory->procedures, added);
+    kh_value(known, slot) = (uint32_t)base->callees.count;
+    VEC_PUSH(base->callees, added);
   }
-  return &theory->procedures.items[kh_value(known, slot)];
+  return &base->callees.items[kh_value(known, slot)];
 }
 
-Term make_rule(Theory *theory, const Term *parts, size_t count) {
-  Term rule = term_compound(theory->terms, theory->rule_name, parts, count);
-  UnifierMark mark = unifier_mark(&theory->unifier);
-  uint32_t frame = unifier_frame(&theory->unifier, count_variables(theory->terms, &rule, 1));
-  unifier_resolve(&theory->unifier, &(Instance){rule, frame}, 1, &rule);
-  unifier_undo(&theory->unifier, mark);
+Term make_rule(RuleBase *base, const Term *parts, size_t count) {
+  Term rule = term_compound(base->terms, base->rule_name, parts, count);
+  UnifierMark mark = unifier_mark(&base->unifier);
+  uint32_t frame = unifier_frame(&base->unifier, count_variables(base->terms, &rule, 1));
+  unifier_resolve(&base->unifier, &(Instance){rule, frame}, 1, &rule);
+  unifier_undo(&base->unifier, mark);
   return rule;
 }
 
-Word rule_signature(const Theory *theory, Term rule) {
+Word rule_signature(const RuleBase *base, Term rule) {
   Word signature = 0;
-  for (size_t i = 0; i < rule_length(theory, rule); i++) {
-    Term goal = rule_goals(theory, rule)[i],
-         name = term_name(theory->terms, goal_atom(theory, goal));
-    signature |= BIT(hash_step(is_negation(theory, goal), name) >> 58);
+  for (size_t i = 0; i < rule_length(base, rule); i++) {
+    Term goal = rule_goals(base, rule)[i],
+         name = term_name(base->terms, goal_atom(base, goal));
+    signature |= BIT(hash_step(is_negation(base, goal), name) >> 58);
   }
   return signature;
 }
 
-void theory_set_rule(Theory *theory, size_t index, Term rule) {
-  TheoryRule *stored = &theory->rules.items[index];
-  stored->changed = stored->term;
+void replace_rule(RuleBase *base, size_t index, Term rule) {
+  StoredRule *stored = &base->rules.items[index];
   stored->term = rule;
-  stored->signature = rule ? rule_signature(theory, rule) : 0;
+  stored->signature = rule ? rule_signature(base, rule) : 0;
 }
 
-void theory_add_rule(Theory *theory, Term rule) {
-  Procedure *owner = procedure_of(theory, rule_head(theory, rule));
+void store_rule(RuleBase *base, Term rule) {
+  Callee *owner = callee_of(base, rule_head(base, rule));
   owner->defined = true;
-  VEC_PUSH(theory->rules, (TheoryRule){.owner = (uint32_t)(owner - theory->procedures.items)});
-  theory_set_rule(theory, theory->rules.count - 1, rule);
+  VEC_PUSH(base->rules, (StoredRule){.owner = (uint32_t)(owner - base->callees.items)});
+  replace_rule(base, base->rules.count - 1, rule);
 }
 
 Word variables_in(const Terms *terms, Term term) {
@@ -80,27 +61,52 @@ Word variables_in(const Terms *terms, Term term) {
   return variables;
 }
 
-Word variables_with_head(const Theory *theory, Term rule, Word chosen) {
-  Word variables = variables_in(theory->terms, rule_head(theory, rule));
-  EACH_BIT (i, chosen & low_bits(rule_length(theory, rule)))
-    variables |= variables_in(theory->terms, rule_goals(theory, rule)[i]);
+Word variables_of_goals(const RuleBase *base, Term rule, Word chosen) {
+  Word variables = 0;
+  EACH_BIT (i, chosen & low_bits(rule_length(base, rule)))
+    variables |= variables_in(base->terms, rule_goals(base, rule)[i]);
   return variables;
 }
 
-bool match_term(const Terms *terms, Term pattern, Term term, Bindings *bindings) {
+Word variables_with_head(const RuleBase *base, Term rule, Word chosen) {
+  return variables_in(base->terms, rule_head(base, rule)) |
+         variables_of_goals(base, rule, chosen);
+}
+
+bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match) {
   if (!term_is_open(pattern))
     return pattern == term;
   if (term_kind(terms, pattern) == TERM_VARIABLE) {
     int64_t variable = term_node(terms, pattern)->integer;
-    if (!(bindings->bound & BIT(variable)))
-      bindings->values[variable] = term;
-    bindings->bound |= BIT(variable);
-    return bindings->values[variable] == term;
+    if (!(match->bound & BIT(variable)))
+      match->values[variable] = term;
+    match->bound |= BIT(variable);
+    return match->values[variable] == term;
   }
   size_t arity = term_arity(terms, pattern);
   bool matches =
       term_name(terms, pattern) == term_name(terms, term) && arity == term_arity(terms, term);
   for (size_t i = 0; matches && i < arity; i++)
-    matches = match_term(terms, term_args(terms, pattern)[i], term_args(terms, term)[i], bindings);
+    matches = match_term(terms, term_args(terms, pattern)[i], term_args(terms, term)[i], match);
   return matches;
+}
+
+void compress_program(Run *run, Terms *terms, Program *program, Term pinned) {
+  RuleBase base = {run, terms, term_atom(terms, "rule"), term_atom(terms, "\\+"),
+                   .callee_by_key = kh_init(callees), .unifier.terms = terms};
+  VEC_EACH (clause, program->clauses) {
+    Numbers literals = clause_literals(terms, clause);
+    store_rule(&base, make_rule(&base, literals.items, literals.count));
+    VEC_FREE(literals);
+  }
+  freeze_mentioned(&base, pinned);
+  analyse_rules(&base);
+  invent_while_it_pays(&base);
+  program->clauses.count = 0;
+  VEC_EACH (rule, base.rules)
+    VEC_PUSH(program->clauses, rule->term ? clause_from_literals(terms, term_args(terms, rule->term), term_arity(terms, rule->term)) : (ProgramClause){0});
+  kh_destroy(callees, base.callee_by_key);
+  VEC_FREE(base.callees);
+  VEC_FREE(base.rules);
+  unifier_free(&base.unifier);
 }

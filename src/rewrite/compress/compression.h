@@ -1,6 +1,6 @@
 /* A program under compression.
  *
- * A divisor is a candidate predicate: a list of alternatives, each a term `rule(Head, Goal...)`
+ * A divisor, as in logic synthesis, is a candidate for an invented predicate: a list of alternatives, each a term `rule(Head, Goal...)`
  * with the same distinct variables in its head. One alternative is a shared conjunction, and
  * several are a shared disjunction. Folding replaces an alternative's goals with a call. */
 #ifndef LAKATOS_REWRITE_COMPRESS_COMPRESSION_H
@@ -8,11 +8,12 @@
 
 #include "base/bitset.h"
 #include "logic/unify.h"
-#include "runtime/run.h"
+#include "rewrite/compress/compress.h"
 
 /* A set of a rule's goals or variables is one word, so a larger rule is left as it is. */
 enum { MOST_PARTS = WORD_BITS - 1 };
 
+/* A predicate that the program defines or calls. */
 typedef struct {
   Term name;
   uint32_t arity;
@@ -23,99 +24,98 @@ typedef struct {
   bool fixed;     /* no goal may move past a call: it may loop, throw, or mind what is bound */
   Word given;     /* the arguments that are bound in every call */
   Word loose;     /* those that a call may leave unbound */
-} Procedure;
+} Callee;
 
-static inline bool is_fixed(const Procedure *procedure) { return procedure->fixed; }
-static inline bool is_recursive(const Procedure *procedure) { return procedure->recursive; }
+static inline bool is_fixed(const Callee *callee) { return callee->fixed; }
+static inline bool is_recursive(const Callee *callee) { return callee->recursive; }
 
 typedef struct {
   Term term; /* rule(Head, Goal...), with variables numbered in order; NO_TERM once merged away */
-  bool changed;
-  uint32_t owner; /* the procedure */
+  uint32_t owner; /* its predicate, in `callees` */
   Word signature; /* a bit for each goal's predicate, to rule matches out quickly */
-} TheoryRule;
+} StoredRule;
 
 typedef struct {
   Run *run;
   Terms *terms;
   Term rule_name, negation;
-  VEC(Procedure) procedures;
-  void *procedure_by_key;
-  VEC(TheoryRule) rules; /* the given ones in order, and then the invented */
+  VEC(Callee) callees;
+  void *callee_by_key;
+  VEC(StoredRule) rules; /* the given ones in order, and then the invented */
   Unifier unifier;
   size_t invented;
-} Theory;
+} RuleBase;
 
-static inline Term rule_head(const Theory *theory, Term rule) {
-  return term_args(theory->terms, rule)[0];
+static inline Term rule_head(const RuleBase *base, Term rule) {
+  return term_args(base->terms, rule)[0];
 }
-static inline const Term *rule_goals(const Theory *theory, Term rule) {
-  return term_args(theory->terms, rule) + 1;
+static inline const Term *rule_goals(const RuleBase *base, Term rule) {
+  return term_args(base->terms, rule) + 1;
 }
-static inline size_t rule_length(const Theory *theory, Term rule) {
-  return term_arity(theory->terms, rule) - 1;
+static inline size_t rule_length(const RuleBase *base, Term rule) {
+  assert(term_name(base->terms, rule) == base->rule_name);
+  return term_arity(base->terms, rule) - 1;
 }
-static inline bool is_negation(const Theory *theory, Term goal) {
-  return term_name(theory->terms, goal) == theory->negation && term_arity(theory->terms, goal) == 1;
+static inline bool is_negation(const RuleBase *base, Term goal) {
+  return term_name(base->terms, goal) == base->negation && term_arity(base->terms, goal) == 1;
 }
-static inline Term goal_atom(const Theory *theory, Term goal) {
-  return is_negation(theory, goal) ? term_args(theory->terms, goal)[0] : goal;
+static inline Term goal_atom(const RuleBase *base, Term goal) {
+  return is_negation(base, goal) ? term_args(base->terms, goal)[0] : goal;
 }
-static inline Term negate_goal(const Theory *theory, Term goal) {
-  return is_negation(theory, goal) ? goal_atom(theory, goal)
-                                   : term_compound(theory->terms, theory->negation, &goal, 1);
+static inline Term negate_goal(const RuleBase *base, Term goal) {
+  return is_negation(base, goal) ? goal_atom(base, goal)
+                                   : term_compound(base->terms, base->negation, &goal, 1);
 }
 
-/* theory.c */
-void compression_init(Theory *theory, Run *run);
-void compression_free(Theory *theory);
+/* compression.c */
 /* Of a goal, negated or not. Adds one that is new, which may move the others. */
-Procedure *procedure_of(Theory *theory, Term goal);
+Callee *callee_of(RuleBase *base, Term goal);
 /* `parts` is the head and then the goals. */
-Term make_rule(Theory *theory, const Term *parts, size_t count);
-void theory_add_rule(Theory *theory, Term rule);
-void theory_set_rule(Theory *theory, size_t index, Term rule);
-Word rule_signature(const Theory *theory, Term rule);
+Term make_rule(RuleBase *base, const Term *parts, size_t count);
+void store_rule(RuleBase *base, Term rule);
+void replace_rule(RuleBase *base, size_t index, Term rule);
+Word rule_signature(const RuleBase *base, Term rule);
 Word variables_in(const Terms *terms, Term term);
-/* Those of the rule's head, and of the goals in `chosen`. */
-Word variables_with_head(const Theory *theory, Term rule, Word chosen);
+/* The variables of the goals in `chosen`; and the same with those of the head. */
+Word variables_of_goals(const RuleBase *base, Term rule, Word chosen);
+Word variables_with_head(const RuleBase *base, Term rule, Word chosen);
 /* Whether the rule is a candidate for folding. */
-static inline bool is_open_rule(const Theory *theory, const TheoryRule *rule) {
-  return rule->term && rule_length(theory, rule->term) &&
-         !theory->procedures.items[rule->owner].frozen;
+static inline bool is_open_rule(const RuleBase *base, const StoredRule *rule) {
+  return rule->term && rule_length(base, rule->term) &&
+         !base->callees.items[rule->owner].frozen;
 }
 
 /* What the variables of a pattern stand for; all zeroes to begin. */
 typedef struct {
   Word bound;
   Term values[WORD_BITS];
-} Bindings;
+} PatternMatch;
 /* A failure may leave bindings; restore `bound` to undo them. */
-bool match_term(const Terms *terms, Term pattern, Term term, Bindings *bindings);
+bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match);
 
 /* safety.c */
 /* Freezes every predicate whose name is in the term. */
-void freeze_mentioned(Theory *theory, Term term);
-bool calls_any(Theory *theory, Term rule, bool (*test)(const Procedure *));
-/* Sets the procedures' flags, once all rules are added. */
-void theory_analyse(Theory *theory);
+void freeze_mentioned(RuleBase *base, Term term);
+bool calls_any(RuleBase *base, Term rule, bool (*test)(const Callee *));
+/* Sets the predicates' flags, once all rules are added. */
+void analyse_rules(RuleBase *base);
 
-/* Updates the `loose` arguments of the rule's procedure; true if that changed them. */
-bool note_loose(Theory *theory, const TheoryRule *rule);
+/* Updates the `loose` arguments of the rule's predicate; true if that changed them. */
+bool note_loose(RuleBase *base, const StoredRule *rule);
 
 /* Which goals of a rule may change places. */
 typedef struct {
   Word settled[WORD_BITS]; /* the variables that are bound before each goal */
   Word settled_at_end;
   Word follows[WORD_BITS]; /* the earlier goals that each must stay behind */
-  Word delicate; /* the goals that neither move nor fold, because of an unbound variable */
+  Word unsafe; /* the goals that neither move nor fold, because of an unbound variable */
 } Ordering;
-void find_ordering(Theory *theory, Term rule, Ordering *ordering);
+void find_ordering(RuleBase *base, Term rule, Ordering *ordering);
 
 /* divisors.c: the candidates that pairs of rules suggest, the most promising first. */
-void propose_divisors(Theory *theory, Numbers *divisors);
+void propose_divisors(RuleBase *base, Numbers *divisors);
 /* complement.c: the divisor that holds just where this one fails, or NO_TERM if none is known. */
-Term complement_divisor(Theory *theory, Term divisor);
+Term complement_divisor(RuleBase *base, Term divisor);
 
 /* fold.c */
 /* Several rules, one for each alternative, that fold into one. */
@@ -133,9 +133,9 @@ typedef struct {
 } Folding;
 
 /* Adds every use of the divisor, as a call of `name` or its negation, in rules not yet taken. */
-void find_folds(Theory *theory, Term divisor, Term name, bool negated, Folding *folding);
+void find_folds(RuleBase *base, Term divisor, Term name, bool negated, Folding *folding);
 
 /* greedy.c */
-void theory_compress(Theory *theory);
+void invent_while_it_pays(RuleBase *base);
 
 #endif

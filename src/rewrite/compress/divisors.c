@@ -1,16 +1,16 @@
 /* Two rules suggest a divisor in two ways: the goals that they share, and, if they have the same
- * head, the goals in which they differ. Each suggestion is a vote, weighted by what it saves. */
+ * head, the goals in which they differ. Divisors are ranked by the total saving suggested. */
 #include "base/numbers.h"
 #include "rewrite/compress/compression.h"
 
 /* In a long program, each rule is paired only with those soon after it. */
-enum { MOST_PAIRS = 40000, FEWEST_PARTNERS = 4, MOST_SEEDS = 12 };
+enum { MOST_PAIRS = 40000, FEWEST_PARTNERS = 4, MOST_RENAMINGS = 12 };
 
 typedef struct {
   Term divisor;
   uint32_t weight;
-} Ballot;
-typedef VEC(Ballot) Ballots;
+} Suggestion;
+typedef VEC(Suggestion) Suggestions;
 
 /* What another rule has in place of all but the `context` of the rule in hand. */
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
 } Difference;
 
 typedef struct {
-  Theory *theory;
-  Ballots conjunctions, disjunctions;
+  RuleBase *base;
+  Suggestions conjunctions, disjunctions;
   VEC(Difference) differences;
 } Proposer;
 
@@ -29,10 +29,10 @@ typedef struct {
 typedef struct {
   Term rule, partner;
   Word own, other; /* the goals in each */
-  Bindings renaming;
+  PatternMatch renaming;
 } Overlap;
 
-static bool extend_renaming(const Terms *terms, Term pattern, Term term, Bindings *renaming) {
+static bool extend_renaming(const Terms *terms, Term pattern, Term term, PatternMatch *renaming) {
   Word before = renaming->bound, images = 0;
   bool renames = match_term(terms, pattern, term, renaming);
   EACH_BIT (variable, renames ? renaming->bound : 0) {
@@ -44,47 +44,40 @@ static bool extend_renaming(const Terms *terms, Term pattern, Term term, Binding
   return renames;
 }
 
-static bool pair_goals(const Theory *theory, Overlap *overlap, size_t own, size_t other) {
-  if (!extend_renaming(theory->terms, rule_goals(theory, overlap->rule)[own],
-                       rule_goals(theory, overlap->partner)[other], &overlap->renaming))
+static bool pair_goals(const RuleBase *base, Overlap *overlap, size_t own, size_t other) {
+  if (!extend_renaming(base->terms, rule_goals(base, overlap->rule)[own],
+                       rule_goals(base, overlap->partner)[other], &overlap->renaming))
     return false;
   overlap->own |= BIT(own);
   overlap->other |= BIT(other);
   return true;
 }
 
-static void pair_the_rest(const Theory *theory, Overlap *overlap) {
-  EACH_BIT (own, low_bits(rule_length(theory, overlap->rule)) & ~overlap->own)
-    EACH_BIT (other, low_bits(rule_length(theory, overlap->partner)) & ~overlap->other)
-      if (pair_goals(theory, overlap, own, other))
+static void pair_the_rest(const RuleBase *base, Overlap *overlap) {
+  EACH_BIT (own, low_bits(rule_length(base, overlap->rule)) & ~overlap->own)
+    EACH_BIT (other, low_bits(rule_length(base, overlap->partner)) & ~overlap->other)
+      if (pair_goals(base, overlap, own, other))
         break;
 }
 
-static Word variables_of_goals(const Theory *theory, Term rule, Word chosen) {
-  Word variables = 0;
-  EACH_BIT (i, chosen & low_bits(rule_length(theory, rule)))
-    variables |= variables_in(theory->terms, rule_goals(theory, rule)[i]);
-  return variables;
-}
-
 /* The variables by which these goals are tied to the rest of their rule. */
-static Word interface_of(const Theory *theory, Term rule, Word chosen) {
-  return variables_of_goals(theory, rule, chosen) & variables_with_head(theory, rule, ~chosen);
+static Word interface_of(const RuleBase *base, Term rule, Word chosen) {
+  return variables_of_goals(base, rule, chosen) & variables_with_head(base, rule, ~chosen);
 }
 
 /* With a renaming, the arguments are the images of these variables. */
-static Term make_alternative(Theory *theory, Term rule, Word chosen, Word arguments,
-                             const Bindings *renaming) {
+static Term make_alternative(RuleBase *base, Term rule, Word chosen, Word arguments,
+                             const PatternMatch *renaming) {
   Term parts[WORD_BITS];
   size_t count = 0;
   EACH_BIT (variable, arguments)
     parts[count++] =
-        renaming ? renaming->values[variable] : term_variable(theory->terms, (uint32_t)variable);
-  parts[0] = term_compound(theory->terms, theory->rule_name, parts, count);
+        renaming ? renaming->values[variable] : term_variable(base->terms, (uint32_t)variable);
+  parts[0] = term_compound(base->terms, base->rule_name, parts, count);
   count = 1;
-  EACH_BIT (i, chosen & low_bits(rule_length(theory, rule)))
-    parts[count++] = rule_goals(theory, rule)[i];
-  return make_rule(theory, parts, count);
+  EACH_BIT (i, chosen & low_bits(rule_length(base, rule)))
+    parts[count++] = rule_goals(base, rule)[i];
+  return make_rule(base, parts, count);
 }
 
 static int ascending(const void *a, const void *b) {
@@ -92,23 +85,23 @@ static int ascending(const void *a, const void *b) {
   return COMPARE(first, second);
 }
 
-static void vote(Theory *theory, Ballots *ballots, const Term *alternatives, size_t count,
+static void suggest(RuleBase *base, Suggestions *suggestions, const Term *alternatives, size_t count,
                  size_t weight) {
-  VEC_PUSH(*ballots, (Ballot){term_compound(theory->terms, theory->rule_name, alternatives, count),
+  VEC_PUSH(*suggestions, (Suggestion){term_compound(base->terms, base->rule_name, alternatives, count),
                               (uint32_t)weight});
 }
 
 static void suggest_conjunction(Proposer *proposer, const Overlap *overlap, Word chosen) {
-  Theory *theory = proposer->theory;
+  RuleBase *base = proposer->base;
   if (count_bits(chosen) < 2)
     return;
-  Word arguments = interface_of(theory, overlap->rule, chosen);
-  Word needed_there = interface_of(theory, overlap->partner, overlap->other);
-  EACH_BIT (variable, variables_of_goals(theory, overlap->rule, chosen))
-    if (variables_in(theory->terms, overlap->renaming.values[variable]) & needed_there)
+  Word arguments = interface_of(base, overlap->rule, chosen);
+  Word needed_there = interface_of(base, overlap->partner, overlap->other);
+  EACH_BIT (variable, variables_of_goals(base, overlap->rule, chosen))
+    if (variables_in(base->terms, overlap->renaming.values[variable]) & needed_there)
       arguments |= BIT(variable);
-  Term alternative = make_alternative(theory, overlap->rule, chosen, arguments, NULL);
-  vote(theory, &proposer->conjunctions, &alternative, 1, count_bits(chosen) - 1);
+  Term alternative = make_alternative(base, overlap->rule, chosen, arguments, NULL);
+  suggest(base, &proposer->conjunctions, &alternative, 1, count_bits(chosen) - 1);
 }
 
 /* The goals may not be free to gather, so each unbroken run of them is a candidate too. */
@@ -123,39 +116,39 @@ static void suggest_runs(Proposer *proposer, const Overlap *overlap) {
 
 /* The first pair of goals decides the renaming, so several are tried. */
 static void suggest_shared(Proposer *proposer, Term rule, Term partner) {
-  const Theory *theory = proposer->theory;
-  size_t seeds = count_variables(theory->terms, &rule, 1) > 1 ? MOST_SEEDS : 1;
+  const RuleBase *base = proposer->base;
+  size_t renamings = count_variables(base->terms, &rule, 1) > 1 ? MOST_RENAMINGS : 1;
   Word last = 0;
-  for (size_t own = 0; own < rule_length(theory, rule); own++)
-    for (size_t other = 0; seeds && other < rule_length(theory, partner); other++) {
+  for (size_t own = 0; own < rule_length(base, rule); own++)
+    for (size_t other = 0; renamings && other < rule_length(base, partner); other++) {
       Overlap overlap = {.rule = rule, .partner = partner};
-      if (!pair_goals(theory, &overlap, own, other))
+      if (!pair_goals(base, &overlap, own, other))
         continue;
-      pair_the_rest(theory, &overlap);
+      pair_the_rest(base, &overlap);
       if (overlap.own != last)
         suggest_runs(proposer, &overlap);
       last = overlap.own;
-      seeds--;
+      renamings--;
     }
 }
 
 static void note_difference(Proposer *proposer, Term rule, Term partner) {
-  Theory *theory = proposer->theory;
+  RuleBase *base = proposer->base;
   Overlap overlap = {.rule = rule, .partner = partner};
-  if (!extend_renaming(theory->terms, rule_head(theory, rule), rule_head(theory, partner),
+  if (!extend_renaming(base->terms, rule_head(base, rule), rule_head(base, partner),
                        &overlap.renaming))
     return;
-  pair_the_rest(theory, &overlap);
-  Word arguments = interface_of(theory, rule, ~overlap.own), images = 0;
+  pair_the_rest(base, &overlap);
+  Word arguments = interface_of(base, rule, ~overlap.own), images = 0;
   EACH_BIT (variable, arguments)
-    images |= variables_in(theory->terms, overlap.renaming.values[variable]);
-  if (count_bits(overlap.own) == MIN(rule_length(theory, rule), rule_length(theory, partner)) ||
-      images != interface_of(theory, partner, ~overlap.other))
+    images |= variables_in(base->terms, overlap.renaming.values[variable]);
+  if (count_bits(overlap.own) == MIN(rule_length(base, rule), rule_length(base, partner)) ||
+      images != interface_of(base, partner, ~overlap.other))
     return;
   VEC_PUSH(
       proposer->differences,
-      (Difference){overlap.own, make_alternative(theory, rule, ~overlap.own, arguments, NULL),
-                   make_alternative(theory, partner, ~overlap.other, arguments, &overlap.renaming),
+      (Difference){overlap.own, make_alternative(base, rule, ~overlap.own, arguments, NULL),
+                   make_alternative(base, partner, ~overlap.other, arguments, &overlap.renaming),
                    proposer->differences.count});
 }
 
@@ -167,12 +160,12 @@ static int by_context(const void *a, const void *b) {
 
 /* Each pair of alternatives, and all those that share one context. */
 static void suggest_disjunctions(Proposer *proposer) {
-  Theory *theory = proposer->theory;
+  RuleBase *base = proposer->base;
   Numbers group = {0};
   VEC_SORT(proposer->differences, by_context);
   VEC_EACH (difference, proposer->differences) {
-    size_t weight = count_bits(difference->context) + 2 * rule_length(theory, difference->other);
-    vote(theory, &proposer->disjunctions, (Term[]){difference->own, difference->other}, 2, weight);
+    size_t weight = count_bits(difference->context) + 2 * rule_length(base, difference->other);
+    suggest(base, &proposer->disjunctions, (Term[]){difference->own, difference->other}, 2, weight);
     if (!group.count)
       VEC_PUSH(group, difference->own);
     VEC_PUSH(group, difference->other);
@@ -180,7 +173,7 @@ static void suggest_disjunctions(Proposer *proposer) {
         difference[1].context == difference->context)
       continue;
     if (group.count > 2)
-      vote(theory, &proposer->disjunctions, group.items, group.count, (group.count - 1) * weight);
+      suggest(base, &proposer->disjunctions, group.items, group.count, (group.count - 1) * weight);
     group.count = 0;
   }
   proposer->differences.count = 0;
@@ -188,30 +181,30 @@ static void suggest_disjunctions(Proposer *proposer) {
 }
 
 static int by_weight(const void *a, const void *b) {
-  const Ballot *first = a, *second = b;
+  const Suggestion *first = a, *second = b;
   return first->weight != second->weight ? COMPARE(second->weight, first->weight) : ascending(a, b);
 }
 
-static void tally(Ballots *ballots) {
-  VEC_SORT(*ballots, ascending);
+static void rank(Suggestions *suggestions) {
+  VEC_SORT(*suggestions, ascending);
   size_t distinct = 0;
-  VEC_EACH (ballot, *ballots)
-    if (distinct && ballots->items[distinct - 1].divisor == ballot->divisor)
-      ballots->items[distinct - 1].weight += ballot->weight;
+  VEC_EACH (suggestion, *suggestions)
+    if (distinct && suggestions->items[distinct - 1].divisor == suggestion->divisor)
+      suggestions->items[distinct - 1].weight += suggestion->weight;
     else
-      ballots->items[distinct++] = *ballot;
-  ballots->count = distinct;
-  VEC_SORT(*ballots, by_weight);
+      suggestions->items[distinct++] = *suggestion;
+  suggestions->count = distinct;
+  VEC_SORT(*suggestions, by_weight);
 }
 
 static void pair_rules(Proposer *proposer) {
-  Theory *theory = proposer->theory;
-  VEC(const TheoryRule *) open = {0};
-  VEC_EACH (rule, theory->rules)
-    if (is_open_rule(theory, rule))
+  RuleBase *base = proposer->base;
+  VEC(const StoredRule *) open = {0};
+  VEC_EACH (rule, base->rules)
+    if (is_open_rule(base, rule))
       VEC_PUSH(open, rule);
-  for (size_t i = 0; i < open.count && !run_stopped(theory->run); i++) {
-    const TheoryRule *rule = open.items[i];
+  for (size_t i = 0; i < open.count && !run_stopped(base->run); i++) {
+    const StoredRule *rule = open.items[i];
     size_t partners = MAX(FEWEST_PARTNERS, MOST_PAIRS / open.count);
     for (size_t j = i + 1; j < open.count && j <= i + partners; j++) {
       if (rule->signature & open.items[j]->signature)
@@ -224,12 +217,12 @@ static void pair_rules(Proposer *proposer) {
   VEC_FREE(open);
 }
 
-void propose_divisors(Theory *theory, Numbers *divisors) {
-  Proposer proposer = {.theory = theory};
+void propose_divisors(RuleBase *base, Numbers *divisors) {
+  Proposer proposer = {.base = base};
   pair_rules(&proposer);
-  tally(&proposer.conjunctions);
-  tally(&proposer.disjunctions);
-  /* The two kinds of vote are on different scales, so they take turns. */
+  rank(&proposer.conjunctions);
+  rank(&proposer.disjunctions);
+  /* The two kinds of saving are on different scales, so they take turns. */
   for (size_t i = 0; i < MAX(proposer.conjunctions.count, proposer.disjunctions.count); i++) {
     if (i < proposer.disjunctions.count)
       VEC_PUSH(*divisors, proposer.disjunctions.items[i].divisor);

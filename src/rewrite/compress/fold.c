@@ -14,30 +14,30 @@ typedef struct {
 } Use;
 
 typedef struct {
-  Theory *theory;
+  RuleBase *base;
   Term name;
   bool negated;
   VEC(Use) uses;
   /* The match in hand. */
   Use use;
   Term pattern, rule;
-  Bindings bindings;
+  PatternMatch match;
   size_t images[WORD_BITS], attempts;
   Word matched;
 } Finder;
 
 /* The pattern's own variables must stand for variables that nothing else in the rule has. */
 static bool keeps_locals_apart(const Finder *finder) {
-  const Theory *theory = finder->theory;
-  const Terms *terms = theory->terms;
-  Word arguments = variables_with_head(theory, finder->pattern, 0);
-  Word taken = variables_with_head(theory, finder->rule, ~finder->matched);
-  if (arguments & ~finder->bindings.bound)
+  const RuleBase *base = finder->base;
+  const Terms *terms = base->terms;
+  Word arguments = variables_with_head(base, finder->pattern, 0);
+  Word taken = variables_with_head(base, finder->rule, ~finder->matched);
+  if (arguments & ~finder->match.bound)
     return false;
   EACH_BIT (variable, arguments)
-    taken |= variables_in(terms, finder->bindings.values[variable]);
-  EACH_BIT (variable, finder->bindings.bound & ~arguments) {
-    Term image = finder->bindings.values[variable];
+    taken |= variables_in(terms, finder->match.values[variable]);
+  EACH_BIT (variable, finder->match.bound & ~arguments) {
+    Term image = finder->match.values[variable];
     if (term_kind(terms, image) != TERM_VARIABLE || taken & variables_in(terms, image))
       return false;
     taken |= variables_in(terms, image);
@@ -51,7 +51,7 @@ static bool may_gather(const Finder *finder, const Ordering *ordering, size_t pl
   EACH_BIT (goal, done)
     if (ordering->follows[goal] & finder->matched)
       return false;
-  for (size_t i = 0; i < rule_length(finder->theory, finder->pattern); i++) {
+  for (size_t i = 0; i < rule_length(finder->base, finder->pattern); i++) {
     if (ordering->follows[finder->images[i]] & ~done)
       return false;
     done |= BIT(finder->images[i]);
@@ -59,89 +59,89 @@ static bool may_gather(const Finder *finder, const Ordering *ordering, size_t pl
   return true;
 }
 
-static Term standard_order(Theory *theory, Term rule, const Ordering *ordering) {
-  const Term *goals = rule_goals(theory, rule);
-  Term parts[WORD_BITS] = {rule_head(theory, rule)};
+static Term standard_order(RuleBase *base, Term rule, const Ordering *ordering) {
+  const Term *goals = rule_goals(base, rule);
+  Term parts[WORD_BITS] = {rule_head(base, rule)};
   size_t count = 1;
-  for (Word left = low_bits(rule_length(theory, rule)); left;) {
+  for (Word left = low_bits(rule_length(base, rule)); left;) {
     size_t least = lowest_bit(left);
     EACH_BIT (i, left)
       least = !(ordering->follows[i] & left) && goals[i] < goals[least] ? i : least;
     parts[count++] = goals[least];
     left &= ~BIT(least);
   }
-  return make_rule(theory, parts, count);
+  return make_rule(base, parts, count);
 }
 
 static Term fold_at(const Finder *finder, size_t place) {
-  Theory *theory = finder->theory;
-  size_t arity = term_arity(theory->terms, rule_head(theory, finder->pattern)), count = 1;
-  Term call = term_compound(theory->terms, finder->name, finder->bindings.values, arity);
-  Term parts[WORD_BITS] = {rule_head(theory, finder->rule)};
-  for (size_t i = 0; i < rule_length(theory, finder->rule); i++) {
+  RuleBase *base = finder->base;
+  size_t arity = term_arity(base->terms, rule_head(base, finder->pattern)), count = 1;
+  Term call = term_compound(base->terms, finder->name, finder->match.values, arity);
+  Term parts[WORD_BITS] = {rule_head(base, finder->rule)};
+  for (size_t i = 0; i < rule_length(base, finder->rule); i++) {
     if (i == place)
-      parts[count++] = finder->negated ? negate_goal(theory, call) : call;
+      parts[count++] = finder->negated ? negate_goal(base, call) : call;
     if (!(finder->matched & BIT(i)))
-      parts[count++] = rule_goals(theory, finder->rule)[i];
+      parts[count++] = rule_goals(base, finder->rule)[i];
   }
-  return make_rule(theory, parts, count);
+  return make_rule(base, parts, count);
 }
 
 /* A negated call means the opposite of the alternatives only if its arguments are bound. */
 static void add_use(Finder *finder) {
-  Theory *theory = finder->theory;
+  RuleBase *base = finder->base;
   Ordering ordering;
-  find_ordering(theory, finder->rule, &ordering);
-  Word arguments = variables_with_head(theory, finder->pattern, 0);
+  find_ordering(base, finder->rule, &ordering);
+  Word arguments = variables_with_head(base, finder->pattern, 0);
   size_t place = lowest_bit(finder->matched);
   Use use = finder->use;
   EACH_BIT (i, arguments)
-    if (!(variables_in(theory->terms, finder->bindings.values[i]) & ~ordering.settled[place]))
+    if (!(variables_in(base->terms, finder->match.values[i]) & ~ordering.settled[place]))
       use.settled |= BIT(i);
   while (finder->matched >> place && !may_gather(finder, &ordering, place))
     place++;
-  if (!(finder->matched >> place) || finder->matched & ordering.delicate ||
+  if (!(finder->matched >> place) || finder->matched & ordering.unsafe ||
       (finder->negated && use.settled != arguments))
     return;
   use.folded = fold_at(finder, place);
-  find_ordering(theory, use.folded, &ordering);
+  find_ordering(base, use.folded, &ordering);
   unsigned position = count_bits(low_bits(place) & ~finder->matched);
-  use.key = standard_order(theory, use.folded, &ordering);
+  use.key = standard_order(base, use.folded, &ordering);
   use.leads = !position;
-  if (!(ordering.delicate & BIT(position)))
+  if (!(ordering.unsafe & BIT(position)))
     VEC_PUSH(finder->uses, use);
 }
 
 static void match_from(Finder *finder, size_t next) {
-  const Theory *theory = finder->theory;
-  if (next == rule_length(theory, finder->pattern)) {
+  const RuleBase *base = finder->base;
+  if (next == rule_length(base, finder->pattern)) {
     if (keeps_locals_apart(finder))
       add_use(finder);
     return;
   }
-  Word bound = finder->bindings.bound, matched = finder->matched;
-  EACH_BIT (i, low_bits(rule_length(theory, finder->rule)) & ~matched) {
-    if (match_term(theory->terms, rule_goals(theory, finder->pattern)[next],
-                   rule_goals(theory, finder->rule)[i], &finder->bindings) &&
+  Word bound = finder->match.bound, matched = finder->matched;
+  EACH_BIT (i, low_bits(rule_length(base, finder->rule)) & ~matched) {
+    if (match_term(base->terms, rule_goals(base, finder->pattern)[next],
+                   rule_goals(base, finder->rule)[i], &finder->match) &&
         finder->attempts++ < MOST_ATTEMPTS) {
       finder->images[next] = i;
       finder->matched = matched | BIT(i);
       match_from(finder, next + 1);
     }
-    finder->bindings.bound = bound;
+    finder->match.bound = bound;
     finder->matched = matched;
   }
 }
 
 /* Returns whether there were any. */
 static bool find_uses(Finder *finder, Term pattern, uint32_t alternative) {
-  const Theory *theory = finder->theory;
-  Word signature = rule_signature(theory, pattern);
+  const RuleBase *base = finder->base;
+  Word signature = rule_signature(base, pattern);
   size_t before = finder->uses.count;
   finder->pattern = pattern;
-  for (uint32_t i = 0; i < theory->rules.count; i++) {
-    const TheoryRule *rule = &theory->rules.items[i];
-    if (signature & ~rule->signature || !is_open_rule(theory, rule))
+  for (uint32_t i = 0; i < base->rules.count; i++) {
+    const StoredRule *rule = &base->rules.items[i];
+    if (signature & ~rule->signature || !is_open_rule(base, rule))
       continue;
     finder->use = (Use){.alternative = alternative, .rule = i};
     finder->rule = rule->term;
@@ -163,11 +163,11 @@ static int by_key(const void *a, const void *b) {
 
 /* Whether recursion ends can depend on the order of the search, so rules that recurse merge only if
  * that stays: they are neighbours, in the divisor's order, and begin with the alternatives. */
-static bool keeps_search_order(Theory *theory, const Use *use, const Use *previous,
+static bool keeps_search_order(RuleBase *base, const Use *use, const Use *previous,
                                size_t position) {
   if (!use->leads || use->alternative != position)
     return false;
-  const TheoryRule *rules = theory->rules.items;
+  const StoredRule *rules = base->rules.items;
   for (size_t i = previous ? previous->rule + 1 : use->rule; i < use->rule; i++)
     if (rules[i].term && rules[i].owner == rules[use->rule].owner)
       return false;
@@ -175,7 +175,7 @@ static bool keeps_search_order(Theory *theory, const Use *use, const Use *previo
 }
 
 /* Takes an untaken rule for each alternative from uses with one key, or else none. */
-static void merge(Theory *theory, const Use *uses, size_t count, size_t alternatives,
+static void merge(RuleBase *base, const Use *uses, size_t count, size_t alternatives,
                   Folding *folding) {
   Merger merger = {.first = folding->members.count, .settled = ~(Word)0};
   Word *found = bitset_new(alternatives);
@@ -185,18 +185,18 @@ static void merge(Theory *theory, const Use *uses, size_t count, size_t alternat
   for (const Use *use = uses; use < uses + count; use++) {
     if (bitset_has(folding->taken, use->rule) || bitset_has(found, use->alternative))
       continue;
-    Term rule = theory->rules.items[use->rule].term;
+    Term rule = base->rules.items[use->rule].term;
     bitset_add(found, use->alternative);
     bitset_add(folding->taken, use->rule);
     VEC_PUSH(folding->members, use->rule);
-    recurses |= calls_any(theory, rule, is_recursive);
-    in_order &= keeps_search_order(theory, use, previous, merger.count++);
+    recurses |= calls_any(base, rule, is_recursive);
+    in_order &= keeps_search_order(base, use, previous, merger.count++);
     merger.folded = previous ? merger.folded : use->folded;
     merger.settled &= use->settled;
-    saving += 1 + (long)rule_length(theory, rule);
+    saving += 1 + (long)rule_length(base, rule);
     previous = use;
   }
-  saving -= previous ? 1 + (long)rule_length(theory, merger.folded) : 0;
+  saving -= previous ? 1 + (long)rule_length(base, merger.folded) : 0;
   if (merger.count == alternatives && saving > 0 && (alternatives == 1 || !recurses || in_order)) {
     VEC_PUSH(folding->mergers, merger);
     folding->saving += saving;
@@ -206,11 +206,11 @@ static void merge(Theory *theory, const Use *uses, size_t count, size_t alternat
   free(found);
 }
 
-void find_folds(Theory *theory, Term divisor, Term name, bool negated, Folding *folding) {
-  Finder finder = {.theory = theory, .name = name, .negated = negated};
-  uint32_t alternatives = term_arity(theory->terms, divisor);
+void find_folds(RuleBase *base, Term divisor, Term name, bool negated, Folding *folding) {
+  Finder finder = {.base = base, .name = name, .negated = negated};
+  uint32_t alternatives = term_arity(base->terms, divisor);
   for (uint32_t i = 0; i < alternatives; i++)
-    if (!find_uses(&finder, term_args(theory->terms, divisor)[i], i)) {
+    if (!find_uses(&finder, term_args(base->terms, divisor)[i], i)) {
       VEC_FREE(finder.uses);
       return;
     }
@@ -218,7 +218,7 @@ void find_folds(Theory *theory, Term divisor, Term name, bool negated, Folding *
   for (size_t first = 0, end = 0; first < finder.uses.count; first = end) {
     while (end < finder.uses.count && finder.uses.items[end].key == finder.uses.items[first].key)
       end++;
-    merge(theory, finder.uses.items + first, end - first, alternatives, folding);
+    merge(base, finder.uses.items + first, end - first, alternatives, folding);
   }
   VEC_FREE(finder.uses);
 }

@@ -11,81 +11,82 @@ static void folding_free(Folding *folding) {
   free(folding->taken);
 }
 
-static Term call_of(const Theory *theory, Term divisor, Term name) {
-  Term head = rule_head(theory, *term_args(theory->terms, divisor));
-  return term_compound(theory->terms, name, term_args(theory->terms, head),
-                       term_arity(theory->terms, head));
+static Term call_of(const RuleBase *base, Term divisor, Term name) {
+  Term head = rule_head(base, *term_args(base->terms, divisor));
+  return term_compound(base->terms, name, term_args(base->terms, head),
+                       term_arity(base->terms, head));
 }
 
 /* A call is as hard to move as any goal that it stands for. */
-static void declare(Theory *theory, Term divisor, Term name) {
+static void declare(RuleBase *base, Term divisor, Term name) {
   bool fixed = false, recursive = false;
-  for (size_t a = 0; a < term_arity(theory->terms, divisor); a++) {
-    Term alternative = term_args(theory->terms, divisor)[a];
-    fixed |= calls_any(theory, alternative, is_fixed);
-    recursive |= calls_any(theory, alternative, is_recursive);
+  for (size_t a = 0; a < term_arity(base->terms, divisor); a++) {
+    Term alternative = term_args(base->terms, divisor)[a];
+    fixed |= calls_any(base, alternative, is_fixed);
+    recursive |= calls_any(base, alternative, is_recursive);
   }
-  Procedure *declared = procedure_of(theory, call_of(theory, divisor, name));
+  Callee *declared = callee_of(base, call_of(base, divisor, name));
   declared->fixed = fixed;
   declared->recursive = recursive;
   declared->loose = ~(Word)0;
 }
 
-static Folding fold_everywhere(Theory *theory, Term divisor, Term name) {
-  Folding folding = {.taken = bitset_new(theory->rules.count)};
-  declare(theory, divisor, name);
-  find_folds(theory, divisor, name, false, &folding);
-  Term complement = folding.mergers.count ? complement_divisor(theory, divisor) : NO_TERM;
+static Folding fold_everywhere(RuleBase *base, Term divisor, Term name) {
+  Folding folding = {.taken = bitset_new(base->rules.count)};
+  declare(base, divisor, name);
+  find_folds(base, divisor, name, false, &folding);
+  Term complement = folding.mergers.count ? complement_divisor(base, divisor) : NO_TERM;
   if (complement)
-    find_folds(theory, complement, name, true, &folding);
+    find_folds(base, complement, name, true, &folding);
   return folding;
 }
 
 typedef struct {
   Term divisor;
   long gain;
-  uint32_t user; /* a procedure that would call it */
-} Offer;
+  uint32_t user; /* a predicate that would call it */
+} Candidate;
+typedef VEC(Candidate) Candidates;
 
-static Offer weigh(Theory *theory, Term divisor) {
-  Folding folding = fold_everywhere(theory, divisor, term_atom(theory->terms, "$invented"));
-  Offer offer = {divisor, folding.saving, 0};
-  for (size_t a = 0; a < term_arity(theory->terms, divisor); a++)
-    offer.gain -= 1 + (long)rule_length(theory, term_args(theory->terms, divisor)[a]);
+static Candidate weigh(RuleBase *base, Term divisor) {
+  Folding folding = fold_everywhere(base, divisor, term_atom(base->terms, "$invented"));
+  Candidate candidate = {divisor, folding.saving, 0};
+  for (size_t a = 0; a < term_arity(base->terms, divisor); a++)
+    candidate.gain -= 1 + (long)rule_length(base, term_args(base->terms, divisor)[a]);
   if (folding.members.count)
-    offer.user = theory->rules.items[*folding.members.items].owner;
+    candidate.user = base->rules.items[*folding.members.items].owner;
   folding_free(&folding);
-  return offer;
+  return candidate;
 }
 
-static bool is_in_use(const Theory *theory, Term name) {
-  VEC_EACH (procedure, theory->procedures)
-    if (procedure->name == name)
+static bool is_in_use(const RuleBase *base, Term name) {
+  VEC_EACH (callee, base->callees)
+    if (callee->name == name)
       return true;
   return false;
 }
 
 /* Named after a user, so that it is unlikely to clash with a file loaded beside this one. */
-static Term fresh_name(Theory *theory, uint32_t user) {
-  const char *stem = term_string(theory->terms, theory->procedures.items[user].name);
+static Term fresh_name(RuleBase *base, uint32_t user) {
+  const char *stem = term_string(base->terms, base->callees.items[user].name);
   const char *suffix = strstr(stem, "_part");
   for (;;) {
     char *text =
         format_string("%.*s_part%zu", (int)(suffix ? (size_t)(suffix - stem) : strlen(stem)), stem,
-                      ++theory->invented);
-    Term name = term_atom(theory->terms, text);
+                      ++base->invented);
+    Term name = term_atom(base->terms, text);
     free(text);
-    if (!is_in_use(theory, name))
+    if (!is_in_use(base, name))
       return name;
   }
 }
 
 /* Returns whether any rule folded. Clears in `given` the arguments that a call leaves unbound. */
-static bool fold_once(Theory *theory, Term divisor, Term name, Word *given) {
-  Folding folding = fold_everywhere(theory, divisor, name);
+static bool fold_once(RuleBase *base, Term divisor, Term name, Word *given) {
+  Folding folding = fold_everywhere(base, divisor, name);
   VEC_EACH (merger, folding.mergers) {
     for (size_t i = 0; i < merger->count; i++)
-      theory_set_rule(theory, folding.members.items[merger->first + i],
+      replace_rule(base, folding.members.items[merger->first + i],
                       i ? NO_TERM : merger->folded);
     *given &= merger->settled;
   }
@@ -94,55 +95,54 @@ static bool fold_once(Theory *theory, Term divisor, Term name, Word *given) {
   return folded;
 }
 
-static void invent(Theory *theory, Offer offer) {
-  Term name = fresh_name(theory, offer.user), head = call_of(theory, offer.divisor, name);
+static void invent(RuleBase *base, Candidate candidate) {
+  Term name = fresh_name(base, candidate.user), head = call_of(base, candidate.divisor, name);
   Word given = ~(Word)0;
   /* One rule may hold the divisor several times. */
-  while (fold_once(theory, offer.divisor, name, &given))
+  while (fold_once(base, candidate.divisor, name, &given))
     ;
-  procedure_of(theory, head)->given = given & low_bits(term_arity(theory->terms, head));
-  procedure_of(theory, head)->loose = 0;
-  for (size_t a = 0; a < term_arity(theory->terms, offer.divisor); a++) {
-    Term alternative = term_args(theory->terms, offer.divisor)[a], parts[WORD_BITS] = {head};
-    memcpy(parts + 1, rule_goals(theory, alternative),
-           rule_length(theory, alternative) * sizeof *parts);
-    theory_add_rule(theory, make_rule(theory, parts, 1 + rule_length(theory, alternative)));
-    note_loose(theory, &VEC_LAST(theory->rules));
+  assert(!callee_of(base, head)->defined);
+  callee_of(base, head)->given = given & low_bits(term_arity(base->terms, head));
+  callee_of(base, head)->loose = 0;
+  for (size_t a = 0; a < term_arity(base->terms, candidate.divisor); a++) {
+    Term alternative = term_args(base->terms, candidate.divisor)[a], parts[WORD_BITS] = {head};
+    memcpy(parts + 1, rule_goals(base, alternative),
+           rule_length(base, alternative) * sizeof *parts);
+    store_rule(base, make_rule(base, parts, 1 + rule_length(base, alternative)));
+    note_loose(base, &VEC_LAST(base->rules));
   }
 }
 
 static int by_gain(const void *a, const void *b) {
-  const Offer *first = a, *second = b;
+  const Candidate *first = a, *second = b;
   return first->gain != second->gain ? COMPARE(second->gain, first->gain)
                                      : COMPARE(first->divisor, second->divisor);
 }
 
-/* After the best offer, another is taken only if it still gains all that it did. */
-static bool compress_round(Theory *theory) {
+/* The divisors that save literals, the best first. */
+static void find_candidates(RuleBase *base, Candidates *candidates) {
   Numbers divisors = {0};
-  VEC(Offer) offers = {0};
-  propose_divisors(theory, &divisors);
-  for (size_t i = 0; i < MIN(divisors.count, offers.count ? USUALLY_WEIGHED : MOST_WEIGHED) &&
-                     !run_stopped(theory->run);
+  propose_divisors(base, &divisors);
+  candidates->count = 0;
+  for (size_t i = 0; i < MIN(divisors.count, candidates->count ? USUALLY_WEIGHED : MOST_WEIGHED) &&
+                     !run_stopped(base->run);
        i++) {
-    Offer offer = weigh(theory, divisors.items[i]);
-    if (offer.gain > 0)
-      VEC_PUSH(offers, offer);
+    Candidate candidate = weigh(base, divisors.items[i]);
+    if (candidate.gain > 0)
+      VEC_PUSH(*candidates, candidate);
   }
-  VEC_SORT(offers, by_gain);
-  for (size_t i = 0; i < offers.count && !run_stopped(theory->run); i++) {
-    Offer offer = weigh(theory, offers.items[i].divisor);
-    if (offer.gain >= offers.items[i].gain)
-      invent(theory, offer);
-  }
-  bool improved = offers.count;
-  VEC_FREE(offers);
+  VEC_SORT(*candidates, by_gain);
   VEC_FREE(divisors);
-  return improved;
 }
 
-void theory_compress(Theory *theory) {
-  theory_analyse(theory);
-  while (compress_round(theory))
-    ;
+/* After a round's best divisor, another is taken only if it still gains all that it did. */
+void invent_while_it_pays(RuleBase *base) {
+  Candidates candidates = {0};
+  for (find_candidates(base, &candidates); candidates.count; find_candidates(base, &candidates))
+    for (size_t i = 0; i < candidates.count && !run_stopped(base->run); i++) {
+      Candidate candidate = weigh(base, candidates.items[i].divisor);
+      if (candidate.gain >= candidates.items[i].gain)
+        invent(base, candidate);
+    }
+  VEC_FREE(candidates);
 }

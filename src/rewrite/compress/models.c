@@ -1,88 +1,82 @@
 /* A table model is compressed as a propositional program: each concept and each test is an atom. */
 #include "rewrite/compress/compress.h"
 
-#include "rewrite/compress/compression.h"
-
-/* Names that Prolog does not have. */
-static const char CONCEPT_PREFIX[] = "concept ", TEST_PREFIX[] = "test ";
-
 typedef struct {
-  Theory theory;
   Model *model;
-  Conditions by_procedure;
-} Translation;
+  Terms *terms;
+  json_t *numbers;       /* for the name of each atom, its index in `conditions` */
+  Conditions conditions; /* none negated */
+} Propositions;
 
-static Term goal_for(Translation *translation, Condition condition) {
-  Theory *theory = &translation->theory;
+static void add_proposition(Propositions *atoms, const char *name, Condition condition) {
+  field_add(atoms->numbers, name, (long)atoms->conditions.count);
+  VEC_PUSH(atoms->conditions, condition);
+}
+
+/* An atom is named by its condition's text, which is no built-in's name. */
+static Term literal_for(Propositions *atoms, Condition condition) {
   bool negated = condition.negated;
   condition.negated = false;
   Text name = {0};
-  if (condition.kind == IS_CONCEPT)
-    text_printf(&name, "%s%u", CONCEPT_PREFIX, condition.subject);
-  else {
-    text_add(&name, TEST_PREFIX);
-    model_write_condition(&name, translation->model, &condition, 0);
-  }
-  Term atom = term_atom(theory->terms, name.items);
-  if ((size_t)(procedure_of(theory, atom) - theory->procedures.items) ==
-      translation->by_procedure.count)
-    VEC_PUSH(translation->by_procedure, condition);
+  model_write_condition(&name, atoms->model, &condition, 0);
+  if (!json_object_get(atoms->numbers, name.items))
+    add_proposition(atoms, name.items, condition);
+  Term atom = term_atom(atoms->terms, name.items);
   VEC_FREE(name);
-  return negated ? negate_goal(theory, atom) : atom;
+  return negated ? term_compound(atoms->terms, term_atom(atoms->terms, "\\+"), &atom, 1) : atom;
 }
 
-static void take_rules(Translation *translation, uint32_t index) {
-  Concept *predicate = &translation->model->concepts.items[index];
-  Numbers parts = {0};
-  VEC_EACH (rule, predicate->rules) {
-    parts.count = 0;
-    VEC_PUSH(parts, goal_for(translation, concept_condition(index, false)));
-    VEC_EACH (condition, rule->body)
-      VEC_PUSH(parts, goal_for(translation, *condition));
-    theory_add_rule(&translation->theory,
-                    make_rule(&translation->theory, parts.items, parts.count));
-    VEC_FREE(rule->body);
-  }
-  predicate->rules.count = 0;
-  VEC_FREE(parts);
-}
-
-static Condition condition_for(Translation *translation, Term goal) {
-  Theory *theory = &translation->theory;
-  const Procedure *procedure = procedure_of(theory, goal);
-  Condition condition = translation->by_procedure.items[procedure - theory->procedures.items];
-  condition.negated = is_negation(theory, goal);
+/* An atom that is new stands for an invented concept. */
+static Condition condition_for(Propositions *atoms, Term literal) {
+  bool negated = term_arity(atoms->terms, literal);
+  const char *name = term_string(atoms->terms, negated ? *term_args(atoms->terms, literal) : literal);
+  if (!json_object_get(atoms->numbers, name))
+    add_proposition(atoms, name, concept_condition(model_invent(atoms->model), false));
+  Condition condition = atoms->conditions.items[field_integer(atoms->numbers, name)];
+  condition.negated = negated;
   return condition;
 }
 
-static void return_rules(Translation *translation) {
-  Theory *theory = &translation->theory;
-  Conditions body = {0};
-  for (size_t i = translation->by_procedure.count; i < theory->procedures.count; i++) {
-    bool invented = theory->procedures.items[i].defined;
-    VEC_PUSH(translation->by_procedure,
-             concept_condition(invented ? model_invent(translation->model) : 0, false));
+static void take_rules(Propositions *atoms, uint32_t index, Program *program) {
+  Concept *predicate = &atoms->model->concepts.items[index];
+  VEC_EACH (rule, predicate->rules) {
+    Numbers literals = {0};
+    VEC_PUSH(literals, literal_for(atoms, concept_condition(index, false)));
+    VEC_EACH (condition, rule->body)
+      VEC_PUSH(literals, literal_for(atoms, *condition));
+    VEC_PUSH(program->clauses, clause_from_literals(atoms->terms, literals.items, literals.count));
+    VEC_FREE(literals);
+    VEC_FREE(rule->body);
   }
-  VEC_EACH (rule, theory->rules) {
-    if (!rule->term)
-      continue;
-    body.count = 0;
-    for (size_t i = 0; i < rule_length(theory, rule->term); i++)
-      VEC_PUSH(body, condition_for(translation, rule_goals(theory, rule->term)[i]));
-    model_add_rule(translation->model, translation->by_procedure.items[rule->owner].subject,
-                   body.items, body.count);
-  }
-  VEC_FREE(body);
+  predicate->rules.count = 0;
+}
+
+static void return_rule(Propositions *atoms, const ProgramClause *clause) {
+  Numbers literals = clause_literals(atoms->terms, clause);
+  Conditions parts = {0};
+  VEC_EACH (literal, literals)
+    VEC_PUSH(parts, condition_for(atoms, *literal));
+  model_add_rule(atoms->model, parts.items->subject, parts.items + 1, parts.count - 1);
+  VEC_FREE(parts);
+  VEC_FREE(literals);
 }
 
 void compress_model(Run *run, Model *model) {
-  Translation translation = {.model = model};
-  compression_init(&translation.theory, run);
+  Propositions atoms = {.model = model, .terms = terms_new(), .numbers = allocated(json_object())};
+  Program program = {0};
   VEC_EACH (index, model->order)
-    take_rules(&translation, *index);
-  theory_compress(&translation.theory);
-  return_rules(&translation);
+    take_rules(&atoms, *index, &program);
+  compress_program(run, atoms.terms, &program, atoms.terms->nil);
+  /* Concepts are numbered in the order of their invention. */
+  VEC_EACH (clause, program.clauses)
+    if (clause->head)
+      condition_for(&atoms, clause->head);
+  VEC_EACH (clause, program.clauses)
+    if (clause->head)
+      return_rule(&atoms, clause);
   model_arrange(model);
-  VEC_FREE(translation.by_procedure);
-  compression_free(&translation.theory);
+  program_free(&program);
+  VEC_FREE(atoms.conditions);
+  json_decref(atoms.numbers);
+  terms_free(atoms.terms);
 }

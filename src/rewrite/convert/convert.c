@@ -9,12 +9,12 @@ typedef enum { AS_LIST, AS_MAX, AS_VOTE } Reading;
 typedef struct {
   const char *value;
   Wire chosen; /* by the rules so far */
-} Outcome;
+} Conclusion;
 
 /* One target. Where no other outcome is chosen, it takes its fallback. */
 typedef struct {
   const char *column;
-  VEC(Outcome) outcomes; /* in the order of the file */
+  VEC(Conclusion) outcomes; /* in the order of the file */
   size_t fallback;
   bool is_label;
   /* The latest rules, which agree: their outcome, and where any of them fires. */
@@ -26,7 +26,6 @@ typedef struct {
   RuleSet set;
   Reading reading;
   VEC(Decision) decisions;
-  Model model;
   Meanings meanings;
   Graph graph;
 } Converter;
@@ -34,9 +33,13 @@ typedef struct {
 #define FAIL(converter, line, ...)                                                                 \
   run_bad_input((converter)->set.run, (converter)->set.path, line, __VA_ARGS__)
 
-static Decision *decision_on(const Converter *converter, const char *column) {
+static const char *column_of(const Converter *converter, const Condition *condition) {
+  return converter->set.model.columns.items[condition->subject];
+}
+
+static Decision *decision_on(const Converter *converter, const Condition *condition) {
   VEC_EACH (decision, converter->decisions)
-    if (!strcmp(decision->column, column))
+    if (decision->column == column_of(converter, condition))
       return decision;
   return NULL;
 }
@@ -46,18 +49,18 @@ static size_t outcome_of(Decision *decision, const char *value) {
   for (size_t i = 0; i < decision->outcomes.count; i++)
     if (!strcmp(decision->outcomes.items[i].value, value))
       return i;
-  VEC_PUSH(decision->outcomes, (Outcome){value, WIRE_FALSE});
+  VEC_PUSH(decision->outcomes, (Conclusion){value, WIRE_FALSE});
   return decision->outcomes.count - 1;
 }
 
 static void list_decisions(Converter *converter) {
   VEC_EACH (rule, converter->set.rules)
     VEC_EACH (head, rule->heads) {
-      if (!decision_on(converter, head->column))
+      if (!decision_on(converter, head))
         VEC_PUSH(converter->decisions,
-                 (Decision){.column = head->column, .fallback = SIZE_MAX, .pending = WIRE_FALSE});
-      Decision *decision = decision_on(converter, head->column);
-      size_t outcome = outcome_of(decision, head->value);
+                 (Decision){.column = column_of(converter, head), .fallback = SIZE_MAX, .pending = WIRE_FALSE});
+      Decision *decision = decision_on(converter, head);
+      size_t outcome = outcome_of(decision, head->text);
       if (!rule->body.count && decision->fallback == SIZE_MAX)
         decision->fallback = outcome;
     }
@@ -87,13 +90,12 @@ static bool same_condition(const Condition *a, const Condition *b) {
 }
 
 /* Adds a test that is new. */
-static Wire input_for(Converter *converter, const Statement *test) {
-  Condition condition = {.kind = test->kind,
-                         .subject = model_column(&converter->model, test->column)};
+static Wire input_for(Converter *converter, const Condition *test) {
+  Condition condition = {.kind = test->kind, .subject = test->subject};
   if (test->kind == IS_TEXT)
-    condition.text = cell_spelling(test->value);
+    condition.text = cell_spelling(test->text);
   else
-    condition.number = cell_number(test->value, false);
+    condition.number = cell_number(test->text, false);
   size_t node = 1;
   while (node < converter->meanings.count &&
          !same_condition(&converter->meanings.items[node].holds, &condition))
@@ -103,14 +105,14 @@ static Wire input_for(Converter *converter, const Statement *test) {
   return wire_to(node) ^ test->negated;
 }
 
-static bool check_test(Converter *converter, const ListedRule *rule, const Statement *test) {
-  if (decision_on(converter, test->column))
+static bool check_test(Converter *converter, const ListedRule *rule, const Condition *test) {
+  if (decision_on(converter, test))
     return (converter->reading == AS_LIST && test->kind <= IS_EQUAL) ||
            FAIL(converter, rule->line,
-                "'%s' is a target: only a list may test it, and only with =", test->column);
-  if (test->kind != IS_TEXT && isnan(cell_number(test->value, false)))
+                "'%s' is a target: only a list may test it, and only with =", column_of(converter, test));
+  if (test->kind != IS_TEXT && isnan(cell_number(test->text, false)))
     return FAIL(converter, rule->line, "'%s' is compared with '%s', which is not a number",
-                test->column, test->value);
+                column_of(converter, test), test->text);
   input_for(converter, test);
   return true;
 }
@@ -154,7 +156,7 @@ static Wire no_other_chosen(Graph *graph, const Decision *decision, size_t outco
 }
 
 /* The pending rules choose their outcome wherever no earlier rule chose another. */
-static void settle(Graph *graph, Decision *decision) {
+static void apply_pending(Graph *graph, Decision *decision) {
   Wire *chosen = &decision->outcomes.items[decision->open].chosen;
   Wire free = no_other_chosen(graph, decision, decision->open);
   *chosen = decision->pending == WIRE_TRUE
@@ -164,13 +166,13 @@ static void settle(Graph *graph, Decision *decision) {
 }
 
 /* A test of a target asks what the earlier rules have set it to. */
-static Wire test_wire(Converter *converter, const Statement *test) {
-  Decision *decision = decision_on(converter, test->column);
+static Wire test_wire(Converter *converter, const Condition *test) {
+  Decision *decision = decision_on(converter, test);
   if (!decision)
     return input_for(converter, test);
-  settle(&converter->graph, decision);
+  apply_pending(&converter->graph, decision);
   VEC_EACH (outcome, decision->outcomes)
-    if (!strcmp(outcome->value, test->value))
+    if (!strcmp(outcome->value, test->text))
       return outcome->chosen ^ test->negated;
   return WIRE_FALSE ^ test->negated;
 }
@@ -188,17 +190,17 @@ static void decide_in_order(Converter *converter) {
   VEC_EACH (rule, converter->set.rules) {
     Wire body = body_wire(converter, rule), fires = graph_and(graph, body, running);
     VEC_EACH (head, rule->heads) {
-      Decision *decision = decision_on(converter, head->column);
-      size_t outcome = outcome_of(decision, head->value);
+      Decision *decision = decision_on(converter, head);
+      size_t outcome = outcome_of(decision, head->text);
       if (outcome != decision->open)
-        settle(graph, decision);
+        apply_pending(graph, decision);
       decision->open = outcome;
       decision->pending = graph_or(graph, decision->pending, fires);
     }
     running = rule->stops ? graph_and(graph, running, wire_not(body)) : running;
   }
   VEC_EACH (decision, converter->decisions)
-    settle(graph, decision);
+    apply_pending(graph, decision);
 }
 
 static int heaviest_first(const void *a, const void *b) {
@@ -214,9 +216,9 @@ static size_t gather_votes(Converter *converter, Decision *decision, Votes *vote
   size_t unopposed = SIZE_MAX;
   VEC_EACH (rule, converter->set.rules)
     VEC_EACH (head, rule->heads) {
-      if (strcmp(head->column, decision->column) != 0)
+      if (decision_on(converter, head) != decision)
         continue;
-      size_t outcome = outcome_of(decision, head->value);
+      size_t outcome = outcome_of(decision, head->text);
       if (rule->body.count || rule->weight)
         VEC_PUSH(votes[outcome],
                  (Vote){body_wire(converter, rule), rule->weight ? rule->weight : WEIGHT_UNIT});
@@ -241,10 +243,10 @@ static bool outweigh(Graph *graph, const Votes *ours, const Votes *theirs, int64
 }
 
 /* An outcome wins if it has a vote and beats each other. A tie goes to the earlier. */
-static bool hold_contests(Graph *graph, Decision *decision, const Votes *votes) {
-  Outcome *outcomes = decision->outcomes.items;
+static bool compare_votes(Graph *graph, Decision *decision, const Votes *votes) {
+  Conclusion *outcomes = decision->outcomes.items;
   for (size_t i = 0; i < decision->outcomes.count; i++) {
-    bool has_rival = false;
+    bool has_earlier = false;
     outcomes[i].chosen = votes[i].count ? WIRE_TRUE : WIRE_FALSE;
     for (size_t j = 0; votes[i].count && j < i; j++) {
       Wire wins;
@@ -254,10 +256,10 @@ static bool hold_contests(Graph *graph, Decision *decision, const Votes *votes) 
         continue;
       outcomes[i].chosen = graph_and(graph, outcomes[i].chosen, wins);
       outcomes[j].chosen = graph_and(graph, outcomes[j].chosen, wire_not(wins));
-      has_rival = true;
+      has_earlier = true;
     }
     /* Beating an earlier outcome takes a vote, so only the first must be asked for one. */
-    if (!has_rival && !outweigh(graph, &votes[i], &(Votes){0}, 1, &outcomes[i].chosen))
+    if (!has_earlier && !outweigh(graph, &votes[i], &(Votes){0}, 1, &outcomes[i].chosen))
       return false;
   }
   return true;
@@ -266,7 +268,7 @@ static bool hold_contests(Graph *graph, Decision *decision, const Votes *votes) 
 static bool decide_by_vote(Converter *converter, Decision *decision) {
   Votes *votes = NEW(Votes, decision->outcomes.count);
   size_t unopposed = gather_votes(converter, decision, votes);
-  bool built = hold_contests(&converter->graph, decision, votes);
+  bool built = compare_votes(&converter->graph, decision, votes);
   if (unopposed != SIZE_MAX)
     decision->outcomes.items[unopposed].chosen =
         no_other_chosen(&converter->graph, decision, unopposed);
@@ -296,10 +298,10 @@ static bool decide(Converter *converter) {
 static void add_outputs(Converter *converter, const Decision *decision, Numbers *classes) {
   Graph *graph = &converter->graph;
   for (size_t i = 0; i < decision->outcomes.count; i++) {
-    const Outcome *outcome = &decision->outcomes.items[i];
+    const Conclusion *outcome = &decision->outcomes.items[i];
     if (i == decision->fallback && decision->is_label && converter->decisions.count > 1)
       continue;
-    VEC_PUSH(*classes, model_class(&converter->model, decision->column, outcome->value));
+    VEC_PUSH(*classes, model_class(&converter->set.model, decision->column, outcome->value));
     VEC_PUSH(graph->outputs,
              i == decision->fallback ? no_other_chosen(graph, decision, i) : outcome->chosen);
   }
@@ -310,15 +312,15 @@ static void build_model(Converter *converter) {
   VEC_EACH (decision, converter->decisions)
     add_outputs(converter, decision, &classes);
   Emitter emitter;
-  emitter_open(&emitter, &converter->model, &converter->graph, &converter->meanings, false);
+  emitter_open(&emitter, &converter->set.model, &converter->graph, &converter->meanings, false);
   for (size_t i = 0; i < classes.count; i++)
     emitter_offer(&emitter, i, classes.items[i], NO_CONCEPT);
   for (size_t i = 0; i < classes.count; i++)
     emitter_define(&emitter, i, false, classes.items[i], &(Conditions){0});
   emitter_close(&emitter);
   VEC_FREE(classes);
-  model_arrange(&converter->model);
-  model_number_concepts(&converter->model);
+  model_arrange(&converter->set.model);
+  model_number_concepts(&converter->set.model);
 }
 
 static void publish(Run *run, const Converter *converter) {
@@ -329,8 +331,8 @@ static void publish(Run *run, const Converter *converter) {
   json_t *fields = json_object();
   text_printf(&about, "Equivalent to %zu rules, of which %s.\n", converter->set.rules.count,
               READINGS[converter->reading]);
-  model_describe_size(&converter->model, &about, fields);
-  char *program = model_write(&converter->model, about.items, NULL);
+  model_describe_size(&converter->set.model, &about, fields);
+  char *program = model_write(&converter->set.model, about.items, NULL);
   json_object_set_new(fields, "program", json_string(program));
   run_publish(run, (Result){program, fields, true});
   VEC_FREE(about);
@@ -347,6 +349,5 @@ void rules_to_model(Run *run, const char *path) {
   VEC_FREE(converter.decisions);
   VEC_FREE(converter.meanings);
   graph_free(&converter.graph);
-  model_free(&converter.model);
   rule_set_free(&converter.set);
 }

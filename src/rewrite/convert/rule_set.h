@@ -7,20 +7,12 @@
 /* Weights are whole billionths, so that votes tie exactly; within these limits no sum overflows. */
 enum { WEIGHT_UNIT = 1000000000, HEAVIEST = 100000, MOST_LISTED_RULES = 10000 };
 
-/* A condition, or with IS_TEXT a conclusion. */
-typedef struct {
-  const char *column;
-  ConditionKind kind;
-  bool negated;
-  const char *value;
-} Statement;
-typedef VEC(Statement) Statements;
-
+/* A test keeps its value as `text`, even a number. A head is a test that the rule makes true. */
 typedef struct {
   size_t line;
   int64_t weight; /* 0 for none */
   bool stops;
-  Statements body, heads;
+  Conditions body, heads;
 } ListedRule;
 
 typedef struct {
@@ -28,7 +20,7 @@ typedef struct {
   const char *path;
   VEC(ListedRule) rules;
   bool from_jrip;
-  Arena strings;
+  Model model; /* which numbers the columns, and holds the strings */
 } RuleSet;
 
 bool rule_set_read(Run *run, const char *path, RuleSet *set);
@@ -44,7 +36,7 @@ typedef struct {
   int64_t weight;
 } Vote;
 
-/* threshold.c: sets `reached` to whether the true wires weigh at least `needed` together. Reorders
+/* weighted_sum.c: sets `reached` to whether the true wires weigh at least `needed` together. Reorders
  * the votes. False if that takes too many gates. */
 bool graph_threshold(Graph *graph, Vote *votes, size_t count, int64_t needed, Wire *reached);
 

@@ -5,17 +5,17 @@
 
 #include <strings.h>
 
-typedef enum { END, WORD, QUOTED, TEST, AND, NOT, ARROW, COLON } TokenKind;
+typedef enum { END, WORD, QUOTED, TEST, AND, NOT, ARROW, COLON } RuleTokenKind;
 
 typedef struct {
   const char *text;
-  TokenKind kind;
+  RuleTokenKind kind;
   ConditionKind test;
   bool negated;
-} Token;
+} RuleToken;
 
 /* A mark comes before those that it begins with. */
-static const Token MARKS[] = {{.text = "->", ARROW},
+static const RuleToken MARKS[] = {{.text = "->", ARROW},
                               {.text = "=>", ARROW},
                               {.text = "→", ARROW},
                               {.text = ",", AND},
@@ -39,31 +39,31 @@ static const Token MARKS[] = {{.text = "->", ARROW},
 typedef struct {
   RuleSet *set;
   ListedRule *rule;
-  VEC(Token) tokens; /* the last is END */
-  const Token *next;
-} Parser;
+  VEC(RuleToken) tokens; /* the last is END */
+  const RuleToken *next;
+} RuleParser;
 
-static const Token *mark_at(const char *text) {
-  for (const Token *mark = MARKS; mark < MARKS + COUNT_OF(MARKS); mark++)
+static const RuleToken *mark_at(const char *text) {
+  for (const RuleToken *mark = MARKS; mark < MARKS + COUNT_OF(MARKS); mark++)
     if (!strncmp(text, mark->text, strlen(mark->text)))
       return mark;
   return NULL;
 }
 
 /* These return what follows the token; NULL if a quote is never closed. */
-static const char *scan_quoted(Parser *parser, const char *text) {
+static const char *scan_quoted(RuleParser *parser, const char *text) {
   const char *end = strchr(text + 1, *text);
   if (end)
-    VEC_PUSH(parser->tokens, (Token){.text = arena_string(&parser->set->strings, text + 1,
+    VEC_PUSH(parser->tokens, (RuleToken){.text = arena_string(&parser->set->model.strings, text + 1,
                                                           (size_t)(end - text - 1)),
                                      QUOTED});
   return end ? end + 1 : NULL;
 }
 
-static const char *scan_token(Parser *parser, const char *text) {
+static const char *scan_token(RuleParser *parser, const char *text) {
   if (*text == '\'' || *text == '"')
     return scan_quoted(parser, text);
-  const Token *mark = mark_at(text);
+  const RuleToken *mark = mark_at(text);
   if (mark) {
     VEC_PUSH(parser->tokens, *mark);
     return text + strlen(mark->text);
@@ -71,45 +71,45 @@ static const char *scan_token(Parser *parser, const char *text) {
   size_t length = 1;
   while (!strchr(" \t", text[length]) && !mark_at(text + length))
     length++;
-  const char *word = arena_string(&parser->set->strings, text, length);
-  TokenKind kind = !strcasecmp(word, "and") ? AND : !strcasecmp(word, "not") ? NOT : WORD;
-  VEC_PUSH(parser->tokens, (Token){.text = word, kind});
+  const char *word = arena_string(&parser->set->model.strings, text, length);
+  RuleTokenKind kind = !strcasecmp(word, "and") ? AND : !strcasecmp(word, "not") ? NOT : WORD;
+  VEC_PUSH(parser->tokens, (RuleToken){.text = word, kind});
   return text + length;
 }
 
-static bool fail(const Parser *parser, const char *cause) {
+static bool fail(const RuleParser *parser, const char *cause) {
   return run_bad_input(parser->set->run, parser->set->path, parser->rule->line, "%s", cause);
 }
 
-static bool scan(Parser *parser, const char *text) {
+static bool scan(RuleParser *parser, const char *text) {
   while (text && !strchr("%#", *(text += strspn(text, " \t"))))
     text = scan_token(parser, text);
-  VEC_PUSH(parser->tokens, (Token){.text = "", END});
+  VEC_PUSH(parser->tokens, (RuleToken){.text = "", END});
   parser->next = parser->tokens.items;
   return text || fail(parser, "a quote is never closed");
 }
 
-static bool accept(Parser *parser, TokenKind kind) {
+static bool accept(RuleParser *parser, RuleTokenKind kind) {
   bool found = parser->next->kind == kind;
   parser->next += found;
   return found;
 }
 
-static bool expected(const Parser *parser, const char *what) {
+static bool expected(const RuleParser *parser, const char *what) {
   return run_bad_input(parser->set->run, parser->set->path, parser->rule->line,
                        parser->next->kind == END ? "expected %s, but the line ends%s"
                                                  : "expected %s, but found '%s'",
                        what, parser->next->text);
 }
 
-static bool read_name(Parser *parser, const char *what, const char **name) {
+static bool read_name(RuleParser *parser, const char *what, const char **name) {
   *name = parser->next->text;
   return accept(parser, WORD) || accept(parser, QUOTED) || expected(parser, what);
 }
 
 /* `0.8:`, `r1(0.8):`, or a name without a weight. */
-static bool read_weight(Parser *parser) {
-  const Token *colon = parser->next;
+static bool read_weight(RuleParser *parser) {
+  const RuleToken *colon = parser->next;
   while (colon->kind == WORD)
     colon++;
   if (colon->kind != COLON || colon == parser->next)
@@ -127,53 +127,57 @@ static bool read_weight(Parser *parser) {
 }
 
 /* A bare name is that column's being 1. */
-static bool read_statement(Parser *parser, Statement *statement, bool *bare) {
-  *statement = (Statement){.kind = IS_EQUAL, .negated = accept(parser, NOT), .value = "1"};
-  if (!read_name(parser, "a name", &statement->column))
+static bool read_condition(RuleParser *parser, Condition *condition, bool *bare) {
+  *condition = (Condition){.kind = IS_EQUAL, .negated = accept(parser, NOT), .text = "1"};
+  const char *column;
+  if (!read_name(parser, "a name", &column))
     return false;
-  const Token *test = parser->next;
+  condition->subject = model_column(&parser->set->model, column);
+  const RuleToken *test = parser->next;
   *bare = !accept(parser, TEST);
   if (*bare)
     return true;
-  statement->kind = test->test;
-  statement->negated ^= test->negated;
+  condition->kind = test->test;
+  condition->negated ^= test->negated;
   if (test->test == IS_EQUAL &&
       (parser->next->kind == QUOTED || isnan(cell_number(parser->next->text, false))))
-    statement->kind = IS_TEXT;
-  return read_name(parser, "a value", &statement->value);
+    condition->kind = IS_TEXT;
+  return read_name(parser, "a value", &condition->text);
 }
 
-static bool read_body(Parser *parser) {
+static bool read_body(RuleParser *parser) {
   if (accept(parser, ARROW))
     return true;
   do {
     bool bare;
-    VEC_PUSH(parser->rule->body, (Statement){0});
-    if (!read_statement(parser, &VEC_LAST(parser->rule->body), &bare))
+    VEC_PUSH(parser->rule->body, (Condition){0});
+    if (!read_condition(parser, &VEC_LAST(parser->rule->body), &bare))
       return false;
   } while (accept(parser, AND));
   return accept(parser, ARROW) || expected(parser, "a comma or ->");
 }
 
 /* A bare name is a class of the one target. */
-static bool read_head(Parser *parser) {
-  Statement head;
+static bool read_head(RuleParser *parser) {
+  Condition head;
   bool bare;
-  if (!read_statement(parser, &head, &bare))
+  if (!read_condition(parser, &head, &bare))
     return false;
   if (head.negated || head.kind > IS_EQUAL)
     return fail(parser, "a conclusion is CLASS or COLUMN = VALUE");
   const char *target = parser->set->run->options.target;
-  if (bare)
-    head = (Statement){.column = target ? target : "class", .value = head.column};
+  if (bare) {
+    head.text = parser->set->model.columns.items[head.subject];
+    head.subject = model_column(&parser->set->model, target ? target : "class");
+  }
   VEC_EACH (earlier, parser->rule->heads)
-    if (!strcmp(earlier->column, head.column))
+    if (earlier->subject == head.subject)
       return fail(parser, "this rule sets one target twice; write labels as NAME = 1");
   VEC_PUSH(parser->rule->heads, head);
   return true;
 }
 
-static bool read_heads(Parser *parser) {
+static bool read_heads(RuleParser *parser) {
   do {
     if (!read_head(parser))
       return false;
@@ -190,7 +194,7 @@ static bool read_rule(RuleSet *set, char *line, size_t number) {
     return run_bad_input(set->run, set->path, number, "there are more than %d rules",
                          MOST_LISTED_RULES);
   VEC_PUSH(set->rules, (ListedRule){.line = number});
-  Parser parser = {.set = set, .rule = &VEC_LAST(set->rules)};
+  RuleParser parser = {.set = set, .rule = &VEC_LAST(set->rules)};
   json_t *valid = json_string(line);
   json_decref(valid);
   if (!valid)
@@ -211,7 +215,7 @@ static void split_lines(RuleSet *set, const char *text, Lines *lines) {
     size_t length = strcspn(text, "\r\n"), kept = length;
     while (kept && strchr(" \t", text[kept - 1]))
       kept--;
-    VEC_PUSH(*lines, arena_string(&set->strings, text, kept));
+    VEC_PUSH(*lines, arena_string(&set->model.strings, text, kept));
     set->from_jrip |= is_jrip_rule(VEC_LAST(*lines));
     text += length + (text[length] == '\r');
     text += *text == '\n';
@@ -245,5 +249,5 @@ void rule_set_free(RuleSet *set) {
     VEC_FREE(rule->heads);
   }
   VEC_FREE(set->rules);
-  arena_free(&set->strings);
+  model_free(&set->model);
 }

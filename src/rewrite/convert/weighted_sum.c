@@ -9,18 +9,18 @@ static const int64_t ENDLESS = INT64_MAX / 2;
 typedef struct {
   int64_t least, most;
   Wire wire;
-} Range;
-typedef VEC(Range) Ranges;
+} WeightRange;
+typedef VEC(WeightRange) WeightRanges;
 
 typedef struct {
   Graph *graph;
   const Vote *votes;
   int64_t *remaining; /* the weight of each vote and those after it */
-  Ranges *known;      /* for each vote, in rising order */
+  WeightRanges *known;      /* for each vote, in rising order */
   size_t ranges;
 } Diagram;
 
-static size_t first_reaching(const Ranges *ranges, int64_t needed) {
+static size_t first_reaching(const WeightRanges *ranges, int64_t needed) {
   size_t low = 0, high = ranges->count;
   while (low < high) {
     size_t middle = (low + high) / 2;
@@ -32,23 +32,24 @@ static size_t first_reaching(const Ranges *ranges, int64_t needed) {
   return low;
 }
 
-static Range reach(Diagram *diagram, size_t index, int64_t needed) {
+static WeightRange reach(Diagram *diagram, size_t index, int64_t needed) {
   if (needed <= 0 || diagram->ranges > MOST_GATES)
-    return (Range){-ENDLESS, 0, WIRE_TRUE};
+    return (WeightRange){-ENDLESS, 0, WIRE_TRUE};
   if (needed > diagram->remaining[index])
-    return (Range){diagram->remaining[index] + 1, ENDLESS, WIRE_FALSE};
-  Ranges *known = &diagram->known[index];
+    return (WeightRange){diagram->remaining[index] + 1, ENDLESS, WIRE_FALSE};
+  WeightRanges *known = &diagram->known[index];
   size_t place = first_reaching(known, needed);
   if (place < known->count && known->items[place].least <= needed)
     return known->items[place];
   Vote vote = diagram->votes[index];
-  Range with = reach(diagram, index + 1, needed - vote.weight);
-  Range without = reach(diagram, index + 1, needed);
-  Range range = {MAX(without.least, with.least + vote.weight),
+  WeightRange with = reach(diagram, index + 1, needed - vote.weight);
+  WeightRange without = reach(diagram, index + 1, needed);
+  WeightRange range = {MAX(without.least, with.least + vote.weight),
                  MIN(without.most, with.most + vote.weight), without.wire};
   if (with.wire != without.wire)
     range.wire =
         graph_or(diagram->graph, without.wire, graph_and(diagram->graph, vote.wire, with.wire));
+  assert((range.least <= needed && needed <= range.most) || diagram->ranges > MOST_GATES);
   VEC_PUSH(*known, range);
   memmove(known->items + place + 1, known->items + place,
           (known->count - 1 - place) * sizeof range);
@@ -63,7 +64,7 @@ static int heaviest_first(const void *a, const void *b) {
 }
 
 bool graph_threshold(Graph *graph, Vote *votes, size_t count, int64_t needed, Wire *reached) {
-  Diagram diagram = {graph, votes, NEW(int64_t, count + 1), NEW(Ranges, count), 0};
+  Diagram diagram = {graph, votes, NEW(int64_t, count + 1), NEW(WeightRanges, count), 0};
   if (count)
     qsort(votes, count, sizeof *votes, heaviest_first);
   for (size_t i = count; i--;)

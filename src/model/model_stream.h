@@ -1,0 +1,25 @@
+/* A table streams through a model in batches, so that its length costs no memory. */
+#ifndef LAKATOS_MODEL_MODEL_STREAM_H
+#define LAKATOS_MODEL_MODEL_STREAM_H
+
+#include "model/model.h"
+
+typedef struct {
+  Run *run;
+  const char *model_path;
+  Model model;
+  Table *table;
+  Coverage coverage;  /* of the batch that was read last */
+  size_t rows_before; /* that batch */
+} ModelStream;
+
+/* `text` is that of the model's file, or NULL to read it. Close the stream either way. */
+bool stream_open(ModelStream *stream, Run *run, const char *model_path, const Text *text,
+                 const char *table_path);
+/* Keeps the table's own values of the targets. If they are `required`, lacking one fails the run. */
+bool stream_keep_targets(ModelStream *stream, bool required);
+/* Reads and evaluates the next batch; false at the end, or if the run failed or was stopped. */
+bool stream_next(ModelStream *stream);
+void stream_close(ModelStream *stream);
+
+#endif

@@ -1,0 +1,29 @@
+/* How well predictions match the truth, on a task's examples or a table's rows.
+ *
+ * Scores are counts, held as JSON so that a trial can return them and batches and folds add up:
+ *
+ *   examples, mistaken   how many have a known class, and how many have a wrong one for any target
+ *   targets              [{column, classes, unscored, matrix: {actual: {predicted: count}}}]
+ *
+ * In a matrix, "" stands for no class of the target's. `unscored` names the no of a label, which
+ * figures over several labels leave out. A task has one target, without a column. */
+#ifndef LAKATOS_VERIFY_SCORES_H
+#define LAKATOS_VERIFY_SCORES_H
+
+#include "base/json.h"
+#include "base/metrics.h"
+
+json_t *task_scores(Confusion counts);
+void scores_count(json_t *target, const char *actual, const char *predicted, long count);
+/* Adds each number in `part` to the one in the same place in `total`, and copies what that lacks. */
+void scores_pool(json_t *total, json_t *part);
+
+/* Accuracy, F1 and the like, as results give them. A ratio whose denominator is zero is 0. */
+json_t *score_figures(const json_t *scores);
+/* The main figures, as a phrase. */
+void write_figures(Text *text, const json_t *figures);
+/* The same with a task's confusion matrix, or with a line for each class of a table. Each line of a
+ * task's starts with `margin`. */
+void write_scores(Text *text, const char *margin, const json_t *figures);
+
+#endif
