@@ -114,7 +114,8 @@ static void learn(Run *run, const char *const *arguments) {
   }
   publish_nothing(run);
   if (run->options.folds)
-    cross_validate(run, &(FoldLearner){path, learn_task, publish_with_estimate, .is_anytime = true});
+    cross_validate(run,
+                   &(FoldLearner){path, learn_task, publish_with_estimate, .is_anytime = true});
   else
     learn_task(run, path, NO_FOLD);
   if (run->options.stats && !run->error)

@@ -33,7 +33,8 @@ static void report(Run *run, const char *const *arguments) {
   Source program = {duplicate_string(name ? name : "program"), {0}};
   text_add(&program.text, name ? "" : field_text(result, "program"));
   if (!name || file_read(run, name, &program.text))
-    data = report_data_gather(run, path, &program, run->options.report ? WITH_MISTAKES : WITH_RULES);
+    data =
+        report_data_gather(run, path, &program, run->options.report ? WITH_MISTAKES : WITH_RULES);
   if (data)
     write_files(run, path, data, result);
   json_decref(data);

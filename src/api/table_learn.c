@@ -79,7 +79,8 @@ static void add_estimate(const Run *run, json_t *estimate, Text *about, json_t *
     size += field_real(fold, "size");
   text_printf(about, "\nHeld out in %lld of %ld folds: ", count, run->options.folds);
   write_figures(about, estimate);
-  json_object_update_new(estimate, json_pack("{sI sf}", "folds", count, "size", size / (double)count));
+  json_object_update_new(estimate,
+                         json_pack("{sI sf}", "folds", count, "size", size / (double)count));
   json_object_set(fields, "cross_validation", estimate);
 }
 

@@ -26,9 +26,7 @@ lakatos_result_t *lakatos_structure(lakatos_t *handle, const char *rules) {
   return handle_run(handle, structure, (const char *[]){rules, NULL}, 0);
 }
 
-static void compress(Run *run, const char *const *arguments) {
-  compress_file(run, arguments[0]);
-}
+static void compress(Run *run, const char *const *arguments) { compress_file(run, arguments[0]); }
 
 lakatos_result_t *lakatos_compress(lakatos_t *handle, const char *program) {
   return handle_run(handle, compress, (const char *[]){program, NULL}, 0);

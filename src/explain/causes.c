@@ -8,8 +8,9 @@ enum { MOST_NAMES_COMPARED = 50000 };
 static void report_contradiction(const Terms *terms, Numbers *atoms, const char *cause,
                                  const char *fix, json_t *findings) {
   if (atoms->count)
-    add_finding(findings, "contradiction", "%s: %s; %s one of the two, or allow errors with --noisy",
-                cause, list_brief(terms, atoms->items, atoms->count, atoms->count).text, fix);
+    add_finding(findings, "contradiction",
+                "%s: %s; %s one of the two, or allow errors with --noisy", cause,
+                list_brief(terms, atoms->items, atoms->count, atoms->count).text, fix);
   VEC_FREE(*atoms);
 }
 
@@ -108,11 +109,12 @@ static bool report_unknown(const Terms *terms, const Mentions *mentions, Term po
         (!mentions->complete && term_kind(terms, constant) != TERM_ATOM))
       continue;
     Term meant = nearest_constant(terms, mentions, constant);
-    add_finding(findings, "unknown_constant",
-                meant ? "no fact of a body predicate mentions %s, in %s; did you mean %s?"
-                      : "no fact of a body predicate mentions %s, in %s; add its facts, or correct it",
-                term_brief(terms, constant).text, term_brief(terms, positive).text,
-                meant ? term_brief(terms, meant).text : "");
+    add_finding(
+        findings, "unknown_constant",
+        meant ? "no fact of a body predicate mentions %s, in %s; did you mean %s?"
+              : "no fact of a body predicate mentions %s, in %s; add its facts, or correct it",
+        term_brief(terms, constant).text, term_brief(terms, positive).text,
+        meant ? term_brief(terms, meant).text : "");
     return true;
   }
   return false;

@@ -107,7 +107,8 @@ static void explain_failure(const Search *search, const char *path, bool reached
 void diagnose(const Search *search, const char *path) {
   Run *run = search->run;
   run_reserve(run, 0);
-  bool reached_reserve = run_resume(run) && search->status != OPTIMAL && search->status != NO_SOLUTION;
+  bool reached_reserve =
+      run_resume(run) && search->status != OPTIMAL && search->status != NO_SOLUTION;
   if (!run->error && is_unfit(search))
     explain_failure(search, path, reached_reserve);
   if (reached_reserve)

@@ -81,7 +81,10 @@ static json_t *list_properties(const Inventory *inventory, size_t id, const Sign
     add_wide_properties(list, &found, inferred->arity);
   const Task *task = inventory->task;
   if (found.same_as.count)
-    json_array_append_new(list, json_sprintf("the same as %s", signature_brief(task, &task->signatures.items[*found.same_as.items]).text));
+    json_array_append_new(
+        list,
+        json_sprintf("the same as %s",
+                     signature_brief(task, &task->signatures.items[*found.same_as.items]).text));
   return list;
 }
 

@@ -90,7 +90,8 @@ static void check_target(const Task *task, const Signature *head, json_t *findin
       add_finding(findings, "unreachable",
                   "no body predicate has the type %s of argument %u of %s; check the types, or add "
                   "non_datalog to leave it unused",
-                  term_string(task->terms, head->types[i]), (unsigned)i + 1, signature_brief(task, head).text);
+                  term_string(task->terms, head->types[i]), (unsigned)i + 1,
+                  signature_brief(task, head).text);
   VEC_FREE(mentioned);
 }
 

@@ -73,8 +73,8 @@ static json_t *with_rule(const Tracer *tracer, json_t *node, uint32_t index,
   Text text = {0};
   write_readable_rule(&text, &tracer->stream->model, index, rule);
   json_object_update_new(node, json_pack("{so ss sI s[]}", "rule", json_taking(&text), "file",
-                                         tracer->stream->model_path, "line",
-                                         (json_int_t)rule->line, "steps"));
+                                         tracer->stream->model_path, "line", (json_int_t)rule->line,
+                                         "steps"));
   return node;
 }
 
@@ -139,9 +139,9 @@ json_t *explain_cell(const ModelStream *stream, const ModelTarget *target, size_
   const char *given = truth ? column_text(truth, row) : NULL;
   int actual = given ? target_class_named(model, target, given) : NO_CLASS;
   int count = (int)target->classes.count;
-  json_t *cell = allocated(json_pack("{ss ss? ss? s[]}", "column", target->column, "predicted",
-                                     target_value(model, target, predicted), "actual",
-                                     given, "explanations"));
+  json_t *cell =
+      allocated(json_pack("{ss ss? ss? s[]}", "column", target->column, "predicted",
+                          target_value(model, target, predicted), "actual", given, "explanations"));
   Tracer tracer = {.stream = stream, .row = row, .shown = bitset_new(model->concepts.count)};
   bool has_class = predicted >= 0 && predicted < count;
   /* The prediction comes first. Without a class, every one is traced. */

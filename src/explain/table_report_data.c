@@ -86,9 +86,10 @@ static void add_batch(json_t *data, const ModelStream *stream, ReportDetail deta
 void gather_from_table(Run *run, const char *path, const Source *program, ReportDetail detail,
                        json_t *data) {
   json_object_update_new(
-      data, json_pack("{ss s{ss ss}}", "counted",
-                      "The rows for which each rule holds, and those of them that have another class.",
-                      "counts", "rows", "rows", "wrong", "wrong"));
+      data,
+      json_pack("{ss s{ss ss}}", "counted",
+                "The rows for which each rule holds, and those of them that have another class.",
+                "counts", "rows", "rows", "wrong", "wrong"));
   ModelStream stream;
   if (stream_open(&stream, run, program->path, &program->text, path) &&
       stream_keep_targets(&stream, true)) {

@@ -63,10 +63,10 @@ static void add_rules(json_t *fields, const Space *space) {
 static json_t *survey(Database *database, const Space *space) {
   const Task *task = database->task;
   Inventory inventory = {task, database, properties_discover(database), space};
-  json_t *fields = allocated(
-      json_pack("{si si so so s[]}", "max_vars", task->limits.max_vars, "max_body",
-                task->limits.max_body, "predicates", list_predicates(&inventory), "exclusive",
-                list_exclusive(&inventory), "problems"));
+  json_t *fields =
+      allocated(json_pack("{si si so so s[]}", "max_vars", task->limits.max_vars, "max_body",
+                          task->limits.max_body, "predicates", list_predicates(&inventory),
+                          "exclusive", list_exclusive(&inventory), "problems"));
   find_task_problems(database, json_object_get(fields, "problems"));
   if (space)
     add_rules(fields, space);

@@ -44,7 +44,8 @@ static uint32_t concept_named(ModelParser *parser, Term name) {
 }
 
 /* The comparison in `goal` of a variable with a number, in either order. */
-static bool read_comparison(const ModelParser *parser, Term goal, Term variable, Condition *condition) {
+static bool read_comparison(const ModelParser *parser, Term goal, Term variable,
+                            Condition *condition) {
   static const ConditionKind MIRRORED[] = {IS_EQUAL, IS_ABOVE, IS_AT_LEAST, IS_BELOW, IS_AT_MOST};
   const Term *args = term_args(parser->terms, goal);
   for (ConditionKind kind = IS_EQUAL; kind <= IS_AT_LEAST; kind++)
@@ -58,7 +59,8 @@ static bool read_comparison(const ModelParser *parser, Term goal, Term variable,
 }
 
 /* Takes the later comparisons of a cell's variable out of `goals`. */
-static bool read_bounds(ModelParser *parser, Term goal, Condition condition, Term *later, size_t count) {
+static bool read_bounds(ModelParser *parser, Term goal, Condition condition, Term *later,
+                        size_t count) {
   size_t before = parser->body.count;
   for (size_t i = 0; i < count; i++)
     if (later[i] &&

@@ -16,7 +16,8 @@ typedef struct {
 /* `text` is that of the model's file, or NULL to read it. Close the stream either way. */
 bool stream_open(ModelStream *stream, Run *run, const char *model_path, const Text *text,
                  const char *table_path);
-/* Keeps the table's own values of the targets. If they are `required`, lacking one fails the run. */
+/* Keeps the table's own values of the targets. If they are `required`, lacking one fails the run.
+ */
 bool stream_keep_targets(ModelStream *stream, bool required);
 /* Reads and evaluates the next batch; false at the end, or if the run failed or was stopped. */
 bool stream_next(ModelStream *stream);

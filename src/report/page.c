@@ -44,8 +44,7 @@ static void write_main_figures(Text *page, const json_t *data) {
   json_decref(figures);
 }
 
-static void write_summary(Text *page, const char *title, const json_t *data,
-                          const json_t *result) {
+static void write_summary(Text *page, const char *title, const json_t *data, const json_t *result) {
   const char *status = field_text(result, "status");
   html_printf(page, "<h1>%s</h1>\n<p>%s %s</p>\n", title, status_meaning(status),
               *status ? "The figures are on the training data." : "");
@@ -129,7 +128,10 @@ static long write_matrix_row(Text *page, const json_t *classes, const json_t *ac
     bool right = class == actual && json_string_length(class);
     mistakes += right ? 0 : count;
     html_printf(page, "<td class=\"%s\" style=\"--share:%.2f\">%ld</td>",
-                !count ? "none" : right ? "right" : "wrong", (double)count / fmax(1, total), count);
+                !count  ? "none"
+                : right ? "right"
+                        : "wrong",
+                (double)count / fmax(1, total), count);
   }
   return mistakes;
 }
@@ -149,7 +151,8 @@ static long write_matrix(Text *page, const json_t *target) {
     html_printf(page, "<th>%s</th>", class_label(class));
   long mistakes = 0;
   JSON_EACH (class, classes)
-    mistakes += write_matrix_row(page, classes, class, json_object_get(matrix, json_string_value(class)));
+    mistakes +=
+        write_matrix_row(page, classes, class, json_object_get(matrix, json_string_value(class)));
   text_add(page, "</tr></table>\n");
   json_decref(classes);
   return mistakes;

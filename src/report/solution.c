@@ -99,11 +99,12 @@ void publish_solution(const Search *search) {
   if (lists_ties)
     write_ties(&text, search);
   declare_encoding(&text);
-  json_t *fields = allocated(json_pack(
-      "{ss ss? si sI sI sI sI so sf}", "program", text.items, "status",
-      STATUSES[search->status].name, "size", program_size(&best->program), "tp",
-      (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn, "fp",
-      (json_int_t)score.fp, "rules", program_json(search->task->terms, &best->program), "seconds", run_seconds(search->run)));
+  json_t *fields = allocated(
+      json_pack("{ss ss? si sI sI sI sI so sf}", "program", text.items, "status",
+                STATUSES[search->status].name, "size", program_size(&best->program), "tp",
+                (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn, "fp",
+                (json_int_t)score.fp, "rules", program_json(search->task->terms, &best->program),
+                "seconds", run_seconds(search->run)));
   add_cost(fields, search);
   if (lists_ties)
     add_ties(fields, search);

@@ -49,7 +49,8 @@ static void run_fold(void *data, size_t fold, size_t worker) {
   const CrossValidation *validation = data;
   const FoldLearner *learner = validation->learner;
   Run *run = validation->run;
-  double rounds = ceil((double)((size_t)run->options.folds + 1 - fold) / (double)run->options.threads);
+  double rounds =
+      ceil((double)((size_t)run->options.folds + 1 - fold) / (double)run->options.threads);
   double share = fmax(LEARNING_SHARE * run_seconds_left(run) / rounds, 1e-3);
   Run *trial = run_new_trial(run, &run->options, learner->is_anytime ? share : 0);
   trial->options.threads = learner->is_anytime ? 1 : run->options.threads;
@@ -106,7 +107,8 @@ void cross_validate(Run *run, const FoldLearner *learner) {
   else
     ended = publish_estimate(&validation);
   if (ended < folds && !run->error)
-    run_warn(run, "only %zu of %zu folds finished; --timeout is for all of them together", ended, folds);
+    run_warn(run, "only %zu of %zu folds finished; --timeout is for all of them together", ended,
+             folds);
   for (size_t fold = 0; fold <= folds; fold++)
     result_free(&validation.results[fold]);
   free(validation.results);

@@ -83,15 +83,17 @@ json_t *score_figures(const json_t *scores) {
     sum_classes(&sums, target);
   json_int_t examples = field_integer(scores, "examples");
   double accuracy = ratio(sums.right_cells, sums.cells);
-  json_t *figures = json_array_size(targets) > 1
-                        ? json_pack("{sf sf sf}", "hamming_accuracy", accuracy, "subset_accuracy",
-                                    ratio(examples - field_integer(scores, "mistaken"), examples),
-                                    "micro_f1", f1_of(sums.pooled))
-                        : json_pack("{sf}", "balanced_accuracy", ratio(sums.recall, sums.with_recall));
+  json_t *figures =
+      json_array_size(targets) > 1
+          ? json_pack("{sf sf sf}", "hamming_accuracy", accuracy, "subset_accuracy",
+                      ratio(examples - field_integer(scores, "mistaken"), examples), "micro_f1",
+                      f1_of(sums.pooled))
+          : json_pack("{sf}", "balanced_accuracy", ratio(sums.recall, sums.with_recall));
   json_object_set_new(figures, "accuracy", json_real(accuracy));
   if (json_object_get(json_array_get(targets, 0), "column"))
-    json_object_update_new(figures, json_pack("{sI sf sO}", "rows", examples, "macro_f1",
-                                              ratio(sums.f1, sums.with_f1), "classes", sums.classes));
+    json_object_update_new(figures,
+                           json_pack("{sI sf sO}", "rows", examples, "macro_f1",
+                                     ratio(sums.f1, sums.with_f1), "classes", sums.classes));
   else
     json_object_update(figures, json_array_get(sums.classes, 0));
   json_decref(sums.classes);

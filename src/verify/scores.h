@@ -15,7 +15,8 @@
 
 json_t *task_scores(Confusion counts);
 void scores_count(json_t *target, const char *actual, const char *predicted, long count);
-/* Adds each number in `part` to the one in the same place in `total`, and copies what that lacks. */
+/* Adds each number in `part` to the one in the same place in `total`, and copies what that lacks.
+ */
 void scores_pool(json_t *total, json_t *part);
 
 /* Accuracy, F1 and the like, as results give them. A ratio whose denominator is zero is 0. */

@@ -7,8 +7,7 @@ KHASH_MAP_INIT_INT64(callees, uint32_t)
 Callee *callee_of(RuleBase *base, Term goal) {
   khash_t(callees) *known = base->callee_by_key;
   Term atom = goal_atom(base, goal);
-  Callee added = {.name = term_name(base->terms, atom),
-                     .arity = term_arity(base->terms, atom)};
+  Callee added = {.name = term_name(base->terms, atom), .arity = term_arity(base->terms, atom)};
   int fresh;
   khint_t slot = kh_put(callees, known, (uint64_t)added.arity << 32 | added.name, &fresh);
   if (fresh) {
@@ -30,8 +29,7 @@ Term make_rule(RuleBase *base, const Term *parts, size_t count) {
 Word rule_signature(const RuleBase *base, Term rule) {
   Word signature = 0;
   for (size_t i = 0; i < rule_length(base, rule); i++) {
-    Term goal = rule_goals(base, rule)[i],
-         name = term_name(base->terms, goal_atom(base, goal));
+    Term goal = rule_goals(base, rule)[i], name = term_name(base->terms, goal_atom(base, goal));
     signature |= BIT(hash_step(is_negation(base, goal), name) >> 58);
   }
   return signature;
@@ -69,8 +67,7 @@ Word variables_of_goals(const RuleBase *base, Term rule, Word chosen) {
 }
 
 Word variables_with_head(const RuleBase *base, Term rule, Word chosen) {
-  return variables_in(base->terms, rule_head(base, rule)) |
-         variables_of_goals(base, rule, chosen);
+  return variables_in(base->terms, rule_head(base, rule)) | variables_of_goals(base, rule, chosen);
 }
 
 bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match) {
@@ -92,8 +89,12 @@ bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match
 }
 
 void compress_program(Run *run, Terms *terms, Program *program, Term pinned) {
-  RuleBase base = {run, terms, term_atom(terms, "rule"), term_atom(terms, "\\+"),
-                   .callee_by_key = kh_init(callees), .unifier.terms = terms};
+  RuleBase base = {run,
+                   terms,
+                   term_atom(terms, "rule"),
+                   term_atom(terms, "\\+"),
+                   .callee_by_key = kh_init(callees),
+                   .unifier.terms = terms};
   VEC_EACH (clause, program->clauses) {
     Numbers literals = clause_literals(terms, clause);
     store_rule(&base, make_rule(&base, literals.items, literals.count));
@@ -104,7 +105,10 @@ void compress_program(Run *run, Terms *terms, Program *program, Term pinned) {
   invent_while_it_pays(&base);
   program->clauses.count = 0;
   VEC_EACH (rule, base.rules)
-    VEC_PUSH(program->clauses, rule->term ? clause_from_literals(terms, term_args(terms, rule->term), term_arity(terms, rule->term)) : (ProgramClause){0});
+    VEC_PUSH(program->clauses, rule->term
+                                   ? clause_from_literals(terms, term_args(terms, rule->term),
+                                                          term_arity(terms, rule->term))
+                                   : (ProgramClause){0});
   kh_destroy(callees, base.callee_by_key);
   VEC_FREE(base.callees);
   VEC_FREE(base.rules);

@@ -1,8 +1,9 @@
 /* A program under compression.
  *
- * A divisor, as in logic synthesis, is a candidate for an invented predicate: a list of alternatives, each a term `rule(Head, Goal...)`
- * with the same distinct variables in its head. One alternative is a shared conjunction, and
- * several are a shared disjunction. Folding replaces an alternative's goals with a call. */
+ * A divisor, as in logic synthesis, is a candidate for an invented predicate: a list of
+ * alternatives, each a term `rule(Head, Goal...)` with the same distinct variables in its head. One
+ * alternative is a shared conjunction, and several are a shared disjunction. Folding replaces an
+ * alternative's goals with a call. */
 #ifndef LAKATOS_REWRITE_COMPRESS_COMPRESSION_H
 #define LAKATOS_REWRITE_COMPRESS_COMPRESSION_H
 
@@ -53,7 +54,7 @@ static inline const Term *rule_goals(const RuleBase *base, Term rule) {
   return term_args(base->terms, rule) + 1;
 }
 static inline size_t rule_length(const RuleBase *base, Term rule) {
-  assert(term_name(base->terms, rule) == base->rule_name);
+  assert(term_name(base->terms, rule) == base->rule_name && term_arity(base->terms, rule) > 0);
   return term_arity(base->terms, rule) - 1;
 }
 static inline bool is_negation(const RuleBase *base, Term goal) {
@@ -64,7 +65,7 @@ static inline Term goal_atom(const RuleBase *base, Term goal) {
 }
 static inline Term negate_goal(const RuleBase *base, Term goal) {
   return is_negation(base, goal) ? goal_atom(base, goal)
-                                   : term_compound(base->terms, base->negation, &goal, 1);
+                                 : term_compound(base->terms, base->negation, &goal, 1);
 }
 
 /* compression.c */
@@ -81,8 +82,7 @@ Word variables_of_goals(const RuleBase *base, Term rule, Word chosen);
 Word variables_with_head(const RuleBase *base, Term rule, Word chosen);
 /* Whether the rule is a candidate for folding. */
 static inline bool is_open_rule(const RuleBase *base, const StoredRule *rule) {
-  return rule->term && rule_length(base, rule->term) &&
-         !base->callees.items[rule->owner].frozen;
+  return rule->term && rule_length(base, rule->term) && !base->callees.items[rule->owner].frozen;
 }
 
 /* What the variables of a pattern stand for; all zeroes to begin. */

@@ -85,10 +85,11 @@ static int ascending(const void *a, const void *b) {
   return COMPARE(first, second);
 }
 
-static void suggest(RuleBase *base, Suggestions *suggestions, const Term *alternatives, size_t count,
-                 size_t weight) {
-  VEC_PUSH(*suggestions, (Suggestion){term_compound(base->terms, base->rule_name, alternatives, count),
-                              (uint32_t)weight});
+static void suggest(RuleBase *base, Suggestions *suggestions, const Term *alternatives,
+                    size_t count, size_t weight) {
+  VEC_PUSH(*suggestions,
+           (Suggestion){term_compound(base->terms, base->rule_name, alternatives, count),
+                        (uint32_t)weight});
 }
 
 static void suggest_conjunction(Proposer *proposer, const Overlap *overlap, Word chosen) {

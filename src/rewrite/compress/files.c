@@ -136,7 +136,8 @@ void compress_file(Run *run, const char *path) {
   Text text = {0};
   Result result;
   if (file_read(run, path, &text) &&
-      (model_recognise(text_string(&text)) ? compress_model_text : compress_text)(run, path, &text, &result)) {
+      (model_recognise(text_string(&text)) ? compress_model_text : compress_text)(run, path, &text,
+                                                                                  &result)) {
     run_note(run, "size %ld, from %ld", field_integer(result.fields, "size"),
              field_integer(result.fields, "size_before"));
     run_publish(run, result);
@@ -156,7 +157,9 @@ void compress_result(Run *run) {
     return;
   long size = field_integer(compressed.fields, "size");
   if (size < field_integer(compressed.fields, "size_before"))
-    text_printf(&noted, "%% compressed to size %ld; the lines below are about the program as learned\n", size);
+    text_printf(&noted,
+                "%% compressed to size %ld; the lines below are about the program as learned\n",
+                size);
   text_add(&noted, compressed.text);
   json_object_set_new(compressed.fields, "program", json_string(noted.items));
   json_object_update_missing(compressed.fields, learned->fields);

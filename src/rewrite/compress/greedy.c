@@ -86,8 +86,7 @@ static bool fold_once(RuleBase *base, Term divisor, Term name, Word *given) {
   Folding folding = fold_everywhere(base, divisor, name);
   VEC_EACH (merger, folding.mergers) {
     for (size_t i = 0; i < merger->count; i++)
-      replace_rule(base, folding.members.items[merger->first + i],
-                      i ? NO_TERM : merger->folded);
+      replace_rule(base, folding.members.items[merger->first + i], i ? NO_TERM : merger->folded);
     *given &= merger->settled;
   }
   bool folded = folding.mergers.count;

@@ -29,7 +29,8 @@ static Term literal_for(Propositions *atoms, Condition condition) {
 /* An atom that is new stands for an invented concept. */
 static Condition condition_for(Propositions *atoms, Term literal) {
   bool negated = term_arity(atoms->terms, literal);
-  const char *name = term_string(atoms->terms, negated ? *term_args(atoms->terms, literal) : literal);
+  const char *name =
+      term_string(atoms->terms, negated ? *term_args(atoms->terms, literal) : literal);
   if (!json_object_get(atoms->numbers, name))
     add_proposition(atoms, name, concept_condition(model_invent(atoms->model), false));
   Condition condition = atoms->conditions.items[field_integer(atoms->numbers, name)];

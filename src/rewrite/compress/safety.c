@@ -142,8 +142,7 @@ bool note_loose(RuleBase *base, const StoredRule *rule) {
   Ordering ordering;
   find_ordering(base, rule->term, &ordering);
   Word *loose = &base->callees.items[rule->owner].loose, before = *loose;
-  *loose |=
-      unbound_arguments(base->terms, rule_head(base, rule->term), ordering.settled_at_end);
+  *loose |= unbound_arguments(base->terms, rule_head(base, rule->term), ordering.settled_at_end);
   return *loose != before;
 }
 
@@ -158,8 +157,7 @@ static bool note_calls(RuleBase *base, const StoredRule *stored) {
   for (size_t i = 0; i < rule_length(base, rule); i++) {
     Term atom = goal_atom(base, rule_goals(base, rule)[i]);
     Word *given = &callee_of(base, atom)->given;
-    Word unbound =
-        *given ? *given & unbound_arguments(base->terms, atom, ordering.settled[i]) : 0;
+    Word unbound = *given ? *given & unbound_arguments(base->terms, atom, ordering.settled[i]) : 0;
     *given &= ~unbound;
     changed |= unbound != 0;
   }
@@ -227,8 +225,7 @@ void find_ordering(RuleBase *base, Term rule, Ordering *ordering) {
     Term goal = rule_goals(base, rule)[i];
     Word variables = variables_in(terms, goal);
     const Callee *called = callee_of(base, goal);
-    ordering->unsafe |=
-        variables & ~settled && is_unsafe(base, rule, i, settled) ? BIT(i) : 0;
+    ordering->unsafe |= variables & ~settled && is_unsafe(base, rule, i, settled) ? BIT(i) : 0;
     bool barrier = called->fixed || ordering->unsafe & BIT(i);
     ordering->settled[i] = settled;
     ordering->follows[i] = barrier ? low_bits(i) : fixed;

@@ -57,8 +57,9 @@ static void list_decisions(Converter *converter) {
   VEC_EACH (rule, converter->set.rules)
     VEC_EACH (head, rule->heads) {
       if (!decision_on(converter, head))
-        VEC_PUSH(converter->decisions,
-                 (Decision){.column = column_of(converter, head), .fallback = SIZE_MAX, .pending = WIRE_FALSE});
+        VEC_PUSH(converter->decisions, (Decision){.column = column_of(converter, head),
+                                                  .fallback = SIZE_MAX,
+                                                  .pending = WIRE_FALSE});
       Decision *decision = decision_on(converter, head);
       size_t outcome = outcome_of(decision, head->text);
       if (!rule->body.count && decision->fallback == SIZE_MAX)
@@ -108,8 +109,8 @@ static Wire input_for(Converter *converter, const Condition *test) {
 static bool check_test(Converter *converter, const ListedRule *rule, const Condition *test) {
   if (decision_on(converter, test))
     return (converter->reading == AS_LIST && test->kind <= IS_EQUAL) ||
-           FAIL(converter, rule->line,
-                "'%s' is a target: only a list may test it, and only with =", column_of(converter, test));
+           FAIL(converter, rule->line, "'%s' is a target: only a list may test it, and only with =",
+                column_of(converter, test));
   if (test->kind != IS_TEXT && isnan(cell_number(test->text, false)))
     return FAIL(converter, rule->line, "'%s' is compared with '%s', which is not a number",
                 column_of(converter, test), test->text);

@@ -28,7 +28,9 @@ static bool read_condition(RuleSet *set, char *text, ListedRule *rule) {
     char *mark = strstr(text, TESTS[i].text);
     if (mark) {
       *mark = '\0';
-      VEC_PUSH(rule->body, (Condition){.kind = TESTS[i].kind, .subject = model_column(&set->model, text), .text = mark + strlen(TESTS[i].text)});
+      VEC_PUSH(rule->body, (Condition){.kind = TESTS[i].kind,
+                                       .subject = model_column(&set->model, text),
+                                       .text = mark + strlen(TESTS[i].text)});
       return true;
     }
   }
@@ -55,7 +57,8 @@ bool read_jrip_rule(RuleSet *set, char *line, ListedRule *rule) {
   if (!equals)
     return run_bad_input(set->run, set->path, rule->line, "expected (CONDITION) => COLUMN=VALUE");
   *arrow = *equals = '\0';
-  VEC_PUSH(rule->heads, (Condition){.subject = model_column(&set->model, head), .text = equals + 1});
+  VEC_PUSH(rule->heads,
+           (Condition){.subject = model_column(&set->model, head), .text = equals + 1});
   if (conditional)
     rule->weight = MAX(1, llround(WEIGHT_UNIT * fmin(1, fmax(0, 1 - errors / covered))));
   return !conditional || read_body(set, line + 1, rule);

@@ -36,8 +36,8 @@ typedef struct {
   int64_t weight;
 } Vote;
 
-/* weighted_sum.c: sets `reached` to whether the true wires weigh at least `needed` together. Reorders
- * the votes. False if that takes too many gates. */
+/* weighted_sum.c: sets `reached` to whether the true wires weigh at least `needed` together.
+ * Reorders the votes. False if that takes too many gates. */
 bool graph_threshold(Graph *graph, Vote *votes, size_t count, int64_t needed, Wire *reached);
 
 #endif

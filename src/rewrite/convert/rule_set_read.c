@@ -16,25 +16,25 @@ typedef struct {
 
 /* A mark comes before those that it begins with. */
 static const RuleToken MARKS[] = {{.text = "->", ARROW},
-                              {.text = "=>", ARROW},
-                              {.text = "→", ARROW},
-                              {.text = ",", AND},
-                              {.text = "&", AND},
-                              {.text = "∧", AND},
-                              {.text = "¬", NOT},
-                              {.text = "\\+", NOT},
-                              {.text = ":", COLON},
-                              {"<=", TEST, IS_AT_MOST, false},
-                              {"=<", TEST, IS_AT_MOST, false},
-                              {"≤", TEST, IS_AT_MOST, false},
-                              {">=", TEST, IS_AT_LEAST, false},
-                              {"≥", TEST, IS_AT_LEAST, false},
-                              {"<", TEST, IS_BELOW, false},
-                              {">", TEST, IS_ABOVE, false},
-                              {"!=", TEST, IS_EQUAL, true},
-                              {"≠", TEST, IS_EQUAL, true},
-                              {"==", TEST, IS_EQUAL, false},
-                              {"=", TEST, IS_EQUAL, false}};
+                                  {.text = "=>", ARROW},
+                                  {.text = "→", ARROW},
+                                  {.text = ",", AND},
+                                  {.text = "&", AND},
+                                  {.text = "∧", AND},
+                                  {.text = "¬", NOT},
+                                  {.text = "\\+", NOT},
+                                  {.text = ":", COLON},
+                                  {"<=", TEST, IS_AT_MOST, false},
+                                  {"=<", TEST, IS_AT_MOST, false},
+                                  {"≤", TEST, IS_AT_MOST, false},
+                                  {">=", TEST, IS_AT_LEAST, false},
+                                  {"≥", TEST, IS_AT_LEAST, false},
+                                  {"<", TEST, IS_BELOW, false},
+                                  {">", TEST, IS_ABOVE, false},
+                                  {"!=", TEST, IS_EQUAL, true},
+                                  {"≠", TEST, IS_EQUAL, true},
+                                  {"==", TEST, IS_EQUAL, false},
+                                  {"=", TEST, IS_EQUAL, false}};
 
 typedef struct {
   RuleSet *set;
@@ -55,8 +55,8 @@ static const char *scan_quoted(RuleParser *parser, const char *text) {
   const char *end = strchr(text + 1, *text);
   if (end)
     VEC_PUSH(parser->tokens, (RuleToken){.text = arena_string(&parser->set->model.strings, text + 1,
-                                                          (size_t)(end - text - 1)),
-                                     QUOTED});
+                                                              (size_t)(end - text - 1)),
+                                         QUOTED});
   return end ? end + 1 : NULL;
 }
 

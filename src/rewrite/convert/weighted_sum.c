@@ -15,8 +15,8 @@ typedef VEC(WeightRange) WeightRanges;
 typedef struct {
   Graph *graph;
   const Vote *votes;
-  int64_t *remaining; /* the weight of each vote and those after it */
-  WeightRanges *known;      /* for each vote, in rising order */
+  int64_t *remaining;  /* the weight of each vote and those after it */
+  WeightRanges *known; /* for each vote, in rising order */
   size_t ranges;
 } Diagram;
 
@@ -45,7 +45,7 @@ static WeightRange reach(Diagram *diagram, size_t index, int64_t needed) {
   WeightRange with = reach(diagram, index + 1, needed - vote.weight);
   WeightRange without = reach(diagram, index + 1, needed);
   WeightRange range = {MAX(without.least, with.least + vote.weight),
-                 MIN(without.most, with.most + vote.weight), without.wire};
+                       MIN(without.most, with.most + vote.weight), without.wire};
   if (with.wire != without.wire)
     range.wire =
         graph_or(diagram->graph, without.wire, graph_and(diagram->graph, vote.wire, with.wire));
