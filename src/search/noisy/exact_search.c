@@ -86,7 +86,7 @@ static void start_walk(ExactSearch *exact) {
   exact->stage = WALKING;
   update_ceiling(exact);
   exact->parts_lister =
-      part_lister_new(exact->sample, &exact->cutoff, parts_of(exact), exact->level, 0);
+      part_lister_new(exact->sample, &exact->cutoff, parts_of(exact), exact->level);
 }
 
 static void start(ExactSearch *exact, bool strict) {

@@ -7,6 +7,9 @@
 
 #include "search/noisy/part_bindings.h"
 
+/* What it takes to make one move of a body. */
+enum { STEPS_PER_MOVE = 4 };
+
 typedef struct {
   PartBindings part;
   long allowance; /* the steps that one extension may take for each example; 0 for no limit */

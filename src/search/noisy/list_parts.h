@@ -1,4 +1,4 @@
-/* Listing every part that a sought program may need, up to a length. */
+/* Listing every part that a program under the cutoff may need, up to a length. */
 #ifndef LAKATOS_SEARCH_NOISY_LIST_PARTS_H
 #define LAKATOS_SEARCH_NOISY_LIST_PARTS_H
 
@@ -11,11 +11,11 @@ typedef struct {
   bool doubtful; /* a part was left out because it threw or ran out of steps */
 } PartOmissions;
 
-/* Parts must also cover `support` positives. The quest's ceiling may fall between steps. */
-PartLister *part_lister_new(Sample *sample, const Cutoff *cutoff, BodyPool *parts, unsigned longest,
-                            size_t support);
+/* The ceiling may fall between steps. */
+PartLister *part_lister_new(Sample *sample, const Cutoff *cutoff, BodyPool *parts,
+                            unsigned longest);
 void part_lister_free(PartLister *lister);
-/* Adds to the stock, and returns the steps taken. */
+/* Adds to the pool, and returns the steps taken. */
 long part_lister_step(PartLister *lister);
 bool part_lister_finished(const PartLister *lister);
 PartOmissions part_lister_omissions(const PartLister *lister);

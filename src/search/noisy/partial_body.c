@@ -26,17 +26,17 @@ static bool runs_from(const Space *space, const Rule *rule, size_t first, VarSet
 
 /* Facts can be read in any direction. That prunes early, but going backwards through a common value
  * gives too many bindings to list. */
-static void settle(const Space *space, const PartialBody *partial, PartialBody *child) {
+static void note_listable(const Space *space, const PartialBody *partial, PartialBody *child) {
   enum { FEW_ANSWERS = 16 };
   const Rule *before = &partial->draft.rule;
   const Literal *last = &child->draft.rule.body[before->length];
   const Predicate *predicate = database_predicate(space->database, last);
   Mode mode = literal_mode(last, (VarSet)low_bits(before->variables));
   child->testable =
-      child->ready || (partial->settled == before->length && predicate->signature.facts);
-  bool settles =
+      child->ready || (partial->listable == before->length && predicate->signature.facts);
+  bool listable =
       child->ready || (child->testable && predicate_fanout(predicate, mode) <= FEW_ANSWERS);
-  child->settled = settles ? before->length + 1U : partial->settled;
+  child->listable = listable ? before->length + 1U : partial->listable;
 }
 
 void partial_body_extend(const Sample *sample, const PartialBody *partial, const Move *move,
@@ -49,8 +49,8 @@ void partial_body_extend(const Sample *sample, const PartialBody *partial, const
   size_t first = partial->ready ? partial->draft.rule.length : 0;
   bool ready = !space->any_restricted || runs_from(space, &draft->rule, first, &child->bound);
   child->ready = ready;
-  settle(space, partial, child);
-  child->owed = ready ? draft->unread : draft->used & ~child->bound;
+  note_listable(space, partial, child);
+  child->needed = ready ? draft->unread : draft->used & ~child->bound;
   draft->safe = child->bound;
   if (sample->heads.items[partial->head].outputs) {
     draft->safe = partial->draft.safe;
@@ -70,8 +70,8 @@ bool partial_body_accepts(const Sample *sample, const PartialBody *partial, cons
   if (!rule->length)
     return move->uses || !move->fresh;
   if (!partial->ready)
-    return may_bind(sample->space, &move->literal, partial->owed);
-  return move->uses & (partial->owed ? partial->owed : ~rule_head_vars(rule));
+    return may_bind(sample->space, &move->literal, partial->needed);
+  return move->uses & (partial->needed ? partial->needed : ~rule_head_vars(rule));
 }
 
 void partial_body_follow(const Sample *sample, SpaceScratch *scratch, const PartialBody *parent,

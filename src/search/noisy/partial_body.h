@@ -10,11 +10,11 @@
 typedef struct {
   Draft draft; /* `safe` is what the head's inputs let the body bind */
   size_t head;
-  size_t settled; /* the bindings of this many literals are few enough to list */
-  bool ready;     /* it can run with the whole head bound */
-  bool testable;  /* it can be evaluated, if only against the directions */
-  VarSet bound;   /* what can be bound, with the whole head bound */
-  VarSet owed;    /* if any, the next literal must mention one of these */
+  size_t listable; /* the bindings of this many literals are few enough to list */
+  bool ready;      /* it can run with the whole head bound */
+  bool testable;   /* it can be evaluated, if only against the directions */
+  VarSet bound;    /* what can be bound, with the whole head bound */
+  VarSet needed;   /* if any, the next literal must mention one of these */
 } PartialBody;
 
 void partial_body_start(const Sample *sample, size_t head, PartialBody *partial);

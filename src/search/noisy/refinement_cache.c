@@ -10,7 +10,7 @@
 #include "search/noisy/partial_body.h"
 
 /* A part that takes more steps than this for each example is left to the exact search. */
-enum { ALLOWANCE = 1000, STEPS_PER_MOVE = 4, LONGEST_STEP = 3 };
+enum { ALLOWANCE = 1000, LONGEST_STEP = 3 };
 /* The steps one part gets at a time, and the share of all steps so far that it gets besides. */
 enum { FIRST_SITTING = 300000, SITTING_SHARE = 64 };
 
@@ -108,7 +108,7 @@ static PartialBody regrow(const Sample *sample, Refiner *refiner, const Body *pa
 typedef struct {
   Refiner *refiner;
   CachedPart *bed;
-  ExtensionTester *tester; /* loaded with the sprout's settled literals, or with fewer */
+  ExtensionTester *tester; /* loaded with the sprout's listable literals, or with fewer */
   size_t depth;
   long most_steps; /* in this sitting, after which no third literal is tried */
 } Extension;
@@ -141,7 +141,7 @@ static void look_ahead(Extension shoot, const PartialBody *parent, const Partial
   const Rule *rule = &child->draft.rule;
   if (rule->length >= sample->heads.items[child->head].max_body)
     return;
-  if (!shoot.depth && child->settled == rule->length) {
+  if (!shoot.depth && child->listable == rule->length) {
     shoot.tester = &shoot.refiner->second;
     part_bindings_load(&shoot.tester->part, child->head, rule, rule->length,
                        shoot.bed->part->cover);
@@ -167,9 +167,9 @@ static void try_move(Extension shoot, const PartialBody *partial, const Move *mo
     return;
   Measure measure = child.testable ? try_sprout(shoot, &child) : MEASURED;
   if (measure == TOTAL && child.ready && !shoot.depth)
-    child.owed = child.draft.used & ~partial->draft.used;
+    child.needed = child.draft.used & ~partial->draft.used;
   bool goes_on = !shoot.depth || (!child.ready && gardener_steps(shoot.refiner) < shoot.most_steps);
-  if (child.owed && measure != TOO_RARE && goes_on)
+  if (child.needed && measure != TOO_RARE && goes_on)
     look_ahead(shoot, partial, &child);
 }
 
@@ -180,7 +180,7 @@ static void refine_part(void *data, size_t index, size_t worker) {
   CachedPart *bed = &cache->beds.items[index];
   refiner->first.part.steps = refiner->second.part.steps = 0;
   PartialBody partial = regrow(sample, refiner, bed->part);
-  part_bindings_load(&refiner->first.part, partial.head, &partial.draft.rule, partial.settled,
+  part_bindings_load(&refiner->first.part, partial.head, &partial.draft.rule, partial.listable,
                      bed->part->cover);
   long sitting = FIRST_SITTING + cache->steps / SITTING_SHARE + 4 * refiner->first.part.steps;
   size_t *next = &bed->refinements.moves_tried;

@@ -3,7 +3,7 @@
  *
  * The order is by the false positives that each would add, so the rule taken adds the most, and
  * what is paid for them soon ends the subtree. Where none adds any, the last are those that cover
- * the scarcest positive. One more branch takes none of the last. */
+ * the positive with fewest candidates. One more branch takes none of the last. */
 #include "search/noisy/selection.h"
 
 #include "search/noisy/dual_ascent.h"
@@ -20,11 +20,11 @@ typedef struct {
   size_t size, count;
   const Body **chosen;
   Word *open; /* the examples that no chosen rule covers */
-} State;
+} PartialProgram;
 
 typedef struct {
   Fork fork;
-  State state;
+  PartialProgram state;
   SelectionBranch *branches;
   const Body **candidates;
 } SelectionNode;
@@ -50,23 +50,26 @@ struct Selection {
 typedef struct {
   const Selection *selection;
   Selector *selector;
-  State state;
+  PartialProgram state;
   Price ceiling;
 } SelectionVisit;
 
-/* Keeps the rules whose new positives pay for their size, and returns the most that one gains. */
+/* PRUNE_SUPPORT: a rule whose new positives do not pay for its size can be dropped from any program
+ * below this node. Keeps the other rules, and returns the most that one gains. */
 VECTOR_KERNEL static Price keep_useful(const SelectionVisit *visit, const Body *const *rules,
                                        size_t count) {
   const Sample *sample = visit->selection->sample;
-  const State *state = &visit->state;
+  const PartialProgram *state = &visit->state;
   Selector *selector = visit->selector;
   size_t most_literals = (size_t)sample->run->options.max_literals;
+  bool prunes = pruning_on(sample->run, PRUNE_SUPPORT);
   Price most = selector->useful.count = selector->added.count = 0;
   for (const Body *const *each = rules; each < rules + count; each++) {
     unsigned size = (*each)->traits.size;
     CoverCounts tally = {.tp = count_common((*each)->cover, state->open, 0, sample->split)};
     Price gain = sample_gain(sample, size, tally);
-    if (gain + visit->selection->cutoff->ties <= 0 ||
+    if (pruned_if(sample->run, PRUNE_SUPPORT,
+                  prunes ? gain + visit->selection->cutoff->ties <= 0 : !tally.tp) ||
         (most_literals && state->size + size >= most_literals))
       continue;
     tally = (CoverCounts){
@@ -89,10 +92,11 @@ static void arrange(Selector *selector) {
 }
 
 static void add_branch(const SelectionVisit *visit, Price bound, size_t earlier, bool takes) {
-  if (bound < visit->ceiling)
+  if (!pruned_if(visit->selection->sample->run, PRUNE_PRICES, bound >= visit->ceiling))
     VEC_PUSH(visit->selector->branches, (SelectionBranch){bound, (uint32_t)earlier, takes});
 }
 
+/* PRUNE_PRICES: no program below this node, of its first `count` candidates, costs less. */
 static Price bound_with(const SelectionVisit *visit, size_t count) {
   Price paid = visit->state.paid;
   bool prunes = pruning_on(visit->selection->sample->run, PRUNE_PRICES);
@@ -132,7 +136,7 @@ static void branch_on_positive(const SelectionVisit *visit) {
 
 static Fork *pack(const SelectionVisit *visit) {
   const Selector *selector = visit->selector;
-  const State *state = &visit->state;
+  const PartialProgram *state = &visit->state;
   size_t count = selector->branches.count, words = visit->selection->sample->words;
   size_t candidates = selector->branches.items[0].earlier + selector->branches.items[0].takes;
   SelectionNode *node =
@@ -151,7 +155,7 @@ static Fork *pack(const SelectionVisit *visit) {
   return &node->fork;
 }
 
-static Price state_price(const Sample *sample, const State *state) {
+static Price state_price(const Sample *sample, const PartialProgram *state) {
   return state->paid + sample->cost.fn * (Price)bitset_count(state->open, sample->split);
 }
 
@@ -162,6 +166,7 @@ static Fork *visit_node(const SelectionVisit *visit, const Body *const *rules, s
   if (sample->run->options.max_rules && !room)
     return NULL;
   Price most = keep_useful(visit, rules, count);
+  /* Under --max-rules, the rules that are left must between them gain enough. */
   if (!selector->useful.count ||
       (room > 0 && (state_price(sample, &visit->state) - visit->ceiling) / room >= most + 1))
     return NULL;
@@ -176,18 +181,19 @@ static Fork *visit_node(const SelectionVisit *visit, const Body *const *rules, s
   return selector->branches.count ? pack(visit) : NULL;
 }
 
-static void take(const Sample *sample, Selector *selector, State *state, const Body *rule) {
+static void take(const Sample *sample, Selector *selector, PartialProgram *state,
+                 const Body *rule) {
   selector->chosen.count = 0;
   VEC_APPEND(selector->chosen, state->chosen, state->count);
   VEC_PUSH(selector->chosen, rule);
   CoverCounts added = {.fp = sample_tally(sample, rule->cover, state->open).fp};
   bitset_minus(selector->open, state->open, rule->cover, sample->words);
-  *state = (State){state->paid - sample_gain(sample, rule->traits.size, added),
-                   state->size + rule->traits.size + 1, state->count + 1, selector->chosen.items,
-                   selector->open};
+  *state = (PartialProgram){state->paid - sample_gain(sample, rule->traits.size, added),
+                            state->size + rule->traits.size + 1, state->count + 1,
+                            selector->chosen.items, selector->open};
 }
 
-static void note_choice(Selection *selection, size_t lane, const State *state) {
+static void note_choice(Selection *selection, size_t lane, const PartialProgram *state) {
   Price price = state_price(selection->sample, state);
   if (price >= selection->ceilings[lane])
     return;

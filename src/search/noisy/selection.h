@@ -7,7 +7,7 @@
 typedef struct Selection Selection;
 typedef VEC(Bodies) Choices;
 
-/* The rules must stay in place. The quest's ceiling may fall between steps, and should fall to
+/* The rules must stay in place. The ceiling may fall between steps, and should fall to
  * each choice found unless ties are wanted. */
 Selection *selection_new(const Sample *sample, const Cutoff *cutoff, const Bodies *rules);
 void selection_free(Selection *selection);
