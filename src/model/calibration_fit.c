@@ -9,9 +9,9 @@
 /* More rows than this hardly move the fit. A rare class keeps all of its own. */
 enum { ENOUGH_ROWS = 16384, FEWEST_ROWS_OF_CLASS = 300, PASSES = 20 };
 /* These two gave the least log loss on rows held out of training tables. */
-static double RIDGE = 1;
+static const double RIDGE = 1;
 /* Each literal that was fitted to the rows hides about this many errors on new ones. */
-static double ERRORS_PER_LITERAL = 0.3;
+static const double ERRORS_PER_LITERAL = 0.3;
 /* Only so that a class without rows has finite log-odds. */
 static const double BASE_RIDGE = 0.01;
 /* Newton's step overshoots where nearly all rows agree. */
@@ -227,8 +227,6 @@ static void calibrate_target(void *given, size_t index, size_t worker) {
 
 void model_calibrate(Run *run, Model *model, const Coverage *coverage, const Table *table,
                      const Word *rows, const double *weights, bool learned) {
-  if (getenv("RIDGE")) RIDGE = atof(getenv("RIDGE"));
-  if (getenv("EPL")) ERRORS_PER_LITERAL = atof(getenv("EPL"));
   CalibrationData data = {run, model, coverage, table, rows, weights, learned};
   calibration_new(model, learned && !weighs_classes(&run->options));
   VEC_EACH (index, model->order)

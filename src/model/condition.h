@@ -42,6 +42,20 @@ static inline bool tests_text(const Condition *condition) {
   return condition->kind == IS_TEXT || condition->kind == IS_AMONG_TEXTS;
 }
 
+/* Whether Prolog gives the cell a name, to test it in further goals. */
+static inline bool binds_variable(const Condition *condition) {
+  return condition->kind > IS_EQUAL || condition->kind == IS_AMONG_TEXTS;
+}
+/* The two comparisons that make up an IS_BETWEEN, neither negated. */
+static inline Condition lower_bound_of(const Condition *between) {
+  return (Condition){between->lower_closed ? IS_AT_LEAST : IS_ABOVE, .subject = between->subject,
+                     .number = between->number};
+}
+static inline Condition upper_bound_of(const Condition *between) {
+  return (Condition){between->upper_closed ? IS_AT_MOST : IS_BELOW, .subject = between->subject,
+                     .number = between->upper};
+}
+
 /* Whether a cell passes. `text` is NULL, and `number` NaN, where it has none. */
 bool cell_passes(const Condition *condition, const char *text, double number);
 bool condition_equal(const Condition *a, const Condition *b);

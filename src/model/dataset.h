@@ -21,7 +21,8 @@ static inline const Column *dataset_target(const Dataset *dataset, size_t index)
   return &dataset->table->columns.items[dataset->targets.items[index]];
 }
 
-/* induce.c: fills the empty model from the `training` rows. A stopped run gives the best so far. */
-void induce_model(Run *run, const Dataset *dataset, const Word *training, Model *model);
+/* induce.c: fills the empty model from the `training` rows. A stopped run gives the best so far.
+ * False if the options cannot be met, which fails the run. */
+bool induce_model(Run *run, const Dataset *dataset, const Word *training, Model *model);
 
 #endif

@@ -76,10 +76,11 @@ uint32_t model_invent(Model *model) {
 }
 
 ModelRule *model_add_rule(Model *model, uint32_t predicate, const Condition *body, size_t count) {
-  ModelRule rule = {0};
+  ModelRule rule = {.support = -1, .right = -1};
+  model->calibration = NULL;
   VEC_APPEND(rule.body, body, count);
   VEC_EACH (condition, rule.body)
-    condition->text = condition->text ? model_string(model, condition->text) : NULL;
+    condition_keep(condition, &model->strings);
   VEC_PUSH(model->concepts.items[predicate].rules, rule);
   return &VEC_LAST(model->concepts.items[predicate].rules);
 }

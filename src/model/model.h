@@ -7,36 +7,19 @@
 #define LAKATOS_MODEL_MODEL_H
 
 #include "base/bitset.h"
+#include "base/json.h"
+#include "model/condition.h"
 #include "source/table/table.h"
 
-enum { MODEL_FORMAT = 1, NO_TARGET = -1 };
+enum { MODEL_FORMAT = 2, NO_TARGET = -1 };
 #define MODEL_HEADING "% Lakatos table model, format "
-
-typedef enum {
-  IS_CONCEPT,
-  IS_TEXT,
-  IS_PRESENT, /* the cell is not missing */
-  /* The rest fail where the cell is not a number. */
-  IS_NUMBER,
-  IS_EQUAL,
-  IS_BELOW,
-  IS_AT_MOST,
-  IS_ABOVE,
-  IS_AT_LEAST
-} ConditionKind;
-
-typedef struct {
-  ConditionKind kind;
-  bool negated;
-  uint32_t subject; /* an index into the model's concepts for IS_CONCEPT, else into its columns */
-  double number;
-  const char *text;
-} Condition;
-typedef VEC(Condition) Conditions;
 
 typedef struct {
   Conditions body;
   size_t line; /* in the file that it was read from, or 0 */
+  /* The rows on which it fired when the model was calibrated, and of those the ones that had its
+   * class, by weight. Each is negative where it is unknown, as `right` is for a concept's rule. */
+  double support, right;
 } ModelRule;
 
 typedef struct {
@@ -59,6 +42,7 @@ typedef struct {
   VEC(ModelTarget) targets;
   Numbers order;                  /* the classes and the concepts that they need, by rising layer */
   size_t names_seen, last_number; /* for model_invent() */
+  struct Calibration *calibration; /* NULL if it has none */
   Arena strings;
 } Model;
 
@@ -71,9 +55,6 @@ uint32_t model_concept(Model *model, const char *name);
 uint32_t model_class(Model *model, const char *column, const char *value);
 /* Adds a concept named `concept` and the next free number. */
 uint32_t model_invent(Model *model);
-static inline Condition concept_condition(uint32_t predicate, bool negated) {
-  return (Condition){.kind = IS_CONCEPT, .negated = negated, .subject = predicate};
-}
 /* Copies the conditions. */
 ModelRule *model_add_rule(Model *model, uint32_t predicate, const Condition *body, size_t count);
 /* Sets `order` and the layers; needed after any change. Returns NULL, or a concept that depends on
@@ -109,6 +90,8 @@ void coverage_free(Coverage *coverage);
 static inline const Word *coverage_of(const Coverage *coverage, uint32_t predicate) {
   return coverage->bits.items + predicate * coverage->words;
 }
+/* Sets `rows` to those of an evaluated batch on which the rule fires. `scratch` is another set. */
+void coverage_of_rule(const Coverage *coverage, const ModelRule *rule, Word *rows, Word *scratch);
 /* For explaining one row of an evaluated batch. */
 bool condition_holds(const Coverage *coverage, const Condition *condition, size_t row);
 bool rule_holds(const Coverage *coverage, const ModelRule *rule, size_t row);
@@ -127,24 +110,23 @@ void column_test(const Column *column, size_t rows, const Condition *condition, 
 /* The file */
 
 /* Reads the clauses as data; nothing in the file runs. */
-bool model_read(Run *run, const char *path, Model *model);
 bool model_read_text(Run *run, const char *path, const Text *text, Model *model);
 /* Whether a text opens as a model's file does. */
 bool model_recognise(const char *text);
 /* `about` is a comment for the top, of any number of lines. With `coverage`, each concept says how
  * many rows it covers. */
 char *model_write(const Model *model, const char *about, const Coverage *coverage);
-/* A list of {text, size, head, body}, as in report/clause_json.h. */
+/* A list of {text, size, head, body}, as in logic/program.h. */
 json_t *model_rules_json(const Model *model);
 /* Adds a sentence to `about`, and the same figures and the rules to `fields`. */
 void model_describe_size(const Model *model, Text *about, json_t *fields);
 void model_write_rule(Text *text, const Model *model, uint32_t predicate, const ModelRule *rule);
-/* A comparison binds the variable with this number. */
+/* One that binds_variable() takes the variable with this number. */
 void model_write_condition(Text *text, const Model *model, const Condition *condition,
                            size_t variable);
 /* Whole numbers are written as integers, so that equal cells unify. */
 void model_write_number(Text *text, double number);
-/* The operator of IS_EQUAL and the kinds after it. */
+/* The operator of the kinds from IS_EQUAL to IS_AT_LEAST. */
 const char *condition_operator(ConditionKind kind);
 
 #endif

@@ -5,7 +5,7 @@ static bool bind_column(Run *run, Coverage *coverage, const Model *model, Table 
                         const Condition *condition) {
   Column *column = table_require(run, table, model->columns.items[condition->subject]);
   if (column)
-    column->keep |= condition->kind == IS_TEXT ? KEEP_TEXT : KEEP_NUMBERS;
+    column->keep |= tests_text(condition) ? KEEP_TEXT : KEEP_NUMBERS;
   coverage->columns[condition->subject] = column;
   return column;
 }
@@ -21,35 +21,22 @@ bool coverage_bind(Run *run, Coverage *coverage, const Model *model, Table *tabl
   return true;
 }
 
-static inline bool cell_passes(ConditionKind kind, double number, double bound) {
-  switch (kind) {
-  case IS_EQUAL:
-    return number == bound;
-  case IS_BELOW:
-    return number < bound;
-  case IS_AT_MOST:
-    return number <= bound;
-  case IS_ABOVE:
-    return number > bound;
-  case IS_AT_LEAST:
-    return number >= bound;
-  default:
-    return !isnan(number);
-  }
-}
-
-VECTOR_KERNEL static void add_numbers(const Column *column, ConditionKind kind, double bound,
-                                      Word *result) {
+VECTOR_KERNEL static void add_numbers(const Column *column, const Condition *test, Word *result) {
+  double bound = test->number;
   for (size_t first = 0; first < column->numbers.count; first += WORD_BITS) {
     const double *numbers = column->numbers.items + first;
     size_t count = MIN(column->numbers.count - first, WORD_BITS);
     Word word = 0;
-    if (kind == IS_ABOVE) /* what the learner tests thousands of */
+    /* The learner tests thousands of these two. */
+    if (test->kind == IS_ABOVE)
       for (size_t i = 0; i < count; i++)
         word |= (Word)(numbers[i] > bound) << i;
+    else if (test->kind == IS_AT_MOST)
+      for (size_t i = 0; i < count; i++)
+        word |= (Word)(numbers[i] <= bound) << i;
     else
       for (size_t i = 0; i < count; i++)
-        word |= (Word)cell_passes(kind, numbers[i], bound) << i;
+        word |= (Word)(cell_passes(test, NULL, numbers[i]) != test->negated) << i;
     result[first / WORD_BITS] |= word;
   }
 }
@@ -65,19 +52,31 @@ VECTOR_KERNEL static void add_codes(const Column *column, uint32_t code, bool eq
   }
 }
 
+static void add_code_set(const Column *column, const Condition *test, Word *result) {
+  bool *listed = NEW(bool, column->values.count + 1);
+  for (size_t i = 0; i < test->count; i++)
+    listed[column_code_of(column, test->texts[i])] = true;
+  listed[0] = false;
+  for (size_t row = 0; row < column->codes.count; row++)
+    result[row / WORD_BITS] |= (Word)listed[column->codes.items[row]] << row % WORD_BITS;
+  free(listed);
+}
+
 void column_test(const Column *column, size_t rows, const Condition *condition, Word *result) {
   size_t words = bitset_words(rows);
   memset(result, 0, words * sizeof *result);
   uint32_t code = condition->kind == IS_TEXT ? column_code_of(column, condition->text) : 0;
   if (code || condition->kind == IS_PRESENT)
     add_codes(column, code, condition->kind == IS_TEXT, result);
-  if (condition->kind != IS_TEXT)
-    add_numbers(column, condition->kind, condition->number, result);
+  if (condition->kind == IS_AMONG_TEXTS)
+    add_code_set(column, condition, result);
+  if (!tests_text(condition))
+    add_numbers(column, condition, result);
   for (size_t w = 0; condition->negated && w < words; w++)
     result[w] ^= low_bits(rows - w * WORD_BITS);
 }
 
-static void cover_rule(const Coverage *coverage, const ModelRule *rule, Word *rows, Word *scratch) {
+void coverage_of_rule(const Coverage *coverage, const ModelRule *rule, Word *rows, Word *scratch) {
   bitset_fill(rows, coverage->rows);
   VEC_EACH (condition, rule->body) {
     if (condition->kind == IS_CONCEPT) {
@@ -99,7 +98,7 @@ void coverage_evaluate(Coverage *coverage, const Model *model, size_t rows) {
   VEC_EACH (index, model->order)
     VEC_EACH (rule, model->concepts.items[*index].rules) {
       Word *bits = coverage->bits.items + *index * words;
-      cover_rule(coverage, rule, covered, scratch);
+      coverage_of_rule(coverage, rule, covered, scratch);
       bitset_or(bits, bits, covered, words);
     }
   free(covered);
@@ -116,13 +115,7 @@ bool condition_holds(const Coverage *coverage, const Condition *condition, size_
   if (condition->kind == IS_CONCEPT)
     return bitset_has(coverage_of(coverage, condition->subject), row) != condition->negated;
   const Column *column = coverage->columns[condition->subject];
-  const char *text = column_text(column, row);
-  bool holds =
-      condition->kind == IS_TEXT
-          ? text && !strcmp(text, condition->text)
-          : (condition->kind == IS_PRESENT && text) ||
-                cell_passes(condition->kind, column_number(column, row), condition->number);
-  return holds != condition->negated;
+  return cell_passes(condition, column_text(column, row), column_number(column, row));
 }
 
 bool rule_holds(const Coverage *coverage, const ModelRule *rule, size_t row) {

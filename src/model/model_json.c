@@ -1,39 +1,44 @@
 /* A model's rules as JSON, in the shape that a task's have. */
 #include "model/model.h"
 
-static json_t *take_string(Text *text) {
-  json_t *string = json_string(text_string(text));
-  VEC_FREE(*text);
-  return string;
-}
-
 static const char *predicate_of(const Model *model, const Condition *condition) {
   static const char *const TESTS[] = {
-      [IS_TEXT] = "=", [IS_PRESENT] = "text", [IS_NUMBER] = "number"};
+      [IS_TEXT] = "=",        [IS_AMONG_TEXTS] = "in",  [IS_PRESENT] = "text",
+      [IS_NUMBER] = "number", [IS_BETWEEN] = "between", [IS_AMONG_NUMBERS] = "in"};
   if (condition->kind == IS_CONCEPT)
     return model->concepts.items[condition->subject].name;
-  return condition->kind < IS_EQUAL ? TESTS[condition->kind] : condition_operator(condition->kind);
+  return TESTS[condition->kind] ? TESTS[condition->kind] : condition_operator(condition->kind);
 }
 
-/* A concept's argument is the row; a test's are the column and any value. */
+static void append_number(json_t *arguments, double number) {
+  Text text = {0};
+  model_write_number(&text, number);
+  json_array_append_new(arguments, json_taking(&text));
+}
+
+/* A concept's argument is the row; a test's are the column and any values. */
 static json_t *arguments_of(const Model *model, const Condition *condition) {
   if (condition->kind == IS_CONCEPT)
     return json_pack("[s]", "R");
   json_t *arguments = json_pack("[s]", model->columns.items[condition->subject]);
-  Text number = {0};
   if (condition->kind == IS_TEXT)
     json_array_append_new(arguments, json_string(condition->text));
-  else if (condition->kind >= IS_EQUAL) {
-    model_write_number(&number, condition->number);
-    json_array_append_new(arguments, take_string(&number));
-  }
+  if (condition->kind >= IS_EQUAL && !condition->count)
+    append_number(arguments, condition->number);
+  if (condition->kind == IS_BETWEEN)
+    append_number(arguments, condition->upper);
+  for (size_t i = 0; i < condition->count; i++)
+    if (condition->texts)
+      json_array_append_new(arguments, json_string(condition->texts[i]));
+    else
+      append_number(arguments, condition->numbers[i]);
   return arguments;
 }
 
 static json_t *literal_json(const Model *model, const Condition *condition, size_t variable) {
   Text text = {0};
   model_write_condition(&text, model, condition, variable);
-  return json_pack("{so ss so sb}", "text", take_string(&text), "predicate",
+  return json_pack("{so ss so sb}", "text", json_taking(&text), "predicate",
                    predicate_of(model, condition), "arguments", arguments_of(model, condition),
                    "negated", condition->negated);
 }
@@ -43,15 +48,20 @@ static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule
   size_t variable = 0;
   VEC_EACH (condition, rule->body) {
     json_array_append_new(body, literal_json(model, condition, variable));
-    variable += condition->kind > IS_EQUAL;
+    variable += binds_variable(condition);
   }
   Text text = {0};
   model_write_rule(&text, model, predicate, rule);
   text.items[--text.count] = '\0';
   Condition head = concept_condition(predicate, false);
-  return json_pack("{so sI so so}", "text", take_string(&text), "size",
+  json_t *fields = json_pack("{so sI so so}", "text", json_taking(&text), "size",
                    (json_int_t)rule->body.count + 1, "head", literal_json(model, &head, 0), "body",
                    body);
+  if (rule->support >= 0)
+    json_object_set_new(fields, "support", json_real(rule->support));
+  if (rule->support > 0 && rule->right >= 0)
+    json_object_set_new(fields, "precision", json_real(rule->right / rule->support));
+  return fields;
 }
 
 json_t *model_rules_json(const Model *model) {

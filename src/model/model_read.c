@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "logic/write.h"
+#include "model/calibration.h"
 #include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 #include "runtime/file.h"
@@ -18,9 +19,9 @@ typedef struct {
   Term row;
   Numbers goals, bound; /* `bound` holds the variables that stand for cells */
   Conditions body;
-} Parser;
+} ModelParser;
 
-static bool reject(Parser *parser, Term term, const char *problem) {
+static bool reject(ModelParser *parser, Term term, const char *problem) {
   Text text = {0};
   write_term(&text, parser->terms, term);
   run_bad_input(parser->run, parser->path, parser->line, "%s: %s", text_string(&text), problem);
@@ -35,16 +36,17 @@ static void split(const Terms *terms, Term conjunction, Numbers *goals) {
     VEC_PUSH(*goals, conjunction);
 }
 
-static bool is_atom(const Parser *parser, Term term) {
+static bool is_atom(const ModelParser *parser, Term term) {
   return term_kind(parser->terms, term) == TERM_ATOM;
 }
 
-static uint32_t concept_named(Parser *parser, Term name) {
+static uint32_t concept_named(ModelParser *parser, Term name) {
   return model_concept(parser->model, term_string(parser->terms, name));
 }
 
 /* The comparison in `goal` of a variable with a number, in either order. */
-static bool read_comparison(const Parser *parser, Term goal, Term variable, Condition *condition) {
+static bool read_comparison(const ModelParser *parser, Term goal, Term variable,
+                            Condition *condition) {
   static const ConditionKind MIRRORED[] = {IS_EQUAL, IS_ABOVE, IS_AT_LEAST, IS_BELOW, IS_AT_MOST};
   const Term *args = term_args(parser->terms, goal);
   for (ConditionKind kind = IS_EQUAL; kind <= IS_AT_LEAST; kind++)
@@ -57,59 +59,92 @@ static bool read_comparison(const Parser *parser, Term goal, Term variable, Cond
   return false;
 }
 
-/* Takes the later comparisons of a cell's variable out of `goals`. */
-static bool read_bounds(Parser *parser, Term goal, Condition condition, Term *later, size_t count) {
-  size_t before = parser->body.count;
-  for (size_t i = 0; i < count; i++)
-    if (later[i] &&
-        read_comparison(parser, later[i], term_args(parser->terms, goal)[2], &condition)) {
-      VEC_PUSH(parser->body, condition);
-      later[i] = NO_TERM;
-    }
-  condition.kind = IS_NUMBER;
-  if (parser->body.count == before)
-    VEC_PUSH(parser->body, condition);
-  return true;
+/* Adds a test of the cell whose conditions begin at `first`. Two bounds make one interval. */
+static void add_test(ModelParser *parser, size_t first, Condition test) {
+  Condition merged;
+  if (parser->body.count > first && condition_merge(&VEC_LAST(parser->body), &test, BOTH, false,
+                                                    &parser->model->strings, &merged) == MERGED)
+    VEC_LAST(parser->body) = merged;
+  else
+    VEC_PUSH(parser->body, test);
 }
 
-static bool read_constant(Parser *parser, Term goal, Condition condition, bool is_text) {
-  Term value = term_args(parser->terms, goal)[2];
-  condition.kind = is_text ? IS_TEXT : IS_EQUAL;
-  condition.text = is_text ? term_string(parser->terms, value) : NULL;
+static bool read_value(ModelParser *parser, Term goal, Term value, bool is_text, Condition *condition) {
+  condition->kind = is_text ? IS_TEXT : IS_EQUAL;
+  condition->text = is_text ? term_string(parser->terms, value) : NULL;
   if (is_text && !is_atom(parser, value))
     return reject(parser, goal, "text/3 takes an atom; quote the value, or use number/3");
-  if (is_text && strcmp(cell_spelling(condition.text), condition.text) != 0)
+  if (is_text && strcmp(cell_spelling(condition->text), condition->text) != 0)
     return reject(parser, goal, "true and false are written in lower case");
-  if (!is_text && !term_to_number(parser->terms, value, &condition.number))
+  if (!is_text && !term_to_number(parser->terms, value, &condition->number))
     return reject(parser, goal, "number/3 takes a number; use text/3 for other values");
-  if (term_kind(parser->terms, value) == TERM_FLOAT && fabs(condition.number) < 0x1p53 &&
-      condition.number == floor(condition.number))
+  if (term_kind(parser->terms, value) == TERM_FLOAT && fabs(condition->number) < 0x1p53 &&
+      condition->number == floor(condition->number))
     return reject(parser, goal, "a whole number is written without a decimal point");
-  VEC_PUSH(parser->body, condition);
   return true;
 }
 
-static bool read_cell_test(Parser *parser, Term goal, Term *later, size_t count) {
+/* The list of memberchk(Variable, List). */
+static bool read_set(ModelParser *parser, Term goal, bool is_text, Condition *set) {
+  const Terms *terms = parser->terms;
+  Term list = term_args(terms, goal)[1];
+  size_t count = 0, room = term_node(terms, list)->size;
+  const char **texts = arena_allocate(&parser->model->strings, room, sizeof *texts);
+  double *numbers = arena_allocate(&parser->model->strings, room, sizeof *numbers);
+  for (; term_name(terms, list) == terms->cons && term_arity(terms, list) == 2;
+       list = term_args(terms, list)[1], count++) {
+    if (!read_value(parser, goal, term_args(terms, list)[0], is_text, set))
+      return false;
+    texts[count] = set->text;
+    numbers[count] = set->number;
+  }
+  if (list != terms->nil || !count)
+    return reject(parser, goal, "memberchk/2 takes a list of one value or more");
+  *set = is_text ? among_texts(set->subject, texts, count) : among_numbers(set->subject, numbers, count);
+  return true;
+}
+
+/* Takes the later tests of a cell's variable out of `goals`. */
+static bool read_value_tests(ModelParser *parser, Term variable, Condition present, Term *later,
+                             size_t count) {
+  size_t first = parser->body.count;
+  bool is_text = present.kind == IS_PRESENT;
+  for (size_t i = 0; i < count; i++) {
+    Condition test = present;
+    bool is_set = later[i] && term_is(parser->terms, later[i], "memberchk", 2) &&
+                  term_args(parser->terms, later[i])[0] == variable;
+    if (is_set && !read_set(parser, later[i], is_text, &test))
+      return false;
+    if (is_set || (later[i] && !is_text && read_comparison(parser, later[i], variable, &test))) {
+      add_test(parser, first, test);
+      later[i] = NO_TERM;
+    }
+  }
+  if (parser->body.count == first)
+    VEC_PUSH(parser->body, present);
+  return true;
+}
+
+static bool read_cell_test(ModelParser *parser, Term goal, Term *later, size_t count) {
   const Term *args = term_args(parser->terms, goal);
   if (!is_atom(parser, args[1]))
     return reject(parser, goal, "the column's name must be an atom; put it in single quotes");
   bool is_text = term_is(parser->terms, goal, "text", 3);
-  Condition condition = {.kind = IS_PRESENT};
+  Condition condition = {.kind = is_text ? IS_PRESENT : IS_NUMBER};
   condition.subject = model_column(parser->model, term_string(parser->terms, args[1]));
-  if (term_kind(parser->terms, args[2]) != TERM_VARIABLE)
-    return read_constant(parser, goal, condition, is_text);
+  if (term_kind(parser->terms, args[2]) != TERM_VARIABLE) {
+    VEC_PUSH(parser->body, condition);
+    return read_value(parser, goal, args[2], is_text, &VEC_LAST(parser->body));
+  }
   if (args[2] == parser->row || numbers_have(&parser->bound, args[2]))
     return reject(parser, goal, "each cell needs a variable of its own");
   VEC_PUSH(parser->bound, args[2]);
-  if (!is_text)
-    return read_bounds(parser, goal, condition, later, count);
-  VEC_PUSH(parser->body, condition);
-  return true;
+  return read_value_tests(parser, args[2], condition, later, count);
 }
 
-static bool read_conjunction(Parser *parser, Term conjunction);
+static bool read_conjunction(ModelParser *parser, Term conjunction);
 
-static bool read_negation(Parser *parser, Term goal) {
+static bool read_negation(ModelParser *parser, Term goal) {
   size_t before = parser->body.count, bound = parser->bound.count;
   if (!read_conjunction(parser, term_args(parser->terms, goal)[0]))
     return false;
@@ -120,7 +155,7 @@ static bool read_negation(Parser *parser, Term goal) {
   return true;
 }
 
-static bool read_goal(Parser *parser, Term goal, Term *later, size_t count) {
+static bool read_goal(ModelParser *parser, Term goal, Term *later, size_t count) {
   const Terms *terms = parser->terms;
   if (term_is(terms, goal, "\\+", 1))
     return read_negation(parser, goal);
@@ -128,7 +163,7 @@ static bool read_goal(Parser *parser, Term goal, Term *later, size_t count) {
   if (!tests_cell && term_arity(terms, goal) != 1)
     return reject(parser, goal,
                   "a model's rules hold only concepts, text/3, number/3, comparisons of such a "
-                  "number with a constant, and \\+");
+                  "number with a constant, memberchk/2 and \\+");
   if (term_args(terms, goal)[0] != parser->row)
     return reject(parser, goal, "the first argument must be the head's row");
   if (tests_cell)
@@ -137,7 +172,7 @@ static bool read_goal(Parser *parser, Term goal, Term *later, size_t count) {
   return true;
 }
 
-static bool read_conjunction(Parser *parser, Term conjunction) {
+static bool read_conjunction(ModelParser *parser, Term conjunction) {
   Numbers goals = {0};
   split(parser->terms, conjunction, &goals);
   bool read = true;
@@ -148,7 +183,7 @@ static bool read_conjunction(Parser *parser, Term conjunction) {
   return read;
 }
 
-static bool read_rule(Parser *parser, Term clause) {
+static bool read_rule(ModelParser *parser, Term clause) {
   const Terms *terms = parser->terms;
   bool has_body = term_is(terms, clause, ":-", 2);
   Term head = has_body ? term_args(terms, clause)[0] : clause;
@@ -166,7 +201,7 @@ static bool read_rule(Parser *parser, Term clause) {
   return true;
 }
 
-static bool read_directive(Parser *parser, Term directive) {
+static bool read_directive(ModelParser *parser, Term directive) {
   const Terms *terms = parser->terms;
   if (!term_is(terms, directive, "dynamic", 1))
     return term_is(terms, directive, "encoding", 1) || term_is(terms, directive, "table", 1) ||
@@ -182,7 +217,7 @@ static bool read_directive(Parser *parser, Term directive) {
   return true;
 }
 
-static bool reject_undefined(Parser *parser, const ModelRule *rule, const Concept *undefined) {
+static bool reject_undefined(ModelParser *parser, const ModelRule *rule, const Concept *undefined) {
   Nearest nearest = {.wanted = undefined->name};
   VEC_EACH (predicate, parser->model->concepts)
     if (predicate->rules.count)
@@ -192,7 +227,7 @@ static bool reject_undefined(Parser *parser, const ModelRule *rule, const Concep
                        nearest.name ? nearest.name : "", nearest.name ? "'?" : "");
 }
 
-static bool check_whole(Parser *parser) {
+static bool check_whole(ModelParser *parser) {
   Model *model = parser->model;
   VEC_EACH (predicate, model->concepts)
     VEC_EACH (rule, predicate->rules)
@@ -224,30 +259,27 @@ static bool check_format(Run *run, const char *path, const char *text) {
 }
 
 bool model_read_text(Run *run, const char *path, const Text *text, Model *model) {
-  Parser parser = {.run = run, .path = path, .terms = terms_new(), .model = model};
-  Clauses clauses = {0};
+  ModelParser parser = {.run = run, .path = path, .terms = terms_new(), .model = model};
+  Clauses clauses = {0}, calibration = {0};
   bool read = check_format(run, path, text_string(text)) &&
               prolog_read_text(run, parser.terms, path, text, &clauses);
   for (size_t i = 0; read && i < clauses.count; i++) {
     Term clause = clauses.items[i].term;
     parser.line = clauses.items[i].line;
+    if (is_calibration_fact(parser.terms, clause))
+      VEC_PUSH(calibration, clauses.items[i]);
+    else
     read = term_is(parser.terms, clause, ":-", 1)
                ? read_directive(&parser, term_args(parser.terms, clause)[0])
                : read_rule(&parser, clause);
   }
-  read = read && check_whole(&parser);
+  read = read && check_whole(&parser) && calibration_read(run, path, parser.terms, &calibration, model);
+  VEC_FREE(calibration);
   VEC_FREE(parser.declared);
   VEC_FREE(parser.goals);
   VEC_FREE(parser.bound);
   VEC_FREE(parser.body);
   VEC_FREE(clauses);
   terms_free(parser.terms);
-  return read;
-}
-
-bool model_read(Run *run, const char *path, Model *model) {
-  Text text = {0};
-  bool read = file_read(run, path, &text) && model_read_text(run, path, &text, model);
-  VEC_FREE(text);
   return read;
 }

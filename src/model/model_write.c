@@ -2,6 +2,7 @@
 #include "model/model.h"
 
 #include "logic/write.h"
+#include "model/calibration.h"
 
 enum { LINE_WIDTH = 100 };
 
@@ -17,19 +18,43 @@ void model_write_number(Text *text, double number) {
     text_add_float(text, number);
 }
 
-static void write_comparison(Text *text, const Condition *condition, size_t variable) {
+static void write_comparison(Text *text, Condition comparison, size_t name) {
+  text_add(text, ", ");
+  write_variable(text, name);
+  text_printf(text, " %s ", condition_operator(comparison.kind));
+  model_write_number(text, comparison.number);
+}
+
+static void write_membership(Text *text, const Condition *condition, size_t name) {
+  text_add(text, ", memberchk(");
+  write_variable(text, name);
+  for (size_t i = 0; i < condition->count; i++) {
+    text_add(text, i ? ", " : ", [");
+    if (condition->texts)
+      write_atom(text, condition->texts[i]);
+    else
+      model_write_number(text, condition->numbers[i]);
+  }
+  text_add(text, "])");
+}
+
+static void write_value_tests(Text *text, const Condition *condition, size_t variable) {
   /* R is the row. */
   size_t name = variable + (variable >= 'R' - 'A');
   write_variable(text, name);
-  text_add(text, "), ");
-  write_variable(text, name);
-  text_printf(text, " %s ", condition_operator(condition->kind));
-  model_write_number(text, condition->number);
+  text_add(text, ")");
+  if (condition->count)
+    write_membership(text, condition, name);
+  else if (condition->kind == IS_BETWEEN) {
+    write_comparison(text, lower_bound_of(condition), name);
+    write_comparison(text, upper_bound_of(condition), name);
+  } else
+    write_comparison(text, *condition, name);
 }
 
 void model_write_condition(Text *text, const Model *model, const Condition *condition,
                            size_t variable) {
-  bool compares = condition->kind > IS_EQUAL;
+  bool compares = binds_variable(condition);
   text_add(text, !condition->negated ? "" : compares ? "\\+ (" : "\\+ ");
   if (condition->kind == IS_CONCEPT) {
     write_atom(text, model->concepts.items[condition->subject].name);
@@ -40,7 +65,7 @@ void model_write_condition(Text *text, const Model *model, const Condition *cond
   write_atom(text, model->columns.items[condition->subject]);
   text_add(text, ", ");
   if (compares)
-    write_comparison(text, condition, variable);
+    write_value_tests(text, condition, variable);
   else if (condition->kind == IS_EQUAL)
     model_write_number(text, condition->number);
   else if (condition->kind == IS_TEXT)
@@ -58,7 +83,7 @@ static void write_rule_with(Text *text, const Model *model, uint32_t predicate,
   VEC_EACH (condition, rule->body) {
     text_printf(text, "%s%s", condition == rule->body.items ? "" : ",", space);
     model_write_condition(text, model, condition, variable);
-    variable += condition->kind > IS_EQUAL;
+    variable += binds_variable(condition);
   }
   text_add(text, ".\n");
 }
@@ -87,18 +112,30 @@ static void declare_classes(Text *text, const Model *model, const ModelTarget *t
   text_add(text, ".\n");
 }
 
-static void write_concept(Text *text, const Model *model, uint32_t index,
-                          const Coverage *coverage) {
+static void write_support(Text *text, const ModelRule *rule, size_t number) {
+  text_printf(text, "%% Rule %zu fires on %.10g row%s", number, rule->support, rule->support == 1 ? "" : "s");
+  if (rule->right >= 0 && rule->support > 0)
+    text_printf(text, ", and is right on %.1f%%", 100 * rule->right / rule->support);
+  text_add(text, ".\n");
+}
+
+/* `rules` counts those that are written. */
+static void write_concept(Text *text, const Model *model, uint32_t index, const Coverage *coverage,
+                          size_t *rules) {
   const Concept *predicate = &model->concepts.items[index];
-  if (coverage) {
+  if (coverage && predicate->rules.count != 1) {
     size_t covered = bitset_count(coverage_of(coverage, index), coverage->words);
     text_add(text, "% ");
     write_atom(text, predicate->name);
     text_printf(text, " covers %zu of %zu rows (%.1f%%).\n", covered, coverage->rows,
                 100.0 * (double)covered / (double)coverage->rows);
   }
-  VEC_EACH (rule, predicate->rules)
+  VEC_EACH (rule, predicate->rules) {
+    ++*rules;
+    if (rule->support >= 0)
+      write_support(text, rule, *rules);
     model_write_rule(text, model, index, rule);
+  }
 }
 
 char *model_write(const Model *model, const char *about, const Coverage *coverage) {
@@ -111,11 +148,13 @@ char *model_write(const Model *model, const char *about, const Coverage *coverag
   VEC_EACH (target, model->targets)
     declare_classes(&text, model, target);
   uint32_t layer = 0;
+  size_t rules = 0;
   VEC_EACH (index, model->order) {
     if (model->concepts.items[*index].layer != layer)
       text_printf(&text, "\n%%%% Layer %u\n", layer = model->concepts.items[*index].layer);
-    write_concept(&text, model, *index, coverage);
+    write_concept(&text, model, *index, coverage, &rules);
   }
+  calibration_write(&text, model);
   declare_encoding(&text);
   return text_take(&text);
 }

@@ -259,10 +259,14 @@ static bool is_too_large(Graph *graph, const Problem *problem) {
   return size_excess(size_of(graph, problem), problem->bounds) > 0;
 }
 
-/* The last resort, which needs no search. */
+/* The last resort, which needs no search: the commoner answer, or false if even that is too much. */
 static void drop_outputs(Graph *graph, const Problem *problem) {
-  for (size_t o = graph->outputs.count; o-- && is_too_large(graph, problem);)
-    graph->outputs.items[o] = WIRE_FALSE;
+  bool any_room = problem->bounds.literals >= 0 && problem->bounds.rules >= 0;
+  for (size_t o = graph->outputs.count; o-- && is_too_large(graph, problem);) {
+    const OutputGoal *goal = &problem->goals.items[o];
+    bool usual = 2 * bitset_count(goal->wanted, problem->words) > goal->count;
+    graph->outputs.items[o] = any_room && usual ? WIRE_TRUE : WIRE_FALSE;
+  }
 }
 
 static double reduced(double size, double share) {
@@ -273,10 +277,11 @@ static double reduced(double size, double share) {
 void shrink_graph(Run *run, const Problem *problem, SizeBounds shares, Graph *graph) {
   Arena arena = {0};
   Problem sample = sample_problem(problem, FIRST_SAMPLE_WORDS * SAMPLE_GROWTH, &arena);
+  sample.bounds.rules = shares.rules; /* only bounded rules are counted */
   SizeBounds size = size_of(graph, &sample);
   sample.bounds.literals = reduced(size.literals, shares.literals);
   sample.bounds.rules = reduced(size.rules, shares.rules);
-  GraphSearch search = {run, &sample, {(uint64_t)run->options.seed}, run->options.effort};
+  GraphSearch search = {run, &sample, {(uint64_t)run->options.seed}, .effort = run->options.effort};
   double budget = USUAL_WORK * search.effort;
   for (sample.excess_bits = 1; sample.excess_bits < PROHIBITIVE_BITS && is_too_large(graph, &sample);
        sample.excess_bits *= 2)
