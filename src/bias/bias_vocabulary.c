@@ -2,7 +2,7 @@
  * defined, because all the body literals alone take longer to ground than most tasks to solve. */
 #include "bias/bias.h"
 
-static const char SCAFFOLD[] =
+static const char COMMON_RULES[] =
     "#defined max_vars/1. #defined head_pred/2. #defined body_pred/2. #defined type/2.\n"
     "#defined enable_recursion/0. #defined enable_pi/0. #defined bad_body/2. #defined type/3.\n"
     "_several :- enable_recursion. _several :- enable_pi.\n"
@@ -97,7 +97,7 @@ char *bias_vocabulary(const Bias *bias) {
       consulted = true;
     }
   if (consulted) {
-    text_add(&text, SCAFFOLD);
+    text_add(&text, COMMON_RULES);
     define_ranges(&text, bias);
   }
   for (size_t arity = 0, largest = largest_arity(bias); needs && arity <= largest; arity++)

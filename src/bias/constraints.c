@@ -1,4 +1,5 @@
-/* Judging rules: each numbering becomes a set of true input atoms for the ground program. */
+/* NumberingSearch rules: each numbering becomes a set of true input atoms for the ground program.
+ */
 #include "base/numbers.h"
 #include "bias/constraints_internal.h"
 
@@ -94,31 +95,30 @@ void constraint_scratch_free(ConstraintScratch *scratch) {
   VEC_FREE(scratch->inputs);
 }
 
-/* The search for a numbering. */
 typedef struct {
   Constraints *constraints;
   ConstraintScratch *scratch;
   const NamedRule *rules;
   size_t count;
-  Word placed;
-} Judging;
+  Word placed; /* the rules that have a number */
+} NumberingSearch;
 
-/* One rule in one place. */
+/* A rule with its number, and those of its variables. */
 typedef struct {
   const NamedRule *named;
   size_t clause;
   Term numbers[MAX_VARS];
-} Placing;
+} NumberedRule;
 
-static void assume(const Judging *judging, InputKind kind, const Term *args) {
-  const Constraints *constraints = judging->constraints;
+static void assume(const NumberingSearch *search, InputKind kind, const Term *args) {
+  const Constraints *constraints = search->constraints;
   if (!(constraints->consulted >> kind & 1))
     return;
   uint32_t atom =
       input_atom(constraints, term_compound(constraints->terms, constraints->names[kind], args,
                                             INPUTS[kind].arity));
   if (atom != CONTRADICTION)
-    VEC_PUSH(judging->scratch->inputs, atom);
+    VEC_PUSH(search->scratch->inputs, atom);
 }
 
 /* A constant looks like a variable that nothing else uses, and that is not counted. */
@@ -128,42 +128,43 @@ static Term spare_variable(const Constraints *constraints, size_t *taken) {
   return constraints->numbers[MIN(number, MAX_VARS)];
 }
 
-static void assume_literal(const Judging *judging, const Placing *placing, InputKind kind,
-                           const Literal *literal, Term name, Mode constants, size_t *spares) {
-  const Constraints *constraints = judging->constraints;
-  Term clause = constraints->numbers[placing->clause], vars[MAX_ARITY];
+static void assume_literal(const NumberingSearch *search, const NumberedRule *numbered,
+                           InputKind kind, const Literal *literal, Term name, Mode constants,
+                           size_t *spares) {
+  const Constraints *constraints = search->constraints;
+  Term clause = constraints->numbers[numbered->clause], vars[MAX_ARITY];
   size_t arity = literal->arity + count_bits(constants);
   for (size_t i = 0, next = 0; i < arity; i++) {
     bool constant = constants >> i & 1;
     vars[i] =
-        constant ? spare_variable(constraints, spares) : placing->numbers[literal->args[next++]];
+        constant ? spare_variable(constraints, spares) : numbered->numbers[literal->args[next++]];
     if (!constant)
-      assume(judging, kind == HEAD_LITERAL ? HEAD_VAR : BODY_VAR, (Term[]){clause, vars[i]});
+      assume(search, kind == HEAD_LITERAL ? HEAD_VAR : BODY_VAR, (Term[]){clause, vars[i]});
   }
   if (!(constraints->consulted >> HEAD_LITERAL))
     return;
   Term tuple = term_compound(constraints->terms, constraints->tuple, vars, arity);
-  assume(judging, kind, (Term[]){clause, name, constraints->numbers[arity], tuple});
+  assume(search, kind, (Term[]){clause, name, constraints->numbers[arity], tuple});
   EACH_BIT (i, low_bits(arity) & ~constants)
-    assume(judging, VAR_IN_LITERAL, (Term[]){clause, name, tuple, vars[i]});
+    assume(search, VAR_IN_LITERAL, (Term[]){clause, name, tuple, vars[i]});
 }
 
-static void assume_rule(const Judging *judging, const Placing *placing) {
-  const NamedRule *named = placing->named;
+static void assume_rule(const NumberingSearch *search, const NumberedRule *numbered) {
+  const NamedRule *named = numbered->named;
   const Rule *rule = named->rule;
-  const Term *numbers = judging->constraints->numbers, clause = numbers[placing->clause];
-  assume(judging, CLAUSE, &clause);
+  const Term *numbers = search->constraints->numbers, clause = numbers[numbered->clause];
+  assume(search, CLAUSE, &clause);
   if (!named->is_fragment)
-    assume(judging, BODY_SIZE, (Term[]){clause, numbers[rule->length]});
+    assume(search, BODY_SIZE, (Term[]){clause, numbers[rule->length]});
   for (size_t v = 0; v < rule->variables; v++) {
-    assume(judging, CLAUSE_VAR, (Term[]){clause, placing->numbers[v]});
+    assume(search, CLAUSE_VAR, (Term[]){clause, numbered->numbers[v]});
     if (named->types[v] != ANY_TYPE)
-      assume(judging, VAR_TYPE, (Term[]){clause, placing->numbers[v], named->types[v]});
+      assume(search, VAR_TYPE, (Term[]){clause, numbered->numbers[v], named->types[v]});
   }
   size_t spares = 0;
-  assume_literal(judging, placing, HEAD_LITERAL, &rule->head, named->head, 0, &spares);
+  assume_literal(search, numbered, HEAD_LITERAL, &rule->head, named->head, 0, &spares);
   for (size_t i = 0; i < rule->length; i++)
-    assume_literal(judging, placing, BODY_LITERAL, &rule->body[i], named->body[i],
+    assume_literal(search, numbered, BODY_LITERAL, &rule->body[i], named->body[i],
                    named->constants[i], &spares);
 }
 
@@ -186,28 +187,29 @@ static bool solver_accepts(Constraints *constraints, const Numbers *inputs) {
   return result & SOLVED_SATISFIABLE;
 }
 
-static bool place_rules(Judging *judging);
+static bool place_rules(NumberingSearch *search);
 
-static bool try_placing(Judging *judging, const Placing *placing) {
-  ConstraintScratch *scratch = judging->scratch;
+static bool try_numbering(NumberingSearch *search, const NumberedRule *numbered) {
+  ConstraintScratch *scratch = search->scratch;
   size_t before = scratch->inputs.count;
-  assume_rule(judging, placing);
-  bool fits = !ground_surely_violated(judging->constraints->program, &scratch->ground,
+  assume_rule(search, numbered);
+  bool fits = !ground_surely_violated(search->constraints->program, &scratch->ground,
                                       &scratch->inputs, NULL) &&
-              place_rules(judging);
+              place_rules(search);
   scratch->inputs.count = before;
   return fits;
 }
 
-static bool number_variables(Judging *judging, Placing *placing, size_t variable, Word unused) {
-  const Rule *rule = placing->named->rule;
+static bool number_variables(NumberingSearch *search, NumberedRule *numbered, size_t variable,
+                             Word unused) {
+  const Rule *rule = numbered->named->rule;
   if (variable == rule->variables)
-    return try_placing(judging, placing);
+    return try_numbering(search, numbered);
   EACH_BIT (number, variable < rule->head.arity ? BIT(variable) : unused) {
-    placing->numbers[variable] = judging->constraints->numbers[number];
-    if (number_variables(judging, placing, variable + 1, unused & ~BIT(number)))
+    numbered->numbers[variable] = search->constraints->numbers[number];
+    if (number_variables(search, numbered, variable + 1, unused & ~BIT(number)))
       return true;
-    if (judging->constraints->ignores_numbering || run_stopped(judging->constraints->task->run))
+    if (search->constraints->ignores_numbering || run_stopped(search->constraints->task->run))
       break;
   }
   return false;
@@ -218,56 +220,51 @@ static Word variable_numbers(const Constraints *constraints, const NamedRule *na
       MAX(named->is_fragment ? constraints->task->limits.max_vars : 0, named->rule->variables));
 }
 
-static bool place_rules(Judging *judging) {
-  Word placed = judging->placed, waiting = low_bits(judging->count) & ~placed, bases = 0;
+static bool place_rules(NumberingSearch *search) {
+  Word placed = search->placed, waiting = low_bits(search->count) & ~placed, bases = 0;
   if (!waiting) {
-    if (!judging->count || judging->rules->is_fragment)
+    if (!search->count || search->rules->is_fragment)
       return true;
-    ConstraintScratch *scratch = judging->scratch;
+    ConstraintScratch *scratch = search->scratch;
     GroundVerdict verdict =
-        ground_decide(judging->constraints->program, &scratch->ground, &scratch->inputs);
-    return verdict == GROUND_UNDECIDED ? solver_accepts(judging->constraints, &scratch->inputs)
+        ground_decide(search->constraints->program, &scratch->ground, &scratch->inputs);
+    return verdict == GROUND_UNDECIDED ? solver_accepts(search->constraints, &scratch->inputs)
                                        : verdict == GROUND_CONSISTENT;
   }
   EACH_BIT (i, waiting)
-    bases |= (Word)judging->rules[i].is_base << i;
+    bases |= (Word)search->rules[i].is_base << i;
   EACH_BIT (i, bases ? bases : waiting) {
-    Placing placing = {.named = &judging->rules[i], .clause = count_bits(placed)};
-    judging->placed = placed | BIT(i);
-    if (number_variables(judging, &placing, 0,
-                         variable_numbers(judging->constraints, placing.named)))
+    NumberedRule numbered = {.named = &search->rules[i], .clause = count_bits(placed)};
+    search->placed = placed | BIT(i);
+    if (number_variables(search, &numbered, 0,
+                         variable_numbers(search->constraints, numbered.named)))
       return true;
   }
-  judging->placed = placed;
+  search->placed = placed;
   return false;
 }
 
 bool constraints_allow(Constraints *constraints, ConstraintScratch *scratch, const NamedRule *rules,
                        size_t count) {
   return count <= NUMBERED_CLAUSES &&
-         place_rules(&(Judging){constraints, scratch, rules, count, 0});
+         place_rules(&(NumberingSearch){constraints, scratch, rules, count, 0});
 }
 
 bool constraints_forbid(Constraints *constraints, ConstraintScratch *scratch,
                         const NamedRule *fragment, size_t clauses) {
-  Judging judging = {.constraints = constraints, .scratch = scratch};
+  NumberingSearch search = {.constraints = constraints, .scratch = scratch};
   Word numbers = variable_numbers(constraints, fragment);
   for (size_t clause = 0; clause < MIN(clauses, NUMBERED_CLAUSES); clause++)
-    if (number_variables(&judging, &(Placing){.named = fragment, .clause = clause}, 0, numbers))
+    if (number_variables(&search, &(NumberedRule){.named = fragment, .clause = clause}, 0, numbers))
       return false;
   return true;
-}
-
-bool constraints_forbid_all(Constraints *constraints, ConstraintScratch *scratch,
-                            const NamedRule *fragments, size_t count) {
-  return !constraints_allow(constraints, scratch, fragments, count);
 }
 
 bool constraints_require(Constraints *constraints, ConstraintScratch *scratch, size_t variable) {
   const Term *numbers = constraints->numbers;
   Term use = term_compound(constraints->terms, constraints->names[BODY_VAR],
                            (Term[]){numbers[0], numbers[variable]}, 2);
-  assume(&(Judging){.constraints = constraints, .scratch = scratch}, CLAUSE, numbers);
+  assume(&(NumberingSearch){.constraints = constraints, .scratch = scratch}, CLAUSE, numbers);
   Numbers possible = {0};
   for (uint32_t atom = 1; atom <= constraints->program->atoms; atom++)
     if (constraints->input_of[atom] && constraints->input_of[atom] != use)
@@ -281,10 +278,10 @@ bool constraints_require(Constraints *constraints, ConstraintScratch *scratch, s
 
 bool constraints_forbid_length(Constraints *constraints, ConstraintScratch *scratch,
                                size_t length) {
-  Judging judging = {.constraints = constraints, .scratch = scratch};
+  NumberingSearch search = {.constraints = constraints, .scratch = scratch};
   const Term *numbers = constraints->numbers;
-  assume(&judging, CLAUSE, numbers);
-  assume(&judging, BODY_SIZE, (Term[]){numbers[0], numbers[length]});
+  assume(&search, CLAUSE, numbers);
+  assume(&search, BODY_SIZE, (Term[]){numbers[0], numbers[length]});
   bool forbidden =
       ground_surely_violated(constraints->program, &scratch->ground, &scratch->inputs, NULL);
   scratch->inputs.count = 0;

@@ -30,21 +30,19 @@ Constraints *constraints_new(const Task *task);
 void constraints_free(Constraints *constraints);
 void constraint_scratch_free(ConstraintScratch *scratch);
 
+/* Whether the rules are an allowed program, or if they are fragments, may grow into one. */
 bool constraints_allow(Constraints *constraints, ConstraintScratch *scratch, const NamedRule *rules,
                        size_t count);
 /* Whether no program of at most `clauses` rules may hold this fragment. */
 bool constraints_forbid(Constraints *constraints, ConstraintScratch *scratch,
                         const NamedRule *fragment, size_t clauses);
-/* Whether no program of exactly these rules may hold these fragments. */
-bool constraints_forbid_all(Constraints *constraints, ConstraintScratch *scratch,
-                            const NamedRule *fragments, size_t count);
 /* Whether every first rule must have this head variable in its body. */
 bool constraints_require(Constraints *constraints, ConstraintScratch *scratch, size_t variable);
 
 /* Whether no first rule may have this many body literals. */
 bool constraints_forbid_length(Constraints *constraints, ConstraintScratch *scratch, size_t length);
 
-/* What the constraints can notice. Rules that differ in nothing else are allowed alike. */
+/* What the constraints can tell apart. Rules that differ in nothing else are allowed alike. */
 
 /* Whether they tell literals of this predicate apart from others. */
 bool constraints_see_predicate(const Constraints *constraints, Term name);

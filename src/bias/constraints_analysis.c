@@ -14,7 +14,8 @@ static size_t number_in(const Constraints *constraints, Term term) {
   return (size_t)term_node(constraints->terms, term)->integer;
 }
 
-/* A ban survives merging if it also bans each literal that a merge could turn into this one. */
+/* A ban is a constraint against one literal. Replacing a body variable by another variable cannot
+ * break it, if every literal that could so become this one is banned too. */
 static bool ban_covers_its_sources(const Constraints *constraints, Term ban) {
   Terms *terms = constraints->terms;
   Term args[4], vars[MAX_ARITY];

@@ -30,7 +30,8 @@ static const struct {
                 {"max_numeric", 1},
                 {"enable_negation", 0},
                 {"metarule", 1}};
-enum { ESSENTIAL_KEYWORDS = 2, SLIP = 2 };
+/* A name within so many edits of one of the first keywords is an error, not just a warning. */
+enum { ESSENTIAL_KEYWORDS = 2, TYPO_EDITS = 2 };
 
 static bool check_keyword(const Bias *bias, const FactTable *table) {
   const char *name = term_string(bias->terms, table->name);
@@ -50,7 +51,7 @@ static bool check_keyword(const Bias *bias, const FactTable *table) {
   text_printf(&text, "unknown declaration %s/%u", name, table->arity);
   if (nearest.name)
     text_printf(&text, "; did you mean %s/%u?", nearest.name, KEYWORDS[meant].arity);
-  bool fatal = nearest.name && meant < ESSENTIAL_KEYWORDS && nearest.distance <= SLIP;
+  bool fatal = nearest.name && meant < ESSENTIAL_KEYWORDS && nearest.distance <= TYPO_EDITS;
   if (fatal)
     run_bad_input(bias->run, bias->path, line, "%s", text.items);
   else

@@ -95,7 +95,8 @@ static bool reject_type(const Task *task, Term type) {
   text_printf(&text, "no argument has the type %s of this magic_value_type", nearest.wanted);
   if (nearest.name)
     text_printf(&text, "; did you mean %s?", nearest.name);
-  /* A bias may keep a type whose predicates are commented out, so only a slip is an error. */
+  /* A bias may keep a type whose predicates are commented out, so only a likely typo is an error.
+   */
   if (nearest.name)
     reject(task, "magic_value_type", type, text.items);
   else

@@ -1,5 +1,6 @@
-/* Forward chaining with counters, and the alternating fixpoint on top of it. Marks are clock
- * values, so an evaluation costs only the rules that it touches. */
+/* Forward chaining with counters, and the alternating fixpoint on top of it. An atom is marked
+ * with the number of the evaluation, so nothing is cleared, and only the rules touched cost time.
+ */
 #include "bias/ground.h"
 
 void ground_index(GroundProgram *program) {

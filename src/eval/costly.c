@@ -4,17 +4,15 @@
 
 #include "logic/write.h"
 
-/* About a fiftieth of what SWI-Prolog does in a second: one predicate's share of the time. */
-static const double STEPS_PER_SECOND = 200000;
-/* Below this, it is the number of examples that is large, and not the predicate that is slow. */
-enum { CHEAP_STEPS = 8000 };
-
 bool database_defer_costly(Database *database) {
   const Task *task = database->task;
   double examples = 0;
   VEC_EACH (target, task->targets)
     examples += (double)(target->positives.count + target->negatives.count);
-  double allowed = MAX(CHEAP_STEPS, STEPS_PER_SECOND * run_seconds_left(task->run) / examples);
+  const Tuning *tuning = &task->run->tuning;
+  double allowed =
+      MAX((double)tuning->cheap_inferences,
+          (double)tuning->inferences_per_second * run_seconds_left(task->run) / examples);
   Text *names = &database->deferred;
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;

@@ -2,17 +2,14 @@
 
 #include "runtime/threads.h"
 
-/* A multiple of the word size, so that no two jobs write one word. */
-enum { EXAMPLES_PER_JOB = 4096 };
-
 typedef struct {
   Database *database;
   Plan plan;
-  size_t arity;
+  size_t arity, per_job; /* whole words, so that no two jobs write to one */
   const Examples *examples;
   Word *covered;
   Truth (*solver)(Solver *, const Plan *, Term *);
-  bool tolerant;
+  bool tolerant; /* an example that does not finish is just not covered */
   atomic_bool failed;
 } Covering;
 
@@ -21,8 +18,8 @@ static void cover_some(void *data, size_t job, size_t worker) {
   Covering *covering = data;
   Solver solver = solver_new(covering->database);
   Term values[MAX_VARS];
-  size_t end = MIN((job + 1) * EXAMPLES_PER_JOB, covering->examples->count);
-  for (size_t i = job * EXAMPLES_PER_JOB; i < end && !covering->failed; i++) {
+  size_t end = MIN((job + 1) * covering->per_job, covering->examples->count);
+  for (size_t i = job * covering->per_job; i < end && !covering->failed; i++) {
     bind_example(&covering->examples->items[i], covering->arity, values);
     Truth truth = covering->solver(&solver, &covering->plan, values);
     if (truth == YES)
@@ -35,7 +32,8 @@ static void cover_some(void *data, size_t job, size_t worker) {
 
 static bool cover(Database *database, const Rule *rule, const Examples *examples, Word *covered,
                   bool tolerant) {
-  Covering covering = {database, .arity = rule->head.arity, examples,
+  size_t per_job = WORD_BITS * (size_t)database->task->run->tuning.coverage_words;
+  Covering covering = {database, .arity = rule->head.arity, per_job, examples,
                        covered,  solve_as_prolog,           tolerant};
   plan_as_written(database, rule, &covering.plan);
   /* Where nothing can go wrong, any order gives Prolog's answer. */
@@ -45,8 +43,8 @@ static bool cover(Database *database, const Rule *rule, const Examples *examples
     covering.solver = solve;
   }
   memset(covered, 0, bitset_words(examples->count) * sizeof *covered);
-  parallel_for(database->task->run, (examples->count + EXAMPLES_PER_JOB - 1) / EXAMPLES_PER_JOB,
-               cover_some, &covering);
+  parallel_for(database->task->run, (examples->count + per_job - 1) / per_job, cover_some,
+               &covering);
   return !covering.failed;
 }
 

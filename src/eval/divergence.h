@@ -1,5 +1,4 @@
-/* The limits past which a recursive run counts as diverging, and the measures that they apply to.
- */
+/* The limits past which a recursive run counts as diverging. */
 #ifndef LAKATOS_EVAL_DIVERGENCE_H
 #define LAKATOS_EVAL_DIVERGENCE_H
 

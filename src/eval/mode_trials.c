@@ -94,76 +94,76 @@ static bool is_ground(const Term *row, size_t arity) {
 
 /* Calls with `values` in the bound places, and adds some ground answers to `known`. */
 static void probe(Prober *prober, Mode mode, const Term *values, bool holds, FactTable *known,
-                  ProbeCounts *tally) {
+                  ProbeCounts *counts) {
   Database *database = prober->database;
   Term args[MAX_ARITY];
   for (size_t i = 0, unbound = 0; i < known->arity; i++)
     args[i] = mode >> i & 1 ? values[i] : database->variables[unbound++];
   FactTable found = {.name = known->name, .arity = known->arity};
-  CallLimits limits = {tally->looped ? SHORT_INFERENCES : FULL_INFERENCES,
+  CallLimits limits = {counts->looped ? SHORT_INFERENCES : FULL_INFERENCES,
                        mode ? MOST_PROBE_ANSWERS : 100 * MOST_PROBE_ANSWERS, MOST_PROBE_SYMBOLS};
   CallReport report = prolog_call(database->task->prolog, args, limits, &found, NULL);
   bool finished = report.end == CALL_FINISHED;
-  tally->finished += finished;
-  tally->failed_to_finish += !finished;
-  tally->answers += finished ? found.count : 0;
-  tally->longest = MAX(tally->longest, finished ? report.inferences : 0);
-  tally->steps += finished ? report.inferences : 0;
-  tally->exceeded += report.end == CALL_EXCEEDED;
-  tally->looped |= report.end == CALL_EXCEEDED;
-  tally->contradicted |= holds && finished && !found.count;
+  counts->finished += finished;
+  counts->failed_to_finish += !finished;
+  counts->answers += finished ? found.count : 0;
+  counts->longest = MAX(counts->longest, finished ? report.inferences : 0);
+  counts->steps += finished ? report.inferences : 0;
+  counts->exceeded += report.end == CALL_EXCEEDED;
+  counts->looped |= report.end == CALL_EXCEEDED;
+  counts->contradicted |= holds && finished && !found.count;
   for (size_t n = 0; n < MIN(found.count, 2); n++) {
     const Term *row = fact_table_row(&found, random_below(&prober->random, found.count));
     bool ground = is_ground(row, found.arity);
-    tally->open |= !ground;
+    counts->open |= !ground;
     if (ground && !holds && known->count < MOST_KNOWN_ROWS)
       fact_table_add(known, row);
   }
   VEC_FREE(found.cells);
 }
 
-static bool hopeless(const ProbeCounts *tally) {
-  return tally->contradicted ||
-         (!tally->finished && tally->looped && tally->failed_to_finish >= GIVE_UP_AFTER);
+static bool is_unusable(const ProbeCounts *counts) {
+  return counts->contradicted ||
+         (!counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER);
 }
 
 static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, size_t count,
-                        FactTable *known, ProbeCounts *tally) {
+                        FactTable *known, ProbeCounts *counts) {
   Term values[MAX_ARITY];
-  for (size_t n = 0; n < (mode ? count : 1) && !hopeless(tally); n++) {
+  for (size_t n = 0; n < (mode ? count : 1) && !is_unusable(counts); n++) {
     for (size_t i = 0; i < signature->arity; i++)
       values[i] = draw(prober, signature->types[i]);
-    probe(prober, mode, values, false, known, tally);
+    probe(prober, mode, values, false, known, counts);
   }
 }
 
-static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts *tally) {
-  for (size_t row = 0; row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !hopeless(tally);
+static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts *counts) {
+  for (size_t row = 0; row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !is_unusable(counts);
        row++)
-    probe(prober, mode, fact_table_row(known, row), true, known, tally);
+    probe(prober, mode, fact_table_row(known, row), true, known, counts);
 }
 
-static ModeProfile profile_of(const ProbeCounts *tally, bool usable) {
-  float fanout = (float)(tally->answers + 1) / (float)(tally->finished + 1);
-  long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * tally->longest);
-  return (ModeProfile){usable, MAX(fanout, 0.5F) * (tally->open ? OPEN_ANSWER_PENALTY : 1),
-                       tally->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES,
-                       tally->open};
+static ModeProfile profile_of(const ProbeCounts *counts, bool usable) {
+  float fanout = (float)(counts->answers + 1) / (float)(counts->finished + 1);
+  long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * counts->longest);
+  return (ModeProfile){usable, MAX(fanout, 0.5F) * (counts->open ? OPEN_ANSWER_PENALTY : 1),
+                       counts->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES,
+                       counts->open};
 }
 
-static float steps_per_call(const ProbeCounts *tally) {
-  long steps = tally->steps + (long)tally->exceeded * profile_of(tally, true).inferences;
-  return (float)steps / (float)MAX(tally->finished + tally->failed_to_finish, 1);
+static float steps_per_call(const ProbeCounts *counts) {
+  long steps = counts->steps + (long)counts->exceeded * profile_of(counts, true).inferences;
+  return (float)steps / (float)MAX(counts->finished + counts->failed_to_finish, 1);
 }
 
 static void profile_directed(Prober *prober, Predicate *predicate, FactTable *known) {
   const Signature *signature = &predicate->signature;
-  ProbeCounts tally = {0};
-  for (int n = 0; n < GIVE_UP_AFTER && tally.steps < FULL_INFERENCES / 10; n++)
-    probe_drawn(prober, signature, signature->inputs, 1, known, &tally);
-  predicate->steps_per_call = steps_per_call(&tally);
+  ProbeCounts counts = {0};
+  for (int n = 0; n < GIVE_UP_AFTER && counts.steps < FULL_INFERENCES / 10; n++)
+    probe_drawn(prober, signature, signature->inputs, 1, known, &counts);
+  predicate->steps_per_call = steps_per_call(&counts);
   for (Mode mode = 0; mode < BIT(signature->arity); mode++)
-    predicate->modes[mode] = profile_of(&tally, !(signature->inputs & ~mode));
+    predicate->modes[mode] = profile_of(&counts, !(signature->inputs & ~mode));
 }
 
 static bool more_bound_usable(const Predicate *predicate, Mode mode) {
@@ -176,21 +176,21 @@ static bool more_bound_usable(const Predicate *predicate, Mode mode) {
 /* The first round gathers rows that hold, and the second checks each mode against all of them. */
 static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *known) {
   Mode all = (Mode)low_bits(predicate->signature.arity);
-  ProbeCounts *tallies = NEW(ProbeCounts, all + 1);
+  ProbeCounts *by_mode = NEW(ProbeCounts, all + 1);
   for (int round = 0; round < 2; round++)
     for (Mode mode = all + 1; mode-- && !run_stopped(prober->database->task->run);) {
-      ProbeCounts *tally = &tallies[mode];
+      ProbeCounts *counts = &by_mode[mode];
       bool open_to_trial = more_bound_usable(predicate, mode);
       if (open_to_trial && !round)
         probe_drawn(prober, &predicate->signature, mode, mode == all ? 4 * PROBES : PROBES, known,
-                    tally);
+                    counts);
       else if (open_to_trial)
-        probe_known(prober, mode, known, tally);
-      bool trusted = !tally->contradicted && (tally->finished || (!round && !tally->looped));
-      predicate->modes[mode] = profile_of(tally, mode == all || (open_to_trial && trusted));
+        probe_known(prober, mode, known, counts);
+      bool trusted = !counts->contradicted && (counts->finished || (!round && !counts->looped));
+      predicate->modes[mode] = profile_of(counts, mode == all || (open_to_trial && trusted));
     }
-  predicate->steps_per_call = steps_per_call(&tallies[all]);
-  free(tallies);
+  predicate->steps_per_call = steps_per_call(&by_mode[all]);
+  free(by_mode);
 }
 
 void database_profile_modes(Database *database) {

@@ -59,9 +59,10 @@ bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet 
   return true;
 }
 
-void plan_as_written(Database *database, const Rule *rule, Plan *plan) {
-  VarSet bound = plan_start(database, rule, rule_head_vars(rule), plan);
-  for (size_t i = 0; i < rule->length; i++) {
+void plan_in_order(Database *database, const Rule *rule, uint32_t chosen, VarSet given,
+                   Plan *plan) {
+  VarSet bound = plan_start(database, rule, given, plan);
+  EACH_BIT (i, chosen) {
     step_compile(database, &rule->body[i], bound, &plan->steps[plan->length]);
     bound |= plan->steps[plan->length++].binds;
   }

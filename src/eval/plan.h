@@ -41,8 +41,13 @@ static inline void step_compile(Database *database, const Literal *literal, VarS
 /* Plans the body literals in the set `chosen`, cheapest first, with the variables `given` bound.
  * False if no order of them can be called. */
 bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet given, Plan *plan);
-/* Plans the whole body as it stands, with the head bound. */
-void plan_as_written(Database *database, const Rule *rule, Plan *plan);
+/* The same in the order in which they stand. */
+void plan_in_order(Database *database, const Rule *rule, uint32_t chosen, VarSet given, Plan *plan);
+
+static inline void plan_as_written(Database *database, const Rule *rule, Plan *plan) {
+  plan_in_order(database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule), plan);
+}
+
 /* Whether the plan is sure to end without an error, well within the limit on steps. */
 bool plan_is_harmless(const Plan *plan);
 

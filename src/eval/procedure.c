@@ -15,16 +15,10 @@ static const Plan *keep_plan(const Compiler *compiler, const Plan *plan) {
 
 static const Plan *plan_part(const Compiler *compiler, uint32_t chosen) {
   Plan plan;
-  if (!compiler->style.as_prolog)
-    return plan_fastest(compiler->database, compiler->rule, chosen, compiler->bound, &plan)
-               ? keep_plan(compiler, &plan)
-               : NULL;
-  plan.length = 0;
-  VarSet bound = plan.given = compiler->bound;
-  EACH_BIT (i, chosen) {
-    step_compile(compiler->database, &compiler->rule->body[i], bound, &plan.steps[plan.length]);
-    bound |= plan.steps[plan.length++].binds;
-  }
+  if (compiler->style.as_prolog)
+    plan_in_order(compiler->database, compiler->rule, chosen, compiler->bound, &plan);
+  else if (!plan_fastest(compiler->database, compiler->rule, chosen, compiler->bound, &plan))
+    return NULL;
   return keep_plan(compiler, &plan);
 }
 

@@ -2,7 +2,7 @@
  * answer with variables starts again on the slower path, which unifies. */
 #include "eval/solve.h"
 
-enum { DEAD_ENDS = 1024, WORTH_RECALLING = 4, RECALL_BITS = 26 };
+enum { NOGOOD_SLOTS = 1024, RECALL_BITS = 26 };
 /* Nanoseconds to start a plan, try a row, look up a remembered call, and unify a row. */
 enum { RUN_WORK = 16, ROW_WORK = 8, CALL_WORK = 30, UNIFYING_WORK = 100 };
 
@@ -18,7 +18,8 @@ typedef struct {
   VarSet variables;
 } PlanRun;
 
-/* A search below a step returns the variables to blame for its failure, or this to unwind. */
+/* A search below a step returns its conflict set: the variables whose values made it fail. UNWIND
+ * ends the whole search. */
 static const Word UNWIND = BIT(MAX_VARS), EVERY_VARIABLE = BIT(MAX_VARS) - 1;
 
 Answers step_call(Database *database, const Step *step, const Term *values) {
@@ -37,7 +38,7 @@ Answers step_call(Database *database, const Step *step, const Term *values) {
   return answers;
 }
 
-static inline Word arrive(PlanRun *search) {
+static inline Word accept_solution(PlanRun *search) {
   search->found = !search->visit || search->visit(search->data, search->values);
   return search->found ? UNWIND : EVERY_VARIABLE;
 }
@@ -52,11 +53,11 @@ static inline Answers as_searched(const PlanRun *search, Answers answers) {
   return answers;
 }
 
-static Word after_answers(PlanRun *search, Answers answers, Word blamed) {
+static Word after_answers(PlanRun *search, Answers answers, Word conflict) {
   if (!answers.unfinished)
-    return blamed;
+    return conflict;
   search->unknown = true;
-  return search->as_prolog ? UNWIND : blamed;
+  return search->as_prolog ? UNWIND : conflict;
 }
 
 static Word search_ground(PlanRun *search, const Step *step);
@@ -70,11 +71,11 @@ static inline Word search_after(PlanRun *search, const Step *step) {
   for (; !search->visit && !search->as_prolog && is_fact_test(search, step); step++)
     if (!index_has(step->index, search->values, step->sources))
       return step->reads;
-  return step == search->end ? arrive(search) : search_ground(search, step);
+  return step == search->end ? accept_solution(search) : search_ground(search, step);
 }
 
 static inline Word search_rows(PlanRun *search, const Step *step, Answers answers) {
-  Word blamed = step->reads;
+  Word conflict = step->reads;
   const Term *row = answers.rows;
   for (size_t left = answers.count; left--; row += step->literal.arity) {
     if (--search->steps_left < 0)
@@ -82,12 +83,12 @@ static inline Word search_rows(PlanRun *search, const Step *step, Answers answer
     if (!step_bind(step, row, search->values))
       continue;
     Word below = search_after(search, step + 1);
-    /* If this step bound nothing that is to blame, its other answers fail alike. */
+    /* If this step bound nothing in the conflict set, its other answers fail alike. */
     if (below == UNWIND || (!(below & step->binds) && !search->as_prolog))
       return below;
-    blamed |= below & ~(Word)step->binds;
+    conflict |= below & ~(Word)step->binds;
   }
-  return after_answers(search, answers, blamed);
+  return after_answers(search, answers, conflict);
 }
 
 /* Unlike the id of a new term, this does not depend on which thread came first. */
@@ -100,32 +101,33 @@ static inline uint64_t stable_hash(const Database *database, Term term) {
 }
 
 /* Collisions change the work that is counted, so the slot is the same on every thread. */
-static DeadEnd *find_dead_end(const PlanRun *search, size_t place, VarSet blamed, DeadEnd *key) {
-  uint64_t hash = hash_step(place, blamed);
-  key->place = ((uint64_t)search->recall->number << (32 - RECALL_BITS) | place) << 32 | blamed;
+static Nogood *find_nogood(const PlanRun *search, size_t place, VarSet conflict, Nogood *key) {
+  uint64_t hash = hash_step(place, conflict);
+  key->place = ((uint64_t)search->recall->number << (32 - RECALL_BITS) | place) << 32 | conflict;
   key->values = 0;
-  EACH_BIT (variable, blamed) {
+  EACH_BIT (variable, conflict) {
     key->values = key->values << 32 | search->values[variable];
     hash = hash_step(hash, stable_hash(search->solver->database, search->values[variable]));
   }
-  return &search->solver->dead_ends[hash >> 32 & (DEAD_ENDS - 1)];
+  return &search->solver->nogoods[hash >> 32 & (NOGOOD_SLOTS - 1)];
 }
 
-/* A failure that is blamed on a few variables happens again wherever they have the same values. */
-static __attribute__((noinline)) Word search_recalling(PlanRun *search, const Step *step,
-                                                       Answers answers) {
+/* Nogood learning: a failure whose conflict set has one or two variables happens again wherever
+ * they have the same values. */
+static __attribute__((noinline)) Word search_with_nogoods(PlanRun *search, const Step *step,
+                                                          Answers answers) {
   size_t place = (size_t)(search->end - step);
-  VarSet *blamed = &search->recall->blamed[place - 1];
-  DeadEnd key;
-  if (*blamed) {
-    const DeadEnd *known = find_dead_end(search, place, *blamed, &key);
+  VarSet *conflict = &search->recall->conflict[place - 1];
+  Nogood key;
+  if (*conflict) {
+    const Nogood *known = find_nogood(search, place, *conflict, &key);
     if (known->place == key.place && known->values == key.values)
-      return *blamed;
+      return *conflict;
   }
   Word result = search_rows(search, step, answers);
   if (result != UNWIND && !search->unknown && count_bits(result) <= 2) {
-    *blamed = (VarSet)result;
-    DeadEnd *slot = find_dead_end(search, place, *blamed, &key);
+    *conflict = (VarSet)result;
+    Nogood *slot = find_nogood(search, place, *conflict, &key);
     *slot = key;
   }
   return result;
@@ -143,8 +145,8 @@ static Word search_ground(PlanRun *search, const Step *step) {
     search->met_open = true;
     return UNWIND;
   }
-  return answers.count >= WORTH_RECALLING && search->recall
-             ? search_recalling(search, step, answers)
+  return search->recall && answers.count >= search->recall->least_rows
+             ? search_with_nogoods(search, step, answers)
              : search_rows(search, step, answers);
 }
 
@@ -152,7 +154,7 @@ static Instance variable_instance(const PlanRun *search, size_t variable) {
   return (Instance){search->solver->database->variables[variable], 0};
 }
 
-static Word arrive_open(PlanRun *search) {
+static Word accept_open_solution(PlanRun *search) {
   Instance instances[MAX_VARS];
   Term resolved[MAX_VARS];
   size_t count = 0;
@@ -162,12 +164,12 @@ static Word arrive_open(PlanRun *search) {
   count = 0;
   EACH_BIT (variable, search->variables)
     search->values[variable] = resolved[count++];
-  return arrive(search);
+  return accept_solution(search);
 }
 
 static Word search_open(PlanRun *search, const Step *step) {
   if (step == search->end)
-    return arrive_open(search);
+    return accept_open_solution(search);
   Unifier *unifier = &search->solver->unifier;
   size_t arity = step->literal.arity;
   Instance instances[MAX_ARITY] = {0};
@@ -215,7 +217,7 @@ static inline Truth run(PlanRun search, const Plan *plan, Term *values) {
   if (plan->length)
     search_ground(&search, plan->steps);
   else
-    arrive(&search);
+    accept_solution(&search);
   if (search.met_open)
     restart_open(&search, plan);
   search.solver->steps += MOST_STEPS - search.steps_left;
@@ -229,11 +231,12 @@ Truth solve(Solver *solver, const Plan *plan, Term *values) {
 
 void recall_start(Solver *solver, const Plan *plan, Recall *recall) {
   if (!(solver->recalls++ & low_bits(RECALL_BITS))) {
-    free(solver->dead_ends);
-    solver->dead_ends = NEW(DeadEnd, DEAD_ENDS);
+    free(solver->nogoods);
+    solver->nogoods = NEW(Nogood, NOGOOD_SLOTS);
   }
   recall->number = solver->recalls;
-  memset(recall->blamed, 0, plan->length * sizeof *recall->blamed);
+  recall->least_rows = (uint32_t)solver->database->task->run->tuning.nogood_rows;
+  memset(recall->conflict, 0, plan->length * sizeof *recall->conflict);
 }
 
 Truth solve_recalling(Solver *solver, const Plan *plan, Recall *recall, Term *values) {

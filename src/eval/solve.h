@@ -14,7 +14,7 @@ typedef enum { NO, YES, UNKNOWN } Truth;
 /* Values of at most two variables under which the rest of a plan fails. */
 typedef struct {
   uint64_t place, values;
-} DeadEnd;
+} Nogood;
 
 /* One thread's state for solving. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
   Unifier unifier;
   long steps; /* the answers tried so far */
   long work;  /* in steps of about a nanosecond; database_work() has the rest */
-  DeadEnd *dead_ends;
+  Nogood *nogoods;
   uint32_t recalls;
 } Solver;
 
@@ -31,16 +31,16 @@ static inline Solver solver_new(Database *database) {
 }
 static inline void solver_free(Solver *solver) {
   unifier_free(&solver->unifier);
-  free(solver->dead_ends);
+  free(solver->nogoods);
 }
 
 /* Whether the plan has a solution, where `values` holds the given variables. On YES it holds the
  * others too; one whose value is not ground is left open. */
 Truth solve(Solver *solver, const Plan *plan, Term *values);
-/* Lets many runs of one unchanged plan share their dead ends. */
+/* Lets many runs of one unchanged plan share their nogoods. */
 typedef struct {
-  uint32_t number;
-  VarSet blamed[MAX_BODY + 1]; /* by step, for its last dead end */
+  uint32_t number, least_rows;
+  VarSet conflict[MAX_BODY + 1]; /* by step, that of its last nogood */
 } Recall;
 
 void recall_start(Solver *solver, const Plan *plan, Recall *recall);

@@ -1,4 +1,5 @@
-/* Tarjan's algorithm finds the calls that depend on each other: `unsettled` is its stack. */
+/* Tarjan's algorithm finds the subgoals that depend on each other: `unsettled` is its stack. Each
+ * such group is run to a fixpoint, and then completed. */
 #include "eval/tabling.h"
 
 #include "base/numbers.h"
@@ -24,9 +25,10 @@ typedef struct TableSlot {
 typedef struct TabledAnswer {
   TableKey key; /* its arguments are the first of its rule's values */
   struct TabledAnswer *next;
-  size_t rule; /* NO_RULE if the background gave it */
-  uint32_t new_depth, trace;
-  double ways; /* how often plain Prolog would find it */
+  size_t rule;        /* NO_RULE if the background gave it */
+  uint32_t new_depth; /* how many answers in a chain of premises hold terms that the task lacks */
+  uint32_t trace;     /* the last trace that has it */
+  double ways;        /* how often plain Prolog would find it */
   size_t premise_count;
   struct TabledAnswer *premises[];
 } TabledAnswer;
@@ -37,7 +39,7 @@ typedef struct Subgoal {
   Predicate *predicate;
   CallStyle style;
   TabledAnswer *first, **end;
-  uint32_t place; /* in `unsettled`, from 1 */
+  uint32_t place; /* in `unsettled`, from 1; 0 if it is not there */
   bool complete;
   bool denied; /* a negated call has asked it */
   double work; /* the steps that plain Prolog would take */
@@ -205,6 +207,7 @@ static inline bool bind_answer(const BodySegment *segment, const TabledAnswer *a
 /* The program is stratified, so the table of a negated call is complete. */
 static bool pass_negation(const Resumption *position, Subgoal *called) {
   static const TabledAnswer NO_PREMISE = {.rule = SIZE_MAX};
+  assert(called->complete);
   called->denied = true;
   position->activation->premises[position->segment] = (TabledAnswer *)&NO_PREMISE;
   return !called->first &&
@@ -429,6 +432,7 @@ void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool 
 
 GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits) {
   Predicate *called = tabling->solver.database->predicates.items[predicate];
+  assert(!tabling->depth && !tabling->unsettled.count);
   tabling->limits = limits;
   tabling->last_step = tabling->steps + limits.steps;
   tabling->end = GOAL_FAILED;

@@ -41,7 +41,10 @@ typedef struct {
   long last_step;
   GoalEnd end;
   size_t thrower;
-  uint32_t epoch, depth, new_depth, lowest, traces;
+  uint32_t epoch;            /* slots of an earlier one are free */
+  uint32_t depth, new_depth; /* of nested calls, and of those on terms that the task lacks */
+  uint32_t lowest;           /* Tarjan's low link */
+  uint32_t traces;
   size_t entries, answers;
   VEC(struct TableSlot) slots;
   VEC(struct Subgoal *) tables, unsettled;

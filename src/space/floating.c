@@ -1,4 +1,5 @@
-/* Which literals may join a body before they share a variable with it. */
+/* Which literals may be added to a body before they share a variable with it. They are said to
+ * float. In f(A) :- course(B), \+ passed(A,B), the first must, as the second needs B bound. */
 #include "space/space.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@ void draft_start(const Space *space, size_t start, Draft *draft) {
   const Predicate *guard = space->database->predicates.items[start];
   const Predicate *head = guard->base;
   const Signature *signature = &head->signature;
+  assert(signature->in_head);
   *draft =
       (Draft){.rule = {.variables = signature->arity,
                        .head = head_literal(head->id, signature->arity),
@@ -19,6 +20,7 @@ void draft_start(const Space *space, size_t start, Draft *draft) {
 void draft_extend(const Space *space, const Draft *draft, const Move *move, Draft *child) {
   Literal literal = move_literal(draft, move);
   const Term *types = database_predicate(space->database, &literal)->signature.types;
+  assert(draft->rule.length < MAX_BODY && draft->rule.variables + move->fresh <= draft->max_vars);
   *child = *draft;
   Rule *rule = &child->rule;
   rule->body[rule->length++] = literal;
@@ -116,9 +118,9 @@ void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent
   VarSet new_vars = (VarSet)(low_bits(child->rule.variables) & ~low_bits(parent->rule.variables));
   Following following = {space, scratch, child, new_vars, followers};
   for (const Move *move = moves; move < moves + count; move++) {
-    bool outgrown = new_vars && move->fresh;
-    offer(&following, move, outgrown || space->partly_typed || space->extended);
-    if (!outgrown)
+    bool has_instances = new_vars && move->fresh;
+    offer(&following, move, has_instances || space->partly_typed || space->extended);
+    if (!has_instances)
       continue;
     size_t first = followers->count;
     offer_instances(&following, move, 0);

@@ -54,12 +54,16 @@ static bool prunes_early(const Space *space) {
   return space->task->constraints && pruning_on(space->task->run, PRUNE_CONSTRAINTS);
 }
 
-bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft) {
+static bool forbids(const Space *space, SpaceScratch *scratch, const Draft *draft) {
   if (!prunes_early(space))
     return false;
   NamedRule named = name_draft(space, draft, true);
   return constraints_forbid(space->task->constraints, &scratch->constraints, &named,
                             space->clauses);
+}
+
+bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft) {
+  return pruned_if(space->task->run, PRUNE_CONSTRAINTS, forbids(space, scratch, draft));
 }
 
 bool space_forbids_program(const Space *space, SpaceScratch *scratch, const Draft *const *drafts,
@@ -69,8 +73,9 @@ bool space_forbids_program(const Space *space, SpaceScratch *scratch, const Draf
   NamedRule named[NUMBERED_CLAUSES];
   for (size_t i = 0; i < MIN(count, NUMBERED_CLAUSES); i++)
     named[i] = name_draft(space, drafts[i], true);
-  return count > NUMBERED_CLAUSES ||
-         constraints_forbid_all(space->task->constraints, &scratch->constraints, named, count);
+  return pruned_if(
+      space->task->run, PRUNE_CONSTRAINTS,
+      !constraints_allow(space->task->constraints, &scratch->constraints, named, count));
 }
 
 bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *empty,
@@ -90,7 +95,7 @@ static bool pair_forbidden(const Space *space, SpaceScratch *scratch, const Lite
     EACH_BIT (variable, literal_vars(literal))
       draft.rule.variables = MAX(draft.rule.variables, variable + 1);
   }
-  return space_forbids(space, scratch, &draft);
+  return forbids(space, scratch, &draft);
 }
 
 bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *draft,
@@ -107,7 +112,7 @@ bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *d
   khint_t slot = kh_put(pair_verdicts, scratch->pairs, pair, &unseen);
   if (unseen)
     kh_value(scratch->pairs, slot) = pair_forbidden(space, scratch, &pair);
-  return kh_value(scratch->pairs, slot);
+  return pruned_if(space->task->run, PRUNE_CONSTRAINTS, kh_value(scratch->pairs, slot));
 }
 
 static void cap_type(Space *space, SpaceScratch *scratch, const Draft *empty, Term type) {

@@ -1,4 +1,4 @@
-/* Building the space: each predicate's role, and each head's first moves. */
+/* Building the space: how each predicate takes part, and the moves of each empty body. */
 #include "space/space.h"
 
 #include "eval/threshold.h"
@@ -59,7 +59,9 @@ static bool position_accepts(const Enumeration *enumeration, const Move *move, s
   size_t arg = literal->args[position];
   Mode unequal = space->roles.items[literal->predicate].pruning.unequal[position];
   for (size_t i = 0; i < position; i++)
-    if (literal->args[i] == arg && ((unequal >> i & 1) || !types_agree(types[i], types[position])))
+    if (literal->args[i] == arg &&
+        (!types_agree(types[i], types[position]) ||
+         pruned_if(space->task->run, PRUNE_IRREFLEXIVE, unequal >> i & 1)))
       return false;
   return arg >= FRESH || types_agree(enumeration->empty.types[arg], types[position]);
 }
@@ -90,7 +92,7 @@ static void enumerate_predicate(Enumeration *enumeration, const Predicate *predi
   Space *space = enumeration->space;
   Move move = {.literal = {.predicate = predicate->id, .arity = predicate->signature.arity},
                .cover = ~(Word)0};
-  if (space->roles.items[predicate->id].loose)
+  if (is_threshold(predicate))
     threshold_loosen(space->database, &move.literal);
   size_t first = enumeration->moves->count;
   enumerate_patterns(enumeration, move, 0);
@@ -119,7 +121,7 @@ static bool open_start(Space *space, const Predicate *start) {
   return !run_stopped(task->run);
 }
 
-/* Guards on the same positions of a head are neighbours. */
+/* Guards on the same positions of a head have the same moves, and consecutive numbers. */
 static bool open_guard(Space *space, const Predicate *guard) {
   const Predicate *previous = space->database->predicates.items[guard->id - 1];
   VEC_PUSH(space->openings.items[guard->base->id].starts, guard->id);

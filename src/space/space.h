@@ -1,9 +1,12 @@
-/* The one refinement operator: which literals may extend a body.
+/* The refinement operator, which every strategy uses to build rules one literal at a time.
  *
- * A draft is a rule being built. Its moves are literal patterns, whose arguments are its variables
- * or fresh slots that stand for any later variables. A child's moves are its parent's, and their
- * instances on the child's new variables. So a strategy that drops a move bans every literal that
- * matches it in the whole subtree, and what it knows of a move holds for the instances too. */
+ * A draft is a partial rule. A move is a literal that may be added to it: each argument is one of
+ * the draft's variables, or a fresh slot for a variable that the draft lacks. So f(A) :- p(A,B) has
+ * moves such as q(B) and p(B,_). A child's moves are those of its parent, and their instances with
+ * the child's new variables in some fresh slots. Hence a strategy that drops a move prunes all its
+ * instances from the whole subtree, and a bound on what a move covers holds for them too.
+ *
+ * definition.h decides whether the finished rules are a program of the space. */
 #ifndef LAKATOS_SPACE_SPACE_H
 #define LAKATOS_SPACE_SPACE_H
 
@@ -40,26 +43,29 @@ typedef struct {
 } Move;
 typedef VEC(Move) Moves;
 
-/* How a predicate takes part. */
+/* How a predicate takes part in the space. */
 typedef struct {
   Properties pruning; /* the discovered properties that it is sound and switched on to use */
-  bool in_body, always_ready;
-  bool may_float;      /* worth adding before it has a variable in common with the rule */
+  bool in_body;
+  bool always_ready;   /* it may be called in any mode */
+  bool may_float;      /* it may be added before it shares a variable with the rule */
   bool loose;          /* a threshold whose number the strategy must find */
-  const Term *pattern; /* its one most general answer, if that is all there is to it */
+  const Term *pattern; /* the one answer that all its others are instances of, if any */
   uint32_t pattern_variables;
   const struct Synonyms *synonyms;
   uint32_t opening; /* of a head or a guard; guards on the same positions share one */
 } Role;
 
+/* The constraints allow a rule at most so many variables of a type. */
 typedef struct {
   Term type;
   unsigned most;
 } TypeCap;
 
+/* The root of the search for one head's rules. */
 typedef struct {
-  Moves moves; /* of the empty body */
-  VarSet required;
+  Moves moves;     /* of the empty body */
+  VarSet required; /* the head variables that a body must mention */
   unsigned max_body;
   VEC(TypeCap) caps;
   Numbers starts; /* of a head: itself, and its guards */
@@ -71,10 +77,11 @@ typedef struct Space {
   Properties *discovered; /* by signature */
   VEC(Role) roles;        /* by predicate */
   VEC(Opening) openings;  /* by predicate, for those that may be heads */
-  bool any_restricted, partly_typed;
-  bool unfolds;   /* some pattern has a variable */
-  bool extended;  /* there are derived predicates or metarules */
-  size_t clauses; /* how many the constraints may see at once */
+  bool any_restricted;    /* some body predicate is not always ready */
+  bool partly_typed;      /* some arguments have types, and some have none */
+  bool unfolds;           /* some pattern has a variable */
+  bool extended;          /* there are derived predicates or metarules */
+  size_t clauses;         /* how many the constraints may see at once */
 } Space;
 
 /* One thread's working memory; all zeroes is ready for use. */
@@ -126,7 +133,8 @@ void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent
 
 bool synonyms_respell(const struct Synonyms *synonyms, Literal *literal);
 
-/* Spells a literal as its move is spelt. Returns false if it has no facts. */
+/* Gives a literal the one order of arguments, among equivalent ones, that moves have. Returns false
+ * if no fact matches it. */
 static inline bool literal_respell(const Space *space, Literal *literal) {
   const struct Synonyms *synonyms = space->roles.items[literal->predicate].synonyms;
   return !synonyms || synonyms_respell(synonyms, literal);
@@ -209,7 +217,8 @@ bool space_find_order(const Space *space, Rule *rule, bool (*accept)(void *data,
                       void *data);
 ProgramClause rule_clause(const Database *database, const Rule *rule);
 
-/* For the files of this folder. */
+/* For the files of this folder. A move is redundant by the properties of facts, or banned by the
+ * constraints; either by itself, or beside the last literal of the draft. */
 bool move_redundant_alone(const Space *space, const Draft *draft, const Move *move);
 bool move_redundant_after(const Space *space, const Draft *draft, const Move *move);
 bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *empty,

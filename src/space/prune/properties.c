@@ -1,8 +1,5 @@
 #include "space/prune/properties.h"
 
-/* Lookups allowed for the tests that are not linear: a constant, and a few for each fact. */
-enum { FREE_WORK = 200000, WORK_PER_FACT = 4 };
-
 typedef struct {
   Database *database;
   Properties *properties;
@@ -108,9 +105,12 @@ static void compare_with_earlier(Discovery *discovery, Predicate *predicate) {
 
 Properties *properties_discover(Database *database) {
   const Task *task = database->task;
-  Discovery discovery = {database, NEW(Properties, task->signatures.count), FREE_WORK};
+  const Tuning *tuning = &task->run->tuning;
+  Discovery discovery = {database, NEW(Properties, task->signatures.count),
+                         tuning->property_lookups};
   VEC_EACH (signature, task->signatures)
-    discovery.work_left += signature->facts ? WORK_PER_FACT * (long)signature->facts->count : 0;
+    discovery.work_left +=
+        signature->facts ? tuning->property_lookups_per_fact * (long)signature->facts->count : 0;
   for (size_t id = 0; id < task->signatures.count && !run_stopped(task->run); id++) {
     Predicate *predicate = database->predicates.items[id];
     const Signature *signature = &predicate->signature;

@@ -13,7 +13,7 @@ static bool same_declaration(const Signature *a, const Signature *b) {
 
 /* Renaming a duplicate to the earlier predicate changes no coverage, and may only remove a
  * repeated literal. */
-static bool has_stand_in(const Space *space, size_t id) {
+static bool has_earlier_duplicate(const Space *space, size_t id) {
   const Task *task = space->task;
   const Signature *signature = &task->signatures.items[id];
   VEC_EACH (earlier, space->discovered[id].same_as) {
@@ -72,8 +72,8 @@ void space_choose_pruning(Space *space, size_t id) {
     used->symmetric = found->symmetric && signature->types[0] == signature->types[1];
     role->synonyms = synonyms_discover(space->database, space->database->predicates.items[id]);
   }
-  if (pruning_on(run, PRUNE_DUPLICATE) && !run->options.all_opt && has_stand_in(space, id))
-    role->in_body = false;
+  if (pruning_on(run, PRUNE_DUPLICATE) && !run->options.all_opt && role->in_body)
+    role->in_body = !pruned_if(task->run, PRUNE_DUPLICATE, has_earlier_duplicate(space, id));
 }
 
 /* Of p(A,B) and p(B,A) for a symmetric p, one is enough, if either can be called when the other
@@ -84,7 +84,8 @@ bool move_redundant_alone(const Space *space, const Draft *draft, const Move *mo
       literal->args[0] <= literal->args[1])
     return false;
   Mode inputs = database_predicate(space->database, literal)->signature.inputs;
-  return inputs == 0 || inputs == 3 || literal_mode(literal, draft->safe) == 3;
+  return pruned_if(space->task->run, PRUNE_SYMMETRIC,
+                   inputs == 0 || inputs == 3 || literal_mode(literal, draft->safe) == 3);
 }
 
 static Mode differing_positions(const Literal *a, const Literal *b) {
@@ -110,20 +111,23 @@ static bool is_edge(const Literal *literal, size_t from, size_t to) {
   return literal->args[0] == from && literal->args[1] == to;
 }
 
-static bool forms_impossible_triangle(const Properties *properties, const Literal *edges[3]) {
+static bool forms_impossible_triangle(Run *run, const Properties *properties,
+                                      const Literal *edges[3]) {
   for (size_t first = 0; first < 3; first++)
     for (size_t turn = 1; turn < 3; turn++) {
       const Literal *a = edges[first], *b = edges[(first + turn) % 3];
       const Literal *closing = edges[(first + 2 * turn) % 3];
       if (a->args[1] == b->args[0] &&
-          ((properties->antitransitive && is_edge(closing, a->args[0], b->args[1])) ||
-           (properties->antitriangular && is_edge(closing, b->args[1], a->args[0]))))
+          (pruned_if(run, PRUNE_ANTITRANSITIVE,
+                     properties->antitransitive && is_edge(closing, a->args[0], b->args[1])) ||
+           pruned_if(run, PRUNE_ANTITRIANGULAR,
+                     properties->antitriangular && is_edge(closing, b->args[1], a->args[0]))))
         return true;
     }
   return false;
 }
 
-/* Judges the move beside the draft's last literal; the earlier ones have had their turn. */
+/* Judges the move beside the draft's last literal, as it has been beside each earlier one. */
 bool move_redundant_after(const Space *space, const Draft *draft, const Move *move) {
   const Rule *rule = &draft->rule;
   const Literal *last = &rule->body[rule->length - 1], *literal = &move->literal;
@@ -131,18 +135,22 @@ bool move_redundant_after(const Space *space, const Draft *draft, const Move *mo
   if (last->predicate != literal->predicate)
     return !memcmp(last->args, literal->args, sizeof last->args) && properties->exclusive &&
            literal->predicate < space->task->signatures.count &&
-           bitset_has(properties->exclusive, literal->predicate);
-  /* Of two like thresholds on a variable, the tighter is enough. */
-  if (literal_equal(last, literal) ||
-      (space->extended && last->args[0] == literal->args[0] &&
-       is_threshold(database_predicate(space->database, last))) ||
-      names_a_value_twice(rule, last, literal, properties->determined) ||
-      (properties->asymmetric && is_edge(literal, last->args[1], last->args[0])))
+           pruned_if(space->task->run, PRUNE_EXCLUSIVE,
+                     bitset_has(properties->exclusive, literal->predicate));
+  /* The space has no literal twice, nor two thresholds of one kind on a variable. */
+  if (literal_equal(last, literal) || (space->extended && last->args[0] == literal->args[0] &&
+                                       is_threshold(database_predicate(space->database, last))))
+    return true;
+  Run *run = space->task->run;
+  if (pruned_if(run, PRUNE_FUNCTIONAL,
+                names_a_value_twice(rule, last, literal, properties->determined)) ||
+      pruned_if(run, PRUNE_ASYMMETRIC,
+                properties->asymmetric && is_edge(literal, last->args[1], last->args[0])))
     return true;
   if (!move->fresh && (properties->antitransitive || properties->antitriangular))
     for (const Literal *other = rule->body; other < last; other++)
       if (other->predicate == last->predicate &&
-          forms_impossible_triangle(properties, (const Literal *[]){other, last, literal}))
+          forms_impossible_triangle(run, properties, (const Literal *[]){other, last, literal}))
         return true;
   return false;
 }

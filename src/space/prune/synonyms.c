@@ -2,17 +2,17 @@
  * add(B,A,C), or adjacent(A,B,B,B) and adjacent(B,B,A,B).
  *
  * A layout gives each position the rank of its variable. Two layouts of one predicate are synonyms
- * if the facts give them the same rows. Every move is spelt in the least of its synonyms, which
+ * if the facts give them the same rows. Every move is rewritten as the least of its synonyms, which
  * changes no coverage, and repeats are dropped. */
 #include "base/hash.h"
 #include "space/space.h"
 
 /* Four positions, and two bits for each one's rank. */
-enum { WIDEST = 4, LAYOUTS = 256, MOST_ROWS = 4000 };
+enum { WIDEST = 4, LAYOUTS = 256 };
 
 typedef struct Synonyms {
-  uint8_t next[LAYOUTS]; /* each class is a ring */
-  Word empty[LAYOUTS / WORD_BITS];
+  uint8_t next[LAYOUTS];           /* links the synonyms of a layout in a cycle */
+  Word empty[LAYOUTS / WORD_BITS]; /* the layouts that match no fact */
 } Synonyms;
 
 static size_t rank_at(size_t layout, size_t position) { return layout >> 2 * position & 3; }
@@ -64,7 +64,8 @@ static bool implies(const Signature *signature, const Index *index, size_t from,
 const Synonyms *synonyms_discover(Database *database, Predicate *predicate) {
   const Signature *signature = &predicate->signature;
   if (signature->arity < 3 || signature->arity > WIDEST || !signature->facts ||
-      signature->facts->count > MOST_ROWS || signature->in_head || signature->inputs)
+      signature->facts->count > (size_t)database->task->run->tuning.synonym_rows ||
+      signature->in_head || signature->inputs)
     return NULL;
   const Index *index = index_of(predicate, (Mode)low_bits(signature->arity));
   Synonyms found = {0};
@@ -127,5 +128,6 @@ void moves_respell(const Space *space, Moves *moves, size_t first) {
     if (wanted)
       moves->items[kept++] = move;
   }
+  count_pruned(space->task->run, PRUNE_SYMMETRIC, moves->count - kept);
   moves->count = kept;
 }

@@ -66,8 +66,9 @@ bool draft_unfolds_away(const Space *space, SpaceScratch *scratch, const Draft *
   for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
     if (space->roles.items[literal->predicate].pattern) {
       if (!unify_literal(space, unifier, literal))
-        return true;
+        return pruned_if(space->task->run, PRUNE_UNFOLDING, true);
       vars |= literal_vars(literal);
     }
-  return names_a_term_twice(space, unifier, draft, vars);
+  return pruned_if(space->task->run, PRUNE_UNFOLDING,
+                   names_a_term_twice(space, unifier, draft, vars));
 }

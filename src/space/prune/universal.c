@@ -9,8 +9,8 @@
 typedef struct {
   Term type;
   size_t values; /* 0 where Prolog may give others */
-} Domain;
-typedef VEC(Domain) Domains;
+} TypeDomain;
+typedef VEC(TypeDomain) TypeDomains;
 
 static void add_examples(const Task *task, Term type, Word *values) {
   VEC_EACH (target, task->targets) {
@@ -39,15 +39,15 @@ static size_t count_values(const Task *task, Term type) {
   return count;
 }
 
-static size_t domain_size(const Task *task, Domains *domains, Term type) {
+static size_t domain_size(const Task *task, TypeDomains *domains, Term type) {
   VEC_EACH (domain, *domains)
     if (domain->type == type)
       return domain->values;
-  VEC_PUSH(*domains, (Domain){type, count_values(task, type)});
+  VEC_PUSH(*domains, (TypeDomain){type, count_values(task, type)});
   return VEC_LAST(*domains).values;
 }
 
-static bool is_universal(const Space *space, Domains *domains, Predicate *predicate) {
+static bool is_universal(const Space *space, TypeDomains *domains, Predicate *predicate) {
   const Signature *signature = &predicate->signature;
   Mode all = (Mode)low_bits(signature->arity);
   /* In a full product, the columns are independent, so the estimate is exact. */
@@ -84,7 +84,7 @@ void space_drop_universal(Space *space, const Draft *empty, Moves *moves) {
   if (!pruning_on(space->task->run, PRUNE_VACUOUS) || space->clauses > 1 || space->extended ||
       space->any_restricted || space->partly_typed || !body_variables_may_go(space, empty))
     return;
-  Domains domains = {0};
+  TypeDomains domains = {0};
   Word *universal = bitset_new(space->roles.count);
   VEC_EACH (predicate, space->database->predicates)
     if (space->roles.items[(*predicate)->id].in_body && is_universal(space, &domains, *predicate))
@@ -103,6 +103,7 @@ void space_drop_universal(Space *space, const Draft *empty, Moves *moves) {
     if (!needless || !bitset_has(universal, move->literal.predicate))
       moves->items[kept++] = *move;
   }
+  count_pruned(space->task->run, PRUNE_VACUOUS, moves->count - kept);
   moves->count = kept;
   free(universal);
   VEC_FREE(domains);
