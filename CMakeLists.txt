@@ -49,6 +49,7 @@ if(failed)
 endif()
 
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
+list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/api/(host|server)/")
 add_library(lakatos_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(lakatos_core PRIVATE LAKATOS_VERSION="${PROJECT_VERSION}")
@@ -64,17 +65,27 @@ foreach(text ${EMBEDDED})
   set_property(SOURCE ${neighbours} APPEND PROPERTY OBJECT_DEPENDS ${text})
 endforeach()
 
-add_library(lakatos_shared SHARED $<TARGET_OBJECTS:lakatos_core>)
-add_dependencies(lakatos_shared lakatos_core)
-target_link_libraries(lakatos_shared PRIVATE ${DEPENDENCIES})
-# SWI-Prolog's main thread runs our code until the process ends, so dlclose() must not unmap it.
-target_link_options(lakatos_shared PRIVATE LINKER:-z,nodelete)
-target_link_options(lakatos_shared PRIVATE
-  LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
+# The shared library is only the host's side. It finds the program that does the work beside itself.
+set(WORKER_FOLDER lakatos-${PROJECT_VERSION})
+add_executable(lakatos_worker src/api/server/server.c)
+target_link_libraries(lakatos_worker PRIVATE lakatos_core)
+# Symbols are bound once in the server, and not again in each fork.
+target_link_options(lakatos_worker PRIVATE LINKER:-z,now)
+set_target_properties(lakatos_worker PROPERTIES OUTPUT_NAME lakatos-worker
+  RUNTIME_OUTPUT_DIRECTORY ${WORKER_FOLDER})
+
+add_library(lakatos_shared SHARED src/api/host/launch_served.c src/api/handle.c src/api/call.c
+  src/api/output.c src/base/memory.c src/base/text.c src/runtime/channel.c src/runtime/options.c
+  src/runtime/outcome.c src/runtime/tuning.c)
+add_dependencies(lakatos_shared lakatos_worker)
+target_include_directories(lakatos_shared PRIVATE include src)
+target_compile_definitions(lakatos_shared PRIVATE LAKATOS_VERSION="${PROJECT_VERSION}"
+  WORKER_PATH="${WORKER_FOLDER}/lakatos-worker")
+target_link_libraries(lakatos_shared PRIVATE PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS} m)
 set_target_properties(lakatos_shared PROPERTIES OUTPUT_NAME lakatos EXPORT_NAME lakatos
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# The command line has its own copy of the library, which spares each run the dynamic linking.
+# The command line has its own copy of the engine, and forks its worker itself.
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
 add_executable(lakatos ${CLI_SOURCES})
 target_link_libraries(lakatos PRIVATE lakatos_core)

@@ -37,6 +37,7 @@ class Product:
         """Lays the package out as a wheel would, so that nothing needs installing."""
         package = self.scratch / "python" / "lakatos"
         shutil.copytree(HERE.parent / "python" / "lakatos", package, dirs_exist_ok=True)
-        shutil.copy(self.build / "liblakatos.so", package)
+        (package / "liblakatos.so").unlink(missing_ok=True)
+        (package / "liblakatos.so").symlink_to((self.build / "liblakatos.so").resolve())
         return ["env", f"PYTHONPATH={package.parent}", sys.executable, str(HERE / "calls.py"),
                 str(path), str(calls), str(self.threads)]

@@ -114,10 +114,12 @@ int main(int count, char **words) {
     return EXIT_NO_ANSWER;
   }
   int status = dispatch(count, words, handle);
-  if (fflush(stdout) || ferror(stdout)) {
+  /* After an earlier failure, errno is no longer its cause, and the command has given that. */
+  bool reported = lakatos_error(handle) == LAKATOS_SYSTEM;
+  if ((fflush(stdout) || ferror(stdout)) && !reported) {
     fprintf(stderr, "lakatos: cannot write the output: %s\n", strerror(errno));
     status = EXIT_BAD_INPUT;
   }
-  /* A command that was left behind may still run in a library that exit() would tear down. */
+  /* exit() would run the destructors of libraries that only the worker has used. */
   _exit(status);
 }

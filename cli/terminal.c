@@ -1,6 +1,5 @@
 #include "cli.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -58,19 +57,8 @@ static void cancel(int signal_number) {
   lakatos_cancel(running);
 }
 
-/* A background may run other programs. They inherit stderr in place of the result's stream. */
-static void reserve_stdout(void) {
-  int own = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  FILE *stream = own < 0 ? NULL : fdopen(own, "w");
-  if (stream && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
-    stdout = stream;
-}
-
 void terminal_attach(lakatos_t *handle, const Arguments *arguments) {
   running = handle;
-  /* --output may name /dev/stdout. */
-  if (arguments->json || !arguments->to_file)
-    reserve_stdout();
   lakatos_on_output(handle, write_stdout, NULL);
   if (!arguments->quiet)
     lakatos_on_message(handle, show_message, NULL);
@@ -81,6 +69,7 @@ void terminal_attach(lakatos_t *handle, const Arguments *arguments) {
   struct sigaction action = {.sa_handler = cancel, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
+  signal(SIGCHLD, SIG_DFL); /* if it were ignored, the worker could not be waited for */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
 }

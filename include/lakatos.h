@@ -3,7 +3,9 @@
  * Make a handle, set its options, and run commands on it. A command returns a result that the
  * caller frees, or NULL with the reason in lakatos_error(). A handle serves one thread at a time;
  * separate handles may run at once. Strings are UTF-8, and are copied where they are kept.
- * The library never prints and never exits. */
+ *
+ * Each command runs in a process of its own. The library never prints, never exits and installs no
+ * signal handler. */
 #ifndef LAKATOS_H
 #define LAKATOS_H
 
@@ -36,7 +38,8 @@ typedef enum {
   LAKATOS_BAD_USAGE, /* an unknown option, or a value out of range */
   LAKATOS_NO_MEMORY,
   LAKATOS_STOPPED, /* the time limit or a cancellation came before any result */
-  LAKATOS_SYSTEM   /* the operating system refused, as with a full disk */
+  LAKATOS_SYSTEM,  /* the operating system refused, as with a full disk */
+  LAKATOS_CRASHED  /* the worker process died; its best result, if any, is still returned */
 } lakatos_error_t;
 
 /* Why the last call on the handle failed. The message lives until the next call. */
@@ -79,8 +82,7 @@ typedef struct {
 typedef bool (*lakatos_progress_fn)(void *data, const lakatos_progress_t *progress);
 LAKATOS_API void lakatos_on_progress(lakatos_t *handle, lakatos_progress_fn callback, void *data);
 
-/* Receives, in order, output that is too large to hold. Returning false fails the command. This
- * callback alone runs on a thread of the library's, one call at a time. */
+/* Receives, in order, output that is too large to hold. Returning false fails the command. */
 typedef bool (*lakatos_write_fn)(void *data, const char *bytes, size_t length);
 /* Without this callback, such output becomes the result's text. */
 LAKATOS_API void lakatos_on_output(lakatos_t *handle, lakatos_write_fn callback, void *data);

@@ -7,6 +7,7 @@ set(PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/lakatos)
 
 install(TARGETS lakatos)
 install(TARGETS lakatos_shared EXPORT lakatos INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS lakatos_worker DESTINATION ${CMAKE_INSTALL_LIBDIR}/${WORKER_FOLDER})
 install(FILES include/lakatos.h TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC OPTIONAL PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)

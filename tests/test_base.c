@@ -2,10 +2,7 @@
 
 #include "base/bitset.h"
 #include "base/hash.h"
-#include "runtime/supervisor.h"
 #include "runtime/threads.h"
-
-#include <unistd.h>
 
 static void every_count_kernel_matches_a_bit_loop(void **state) {
   (void)state;
@@ -50,27 +47,11 @@ static void every_job_runs_once(void **state) {
   run_free(run);
 }
 
-static void publish_then_exhaust_memory(Run *run, const char *const *arguments) {
-  run_publish(run, (Result){duplicate_string(arguments[0]), json_pack("{sn}", "status"), false});
-  free(allocate_zeroed(SIZE_MAX, 2));
-}
-
-static void a_failed_allocation_returns_the_best_so_far(void **state) {
-  (void)state;
-  Outcome outcome = supervise(test_run(), &(Observer){0}, publish_then_exhaust_memory,
-                              (const char *[]){"best", NULL});
-  assert_string_equal(outcome.result.text, "best");
-  assert_string_equal(json_string_value(json_object_get(outcome.result.fields, "status")),
-                      "memory");
-  result_free(&outcome.result);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_count_kernel_matches_a_bit_loop),
       cmocka_unit_test(floats_print_as_prolog_reads_them),
       cmocka_unit_test(every_job_runs_once),
-      cmocka_unit_test(a_failed_allocation_returns_the_best_so_far),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,9 @@ class Backgrounds(InFolder):
         self.task(bk="""deep(0,a) :- !.
                         deep(N,g(T,x)) :- M is N - 1, deep(M,T).
                         :- deep(500000,T), assertz(kept(T)).""")
-        self.assertEqual(self.report("learn", self.folder, status=1)["status"], "memory")
+        report = self.report("learn", self.folder, status=2)
+        self.assertEqual(report["status"], "crashed")
+        self.assertRegex(report["stderr"], "while loading.*very deep term")
 
     def test_the_memory_limit(self):
         self.task(bk=":- numlist(1,100000,L), repeat, assertz(kept(L)), fail.")
@@ -94,14 +96,14 @@ class System(InFolder):
         self.assertIn(b"cannot write the output", done.stderr)
 
     def interrupted(self, number, cue):
-        output = self.folder / "program.pl"
+        output = self.write("program.pl", "old")
         words = command("learn", self.folder, "--json", "--verbose", "--output", output)
         with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
             next(line for line in running.stderr if cue in line)
             running.send_signal(number)
             report = json.loads(running.communicate(timeout=30)[0])
         self.assertEqual((running.returncode, report["status"]), (1, "interrupted"))
-        self.assertEqual(output.read_text(), report["program"])
+        self.assertEqual(output.read_text(), report["program"] if report["size"] else "old")
         return report
 
     def test_a_signal_during_the_search_gives_the_best_program(self):

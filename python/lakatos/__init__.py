@@ -21,6 +21,7 @@ from ._commands import (
     test,
 )
 from ._errors import (
+    Crashed,
     Error,
     InputError,
     InputWarning,
@@ -48,6 +49,7 @@ else:
 __version__: str = _library.version().decode()
 
 __all__ = [
+    "Crashed",
     "Error",
     "InputError",
     "InputWarning",

@@ -16,7 +16,7 @@ from queue import SimpleQueue
 from typing import Any, Generic, Optional, TypeVar, Union
 
 from . import _library
-from ._errors import ERRORS, InputWarning, Interrupted, UsageError
+from ._errors import ERRORS, Crashed, InputWarning, Interrupted, UsageError
 from ._results import Progress, Result
 
 Path = Union[str, "os.PathLike[str]"]
@@ -61,7 +61,10 @@ class _Call(Generic[R]):
     def check(self) -> None:
         error = _library.error(self.handle)
         if error:
-            raise ERRORS[error](_decode(_library.error_message(self.handle)))
+            failure = ERRORS[error](_decode(_library.error_message(self.handle)))
+            if isinstance(failure, Crashed):
+                failure.result = self.result
+            raise failure
 
     def configure(self, options: Mapping[str, object], files: Files) -> None:
         for name, value in options.items():

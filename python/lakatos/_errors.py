@@ -32,6 +32,12 @@ class SystemFailure(Error, OSError):
     """The operating system refused, as with a full disk."""
 
 
+class Crashed(Error):
+    """The worker process died. `result` is its best so far, if it had one."""
+
+    result: Result | None = None
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C ended a command. `result` is its best so far, if it had one."""
 
@@ -45,7 +51,7 @@ class InputWarning(UserWarning):
 
 
 # By lakatos_error_t.
-ERRORS = {1: InputError, 2: UsageError, 3: OutOfMemory, 4: Stopped, 5: SystemFailure}
+ERRORS = {1: InputError, 2: UsageError, 3: OutOfMemory, 4: Stopped, 5: SystemFailure, 6: Crashed}
 
 # Tracebacks then show the names that users can import.
 for _kind in (Error, Interrupted, InputWarning, *ERRORS.values()):

@@ -1,5 +1,5 @@
 /* lakatos check: a task, without learning. */
-#include "api/handle.h"
+#include "api/commands.h"
 
 #include "bias/bias.h"
 #include "explain/task_survey.h"
@@ -24,15 +24,11 @@ static void publish_survey(Task *task) {
   run_publish(task->run, (Result){text_take(&text), survey, true});
 }
 
-static void check(Run *run, const char *const *arguments) {
+void command_check(Run *run, const char *const *arguments) {
   Task *task = task_read(run, arguments[0]);
   if (task && run->options.suggest_bias)
     publish_bias(task, arguments[0]);
   else if (task)
     publish_survey(task);
   task_free(task);
-}
-
-lakatos_result_t *lakatos_check(lakatos_t *handle, const char *task) {
-  return handle_run(handle, check, (const char *[]){task, NULL}, 0);
 }

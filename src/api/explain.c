@@ -1,5 +1,5 @@
 /* Deduction and abduction. */
-#include "api/handle.h"
+#include "api/commands.h"
 
 #include "api/explain_row.h"
 #include "explain/deduction.h"
@@ -43,7 +43,7 @@ static void reason(Run *run, const char *const *arguments, void (*publish)(const
 }
 
 /* With --row, the task is a model and the atom is a table. */
-static void explain(Run *run, const char *const *arguments) {
+void command_explain(Run *run, const char *const *arguments) {
   if (run->options.row && !arguments[PROGRAM])
     explain_row(run, arguments[TASK], arguments[ATOM]);
   else if (run->options.row || is_table_path(run, arguments[TASK]) ||
@@ -53,16 +53,6 @@ static void explain(Run *run, const char *const *arguments) {
     reason(run, arguments, publish_proof);
 }
 
-static void abduce(Run *run, const char *const *arguments) {
+void command_abduce(Run *run, const char *const *arguments) {
   reason(run, arguments, publish_abduction);
-}
-
-lakatos_result_t *lakatos_explain(lakatos_t *handle, const char *task, const char *program,
-                                  const char *atom) {
-  return handle_run(handle, explain, (const char *[]){task, atom, program, NULL}, 0);
-}
-
-lakatos_result_t *lakatos_abduce(lakatos_t *handle, const char *task, const char *program,
-                                 const char *atom) {
-  return handle_run(handle, abduce, (const char *[]){task, atom, program, NULL}, 0);
 }

@@ -1,21 +1,25 @@
-/* Handles and results: the public face of options, runs and outcomes. */
-#include "api/handle.h"
+/* The functions of the public header. They run in the host, where nothing may end the process. */
+#include "api/call.h"
+#include "api/output.h"
+#include "base/memory.h"
+#include "runtime/options.h"
 
-#include "runtime/file.h"
-
+#include <locale.h>
 #include <math.h>
 
-/* A short --timeout is meant for the search, and must not cost its report. */
-static const double FOLLOWING_SECONDS = 60;
+static const char DEFAULT_TIMEOUT[] = "60";
+
+static const char *const STOP_NOTES[] = {
+    [STOP_TIMEOUT] = "timeout: this is the best result so far; --timeout allows more time",
+    [STOP_INTERRUPTED] = "interrupted: this is the best result so far",
+    [STOP_MEMORY] = "out of memory: this is the best result so far; --memory sets the limit"};
 
 struct lakatos {
-  Options options;
-  ProvidedFiles files;
-  Observer observer;
-  lakatos_write_fn write;
-  void *write_data;
-  lakatos_error_t error;
-  char *error_message;
+  Options options; /* the worker builds its own from `parts` */
+  RequestPart *parts;
+  Callbacks callbacks;
+  atomic_bool cancelled;
+  WorkOutcome last; /* only its error */
 };
 
 struct lakatos_result {
@@ -25,142 +29,114 @@ struct lakatos_result {
 
 const char *lakatos_version(void) { return LAKATOS_VERSION; }
 
+static bool fail_for_memory(lakatos_t *handle) {
+  outcome_fail(&handle->last, LAKATOS_NO_MEMORY, "out of memory");
+  return false;
+}
+
+/* Sets an option, or all the defaults if there is no name. */
+static bool change_options(lakatos_t *handle, const char *name, const char *value) {
+  jmp_buf recovery;
+  memory_recovery = &recovery;
+  if (setjmp(recovery))
+    fail_for_memory(handle);
+  else if (!name)
+    options_init(&handle->options);
+  else if ((handle->last.error_message = options_set(&handle->options, name, value)))
+    handle->last.error = LAKATOS_BAD_USAGE;
+  memory_recovery = NULL;
+  return !handle->last.error;
+}
+
+/* Numbers are read with a decimal point, whatever locale the host has chosen. */
+static bool change_options_plainly(lakatos_t *handle, const char *name, const char *value) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (!plain)
+    return fail_for_memory(handle);
+  locale_t host = uselocale(plain);
+  bool changed = change_options(handle, name, value);
+  uselocale(host);
+  freelocale(plain);
+  return changed;
+}
+
 lakatos_t *lakatos_new(void) {
   lakatos_t *handle = calloc(1, sizeof *handle);
-  if (handle)
-    options_init(&handle->options);
-  return handle;
+  if (handle && change_options_plainly(handle, NULL, NULL))
+    return handle;
+  lakatos_free(handle);
+  return NULL;
 }
 
 void lakatos_free(lakatos_t *handle) {
   if (!handle)
     return;
   options_free(&handle->options);
-  VEC_EACH (file, handle->files) {
-    free(file->path);
-    free(file->bytes);
+  for (RequestPart *part = handle->parts, *next; part; part = next) {
+    next = part->next;
+    free(part);
   }
-  VEC_FREE(handle->files);
-  free(handle->error_message);
+  outcome_free(&handle->last);
   free(handle);
 }
 
-/* Takes ownership of the message; NULL means success. */
-static bool set_error(lakatos_t *handle, lakatos_error_t error, char *message) {
-  free(handle->error_message);
-  handle->error = message ? error : LAKATOS_OK;
-  handle->error_message = message;
-  return !message;
-}
-
-lakatos_error_t lakatos_error(const lakatos_t *handle) { return handle->error; }
+lakatos_error_t lakatos_error(const lakatos_t *handle) { return handle->last.error; }
 
 const char *lakatos_error_message(const lakatos_t *handle) {
-  return handle->error_message ? handle->error_message : "";
+  const char *message = handle->last.error_message;
+  return message ? message : handle->last.error ? "out of memory" : "";
 }
 
 const lakatos_option_t *lakatos_option(size_t index) { return options_describe(index); }
 
-bool lakatos_set(lakatos_t *handle, const char *name, const char *value) {
-  locale_t plain = allocated(newlocale(LC_ALL_MASK, "C", (locale_t)0)), host = uselocale(plain);
-  char *complaint = options_set(&handle->options, name, value);
-  uselocale(host);
-  freelocale(plain);
-  return set_error(handle, LAKATOS_BAD_USAGE, complaint);
-}
-
-static bool provide(ProvidedFiles *files, const char *path, const char *bytes, size_t length) {
-  char *copy = malloc(length + 1);
-  if (!copy)
+/* Adds a part, in place of any other of its kind and name. A setting must first be accepted. */
+static bool keep_part(lakatos_t *handle, MessageKind kind, const char *name, const char *value,
+                      size_t length) {
+  outcome_free(&handle->last);
+  size_t name_bytes = strlen(name) + 1;
+  RequestPart *part = length < PTRDIFF_MAX ? malloc(sizeof *part + name_bytes + length) : NULL;
+  if (!part)
+    return fail_for_memory(handle);
+  if (kind == SENT_SETTING && !change_options_plainly(handle, name, value)) {
+    free(part);
     return false;
-  ProvidedFile added = {duplicate_string(path), memcpy(copy, bytes, length), length};
-  VEC_EACH (file, *files)
-    if (!strcmp(file->path, path)) {
-      free(file->path);
-      free(file->bytes);
-      *file = added;
-      return true;
-    }
-  VEC_PUSH(*files, added);
+  }
+  RequestPart **place = &handle->parts;
+  while (*place && ((*place)->kind != kind || strcmp((*place)->bytes, name) != 0))
+    place = &(*place)->next;
+  *part = (RequestPart){*place ? (*place)->next : NULL, kind, name_bytes + length};
+  memcpy(mempcpy(part->bytes, name, name_bytes), length ? value : "", length);
+  free(*place);
+  *place = part;
   return true;
 }
 
+bool lakatos_set(lakatos_t *handle, const char *name, const char *value) {
+  return keep_part(handle, SENT_SETTING, name, value, strlen(value));
+}
+
 bool lakatos_provide(lakatos_t *handle, const char *path, const char *bytes, size_t length) {
-  bool kept = provide(&handle->files, path, bytes, length);
-  return set_error(handle, LAKATOS_NO_MEMORY, kept ? NULL : duplicate_string("out of memory"));
+  return keep_part(handle, SENT_FILE, path, bytes, length);
 }
 
 void lakatos_on_message(lakatos_t *handle, lakatos_message_fn callback, void *data) {
-  handle->observer.on_message = callback;
-  handle->observer.message_data = data;
+  handle->callbacks.on_message = callback;
+  handle->callbacks.message_data = data;
 }
 
 void lakatos_on_progress(lakatos_t *handle, lakatos_progress_fn callback, void *data) {
-  handle->observer.on_progress = callback;
-  handle->observer.progress_data = data;
+  handle->callbacks.on_progress = callback;
+  handle->callbacks.progress_data = data;
 }
 
 void lakatos_on_output(lakatos_t *handle, lakatos_write_fn callback, void *data) {
-  handle->write = callback;
-  handle->write_data = data;
+  handle->callbacks.on_output = callback;
+  handle->callbacks.output_data = data;
 }
 
-void lakatos_cancel(lakatos_t *handle) { handle->observer.cancelled = true; }
+void lakatos_cancel(lakatos_t *handle) { handle->cancelled = true; }
 
-static bool write_output(lakatos_t *handle, const char *text) {
-  Run *writing = run_new(&handle->options);
-  bool written = file_write(writing, handle->options.output, text, strlen(text)) ||
-                 set_error(handle, writing->error, duplicate_string(writing->error_message));
-  run_free(writing);
-  return written;
-}
-
-static Run *start_run(lakatos_t *handle) {
-  Run *run = run_new(&handle->options);
-  run->write = handle->options.output ? NULL : handle->write;
-  run->write_data = handle->write_data;
-  /* Copies, because a command that is left behind outlives the handle. */
-  VEC_EACH (file, handle->files)
-    if (!provide(&run->files, file->path, file->bytes, file->length))
-      run_fail(run, LAKATOS_NO_MEMORY, "out of memory");
-  return run;
-}
-
-const Options *handle_options(const lakatos_t *handle) { return &handle->options; }
-
-void handle_follow(lakatos_t *handle, Command command, const char *const *arguments) {
-  Run *run = start_run(handle);
-  run->options.timeout = fmax(run->options.timeout, FOLLOWING_SECONDS);
-  Observer *observer = &handle->observer;
-  lakatos_message_fn on_message = observer->on_message;
-  lakatos_progress_fn on_progress = observer->on_progress;
-  observer->on_message = NULL;
-  observer->on_progress = NULL;
-  Outcome outcome = supervise(run, observer, command, arguments);
-  observer->on_message = on_message;
-  observer->on_progress = on_progress;
-  if (outcome.error)
-    set_error(handle, outcome.error, format_string("no report: %s", outcome.error_message));
-  free(outcome.error_message);
-  result_free(&outcome.result);
-}
-
-lakatos_result_t *handle_run(lakatos_t *handle, Command command, const char *const *arguments,
-                             double timeout) {
-  Run *run = start_run(handle);
-  if (run->options.timeout == 0)
-    run->options.timeout = timeout;
-  Outcome outcome = supervise(run, &handle->observer, command, arguments);
-  if (!set_error(handle, outcome.error, outcome.error_message))
-    return NULL;
-  lakatos_result_t *result = NEW(lakatos_result_t, 1);
-  result->result = outcome.result;
-  result->json = allocated(json_dumps(outcome.result.fields, JSON_REAL_PRECISION(15)));
-  /* A result that could not be saved is still returned, beside the error. */
-  if (handle->options.output)
-    write_output(handle, outcome.result.text);
-  return result;
-}
+/* Results */
 
 const char *lakatos_result_text(const lakatos_result_t *result) { return result->result.text; }
 const char *lakatos_result_json(const lakatos_result_t *result) { return result->json; }
@@ -181,4 +157,135 @@ void lakatos_result_free(lakatos_result_t *result) {
   result_free(&result->result);
   free(result->json);
   free(result);
+}
+
+/* Moves the result out of the handle's outcome. */
+static lakatos_result_t *take_result(lakatos_t *handle) {
+  Result *taken = &handle->last.result;
+  if (!taken->fields)
+    return NULL;
+  lakatos_result_t *result = malloc(sizeof *result);
+  if (result)
+    *result = (lakatos_result_t){*taken, json_dumps(taken->fields, JSON_REAL_PRECISION(15))};
+  if (!result || !result->json) {
+    free(result);
+    fail_for_memory(handle);
+    return NULL;
+  }
+  *taken = (Result){0};
+  return result;
+}
+
+/* Commands */
+
+static void note(const lakatos_t *handle, const char *first, const char *link, const char *rest) {
+  char text[1024];
+  snprintf(text, sizeof text, "%s%s%s", first, rest ? link : "", rest ? rest : "");
+  if (handle->callbacks.on_message)
+    handle->callbacks.on_message(handle->callbacks.message_data, LAKATOS_NOTE, text);
+}
+
+/* Whether the command was stopped before it had found a single rule. */
+static bool learned_nothing(const lakatos_t *handle, const lakatos_result_t *result) {
+  const char *status = lakatos_result_string(result, "status");
+  return status && !strcmp(status, stop_status(handle->last.stop)) &&
+         lakatos_result_number(result, "size") == 0;
+}
+
+/* A result that could not be saved is still returned, beside the error. */
+static void deliver(lakatos_t *handle, lakatos_result_t *result) {
+  WorkOutcome *last = &handle->last;
+  const char *output = handle->options.output, *text = result->result.text;
+  if (last->stop > STOP_RESTART && last->stop < STOP_ERROR)
+    note(handle, STOP_NOTES[last->stop], "; it was still ", last->activity);
+  if (learned_nothing(handle, result)) {
+    result->result.succeeded = false;
+    if (output)
+      note(handle, "nothing was learned", ", so nothing was written to ", output);
+  } else if (output)
+    output_write(output, text, strlen(text), last);
+}
+
+static lakatos_result_t *perform(lakatos_t *handle, CommandCall call) {
+  call.parts = handle->parts;
+  call.callbacks = handle->callbacks;
+  call.cancelled = &handle->cancelled;
+  if (handle->options.output)
+    call.callbacks.on_output = NULL;
+  outcome_free(&handle->last);
+  handle->last = call_worker(&call);
+  handle->cancelled = false;
+  lakatos_result_t *result = take_result(handle);
+  if (result)
+    deliver(handle, result);
+  return result;
+}
+
+/* The report has a worker of its own, so a search that was killed has one too. Its messages would
+ * be repeats, and are dropped. `program` is a file, or NULL for the result's own. */
+static lakatos_result_t *with_report(lakatos_t *handle, lakatos_result_t *result, const char *path,
+                                     const char *program) {
+  const Options *options = &handle->options;
+  if (!result || !(options->report || options->dot) || learned_nothing(handle, result))
+    return result;
+  /* A short --timeout is meant for the search, and must not cost its report. */
+  bool is_short = options->timeout < strtod(DEFAULT_TIMEOUT, NULL);
+  WorkOutcome report = call_worker(&(CommandCall){"report",
+                                                  {path, result->json, program},
+                                                  is_short ? DEFAULT_TIMEOUT : NULL,
+                                                  handle->parts,
+                                                  .cancelled = &handle->cancelled});
+  handle->cancelled = false;
+  if (report.error)
+    outcome_fail(&handle->last, report.error, "no report: %s",
+                 report.error_message ? report.error_message : "out of memory");
+  outcome_free(&report);
+  return result;
+}
+
+#define PERFORM(name, ...)                                                                         \
+  perform(handle, (CommandCall){.command = #name, .arguments = {__VA_ARGS__}})
+
+lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
+  const char *timeout = handle->options.timeout > 0 ? NULL : DEFAULT_TIMEOUT;
+  CommandCall call = {.command = "learn", .arguments = {path}, .timeout = timeout};
+  return with_report(handle, perform(handle, call), path, NULL);
+}
+
+lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {
+  return with_report(handle, PERFORM(test, path, program), path, program);
+}
+
+lakatos_result_t *lakatos_check(lakatos_t *handle, const char *task) {
+  return PERFORM(check, task);
+}
+
+lakatos_result_t *lakatos_explain(lakatos_t *handle, const char *task, const char *program,
+                                  const char *atom) {
+  return PERFORM(explain, task, atom, program);
+}
+
+lakatos_result_t *lakatos_abduce(lakatos_t *handle, const char *task, const char *program,
+                                 const char *atom) {
+  return PERFORM(abduce, task, atom, program);
+}
+
+lakatos_result_t *lakatos_subsumes(lakatos_t *handle, const char *general, const char *specific) {
+  return PERFORM(subsumes, general, specific);
+}
+
+lakatos_result_t *lakatos_predict(lakatos_t *handle, const char *model, const char *table) {
+  return PERFORM(predict, model, table);
+}
+
+lakatos_result_t *lakatos_facts(lakatos_t *handle, const char *model, const char *table) {
+  return PERFORM(facts, model, table);
+}
+
+lakatos_result_t *lakatos_structure(lakatos_t *handle, const char *rules) {
+  return PERFORM(structure, rules);
+}
+
+lakatos_result_t *lakatos_compress(lakatos_t *handle, const char *program) {
+  return PERFORM(compress, program);
 }

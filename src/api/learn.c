@@ -1,7 +1,6 @@
 /* lakatos learn, on a task; table_learn.c has tables. */
-#include "api/handle.h"
+#include "api/commands.h"
 
-#include "api/report.h"
 #include "explain/diagnosis.h"
 #include "model/table_commands.h"
 #include "report/solution.h"
@@ -9,8 +8,6 @@
 #include "verify/folds.h"
 #include "verify/judge.h"
 #include "verify/scores.h"
-
-static const double DEFAULT_TIMEOUT = 60;
 
 /* Each target has two strata: its positives, and then its negatives. */
 static Examples *stratum_of(Task *task, size_t number) {
@@ -106,7 +103,7 @@ static void publish_with_estimate(Run *run, void *path, const Result *whole, jso
   run_publish(run, (Result){text_take(&text), json_incref(whole->fields), whole->succeeded});
 }
 
-static void learn(Run *run, const char *const *arguments) {
+void command_learn(Run *run, const char *const *arguments) {
   void *path = (void *)arguments[0];
   if (is_table_path(run, path)) {
     table_learn(run, path);
@@ -122,10 +119,4 @@ static void learn(Run *run, const char *const *arguments) {
     note_stats(run);
   if (run->options.compress)
     compress_result(run);
-}
-
-lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
-  lakatos_result_t *result =
-      handle_run(handle, learn, (const char *[]){path, NULL}, DEFAULT_TIMEOUT);
-  return with_report(handle, result, path, NULL);
 }

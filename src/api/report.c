@@ -1,8 +1,7 @@
 /* A report is a command of its own, run after the one that it describes, so a search that was
  * stopped has one too. */
-#include "api/report.h"
+#include "api/commands.h"
 
-#include "api/handle.h"
 #include "explain/report_data.h"
 #include "report/html.h"
 #include "runtime/file.h"
@@ -27,7 +26,7 @@ static void write_files(Run *run, const char *path, const json_t *data, const js
   run_publish(run, (Result){duplicate_string(""), allocated(json_object()), true});
 }
 
-static void report(Run *run, const char *const *arguments) {
+void command_report(Run *run, const char *const *arguments) {
   json_t *result = json_loads(arguments[RESULT], 0, NULL), *data = NULL;
   const char *path = arguments[PATH], *name = arguments[PROGRAM];
   Source program = {duplicate_string(name ? name : "program"), {0}};
@@ -40,13 +39,4 @@ static void report(Run *run, const char *const *arguments) {
   json_decref(data);
   json_decref(result);
   source_free(&program);
-}
-
-lakatos_result_t *with_report(lakatos_t *handle, lakatos_result_t *result, const char *path,
-                              const char *program) {
-  const Options *options = handle_options(handle);
-  if (result && (options->report || options->dot))
-    handle_follow(handle, report,
-                  (const char *[]){path, lakatos_result_json(result), program, NULL});
-  return result;
 }

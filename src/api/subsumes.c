@@ -1,5 +1,5 @@
 /* The generality of two rules. */
-#include "api/handle.h"
+#include "api/commands.h"
 
 #include "explain/deduction.h"
 #include "logic/program.h"
@@ -65,7 +65,7 @@ static void compare(Run *run, const Terms *terms, const GivenRule *rules) {
   VEC_FREE(theta);
 }
 
-static void subsumes(Run *run, const char *const *arguments) {
+void command_subsumes(Run *run, const char *const *arguments) {
   Terms *terms = terms_new();
   GivenRule rules[2] = {0};
   if (read_rule(run, terms, "the first rule", arguments[0], &rules[0]) &&
@@ -74,8 +74,4 @@ static void subsumes(Run *run, const char *const *arguments) {
   VEC_FREE(rules[0].literals);
   VEC_FREE(rules[1].literals);
   terms_free(terms);
-}
-
-lakatos_result_t *lakatos_subsumes(lakatos_t *handle, const char *general, const char *specific) {
-  return handle_run(handle, subsumes, (const char *[]){general, specific, NULL}, 0);
 }

@@ -1,7 +1,6 @@
 /* lakatos test: any program's score on examples, or any model's on a table. */
-#include "api/handle.h"
+#include "api/commands.h"
 
-#include "api/report.h"
 #include "explain/report_data.h"
 #include "runtime/file.h"
 #include "verify/scores.h"
@@ -40,7 +39,7 @@ static void publish_scores(Run *run, const char *path, const json_t *data) {
   run_publish(run, (Result){text_take(&text), fields, true});
 }
 
-static void test(Run *run, const char *const *arguments) {
+void command_test(Run *run, const char *const *arguments) {
   Source program;
   json_t *data = source_read(run, duplicate_string(arguments[1]), &program)
                      ? report_data_gather(run, arguments[0], &program, WITH_SCORES)
@@ -49,9 +48,4 @@ static void test(Run *run, const char *const *arguments) {
     publish_scores(run, arguments[0], data);
   json_decref(data);
   source_free(&program);
-}
-
-lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {
-  lakatos_result_t *result = handle_run(handle, test, (const char *[]){path, program, NULL}, 0);
-  return with_report(handle, result, path, program);
 }

@@ -1,8 +1,8 @@
 #include "base/memory.h"
 
-#include "runtime/run.h"
-
+#include <stdatomic.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 4 << 20, ALIGNMENT = 8, LARGE_PAGE = 2 << 20 };
 
@@ -14,21 +14,29 @@ struct ArenaChunk {
 
 atomic_long allocations_until_failure;
 
+_Thread_local jmp_buf *memory_recovery;
+
+void out_of_memory(void) {
+  if (memory_recovery)
+    longjmp(*memory_recovery, 1);
+  _exit(EXIT_OUT_OF_MEMORY);
+}
+
 static bool failure_injected(void) {
   return atomic_load_explicit(&allocations_until_failure, memory_order_relaxed) > 0 &&
-         run_entered() && --allocations_until_failure == 0;
+         --allocations_until_failure == 0;
 }
 
 void *allocated(void *block) {
   if (!block || failure_injected())
-    run_out_of_memory();
+    out_of_memory();
   return block;
 }
 
 static size_t checked_product(size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
-    run_out_of_memory();
+    out_of_memory();
   return bytes;
 }
 

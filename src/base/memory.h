@@ -1,11 +1,12 @@
 /* Allocation that never returns NULL, growable arrays, and arenas.
  *
- * A thread whose allocation fails stops its run and waits for ever; the supervisor (run.h) then
- * returns the best result so far. No caller checks, and no stack is unwound through Prolog. */
+ * A failed allocation ends the worker process, whose parent already has the best result so far
+ * (runtime/worker.h). No caller checks, and no stack is unwound through Prolog. */
 #ifndef LAKATOS_BASE_MEMORY_H
 #define LAKATOS_BASE_MEMORY_H
 
 #include <assert.h>
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,6 +16,12 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+enum { EXIT_OUT_OF_MEMORY = 104 };
+_Noreturn void out_of_memory(void);
+/* The host must not end. Where it shares code that allocates, it sets a place to jump to instead.
+ */
+extern _Thread_local jmp_buf *memory_recovery;
 
 /* All of these are released with free(). */
 __attribute__((returns_nonnull)) void *allocate_zeroed(size_t count, size_t size);
@@ -27,7 +34,7 @@ __attribute__((returns_nonnull)) void *allocated(void *block);
 /* For a block that is read at random and filled throughout. A small one is left alone. */
 void prefer_large_pages(void *block, size_t bytes);
 
-/* For tests: if positive, it counts the allocations of runs down to one that fails. */
+/* For tests: if positive, it counts the allocations down to one that fails. */
 extern _Atomic long allocations_until_failure;
 
 #define NEW(Type, count) ((Type *)allocate_zeroed(count, sizeof(Type)))

@@ -125,7 +125,7 @@ static bool ground(Bias *bias) {
   static const GroundObserver observer = {.rule = take_rule, .weight_rule = take_weight_rule};
   const char *source = text_string(&bias->text);
   char *vocabulary = bias_vocabulary(bias);
-  bias->run->activity = "grounding the bias";
+  run_begin_activity(bias->run, "grounding the bias");
   /* Only a file that clingo opens itself can include its neighbours. */
   bool grounded =
       clingo_control_new(NULL, 0, take_message, bias, MOST_MESSAGES, &bias->control) &&

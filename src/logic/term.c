@@ -82,7 +82,7 @@ static void grow(Terms *terms) {
 static Term insert(Terms *terms, TermNode node) {
   Term index = terms->count, open = node.kind == TERM_VARIABLE ? TERM_OPEN : 0;
   if (index == MAX_TERMS)
-    run_out_of_memory();
+    out_of_memory();
   uint64_t size = 1;
   if (node.kind == TERM_COMPOUND) {
     node.args = arena_copy(&terms->arena, node.args, node.length, sizeof(Term));

@@ -2,11 +2,11 @@
 #include "prolog/engine.h"
 
 #include "base/embed.h"
-#include "runtime/overflow.h"
 #include "runtime/threads.h"
 
 #include <SWI-Stream.h>
 #include <dlfcn.h>
+#include <locale.h>
 #include <semaphore.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -119,19 +119,15 @@ bool engine_call(const char *name, int arity, term_t args) {
 
 Prolog *engine_current(void) { return current; }
 
-/* SWI-Prolog aborts if it cannot allocate while it starts, on a thread that serves no run. */
-static void check_room_to_start(void) {
-  size_t bytes = 2 * (size_t)STACK_BYTES;
-  void *room = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (room == MAP_FAILED)
-    run_out_of_memory();
-  munmap(room, bytes);
+bool prolog_start(void) {
+  pthread_once(&start_once, start);
+  return started;
 }
 
+bool prolog_is_started(void) { return started; }
+
 Prolog *prolog_new(Run *run, Terms *terms) {
-  check_room_to_start();
-  pthread_once(&start_once, start);
-  PL_engine_t engine = started ? engine_new_movable() : NULL;
+  PL_engine_t engine = prolog_start() ? engine_new_movable() : NULL;
   if (!engine) {
     run_fail(run, LAKATOS_SYSTEM, "SWI-Prolog could not start");
     return NULL;
@@ -140,8 +136,9 @@ Prolog *prolog_new(Run *run, Terms *terms) {
   *prolog = (Prolog){.run = run, .terms = terms, .engine = engine};
   pthread_mutex_init(&prolog->lock, NULL);
   term_t module = engine_enter(prolog, 1);
+  PL_changed_cwd();
   if (!engine_call("open_module", 1, module) || !PL_get_atom(module, &prolog->module))
-    run_out_of_memory();
+    out_of_memory();
   PL_register_atom(prolog->module);
   engine_leave(prolog);
   return prolog;

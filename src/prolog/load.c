@@ -3,6 +3,8 @@
 
 #include "runtime/file.h"
 
+#include <locale.h>
+
 enum { MOST_WARNINGS = 10 };
 
 typedef bool (*PutText)(Prolog *prolog, const Text *text, term_t string);
@@ -65,7 +67,7 @@ static bool call_on_source(Prolog *prolog, const char *goal, int arity, const ch
 }
 
 bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {
-  prolog->run->activity = "loading a Prolog file, or running its directives";
+  run_begin_activity(prolog->run, "loading a Prolog file, or running its directives");
   bool loaded = call_on_source(prolog, "load_text", 4, path, text, put_without_facts,
                                engine_enter(prolog, 4));
   engine_leave(prolog);

@@ -10,6 +10,10 @@
 
 typedef struct Prolog Prolog;
 
+/* Starts SWI-Prolog ahead of its first use, unless it has started. False if it cannot. */
+bool prolog_start(void);
+bool prolog_is_started(void);
+
 /* NULL, with the run failed, if SWI-Prolog cannot start. */
 Prolog *prolog_new(Run *run, Terms *terms);
 void prolog_free(Prolog *prolog);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <locale.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -22,8 +23,41 @@ bool folder_exists(const char *path) {
   return !stat(path, &about) && S_ISDIR(about.st_mode);
 }
 
+/* Paths such as /dev/stdin and /dev/fd/63 mean the host's descriptors, which a worker may lack.
+ * Returns the path itself or `buffer`. */
+static const char *as_host_sees(const Run *run, const char *path, char buffer[PATH_MAX]) {
+  static const char *const OWN[][2] = {
+      {"/dev/stdin", "fd/0"}, {"/dev/fd/", "fd/"}, {"/proc/self/", ""}};
+  for (size_t i = 0; run->host && i < COUNT_OF(OWN); i++)
+    if (!strncmp(path, OWN[i][0], strlen(OWN[i][0]))) {
+      snprintf(buffer, PATH_MAX, "/proc/%d/%s%s", run->host, OWN[i][1], path + strlen(OWN[i][0]));
+      return buffer;
+    }
+  return path;
+}
+
+static bool is_same_file(const Run *run, const char *path, const char *other) {
+  char buffer[PATH_MAX];
+  struct stat first, second;
+  return !stat(as_host_sees(run, path, buffer), &first) && S_ISREG(first.st_mode) &&
+         !stat(as_host_sees(run, other, buffer), &second) && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+bool file_check_input(Run *run, const char *path) {
+  const char *outputs[][2] = {
+      {"output", run->options.output}, {"report", run->options.report}, {"dot", run->options.dot}};
+  for (size_t i = 0; i < COUNT_OF(outputs); i++)
+    if (outputs[i][1] && is_same_file(run, outputs[i][1], path))
+      return run_fail(run, LAKATOS_BAD_USAGE, "--%s %s would replace the input %s", outputs[i][0],
+                      outputs[i][1], path);
+  return true;
+}
+
 bool file_exists(const Run *run, const char *path) {
-  return provided(run, path) || (!access(path, F_OK) && !folder_exists(path));
+  char buffer[PATH_MAX];
+  const char *seen = as_host_sees(run, path, buffer);
+  return provided(run, path) || (!access(seen, F_OK) && !folder_exists(seen));
 }
 
 char *path_join(const char *folder, const char *name) {
@@ -40,7 +74,11 @@ bool file_exists_in(const Run *run, const char *folder, const char *name) {
 
 FILE *file_open(Run *run, const char *path) {
   const ProvidedFile *file = provided(run, path);
-  FILE *stream = file ? fmemopen(file->bytes, file->length, "r") : fopen(path, "re");
+  if (!file && !file_check_input(run, path))
+    return NULL;
+  char buffer[PATH_MAX];
+  FILE *stream = file ? fmemopen(file->bytes, file->length, "r")
+                      : fopen(as_host_sees(run, path, buffer), "re");
   if (!stream)
     run_bad_input(run, path, 0, "%s", strerror(errno));
   return stream;
@@ -129,35 +167,12 @@ bool check_program_text(Run *run, const char *path, const Text *text, long deepe
   return true;
 }
 
-static bool write_and_close(FILE *stream, const char *bytes, size_t length) {
-  if (!stream)
-    return false;
-  bool written = fwrite(bytes, 1, length, stream) == length;
-  return !fclose(stream) && written;
-}
-
-static bool replace_file(const char *path, const char *bytes, size_t length) {
-  char *draft = format_string("%s.%d.part", path, (int)gettid());
-  struct stat about;
-  bool written = write_and_close(fopen(draft, "wxe"), bytes, length) &&
-                 (stat(path, &about) || !chmod(draft, about.st_mode)) && !rename(draft, path);
-  int cause = errno;
-  if (!written)
-    unlink(draft);
-  free(draft);
-  errno = cause;
-  return written;
-}
-
-bool file_write(Run *run, const char *path, const char *bytes, size_t length) {
-  /* A rename would replace a link or a device itself. */
-  struct stat about;
-  bool special = !stat(path, &about) && !S_ISREG(about.st_mode);
-  char *target = special ? NULL : realpath(path, NULL);
-  bool written = special ? write_and_close(fopen(path, "we"), bytes, length)
-                         : replace_file(target ? target : path, bytes, length);
-  free(target);
-  return written || run_fail(run, LAKATOS_SYSTEM, "%s: cannot write: %s", path, strerror(errno));
+void file_write(Run *run, const char *path, const char *bytes, size_t length) {
+  Text message = {0};
+  text_append(&message, path, strlen(path) + 1);
+  text_append(&message, bytes, length);
+  run_send(run, SENT_SAVE, (int)strlen(path), message.items, message.count);
+  VEC_FREE(message);
 }
 
 size_t line_at(const char *text, const char *position) {

@@ -17,8 +17,11 @@ FILE *file_open(Run *run, const char *path);
 bool file_read(Run *run, const char *path, Text *contents);
 /* Refuses what a parser must not see: bytes that are not UTF-8, and brackets nested too deeply. */
 bool check_program_text(Run *run, const char *path, const Text *text, long deepest);
-/* The file is either replaced whole or left as it was. */
-bool file_write(Run *run, const char *path, const char *bytes, size_t length);
+/* Refuses to go on if an output option names this input. Opening a file does so too. */
+bool file_check_input(Run *run, const char *path);
+
+/* Has the host write the file (api/output.h). A failure is the command's error. */
+void file_write(Run *run, const char *path, const char *bytes, size_t length);
 
 /* The line, from 1, that holds `position`. */
 size_t line_at(const char *text, const char *position);

@@ -90,10 +90,12 @@ static char *set_row(Options *options, const Row *row, const char *value) {
     *(bool *)field = on;
     return complaint;
   }
-  case IS_STRING:
+  case IS_STRING: {
+    char *copy = duplicate_string(value);
     free(*(char **)field);
-    *(char **)field = duplicate_string(value);
+    *(char **)field = copy;
     return NULL;
+  }
   case IS_CHOICE:
     return set_choice(row, row->about.argument, value, field);
   case IS_CHOICES:

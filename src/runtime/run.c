@@ -2,18 +2,9 @@
 
 #include "runtime/threads.h"
 
+#include <float.h>
 #include <math.h>
 #include <sched.h>
-#include <time.h>
-#include <unistd.h>
-
-static _Thread_local Run *current;
-
-static double clock_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static long usable_cores(void) {
   cpu_set_t cores;
@@ -26,16 +17,26 @@ Run *run_new(const Options *options) {
   free(tuning_read(&run->tuning, options->tune));
   if (!run->options.threads)
     run->options.threads = usable_cores();
-  run->started = clock_seconds();
-  run->locale = allocated(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-  pthread_mutex_init(&run->lock, NULL);
+  run_reset(run);
   return run;
+}
+
+void run_reset(Run *run) {
+  *run = (Run){.options = run->options,
+               .tuning = run->tuning,
+               .files = run->files,
+               .host = run->host,
+               .channel = -1,
+               .deadline = run->options.timeout > 0 ? run->options.timeout : INFINITY,
+               .grace = WINDING_UP_SECONDS,
+               .started = clock_seconds(),
+               .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 Run *run_new_trial(Run *parent, const Options *options, double seconds) {
   Run *trial = run_new(options);
   trial->parent = parent;
-  trial->deadline = seconds;
+  trial->deadline = seconds > 0 ? seconds : INFINITY;
   trial->files = parent->files;
   pthread_mutex_lock(&parent->lock);
   VEC_PUSH(parent->trials, trial);
@@ -69,38 +70,23 @@ void run_free(Run *run) {
   VEC_FREE(run->messages);
   VEC_FREE(run->trials);
   VEC_FREE(run->history);
-  VEC_FREE(run->written);
   result_free(&run->result);
   free(run->error_message);
-  freelocale(run->locale);
   pthread_mutex_destroy(&run->lock);
   free(run);
-}
-
-void run_enter(Run *run) {
-  current = run;
-  uselocale(run ? run->locale : LC_GLOBAL_LOCALE);
-}
-
-bool run_entered(void) { return current; }
-
-void run_out_of_memory(void) {
-  /* Outside a run, only a few bytes are ever asked for, and nobody is left to answer. */
-  if (!current)
-    abort();
-  /* No lock is taken, as this thread may hold one. */
-  for (Run *run = current; run; run = run->parent)
-    run_stop(run, STOP_MEMORY);
-  for (;;)
-    pause();
 }
 
 double run_seconds(const Run *run) { return clock_seconds() - run->started; }
 
 double run_seconds_left(const Run *run) {
-  double limit = run->parent ? run->deadline : run->options.timeout;
-  double left = limit > 0 ? limit - run_seconds(run) : INFINITY;
+  double left = run->deadline - run_seconds(run);
   return run->parent ? fmin(left, run_seconds_left(run->parent)) : left;
+}
+
+void run_limit_time(Run *run, double seconds) {
+  /* A limit of 0 would be none. */
+  if (seconds < run->deadline)
+    run->options.timeout = run->deadline = fmax(seconds, DBL_MIN);
 }
 
 void run_stop(Run *run, Stop reason) {
@@ -134,9 +120,20 @@ void run_expire_trials(Run *run) {
   pthread_mutex_unlock(&run->lock);
 }
 
-const char *run_stop_status(const Run *run) {
-  Stop stop = run->stop;
-  return stop == STOP_MEMORY ? "memory" : stop == STOP_INTERRUPTED ? "interrupted" : "timeout";
+bool run_send(Run *run, MessageKind kind, int number, const void *bytes, size_t length) {
+  pthread_mutex_lock(&run->lock);
+  bool sent = channel_send(run->channel, kind, number, bytes, length);
+  pthread_mutex_unlock(&run->lock);
+  return sent;
+}
+
+void run_begin_activity(Run *run, const char *activity) {
+  run_send(run, SENT_ACTIVITY, 0, activity, strlen(activity));
+}
+
+void run_end_activity(Run *run) {
+  if (!run_stopped(run))
+    run_begin_activity(run, "");
 }
 
 #define FORMAT_INTO(text, format)                                                                  \
@@ -153,6 +150,7 @@ static bool record_error(Run *run, lakatos_error_t error, Text *text) {
   if (run->error == LAKATOS_OK) {
     run->error = error;
     run->error_message = message;
+    channel_send(run->channel, SENT_ERROR, error, message, strlen(message));
   } else
     free(message);
   pthread_mutex_unlock(&run->lock);
@@ -177,7 +175,8 @@ bool run_bad_input(Run *run, const char *path, size_t line, const char *format, 
 }
 
 static void queue_message(Run *run, lakatos_level_t level, Text *text) {
-  Message message = {level, text_take(text)};
+  run_send(run, SENT_MESSAGE, level, text->items, text->count);
+  RunMessage message = {level, text_take(text)};
   pthread_mutex_lock(&run->lock);
   VEC_PUSH(run->messages, message);
   pthread_mutex_unlock(&run->lock);
@@ -200,38 +199,51 @@ void run_progress(Run *run, double best_cost, double lower_bound, long errors) {
   pthread_mutex_lock(&run->lock);
   const lakatos_progress_t *last = run->history.count ? &VEC_LAST(run->history) : NULL;
   if (!last || last->best_cost != best_cost || last->lower_bound != lower_bound ||
-      last->errors != errors)
+      last->errors != errors) {
     VEC_PUSH(run->history, point);
+    channel_send(run->channel, SENT_PROGRESS, 0, &point, sizeof point);
+  }
   pthread_mutex_unlock(&run->lock);
+}
+
+static json_t *history_json(const Run *run) {
+  json_t *points = json_array();
+  VEC_EACH (point, run->history)
+    json_array_append_new(points, json_pack("{sf sf sf sI}", "seconds", point->seconds, "cost",
+                                            point->best_cost, "bound", point->lower_bound, "errors",
+                                            (json_int_t)point->errors));
+  return points;
+}
+
+static void send_result(const Run *run) {
+  const Result *result = &run->result;
+  if (run->channel < 0 || !result->fields)
+    return;
+  if (run->options.report && run->history.count)
+    json_object_set_new(result->fields, "progress", history_json(run));
+  char *json = allocated(json_dumps(result->fields, JSON_COMPACT));
+  const char *text = result->text ? result->text : "";
+  channel_send(run->channel, SENT_TEXT, 0, text, strlen(text));
+  channel_send(run->channel, SENT_RESULT, result->succeeded, json, strlen(json));
+  free(json);
 }
 
 void run_publish(Run *run, Result result) {
   pthread_mutex_lock(&run->lock);
-  Result replaced = run->result;
+  result_free(&run->result);
   run->result = result;
+  send_result(run);
   pthread_mutex_unlock(&run->lock);
-  result_free(&replaced);
 }
 
 void run_amend(Run *run, const char *field, json_t *value) {
   pthread_mutex_lock(&run->lock);
   json_object_set_new(run->result.fields, field, value);
+  send_result(run);
   pthread_mutex_unlock(&run->lock);
 }
 
 bool run_write(Run *run, const char *bytes, size_t length) {
-  bool written = true;
-  pthread_mutex_lock(&run->lock);
-  if (run->write)
-    written = run->write(run->write_data, bytes, length);
-  else
-    text_append(&run->written, bytes, length);
-  pthread_mutex_unlock(&run->lock);
-  return written || run_fail(run, LAKATOS_SYSTEM, "the output could not be written");
-}
-
-void result_free(Result *result) {
-  free(result->text);
-  json_decref(result->fields);
-  *result = (Result){0};
+  return run_send(run, SENT_OUTPUT, 0, bytes, length) ||
+         run_fail(run, LAKATOS_SYSTEM, "the output could not be written");
 }

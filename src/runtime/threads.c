@@ -1,11 +1,11 @@
 #include "runtime/threads.h"
 
-#include "runtime/overflow.h"
-
 #include <signal.h>
 
+/* Room for deep recursion, of which only the part in use takes memory. */
+enum { STACK_BYTES = 32 << 20 };
+
 typedef struct Pool {
-  Run *run;
   VEC(pthread_t) threads;
   pthread_mutex_t lock;
   pthread_cond_t posted, finished;
@@ -24,7 +24,6 @@ static void take_jobs(Pool *pool, size_t worker) {
 static void *serve(void *data) {
   Pool *pool = data;
   size_t worker = ++pool->workers, served = 0;
-  run_enter(pool->run);
   pthread_mutex_lock(&pool->lock);
   while (!pool->closing) {
     if (!pool->job || served == pool->round) {
@@ -40,19 +39,7 @@ static void *serve(void *data) {
       pthread_cond_signal(&pool->finished);
   }
   pthread_mutex_unlock(&pool->lock);
-  run_enter(NULL);
   return NULL;
-}
-
-typedef struct {
-  void *(*body)(void *);
-  void *data;
-} Start;
-
-static void *start_guarded(void *data) {
-  Start start = *(Start *)data;
-  free(data);
-  return run_with_overflow_guard(start.body, start.data);
 }
 
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *data) {
@@ -63,12 +50,8 @@ bool thread_start(pthread_t *thread, void *(*body)(void *), void *data) {
   sigaddset(&blocked, SIGTERM);
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  pthread_attr_setguardsize(&attributes, STACK_GUARD_BYTES);
   pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-  Start *start = duplicate(&(Start){body, data}, 1, sizeof *start);
-  bool started = !pthread_create(thread, &attributes, start_guarded, start);
-  if (!started)
-    free(start);
+  bool started = !pthread_create(thread, &attributes, body, data);
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   pthread_attr_destroy(&attributes);
   return started;
@@ -76,7 +59,6 @@ bool thread_start(pthread_t *thread, void *(*body)(void *), void *data) {
 
 static Pool *pool_new(Run *run) {
   Pool *pool = NEW(Pool, 1);
-  pool->run = run;
   pthread_mutex_init(&pool->lock, NULL);
   pthread_cond_init(&pool->posted, NULL);
   pthread_cond_init(&pool->finished, NULL);

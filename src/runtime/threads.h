@@ -19,7 +19,7 @@ static inline void lower_atomically(atomic_size_t *shared, size_t value) {
 }
 
 void pool_free(struct Pool *pool);
-/* Starts a thread with room for deep recursion, and with signals left to the host's threads. */
+/* Starts a thread with room for deep recursion, and with signals left to the first thread. */
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *data);
 
 #endif

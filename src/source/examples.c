@@ -56,7 +56,7 @@ static bool ask_for_examples(Run *run, Terms *terms, Prolog *prolog, const Sourc
   FactTable answers = {.name = term_atom(terms, label), .arity = 1};
   const FactTable *held = prolog_facts(prolog, answers.name, 1);
   Text error = {0};
-  run->activity = "listing the examples";
+  run_begin_activity(run, "listing the examples");
   bool taken =
       held || !prolog_definition(prolog, answers.name, 1) ||
       prolog_all_answers(prolog, &answers, &error) ||

@@ -1,0 +1,14 @@
+/* The worker's side of the public commands. The process ends with each, so none need free. */
+#ifndef LAKATOS_API_COMMANDS_H
+#define LAKATOS_API_COMMANDS_H
+
+#include "runtime/run.h"
+
+#define WORKER_COMMAND(name) void command_##name(Run *run, const char *const *arguments);
+#include "api/commands.def"
+
+/* Reads one request from the channel, and performs it as a worker. `after`, which may be NULL, is
+ * called once the command has returned. */
+_Noreturn void serve_request(int channel, void (*after)(void));
+
+#endif

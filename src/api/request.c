@@ -1,0 +1,66 @@
+/* A new worker reads what call.c sends. */
+#include "api/commands.h"
+
+#include "api/call.h"
+#include "runtime/worker.h"
+
+#include <unistd.h>
+
+static const struct {
+  const char *name;
+  void (*perform)(Run *run, const char *const *arguments);
+} COMMANDS[] = {
+#define WORKER_COMMAND(name) {#name, command_##name},
+#include "api/commands.def"
+};
+
+typedef struct {
+  Options options;
+  ProvidedFiles files;
+  const char *command, *arguments[MOST_ARGUMENTS + 1];
+  int host;
+  Stop stop;
+  void (*after)(void);
+} Request;
+
+static void take_part(Request *request, const Message *message) {
+  char *bytes = message->bytes;
+  size_t name_bytes = (size_t)message->number + 1;
+  if (message->kind == SENT_SETTING)
+    free(options_set(&request->options, bytes, bytes + name_bytes));
+  else if (message->kind == SENT_FILE)
+    VEC_PUSH(request->files,
+             (ProvidedFile){bytes, bytes + name_bytes, message->length - name_bytes});
+  else if (message->kind == SENT_ARGUMENT)
+    request->arguments[message->number] = bytes;
+  else if (message->kind == SENT_STOP)
+    request->stop = (Stop)message->number;
+  else {
+    request->command = bytes;
+    request->host = message->number;
+  }
+}
+
+static void perform(Run *run, void *data) {
+  const Request *request = data;
+  for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+    if (!strcmp(COMMANDS[i].name, request->command))
+      COMMANDS[i].perform(run, request->arguments);
+  if (request->after)
+    request->after();
+}
+
+void serve_request(int channel, void (*after)(void)) {
+  Request request = {.after = after};
+  options_init(&request.options);
+  for (Message message; !request.command; take_part(&request, &message))
+    if (!channel_receive(channel, &message))
+      out_of_memory(); /* or else the host is gone, and the reason does not matter */
+  Run *run = run_new(&request.options);
+  run->files = request.files;
+  /* The host's own child has its descriptors. */
+  run->host = request.host == getppid() ? 0 : request.host;
+  run->channel = channel;
+  run->stop = request.stop;
+  worker_run(run, perform, &request);
+}
