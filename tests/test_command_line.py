@@ -77,7 +77,7 @@ class FunctionalTest(InFolder):
 
     def learn(self, test, *flags, bias=BIAS, facts=FACTS):
         found = self.report("learn", self.task(bias, facts + test, self.EXS), *flags)
-        self.assertEqual(found["stderr"], "")
+        self.assertEqual("not proved" in found["stderr"], found["status"] == "heuristic")
         return [found[field] for field in ("status", "size", "tp", "tn", "fp")]
 
     def test_finds_the_smallest_function(self):

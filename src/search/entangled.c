@@ -48,12 +48,11 @@ void search_confirm_if_entangled(Search *search) {
   if (!entangled)
     return;
   char *name = signature_text(search->task, entangled);
-  run_warn(search->run,
-           "the result is not proved: the background's rules for %s call a target, and the search "
-           "does not run them on what it learns",
-           name);
+  char *reason = format_string("the background's rules for %s call a target, and the search does "
+                               "not run them on what it learns",
+                               name);
+  search_withdraw_proof(search, reason);
+  free(reason);
   free(name);
-  search->status = HEURISTIC;
-  search->lower_bound = 0;
   rescore(search);
 }

@@ -11,8 +11,8 @@
 #include "base/numbers.h"
 #include "prolog/non_functional.h"
 
-/* Where errors are allowed, a negative that is proved again gets heavier, up to a limit. */
-enum { WEIGHT_STEP = 16, HEAVIEST = 1 << 20 };
+/* Where errors are allowed, a negative that is proved again gets a larger weight, up to a limit. */
+enum { WEIGHT_STEP = 16, MOST_WEIGHT = 1 << 20 };
 
 typedef struct Functional {
   Numbers positives, forbidden;
@@ -38,7 +38,7 @@ static bool can_forbid(const Search *search, const Offence *offence) {
   if (offence->blame == BLAME_NONE)
     return false;
   const Example *known = find_example(negatives_of(search->task, offence->atom), offence->atom);
-  return !known || (search->cost.kind != COST_FIT && known->weight < HEAVIEST);
+  return !known || (search->cost.kind != COST_FIT && known->weight < MOST_WEIGHT);
 }
 
 static void forbid(Search *search, Term atom) {
@@ -115,15 +115,7 @@ static bool start_again(Search *search) {
   return true;
 }
 
-/* What follows the search, such as a report, sees the task as it was read. */
-static void restore_examples(Task *task, Examples *negatives) {
-  VEC_EACH (target, task->targets) {
-    VEC_FREE(target->negatives);
-    target->negatives = *negatives++;
-  }
-}
-
-void search_functional(Search *search, void (*strategy)(Search *search)) {
+void search_functional(Search *search, void (*run_strategies)(Search *search)) {
   Task *task = search->task;
   if (!task->prolog ||
       !prolog_definition(task->prolog, term_atom(task->terms, "non_functional"), 1)) {
@@ -132,25 +124,18 @@ void search_functional(Search *search, void (*strategy)(Search *search)) {
     return;
   }
   Functional functional = {0};
-  Examples *own = NEW(Examples, task->targets.count);
-  VEC_EACH (target, task->targets) {
-    VEC_APPEND(own[target - task->targets.items], target->negatives.items, target->negatives.count);
+  VEC_EACH (target, task->targets)
     VEC_EACH (positive, target->positives)
       VEC_PUSH(functional.positives, positive->atom);
-  }
   search->functional = &functional;
   do
-    strategy(search);
+    run_strategies(search);
   while (start_again(search));
   search->functional = NULL;
-  if (functional.guessed) {
-    search->status = search->status == UNFINISHED ? UNFINISHED : HEURISTIC;
-    search->lower_bound = 0;
-  }
+  if (functional.guessed)
+    search_withdraw_proof(search, "non_functional/1 does not show which answer is wrong");
   if (search->price == NO_PRICE && !run_stopped(search->run))
     run_fail(search->run, LAKATOS_BAD_INPUT, "non_functional/1 holds before anything is learned");
-  restore_examples(task, own);
-  free(own);
   VEC_FREE(functional.positives);
   VEC_FREE(functional.forbidden);
   VEC_FREE(functional.pending);

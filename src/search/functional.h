@@ -5,11 +5,11 @@
 
 #include "search/search.h"
 
-/* Runs the strategy, again and again, until it ends on a program that passes. */
-void search_functional(Search *search, void (*strategy)(Search *search));
+/* Runs the strategies until they end on a program that passes. Adds to the task's negatives. */
+void search_functional(Search *search, void (*run_strategies)(Search *search));
 /* Whether a solution passes; if so, its score is put back in terms of the task's own examples. */
 bool functional_passes(Search *search, Solution *solution);
-/* The same, and where it fails, stops the strategy so as to start again knowing why. */
+/* The same, and where it fails, stops the strategies so as to start again knowing why. */
 bool functional_admits(Search *search, Solution *solution);
 
 #endif

@@ -9,6 +9,7 @@
 #include "search/recursive/recursive.h"
 #include "search/unlabelled.h"
 #include "source/unfold.h"
+#include "space/definition.h"
 #include "space/literals/vocabulary.h"
 
 static void declare_targets(const Task *task, Program *program) {
@@ -47,21 +48,17 @@ static void show_progress(const Search *search) {
                confusion_errors(search->best.score));
 }
 
-static bool within_bounds(const Options *options, const Program *program) {
-  return (!options->max_rules || program->clauses.count <= (size_t)options->max_rules) &&
-         (!options->max_literals || program_size(program) <= options->max_literals);
-}
-
-void search_dress(const Search *search, Program *program) {
+void search_finish_program(const Search *search, Program *program) {
   task_unfold(search->task, program);
   declare_targets(search->task, program);
 }
 
 /* One target's search keeps any program: it is the whole that must be within the bounds. */
 bool search_offer(Search *search, Solution solution) {
-  Price price = cost_price(&search->cost, program_size(&solution.program), solution.score.fn,
-                           solution.score.fp);
-  bool allowed = search->whole || within_bounds(&search->run->options, &solution.program);
+  unsigned size = program_size(&solution.program);
+  Price price = cost_price(&search->cost, size, solution.score.fn, solution.score.fp);
+  bool allowed = search->whole ||
+                 space_within_bounds(&search->run->options, solution.program.clauses.count, size);
   if (!search->whole)
     task_unfold(search->task, &solution.program);
   if (price >= search->price || !allowed ||
@@ -95,16 +92,20 @@ void search_bound(Search *search, Price lower_bound) {
   show_progress(search);
 }
 
+void search_withdraw_proof(Search *search, const char *reason) {
+  if (search->status == OPTIMAL || search->status == NO_SOLUTION) {
+    search->status = HEURISTIC;
+    run_warn(search->run, "the result is not proved: %s", reason);
+  }
+  search->lower_bound = 0;
+}
+
 /* A proof covers the candidates that the space had. */
 static void qualify_proof(Search *search) {
   const Vocabulary *vocabulary = search->database->vocabulary;
-  if (!vocabulary || (search->status != OPTIMAL && search->status != NO_SOLUTION))
-    return;
-  if (vocabulary->omission) {
-    search->status = HEURISTIC;
-    search->lower_bound = 0;
-    run_warn(search->run, "the result is not proved: %s", vocabulary->omission);
-  } else if (vocabulary->multipliers)
+  if (vocabulary && vocabulary->omission)
+    search_withdraw_proof(search, vocabulary->omission);
+  else if (vocabulary && vocabulary->multipliers && search->status != HEURISTIC)
     search_add_proviso(
         search,
         "the proof covers %zu multipliers: round numbers, and those that the examples suggest",
@@ -162,10 +163,30 @@ static void search_cheap_first(Search *search) {
   run_strategies(search);
 }
 
+/* Some options change the negatives, but what follows the search sees the task as it was read. */
+static Examples *save_negatives(const Task *task) {
+  Examples *saved = NEW(Examples, task->targets.count);
+  VEC_EACH (target, task->targets)
+    VEC_APPEND(saved[target - task->targets.items], target->negatives.items,
+               target->negatives.count);
+  return saved;
+}
+
+static void restore_negatives(Task *task, Examples *saved) {
+  for (size_t i = 0; i < task->targets.count; i++) {
+    VEC_FREE(task->targets.items[i].negatives);
+    task->targets.items[i].negatives = saved[i];
+  }
+  free(saved);
+}
+
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
+  bool unlabelled = cost_kind(task) == COST_POSITIVE;
+  Examples *negatives = unlabelled || run->options.functional_test ? save_negatives(task) : NULL;
   /* The database sizes its tables by the terms that exist, so every example comes first. */
-  Examples *negatives = cost_kind(task) == COST_POSITIVE ? unlabelled_substitute(task) : NULL;
+  if (unlabelled)
+    unlabelled_substitute(task);
   double start = run_seconds(run);
   *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
@@ -176,7 +197,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
       search_cheap_first(search);
   }
   if (negatives)
-    unlabelled_restore(task, negatives);
+    restore_negatives(task, negatives);
   qualify_proof(search);
   if (search->price == NO_PRICE)
     return;

@@ -57,8 +57,10 @@ bool search_offer_tie(Search *search, Solution solution);
 /* Once the list has the best's equals, and the best itself in some form, leaves only the others. */
 void search_settle_ties(Search *search);
 /* Puts a program in the task's own words, with the declarations that the targets need. */
-void search_dress(const Search *search, Program *program);
+void search_finish_program(const Search *search, Program *program);
 void search_bound(Search *search, Price lower_bound);
+/* Drops the lower bound, and any proof, with a warning that gives the reason. */
+void search_withdraw_proof(Search *search, const char *reason);
 /* Names a limit that the proof is relative to. */
 PRINTF_LIKE(2) void search_add_proviso(Search *search, const char *format, ...);
 /* The best price, and the lower bound, as users count them. */

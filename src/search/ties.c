@@ -16,7 +16,7 @@ static bool same_program(const Program *a, const Program *b) {
 }
 
 bool search_offer_tie(Search *search, Solution solution) {
-  search_dress(search, &solution.program);
+  search_finish_program(search, &solution.program);
   if (search->functional && !functional_passes(search, &solution)) {
     program_free(&solution.program);
     return true;

@@ -75,6 +75,7 @@ static void substitute(Task *task, Target *target) {
   Numbers domains[MAX_ARITY];
   for (size_t i = 0; i < signature->arity; i++)
     domains[i] = argument_domain(task, target, i);
+  VEC_FREE(target->negatives);
   target->negatives = unlabelled_atoms(task, target, domains);
   if (!target->negatives.count && target->positives.count)
     run_warn(
@@ -87,19 +88,7 @@ static void substitute(Task *task, Target *target) {
   free(name);
 }
 
-Examples *unlabelled_substitute(Task *task) {
-  Examples *negatives = NEW(Examples, task->targets.count);
-  for (size_t i = 0; i < task->targets.count; i++) {
-    negatives[i] = task->targets.items[i].negatives;
-    substitute(task, &task->targets.items[i]);
-  }
-  return negatives;
-}
-
-void unlabelled_restore(Task *task, Examples *negatives) {
-  for (size_t i = 0; i < task->targets.count; i++) {
-    VEC_FREE(task->targets.items[i].negatives);
-    task->targets.items[i].negatives = negatives[i];
-  }
-  free(negatives);
+void unlabelled_substitute(Task *task) {
+  VEC_EACH (target, task->targets)
+    substitute(task, target);
 }

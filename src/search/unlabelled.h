@@ -5,9 +5,6 @@
 
 #include "bias/task.h"
 
-/* Returns the task's own negatives, by target. */
-Examples *unlabelled_substitute(Task *task);
-/* Puts them back, and frees the array. */
-void unlabelled_restore(Task *task, Examples *negatives);
+void unlabelled_substitute(Task *task);
 
 #endif

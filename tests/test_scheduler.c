@@ -1,0 +1,103 @@
+/* The scheduler's shares and proofs, with strategies that only count. */
+#include "search/scheduler.h"
+#include "support/naive.h"
+
+enum { BEST = 10, TURN = 100 };
+
+/* Its bound reaches the best price after this much work. */
+typedef struct {
+  double weight;
+  long needed;
+  bool leads;
+} Counter;
+
+static void review(Strategy *strategy, const Strategy *leader) {
+  (void)leader;
+  const Counter *counter = strategy->state;
+  strategy->bound = MIN(BEST, BEST * strategy->work / counter->needed);
+  strategy->weight = strategy->bound < BEST ? counter->weight : 0;
+  strategy->leads = counter->leads;
+}
+
+static long take_turn(Strategy *strategy) {
+  (void)strategy;
+  return TURN;
+}
+
+typedef struct {
+  ToyFiles files;
+  Search search;
+  Scheduler scheduler;
+} Fixture;
+
+static int set_up(void **state) {
+  Fixture *fixture = *state = NEW(Fixture, 1);
+  Toy toy = toy_flat(&(Random){1});
+  fixture->files = toy_files(&toy);
+  Task *task = toy_load(test_run(), &fixture->files);
+  fixture->search = (Search){task->run, task, database_new(task), .price = BEST};
+  assert_true(cost_of_task(task, &fixture->search.cost));
+  fixture->scheduler = scheduler_new(&fixture->search, NULL);
+  fixture->scheduler.parts = PART_FLAT | PART_CALLS_FITTING;
+  fixture->scheduler.features = FEATURE_NEGATION;
+  return 0;
+}
+
+static int tear_down(void **state) {
+  Fixture *fixture = *state;
+  scheduler_free(&fixture->scheduler);
+  search_free(&fixture->search);
+  task_free(fixture->search.task);
+  run_free(fixture->search.run);
+  toy_files_free(&fixture->files);
+  free(fixture);
+  return 0;
+}
+
+static Strategy *add(Fixture *fixture, SpaceParts parts, TaskFeatures features, Counter *counter) {
+  return scheduler_add(&fixture->scheduler, (Strategy){"a counter", parts, parts, features,
+                                                       .state = counter, review, take_turn});
+}
+
+static SearchStatus outcome(Fixture *fixture) {
+  scheduler_run(&fixture->scheduler);
+  return fixture->search.status;
+}
+
+static void work_follows_the_weights(void **state) {
+  Counter slow = {1, 1L << 40, false}, quick = {4, 1000L * TURN, false};
+  const Strategy *other = add(*state, PART_FLAT, FEATURE_NEGATION, &slow);
+  add(*state, PART_FLAT | PART_CALLS_FITTING, FEATURE_NEGATION, &quick);
+  assert_int_equal(outcome(*state), OPTIMAL);
+  assert_in_range(other->work, 245 * TURN, 255 * TURN);
+}
+
+static void a_leader_has_its_parts_to_itself(void **state) {
+  Counter leading = {1, 9L * TURN, true}, following = {100, TURN, false};
+  add(*state, PART_FLAT, FEATURE_NEGATION, &leading);
+  const Strategy *follower = add(*state, PART_FLAT, FEATURE_NEGATION, &following);
+  add(*state, PART_CALLS_FITTING, FEATURE_NEGATION, &following);
+  assert_int_equal(outcome(*state), OPTIMAL);
+  assert_int_equal(follower->work, 0);
+}
+
+static void a_part_without_a_strategy_has_no_proof(void **state) {
+  add(*state, PART_FLAT, FEATURE_NEGATION, &(Counter){1, TURN, false});
+  assert_int_equal(outcome(*state), HEURISTIC);
+}
+
+static void a_feature_that_is_not_declared_has_no_proof(void **state) {
+  add(*state, PART_FLAT | PART_CALLS_FITTING, FEATURE_CONSTANTS, &(Counter){1, TURN, false});
+  assert_int_equal(outcome(*state), HEURISTIC);
+  assert_int_equal(((Fixture *)*state)->search.lower_bound, 0);
+}
+
+#define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+  const struct CMUnitTest tests[] = {WITH_FIXTURE(work_follows_the_weights),
+                                     WITH_FIXTURE(a_leader_has_its_parts_to_itself),
+                                     WITH_FIXTURE(a_part_without_a_strategy_has_no_proof),
+                                     WITH_FIXTURE(a_feature_that_is_not_declared_has_no_proof)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
