@@ -73,26 +73,26 @@ typedef struct {
   Word *terms;
   size_t words;
   bool complete; /* no body predicate has rules, which may know other constants */
-} Mentions;
+} KnownTerms;
 
-static Mentions find_mentions(const Task *task) {
+static KnownTerms find_known_terms(const Task *task) {
   size_t count = task->terms->count;
-  Mentions mentions = {bitset_new(count), bitset_words(count), true};
+  KnownTerms known = {bitset_new(count), bitset_words(count), true};
   VEC_EACH (signature, task->signatures) {
-    mentions.complete &= signature->facts && !signature->numerical;
+    known.complete &= signature->facts && !signature->numerical;
     if (signature->facts)
       VEC_EACH (cell, signature->facts->cells)
-        mark_mentioned(task->terms, *cell, mentions.terms);
+        mark_mentioned(task->terms, *cell, known.terms);
   }
-  return mentions;
+  return known;
 }
 
 /* The mentioned constant that is spelt most like this one, or NO_TERM. */
-static Term nearest_constant(const Terms *terms, const Mentions *mentions, Term constant) {
+static Term nearest_constant(const Terms *terms, const KnownTerms *known, Term constant) {
   Nearest nearest = {.wanted = term_string(terms, constant)};
   Term meant = NO_TERM;
   size_t compared = 0;
-  BITSET_EACH (term, mentions->terms, mentions->words)
+  BITSET_EACH (term, known->terms, known->words)
     if (*nearest.wanted && *term_string(terms, term) && compared++ < MOST_NAMES_COMPARED) {
       nearest_offer(&nearest, term_string(terms, term));
       meant = nearest.name == term_string(terms, term) ? (Term)term : meant;
@@ -101,14 +101,14 @@ static Term nearest_constant(const Terms *terms, const Mentions *mentions, Term 
 }
 
 /* Rules may compute with numbers and lists, so where there are rules only names count. */
-static bool report_unknown(const Terms *terms, const Mentions *mentions, Term positive,
+static bool report_unknown(const Terms *terms, const KnownTerms *known, Term positive,
                            json_t *findings) {
   for (size_t i = 0; i < term_arity(terms, positive); i++) {
     Term constant = term_args(terms, positive)[i];
-    if (bitset_has(mentions->terms, constant) ||
-        (!mentions->complete && term_kind(terms, constant) != TERM_ATOM))
+    if (bitset_has(known->terms, constant) ||
+        (!known->complete && term_kind(terms, constant) != TERM_ATOM))
       continue;
-    Term meant = nearest_constant(terms, mentions, constant);
+    Term meant = nearest_constant(terms, known, constant);
     add_finding(
         findings, "unknown_constant",
         meant ? "no fact of a body predicate mentions %s, in %s; did you mean %s?"
@@ -143,12 +143,10 @@ static void report_lookalike(const Task *task, Likeness *likeness, Term positive
 }
 
 void find_obstacles(Database *database, const Term *positives, size_t count, json_t *findings) {
-  Mentions mentions = find_mentions(database->task);
+  KnownTerms known = find_known_terms(database->task);
   Likeness *likeness = likeness_new(database);
   for (size_t i = 0; i < count; i++)
-    if (!report_unknown(database->terms, &mentions, positives[i], findings) && likeness &&
+    if (!report_unknown(database->terms, &known, positives[i], findings) && likeness &&
         !has_finding(findings, "contradiction") && !has_finding(findings, "indistinguishable"))
       report_lookalike(database->task, likeness, positives[i], findings);
-  likeness_free(likeness);
-  free(mentions.terms);
 }

@@ -51,7 +51,6 @@ static void find_missed(const Search *search, json_t *findings) {
     add_finding(findings, "uncovered", "%s misses %ld of %ld positives%s%s", text.items,
                 best->score.fn, best->score.tp + best->score.fn, named ? ": " : "",
                 list_brief(search->task->terms, best->missed, named, total).text);
-  VEC_FREE(text);
   find_obstacles(search->database, best->missed, named, findings);
 }
 
@@ -101,7 +100,6 @@ static void explain_failure(const Search *search, const char *path, bool reached
   if (seconds > 0)
     find_remedies(search->task, path, seconds, findings);
   note_from(run, findings, known);
-  json_decref(findings);
 }
 
 void diagnose(const Search *search, const char *path) {

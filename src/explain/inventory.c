@@ -1,8 +1,16 @@
-#include "explain/inventory.h"
+/* A task's predicates and their discovered properties, as JSON. */
+#include "explain/task_survey.h"
 
 #include "explain/findings.h"
 #include "logic/write.h"
 #include "source/infer_types.h"
+
+typedef struct {
+  const Task *task;
+  Database *database;
+  Properties *discovered;
+  bool knows_modes;
+} Inventory;
 
 static json_t *name_of(const Task *task, size_t id) {
   return json_string(signature_brief(task, &task->signatures.items[id]).text);
@@ -79,12 +87,10 @@ static json_t *list_properties(const Inventory *inventory, size_t id, const Sign
     add_if(list, found.symmetric, "symmetric");
   } else if (inferred->arity > 2)
     add_wide_properties(list, &found, inferred->arity);
-  const Task *task = inventory->task;
-  if (found.same_as.count)
-    json_array_append_new(
-        list,
-        json_sprintf("the same as %s",
-                     signature_brief(task, &task->signatures.items[*found.same_as.items]).text));
+  if (found.same_as.count) {
+    json_t *other = name_of(inventory->task, *found.same_as.items);
+    json_array_append_new(list, json_sprintf("the same as %s", json_string_value(other)));
+  }
   return list;
 }
 
@@ -137,15 +143,6 @@ static Signature *inferred_signatures(const Task *task) {
   return signatures;
 }
 
-json_t *list_predicates(const Inventory *inventory) {
-  Signature *inferred = inferred_signatures(inventory->task);
-  json_t *list = json_array();
-  for (size_t id = 0; id < inventory->task->signatures.count; id++)
-    json_array_append_new(list, describe(inventory, id, &inferred[id]));
-  free(inferred);
-  return list;
-}
-
 /* Takes predicates greedily from those that every member so far excludes. */
 static json_t *grow_exclusive(const Inventory *inventory, size_t first, size_t second,
                               Word *listed) {
@@ -167,15 +164,17 @@ static json_t *grow_exclusive(const Inventory *inventory, size_t first, size_t s
   return names;
 }
 
-json_t *list_exclusive(const Inventory *inventory) {
-  size_t count = inventory->task->signatures.count, words = bitset_words(count);
+void add_inventory(json_t *survey, Database *database, bool knows_modes) {
+  Inventory inventory = {database->task, database, properties_discover(database), knows_modes};
+  Signature *inferred = inferred_signatures(inventory.task);
+  size_t count = inventory.task->signatures.count, words = bitset_words(count);
   Word *listed = NEW(Word, count * words); /* the pairs that some set holds */
-  json_t *sets = json_array();
-  for (size_t id = 0; id < count; id++)
-    if (inventory->discovered[id].exclusive)
-      BITSET_EACH (other, inventory->discovered[id].exclusive, words)
+  json_object_set_new(survey, "exclusive", json_array());
+  for (size_t id = 0; id < count; id++) {
+    field_append(survey, "predicates", describe(&inventory, id, &inferred[id]));
+    if (inventory.discovered[id].exclusive)
+      BITSET_EACH (other, inventory.discovered[id].exclusive, words)
         if (!bitset_has(listed + id * words, other))
-          json_array_append_new(sets, grow_exclusive(inventory, id, other, listed));
-  free(listed);
-  return sets;
+          field_append(survey, "exclusive", grow_exclusive(&inventory, id, other, listed));
+  }
 }

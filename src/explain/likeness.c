@@ -9,13 +9,13 @@ enum { WORK_IN_ALL = 300000, WORK_PER_PAIR = 4000, MOST_MENTIONS = 64 };
 typedef struct {
   Predicate *predicate;
   const Term *row;
-} Fact;
+} FactRow;
 
 struct Likeness {
   Database *database;
   Term *image; /* by constant; NO_TERM while undecided */
   Numbers decided;
-  VEC(Fact) pending;
+  VEC(FactRow) pending;
   long work_left, pair_work_left;
 };
 
@@ -28,15 +28,6 @@ Likeness *likeness_new(Database *database) {
   Likeness *likeness = NEW(Likeness, 1);
   *likeness = (Likeness){database, NEW(Term, task->terms->count), .work_left = WORK_IN_ALL};
   return likeness;
-}
-
-void likeness_free(Likeness *likeness) {
-  if (!likeness)
-    return;
-  free(likeness->image);
-  VEC_FREE(likeness->decided);
-  VEC_FREE(likeness->pending);
-  free(likeness);
 }
 
 static bool spend(Likeness *likeness, size_t work) {
@@ -57,7 +48,7 @@ static bool queue_facts_of(Likeness *likeness, Term constant, size_t most) {
       if (likeness->pending.count - before + found.count > most)
         return false;
       for (size_t row = 0; row < found.count; row++)
-        VEC_PUSH(likeness->pending, (Fact){predicate, found.rows + row * arity});
+        VEC_PUSH(likeness->pending, (FactRow){predicate, found.rows + row * arity});
     }
   }
   return spend(likeness, database->task->signatures.count);
@@ -79,7 +70,7 @@ static bool rename_row(Likeness *likeness, const Term *from, const Term *to, siz
   return true;
 }
 
-static void retreat(Likeness *likeness, size_t decided, size_t pending) {
+static void backtrack(Likeness *likeness, size_t decided, size_t pending) {
   while (likeness->decided.count > decided)
     likeness->image[likeness->decided.items[--likeness->decided.count]] = NO_TERM;
   likeness->pending.count = pending;
@@ -87,7 +78,7 @@ static void retreat(Likeness *likeness, size_t decided, size_t pending) {
 
 static bool place_pending(Likeness *likeness);
 
-static bool place_among(Likeness *likeness, Fact fact, Mode mode, const Term *wanted) {
+static bool place_among(Likeness *likeness, FactRow fact, Mode mode, const Term *wanted) {
   const Index *index = index_of(fact.predicate, mode);
   Answers images = index_find(index, wanted, index->positions);
   size_t arity = index->arity, decided = likeness->decided.count, pending = likeness->pending.count;
@@ -95,7 +86,7 @@ static bool place_among(Likeness *likeness, Fact fact, Mode mode, const Term *wa
     if (rename_row(likeness, fact.row, images.rows + row * arity, arity, MOST_MENTIONS) &&
         place_pending(likeness))
       return true;
-    retreat(likeness, decided, pending);
+    backtrack(likeness, decided, pending);
   }
   return false;
 }
@@ -104,7 +95,7 @@ static bool place_among(Likeness *likeness, Fact fact, Mode mode, const Term *wa
 static bool place_pending(Likeness *likeness) {
   if (!likeness->pending.count)
     return true;
-  Fact fact = likeness->pending.items[--likeness->pending.count];
+  FactRow fact = likeness->pending.items[--likeness->pending.count];
   Term wanted[MAX_ARITY];
   Mode decided = 0, all = (Mode)low_bits(fact.predicate->signature.arity);
   EACH_BIT (i, all) {
@@ -123,6 +114,6 @@ bool likeness_maps(Likeness *likeness, const Term *from, const Term *to, size_t 
   likeness->pair_work_left = WORK_PER_PAIR;
   bool maps = spend(likeness, 1) && rename_row(likeness, from, to, arity, WORK_PER_PAIR) &&
               place_pending(likeness);
-  retreat(likeness, 0, 0);
+  backtrack(likeness, 0, 0);
   return maps;
 }

@@ -8,7 +8,7 @@
 enum { MORE_VARS = 3, MORE_LITERALS = 4, LONGEST_QUOTE = 80 };
 /* Most trials end at once, so each may search for this share of the time that is left. */
 static const double SHARE = 0.3, SHORTEST_TRIAL = 0.005;
-/* Once there is one way out, others are worth only this many seconds. */
+/* Once one remedy is known, others are worth only this many seconds. */
 static const double AFTER_A_REMEDY = 0.1;
 
 typedef struct {
@@ -27,12 +27,11 @@ static TrialResult attempt(RemedySearch *search, Variant *variant) {
   double setup = trial_setup_seconds(run);
   if (left >= fmax(SHORTEST_TRIAL, setup) && !run_stopped(run))
     return variant_try(variant, search->task, search->path, fmin(left, setup + SHARE * left));
-  VEC_FREE(variant->bias);
   return (TrialResult){0};
 }
 
-/* `change` reads as "with max_vars(3)", and is freed. Returns whether it was proved futile. */
-static bool record(RemedySearch *search, const char *kind, TrialResult result, char *change) {
+/* `change` reads as "with max_vars(3)". Returns whether it was proved futile. */
+static bool record(RemedySearch *search, const char *kind, TrialResult result, const char *change) {
   if (result.fits && (!search->remedies || result.size <= search->first_size))
     add_finding(search->findings, kind, "%s there is a program of size %u", change, result.size);
   else if (!result.decided)
@@ -41,11 +40,10 @@ static bool record(RemedySearch *search, const char *kind, TrialResult result, c
     search->first_size = result.size;
     search->deadline = fmin(search->deadline, run_seconds(search->task->run) + AFTER_A_REMEDY);
   }
-  free(change);
   return result.decided && !result.fits;
 }
 
-static bool try_variant(RemedySearch *search, const char *kind, Variant variant, char *change) {
+static bool try_variant(RemedySearch *search, const char *kind, Variant variant, const char *change) {
   return record(search, kind, attempt(search, &variant), change);
 }
 
@@ -70,13 +68,11 @@ static bool try_limits(RemedySearch *search, unsigned more_vars, unsigned more_l
   char *second = limit_text(task, given->max_body, "body", body);
   char *change = format_string("with %s%s%s", more_vars ? first : "",
                                more_vars && longer ? " and " : "", longer ? second : "");
-  free(first);
-  free(second);
   return record(search, "limit", result, change);
 }
 
-/* A trial that runs out of time bodes ill for wider ones, unless rules may call rules: then even a
- * tiny space is seldom exhausted. */
+/* If a trial runs out of time, wider ones will too, so they are skipped. With recursion or
+ * invention they are not: even a tiny space is seldom exhausted, yet a wider one may soon fit. */
 static void try_more_vars(RemedySearch *search, unsigned more_literals) {
   const Limits *limits = &search->task->limits;
   unsigned room = MIN(MORE_VARS, MAX_VARS - limits->max_vars);
@@ -93,7 +89,7 @@ static void try_each_limit(RemedySearch *search) {
     Variant variant = variant_of(task);
     variant.options.max_rules = variant.options.max_literals = 0;
     try_variant(search, "limit", variant,
-                duplicate_string("without --max-rules and --max-literals"));
+                "without --max-rules and --max-literals");
   }
   try_more_vars(search, 0);
   if (task->limits.max_body < MAX_BODY)
@@ -122,7 +118,6 @@ static void try_without_constraint(RemedySearch *search, const BiasStatement *st
     record(search, "constraint", result,
            format_string("%s:%u: without the constraint `%s`", bias->path, statement->line,
                          quote.items));
-  VEC_FREE(quote);
 }
 
 /* First all go, which settles most cases in one trial. */
@@ -145,7 +140,6 @@ static void try_without_constraints(RemedySearch *search) {
     record(
         search, "constraint", result,
         format_string("without the constraints of %s (lines %s)", bias->path, text_string(&lines)));
-  VEC_FREE(lines);
 }
 
 /* Drops the statements that begin with `start`, and adds one, if it is not NULL. */
@@ -179,7 +173,6 @@ static void try_one_more(RemedySearch *search, bool applies, const char *name, u
   if (applies)
     try_variant(search, "limit", restated(search->task, name, raised),
                 format_string("with %s", raised));
-  free(raised);
 }
 
 static bool has_constants(const Task *task) {
@@ -211,7 +204,7 @@ static void try_last_resorts(RemedySearch *search) {
   if (!task->run->options.join) {
     Variant variant = variant_of(task);
     variant.options.join = true;
-    try_variant(search, "switch", variant, duplicate_string("with --join"));
+    try_variant(search, "switch", variant, "with --join");
   }
   if (!search->remedies && task->limits.max_body < MAX_BODY)
     try_more_vars(search, MORE_LITERALS);
@@ -256,5 +249,4 @@ void find_remedies(const Task *task, const char *path, double seconds, json_t *f
   if (!search.remedies && search.undecided.count)
     add_finding(findings, "undecided", "these trials ran out of time (--diagnose gives more): %s",
                 search.undecided.items);
-  VEC_FREE(search.undecided);
 }

@@ -6,10 +6,7 @@ json_t *report_data_gather(Run *run, const char *path, const Source *program, Re
   json_t *data = allocated(json_pack("{s[] s{} si}", "rules", "predicates", "size", 0));
   (is_table_path(run, path) ? gather_from_table : gather_from_task)(run, path, program, detail,
                                                                     data);
-  if (!run_stopped(run))
-    return data;
-  json_decref(data);
-  return NULL;
+  return run_stopped(run) ? NULL : data;
 }
 
 json_t *report_predicate(json_t *data, const char *key, const char *name, json_t *user,

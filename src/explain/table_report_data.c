@@ -101,5 +101,4 @@ void gather_from_table(Run *run, const char *path, const Source *program, Report
   if (detail >= WITH_SCORES && !run_stopped(run) &&
       !field_integer(json_object_get(data, "scores"), "examples"))
     run_bad_input(run, path, 0, "no row has a value for '%s'", stream.model.targets.items->column);
-  stream_close(&stream);
 }

@@ -74,7 +74,6 @@ static void add_scores(const TaskReport *report, ReportDetail detail) {
     add_mistakes(report, verdicts.missed, verdicts.counts.fn, "positive, but does not follow");
     add_mistakes(report, verdicts.wrongly_entailed, verdicts.counts.fp, "negative, but follows");
   }
-  VEC_FREE(verdicts.cause);
 }
 
 void gather_from_task(Run *run, const char *path, const Source *program, ReportDetail detail,
@@ -84,15 +83,12 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
                                          "The examples that each rule of a target proves, with the "
                                          "whole program to answer its calls.",
                                          "counts", "positives", "tp", "negatives", "fp"));
-  if (judge_open_path(&report.judge, path, program, &report.examples)) {
-    labelled_predicates(report.judge.terms, &report.examples, &report.targets);
-    VEC_EACH (clause, report.judge.clauses)
-      if (!term_is(report.judge.terms, clause->term, ":-", 1))
-        add_rule(&report, clause, detail);
-    if (detail >= WITH_SCORES)
-      add_scores(&report, detail);
-  }
-  facts_free(&report.targets);
-  labelled_free(&report.examples);
-  deduction_close(&report.judge);
+  if (!judge_open_path(&report.judge, path, program, &report.examples))
+    return;
+  labelled_predicates(report.judge.terms, &report.examples, &report.targets);
+  VEC_EACH (clause, report.judge.clauses)
+    if (!term_is(report.judge.terms, clause->term, ":-", 1))
+      add_rule(&report, clause, detail);
+  if (detail >= WITH_SCORES)
+    add_scores(&report, detail);
 }

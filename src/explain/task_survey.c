@@ -2,7 +2,6 @@
 
 #include "explain/causes.h"
 #include "explain/census.h"
-#include "explain/inventory.h"
 
 enum { CENSUS_WORK = 5000000, WORK_PER_LISTED_RULE = 1000 };
 static const double PREPARING_SECONDS = 1, SHARE_OF_TIMEOUT = 0.8;
@@ -33,7 +32,6 @@ static json_t *count_rules(const Space *space) {
                           json_pack("{si sI sI}", "size", (int)length + 1, "before",
                                     (json_int_t)before.count, "after", (json_int_t)after.count));
   }
-  space_free(unpruned);
   return counts;
 }
 
@@ -49,29 +47,7 @@ static json_t *list_rules(const Space *space, long wanted) {
     write_program_clause(&text, space->task->terms, clause);
     json_array_append_new(rules, json_taking(&text));
   }
-  program_free(&listing);
   return rules;
-}
-
-static void add_rules(json_t *fields, const Space *space) {
-  json_object_set_new(fields, "rule_counts", count_rules(space));
-  json_object_set_new(fields, "work_limit", json_integer(CENSUS_WORK));
-  if (space->task->run->options.rules)
-    json_object_set_new(fields, "rules", list_rules(space, space->task->run->options.rules));
-}
-
-static json_t *survey(Database *database, const Space *space) {
-  const Task *task = database->task;
-  Inventory inventory = {task, database, properties_discover(database), space};
-  json_t *fields =
-      allocated(json_pack("{si si so so s[]}", "max_vars", task->limits.max_vars, "max_body",
-                          task->limits.max_body, "predicates", list_predicates(&inventory),
-                          "exclusive", list_exclusive(&inventory), "problems"));
-  find_task_problems(database, json_object_get(fields, "problems"));
-  if (space)
-    add_rules(fields, space);
-  properties_free(inventory.discovered, task->signatures.count);
-  return fields;
 }
 
 /* Building a space may call a slow background many times. It is NULL if that takes too long. */
@@ -92,8 +68,16 @@ static Database *prepare(Task *task, Space **space) {
 json_t *task_survey(Task *task) {
   Space *space;
   Database *database = prepare(task, &space);
-  json_t *fields = run_stopped(task->run) ? NULL : survey(database, space);
-  space_free(space);
-  database_free(database);
-  return fields;
+  if (run_stopped(task->run))
+    return NULL;
+  json_t *survey = allocated(json_pack("{si si s[]}", "max_vars", task->limits.max_vars, "max_body",
+                                       task->limits.max_body, "problems"));
+  add_inventory(survey, database, space);
+  find_task_problems(database, json_object_get(survey, "problems"));
+  if (space)
+    json_object_update_new(survey, json_pack("{so si}", "rule_counts", count_rules(space),
+                                             "work_limit", CENSUS_WORK));
+  if (space && task->run->options.rules)
+    json_object_set_new(survey, "rules", list_rules(space, task->run->options.rules));
+  return survey;
 }

@@ -34,5 +34,4 @@ void write_dot(Text *text, const json_t *data) {
       text_printf(text, "  p%u -> p%u [style=dashed];\n", arc->from, arc->to);
   }
   text_add(text, "}\n");
-  layout_free(&layout);
 }

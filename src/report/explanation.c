@@ -1,4 +1,4 @@
-#include "report/explanation.h"
+#include "report/plain_text.h"
 
 static const struct {
   const char *reason, *phrase;

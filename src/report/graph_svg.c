@@ -139,6 +139,4 @@ void draw_graph(Text *page, Layout *layout) {
   for (size_t i = 0; i < layout->vertices.count; i++)
     draw_vertex(&canvas, i);
   text_add(page, "</svg>\n");
-  free(canvas.left);
-  free(canvas.right);
 }

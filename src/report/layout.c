@@ -16,7 +16,6 @@ static void read_graph(Layout *layout, json_t *predicates) {
     JSON_FIELDS (used, signs, json_object_get(predicate, "uses"))
       VEC_PUSH(layout->arcs, (Arc){field_integer(numbers, used), field_integer(numbers, key),
                                    json_integer_value(signs)});
-  json_decref(numbers);
 }
 
 static bool is_kind(const Vertex *vertex, const char *kind) {
@@ -47,7 +46,6 @@ Layout layout_new(const json_t *data) {
     for (uint32_t i = 0; i < layout.vertices.count; i++)
       if (pass || is_kind(&layout.vertices.items[i], "target"))
         assign_layer(&layout, i, states);
-  free(states);
   return layout;
 }
 
@@ -97,8 +95,8 @@ static int by_wanted(const void *a, const void *b) {
 
 static double pitch(const Place *place) { return place->is_box ? BOX_PITCH : DUMMY_PITCH; }
 
-/* Keeps the order and the distances, and is otherwise as near as can be to what is wanted: blocks
- * that would overlap merge, and sit at their mean. */
+/* Keeps the order and the distances, and is otherwise as near as can be to what is wanted. This is
+ * isotonic regression: blocks that would overlap merge, and sit at their mean. */
 static void spread(Place **column, size_t count) {
   struct Block {
     size_t end;
@@ -147,16 +145,4 @@ void layout_place(Layout *layout) {
     place->y -= top;
     layout->height = fmax(layout->height, place->y + pitch(place) / 2);
   }
-}
-
-void layout_free(Layout *layout) {
-  VEC_EACH (vertex, layout->vertices)
-    VEC_FREE(vertex->places);
-  VEC_EACH (place, layout->places) {
-    VEC_FREE(place->neighbours[0]);
-    VEC_FREE(place->neighbours[1]);
-  }
-  VEC_FREE(layout->vertices);
-  VEC_FREE(layout->arcs);
-  VEC_FREE(layout->places);
 }

@@ -41,6 +41,5 @@ typedef struct {
 Layout layout_new(const json_t *data);
 /* Then gives them places. */
 void layout_place(Layout *layout);
-void layout_free(Layout *layout);
 
 #endif

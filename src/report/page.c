@@ -1,6 +1,6 @@
 /* The sections of a report. */
 #include "base/embed.h"
-#include "report/explanation.h"
+#include "report/plain_text.h"
 #include "report/html.h"
 #include "verify/scores.h"
 
@@ -41,7 +41,6 @@ static void write_main_figures(Text *page, const json_t *data) {
     html_printf(page, "<div><dt>%s%s</dt><dd>%.1f%%</dd></div>",
                 json_object_get(figures, "hamming_accuracy") ? "Hamming " : "", SHARES[i],
                 100 * field_real(figures, SHARES[i]));
-  json_decref(figures);
 }
 
 static void write_summary(Text *page, const char *title, const json_t *data, const json_t *result) {
@@ -154,7 +153,6 @@ static long write_matrix(Text *page, const json_t *target) {
     mistakes +=
         write_matrix_row(page, classes, class, json_object_get(matrix, json_string_value(class)));
   text_add(page, "</tr></table>\n");
-  json_decref(classes);
   return mistakes;
 }
 
@@ -205,7 +203,6 @@ void write_page(Text *page, const char *title, const json_t *data, const json_t 
     write_graph(page, &layout);
     write_rules(page, data, &layout);
   }
-  layout_free(&layout);
   if (json_array_size(json_object_get(result, "progress"))) {
     text_add(page, "<h2>Search</h2>\n");
     draw_progress(page, result);

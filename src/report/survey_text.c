@@ -1,4 +1,4 @@
-#include "report/survey_text.h"
+#include "report/plain_text.h"
 
 enum { NAME, SIZE, TYPES, INFERRED, MODES, COLUMNS };
 enum { WIDEST_COLUMN = 32, MOST_EXCLUSIVE_SETS = 20 };

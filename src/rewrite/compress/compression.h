@@ -94,8 +94,8 @@ typedef struct {
 bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match);
 
 /* safety.c */
-/* Freezes every predicate whose name is in the term. */
-void freeze_mentioned(RuleBase *base, Term term);
+/* Freezes every predicate whose name is in the term; true if any name is new. */
+bool freeze_mentioned(RuleBase *base, Term term);
 bool calls_any(RuleBase *base, Term rule, bool (*test)(const Callee *));
 /* Sets the predicates' flags, once all rules are added. */
 void analyse_rules(RuleBase *base);

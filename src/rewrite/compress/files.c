@@ -97,39 +97,32 @@ static Result result_of(char *program, json_t *fields, size_t before, size_t aft
 static bool compress_text(Run *run, const char *path, const Text *text, Result *result) {
   Terms *terms = terms_new();
   Clauses clauses = {0};
+  if (!prolog_read_text(run, terms, path, text, &clauses))
+    return false;
   Program program = {0};
-  bool read = prolog_read_text(run, terms, path, text, &clauses);
-  if (read) {
-    Term pinned = take_ordinary(terms, &clauses, &program);
-    size_t before = program_size(&program);
-    compress_program(run, terms, &program, pinned);
-    *result = result_of(rewrite_source(terms, &program, text, &clauses),
-                        json_pack("{so}", "rules", program_json(terms, &program)), before,
-                        program_size(&program));
-  }
-  program_free(&program);
-  VEC_FREE(clauses);
-  terms_free(terms);
-  return read;
+  Term pinned = take_ordinary(terms, &clauses, &program);
+  size_t before = program_size(&program);
+  compress_program(run, terms, &program, pinned);
+  *result = result_of(rewrite_source(terms, &program, text, &clauses),
+                      json_pack("{so}", "rules", program_json(terms, &program)), before,
+                      program_size(&program));
+  return true;
 }
 
 static bool compress_model_text(Run *run, const char *path, const Text *text, Result *result) {
   Model model = {0};
-  bool read = model_read_text(run, path, text, &model);
-  if (read) {
-    size_t before = model_size(&model);
-    compress_model(run, &model);
-    Text about = {0};
-    json_t *fields = json_object();
-    model_describe_size(&model, &about, fields);
-    size_t after = model_size(&model);
-    *result = result_of(after < before ? model_write(&model, about.items, NULL)
-                                       : duplicate_string(text->items),
-                        fields, before, after);
-    VEC_FREE(about);
-  }
-  model_free(&model);
-  return read;
+  if (!model_read_text(run, path, text, &model))
+    return false;
+  size_t before = model_size(&model);
+  compress_model(run, &model);
+  Text about = {0};
+  json_t *fields = json_object();
+  model_describe_size(&model, &about, fields);
+  size_t after = model_size(&model);
+  assert(after <= before);
+  *result = result_of(after < before ? model_write(&model, about.items, NULL) : text->items, fields,
+                      before, after);
+  return true;
 }
 
 void compress_file(Run *run, const char *path) {
@@ -142,7 +135,6 @@ void compress_file(Run *run, const char *path) {
              field_integer(result.fields, "size_before"));
     run_publish(run, result);
   }
-  VEC_FREE(text);
 }
 
 void compress_result(Run *run) {
@@ -163,6 +155,5 @@ void compress_result(Run *run) {
   text_add(&noted, compressed.text);
   json_object_set_new(compressed.fields, "program", json_string(noted.items));
   json_object_update_missing(compressed.fields, learned->fields);
-  free(compressed.text);
   run_publish(run, (Result){text_take(&noted), compressed.fields, learned->succeeded});
 }

@@ -45,12 +45,12 @@ typedef struct {
   Term divisor;
   long gain;
   uint32_t user; /* a predicate that would call it */
-} Candidate;
-typedef VEC(Candidate) Candidates;
+} Invention;
+typedef VEC(Invention) Inventions;
 
-static Candidate weigh(RuleBase *base, Term divisor) {
+static Invention weigh(RuleBase *base, Term divisor) {
   Folding folding = fold_everywhere(base, divisor, term_atom(base->terms, "$invented"));
-  Candidate candidate = {divisor, folding.saving, 0};
+  Invention candidate = {divisor, folding.saving, 0};
   for (size_t a = 0; a < term_arity(base->terms, divisor); a++)
     candidate.gain -= 1 + (long)rule_length(base, term_args(base->terms, divisor)[a]);
   if (folding.members.count)
@@ -94,7 +94,7 @@ static bool fold_once(RuleBase *base, Term divisor, Term name, Word *given) {
   return folded;
 }
 
-static void invent(RuleBase *base, Candidate candidate) {
+static void invent(RuleBase *base, Invention candidate) {
   Term name = fresh_name(base, candidate.user), head = call_of(base, candidate.divisor, name);
   Word given = ~(Word)0;
   /* One rule may hold the divisor several times. */
@@ -113,20 +113,20 @@ static void invent(RuleBase *base, Candidate candidate) {
 }
 
 static int by_gain(const void *a, const void *b) {
-  const Candidate *first = a, *second = b;
+  const Invention *first = a, *second = b;
   return first->gain != second->gain ? COMPARE(second->gain, first->gain)
                                      : COMPARE(first->divisor, second->divisor);
 }
 
 /* The divisors that save literals, the best first. */
-static void find_candidates(RuleBase *base, Candidates *candidates) {
+static void find_candidates(RuleBase *base, Inventions *candidates) {
   Numbers divisors = {0};
   propose_divisors(base, &divisors);
   candidates->count = 0;
   for (size_t i = 0; i < MIN(divisors.count, candidates->count ? USUALLY_WEIGHED : MOST_WEIGHED) &&
                      !run_stopped(base->run);
        i++) {
-    Candidate candidate = weigh(base, divisors.items[i]);
+    Invention candidate = weigh(base, divisors.items[i]);
     if (candidate.gain > 0)
       VEC_PUSH(*candidates, candidate);
   }
@@ -136,10 +136,10 @@ static void find_candidates(RuleBase *base, Candidates *candidates) {
 
 /* After a round's best divisor, another is taken only if it still gains all that it did. */
 void invent_while_it_pays(RuleBase *base) {
-  Candidates candidates = {0};
+  Inventions candidates = {0};
   for (find_candidates(base, &candidates); candidates.count; find_candidates(base, &candidates))
     for (size_t i = 0; i < candidates.count && !run_stopped(base->run); i++) {
-      Candidate candidate = weigh(base, candidates.items[i].divisor);
+      Invention candidate = weigh(base, candidates.items[i].divisor);
       if (candidate.gain >= candidates.items[i].gain)
         invent(base, candidate);
     }

@@ -20,12 +20,16 @@ static bool is_pure_built_in(const char *name) {
   return found;
 }
 
-void freeze_mentioned(RuleBase *base, Term term) {
+bool freeze_mentioned(RuleBase *base, Term term) {
   const Terms *terms = base->terms;
-  if (term_kind(terms, term_name(terms, term)) == TERM_ATOM)
+  bool changed = false;
+  if (term_kind(terms, term_name(terms, term)) == TERM_ATOM) {
+    changed = !callee_of(base, term_name(terms, term))->mentioned;
     callee_of(base, term_name(terms, term))->mentioned = true;
+  }
   for (size_t i = 0; i < term_arity(terms, term); i++)
-    freeze_mentioned(base, term_args(terms, term)[i]);
+    changed |= freeze_mentioned(base, term_args(terms, term)[i]);
+  return changed;
 }
 
 /* Returns false for a goal that is not plain logic. */
@@ -61,15 +65,18 @@ bool calls_any(RuleBase *base, Term rule, bool (*test)(const Callee *)) {
   return false;
 }
 
-static void freeze_callers(RuleBase *base) {
-  for (bool spreading = true; spreading;) {
-    spreading = false;
-    VEC_EACH (rule, base->rules) {
-      bool *frozen = &base->callees.items[rule->owner].frozen;
-      if (!*frozen && calls_any(base, rule->term, is_frozen))
-        spreading = *frozen = true;
-    }
+/* Applies a step to every rule, until it changes nothing. */
+static void until_stable(RuleBase *base, bool (*step)(RuleBase *base, const StoredRule *rule)) {
+  for (bool changing = true; changing;) {
+    changing = false;
+    VEC_EACH (rule, base->rules)
+      changing |= step(base, rule);
   }
+}
+
+static bool freeze_caller(RuleBase *base, const StoredRule *rule) {
+  bool *frozen = &base->callees.items[rule->owner].frozen;
+  return !*frozen && (*frozen = calls_any(base, rule->term, is_frozen));
 }
 
 /* All start as recursive, and are cleared once all that they call is. */
@@ -88,28 +95,14 @@ static void find_recursion(RuleBase *base) {
       base->callees.items[i].recursive = still[i];
     }
   }
-  VEC_EACH (callee, base->callees)
-    callee->fixed |= callee->recursive;
   free(still);
 }
 
 /* What a frozen rule names is frozen in turn. */
-static void freeze_callees(RuleBase *base) {
-  bool *searched = NEW(bool, base->rules.count);
-  for (bool spreading = true; spreading;) {
-    spreading = false;
-    for (size_t i = 0; i < base->rules.count; i++) {
-      const StoredRule *rule = &base->rules.items[i];
-      bool mentioned = callee_of(base, base->callees.items[rule->owner].name)->mentioned;
-      Callee *owner = &base->callees.items[rule->owner];
-      owner->frozen |= mentioned;
-      if (owner->frozen && !searched[i]) {
-        spreading = searched[i] = true;
-        freeze_mentioned(base, rule->term);
-      }
-    }
-  }
-  free(searched);
+static bool freeze_named(RuleBase *base, const StoredRule *rule) {
+  bool mentioned = callee_of(base, base->callees.items[rule->owner].name)->mentioned;
+  return (base->callees.items[rule->owner].frozen |= mentioned) &&
+         freeze_mentioned(base, rule->term);
 }
 
 /* A rule that negates a goal before anything has bound its argument is already wrong unless the
@@ -164,28 +157,23 @@ static bool note_calls(RuleBase *base, const StoredRule *stored) {
   return changed;
 }
 
-static void find_modes(RuleBase *base) {
-  VEC_EACH (rule, base->rules)
-    if (is_open_rule(base, rule))
-      find_given(base, rule);
-  VEC_EACH (callee, base->callees)
-    callee->fixed |= callee->frozen;
-  for (bool changing = true; changing;) {
-    changing = false;
-    VEC_EACH (rule, base->rules)
-      if (!base->callees.items[rule->owner].frozen)
-        changing |= note_calls(base, rule) || note_loose(base, rule);
-  }
+static bool note_modes(RuleBase *base, const StoredRule *rule) {
+  return !base->callees.items[rule->owner].frozen && (note_calls(base, rule) || note_loose(base, rule));
 }
 
 void analyse_rules(RuleBase *base) {
   VEC_EACH (rule, base->rules)
     if (!is_plain_rule(base, rule->term))
       base->callees.items[rule->owner].frozen = true;
-  freeze_callers(base);
+  until_stable(base, freeze_caller);
   find_recursion(base);
-  freeze_callees(base);
-  find_modes(base);
+  until_stable(base, freeze_named);
+  VEC_EACH (rule, base->rules)
+    if (is_open_rule(base, rule))
+      find_given(base, rule);
+  VEC_EACH (callee, base->callees)
+    callee->fixed |= callee->frozen || callee->recursive;
+  until_stable(base, note_modes);
 }
 
 static Word bound_by(const RuleBase *base, Term goal, const Callee *called) {

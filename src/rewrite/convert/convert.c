@@ -273,9 +273,6 @@ static bool decide_by_vote(Converter *converter, Decision *decision) {
   if (unopposed != SIZE_MAX)
     decision->outcomes.items[unopposed].chosen =
         no_other_chosen(&converter->graph, decision, unopposed);
-  for (size_t i = 0; i < decision->outcomes.count; i++)
-    VEC_FREE(votes[i]);
-  free(votes);
   return built || FAIL(converter, 0,
                        "the vote on '%s' needs too many hidden features; round the "
                        "weights to fewer digits, or use --as max",
@@ -319,7 +316,6 @@ static void build_model(Converter *converter) {
   for (size_t i = 0; i < classes.count; i++)
     emitter_define(&emitter, i, false, classes.items[i], &(Conditions){0});
   emitter_close(&emitter);
-  VEC_FREE(classes);
   model_arrange(&converter->set.model);
   model_number_concepts(&converter->set.model);
 }
@@ -336,7 +332,6 @@ static void publish(Run *run, const Converter *converter) {
   char *program = model_write(&converter->set.model, about.items, NULL);
   json_object_set_new(fields, "program", json_string(program));
   run_publish(run, (Result){program, fields, true});
-  VEC_FREE(about);
 }
 
 void rules_to_model(Run *run, const char *path) {
@@ -345,10 +340,4 @@ void rules_to_model(Run *run, const char *path) {
     build_model(&converter);
     publish(run, &converter);
   }
-  VEC_EACH (decision, converter.decisions)
-    VEC_FREE(decision->outcomes);
-  VEC_FREE(converter.decisions);
-  VEC_FREE(converter.meanings);
-  graph_free(&converter.graph);
-  rule_set_free(&converter.set);
 }
