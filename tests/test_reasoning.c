@@ -117,7 +117,8 @@ static void sample_open(Sample *sample, uint64_t seed) {
 }
 
 static void sample_close(Sample *sample) {
-  deduction_close(&sample->theory);
+  judge_close(&sample->theory);
+  terms_free(sample->theory.terms);
   run_free(sample->run);
 }
 

@@ -69,5 +69,13 @@ class Folds(InFolder):
         self.assertEqual(counts(report), (4, 0, 4, 0))
         self.assertEqual(counts(report["cross_validation"]), (0, 4, 4, 0))
 
+    def test_every_fold_sees_the_modules_that_the_background_loads(self):
+        self.write("numbers.pl", ":- module(numbers, [p/2, q/1]).\n"
+                   "p(N,R) :- between(0,29,N), R is N mod 3.\nq(0).\n")
+        self.task(bk=":- use_module(numbers).",
+                  exs="".join(f"{'neg' if n % 3 else 'pos'}(f({n})). " for n in range(30)))
+        report = self.report("learn", self.folder, "--folds", 3)
+        self.assertEqual(counts(report["cross_validation"]), (10, 0, 20, 0))
+
     def test_too_few_examples(self):
         self.assert_refused(lakatos("learn", self.task(), "--folds", 4), "too few for 4 folds")

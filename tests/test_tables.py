@@ -94,6 +94,14 @@ class Learning(TableCase):
         self.assertEqual(report["status"], "timeout")
         self.assertEqual(len(self.predict(model, LOANS)), 401)
 
+    def test_a_model_that_was_cut_short_says_so(self):
+        rng = random.Random(3)
+        noise = [list("abcy")] + [[rng.random() for _ in "abc"] + [i % 2] for i in range(2000)]
+        table = self.write("t.csv", noise)
+        stopped = self.learn(table, "--timeout", 0.5, "--threads", 1, effort=1000)[0]
+        self.assertIn("% Stopped early (timeout)", stopped.read_text())
+        self.assertNotIn("Stopped", self.learn(table)[0].read_text())
+
 
 class Labels(TableCase):
     def uses(self, structure):

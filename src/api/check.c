@@ -3,7 +3,7 @@
 
 #include "bias/bias.h"
 #include "explain/task_survey.h"
-#include "report/survey_text.h"
+#include "report/plain_text.h"
 
 static void publish_bias(const Task *task, const char *path) {
   if (!task->bias) {
@@ -30,5 +30,4 @@ void command_check(Run *run, const char *const *arguments) {
     publish_bias(task, arguments[0]);
   else if (task)
     publish_survey(task);
-  task_free(task);
 }

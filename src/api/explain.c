@@ -1,10 +1,10 @@
-/* Deduction and abduction. */
+/* lakatos explain, for a task's atom or a table's row, and lakatos abduce. */
 #include "api/commands.h"
 
-#include "api/explain_row.h"
 #include "explain/deduction.h"
+#include "explain/rows.h"
 #include "model/table_commands.h"
-#include "report/explanation.h"
+#include "report/plain_text.h"
 
 enum { TASK, ATOM, PROGRAM };
 
@@ -39,7 +39,47 @@ static void reason(Run *run, const char *const *arguments, void (*publish)(const
   Term atom = opened ? read_atom(&judge, arguments[ATOM]) : NO_TERM;
   if (atom)
     publish(&judge, atom);
-  deduction_close(&judge);
+}
+
+static void write_cell(Text *text, size_t number, const json_t *cell) {
+  const char *predicted = field_text(cell, "predicted"), *actual = field_text(cell, "actual");
+  text_printf(text, "%sRow %zu: %s %s%s", text->count ? "\n" : "", number,
+              field_text(cell, "column"), *predicted ? "= " : "has no class, or several",
+              predicted);
+  text_printf(text, "%s%s.\n", *actual ? "; the table says " : "", actual);
+  JSON_EACH (tree, json_object_get(cell, "explanations")) {
+    text_add(text, "\n");
+    write_explanation(text, tree);
+  }
+}
+
+static void publish_row(Run *run, const ModelStream *stream, size_t number) {
+  size_t row = number - 1 - stream->rows_before;
+  json_t *fields = allocated(json_pack("{sI sI}", "row", (json_int_t)number, "line",
+                                       (json_int_t)stream->table->lines.items[row]));
+  Text text = {0};
+  bool decided = true;
+  VEC_EACH (target, stream->model.targets) {
+    json_t *cell = explain_cell(stream, target, row);
+    decided &= json_is_string(json_object_get(cell, "predicted"));
+    write_cell(&text, number, cell);
+    field_append(fields, "targets", cell);
+  }
+  run_publish(run, (Result){text_take(&text), fields, decided});
+}
+
+static void explain_row(Run *run, const char *model_path, const char *path) {
+  size_t number = (size_t)run->options.row;
+  ModelStream stream;
+  bool more =
+      stream_open(&stream, run, model_path, NULL, path) && stream_keep_targets(&stream, false);
+  while (more && stream.rows_before + stream.table->rows < number)
+    more = stream_next(&stream);
+  if (more)
+    publish_row(run, &stream, number);
+  else if (!run_stopped(run))
+    run_bad_input(run, path, 0, "there is no row %zu; the table has %zu", number,
+                  stream.rows_before);
 }
 
 /* With --row, the task is a model and the atom is a table. */

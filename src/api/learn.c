@@ -27,69 +27,42 @@ static void move_fold(Examples *examples, const uint32_t *folds, size_t fold, Nu
   examples->count = kept;
 }
 
-static bool hold_out(Task *task, const char *path, size_t fold, Labelled *held_out) {
-  const Options *options = &task->run->options;
+/* Takes the fold's examples out of the task, and returns them. */
+static Labelled hold_out(Task *task, size_t fold) {
   Numbers strata = {0};
   for (uint32_t i = 0; i < 2 * task->targets.count; i++)
     for (size_t left = stratum_of(task, i)->count; left--;)
       VEC_PUSH(strata, i);
-  uint32_t *folds = assign_folds(options, strata.items, strata.count);
-  size_t total = 0;
-  for (size_t i = 0; i < 2 * task->targets.count; i++) {
-    size_t first = total;
-    total += stratum_of(task, i)->count;
-    move_fold(stratum_of(task, i), folds + first, fold,
-              i % 2 ? &held_out->negatives : &held_out->positives);
-  }
-  free(folds);
-  VEC_FREE(strata);
-  return total >= (size_t)options->folds ||
-         run_bad_input(task->run, path, 0, "%zu examples are too few for %ld folds", total,
-                       options->folds);
-}
-
-/* The judge's own trial keeps it from repeating the background's warnings. */
-static void score_held_out(Run *run, const Task *task, const Labelled *held_out) {
-  Run *trial = run_new_trial(run->parent, &run->options, 0);
-  Source program = {"the learned program", {run->result.text, strlen(run->result.text), 0}};
-  Judge judge;
-  Verdicts verdicts = {0};
-  if (judge_open(&judge, trial, task, &program) && judge_examples(&judge, held_out, &verdicts))
-    run_amend(run, "held_out", task_scores(verdicts.counts));
-  VEC_FREE(verdicts.cause);
-  judge_close(&judge);
-  run_free(trial);
-}
-
-static void on_better_program(const Search *search) {
-  publish_solution(search);
-  if (!search->run->options.folds)
-    reserve_for_diagnosis(search);
-}
-
-/* Each fold reads the task itself, so none sees another's examples, constants or Prolog state. */
-static void learn_task(Run *run, void *path, size_t fold) {
+  const uint32_t *folds = assign_folds(&task->run->options, strata.items, strata.count);
   Labelled held_out = {0};
-  Task *task = task_read(run, path);
-  RUN_TIME(run, load, 0);
-  if (task && (fold == NO_FOLD || hold_out(task, path, fold, &held_out))) {
-    Search search;
-    search_run(&search, task, on_better_program);
-    if (!run->options.folds)
-      diagnose(&search, path);
-    search_free(&search);
+  for (size_t i = 0; i < 2 * task->targets.count; i++) {
+    size_t count = stratum_of(task, i)->count;
+    move_fold(stratum_of(task, i), folds, fold, i % 2 ? &held_out.negatives : &held_out.positives);
+    folds += count;
   }
-  if (fold != NO_FOLD && run->result.fields)
-    score_held_out(run, task, &held_out);
-  labelled_free(&held_out);
-  task_free(task);
+  return held_out;
 }
 
-static void publish_with_estimate(Run *run, void *path, const Result *whole, json_t *estimate) {
-  (void)path;
+static void learn_fold(Run *run, void *task, size_t fold) {
+  (void)run;
+  hold_out(task, fold);
+  search_run(&(Search){0}, task, publish_solution);
+}
+
+static void score_fold(Run *run, void *task, size_t fold, const char *program) {
+  Labelled held_out = hold_out(task, fold);
+  Source source = {"the learned program", {(char *)program, strlen(program), 0}};
+  Judge judge;
+  Verdicts verdicts;
+  if (judge_take_over(&judge, task, &source) && judge_examples(&judge, &held_out, &verdicts))
+    run_publish(run, (Result){duplicate_string(""),
+                              json_pack("{so}", "held_out", task_scores(verdicts.counts)), true});
+}
+
+static void publish_estimate(Run *run, json_t *estimate) {
   const json_t *folds = json_object_get(estimate, "folds");
   Text text = {0};
-  text_add(&text, whole->text);
+  text_add(&text, run->result.text);
   if (json_array_size(folds)) {
     text_printf(&text, "%% held-out examples of %zu folds, pooled:\n", json_array_size(folds));
     write_scores(&text, "% ", estimate);
@@ -98,25 +71,41 @@ static void publish_with_estimate(Run *run, void *path, const Result *whole, jso
       text_printf(&text, " %.3f", field_real(fold, "balanced_accuracy"));
     text_add(&text, "\n");
   }
-  json_object_set_new(whole->fields, "cross_validation", estimate);
-  json_object_set_new(whole->fields, "seconds", json_real(run_seconds(run)));
-  run_publish(run, (Result){text_take(&text), json_incref(whole->fields), whole->succeeded});
+  json_t *fields = json_pack("{so sf}", "cross_validation", estimate, "seconds", run_seconds(run));
+  json_object_update_missing(fields, run->result.fields);
+  run_publish(run, (Result){text_take(&text), fields, run->result.succeeded});
 }
 
-void command_learn(Run *run, const char *const *arguments) {
-  void *path = (void *)arguments[0];
-  if (is_table_path(run, path)) {
-    table_learn(run, path);
-    return;
-  }
+static void learn_with_folds(Run *run, Task *task, const char *path) {
+  size_t examples = 0;
+  VEC_EACH (target, task->targets)
+    examples += target->positives.count + target->negatives.count;
+  if (check_fold_count(run, path, examples, "examples"))
+    publish_estimate(run, cross_validate(run, &(FoldLearner){task, learn_fold, score_fold, true}));
+}
+
+static void on_better_program(const Search *search) {
+  publish_solution(search);
+  reserve_for_diagnosis(search);
+}
+
+static void learn_task(Run *run, const char *path) {
   publish_nothing(run);
-  if (run->options.folds)
-    cross_validate(run,
-                   &(FoldLearner){path, learn_task, publish_with_estimate, .is_anytime = true});
-  else
-    learn_task(run, path, NO_FOLD);
+  Task *task = task_read(run, path);
+  RUN_TIME(run, load, 0);
+  Search search;
+  if (task && run->options.folds)
+    learn_with_folds(run, task, path);
+  else if (task) {
+    search_run(&search, task, on_better_program);
+    diagnose(&search, path);
+  }
   if (run->options.stats && !run->error)
     note_stats(run);
   if (run->options.compress)
     compress_result(run);
+}
+
+void command_learn(Run *run, const char *const *arguments) {
+  (is_table_path(run, arguments[0]) ? table_learn : learn_task)(run, arguments[0]);
 }

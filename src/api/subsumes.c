@@ -62,7 +62,6 @@ static void compare(Run *run, const Terms *terms, const GivenRule *rules) {
                                "converse", converse);
     run_publish(run, (Result){text_take(&text), allocated(fields), subsumes});
   }
-  VEC_FREE(theta);
 }
 
 void command_subsumes(Run *run, const char *const *arguments) {
@@ -71,7 +70,4 @@ void command_subsumes(Run *run, const char *const *arguments) {
   if (read_rule(run, terms, "the first rule", arguments[0], &rules[0]) &&
       read_rule(run, terms, "the second rule", arguments[1], &rules[1]))
     compare(run, terms, rules);
-  VEC_FREE(rules[0].literals);
-  VEC_FREE(rules[1].literals);
-  terms_free(terms);
 }

@@ -22,7 +22,6 @@ static void note_held_out(Run *run, const char *path) {
   char *held_out = path_join(path, "test");
   if (folder_exists(held_out))
     run_note(run, "these are the training examples; the held-out ones are in %s", held_out);
-  free(held_out);
 }
 
 static void publish_scores(Run *run, const char *path, const json_t *data) {
@@ -46,6 +45,4 @@ void command_test(Run *run, const char *const *arguments) {
                      : NULL;
   if (data)
     publish_scores(run, arguments[0], data);
-  json_decref(data);
-  source_free(&program);
 }

@@ -37,11 +37,6 @@ bool deduction_open(Judge *judge, Run *run, const char *path, const char *progra
          (!program || judge_load(judge, program, false));
 }
 
-void deduction_close(Judge *judge) {
-  judge_close(judge);
-  terms_free(judge->terms);
-}
-
 bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause) {
   size_t length = strlen(text);
   while (length && isspace((unsigned char)text[length - 1]))

@@ -7,10 +7,8 @@
 #include "verify/judge.h"
 
 /* `path` is a task, which needs no examples or bias, or a Prolog file; `program` may be NULL.
- * False means that the run failed or was stopped. Close the judge either way. */
+ * False means that the run failed or was stopped. */
 bool deduction_open(Judge *judge, Run *run, const char *path, const char *program);
-/* Frees its terms too. */
-void deduction_close(Judge *judge);
 
 /* Reads the one term of a command's argument; `what` names the argument in errors. */
 bool read_argument(Run *run, Terms *terms, const char *what, const char *text, Clause *clause);

@@ -1,8 +1,9 @@
 /* Pairs of examples that no rule can separate.
  *
- * If some renaming of constants (a homomorphism) takes a positive's arguments to a negative's, and every fact to a
- * fact, then it takes every proof of the positive to a proof of the negative. That holds for rules
- * of any size and for recursion, but not with negation, constants or predicates that have rules. */
+ * If some renaming of constants (a homomorphism) takes a positive's arguments to a negative's, and
+ * every fact to a fact, then it takes every proof of the positive to a proof of the negative. That
+ * holds for rules of any size and for recursion, but not with negation, constants or predicates
+ * that have rules. */
 #ifndef LAKATOS_EXPLAIN_LIKENESS_H
 #define LAKATOS_EXPLAIN_LIKENESS_H
 

@@ -43,7 +43,8 @@ static bool record(RemedySearch *search, const char *kind, TrialResult result, c
   return result.decided && !result.fits;
 }
 
-static bool try_variant(RemedySearch *search, const char *kind, Variant variant, const char *change) {
+static bool try_variant(RemedySearch *search, const char *kind, Variant variant,
+                        const char *change) {
   return record(search, kind, attempt(search, &variant), change);
 }
 
@@ -88,8 +89,7 @@ static void try_each_limit(RemedySearch *search) {
   if (task->run->options.max_rules || task->run->options.max_literals) {
     Variant variant = variant_of(task);
     variant.options.max_rules = variant.options.max_literals = 0;
-    try_variant(search, "limit", variant,
-                "without --max-rules and --max-literals");
+    try_variant(search, "limit", variant, "without --max-rules and --max-literals");
   }
   try_more_vars(search, 0);
   if (task->limits.max_body < MAX_BODY)

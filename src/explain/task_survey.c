@@ -2,37 +2,30 @@
 
 #include "explain/causes.h"
 #include "explain/census.h"
+#include "runtime/trials.h"
 
 enum { CENSUS_WORK = 5000000, WORK_PER_LISTED_RULE = 1000 };
-static const double PREPARING_SECONDS = 1, SHARE_OF_TIMEOUT = 0.8;
+static const double PREPARING_SECONDS = 1, SHARE_OF_TIMEOUT = 0.8, NO_HURRY = 1e7;
 
-/* The same space, with the discovered properties unused. It is built for a trial, as it alone may
- * be past the limit on kinds of literal. */
-static Space *unpruned_space(Database *database) {
-  Task *task = database->task;
-  Run *run = task->run;
+/* Compares the space with one in which the discovered properties are unused. This is a trial, as
+ * that one alone may be past the limit on kinds of literal. */
+static void count_rules(Run *run, void *pruned) {
+  const Space *space = pruned;
   Options options = run->options;
-  options.no_pruning |= low_bits(PRUNE_DUPLICATE + 1);
-  task->run = run_new_trial(run, &options, 0);
-  Space *space = space_new(database, false);
-  run_free(task->run);
-  task->run = run;
-  return space;
-}
-
-static json_t *count_rules(const Space *space) {
-  Space *unpruned = unpruned_space(space->database);
-  json_t *counts = json_array();
+  run->options.no_pruning |= low_bits(PRUNE_DUPLICATE + 1);
+  Space *unpruned = space_new(space->database, false);
+  run->options = options;
+  json_t *fields = allocated(json_object());
   Census before = {.work_left = CENSUS_WORK}, after = before;
   for (size_t length = 1; unpruned && length <= space->task->limits.max_body; length++) {
     before.count = after.count = 0;
     if (!census_take(&before, unpruned, length) || !census_take(&after, space, length))
       break;
-    json_array_append_new(counts,
-                          json_pack("{si sI sI}", "size", (int)length + 1, "before",
-                                    (json_int_t)before.count, "after", (json_int_t)after.count));
+    field_append(fields, "rule_counts",
+                 json_pack("{si sI sI}", "size", (int)length + 1, "before",
+                           (json_int_t)before.count, "after", (json_int_t)after.count));
   }
-  return counts;
+  run_publish(run, (Result){duplicate_string(""), fields, true});
 }
 
 static json_t *list_rules(const Space *space, long wanted) {
@@ -55,13 +48,12 @@ static Database *prepare(Task *task, Space **space) {
   Run *run = task->run;
   bool waits = run->options.rules || run->options.timeout > 0;
   double seconds = waits ? SHARE_OF_TIMEOUT * run_seconds_left(run) : PREPARING_SECONDS;
-  Run *trial = task->run = run_new_trial(run, &run->options, seconds);
+  run_limit_time(run, NO_HURRY); /* a reserve counts back from a limit */
+  run_reserve(run, run_seconds_left(run) - seconds);
   Database *database = database_new(task);
-  *space = run_stopped(trial) ? NULL : space_new(database, false);
-  if (trial->error)
-    run_fail(run, trial->error, "%s", trial->error_message);
-  task->run = run;
-  run_free(trial);
+  *space = run_stopped(run) ? NULL : space_new(database, false);
+  run_reserve(run, 0);
+  run_resume(run);
   return database;
 }
 
@@ -74,9 +66,12 @@ json_t *task_survey(Task *task) {
                                        task->limits.max_body, "problems"));
   add_inventory(survey, database, space);
   find_task_problems(database, json_object_get(survey, "problems"));
-  if (space)
-    json_object_update_new(survey, json_pack("{so si}", "rule_counts", count_rules(space),
-                                             "work_limit", CENSUS_WORK));
+  if (space) {
+    Trial counting = {.work = count_rules, .data = space};
+    trial_run(task->run, &counting);
+    json_object_update_new(survey, json_pack("{s[] si}", "rule_counts", "work_limit", CENSUS_WORK));
+    json_object_update(survey, counting.outcome.result.fields);
+  }
   if (space && task->run->options.rules)
     json_object_set_new(survey, "rules", list_rules(space, task->run->options.rules));
   return survey;

@@ -1,7 +1,7 @@
 /* The sections of a report. */
 #include "base/embed.h"
-#include "report/plain_text.h"
 #include "report/html.h"
+#include "report/plain_text.h"
 #include "verify/scores.h"
 
 #include <math.h>

@@ -2,13 +2,19 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
-#include "runtime/threads.h"
+#include "runtime/trials.h"
 #include "verify/scores.h"
 
 #include <math.h>
 
-/* Of a fold's time; the rest is for winding up and scoring. */
-static const double LEARNING_SHARE = 0.85;
+/* Of the time limit; it is kept for scoring the programs of anytime learners. */
+static const double SCORING_SHARE = 0.1;
+
+bool check_fold_count(Run *run, const char *path, size_t examples, const char *noun) {
+  return examples >= (size_t)run->options.folds ||
+         run_bad_input(run, path, 0, "%zu %s are too few for %ld folds", examples, noun,
+                       run->options.folds);
+}
 
 /* Shuffles the items, sorts them by class, and gives them to the folds in turn. */
 uint32_t *assign_folds(const Options *options, const uint32_t *strata, size_t count) {
@@ -28,88 +34,76 @@ uint32_t *assign_folds(const Options *options, const uint32_t *strata, size_t co
 }
 
 typedef struct {
-  Run *run;
   const FoldLearner *learner;
-  Result *results; /* by fold, NO_FOLD included */
-} CrossValidation;
+  size_t number;
+  double rounds, reserve; /* how many folds share its thread from it on, and the seconds to leave */
+  Result learned;
+} Fold;
 
-static void pass_on(const Run *trial, Run *run, bool messages) {
-  VEC_EACH (message, trial->messages)
-    if (messages)
-      (message->level == LAKATOS_WARNING ? run_warn : run_note)(run, "%s", message->text);
-#define COUNTER(field, label) RUN_COUNT(run, field, trial->stats.field);
-#define TIMER(field, label) COUNTER(field##_microseconds, label)
-#include "runtime/stats.def"
-  if (trial->error)
-    run_fail(run, trial->error, "%s", trial->error_message);
+static void learn_fold(Run *run, void *data) {
+  const Fold *fold = data;
+  if (fold->learner->is_anytime)
+    run_limit_time(run, fmax((run_seconds_left(run) - fold->reserve) / fold->rounds, 1e-3));
+  fold->learner->learn(run, fold->learner->source, fold->number);
 }
 
-static void run_fold(void *data, size_t fold, size_t worker) {
-  (void)worker;
-  const CrossValidation *validation = data;
-  const FoldLearner *learner = validation->learner;
-  Run *run = validation->run;
-  double rounds =
-      ceil((double)((size_t)run->options.folds + 1 - fold) / (double)run->options.threads);
-  double share = fmax(LEARNING_SHARE * run_seconds_left(run) / rounds, 1e-3);
-  Run *trial = run_new_trial(run, &run->options, learner->is_anytime ? share : 0);
-  trial->options.threads = learner->is_anytime ? 1 : run->options.threads;
-  if (!run_stopped(run))
-    learner->learn(trial, learner->source, fold);
-  pass_on(trial, run, fold == NO_FOLD);
-  Result *result = &validation->results[fold];
-  *result = trial->result;
-  trial->result = (Result){0};
-  if (json_is_null(json_object_get(result->fields, "status")))
-    json_object_set_new(result->fields, "status", json_string(run_stop_status(trial)));
-  if (fold == NO_FOLD && result->fields)
-    run_publish(run, (Result){duplicate_string(result->text), json_deep_copy(result->fields),
-                              result->succeeded});
-  run_free(trial);
+static void score_fold(Run *run, void *data) {
+  const Fold *fold = data;
+  if (fold->learned.fields)
+    fold->learner->score(run, fold->learner->source, fold->number, fold->learned.text);
 }
 
-/* Returns how many folds have ended. */
-static size_t publish_estimate(const CrossValidation *validation) {
-  json_t *pooled = allocated(json_object()), *folds = allocated(json_array());
-  for (long fold = 1; fold <= validation->run->options.folds; fold++) {
-    const json_t *fields = validation->results[fold].fields;
-    json_t *scores = json_object_get(fields, "held_out");
+/* Each trial's result joins its fold's. */
+static void run_folds(Run *run, Fold *folds, size_t count, WorkFunction work) {
+  bool side_by_side = folds->learner->is_anytime;
+  Trial *trials = NEW(Trial, count);
+  for (size_t i = 0; i < count; i++) {
+    bool whole = folds[i].number == NO_FOLD;
+    trials[i] =
+        (Trial){work, &folds[i], .threads = side_by_side, .speaks = whole, .publishes = whole};
+  }
+  trials_run(run, trials, count, side_by_side ? (size_t)run->options.threads : 1);
+  for (size_t i = 0; i < count; i++) {
+    trial_pass_error(run, &trials[i]);
+    if (folds[i].learned.fields)
+      json_object_update_missing(folds[i].learned.fields, trials[i].outcome.result.fields);
+    else
+      folds[i].learned = trials[i].outcome.result;
+  }
+}
+
+static json_t *pool_folds(Run *run, const Fold *folds, size_t count) {
+  json_t *pooled = allocated(json_object()), *ended = allocated(json_array());
+  for (const Fold *fold = folds; fold < folds + count; fold++) {
+    json_t *scores = json_object_get(fold->learned.fields, "held_out");
     if (!scores)
       continue;
     scores_pool(pooled, scores);
     json_t *figures = score_figures(scores);
-    field_copy(figures, fields, "program");
-    field_copy(figures, fields, "size");
-    field_copy(figures, fields, "status");
-    json_array_append_new(folds, figures);
+    field_copy(figures, fold->learned.fields, "program");
+    field_copy(figures, fold->learned.fields, "size");
+    field_copy(figures, fold->learned.fields, "status");
+    json_array_append_new(ended, figures);
   }
-  size_t ended = json_array_size(folds);
-  json_t *estimate = ended ? score_figures(pooled) : json_object();
-  json_object_set_new(estimate, "folds", folds);
-  json_decref(pooled);
-  validation->learner->publish(validation->run, validation->learner->source, validation->results,
-                               estimate);
-  return ended;
+  if (json_array_size(ended) < count && !run->error)
+    run_warn(run, "only %zu of %zu folds finished; --timeout is for all of them together",
+             json_array_size(ended), count);
+  json_t *estimate = json_array_size(ended) ? score_figures(pooled) : json_object();
+  json_object_set_new(estimate, "folds", ended);
+  return estimate;
 }
 
-void cross_validate(Run *run, const FoldLearner *learner) {
-  size_t folds = (size_t)run->options.folds;
-  CrossValidation validation = {run, learner, NEW(Result, folds + 1)};
-  if (learner->is_anytime)
-    parallel_for(run, folds + 1, run_fold, &validation);
-  for (size_t fold = 1; !learner->is_anytime && fold <= folds && !run_stopped(run); fold++) {
-    publish_estimate(&validation);
-    run_fold(&validation, fold, 0);
-  }
-  size_t ended = folds;
-  if (learner->is_anytime && !validation.results[NO_FOLD].fields)
-    run_stop(run, STOP_TIMEOUT);
-  else
-    ended = publish_estimate(&validation);
-  if (ended < folds && !run->error)
-    run_warn(run, "only %zu of %zu folds finished; --timeout is for all of them together", ended,
-             folds);
-  for (size_t fold = 0; fold <= folds; fold++)
-    result_free(&validation.results[fold]);
-  free(validation.results);
+json_t *cross_validate(Run *run, const FoldLearner *learner) {
+  size_t count = (size_t)run->options.folds, first = learner->is_anytime ? NO_FOLD : 1;
+  assert(count >= 2);
+  Fold *folds = NEW(Fold, count + 1);
+  for (size_t i = 0; i <= count; i++)
+    folds[i] = (Fold){learner, i, ceil((double)(count + 1 - i) / (double)run->options.threads),
+                      .reserve = SCORING_SHARE * run->options.timeout};
+  run_folds(run, folds + first, count + 1 - first, learn_fold);
+  if (folds[NO_FOLD].learned.fields)
+    run_publish(run, folds[NO_FOLD].learned);
+  if (learner->score)
+    run_folds(run, folds + 1, count, score_fold);
+  return pool_folds(run, folds + 1, count);
 }

@@ -7,23 +7,28 @@
 /* Folds count from 1, so this one holds out no example. */
 enum { NO_FOLD = 0 };
 
+/* Fails the run if there are fewer examples than folds. `noun` is what the source calls them. */
+bool check_fold_count(Run *run, const char *path, size_t examples, const char *noun);
 /* The fold of each of `count` items, under --folds and --seed; the caller frees it. `strata` holds
  * each item's class, as any number. Folds differ by at most one item, in all and in each class. */
 uint32_t *assign_folds(const Options *options, const uint32_t *strata, size_t count);
 
+/* Both functions run in trials (runtime/trials.h). */
 typedef struct {
   void *source;
-  /* Learns from the examples outside the fold, and publishes a result. That of a real fold counts
-   * only if it has, in `held_out`, the scores (verify/scores.h) on the fold's examples. */
+  /* Learns from the examples outside the fold, and publishes the result. */
   void (*learn)(Run *run, void *source, size_t fold);
-  /* Publishes `whole`, the result from all examples, with an estimate so far: the pooled figures,
-   * and in `folds` each fold's own figures, program, size and status. Takes the estimate. */
-  void (*publish)(Run *run, void *source, const Result *whole, json_t *estimate);
-  /* Learning may take all the time that it is given, so each fold gets a share, and one thread.
-   * Otherwise the caller has learned from all examples, and the folds follow while time remains. */
+  /* Publishes, as the field `held_out`, a program's scores (verify/scores.h) on the fold's
+   * examples. If this is NULL, `learn` gives that field itself. */
+  void (*score)(Run *run, void *source, size_t fold, const char *program);
+  /* Learning may take all the time that it is given. Each fold then gets a share and one thread, as
+   * does NO_FOLD, whose result becomes the run's. Otherwise the caller has learned from all
+   * examples, and the folds follow in turn for as long as time remains. */
   bool is_anytime;
 } FoldLearner;
 
-void cross_validate(Run *run, const FoldLearner *learner);
+/* Returns the pooled figures, and in `folds` those of each fold that ended, with its program, size
+ * and status. */
+json_t *cross_validate(Run *run, const FoldLearner *learner);
 
 #endif

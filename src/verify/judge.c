@@ -24,6 +24,12 @@ bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program)
   return judge_load(judge, task->background_path, task->aleph) && load_program(judge, program);
 }
 
+bool judge_take_over(Judge *judge, const Task *task, const Source *program) {
+  assert(task->run->is_trial);
+  *judge = (Judge){.run = task->run, .terms = task->terms, .prolog = task->prolog};
+  return task->prolog ? load_program(judge, program) : judge_open(judge, task->run, task, program);
+}
+
 static bool read_popper_examples(Judge *judge, const char *folder, Labelled *examples) {
   Source source;
   const char *given = judge->run->options.ex_file;

@@ -158,7 +158,8 @@ static bool note_calls(RuleBase *base, const StoredRule *stored) {
 }
 
 static bool note_modes(RuleBase *base, const StoredRule *rule) {
-  return !base->callees.items[rule->owner].frozen && (note_calls(base, rule) || note_loose(base, rule));
+  return !base->callees.items[rule->owner].frozen &&
+         (note_calls(base, rule) || note_loose(base, rule));
 }
 
 void analyse_rules(RuleBase *base) {
