@@ -9,56 +9,59 @@ typedef struct {
 
   Literal *literal;
   const Rerun *rerun;
-  uint32_t *order; /* of the examples: if they were sorted, each in turn would narrow the gap */
-} Dial;
+  uint32_t *order; /* of the examples: if they were sorted, each in move_to would narrow the gap */
+} MovingThreshold;
 
-static void turn(const Dial *dial, double level) {
-  threshold_set_level(dial->database, dial->literal, level);
-  dial->rerun->changed(dial->rerun->data);
+static void move_to(const MovingThreshold *moving, double level) {
+  threshold_set_level(moving->database, moving->literal, level);
+  moving->rerun->changed(moving->rerun->data);
 }
 
 /* Doubles in order, as integers: 64 halvings then reach any of them. This is its own inverse. */
 typedef union {
   double level;
   int64_t rank;
-} Ranked;
+} OrderedDouble;
 
-static Ranked reorder(Ranked number) {
-  return (Ranked){.rank = number.rank < 0 ? number.rank ^ INT64_MAX : number.rank};
+static OrderedDouble reorder(OrderedDouble number) {
+  return (OrderedDouble){.rank = number.rank < 0 ? number.rank ^ INT64_MAX : number.rank};
 }
 
-static double last_agreeing(const Dial *dial, size_t example, double agreeing, double differing) {
-  int64_t good = reorder((Ranked){agreeing}).rank, bad = reorder((Ranked){differing}).rank;
+static double last_agreeing(const MovingThreshold *moving, size_t example, double agreeing,
+                            double differing) {
+  int64_t good = reorder((OrderedDouble){agreeing}).rank,
+          bad = reorder((OrderedDouble){differing}).rank;
   for (;;) {
     int64_t middle = (good >> 1) + (bad >> 1) + (good & bad & 1);
     if (middle == good || middle == bad)
-      return reorder((Ranked){.rank = good}).level;
-    turn(dial, reorder((Ranked){.rank = middle}).level);
-    *(dial->rerun->agrees(dial->rerun->data, example) ? &good : &bad) = middle;
+      return reorder((OrderedDouble){.rank = good}).level;
+    move_to(moving, reorder((OrderedDouble){.rank = middle}).level);
+    *(moving->rerun->agrees(moving->rerun->data, example) ? &good : &bad) = middle;
   }
 }
 
 /* How far the level can go from `start` towards `edge`. Few examples narrow it, so this costs
  * little more than one run of each. */
-static double find_edge(const Dial *dial, double start, double edge) {
-  const Rerun *rerun = dial->rerun;
-  turn(dial, edge);
+static double find_edge(const MovingThreshold *moving, double start, double edge) {
+  const Rerun *rerun = moving->rerun;
+  move_to(moving, edge);
   for (size_t i = 0;
-       i < rerun->examples && edge != start && !run_stopped(dial->database->task->run); i++)
-    if (!rerun->agrees(rerun->data, dial->order[i]))
-      turn(dial, edge = last_agreeing(dial, dial->order[i], start, edge));
+       i < rerun->examples && edge != start && !run_stopped(moving->database->task->run); i++)
+    if (!rerun->agrees(rerun->data, moving->order[i]))
+      move_to(moving, edge = last_agreeing(moving, moving->order[i], start, edge));
   return edge;
 }
 
 /* A looser threshold may let a value through to a call that throws, so the choice is checked. */
-static void centre(const Dial *dial) {
-  double start = threshold_level(dial->database, dial->literal);
-  double highest = find_edge(dial, start, INFINITY), lowest = find_edge(dial, start, -INFINITY);
+static void centre(const MovingThreshold *moving) {
+  double start = threshold_level(moving->database, moving->literal);
+  double highest = find_edge(moving, start, INFINITY), lowest = find_edge(moving, start, -INFINITY);
   double middle = isinf(highest) ? start
-                                 : level_between(dial->database, dial->literal,
+                                 : level_between(moving->database, moving->literal,
                                                  nextafter(lowest, -INFINITY), highest);
-  bool agreed = find_edge(dial, start, middle) == middle && !run_stopped(dial->database->task->run);
-  turn(dial, agreed ? middle : start);
+  bool agreed =
+      find_edge(moving, start, middle) == middle && !run_stopped(moving->database->task->run);
+  move_to(moving, agreed ? middle : start);
 }
 
 static bool rule_has_threshold(const Database *database, const Rule *rule) {
@@ -75,7 +78,7 @@ void centre_rule(Database *database, Rule *rule, const Rerun *rerun) {
   random_shuffle(&(Random){0}, order, rerun->examples);
   for (Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
     if (is_threshold(database_predicate(database, literal)))
-      centre(&(Dial){database, literal, rerun, order});
+      centre(&(MovingThreshold){database, literal, rerun, order});
   free(order);
 }
 

@@ -1,5 +1,5 @@
 /* The beam holds joins. A step refines one part of a join, or adds a part: a first literal, or one
- * of the stocked parts that suit the open examples best. A share of the beam goes to steps that
+ * of the pooled parts that suit the open examples best. A share of the beam goes to steps that
  * rule out no negative yet, since a new variable often pays only with the literal after it. */
 #include "search/noisy/beam.h"
 
@@ -9,32 +9,21 @@
 #include "search/noisy/cheapest_join.h"
 #include "search/noisy/join_clause.h"
 
-enum {
-  MOST_CAUTION = 6, /* times what a negative really costs */
-  PARTNERS = 256,
-  PARTNERS_PER_WIDTH = 16,
-  PARTS_REFINED = 3, /* the latest of a join */
-  LONGEST_PLATEAU = 2,
-  ALIKE = 2,    /* joins with one coverage, in one level */
-  PATIENCE = 3, /* levels without a better rule or a better guide */
-  POOLED_PER_ENTRY = 8,
-  POOLED_PER_LEVEL = 24
-};
-
-KHASH_MAP_INIT_INT64(sightings, unsigned)
+KHASH_MAP_INIT_INT64(times_met, unsigned)
 
 typedef struct {
   const Body *join;
   CoverCounts tally; /* of the open examples */
-  unsigned plateau;
+  unsigned plateau;  /* the steps in a row that have ruled out no negative */
 } BeamEntry;
 
+/* A part to put in an entry's join. */
 typedef struct {
   double merit;
   const BeamEntry *entry;
   const Body *part;
-  uint32_t slot; /* of the part that it replaces, or past the last */
-  uint32_t serial;
+  uint32_t slot;   /* of the part that it replaces, or past the last */
+  uint32_t serial; /* breaks ties */
   CoverCounts tally;
 } Change;
 
@@ -46,25 +35,27 @@ typedef struct {
   bool full;
 } Ranking;
 
-typedef enum { ADVANCING, LEVEL, FINISHED, KINDS } ChangeKind;
+/* A change may rule out negatives, or not, and may make a rule that is worth pooling. */
+typedef enum { NARROWING, PLATEAU, WHOLE_RULE, KINDS } ChangeKind;
 
 typedef struct {
   Ranking rankings[KINDS];
   long steps;
-} Outlook;
+} EntryChanges;
 
 typedef struct {
   Incumbent *incumbent;
   const Sample *sample;
   RefinementCache *cache;
   const BeamSettings *settings;
-  double negative, literal; /* the guide's weights, in positives */
+  const Tuning *tuning;
+  double negative, literal; /* the score's weights, in positives */
   Price best_gain;
   const Body *best;
   VEC(BeamEntry) entries;
-  Outlook *outlooks; /* by entry */
+  EntryChanges *changes; /* by entry */
   VEC(const Body *) partners, parts;
-  khash_t(sightings) * seen;
+  khash_t(times_met) * seen;
   Word *cover;
   Arena arena;
   long steps, refined;
@@ -94,16 +85,18 @@ static inline void ranking_offer(Ranking *ranking, Change change) {
     ranking_settle(ranking);
 }
 
-static double guide(const Beam *beam, CoverCounts tally, unsigned size) {
+static double score(const Beam *beam, CoverCounts tally, unsigned size) {
   return tally.tp - beam->negative * tally.fp - beam->literal * size;
 }
 
-static void set_guide(Beam *beam, CoverCounts tally) {
+static void set_weights(Beam *beam, CoverCounts tally) {
   const Cost *cost = &beam->sample->cost;
   double ratio = beam->settings->caution * (tally.tp + 1.0) / (tally.fp + 1.0);
   bool demanding = beam->sample->space->task->quality.caps_negatives;
   beam->negative =
-      demanding ? ratio : MIN(ratio, MOST_CAUTION * (double)cost->fp / (double)cost->fn);
+      demanding
+          ? ratio
+          : MIN(ratio, (double)beam->tuning->most_caution * (double)cost->fp / (double)cost->fn);
   beam->literal = MAX(0.1, (double)cost->literal / (double)cost->fn) * MIN(1, beam->negative);
 }
 
@@ -118,38 +111,38 @@ static Traits traits_without(const Body *join, size_t slot) {
 typedef struct {
   const Beam *beam;
   const BeamEntry *entry;
-  Outlook *outlook;
+  EntryChanges *found;
   const Word *open; /* covered by the entry */
   uint32_t slot, serial;
-} Opportunity;
+} Slot;
 
-static inline void rank_change(const Opportunity *at, Change change, Traits traits) {
+static inline void rank_change(const Slot *at, Change change, Traits traits) {
   const Beam *beam = at->beam;
   const RuleQuality *quality = &beam->sample->space->task->quality;
-  Ranking *rankings = at->outlook->rankings;
+  Ranking *rankings = at->found->rankings;
   Price gain = sample_gain(beam->sample, traits.size, change.tally);
   bool complete = traits_complete(beam->sample, traits);
   if (gain > 0 && complete &&
       (!quality->caps_negatives || change.tally.fp <= quality->most_negatives)) {
     double extra = beam->negative * (double)beam->sample->cost.fn - (double)beam->sample->cost.fp;
     change.merit = (double)gain - MAX(extra, 0) * change.tally.fp;
-    ranking_offer(&rankings[FINISHED], change);
+    ranking_offer(&rankings[WHOLE_RULE], change);
   }
   uint64_t jitter =
       hash_step(beam->settings->salt, change.part->identity + at->entry->join->identity);
   change.merit =
-      guide(beam, change.tally, traits.size) + 0x1p-64 * (double)jitter * beam->literal / 2;
+      score(beam, change.tally, traits.size) + 0x1p-64 * (double)jitter * beam->literal / 2;
   if (complete && !change.tally.fp)
     return;
   if (change.tally.fp < at->entry->tally.fp)
-    ranking_offer(&rankings[ADVANCING], change);
-  else if (at->entry->plateau < LONGEST_PLATEAU &&
+    ranking_offer(&rankings[NARROWING], change);
+  else if (at->entry->plateau < beam->tuning->longest_plateau &&
            (change.part->traits.variables ||
             !traits_complete(beam->sample, at->entry->join->traits)))
-    ranking_offer(&rankings[LEVEL], change);
+    ranking_offer(&rankings[PLATEAU], change);
 }
 
-VECTOR_KERNEL static void rank_parts(Opportunity *at, const Body *const *parts, size_t count) {
+VECTOR_KERNEL static void rank_parts(Slot *at, const Body *const *parts, size_t count) {
   const Beam *beam = at->beam;
   const Sample *sample = beam->sample;
   Traits others = traits_without(at->entry->join, at->slot);
@@ -160,68 +153,69 @@ VECTOR_KERNEL static void rank_parts(Opportunity *at, const Body *const *parts, 
         (beam->settings->keeps_seed && !bitset_has(part->cover, beam->settings->seed)))
       continue;
     CoverCounts tally = {.tp = count_common(part->cover, at->open, 0, sample->split)};
-    at->outlook->steps += 2 + (long)sample->split / 4;
+    at->found->steps += 2 + (long)sample->split / 4;
+    /* Rules that gain half as much as the best are still worth pooling. */
     if (2 * sample_gain(sample, traits.size, tally) <= beam->best_gain)
       continue;
     tally.fp = count_common(part->cover, at->open, sample->split, sample->words);
-    at->outlook->steps += 4 + (long)(sample->words - sample->split) / 4;
+    at->found->steps += 4 + (long)(sample->words - sample->split) / 4;
     rank_change(at, (Change){0, at->entry, part, at->slot, at->serial++, tally}, traits);
   }
 }
 
-static void rank_brood(Opportunity *at, const Body *part) {
+static void rank_refinements(Slot *at, const Body *part) {
   Refinements refinements = cached_refinements(at->beam->cache, part);
   rank_parts(at, (const Body *const *)refinements.items, refinements.count);
 }
 
-static size_t first_refined(const Body *join) {
-  return join->part_count - MIN(join->part_count, PARTS_REFINED);
+static size_t first_refined(const Beam *beam, const Body *join) {
+  return join->part_count - MIN(join->part_count, (size_t)beam->tuning->parts_refined);
 }
 
-static void survey_entry(void *data, size_t index, size_t worker) {
+static void rank_entry(void *data, size_t index, size_t worker) {
   (void)worker;
   Beam *beam = data;
   const BeamEntry *entry = &beam->entries.items[index];
   const Body *join = entry->join;
   size_t width = beam->settings->width;
-  Outlook outlook = {
-      .rankings = {{.wanted = 2 * width}, {.wanted = width / 2 + 1}, {.wanted = POOLED_PER_ENTRY}}};
+  EntryChanges found = {.rankings = {{.wanted = 2 * width},
+                                     {.wanted = width / 2 + 1},
+                                     {.wanted = (size_t)beam->tuning->pooled_per_entry}}};
   Word *open = sample_set(beam->sample);
   bitset_and(open, join->cover, beam->settings->open, beam->sample->words);
-  Opportunity at = {beam, entry, &outlook, open, .slot = (uint32_t)first_refined(join)};
+  Slot at = {beam, entry, &found, open, .slot = (uint32_t)first_refined(beam, join)};
   for (; at.slot < join->part_count; at.slot++)
-    rank_brood(&at, join->parts[at.slot]);
+    rank_refinements(&at, join->parts[at.slot]);
   if (beam->settings->joins || !join->part_count) {
-    rank_brood(&at, refinement_cache_root(beam->cache, join->traits.head));
+    rank_refinements(&at, refinement_cache_root(beam->cache, join->traits.head));
     rank_parts(&at, beam->partners.items, beam->partners.count);
   }
-  beam->outlooks[index] = outlook;
+  beam->changes[index] = found;
   free(open);
 }
 
-static void survey(Beam *beam) {
+static void rank_entries(Beam *beam) {
   beam->parts.count = 0;
   VEC_EACH (entry, beam->entries) {
     const Body *join = entry->join;
-    for (size_t i = first_refined(join); i < join->part_count; i++)
+    for (size_t i = first_refined(beam, join); i < join->part_count; i++)
       VEC_PUSH(beam->parts, join->parts[i]);
     VEC_PUSH(beam->parts, refinement_cache_root(beam->cache, join->traits.head));
   }
-  if (beam->refined < beam->settings->credit)
+  if (beam->refined < beam->settings->refining_steps)
     beam->refined += refinement_cache_refine(beam->cache, beam->parts.items, beam->parts.count);
-  beam->outlooks = NEW(Outlook, beam->entries.count);
-  parallel_for(beam->sample->run, beam->entries.count, survey_entry, beam);
+  beam->changes = NEW(EntryChanges, beam->entries.count);
+  parallel_for(beam->sample->run, beam->entries.count, rank_entry, beam);
 }
 
 static Ranking gather(Beam *beam, ChangeKind kind, size_t wanted) {
   Ranking all = {.wanted = wanted};
-  for (Outlook *outlook = beam->outlooks; outlook < beam->outlooks + beam->entries.count;
-       outlook++) {
-    VEC_EACH (change, outlook->rankings[kind].changes)
+  for (EntryChanges *found = beam->changes; found < beam->changes + beam->entries.count; found++) {
+    VEC_EACH (change, found->rankings[kind].changes)
       ranking_offer(&all, *change);
-    beam->steps += outlook->steps + 10 * (long)outlook->rankings[kind].changes.count;
-    outlook->steps = 0;
-    VEC_FREE(outlook->rankings[kind].changes);
+    beam->steps += found->steps + 10 * (long)found->rankings[kind].changes.count;
+    found->steps = 0;
+    VEC_FREE(found->rankings[kind].changes);
   }
   ranking_settle(&all);
   return all;
@@ -239,14 +233,16 @@ static Body apply(Beam *beam, const Change *change) {
   return body_join(beam->sample, beam->parts.items, beam->parts.count, beam->cover);
 }
 
-static unsigned sight(Beam *beam, uint64_t hash) {
+/* Returns how often the hash has been met before. */
+static unsigned meet(Beam *beam, uint64_t hash) {
   int unseen;
-  khint_t slot = kh_put(sightings, beam->seen, hash, &unseen);
+  khint_t slot = kh_put(times_met, beam->seen, hash, &unseen);
   return kh_value(beam->seen, slot) = unseen ? 0 : kh_value(beam->seen, slot) + 1;
 }
 
-static bool pool_finished(Beam *beam) {
-  Ranking finished = gather(beam, FINISHED, 4 * (POOLED_PER_LEVEL + beam->settings->width));
+static bool pool_rules(Beam *beam) {
+  size_t wanted = (size_t)beam->tuning->pooled_per_level;
+  Ranking finished = gather(beam, WHOLE_RULE, 4 * (wanted + beam->settings->width));
   size_t pooled = 0;
   Price before = beam->best_gain;
   VEC_EACH (change, finished.changes) {
@@ -260,7 +256,7 @@ static bool pool_finished(Beam *beam) {
       beam->best_gain = MAX(0, (Price)change->merit);
       beam->best = body_copy(beam->sample, &beam->arena, &join, NULL);
     }
-    if (!known && ++pooled == POOLED_PER_LEVEL + beam->settings->width / 4)
+    if (!known && ++pooled == wanted + beam->settings->width / 4)
       break;
   }
   VEC_FREE(finished.changes);
@@ -279,39 +275,41 @@ static void admit(Beam *beam, ChangeKind kind, size_t count, BeamEntries *next) 
     Body join = apply(beam, change);
     if (2 * sample_gain(sample, join.traits.size + 1, (CoverCounts){.tp = change->tally.tp}) <=
             beam->best_gain ||
-        sight(beam, join.identity) || !join_viable(sample, &beam->incumbent->scratch, &join))
+        meet(beam, join.identity) || !join_viable(sample, &beam->incumbent->scratch, &join))
       continue;
     uint64_t coverage = hash_bytes(join.cover, sample->words * sizeof(Word)) + join.traits.size;
-    if (kind == LEVEL || sight(beam, coverage) < ALIKE)
+    if (kind == PLATEAU || meet(beam, coverage) < beam->tuning->alike_in_beam)
       VEC_PUSH(*next, (BeamEntry){body_copy(sample, &beam->arena, &join, NULL), change->tally,
-                                  kind == LEVEL ? change->entry->plateau + 1 : 0});
+                                  kind == PLATEAU ? change->entry->plateau + 1 : 0});
   }
   VEC_FREE(ranking.changes);
 }
 
-/* Returns whether the level found a better rule, or a body that the guide likes better. */
+/* Returns whether the level found a better rule, or a body with a higher score. */
 static bool advance(Beam *beam) {
-  survey(beam);
-  bool better = pool_finished(beam);
+  rank_entries(beam);
+  bool better = pool_rules(beam);
   BeamEntries next = {0};
-  admit(beam, ADVANCING, beam->settings->width, &next);
-  admit(beam, LEVEL, beam->settings->width / 3 + 1, &next);
-  free(beam->outlooks);
+  admit(beam, NARROWING, beam->settings->width, &next);
+  admit(beam, PLATEAU, beam->settings->width / 3 + 1, &next);
+  free(beam->changes);
   const BeamEntry *old = beam->entries.items, *leader = next.items;
-  better |= leader && guide(beam, leader->tally, leader->join->traits.size) >
-                          guide(beam, old->tally, old->join->traits.size);
+  better |= leader && score(beam, leader->tally, leader->join->traits.size) >
+                          score(beam, old->tally, old->join->traits.size);
   if (leader && beam->settings->adapts)
-    set_guide(beam, leader->tally);
+    set_weights(beam, leader->tally);
   beam->entries.count = 0;
   VEC_APPEND(beam->entries, next.items, next.count);
   VEC_FREE(next);
   return better;
 }
 
+/* The pooled parts with the best scores, which may be added to any join. */
 VECTOR_KERNEL static void choose_partners(Beam *beam) {
   const Sample *sample = beam->sample;
   const BeamSettings *settings = beam->settings;
-  Ranking ranking = {.wanted = PARTNERS + PARTNERS_PER_WIDTH * settings->width};
+  Ranking ranking = {.wanted = (size_t)beam->tuning->beam_partners +
+                               (size_t)beam->tuning->partners_per_width * settings->width};
   uint32_t serial = 0;
   VEC_EACH (each, beam->incumbent->parts.bodies) {
     const Body *part = *each;
@@ -320,7 +318,7 @@ VECTOR_KERNEL static void choose_partners(Beam *beam) {
       continue;
     CoverCounts tally = {count_common(part->cover, settings->open, 0, sample->split),
                          count_common(part->cover, settings->open, sample->split, sample->words)};
-    ranking_offer(&ranking, (Change){guide(beam, tally, part->traits.size), .part = part,
+    ranking_offer(&ranking, (Change){score(beam, tally, part->traits.size), .part = part,
                                      .serial = serial++});
   }
   ranking_settle(&ranking);
@@ -332,24 +330,30 @@ VECTOR_KERNEL static void choose_partners(Beam *beam) {
 
 long beam_search(Incumbent *incumbent, RefinementCache *cache, const BeamSettings *settings) {
   const Sample *sample = incumbent->sample;
-  Beam beam = {
-      incumbent, sample, cache, settings, .seen = kh_init(sightings), .cover = sample_set(sample)};
+  Beam beam = {incumbent,
+               sample,
+               cache,
+               settings,
+               &sample->run->tuning,
+               .seen = kh_init(times_met),
+               .cover = sample_set(sample)};
   for (size_t head = 0; head < sample->heads.count; head++) {
     const Body *root = refinement_cache_root(cache, head);
     if (bitset_has(root->cover, settings->seed))
       VEC_PUSH(beam.entries,
                (BeamEntry){root, .tally = sample_tally(sample, root->cover, settings->open)});
   }
-  set_guide(&beam, sample_tally(sample, settings->open, settings->open));
+  set_weights(&beam, sample_tally(sample, settings->open, settings->open));
   choose_partners(&beam);
-  for (int idle = 0; beam.entries.count && idle < PATIENCE && !run_stopped(sample->run);)
+  for (int idle = 0;
+       beam.entries.count && idle < beam.tuning->beam_patience && !run_stopped(sample->run);)
     idle = advance(&beam) || !beam.best ? 0 : idle + 1;
   if (beam.best)
     beam.steps += pool_cheapest_join(incumbent, beam.best, settings->open);
   VEC_FREE(beam.entries);
   VEC_FREE(beam.partners);
   VEC_FREE(beam.parts);
-  kh_destroy(sightings, beam.seen);
+  kh_destroy(times_met, beam.seen);
   free(beam.cover);
   arena_free(&beam.arena);
   return beam.steps + beam.refined;

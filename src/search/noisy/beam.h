@@ -7,17 +7,17 @@
 
 typedef struct {
   const Word *open;
-  size_t seed; /* an open positive, which decides the head */
-  bool keeps_seed;
-  bool joins; /* or else it only grows single parts, for later searches to join */
+  size_t seed;     /* an open positive, which decides the head */
+  bool keeps_seed; /* every body must cover it */
+  bool joins;      /* or else it only grows single parts, for later searches to join */
   size_t width;
   uint64_t salt; /* for breaking ties */
-  /* The guide ranks a body by its positives, less a weight for each negative. The weight is
+  /* A body's score is its positives, less a weight for each negative. The weight is
    * `caution` times the ratio of positives to negatives: of the open examples, or if it `adapts`,
    * of those that the leading body covers. */
   double caution;
   bool adapts;
-  long credit; /* the steps that it may spend on refining parts that no search has refined yet */
+  long refining_steps; /* that it may spend on parts that no search has refined yet */
 } BeamSettings;
 
 /* Pools the best rules that it meets, and returns the steps taken. */

@@ -5,14 +5,16 @@ bool traits_complete(const Sample *sample, Traits traits) {
          (traits.waiting == RUNS_ALONE || traits.supplies);
 }
 
-/* A rule whose positives are worth less than its size can go. And the positives that it misses
- * cost either their errors, or another rule of at least two literals. */
+/* PRUNE_SUPPORT: a rule whose positives are worth less than its size can be dropped. And the
+ * positives that it misses cost either their errors, or another rule of at least two literals. */
 size_t cutoff_support(const Sample *sample, const Cutoff *cutoff, unsigned size) {
   const Cost *cost = &sample->cost;
   const Options *options = &sample->run->options;
   Price own = cost->literal * (size + 1), spare = cutoff->ceiling - own - 1;
   if (spare < 0 || (options->max_literals && size >= options->max_literals))
     return SIZE_MAX;
+  if (!pruning_on(sample->run, PRUNE_SUPPORT))
+    return 1;
   Price least = MAX((own - cutoff->ties) / cost->fn + 1, //
                     sample->space->task->quality.least_positives);
   if (spare < 2 * cost->literal || options->max_rules == 1)
@@ -47,8 +49,8 @@ bool traits_can_replace(Traits a, Traits b) {
          a.waiting != AWAITS_SOME_OUTPUTS && a.head == b.head;
 }
 
-/* Whether a rule with too few positives to be allowed could still be worth its size. A rule with
- * constants needs two. */
+/* Whether a rule with too few positives to be allowed could still be worth its size, so that one
+ * that loses some cannot simply be dropped. A rule with constants needs two. */
 static bool few_positives_pay(const Sample *sample) {
   long least = MAX(sample->space->task->quality.least_positives, 2L * sample->space->extended);
   return sample->cost.fn * (least - 1) > 2 * sample->cost.literal;
@@ -91,6 +93,7 @@ bool body_same(const Sample *sample, const Body *a, const Body *b) {
 }
 
 Body *body_copy(const Sample *sample, Arena *arena, const Body *body, const Word *cover) {
+  assert(!body->literals || !body->part_count);
   Body *copy = arena_copy(arena, body, 1, sizeof *body);
   copy->cover = cover ? cover : arena_copy(arena, body->cover, sample->words, sizeof *cover);
   copy->same_cover = NULL;
@@ -105,6 +108,7 @@ Body body_join(const Sample *sample, const Body *const *parts, size_t count, Wor
   Body join = {.cover = cover, .parts = parts, .part_count = (uint32_t)count};
   memcpy(cover, sample->all, sample->words * sizeof *cover);
   for (size_t i = 0; i < count; i++) {
+    assert(parts[i]->traits.head == parts[0]->traits.head && !parts[i]->part_count);
     join.traits = traits_join(join.traits, parts[i]->traits);
     join.identity += parts[i]->identity;
     bitset_and(cover, cover, parts[i]->cover, sample->words);

@@ -16,7 +16,7 @@ typedef enum { RUNS_ALONE, AWAITS_THE_OUTPUT, AWAITS_SOME_OUTPUTS } Waiting;
 /* All that matters about a body, beside its coverage, to the rules that contain it. */
 typedef struct {
   uint32_t head;
-  uint16_t size, length, variables; /* the head's are not counted */
+  uint16_t size, length, variables; /* without the head's; only `size` counts a helper's literals */
   uint16_t constants, numerical;    /* towards max_magic and max_numeric */
   uint16_t mentions, supplies;      /* required head variables, and outputs that it may bind */
   uint8_t waiting;
@@ -26,7 +26,7 @@ typedef struct Body {
   Traits traits;
   CoverCounts tally;
   const Word *cover;
-  struct Body *same_cover; /* the next in its stock with the same coverage */
+  struct Body *same_cover; /* the next in its pool with the same coverage */
   bool retired;            /* dominated, or found not to be a rule of the space */
   uint64_t identity;       /* a hash that renaming and reordering do not change */
   /* A part has literals, whose variables are numbered in order of appearance. A join has parts. */
@@ -38,7 +38,7 @@ typedef struct Body {
 } Body;
 typedef VEC(Body *) Bodies;
 
-/* What an exact search is looking for. */
+/* Which programs an exact search must not miss. */
 typedef struct {
   Price ceiling; /* programs must cost less */
   bool ties;     /* keep a body that another merely equals */
@@ -76,14 +76,16 @@ static inline bool traits_fit(const Sample *sample, Traits traits) {
 
 /* Whether it mentions the head variables that it must, and binds an output that it awaits. */
 bool traits_complete(const Sample *sample, Traits traits);
+/* Whether the part may be needed for its head variables, whatever it covers. */
 static inline bool traits_add_something(Traits whole, Traits part) {
   return (part.mentions & ~whole.mentions) || (part.supplies & ~whole.supplies) ||
          (part.supplies && whole.waiting == AWAITS_SOME_OUTPUTS);
 }
 
-/* The fewest positives that a rule of `size` body literals covers in a program that is sought. */
+/* The fewest positives that a rule of `size` body literals covers in a program under the cutoff. */
 size_t cutoff_support(const Sample *sample, const Cutoff *cutoff, unsigned size);
-/* Whether a rule meets the task's demands on each rule. */
+/* Whether a rule covers what the task demands of each: Aleph's settings, and two positives if it
+ * has constants. */
 bool rule_acceptable(const Sample *sample, Traits traits, CoverCounts tally);
 /* Whether ruling out this many negatives can be worth `size` more literals. */
 bool cutoff_pays(const Sample *sample, const Cutoff *cutoff, size_t negatives, unsigned size);

@@ -5,21 +5,21 @@
 typedef struct {
   const Word *cover;
   uint32_t bytes, hash;
-} Label;
+} CoverKey;
 
-#define hash_label(label) ((label).hash)
-#define same_label(a, b) ((a).hash == (b).hash && !memcmp((a).cover, (b).cover, (a).bytes))
-KHASH_INIT(shelves, Label, Body *, 1, hash_label, same_label)
+#define hash_cover(key) ((key).hash)
+#define same_cover_key(a, b) ((a).hash == (b).hash && !memcmp((a).cover, (b).cover, (a).bytes))
+KHASH_INIT(by_cover, CoverKey, Body *, 1, hash_cover, same_cover_key)
 
 BodyPool body_pool_new(const Sample *sample, const Cutoff *cutoff, bool of_rules) {
-  return (BodyPool){sample, of_rules, cutoff->ties, cutoff->strict, .shelves = kh_init(shelves)};
+  return (BodyPool){sample, of_rules, cutoff->ties, cutoff->strict, .by_cover = kh_init(by_cover)};
 }
 
 void body_pool_free(BodyPool *pool) {
-  kh_destroy(shelves, pool->shelves);
+  kh_destroy(by_cover, pool->by_cover);
   VEC_FREE(pool->bodies);
   arena_free(&pool->arena);
-  pool->shelves = NULL;
+  pool->by_cover = NULL;
 }
 
 void body_batch_free(BodyBatch *batch) {
@@ -27,12 +27,13 @@ void body_batch_free(BodyBatch *batch) {
   arena_free(&batch->arena);
 }
 
-static Label label_of(const BodyPool *pool, const Body *body) {
+static CoverKey key_of(const BodyPool *pool, const Body *body) {
   size_t bytes = pool->sample->words * sizeof(Word);
-  return (Label){body->cover, (uint32_t)bytes, (uint32_t)hash_bytes(body->cover, bytes)};
+  return (CoverKey){body->cover, (uint32_t)bytes, (uint32_t)hash_bytes(body->cover, bytes)};
 }
 
-/* Both cover the same. The rules of a strict search have been checked, so they may be compared. */
+/* PRUNE_DOMINANCE, for two bodies that cover the same. A strict search pools only rules that the
+ * bias allows, so even there one may replace another. */
 static bool replaces(const BodyPool *pool, const Body *a, const Body *b) {
   if (pool->of_rules)
     return a->traits.size + pool->ties <= b->traits.size;
@@ -41,40 +42,43 @@ static bool replaces(const BodyPool *pool, const Body *a, const Body *b) {
   return traits_can_replace(a->traits, b->traits);
 }
 
-static bool shelf_wants(const BodyPool *pool, const Body *shelf, const Body *body) {
-  for (const Body *same_cover = shelf; same_cover; same_cover = same_cover->same_cover)
-    if (!same_cover->retired && replaces(pool, same_cover, body))
+static bool is_wanted(const BodyPool *pool, const Body *first, const Body *body) {
+  for (const Body *other = first; other; other = other->same_cover)
+    if (!other->retired && replaces(pool, other, body))
       return false;
   return true;
 }
 
-static Body *find_shelf(const BodyPool *pool, Label label) {
-  khint_t slot = kh_get(shelves, pool->shelves, label);
-  return slot == kh_end(pool->shelves) ? NULL : kh_value(pool->shelves, slot);
+static Body *first_with_cover(const BodyPool *pool, CoverKey key) {
+  khint_t slot = kh_get(by_cover, pool->by_cover, key);
+  return slot == kh_end(pool->by_cover) ? NULL : kh_value(pool->by_cover, slot);
 }
 
 bool body_pool_wants(const BodyPool *pool, const Body *body) {
-  return shelf_wants(pool, find_shelf(pool, label_of(pool, body)), body);
+  bool wanted = is_wanted(pool, first_with_cover(pool, key_of(pool, body)), body);
+  return !pruned_if(pool->sample->run, PRUNE_DOMINANCE, !wanted);
 }
 
 static Body *store(BodyPool *pool, const Body *body, bool in_any_case) {
-  Label label = label_of(pool, body);
-  Body *shelf = find_shelf(pool, label);
-  bool wanted = shelf_wants(pool, shelf, body);
+  CoverKey key = key_of(pool, body);
+  Body *first = first_with_cover(pool, key);
+  bool wanted = is_wanted(pool, first, body);
   if (!wanted && !in_any_case)
     return NULL;
-  Body *copy = body_copy(pool->sample, &pool->arena, body, shelf ? shelf->cover : NULL);
+  Body *copy = body_copy(pool->sample, &pool->arena, body, first ? first->cover : NULL);
   if (!wanted)
     return copy;
-  for (Body *same_cover = shelf, *next; same_cover; same_cover = next) {
-    next = same_cover->same_cover;
-    same_cover->retired |= replaces(pool, copy, same_cover);
-    if (!same_cover->retired)
-      same_cover->same_cover = copy->same_cover, copy->same_cover = same_cover;
+  for (Body *other = first, *next; other; other = next) {
+    next = other->same_cover;
+    other->retired |= replaces(pool, copy, other);
+    if (!other->retired) {
+      other->same_cover = copy->same_cover;
+      copy->same_cover = other;
+    }
   }
-  label.cover = copy->cover;
-  khint_t slot = kh_put(shelves, pool->shelves, label, &(int){0});
-  kh_value(pool->shelves, slot) = copy;
+  key.cover = copy->cover;
+  khint_t slot = kh_put(by_cover, pool->by_cover, key, &(int){0});
+  kh_value(pool->by_cover, slot) = copy;
   VEC_PUSH(pool->bodies, copy);
   return copy;
 }

@@ -9,11 +9,11 @@ typedef struct {
   bool of_rules; /* whole rules differ only in size; parts in all their traits */
   bool ties, strict;
   Bodies bodies; /* in order of arrival, retired ones too */
-  struct kh_shelves_s *shelves;
+  struct kh_by_cover_s *by_cover;
   Arena arena;
 } BodyPool;
 
-/* Bodies that one thread found, on their way to a stock. */
+/* Bodies that one thread found, on their way to a pool. */
 typedef struct {
   Bodies bodies;
   Arena arena;
@@ -27,7 +27,7 @@ bool body_pool_wants(const BodyPool *pool, const Body *body);
 Body *body_pool_add(BodyPool *pool, const Body *body);
 /* Stores a copy in any case. One that is not wanted is left out of `bodies`. */
 Body *body_pool_keep(BodyPool *pool, const Body *body);
-/* Adds the finds, and empties them. */
+/* Adds the batch's bodies, and empties it. */
 void body_pool_take(BodyPool *pool, BodyBatch *batch);
 
 static inline void body_batch_add(const Sample *sample, BodyBatch *batch, const Body *body) {
@@ -35,7 +35,7 @@ static inline void body_batch_add(const Sample *sample, BodyBatch *batch, const 
 }
 void body_batch_free(BodyBatch *batch);
 
-/* Drops the bodies of a stock that others dominate, a block at a time. */
+/* Drops the bodies of a pool that others dominate, a block at a time. */
 typedef struct {
   const BodyPool *pool;
   Cutoff cutoff;

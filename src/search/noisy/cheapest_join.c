@@ -4,8 +4,6 @@
 
 #include "search/select/cover.h"
 
-enum { NODES = 200 };
-
 static Bodies keeping_parts(const Incumbent *incumbent, const Body *rule, const Word *open) {
   const Sample *sample = incumbent->sample;
   Word *kept = sample_set(sample);
@@ -69,7 +67,7 @@ long pool_cheapest_join(Incumbent *incumbent, const Body *rule, const Word *open
   Cover cover = cover_reduce(&whole, &rows);
   Word *chosen = bitset_new(parts.count);
   unsigned size = rule->traits.size;
-  cover_solve(sample->run, &cover, NODES, &size, chosen);
+  cover_solve(sample->run, &cover, sample->run->tuning.join_cover_nodes, &size, chosen);
   long steps = (long)(incumbent->parts.bodies.count + (whole.rows + 4 * cover.rows) * parts.count);
   pool_chosen(incumbent, &parts, chosen);
   free(chosen);

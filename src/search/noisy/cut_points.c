@@ -26,27 +26,27 @@ typedef struct {
   const Literal *literal;
   VEC(Observation) seen;
   bool positive, complete;
-} Observer;
+} ValueCollector;
 
 static bool observe(void *data, const Term *values) {
-  Observer *observer = data;
-  Term value = values[observer->literal->args[0]];
-  double level = level_admitting(observer->bindings->solver.database, observer->literal, value);
-  observer->complete &= !term_is_open(value);
+  ValueCollector *collector = data;
+  Term value = values[collector->literal->args[0]];
+  double level = level_admitting(collector->bindings->solver.database, collector->literal, value);
+  collector->complete &= !term_is_open(value);
   if (level > -INFINITY)
-    VEC_PUSH(observer->seen, (Observation){level, observer->positive, false});
+    VEC_PUSH(collector->seen, (Observation){level, collector->positive, false});
   return false;
 }
 
-static void observe_example(Observer *observer, size_t example, bool exhaustive) {
-  size_t first = observer->seen.count, last = first;
-  observer->positive = example < observer->bindings->sample->positives;
-  if (!part_bindings_visit(observer->bindings, example, exhaustive, observe, observer))
-    observer->complete = false;
-  for (size_t i = first; i < observer->seen.count; i++)
-    last = observer->seen.items[i].level > observer->seen.items[last].level ? i : last;
-  if (last < observer->seen.count)
-    observer->seen.items[last].last = true;
+static void observe_example(ValueCollector *collector, size_t example, bool exhaustive) {
+  size_t first = collector->seen.count, last = first;
+  collector->positive = example < collector->bindings->sample->positives;
+  if (!part_bindings_visit(collector->bindings, example, exhaustive, observe, collector))
+    collector->complete = false;
+  for (size_t i = first; i < collector->seen.count; i++)
+    last = collector->seen.items[i].level > collector->seen.items[last].level ? i : last;
+  if (last < collector->seen.count)
+    collector->seen.items[last].last = true;
 }
 
 /* Among equals the positives come first, so that a negative is seen to lie before the next gap. */
@@ -57,14 +57,14 @@ static int by_level(const void *first, const void *second) {
 
 /* PRUNE_BOUNDARIES: if no negative's value lies between a positive's and the one before it, the
  * looser of the two thresholds admits the same bindings of negatives, and more of positives. */
-static Gaps gaps_below_positives(Observer *observer) {
-  const Sample *sample = observer->bindings->sample;
-  CoverCounts all = sample_tally(sample, observer->bindings->scope, sample->all);
+static Gaps gaps_below_positives(ValueCollector *collector) {
+  const Sample *sample = collector->bindings->sample;
+  CoverCounts all = sample_tally(sample, collector->bindings->scope, sample->all);
   bool boundaries_only = pruning_on(sample->run, PRUNE_BOUNDARIES), at_boundary = true;
   Gap gap = {.admitted = -INFINITY};
   Gaps gaps = {0};
-  VEC_SORT(observer->seen, by_level);
-  VEC_EACH (seen, observer->seen) {
+  VEC_SORT(collector->seen, by_level);
+  VEC_EACH (seen, collector->seen) {
     gap = (Gap){gap.admitted, seen->level, gap.merit};
     if (seen->positive && gap.admitted > gap.excluded &&
         !pruned_if(sample->run, PRUNE_BOUNDARIES, boundaries_only && !at_boundary))
@@ -80,11 +80,11 @@ static Gaps gaps_below_positives(Observer *observer) {
 static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, Moves *cuts) {
   enum { STEPS_PER_VALUE = 24 };
   const Database *database = bindings->solver.database;
-  Observer observer = {bindings, &loose->literal, .complete = true};
+  ValueCollector collector = {bindings, &loose->literal, .complete = true};
   BITSET_EACH (example, bindings->scope, bindings->sample->words)
-    observe_example(&observer, example, most == SIZE_MAX);
-  bindings->steps += STEPS_PER_VALUE * (long)observer.seen.count;
-  Gaps gaps = gaps_below_positives(&observer);
+    observe_example(&collector, example, most == SIZE_MAX);
+  bindings->steps += STEPS_PER_VALUE * (long)collector.seen.count;
+  Gaps gaps = gaps_below_positives(&collector);
   cuts->count = 0;
   for (size_t count = MIN(most, gaps.count), next = 0; cuts->count < count;) {
     const Gap *best = &gaps.items[next];
@@ -97,8 +97,8 @@ static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, Mo
     VEC_PUSH(*cuts, cut);
   }
   VEC_FREE(gaps);
-  VEC_FREE(observer.seen);
-  return observer.complete;
+  VEC_FREE(collector.seen);
+  return collector.complete;
 }
 
 bool all_cut_points(PartBindings *bindings, const Move *loose, Moves *cuts) {

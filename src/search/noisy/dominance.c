@@ -1,10 +1,10 @@
-/* Dominance is transitive, so a body need only be compared with the earlier ones that were kept. */
+/* PRUNE_DOMINANCE: a body can go if another can take its place at no cost (body_dominates). That is
+ * transitive, so a body need only be compared with the earlier ones that were kept. */
 #include "base/numbers.h"
 #include "runtime/threads.h"
 #include "search/noisy/body_pool.h"
 
-/* The smallest bodies do nearly all the dominating, so only the first are asked. */
-enum { BLOCK = 256, JOB = 16, MOST_ASKED = 2048 };
+enum { BODIES_PER_JOB = 16 };
 
 /* A body can only be dominated by one that sorts before it. */
 static int compare_bodies(const void *first, const void *second) {
@@ -35,37 +35,45 @@ void dominance_filter_free(DominanceFilter *filter) {
   VEC_FREE(filter->kept);
 }
 
+static size_t dominators(const DominanceFilter *filter) {
+  return MIN(filter->kept.count, (size_t)filter->pool->sample->run->tuning.dominators);
+}
+
 static bool is_dominated(const DominanceFilter *filter, const Body *body, size_t from) {
   const Sample *sample = filter->pool->sample;
   const Cost *cost = &sample->cost;
-  for (size_t i = from; i < MIN(filter->kept.count, MOST_ASKED); i++) {
+  for (size_t i = from, end = dominators(filter); i < end; i++) {
     const Body *other = filter->kept.items[i];
     Price saved = cost->literal * (body->traits.size - other->traits.size);
     if (cost->fn * ((Price)body->tally.tp - other->tally.tp) <= saved &&
         cost->fp * ((Price)other->tally.fp - body->tally.fp) <= saved &&
         (filter->pool->of_rules || traits_can_replace(other->traits, body->traits)) &&
         body_dominates(sample, &filter->cutoff, other, body))
-      return true;
+      return pruned_if(sample->run, PRUNE_DOMINANCE, true);
   }
   return false;
 }
 
-static void sift_some(void *data, size_t job, size_t worker) {
+static void drop_dominated(void *data, size_t job, size_t worker) {
   (void)worker;
   DominanceFilter *filter = data;
-  size_t start = filter->done + job * JOB;
-  for (size_t i = start; i < MIN(start + JOB, filter->waiting.count); i++)
+  size_t start = filter->done + job * BODIES_PER_JOB;
+
+  for (size_t i = start; i < MIN(start + BODIES_PER_JOB, filter->waiting.count); i++)
     if (is_dominated(filter, filter->waiting.items[i], 0))
       filter->waiting.items[i] = NULL;
 }
 
 long dominance_filter_step(DominanceFilter *filter) {
-  size_t count = MIN(BLOCK, filter->waiting.count - filter->done), compared = filter->kept.count;
-  parallel_for(filter->pool->sample->run, (count + JOB - 1) / JOB, sift_some, filter);
+  Run *run = filter->pool->sample->run;
+  size_t count = MIN(BODIES_PER_JOB * (size_t)run->tuning.dominance_jobs,
+                     filter->waiting.count - filter->done),
+         compared = filter->kept.count;
+  parallel_for(run, (count + BODIES_PER_JOB - 1) / BODIES_PER_JOB, drop_dominated, filter);
   for (size_t end = filter->done + count; filter->done < end; filter->done++) {
     Body *body = filter->waiting.items[filter->done];
     if (body && !is_dominated(filter, body, compared))
       VEC_PUSH(filter->kept, body);
   }
-  return (long)(count * MIN(filter->kept.count, MOST_ASKED));
+  return (long)(count * dominators(filter));
 }

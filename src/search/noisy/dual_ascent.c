@@ -1,7 +1,8 @@
-/* Dual ascent. Each positive in turn, scarcest first, is given a price that every choice of rules
- * must pay: as that positive's error, or else through the rule that covers it. Such a rule pays out
- * of its size, unless it covers one of a few negatives that are set aside for this positive, whose
- * errors then pay. No error and no size is spent twice, so the prices sum to a lower bound.
+/* Dual ascent on the linear relaxation. Each positive in turn, fewest options first, is given a
+ * price that every choice of rules must pay: as that positive's error, or else through a rule that
+ * covers it. The price is charged to the size of each such rule, unless the rule covers one of a
+ * few negatives that are set aside for this positive, whose errors are then charged instead. No
+ * error and no size is charged more than it costs, so the prices sum to a lower bound.
  *
  * Setting negatives aside is what makes the bound tight on noisy data, where the rules that cover a
  * positive tend to cover the same negatives. */
@@ -47,7 +48,7 @@ static inline void transpose(Word square[WORD_BITS]) {
 
 VECTOR_KERNEL static void fill_options(DualAscent *ascent, const Word *open, size_t count) {
   for (size_t block = 0; block < ascent->words; block++) {
-    Word *options = ascent->options.items + block;
+    Word *options = ascent->options + block;
     size_t first = block * WORD_BITS, members = MIN(WORD_BITS, count - first);
     for (size_t w = 0; w < ascent->sample->split; w++) {
       Word square[WORD_BITS] = {0};
@@ -70,14 +71,16 @@ void dual_ascent_load(DualAscent *ascent, const Sample *sample, const Word *open
   ascent->open = open;
   ascent->words = bitset_words(count);
   size_t rows = bitset_count(open, sample->split);
-  VEC_RESERVE(ascent->options, rows * ascent->words + 1);
-  VEC_RESERVE(ascent->tight, ascent->words + 1);
-  VEC_RESERVE(ascent->slack, count + 1);
-  VEC_RESERVE(ascent->missed, ascent->words + 1);
-  VEC_RESERVE(ascent->unspent, sample->words);
-  VEC_RESERVE(ascent->groups, MOST_GROUPS * sample->words);
-  VEC_RESERVE(ascent->budget, sample->negatives + 1);
-  VEC_RESERVE(ascent->unpaid, rows + 1);
+  Arena *arena = &ascent->arena;
+  arena_clear(arena);
+  ascent->options = arena_allocate(arena, rows * ascent->words, sizeof(Word));
+  ascent->tight = arena_allocate(arena, ascent->words, sizeof(Word));
+  ascent->missed = arena_allocate(arena, ascent->words, sizeof(Word));
+  ascent->unspent = arena_allocate(arena, sample->words, sizeof(Word));
+  ascent->groups = arena_allocate(arena, MOST_GROUPS * sample->words, sizeof(Word));
+  ascent->slack = arena_allocate(arena, count, sizeof(Price));
+  ascent->unpaid = arena_allocate(arena, rows, sizeof(Price));
+  ascent->budget = arena_allocate(arena, sample->negatives, sizeof(Price));
   VEC_RESERVE(ascent->counts, rows + 1);
   ascent->counts.count = rows;
   fill_options(ascent, open, count);
@@ -103,32 +106,32 @@ static inline bool narrow(Word *group, const Word *from, const Word *cover, size
 static inline bool join_a_group(Pairing *pairing, size_t rule) {
   DualAscent *ascent = pairing->ascent;
   const Word *cover = ascent->rules[rule]->cover + ascent->sample->split;
-  Word *group = ascent->groups.items;
+  Word *group = ascent->groups;
   ascent->steps += 1 + (long)pairing->words / 4;
   for (size_t i = 0; i < pairing->groups; i++, group += pairing->words)
     if (narrow(group, group, cover, pairing->words))
       return true;
-  bool founds = pairing->groups < pairing->left.negatives &&
-                narrow(group, ascent->unspent.items, cover, pairing->words);
-  pairing->groups += founds;
-  return founds;
+  bool starts = pairing->groups < pairing->left.negatives &&
+                narrow(group, ascent->unspent, cover, pairing->words);
+  pairing->groups += starts;
+  return starts;
 }
 
-/* Rules with nothing left to pay must all find a group. The others that find none are `missed`. */
+/* A rule without slack cannot be charged, so it must find a group. Others may be `missed`. */
 static inline bool group_rules(Pairing *pairing, const Word *options) {
   DualAscent *ascent = pairing->ascent;
   size_t words = bitset_words(ascent->count);
   for (size_t w = 0; w < words; w++)
-    EACH_BIT (bit, options[w] & ascent->tight.items[w])
+    EACH_BIT (bit, options[w] & ascent->tight[w])
       if (!join_a_group(pairing, w * WORD_BITS + bit))
         return false;
   for (size_t w = 0; w < words; w++) {
-    ascent->missed.items[w] = 0;
-    EACH_BIT (bit, options[w] & ~ascent->tight.items[w] & low_bits(ascent->count - w * WORD_BITS))
+    ascent->missed[w] = 0;
+    EACH_BIT (bit, options[w] & ~ascent->tight[w] & low_bits(ascent->count - w * WORD_BITS))
       if (!join_a_group(pairing, w * WORD_BITS + bit)) {
         if (!pairing->left.rules--)
           return false;
-        ascent->missed.items[w] |= BIT(bit);
+        ascent->missed[w] |= BIT(bit);
       }
   }
   return true;
@@ -138,21 +141,21 @@ static inline bool group_rules(Pairing *pairing, const Word *options) {
 static inline Price charge(const Pairing *pairing, Price most) {
   DualAscent *ascent = pairing->ascent;
   size_t words = bitset_words(ascent->count), negatives[MOST_GROUPS];
-  Price *slack = ascent->slack.items, *budget = ascent->budget.items, price = most;
+  Price *slack = ascent->slack, *budget = ascent->budget, price = most;
   for (size_t i = 0; i < pairing->groups; i++) {
-    negatives[i] = bitset_next(ascent->groups.items + i * pairing->words, pairing->words, 0);
+    negatives[i] = bitset_next(ascent->groups + i * pairing->words, pairing->words, 0);
     price = MIN(price, budget[negatives[i]]);
   }
   for (size_t w = 0; price > 1 && w < words; w++)
-    EACH_BIT (bit, ascent->missed.items[w])
+    EACH_BIT (bit, ascent->missed[w])
       price = MIN(price, slack[w * WORD_BITS + bit]);
   for (size_t w = 0; w < words; w++)
-    EACH_BIT (bit, ascent->missed.items[w])
-      ascent->tight.items[w] |= (Word) !(slack[w * WORD_BITS + bit] -= price) << bit;
-  /* The groups are disjoint: a rule founds one only if it covers no negative of the others. */
+    EACH_BIT (bit, ascent->missed[w])
+      ascent->tight[w] |= (Word) !(slack[w * WORD_BITS + bit] -= price) << bit;
+  /* The groups are disjoint: a rule starts one only if it covers no negative of the others. */
   for (size_t i = 0; i < pairing->groups; i++)
     if (!(budget[negatives[i]] -= price))
-      bitset_remove(ascent->unspent.items, negatives[i]);
+      bitset_remove(ascent->unspent, negatives[i]);
   return price;
 }
 
@@ -160,36 +163,38 @@ static inline void start_bound(DualAscent *ascent) {
   const Sample *sample = ascent->sample;
   size_t count = ascent->count, words = bitset_words(count), rows = ascent->counts.count;
   for (size_t i = 0; i < count; i++)
-    ascent->slack.items[i] = sample->cost.literal * (ascent->rules[i]->traits.size + 1);
+    ascent->slack[i] = sample->cost.literal * (ascent->rules[i]->traits.size + 1);
   for (size_t i = 0; i < sample->negatives; i++)
-    ascent->budget.items[i] = sample->cost.fp;
-  memset(ascent->tight.items, 0, words * sizeof(Word));
-  memcpy(ascent->unspent.items, ascent->open + sample->split,
+    ascent->budget[i] = sample->cost.fp;
+  memset(ascent->tight, 0, words * sizeof(Word));
+  memcpy(ascent->unspent, ascent->open + sample->split,
          (sample->words - sample->split) * sizeof(Word));
   for (size_t row = 0; row < rows; row++) {
-    const Word *options = ascent->options.items + row * ascent->words;
-    ascent->unpaid.items[row] = sample->cost.fn;
+    const Word *options = ascent->options + row * ascent->words;
+    ascent->unpaid[row] = sample->cost.fn;
     ascent->counts.items[row] = 0;
     for (size_t w = 0; w < words; w++)
       ascent->counts.items[row] += count_bits(options[w] & low_bits(count - w * WORD_BITS));
   }
-  order_by_keys(&ascent->counts, &ascent->order, &ascent->tallies);
+  order_by_keys(&ascent->counts, &ascent->order, &ascent->scratch);
   ascent->steps += (long)(rows * (8 + words) + count + sample->negatives / 8);
 }
 
 VECTOR_KERNEL __attribute__((flatten)) Price dual_ascent_bound(DualAscent *ascent, size_t count,
                                                                Price enough) {
+  assert(bitset_words(count) <= ascent->words);
   ascent->count = count;
   start_bound(ascent);
   size_t words = ascent->sample->words - ascent->sample->split;
   Price bound = 0;
   for (const Allowance *pass = PASSES; pass < PASSES + COUNT_OF(PASSES); pass++)
     VEC_EACH (row, ascent->order)
-      for (Price *unpaid = &ascent->unpaid.items[*row]; *unpaid && bound < enough;) {
+      for (Price *unpaid = &ascent->unpaid[*row]; *unpaid && bound < enough;) {
         Pairing pairing = {ascent, words, 0, *pass};
-        if (!group_rules(&pairing, ascent->options.items + *row * ascent->words))
+        if (!group_rules(&pairing, ascent->options + *row * ascent->words))
           break;
         Price price = charge(&pairing, *unpaid);
+        assert(price > 0 && price <= *unpaid);
         *unpaid -= price;
         bound += price;
       }
@@ -198,10 +203,10 @@ VECTOR_KERNEL __attribute__((flatten)) Price dual_ascent_bound(DualAscent *ascen
 
 Price dual_ascent_surcharge(const DualAscent *ascent, size_t rule) {
   const Sample *sample = ascent->sample;
-  Price surcharge = ascent->slack.items[rule];
+  Price surcharge = ascent->slack[rule];
   for (size_t w = 0; w < sample->words - sample->split; w++)
-    EACH_BIT (bit, ascent->rules[rule]->cover[sample->split + w] & ascent->unspent.items[w])
-      surcharge += ascent->budget.items[w * WORD_BITS + bit];
+    EACH_BIT (bit, ascent->rules[rule]->cover[sample->split + w] & ascent->unspent[w])
+      surcharge += ascent->budget[w * WORD_BITS + bit];
   return surcharge;
 }
 
@@ -209,19 +214,12 @@ const Word *dual_ascent_scarcest(const DualAscent *ascent) {
   const uint32_t *row = ascent->order.items;
   while (!ascent->counts.items[*row])
     row++;
-  return ascent->options.items + *row * ascent->words;
+  return ascent->options + *row * ascent->words;
 }
 
 void dual_ascent_free(DualAscent *ascent) {
-  VEC_FREE(ascent->options);
-  VEC_FREE(ascent->tight);
-  VEC_FREE(ascent->missed);
-  VEC_FREE(ascent->unspent);
-  VEC_FREE(ascent->groups);
-  VEC_FREE(ascent->unpaid);
-  VEC_FREE(ascent->budget);
   VEC_FREE(ascent->counts);
   VEC_FREE(ascent->order);
-  VEC_FREE(ascent->tallies);
-  VEC_FREE(ascent->slack);
+  VEC_FREE(ascent->scratch);
+  arena_free(&ascent->arena);
 }

@@ -9,12 +9,14 @@ typedef struct {
   const Sample *sample;
   const Word *open;
   const Body *const *rules;
-  size_t count, words;       /* the rules in the last bound; the words of a set of all rules */
-  VEC(Word) options;         /* for each open positive, the rules that cover it */
-  VEC(Word) tight, missed;   /* sets of rules */
-  VEC(Word) unspent, groups; /* sets of negatives */
-  VEC(Price) slack, unpaid, budget; /* by rule, by open positive, and by negative */
-  Numbers counts, order, tallies;
+  size_t count, words;    /* the rules in the last bound; the words of a set of all rules */
+  Word *options;          /* for each open positive, the rules that cover it */
+  Word *tight, *missed;   /* the rules without slack; those that cover none of `groups` */
+  Word *unspent, *groups; /* the negatives with some budget left; see Pairing */
+  Price *slack, *unpaid,
+      *budget; /* what is left of a rule's size, a positive's error and a negative's */
+  Numbers counts, order, scratch; /* the options of each open positive, and the positives by that */
+  Arena arena;
   long steps;
 } DualAscent;
 
@@ -25,7 +27,7 @@ void dual_ascent_load(DualAscent *ascent, const Sample *sample, const Word *open
 Price dual_ascent_bound(DualAscent *ascent, size_t count, Price enough);
 /* After a bound, how much more any choice that has this rule costs. */
 Price dual_ascent_surcharge(const DualAscent *ascent, size_t rule);
-/* After a bound, the rules that cover the positive with the fewest, but some. */
+/* After a bound, the options of the positive that has fewest, but some. */
 const Word *dual_ascent_scarcest(const DualAscent *ascent);
 void dual_ascent_free(DualAscent *ascent);
 

@@ -1,5 +1,6 @@
-/* Parts are listed to ever greater lengths. Until none is cut short, a program with a longer part
- * costs at least that part and a head, so a cheap trial under that ceiling raises the lower bound.
+/* Iterative deepening on the length of a part. A program with a longer part than those listed costs
+ * at least that part and a head, so a brief search for programs below that cost raises the lower
+ * bound. Once no part is cut short, the search is for any program that beats the best.
  *
  * At first the bias's constraints are ignored, beyond what the space prunes, so that bodies can
  * stand in for each other. If that yields a program that is not allowed, the search starts again,
@@ -10,33 +11,31 @@
 #include "search/noisy/list_parts.h"
 #include "search/noisy/selection.h"
 
-enum {
-  MOST_POOLED = 20000,
-  TRIAL_STEPS = 200000,
-  CHEAP_LEVEL = 1000000,
-  LONGEST_GUESS = 8 * CHEAP_LEVEL,
-  MOST_RULE_MEGABYTES = 400
-};
-
-typedef enum { WALKING, SIFTING_PARTS, JOINING, SIFTING_RULES, SELECTING } Stage;
+typedef enum {
+  LISTING_PARTS,
+  FILTERING_PARTS,
+  LISTING_JOINS,
+  FILTERING_RULES,
+  SELECTING
+} ExactStage;
 
 struct ExactSearch {
   Incumbent *incumbent;
   Sample *sample;
   ExactState state;
-  Stage stage;
+  ExactStage stage;
   Cutoff cutoff;
-  unsigned level;
-  unsigned
-      guessed_from; /* the level before a guess that the rest are cheap; MAX_BODY once it is over */
-  double growth;
+  unsigned longest;
+  unsigned resume_at; /* the length to go back to if skipping to the last is slow, or 0 */
+  bool skipped;
+  double growth; /* the work of the last length, over that of the one before */
   bool has_all_parts, doubtful;
   Price bound;
-  long walked, walked_before, tried; /* steps of this level's walk, the last's, and this trial */
+  long listed, listed_before, tried; /* steps on this length's parts, on the last's, and since */
   BodyPool own_parts, rules;
-  PartLister *parts_lister;
+  PartLister *part_lister;
   DominanceFilter filter;
-  JoinLister *joins_lister;
+  JoinLister *join_lister;
   Selection *selection;
 };
 
@@ -52,48 +51,53 @@ static Price best_ceiling(const ExactSearch *exact) {
 
 static void update_ceiling(ExactSearch *exact) {
   exact->cutoff.ceiling = best_ceiling(exact);
-  if (exact->stage != WALKING && !exact->has_all_parts)
+  if (exact->stage != LISTING_PARTS && !exact->has_all_parts)
     exact->cutoff.ceiling =
-        MIN(exact->cutoff.ceiling, exact->sample->cost.literal * (exact->level + 2));
+        MIN(exact->cutoff.ceiling, exact->sample->cost.literal * (exact->longest + 2));
 }
 
 static void clear_stages(ExactSearch *exact) {
-  part_lister_free(exact->parts_lister);
-  join_lister_free(exact->joins_lister);
+  part_lister_free(exact->part_lister);
+  join_lister_free(exact->join_lister);
   selection_free(exact->selection);
   dominance_filter_free(&exact->filter);
   body_pool_free(&exact->rules);
-  exact->parts_lister = NULL;
-  exact->joins_lister = NULL;
+  exact->part_lister = NULL;
+  exact->join_lister = NULL;
   exact->selection = NULL;
 }
 
-/* Once a level takes only a few times the last, the rest cost less together than apart. While
- * levels are cheap that is worth a guess, which is given up if it proves wrong. */
-static void start_walk(ExactSearch *exact) {
+/* Once a length takes only a few times the last, the rest cost less together than apart. While
+ * lengths are cheap that is worth trying sooner, and is given up if it proves slow. */
+static void choose_length(ExactSearch *exact) {
+  const Tuning *tuning = &exact->sample->run->tuning;
+  exact->growth = (double)exact->listed / (double)(exact->listed_before + 1);
+  bool tries = !exact->skipped && exact->listed < tuning->cheap_length;
+  long percent = tries ? tuning->trial_growth : tuning->slow_growth;
+  bool skips = exact->longest > 2 && 100 * exact->growth < (double)percent;
+  exact->resume_at = skips && tries ? exact->longest : 0;
+  exact->skipped |= skips;
+  exact->longest = skips ? MAX_BODY : exact->longest + 1;
+}
+
+static void start_length(ExactSearch *exact) {
   clear_stages(exact);
-  exact->growth = (double)exact->walked / (double)(exact->walked_before + 1);
-  bool guesses = !exact->guessed_from && exact->walked < CHEAP_LEVEL && exact->growth < 5;
-  if (exact->level > 2 && (guesses || exact->growth < 3.5)) {
-    exact->guessed_from =
-        exact->walked < CHEAP_LEVEL && !exact->guessed_from ? exact->level : MAX_BODY;
-    exact->level = MAX_BODY;
-  } else
-    exact->level++;
-  exact->walked_before = exact->walked;
-  exact->walked = exact->tried = 0;
+  choose_length(exact);
+  exact->listed_before = exact->listed;
+  exact->listed = exact->tried = 0;
   exact->has_all_parts = false;
-  exact->stage = WALKING;
+  exact->stage = LISTING_PARTS;
   update_ceiling(exact);
-  exact->parts_lister =
-      part_lister_new(exact->sample, &exact->cutoff, parts_of(exact), exact->level);
+  exact->part_lister =
+      part_lister_new(exact->sample, &exact->cutoff, parts_of(exact), exact->longest);
 }
 
 static void start(ExactSearch *exact, bool strict) {
   exact->cutoff.strict = strict;
   exact->own_parts.strict = strict;
-  exact->level = exact->guessed_from = 0;
-  start_walk(exact);
+  exact->longest = 0;
+  exact->skipped = false;
+  start_length(exact);
 }
 
 ExactSearch *exact_search_new(Incumbent *incumbent, bool ties) {
@@ -114,60 +118,60 @@ void exact_search_free(ExactSearch *exact) {
   free(exact);
 }
 
-static void enter(ExactSearch *exact, Stage stage) {
+static void enter(ExactSearch *exact, ExactStage stage) {
   exact->stage = stage;
   update_ceiling(exact);
 }
 
-static long part_lister_on(ExactSearch *exact) {
-  long steps = part_lister_step(exact->parts_lister);
-  exact->walked += steps;
-  if (part_lister_finished(exact->parts_lister)) {
-    PartOmissions notes = part_lister_omissions(exact->parts_lister);
-    exact->doubtful |= notes.doubtful;
-    exact->has_all_parts = !notes.cut;
-    enter(exact, SIFTING_PARTS);
+static long list_parts(ExactSearch *exact) {
+  long steps = part_lister_step(exact->part_lister);
+  exact->listed += steps;
+  if (part_lister_finished(exact->part_lister)) {
+    PartOmissions omissions = part_lister_omissions(exact->part_lister);
+    exact->doubtful |= omissions.doubtful;
+    exact->has_all_parts = !omissions.cut;
+    enter(exact, FILTERING_PARTS);
     exact->filter = dominance_filter_new(parts_of(exact), &exact->cutoff);
-  } else if (exact->guessed_from % MAX_BODY && exact->walked > LONGEST_GUESS) {
-    exact->level = exact->guessed_from;
-    exact->guessed_from = MAX_BODY;
-    exact->walked = exact->walked_before;
-    exact->walked_before = 0;
-    start_walk(exact);
+  } else if (exact->resume_at && exact->listed > exact->sample->run->tuning.longest_skip) {
+    exact->longest = exact->resume_at;
+    exact->listed = exact->listed_before;
+    exact->listed_before = 0;
+    start_length(exact);
   }
   return steps;
 }
 
-static long sift_parts(ExactSearch *exact) {
+static long filter_parts(ExactSearch *exact) {
   long steps = dominance_filter_step(&exact->filter);
   if (dominance_filter_finished(&exact->filter)) {
-    enter(exact, JOINING);
+    enter(exact, LISTING_JOINS);
     exact->rules = body_pool_new(exact->sample, &exact->cutoff, true);
-    exact->joins_lister =
+    exact->join_lister =
         join_lister_new(exact->sample, &exact->cutoff, &exact->filter.kept, &exact->rules);
   }
   return steps;
 }
 
-static long join_on(ExactSearch *exact) {
-  long steps = join_lister_step(exact->joins_lister);
-  if (exact->rules.arena.total >> 20 > MOST_RULE_MEGABYTES) {
+static long list_joins(ExactSearch *exact) {
+  long steps = join_lister_step(exact->join_lister);
+  if (exact->rules.arena.total >> 20 > (size_t)exact->sample->run->tuning.rule_megabytes) {
     exact->state = EXACT_ABANDONED;
     clear_stages(exact);
-  } else if (join_lister_finished(exact->joins_lister)) {
-    exact->doubtful |= join_lister_doubtful(exact->joins_lister);
-    enter(exact, SIFTING_RULES);
+  } else if (join_lister_finished(exact->join_lister)) {
+    exact->doubtful |= join_lister_doubtful(exact->join_lister);
+    enter(exact, FILTERING_RULES);
     dominance_filter_free(&exact->filter);
     exact->filter = dominance_filter_new(&exact->rules, &exact->cutoff);
   }
   return steps;
 }
 
-static long sift_rules(ExactSearch *exact) {
+static long filter_rules(ExactSearch *exact) {
   long steps = dominance_filter_step(&exact->filter);
   if (dominance_filter_finished(&exact->filter)) {
     const Bodies *kept = &exact->filter.kept;
-    for (size_t i = 0; !exact->cutoff.ties && i < MIN(kept->count, MOST_POOLED); i++)
+    size_t shared = exact->cutoff.ties ? 0 : (size_t)exact->sample->run->tuning.rules_shared;
+    for (size_t i = 0; i < MIN(kept->count, shared); i++)
       incumbent_pool(exact->incumbent, kept->items[i]);
     enter(exact, SELECTING);
     exact->selection = selection_new(exact->sample, &exact->cutoff, kept);
@@ -187,7 +191,7 @@ static bool take_choice(ExactSearch *exact, const Bodies *choice) {
   return true;
 }
 
-static long select_on(ExactSearch *exact) {
+static long select_rules(ExactSearch *exact) {
   Choices found = {0};
   long steps = selection_step(exact->selection, &found);
   bool allowed = true;
@@ -204,26 +208,29 @@ static long select_on(ExactSearch *exact) {
     if (exact->cutoff.ceiling == best_ceiling(exact))
       exact->state = EXACT_PROVED;
     else
-      start_walk(exact);
+      start_length(exact);
   }
   return steps;
 }
 
 long exact_search_step(ExactSearch *exact) {
-  static long (*const STAGES[])(ExactSearch *) = {part_lister_on, sift_parts, join_on, sift_rules,
-                                                  select_on};
+  static long (*const STAGES[])(ExactSearch *) = {list_parts, filter_parts, list_joins,
+                                                  filter_rules, select_rules};
+  assert(exact->state == EXACT_RUNNING);
   Run *run = exact->sample->run;
   double began = run_seconds(run);
-  Stage stage = exact->stage;
+  ExactStage stage = exact->stage;
   update_ceiling(exact);
   long steps = 1 + STAGES[stage](exact);
-  RUN_COUNT(run, generate_microseconds, stage <= JOINING ? 1e6 * (run_seconds(run) - began) : 0);
-  RUN_COUNT(run, combine_microseconds, stage > JOINING ? 1e6 * (run_seconds(run) - began) : 0);
-  bool in_trial = stage != WALKING && exact->stage != WALKING && !exact->has_all_parts &&
-                  exact->cutoff.ceiling < best_ceiling(exact);
-  if (in_trial && exact->state == EXACT_RUNNING &&
-      (exact->tried += steps) > TRIAL_STEPS + exact->walked / 2)
-    start_walk(exact);
+  RUN_COUNT(run, generate_microseconds,
+            stage <= LISTING_JOINS ? 1e6 * (run_seconds(run) - began) : 0);
+  RUN_COUNT(run, combine_microseconds,
+            stage > LISTING_JOINS ? 1e6 * (run_seconds(run) - began) : 0);
+  bool bounding = stage != LISTING_PARTS && exact->stage != LISTING_PARTS &&
+                  !exact->has_all_parts && exact->cutoff.ceiling < best_ceiling(exact);
+  if (bounding && exact->state == EXACT_RUNNING &&
+      (exact->tried += steps) > run->tuning.bounding_steps + exact->listed / 2)
+    start_length(exact);
   if (run_stopped(run))
     exact->state = EXACT_ABANDONED;
   return steps;
@@ -232,6 +239,7 @@ long exact_search_step(ExactSearch *exact) {
 ExactState exact_search_state(const ExactSearch *exact) { return exact->state; }
 Price exact_search_lower_bound(const ExactSearch *exact) { return exact->bound; }
 bool exact_search_is_promising(const ExactSearch *exact) {
-  return exact->has_all_parts || exact->growth < 5.5;
+  return exact->has_all_parts ||
+         100 * exact->growth < (double)exact->sample->run->tuning.promising_growth;
 }
 bool exact_search_doubtful(const ExactSearch *exact) { return exact->doubtful; }

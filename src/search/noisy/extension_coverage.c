@@ -1,6 +1,6 @@
 #include "search/noisy/extension_coverage.h"
 
-enum { STEPS_PER_CALL = 4, STEPS_PER_TEST = 20, KEYS_ALLOWED_FOR = 64 };
+enum { STEPS_PER_CALL = 4, STEPS_PER_TEST = 20 };
 
 ExtensionTester extension_tester_new(Sample *sample, long allowance) {
   return (ExtensionTester){part_bindings_new(sample), allowance, sample_set(sample),
@@ -13,14 +13,16 @@ void extension_tester_free(ExtensionTester *tester) {
   free(tester->spare);
 }
 
+/* The test of one extension. Its `rest` is the literals after the part. */
 typedef struct {
   PartBindings *part;
   const Rule *rule;
   const Grouping *grouping;
   const Word *undecided; /* the keys to try one by one */
-  bool judged;           /* no listed row of theirs fits */
+  bool looked_up;        /* the index shows that no listed row of theirs fits */
   VarSet from_rows;      /* the part's own variables that the rest reads */
-  bool total, has_whole;
+  bool total;            /* the rest has held on every row so far */
+  bool has_whole;
   Plan rest, whole;
   const Step *step; /* the rest, if that is one literal */
 } ExtensionTrial;
@@ -51,7 +53,7 @@ static inline Truth try_example(ExtensionTrial *trial, size_t example) {
     values[i] = part->sample->args[example][i];
   bool found = false, unsure = span->partial;
   trial->total &= !unsure;
-  for (size_t i = 0; !trial->judged && i < span->count && (!found || trial->total); i++) {
+  for (size_t i = 0; !trial->looked_up && i < span->count && (!found || trial->total); i++) {
     EACH_BIT (v, trial->from_rows)
       values[v] = part->rows.items[span->start + i * part->width + v];
     Truth truth = try_row(trial, values);
@@ -86,7 +88,7 @@ static void narrow_trial(ExtensionTrial *trial, ExtensionTester *tester, Literal
                  bitset_count_and(tester->part.scope, trial->grouping->keys, words);
 }
 
-/* Sets the probe's cover to the keys that are known to be covered. */
+/* Sets the tester's cover to the keys that are known to be covered. */
 static bool start_trial(ExtensionTrial *trial, ExtensionTester *tester, const Rule *rule) {
   PartBindings *part = &tester->part;
   size_t words = part->sample->words;
@@ -98,7 +100,7 @@ static bool start_trial(ExtensionTrial *trial, ExtensionTester *tester, const Ru
   Precision kind = trial->total ? part_bindings_look_up(part, &rule->body[part->length],
                                                         tester->spare, &coverage)
                                 : NOT_INDEXED;
-  trial->judged = kind == EXACT;
+  trial->looked_up = kind == EXACT;
   if (kind != EXACT) {
     memset(tester->cover, 0, words * sizeof(Word));
     if (!plan_rest(trial))
@@ -117,7 +119,8 @@ static bool start_trial(ExtensionTrial *trial, ExtensionTester *tester, const Ru
 /* Decides the keys in the words from `from` to `to`, and adds the rest of each covered group. */
 static bool decide(ExtensionTrial *trial, ExtensionTester *tester, size_t from, size_t to) {
   PartBindings *part = trial->part;
-  long limit = part->steps + KEYS_ALLOWED_FOR * tester->allowance;
+  /* A word's worth is granted ahead, so that one dear example does not end the test. */
+  long limit = part->steps + WORD_BITS * tester->allowance;
   for (size_t w = from; w < to; w++) {
     EACH_BIT (bit, part->scope[w] & trial->undecided[w] & ~tester->cover[w]) {
       Truth truth = try_example(trial, w * WORD_BITS + bit);
@@ -135,6 +138,7 @@ Measure test_extension(ExtensionTester *tester, const Rule *rule, size_t support
                        CoverCounts *tally) {
   PartBindings *part = &tester->part;
   const Sample *sample = part->sample;
+  assert(rule->length > part->length);
   ExtensionTrial trial;
   part->steps += STEPS_PER_TEST + (long)sample->words / 4;
   if (!start_trial(&trial, tester, rule) || !decide(&trial, tester, 0, sample->split))

@@ -5,10 +5,6 @@
 
 #include <math.h>
 
-/* Refining new parts is the dear step, so it is held to a multiple of all the others. */
-enum { FIRST_CREDIT = 500000, REFINING_SHARE = 2 };
-enum { NARROWEST = 3, WIDEST = 300, MOST_GIVEN_UP = 3 };
-
 Heuristic heuristic_new(Incumbent *incumbent, uint64_t seed) {
   return (Heuristic){incumbent, refinement_cache_new(incumbent->sample, &incumbent->parts),
                      .random = {seed}};
@@ -26,10 +22,12 @@ static void choose_open(Heuristic *heuristic, Word *open) {
   Random *random = &heuristic->random;
   const Bodies *base =
       random_below(random, 2) || !heuristic->idle_rounds ? &incumbent->rules : &heuristic->recent;
+  size_t few = (size_t)sample->run->tuning.rules_given_up;
   Bodies kept = {0};
   VEC_APPEND(kept, base->items, base->count);
-  size_t given_up = heuristic->idle_rounds ? random_below(random, MOST_GIVEN_UP + 3) : 0;
-  given_up = given_up > MOST_GIVEN_UP ? random_below(random, 2 * kept.count + 1) : given_up;
+  /* Mostly a few rules go, but now and then any number. */
+  size_t given_up = heuristic->idle_rounds ? random_below(random, few + 3) : 0;
+  given_up = given_up > few ? random_below(random, 2 * kept.count + 1) : given_up;
   given_up = MAX(given_up, sample->run->options.max_rules == (long)kept.count);
   for (rules_price(sample, &kept, open);
        kept.count && (given_up || !bitset_count(open, sample->split));
@@ -39,7 +37,7 @@ static void choose_open(Heuristic *heuristic, Word *open) {
     given_up -= given_up > 0;
   }
   VEC_FREE(kept);
-  /* A demand on each rule counts the negatives that other rules cover too. */
+  /* Aleph's limit on a rule's negatives counts the negatives that other rules cover too. */
   if (sample->space->task->quality.caps_negatives)
     memcpy(open + sample->split, sample->all + sample->split,
            (sample->words - sample->split) * sizeof *open);
@@ -53,19 +51,24 @@ static size_t random_member(Random *random, const Word *set, size_t words) {
 }
 
 /* The beam may widen as rounds fail, but narrow ones stay common: they try more starts. */
-static BeamSettings choose_aim(Heuristic *heuristic, const Word *open) {
+static BeamSettings choose_settings(Heuristic *heuristic, const Word *open) {
   Random *random = &heuristic->random;
-  double widest = MIN(WIDEST, NARROWEST + (double)(heuristic->rounds + heuristic->idle_rounds));
+  const Tuning *tuning = &heuristic->incumbent->sample->run->tuning;
+  double narrowest = (double)tuning->narrowest_beam;
+  double widest = MIN((double)tuning->widest_beam,
+                      narrowest + (double)(heuristic->rounds + heuristic->idle_rounds));
   BeamSettings settings = {
       open, .seed = random_member(random, open, heuristic->incumbent->sample->split)};
   settings.keeps_seed = heuristic->idle_rounds && !random_below(random, 3);
-  settings.width = (size_t)(NARROWEST * pow(widest / NARROWEST, random_fraction(random)));
+  settings.width = (size_t)(narrowest * pow(widest / narrowest, random_fraction(random)));
   settings.salt = random_next(random);
   settings.adapts = random_below(random, 2);
+  /* No one weight suits every task, so each round draws its own, evenly on a log scale. */
   settings.caution = 0.4 * pow(settings.adapts ? 5 : 20, random_fraction(random));
   long refined = refinement_cache_steps(heuristic->cache);
-  settings.credit = FIRST_CREDIT + REFINING_SHARE * (heuristic->steps - refined) - refined;
-  settings.joins = settings.credit <= 0 || !heuristic->steps || random_below(random, 3);
+  settings.refining_steps =
+      tuning->first_refining + tuning->refining_share * (heuristic->steps - refined) - refined;
+  settings.joins = settings.refining_steps <= 0 || !heuristic->steps || random_below(random, 3);
   /* Where a rule has many parts, each may rule out few negatives, but must keep the positives. */
   if (heuristic->incumbent->sample->run->options.join && random_below(random, 2))
     settings.caution /= 8;
@@ -79,7 +82,7 @@ long heuristic_round(Heuristic *heuristic) {
   if (incumbent->sample->positives) {
     Word *open = sample_set(incumbent->sample);
     choose_open(heuristic, open);
-    BeamSettings settings = choose_aim(heuristic, open);
+    BeamSettings settings = choose_settings(heuristic, open);
     long refined = refinement_cache_steps(heuristic->cache);
     steps += beam_search(incumbent, heuristic->cache, &settings);
     refined = refinement_cache_steps(heuristic->cache) - refined;

@@ -6,8 +6,8 @@
 
 typedef struct {
   Sample *sample;
-  BodyPool parts, pool;
-  Bodies rules; /* the best program */
+  BodyPool parts, pool; /* the parts, and the rules */
+  Bodies rules;         /* the best program */
   Price price;
   SpaceScratch scratch;
 } Incumbent;

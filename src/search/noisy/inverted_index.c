@@ -2,14 +2,11 @@
 
 #include "base/hash.h"
 
-/* Predicates that would take it past this many mentions are left out. */
-enum { MOST_MENTIONS = 4000000 };
-
 typedef struct {
   uint64_t values;
   uint32_t entry;
-} Mention;
-typedef VEC(Mention) Mentions;
+} Posting;
+typedef VEC(Posting) Postings;
 
 #define hash_values(values) ((khint_t)(hash_step(0, values) >> 32))
 KHASH_INIT(lists, uint64_t, uint32_t, 1, hash_values, kh_int64_hash_equal)
@@ -30,13 +27,13 @@ static uint32_t pair_number(size_t first, size_t second) {
 
 static uint64_t pack_values(Term first, Term second) { return (uint64_t)second << 32 | first; }
 
-static void list_mentions(Mentions *mentions, const FactTable *facts, uint32_t first_entry) {
+static void list_postings(Postings *postings, const FactTable *facts, uint32_t first_entry) {
   for (size_t second = 0; second < facts->arity; second++)
     for (size_t first = 0; first <= second; first++)
       for (size_t i = 0; i < facts->count; i++) {
         const Term *row = fact_table_row(facts, i);
-        VEC_PUSH(*mentions,
-                 (Mention){pack_values(row[first], first < second ? row[second] : NO_TERM),
+        VEC_PUSH(*postings,
+                 (Posting){pack_values(row[first], first < second ? row[second] : NO_TERM),
                            first_entry + pair_number(first, second)});
       }
 }
@@ -61,42 +58,43 @@ static void give_room(uint32_t *entries, uint32_t *start, uint32_t *end) {
     entries[ *start = *end += *start + 1] = NO_ENTRY;
 }
 
-/* Counts each list, gives it room, and fills it from the back. One entry's mentions are adjacent,
+/* Counts each list, gives it room, and fills it from the back. One entry's postings are adjacent,
  * so a repeat is the last one written. Place 0 is the empty list. */
-static void group_mentions(InvertedIndex *inverted, const Mentions *mentions) {
+static void group_postings(InvertedIndex *inverted, const Postings *postings) {
   khash_t(lists) *pairs = inverted->pairs = kh_init(lists);
   size_t lists = 0;
-  VEC_EACH (mention, *mentions)
-    lists += !(*start_of(inverted, mention->values))++;
-  uint32_t *entries = inverted->entries = NEW(uint32_t, mentions->count + lists + 1), end = 0;
+  VEC_EACH (posting, *postings)
+    lists += !(*start_of(inverted, posting->values))++;
+  uint32_t *entries = inverted->entries = NEW(uint32_t, postings->count + lists + 1), end = 0;
   entries[end] = NO_ENTRY;
   VEC_EACH (start, inverted->singles)
     give_room(entries, start, &end);
   for (khint_t slot = 0; slot < kh_end(pairs); slot++)
     if (kh_exist(pairs, slot))
       give_room(entries, &kh_value(pairs, slot), &end);
-  VEC_EACH (mention, *mentions) {
-    uint32_t *start = start_of(inverted, mention->values);
-    if (entries[*start] != mention->entry)
-      entries[--*start] = mention->entry;
+  VEC_EACH (posting, *postings) {
+    uint32_t *start = start_of(inverted, posting->values);
+    if (entries[*start] != posting->entry)
+      entries[--*start] = posting->entry;
   }
 }
 
 InvertedIndex *inverted_index_new(const Space *space) {
   InvertedIndex *inverted = NEW(InvertedIndex, 1);
-  Mentions mentions = {0};
+  Postings postings = {0};
+  size_t most = (size_t)space->task->run->tuning.most_postings;
   for (size_t id = 0; id < space->roles.count; id++) {
     const FactTable *facts = space->database->predicates.items[id]->signature.facts;
     size_t entries = facts && space->roles.items[id].in_body ? pair_number(0, facts->arity) : 0;
-    bool listed = entries && mentions.count + entries * facts->count <= MOST_MENTIONS;
+    bool listed = entries && postings.count + entries * facts->count <= most;
     VEC_PUSH(inverted->first_entry, listed ? (uint32_t)inverted->size : NO_ENTRY);
     if (listed) {
-      list_mentions(&mentions, facts, (uint32_t)inverted->size);
+      list_postings(&postings, facts, (uint32_t)inverted->size);
       inverted->size += entries;
     }
   }
-  group_mentions(inverted, &mentions);
-  VEC_FREE(mentions);
+  group_postings(inverted, &postings);
+  VEC_FREE(postings);
   return inverted;
 }
 

@@ -7,9 +7,6 @@
 #include "search/noisy/partial_body.h"
 #include "space/definition.h"
 
-/* A plain conjunction that takes more steps than this on an example is printed with once/1. */
-enum { PLAIN_STEPS = 20000 };
-
 static bool has_helper(const Body *join) {
   for (size_t i = 0; i < join->part_count; i++)
     if (join->parts[i]->helper)
@@ -23,6 +20,7 @@ static bool fits_a_rule(const Sample *sample, const Body *join) {
 }
 
 static void append_part(Rule *whole, const Rule *part) {
+  assert(whole->length + part->length <= MAX_BODY);
   for (size_t i = 0; i < part->length; i++) {
     Literal *literal = &whole->body[whole->length++];
     *literal = part->body[i];
@@ -32,16 +30,19 @@ static void append_part(Rule *whole, const Rule *part) {
   whole->variables += part->variables - part->head.arity;
 }
 
-static PartialBody empty_sprout(const Sample *sample, const Body *join) {
-  PartialBody empty;
-  partial_body_start(sample, join->traits.head, &empty);
+static Draft empty_draft(const Sample *sample, const Body *body) {
+  Draft empty;
+  draft_start(sample->space, sample->heads.items[body->traits.head].start, &empty);
   return empty;
 }
 
-static Rule whole_rule(const Sample *sample, const Body *const *parts, size_t count) {
-  Rule whole = empty_sprout(sample, parts[0]).draft.rule, part;
+/* With `fast`, each part's literals are put in their quickest order. */
+static Rule whole_rule(const Sample *sample, const Body *const *parts, size_t count, bool fast) {
+  Rule whole = empty_draft(sample, parts[0]).rule, part;
   for (size_t i = 0; i < count; i++) {
     part_rule(sample, parts[i], &part);
+    if (fast)
+      space_order(sample->space, &part);
     append_part(&whole, &part);
   }
   return whole;
@@ -50,12 +51,12 @@ static Rule whole_rule(const Sample *sample, const Body *const *parts, size_t co
 bool join_can_be_ordered(const Sample *sample, const Body *join) {
   if (join->traits.waiting != AWAITS_SOME_OUTPUTS || !fits_a_rule(sample, join))
     return true;
-  Rule whole = whole_rule(sample, join->parts, join->part_count);
+  Rule whole = whole_rule(sample, join->parts, join->part_count, false);
   return body_can_be_ordered(sample->space, &whole, low_bits(whole.length), 0);
 }
 
 static bool join_draft(const Sample *sample, const Body *join, Draft *draft) {
-  Rule whole = whole_rule(sample, join->parts, join->part_count);
+  Rule whole = whole_rule(sample, join->parts, join->part_count, false);
   return draft_of_rule(sample->space, &whole, draft);
 }
 
@@ -134,25 +135,13 @@ const Body **join_ordered_parts(const Body *join) {
   return parts;
 }
 
-static bool plain_rule(const Sample *sample, const Body *join, const Body **parts, Rule *whole) {
-  Draft empty = empty_sprout(sample, join).draft;
-  Rule part;
-  *whole = empty.rule;
-  for (size_t i = 0; i < join->part_count; i++) {
-    part_rule(sample, parts[i], &part);
-    space_order(sample->space, &part);
-    append_part(whole, &part);
-  }
-  return order_by_readiness(sample->space, whole, 0, &empty.safe);
-}
-
-/* With `any_order`, it is the last resort. */
+/* A conjunction without once/1. With `any_order` it is the last resort, and may be slow. */
 static bool plain_clause(const Sample *sample, const Body *join, const Body **parts, bool any_order,
                          ProgramClause *clause) {
   Expectation expected = {sample, sample->heads.items[join->traits.head].examples, join->cover,
-                          any_order ? MOST_STEPS : PLAIN_STEPS};
-  Rule whole;
-  if (!plain_rule(sample, join, parts, &whole) ||
+                          any_order ? MOST_STEPS : sample->run->tuning.plain_clause_steps};
+  Rule whole = whole_rule(sample, parts, join->part_count, true);
+  if (!order_by_readiness(sample->space, &whole, 0, &(VarSet){empty_draft(sample, join).safe}) ||
       !(any_order ? space_find_order(sample->space, &whole, runs_as_expected, &expected)
                   : runs_as_expected(&expected, &whole)))
     return false;
@@ -184,7 +173,7 @@ static bool add_committed(const Sample *sample, const Body *part, const Word *re
 
 static bool committed_clause(const Sample *sample, const Body *join, const Body **parts,
                              ProgramClause *clause) {
-  Draft empty = empty_sprout(sample, join).draft;
+  Draft empty = empty_draft(sample, join);
   BigClause big = big_clause_new(sample->space->database, &empty.rule);
   Word *reached =
       duplicate(sample->heads.items[join->traits.head].examples, sample->words, sizeof *reached);

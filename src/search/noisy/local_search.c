@@ -1,17 +1,20 @@
-/* Iterated local search. A kick drops a few rules or forces one in; greedy drops and additions then
- * repair the program. A few chains run side by side, from the best program. */
+/* Iterated local search. A perturbation drops a few rules or forces one in; greedy drops and
+ * additions then repair the program. A few chains run side by side, from the best program. */
 #include "search/noisy/local_search.h"
 
 #include "runtime/threads.h"
 
-enum { CHAINS = 4, MOST_DROPPED = 3, TOURNAMENT = 8, MOST_WARINESS = 3 };
+/* Fixed, so that the result does not depend on the number of threads. */
+enum { CHAINS = 4 };
 
 typedef struct {
   const Sample *sample;
   const Bodies *pool;
   Random random;
   long steps, budget;
-  Bodies rules, current, best, shortlist, dropped;
+  Bodies rules, current, best; /* the program being changed, the last one accepted, and the best */
+  Bodies shortlist,
+      dropped; /* rules that may be worth adding, and that may not come straight back */
   Price price;
   size_t size;
   Word *open, *single; /* the examples that no rule covers, and that exactly one does */
@@ -110,10 +113,10 @@ VECTOR_KERNEL static bool add_best(LocalSearch *chain, const Bodies *from, Price
  * additions may count negatives at more than they cost. */
 static void repair(LocalSearch *chain) {
   Price fp = chain->sample->cost.fp;
-  Price wary =
-      fp + fp * MAX(0, (int)random_below(&chain->random, 2 * MOST_WARINESS) - MOST_WARINESS + 1);
-  for (bool changed = true; changed && !run_stopped(chain->sample->run); wary = fp) {
-    for (const Bodies *from = chain->pool; add_best(chain, from, wary); from = &chain->shortlist)
+  long most = chain->sample->run->tuning.repair_weight;
+  Price weight = fp + fp * MAX(0, (long)random_below(&chain->random, 2 * (size_t)most) - most + 1);
+  for (bool changed = true; changed && !run_stopped(chain->sample->run); weight = fp) {
+    for (const Bodies *from = chain->pool; add_best(chain, from, weight); from = &chain->shortlist)
       continue;
     while (add_best(chain, &chain->shortlist, fp))
       continue;
@@ -127,7 +130,9 @@ static void repair(LocalSearch *chain) {
 static void force_rule(LocalSearch *chain) {
   Body *best = NULL;
   Price most = -NO_PRICE;
-  for (size_t round = 1 + random_below(&chain->random, TOURNAMENT); round--;) {
+  for (size_t round =
+           1 + random_below(&chain->random, (size_t)chain->sample->run->tuning.tournament);
+       round--;) {
     Body *rule = chain->pool->items[random_below(&chain->random, chain->pool->count)];
     Price gain = sample_gain(chain->sample, rule->traits.size,
                              sample_tally(chain->sample, rule->cover, chain->open));
@@ -140,12 +145,13 @@ static void force_rule(LocalSearch *chain) {
     continue;
 }
 
-static void kick(LocalSearch *chain) {
+static void perturb(LocalSearch *chain) {
   if (!chain->rules.count || random_below(&chain->random, 2)) {
     force_rule(chain);
     return;
   }
-  for (size_t left = 1 + random_below(&chain->random, MOST_DROPPED); left-- && chain->rules.count;)
+  size_t most = (size_t)chain->sample->run->tuning.rules_given_up;
+  for (size_t left = 1 + random_below(&chain->random, most); left-- && chain->rules.count;)
     drop(chain, random_below(&chain->random, chain->rules.count));
 }
 
@@ -154,7 +160,7 @@ static void run_chain(void *data, size_t index, size_t worker) {
   (void)worker;
   LocalSearch chain = ((LocalSearch *)data)[index];
   Price current = NO_PRICE, best = NO_PRICE;
-  for (recount(&chain); !run_stopped(chain.sample->run); kick(&chain)) {
+  for (recount(&chain); !run_stopped(chain.sample->run); perturb(&chain)) {
     repair(&chain);
     if (chain.price < best)
       best = chain.price, copy_rules(&chain.best, &chain.rules);

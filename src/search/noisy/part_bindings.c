@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-enum { ROW_BUDGET = 1 << 18, FEWEST_ROWS = 8, MOST_ROWS = 1024 };
 enum { STEPS_PER_SOLVE = 6, STEPS_PER_LOOK_UP = 3 };
 /* In the place of a table's second variable. */
 enum { ALONE = MAX_VARS, AS_NUMBER };
 
+/* Where one entry of the inverted index holds. */
 typedef struct {
   size_t rows; /* that it holds for */
   Word keys[];
@@ -16,13 +16,13 @@ typedef struct {
   double least, most;
 } ValueRange;
 
-/* The rows, seen through one or two variables. */
+/* What holds of the values of one or two variables, over all the rows. */
 typedef struct VariableTable {
   size_t first, second;
   const Grouping *grouping;
   Word *partial;
   size_t rows;
-  Hits **hits;        /* by entry of the catalogue */
+  Hits **hits;        /* by entry of the inverted index */
   ValueRange *ranges; /* or by key, for thresholds; NULL if some value is not a plain number */
 } VariableTable;
 
@@ -41,6 +41,7 @@ void part_bindings_free(PartBindings *bindings) {
 
 void part_bindings_load(PartBindings *bindings, size_t head, const Rule *rule, size_t length,
                         const Word *scope) {
+  const Tuning *tuning = &bindings->sample->run->tuning;
   VarSet in_head = rule_head_vars(rule), vars = 0;
   for (size_t i = 0; i < length; i++)
     vars |= literal_vars(&rule->body[i]);
@@ -52,7 +53,9 @@ void part_bindings_load(PartBindings *bindings, size_t head, const Rule *rule, s
   bindings->scope = scope;
   bindings->grouping = sample_grouping(bindings->sample, head, vars & in_head);
   size_t keys = bitset_count_and(scope, bindings->grouping->keys, bindings->sample->words);
-  bindings->most_rows = MAX(FEWEST_ROWS, MIN(MOST_ROWS, ROW_BUDGET / (keys + 1)));
+  bindings->most_rows =
+      (size_t)MAX(tuning->fewest_bindings,
+                  MIN(tuning->most_bindings, tuning->part_bindings / (long)(keys + 1)));
   if (!plan_fastest(bindings->solver.database, rule, (uint32_t)low_bits(length), in_head,
                     &bindings->plan))
     bindings->most_rows = 0;
@@ -87,6 +90,7 @@ static bool add_row(void *data, const Term *values) {
 }
 
 const Span *part_bindings_list(PartBindings *bindings, size_t example) {
+  assert(bitset_has(bindings->scope, example));
   Span *span = &bindings->spans[bindings->grouping->key_of[example]];
   Term values[MAX_VARS];
   memcpy(values, bindings->sample->args[example], bindings->arity * sizeof *values);
@@ -112,10 +116,6 @@ bool part_bindings_visit(PartBindings *bindings, size_t example, bool exhaustive
   return !span->partial;
 }
 
-static void *cleared(PartBindings *bindings, size_t bytes) {
-  return memset(arena_allocate(&bindings->arena, bytes, 1), 0, bytes);
-}
-
 /* A row's head variables are those of the example it was listed for, not of its whole group. */
 static inline Term value_at(const PartBindings *bindings, size_t key, const Term *row,
                             size_t variable) {
@@ -130,7 +130,8 @@ static inline void note_entries(PartBindings *bindings, VariableTable *table, si
   const uint32_t *entry = inverted_index_find(sample->inverted, first, second);
   for (; *entry != NO_ENTRY; entry++) {
     Hits **hits = &table->hits[*entry];
-    *hits = *hits ? *hits : cleared(bindings, sizeof **hits + sample->words * sizeof(Word));
+    *hits = *hits ? *hits
+                  : arena_zeroed(&bindings->arena, 1, sizeof **hits + sample->words * sizeof(Word));
     (*hits)->rows++;
     bitset_add((*hits)->keys, key);
   }
@@ -179,11 +180,12 @@ static const VariableTable *table_for(PartBindings *bindings, size_t first, size
   VarSet read = (VarSet)((BIT(first) | BIT(second)) & low_bits(bindings->arity));
   VariableTable table = {first, second,
                          sample_grouping(sample, bindings->head, bindings->mentioned | read),
-                         .partial = cleared(bindings, sample->words * sizeof(Word))};
+                         .partial = arena_zeroed(&bindings->arena, sample->words, sizeof(Word))};
   if (second == AS_NUMBER)
     table.ranges = arena_allocate(&bindings->arena, sample->words * WORD_BITS, sizeof(ValueRange));
   else
-    table.hits = cleared(bindings, inverted_index_size(sample->inverted) * sizeof(Hits *));
+    table.hits =
+        arena_zeroed(&bindings->arena, inverted_index_size(sample->inverted), sizeof(Hits *));
   for (size_t w = 0; w < sample->words && !run_stopped(sample->run); w++)
     EACH_BIT (bit, bindings->scope[w] & table.grouping->keys[w])
       note_key(bindings, &table, w * WORD_BITS + bit);
@@ -191,8 +193,8 @@ static const VariableTable *table_for(PartBindings *bindings, size_t first, size
   return &VEC_LAST(bindings->tables);
 }
 
-static bool judge_threshold(PartBindings *bindings, const Literal *literal, Word *holds,
-                            LiteralCoverage *coverage) {
+static bool look_up_threshold(PartBindings *bindings, const Literal *literal, Word *holds,
+                              LiteralCoverage *coverage) {
   const VariableTable *table = table_for(bindings, literal->args[0], AS_NUMBER);
   if (!table->ranges || run_stopped(bindings->sample->run))
     return false;
@@ -212,8 +214,8 @@ static bool judge_threshold(PartBindings *bindings, const Literal *literal, Word
   return true;
 }
 
-static LiteralCoverage judge_positions(PartBindings *bindings, const Literal *literal, size_t first,
-                                       size_t second) {
+static LiteralCoverage look_up_positions(PartBindings *bindings, const Literal *literal,
+                                         size_t first, size_t second) {
   const Sample *sample = bindings->sample;
   const VariableTable *table =
       table_for(bindings, literal->args[first], first == second ? ALONE : literal->args[second]);
@@ -224,8 +226,8 @@ static LiteralCoverage judge_positions(PartBindings *bindings, const Literal *li
 }
 
 /* A literal holds only where each pair of its bound arguments does. */
-static Precision judge_by_pairs(PartBindings *bindings, const Literal *literal, Mode mode,
-                                Word *holds, LiteralCoverage *coverage) {
+static Precision look_up_pairs(PartBindings *bindings, const Literal *literal, Mode mode,
+                               Word *holds, LiteralCoverage *coverage) {
   Sample *sample = bindings->sample;
   VarSet read = literal_vars(literal) & (VarSet)low_bits(bindings->arity);
   const Grouping *grouping = sample_grouping(sample, bindings->head, bindings->mentioned | read);
@@ -233,7 +235,7 @@ static Precision judge_by_pairs(PartBindings *bindings, const Literal *literal, 
   memcpy(holds, bindings->scope, sample->words * sizeof *holds);
   EACH_BIT (second, mode)
     EACH_BIT (first, count_bits(mode) == 1 ? mode : mode & low_bits(second)) {
-      LiteralCoverage pair = judge_positions(bindings, literal, first, second);
+      LiteralCoverage pair = look_up_positions(bindings, literal, first, second);
       bool refutes =
           pair.holds == sample->none && bitset_next(pair.partial, sample->words, 0) == SIZE_MAX;
       if (pair.grouping == grouping || refutes) {
@@ -250,14 +252,14 @@ Precision part_bindings_look_up(PartBindings *bindings, const Literal *literal, 
   VarSet given = (VarSet)low_bits(bindings->width);
   Mode mode = literal_mode(literal, given);
   if (mode && is_threshold(database_predicate(bindings->solver.database, literal)))
-    return judge_threshold(bindings, literal, spare, coverage) ? EXACT : NOT_INDEXED;
+    return look_up_threshold(bindings, literal, spare, coverage) ? EXACT : NOT_INDEXED;
   if (!mode ||
       inverted_index_entry(bindings->sample->inverted, literal->predicate, 0, 0) == NO_ENTRY)
     return NOT_INDEXED;
   size_t bound = count_bits(mode);
   if (bound > 2 || count_bits(literal_vars(literal) & ~given) < literal->arity - bound)
-    return judge_by_pairs(bindings, literal, mode, spare, coverage);
-  *coverage = judge_positions(bindings, literal, lowest_bit(mode),
-                              lowest_bit(bound == 2 ? mode & (mode - 1) : mode));
+    return look_up_pairs(bindings, literal, mode, spare, coverage);
+  *coverage = look_up_positions(bindings, literal, lowest_bit(mode),
+                                lowest_bit(bound == 2 ? mode & (mode - 1) : mode));
   return EXACT;
 }

@@ -6,6 +6,7 @@
 #include "eval/solve.h"
 #include "search/noisy/sample.h"
 
+/* The rows of one group of examples. A row holds a value for each variable of the part. */
 typedef struct {
   uint32_t load; /* the rows are stale unless this is the current one */
   uint32_t start, count;
@@ -16,8 +17,9 @@ typedef struct {
   Sample *sample;
   Solver solver;
   long steps;
-  size_t head, arity, length, width, most_rows;
-  VarSet mentioned; /* of the head's variables */
+  size_t head, arity, length;
+  size_t width, most_rows; /* the variables of a row, and the rows of a span */
+  VarSet mentioned;        /* of the head's variables */
   const Word *scope;
   const Grouping *grouping;
   Plan plan;
@@ -47,7 +49,7 @@ void part_bindings_free(PartBindings *bindings);
 void part_bindings_load(PartBindings *bindings, size_t head, const Rule *rule, size_t length,
                         const Word *scope);
 const Span *part_bindings_list(PartBindings *bindings, size_t example);
-/* `spare` is a set that the verdict may use. */
+/* What the inverted index says of one more literal. `coverage` may point to `spare`. */
 Precision part_bindings_look_up(PartBindings *bindings, const Literal *literal, Word *spare,
                                 LiteralCoverage *coverage);
 /* Shows the visitor the example's bindings: those listed, or if `exhaustive`, any number. Returns

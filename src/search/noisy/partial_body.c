@@ -27,7 +27,7 @@ static bool runs_from(const Space *space, const Rule *rule, size_t first, VarSet
 /* Facts can be read in any direction. That prunes early, but going backwards through a common value
  * gives too many bindings to list. */
 static void note_listable(const Space *space, const PartialBody *partial, PartialBody *child) {
-  enum { FEW_ANSWERS = 16 };
+
   const Rule *before = &partial->draft.rule;
   const Literal *last = &child->draft.rule.body[before->length];
   const Predicate *predicate = database_predicate(space->database, last);
@@ -35,7 +35,8 @@ static void note_listable(const Space *space, const PartialBody *partial, Partia
   child->testable =
       child->ready || (partial->listable == before->length && predicate->signature.facts);
   bool listable =
-      child->ready || (child->testable && predicate_fanout(predicate, mode) <= FEW_ANSWERS);
+      child->ready || (child->testable && predicate_fanout(predicate, mode) <=
+                                              (float)space->task->run->tuning.listable_fanout);
   child->listable = listable ? before->length + 1U : partial->listable;
 }
 
@@ -58,8 +59,8 @@ void partial_body_extend(const Sample *sample, const PartialBody *partial, const
   }
 }
 
-/* In a part that can run, some literal outside the sprout is the first to bind a variable that the
- * sprout lacks, and it does so through an argument that is not an input. */
+/* In a whole part, some literal that the partial body lacks is the first to bind one of its unbound
+ * variables, and does so through an argument that is not an input. */
 static bool may_bind(const Space *space, const Literal *literal, VarSet lacking) {
   const Signature *signature = &database_predicate(space->database, literal)->signature;
   return literal_mode(literal, lacking) & ~(signature->directed ? signature->inputs : 0);
@@ -98,6 +99,7 @@ Body partial_body_body(const Sample *sample, const PartialBody *partial, const W
                        CoverCounts tally) {
   const HeadPattern *head = &sample->heads.items[partial->head];
   const Draft *draft = &partial->draft;
+  assert(partial->ready && !draft->unread);
   Traits traits = {(uint32_t)partial->head,
                    rule_size(&draft->rule) - 1,
                    draft->rule.length,

@@ -1,7 +1,7 @@
 /* A part that is being grown, one connected literal at a time.
  *
- * Every part can be grown so, if a literal may come before the one that binds its inputs. Such a
- * sprout owes a literal that binds a variable that it lacks. */
+ * Every part can be grown so, if a literal may come before the one that binds its inputs. The next
+ * literal must then bind one of the variables that are lacking. */
 #ifndef LAKATOS_SEARCH_NOISY_PARTIAL_BODY_H
 #define LAKATOS_SEARCH_NOISY_PARTIAL_BODY_H
 
@@ -26,9 +26,9 @@ bool partial_body_accepts(const Sample *sample, const PartialBody *partial, cons
 void partial_body_follow(const Sample *sample, SpaceScratch *scratch, const PartialBody *parent,
                          const PartialBody *child, const Move *moves, size_t count,
                          Moves *followers);
-/* Whether a ready sprout can be a part as it stands. */
+/* Whether a ready body can be a part as it stands. */
 bool partial_body_is_part(const Sample *sample, const PartialBody *partial);
-/* A ready sprout as a part, without its identity. It points to the sprout and to `cover`. */
+/* A ready body as a part, without its identity. It points to `partial` and to `cover`. */
 Body partial_body_body(const Sample *sample, const PartialBody *partial, const Word *cover,
                        CoverCounts tally);
 

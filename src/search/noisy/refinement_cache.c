@@ -9,49 +9,47 @@
 #include "search/noisy/extension_coverage.h"
 #include "search/noisy/partial_body.h"
 
-/* A part that takes more steps than this for each example is left to the exact search. */
-enum { ALLOWANCE = 1000, LONGEST_STEP = 3 };
-/* The steps one part gets at a time, and the share of all steps so far that it gets besides. */
-enum { FIRST_SITTING = 300000, SITTING_SHARE = 64 };
+/* The literals that one refinement may add. */
+enum { MOST_ADDED = 3 };
 
-KHASH_MAP_INIT_INT64(broods, Refinements)
+KHASH_MAP_INIT_INT64(refinements, Refinements)
 
 typedef struct {
   ExtensionTester first, second; /* for the part, and for the part with an idle literal */
   SpaceScratch scratch;
-  Moves moves[LONGEST_STEP]; /* of the part, and after each further literal */
+  Moves moves[MOST_ADDED]; /* of the part, and after each further literal */
   Moves cuts;
 } Refiner;
 
 typedef struct {
-  const Body *part;
   Refinements refinements; /* so far */
   BodyBatch batch;
   long steps;
-} CachedPart;
+} RefinementJob;
 
 struct RefinementCache {
   Sample *sample;
   BodyPool *parts;
   Body *roots;
-  khash_t(broods) * broods; /* by identity */
-  VEC(CachedPart) beds;
+  khash_t(refinements) * refinements; /* by identity */
+  VEC(RefinementJob) jobs;
   long steps;
   Refiner *refiners; /* by thread */
 };
 
 RefinementCache *refinement_cache_new(Sample *sample, BodyPool *parts) {
   RefinementCache *cache = NEW(RefinementCache, 1);
-  *cache = (RefinementCache){sample, parts, NEW(Body, sample->heads.count), kh_init(broods),
+  *cache = (RefinementCache){sample, parts, NEW(Body, sample->heads.count), kh_init(refinements),
                              .refiners = NEW(Refiner, (size_t)sample->run->options.threads)};
   for (size_t i = 0; i < sample->heads.count; i++) {
     const Word *examples = sample->heads.items[i].examples;
     cache->roots[i] =
         (Body){{.head = i}, sample_tally(sample, examples, examples), examples, .identity = i};
   }
+  long allowance = sample->run->tuning.refinement_steps;
   for (long i = 0; i < sample->run->options.threads; i++)
-    cache->refiners[i] = (Refiner){extension_tester_new(sample, ALLOWANCE),
-                                   .second = extension_tester_new(sample, ALLOWANCE)};
+    cache->refiners[i] = (Refiner){extension_tester_new(sample, allowance),
+                                   .second = extension_tester_new(sample, allowance)};
   return cache;
 }
 
@@ -62,11 +60,11 @@ void refinement_cache_free(RefinementCache *cache) {
     extension_tester_free(&refiner->second);
     space_scratch_free(&refiner->scratch);
     VEC_FREE(refiner->cuts);
-    for (size_t depth = 0; depth < LONGEST_STEP; depth++)
+    for (size_t depth = 0; depth < MOST_ADDED; depth++)
       VEC_FREE(refiner->moves[depth]);
   }
-  kh_destroy(broods, cache->broods);
-  VEC_FREE(cache->beds);
+  kh_destroy(refinements, cache->refinements);
+  VEC_FREE(cache->jobs);
   free(cache->refiners);
   free(cache->roots);
   free(cache);
@@ -87,7 +85,7 @@ static void follow(Refiner *refiner, size_t depth, const PartialBody *parent,
 }
 
 /* Grows the part again, to learn its moves. */
-static PartialBody regrow(const Sample *sample, Refiner *refiner, const Body *part) {
+static PartialBody rebuild(const Sample *sample, Refiner *refiner, const Body *part) {
   PartialBody partial, longer;
   partial_body_start(sample, part->traits.head, &partial);
   const Moves *opening = &space_opening(sample->space, &partial.draft)->moves;
@@ -107,88 +105,92 @@ static PartialBody regrow(const Sample *sample, Refiner *refiner, const Body *pa
 /* A refinement under way. */
 typedef struct {
   Refiner *refiner;
-  CachedPart *bed;
-  ExtensionTester *tester; /* loaded with the sprout's listable literals, or with fewer */
+  RefinementJob *job;
+  ExtensionTester *tester; /* loaded with the body's listable literals, or with fewer */
   size_t depth;
-  long most_steps; /* in this sitting, after which no third literal is tried */
-} Extension;
+  long most_steps; /* of this job, after which no third literal is tried */
+} Attempt;
 
-static long gardener_steps(const Refiner *refiner) {
+static long refiner_steps(const Refiner *refiner) {
   return refiner->first.part.steps + refiner->second.part.steps;
 }
 
-static Measure try_sprout(Extension shoot, const PartialBody *partial) {
-  const Sample *sample = shoot.tester->part.sample;
+static Measure try_body(Attempt attempt, const PartialBody *partial) {
+  const Sample *sample = attempt.tester->part.sample;
   const Rule *rule = &partial->draft.rule;
   size_t support = cutoff_support(sample, &(Cutoff){.ceiling = NO_PRICE}, rule_size(rule) - 1);
-  CoverCounts tally = shoot.bed->part->tally;
+  CoverCounts tally = attempt.job->refinements.parent->tally;
   Measure measure =
-      tally.tp < support ? TOO_RARE : test_extension(shoot.tester, rule, support, &tally);
-  bool opens = shoot.depth && rule->variables > shoot.tester->part.width;
+      tally.tp < support ? TOO_RARE : test_extension(attempt.tester, rule, support, &tally);
+  bool opens = attempt.depth && rule->variables > attempt.tester->part.width;
   if ((measure == MEASURED || (measure == TOTAL && opens)) && partial->ready &&
       partial_body_is_part(sample, partial)) {
-    Body part = partial_body_body(sample, partial, shoot.tester->cover, tally);
+    Body part = partial_body_body(sample, partial, attempt.tester->cover, tally);
     part.identity = rule_identity(rule);
-    body_batch_add(sample, &shoot.bed->batch, &part);
+    body_batch_add(sample, &attempt.job->batch, &part);
   }
   return measure;
 }
 
-static void try_move(Extension shoot, const PartialBody *partial, const Move *move);
+static void try_move(Attempt attempt, const PartialBody *partial, const Move *move);
 
-static void look_ahead(Extension shoot, const PartialBody *parent, const PartialBody *child) {
-  const Sample *sample = shoot.tester->part.sample;
+static void look_ahead(Attempt attempt, const PartialBody *parent, const PartialBody *child) {
+  const Sample *sample = attempt.tester->part.sample;
   const Rule *rule = &child->draft.rule;
   if (rule->length >= sample->heads.items[child->head].max_body)
     return;
-  if (!shoot.depth && child->listable == rule->length) {
-    shoot.tester = &shoot.refiner->second;
-    part_bindings_load(&shoot.tester->part, child->head, rule, rule->length,
-                       shoot.bed->part->cover);
+  if (!attempt.depth && child->listable == rule->length) {
+    attempt.tester = &attempt.refiner->second;
+    part_bindings_load(&attempt.tester->part, child->head, rule, rule->length,
+                       attempt.job->refinements.parent->cover);
   }
-  follow(shoot.refiner, shoot.depth++, parent, child);
-  VEC_EACH (move, shoot.refiner->moves[shoot.depth])
-    try_move(shoot, child, move);
+  follow(attempt.refiner, attempt.depth++, parent, child);
+  VEC_EACH (move, attempt.refiner->moves[attempt.depth])
+    try_move(attempt, child, move);
 }
 
-static void try_move(Extension shoot, const PartialBody *partial, const Move *move) {
-  const Sample *sample = shoot.tester->part.sample;
+static void try_move(Attempt attempt, const PartialBody *partial, const Move *move) {
+  const Sample *sample = attempt.tester->part.sample;
   if (!partial_body_accepts(sample, partial, move) || run_stopped(sample->run))
     return;
   if (move_is_loose(sample->space, move)) {
-    best_cut_points(&shoot.tester->part, move, &shoot.refiner->cuts);
-    VEC_EACH (cut, shoot.refiner->cuts)
-      try_move(shoot, partial, cut);
+    assert(attempt.tester->part.length == partial->draft.rule.length);
+    best_cut_points(&attempt.tester->part, move, &attempt.refiner->cuts);
+    VEC_EACH (cut, attempt.refiner->cuts)
+      try_move(attempt, partial, cut);
     return;
   }
   PartialBody child;
   partial_body_extend(sample, partial, move, &child);
   if (!child.ready && !partial->ready)
     return;
-  Measure measure = child.testable ? try_sprout(shoot, &child) : MEASURED;
-  if (measure == TOTAL && child.ready && !shoot.depth)
+  Measure measure = child.testable ? try_body(attempt, &child) : MEASURED;
+  if (measure == TOTAL && child.ready && !attempt.depth)
     child.needed = child.draft.used & ~partial->draft.used;
-  bool goes_on = !shoot.depth || (!child.ready && gardener_steps(shoot.refiner) < shoot.most_steps);
+  bool goes_on =
+      !attempt.depth || (!child.ready && refiner_steps(attempt.refiner) < attempt.most_steps);
   if (child.needed && measure != TOO_RARE && goes_on)
-    look_ahead(shoot, partial, &child);
+    look_ahead(attempt, partial, &child);
 }
 
 static void refine_part(void *data, size_t index, size_t worker) {
   RefinementCache *cache = data;
   const Sample *sample = cache->sample;
+  const Tuning *tuning = &sample->run->tuning;
   Refiner *refiner = &cache->refiners[worker];
-  CachedPart *bed = &cache->beds.items[index];
+  RefinementJob *job = &cache->jobs.items[index];
   refiner->first.part.steps = refiner->second.part.steps = 0;
-  PartialBody partial = regrow(sample, refiner, bed->part);
+  PartialBody partial = rebuild(sample, refiner, job->refinements.parent);
   part_bindings_load(&refiner->first.part, partial.head, &partial.draft.rule, partial.listable,
-                     bed->part->cover);
-  long sitting = FIRST_SITTING + cache->steps / SITTING_SHARE + 4 * refiner->first.part.steps;
-  size_t *next = &bed->refinements.moves_tried;
-  for (; *next < refiner->moves->count && bed->steps < sitting && !run_stopped(sample->run);
+                     job->refinements.parent->cover);
+  long budget = tuning->refining_job + cache->steps / tuning->refining_job_share +
+                4 * refiner->first.part.steps;
+  size_t *next = &job->refinements.moves_tried;
+  for (; *next < refiner->moves->count && job->steps < budget && !run_stopped(sample->run);
        ++*next) {
-    try_move((Extension){refiner, bed, &refiner->first, 0, 2 * sitting}, &partial,
+    try_move((Attempt){refiner, job, &refiner->first, 0, 2 * budget}, &partial,
              &refiner->moves->items[*next]);
-    bed->steps = gardener_steps(refiner);
+    job->steps = refiner_steps(refiner);
   }
   *next = *next < refiner->moves->count ? *next : SIZE_MAX;
   RUN_COUNT(sample->run, nodes, 1);
@@ -199,40 +201,40 @@ static bool can_grow(const Sample *sample, const Body *part) {
          part->traits.length < sample->heads.items[part->traits.head].max_body;
 }
 
-static void set_brood(RefinementCache *cache, const Body *part, Refinements refinements) {
-  khint_t slot = kh_put(broods, cache->broods, part->identity, &(int){0});
-  kh_value(cache->broods, slot) = refinements;
+static void remember(RefinementCache *cache, const Body *part, Refinements refinements) {
+  khint_t slot = kh_put(refinements, cache->refinements, part->identity, &(int){0});
+  kh_value(cache->refinements, slot) = refinements;
 }
 
-static void harvest(RefinementCache *cache, CachedPart *bed) {
-  Refinements refinements = bed->refinements;
-  Body **items = arena_allocate(&cache->parts->arena, refinements.count + bed->batch.bodies.count,
+static void finish_job(RefinementCache *cache, RefinementJob *job) {
+  Refinements refinements = job->refinements;
+  Body **items = arena_allocate(&cache->parts->arena, refinements.count + job->batch.bodies.count,
                                 sizeof *items);
   for (size_t i = 0; i < refinements.count; i++)
     items[i] = refinements.items[i];
-  VEC_EACH (found, bed->batch.bodies)
+  VEC_EACH (found, job->batch.bodies)
     items[refinements.count++] = body_pool_keep(cache->parts, *found);
   refinements.items = items;
-  set_brood(cache, refinements.parent, refinements);
-  body_batch_free(&bed->batch);
+  remember(cache, refinements.parent, refinements);
+  body_batch_free(&job->batch);
 }
 
 long refinement_cache_refine(RefinementCache *cache, const Body *const *parts, size_t count) {
-  cache->beds.count = 0;
+  cache->jobs.count = 0;
   for (size_t i = 0; i < count; i++) {
     Refinements refinements = cached_refinements(cache, parts[i]);
     if (!can_grow(cache->sample, parts[i]) || refinements.moves_tried == SIZE_MAX)
       continue;
     refinements.parent = refinements.parent ? refinements.parent : parts[i];
-    VEC_PUSH(cache->beds, (CachedPart){refinements.parent, .refinements = refinements});
+    VEC_PUSH(cache->jobs, (RefinementJob){.refinements = refinements});
     /* The same part may be asked for again in this call. */
-    set_brood(cache, parts[i], (Refinements){.moves_tried = SIZE_MAX});
+    remember(cache, parts[i], (Refinements){.moves_tried = SIZE_MAX});
   }
-  parallel_for(cache->sample->run, cache->beds.count, refine_part, cache);
+  parallel_for(cache->sample->run, cache->jobs.count, refine_part, cache);
   long steps = 0;
-  VEC_EACH (bed, cache->beds) {
-    steps += bed->steps;
-    harvest(cache, bed);
+  VEC_EACH (job, cache->jobs) {
+    steps += job->steps;
+    finish_job(cache, job);
   }
   cache->steps += steps;
   return steps;
@@ -241,6 +243,6 @@ long refinement_cache_refine(RefinementCache *cache, const Body *const *parts, s
 long refinement_cache_steps(const RefinementCache *cache) { return cache->steps; }
 
 Refinements cached_refinements(const RefinementCache *cache, const Body *part) {
-  khint_t slot = kh_get(broods, cache->broods, part->identity);
-  return slot == kh_end(cache->broods) ? (Refinements){0} : kh_value(cache->broods, slot);
+  khint_t slot = kh_get(refinements, cache->refinements, part->identity);
+  return slot == kh_end(cache->refinements) ? (Refinements){0} : kh_value(cache->refinements, slot);
 }

@@ -9,11 +9,11 @@ typedef struct RefinementCache RefinementCache;
 typedef struct {
   Body *const *items;
   size_t count;
-  const Body *parent; /* the form of the part whose moves are counted */
+  const Body *parent; /* the part, in the order of literals that its moves come from */
   size_t moves_tried; /* SIZE_MAX once all are */
 } Refinements;
 
-/* What it makes goes in the stock. */
+/* What it makes goes in `parts`. */
 RefinementCache *refinement_cache_new(Sample *sample, BodyPool *parts);
 void refinement_cache_free(RefinementCache *cache);
 /* The part without literals, whose refinements start all others. */

@@ -5,6 +5,10 @@
 
 typedef VEC(const Term *) Arguments;
 
+static Word *new_set(Sample *sample, size_t words) {
+  return arena_zeroed(&sample->arena, words + 1, sizeof(Word));
+}
+
 /* Lists the examples that the background leaves open, and returns how many it proves. */
 static long list_open(Sample *sample, size_t target, const Examples *examples, Arguments *list) {
   Word *proved = bitset_new(examples->count);
@@ -35,7 +39,7 @@ static void list_examples(Sample *sample) {
   sample->args = list.items;
 }
 
-static void add_subject(Sample *sample, size_t target, size_t start) {
+static void add_head(Sample *sample, size_t target, size_t start) {
   const Database *database = sample->space->database;
   Draft empty;
   draft_start(sample->space, start, &empty);
@@ -43,7 +47,7 @@ static void add_subject(Sample *sample, size_t target, size_t start) {
   HeadPattern head = {start,
                       target,
                       empty.rule.head.arity,
-                      sample_set(sample),
+                      new_set(sample, sample->words),
                       database->predicates.items[start]->fixed,
                       .required = opening->required};
   head.outputs = rule_head_vars(&empty.rule) & ~empty.safe & ~head.fixed;
@@ -67,48 +71,27 @@ Sample *sample_new(Search *search, const Space *space) {
   VEC_EACH (target, task->targets) {
     size_t arity = task->signatures.items[target->signature].arity;
     VEC_PUSH(sample->targets,
-             (TargetSample){bitset_new(bits), NEW(_Atomic(Grouping *), BIT(arity)), arity});
+             (TargetSample){new_set(sample, bitset_words(bits)),
+                            arena_zeroed(&sample->arena, BIT(arity), sizeof(Grouping *))});
   }
   list_examples(sample);
-  sample->all = sample_set(sample);
-  sample->none = sample_set(sample);
+  sample->all = new_set(sample, sample->words);
+  sample->none = new_set(sample, sample->words);
   for (size_t t = 0; t < task->targets.count; t++) {
     bitset_or(sample->all, sample->all, sample->targets.items[t].examples, sample->words);
     VEC_EACH (start, *space_starts(space, t))
-      add_subject(sample, t, *start);
+      add_head(sample, t, *start);
   }
   return sample;
 }
 
-static void grouping_free(const Sample *sample, Grouping *grouping) {
-  if (!grouping)
-    return;
-  BITSET_EACH (key, grouping->shared, sample->words)
-    free(grouping->members[key]);
-  free(grouping->keys);
-  free(grouping->shared);
-  free(grouping->key_of);
-  free(grouping->next);
-  free(grouping->members);
-  free(grouping);
-}
-
 void sample_free(Sample *sample) {
-  VEC_EACH (target, sample->targets) {
-    for (size_t variables = 0; variables < BIT(target->arity); variables++)
-      grouping_free(sample, target->groupings[variables]);
-    free(target->groupings);
-    free(target->examples);
-  }
-  VEC_EACH (head, sample->heads)
-    free(head->examples);
   VEC_FREE(sample->targets);
   VEC_FREE(sample->heads);
   pthread_mutex_destroy(&sample->lock);
   inverted_index_free(sample->inverted);
   free(sample->args);
-  free(sample->all);
-  free(sample->none);
+  arena_free(&sample->arena);
   free(sample);
 }
 
@@ -130,21 +113,25 @@ static int compare_projected(const void *first, const void *second, void *projec
   return order ? order : COMPARE(a, b);
 }
 
-static Word *large_group(const Sample *sample, const Grouping *grouping, size_t key) {
+/* NULL if following the group's links is quicker than passing over a set. */
+static Word *large_group(Sample *sample, const Grouping *grouping, size_t key) {
   size_t count = 0;
   for (size_t member = key; (member = grouping->next[member]);)
     count++;
-  Word *members = 4 * count > sample->words ? sample_set(sample) : NULL;
+  Word *members = 4 * count > sample->words ? new_set(sample, sample->words) : NULL;
   for (size_t member = key; members && (member = grouping->next[member]);)
     bitset_add(members, member);
   return members;
 }
 
-static Grouping *grouping_new(const Sample *sample, const Word *examples, VarSet variables) {
+static Grouping *grouping_new(Sample *sample, const Word *examples, VarSet variables) {
   size_t bits = sample->words * WORD_BITS, count = 0;
-  Grouping *grouping = NEW(Grouping, 1);
-  *grouping = (Grouping){sample_set(sample), sample_set(sample), NEW(uint32_t, bits),
-                         NEW(uint32_t, bits), NEW(Word *, bits)};
+  Arena *arena = &sample->arena;
+  Grouping *grouping = arena_allocate(arena, 1, sizeof *grouping);
+  *grouping = (Grouping){new_set(sample, sample->words), new_set(sample, sample->words),
+                         arena_zeroed(arena, bits, sizeof(uint32_t)),
+                         arena_zeroed(arena, bits, sizeof(uint32_t)),
+                         arena_zeroed(arena, bits, sizeof(Word *))};
   uint32_t *order = NEW(uint32_t, bits + 1), key = 0;
   BITSET_EACH (bit, examples, sample->words)
     order[count++] = (uint32_t)bit;

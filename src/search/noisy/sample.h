@@ -6,8 +6,9 @@
 #include "search/noisy/inverted_index.h"
 #include "search/search.h"
 
-/* Examples that agree on some head variables, so that a body over those variables treats them
- * alike. The first example of such a group is its key. The arrays are by bit. */
+/* The examples of a target, grouped by the values of some head variables. A body over only those
+ * variables treats a group alike, so it is run on the group's first example, its key. The arrays
+ * are by bit. */
 typedef struct {
   Word *keys, *shared;     /* the second are keys of groups with more than one example */
   uint32_t *key_of, *next; /* `next` is 0 after a group's last */
@@ -25,8 +26,7 @@ typedef struct {
 
 typedef struct {
   Word *examples;
-  _Atomic(Grouping *) *groupings; /* by set of head variables */
-  size_t arity;
+  _Atomic(Grouping *) *groupings; /* by set of head variables; made on first use */
 } TargetSample;
 
 typedef struct {
@@ -41,8 +41,9 @@ typedef struct {
   size_t split, words; /* the negatives start at word `split` */
   const Term **args;   /* by bit */
   Word *all, *none;
-  Confusion given; /* the score of the background alone; what it proves has no bit */
-  pthread_mutex_t lock;
+  Confusion given;      /* the score of the background alone; what it proves has no bit */
+  Arena arena;          /* for the sets and the groupings */
+  pthread_mutex_t lock; /* for adding a grouping */
 } Sample;
 
 typedef struct {
@@ -55,6 +56,10 @@ const Grouping *sample_grouping(Sample *sample, size_t head, VarSet variables);
 
 /* Adds to the set the groups of the keys in one of its words, and returns the steps taken. */
 long grouping_spread(const Sample *sample, const Grouping *grouping, Word *set, size_t word);
+
+static inline void *arena_zeroed(Arena *arena, size_t count, size_t size) {
+  return memset(arena_allocate(arena, count, size), 0, count * size);
+}
 
 static inline Word *sample_set(const Sample *sample) { return NEW(Word, sample->words + 1); }
 

@@ -128,8 +128,8 @@ static void branch_on_positive(const SelectionVisit *visit) {
     selector->added.items[i] = bitset_has(options, i);
   arrange(selector);
   for (; count && selector->added.items[selector->order.items[count - 1]]; count--)
-    add_branch(visit, bound + selector->ascent.slack.items[selector->order.items[count - 1]],
-               count - 1, true);
+    add_branch(visit, bound + selector->ascent.slack[selector->order.items[count - 1]], count - 1,
+               true);
   if (count)
     add_branch(visit, bound, count, false);
 }

@@ -1,8 +1,8 @@
 /* The candidates for constants.
  *
  * Facts give theirs. A head's come from its positives, and the outputs of a Prolog predicate from
- * the reachable; since a rule with a constant covers two positives, two must lead to it. An input
- * of a Prolog predicate takes each value of its type. */
+ * the values that positives lead to; since a rule with a constant covers two positives, two must
+ * lead to it. An input of a Prolog predicate takes each value of its type. */
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "bias/constraints.h"
@@ -10,26 +10,19 @@
 #include "space/literals/vocabulary.h"
 #include "space/prune/pruning.h"
 
-enum {
-  MOST_ROWS_READ = 8000000,
-  MANY_CANDIDATES = 50000, /* from here on, those of a single fact are left out */
-  MOST_CANDIDATES = 400000,
-  MOST_INPUT_CHOICES = 2000,
-  MOST_MOVES = 40000
-};
-
 typedef struct {
   Predicate *base;
   Mode fixed;
   Term row[MAX_ARITY];
   Answers matching;
   uint32_t support, order;
-} Candidate;
+} ConstantChoice;
 
 typedef struct {
   Database *database;
+  const Tuning *tuning;
   Reachable reachable;
-  VEC(Candidate) candidates;
+  VEC(ConstantChoice) candidates;
   long rows_left;
   bool omitted;
 } Gathering;
@@ -39,11 +32,13 @@ KHASH_MAP_INIT_INT64(places, uint32_t)
 static void propose(Gathering *gathering, Predicate *base, Mode fixed, const Term *row,
                     Answers matching, size_t support) {
   size_t count = gathering->candidates.count;
-  if (count >= (support > 1 ? MOST_CANDIDATES : MANY_CANDIDATES)) {
+  if (count >= (size_t)(support > 1 ? gathering->tuning->constant_candidates
+                                    : gathering->tuning->rare_constants)) {
     gathering->omitted = true;
     return;
   }
-  Candidate candidate = {base, fixed, .matching = matching, (uint32_t)support, (uint32_t)count};
+  ConstantChoice candidate = {base, fixed, .matching = matching, (uint32_t)support,
+                              (uint32_t)count};
   memcpy(candidate.row, row, base->signature.arity * sizeof *row);
   VEC_PUSH(gathering->candidates, candidate);
 }
@@ -64,9 +59,9 @@ static bool same_cells(Answers a, Answers b, size_t arity, Mode positions) {
   return same;
 }
 
-/* Two constants that leave the same facts, as p1 and p2 may in colour(p1,X), give the same rules.
- * Renaming one to the other may only remove a repeated literal. */
-static bool has_stand_in(Gathering *gathering, khash_t(places) * earlier, const Predicate *base,
+/* PRUNE_DUPLICATE: two constants that leave the same facts, as p1 and p2 may in colour(p1,X), give
+ * the same rules. Renaming one to the other may only remove a repeated literal. */
+static bool is_duplicate(Gathering *gathering, khash_t(places) * earlier, const Predicate *base,
                          Mode fixed, Answers group) {
   const Task *task = gathering->database->task;
   if (!pruning_on(task->run, PRUNE_DUPLICATE) || task->run->options.all_opt ||
@@ -79,8 +74,9 @@ static bool has_stand_in(Gathering *gathering, khash_t(places) * earlier, const 
   if (unseen)
     kh_value(earlier, slot) = (uint32_t)gathering->candidates.count;
   size_t place = kh_value(earlier, slot);
-  return place < gathering->candidates.count &&
-         same_cells(group, gathering->candidates.items[place].matching, arity, kept);
+  return pruned_if(task->run, PRUNE_DUPLICATE,
+                   place < gathering->candidates.count &&
+                       same_cells(group, gathering->candidates.items[place].matching, arity, kept));
 }
 
 static void gather_from_facts(Gathering *gathering, Predicate *base, Mode fixed) {
@@ -92,7 +88,7 @@ static void gather_from_facts(Gathering *gathering, Predicate *base, Mode fixed)
     const Term *row = fact_table_row(facts, n);
     Answers group = index_find(index, row, index->positions);
     size_t start = (size_t)(group.rows - index->rows) / facts->arity;
-    if (!bitset_has(met, start) && !has_stand_in(gathering, earlier, base, fixed, group))
+    if (!bitset_has(met, start) && !is_duplicate(gathering, earlier, base, fixed, group))
       propose(gathering, base, fixed, row, group, group.count);
     bitset_add(met, start);
   }
@@ -100,6 +96,7 @@ static void gather_from_facts(Gathering *gathering, Predicate *base, Mode fixed)
   free(met);
 }
 
+/* How many examples lead to a choice of constants, and the last that did. */
 typedef struct {
   const Term *row;
   uint32_t examples, last;
@@ -126,6 +123,7 @@ static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
     support->examples += support->last != seen->examples.items[n];
     support->last = seen->examples.items[n];
   }
+  /* Constants that the bias demands do not count as listing the examples. */
   VEC_EACH (support, supports)
     if (support->examples > 1 || fixed == base->signature.must_be_constant)
       propose(gathering, base, fixed, support->row, (Answers){0}, support->examples);
@@ -141,7 +139,7 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed)
     domains[i] = reachable_values(&gathering->reachable, base->signature.types[i]);
     total = MIN(total * domains[i].count, UINT32_MAX);
   }
-  size_t count = MIN(total, MOST_INPUT_CHOICES);
+  size_t count = MIN(total, (size_t)gathering->tuning->input_constants);
   gathering->omitted |= count < total;
   for (size_t n = 0; n < count; n++) {
     Term row[MAX_ARITY] = {0};
@@ -159,12 +157,12 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed)
 /* A recursive call may pass on any value that a positive leads to, as [] or 0 for a base rule. */
 static void gather_from_reached(Gathering *gathering, Predicate *head, size_t position) {
   SeenRows seen = {.rows = {.arity = head->signature.arity}};
-  VEC_EACH (sighting, gathering->reachable.values)
-    if (types_agree(sighting->type, head->signature.types[position])) {
+  VEC_EACH (reached, gathering->reachable.values)
+    if (types_agree(reached->type, head->signature.types[position])) {
       Term row[MAX_ARITY] = {0};
-      row[position] = sighting->value;
+      row[position] = reached->value;
       fact_table_add(&seen.rows, row);
-      VEC_PUSH(seen.examples, sighting->example);
+      VEC_PUSH(seen.examples, reached->example);
     }
   gather_from_seen(gathering, head, 1U << position, &seen);
   VEC_FREE(seen.rows.cells);
@@ -204,7 +202,7 @@ static void gather_patterns(Gathering *gathering, Predicate *base, size_t counte
       gather(gathering, base, fixed);
 }
 
-static void start_survey(Gathering *gathering) {
+static void follow_positives(Gathering *gathering) {
   const Task *task = gathering->database->task;
   bool needed = false;
   VEC_EACH (signature, task->signatures)
@@ -223,16 +221,17 @@ static void start_survey(Gathering *gathering) {
 }
 
 static int in_order_found(const void *a, const void *b) {
-  return (int)((const Candidate *)a)->order - (int)((const Candidate *)b)->order;
+  return (int)((const ConstantChoice *)a)->order - (int)((const ConstantChoice *)b)->order;
 }
 
 static int best_supported_first(const void *a, const void *b) {
-  uint32_t left = ((const Candidate *)a)->support, right = ((const Candidate *)b)->support;
+  uint32_t left = ((const ConstantChoice *)a)->support,
+           right = ((const ConstantChoice *)b)->support;
   return left != right ? COMPARE(right, left) : in_order_found(a, b);
 }
 
 /* Roughly how many first moves a literal gives. */
-static size_t moves_of(const Task *task, const Candidate *candidate) {
+static size_t moves_of(const Task *task, const ConstantChoice *candidate) {
   const Signature *signature = &candidate->base->signature;
   size_t moves = task->limits.negation ? 2 : 1, earlier = 0;
   EACH_BIT (i, low_bits(signature->arity) & ~candidate->fixed) {
@@ -240,7 +239,7 @@ static size_t moves_of(const Task *task, const Candidate *candidate) {
     const Signature *head = task->signatures.items;
     for (size_t position = 0; position < head->arity; position++)
       choices += types_agree(head->types[position], signature->types[i]);
-    moves = MIN(moves * choices, MOST_MOVES / 100);
+    moves = MIN(moves * choices, (size_t)task->run->tuning.constant_moves / 100);
   }
   return moves;
 }
@@ -248,7 +247,9 @@ static size_t moves_of(const Task *task, const Candidate *candidate) {
 static void keep_best_supported(Gathering *gathering) {
   VEC_SORT(gathering->candidates, best_supported_first);
   size_t kept = 0;
-  for (size_t moves = 0; kept < gathering->candidates.count && moves < MOST_MOVES; kept++)
+  for (size_t moves = 0;
+       kept < gathering->candidates.count && moves < (size_t)gathering->tuning->constant_moves;
+       kept++)
     moves += moves_of(gathering->database->task, &gathering->candidates.items[kept]);
   gathering->omitted |= kept < gathering->candidates.count;
   gathering->candidates.count = kept;
@@ -257,8 +258,9 @@ static void keep_best_supported(Gathering *gathering) {
 
 void derive_constants(Database *database) {
   const Task *task = database->task;
-  Gathering gathering = {database, .rows_left = MOST_ROWS_READ};
-  start_survey(&gathering);
+  Gathering gathering = {database, &task->run->tuning,
+                         .rows_left = task->run->tuning.constant_rows};
+  follow_positives(&gathering);
   for (size_t counted = 0; counted <= MIN(task->limits.max_magic, MAX_ARITY); counted++)
     for (size_t id = 0; id < task->signatures.count; id++)
       gather_patterns(&gathering, database->predicates.items[id], counted);

@@ -8,11 +8,12 @@
 #include <math.h>
 #include <stdio.h>
 
+/* These define the list in docs/language.md, which a proof is relative to. */
 enum {
   MOST_INTEGERS = 400,
-  RATIO_EXAMPLES = 48,
-  RATIO_VALUES = 24,
-  RATIO_SUPPORT = 3,
+  RATIO_EXAMPLES = 48, /* the positives searched for ratios, */
+  RATIO_VALUES = 24,   /* and the values of each */
+  RATIO_SUPPORT = 3,   /* the positives that must show a ratio */
   MOST_RATIOS = 16
 };
 
@@ -75,21 +76,21 @@ static void note_ratio(Ratios *ratios, double operand, double product, uint32_t 
 static Ratios find_ratios(const Reachable *reachable, const Signature *signature) {
   const Terms *terms = reachable->database->terms;
   Ratios ratios = {0};
-  const Sighting *met[RATIO_VALUES];
+  const ReachedValue *met[RATIO_VALUES];
   size_t count = 0;
-  VEC_EACH (sighting, reachable->values) {
+  VEC_EACH (reached, reachable->values) {
     double number, other = 0;
-    count = count && met[0]->example == sighting->example ? count : 0;
-    if (count == RATIO_VALUES || !term_to_number(terms, sighting->value, &number) ||
-        (!types_agree(sighting->type, signature->types[0]) &&
-         !types_agree(sighting->type, signature->types[2])))
+    count = count && met[0]->example == reached->example ? count : 0;
+    if (count == RATIO_VALUES || !term_to_number(terms, reached->value, &number) ||
+        (!types_agree(reached->type, signature->types[0]) &&
+         !types_agree(reached->type, signature->types[2])))
       continue;
     for (size_t i = 0; i < count; i++) {
       term_to_number(terms, met[i]->value, &other);
-      note_ratio(&ratios, number, other, sighting->example);
-      note_ratio(&ratios, other, number, sighting->example);
+      note_ratio(&ratios, number, other, reached->example);
+      note_ratio(&ratios, other, number, reached->example);
     }
-    met[count++] = sighting;
+    met[count++] = reached;
   }
   return ratios;
 }

@@ -4,18 +4,15 @@
 
 #include <math.h>
 
-/* Work is counted in calls and answers. A predicate with few answers is called on nothing too. */
-enum { MOST_WORK = 400000, LEAST_SHARE = 500, FEW_ANSWERS = 16 };
-
-KHASH_SET_INIT_INT64(sighted)
+KHASH_SET_INIT_INT64(met)
 
 typedef struct {
   Reachable *reachable;
-  khash_t(sighted) * sighted;
+  khash_t(met) * met;
   uint32_t example;
   size_t first, fresh, end; /* the example's values; those from `fresh` on are last round's */
-  long work_left;
-  double largest; /* no larger value is followed */
+  long work_left;           /* in calls and answers */
+  double largest;           /* no larger value is followed */
 } Exploration;
 
 static double magnitude(const Terms *terms, Term term) {
@@ -23,81 +20,82 @@ static double magnitude(const Terms *terms, Term term) {
   return term_to_number(terms, term, &number) ? fabs(number) : term_node(terms, term)->size;
 }
 
-static void sight(Exploration *walk, Term value, Term type) {
+static void reach(Exploration *exploration, Term value, Term type) {
   int unseen;
-  kh_put(sighted, walk->sighted, (uint64_t)value << 32 | type, &unseen);
+  kh_put(met, exploration->met, (uint64_t)value << 32 | type, &unseen);
   if (unseen)
-    VEC_PUSH(walk->reachable->values, (Sighting){value, type, walk->example});
+    VEC_PUSH(exploration->reachable->values, (ReachedValue){value, type, exploration->example});
 }
 
 /* A count that recursion builds up starts from a number that no example need lead to. */
-static void sight_row(Exploration *walk, const Signature *signature, const Term *row) {
-  const Task *task = walk->reachable->database->task;
+static void reach_row(Exploration *exploration, const Signature *signature, const Term *row) {
+  const Task *task = exploration->reachable->database->task;
   for (size_t i = 0; i < signature->arity; i++) {
-    if (term_is_open(row[i]) || magnitude(task->terms, row[i]) > walk->largest)
+    if (term_is_open(row[i]) || magnitude(task->terms, row[i]) > exploration->largest)
       continue;
-    sight(walk, row[i], signature->types[i]);
+    reach(exploration, row[i], signature->types[i]);
     bool counts = signature->in_head && task->limits.recursion &&
                   term_kind(task->terms, row[i]) == TERM_INTEGER;
     for (int64_t start = 0; counts && start <= 1; start++)
-      sight(walk, term_integer(task->terms, start), signature->types[i]);
+      reach(exploration, term_integer(task->terms, start), signature->types[i]);
   }
 }
 
-static void call(Exploration *walk, Predicate *predicate, const Term *args) {
-  Answers answers = database_call(walk->reachable->database, predicate, args);
-  SeenRows *seen = &walk->reachable->answers[predicate->id];
-  for (size_t n = 0; n < answers.count && --walk->work_left >= 0; n++) {
+static void call(Exploration *exploration, Predicate *predicate, const Term *args) {
+  Answers answers = database_call(exploration->reachable->database, predicate, args);
+  SeenRows *seen = &exploration->reachable->answers[predicate->id];
+  for (size_t n = 0; n < answers.count && --exploration->work_left >= 0; n++) {
     const Term *row = answers.rows + n * predicate->signature.arity;
-    sight_row(walk, &predicate->signature, row);
+    reach_row(exploration, &predicate->signature, row);
     if (!predicate->signature.facts) {
       fact_table_add(&seen->rows, row);
-      VEC_PUSH(seen->examples, walk->example);
+      VEC_PUSH(seen->examples, exploration->example);
     }
   }
 }
 
 /* Fills the positions in `unfilled` in every way that uses one of last round's values. */
-static void call_on_values(Exploration *walk, Predicate *predicate, Mode unfilled, bool has_fresh,
-                           Term *args) {
+static void call_on_values(Exploration *exploration, Predicate *predicate, Mode unfilled,
+                           bool has_fresh, Term *args) {
   if (!unfilled) {
-    if (--walk->work_left >= 0)
-      call(walk, predicate, args);
+    if (--exploration->work_left >= 0)
+      call(exploration, predicate, args);
     return;
   }
   size_t position = lowest_bit(unfilled);
   Mode rest = unfilled & (unfilled - 1);
-  for (size_t i = rest || has_fresh ? walk->first : walk->fresh;
-       i < walk->end && walk->work_left >= 0; i++) {
-    Sighting sighting = walk->reachable->values.items[i];
-    args[position] = sighting.value;
-    if (types_agree(sighting.type, predicate->signature.types[position]))
-      call_on_values(walk, predicate, rest, has_fresh || i >= walk->fresh, args);
+  for (size_t i = rest || has_fresh ? exploration->first : exploration->fresh;
+       i < exploration->end && exploration->work_left >= 0; i++) {
+    ReachedValue reached = exploration->reachable->values.items[i];
+    args[position] = reached.value;
+    if (types_agree(reached.type, predicate->signature.types[position]))
+      call_on_values(exploration, predicate, rest, has_fresh || i >= exploration->fresh, args);
   }
 }
 
-/* A call that binds more finds nothing new. */
-static bool binds_least(const Predicate *predicate, Mode mode) {
+/* A call that binds more finds nothing new. Only a predicate with few answers is called on nothing.
+ */
+static bool binds_least(const Task *task, const Predicate *predicate, Mode mode) {
   if (!is_callable(predicate, mode))
     return false;
   if (!mode)
-    return predicate_fanout(predicate, 0) <= FEW_ANSWERS;
+    return predicate_fanout(predicate, 0) <= (float)task->run->tuning.listable_fanout;
   EACH_BIT (i, mode)
     if (mode != BIT(i) && is_callable(predicate, mode & ~BIT(i)))
       return false;
   return true;
 }
 
-static void call_in_each_mode(Exploration *walk, Predicate *predicate) {
+static void call_in_each_mode(Exploration *exploration, Predicate *predicate) {
   size_t arity = predicate->signature.arity;
   /* A call that binds everything is only a test. */
-  for (Mode mode = walk->fresh > walk->first; mode < low_bits(arity); mode++)
-    if (binds_least(predicate, mode)) {
+  for (Mode mode = exploration->fresh > exploration->first; mode < low_bits(arity); mode++)
+    if (binds_least(exploration->reachable->database->task, predicate, mode)) {
       Term args[MAX_ARITY] = {0};
       size_t unbound = 0;
       EACH_BIT (i, low_bits(arity) & ~mode)
-        args[i] = walk->reachable->database->variables[unbound++];
-      call_on_values(walk, predicate, mode, false, args);
+        args[i] = exploration->reachable->database->variables[unbound++];
+      call_on_values(exploration, predicate, mode, false, args);
     }
 }
 
@@ -111,41 +109,44 @@ static double largest_part(const Terms *terms, Term term) {
 }
 
 /* Past the depth of one rule, only calls go on. They take the example apart, or count down. */
-static void follow_example(Exploration *walk, const Signature *head, const Example *example) {
-  Reachable *reachable = walk->reachable;
+static void follow_example(Exploration *exploration, const Signature *head,
+                           const Example *example) {
+  Reachable *reachable = exploration->reachable;
   const Task *task = reachable->database->task;
   const Limits *limits = &task->limits;
   size_t one_rule = MIN(limits->max_body, limits->max_vars);
   size_t depth = limits->recursion || limits->invention ? SIZE_MAX : one_rule;
-  walk->largest = INFINITY;
-  kh_clear(sighted, walk->sighted);
-  walk->first = walk->fresh = reachable->values.count;
-  sight_row(walk, head, example->args);
-  for (size_t round = 0; round < depth && (!round || walk->fresh < reachable->values.count) &&
-                         walk->work_left >= 0 && !run_stopped(task->run);
-       round++, walk->fresh = walk->end) {
-    walk->end = reachable->values.count;
+  exploration->largest = INFINITY;
+  kh_clear(met, exploration->met);
+  exploration->first = exploration->fresh = reachable->values.count;
+  reach_row(exploration, head, example->args);
+  for (size_t round = 0;
+       round < depth && (!round || exploration->fresh < reachable->values.count) &&
+       exploration->work_left >= 0 && !run_stopped(task->run);
+       round++, exploration->fresh = exploration->end) {
+    exploration->end = reachable->values.count;
     if (round == one_rule)
-      walk->largest = largest_part(task->terms, example->atom);
+      exploration->largest = largest_part(task->terms, example->atom);
     for (size_t id = 0; id < task->signatures.count; id++)
       if (is_background(&task->signatures.items[id]))
-        call_in_each_mode(walk, reachable->database->predicates.items[id]);
+        call_in_each_mode(exploration, reachable->database->predicates.items[id]);
   }
-  reachable->cut_short |= walk->work_left < 0;
-  walk->example++;
+  reachable->cut_short |= exploration->work_left < 0;
+  exploration->example++;
 }
 
-static void follow_target(Exploration *walk, const Target *target, size_t count) {
-  const Task *task = walk->reachable->database->task;
-  long left = MOST_WORK;
+static void follow_target(Exploration *exploration, const Target *target, size_t count) {
+  const Task *task = exploration->reachable->database->task;
+  long left = task->run->tuning.reach_work;
   size_t done = 0;
   for (; done < count && left > 0; done++) {
-    long share = walk->work_left = MAX(LEAST_SHARE, left / (long)(count - done));
-    follow_example(walk, &task->signatures.items[target->signature],
+    long share = exploration->work_left =
+        MAX(task->run->tuning.reach_work_each, left / (long)(count - done));
+    follow_example(exploration, &task->signatures.items[target->signature],
                    &target->positives.items[done * target->positives.count / count]);
-    left -= share - walk->work_left;
+    left -= share - exploration->work_left;
   }
-  walk->reachable->cut_short |= done < count;
+  exploration->reachable->cut_short |= done < count;
 }
 
 Reachable reachable_new(Database *database, size_t examples) {
@@ -153,10 +154,10 @@ Reachable reachable_new(Database *database, size_t examples) {
   Reachable reachable = {database, .answers = NEW(SeenRows, task->signatures.count)};
   for (size_t id = 0; id < task->signatures.count; id++)
     reachable.answers[id].rows.arity = task->signatures.items[id].arity;
-  Exploration walk = {&reachable, .sighted = kh_init(sighted)};
+  Exploration exploration = {&reachable, .met = kh_init(met)};
   VEC_EACH (target, task->targets)
-    follow_target(&walk, target, MIN(examples, target->positives.count));
-  kh_destroy(sighted, walk.sighted);
+    follow_target(&exploration, target, MIN(examples, target->positives.count));
+  kh_destroy(met, exploration.met);
   return reachable;
 }
 
@@ -203,8 +204,8 @@ Numbers reachable_values(const Reachable *reachable, Term type) {
   VEC_EACH (signature, task->signatures)
     for (size_t row = 0; signature->facts && row < signature->facts->count; row++)
       admit_row(&domain, signature, fact_table_row(signature->facts, row));
-  VEC_EACH (sighting, reachable->values)
-    admit(&domain, sighting->value, sighting->type);
+  VEC_EACH (reached, reachable->values)
+    admit(&domain, reached->value, reached->type);
   free(domain.seen);
   if (domain.values.count)
     qsort_r(domain.values.items, domain.values.count, sizeof(Term), in_standard_order, task->terms);

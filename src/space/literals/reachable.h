@@ -11,7 +11,7 @@
 typedef struct {
   Term value, type;
   uint32_t example;
-} Sighting;
+} ReachedValue;
 
 /* Rows, each with the example that led to it. Examples come in order. */
 typedef struct {
@@ -21,16 +21,16 @@ typedef struct {
 
 typedef struct {
   Database *database;
-  VEC(Sighting) values; /* in order of example */
-  SeenRows *answers;    /* by signature, for those that Prolog answers */
-  bool cut_short;       /* by the limit on work */
+  VEC(ReachedValue) values; /* in order of example */
+  SeenRows *answers;        /* by signature, for those that Prolog answers */
+  bool cut_short;           /* by the limit on work */
 } Reachable;
 
 /* Follows at most so many positives of each target. */
 Reachable reachable_new(Database *database, size_t examples);
-void reachable_free(Reachable *survey);
-/* The distinct values of a type in the examples, the facts and the survey, in standard order. */
-Numbers reachable_values(const Reachable *survey, Term type);
+void reachable_free(Reachable *reachable);
+/* The distinct values of a type in the examples, the facts and those reached, in standard order. */
+Numbers reachable_values(const Reachable *reachable, Term type);
 
 static inline bool is_background(const Signature *signature) {
   return signature->in_body && !signature->in_head && !signature->numerical;

@@ -8,7 +8,6 @@ typedef struct Vocabulary {
   /* NULL, or what the space lacks that the bias allows. Exhausting it then proves nothing. */
   const char *_Atomic omission;
   size_t multipliers; /* how many there are, if they are only some of infinitely many */
-
 } Vocabulary;
 
 /* Adds the derived predicates to the database, unless it has them. */
