@@ -26,7 +26,7 @@ static Ramp *ramp_new(void) {
     ramp->signals[node].rows = ramp->rows[node];
   bitset_fill(ramp->judged, ROWS);
   ramp->group = (Group){1, CUTS, true};
-  ramp->goal = (OutputGoal){ramp->judged, ramp->wanted, ROWS, 1};
+  ramp->goal = (OutputGoal){ramp->judged, ramp->wanted, ROWS, .copies = 1};
   ramp->problem = (Problem){WORDS,
                             {ramp->signals, 1 + CUTS, 0},
                             {&ramp->group, 1, 0},

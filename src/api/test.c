@@ -1,7 +1,6 @@
 /* lakatos test: any program's score on examples, or any model's on a table. */
-#include "api/handle.h"
+#include "api/commands.h"
 
-#include "api/report.h"
 #include "explain/report_data.h"
 #include "runtime/file.h"
 #include "verify/scores.h"
@@ -23,7 +22,6 @@ static void note_held_out(Run *run, const char *path) {
   char *held_out = path_join(path, "test");
   if (folder_exists(held_out))
     run_note(run, "these are the training examples; the held-out ones are in %s", held_out);
-  free(held_out);
 }
 
 static void publish_scores(Run *run, const char *path, const json_t *data) {
@@ -40,18 +38,11 @@ static void publish_scores(Run *run, const char *path, const json_t *data) {
   run_publish(run, (Result){text_take(&text), fields, true});
 }
 
-static void test(Run *run, const char *const *arguments) {
+void command_test(Run *run, const char *const *arguments) {
   Source program;
   json_t *data = source_read(run, duplicate_string(arguments[1]), &program)
                      ? report_data_gather(run, arguments[0], &program, WITH_SCORES)
                      : NULL;
   if (data)
     publish_scores(run, arguments[0], data);
-  json_decref(data);
-  source_free(&program);
-}
-
-lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {
-  lakatos_result_t *result = handle_run(handle, test, (const char *[]){path, program, NULL}, 0);
-  return with_report(handle, result, path, program);
 }
