@@ -183,7 +183,7 @@ class Models(TableCase):
         }.items():
             self.refused(message, "predict", self.write("m.pl", HEADING + rules), table)
         self.assertFalse(trace.exists())
-        self.refused("format 2", "predict", self.write("m.pl", HEADING.replace("1", "2")), table)
+        self.refused("format 9", "predict", self.write("m.pl", HEADING.replace("1", "9")), table)
 
     def test_odd_text_stays_text(self):
         classes = ["it's, \"so\"", "=SUM(A1)", "-1", "é\\"]

@@ -14,9 +14,10 @@ def as_csv(rows, **dialect):
 
 
 def rules_of(program):
-    """The clauses of a program that Lakatos wrote, each on one line."""
+    """The clauses of a program that Lakatos wrote, each on one line, without a model's facts."""
     lines = program.replace("\n    ", " ").splitlines()
-    return [line for line in lines if line and not line.startswith(("%", ":-"))]
+    others = ("%", ":-", "calibration(", "rule_support(", "log_odds(", "column(")
+    return [line for line in lines if line and not line.startswith(others)]
 
 
 class TableCase(InFolder):
