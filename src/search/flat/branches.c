@@ -1,28 +1,29 @@
 /* Which moves a node branches on. Each set below holds a next literal of every consistent rule
  * that extends the node, so the smallest will do.
  *
- * Witness: such a rule fails on each negative witness. If it binds no more variables, one of its
- * literals is false under the witness. Otherwise the first of its literals to bind one is
- * available.
+ * Witness: the moves that may defeat one negative witness (search/witnesses.h).
  *
  * Head: such a rule mentions each missing head variable. If no move that does so is waiting for
  * its inputs, that literal can come next. Otherwise the first that binds a variable can.
  *
- * Debt: the same goes for some inner variable of a vacuous group (vacuity.h).
+ * Vacuous group: the same goes for some inner variable of each one (vacuity.h).
  *
  * A loose threshold may yet defeat any witness, so a draft that has one does without witnesses. */
 #include "search/flat/explorer.h"
+
+/* Nanoseconds to try a move as a branch, and to test it under one witness. */
+enum { BRANCH_WORK = 150, WITNESS_WORK = 20 };
 
 typedef struct {
   Explorer *explorer;
   Node *node;
   const Draft *draft;
   VarSet missing;
-  uint8_t witnessed;
+  WitnessSet witnessed;
 } Choice;
 
 /* Tests the move under the witnesses in `wanted`; with `all_or_none`, until one survives it. */
-static void test_witnesses(const Choice *choice, Move *move, uint8_t wanted, bool all_or_none) {
+static void test_witnesses(const Choice *choice, Move *move, WitnessSet wanted, bool all_or_none) {
   if (!(wanted & ~move->known) || (all_or_none && (wanted & move->known & ~move->defeats)))
     return;
   if (choice->explorer->space->roles.items[move->literal.predicate].loose) {
@@ -30,18 +31,13 @@ static void test_witnesses(const Choice *choice, Move *move, uint8_t wanted, boo
     return;
   }
   Database *database = choice->explorer->solver.database;
-  size_t variables = choice->draft->rule.variables;
-  Literal literal = move_literal(choice->draft, move);
   Step step;
-  step_compile(database, &literal, (VarSet)low_bits(variables), &step);
-  Term copy[MAX_VARS];
+  move_compile(database, choice->draft, move, &step);
   EACH_BIT (slot, wanted & ~move->known) {
-    Term *values = (Term *)choice->node->negatives[slot];
-    if (move->fresh)
-      values = memcpy(copy, values, variables * sizeof *values);
-    bool defeated = step_extend(database, &step, values) != YES;
+    bool defeated = may_defeat(database, choice->draft, &step, choice->node->negatives[slot]);
+    choice->explorer->turn->work += WITNESS_WORK;
     move->known |= BIT(slot);
-    move->defeats = (uint8_t)((move->defeats & ~BIT(slot)) | (Word)defeated << slot);
+    move->defeats = (WitnessSet)((move->defeats & ~BIT(slot)) | (Word)defeated << slot);
     if (all_or_none && !defeated)
       return;
   }
@@ -50,15 +46,16 @@ static void test_witnesses(const Choice *choice, Move *move, uint8_t wanted, boo
 static bool may_be_last(const Choice *choice, Move *move) {
   if (choice->missing & ~move->uses)
     return false;
-  for (size_t i = 0; i < choice->node->debts.count; i++)
-    if (!(move->uses & choice->node->debts.inner[i]))
+  for (size_t i = 0; i < choice->node->vacuous.count; i++)
+    if (!(move->uses & choice->node->vacuous.inner[i]))
       return false;
   test_witnesses(choice, move, choice->witnessed, true);
   return !(choice->witnessed & ~(move->known & move->defeats));
 }
 
 typedef struct {
-  uint8_t defeating; /* a witness that closed moves must defeat, or none for all of them */
+  Pruning reason;
+  WitnessSet defeating; /* a witness that closed moves must defeat, or none for all of them */
   VarSet supplying;  /* or else variables, one of which moves must mention */
   bool or_opening;
   size_t weight;
@@ -71,9 +68,6 @@ static bool in_branch_set(const Choice *choice, BranchSet set, const Move *move)
                        : !set.defeating || move->defeats & set.defeating;
 }
 
-/* A move that adds variables has many more descendants than one that does not. */
-enum { OPENING_WEIGHT = 4 };
-
 /* Replaces `best` if the moves that mention one of these variables weigh less. */
 static void weigh_supplying(const Choice *choice, VarSet vars, size_t opening, BranchSet *best) {
   size_t weight = 0;
@@ -82,47 +76,45 @@ static void weigh_supplying(const Choice *choice, VarSet vars, size_t opening, B
     if (!(move->uses & vars))
       continue;
     if (move_available(choice->explorer->space, choice->draft, move))
-      weight += move_opens(choice->draft, move) ? OPENING_WEIGHT : 1;
+      weight += move_weight(choice->explorer->space, choice->draft, move);
     else
       waits = true;
   }
   weight += waits ? opening : 0;
   if (weight < best->weight)
-    *best = (BranchSet){.supplying = vars, .or_opening = waits, weight};
+    *best = (BranchSet){best->reason, .supplying = vars, .or_opening = waits, weight};
 }
 
 static void weigh_witnesses(const Choice *choice, size_t opening, BranchSet *best) {
-  size_t defeating[NEGATIVE_WITNESSES] = {0};
+  WitnessWeights weights = {0};
   VEC_EACH (move, choice->explorer->moves)
     if (!move_opens(choice->draft, move) &&
         move_available(choice->explorer->space, choice->draft, move)) {
       test_witnesses(choice, move, choice->witnessed, false);
-      EACH_BIT (slot, move->defeats & choice->witnessed)
-        defeating[slot]++;
+      weigh_defeats(&weights, move->defeats & choice->witnessed, 1);
     }
-  EACH_BIT (slot, choice->witnessed)
-    if (opening + defeating[slot] < best->weight)
-      *best = (BranchSet){
-          .defeating = (uint8_t)BIT(slot), .or_opening = true, opening + defeating[slot]};
+  size_t slot = lightest_witness(&weights, choice->witnessed), weight = opening + weights.of[slot];
+  if (weight < best->weight)
+    *best = (BranchSet){PRUNE_WITNESS, (WitnessSet)BIT(slot), .or_opening = true, weight};
 }
 
+/* A vacuous group's set counts double: its branches defeat no witness, so they end less soon. */
 static BranchSet smallest_branch_set(const Choice *choice) {
   const Space *space = choice->explorer->space;
   size_t opening = 0;
   VEC_EACH (move, choice->explorer->moves)
     if (move_opens(choice->draft, move) && move_available(space, choice->draft, move))
-      opening += OPENING_WEIGHT;
-  BranchSet best = {.or_opening = true, .weight = SIZE_MAX};
+      opening += move_weight(space, choice->draft, move);
+  BranchSet best = {PRUNE_HEAD, .or_opening = true, .weight = SIZE_MAX};
   EACH_BIT (variable, pruning_on(space->task->run, PRUNE_HEAD) ? choice->missing : 0)
     weigh_supplying(choice, 1U << variable, opening, &best);
-  BranchSet debt = best;
-  for (size_t i = 0; i < choice->node->debts.count; i++)
-    weigh_supplying(choice, choice->node->debts.inner[i], opening, &debt);
-  if (opening < best.weight && 2 * debt.weight >= opening)
+  BranchSet group = best;
+  group.reason = PRUNE_VACUOUS;
+  for (size_t i = 0; i < choice->node->vacuous.count; i++)
+    weigh_supplying(choice, choice->node->vacuous.inner[i], opening, &group);
+  if (choice->witnessed && opening < best.weight && 2 * group.weight >= opening)
     weigh_witnesses(choice, opening, &best);
-  if (debt.weight < SIZE_MAX && 2 * debt.weight < best.weight)
-    best = debt;
-  return best;
+  return group.weight < SIZE_MAX && 2 * group.weight < best.weight ? group : best;
 }
 
 static bool a_negative_survives(const Choice *choice, Extension *extension) {
@@ -138,24 +130,25 @@ static bool a_negative_survives(const Choice *choice, Extension *extension) {
 static const Witness *cover_positives(const Choice *choice, Extension *extension, Move *move,
                                       unsigned length) {
   Explorer *explorer = choice->explorer;
-  Witness kept[WORKING];
+  Witness kept[MOST_PRICED];
   Word doubtful = 0;
+  explorer->turn->work += WITNESS_WORK * (long)count_bits(move->cover);
   EACH_BIT (i, move->cover) {
     kept[i] = choice->node->positives[i];
     doubtful |= (Word)(!kept[i] || !extension_keeps(extension, &kept[i])) << i;
   }
   int64_t spare = explorer_price(explorer, move->cover) - (length + 1) * UNIT;
   EACH_BIT (i, doubtful) {
-    const Example *example = &explorer->pricing->positives->items[explorer->prices.positives[i]];
     Truth truth = kept[i] ? extension_repair(extension, &kept[i])
-                          : extension_solve(extension, example, &kept[i]);
+                          : extension_solve(extension, priced_positive(explorer, i), &kept[i]);
     if (truth != NO)
       continue;
     move->cover &= ~BIT(i);
-    if ((spare -= explorer->prices.prices[i]) <= 0)
+    spare -= explorer->prices.prices[i];
+    if (pruned_if(explorer->run, PRUNE_PRICES, spare <= 0))
       return NULL;
   }
-  return arena_copy(explorer->arena, kept, explorer->prices.count, sizeof *kept);
+  return arena_copy(explorer->turn->arena, kept, explorer->prices.count, sizeof *kept);
 }
 
 static void try_branch(const Choice *choice, Move *move) {
@@ -165,6 +158,7 @@ static void try_branch(const Choice *choice, Move *move) {
   bool may_end = may_be_last(choice, move);
   if (!may_continue && !may_end)
     return;
+  explorer->turn->work += BRANCH_WORK;
   Rule rule;
   memcpy(&rule, &choice->draft->rule, offsetof(Rule, body) + (length - 1) * sizeof(Literal));
   rule.body[rule.length++] = move_literal(choice->draft, move);
@@ -184,7 +178,7 @@ static void try_branch(const Choice *choice, Move *move) {
 
 static void store_moves(Explorer *explorer, Node *node) {
   Branch *branches = explorer->branches.items;
-  size_t count = node->branch_count = explorer->branches.count;
+  size_t count = node->tree.branches = explorer->branches.count;
   for (size_t sorted = 1; sorted < count; sorted++) {
     Branch next = branches[sorted];
     size_t place = sorted;
@@ -193,8 +187,8 @@ static void store_moves(Explorer *explorer, Node *node) {
     branches[place] = next;
   }
   node->move_count = count + explorer->moves.count;
-  node->moves = arena_allocate(explorer->arena, node->move_count, sizeof(Move));
-  node->branch_positives = arena_allocate(explorer->arena, count, sizeof(Witness *));
+  node->moves = arena_allocate(explorer->turn->arena, node->move_count, sizeof(Move));
+  node->branch_positives = arena_allocate(explorer->turn->arena, count, sizeof(Witness *));
   for (size_t i = 0; i < count; i++) {
     node->moves[i] = branches[i].move;
     node->branch_positives[i] = branches[i].positives;
@@ -203,7 +197,7 @@ static void store_moves(Explorer *explorer, Node *node) {
     memcpy(node->moves + count, explorer->moves.items, explorer->moves.count * sizeof(Move));
 }
 
-void choose_branches(Explorer *explorer, Node *node) {
+bool choose_branches(Explorer *explorer, Node *node) {
   const Space *space = explorer->space;
   Choice choice = {
       explorer, node, &node->draft, draft_missing(space, &node->draft),
@@ -213,12 +207,15 @@ void choose_branches(Explorer *explorer, Node *node) {
   explorer->branches.count = 0;
   size_t kept = 0;
   VEC_EACH (move, explorer->moves)
-    if (in_branch_set(&choice, set, move) && move_available(space, &node->draft, move))
+    if (move_available(space, &node->draft, move) &&
+        !pruned_if(explorer->run, set.reason, !in_branch_set(&choice, set, move)))
       try_branch(&choice, move);
     else if (!last)
       explorer->moves.items[kept++] = *move;
   explorer->moves.count = kept;
+  if (!explorer->branches.count)
+    return false;
   store_moves(explorer, node);
-  if (node->branch_count)
-    node_index_moves(explorer, node);
+  node_index_moves(explorer, node);
+  return true;
 }

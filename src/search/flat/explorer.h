@@ -1,30 +1,32 @@
-/* The depth-first search of one pricing pass, on one thread.
+/* Making the nodes of a pricing pass, on one thread.
  *
- * A node keeps no table of bindings. It keeps one witness, a binding of its variables that
- * satisfies its body, for each priced positive that it covers and for a few negatives. */
+ * A node is a rule body. It keeps no table of bindings, but one witness for each priced positive
+ * that it covers and for a few negatives: a binding of its variables that satisfies the body. */
 #ifndef LAKATOS_SEARCH_FLAT_EXPLORER_H
 #define LAKATOS_SEARCH_FLAT_EXPLORER_H
 
-#include "eval/solve.h"
 #include "search/flat/pricing.h"
+#include "search/driver.h"
+#include "search/witnesses.h"
 
-enum { NEGATIVE_WITNESSES = 8, REFILL = 4, MOST_COPIES = 32 };
+enum { MOST_COPIES = 32 };
 
 typedef const Term *Witness;
 
 typedef struct Node {
+  TreeNode tree;
   Draft draft;
   const struct Node *parent;
   size_t first_open; /* the parent's moves before this are left to earlier branches */
-  Debts debts;
+  VacuousGroups vacuous;
   Word cover;
   const Witness *positives; /* NULL for one that an unfinished call leaves in doubt */
-  Witness negatives[NEGATIVE_WITNESSES];
-  uint8_t witnessed; /* the slots of `negatives` in use */
-  size_t cursor;     /* the hot negatives before this are witnessed or known not to be covered */
-  Move *moves;       /* the branches come first */
+  Witness negatives[MOST_WITNESSES];
+  WitnessSet witnessed; /* the slots of `negatives` in use */
+  size_t cursor; /* the counterexamples before this are witnessed or known not to be covered */
+  Move *moves;   /* the branches come first */
+  size_t move_count;
   const Witness **branch_positives;
-  size_t move_count, branch_count;
   uint32_t *lookup, lookup_mask; /* a hash table of the moves, numbered from 1 */
 } Node;
 
@@ -44,24 +46,22 @@ typedef struct {
 typedef struct {
   const Pricing *pricing;
   const Space *space;
-  size_t number;
+  Run *run;
+  Turn *turn;
+  PassResult *result; /* of the turn */
   Solver solver;
   SpaceScratch scratch;
   Prices prices;
-  int64_t byte_prices[WORKING / 8][256];
-  Numbers hot;
-  Pass pass;
-  Arena *arena; /* where the next node goes */
-  Arena levels[MAX_BODY + 1];
+  int64_t byte_prices[MOST_PRICED / 8][256]; /* the sum for each byte of a cover */
   Moves moves;
   VEC(Branch) branches;
   Copy copies[MOST_COPIES];
   size_t copy_count;
 } Explorer;
 
-void explorer_init(Explorer *explorer, const Pricing *pricing, size_t number);
-/* Forgets all that earlier jobs taught it, so that a job's result is the same on any thread. */
-void explorer_reset(Explorer *explorer, const Prices *prices, const Numbers *hot);
+/* For an explorer that is all zeroes. */
+void explorer_init(Explorer *explorer, const Pricing *pricing);
+void explorer_set_prices(Explorer *explorer, const Prices *prices);
 void explorer_free(Explorer *explorer);
 
 /* These return NULL for a node without branches. */
@@ -85,8 +85,9 @@ bool extension_keeps(Extension *extension, Witness *witness);
 Truth extension_repair(Extension *extension, Witness *witness);
 Truth extension_solve(Extension *extension, const Example *example, Witness *witness);
 
-typedef enum { GROW, CLOSE } Verdict;
-Verdict explorer_judge(Explorer *explorer, Node *node, Extension *extension);
+/* Takes a complete draft without a negative witness. Finds it one, or else proposes it. Returns
+ * whether its specialisations are worth searching. */
+bool explorer_judge(Explorer *explorer, Node *node, Extension *extension);
 /* Proposes the wanted consistent rules that a complete draft with loose thresholds stands for. */
 void explorer_tighten(Explorer *explorer, const Node *node);
 
@@ -99,24 +100,35 @@ void node_index_moves(Explorer *explorer, Node *node);
 /* Whether pooled rules can stand in for every rule of this size or more that contains the node. */
 bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension, unsigned size);
 
-/* Chooses the node's branches from `explorer->moves`, and stores both in the node. */
-void choose_branches(Explorer *explorer, Node *node);
+/* Chooses the node's branches from `explorer->moves`, and stores both in the node. Returns
+ * whether there are any. */
+bool choose_branches(Explorer *explorer, Node *node);
 
 static inline int64_t explorer_price(const Explorer *explorer, Word cover) {
   int64_t price = explorer->prices.slack;
-  for (size_t byte = 0; byte < WORKING / 8; byte++)
+  for (size_t byte = 0; byte < MOST_PRICED / 8; byte++)
     price += explorer->byte_prices[byte][cover >> 8 * byte & 255];
   return price;
 }
 
+static inline const Example *priced_positive(const Explorer *explorer, size_t index) {
+  return &explorer->pricing->positives.items[explorer->prices.positives[index]];
+}
+
 /* Adding a literal only raises the size and loses positives, so if a body of this length and
- * cover is not wanted, then neither is any that it subsumes. */
+ * cover is not worth its price, then neither is any that it subsumes. */
+static inline bool worth_its_price(const Explorer *explorer, Word cover, unsigned length) {
+  return (length + 1) * UNIT < explorer_price(explorer, cover);
+}
+
+/* Whether it is also short enough for this pass. If only that is amiss, the pass is cut. */
 static inline bool explorer_wants(Explorer *explorer, Word cover, unsigned length) {
-  if ((length + 1) * UNIT >= explorer_price(explorer, cover))
+  const Pricing *pricing = explorer->pricing;
+  if (pruned_if(explorer->run, PRUNE_PRICES, !worth_its_price(explorer, cover, length)))
     return false;
-  if (length <= explorer->pricing->longest)
+  if (length <= pricing->longest)
     return true;
-  explorer->pass.cut |= length <= explorer->space->openings.items[explorer->pricing->head].max_body;
+  explorer->result->cut |= length <= explorer->space->openings.items[pricing->head].max_body;
   return false;
 }
 

@@ -7,67 +7,74 @@
  *    prices by no more than the shortfall. Pool all of those, and solve the cover exactly.
  *
  * Stage 2 can take many passes to settle, so stage 3 starts as soon as it is sure to be needed. It
- * allows a margin, by which the prices may fall for the rules that it finds overpaid.
+ * allows a margin, by which the prices may fall for the rules that cover more than
+ * their size.
  *
  * Passes try short bodies first, so that poor prices do not start a deep search. */
 #include "search/flat/master.h"
 
+#include "base/numbers.h"
 #include "eval/coverage.h"
 
-enum { FIRST_HOT = 8, QUICK_COVER_NODES = 500, MOST_STALLS = 3 };
-static const int64_t MARGIN = UNIT / 8;
+/* Nanoseconds to set prices and start a pass, and to run a rule on one example. */
+enum { PASS_WORK = 20000, EXAMPLE_WORK = 100 };
 
 /* A positive that is also a negative needs no search. */
 static void mark_contradicted(Master *master, const Terms *terms) {
   Word *negative = bitset_new(terms->count);
-  VEC_EACH (example, *master->negatives)
+  VEC_EACH (example, master->pricing.negatives)
     bitset_add(negative, example->atom);
-  for (size_t i = 0; i < master->positives->count; i++)
-    if (bitset_has(negative, master->positives->items[i].atom))
-      bitset_add(master->hopeless, i);
+  for (size_t i = 0; i < master->pricing.positives.count; i++)
+    if (bitset_has(negative, master->pricing.positives.items[i].atom))
+      bitset_add(master->uncoverable, i);
   free(negative);
+}
+
+static unsigned max_body(const Master *master) {
+  return master->pricing.space->openings.items[master->pricing.head].max_body;
 }
 
 Master master_new(const Space *space, size_t head, Examples positives, Examples negatives) {
   Run *run = space->task->run;
-  Master master = {.run = run,
-                   .positives = duplicate(&positives, 1, sizeof positives),
-                   .negatives = duplicate(&negatives, 1, sizeof negatives),
+  Master master = {run,
+                   {space, head, positives, negatives, vacuity_new(space, head, &positives, &negatives),
+                    .sample = (size_t)run->tuning.first_negatives},
                    .pool = rule_pool_new(positives.count, !pruning_on(run, PRUNE_DOMINANCE)),
-                   .hopeless = bitset_new(positives.count)};
-  master.pricing = (Pricing){space,
-                             head,
-                             master.positives,
-                             master.negatives,
-                             .sample = (size_t)run->tuning.first_negatives,
-                             .longest = MIN(1, space->openings.items[head].max_body)};
-  for (uint32_t i = 0; i < MIN(negatives.count, FIRST_HOT); i++)
-    VEC_PUSH(master.pricing.hot, i);
-  master.pricing.vacuity =
-      vacuity_new(space, head, &positives, &negatives, (size_t)run->options.threads + 1);
+                   .uncoverable = bitset_new(positives.count),
+                   .longest = 1,
+                   .lookahead = 1};
+  for (uint32_t i = 0; i < MIN(negatives.count, (size_t)run->tuning.first_counterexamples); i++)
+    VEC_PUSH(master.pricing.counterexamples, i);
   mark_contradicted(&master, space->task->terms);
   return master;
 }
 
+static void abandon_pass(Master *master) {
+  if (!master->pass)
+    return;
+  free(pass_end(master->pass).proposals.items);
+  master->pass = NULL;
+  master->priced = false;
+}
+
 void master_free(Master *master) {
-  VEC_FREE(*master->positives);
-  VEC_FREE(*master->negatives);
-  free(master->positives);
-  free(master->negatives);
-  VEC_FREE(master->pricing.hot);
-  VEC_FREE(master->pricing.rivals);
+  abandon_pass(master);
+  VEC_FREE(master->pricing.positives);
+  VEC_FREE(master->pricing.negatives);
+  VEC_FREE(master->pricing.counterexamples);
+  VEC_FREE(master->pricing.substitutes);
   vacuity_free(master->pricing.vacuity);
   rule_pool_free(&master->pool);
   pool_problem_free(&master->problem);
-  free(master->hopeless);
+  free(master->uncoverable);
   VEC_FREE(master->chosen);
 }
 
 /* Returns whether the cover is proved the pool's cheapest. */
-static bool choose_rules(Master *master, long nodes, bool *improved) {
+static bool choose_rules(Master *master, long nodes) {
   double start = run_seconds(master->run);
   const PoolProblem *problem = &master->problem;
-  long weight = covered_weight(master->positives, master->pool.covered);
+  long weight = covered_weight(&master->pricing.positives, master->pool.covered);
   unsigned before = weight > master->chosen_weight ? UINT32_MAX : master->size, size = before;
   Word *chosen = bitset_new(problem->cover.columns);
   bool proved = cover_solve(master->run, &problem->cover, nodes, &size, chosen);
@@ -77,29 +84,29 @@ static bool choose_rules(Master *master, long nodes, bool *improved) {
       VEC_PUSH(master->chosen, problem->columns.items[column]);
     master->size = size;
     master->chosen_weight = weight;
-    *improved = true;
+    master->improved = true;
   }
   free(chosen);
   RUN_TIME(master->run, combine, start);
   return proved;
 }
 
-typedef enum { POOLED, NEEDLESS, REFUTED } Admission;
+typedef enum { POOLED, DOMINATED, REFUTED } Admission;
 
-/* A needless proposal may be inconsistent, but its extensions are then needless too. */
+/* A dominated proposal may be inconsistent, but its specialisations are then dominated too. */
 static Admission admit(Master *master, const Rule *rule, Word *cover, Word *wrongly) {
   Pricing *pricing = &master->pricing;
   Database *database = pricing->space->database;
-  if (!rule_coverage(database, rule, master->positives, cover))
+  if (!rule_coverage(database, rule, &master->pricing.positives, cover))
     return REFUTED;
-  if (rule_pool_dominates(&master->pool, cover, rule_size(rule)))
-    return NEEDLESS;
-  if (pricing->sample < master->negatives->count) {
-    if (!rule_coverage(database, rule, master->negatives, wrongly))
+  if (pruned_if(master->run, PRUNE_DOMINANCE, rule_pool_dominates(&master->pool, cover, rule_size(rule))))
+    return DOMINATED;
+  if (pricing->sample < master->pricing.negatives.count) {
+    if (!rule_coverage(database, rule, &master->pricing.negatives, wrongly))
       return REFUTED;
-    size_t first = bitset_next(wrongly, bitset_words(master->negatives->count), 0);
+    size_t first = bitset_next(wrongly, bitset_words(master->pricing.negatives.count), 0);
     if (first != SIZE_MAX) {
-      VEC_PUSH(pricing->hot, (uint32_t)first);
+      numbers_include(&pricing->counterexamples, (uint32_t)first);
       return REFUTED;
     }
   }
@@ -108,7 +115,7 @@ static Admission admit(Master *master, const Rule *rule, Word *cover, Word *wron
   return POOLED;
 }
 
-static Proposal *most_wanted(const Prices *prices, const Pass *pass) {
+static Proposal *most_wanted(const Prices *prices, const PassResult *pass) {
   Proposal *best = NULL;
   double most = 1;
   VEC_EACH (proposal, pass->proposals) {
@@ -120,11 +127,11 @@ static Proposal *most_wanted(const Prices *prices, const Pass *pass) {
   return best;
 }
 
-/* Checking a rule on all examples is dear, so each one pooled lowers the prices for the rest.
+/* Checking a rule on all examples is slow, so each one pooled lowers the prices for the rest.
  * Returns the outcomes, as a set. */
-static unsigned admit_proposals(Master *master, Pass *pass) {
-  Word *cover = bitset_new(master->positives->count),
-       *wrongly = bitset_new(master->negatives->count);
+static unsigned admit_proposals(Master *master, PassResult *pass, long *work) {
+  Word *cover = bitset_new(master->pricing.positives.count),
+       *wrongly = bitset_new(master->pricing.negatives.count);
   Prices prices = master->pricing.prices;
   unsigned outcomes = 0;
   for (size_t n = 0; n < pass->proposals.count && !run_stopped(master->run); n++) {
@@ -133,6 +140,7 @@ static unsigned admit_proposals(Master *master, Pass *pass) {
     if (!proposal)
       break;
     Admission admission = admit(master, &proposal->rule, cover, wrongly);
+    *work += EXAMPLE_WORK * (long)(master->pricing.positives.count + master->pricing.negatives.count);
     outcomes |= 1U << admission;
     if (admission != REFUTED)
       prices_lower(&prices, proposal->cover, rule_size(&proposal->rule));
@@ -148,84 +156,50 @@ static unsigned admit_proposals(Master *master, Pass *pass) {
 /* Once a literal more has stopped multiplying the work, deepening by one wastes passes. So it does
  * where longer rules keep failing to improve a complete program. */
 static void deepen(Master *master, long nodes) {
-  enum { WORTH_MEASURING = 200, GROWTH = 3, FRUITLESS_GROWTH = 6 };
-  Pricing *pricing = &master->pricing;
-  unsigned most = pricing->space->openings.items[pricing->head].max_body;
-  bool levelling = master->last_nodes > WORTH_MEASURING &&
-                   nodes < (master->priced ? FRUITLESS_GROWTH : GROWTH) * master->last_nodes;
-  pricing->longest = levelling ? most : pricing->longest + 1;
+  const Tuning *tuning = &master->run->tuning;
+  long growth = master->priced ? tuning->bounding_growth : tuning->covering_growth;
+  bool levelling = master->last_nodes > tuning->measured_nodes && nodes < growth * master->last_nodes;
+  master->longest = levelling ? max_body(master) : master->longest + 1;
   master->last_nodes = nodes;
 }
 
-static Word working_cover(const Prices *prices, const Word *cover) {
-  Word working = 0;
-  for (size_t i = 0; i < prices->count; i++)
-    working |= (Word)bitset_has(cover, prices->positives[i]) << i;
-  return working;
+static void add_substitute(Master *master, size_t index) {
+  const PooledRule *pooled = &master->pool.rules.items[index];
+  Word priced = priced_cover(&master->pricing.prices, pooled->cover);
+  VEC_PUSH(master->pricing.substitutes, (Substitute){rule_size(&pooled->rule), priced, pooled->cover});
 }
 
 /* Without slack, the prices already rule out whatever pooled rules can stand in for. */
-static void choose_rivals(Master *master) {
-  enum { MOST_RIVALS = 256, MOST_POSITIVES = 20000 };
-  Pricing *pricing = &master->pricing;
-  pricing->rivals.count = 0;
-  if (!pricing->exhaustive || master->pool.keeps_dominated ||
-      master->positives->count > MOST_POSITIVES)
+static void choose_substitutes(Master *master) {
+  const Tuning *tuning = &master->run->tuning;
+  master->pricing.substitutes.count = 0;
+  if (!master->pricing.exhaustive || master->pool.keeps_dominated ||
+      master->pricing.positives.count > (size_t)tuning->substitute_positives)
     return;
-  for (size_t n = 0; n < master->chosen.count + MIN(master->problem.columns.count, MOST_RIVALS);
-       n++) {
-    size_t index = n < master->chosen.count
-                       ? master->chosen.items[n]
-                       : master->problem.columns.items[n - master->chosen.count];
-    const PooledRule *pooled = &master->pool.rules.items[index];
-    VEC_PUSH(pricing->rivals,
-             (Rival){rule_size(&pooled->rule), working_cover(&pricing->prices, pooled->cover),
-                     pooled->cover});
-  }
+  VEC_EACH (index, master->chosen)
+    add_substitute(master, *index);
+  for (size_t n = 0; n < MIN(master->problem.columns.count, (size_t)tuning->substitutes); n++)
+    add_substitute(master, master->problem.columns.items[n]);
 }
 
-/* Returns whether the pass showed that the pool holds a stand-in for every wanted rule. */
-static bool run_pass(Master *master, bool *improved) {
-  double start = run_seconds(master->run);
-  choose_rivals(master);
-  Pass pass = pricing_pass(&master->pricing);
-  master->nodes += pass.nodes;
-  unsigned outcomes = admit_proposals(master, &pass);
-  VEC_FREE(pass.proposals);
-  RUN_TIME(master->run, generate, start);
-  if (outcomes >> POOLED & 1) {
-    pool_problem_free(&master->problem);
-    master->problem = pool_problem_new(&master->pool);
-    choose_rules(master, QUICK_COVER_NODES, improved);
-  }
-  bool complete = master->pricing.exhaustive ? !(outcomes >> REFUTED & 1) : !outcomes;
-  if (!master->pricing.exhaustive && outcomes) {
-    master->priced = false;
-    master->last_nodes = 0;
-  }
-  master->settled |= complete && master->priced;
-  if (complete && pass.cut)
-    deepen(master, pass.nodes);
-  return complete && !pass.cut && !run_stopped(master->run);
-}
-
+/* Stage 1. Returns false if every positive that can be covered is. */
 static bool price_uncovered(Master *master) {
   Numbers uncovered = {0};
-  for (uint32_t i = 0; i < master->positives->count; i++)
-    if (!bitset_has(master->pool.covered, i) && !bitset_has(master->hopeless, i))
+  for (uint32_t i = 0; i < master->pricing.positives.count; i++)
+    if (!bitset_has(master->pool.covered, i) && !bitset_has(master->uncoverable, i))
       VEC_PUSH(uncovered, i);
-  if (uncovered.count) {
-    Prices *prices = &master->pricing.prices;
-    *prices = (Prices){.count = MIN(uncovered.count, WORKING)};
-    for (size_t i = 0; i < prices->count; i++) {
-      prices->positives[i] = uncovered.items[(master->turn * WORKING + i) % uncovered.count];
-      prices->prices[i] = master->cutoff ? (master->cutoff - 1) * UNIT / (int64_t)prices->count + 1
-                                         : (MAX_BODY + 2) * UNIT;
-    }
-    master->turn++;
+  if (!uncovered.count)
+    return false;
+  size_t most = (size_t)master->run->tuning.priced_positives, first = master->samples++ * most;
+  Prices *prices = &master->pricing.prices;
+  *prices = (Prices){.count = MIN(uncovered.count, most)};
+  for (size_t i = 0; i < prices->count; i++) {
+    prices->positives[i] = uncovered.items[(first + i) % uncovered.count];
+    prices->prices[i] = master->cutoff ? (master->cutoff - 1) * UNIT / (int64_t)prices->count + 1
+                                       : (MAX_BODY + 2) * UNIT;
   }
-  free(uncovered.items);
-  return uncovered.count;
+  VEC_FREE(uncovered);
+  return true;
 }
 
 static unsigned size_to_beat(const Master *master) {
@@ -236,55 +210,60 @@ static unsigned size_to_beat(const Master *master) {
 static void give_up_on_priced(Master *master) {
   const Prices *prices = &master->pricing.prices;
   for (size_t i = 0; i < prices->count; i++)
-    bitset_add(master->hopeless, prices->positives[i]);
+    bitset_add(master->uncoverable, prices->positives[i]);
   master->falls_short = true;
   master->finished = master->cutoff;
 }
 
 void master_cut_off(Master *master, unsigned size) {
+  /* Lower prices make a much shorter pass. */
+  if (size != master->cutoff && (master->purpose != BOUNDING || size < master->size))
+    abandon_pass(master);
   master->cutoff = size;
   master->finished |= master->falls_short || master->lower_bound >= size;
 }
 
+/* Stages 2 and 3. */
 static void price_covered(Master *master) {
   double start = run_seconds(master->run);
+  const Tuning *tuning = &master->run->tuning;
   Prices *prices = &master->pricing.prices;
-  *prices = pool_prices(&master->pool, &master->problem, size_to_beat(master));
+  *prices = pool_prices(tuning, &master->pool, &master->problem, size_to_beat(master));
   /* With prices of zero, the last stage is the plain search for every rule below the best size. */
   if (!pruning_on(master->run, PRUNE_PRICES))
     prices->count = 0;
   int64_t shortfall = (size_to_beat(master) - 1) * UNIT - prices_of(prices, ~(Word)0);
   master->stalls = shortfall >= 0 && master->stalled_at == master->size ? master->stalls + 1 : 0;
   master->stalled_at = master->size;
-  master->pricing.exhaustive = (master->settled || master->stalls >= MOST_STALLS) && shortfall >= 0;
-  prices->slack = master->pricing.exhaustive ? shortfall + MARGIN : 0;
+  master->pricing.exhaustive = (master->settled || master->stalls >= tuning->most_stalls) && shortfall >= 0;
+  prices->slack = master->pricing.exhaustive ? shortfall + UNIT / tuning->margin_share : 0;
   master->priced = true;
   RUN_TIME(master->run, combine, start);
 }
 
-/* The sum of the prices, once no pooled rule is overpaid. */
+/* The sum of the prices, once no pooled rule covers more than its size. */
 static int64_t fair_total(const Master *master) {
   Prices prices = master->pricing.prices;
   VEC_EACH (pooled, master->pool.rules)
-    prices_lower(&prices, working_cover(&prices, pooled->cover), rule_size(&pooled->rule));
+    prices_lower(&prices, priced_cover(&prices, pooled->cover), rule_size(&pooled->rule));
   return prices_of(&prices, ~(Word)0);
 }
 
 /* After a pass of stage 2 or 3. `complete` says that the pool stands in for every wanted rule. */
-static void use_bound(Master *master, bool complete, bool *improved) {
+static void use_bound(Master *master, bool complete) {
   Pricing *pricing = &master->pricing;
   int64_t total = prices_of(&pricing->prices, ~(Word)0), fair = fair_total(master);
   if (complete)
     master->lower_bound = MAX(master->lower_bound, (fair + UNIT - 1) / UNIT);
   bool pooled_enough = complete && (size_to_beat(master) - 1) * UNIT - fair < pricing->prices.slack;
-  if (pricing->exhaustive && pooled_enough && choose_rules(master, INT64_MAX, improved))
+  if (pricing->exhaustive && pooled_enough && choose_rules(master, INT64_MAX))
     master->lower_bound = size_to_beat(master);
   master->finished = master->lower_bound >= size_to_beat(master);
   bool short_of_proof = total <= (size_to_beat(master) - 1) * UNIT;
-  if (*improved || fair < total || (master->settled && short_of_proof && !pricing->exhaustive))
+  if (master->improved || fair < total || (master->settled && short_of_proof && !pricing->exhaustive))
     master->priced = false;
   if (complete && !pricing->exhaustive) {
-    pricing->longest = 1;
+    master->longest = 1;
     master->last_nodes = 0;
   }
 }
@@ -292,41 +271,83 @@ static void use_bound(Master *master, bool complete, bool *improved) {
 /* Constants and thresholds give countless short rules that each cover a few positives by chance,
  * and stage 1 would list them before it tried a longer one. So it takes turns with passes that look
  * further, for rules that cover a good share. These prove nothing. */
-static bool scout(Master *master, bool *improved) {
-  enum { HEAD_START = 20000, TURNS = 8, SHARE = 4 };
-  Pricing *pricing = &master->pricing;
-  Prices *prices = &pricing->prices;
-  unsigned budget = SHARE * (master->reach + 2), longest = pricing->longest;
-  long nodes = master->nodes;
-  if (!pricing->space->extended || master->cutoff ||
-      master->scouted > HEAD_START + TURNS * (nodes - master->scouted) || budget > prices->count)
+static bool price_for_lookahead(Master *master) {
+  const Tuning *tuning = &master->run->tuning;
+  Prices *prices = &master->pricing.prices;
+  int64_t total = tuning->lookahead_share * (master->lookahead + 1);
+  long allowed = tuning->lookahead_nodes + tuning->lookahead_ratio * master->nodes;
+  if (!master->pricing.space->extended || master->cutoff || master->lookahead_nodes > allowed ||
+      total > (int64_t)prices->count)
     return false;
   for (size_t i = 0; i < prices->count; i++)
-    prices->prices[i] = budget * UNIT / (int64_t)prices->count;
-  pricing->longest = MIN(master->reach + 1, pricing->space->openings.items[pricing->head].max_body);
-  size_t findings = master->pool.rules.count + pricing->sample;
-  run_pass(master, improved);
-  master->scouted += master->nodes - nodes;
-  master->reach += findings == master->pool.rules.count + pricing->sample;
-  pricing->longest = longest;
-  master->last_nodes = 0;
+    prices->prices[i] = total * UNIT / (int64_t)prices->count;
   return true;
 }
 
-bool master_step(Master *master) {
-  bool improved = false;
-  if (!master->priced && price_uncovered(master)) {
-    if (!scout(master, &improved) && run_pass(master, &improved))
-      give_up_on_priced(master);
-    return improved;
-  }
-  if (!master->size) {
-    master->finished = true;
+/* Returns false if there is nothing to search for. */
+static bool start_pass(Master *master) {
+  master->purpose = BOUNDING;
+  if (!master->priced && price_uncovered(master))
+    master->purpose = price_for_lookahead(master) ? LOOKING_AHEAD : COVERING;
+  else if (!master->size)
     return false;
-  }
-  if (!master->priced)
+  else if (!master->priced)
     price_covered(master);
-  bool complete = run_pass(master, &improved);
-  use_bound(master, complete, &improved);
-  return improved;
+  unsigned longest = master->purpose == LOOKING_AHEAD ? master->lookahead : master->longest;
+  master->pricing.longest = MIN(longest, max_body(master));
+  choose_substitutes(master);
+  master->pass = pass_new(&master->pricing);
+  return true;
+}
+
+/* Returns whether the pass showed that the pool holds a stand-in for every wanted rule. */
+static bool note_outcomes(Master *master, const PassResult *pass, unsigned outcomes) {
+  bool complete = master->pricing.exhaustive ? !(outcomes >> REFUTED & 1) : !outcomes;
+  master->nodes += pass->nodes;
+  if (!master->pricing.exhaustive && outcomes) {
+    master->priced = false;
+    master->last_nodes = 0;
+  }
+  master->settled |= complete && master->priced;
+  if (complete && pass->cut)
+    deepen(master, pass->nodes);
+  return complete && !pass->cut && !run_stopped(master->run);
+}
+
+static void use_pass(Master *master, const PassResult *pass, unsigned outcomes) {
+  if (outcomes >> POOLED & 1) {
+    pool_problem_free(&master->problem);
+    master->problem = pool_problem_new(&master->pool);
+    choose_rules(master, master->run->tuning.quick_cover_nodes);
+  }
+  if (master->purpose == LOOKING_AHEAD) {
+    master->lookahead_nodes += pass->nodes;
+    master->lookahead += !(outcomes & ~(1U << DOMINATED));
+    master->last_nodes = 0;
+  } else if (master->purpose == BOUNDING)
+    use_bound(master, note_outcomes(master, pass, outcomes));
+  else if (note_outcomes(master, pass, outcomes))
+    give_up_on_priced(master);
+}
+
+long master_step(Master *master, long work) {
+  assert(!master->finished);
+  master->improved = false;
+  long done = master->pass ? 0 : PASS_WORK;
+  if (!master->pass && !start_pass(master)) {
+    master->finished = true;
+    return done;
+  }
+  double start = run_seconds(master->run);
+  done += pass_run(master->pass, work);
+  bool ends = pass_finished(master->pass);
+  PassResult pass = ends ? pass_end(master->pass) : (PassResult){0};
+  unsigned outcomes = ends ? admit_proposals(master, &pass, &done) : 0;
+  RUN_TIME(master->run, generate, start);
+  if (ends) {
+    master->pass = NULL;
+    use_pass(master, &pass, outcomes);
+  }
+  VEC_FREE(pass.proposals);
+  return done;
 }

@@ -6,7 +6,12 @@
 
 #include <math.h>
 
-enum { SCALING_ROUNDS = 60, SPREAD = 32 };
+Word priced_cover(const Prices *prices, const Word *cover) {
+  Word priced = 0;
+  for (size_t i = 0; i < prices->count; i++)
+    priced |= (Word)bitset_has(cover, prices->positives[i]) << i;
+  return priced;
+}
 
 void prices_lower(Prices *prices, Word cover, unsigned size) {
   int64_t total = prices_of(prices, cover);
@@ -16,45 +21,47 @@ void prices_lower(Prices *prices, Word cover, unsigned size) {
 }
 
 typedef struct {
+  const Tuning *tuning;
   Prices prices;
-  double vertex[WORKING], even[WORKING];
+  double vertex[MOST_PRICED], even[MOST_PRICED]; /* the simplex method's prices, and nearly equal ones */
   const Cover *cover;
-  Word *covers; /* of the working positives, by column */
-} Spreading;
+  Word *covers; /* of the priced positives, by column */
+} PriceSpread;
 
-static void add_working(Spreading *spreading, uint32_t positive, double price) {
-  Prices *prices = &spreading->prices;
+static void add_priced(PriceSpread *spread, uint32_t positive, double price) {
+  Prices *prices = &spread->prices;
   for (size_t i = 0; i < prices->count; i++)
     if (prices->positives[i] == positive)
       return;
-  spreading->vertex[prices->count] = price;
+  spread->vertex[prices->count] = price;
   prices->positives[prices->count++] = positive;
 }
 
-static void add_dearest(Spreading *spreading, const PoolProblem *problem, double *row_prices) {
-  while (spreading->prices.count < WORKING) {
-    size_t dearest = 0;
+static void add_highest_priced(PriceSpread *spread, const PoolProblem *problem, double *row_prices) {
+  while (spread->prices.count < (size_t)spread->tuning->priced_positives) {
+    size_t highest = 0;
     for (size_t row = 1; row < problem->cover.rows; row++)
-      dearest = row_prices[row] > row_prices[dearest] ? row : dearest;
-    if (row_prices[dearest] <= 0)
+      highest = row_prices[row] > row_prices[highest] ? row : highest;
+    if (row_prices[highest] <= 0)
       return;
-    add_working(spreading, problem->members.items[dearest], row_prices[dearest]);
-    row_prices[dearest] = 0;
+    add_priced(spread, problem->members.items[highest], row_prices[highest]);
+    row_prices[highest] = 0;
   }
 }
 
-/* Fills up with members of the hardest classes in turn, and then with any covered positives. */
-static void add_companions(Spreading *spreading, const RulePool *pool, const PoolProblem *problem) {
-  size_t wanted = MIN(WORKING, MAX(SPREAD, 2 * spreading->prices.count));
+/* Prices more positives: members of the classes that the cover problem keeps, and then with any covered positives. */
+static void add_others(PriceSpread *spread, const RulePool *pool, const PoolProblem *problem) {
+  size_t wanted = MAX((size_t)spread->tuning->price_spread, 2 * spread->prices.count);
+  wanted = MIN(wanted, (size_t)spread->tuning->priced_positives);
   size_t share = MAX(1, wanted / problem->members.count);
   uint32_t *room = NEW(uint32_t, pool->classes);
   for (size_t row = 0; row < MIN(wanted, problem->members.count); row++)
     room[pool->class_of[problem->members.items[row]]] = (uint32_t)share;
   for (int any_class = 0; any_class < 2; any_class++)
-    for (uint32_t i = 0; i < pool->positives && spreading->prices.count < wanted; i++) {
+    for (uint32_t i = 0; i < pool->positives && spread->prices.count < wanted; i++) {
       uint32_t *left = &room[pool->class_of[i]];
       if (any_class ? bitset_has(pool->covered, i) : *left && (*left)--)
-        add_working(spreading, i, 0);
+        add_priced(spread, i, 0);
     }
   free(room);
 }
@@ -72,44 +79,44 @@ static void scale(double *prices, Word members, double factor) {
 }
 
 /* From equal prices, scales down those of each overpaid rule, and all back up to the total. */
-static void even_out(Spreading *spreading, double total) {
-  Word all = low_bits(spreading->prices.count);
+static void even_out(PriceSpread *spread, double total) {
+  Word all = low_bits(spread->prices.count);
   EACH_BIT (i, all)
-    spreading->even[i] = total / (double)spreading->prices.count;
+    spread->even[i] = total / (double)spread->prices.count;
   bool overpaid = true;
-  for (int round = 0; overpaid && round < SCALING_ROUNDS; round++) {
+  for (int round = 0; overpaid && round < spread->tuning->scaling_rounds; round++) {
     overpaid = false;
-    for (size_t column = 0; column < spreading->cover->columns; column++) {
-      double paid = sum_over(spreading->even, spreading->covers[column]);
-      double cost = spreading->cover->costs[column];
+    for (size_t column = 0; column < spread->cover->columns; column++) {
+      double paid = sum_over(spread->even, spread->covers[column]);
+      double cost = spread->cover->costs[column];
       if (paid > cost)
-        scale(spreading->even, spreading->covers[column], 0.98 * cost / paid);
+        scale(spread->even, spread->covers[column], 0.98 * cost / paid);
       overpaid |= paid > cost;
     }
-    scale(spreading->even, all, total / sum_over(spreading->even, all));
+    scale(spread->even, all, total / sum_over(spread->even, all));
   }
 }
 
 /* The largest share of the even prices in a mixture with the vertex that overpays no rule. */
-static double even_share(const Spreading *spreading) {
+static double even_share(const PriceSpread *spread) {
   double share = 1;
-  for (size_t column = 0; column < spreading->cover->columns; column++) {
-    double even = sum_over(spreading->even, spreading->covers[column]);
-    double vertex = sum_over(spreading->vertex, spreading->covers[column]);
-    double cost = spreading->cover->costs[column] - 1e-4;
+  for (size_t column = 0; column < spread->cover->columns; column++) {
+    double even = sum_over(spread->even, spread->covers[column]);
+    double vertex = sum_over(spread->vertex, spread->covers[column]);
+    double cost = spread->cover->costs[column] - 1e-4;
     if (even > cost && even > vertex)
       share = fmin(share, fmax(0, (cost - vertex) / (even - vertex)));
   }
   return share;
 }
 
-static void round_prices(Spreading *spreading, double share) {
-  Prices *prices = &spreading->prices;
+static void round_prices(PriceSpread *spread, double share) {
+  Prices *prices = &spread->prices;
   for (size_t i = 0; i < prices->count; i++)
     prices->prices[i] =
-        (int64_t)(UNIT * (share * spreading->even[i] + (1 - share) * spreading->vertex[i]));
-  for (size_t column = 0; column < spreading->cover->columns; column++)
-    prices_lower(prices, spreading->covers[column], spreading->cover->costs[column]);
+        (int64_t)(UNIT * (share * spread->even[i] + (1 - share) * spread->vertex[i]));
+  for (size_t column = 0; column < spread->cover->columns; column++)
+    prices_lower(prices, spread->covers[column], spread->cover->costs[column]);
   size_t kept = 0;
   for (size_t i = 0; i < prices->count; i++)
     if (prices->prices[i]) {
@@ -119,25 +126,23 @@ static void round_prices(Spreading *spreading, double share) {
   prices->count = kept;
 }
 
-Prices pool_prices(const RulePool *pool, const PoolProblem *problem, unsigned best) {
+Prices pool_prices(const Tuning *tuning, const RulePool *pool, const PoolProblem *problem, unsigned best) {
   const Cover *cover = &problem->cover;
-  Spreading spreading = {.cover = cover, .covers = NEW(Word, cover->columns)};
+  PriceSpread spread = {tuning, .cover = cover, .covers = NEW(Word, cover->columns)};
   double *row_prices = NEW(double, cover->rows);
   cover_prices(cover, row_prices);
-  add_dearest(&spreading, problem, row_prices);
-  add_companions(&spreading, pool, problem);
+  add_highest_priced(&spread, problem, row_prices);
+  add_others(&spread, pool, problem);
   for (size_t column = 0; column < cover->columns; column++)
-    for (size_t i = 0; i < spreading.prices.count; i++)
-      if (bitset_has(pool->rules.items[problem->columns.items[column]].cover,
-                     spreading.prices.positives[i]))
-        spreading.covers[column] |= BIT(i);
-  Word all = low_bits(spreading.prices.count);
+    spread.covers[column] =
+        priced_cover(&spread.prices, pool->rules.items[problem->columns.items[column]].cover);
+  Word all = low_bits(spread.prices.count);
   /* Sizes are integers, so a bound just over best - 1 is a proof, and the easiest one. */
-  double bound = sum_over(spreading.vertex, all), total = fmin(bound, best - 1 + 1e-3);
-  scale(spreading.vertex, all, total / bound);
-  even_out(&spreading, total);
-  round_prices(&spreading, even_share(&spreading));
+  double bound = sum_over(spread.vertex, all), total = fmin(bound, best - 1 + 1e-3);
+  scale(spread.vertex, all, total / bound);
+  even_out(&spread, total);
+  round_prices(&spread, even_share(&spread));
   free(row_prices);
-  free(spreading.covers);
-  return spreading.prices;
+  free(spread.covers);
+  return spread.prices;
 }

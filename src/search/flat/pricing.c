@@ -1,137 +1,100 @@
-/* One pass on all threads. The top of the tree is split into jobs in a way that does not depend on
- * the number of threads, each job starts from the same state, and results merge in job order. */
+/* A pricing pass on the parallel driver. */
 #include "search/flat/pricing.h"
 
-#include "runtime/threads.h"
 #include "search/flat/explorer.h"
 
-enum { ENOUGH_JOBS = 64, DEEPEST_SPLIT = 4, JOBS_AFTER_A_FIND = 8, NODES_AFTER_A_FIND = 256 };
-
-typedef struct {
-  const Node *parent;
-  size_t branch;
-  Pass pass;
-  Numbers heated;
-} Subtree;
-typedef VEC(Subtree) Subtrees;
-
-typedef struct {
+struct PricingPass {
   Pricing *pricing;
-  Explorer *explorers; /* one for each thread, then the one that splits */
-  const Explorer *splitter;
-  Subtrees subtrees;
-  atomic_size_t last_needed;
-} Passing;
+  Driver driver;
+  Prices prices; /* lowered for each proposal, so that the next is a different one */
+  PassResult result, turn_results[TURN_SLOTS];
+  long most_nodes;
+  Explorer explorers[]; /* by thread */
+};
 
-typedef struct {
-  Passing *passing;
-  Explorer *explorer;
-  size_t job;
-  long node_limit;
-} Descent;
-
-static void note_find(Descent *descent) {
-  descent->node_limit = 2 * descent->explorer->pass.nodes + NODES_AFTER_A_FIND;
-  lower_atomically(&descent->passing->last_needed, descent->job + JOBS_AFTER_A_FIND);
+static void start_turn(void *data, const Turn *turn) {
+  PricingPass *pass = data;
+  explorer_set_prices(&pass->explorers[turn->thread], &pass->prices);
 }
 
-static void descend(Descent *descent, const Node *parent, size_t branch) {
-  Explorer *explorer = descent->explorer;
-  if (explorer->pass.nodes > descent->node_limit || descent->job > descent->passing->last_needed ||
-      run_stopped(explorer->space->task->run))
-    return;
-  explorer->arena = &explorer->levels[parent->draft.rule.length];
-  arena_clear(explorer->arena);
-  const Node *node = explorer_child(explorer, parent, branch);
-  if (explorer->pass.proposals.count && descent->node_limit == INT64_MAX &&
-      !explorer->pricing->exhaustive)
-    note_find(descent);
-  for (size_t i = 0; node && i < node->branch_count; i++)
-    descend(descent, node, i);
+static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+  PricingPass *pass = data;
+  Explorer *explorer = &pass->explorers[turn->thread];
+  explorer->turn = turn;
+  explorer->result = &pass->turn_results[turn->slot];
+  explorer->solver.work = 0;
+  const Numbers *starts = space_starts(explorer->space, pass->pricing->head);
+  Node *node = parent ? explorer_child(explorer, (const Node *)parent, branch)
+                      : explorer_root(explorer, starts->items[branch]);
+  turn->work += explorer->solver.work;
+  return (TreeNode *)node;
 }
 
-static void explore_subtree(void *data, size_t job, size_t worker) {
-  Passing *passing = data;
-  if (job > passing->last_needed)
-    return;
-  Explorer *explorer = &passing->explorers[worker];
-  Subtree *subtree = &passing->subtrees.items[job];
-  const Numbers *hot = &passing->splitter->hot;
-  explorer_reset(explorer, &passing->splitter->prices, hot);
-  descend(&(Descent){passing, explorer, job, INT64_MAX}, subtree->parent, subtree->branch);
-  subtree->pass = explorer->pass;
-  VEC_APPEND(subtree->heated, explorer->hot.items + hot->count, explorer->hot.count - hot->count);
-}
-
-static void add_branches(Subtrees *subtrees, const Node *node) {
-  for (size_t i = 0; node && i < node->branch_count; i++)
-    VEC_PUSH(*subtrees, (Subtree){.parent = node, .branch = i});
-}
-
-static Subtrees split(Explorer *splitter) {
-  Subtrees level = {0};
-  VEC_EACH (start, *space_starts(splitter->space, splitter->pricing->head))
-    if (!run_stopped(splitter->space->task->run))
-      add_branches(&level, explorer_root(splitter, *start));
-  for (int depth = 1; depth < DEEPEST_SPLIT && level.count < ENOUGH_JOBS; depth++) {
-    Subtrees next = {0};
-    VEC_EACH (subtree, level)
-      if (!run_stopped(splitter->space->task->run))
-        add_branches(&next, explorer_child(splitter, subtree->parent, subtree->branch));
-    VEC_FREE(level);
-    level = next;
-  }
-  return level;
-}
-
-static void heat(Numbers *hot, Word *is_hot, const Numbers *negatives) {
-  VEC_EACH (negative, *negatives)
-    if (!bitset_has(is_hot, *negative)) {
-      bitset_add(is_hot, *negative);
-      VEC_PUSH(*hot, *negative);
-    }
-}
-
-static Pass merge(Passing *passing) {
-  Pricing *pricing = passing->pricing;
-  Pass pass = passing->splitter->pass;
-  Word *is_hot = bitset_new(pricing->negatives->count);
-  pricing->hot.count = 0;
-  heat(&pricing->hot, is_hot, &passing->splitter->hot);
-  for (size_t job = 0; job < passing->subtrees.count; job++) {
-    Subtree *subtree = &passing->subtrees.items[job];
-    if (job <= passing->last_needed) {
-      VEC_APPEND(pass.proposals, subtree->pass.proposals.items, subtree->pass.proposals.count);
-      pass.cut |= subtree->pass.cut;
-      pass.nodes += subtree->pass.nodes;
-      heat(&pricing->hot, is_hot, &subtree->heated);
-    }
-    VEC_FREE(subtree->pass.proposals);
-    VEC_FREE(subtree->heated);
-  }
-  free(is_hot);
-  return pass;
-}
-
-Pass pricing_pass(Pricing *pricing) {
+PricingPass *pass_new(Pricing *pricing) {
   Run *run = pricing->space->task->run;
   size_t threads = (size_t)run->options.threads;
-  Explorer *explorers = reallocate(NULL, threads + 1, sizeof *explorers);
-  for (size_t i = 0; i <= threads; i++)
-    explorer_init(&explorers[i], pricing, i);
-  Explorer *splitter = &explorers[threads];
-  explorer_reset(splitter, &pricing->prices, &pricing->hot);
-  splitter->arena = splitter->levels;
-  Passing passing = {pricing, explorers, splitter, split(splitter), SIZE_MAX};
-  if (splitter->pass.proposals.count && !pricing->exhaustive)
-    passing.last_needed = JOBS_AFTER_A_FIND;
-  parallel_for(run, passing.subtrees.count, explore_subtree, &passing);
-  Pass pass = merge(&passing);
-  for (size_t i = 0; i <= threads; i++)
-    explorer_free(&explorers[i]);
-  free(explorers);
-  VEC_FREE(passing.subtrees);
-  RUN_COUNT(run, nodes, pass.nodes);
+  PricingPass *pass = allocate_zeroed(1, sizeof *pass + threads * sizeof *pass->explorers);
+  *pass = (PricingPass){
+      pricing,
+      {run, pass, expand, start_turn, .counterexamples = pricing->counterexamples},
+      pricing->prices,
+      .most_nodes = INT64_MAX};
+  pricing->counterexamples = (Numbers){0};
+  for (size_t i = 0; i < threads; i++)
+    explorer_init(&pass->explorers[i], pricing);
+  driver_start(&pass->driver, space_starts(pricing->space, pricing->head)->count);
   RUN_COUNT(run, passes, 1);
   return pass;
+}
+
+/* A pass that has found a rule proves nothing, and only goes on a little for better ones. */
+static void note_proposal(PricingPass *pass, const Proposal *proposal) {
+  prices_lower(&pass->prices, proposal->cover, rule_size(&proposal->rule));
+  const Tuning *tuning = &pass->driver.run->tuning;
+  long nodes = pass->result.nodes;
+  pass->most_nodes = MIN(pass->most_nodes, nodes + nodes * tuning->percent_after_find / 100 +
+                                               tuning->nodes_after_find);
+  pass->driver.unrepeatable = true;
+}
+
+static void gather(PricingPass *pass, PassResult *turn) {
+  RUN_COUNT(pass->driver.run, nodes, turn->nodes);
+  pass->result.nodes += turn->nodes;
+  pass->result.cut |= turn->cut;
+  VEC_EACH (proposal, turn->proposals) {
+    VEC_PUSH(pass->result.proposals, *proposal);
+    if (!pass->pricing->exhaustive)
+      note_proposal(pass, proposal);
+  }
+  turn->nodes = 0;
+  turn->proposals.count = 0;
+}
+
+long pass_run(PricingPass *pass, long work) {
+  const Database *database = pass->pricing->space->database;
+  long done = 0, calls_before = database_work(database);
+  while (!pass_finished(pass) && done + database_work(database) - calls_before < work) {
+    done += driver_round(&pass->driver);
+    for (size_t slot = 0; slot < pass->driver.turns; slot++)
+      gather(pass, &pass->turn_results[slot]);
+  }
+  return done;
+}
+
+bool pass_finished(const PricingPass *pass) {
+  return driver_finished(&pass->driver) || pass->result.nodes > pass->most_nodes ||
+         run_stopped(pass->driver.run);
+}
+
+PassResult pass_end(PricingPass *pass) {
+  PassResult result = pass->result;
+  const Numbers *counterexamples = &pass->driver.counterexamples;
+  VEC_APPEND(pass->pricing->counterexamples, counterexamples->items, counterexamples->count);
+  for (long i = 0; i < pass->driver.run->options.threads; i++)
+    explorer_free(&pass->explorers[i]);
+  for (size_t slot = 0; slot < TURN_SLOTS; slot++)
+    VEC_FREE(pass->turn_results[slot].proposals);
+  driver_free(&pass->driver);
+  free(pass);
+  return result;
 }

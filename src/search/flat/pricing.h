@@ -9,34 +9,35 @@
 /* The price of one literal. */
 #define UNIT ((int64_t)1 << 20)
 
-/* So many positives have a price, and a set of them is one word. */
-enum { WORKING = WORD_BITS };
+/* At most so many positives have a price, so a set of them is one word. */
+enum { MOST_PRICED = WORD_BITS };
 
 typedef struct {
   size_t count;
-  uint32_t positives[WORKING];
-  int64_t prices[WORKING];
+  uint32_t positives[MOST_PRICED];
+  int64_t prices[MOST_PRICED];
   int64_t slack; /* a rule is wanted if size * UNIT < the prices it covers + slack */
 } Prices;
 
-/* A pooled rule, as the search sees it. */
+/* A pooled rule that may stand in for rules that the search has yet to reach. */
 typedef struct {
   unsigned size;
-  Word working;
-  const Word *cover;
-} Rival;
+  Word priced;       /* the priced positives that it covers */
+  const Word *cover; /* of all the positives */
+} Substitute;
 
+/* What a pass looks for. It must not change during one. */
 typedef struct {
   const Space *space;
   size_t head;
-  const Examples *positives, *negatives;
+  Examples positives, negatives;
   Vacuity *vacuity;
   Prices prices;
-  VEC(Rival) rivals;
-  unsigned longest; /* the most body literals to try */
-  Numbers hot;      /* the negatives that have refuted rules; tried first, and added to */
-  size_t sample;    /* a rule is proposed once it is consistent with this many negatives */
-  bool exhaustive;  /* report every wanted rule, where by default a few end the pass */
+  VEC(Substitute) substitutes;
+  unsigned longest;        /* the most body literals to try */
+  Numbers counterexamples; /* the negatives that have refuted rules; a pass adds to them */
+  size_t sample;           /* a rule is proposed once it is consistent with this many negatives */
+  bool exhaustive;         /* report every wanted rule, where by default a few end the pass */
 } Pricing;
 
 typedef struct {
@@ -44,15 +45,22 @@ typedef struct {
   Word cover;
 } Proposal;
 
+/* With no proposal, no cut and no stop, no rule of the space is wanted. */
 typedef struct {
   VEC(Proposal) proposals;
   bool cut; /* a longer rule might be wanted */
   long nodes;
-} Pass;
+} PassResult;
 
-/* With no proposal, no cut and no stop, no rule of the space is wanted. The result is the same on
- * any number of threads. */
-Pass pricing_pass(Pricing *pricing);
+/* One search of the bodies under fixed prices, with the same result on any number of threads. */
+typedef struct PricingPass PricingPass;
+
+PricingPass *pass_new(Pricing *pricing);
+/* Goes on for about `work` steps, and returns those taken. */
+long pass_run(PricingPass *pass, long work);
+bool pass_finished(const PricingPass *pass);
+/* Frees the pass, finished or not. The caller frees the proposals. */
+PassResult pass_end(PricingPass *pass);
 
 static inline int64_t prices_of(const Prices *prices, Word cover) {
   int64_t total = 0;
@@ -61,6 +69,8 @@ static inline int64_t prices_of(const Prices *prices, Word cover) {
   return total;
 }
 
+/* The priced members of a set of positives. */
+Word priced_cover(const Prices *prices, const Word *cover);
 /* Lowers the prices in `cover` until a rule of this size is not wanted. */
 void prices_lower(Prices *prices, Word cover, unsigned size);
 

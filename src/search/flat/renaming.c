@@ -16,7 +16,7 @@ static size_t literal_slot(const Node *node, const Literal *literal) {
 void node_index_moves(Explorer *explorer, Node *node) {
   size_t slots = BIT(WORD_BITS - __builtin_clzll(2 * node->move_count));
   node->lookup_mask = (uint32_t)slots - 1;
-  node->lookup = memset(arena_allocate(explorer->arena, slots, sizeof *node->lookup), 0,
+  node->lookup = memset(arena_allocate(explorer->turn->arena, slots, sizeof *node->lookup), 0,
                         slots * sizeof *node->lookup);
   for (uint32_t i = 0; i < node->move_count; i++) {
     size_t slot = literal_slot(node, &node->moves[i].literal);
@@ -119,7 +119,7 @@ static bool extend_copy(Matching *matching, size_t length, Word image, bool move
 
 bool explorer_find_copies(Explorer *explorer, const Node *node) {
   explorer->copy_count = 0;
-  if (!pruning_on(explorer->space->task->run, PRUNE_RENAMING))
+  if (!pruning_on(explorer->run, PRUNE_RENAMING))
     return true;
   Matching matching;
   matching.explorer = explorer;
@@ -151,5 +151,6 @@ void explorer_apply_copies(Explorer *explorer, const Node *node) {
   VEC_EACH (move, explorer->moves)
     if (survives_copies(explorer, move, node->draft.rule.length + 1U))
       explorer->moves.items[kept++] = *move;
+  count_pruned(explorer->run, PRUNE_RENAMING, explorer->moves.count - kept);
   explorer->moves.count = kept;
 }

@@ -1,47 +1,47 @@
-/* Pruning by the pool. If a few pooled rules cover every positive that a body does, and together
- * are no larger than its shortest extension, a program can use them instead of any extension. */
+/* Dominance by the pool. If a few pooled rules cover every positive that a body does, and together
+ * are no larger than its shortest specialisation, a program can use them in place of any. */
 #include "search/flat/explorer.h"
 
-enum { LARGEST_TEAM = 3 };
+enum { MOST_TOGETHER = 3, SMALLEST_SUBSTITUTE = 2 };
 
 typedef struct {
   size_t count;
-  const Rival *members[LARGEST_TEAM];
-} Team;
+  const Substitute *members[MOST_TOGETHER];
+} SubstituteSet;
 
-static bool find_team(const Pricing *pricing, Word uncovered, unsigned size, Team *team) {
-  enum { SMALLEST_RULE = 2, TRIES = 4 };
+/* Adds rules of this total size that cover these priced positives, giving up early. */
+static bool find_substitutes(const Explorer *explorer, Word uncovered, unsigned size,
+                             SubstituteSet *set) {
   if (!uncovered)
     return true;
-  int tries = team->count + 1 < LARGEST_TEAM ? TRIES : 0;
-  VEC_EACH (rival, pricing->rivals) {
-    Word left = uncovered & ~rival->working;
-    if (rival->size > size || (left >> lowest_bit(uncovered) & 1) ||
-        (left && (rival->size + SMALLEST_RULE > size || tries-- <= 0)))
+  long tries = set->count + 1 < MOST_TOGETHER ? explorer->run->tuning.substitute_tries : 0;
+  VEC_EACH (rule, explorer->pricing->substitutes) {
+    Word left = uncovered & ~rule->priced;
+    if (rule->size > size || (left >> lowest_bit(uncovered) & 1) ||
+        (left && (rule->size + SMALLEST_SUBSTITUTE > size || tries-- <= 0)))
       continue;
-    team->members[team->count++] = rival;
-    if (find_team(pricing, left, size - rival->size, team))
+    set->members[set->count++] = rule;
+    if (find_substitutes(explorer, left, size - rule->size, set))
       return true;
-    team->count--;
+    set->count--;
   }
   return false;
 }
 
 bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension, unsigned size) {
-  const Pricing *pricing = explorer->pricing;
-  Team team = {0};
-  if (!pricing->rivals.count || !find_team(pricing, node->cover, size, &team))
+  const Examples *positives = &explorer->pricing->positives;
+  SubstituteSet set = {0};
+  if (!explorer->pricing->substitutes.count || !find_substitutes(explorer, node->cover, size, &set))
     return false;
-  size_t count = pricing->positives->count;
-  for (size_t w = 0; w < bitset_words(count); w++) {
-    Word others = low_bits(count - w * WORD_BITS);
-    for (size_t i = 0; i < team.count; i++)
-      others &= ~team.members[i]->cover[w];
+  for (size_t w = 0; w < bitset_words(positives->count); w++) {
+    Word others = low_bits(positives->count - w * WORD_BITS);
+    for (size_t i = 0; i < set.count; i++)
+      others &= ~set.members[i]->cover[w];
     Witness witness;
     EACH_BIT (bit, others)
-      if (extension_solve(extension, &pricing->positives->items[w * WORD_BITS + bit], &witness) !=
-          NO)
+      if (extension_solve(extension, &positives->items[w * WORD_BITS + bit], &witness) != NO)
         return false;
   }
+  count_pruned(explorer->run, PRUNE_DOMINANCE, 1);
   return true;
 }

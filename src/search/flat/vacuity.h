@@ -12,21 +12,21 @@
 #include "eval/solve.h"
 #include "space/space.h"
 
-enum { MOST_DEBTS = 8 };
+enum { MOST_VACUOUS_GROUPS = 8 };
 
-/* For each vacuous group, its inner variables. An empty set is a debt that cannot be paid. */
+/* The inner variables of each vacuous group in a body. */
 typedef struct {
   size_t count;
-  VarSet inner[MOST_DEBTS];
-} Debts;
+  VarSet inner[MOST_VACUOUS_GROUPS];
+} VacuousGroups;
 
 typedef struct Vacuity Vacuity;
 
-/* NULL where the bias may need such literals. `users` threads may use it at once. */
+/* NULL where the bias may need such literals. */
 Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
-                     const Examples *negatives, size_t users);
+                     const Examples *negatives);
 void vacuity_free(Vacuity *vacuity);
-/* Returns false if a debt cannot be paid. */
-bool vacuity_debts(Vacuity *vacuity, size_t user, Solver *solver, const Draft *draft, Debts *debts);
+/* Returns false if a group has no inner variable, so that no further literal can give it a use. */
+bool find_vacuous_groups(Vacuity *vacuity, size_t thread, const Draft *draft, VacuousGroups *groups);
 
 #endif
