@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "eval/coverage.h"
+#include "space/definition.h"
 
 /* Nanoseconds to make a node, and to hand one move down to it. */
 enum { NODE_WORK = 1000, MOVE_WORK = 40 };
@@ -99,11 +100,8 @@ static bool runs_cleanly(void *data, const Rule *rule) {
   return true;
 }
 
-/* A rule with constants must cover two positives, and its extensions cover no more. */
 static bool lists_an_example(Explorer *explorer, const Draft *draft, Word cover) {
-  const Target *target = &explorer->space->task->targets.items[draft->rule.head.predicate];
-  return draft->constants && count_bits(cover) < 2 &&
-         !rule_covers_two(&explorer->solver, &draft->rule, &target->positives);
+  return count_bits(cover) < 2 && draft_lists_an_example(&explorer->solver, draft);
 }
 
 /* For a rule that may throw or loop: orders it so that it does not, and narrows its cover to what
@@ -130,7 +128,7 @@ bool explorer_judge(Explorer *explorer, Node *node, Extension *extension) {
   assert(!node->witnessed);
   if (find_counterexample(explorer, node, extension, MIN(pricing->sample, pricing->negatives.count)))
     return true;
-  if (!space_allows(space, &explorer->scratch, &node->draft, 1))
+  if (!space_contains(space, &explorer->scratch, &node->draft, 1))
     return !space_forbids(space, &explorer->scratch, &node->draft);
   Proposal proposal = {node->draft.rule, node->cover};
   space_order(space, &proposal.rule);

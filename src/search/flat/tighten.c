@@ -12,7 +12,7 @@
 typedef struct {
   double levels[MAX_BODY], ceilings[MAX_BODY]; /* by threshold */
   Word cover;                                  /* before the last tightening */
-  size_t cursor; /* the hot negatives before this are excluded already */
+  size_t cursor; /* the counterexamples before this are excluded already */
 } Setting;
 
 typedef struct {
@@ -46,10 +46,9 @@ static bool apply(Tightening *tightening, const Setting *setting) {
   trial->cover = setting->cover;
   trial->witnessed = 0;
   EACH_BIT (i, setting->cover) {
-    const Example *example = &explorer->pricing->positives->items[explorer->prices.positives[i]];
     Witness witness;
     if (passes(tightening, tightening->loose->positives[i]) ||
-        extension_solve(&tightening->extension, example, &witness) != NO)
+        extension_solve(&tightening->extension, priced_positive(explorer, i), &witness) != NO)
       continue;
     trial->cover &= ~BIT(i);
     if (!explorer_wants(explorer, trial->cover, rule->length))
@@ -62,9 +61,9 @@ static bool apply(Tightening *tightening, const Setting *setting) {
 static Witness refute(Tightening *tightening, Setting *setting) {
   Explorer *explorer = tightening->explorer;
   Witness witness;
-  for (; setting->cursor < explorer->hot.count; setting->cursor++) {
-    const Example *example =
-        &explorer->pricing->negatives->items[explorer->hot.items[setting->cursor]];
+  const Numbers *known = explorer->turn->counterexamples;
+  for (; setting->cursor < known->count; setting->cursor++) {
+    const Example *example = &explorer->pricing->negatives.items[known->items[setting->cursor]];
     if (extension_solve(&tightening->extension, example, &witness) == YES)
       return witness;
   }
@@ -97,9 +96,9 @@ void explorer_tighten(Explorer *explorer, const Node *node) {
     setting.ceilings[n] = INFINITY;
   }
   VEC_PUSH(tightening.pending, setting);
-  while (tightening.pending.count && !run_stopped(explorer->space->task->run)) {
+  while (tightening.pending.count && !run_stopped(explorer->run)) {
     setting = tightening.pending.items[--tightening.pending.count];
-    explorer->pass.nodes++;
+    explorer->result->nodes++;
     Witness witness = apply(&tightening, &setting) ? refute(&tightening, &setting) : NULL;
     if (witness)
       branch(&tightening, &setting, witness);

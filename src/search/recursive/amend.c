@@ -1,20 +1,16 @@
-/* Repairing a program that has loose thresholds or negated calls.
+/* Revising a program that has loose thresholds or negated calls.
  *
  * A threshold that is tightened breaks a proof as a further literal would, but at no cost.
  *
- * Under an odd number of negations, the repairs change places: a failed positive may need a literal
+ * Under an odd number of negations, the revisions change places: a failed positive may need a literal
  * in the rule that made a negated call fail, and a proved negative may need a rule that does so.
  * Take the heads whose answers would have to grow, and those whose answers would have to shrink. If
  * the wanted program had no further rule that fires for the first, and kept every proof of the
  * second that the run used, then stratum by stratum it would get the example wrong too. */
 #include "eval/threshold.h"
 #include "search/recursive/repair.h"
-#include "space/literals/vocabulary.h"
 
 #include <math.h>
-
-/* The C stack holds this many tightenings in a row. */
-enum { LONGEST_CHAIN = 4000 };
 
 typedef struct {
   Repair *repair;
@@ -50,16 +46,12 @@ static void find_polarities(Amendment *amendment) {
         (heads[failed] >> head_number(shaping, repair->rules[i]->head.predicate) & 1) << i;
 }
 
-/* Leaves this example's calls in the tables. False if the run overran, and so shows nothing. */
-static bool run_again(const Amendment *amendment) {
-  repair_restart(amendment->repair);
-  return repair_prove(amendment->repair, amendment->probe) == amendment->end &&
-         amendment->end != GOAL_OVERRAN;
-}
-
+/* Leaves this example's calls in the tables. A run that overran shows nothing, so gives no trace. */
 static void take_trace(const Amendment *amendment) {
   Repair *repair = amendment->repair;
-  repair->trace_count = run_again(amendment);
+  repair_restart(repair);
+  repair->trace_count =
+      amendment->end != GOAL_OVERRAN && repair_prove(repair, amendment->probe) == amendment->end;
   repair->traces->count = 0;
   if (!repair->trace_count)
     return;
@@ -69,11 +61,11 @@ static void take_trace(const Amendment *amendment) {
 
 /* The least that breaks some instance in the trace; infinite if an earlier branch has had that. */
 static double breaking_level(const Repair *repair, size_t rule, size_t index) {
-  const Database *database = repair->tabling.solver.database;
+  const Database *database = repair->space->database;
   const Literal *literal = &repair->rules[rule]->body[index];
   double ceiling = INFINITY, level = INFINITY;
   VEC_EACH (earlier, repair->ceilings)
-    if (earlier->rule == rule && earlier->literal == index)
+    if (earlier->rule == rule && earlier->index == index)
       ceiling = fmin(ceiling, earlier->level);
   VEC_EACH (instance, *repair->traces)
     if (instance->rule == rule)
@@ -82,47 +74,18 @@ static double breaking_level(const Repair *repair, size_t rule, size_t index) {
   return level;
 }
 
-static void visit_tightened(Repair *repair, Tightening tightening) {
-  const Space *space = repair->level->shaping.space;
-  Version *version = repair->versions[tightening.rule];
-  Literal *literal = &version->draft.rule.body[tightening.literal], before = *literal;
-  Callable *compiled = version->callable;
-  Arena arena = {0};
-  threshold_set_level(space->database, literal, tightening.level);
-  repair->callables[tightening.rule] = version->callable =
-      callable_new(space, &version->draft, &arena);
-  repair->chain++;
-  repair_visit(repair);
-  repair->chain--;
-  repair->callables[tightening.rule] = version->callable = compiled;
-  *literal = before;
-  arena_free(&arena);
-}
-
-/* Returns whether there was a branch. */
-static bool tighten(Repair *repair) {
-  VEC(Tightening) branches = {0};
-  for (uint32_t rule = 0; rule < repair->count; rule++)
+static void list_tightenings(Repair *repair) {
+  for (size_t rule = 0; rule < repair->count; rule++)
     EACH_BIT (index, repair->versions[rule]->draft.loose) {
       double level = breaking_level(repair, rule, index);
       if (isfinite(level))
-        VEC_PUSH(branches, (Tightening){rule, (uint32_t)index, level});
+        VEC_PUSH(repair->revisions, (Revision){TIGHTEN, (uint8_t)rule, (uint32_t)index, level});
     }
-  VEC_EACH (branch, branches) {
-    if (repair->chain == LONGEST_CHAIN)
-      repair->tabling.solver.database->vocabulary->omission =
-          "a threshold had too many values to pass";
-    else if (!worker_done(repair->worker) && repair_affords(repair, repair->shape.least))
-      visit_tightened(repair, *branch);
-    VEC_PUSH(repair->ceilings, *branch);
-  }
-  free(branches.items);
-  return branches.count;
 }
 
-bool repair_amend(Repair *repair, uint32_t probe, GoalEnd end) {
+bool list_amendments(Repair *repair, uint32_t probe, GoalEnd end) {
   bool loose = false, negates = repair->shape.negates;
-  for (size_t i = 0; repair->level->shaping.space->extended && i < repair->count; i++)
+  for (size_t i = 0; repair->space->extended && i < repair->count; i++)
     loose |= repair->versions[i]->draft.loose != 0;
   if (!negates && (!loose || end == GOAL_FAILED))
     return false;
@@ -130,14 +93,10 @@ bool repair_amend(Repair *repair, uint32_t probe, GoalEnd end) {
   if (negates)
     find_polarities(&amendment);
   take_trace(&amendment);
-  bool stale = tighten(repair);
-  if (repair_affords(repair, repair->shape.least + !repair->shape.owes_a_call)) {
-    if (stale)
-      take_trace(&amendment);
-    repair_add_literals(repair);
-  }
+  list_tightenings(repair);
+  if (affords_literal(repair))
+    list_literals(repair);
   if (amendment.growing && repair_affords(repair, repair->shape.size + SMALLEST_RULE))
-    repair_add_rules(repair, amendment.growing, run_again(&amendment));
-  repair_restart(repair);
+    list_rules(repair, amendment.growing, repair->trace_count);
   return true;
 }

@@ -1,42 +1,15 @@
-/* From a program that passes its probes to a solution: the other examples, the bias's constraints,
- * and a run as Prolog would make it. */
+/* From a program that passes its tests to a solution: the bias, a run as Prolog would make it, and
+ * thresholds in the middle of their gaps. */
 #include "search/recursive/repair.h"
 
-#include "base/numbers.h"
 #include "eval/centre.h"
 #include "eval/coverage.h"
 
-/* Finding every answer takes longer than finding the first. */
-enum { AUDIT_PATIENCE = 20 };
-
-static bool add_counter_example(Repair *repair) {
-  const Probes *probes = repair->level->probes;
-  repair_restart(repair);
-  for (uint32_t i = 0; i < probes->all.count; i++) {
-    bool positive = i < probes->positives;
-    if (!bitset_has(repair->forgiven, i) &&
-        repair_prove(repair, i) != (positive ? GOAL_PROVED : GOAL_FAILED))
-      return numbers_include(positive ? &repair->positives : &repair->negatives, i);
-  }
-  return false;
-}
-
-/* Rules without calls are judged one by one, as the searches that own them do. */
 static bool bias_allows(Repair *repair) {
-  const Space *space = repair->level->shaping.space;
   Draft drafts[MOST_RULES];
-  bool calls = false;
-  for (size_t i = 0; i < repair->count; i++) {
+  for (size_t i = 0; i < repair->count; i++)
     drafts[i] = repair->versions[i]->draft;
-    calls |= repair->callables[i]->calls;
-    if (!draft_complete(space, &drafts[i]))
-      return false;
-  }
-  size_t together = calls ? repair->count : 1;
-  for (size_t first = 0; first < repair->count; first += together)
-    if (!space_allows(space, &repair->scratch, drafts + first, together))
-      return false;
-  return true;
+  return space_contains(repair->space, &repair->scratch, drafts, repair->count);
 }
 
 typedef struct {
@@ -67,7 +40,7 @@ static bool lists_an_example(Audit *audit) {
     tabling_trace_denials(&repair->tabling, ~(Word)0, repair->traces);
   VEC_EACH (instance, *repair->traces)
     audit->uses[instance->rule]++;
-  const Task *task = repair->level->shaping.space->task;
+  const Task *task = repair->space->task;
   for (size_t i = 0; i < repair->count; i++) {
     const Rule *rule = &audit->rules[i]->rule;
     bool direct = !audit->rules[i]->calls && rule->head.predicate < task->targets.count;
@@ -91,10 +64,10 @@ static void run_audit(Audit *audit) {
   for (size_t i = 0; i < probes->all.count && audit->end <= GOAL_PROVED; i++) {
     const Probe *probe = &probes->all.items[i];
     RunLimits limits = probe->limits;
-    limits.steps *= AUDIT_PATIENCE;
+    limits.steps *= repair->run->tuning.all_answers_factor;
     audit->end = tabling_prove(&repair->tabling, probe->head, probe->args, limits);
     bool proved = audit->end == GOAL_PROVED;
-    if (proved && i < probes->positives && repair->level->shaping.space->extended)
+    if (proved && i < probes->positives && repair->space->extended)
       count_uses(audit);
     if (proved)
       bitset_add(audit->finding.proved, probe->number);
@@ -121,11 +94,11 @@ static bool runs_cleanly(Audit *audit) {
   memcpy(audit->rules, repair->callables, sizeof audit->rules);
   run_audit(audit);
   for (size_t n = 0; n < repair->count && audit->end == GOAL_THREW; n++) {
-    Arena *arena = &repair->arenas[repair->depth];
+    Arena *arena = &repair->passing;
     Callable **thrower = &audit->rules[audit->reordered = repair->tabling.thrower];
     *thrower = arena_copy(arena, *thrower, 1, sizeof **thrower);
     (*thrower)->arena = arena;
-    if (!space_find_order(repair->level->shaping.space, &(*thrower)->rule, order_is_clean, audit))
+    if (!space_find_order(repair->space, &(*thrower)->rule, order_is_clean, audit))
       return false;
   }
   return audit->end <= GOAL_PROVED;
@@ -156,7 +129,7 @@ static bool ends_as_before(void *data, size_t probe) {
 static void centre_in_program(Audit *audit, size_t place, Word *proved) {
   Repair *repair = audit->repair;
   size_t probes = repair->level->probes->all.count;
-  Arena *lasting = &repair->arenas[repair->depth], scratch = {0};
+  Arena *lasting = &repair->passing, scratch = {0};
   Callable *before = audit->rules[place];
   Centring centring = {audit, arena_copy(lasting, before, 1, sizeof *before), proved};
   audit->rules[place] = centring.moving;
@@ -207,36 +180,42 @@ static void write_solution(Audit *audit) {
   }
 }
 
+/* Smaller sizes are exhausted, so without errors to trade nothing later is better. But the caller
+ * may yet refuse a program that is not functional. */
+static void report(Repair *repair, Finding finding, Price errors) {
+  const Level *level = repair->level;
+  VEC_PUSH(repair->result->findings, finding);
+  if (!level->pays && errors <= level->probes->floor && !repair->run->options.functional_test)
+    repair->turn->ends_search = repair->result->ends_search = repair->result->cut = true;
+  else if (!level->lists)
+    repair->turn->bound = cost_to_beat(level->cost, errors + level->cost->literal * repair->shape.size);
+}
+
 /* Returns whether the program costs no more than was paid for it. */
 static bool offer(Repair *repair) {
   const Level *level = repair->level;
+  arena_clear(&repair->passing);
   Audit audit = {repair, .finding = {.proved = bitset_new(level->probes->all.count)}};
   bool clean = runs_cleanly(&audit);
   Confusion score = audit.finding.solution.score;
   Price errors = cost_price(level->cost, 0, score.fn, score.fp);
   Price price = errors + level->cost->literal * repair->shape.size;
-  if (clean && price < repair->bound && !lists_an_example(&audit) && centre_program(&audit)) {
+  if (clean && price < repair->turn->bound && !lists_an_example(&audit) && centre_program(&audit)) {
     write_solution(&audit);
-    if (!level->lists)
-      repair->bound = cost_to_beat(level->cost, price);
-    worker_found(repair->worker, audit.finding);
+    report(repair, audit.finding, errors);
   } else
     free(audit.finding.proved);
   return clean && errors <= repair->paid;
 }
 
 void repair_conclude(Repair *repair) {
-  if (!repair->level->pays && add_counter_example(repair)) {
-    repair_visit(repair);
-    return;
-  }
   /* It calls a predicate without rules, or belongs to another search. That beats its extensions
    * only if the bias allows it. */
   bool elsewhere = repair->shape.least > repair->shape.size, allowed = bias_allows(repair);
   if (allowed && (elsewhere || offer(repair)))
     return;
   repair->trace_count = 0;
-  repair_add_literals(repair);
-  if (!allowed && repair->level->shaping.space->task->constraints)
-    repair_add_rules(repair, repair->shape.heads, false);
+  list_literals(repair);
+  if (!allowed && repair->space->task->constraints)
+    list_rules(repair, repair->shape.heads, false);
 }

@@ -1,4 +1,4 @@
-/* The search of all programs up to one size, on all threads, a slice at a time. */
+/* The search of all programs up to one size, on the parallel driver. */
 #ifndef LAKATOS_SEARCH_RECURSIVE_LEVEL_H
 #define LAKATOS_SEARCH_RECURSIVE_LEVEL_H
 
@@ -33,19 +33,21 @@ typedef struct {
   const Probes *probes;
   const Cost *cost;
   unsigned size, most_size, most_rules;
-  Price bound;
   bool pays;      /* for errors */
-  bool impatient; /* with them, which proves nothing */
+  bool impatient; /* it gives up on a program with many errors, and so proves nothing */
   bool lists;     /* every program below the bound, and not only ever better ones */
   Seeds seeds;
   const Drafts *kept; /* if not NULL, every program has these rules as they are */
 
-  size_t next_job;
-  bool cut, finished;
+  struct LevelSearch *search; /* while it is paused */
+  bool cut;                   /* a larger size has more to search */
+  bool finished;
 } Level;
 
 /* Goes on for about `work` steps with programs that cost less than `bound`, and returns the steps
  * taken. The result is the same on any number of threads. */
 long level_run(Level *level, long work, Price bound, Findings *findings);
+/* Frees a paused search, if there is one. */
+void level_stop(Level *level);
 
 #endif

@@ -23,7 +23,6 @@ unsigned ladder_open(Ladder *ladder, Level *level) {
   level->probes = probes;
   level->kept = &ladder->kept;
   level->size = ladder->kept_size + ladder->added;
-  level->bound = NO_PRICE;
   level->shaping.idle = ~target;
   level->shaping.smallest_caller = 0;
   return ladder->added + level->shaping.smallest_exit;
