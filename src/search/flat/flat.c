@@ -48,9 +48,9 @@ static void offer(FlatSearch *flat) {
   VEC_EACH (master, flat->masters) {
     VEC_EACH (index, master->chosen)
       VEC_PUSH(rules, master->pool.rules.items[*index].rule);
-    for (size_t i = 0; i < master->positives->count; i++)
+    for (size_t i = 0; i < master->pricing.positives.count; i++)
       if (!bitset_has(master->pool.covered, i))
-        solution_note_missed(&solution, master->positives->items[i].atom);
+        solution_note_missed(&solution, master->pricing.positives.items[i].atom);
     solution.score.tp += master->chosen_weight;
     solution.score.fn -= master->chosen_weight;
   }
@@ -68,7 +68,7 @@ static Price lower_bound(const FlatSearch *flat) {
   long size = 0, missed = 0;
   VEC_EACH (master, flat->masters) {
     size += master->lower_bound;
-    missed += covered_weight(master->positives, master->hopeless);
+    missed += covered_weight(&master->pricing.positives, master->uncoverable);
   }
   return MIN(cost_price(cost, (size_t)size, missed, flat->given.fp),
              cost_price(cost, 0, 0, flat->given.fp + 1));
@@ -124,10 +124,11 @@ static long take_turn(Strategy *strategy) {
   VEC_EACH (master, flat->masters) {
     if (fits)
       master_cut_off(master, program_size(&search->best.program));
-    long before = master->nodes;
-    if (!master->finished && master_step(master))
+    if (master->finished)
+      continue;
+    steps += master_step(master, search->run->tuning.exact_turn);
+    if (master->improved)
       offer(flat);
-    steps += 10000 * (1 + master->nodes - before);
   }
   return steps;
 }
@@ -159,7 +160,7 @@ void flat_add(Scheduler *scheduler) {
     Examples negatives =
         undecided(search->database, head, &target->negatives, &given->fp, &given->tn);
     VEC_PUSH(flat->masters, master_new(scheduler->space, head, positives, negatives));
-    flat->contradicted += covered_weight(&positives, VEC_LAST(flat->masters).hopeless);
+    flat->contradicted += covered_weight(&positives, VEC_LAST(flat->masters).uncoverable);
   }
   offer(flat);
   scheduler_add(scheduler, (Strategy){"column generation", PART_FLAT, PART_FLAT, FEATURES,

@@ -104,7 +104,6 @@ static long take_turn(Strategy *strategy) {
   long steps = 1;
   listing->exhausted = !recursive_list(helpers->recursive, listing->size++,
                                        helpers->search.cost.fn * (misses + 1), &findings, &steps);
-  steps *= run->tuning.recursive_step;
   listing->steps += steps;
   BodyPool *parts = &noisy_incumbent(helpers->noisy)->parts;
   size_t known = parts->bodies.count;

@@ -175,7 +175,6 @@ static long filter_rules(ExactSearch *exact) {
       incumbent_pool(exact->incumbent, kept->items[i]);
     enter(exact, SELECTING);
     exact->selection = selection_new(exact->sample, &exact->cutoff, kept);
-    exact->bound = MAX(exact->bound, selection_bound(exact->selection));
   }
   return steps;
 }
@@ -194,6 +193,7 @@ static bool take_choice(ExactSearch *exact, const Bodies *choice) {
 static long select_rules(ExactSearch *exact) {
   Choices found = {0};
   long steps = selection_step(exact->selection, &found);
+  exact->bound = MAX(exact->bound, selection_bound(exact->selection));
   bool allowed = true;
   VEC_EACH (choice, found) {
     allowed &= take_choice(exact, choice);

@@ -2,11 +2,13 @@
  * adds one, and leaves only the later ones to its subtree. */
 #include "search/noisy/list_joins.h"
 
+#include "search/driver.h"
 #include "search/noisy/join_clause.h"
-#include "search/noisy/lanes.h"
+
+enum { STEPS_PER_JOIN = 20 };
 
 typedef struct {
-  Fork fork; /* the branches are the first candidates */
+  TreeNode tree; /* the branches are the first candidates */
   Body join;
   size_t count;
   unsigned fewest_variables; /* of any candidate */
@@ -17,23 +19,26 @@ typedef struct {
   VEC(const Body *) parts, kept, later;
   Word *cover, *unavoidable;
   SpaceScratch scratch;
+  Turn *turn;
+  Cutoff cutoff; /* with the turn's bound */
 } JoinWorker;
 
 struct JoinLister {
   const Sample *sample;
   const Cutoff *cutoff;
+  const Bodies *parts;
   BodyPool *rules;
   atomic_bool doubtful;
-  Lanes lanes;
-  BodyBatch batch[LANES];
+  Driver driver;
+  BodyBatch batch[TURN_SLOTS];
   JoinWorker *workers; /* by thread */
 };
 
 /* The negatives that a rule of this size may cover; negative if there is no such rule. */
-static Price negatives_allowed(const JoinLister *lister, unsigned size) {
+static Price negatives_allowed(const JoinLister *lister, const JoinWorker *worker, unsigned size) {
   const Cost *cost = &lister->sample->cost;
   const RuleQuality *quality = &lister->sample->space->task->quality;
-  Price spare = lister->cutoff->ceiling - 1 - cost->literal * (size + 1);
+  Price spare = worker->cutoff.ceiling - 1 - cost->literal * (size + 1);
   Price allowed = spare < 0 ? -1 : spare / cost->fp;
   return quality->caps_negatives ? MIN(allowed, quality->most_negatives) : allowed;
 }
@@ -42,7 +47,7 @@ static void record(JoinLister *lister, JoinWorker *worker, BodyBatch *batch, con
   const Sample *sample = lister->sample;
   if (!traits_complete(sample, join->traits) ||
       !rule_acceptable(sample, join->traits, join->tally) ||
-      join->tally.fp > negatives_allowed(lister, join->traits.size) ||
+      join->tally.fp > negatives_allowed(lister, worker, join->traits.size) ||
       !body_pool_wants(lister->rules, join) || !join_can_be_ordered(sample, join))
     return;
   if (lister->cutoff->strict && !join_allowed(sample, &worker->scratch, join))
@@ -55,18 +60,18 @@ static void record(JoinLister *lister, JoinWorker *worker, BodyBatch *batch, con
 
 /* PRUNE_DOMINANCE: a part that rules out too few negatives to pay for its literals rules out no
  * more beside further parts, so the join without it is no worse. */
-VECTOR_KERNEL static bool worth_adding(const JoinLister *lister, const Body *join,
+VECTOR_KERNEL static bool worth_adding(const JoinLister *lister, const JoinWorker *worker, const Body *join,
                                        const Body *part) {
   const Sample *sample = lister->sample;
   Traits traits = traits_join(join->traits, part->traits);
   if (!traits_fit(sample, traits) ||
       pruned_if(sample->run, PRUNE_SUPPORT,
                 count_common(join->cover, part->cover, 0, sample->split) <
-                    cutoff_support(sample, lister->cutoff, traits.size)))
+                    cutoff_support(sample, &worker->cutoff, traits.size)))
     return false;
   size_t left = count_common(join->cover, part->cover, sample->split, sample->words);
   /* The bias can ask for an idle part only in a rule that it judges whole. */
-  Cutoff cutoff = *lister->cutoff;
+  Cutoff cutoff = worker->cutoff;
   cutoff.strict &= traits_within_limits(sample, traits);
   return !join->part_count || traits_add_something(join->traits, part->traits) ||
          !pruned_if(sample->run, PRUNE_DOMINANCE,
@@ -102,7 +107,7 @@ static size_t lead_with_excluders(const Sample *sample, JoinWorker *worker, cons
 /* PRUNE_WITNESS too: no join below this one rules out a negative that every candidate covers. */
 static size_t count_branches(const JoinLister *lister, JoinWorker *worker, const Body *join) {
   const Sample *sample = lister->sample;
-  Price allowed = negatives_allowed(lister, join->traits.size + 1);
+  Price allowed = negatives_allowed(lister, worker, join->traits.size + 1);
   if (join->tally.fp <= allowed || !worker->kept.count || !pruning_on(sample->run, PRUNE_WITNESS))
     return worker->kept.count;
   memcpy(worker->unavoidable, join->cover, sample->words * sizeof(Word));
@@ -114,12 +119,12 @@ static size_t count_branches(const JoinLister *lister, JoinWorker *worker, const
   return allowed ? worker->kept.count : lead_with_excluders(sample, worker, join);
 }
 
-static Fork *node_new(const JoinLister *lister, JoinWorker *worker, const Body *join) {
+static TreeNode *node_new(const JoinLister *lister, JoinWorker *worker, const Body *join) {
   size_t branches = count_branches(lister, worker, join), count = worker->kept.count;
   size_t words = lister->sample->words;
   if (!branches)
     return NULL;
-  JoinNode *node = reallocate(NULL, 1,
+  JoinNode *node = arena_allocate(worker->turn->arena, 1,
                               sizeof(JoinNode) + words * sizeof(Word) +
                                   (count + join->part_count) * sizeof(Body *));
   Word *cover = memcpy(node + 1, join->cover, words * sizeof(Word));
@@ -133,7 +138,7 @@ static Fork *node_new(const JoinLister *lister, JoinWorker *worker, const Body *
     node->candidates[count + i] = join->parts[i];
   node->join.cover = cover;
   node->join.parts = node->candidates + count;
-  return &node->fork;
+  return &node->tree;
 }
 
 static Body extend(const Sample *sample, JoinWorker *worker, const Body *join, const Body *part) {
@@ -149,15 +154,14 @@ static Body extend(const Sample *sample, JoinWorker *worker, const Body *join, c
                 .part_count = join->part_count + 1};
 }
 
-static Fork *descend(void *data, Turn *turn, const Fork *fork, size_t branch) {
-  JoinLister *lister = data;
+static TreeNode *visit_child(JoinLister *lister, JoinWorker *worker, const JoinNode *parent, size_t branch) {
   const Sample *sample = lister->sample;
-  const JoinNode *parent = (const JoinNode *)fork;
-  JoinWorker *worker = &lister->workers[turn->worker];
+  Turn *turn = worker->turn;
+  long step = sample->run->tuning.exact_step;
   const Body *part = parent->candidates[branch];
   Body join = extend(sample, worker, &parent->join, part);
-  record(lister, worker, &lister->batch[turn->lane], &join);
-  turn->steps += (long)sample->words / 2;
+  record(lister, worker, &lister->batch[turn->slot], &join);
+  turn->work += step * (STEPS_PER_JOIN + (long)sample->words / 2);
   Traits least = {join.traits.head, .size = 1, .length = 1, .variables = parent->fewest_variables};
   if (!traits_fit(sample, traits_join(join.traits, least)))
     return NULL;
@@ -165,35 +169,44 @@ static Fork *descend(void *data, Turn *turn, const Fork *fork, size_t branch) {
   bool repeats = lister->cutoff->strict && part->traits.variables && !sample->run->options.join;
   worker->kept.count = 0;
   for (size_t i = branch + !repeats; i < parent->count; i++)
-    if (worth_adding(lister, &join, parent->candidates[i]))
+    if (worth_adding(lister, worker, &join, parent->candidates[i]))
       VEC_PUSH(worker->kept, parent->candidates[i]);
-  turn->steps += (long)((parent->count - branch) * 2 + worker->kept.count * sample->words / 2);
+  turn->work += step * (long)((parent->count - branch) * 2 + worker->kept.count * sample->words / 2);
   return node_new(lister, worker, &join);
 }
 
 /* The widest parts come first, as they leave the least room for others. */
-static Fork *root(JoinLister *lister, size_t head, const Bodies *parts) {
+static TreeNode *visit_root(JoinLister *lister, JoinWorker *worker, size_t head) {
+  const Bodies *parts = lister->parts;
   const Sample *sample = lister->sample;
   const Word *examples = sample->heads.items[head].examples;
   Body empty = {{.head = head}, sample_tally(sample, examples, examples), .cover = examples};
-  JoinWorker *worker = lister->workers;
   worker->kept.count = 0;
   for (size_t i = parts->count; i--;)
-    if (parts->items[i]->traits.head == head && worth_adding(lister, &empty, parts->items[i]))
+    if (parts->items[i]->traits.head == head && worth_adding(lister, worker, &empty, parts->items[i]))
       VEC_PUSH(worker->kept, parts->items[i]);
   return node_new(lister, worker, &empty);
+}
+
+static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+  JoinLister *lister = data;
+  JoinWorker *worker = &lister->workers[turn->thread];
+  worker->turn = turn;
+  worker->cutoff = *lister->cutoff;
+  worker->cutoff.ceiling = turn->bound;
+  return parent ? visit_child(lister, worker, (const JoinNode *)parent, branch)
+                : visit_root(lister, worker, branch);
 }
 
 JoinLister *join_lister_new(const Sample *sample, const Cutoff *cutoff, const Bodies *parts,
                             BodyPool *rules) {
   JoinLister *lister = NEW(JoinLister, 1);
-  *lister = (JoinLister){sample, cutoff, rules, .lanes = {sample->run, descend, .data = lister},
+  *lister = (JoinLister){sample, cutoff, parts, rules, .driver = {sample->run, lister, .expand = expand},
                          .workers = NEW(JoinWorker, (size_t)sample->run->options.threads)};
   for (long i = 0; i < sample->run->options.threads; i++)
     lister->workers[i] =
         (JoinWorker){.cover = sample_set(sample), .unavoidable = sample_set(sample)};
-  for (size_t head = 0; head < sample->heads.count; head++)
-    lanes_add_root(&lister->lanes, root(lister, head, parts));
+  driver_start(&lister->driver, sample->heads.count);
   return lister;
 }
 
@@ -209,19 +222,20 @@ void join_lister_free(JoinLister *lister) {
     free(worker->unavoidable);
     space_scratch_free(&worker->scratch);
   }
-  for (size_t lane = 0; lane < LANES; lane++)
-    body_batch_free(&lister->batch[lane]);
-  lanes_free(&lister->lanes);
+  for (size_t slot = 0; slot < TURN_SLOTS; slot++)
+    body_batch_free(&lister->batch[slot]);
+  driver_free(&lister->driver);
   free(lister->workers);
   free(lister);
 }
 
 long join_lister_step(JoinLister *lister) {
-  long steps = lanes_round(&lister->lanes);
-  for (size_t lane = 0; lane < LANES; lane++)
-    body_pool_take(lister->rules, &lister->batch[lane]);
-  return steps;
+  lister->driver.bound = lister->cutoff->ceiling;
+  long work = driver_round(&lister->driver);
+  for (size_t slot = 0; slot < lister->driver.turns; slot++)
+    body_pool_take(lister->rules, &lister->batch[slot]);
+  return work / lister->sample->run->tuning.exact_step;
 }
 
-bool join_lister_finished(const JoinLister *lister) { return lanes_finished(&lister->lanes); }
+bool join_lister_finished(const JoinLister *lister) { return driver_finished(&lister->driver); }
 bool join_lister_doubtful(const JoinLister *lister) { return lister->doubtful; }

@@ -5,10 +5,10 @@
  * holds on every binding of the body. Both stay true of longer bodies. */
 #include "search/noisy/list_parts.h"
 
+#include "search/driver.h"
 #include "base/numbers.h"
 #include "search/noisy/cut_points.h"
 #include "search/noisy/extension_coverage.h"
-#include "search/noisy/lanes.h"
 #include "search/noisy/partial_body.h"
 
 /* What is known of a body before it is extended. */
@@ -19,7 +19,7 @@ typedef struct {
 } Growth;
 
 typedef struct {
-  Fork fork;
+  TreeNode tree;
   PartialBody partial;
   size_t move_count;
   Move *moves; /* the branches come first */
@@ -48,8 +48,8 @@ struct PartLister {
   BodyPool *parts;
   unsigned longest;
   atomic_bool cut, doubtful;
-  Lanes lanes;
-  BodyBatch batch[LANES];
+  Driver driver;
+  BodyBatch batch[TURN_SLOTS];
   PartWorker *workers; /* by thread */
 };
 
@@ -57,7 +57,8 @@ struct PartLister {
 typedef struct {
   PartLister *lister;
   PartWorker *worker;
-  BodyBatch *batch;
+  Turn *turn;
+  const Cutoff *cutoff; /* with the turn's bound */
   const PartialBody *partial;
   const Word *cover;
   Growth growth;
@@ -65,28 +66,29 @@ typedef struct {
 
 /* PRUNE_DOMINANCE: a part that could be a rule by itself can replace an extension in any join,
  * unless the extension rules out enough of its negatives to pay for the added literals. */
-static uint32_t worthwhile_growth(const PartLister *lister, const Body *part, uint32_t most) {
+static uint32_t worthwhile_growth(const PartVisit *visit, const Body *part, uint32_t most) {
+  const PartLister *lister = visit->lister;
   const HeadPattern *head = &lister->sample->heads.items[part->traits.head];
   if (part->traits.mentions == head->required && part->traits.supplies == head->outputs &&
       part->traits.waiting == RUNS_ALONE)
-    while (most && !cutoff_pays(lister->sample, lister->cutoff, part->tally.fp, most))
+    while (most && !cutoff_pays(lister->sample, visit->cutoff, part->tally.fp, most))
       most--;
   return most;
 }
 
 static void record(const PartVisit *visit, const PartialBody *child, const Word *cover,
                    Growth *growth) {
-  const PartLister *lister = visit->lister;
+  PartLister *lister = visit->lister;
   if (!partial_body_is_part(lister->sample, child))
     return;
   Body part = partial_body_body(lister->sample, child, cover, growth->tally);
-  uint32_t spare = worthwhile_growth(lister, &part, growth->spare);
+  uint32_t spare = worthwhile_growth(visit, &part, growth->spare);
   count_pruned(lister->sample->run, PRUNE_DOMINANCE, growth->spare && !spare);
   growth->spare = spare;
   bool compares_forms = lister->cutoff->ties || lister->cutoff->strict;
   if (compares_forms || body_pool_wants(lister->parts, &part)) {
     part.identity = rule_identity(&child->draft.rule);
-    body_batch_add(lister->sample, visit->batch, &part);
+    body_batch_add(lister->sample, &lister->batch[visit->turn->slot], &part);
   }
 }
 
@@ -96,7 +98,7 @@ static void add_branch(const PartVisit *visit, const Move *move, const PartialBo
   PartWorker *worker = visit->worker;
   const Rule *rule = &child->draft.rule;
   if (!growth.spare || rule->variables == rule->head.arity ||
-      growth.tally.tp < cutoff_support(lister->sample, lister->cutoff, rule_size(rule)))
+      growth.tally.tp < cutoff_support(lister->sample, visit->cutoff, rule_size(rule)))
     return;
   if (rule->length >= lister->longest) {
     atomic_store_explicit(&lister->cut, true, memory_order_relaxed);
@@ -115,14 +117,14 @@ static void add_branch(const PartVisit *visit, const Move *move, const PartialBo
 static bool is_idle(const PartVisit *visit, const Move *move) {
   const Draft *draft = &visit->partial->draft;
   Run *run = visit->lister->sample->run;
-  return move->known && !visit->lister->cutoff->strict && pruning_on(run, PRUNE_IDLE) &&
+  return move->known && !visit->cutoff->strict && pruning_on(run, PRUNE_IDLE) &&
          pruned_if(run, PRUNE_IDLE, !draft->unread && !(move->uses & ~draft->safe));
 }
 
 static Measure measure_move(const PartVisit *visit, const Move *move, const PartialBody *child,
                             CoverCounts *tally) {
   const Rule *rule = &child->draft.rule;
-  size_t support = cutoff_support(visit->lister->sample, visit->lister->cutoff, rule->length);
+  size_t support = cutoff_support(visit->lister->sample, visit->cutoff, rule->length);
   if (tally->tp < support)
     return TOO_RARE;
   if (!child->testable)
@@ -166,12 +168,12 @@ static int compare_branches(const void *a, const void *b) {
   return COMPARE(x, y);
 }
 
-static Fork *pack(const PartVisit *visit) {
+static TreeNode *pack(const PartVisit *visit) {
   PartWorker *worker = visit->worker;
   size_t count = worker->branches.count, words = visit->lister->sample->words;
   size_t moves = count + worker->moves.count;
   VEC_SORT(worker->branches, compare_branches);
-  PartNode *node = reallocate(NULL, 1,
+  PartNode *node = arena_allocate(visit->turn->arena, 1,
                               sizeof(PartNode) + moves * sizeof(Move) +
                                   count * (words * sizeof(Word) + sizeof(Growth)));
   *node = (PartNode){{.branches = count}, *visit->partial, moves, .moves = (Move *)(node + 1)};
@@ -185,7 +187,7 @@ static Fork *pack(const PartVisit *visit) {
   }
   for (size_t i = count; i < moves; i++)
     node->moves[i] = worker->moves.items[i - count];
-  return &node->fork;
+  return &node->tree;
 }
 
 /* Returns whether the move stays for the subtree. One that has been tried stays only as a branch,
@@ -200,12 +202,12 @@ static bool visit_move(const PartVisit *visit, Move *move) {
   return false;
 }
 
-static Fork *visit_node(const PartVisit *visit, long *steps) {
+static TreeNode *visit_node(const PartVisit *visit) {
   PartWorker *worker = visit->worker;
   const PartialBody *partial = visit->partial;
   const Rule *rule = &partial->draft.rule;
   size_t kept = 0,
-         support = cutoff_support(visit->lister->sample, visit->lister->cutoff, rule->length);
+         support = cutoff_support(visit->lister->sample, visit->cutoff, rule->length);
   worker->tester.part.steps = STEPS_PER_MOVE * (long)worker->moves.count;
   part_bindings_load(&worker->tester.part, partial->head, rule, partial->listable, visit->cover);
   worker->branches.count = worker->covers.count = 0;
@@ -214,15 +216,14 @@ static Fork *visit_node(const PartVisit *visit, long *steps) {
         visit_move(visit, move))
       worker->moves.items[kept++] = *move;
   worker->moves.count = kept;
-  *steps += worker->tester.part.steps;
+  visit->turn->work += visit->lister->sample->run->tuning.exact_step * worker->tester.part.steps;
   RUN_COUNT(visit->lister->sample->run, nodes, 1);
   return worker->branches.count ? pack(visit) : NULL;
 }
 
-static Fork *descend(void *data, Turn *turn, const Fork *fork, size_t branch) {
-  PartLister *lister = data;
-  PartWorker *worker = &lister->workers[turn->worker];
-  const PartNode *parent = (const PartNode *)fork;
+static TreeNode *visit_child(PartVisit visit, const PartNode *parent, size_t branch) {
+  const PartLister *lister = visit.lister;
+  PartWorker *worker = visit.worker;
   PartialBody partial;
   partial_body_extend(lister->sample, &parent->partial, &parent->moves[branch], &partial);
   partial.needed = parent->growths[branch].needed;
@@ -232,24 +233,32 @@ static Fork *descend(void *data, Turn *turn, const Fork *fork, size_t branch) {
   worker->moves.count = 0;
   partial_body_follow(lister->sample, &worker->scratch, &parent->partial, &partial,
                       parent->moves + first, parent->move_count - first, &worker->moves);
-  const Word *cover = parent->covers + branch * lister->sample->words;
-  return visit_node(&(PartVisit){lister, worker, &lister->batch[turn->lane], &partial, cover,
-                                 parent->growths[branch]},
-                    &turn->steps);
+  visit.partial = &partial;
+  visit.cover = parent->covers + branch * lister->sample->words;
+  visit.growth = parent->growths[branch];
+  return visit_node(&visit);
 }
 
-static Fork *root(PartLister *lister, size_t index) {
-  const Sample *sample = lister->sample;
+static TreeNode *visit_root(PartVisit visit, size_t index) {
+  const Sample *sample = visit.lister->sample;
   const HeadPattern *head = &sample->heads.items[index];
-  PartWorker *worker = lister->workers;
   PartialBody partial;
   partial_body_start(sample, index, &partial);
   const Moves *opening = &space_opening(sample->space, &partial.draft)->moves;
-  worker->moves.count = 0;
-  VEC_APPEND(worker->moves, opening->items, head->max_body ? opening->count : 0);
-  Growth growth = {sample_tally(sample, head->examples, sample->all), 0, head->max_body};
-  return visit_node(&(PartVisit){lister, worker, lister->batch, &partial, head->examples, growth},
-                    &(long){0});
+  visit.worker->moves.count = 0;
+  VEC_APPEND(visit.worker->moves, opening->items, head->max_body ? opening->count : 0);
+  visit.partial = &partial;
+  visit.cover = head->examples;
+  visit.growth = (Growth){sample_tally(sample, head->examples, sample->all), 0, head->max_body};
+  return visit_node(&visit);
+}
+
+static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+  PartLister *lister = data;
+  Cutoff cutoff = *lister->cutoff;
+  cutoff.ceiling = turn->bound;
+  PartVisit visit = {lister, &lister->workers[turn->thread], turn, .cutoff = &cutoff};
+  return parent ? visit_child(visit, (const PartNode *)parent, branch) : visit_root(visit, branch);
 }
 
 PartLister *part_lister_new(Sample *sample, const Cutoff *cutoff, BodyPool *parts,
@@ -259,13 +268,11 @@ PartLister *part_lister_new(Sample *sample, const Cutoff *cutoff, BodyPool *part
                          cutoff,
                          parts,
                          longest,
-                         .lanes = {sample->run, descend, .data = lister},
+                         .driver = {sample->run, lister, .expand = expand},
                          .workers = NEW(PartWorker, (size_t)sample->run->options.threads)};
   for (long i = 0; i < sample->run->options.threads; i++)
     lister->workers[i].tester = extension_tester_new(sample, 0);
-  for (size_t head = 0; head < sample->heads.count; head++)
-    lanes_add_root(&lister->lanes, root(lister, head));
-  body_pool_take(parts, lister->batch);
+  driver_start(&lister->driver, sample->heads.count);
   return lister;
 }
 
@@ -281,21 +288,22 @@ void part_lister_free(PartLister *lister) {
     VEC_FREE(worker->branches);
     VEC_FREE(worker->covers);
   }
-  for (size_t lane = 0; lane < LANES; lane++)
-    body_batch_free(&lister->batch[lane]);
-  lanes_free(&lister->lanes);
+  for (size_t slot = 0; slot < TURN_SLOTS; slot++)
+    body_batch_free(&lister->batch[slot]);
+  driver_free(&lister->driver);
   free(lister->workers);
   free(lister);
 }
 
 long part_lister_step(PartLister *lister) {
-  long steps = lanes_round(&lister->lanes);
-  for (size_t lane = 0; lane < LANES; lane++)
-    body_pool_take(lister->parts, &lister->batch[lane]);
-  return steps;
+  lister->driver.bound = lister->cutoff->ceiling;
+  long work = driver_round(&lister->driver);
+  for (size_t slot = 0; slot < lister->driver.turns; slot++)
+    body_pool_take(lister->parts, &lister->batch[slot]);
+  return work / lister->sample->run->tuning.exact_step;
 }
 
-bool part_lister_finished(const PartLister *lister) { return lanes_finished(&lister->lanes); }
+bool part_lister_finished(const PartLister *lister) { return driver_finished(&lister->driver); }
 PartOmissions part_lister_omissions(const PartLister *lister) {
   return (PartOmissions){lister->cut, lister->doubtful};
 }

@@ -6,8 +6,8 @@
  * the positive with fewest candidates. One more branch takes none of the last. */
 #include "search/noisy/selection.h"
 
+#include "search/driver.h"
 #include "search/noisy/dual_ascent.h"
-#include "search/noisy/lanes.h"
 
 typedef struct {
   Price bound;
@@ -23,7 +23,7 @@ typedef struct {
 } PartialProgram;
 
 typedef struct {
-  Fork fork;
+  TreeNode tree;
   PartialProgram state;
   SelectionBranch *branches;
   const Body **candidates;
@@ -40,9 +40,10 @@ typedef struct {
 struct Selection {
   const Sample *sample;
   const Cutoff *cutoff;
-  Price bound, ceilings[LANES];
-  Choices found[LANES];
-  Lanes lanes;
+  const Bodies *rules;
+  Price bound;
+  Choices found[TURN_SLOTS];
+  Driver driver;
   Selector *selectors; /* by thread */
 };
 
@@ -50,8 +51,8 @@ struct Selection {
 typedef struct {
   const Selection *selection;
   Selector *selector;
+  Turn *turn;
   PartialProgram state;
-  Price ceiling;
 } SelectionVisit;
 
 /* PRUNE_SUPPORT: a rule whose new positives do not pay for its size can be dropped from any program
@@ -74,7 +75,7 @@ VECTOR_KERNEL static Price keep_useful(const SelectionVisit *visit, const Body *
       continue;
     tally = (CoverCounts){
         .fp = count_common((*each)->cover, state->open, sample->split, sample->words)};
-    if (state->paid - sample_gain(sample, size, tally) >= visit->ceiling)
+    if (state->paid - sample_gain(sample, size, tally) >= visit->turn->bound)
       continue;
     most = MAX(most, gain);
     VEC_PUSH(selector->useful, *each);
@@ -92,7 +93,7 @@ static void arrange(Selector *selector) {
 }
 
 static void add_branch(const SelectionVisit *visit, Price bound, size_t earlier, bool takes) {
-  if (!pruned_if(visit->selection->sample->run, PRUNE_PRICES, bound >= visit->ceiling))
+  if (!pruned_if(visit->selection->sample->run, PRUNE_PRICES, bound >= visit->turn->bound))
     VEC_PUSH(visit->selector->branches, (SelectionBranch){bound, (uint32_t)earlier, takes});
 }
 
@@ -101,7 +102,7 @@ static Price bound_with(const SelectionVisit *visit, size_t count) {
   Price paid = visit->state.paid;
   bool prunes = pruning_on(visit->selection->sample->run, PRUNE_PRICES);
   return paid +
-         dual_ascent_bound(&visit->selector->ascent, count, prunes ? visit->ceiling - paid : 0);
+         dual_ascent_bound(&visit->selector->ascent, count, prunes ? visit->turn->bound - paid : 0);
 }
 
 /* A bound holds for fewer candidates too, so it is renewed only as they dwindle. */
@@ -109,7 +110,7 @@ static void branch_on_negatives(const SelectionVisit *visit) {
   Selector *selector = visit->selector;
   size_t count = selector->ordered.count, bounded = count;
   Price bound = bound_with(visit, count);
-  for (; count && bound < visit->ceiling && selector->added.items[selector->order.items[count - 1]];
+  for (; count && bound < visit->turn->bound && selector->added.items[selector->order.items[count - 1]];
        count--) {
     if (4 * count <= 3 * bounded)
       bound = bound_with(visit, bounded = count);
@@ -134,13 +135,13 @@ static void branch_on_positive(const SelectionVisit *visit) {
     add_branch(visit, bound, count, false);
 }
 
-static Fork *pack(const SelectionVisit *visit) {
+static TreeNode *pack(const SelectionVisit *visit) {
   const Selector *selector = visit->selector;
   const PartialProgram *state = &visit->state;
   size_t count = selector->branches.count, words = visit->selection->sample->words;
   size_t candidates = selector->branches.items[0].earlier + selector->branches.items[0].takes;
   SelectionNode *node =
-      reallocate(NULL, 1,
+      arena_allocate(visit->turn->arena, 1,
                  sizeof(SelectionNode) + count * sizeof(SelectionBranch) + words * sizeof(Word) +
                      (candidates + state->count) * sizeof(Body *));
   *node = (SelectionNode){{.branches = count}, *state, .branches = (SelectionBranch *)(node + 1)};
@@ -152,14 +153,14 @@ static Fork *pack(const SelectionVisit *visit) {
   node->state.chosen = node->candidates + candidates;
   for (size_t i = 0; i < state->count; i++)
     node->state.chosen[i] = state->chosen[i];
-  return &node->fork;
+  return &node->tree;
 }
 
 static Price state_price(const Sample *sample, const PartialProgram *state) {
   return state->paid + sample->cost.fn * (Price)bitset_count(state->open, sample->split);
 }
 
-static Fork *visit_node(const SelectionVisit *visit, const Body *const *rules, size_t count) {
+static TreeNode *visit_node(const SelectionVisit *visit, const Body *const *rules, size_t count) {
   const Sample *sample = visit->selection->sample;
   Selector *selector = visit->selector;
   Price room = sample->run->options.max_rules - (Price)visit->state.count;
@@ -168,7 +169,7 @@ static Fork *visit_node(const SelectionVisit *visit, const Body *const *rules, s
   Price most = keep_useful(visit, rules, count);
   /* Under --max-rules, the rules that are left must between them gain enough. */
   if (!selector->useful.count ||
-      (room > 0 && (state_price(sample, &visit->state) - visit->ceiling) / room >= most + 1))
+      (room > 0 && (state_price(sample, &visit->state) - visit->turn->bound) / room >= most + 1))
     return NULL;
   arrange(selector);
   dual_ascent_load(&selector->ascent, sample, visit->state.open, selector->ordered.items,
@@ -193,51 +194,60 @@ static void take(const Sample *sample, Selector *selector, PartialProgram *state
                             selector->chosen.items, selector->open};
 }
 
-static void note_choice(Selection *selection, size_t lane, const PartialProgram *state) {
+static void note_choice(Selection *selection, Turn *turn, const PartialProgram *state) {
   Price price = state_price(selection->sample, state);
-  if (price >= selection->ceilings[lane])
+  if (price >= turn->bound)
     return;
   Bodies choice = {0};
   VEC_APPEND(choice, state->chosen, state->count);
-  VEC_PUSH(selection->found[lane], choice);
+  VEC_PUSH(selection->found[turn->slot], choice);
   if (!selection->cutoff->ties)
-    selection->ceilings[lane] = cost_to_beat(&selection->sample->cost, price);
+    turn->bound = cost_to_beat(&selection->sample->cost, price);
 }
 
-static Fork *descend(void *data, Turn *turn, const Fork *fork, size_t index) {
-  Selection *selection = data;
-  const SelectionNode *parent = (const SelectionNode *)fork;
-  const SelectionBranch *branch = &parent->branches[index];
-  if (branch->bound >= selection->ceilings[turn->lane])
+static TreeNode *visit_child(Selection *selection, SelectionVisit visit,
+                             const SelectionNode *parent, const SelectionBranch *branch) {
+  if (branch->bound >= visit.turn->bound)
     return NULL;
-  SelectionVisit visit = {selection, &selection->selectors[turn->worker], .state = parent->state};
+  visit.state = parent->state;
   if (branch->takes) {
     take(selection->sample, visit.selector, &visit.state, parent->candidates[branch->earlier]);
-    note_choice(selection, turn->lane, &visit.state);
+    note_choice(selection, visit.turn, &visit.state);
   }
-  visit.ceiling = selection->ceilings[turn->lane];
-  visit.selector->ascent.steps = 0;
-  Fork *child = visit_node(&visit, parent->candidates, branch->earlier);
-  turn->steps += visit.selector->ascent.steps;
   RUN_COUNT(selection->sample->run, selections, 1);
+  return visit_node(&visit, parent->candidates, branch->earlier);
+}
+
+static TreeNode *visit_root(Selection *selection, SelectionVisit visit) {
+  const Bodies *rules = selection->rules;
+  visit.state = (PartialProgram){.open = selection->sample->all};
+  selection->bound = MIN(visit.turn->bound, state_price(selection->sample, &visit.state));
+  note_choice(selection, visit.turn, &visit.state);
+  TreeNode *root = visit_node(&visit, (const Body *const *)rules->items, rules->count);
+  for (size_t i = 0; root && i < root->branches; i++)
+    selection->bound = MIN(selection->bound, ((SelectionNode *)root)->branches[i].bound);
+  return root;
+}
+
+static TreeNode *expand(void *data, Turn *turn, const TreeNode *node, size_t branch) {
+  enum { STEPS_PER_NODE = 20 };
+  Selection *selection = data;
+  const SelectionNode *parent = (const SelectionNode *)node;
+  SelectionVisit visit = {selection, &selection->selectors[turn->thread], .turn = turn};
+  visit.selector->ascent.steps = STEPS_PER_NODE;
+  TreeNode *child = parent ? visit_child(selection, visit, parent, &parent->branches[branch])
+                           : visit_root(selection, visit);
+  turn->work += selection->sample->run->tuning.exact_step * visit.selector->ascent.steps;
   return child;
 }
 
 Selection *selection_new(const Sample *sample, const Cutoff *cutoff, const Bodies *rules) {
   Selection *selection = NEW(Selection, 1);
-  *selection = (Selection){sample, cutoff, .lanes = {sample->run, descend, .data = selection},
+  *selection = (Selection){sample, cutoff, rules, .driver = {sample->run, selection, .expand = expand},
                            .selectors = NEW(Selector, (size_t)sample->run->options.threads)};
   for (long i = 0; i < sample->run->options.threads; i++)
     selection->selectors[i].open = sample_set(sample);
-  SelectionVisit visit = {selection, selection->selectors, {.open = sample->all}, cutoff->ceiling};
-  selection->ceilings[0] = cutoff->ceiling;
-  note_choice(selection, 0, &visit.state);
-  SelectionNode *root =
-      (SelectionNode *)visit_node(&visit, (const Body *const *)rules->items, rules->count);
-  selection->bound = MIN(cutoff->ceiling, state_price(sample, &visit.state));
-  for (size_t i = 0; root && i < root->fork.branches; i++)
-    selection->bound = MIN(selection->bound, root->branches[i].bound);
-  lanes_add_root(&selection->lanes, (Fork *)root);
+  driver_start(&selection->driver, 1);
   return selection;
 }
 
@@ -256,26 +266,25 @@ void selection_free(Selection *selection) {
     VEC_FREE(selector->branches);
     free(selector->open);
   }
-  for (Choices *found = selection->found; found < selection->found + LANES; found++) {
+  for (Choices *found = selection->found; found < selection->found + TURN_SLOTS; found++) {
     VEC_EACH (choice, *found)
       VEC_FREE(*choice);
     VEC_FREE(*found);
   }
-  lanes_free(&selection->lanes);
+  driver_free(&selection->driver);
   free(selection->selectors);
   free(selection);
 }
 
 long selection_step(Selection *selection, Choices *found) {
-  for (size_t lane = 0; lane < LANES; lane++)
-    selection->ceilings[lane] = selection->cutoff->ceiling;
-  long steps = lanes_round(&selection->lanes);
-  for (Choices *own = selection->found; own < selection->found + LANES; own++) {
+  selection->driver.bound = selection->cutoff->ceiling;
+  long work = driver_round(&selection->driver);
+  for (Choices *own = selection->found; own < selection->found + selection->driver.turns; own++) {
     VEC_APPEND(*found, own->items, own->count);
     own->count = 0;
   }
-  return steps;
+  return work / selection->sample->run->tuning.exact_step;
 }
 
-bool selection_finished(const Selection *selection) { return lanes_finished(&selection->lanes); }
+bool selection_finished(const Selection *selection) { return driver_finished(&selection->driver); }
 Price selection_bound(const Selection *selection) { return selection->bound; }

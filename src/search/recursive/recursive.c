@@ -4,7 +4,9 @@
 
 #include "search/recursive/target_order.h"
 
-enum { SMALLEST_PROGRAM = 2, SEED_STEPS = 20 };
+enum { SMALLEST_PROGRAM = 2 };
+/* Nanoseconds for a node of the search for minimal rules. */
+enum { SEED_WORK = 1000 };
 
 /* FEW_ERRORS gives up early on programs that err often, and TARGET_BY_TARGET keeps the rules of
  * each target that it has learned. Neither proves anything. */
@@ -88,8 +90,7 @@ static Level level_new(const RecursiveSearch *recursive, Shaping shaping, unsign
                  size,
                  options->max_literals ? MIN(options->max_literals, NOT_ALLOWED - 1)
                                        : NOT_ALLOWED - 1,
-                 options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
-                 .bound = search_to_beat(search)};
+                 options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES, .pays = false};
 }
 
 static bool open_level(Deepening *deepening) {
@@ -107,13 +108,14 @@ static bool open_level(Deepening *deepening) {
   level->seeds = earlier.all.count ? earlier : seeds_new(&level->shaping, size);
   level->pays = method == FEW_ERRORS || method == ANY_ERRORS;
   level->impatient = method == FEW_ERRORS;
-  deepening->steps += earlier.all.count ? 0 : SEED_STEPS * level->seeds.nodes;
+  deepening->steps += earlier.all.count ? 0 : SEED_WORK * level->seeds.nodes;
   return deepening->open = true;
 }
 
 static void close_level(Deepening *deepening, const Findings *findings) {
   Level *level = &deepening->level;
   bool by_target = deepening->method == TARGET_BY_TARGET;
+  level_stop(level);
   /* Once the seeds are all there, they serve every larger level. */
   if (level->seeds.cut || by_target)
     seeds_free(&level->seeds);
@@ -147,7 +149,7 @@ static long take_turn(Strategy *strategy) {
     return 0;
   bool by_target = deepening->method == TARGET_BY_TARGET;
   Findings findings = {0};
-  deepening->steps += level_run(&deepening->level, MAX(50000, deepening->steps),
+  deepening->steps += level_run(&deepening->level, tuning->exact_turn,
                                 by_target ? NO_PRICE : search_to_beat(search), &findings);
   if (deepening->level.finished || (by_target && findings.count))
     close_level(deepening, &findings);
@@ -157,7 +159,7 @@ static long take_turn(Strategy *strategy) {
   }
   findings_free(&findings);
   RUN_TIME(search->run, recurse, start);
-  return tuning->recursive_step * (deepening->steps - before);
+  return deepening->steps - before;
 }
 
 static void state_limits(Strategy *strategy) {
@@ -196,6 +198,7 @@ static SpaceParts list_ties(Strategy *strategy) {
 
 static void release(void *state) {
   Deepening *deepening = state;
+  level_stop(&deepening->level);
   seeds_free(&deepening->level.seeds);
   if (!--deepening->recursive->users)
     recursive_free(deepening->recursive);
@@ -255,9 +258,8 @@ bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Find
                     long *steps) {
   Level level = level_new(recursive, recursive->shapings[0], MIN(size, 2 * MOST_RULES));
   level.seeds = seeds_new(&level.shaping, level.size);
-  level.bound = bound;
   level.pays = level.lists = true;
-  *steps += level_run(&level, INT64_MAX / 1024, bound, findings);
+  *steps += level_run(&level, INT64_MAX, bound, findings);
   seeds_free(&level.seeds);
   return level.cut || !level.finished;
 }
