@@ -90,7 +90,12 @@ static Turn begin_turn(const Driver *driver, size_t slot, size_t thread, PathSte
   assert(from.counterexamples <= driver->counterexamples.count);
   own->counterexamples.count = 0;
   VEC_APPEND(own->counterexamples, driver->counterexamples.items, from.counterexamples);
-  Turn turn = {slot, thread, &own->arena, 0, from.bound, &own->counterexamples,
+  Turn turn = {slot,
+               thread,
+               &own->arena,
+               0,
+               from.bound,
+               &own->counterexamples,
                .shared = from.counterexamples};
   if (driver->start_turn)
     driver->start_turn(driver->data, &turn);
@@ -107,8 +112,8 @@ static TreeNode *make_child(const Driver *driver, Turn *turn, TreeNode *parent, 
   }
   assert(child->branches);
   /* Until the turn ends, `work` is the turn's count from before the node. */
-  *child = (TreeNode){child->branches, parent, step, parent->depth + 1,
-                      .work = before,  .arena = *turn->arena};
+  *child = (TreeNode){child->branches,   parent,         step,
+                      parent->depth + 1, .work = before, .arena = *turn->arena};
   *turn->arena = (Arena){0};
   return child;
 }

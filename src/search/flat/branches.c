@@ -56,7 +56,7 @@ static bool may_be_last(const Choice *choice, Move *move) {
 typedef struct {
   Pruning reason;
   WitnessSet defeating; /* a witness that closed moves must defeat, or none for all of them */
-  VarSet supplying;  /* or else variables, one of which moves must mention */
+  VarSet supplying;     /* or else variables, one of which moves must mention */
   bool or_opening;
   size_t weight;
 } BranchSet;

@@ -52,7 +52,8 @@ static bool witness_negative(Explorer *explorer, Node *node, Extension *extensio
 static void add_witnesses(Explorer *explorer, Node *node, Extension *extension) {
   const Turn *turn = explorer->turn;
   unsigned longer = node->draft.rule.length + 1U;
-  bool grows = longer <= explorer->pricing->longest && worth_its_price(explorer, node->cover, longer);
+  bool grows =
+      longer <= explorer->pricing->longest && worth_its_price(explorer, node->cover, longer);
   size_t known = grows ? turn->shared : turn->counterexamples->count;
   while (count_bits(node->witnessed) < explorer->run->tuning.negative_witnesses &&
          node->cursor < known)
@@ -126,7 +127,8 @@ bool explorer_judge(Explorer *explorer, Node *node, Extension *extension) {
   const Pricing *pricing = explorer->pricing;
   const Space *space = explorer->space;
   assert(!node->witnessed);
-  if (find_counterexample(explorer, node, extension, MIN(pricing->sample, pricing->negatives.count)))
+  if (find_counterexample(explorer, node, extension,
+                          MIN(pricing->sample, pricing->negatives.count)))
     return true;
   if (!space_contains(space, &explorer->scratch, &node->draft, 1))
     return !space_forbids(space, &explorer->scratch, &node->draft);

@@ -5,8 +5,8 @@
 #ifndef LAKATOS_SEARCH_FLAT_EXPLORER_H
 #define LAKATOS_SEARCH_FLAT_EXPLORER_H
 
-#include "search/flat/pricing.h"
 #include "search/driver.h"
+#include "search/flat/pricing.h"
 #include "search/witnesses.h"
 
 enum { MOST_COPIES = 32 };

@@ -17,7 +17,7 @@
 #include "eval/coverage.h"
 
 /* Nanoseconds to set prices and start a pass, and to run a rule on one example. */
-enum { PASS_WORK = 20000, EXAMPLE_WORK = 100 };
+enum { PASS_WORK = 20000, EXAMPLE_WORK = 30 };
 
 /* A positive that is also a negative needs no search. */
 static void mark_contradicted(Master *master, const Terms *terms) {
@@ -37,7 +37,8 @@ static unsigned max_body(const Master *master) {
 Master master_new(const Space *space, size_t head, Examples positives, Examples negatives) {
   Run *run = space->task->run;
   Master master = {run,
-                   {space, head, positives, negatives, vacuity_new(space, head, &positives, &negatives),
+                   {space, head, positives, negatives,
+                    vacuity_new(space, head, &positives, &negatives),
                     .sample = (size_t)run->tuning.first_negatives},
                    .pool = rule_pool_new(positives.count, !pruning_on(run, PRUNE_DOMINANCE)),
                    .uncoverable = bitset_new(positives.count),
@@ -99,7 +100,8 @@ static Admission admit(Master *master, const Rule *rule, Word *cover, Word *wron
   Database *database = pricing->space->database;
   if (!rule_coverage(database, rule, &master->pricing.positives, cover))
     return REFUTED;
-  if (pruned_if(master->run, PRUNE_DOMINANCE, rule_pool_dominates(&master->pool, cover, rule_size(rule))))
+  if (pruned_if(master->run, PRUNE_DOMINANCE,
+                rule_pool_dominates(&master->pool, cover, rule_size(rule))))
     return DOMINATED;
   if (pricing->sample < master->pricing.negatives.count) {
     if (!rule_coverage(database, rule, &master->pricing.negatives, wrongly))
@@ -140,7 +142,8 @@ static unsigned admit_proposals(Master *master, PassResult *pass, long *work) {
     if (!proposal)
       break;
     Admission admission = admit(master, &proposal->rule, cover, wrongly);
-    *work += EXAMPLE_WORK * (long)(master->pricing.positives.count + master->pricing.negatives.count);
+    size_t tested = admission == DOMINATED ? 0 : master->pricing.negatives.count;
+    *work += EXAMPLE_WORK * (long)(master->pricing.positives.count + tested);
     outcomes |= 1U << admission;
     if (admission != REFUTED)
       prices_lower(&prices, proposal->cover, rule_size(&proposal->rule));
@@ -158,7 +161,8 @@ static unsigned admit_proposals(Master *master, PassResult *pass, long *work) {
 static void deepen(Master *master, long nodes) {
   const Tuning *tuning = &master->run->tuning;
   long growth = master->priced ? tuning->bounding_growth : tuning->covering_growth;
-  bool levelling = master->last_nodes > tuning->measured_nodes && nodes < growth * master->last_nodes;
+  bool levelling =
+      master->last_nodes > tuning->measured_nodes && nodes < growth * master->last_nodes;
   master->longest = levelling ? max_body(master) : master->longest + 1;
   master->last_nodes = nodes;
 }
@@ -166,7 +170,8 @@ static void deepen(Master *master, long nodes) {
 static void add_substitute(Master *master, size_t index) {
   const PooledRule *pooled = &master->pool.rules.items[index];
   Word priced = priced_cover(&master->pricing.prices, pooled->cover);
-  VEC_PUSH(master->pricing.substitutes, (Substitute){rule_size(&pooled->rule), priced, pooled->cover});
+  VEC_PUSH(master->pricing.substitutes,
+           (Substitute){rule_size(&pooled->rule), priced, pooled->cover});
 }
 
 /* Without slack, the prices already rule out whatever pooled rules can stand in for. */
@@ -235,7 +240,8 @@ static void price_covered(Master *master) {
   int64_t shortfall = (size_to_beat(master) - 1) * UNIT - prices_of(prices, ~(Word)0);
   master->stalls = shortfall >= 0 && master->stalled_at == master->size ? master->stalls + 1 : 0;
   master->stalled_at = master->size;
-  master->pricing.exhaustive = (master->settled || master->stalls >= tuning->most_stalls) && shortfall >= 0;
+  master->pricing.exhaustive =
+      (master->settled || master->stalls >= tuning->most_stalls) && shortfall >= 0;
   prices->slack = master->pricing.exhaustive ? shortfall + UNIT / tuning->margin_share : 0;
   master->priced = true;
   RUN_TIME(master->run, combine, start);
@@ -260,7 +266,8 @@ static void use_bound(Master *master, bool complete) {
     master->lower_bound = size_to_beat(master);
   master->finished = master->lower_bound >= size_to_beat(master);
   bool short_of_proof = total <= (size_to_beat(master) - 1) * UNIT;
-  if (master->improved || fair < total || (master->settled && short_of_proof && !pricing->exhaustive))
+  if (master->improved || fair < total ||
+      (master->settled && short_of_proof && !pricing->exhaustive))
     master->priced = false;
   if (complete && !pricing->exhaustive) {
     master->longest = 1;

@@ -23,7 +23,8 @@ void prices_lower(Prices *prices, Word cover, unsigned size) {
 typedef struct {
   const Tuning *tuning;
   Prices prices;
-  double vertex[MOST_PRICED], even[MOST_PRICED]; /* the simplex method's prices, and nearly equal ones */
+  double vertex[MOST_PRICED],
+      even[MOST_PRICED]; /* the simplex method's prices, and nearly equal ones */
   const Cover *cover;
   Word *covers; /* of the priced positives, by column */
 } PriceSpread;
@@ -37,7 +38,8 @@ static void add_priced(PriceSpread *spread, uint32_t positive, double price) {
   prices->positives[prices->count++] = positive;
 }
 
-static void add_highest_priced(PriceSpread *spread, const PoolProblem *problem, double *row_prices) {
+static void add_highest_priced(PriceSpread *spread, const PoolProblem *problem,
+                               double *row_prices) {
   while (spread->prices.count < (size_t)spread->tuning->priced_positives) {
     size_t highest = 0;
     for (size_t row = 1; row < problem->cover.rows; row++)
@@ -49,7 +51,8 @@ static void add_highest_priced(PriceSpread *spread, const PoolProblem *problem, 
   }
 }
 
-/* Prices more positives: members of the classes that the cover problem keeps, and then with any covered positives. */
+/* Prices more positives: members of the classes that the cover problem keeps, and then with any
+ * covered positives. */
 static void add_others(PriceSpread *spread, const RulePool *pool, const PoolProblem *problem) {
   size_t wanted = MAX((size_t)spread->tuning->price_spread, 2 * spread->prices.count);
   wanted = MIN(wanted, (size_t)spread->tuning->priced_positives);
@@ -126,7 +129,8 @@ static void round_prices(PriceSpread *spread, double share) {
   prices->count = kept;
 }
 
-Prices pool_prices(const Tuning *tuning, const RulePool *pool, const PoolProblem *problem, unsigned best) {
+Prices pool_prices(const Tuning *tuning, const RulePool *pool, const PoolProblem *problem,
+                   unsigned best) {
   const Cover *cover = &problem->cover;
   PriceSpread spread = {tuning, .cover = cover, .covers = NEW(Word, cover->columns)};
   double *row_prices = NEW(double, cover->rows);

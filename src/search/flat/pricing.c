@@ -34,11 +34,11 @@ PricingPass *pass_new(Pricing *pricing) {
   Run *run = pricing->space->task->run;
   size_t threads = (size_t)run->options.threads;
   PricingPass *pass = allocate_zeroed(1, sizeof *pass + threads * sizeof *pass->explorers);
-  *pass = (PricingPass){
-      pricing,
-      {run, pass, expand, start_turn, .counterexamples = pricing->counterexamples},
-      pricing->prices,
-      .most_nodes = INT64_MAX};
+  *pass =
+      (PricingPass){pricing,
+                    {run, pass, expand, start_turn, .counterexamples = pricing->counterexamples},
+                    pricing->prices,
+                    .most_nodes = INT64_MAX};
   pricing->counterexamples = (Numbers){0};
   for (size_t i = 0; i < threads; i++)
     explorer_init(&pass->explorers[i], pricing);

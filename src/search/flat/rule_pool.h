@@ -38,6 +38,7 @@ void pool_problem_free(PoolProblem *problem);
 
 /* Prices that no pooled rule is worth more than, spread over as many positives as they can be.
  * They sum to just over `best` - 1 literals if the pool allows. */
-Prices pool_prices(const Tuning *tuning, const RulePool *pool, const PoolProblem *problem, unsigned best);
+Prices pool_prices(const Tuning *tuning, const RulePool *pool, const PoolProblem *problem,
+                   unsigned best);
 
 #endif

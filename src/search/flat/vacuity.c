@@ -21,7 +21,7 @@ typedef struct {
 struct Vacuity {
   const Space *space;
   FactTable examples;
-  IndexedFacts head; /* with those as its facts */
+  IndexedFacts head;              /* with those as its facts */
   const Move *fillers[MAX_ARITY]; /* by head variable: a literal that holds on every positive */
   size_t thread_count;
   VacuityThread threads[];
@@ -164,8 +164,7 @@ static void renumber(Literal *literal, size_t kept, uint8_t *numbers, uint8_t *n
       *arg = numbers[*arg] = numbers[*arg] ? numbers[*arg] : ++*next;
 }
 
-static bool is_vacuous(const GroupSearch *search, const Literal *anchor, Word group,
-                       VarSet outer) {
+static bool is_vacuous(const GroupSearch *search, const Literal *anchor, Word group, VarSet outer) {
   const Rule *rule = &search->draft->rule;
   GroupKey key = {0};
   uint8_t numbers[MAX_VARS] = {0}, next = rule->head.arity;
@@ -254,8 +253,7 @@ static bool search_under_anchor(const GroupSearch *search, size_t place) {
     VarSet inner = vars & ~cut;
     if ((group & ~search->over_facts) || count_bits(group) > LONGEST_GROUP ||
         (anchor && !(vars & anchored)) || contains_known_group(groups, inner) ||
-        !can_do_without(search, group, inner) ||
-        !is_vacuous(search, anchor, group, vars & cut))
+        !can_do_without(search, group, inner) || !is_vacuous(search, anchor, group, vars & cut))
       continue;
     if (!inner)
       return false;
@@ -266,7 +264,7 @@ static bool search_under_anchor(const GroupSearch *search, size_t place) {
 }
 
 bool find_vacuous_groups(Vacuity *vacuity, size_t thread, const Draft *draft,
-                   VacuousGroups *groups) {
+                         VacuousGroups *groups) {
   groups->count = 0;
   if (!vacuity || draft->numerical)
     return true;

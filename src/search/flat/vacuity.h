@@ -27,6 +27,7 @@ Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
                      const Examples *negatives);
 void vacuity_free(Vacuity *vacuity);
 /* Returns false if a group has no inner variable, so that no further literal can give it a use. */
-bool find_vacuous_groups(Vacuity *vacuity, size_t thread, const Draft *draft, VacuousGroups *groups);
+bool find_vacuous_groups(Vacuity *vacuity, size_t thread, const Draft *draft,
+                         VacuousGroups *groups);
 
 #endif

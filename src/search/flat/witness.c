@@ -17,7 +17,8 @@ static inline void load(const Extension *extension, Witness witness, Term *value
 }
 
 static inline Witness store(const Extension *extension, const Term *values) {
-  return arena_copy(extension->explorer->turn->arena, values, extension->rule->variables, sizeof *values);
+  return arena_copy(extension->explorer->turn->arena, values, extension->rule->variables,
+                    sizeof *values);
 }
 
 bool extension_keeps(Extension *extension, Witness *witness) {

@@ -60,8 +60,8 @@ static void record(JoinLister *lister, JoinWorker *worker, BodyBatch *batch, con
 
 /* PRUNE_DOMINANCE: a part that rules out too few negatives to pay for its literals rules out no
  * more beside further parts, so the join without it is no worse. */
-VECTOR_KERNEL static bool worth_adding(const JoinLister *lister, const JoinWorker *worker, const Body *join,
-                                       const Body *part) {
+VECTOR_KERNEL static bool worth_adding(const JoinLister *lister, const JoinWorker *worker,
+                                       const Body *join, const Body *part) {
   const Sample *sample = lister->sample;
   Traits traits = traits_join(join->traits, part->traits);
   if (!traits_fit(sample, traits) ||
@@ -125,8 +125,8 @@ static TreeNode *node_new(const JoinLister *lister, JoinWorker *worker, const Bo
   if (!branches)
     return NULL;
   JoinNode *node = arena_allocate(worker->turn->arena, 1,
-                              sizeof(JoinNode) + words * sizeof(Word) +
-                                  (count + join->part_count) * sizeof(Body *));
+                                  sizeof(JoinNode) + words * sizeof(Word) +
+                                      (count + join->part_count) * sizeof(Body *));
   Word *cover = memcpy(node + 1, join->cover, words * sizeof(Word));
   *node =
       (JoinNode){{.branches = branches}, *join, count, MAX_VARS, (const Body **)(cover + words)};
@@ -154,7 +154,8 @@ static Body extend(const Sample *sample, JoinWorker *worker, const Body *join, c
                 .part_count = join->part_count + 1};
 }
 
-static TreeNode *visit_child(JoinLister *lister, JoinWorker *worker, const JoinNode *parent, size_t branch) {
+static TreeNode *visit_child(JoinLister *lister, JoinWorker *worker, const JoinNode *parent,
+                             size_t branch) {
   const Sample *sample = lister->sample;
   Turn *turn = worker->turn;
   long step = sample->run->tuning.exact_step;
@@ -171,7 +172,8 @@ static TreeNode *visit_child(JoinLister *lister, JoinWorker *worker, const JoinN
   for (size_t i = branch + !repeats; i < parent->count; i++)
     if (worth_adding(lister, worker, &join, parent->candidates[i]))
       VEC_PUSH(worker->kept, parent->candidates[i]);
-  turn->work += step * (long)((parent->count - branch) * 2 + worker->kept.count * sample->words / 2);
+  turn->work +=
+      step * (long)((parent->count - branch) * 2 + worker->kept.count * sample->words / 2);
   return node_new(lister, worker, &join);
 }
 
@@ -183,7 +185,8 @@ static TreeNode *visit_root(JoinLister *lister, JoinWorker *worker, size_t head)
   Body empty = {{.head = head}, sample_tally(sample, examples, examples), .cover = examples};
   worker->kept.count = 0;
   for (size_t i = parts->count; i--;)
-    if (parts->items[i]->traits.head == head && worth_adding(lister, worker, &empty, parts->items[i]))
+    if (parts->items[i]->traits.head == head &&
+        worth_adding(lister, worker, &empty, parts->items[i]))
       VEC_PUSH(worker->kept, parts->items[i]);
   return node_new(lister, worker, &empty);
 }
@@ -201,7 +204,11 @@ static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t b
 JoinLister *join_lister_new(const Sample *sample, const Cutoff *cutoff, const Bodies *parts,
                             BodyPool *rules) {
   JoinLister *lister = NEW(JoinLister, 1);
-  *lister = (JoinLister){sample, cutoff, parts, rules, .driver = {sample->run, lister, .expand = expand},
+  *lister = (JoinLister){sample,
+                         cutoff,
+                         parts,
+                         rules,
+                         .driver = {sample->run, lister, .expand = expand},
                          .workers = NEW(JoinWorker, (size_t)sample->run->options.threads)};
   for (long i = 0; i < sample->run->options.threads; i++)
     lister->workers[i] =

@@ -5,8 +5,8 @@
  * holds on every binding of the body. Both stay true of longer bodies. */
 #include "search/noisy/list_parts.h"
 
-#include "search/driver.h"
 #include "base/numbers.h"
+#include "search/driver.h"
 #include "search/noisy/cut_points.h"
 #include "search/noisy/extension_coverage.h"
 #include "search/noisy/partial_body.h"
@@ -174,8 +174,8 @@ static TreeNode *pack(const PartVisit *visit) {
   size_t moves = count + worker->moves.count;
   VEC_SORT(worker->branches, compare_branches);
   PartNode *node = arena_allocate(visit->turn->arena, 1,
-                              sizeof(PartNode) + moves * sizeof(Move) +
-                                  count * (words * sizeof(Word) + sizeof(Growth)));
+                                  sizeof(PartNode) + moves * sizeof(Move) +
+                                      count * (words * sizeof(Word) + sizeof(Growth)));
   *node = (PartNode){{.branches = count}, *visit->partial, moves, .moves = (Move *)(node + 1)};
   node->covers = (Word *)(node->moves + moves);
   node->growths = (Growth *)(node->covers + count * words);
@@ -206,8 +206,7 @@ static TreeNode *visit_node(const PartVisit *visit) {
   PartWorker *worker = visit->worker;
   const PartialBody *partial = visit->partial;
   const Rule *rule = &partial->draft.rule;
-  size_t kept = 0,
-         support = cutoff_support(visit->lister->sample, visit->cutoff, rule->length);
+  size_t kept = 0, support = cutoff_support(visit->lister->sample, visit->cutoff, rule->length);
   worker->tester.part.steps = STEPS_PER_MOVE * (long)worker->moves.count;
   part_bindings_load(&worker->tester.part, partial->head, rule, partial->listable, visit->cover);
   worker->branches.count = worker->covers.count = 0;

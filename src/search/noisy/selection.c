@@ -110,7 +110,8 @@ static void branch_on_negatives(const SelectionVisit *visit) {
   Selector *selector = visit->selector;
   size_t count = selector->ordered.count, bounded = count;
   Price bound = bound_with(visit, count);
-  for (; count && bound < visit->turn->bound && selector->added.items[selector->order.items[count - 1]];
+  for (; count && bound < visit->turn->bound &&
+         selector->added.items[selector->order.items[count - 1]];
        count--) {
     if (4 * count <= 3 * bounded)
       bound = bound_with(visit, bounded = count);
@@ -142,8 +143,8 @@ static TreeNode *pack(const SelectionVisit *visit) {
   size_t candidates = selector->branches.items[0].earlier + selector->branches.items[0].takes;
   SelectionNode *node =
       arena_allocate(visit->turn->arena, 1,
-                 sizeof(SelectionNode) + count * sizeof(SelectionBranch) + words * sizeof(Word) +
-                     (candidates + state->count) * sizeof(Body *));
+                     sizeof(SelectionNode) + count * sizeof(SelectionBranch) +
+                         words * sizeof(Word) + (candidates + state->count) * sizeof(Body *));
   *node = (SelectionNode){{.branches = count}, *state, .branches = (SelectionBranch *)(node + 1)};
   for (size_t i = 0; i < count; i++)
     node->branches[i] = selector->branches.items[count - 1 - i];
@@ -243,8 +244,9 @@ static TreeNode *expand(void *data, Turn *turn, const TreeNode *node, size_t bra
 
 Selection *selection_new(const Sample *sample, const Cutoff *cutoff, const Bodies *rules) {
   Selection *selection = NEW(Selection, 1);
-  *selection = (Selection){sample, cutoff, rules, .driver = {sample->run, selection, .expand = expand},
-                           .selectors = NEW(Selector, (size_t)sample->run->options.threads)};
+  *selection =
+      (Selection){sample, cutoff, rules, .driver = {sample->run, selection, .expand = expand},
+                  .selectors = NEW(Selector, (size_t)sample->run->options.threads)};
   for (long i = 0; i < sample->run->options.threads; i++)
     selection->selectors[i].open = sample_set(sample);
   driver_start(&selection->driver, 1);

@@ -2,11 +2,11 @@
  *
  * A threshold that is tightened breaks a proof as a further literal would, but at no cost.
  *
- * Under an odd number of negations, the revisions change places: a failed positive may need a literal
- * in the rule that made a negated call fail, and a proved negative may need a rule that does so.
- * Take the heads whose answers would have to grow, and those whose answers would have to shrink. If
- * the wanted program had no further rule that fires for the first, and kept every proof of the
- * second that the run used, then stratum by stratum it would get the example wrong too. */
+ * Under an odd number of negations, the revisions change places: a failed positive may need a
+ * literal in the rule that made a negated call fail, and a proved negative may need a rule that
+ * does so. Take the heads whose answers would have to grow, and those whose answers would have to
+ * shrink. If the wanted program had no further rule that fires for the first, and kept every proof
+ * of the second that the run used, then stratum by stratum it would get the example wrong too. */
 #include "eval/threshold.h"
 #include "search/recursive/repair.h"
 
@@ -46,7 +46,8 @@ static void find_polarities(Amendment *amendment) {
         (heads[failed] >> head_number(shaping, repair->rules[i]->head.predicate) & 1) << i;
 }
 
-/* Leaves this example's calls in the tables. A run that overran shows nothing, so gives no trace. */
+/* Leaves this example's calls in the tables. A run that overran shows nothing, so gives no trace.
+ */
 static void take_trace(const Amendment *amendment) {
   Repair *repair = amendment->repair;
   repair_restart(repair);

@@ -188,7 +188,8 @@ static void report(Repair *repair, Finding finding, Price errors) {
   if (!level->pays && errors <= level->probes->floor && !repair->run->options.functional_test)
     repair->turn->ends_search = repair->result->ends_search = repair->result->cut = true;
   else if (!level->lists)
-    repair->turn->bound = cost_to_beat(level->cost, errors + level->cost->literal * repair->shape.size);
+    repair->turn->bound =
+        cost_to_beat(level->cost, errors + level->cost->literal * repair->shape.size);
 }
 
 /* Returns whether the program costs no more than was paid for it. */

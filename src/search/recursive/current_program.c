@@ -5,8 +5,8 @@
 /* A revision in force, with what it takes to undo it. */
 typedef struct AppliedRevision {
   Revision revision;
-  uint64_t number; /* of the node that it leads to, or 0 if that has no branches */
-  Revisions left_out;      /* that node's first revisions */
+  uint64_t number;    /* of the node that it leads to, or 0 if that has no branches */
+  Revisions left_out; /* that node's first revisions */
   Shape shape;
   size_t payments, ceilings;
   RuleVersion version; /* a new one; after a tightening, its literal and callable as they were */
@@ -41,13 +41,16 @@ static size_t compiled_seeds(const Repair *repair) {
 void repair_init(Repair *repair, const Level *level, const TestOrder *order, size_t thread) {
   const Probes *probes = level->probes;
   const Space *space = level->shaping.space;
-  *repair = (Repair){
-      level, space, space->task->run, order,
-      .next_number = (uint64_t)thread << 48,
-      .paid = probes->floor,
-      .left_out = bitset_new(level->seeds.all.count),
-      .paid_for = duplicate(probes->lost, bitset_words(probes->all.count), sizeof(Word)),
-      .tabling = tabling_new(space->database)};
+  *repair =
+      (Repair){level,
+               space,
+               space->task->run,
+               order,
+               .next_number = (uint64_t)thread << 48,
+               .paid = probes->floor,
+               .left_out = bitset_new(level->seeds.all.count),
+               .paid_for = duplicate(probes->lost, bitset_words(probes->all.count), sizeof(Word)),
+               .tabling = tabling_new(space->database)};
   repair->seed_callables = NEW(Callable *, compiled_seeds(repair));
   for (size_t i = 0; level->kept && i < level->kept->count; i++)
     keep_rule(repair, &level->kept->items[i]);
@@ -250,7 +253,8 @@ static Revision revision_of(const ProgramNode *parent, size_t branch) {
 /* Goes to the node's program, with the branches before this one left out. */
 static void go_to(Repair *repair, const ProgramNode *node, size_t branch) {
   size_t depth = node ? node->tree.depth : 0;
-  AppliedRevision *applied = node && depth <= repair->depth ? repair->applied.items[depth - 1] : NULL;
+  AppliedRevision *applied =
+      node && depth <= repair->depth ? repair->applied.items[depth - 1] : NULL;
   if (node && !(applied && applied->number == node->number && applied->left_out.count <= branch)) {
     const ProgramNode *parent = depth > 1 ? (const ProgramNode *)node->tree.parent : NULL;
     go_to(repair, parent, node->tree.step.branch);

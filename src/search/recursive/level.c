@@ -9,7 +9,7 @@ typedef struct LevelSearch {
   Driver driver;
   TestOrder order;
   TurnResult results[TURN_SLOTS];
-  Findings first; /* of the programs that end the search, the first so far in depth-first order */
+  Findings first;   /* of the programs that end the search, the first so far in depth-first order */
   Repair repairs[]; /* by thread */
 } LevelSearch;
 

@@ -90,7 +90,8 @@ static Level level_new(const RecursiveSearch *recursive, Shaping shaping, unsign
                  size,
                  options->max_literals ? MIN(options->max_literals, NOT_ALLOWED - 1)
                                        : NOT_ALLOWED - 1,
-                 options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES, .pays = false};
+                 options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
+                 .pays = false};
 }
 
 static bool open_level(Deepening *deepening) {

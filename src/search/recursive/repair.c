@@ -148,7 +148,8 @@ typedef struct {
 } ErrorRate;
 
 static void count_example(const Repair *repair, uint32_t probe, ErrorRate *rate) {
-  size_t group = 2 * (size_t)repair->level->probes->all.items[probe].head + is_positive(repair, probe);
+  size_t group =
+      2 * (size_t)repair->level->probes->all.items[probe].head + is_positive(repair, probe);
   if (group != rate->group)
     *rate = (ErrorRate){.group = group};
   rate->seen++;
