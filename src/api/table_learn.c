@@ -24,7 +24,8 @@ static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, c
     compress_model(run, &fitted->model);
   coverage_bind(run, &fitted->coverage, &fitted->model, dataset->table);
   coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
-  model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training, dataset->weights, true);
+  model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training,
+                  dataset->weights, true);
   return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, NULL);
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct {
   ModelStream stream;
-  Text text;        /* not yet written */
+  Text text; /* not yet written */
   VEC(double) probabilities;
   size_t undecided; /* cells with no class, or several */
 } RowOutput;

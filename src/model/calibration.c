@@ -39,13 +39,15 @@ Calibration *calibration_new(Model *model, bool likeliest) {
 
 bool require_calibration(Run *run, const Model *model, const char *path) {
   return model_is_calibrated(model) ||
-         run_bad_input(run, path, 0,
-                       "the model has no probabilities, or its rules have changed since they were "
-                       "fitted; `lakatos calibrate %s TABLE --output NEW` fits them on labelled rows",
-                       path);
+         run_bad_input(
+             run, path, 0,
+             "the model has no probabilities, or its rules have changed since they were "
+             "fitted; `lakatos calibrate %s TABLE --output NEW` fits them on labelled rows",
+             path);
 }
 
-static double log_odds(const Coverage *coverage, const ClassOdds *odds, uint32_t class, size_t row) {
+static double log_odds(const Coverage *coverage, const ClassOdds *odds, uint32_t class,
+                       size_t row) {
   double sum = odds->base + odds->when_predicted * bitset_has(coverage_of(coverage, class), row);
   VEC_EACH (listed, odds->rules) {
     bool fires = true;

@@ -31,7 +31,8 @@ static inline bool model_is_calibrated(const Model *model) { return model->calib
 Calibration *calibration_new(Model *model, bool likeliest);
 /* Fails the run, saying how to get one, unless the model has a calibration. */
 bool require_calibration(Run *run, const Model *model, const char *path);
-/* Sets a probability for each value that target_value() numbers, for a row of an evaluated batch. */
+/* Sets a probability for each value that target_value() numbers, for a row of an evaluated batch.
+ */
 void class_probabilities(const Coverage *coverage, const Model *model, const ModelTarget *target,
                          size_t row, double *probabilities);
 

@@ -115,7 +115,8 @@ static bool read_figure(const Terms *terms, Term term, double *figure) {
 
 static ModelRule *rule_numbered(const Terms *terms, Term number, const NumberedRules *rules) {
   uint64_t index = (uint64_t)term_node(terms, number)->integer - 1;
-  return term_kind(terms, number) == TERM_INTEGER && index < rules->count ? rules->items[index] : NULL;
+  return term_kind(terms, number) == TERM_INTEGER && index < rules->count ? rules->items[index]
+                                                                          : NULL;
 }
 
 static ClassOdds *odds_named(const Terms *terms, Term name, const Model *model) {

@@ -74,14 +74,15 @@ static void sample_rows(Regression *fit, const CalibrationData *data, const Colu
     int actual = classes[column_code(column, row)];
     double share = fmin(1, most / sizes[actual]), weight = data->weights ? data->weights[row] : 1;
     if (actual != NO_CLASS && (share == 1 || random_fraction(&random) < share))
-      VEC_PUSH(fit->rows, (FittedRow){(uint32_t)row, (uint32_t)actual, weight / share, (double)count});
+      VEC_PUSH(fit->rows,
+               (FittedRow){(uint32_t)row, (uint32_t)actual, weight / share, (double)count});
   }
   free(sizes - 1);
 }
 
 /* For these conditions together. */
-static void add_predictor(Regression *fit, uint32_t class, const Condition *conditions, size_t count,
-                          double *amount) {
+static void add_predictor(Regression *fit, uint32_t class, const Condition *conditions,
+                          size_t count, double *amount) {
   Numbers sides[2] = {0};
   for (uint32_t i = 0; i < fit->rows.count; i++) {
     bool holds = true;
@@ -154,7 +155,7 @@ static double expected_errors(const Regression *fit, double scale) {
   double errors = 0;
   for (size_t i = 0; i < fit->rows.count; i++) {
     double most = 0, total = 0;
-    for (size_t class = 0; class < classes; class++) {
+    for (size_t class = 0; class < classes; class ++) {
       double odds = pow(fit->odds[class * fit->rows.count + i], scale);
       most = fmax(most, odds);
       total += odds;
@@ -212,7 +213,7 @@ static void calibrate_target(void *given, size_t index, size_t worker) {
   const Column *column = table_find(data->table, fit.target->column);
   int *classes = classes_by_code(data->model, fit.target, column);
   sample_rows(&fit, data, column, classes);
-  for (uint32_t class = 0; class < fit.target->classes.count; class++) {
+  for (uint32_t class = 0; class < fit.target->classes.count; class ++) {
     count_support(data, &data->model->concepts.items[fit.target->classes.items[class]], column,
                   classes, (int)class);
     add_predictors(&fit, class);

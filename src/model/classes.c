@@ -46,7 +46,10 @@ TargetClasses target_classes_new(const Run *run, const Dataset *dataset, size_t 
   TargetClasses found = {.column = dataset_target(dataset, target)};
   const char *yes = yes_of(found.column), *positive = run->options.positive;
   for (size_t i = 0; i < (yes ? 2 : found.column->values.count); i++)
-    add_class(&found, dataset, !yes ? found.column->values.items[i] : i ? no_for(yes) : yes,
+    add_class(&found, dataset,
+              !yes ? found.column->values.items[i]
+              : i  ? no_for(yes)
+                   : yes,
               training, words);
   if (!yes) {
     VEC_SORT(found.classes, by_value);

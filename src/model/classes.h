@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
   const Column *column;
   VEC(TargetClass) classes; /* a yes before its no, and otherwise the rarest first */
-  /* What --fn-weight and --fp-weight speak of: the class that --positive names, or else the first. */
+  /* What --fn-weight and --fp-weight speak of: the class that --positive names, or else the first.
+   */
   size_t positive;
   bool named;    /* by --positive */
   bool is_label; /* one of several yes-or-no targets, which has no rules for its no */

@@ -59,8 +59,9 @@ bool condition_equal(const Condition *a, const Condition *b) {
 
 Condition among_texts(uint32_t column, const char **texts, size_t count) {
   qsort(texts, count, sizeof *texts, by_text);
-  return count == 1 ? (Condition){IS_TEXT, .subject = column, .text = *texts}
-                    : (Condition){IS_AMONG_TEXTS, .subject = column, .count = count, .texts = texts};
+  return count == 1
+             ? (Condition){IS_TEXT, .subject = column, .text = *texts}
+             : (Condition){IS_AMONG_TEXTS, .subject = column, .count = count, .texts = texts};
 }
 
 Condition among_numbers(uint32_t column, double *numbers, size_t count) {

@@ -22,7 +22,8 @@ static const char *const *texts_of(const Condition *condition, size_t *count) {
 }
 
 static MergeResult merge_texts(const ConditionPair *pair, Arena *arena, Condition *merged) {
-  const char **passing = arena_allocate(arena, pair->a->count + pair->b->count + 2, sizeof *passing);
+  const char **passing =
+      arena_allocate(arena, pair->a->count + pair->b->count + 2, sizeof *passing);
   size_t passes = 0, fails = 0, count;
   Condition first = *pair->a;
   first.negated = false;
@@ -58,10 +59,10 @@ static size_t list_constants(const Condition *condition, double *constants) {
     constants[0] = condition->number;
     constants[1] = condition->upper;
   }
-  return condition->kind <= IS_NUMBER     ? 0
-         : condition->kind == IS_BETWEEN  ? 2
-         : condition->kind < IS_BETWEEN ? 1
-                                          : condition->count;
+  return condition->kind <= IS_NUMBER    ? 0
+         : condition->kind == IS_BETWEEN ? 2
+         : condition->kind < IS_BETWEEN  ? 1
+                                         : condition->count;
 }
 
 static NumberRanges divide_numbers(const ConditionPair *pair, bool whole, Arena *arena) {

@@ -55,8 +55,8 @@ static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule
   text.items[--text.count] = '\0';
   Condition head = concept_condition(predicate, false);
   json_t *fields = json_pack("{so sI so so}", "text", json_taking(&text), "size",
-                   (json_int_t)rule->body.count + 1, "head", literal_json(model, &head, 0), "body",
-                   body);
+                             (json_int_t)rule->body.count + 1, "head",
+                             literal_json(model, &head, 0), "body", body);
   if (rule->support >= 0)
     json_object_set_new(fields, "support", json_real(rule->support));
   if (rule->support > 0 && rule->right >= 0)

@@ -69,7 +69,8 @@ static void add_test(ModelParser *parser, size_t first, Condition test) {
     VEC_PUSH(parser->body, test);
 }
 
-static bool read_value(ModelParser *parser, Term goal, Term value, bool is_text, Condition *condition) {
+static bool read_value(ModelParser *parser, Term goal, Term value, bool is_text,
+                       Condition *condition) {
   condition->kind = is_text ? IS_TEXT : IS_EQUAL;
   condition->text = is_text ? term_string(parser->terms, value) : NULL;
   if (is_text && !is_atom(parser, value))
@@ -100,7 +101,8 @@ static bool read_set(ModelParser *parser, Term goal, bool is_text, Condition *se
   }
   if (list != terms->nil || !count)
     return reject(parser, goal, "memberchk/2 takes a list of one value or more");
-  *set = is_text ? among_texts(set->subject, texts, count) : among_numbers(set->subject, numbers, count);
+  *set = is_text ? among_texts(set->subject, texts, count)
+                 : among_numbers(set->subject, numbers, count);
   return true;
 }
 
@@ -269,11 +271,12 @@ bool model_read_text(Run *run, const char *path, const Text *text, Model *model)
     if (is_calibration_fact(parser.terms, clause))
       VEC_PUSH(calibration, clauses.items[i]);
     else
-    read = term_is(parser.terms, clause, ":-", 1)
-               ? read_directive(&parser, term_args(parser.terms, clause)[0])
-               : read_rule(&parser, clause);
+      read = term_is(parser.terms, clause, ":-", 1)
+                 ? read_directive(&parser, term_args(parser.terms, clause)[0])
+                 : read_rule(&parser, clause);
   }
-  read = read && check_whole(&parser) && calibration_read(run, path, parser.terms, &calibration, model);
+  read = read && check_whole(&parser) &&
+         calibration_read(run, path, parser.terms, &calibration, model);
   VEC_FREE(calibration);
   VEC_FREE(parser.declared);
   VEC_FREE(parser.goals);

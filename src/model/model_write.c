@@ -113,7 +113,8 @@ static void declare_classes(Text *text, const Model *model, const ModelTarget *t
 }
 
 static void write_support(Text *text, const ModelRule *rule, size_t number) {
-  text_printf(text, "%% Rule %zu fires on %.10g row%s", number, rule->support, rule->support == 1 ? "" : "s");
+  text_printf(text, "%% Rule %zu fires on %.10g row%s", number, rule->support,
+              rule->support == 1 ? "" : "s");
   if (rule->right >= 0 && rule->support > 0)
     text_printf(text, ", and is right on %.1f%%", 100 * rule->right / rule->support);
   text_add(text, ".\n");

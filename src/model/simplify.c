@@ -11,8 +11,8 @@ typedef struct {
 
 static MergeResult merge(Simplifier *simplifier, const Condition *a, const Condition *b,
                          MergeKind kind, Condition *merged) {
-  bool whole = simplifier->whole && a->subject == b->subject &&
-               numbers_have(simplifier->whole, a->subject);
+  bool whole =
+      simplifier->whole && a->subject == b->subject && numbers_have(simplifier->whole, a->subject);
   return condition_merge(a, b, kind, whole, &simplifier->model->strings, merged);
 }
 
@@ -100,7 +100,8 @@ static bool absorb_rule(Simplifier *simplifier, Conditions *first, Conditions *s
   if (count_unimplied(simplifier, second, first, &other) != 1)
     return false;
   Condition merged;
-  MergeResult result = merge(simplifier, &first->items[own], &second->items[other], EITHER, &merged);
+  MergeResult result =
+      merge(simplifier, &first->items[own], &second->items[other], EITHER, &merged);
   if (result == MERGED)
     first->items[own] = merged;
   if (result == ALWAYS_HOLDS)

@@ -259,7 +259,8 @@ static bool is_too_large(Graph *graph, const Problem *problem) {
   return size_excess(size_of(graph, problem), problem->bounds) > 0;
 }
 
-/* The last resort, which needs no search: the commoner answer, or false if even that is too much. */
+/* The last resort, which needs no search: the commoner answer, or false if even that is too much.
+ */
 static void drop_outputs(Graph *graph, const Problem *problem) {
   bool any_room = problem->bounds.literals >= 0 && problem->bounds.rules >= 0;
   for (size_t o = graph->outputs.count; o-- && is_too_large(graph, problem);) {
@@ -283,7 +284,8 @@ void shrink_graph(Run *run, const Problem *problem, SizeBounds shares, Graph *gr
   sample.bounds.rules = reduced(size.rules, shares.rules);
   GraphSearch search = {run, &sample, {(uint64_t)run->options.seed}, .effort = run->options.effort};
   double budget = USUAL_WORK * search.effort;
-  for (sample.excess_bits = 1; sample.excess_bits < PROHIBITIVE_BITS && is_too_large(graph, &sample);
+  for (sample.excess_bits = 1;
+       sample.excess_bits < PROHIBITIVE_BITS && is_too_large(graph, &sample);
        sample.excess_bits *= 2)
     learn_together(&search, budget * SHRINKING_SHARE, false, graph);
   sample.excess_bits = PROHIBITIVE_BITS;

@@ -220,7 +220,8 @@ static void set_goals(Learner *learner, const LearningStage *stage) {
   Problem *problem = &learner->inputs.problem;
   problem->goals.count = 0;
   problem->bounds.body = (uint32_t)learner->run->options.max_body;
-  for (const OrderedTarget *target = stage->targets; target < stage->targets + stage->count; target++)
+  for (const OrderedTarget *target = stage->targets; target < stage->targets + stage->count;
+       target++)
     for (size_t i = 0; i + 1 < target->order.count; i++) {
       VEC_PUSH(problem->goals, goal_among(learner, target, i));
       /* A flat rule also has a guard for each earlier class. */
@@ -235,7 +236,8 @@ static void offer_as_inputs(Learner *learner, const LearningStage *stage, Graph 
   Word *outputs = NEW(Word, graph->outputs.count * words), *rows = outputs;
   set_goals(learner, stage);
   graph_output_rows(&learner->inputs.problem, graph, outputs);
-  for (const OrderedTarget *target = stage->targets; target < stage->targets + stage->count; target++)
+  for (const OrderedTarget *target = stage->targets; target < stage->targets + stage->count;
+       target++)
     for (size_t i = 0; i + 1 < target->order.count; i++, rows += words) {
       for (size_t earlier = 1; earlier <= i; earlier++)
         bitset_minus(rows, rows, rows - earlier * words, words);
@@ -292,7 +294,8 @@ static void learn_block(Learner *learner, OrderedTarget *targets, size_t first, 
   const Options *options = &learner->run->options;
   size_t together = weighs_classes(options) ? 1 : count, stages = count / together;
   Graph *graphs = NEW(Graph, stages);
-  LearningStage stage = {.count = together, .effort_share = effort_share / pow((double)stages, 0.7)};
+  LearningStage stage = {.count = together,
+                         .effort_share = effort_share / pow((double)stages, 0.7)};
   for (size_t i = 0; i < stages; i++) {
     size_t done = first + (i + 1) * together;
     stage.targets = targets + done - together;

@@ -145,7 +145,8 @@ static void add_values(Inputs *inputs, const ColumnSummary *summary) {
   }
   size_t present = summary->with_number ? summary->with_number : summary->with_text;
   if (present && present < summary->rows)
-    add_input(inputs, meaning_of((Condition){summary->with_number ? IS_NUMBER : IS_PRESENT, .subject = summary->subject}));
+    add_input(inputs, meaning_of((Condition){summary->with_number ? IS_NUMBER : IS_PRESENT,
+                                             .subject = summary->subject}));
 }
 
 /* Thresholds are evenly spaced by rows, but a very common number counts as only one step. */
@@ -186,7 +187,9 @@ static void add_column(Inputs *inputs, const ColumnSummary *summary, size_t thre
   }
 }
 
-static double column_bits(const Problem *problem) { return log2(2 * (double)problem->groups.count); }
+static double column_bits(const Problem *problem) {
+  return log2(2 * (double)problem->groups.count);
+}
 
 /* Naming a signal takes its column, its sign, and its place in the column. */
 static void price_group(Problem *problem, Group group) {

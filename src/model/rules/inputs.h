@@ -11,8 +11,8 @@ typedef struct {
   Problem problem;
   Meanings meanings;
   VEC(Word *) sets;
-  Numbers coded; /* the model's columns that hold a few whole numbers */
-  Arena values;  /* of the tests for sets */
+  Numbers coded;         /* the model's columns that hold a few whole numbers */
+  Arena values;          /* of the tests for sets */
   const double *weights; /* of the rows, for the present goals; NULL if all are 1 */
 } Inputs;
 

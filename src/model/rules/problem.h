@@ -28,8 +28,8 @@ typedef struct {
 /* One output should be true on `wanted`, and false on the rest of `judged`. */
 typedef struct {
   Word *judged, *wanted;
-  size_t count;  /* of `judged` */
-  double copies; /* how many of those rows weigh as much as a real one: see distillation.h */
+  size_t count;     /* of `judged` */
+  double copies;    /* how many of those rows weigh as much as a real one: see distillation.h */
   bool either_sign; /* its rules may be those of its negation, if that is shorter */
 } OutputGoal;
 
@@ -48,8 +48,8 @@ typedef struct {
   VEC(Signal) signals; /* by node, so the first is the constant */
   VEC(Group) groups;
   VEC(OutputGoal) goals;
-  bool flat;      /* each output must be a plain disjunction of conjunctions */
-  bool polishing; /* printed literals cost more, and the errors may not grow */
+  bool flat;         /* each output must be a plain disjunction of conjunctions */
+  bool polishing;    /* printed literals cost more, and the errors may not grow */
   bool repeats_rows; /* to give them weight, so a forest could not be tested on unseen ones */
   SizeBounds bounds;
   double excess_bits; /* for each literal or rule past the bounds */
@@ -68,7 +68,8 @@ Problem problem_weighted(Run *run, const Problem *problem, const double *weights
  */
 bool search_graph(Run *run, const Problem *problem, double share, Graph *best);
 /* Brings the graph's literals and rules down to these shares of what it has, at the least cost in
- * errors that it can find. It does so even if the run has stopped, down to outputs that are false. */
+ * errors that it can find. It does so even if the run has stopped, down to outputs that are false.
+ */
 void shrink_graph(Run *run, const Problem *problem, SizeBounds shares, Graph *graph);
 /* Sets `costs` to the bits that a brief search needs for each goal alone. */
 void estimate_goals(Run *run, const Problem *problem, double *costs);

@@ -55,7 +55,8 @@ static float rule_size(PrintCosts costs, size_t conditions) {
 
 static GateSize measure(const Graph *graph, PrintCosts costs, Gate gate, const GateSizes *sizes) {
   /* The rules for a count have two conditions each. */
-  float counting = gate.accepts ? count_gate_size(gate.count, gate.accepts) / 3 * rule_size(costs, 2) : 0;
+  float counting =
+      gate.accepts ? count_gate_size(gate.count, gate.accepts) / 3 * rule_size(costs, 2) : 0;
   float holds = gate.accepts ? counting : rule_size(costs, gate.count), fails = counting;
   for (size_t i = 0; i < gate.count; i++) {
     Wire wire = gate_input(graph, gate, i);
@@ -157,14 +158,17 @@ static double total_size(const Graph *graph, const Numbers *outputs, const Outpu
 /* A body that is too long is split with concepts, each of which adds a head and a condition. */
 static PrintCosts bounded_costs(const Problem *problem, float condition) {
   uint32_t most = problem->bounds.body;
-  float excess = !most ? 0 : most == 1 || problem->flat ? FORBIDDEN : (1 + condition) / (float)(most - 1);
+  float excess = !most                        ? 0
+                 : most == 1 || problem->flat ? FORBIDDEN
+                                              : (1 + condition) / (float)(most - 1);
   return (PrintCosts){1, condition, excess, most};
 }
 
 SizeBounds graph_size(Graph *graph, const Numbers *outputs, const OutputGoal *goals,
                       const Problem *problem, GateSizes *sizes) {
   graph_count_uses(graph, outputs);
-  SizeBounds size = {.literals = total_size(graph, outputs, goals, bounded_costs(problem, 1), sizes)};
+  SizeBounds size = {.literals =
+                         total_size(graph, outputs, goals, bounded_costs(problem, 1), sizes)};
   if (isfinite(problem->bounds.rules))
     size.rules = total_size(graph, outputs, goals, bounded_costs(problem, 0), sizes);
   return size;

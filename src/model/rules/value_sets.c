@@ -1,5 +1,6 @@
 /* Tests for sets of a column's values. For one class, the best sets are the values in which it is
- * commonest, down to some rate (Breiman and others, 1984), so they are ordered as thresholds are. */
+ * commonest, down to some rate (Breiman and others, 1984), so they are ordered as thresholds are.
+ */
 #include "model/rules/inputs.h"
 
 #include "base/numbers.h"
@@ -65,7 +66,8 @@ static size_t purest_prefix(const ValueRates *rates) {
 static double subset_bits(double values, double chosen) {
   int sign;
   return (lgamma_r(values + 1, &sign) - lgamma_r(chosen + 1, &sign) -
-          lgamma_r(values - chosen + 1, &sign)) / M_LN2;
+          lgamma_r(values - chosen + 1, &sign)) /
+         M_LN2;
 }
 
 /* A set has at most half of the values; the opposite order gives the others. */
