@@ -74,7 +74,7 @@ target_link_options(lakatos_worker PRIVATE LINKER:-z,now)
 set_target_properties(lakatos_worker PROPERTIES OUTPUT_NAME lakatos-worker
   RUNTIME_OUTPUT_DIRECTORY ${WORKER_FOLDER})
 
-add_library(lakatos_shared SHARED src/api/host/launch_served.c src/api/handle.c src/api/call.c
+add_library(lakatos_shared SHARED src/api/host/launch_served.c src/api/handle.c src/api/conversation.c
   src/api/output.c src/base/memory.c src/base/text.c src/runtime/channel.c src/runtime/options.c
   src/runtime/outcome.c src/runtime/tuning.c)
 add_dependencies(lakatos_shared lakatos_worker)

@@ -38,7 +38,7 @@ static Task *load(Run *run) {
   test_provide(run, "t/exs.pl", "pos(f([1])).");
   VEC_FREE(background);
   VEC_FREE(bias);
-  return task_read_folder(run, "t");
+  return task_read(run, "t");
 }
 
 /* Returns whether the native call finished. */

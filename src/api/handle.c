@@ -1,5 +1,5 @@
 /* The functions of the public header. They run in the host, where nothing may end the process. */
-#include "api/call.h"
+#include "api/conversation.h"
 #include "api/output.h"
 #include "base/memory.h"
 #include "runtime/options.h"

@@ -1,7 +1,7 @@
-/* A new worker reads what call.c sends. */
+/* A new worker reads what conversation.c sends. */
 #include "api/commands.h"
 
-#include "api/call.h"
+#include "api/conversation.h"
 #include "runtime/worker.h"
 
 #include <unistd.h>

@@ -103,8 +103,9 @@ void task_free(Task *task);
 /* Reads a Popper folder, or an Aleph task by its folder, its stem or one of its files. NULL means
  * that the run failed or was stopped. */
 Task *task_read(Run *run, const char *path);
-/* Reads bk.pl, exs.pl and bias.pl. */
-Task *task_read_folder(Run *run, const char *path);
+/* The same in a trial, whose bias or options differ. It takes over the Prolog of the task that is
+ * `loaded`, so the background does not run twice. */
+Task *task_read_again(Run *run, const char *path, const Task *loaded);
 
 Signature *task_signature(const Task *task, Term name, size_t arity);
 /* The first name invN after this number that the task does not use. Sets the number to N. */

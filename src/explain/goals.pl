@@ -42,7 +42,7 @@ reach(Kind, Home:Goal, Seen0, Seen) :-
     functor(Goal, Name, Arity),
     (   memberchk(Home:Name/Arity, Seen0)
     ->  Seen = Seen0
-    ;   ( Kind == rules -> lakatos:promote(Name, Arity) ; true ), % held facts become clauses
+    ;   ( Kind == rules -> lakatos:promote(Home, Name, Arity) ; true ), % held facts become clauses
         findall(Home:Body, rule_body(Home:Name/Arity, Body), Bodies),
         reach_all(Bodies, [Home:Name/Arity|Seen0], Seen)
     ).

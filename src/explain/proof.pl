@@ -238,7 +238,7 @@ rule_fields(Clause, Steps, [rule = Text|Fields]) :-
     rule_text(Clause, Text),
     (   clause_property(Clause, file(Id)),
         clause_property(Clause, line_count(Line))
-    ->  ( lakatos:loaded(Id, _, Path) -> true ; Path = Id ),
+    ->  ( lakatos:loaded(_, Id, _, Path) -> true ; Path = Id ),
         atom_string(Path, File),
         Fields = [file = File, line = Line, steps = Steps]
     ;   Fields = [steps = Steps]

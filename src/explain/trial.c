@@ -1,5 +1,8 @@
 #include "explain/trial.h"
 
+#include "base/json.h"
+#include "runtime/trials.h"
+
 Variant variant_of(const Task *task) {
   Variant variant = {.options = task->run->options};
   variant.options.all_opt = false;
@@ -16,38 +19,52 @@ double trial_setup_seconds(const Run *run) {
   return 1e-6 * (double)(run->stats.load_microseconds + run->stats.prepare_microseconds);
 }
 
-static void ignore_progress(const Search *search) { (void)search; }
-
-static TrialResult summarise(const Search *search) {
-  TrialResult result = {.size = program_size(&search->best.program),
-                        .errors = confusion_errors(search->best.score)};
-  result.fits = search->price != NO_PRICE && !result.errors;
-  result.decided = result.fits || search->status == NO_SOLUTION || search->status == OPTIMAL;
+static void publish_summary(const Search *search) {
+  long errors = confusion_errors(search->best.score);
+  bool fits = search->price != NO_PRICE && !errors;
+  unsigned longest_body = 0;
   VEC_EACH (clause, search->best.program.clauses)
-    result.longest_body = MAX(result.longest_body, clause->size - 1);
-  return result;
+    longest_body = MAX(longest_body, clause->size - 1);
+  json_t *fields = json_pack("{sb si si sI}", "fits", fits, "size", program_size(&search->best.program), "longest_body", longest_body, "errors", (json_int_t)errors);
+  bool decided = fits || search->status == NO_SOLUTION || search->status == OPTIMAL;
+  run_publish(search->run, (Result){NULL, allocated(fields), decided});
+}
+
+typedef struct {
+  const Variant *variant;
+  const Task *task;
+  const char *path;
+} VariantTrial;
+
+static void search_variant(Run *run, void *data) {
+  const VariantTrial *trial = data;
+  const Variant *variant = trial->variant;
+  double timeout = run->options.timeout;
+  run->options = variant->options;
+  run->options.timeout = timeout;
+  ProvidedFiles files = {0};
+  if (trial->task->bias)
+    VEC_PUSH(files, (ProvidedFile){trial->task->bias->path, variant->bias.items, variant->bias.count});
+  VEC_APPEND(files, run->files.items, run->files.count);
+  run->files = files;
+  Task *changed = task_read_again(run, trial->path, trial->task);
+  if (changed) {
+    Search search;
+    search_run(&search, changed, publish_summary);
+    publish_summary(&search);
+  }
 }
 
 TrialResult variant_try(Variant *variant, const Task *task, const char *path, double seconds) {
-  Run *trial = run_new_trial(task->run, &variant->options, seconds);
-  ProvidedFiles files = {0};
-  if (task->bias)
-    VEC_PUSH(files, (ProvidedFile){task->bias->path, variant->bias.items, variant->bias.count});
-  VEC_APPEND(files, task->run->files.items, task->run->files.count);
-  trial->files = files;
-  TrialResult result = {0};
-  Task *changed = task_read(trial, path);
-  if (changed) {
-    Search search;
-    search_run(&search, changed, ignore_progress);
-    result = summarise(&search);
-    search_free(&search);
-  }
+  Trial trial = {.work = search_variant, .data = &(VariantTrial){variant, task, path}, .seconds = seconds};
+  trial_run(task->run, &trial);
+  const Result *summary = &trial.outcome.result;
   /* A change that the task refuses is no way out. */
-  result.decided |= trial->error != LAKATOS_OK;
-  task_free(changed);
-  run_free(trial);
-  VEC_FREE(files);
+  bool refused = trial.outcome.error == LAKATOS_BAD_INPUT || trial.outcome.error == LAKATOS_BAD_USAGE;
+  TrialResult result = {field_true(summary->fields, "fits"), summary->succeeded || refused,
+                        field_integer(summary->fields, "size"), field_integer(summary->fields, "longest_body"),
+                        field_integer(summary->fields, "errors")};
+  outcome_free(&trial.outcome);
   VEC_FREE(variant->bias);
   return result;
 }

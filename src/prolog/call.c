@@ -98,8 +98,7 @@ Definition prolog_definition(Prolog *prolog, Term name, size_t arity) {
   term_t call = engine_enter(prolog, 3);
   int definition = UNDEFINED;
   /* Asking about an undefined predicate loads the index of the libraries, which takes 10 ms. */
-  bool in_no_library =
-      !prolog->has_turn && prolog_name_status(term_string(prolog->terms, name), arity) == NAME_FREE;
+  bool in_no_library = prolog_name_status(term_string(prolog->terms, name), arity) == NAME_FREE;
   bool known = put_goal(prolog, &(FactTable){.name = name, .arity = arity}, NULL, call + 1) &&
                (!in_no_library || engine_call("may_define", 2, call)) &&
                engine_call("definition", 3, call) && PL_get_integer(call + 2, &definition);

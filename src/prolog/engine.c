@@ -1,100 +1,99 @@
-/* Starting SWI-Prolog, and lending each module's engine to one thread at a time. */
+/* Starting SWI-Prolog, and lending its one engine to one thread at a time. */
 #include "prolog/engine.h"
 
 #include "base/embed.h"
-#include "runtime/threads.h"
 
 #include <SWI-Stream.h>
-#include <dlfcn.h>
 #include <locale.h>
-#include <semaphore.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 EMBED_TEXT(prolog_support, "prolog/support.pl");
 
+/* Loads our own Prolog text, once, into a module that sees nothing of `user`. Asserting the
+ * clauses takes a fifth of the time of load_files/2, and no background can expand them. */
+static const char LOADER[] =
+    "dynamic(lakatos:extended/1), "
+    "assertz(lakatos:(extend(Module, _) :- extended(Module), !)), "
+    "assertz(lakatos:(extend(Module, Source) :- "
+    "    assertz(extended(Module)), set_module(Module:base(system)), open_string(Source, Stream), "
+    "    repeat, read_term(Stream, Term, [module(Module)]), "
+    "    (   Term == end_of_file -> !, close(Stream) "
+    "    ;   Term = (:- Goal) -> Goal \\= module(_, _), once(Module:Goal), fail "
+    "    ;   assertz(Module:Term), fail )))";
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
-static sem_t start_done;
 static bool started;
 static _Thread_local Prolog *current;
 
-static bool load_source(const char *name, const char *source) {
-  term_t args = PL_new_term_refs(2);
-  return PL_put_string_chars(args, source) &&
-         PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("open_string", 2, "system"), args) &&
-         PL_put_variable(args) &&
-         PL_unify_term(args, PL_FUNCTOR_CHARS, "load_files", 2, PL_CHARS, name, PL_LIST, 1,
-                       PL_FUNCTOR_CHARS, "stream", 1, PL_TERM, args + 1) &&
-         PL_call(args, NULL) &&
-         PL_call_predicate(NULL, PL_Q_NODEBUG, PL_predicate("close", 1, "system"), args + 1);
-}
-
 static bool load_support(void) {
+  term_t loader = PL_new_term_ref();
   return PL_register_foreign_in_module("lakatos", "take_answer", 1, engine_take_answer, 0) &&
          PL_register_foreign_in_module("lakatos", "file_source", 2, engine_file_source, 0) &&
          PL_register_foreign_in_module("lakatos", "held_fact", 2, engine_held_fact,
                                        PL_FA_NONDETERMINISTIC) &&
-         load_source("lakatos", prolog_support);
+         PL_chars_to_term(LOADER, loader) && PL_call(loader, NULL) &&
+         engine_extend("lakatos", prolog_support);
 }
 
-/* SWI-Prolog's own plug-ins look for its symbols in the global scope, where a host that loaded us
- * with dlopen(), as Python does, has not put them. */
-static void expose_symbols(void) {
-  Dl_info library;
-  if (dladdr((void *)PL_initialise, &library))
-    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+/* NOLINTNEXTLINE(readability-non-const-parameter): SWI-Prolog sets the type. */
+static ssize_t read_nothing(void *handle, char *bytes, size_t length) {
+  (void)handle, (void)bytes, (void)length;
+  return 0;
 }
 
 static ssize_t discard(void *handle, char *bytes, size_t length) {
-  (void)handle;
-  (void)bytes;
+  (void)handle, (void)bytes;
   return (ssize_t)length;
 }
 
-/* An engine's own streams are silent, but told/0 and the like go back to the process's. */
-static bool initialise_silently(int count, char **arguments) {
-  static IOFUNCTIONS silent;
-  bool ready = PL_initialise(count, arguments);
-  silent = *Soutput->functions;
-  silent.write = discard;
-  Soutput->functions = Serror->functions = &silent;
-  return ready;
-}
-
-/* The thread that starts SWI-Prolog becomes its main thread, and must outlive every engine. */
-static void *be_main_thread(void *unused) {
-  static char *arguments[] = {"lakatos",  "-q", "--no-signals", "--sigalert=0", "--no-packs",
+static void *initialise(void *unused) {
+  static char *arguments[] = {"/lakatos", "-q", "--no-signals", "--sigalert=0", "--no-packs",
                               "--no-tty", "-f", "none",         "-F",           "none",
                               NULL};
-  char *host_locale = strdup(setlocale(LC_ALL, NULL));
-  expose_symbols();
-  /* The host may have started SWI-Prolog itself, as janus and PySwip do. */
-  bool ready = PL_is_initialised(NULL, NULL)
-                   ? PL_thread_attach_engine(NULL) > 0
-                   : initialise_silently(COUNT_OF(arguments) - 1, arguments);
-  started = ready && load_support();
-  if (host_locale)
-    setlocale(LC_ALL, host_locale);
-  free(host_locale);
-  sem_post(&start_done);
-  for (;;)
-    pause();
+  static IOFUNCTIONS silent;
+  if (!PL_initialise(COUNT_OF(arguments) - 1, arguments))
+    return unused;
+  silent = *Soutput->functions;
+  silent.read = read_nothing;
+  silent.write = discard;
+  Sinput->functions = Soutput->functions = Serror->functions = &silent;
+  /* SWI-Prolog has taken up the user's locale. File names are UTF-8, and numbers have a point. */
+  setlocale(LC_ALL, "C");
+  setlocale(LC_CTYPE, "C.UTF-8");
+  started = load_support();
+  PL_set_engine(NULL, NULL);
   return unused;
 }
 
+/* SWI-Prolog notes where the C stack ends when it starts, and aborts if it is later run below that
+ * address, as it could be by another of our threads. So it starts on a stack below all others. */
 static void start(void) {
+  enum { LOW_ADDRESS = 1 << 28, LOW_STACK_BYTES = 8 << 20 };
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+  void *stack = mmap((void *)LOW_ADDRESS, LOW_STACK_BYTES, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   pthread_t thread;
-  sem_init(&start_done, 0, 0);
-  if (!thread_start(&thread, be_main_thread, NULL))
-    return;
-  pthread_detach(thread);
-  while (sem_wait(&start_done))
-    continue;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (stack == MAP_FAILED || pthread_attr_setstack(&attributes, stack, LOW_STACK_BYTES) ||
+      pthread_create(&thread, &attributes, initialise, NULL))
+    out_of_memory();
+  pthread_join(thread, NULL);
+  pthread_attr_destroy(&attributes);
 }
 
+static bool ensure_started(void) {
+  pthread_once(&start_once, start);
+  return started;
+}
+
+bool prolog_is_started(void) { return started; }
+
 term_t engine_enter(Prolog *prolog, int count) {
-  pthread_mutex_lock(&prolog->lock);
-  PL_set_engine(prolog->engine, NULL);
+  pthread_mutex_lock(&lock);
+  PL_set_engine(PL_ENGINE_MAIN, NULL);
   current = prolog;
   prolog->frame = PL_open_foreign_frame();
   prolog->variables.count = 0;
@@ -109,7 +108,7 @@ void engine_leave(Prolog *prolog) {
   PL_clear_exception();
   PL_discard_foreign_frame(prolog->frame);
   PL_set_engine(NULL, NULL);
-  pthread_mutex_unlock(&prolog->lock);
+  pthread_mutex_unlock(&lock);
 }
 
 bool engine_call(const char *name, int arity, term_t args) {
@@ -119,44 +118,38 @@ bool engine_call(const char *name, int arity, term_t args) {
 
 Prolog *engine_current(void) { return current; }
 
-bool prolog_start(void) {
-  pthread_once(&start_once, start);
-  return started;
+void prolog_preload(void) {
+  static Prolog nobody;
+  if (started || !ensure_started())
+    return;
+  engine_call("preload", 0, engine_enter(&nobody, 1));
+  engine_leave(&nobody);
 }
 
-bool prolog_is_started(void) { return started; }
-
-Prolog *prolog_new(Run *run, Terms *terms) {
-  PL_engine_t engine = prolog_start() ? engine_new_movable() : NULL;
-  if (!engine) {
+Prolog *engine_open(Run *run, Terms *terms, const char *chooser) {
+  if (!ensure_started()) {
     run_fail(run, LAKATOS_SYSTEM, "SWI-Prolog could not start");
     return NULL;
   }
   Prolog *prolog = NEW(Prolog, 1);
-  *prolog = (Prolog){.run = run, .terms = terms, .engine = engine};
-  pthread_mutex_init(&prolog->lock, NULL);
+  *prolog = (Prolog){.run = run, .terms = terms};
   term_t module = engine_enter(prolog, 1);
+  /* It may have started in a server, of which this process is a fork. */
   PL_changed_cwd();
-  if (!engine_call("open_module", 1, module) || !PL_get_atom(module, &prolog->module))
+  PL_set_prolog_flag("pid", PL_INTEGER | FF_READONLY, (intptr_t)getpid());
+  if (!engine_call(chooser, 1, module) || !PL_get_atom(module, &prolog->module))
     out_of_memory();
-  PL_register_atom(prolog->module);
   engine_leave(prolog);
   return prolog;
 }
 
+Prolog *prolog_new(Run *run, Terms *terms) { return engine_open(run, terms, "program_module"); }
+
 void prolog_free(Prolog *prolog) {
   if (!prolog)
     return;
-  engine_call("close_module", 1, engine_enter(prolog, 1));
-  shared_end_turn(prolog);
-  VEC_EACH (atom, prolog->atoms)
-    if (*atom)
-      PL_unregister_atom(*atom);
-  PL_unregister_atom(prolog->module);
-  engine_leave(prolog);
-  PL_destroy_engine(prolog->engine);
-  pthread_mutex_destroy(&prolog->lock);
   held_free(prolog);
+  VEC_FREE(prolog->sources);
   VEC_FREE(prolog->atoms);
   VEC_FREE(prolog->variables);
   VEC_FREE(prolog->stack);

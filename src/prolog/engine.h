@@ -9,11 +9,9 @@
 struct Prolog {
   Run *run;
   Terms *terms;
-  pthread_mutex_t lock;
-  PL_engine_t engine;
   fid_t frame;
   atom_t module;
-  bool has_turn;     /* at the state that all modules share */
+  VEC(uint64_t) sources; /* a hash of each file consulted */
   VEC(atom_t) atoms; /* by term; 0 until needed */
   Term recent[256];  /* the atoms last sent, by a hash of their handle */
 
@@ -33,8 +31,8 @@ struct Prolog {
   size_t call_symbols_left;
 };
 
-/* NULL if the system refuses. */
-PL_engine_t engine_new_movable(void);
+/* prolog_new(), in the module that a predicate of support.pl chooses. */
+Prolog *engine_open(Run *run, Terms *terms, const char *chooser);
 
 /* Takes the engine for this thread. Returns `count` term references, the first being the module;
  * they live until engine_leave(). */
@@ -42,14 +40,10 @@ term_t engine_enter(Prolog *prolog, int count);
 void engine_leave(Prolog *prolog);
 /* Calls a predicate of support.pl once. */
 bool engine_call(const char *name, int arity, term_t args);
-/* prolog_extend(), for a thread that holds an engine. */
+/* prolog_extend(), for a thread that holds the engine. */
 bool engine_extend(const char *module, const char *source);
-/* The Prolog whose engine this thread holds. */
+/* The Prolog for which this thread holds the engine. */
 Prolog *engine_current(void);
-
-/* If this source may touch shared state, waits for the command's turn. False if the run stops. */
-bool shared_take_turn(Prolog *prolog, const Text *text);
-void shared_end_turn(Prolog *prolog);
 
 /* The foreign predicate that receives each answer of a call. */
 foreign_t engine_take_answer(term_t goal);

@@ -1,9 +1,8 @@
 /* Program text into Prolog, either to run or as data. */
 #include "prolog/engine.h"
 
+#include "base/hash.h"
 #include "runtime/file.h"
-
-#include <locale.h>
 
 enum { MOST_WARNINGS = 10 };
 
@@ -17,7 +16,7 @@ static bool put_whole(Prolog *prolog, const Text *text, term_t string) {
 static bool put_without_facts(Prolog *prolog, const Text *text, term_t string) {
   Text rest = {0};
   hold_facts(prolog, text, &rest);
-  bool put = shared_take_turn(prolog, &rest) && put_whole(prolog, &rest, string);
+  bool put = put_whole(prolog, &rest, string);
   VEC_FREE(rest);
   return put;
 }
@@ -51,22 +50,29 @@ static bool report_problems(Prolog *prolog, term_t problems) {
   return true;
 }
 
-/* Calls goal(Module, Path, Text, Problems, ...) where file names and text are UTF-8. */
+/* Calls goal(Module, Path, Text, Problems, ...), and reports the problems. */
 static bool call_on_source(Prolog *prolog, const char *goal, int arity, const char *path,
                            const Text *text, PutText put, term_t call) {
-  locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
   bool done = check_program_text(prolog->run, path, text, MAX_TERM_DEPTH) &&
               PL_put_chars(call + 1, PL_ATOM | REP_UTF8, (size_t)-1, path) &&
               put(prolog, text, call + 2) && engine_call(goal, arity, call);
-  uselocale(before);
-  if (unicode)
-    freelocale(unicode);
   return done ? report_problems(prolog, call + 3)
               : !run_stopped(prolog->run) &&
                     run_bad_input(prolog->run, path, 0, "SWI-Prolog could not read this file");
 }
 
+static bool is_new_source(Prolog *prolog, const char *path, const Text *text) {
+  uint64_t hash = XXH3_64bits_withSeed(text_string(text), text->count, XXH3_64bits(path, strlen(path)));
+  VEC_EACH (loaded, prolog->sources)
+    if (*loaded == hash)
+      return false;
+  VEC_PUSH(prolog->sources, hash);
+  return true;
+}
+
 bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {
+  if (!is_new_source(prolog, path, text))
+    return true;
   run_begin_activity(prolog->run, "loading a Prolog file, or running its directives");
   bool loaded = call_on_source(prolog, "load_text", 4, path, text, put_without_facts,
                                engine_enter(prolog, 4));
@@ -107,7 +113,7 @@ bool prolog_read(Prolog *prolog, const char *path, const Text *text, Clauses *cl
 
 bool prolog_read_text(Run *run, Terms *terms, const char *path, const Text *text,
                       Clauses *clauses) {
-  Prolog *prolog = prolog_new(run, terms);
+  Prolog *prolog = engine_open(run, terms, "data_module");
   bool read = prolog && prolog_read(prolog, path, text, clauses);
   prolog_free(prolog);
   return read;

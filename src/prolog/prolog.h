@@ -1,7 +1,7 @@
 /* SWI-Prolog as the reader of Prolog text and the runner of background rules.
  *
- * A Prolog is one private module with one engine. Threads take turns at it, so the background
- * sees one sequential world. SWI-Prolog itself starts on first use, and stays. */
+ * A process has one engine, which starts on first use. Threads take turns at it, so the background
+ * sees one sequential world. A Prolog is a module in that engine. */
 #ifndef LAKATOS_PROLOG_PROLOG_H
 #define LAKATOS_PROLOG_PROLOG_H
 
@@ -10,16 +10,17 @@
 
 typedef struct Prolog Prolog;
 
-/* Starts SWI-Prolog ahead of its first use, unless it has started. False if it cannot. */
-bool prolog_start(void);
+/* Starts SWI-Prolog and loads its commonest libraries, for the sake of later forks. */
+void prolog_preload(void);
 bool prolog_is_started(void);
 
-/* NULL, with the run failed, if SWI-Prolog cannot start. */
+/* The first of a process is the module `user`, where a consulted file would be. Later ones, as in
+ * tests, are private modules. NULL, with the run failed, if SWI-Prolog cannot start. */
 Prolog *prolog_new(Run *run, Terms *terms);
 void prolog_free(Prolog *prolog);
 
 /* Loads a program's text as the file at `path`, and runs its directives. A syntax error fails the
- * run; other problems are warnings. */
+ * run; other problems are warnings. A file that has been loaded with this text is not run again. */
 bool prolog_consult(Prolog *prolog, const char *path, const Text *text);
 
 typedef enum { UNDEFINED, ONLY_FACTS, HAS_RULES, FROM_LIBRARY } Definition;

@@ -5,58 +5,31 @@
 :- set_prolog_flag(encoding, utf8).
 :- set_prolog_flag(gc_thread, false).
 
-:- thread_local loading_into/1, problem/4, loaded/3, stands_in/1, inspected/0.
+:- dynamic loading_into/1, problem/4, loaded/4, stands_in/1, inspected/1, hook/2.
 
-% A background must not end its host. Its engine, and the threads that it starts, have this flag.
-:- '$wrap_predicate'(system:halt(_), lakatos, _, Halt,
-                     (   current_prolog_flag(lakatos_task, true)
-                     ->  throw(error(permission_error(call, procedure, halt/1), _))
-                     ;   Halt
-                     )).
+% A program that ends with halt/0 is a script, whose predicates are still wanted.
+:- '$wrap_predicate'(system:halt(_), lakatos, _, _,
+                     throw(error(permission_error(call, procedure, halt/1), _))).
 
-% A query within a query checks the C stack (movable.c).
-use_c_stack :- with_mutex(lakatos, true).
+% The first query within a query makes SWI-Prolog note where its C stack ends (engine.c).
+:- with_mutex(lakatos, true).
 
-open_module(Module) :-
-    create_prolog_flag(lakatos_task, true, []),
+preload :-
+    '$member'(Library, [lists, apply]),
+    use_module(library(Library), []),
+    fail.
+preload :- '$in_library'(last, 2, _).
+
+data_module(lakatos).
+
+program_module(Module) :-
     flag(lakatos_module, Number, Number + 1),
-    atom_concat(background_, Number, Module),
-    set_module(Module:class(temporary)),
-    % Closed streams wait for the atom collector, which by itself comes after a thousand tasks.
-    ( Number mod 32 =:= 31 -> garbage_collect_atoms ; true ),
-    open_null_stream(Silence),
-    open_string("", Nothing),
-    current_input(Input),
-    current_output(Output),
-    use_streams(Nothing, Silence),
-    nb_setval(lakatos_streams, streams(Silence, Nothing, Input, Output)).
-
-use_streams(Input, Output) :-
-    set_stream(Input, alias(user_input)),
-    set_stream(Output, alias(user_output)),
-    set_stream(Output, alias(user_error)),
-    set_input(Input),
-    set_output(Output).
-
-% A module file may serve several of a command's engines, so shared.pl unloads it.
-close_module(Module) :-
-    abolish_private_tables,
-    forall(( loaded(Id, File, _), Id \== File ), unload_file(Id)),
-    retractall(system:'$load_context_module'(_, Module, _)),
-    '$destroy_module'(Module),
-    nb_getval(lakatos_streams, streams(Silence, Nothing, Input, Output)),
-    use_streams(Input, Output),  % a stream that is closed while in use is never freed
-    close(Silence, [force(true)]),
-    close(Nothing, [force(true)]).
-
-extend(Module, Source) :-
-    with_mutex(lakatos_extend,
-               (   module_property(Module, file(_))
-               ->  true
-               ;   setup_call_cleanup(open_string(Source, Stream),
-                                      load_files(Module, [stream(Stream), silent(true)]),
-                                      close(Stream))
-               )).
+    (   Number =:= 0
+    ->  Module = user,
+        forall(defines(user, Predicate, Clauses), assertz(hook(Predicate, Clauses)))
+    ;   atom_concat(background_, Number, Module),
+        set_module(Module:base(system))
+    ).
 
 % Loading
 
@@ -68,22 +41,12 @@ load_text(Module, Path, Text, Problems) :-
         ( close(Stream), retractall(loading_into(_)) )),
     findall(problem(F, P, L, T), retract(problem(F, P, L, T)), Problems).
 
-% SWI-Prolog loads a plain file into one module only, so each module gives it a name of its own.
+% SWI-Prolog loads a file into one module only, so each private one gives it a name of its own.
 load_stream(Module, Path, File, Stream) :-
-    (   starts_module(Stream)
-    ->  Id = File
-    ;   atomic_list_concat([File, Module], '#', Id)
-    ),
-    assertz(loaded(Id, File, Path)),
+    ( Module == user -> Id = File ; atomic_list_concat([File, Module], '#', Id) ),
+    assertz(loaded(Module, Id, File, Path)),
     set_stream(Stream, file_name(Id)),
     load_files(Module:Id, [stream(Stream), silent(true)]).
-
-starts_module(Stream) :-
-    peek_string(Stream, 4000, Start),
-    catch(term_string(First, Start), _, fail),
-    subsumes_term((:- module(_, _)), First).
-
-:- multifile user:prolog_load_file/2, user:message_hook/3.
 
 user:prolog_load_file(Module:Spec, Options) :-
     loading_into(Module),
@@ -91,7 +54,7 @@ user:prolog_load_file(Module:Spec, Options) :-
     \+ memberchk(stream(_), Options),
     \+ memberchk(must_be_module(true), Options),
     absolute_file_name(Spec, File, [file_type(prolog), access(read), file_errors(fail)]),
-    (   loaded(_, File, _)
+    (   loaded(Module, _, File, _)
     ->  true
     ;   file_source(File, Text)
     ->  setup_call_cleanup(
@@ -102,7 +65,7 @@ user:prolog_load_file(Module:Spec, Options) :-
 % The place of the directive that is running.
 here(Path, Line) :-
     source_location(Id, Line),
-    ( loaded(Id, _, Path) -> true ; Path = Id ).
+    ( loaded(_, Id, _, Path) -> true ; Path = Id ).
 
 user:message_hook(Message, Kind, _) :-
     loading_into(_),
@@ -110,7 +73,7 @@ user:message_hook(Message, Kind, _) :-
     (   harmless(Message)
     ->  true
     ;   place(Message, Id, Line),
-        ( loaded(Id, _, Path) -> true ; Path = Id ),
+        ( loaded(_, Id, _, Path) -> true ; Path = Id ),
         ( loses_clauses(Message) -> Fatal = true ; Fatal = false ),
         note(Fatal, Path, Line, Message)
     ).
@@ -136,7 +99,7 @@ place(error(syntax_error(_), Where), Id, Line) :-
     nonvar(Where), Where = file(Id, Line, _, _), !.
 place(initialization_error(_, _, Id:Line), Id, Line) :- !.
 place(_, Id, Line) :- source_location(Id, Line), !.
-place(_, Id, 0) :- loaded(Id, _, _), !.
+place(_, Id, 0) :- loaded(_, Id, _, _), !.
 
 note(Fatal, Path, Line, Message) :-
     describe(Message, Text),
@@ -145,26 +108,21 @@ note(Fatal, Path, Line, Message) :-
 describe(cannot_redefine_comma, Text) :- !,
     Text = "syntax error: a comma stands where a full stop or :- should".
 describe(initialization_error(_, Error, _), Text) :- !, describe(Error, Text).
+describe(goal_failed(Kind, user:Goal), Text) :- !, describe(goal_failed(Kind, Goal), Text).
+describe(error(resource_error(_), Context), Text) :- is_dict(Context, stack_overflow), !,
+    Text = "the stack overflowed, as it does when a recursion never ends".
 describe(Message, Text) :-
     ( Message = error(Formal, _) -> Bare = error(Formal, _) ; Bare = Message ),
     '$messages':translate_message(Bare, Lines, []),
     with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
-    without_module(Printed, Plain),
-    normalize_space(string(Text), Plain).
+    normalize_space(string(Text), Printed).
 
-without_module(Text, Plain) :-
-    loading_into(Module), !,
-    atom_concat(Module, :, Prefix),
-    atomic_list_concat(Parts, Prefix, Text),
-    atomic_list_concat(Parts, Plain).
-without_module(Text, Text).
-
-% Held facts (held.c). One clause stands in for a table, unless the difference could be seen.
+% Held facts (fast/held_facts.c). One clause stands in for a table, unless the difference could be seen.
 
 place_facts(Number, Name, Arity) :-
     prolog_load_context(module, Module),
     functor(Fact, Name, Arity),
-    (   loading_into(Module), \+ inspected, \+ expands_terms(Module)
+    (   loading_into(Module), \+ inspected(Module), \+ expands_terms(Module)
     ->  assertz(stands_in(Module:Fact)),
         compile_aux_clauses([(Fact :- lakatos:held_fact(Number, Fact))])
     ;   forall(held_fact(Number, Fact), ( expand_term(Fact, Own), compile_aux_clauses(Own) ))
@@ -177,11 +135,11 @@ expands_terms(Module) :-
     Count > 0.
 
 % From now on, every fact is a clause of its own.
-release_facts :-
-    assertz(inspected),
-    forall(retract(stands_in(Head)), release(Head)).
+release_facts(Module) :-
+    assertz(inspected(Module)),
+    forall(retract(stands_in(Module:Head)), release(Module:Head)).
 
-promote(Name, Arity) :-
+promote(Module, Name, Arity) :-
     functor(Head, Name, Arity),
     forall(retract(stands_in(Module:Head)), release(Module:Head)).
 
@@ -255,9 +213,16 @@ definition(Module, Head, Definition) :-
     ;   Definition = 2
     ).
 
+defines(Module, Name/Arity, Clauses) :-
+    current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    ( '$get_predicate_attribute'(Module:Head, number_of_clauses, Clauses) -> true ; Clauses = 0 ).
+
+% `user` starts with SWI-Prolog's hooks, such as resource/2, which count only if they have grown.
 own_predicates(Module, Heads) :-
     findall(Name/Arity,
-            ( current_predicate(Module:Name/Arity),
+            ( defines(Module, Name/Arity, Clauses),
+              \+ ( Module == user, hook(Name/Arity, Clauses) ),
               \+ sub_atom(Name, 0, _, _, $),
               \+ sub_atom(Name, _, _, 0, ' tabled') ),
             Found),

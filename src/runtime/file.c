@@ -24,10 +24,11 @@ bool folder_exists(const char *path) {
 }
 
 /* Paths such as /dev/stdin and /dev/fd/63 mean the host's descriptors, which a worker may lack.
- * Returns the path itself or `buffer`. */
+ * "-" is /dev/stdin. The result may be in `buffer`. */
 static const char *as_host_sees(const Run *run, const char *path, char buffer[PATH_MAX]) {
   static const char *const OWN[][2] = {
       {"/dev/stdin", "fd/0"}, {"/dev/fd/", "fd/"}, {"/proc/self/", ""}};
+  path = strcmp(path, "-") ? path : "/dev/stdin";
   for (size_t i = 0; run->host && i < COUNT_OF(OWN); i++)
     if (!strncmp(path, OWN[i][0], strlen(OWN[i][0]))) {
       snprintf(buffer, PATH_MAX, "/proc/%d/%s%s", run->host, OWN[i][1], path + strlen(OWN[i][0]));

@@ -135,7 +135,7 @@ bool read_example_atoms(Run *run, Terms *terms, Prolog *prolog, const Source *so
 
 /* The line of the clause that is this example, or labels it; 0 if there is none. */
 static size_t line_of_clause(Run *run, Terms *terms, Term atom, const Source *source) {
-  Run *quiet = run_new_trial(run, &run->options, 0);
+  Run *quiet = run_new(&run->options); /* a failure to read is not the command's error */
   Clauses clauses = {0};
   size_t line = 0;
   if (source->text.count <= MOST_BYTES_REREAD)

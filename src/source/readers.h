@@ -13,8 +13,10 @@ typedef struct {
  * examples that has a bk.pl or is inside a task. Both places start empty. */
 bool examples_locate(Run *run, const char *path, TaskPlace *examples, TaskPlace *background);
 
-/* Reads NAME.b, NAME.f and, if it exists, NAME.n. */
-Task *task_read_aleph(Run *run, const char *stem);
+/* Fills a new task from bk.pl, exs.pl and bias.pl. */
+bool read_popper_task(Task *task, const char *folder);
+/* Fills it from NAME.b, NAME.f and, if it exists, NAME.n. */
+bool read_aleph_task(Task *task, const char *stem);
 /* Runs NAME.b, whose directives are only recorded. */
 bool consult_aleph(Prolog *prolog, const Source *background);
 /* Appends the examples of NAME.f or NAME.n, by its last letter. NAME.n may be absent. */

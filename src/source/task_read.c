@@ -88,14 +88,23 @@ static bool task_locate(Run *run, const char *path, TaskPlace *place) {
   return false;
 }
 
-Task *task_read(Run *run, const char *path) {
+Task *task_read_again(Run *run, const char *path, const Task *loaded) {
   TaskPlace place;
   if (!task_locate(run, path, &place))
     return NULL;
-  Task *task = (place.aleph ? task_read_aleph : task_read_folder)(run, place.path);
+  Task *task = task_new(run);
+  if (loaded && loaded->prolog) {
+    task->terms = loaded->terms;
+    task->prolog = loaded->prolog;
+  }
+  bool read = (place.aleph ? read_aleph_task : read_popper_task)(task, place.path);
   free(place.path);
-  return task;
+  if (!read)
+    task_free(task);
+  return read ? task : NULL;
 }
+
+Task *task_read(Run *run, const char *path) { return task_read_again(run, path, NULL); }
 
 static TaskPlace background_of(const TaskPlace *task) {
   return (TaskPlace){task->aleph ? format_string("%s.b", task->path)

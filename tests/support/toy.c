@@ -207,7 +207,7 @@ Task *toy_load(Run *run, const ToyFiles *files) {
   test_provide(run, "toy/bk.pl", text_string(&files->background));
   test_provide(run, "toy/exs.pl", text_string(&files->examples));
   test_provide(run, "toy/bias.pl", text_string(&files->bias));
-  Task *task = task_read_folder(run, "toy");
+  Task *task = task_read(run, "toy");
   if (!task) {
     toy_print(files);
     fail_msg("%s", run->error_message);

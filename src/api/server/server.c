@@ -142,7 +142,7 @@ int main(void) {
     if (sources[CHILDREN].revents)
       reap_workers();
     if (*prolog_wanted)
-      prolog_start();
+      prolog_preload();
     if (sources[REQUESTS].revents)
       take_request();
   }

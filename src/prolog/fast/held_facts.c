@@ -31,12 +31,12 @@ KHASH_MAP_INIT_INT(chains, Chain)
 typedef struct {
   khash_t(chains) * chains;
   uint32_t *next;
-} Column;
+} HeldColumn;
 
 typedef struct Held {
   const FactTable *table;
   size_t reads;
-  Column columns[]; /* built on demand */
+  HeldColumn columns[]; /* built on demand */
 } Held;
 
 typedef struct {
@@ -60,7 +60,7 @@ static void hold_table(Holding *holding, const FactTable *table) {
   text_printf(holding->rest, " :- lakatos:place_facts(%zu, (", prolog->held.count);
   write_atom(holding->rest, term_string(prolog->terms, table->name));
   text_printf(holding->rest, "), %u). ", table->arity);
-  Held *held = allocate_zeroed(1, sizeof *held + table->arity * sizeof(Column));
+  Held *held = allocate_zeroed(1, sizeof *held + table->arity * sizeof(HeldColumn));
   held->table = table;
   VEC_PUSH(prolog->held, held);
   facts_table(&holding->tally, table->name, table->arity)->count++;
@@ -93,7 +93,9 @@ void hold_facts(Prolog *prolog, const Text *text, Text *rest) {
   facts_free(&holding.tally);
   for (size_t i = 0; i < COUNT_OF(INSPECTING); i++)
     if (strstr(text_string(rest), INSPECTING[i])) {
-      engine_call("release_facts", 0, 0);
+      term_t module = PL_new_term_ref();
+      PL_put_atom(module, prolog->module);
+      engine_call("release_facts", 1, module);
       break;
     }
 }
@@ -117,8 +119,8 @@ void held_free(Prolog *prolog) {
   VEC_FREE(prolog->held_facts);
 }
 
-static void index_column(const FactTable *table, size_t position, Column *column) {
-  *column = (Column){kh_init(chains), NEW(uint32_t, table->count)};
+static void index_column(const FactTable *table, size_t position, HeldColumn *column) {
+  *column = (HeldColumn){kh_init(chains), NEW(uint32_t, table->count)};
   for (uint32_t row = (uint32_t)table->count; row--;) {
     int added;
     khint_t slot = kh_put(chains, column->chains, fact_table_row(table, row)[position], &added);
@@ -129,7 +131,7 @@ static void index_column(const FactTable *table, size_t position, Column *column
 }
 
 static Chain chain_of(Held *held, size_t position, Term value) {
-  Column *column = &held->columns[position];
+  HeldColumn *column = &held->columns[position];
   if (!column->chains)
     index_column(held->table, position, column);
   khint_t slot = kh_get(chains, column->chains, value);
@@ -178,9 +180,9 @@ static void count_reads(Prolog *prolog, Held *held, size_t rows) {
 void promote_busy_facts(Prolog *prolog) {
   while (prolog->busy.count) {
     const FactTable *table = prolog->busy.items[--prolog->busy.count];
-    term_t call = PL_new_term_refs(2);
-    if (term_to_prolog(prolog, table->name, call) && PL_put_integer(call + 1, table->arity))
-      engine_call("promote", 2, call);
+    term_t call = PL_new_term_refs(3);
+    if (PL_put_atom(call, prolog->module) && term_to_prolog(prolog, table->name, call + 1) && PL_put_integer(call + 2, table->arity))
+      engine_call("promote", 3, call);
   }
 }
 

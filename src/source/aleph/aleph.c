@@ -104,7 +104,8 @@ static bool read_task(Aleph *aleph, const char *stem) {
   Run *run = task->run;
   Source background = {0}, positives = {0}, negatives = {0};
   Labelled examples = {0};
-  task->prolog = prolog_new(run, task->terms);
+  if (!task->prolog)
+    task->prolog = prolog_new(run, task->terms);
   bool read =
       task->prolog && source_read(run, duplicate_string(task->background_path), &background) &&
       consult_aleph(task->prolog, &background) &&
@@ -133,15 +134,11 @@ void aleph_free(Aleph *aleph) {
   VEC_FREE(aleph->declarations);
 }
 
-Task *task_read_aleph(Run *run, const char *stem) {
-  Task *task = task_new(run);
+bool read_aleph_task(Task *task, const char *stem) {
   task->background_path = format_string("%s.b", stem);
   task->aleph = task->noisy = true;
   Aleph aleph = {.task = task};
   bool read = read_task(&aleph, stem);
   aleph_free(&aleph);
-  if (read)
-    return task;
-  task_free(task);
-  return NULL;
+  return read;
 }

@@ -3,7 +3,7 @@
 #include "prolog/fast/plain_facts.h"
 #include "runtime/file.h"
 #include "runtime/threads.h"
-#include "source/background.h"
+#include "source/readers.h"
 #include "source/suggest_bias.h"
 
 enum { BIAS, BACKGROUND, EXAMPLES, FILES };
@@ -86,22 +86,20 @@ static bool assemble(Folder *folder) {
   return !run_stopped(task->run);
 }
 
-Task *task_read_folder(Run *run, const char *path) {
+bool read_popper_task(Task *task, const char *path) {
   static const char *const NAMES[FILES] = {"bias.pl", "bk.pl", "exs.pl"};
-  Folder folder = {.task = task_new(run)};
+  Run *run = task->run;
+  Folder folder = {.task = task};
   const char *given[FILES] = {run->options.bias_file, run->options.bk_file, run->options.ex_file};
   for (size_t i = 0; i < FILES; i++)
     folder.sources[i].path = given[i] ? duplicate_string(given[i]) : path_join(path, NAMES[i]);
-  folder.task->background_path = duplicate_string(folder.sources[BACKGROUND].path);
+  task->background_path = duplicate_string(folder.sources[BACKGROUND].path);
   folder.suggests_bias =
       run->options.suggest_bias || (!given[BIAS] && !file_exists(run, folder.sources[BIAS].path));
   parallel_for(run, 2, read_files, &folder);
-  if (!assemble(&folder)) {
-    task_free(folder.task);
-    folder.task = NULL;
-  }
+  bool read = assemble(&folder);
   for (size_t i = 0; i < FILES; i++)
     source_free(&folder.sources[i]);
   labelled_free(&folder.examples);
-  return folder.task;
+  return read;
 }

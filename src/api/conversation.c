@@ -1,4 +1,4 @@
-#include "api/call.h"
+#include "api/conversation.h"
 
 #include "api/launch.h"
 #include "api/output.h"

@@ -1,7 +1,7 @@
 /* The host's side of one command: it sends the request to a worker, and passes on what comes back.
  * No allocation here ends the process. */
-#ifndef LAKATOS_API_CALL_H
-#define LAKATOS_API_CALL_H
+#ifndef LAKATOS_API_CONVERSATION_H
+#define LAKATOS_API_CONVERSATION_H
 
 #include "runtime/outcome.h"
 
