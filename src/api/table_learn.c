@@ -96,7 +96,7 @@ void table_learn(Run *run, const char *path) {
   Text about = {0};
   if (run_stopped(run))
     text_printf(&about, "Stopped early (%s): this is the best model found by then.\n",
-                run_stop_status(run));
+                stop_status(run->stop));
   model_describe_size(&whole.model, &about, fields);
   text_printf(&about, "\nOn its %ld training rows: ", field_integer(fields, "rows"));
   write_figures(&about, fields);

@@ -25,7 +25,9 @@ static void publish_summary(const Search *search) {
   unsigned longest_body = 0;
   VEC_EACH (clause, search->best.program.clauses)
     longest_body = MAX(longest_body, clause->size - 1);
-  json_t *fields = json_pack("{sb si si sI}", "fits", fits, "size", program_size(&search->best.program), "longest_body", longest_body, "errors", (json_int_t)errors);
+  json_t *fields =
+      json_pack("{sb si si sI}", "fits", fits, "size", program_size(&search->best.program),
+                "longest_body", longest_body, "errors", (json_int_t)errors);
   bool decided = fits || search->status == NO_SOLUTION || search->status == OPTIMAL;
   run_publish(search->run, (Result){NULL, allocated(fields), decided});
 }
@@ -44,7 +46,8 @@ static void search_variant(Run *run, void *data) {
   run->options.timeout = timeout;
   ProvidedFiles files = {0};
   if (trial->task->bias)
-    VEC_PUSH(files, (ProvidedFile){trial->task->bias->path, variant->bias.items, variant->bias.count});
+    VEC_PUSH(files,
+             (ProvidedFile){trial->task->bias->path, variant->bias.items, variant->bias.count});
   VEC_APPEND(files, run->files.items, run->files.count);
   run->files = files;
   Task *changed = task_read_again(run, trial->path, trial->task);
@@ -56,13 +59,16 @@ static void search_variant(Run *run, void *data) {
 }
 
 TrialResult variant_try(Variant *variant, const Task *task, const char *path, double seconds) {
-  Trial trial = {.work = search_variant, .data = &(VariantTrial){variant, task, path}, .seconds = seconds};
+  Trial trial = {
+      .work = search_variant, .data = &(VariantTrial){variant, task, path}, .seconds = seconds};
   trial_run(task->run, &trial);
   const Result *summary = &trial.outcome.result;
   /* A change that the task refuses is no way out. */
-  bool refused = trial.outcome.error == LAKATOS_BAD_INPUT || trial.outcome.error == LAKATOS_BAD_USAGE;
+  bool refused =
+      trial.outcome.error == LAKATOS_BAD_INPUT || trial.outcome.error == LAKATOS_BAD_USAGE;
   TrialResult result = {field_true(summary->fields, "fits"), summary->succeeded || refused,
-                        field_integer(summary->fields, "size"), field_integer(summary->fields, "longest_body"),
+                        field_integer(summary->fields, "size"),
+                        field_integer(summary->fields, "longest_body"),
                         field_integer(summary->fields, "errors")};
   outcome_free(&trial.outcome);
   VEC_FREE(variant->bias);

@@ -12,8 +12,8 @@ struct Prolog {
   fid_t frame;
   atom_t module;
   VEC(uint64_t) sources; /* a hash of each file consulted */
-  VEC(atom_t) atoms; /* by term; 0 until needed */
-  Term recent[256];  /* the atoms last sent, by a hash of their handle */
+  VEC(atom_t) atoms;     /* by term; 0 until needed */
+  Term recent[256];      /* the atoms last sent, by a hash of their handle */
 
   VEC(struct Held *) held; /* the facts that stay in our tables */
   VEC(Facts) held_facts;

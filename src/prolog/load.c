@@ -62,7 +62,8 @@ static bool call_on_source(Prolog *prolog, const char *goal, int arity, const ch
 }
 
 static bool is_new_source(Prolog *prolog, const char *path, const Text *text) {
-  uint64_t hash = XXH3_64bits_withSeed(text_string(text), text->count, XXH3_64bits(path, strlen(path)));
+  uint64_t hash =
+      XXH3_64bits_withSeed(text_string(text), text->count, XXH3_64bits(path, strlen(path)));
   VEC_EACH (loaded, prolog->sources)
     if (*loaded == hash)
       return false;

@@ -33,42 +33,14 @@ void run_reset(Run *run) {
                .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-Run *run_new_trial(Run *parent, const Options *options, double seconds) {
-  Run *trial = run_new(options);
-  trial->parent = parent;
-  trial->deadline = seconds > 0 ? seconds : INFINITY;
-  trial->files = parent->files;
-  pthread_mutex_lock(&parent->lock);
-  VEC_PUSH(parent->trials, trial);
-  trial->stop = parent->stop;
-  pthread_mutex_unlock(&parent->lock);
-  return trial;
-}
-
-static void leave_parent(Run *trial) {
-  Run *parent = trial->parent;
-  pthread_mutex_lock(&parent->lock);
-  VEC_EACH (sibling, parent->trials)
-    if (*sibling == trial)
-      *sibling = parent->trials.items[--parent->trials.count];
-  pthread_mutex_unlock(&parent->lock);
-  trial->files = (ProvidedFiles){0};
-}
-
 void run_free(Run *run) {
-  if (run->parent)
-    leave_parent(run);
   pool_free(run->pool);
   options_free(&run->options);
   VEC_EACH (file, run->files) {
     free(file->path);
     free(file->bytes);
   }
-  VEC_EACH (message, run->messages)
-    free(message->text);
   VEC_FREE(run->files);
-  VEC_FREE(run->messages);
-  VEC_FREE(run->trials);
   VEC_FREE(run->history);
   result_free(&run->result);
   free(run->error_message);
@@ -78,10 +50,7 @@ void run_free(Run *run) {
 
 double run_seconds(const Run *run) { return clock_seconds() - run->started; }
 
-double run_seconds_left(const Run *run) {
-  double left = run->deadline - run_seconds(run);
-  return run->parent ? fmin(left, run_seconds_left(run->parent)) : left;
-}
+double run_seconds_left(const Run *run) { return run->deadline - run_seconds(run); }
 
 void run_limit_time(Run *run, double seconds) {
   /* A limit of 0 would be none. */
@@ -105,19 +74,16 @@ void run_reserve(Run *run, double seconds) {
   pthread_mutex_unlock(&run->lock);
 }
 
-void run_expire_trials(Run *run) {
-  if (pthread_mutex_trylock(&run->lock))
-    return;
-  if (run->reserve > 0 && run_seconds_left(run) <= run->reserve)
-    run_stop(run, STOP_RESTART);
-  VEC_EACH (trial, run->trials) {
-    if (run_stopped(run))
-      run_stop(*trial, run->stop);
-    else if (run_seconds_left(*trial) <= 0)
-      run_stop(*trial, STOP_TIMEOUT);
-    run_expire_trials(*trial);
+void run_check_time(Run *run) {
+  double left = run_seconds_left(run);
+  if (left <= 0)
+    run_stop(run, STOP_TIMEOUT);
+  /* The lock may be held for long, by a thread that waits for a slow host. */
+  else if (left <= run->reserve && !pthread_mutex_trylock(&run->lock)) {
+    if (left <= run->reserve)
+      run_stop(run, STOP_RESTART);
+    pthread_mutex_unlock(&run->lock);
   }
-  pthread_mutex_unlock(&run->lock);
 }
 
 bool run_send(Run *run, MessageKind kind, int number, const void *bytes, size_t length) {
@@ -174,24 +140,21 @@ bool run_bad_input(Run *run, const char *path, size_t line, const char *format, 
   return record_error(run, LAKATOS_BAD_INPUT, &text);
 }
 
-static void queue_message(Run *run, lakatos_level_t level, Text *text) {
+static void send_message(Run *run, lakatos_level_t level, Text *text) {
   run_send(run, SENT_MESSAGE, level, text->items, text->count);
-  RunMessage message = {level, text_take(text)};
-  pthread_mutex_lock(&run->lock);
-  VEC_PUSH(run->messages, message);
-  pthread_mutex_unlock(&run->lock);
+  VEC_FREE(*text);
 }
 
 void run_warn(Run *run, const char *format, ...) {
   Text text = {0};
   FORMAT_INTO(&text, format);
-  queue_message(run, LAKATOS_WARNING, &text);
+  send_message(run, LAKATOS_WARNING, &text);
 }
 
 void run_note(Run *run, const char *format, ...) {
   Text text = {0};
   FORMAT_INTO(&text, format);
-  queue_message(run, LAKATOS_NOTE, &text);
+  send_message(run, LAKATOS_NOTE, &text);
 }
 
 void run_progress(Run *run, double best_cost, double lower_bound, long errors) {

@@ -37,11 +37,6 @@ typedef struct {
 #include "runtime/stats.def"
 } Stats;
 
-typedef struct {
-  lakatos_level_t level;
-  char *text;
-} RunMessage;
-
 typedef struct Run {
   Options options; /* with `threads` resolved to a count */
   Tuning tuning;
@@ -55,21 +50,16 @@ typedef struct Run {
   _Atomic double grace;    /* the time to wind up in */
   double started;
   Stats stats;
-  struct Run *parent;
   struct Pool *pool;
 
   pthread_mutex_t lock; /* guards what follows, and the channel */
   lakatos_error_t error;
   char *error_message;
-  VEC(RunMessage) messages;
-  VEC(struct Run *) trials;
   VEC(lakatos_progress_t) history;
   Result result;
 } Run;
 
 Run *run_new(const Options *options);
-/* About to go: use trials.h. */
-Run *run_new_trial(Run *parent, const Options *options, double seconds);
 void run_free(Run *run);
 /* Forgets all but the options and the files, without freeing it, as a forked process may. */
 void run_reset(Run *run);
@@ -92,9 +82,8 @@ bool run_resume(Run *run);
 /* Keeps the last `seconds` of the time limit from the work in hand, which then gets STOP_RESTART.
  * Once a call with 0 has returned, no more of those come. */
 void run_reserve(Run *run, double seconds);
-void run_expire_trials(Run *run);
-/* The status of a result that the stop cut short: "timeout", "interrupted" or "memory". */
-static inline const char *run_stop_status(const Run *run) { return stop_status(run->stop); }
+/* Raises the stop flag if the time is up, or only the reserve is left. */
+void run_check_time(Run *run);
 
 /* Record the run's first error, stop it, and return false. A line of 0 is left out. */
 PRINTF_LIKE(3) bool run_fail(Run *run, lakatos_error_t error, const char *format, ...);
@@ -104,7 +93,7 @@ PRINTF_LIKE(2) void run_note(Run *run, const char *format, ...);
 
 void run_progress(Run *run, double best_cost, double lower_bound, long errors);
 /* Replaces the run's result, and takes ownership. A "status" field that is JSON null stands for
- * "unfinished", and becomes run_stop_status() if the result is returned as it is. */
+ * "unfinished", and becomes the stop_status() if the result is returned as it is. */
 void run_publish(Run *run, Result result);
 /* Sets one field of the published result, and takes ownership of the value. */
 void run_amend(Run *run, const char *field, json_t *value);

@@ -61,11 +61,9 @@ static bool is_over_memory_limit(WorkerState *worker) {
 
 static void enforce_limits(WorkerState *worker) {
   Run *run = worker->run;
-  if (run_seconds_left(run) <= 0)
-    run_stop(run, STOP_TIMEOUT);
+  run_check_time(run);
   if (!run->is_trial && is_over_memory_limit(worker))
     run_stop(run, STOP_MEMORY);
-  run_expire_trials(run);
 }
 
 /* Waits for one tick. False once nobody is left to take the result. */

@@ -181,7 +181,8 @@ void promote_busy_facts(Prolog *prolog) {
   while (prolog->busy.count) {
     const FactTable *table = prolog->busy.items[--prolog->busy.count];
     term_t call = PL_new_term_refs(3);
-    if (PL_put_atom(call, prolog->module) && term_to_prolog(prolog, table->name, call + 1) && PL_put_integer(call + 2, table->arity))
+    if (PL_put_atom(call, prolog->module) && term_to_prolog(prolog, table->name, call + 1) &&
+        PL_put_integer(call + 2, table->arity))
       engine_call("promote", 3, call);
   }
 }
