@@ -1,0 +1,39 @@
+#include "rewrite/export/export.h"
+
+#include "runtime/file.h"
+
+/* As --to lists them. */
+static const struct {
+  const char *name;
+  char *(*write)(Run *run, const Model *model);
+  bool reads_cells, is_query;
+} FORMS[] = {{"text", export_sentences, false, false},
+             {"sqlite", export_sqlite, true, true},
+             {"postgresql", export_postgresql, true, true},
+             {"python", export_python, true, false}};
+
+static bool check_options(Run *run) {
+  const Options *options = &run->options;
+  if (!FORMS[options->to].is_query && (options->table || options->keep || options->typed))
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "--table, --keep and --typed are for --to sqlite and --to postgresql");
+  if ((!FORMS[options->to].reads_cells || options->typed) &&
+      (options->decimal >= 0 || options->dates >= 0))
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "--decimal and --dates say how to read text, and this export reads none");
+  return true;
+}
+
+void export_model(Run *run, const char *path) {
+  Text file = {0};
+  Model model = {0};
+  if (!check_options(run) || !file_read(run, path, &file) ||
+      !model_read_text(run, path, &file, &model))
+    return;
+  char *text = FORMS[run->options.to].write(run, &model);
+  if (text)
+    run_publish(run, (Result){text,
+                              allocated(json_pack("{ss ss}", "to", FORMS[run->options.to].name,
+                                                  "text", text)),
+                              true});
+}

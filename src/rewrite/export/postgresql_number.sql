@@ -1,0 +1,12 @@
+-- A cell as a number. Of its text s, d is what lies between the signs and the currency, and p has
+-- d's whole part, its fraction and its exponent. The lookahead settles whether 1,234 is a fraction.
+CASE WHEN jsonb_typeof(to_jsonb(@cell@)) = 'number' THEN to_jsonb(@cell@)::numeric ELSE (
+  SELECT CASE WHEN replace(s, d, '') ~ '[-(−–]' THEN -1 ELSE 1 END * CASE
+    WHEN p IS NOT NULL THEN concat(translate(p[1], '.,''’ ', ''), '.', p[2], p[3])::numeric
+    WHEN lower(d) IN ('inf', 'infinity', '∞') THEN 'Infinity'
+    WHEN d = '' AND s ~ '[-−–]' AND s ~ '[%$€£¥₹]' THEN 0 END
+  FROM replace(@text@, @unit@, '$') AS s,
+    rtrim(ltrim(s, '+(-−– %$€£¥₹'), ')-−– %$€£¥₹') AS d,
+    regexp_match(d, '^(?=[.,]?\d)((?![0-9]+[@mark@]\d{3}(?:[eE]|$))[1-9]\d{0,2}'
+      '(?:(?:,\d\d)*(?:,\d{3})+|(?:\.\d{3})+|(?:[''’ ]\d{3})+)|\d*)'
+      '(?:[.,](\d*))?([eE][-+]?\d{1,3})?$' COLLATE "C") AS p) END

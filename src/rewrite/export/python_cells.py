@@ -1,0 +1,77 @@
+# The readers of cells for an exported function, which holds those that it needs. Blank lines in
+# pairs part them, so each imports what it uses.
+
+
+def text(cell: object, missing: "set[str]", lower: bool = True, plain: bool = True) -> "str | None":
+    import re
+    import unicodedata
+    found = "" if cell is None else str(cell)
+    if not isinstance(cell, str) and found.lower() in ("nan", "nat", "<na>"):
+        return None
+    if plain:
+        found = re.sub(r"[^\S\t-\r\x1c-\x1f\x85]", " ", unicodedata.normalize("NFC", found))
+    found = found.strip(" \t\r\n")
+    if found.lower() in missing:
+        return None
+    return found.lower() if lower and found.lower() in ("true", "false") else found
+
+
+def number(cell: object, unit: str, mark: str) -> float:
+    import re
+    import unicodedata
+    if not isinstance(cell, str):
+        cell, mark = str(cell), "."
+    given = "".join("$" if unicodedata.category(c) == "Sc" else c for c in cell.replace(unit, "$"))
+    given = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", given)).strip()
+    digits = given.lstrip("+(- %$").rstrip(")- %$")
+    sign = -1 if re.search("[-(]", given.replace(digits, "")) else 1
+    parts = re.fullmatch(
+        r"(?=[.,]?\d)((?!\d+[" + mark + r"]\d{3}(?:e|$))[1-9]\d{0,2}"
+        r"(?:(?:,\d\d)*(?:,\d{3})+|(?:\.\d{3})+|(?:['\u2019 ]\d{3})+)|\d*)"
+        r"(?:[.,](\d*))?(e[-+]?\d+)?", digits.lower(), re.ASCII)
+    if parts:
+        return sign * float(re.sub(r"\D", "", parts[1]) + "." + (parts[2] or "") + (parts[3] or ""))
+    if digits.lower() in ("inf", "infinity", "\u221e"):
+        return sign * float("inf")
+    return 0.0 if not digits and "-" in given and re.search("[%$]", given) else float("nan")
+
+
+def time(cell: object) -> "str | None":
+    import re
+    parts = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?:[.,](\d*))?"
+                         r"\s*(?:([ap])\.?m\.?)?", str(cell).strip().lower())
+    if not parts or (parts[5] and not 1 <= int(parts[1]) <= 12):
+        return None
+    hour = int(parts[1]) % 12 + 12 * (parts[5] == "p") if parts[5] else int(parts[1])
+    fraction = f".{parts[4] or '':0<3.3}".replace(".000", "")
+    return f"{hour:02}:{parts[2]}:{parts[3] or '00'}{fraction}"
+
+
+def date(cell: object, forms: "list[str]") -> "str | None":
+    import re
+    from datetime import datetime, timedelta
+    part = r"(\d{1,4}(?![\d:])|[a-z]{3,})(?:st|nd|rd|th)?"
+    found = re.fullmatch(
+        rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?{part}[-/., ]*{part}(?:[-/., ]*{part}"
+        r"(?:[t,. ]+(\d\d?:[\d:.,]+\s*(?:[ap]\.?m\.?)?) *"
+        r"(?:z|utc|gmt)?(?:([-+])(\d\d?):?(\d\d)?)?)?)?",
+        re.sub(r"^(\d{4})(\d\d)(\d\d)(?!\d)", r"\1-\2-\3", " ".join(str(cell).lower().split())))
+    months = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+    for form in forms:
+        if not found:
+            break
+        year, month, day = (found[form.index(letter) + 1] for letter in "ymd")
+        short = found[3] and (form[2] == "y" or form == "ymd" and len(month) == 2)
+        if not year or len(year) != 4 and not (len(year) == 2 and short) or len(day or "") > 2:
+            continue
+        try:
+            start = datetime(int(year) if len(year) == 4 else (int(year) + 31) % 100 + 1969,
+                             int(month) if month.isdigit() else months.index(month[:3]) + 1,
+                             int(day or 1))
+            moment = datetime.fromisoformat(f"{start.date()} {time(found[4] or '0:00')}")
+            zone = timedelta(hours=int(found[6] or 0), minutes=int(found[7] or 0))
+            moment += zone if found[5] == "-" else -zone
+        except (ValueError, OverflowError):
+            continue
+        return re.sub(r"( 00:00:00)?\.000$", "", moment.isoformat(" ", "milliseconds"))
+    return None

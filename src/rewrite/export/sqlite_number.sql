@@ -1,0 +1,16 @@
+-- A cell as a number. Of its text s, d is what lies between the signs and the currency, and n is d
+-- with a decimal point and no marks between thousands. Comparing n with its cast tests its syntax.
+CASE WHEN typeof(@cell@) IN ('integer', 'real') THEN @cell@ ELSE (
+  WITH given(s) AS (SELECT replace(@text@, @unit@, '$')),
+  bare(s, d) AS (SELECT s, replace(replace(rtrim(ltrim(s, '+(-−– %$€£¥₹'), ')-−– %$€£¥₹'),
+    '’', ' '), '''', ' ') FROM given LIMIT 1 OFFSET 0),
+  plain(s, d, n) AS (SELECT s, d, replace(CASE WHEN d GLOB '*@mark@???@mark@???*'
+      OR d GLOB '*@other@*' AND d NOT GLOB '*@other@*[., ]*' AND (d NOT GLOB '[1-9]*@other@[0-9][0-9][0-9]'
+        OR d GLOB '*[@mark@ ]*' OR instr(d, '@other@') > 4)
+    THEN replace(replace(d, '@mark@', ''), '@other@', '.')
+    ELSE replace(replace(d, '@other@', ''), '@mark@', '.') END, ' ', '') FROM bare LIMIT 1 OFFSET 0)
+  SELECT CASE WHEN s GLOB '[-(−–]*' OR s GLOB '*[-)−–]*' AND d NOT GLOB '*[-]*' THEN -1 ELSE 1 END * CASE
+    WHEN CAST(n AS REAL) = n THEN CAST(n AS REAL)
+    WHEN lower(d) IN ('inf', 'infinity', '∞') THEN 9e999
+    WHEN d = '' AND s GLOB '*[-−–]*' AND s GLOB '*[%$€£¥₹]*' THEN 0 END
+  FROM plain) END
