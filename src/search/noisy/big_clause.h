@@ -2,7 +2,7 @@
 #ifndef LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
 #define LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
 
-#include "space/space.h"
+#include "logic/program.h"
 
 /* A recursive program that serves as one part, under a name of its own. */
 typedef struct Helper {
@@ -10,20 +10,10 @@ typedef struct Helper {
   Program program;
 } Helper;
 
-typedef struct {
-  Terms *terms;
-  Term head;
-  Numbers goals;
-  uint32_t shared, variables; /* the head's, and all so far */
-  unsigned size;
-} BigClause;
-
-BigClause big_clause_new(const Database *database, const Rule *empty);
-/* Adds the body of a clause with the same head, with variables of its own. */
-void big_clause_add(BigClause *big, ProgramClause part, bool once);
-void big_clause_call(BigClause *big, const Helper *helper);
-ProgramClause big_clause_finish(BigClause *big);
-
+/* The clause with its body inside once/1. */
+ProgramClause clause_once(Terms *terms, ProgramClause clause);
+/* The bodies of clauses with one head, in order, each with variables of its own. */
+ProgramClause clauses_conjoin(Terms *terms, const ProgramClause *parts, size_t count);
 /* Gives a predicate another name in heads, goals and directives. */
 void program_rename(Program *program, Terms *terms, Term name, size_t arity, Term new_name);
 

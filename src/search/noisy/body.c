@@ -77,7 +77,8 @@ void part_rule(const Sample *sample, const Body *part, Rule *rule) {
   rule->guard = head->fixed ? (uint32_t)head->start : 0;
   rule->length = (uint8_t)part->traits.length;
   rule->variables = (uint8_t)(head->arity + part->traits.variables);
-  memcpy(rule->body, part->literals, rule->length * sizeof *rule->body);
+  if (part->literals)
+    memcpy(rule->body, part->literals, rule->length * sizeof *rule->body);
 }
 
 /* A search makes each set of parts once, so joins are the same only if their lists are. */

@@ -18,11 +18,11 @@ void incumbent_free(Incumbent *incumbent) {
   space_scratch_free(&incumbent->scratch);
 }
 
-Body *incumbent_pool(Incumbent *incumbent, const Body *join) {
+bool incumbent_pool(Incumbent *incumbent, const Body *join) {
   const Sample *sample = incumbent->sample;
   if (!body_pool_wants(&incumbent->pool, join) || !join_can_be_ordered(sample, join) ||
       !join_allowed(sample, &incumbent->scratch, join))
-    return NULL;
+    return false;
   RUN_COUNT(sample->run, pooled, 1);
   return body_pool_add(&incumbent->pool, join);
 }
@@ -73,15 +73,6 @@ static void note_missed(const Sample *sample, const Word *open, Solution *soluti
   }
 }
 
-static void define_helper(const Task *task, const Helper *helper, unsigned *number,
-                          Program *program) {
-  VEC_APPEND(program->clauses, helper->program.clauses.items, helper->program.clauses.count);
-  VEC_APPEND(program->directives, helper->program.directives.items,
-             helper->program.directives.count);
-  program_rename(program, task->terms, helper->name, task->signatures.items[0].arity,
-                 unused_name(task, number));
-}
-
 /* Adds to a program the helpers that its rules call, under names that the task does not use. */
 static void define_helpers(const Task *task, const Bodies *rules, Program *program) {
   VEC(const Helper *) defined = {0};
@@ -94,7 +85,11 @@ static void define_helpers(const Task *task, const Bodies *rules, Program *progr
         helper = *known == helper ? NULL : helper;
       if (helper) {
         VEC_PUSH(defined, helper);
-        define_helper(task, helper, &number, program);
+        VEC_APPEND(program->clauses, helper->program.clauses.items, helper->program.clauses.count);
+        VEC_APPEND(program->directives, helper->program.directives.items,
+                   helper->program.directives.count);
+        program_rename(program, task->terms, helper->name, task->signatures.items[0].arity,
+                       unused_name(task, &number));
       }
     }
     free(parts);

@@ -15,8 +15,8 @@ typedef struct {
 /* Offers the empty program. */
 Incumbent incumbent_new(Sample *sample);
 void incumbent_free(Incumbent *incumbent);
-/* Pools a complete join if it is new and the bias allows it, and returns the pooled copy. */
-Body *incumbent_pool(Incumbent *incumbent, const Body *join);
+/* Pools a complete join if it is new and the bias allows it, and returns whether it did. */
+bool incumbent_pool(Incumbent *incumbent, const Body *join);
 /* Makes these rules the best program, and offers it, if it costs less. False if one of them is not
  * a rule of the space that Prolog can run; that one is retired. */
 bool incumbent_adopt(Incumbent *incumbent, const Bodies *rules);

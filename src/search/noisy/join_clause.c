@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "eval/centre.h"
-#include "eval/coverage.h"
+
 #include "search/noisy/big_clause.h"
 #include "search/noisy/partial_body.h"
 #include "space/definition.h"
@@ -19,17 +19,6 @@ static bool fits_a_rule(const Sample *sample, const Body *join) {
          sample->heads.items[join->traits.head].arity + join->traits.variables <= MAX_VARS;
 }
 
-static void append_part(Rule *whole, const Rule *part) {
-  assert(whole->length + part->length <= MAX_BODY);
-  for (size_t i = 0; i < part->length; i++) {
-    Literal *literal = &whole->body[whole->length++];
-    *literal = part->body[i];
-    for (uint8_t *arg = literal->args; arg < literal->args + literal->arity; arg++)
-      *arg += *arg < whole->head.arity ? 0 : whole->variables - whole->head.arity;
-  }
-  whole->variables += part->variables - part->head.arity;
-}
-
 static Draft empty_draft(const Sample *sample, const Body *body) {
   Draft empty;
   draft_start(sample->space, sample->heads.items[body->traits.head].start, &empty);
@@ -41,9 +30,16 @@ static Rule whole_rule(const Sample *sample, const Body *const *parts, size_t co
   Rule whole = empty_draft(sample, parts[0]).rule, part;
   for (size_t i = 0; i < count; i++) {
     part_rule(sample, parts[i], &part);
+    assert(whole.length + part.length <= MAX_BODY);
     if (fast)
       space_order(sample->space, &part);
-    append_part(&whole, &part);
+    for (size_t n = 0; n < part.length; n++) {
+      Literal *literal = &whole.body[whole.length++];
+      *literal = part.body[n];
+      for (uint8_t *arg = literal->args; arg < literal->args + literal->arity; arg++)
+        *arg += *arg < whole.head.arity ? 0 : whole.variables - whole.head.arity;
+    }
+    whole.variables += part.variables - part.head.arity;
   }
   return whole;
 }
@@ -80,11 +76,8 @@ bool join_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join)
     return allowed;
   }
   for (size_t i = 0; i < join->part_count; i++) {
-    Rule part;
-    if (join->parts[i]->helper)
-      continue;
-    part_rule(sample, join->parts[i], &part);
-    if (!space_contains_part(space, scratch, &part))
+    Rule part = whole_rule(sample, &join->parts[i], 1, false);
+    if (!join->parts[i]->helper && !space_contains_part(space, scratch, &part))
       return false;
   }
   return true;
@@ -153,39 +146,41 @@ static bool plain_clause(const Sample *sample, const Body *join, const Body **pa
 }
 
 /* A part is run once, unless it binds an output of the head, whose other values may be wanted. */
-static bool add_committed(const Sample *sample, const Body *part, const Word *reached, VarSet *safe,
-                          BigClause *big) {
-  if (part->helper) {
-    big_clause_call(big, part->helper);
-    return true;
-  }
-  Rule rule;
-  part_rule(sample, part, &rule);
-  space_order(sample->space, &rule);
+static bool part_clause(const Sample *sample, const Body *part, const Word *reached, VarSet *safe,
+                        ProgramClause *clause) {
+  const Database *database = sample->space->database;
+  Terms *terms = database->terms;
+  Rule rule = whole_rule(sample, &part, 1, true);
   VarSet before = *safe;
   bool runs = order_by_readiness(sample->space, &rule, 0, safe) &&
               runs_as_expected(&(Expectation){sample, reached, part->cover, MOST_STEPS}, &rule);
   *safe &= rule_head_vars(&rule);
-  big_clause_add(big, rule_clause(sample->space->database, &rule),
-                 part->traits.variables && *safe == before);
+  *clause = rule_clause(database, &rule);
+  if (part->helper) {
+    Term call =
+        term_compound(terms, part->helper->name, term_args(terms, clause->head), rule.head.arity);
+    *clause = clause_from_literals(terms, (Term[]){clause->head, call}, 2);
+  }
+  if (part->helper || (part->traits.variables && *safe == before))
+    *clause = clause_once(terms, *clause);
   return runs;
 }
 
 static bool committed_clause(const Sample *sample, const Body *join, const Body **parts,
                              ProgramClause *clause) {
-  Draft empty = empty_draft(sample, join);
-  BigClause big = big_clause_new(sample->space->database, &empty.rule);
+  VarSet safe = empty_draft(sample, join).safe;
+  ProgramClause *clauses = NEW(ProgramClause, join->part_count);
   Word *reached =
       duplicate(sample->heads.items[join->traits.head].examples, sample->words, sizeof *reached);
   bool runs = true;
   for (size_t i = 0; runs && i < join->part_count; i++) {
-    runs = add_committed(sample, parts[i], reached, &empty.safe, &big);
+    runs = part_clause(sample, parts[i], reached, &safe, &clauses[i]);
     bitset_and(reached, reached, parts[i]->cover, sample->words);
   }
+  if (runs && clause)
+    *clause = clauses_conjoin(sample->space->task->terms, clauses, join->part_count);
   free(reached);
-  ProgramClause made = big_clause_finish(&big);
-  if (clause)
-    *clause = made;
+  free(clauses);
   return runs;
 }
 

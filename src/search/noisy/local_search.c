@@ -3,6 +3,7 @@
 #include "search/noisy/local_search.h"
 
 #include "runtime/threads.h"
+#include "space/definition.h"
 
 /* Fixed, so that the result does not depend on the number of threads. */
 enum { CHAINS = 4 };
@@ -52,9 +53,8 @@ static void drop(LocalSearch *chain, size_t index) {
 }
 
 static bool has_room(const LocalSearch *chain, size_t rules, size_t literals) {
-  const Options *options = &chain->sample->run->options;
-  return (!options->max_rules || chain->rules.count + rules <= (size_t)options->max_rules) &&
-         (!options->max_literals || chain->size + literals <= (size_t)options->max_literals);
+  return space_within_bounds(&chain->sample->run->options, chain->rules.count + rules,
+                             chain->size + literals);
 }
 
 /* Drops the rule that is worth least, if it is worth nothing or the program is too big. */
@@ -159,6 +159,9 @@ static void perturb(LocalSearch *chain) {
 static void run_chain(void *data, size_t index, size_t worker) {
   (void)worker;
   LocalSearch chain = ((LocalSearch *)data)[index];
+  chain.open = sample_set(chain.sample);
+  chain.single = sample_set(chain.sample);
+  VEC_RESERVE(chain.shortlist, chain.pool->count);
   Price current = NO_PRICE, best = NO_PRICE;
   for (recount(&chain); !run_stopped(chain.sample->run); perturb(&chain)) {
     repair(&chain);
@@ -172,17 +175,12 @@ static void run_chain(void *data, size_t index, size_t worker) {
     if (chain.steps >= chain.budget)
       break;
   }
+  VEC_FREE(chain.rules);
+  VEC_FREE(chain.shortlist);
+  VEC_FREE(chain.dropped);
+  free(chain.open);
+  free(chain.single);
   ((LocalSearch *)data)[index] = chain;
-}
-
-static void chain_free(LocalSearch *chain) {
-  VEC_FREE(chain->rules);
-  VEC_FREE(chain->current);
-  VEC_FREE(chain->best);
-  VEC_FREE(chain->shortlist);
-  VEC_FREE(chain->dropped);
-  free(chain->open);
-  free(chain->single);
 }
 
 long local_search(Incumbent *incumbent, Random *random, long budget, Bodies *last) {
@@ -195,13 +193,7 @@ long local_search(Incumbent *incumbent, Random *random, long budget, Bodies *las
     return 1;
   LocalSearch chains[CHAINS];
   for (LocalSearch *chain = chains; chain < chains + CHAINS; chain++) {
-    *chain = (LocalSearch){sample,
-                           &pool,
-                           {random_next(random)},
-                           .budget = budget / CHAINS,
-                           .open = sample_set(sample),
-                           .single = sample_set(sample)};
-    VEC_RESERVE(chain->shortlist, pool.count);
+    *chain = (LocalSearch){sample, &pool, {random_next(random)}, .budget = budget / CHAINS};
     copy_rules(&chain->rules, &incumbent->rules);
   }
   parallel_for(sample->run, CHAINS, run_chain, chains);
@@ -211,7 +203,8 @@ long local_search(Incumbent *incumbent, Random *random, long budget, Bodies *las
     if (!run_stopped(sample->run))
       incumbent_adopt(incumbent, &chain->best);
     steps += chain->steps;
-    chain_free(chain);
+    VEC_FREE(chain->current);
+    VEC_FREE(chain->best);
   }
   VEC_FREE(pool);
   return steps;

@@ -176,16 +176,12 @@ typedef struct {
   Numbers values;
 } ValueDomain;
 
-static void admit(ValueDomain *domain, Term value, Term type) {
-  if (types_agree(domain->type, type) && !bitset_has(domain->seen, value)) {
-    bitset_add(domain->seen, value);
-    VEC_PUSH(domain->values, value);
-  }
-}
-
-static void admit_row(ValueDomain *domain, const Signature *signature, const Term *row) {
-  for (size_t i = 0; i < signature->arity; i++)
-    admit(domain, row[i], signature->types[i]);
+static void admit(ValueDomain *domain, const Term *values, const Term *types, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (types_agree(domain->type, types[i]) && !bitset_has(domain->seen, values[i])) {
+      bitset_add(domain->seen, values[i]);
+      VEC_PUSH(domain->values, values[i]);
+    }
 }
 
 static int in_standard_order(const void *a, const void *b, void *terms) {
@@ -196,16 +192,17 @@ Numbers reachable_values(const Reachable *reachable, Term type) {
   const Task *task = reachable->database->task;
   ValueDomain domain = {type, .seen = bitset_new(task->terms->count)};
   VEC_EACH (target, task->targets) {
+    const Signature *head = &task->signatures.items[target->signature];
     VEC_EACH (example, target->positives)
-      admit_row(&domain, &task->signatures.items[target->signature], example->args);
+      admit(&domain, example->args, head->types, head->arity);
     VEC_EACH (example, target->negatives)
-      admit_row(&domain, &task->signatures.items[target->signature], example->args);
+      admit(&domain, example->args, head->types, head->arity);
   }
   VEC_EACH (signature, task->signatures)
     for (size_t row = 0; signature->facts && row < signature->facts->count; row++)
-      admit_row(&domain, signature, fact_table_row(signature->facts, row));
+      admit(&domain, fact_table_row(signature->facts, row), signature->types, signature->arity);
   VEC_EACH (reached, reachable->values)
-    admit(&domain, reached->value, reached->type);
+    admit(&domain, &reached->value, &reached->type, 1);
   free(domain.seen);
   if (domain.values.count)
     qsort_r(domain.values.items, domain.values.count, sizeof(Term), in_standard_order, task->terms);
