@@ -85,10 +85,3 @@ static Body *store(BodyPool *pool, const Body *body, bool in_any_case) {
 
 Body *body_pool_add(BodyPool *pool, const Body *body) { return store(pool, body, false); }
 Body *body_pool_keep(BodyPool *pool, const Body *body) { return store(pool, body, true); }
-
-void body_pool_take(BodyPool *pool, BodyBatch *batch) {
-  VEC_EACH (body, batch->bodies)
-    body_pool_add(pool, *body);
-  batch->bodies.count = 0;
-  arena_clear(&batch->arena);
-}

@@ -27,8 +27,6 @@ bool body_pool_wants(const BodyPool *pool, const Body *body);
 Body *body_pool_add(BodyPool *pool, const Body *body);
 /* Stores a copy in any case. One that is not wanted is left out of `bodies`. */
 Body *body_pool_keep(BodyPool *pool, const Body *body);
-/* Adds the batch's bodies, and empties it. */
-void body_pool_take(BodyPool *pool, BodyBatch *batch);
 
 static inline void body_batch_add(const Sample *sample, BodyBatch *batch, const Body *body) {
   VEC_PUSH(batch->bodies, body_copy(sample, &batch->arena, body, NULL));

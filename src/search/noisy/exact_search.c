@@ -7,9 +7,7 @@
  * strictly. */
 #include "search/noisy/exact_search.h"
 
-#include "search/noisy/list_joins.h"
-#include "search/noisy/list_parts.h"
-#include "search/noisy/selection.h"
+#include "search/noisy/exact_tree.h"
 
 typedef enum {
   LISTING_PARTS,
@@ -25,18 +23,16 @@ struct ExactSearch {
   ExactState state;
   ExactStage stage;
   Cutoff cutoff;
-  unsigned longest;
   unsigned resume_at; /* the length to go back to if skipping to the last is slow, or 0 */
   bool skipped;
   double growth; /* the work of the last length, over that of the one before */
-  bool has_all_parts, doubtful;
+  bool has_all_parts;
   Price bound;
   long listed, listed_before, tried; /* steps on this length's parts, on the last's, and since */
   BodyPool own_parts, rules;
-  PartLister *part_lister;
+  ExactTree tree;
   DominanceFilter filter;
-  JoinLister *join_lister;
-  Selection *selection;
+  Bodies found;
 };
 
 static BodyPool *parts_of(ExactSearch *exact) {
@@ -53,18 +49,13 @@ static void update_ceiling(ExactSearch *exact) {
   exact->cutoff.ceiling = best_ceiling(exact);
   if (exact->stage != LISTING_PARTS && !exact->has_all_parts)
     exact->cutoff.ceiling =
-        MIN(exact->cutoff.ceiling, exact->sample->cost.literal * (exact->longest + 2));
+        MIN(exact->cutoff.ceiling, exact->sample->cost.literal * (exact->tree.longest + 2));
 }
 
 static void clear_stages(ExactSearch *exact) {
-  part_lister_free(exact->part_lister);
-  join_lister_free(exact->join_lister);
-  selection_free(exact->selection);
+  driver_free(&exact->tree.driver);
   dominance_filter_free(&exact->filter);
   body_pool_free(&exact->rules);
-  exact->part_lister = NULL;
-  exact->join_lister = NULL;
-  exact->selection = NULL;
 }
 
 /* Once a length takes only a few times the last, the rest cost less together than apart. While
@@ -74,10 +65,10 @@ static void choose_length(ExactSearch *exact) {
   exact->growth = (double)exact->listed / (double)(exact->listed_before + 1);
   bool tries = !exact->skipped && exact->listed < tuning->cheap_length;
   long percent = tries ? tuning->trial_growth : tuning->slow_growth;
-  bool skips = exact->longest > 2 && 100 * exact->growth < (double)percent;
-  exact->resume_at = skips && tries ? exact->longest : 0;
+  bool skips = exact->tree.longest > 2 && 100 * exact->growth < (double)percent;
+  exact->resume_at = skips && tries ? exact->tree.longest : 0;
   exact->skipped |= skips;
-  exact->longest = skips ? MAX_BODY : exact->longest + 1;
+  exact->tree.longest = skips ? MAX_BODY : exact->tree.longest + 1;
 }
 
 static void start_length(ExactSearch *exact) {
@@ -87,15 +78,14 @@ static void start_length(ExactSearch *exact) {
   exact->listed = exact->tried = 0;
   exact->has_all_parts = false;
   exact->stage = LISTING_PARTS;
-  update_ceiling(exact);
-  exact->part_lister =
-      part_lister_new(exact->sample, &exact->cutoff, parts_of(exact), exact->longest);
+  exact->tree.pool = parts_of(exact);
+  exact_tree_start(&exact->tree, expand_part, exact->sample->heads.count);
 }
 
 static void start(ExactSearch *exact, bool strict) {
   exact->cutoff.strict = strict;
   exact->own_parts.strict = strict;
-  exact->longest = 0;
+  exact->tree.longest = 0;
   exact->skipped = false;
   start_length(exact);
 }
@@ -104,6 +94,8 @@ ExactSearch *exact_search_new(Incumbent *incumbent, bool ties) {
   Sample *sample = incumbent->sample;
   ExactSearch *exact = NEW(ExactSearch, 1);
   *exact = (ExactSearch){incumbent, sample, .cutoff.ties = ties};
+  exact_tree_init(&exact->tree, sample);
+  exact->tree.given = &exact->filter.kept;
   exact->own_parts = body_pool_new(sample, &exact->cutoff, false);
   start(exact, !pruning_on(sample->run, PRUNE_DOMINANCE) || sample->space->task->metarules.count ||
                    (ties && sample->space->task->constraints));
@@ -114,7 +106,9 @@ void exact_search_free(ExactSearch *exact) {
   if (!exact)
     return;
   clear_stages(exact);
+  exact_tree_free(&exact->tree);
   body_pool_free(&exact->own_parts);
+  VEC_FREE(exact->found);
   free(exact);
 }
 
@@ -123,17 +117,22 @@ static void enter(ExactSearch *exact, ExactStage stage) {
   update_ceiling(exact);
 }
 
+static long fill_pool(ExactSearch *exact, BodyPool *pool) {
+  long steps = exact_tree_round(&exact->tree, &exact->cutoff, &exact->found);
+  VEC_EACH (body, exact->found)
+    body_pool_add(pool, *body);
+  return steps;
+}
+
 static long list_parts(ExactSearch *exact) {
-  long steps = part_lister_step(exact->part_lister);
+  long steps = fill_pool(exact, parts_of(exact));
   exact->listed += steps;
-  if (part_lister_finished(exact->part_lister)) {
-    PartOmissions omissions = part_lister_omissions(exact->part_lister);
-    exact->doubtful |= omissions.doubtful;
-    exact->has_all_parts = !omissions.cut;
+  if (driver_finished(&exact->tree.driver)) {
+    exact->has_all_parts = !exact->tree.cut;
     enter(exact, FILTERING_PARTS);
     exact->filter = dominance_filter_new(parts_of(exact), &exact->cutoff);
   } else if (exact->resume_at && exact->listed > exact->sample->run->tuning.longest_skip) {
-    exact->longest = exact->resume_at;
+    exact->tree.longest = exact->resume_at;
     exact->listed = exact->listed_before;
     exact->listed_before = 0;
     start_length(exact);
@@ -146,19 +145,18 @@ static long filter_parts(ExactSearch *exact) {
   if (dominance_filter_finished(&exact->filter)) {
     enter(exact, LISTING_JOINS);
     exact->rules = body_pool_new(exact->sample, &exact->cutoff, true);
-    exact->join_lister =
-        join_lister_new(exact->sample, &exact->cutoff, &exact->filter.kept, &exact->rules);
+    exact->tree.pool = &exact->rules;
+    exact_tree_start(&exact->tree, expand_join, exact->sample->heads.count);
   }
   return steps;
 }
 
 static long list_joins(ExactSearch *exact) {
-  long steps = join_lister_step(exact->join_lister);
+  long steps = fill_pool(exact, &exact->rules);
   if (exact->rules.arena.total >> 20 > (size_t)exact->sample->run->tuning.rule_megabytes) {
     exact->state = EXACT_ABANDONED;
     clear_stages(exact);
-  } else if (join_lister_finished(exact->join_lister)) {
-    exact->doubtful |= join_lister_doubtful(exact->join_lister);
+  } else if (driver_finished(&exact->tree.driver)) {
     enter(exact, FILTERING_RULES);
     dominance_filter_free(&exact->filter);
     exact->filter = dominance_filter_new(&exact->rules, &exact->cutoff);
@@ -174,12 +172,13 @@ static long filter_rules(ExactSearch *exact) {
     for (size_t i = 0; i < MIN(kept->count, shared); i++)
       incumbent_pool(exact->incumbent, kept->items[i]);
     enter(exact, SELECTING);
-    exact->selection = selection_new(exact->sample, &exact->cutoff, kept);
+    exact_tree_start(&exact->tree, expand_selection, 1);
   }
   return steps;
 }
 
-static bool take_choice(ExactSearch *exact, const Bodies *choice) {
+static bool take_choice(ExactSearch *exact, const Body *program) {
+  const Bodies *choice = &(Bodies){(Body **)program->parts, .count = program->part_count};
   Solution solution;
   if (!exact->cutoff.ties)
     return incumbent_adopt(exact->incumbent, choice);
@@ -191,19 +190,15 @@ static bool take_choice(ExactSearch *exact, const Bodies *choice) {
 }
 
 static long select_rules(ExactSearch *exact) {
-  Choices found = {0};
-  long steps = selection_step(exact->selection, &found);
-  exact->bound = MAX(exact->bound, selection_bound(exact->selection));
+  long steps = exact_tree_round(&exact->tree, &exact->cutoff, &exact->found);
+  exact->bound = MAX(exact->bound, exact->tree.bound);
   bool allowed = true;
-  VEC_EACH (choice, found) {
-    allowed &= take_choice(exact, choice);
-    VEC_FREE(*choice);
-  }
-  VEC_FREE(found);
+  VEC_EACH (program, exact->found)
+    allowed &= take_choice(exact, *program);
   update_ceiling(exact);
   if (!allowed)
     start(exact, true);
-  else if (selection_finished(exact->selection) && exact->state == EXACT_RUNNING) {
+  else if (driver_finished(&exact->tree.driver) && exact->state == EXACT_RUNNING) {
     exact->bound = MAX(exact->bound, exact->cutoff.ceiling);
     if (exact->cutoff.ceiling == best_ceiling(exact))
       exact->state = EXACT_PROVED;
@@ -221,11 +216,12 @@ long exact_search_step(ExactSearch *exact) {
   double began = run_seconds(run);
   ExactStage stage = exact->stage;
   update_ceiling(exact);
+  exact->found.count = 0;
   long steps = 1 + STAGES[stage](exact);
-  RUN_COUNT(run, generate_microseconds,
-            stage <= LISTING_JOINS ? 1e6 * (run_seconds(run) - began) : 0);
-  RUN_COUNT(run, combine_microseconds,
-            stage > LISTING_JOINS ? 1e6 * (run_seconds(run) - began) : 0);
+  if (stage <= LISTING_JOINS)
+    RUN_TIME(run, generate, began);
+  else
+    RUN_TIME(run, combine, began);
   bool bounding = stage != LISTING_PARTS && exact->stage != LISTING_PARTS &&
                   !exact->has_all_parts && exact->cutoff.ceiling < best_ceiling(exact);
   if (bounding && exact->state == EXACT_RUNNING &&
@@ -242,4 +238,4 @@ bool exact_search_is_promising(const ExactSearch *exact) {
   return exact->has_all_parts ||
          100 * exact->growth < (double)exact->sample->run->tuning.promising_growth;
 }
-bool exact_search_doubtful(const ExactSearch *exact) { return exact->doubtful; }
+bool exact_search_doubtful(const ExactSearch *exact) { return exact->tree.doubtful; }

@@ -4,12 +4,9 @@
  * The order is by the false positives that each would add, so the rule taken adds the most, and
  * what is paid for them soon ends the subtree. Where none adds any, the last are those that cover
  * the positive with fewest candidates. One more branch takes none of the last. */
-#include "search/noisy/selection.h"
+#include "search/noisy/exact_tree.h"
 
-#include "search/driver.h"
-#include "search/noisy/dual_ascent.h"
-
-typedef struct {
+typedef struct SelectionBranch {
   Price bound;
   uint32_t earlier; /* the candidates left to the subtree */
   bool takes;       /* the candidate after those */
@@ -25,268 +22,175 @@ typedef struct {
 typedef struct {
   TreeNode tree;
   PartialProgram state;
-  SelectionBranch *branches;
+  SelectionBranch *branches; /* the last is taken first */
   const Body **candidates;
 } SelectionNode;
 
-typedef struct {
-  DualAscent ascent;
-  VEC(const Body *) chosen, useful, ordered;
-  Numbers added, order, scratch; /* `added` is by useful rule */
-  VEC(SelectionBranch) branches;
-  Word *open;
-} Selector;
-
-struct Selection {
-  const Sample *sample;
-  const Cutoff *cutoff;
-  const Bodies *rules;
-  Price bound;
-  Choices found[TURN_SLOTS];
-  Driver driver;
-  Selector *selectors; /* by thread */
-};
-
-/* A node being made. */
-typedef struct {
-  const Selection *selection;
-  Selector *selector;
-  Turn *turn;
-  PartialProgram state;
-} SelectionVisit;
-
 /* PRUNE_SUPPORT: a rule whose new positives do not pay for its size can be dropped from any program
- * below this node. Keeps the other rules, and returns the most that one gains. */
-VECTOR_KERNEL static Price keep_useful(const SelectionVisit *visit, const Body *const *rules,
-                                       size_t count) {
-  const Sample *sample = visit->selection->sample;
-  const PartialProgram *state = &visit->state;
-  Selector *selector = visit->selector;
+ * below this node. Keeps the others, keyed by their new negatives, and returns the most that one
+ * gains. */
+VECTOR_KERNEL static Price keep_useful(ExactWorker *worker, const PartialProgram *state,
+                                       const Body *const *rules, size_t count) {
+  const Sample *sample = worker->sample;
+
   size_t most_literals = (size_t)sample->run->options.max_literals;
   bool prunes = pruning_on(sample->run, PRUNE_SUPPORT);
-  Price most = selector->useful.count = selector->added.count = 0;
+  Price most = worker->others.count = worker->keys.count = 0;
   for (const Body *const *each = rules; each < rules + count; each++) {
     unsigned size = (*each)->traits.size;
     CoverCounts tally = {.tp = count_common((*each)->cover, state->open, 0, sample->split)};
     Price gain = sample_gain(sample, size, tally);
     if (pruned_if(sample->run, PRUNE_SUPPORT,
-                  prunes ? gain + visit->selection->cutoff->ties <= 0 : !tally.tp) ||
+                  prunes ? gain + worker->cutoff.ties <= 0 : !tally.tp) ||
         (most_literals && state->size + size >= most_literals))
       continue;
     tally = (CoverCounts){
         .fp = count_common((*each)->cover, state->open, sample->split, sample->words)};
-    if (state->paid - sample_gain(sample, size, tally) >= visit->turn->bound)
+    if (state->paid - sample_gain(sample, size, tally) >= worker->turn->bound)
       continue;
     most = MAX(most, gain);
-    VEC_PUSH(selector->useful, *each);
-    VEC_PUSH(selector->added, tally.fp);
+    VEC_PUSH(worker->others, *each);
+    VEC_PUSH(worker->keys, tally.fp);
   }
-  selector->ascent.steps += (long)(count * (2 + sample->words / 4));
+  worker->ascent.steps += (long)(count * (2 + sample->words / 4));
   return most;
 }
 
-static void arrange(Selector *selector) {
-  order_by_keys(&selector->added, &selector->order, &selector->scratch);
-  selector->ordered.count = 0;
-  VEC_EACH (index, selector->order)
-    VEC_PUSH(selector->ordered, selector->useful.items[*index]);
+static void arrange(ExactWorker *worker) {
+  order_by_keys(&worker->keys, &worker->order, &worker->counts);
+  worker->candidates.count = 0;
+  VEC_EACH (index, worker->order)
+    VEC_PUSH(worker->candidates, worker->others.items[*index]);
 }
 
-static void add_branch(const SelectionVisit *visit, Price bound, size_t earlier, bool takes) {
-  if (!pruned_if(visit->selection->sample->run, PRUNE_PRICES, bound >= visit->turn->bound))
-    VEC_PUSH(visit->selector->branches, (SelectionBranch){bound, (uint32_t)earlier, takes});
+static void add_branch(ExactWorker *worker, Price bound, size_t earlier, bool takes) {
+  if (!pruned_if(worker->sample->run, PRUNE_PRICES, bound >= worker->turn->bound))
+    VEC_PUSH(worker->selection_branches, (SelectionBranch){bound, (uint32_t)earlier, takes});
 }
 
 /* PRUNE_PRICES: no program below this node, of its first `count` candidates, costs less. */
-static Price bound_with(const SelectionVisit *visit, size_t count) {
-  Price paid = visit->state.paid;
-  bool prunes = pruning_on(visit->selection->sample->run, PRUNE_PRICES);
-  return paid +
-         dual_ascent_bound(&visit->selector->ascent, count, prunes ? visit->turn->bound - paid : 0);
+static Price bound_with(ExactWorker *worker, const PartialProgram *state, size_t count) {
+  Price paid = state->paid;
+  bool prunes = pruning_on(worker->sample->run, PRUNE_PRICES);
+  return paid + dual_ascent_bound(&worker->ascent, count, prunes ? worker->turn->bound - paid : 0);
 }
 
 /* A bound holds for fewer candidates too, so it is renewed only as they dwindle. */
-static void branch_on_negatives(const SelectionVisit *visit) {
-  Selector *selector = visit->selector;
-  size_t count = selector->ordered.count, bounded = count;
-  Price bound = bound_with(visit, count);
-  for (; count && bound < visit->turn->bound &&
-         selector->added.items[selector->order.items[count - 1]];
+static void branch_on_negatives(ExactWorker *worker, const PartialProgram *state) {
+  size_t count = worker->candidates.count, bounded = count;
+  Price bound = bound_with(worker, state, count);
+  for (; count && bound < worker->turn->bound && worker->keys.items[worker->order.items[count - 1]];
        count--) {
     if (4 * count <= 3 * bounded)
-      bound = bound_with(visit, bounded = count);
-    add_branch(visit, bound + dual_ascent_surcharge(&selector->ascent, count - 1), count - 1, true);
+      bound = bound_with(worker, state, bounded = count);
+    add_branch(worker, bound + dual_ascent_surcharge(&worker->ascent, count - 1), count - 1, true);
   }
   if (count)
-    add_branch(visit, bound, count, false);
+    add_branch(worker, bound, count, false);
 }
 
-static void branch_on_positive(const SelectionVisit *visit) {
-  Selector *selector = visit->selector;
-  size_t count = selector->ordered.count;
-  Price bound = bound_with(visit, count);
-  const Word *options = dual_ascent_scarcest(&selector->ascent);
+static void branch_on_positive(ExactWorker *worker, const PartialProgram *state) {
+  size_t count = worker->candidates.count;
+  Price bound = bound_with(worker, state, count);
+  const Word *options = dual_ascent_scarcest(&worker->ascent);
   for (size_t i = 0; i < count; i++)
-    selector->added.items[i] = bitset_has(options, i);
-  arrange(selector);
-  for (; count && selector->added.items[selector->order.items[count - 1]]; count--)
-    add_branch(visit, bound + selector->ascent.slack[selector->order.items[count - 1]], count - 1,
+    worker->keys.items[i] = bitset_has(options, i);
+  arrange(worker);
+  for (; count && worker->keys.items[worker->order.items[count - 1]]; count--)
+    add_branch(worker, bound + worker->ascent.slack[worker->order.items[count - 1]], count - 1,
                true);
   if (count)
-    add_branch(visit, bound, count, false);
+    add_branch(worker, bound, count, false);
 }
 
-static TreeNode *pack(const SelectionVisit *visit) {
-  const Selector *selector = visit->selector;
-  const PartialProgram *state = &visit->state;
-  size_t count = selector->branches.count, words = visit->selection->sample->words;
-  size_t candidates = selector->branches.items[0].earlier + selector->branches.items[0].takes;
-  SelectionNode *node =
-      arena_allocate(visit->turn->arena, 1,
-                     sizeof(SelectionNode) + count * sizeof(SelectionBranch) +
-                         words * sizeof(Word) + (candidates + state->count) * sizeof(Body *));
-  *node = (SelectionNode){{.branches = count}, *state, .branches = (SelectionBranch *)(node + 1)};
-  for (size_t i = 0; i < count; i++)
-    node->branches[i] = selector->branches.items[count - 1 - i];
-  node->state.open = memcpy(node->branches + count, state->open, words * sizeof(Word));
-  node->candidates =
-      memcpy(node->state.open + words, selector->ordered.items, candidates * sizeof(Body *));
-  node->state.chosen = node->candidates + candidates;
-  for (size_t i = 0; i < state->count; i++)
-    node->state.chosen[i] = state->chosen[i];
-  return &node->tree;
+static TreeNode *pack(ExactWorker *worker, const PartialProgram *state) {
+  const SelectionBranch *branches = worker->selection_branches.items;
+  size_t count = worker->selection_branches.count;
+  SelectionNode node = {
+      {.branches = count},
+      *state,
+      NODE_COPY(worker, branches, count),
+      NODE_COPY(worker, worker->candidates.items, branches->earlier + branches->takes)};
+  node.state.open = NODE_COPY(worker, state->open, worker->sample->words);
+  node.state.chosen = NODE_COPY(worker, state->chosen, state->count);
+  return NODE_COPY(worker, &node, 1);
 }
 
 static Price state_price(const Sample *sample, const PartialProgram *state) {
   return state->paid + sample->cost.fn * (Price)bitset_count(state->open, sample->split);
 }
 
-static TreeNode *visit_node(const SelectionVisit *visit, const Body *const *rules, size_t count) {
-  const Sample *sample = visit->selection->sample;
-  Selector *selector = visit->selector;
-  Price room = sample->run->options.max_rules - (Price)visit->state.count;
+static TreeNode *visit_node(ExactWorker *worker, const PartialProgram *state,
+                            const Body *const *rules, size_t count) {
+  const Sample *sample = worker->sample;
+  Price room = sample->run->options.max_rules - (Price)state->count;
   if (sample->run->options.max_rules && !room)
     return NULL;
-  Price most = keep_useful(visit, rules, count);
+  Price most = keep_useful(worker, state, rules, count);
   /* Under --max-rules, the rules that are left must between them gain enough. */
-  if (!selector->useful.count ||
-      (room > 0 && (state_price(sample, &visit->state) - visit->turn->bound) / room >= most + 1))
+  if (!worker->others.count ||
+      (room > 0 && (state_price(sample, state) - worker->turn->bound) / room >= most + 1))
     return NULL;
-  arrange(selector);
-  dual_ascent_load(&selector->ascent, sample, visit->state.open, selector->ordered.items,
-                   selector->ordered.count);
-  selector->branches.count = 0;
-  if (selector->added.items[VEC_LAST(selector->order)])
-    branch_on_negatives(visit);
+  arrange(worker);
+  dual_ascent_load(&worker->ascent, sample, state->open, worker->candidates.items,
+                   worker->candidates.count);
+  worker->selection_branches.count = 0;
+  if (worker->keys.items[VEC_LAST(worker->order)])
+    branch_on_negatives(worker, state);
   else
-    branch_on_positive(visit);
-  return selector->branches.count ? pack(visit) : NULL;
+    branch_on_positive(worker, state);
+  return worker->selection_branches.count ? pack(worker, state) : NULL;
 }
 
-static void take(const Sample *sample, Selector *selector, PartialProgram *state,
+static void take(const Sample *sample, ExactWorker *worker, PartialProgram *state,
                  const Body *rule) {
-  selector->chosen.count = 0;
-  VEC_APPEND(selector->chosen, state->chosen, state->count);
-  VEC_PUSH(selector->chosen, rule);
+  worker->chosen.count = 0;
+  VEC_APPEND(worker->chosen, state->chosen, state->count);
+  VEC_PUSH(worker->chosen, rule);
   CoverCounts added = {.fp = sample_tally(sample, rule->cover, state->open).fp};
-  bitset_minus(selector->open, state->open, rule->cover, sample->words);
+  bitset_minus(worker->cover, state->open, rule->cover, sample->words);
   *state = (PartialProgram){state->paid - sample_gain(sample, rule->traits.size, added),
                             state->size + rule->traits.size + 1, state->count + 1,
-                            selector->chosen.items, selector->open};
+                            worker->chosen.items, worker->cover};
 }
 
-static void note_choice(Selection *selection, Turn *turn, const PartialProgram *state) {
-  Price price = state_price(selection->sample, state);
-  if (price >= turn->bound)
+static void note_choice(ExactWorker *worker, const PartialProgram *state) {
+  Price price = state_price(worker->sample, state);
+  if (price >= worker->turn->bound)
     return;
-  Bodies choice = {0};
-  VEC_APPEND(choice, state->chosen, state->count);
-  VEC_PUSH(selection->found[turn->slot], choice);
-  if (!selection->cutoff->ties)
-    turn->bound = cost_to_beat(&selection->sample->cost, price);
+  exact_report(
+      worker,
+      &(Body){.cover = state->open, .parts = state->chosen, .part_count = (uint32_t)state->count});
+  if (!worker->cutoff.ties)
+    worker->turn->bound = cost_to_beat(&worker->sample->cost, price);
 }
 
-static TreeNode *visit_child(Selection *selection, SelectionVisit visit,
-                             const SelectionNode *parent, const SelectionBranch *branch) {
-  if (branch->bound >= visit.turn->bound)
-    return NULL;
-  visit.state = parent->state;
-  if (branch->takes) {
-    take(selection->sample, visit.selector, &visit.state, parent->candidates[branch->earlier]);
-    note_choice(selection, visit.turn, &visit.state);
-  }
-  RUN_COUNT(selection->sample->run, selections, 1);
-  return visit_node(&visit, parent->candidates, branch->earlier);
-}
-
-static TreeNode *visit_root(Selection *selection, SelectionVisit visit) {
-  const Bodies *rules = selection->rules;
-  visit.state = (PartialProgram){.open = selection->sample->all};
-  selection->bound = MIN(visit.turn->bound, state_price(selection->sample, &visit.state));
-  note_choice(selection, visit.turn, &visit.state);
-  TreeNode *root = visit_node(&visit, (const Body *const *)rules->items, rules->count);
+static TreeNode *visit_root(ExactWorker *worker) {
+  ExactTree *tree = worker->tree;
+  PartialProgram empty = {.open = worker->sample->all};
+  tree->bound = MIN(worker->turn->bound, state_price(worker->sample, &empty));
+  note_choice(worker, &empty);
+  TreeNode *root =
+      visit_node(worker, &empty, (const Body *const *)tree->given->items, tree->given->count);
   for (size_t i = 0; root && i < root->branches; i++)
-    selection->bound = MIN(selection->bound, ((SelectionNode *)root)->branches[i].bound);
+    tree->bound = MIN(tree->bound, ((SelectionNode *)root)->branches[i].bound);
   return root;
 }
 
-static TreeNode *expand(void *data, Turn *turn, const TreeNode *node, size_t branch) {
+TreeNode *expand_selection(ExactWorker *worker, const TreeNode *parent, size_t branch) {
   enum { STEPS_PER_NODE = 20 };
-  Selection *selection = data;
-  const SelectionNode *parent = (const SelectionNode *)node;
-  SelectionVisit visit = {selection, &selection->selectors[turn->thread], .turn = turn};
-  visit.selector->ascent.steps = STEPS_PER_NODE;
-  TreeNode *child = parent ? visit_child(selection, visit, parent, &parent->branches[branch])
-                           : visit_root(selection, visit);
-  turn->work += selection->sample->run->tuning.exact_step * visit.selector->ascent.steps;
-  return child;
-}
-
-Selection *selection_new(const Sample *sample, const Cutoff *cutoff, const Bodies *rules) {
-  Selection *selection = NEW(Selection, 1);
-  *selection =
-      (Selection){sample, cutoff, rules, .driver = {sample->run, selection, .expand = expand},
-                  .selectors = NEW(Selector, (size_t)sample->run->options.threads)};
-  for (long i = 0; i < sample->run->options.threads; i++)
-    selection->selectors[i].open = sample_set(sample);
-  driver_start(&selection->driver, 1);
-  return selection;
-}
-
-void selection_free(Selection *selection) {
-  if (!selection)
-    return;
-  for (long i = 0; i < selection->sample->run->options.threads; i++) {
-    Selector *selector = &selection->selectors[i];
-    dual_ascent_free(&selector->ascent);
-    VEC_FREE(selector->chosen);
-    VEC_FREE(selector->useful);
-    VEC_FREE(selector->ordered);
-    VEC_FREE(selector->added);
-    VEC_FREE(selector->order);
-    VEC_FREE(selector->scratch);
-    VEC_FREE(selector->branches);
-    free(selector->open);
+  const SelectionNode *node = (const SelectionNode *)parent;
+  worker->steps += STEPS_PER_NODE;
+  if (!node)
+    return visit_root(worker);
+  const SelectionBranch *taken = &node->branches[parent->branches - 1 - branch];
+  if (taken->bound >= worker->turn->bound)
+    return NULL;
+  PartialProgram state = node->state;
+  if (taken->takes) {
+    take(worker->sample, worker, &state, node->candidates[taken->earlier]);
+    note_choice(worker, &state);
   }
-  for (Choices *found = selection->found; found < selection->found + TURN_SLOTS; found++) {
-    VEC_EACH (choice, *found)
-      VEC_FREE(*choice);
-    VEC_FREE(*found);
-  }
-  driver_free(&selection->driver);
-  free(selection->selectors);
-  free(selection);
+  RUN_COUNT(worker->sample->run, selections, 1);
+  return visit_node(worker, &state, node->candidates, taken->earlier);
 }
-
-long selection_step(Selection *selection, Choices *found) {
-  selection->driver.bound = selection->cutoff->ceiling;
-  long work = driver_round(&selection->driver);
-  for (Choices *own = selection->found; own < selection->found + selection->driver.turns; own++) {
-    VEC_APPEND(*found, own->items, own->count);
-    own->count = 0;
-  }
-  return work / selection->sample->run->tuning.exact_step;
-}
-
-bool selection_finished(const Selection *selection) { return driver_finished(&selection->driver); }
-Price selection_bound(const Selection *selection) { return selection->bound; }
