@@ -151,3 +151,27 @@ class Costs(InFolder):
                          examples(good, set(range(300)) - good))
         one, many = (self.report("learn", task, "-n", "--threads", n) for n in (1, 5))
         self.assertEqual((one["status"], one["program"]), ("optimal", many["program"]))
+
+
+class Pruning(InFolder):
+    def test_each_rule_fires_and_keeps_the_cost(self):
+        draw = random.Random(2)
+        rows = [(draw.randrange(20), draw.randrange(20)) for _ in range(60)]
+        good = {i for i, (x, y) in enumerate(rows) if (x > 6 and y < 14) != (i % 12 == 0)}
+        task = self.task(
+            "head_pred(f,1). body_pred(x,2). body_pred(y,2). max_vars(3). max_body(4).\n"
+            "numerical_pred(geq,2). numerical_pred(leq,2). type(f,(row,)).\n"
+            "type(P,(row,int)) :- body_pred(P,2). type(P,(int,int)) :- numerical_pred(P,2).",
+            "".join(f"x({i},{x}). y({i},{y}).\n" for i, (x, y) in enumerate(rows)),
+            examples(good, set(range(60)) - good))
+        learn = ("learn", task, "--noisy", "--search", "exact", "--stats")
+        usual = self.report(*learn)
+        for rule in ("boundaries", "support", "idle", "dominance", "siblings", "prices"):
+            with self.subTest(rule):
+                self.assertRegex(usual["stderr"], rf"[1-9]\d* +pruned by {rule}")
+                without = self.report(*learn, "--no-pruning", rule)
+                self.assertEqual((without["status"], without["cost"]), ("optimal", usual["cost"]))
+
+    def test_the_least_constants_give_the_same_cost(self):
+        report = self.report("learn", CHURN, "--noisy", "--tune", "least")
+        self.assertEqual((report["status"], report["cost"]), ("optimal", 17))

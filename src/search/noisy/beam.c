@@ -1,12 +1,11 @@
 /* The beam holds joins. A step refines one part of a join, or adds a part: a first literal, or one
  * of the pooled parts that suit the open examples best. A share of the beam goes to steps that
  * rule out no negative yet, since a new variable often pays only with the literal after it. */
-#include "search/noisy/beam.h"
+#include "search/noisy/heuristic.h"
 
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "runtime/threads.h"
-#include "search/noisy/cheapest_join.h"
 #include "search/noisy/join_clause.h"
 
 KHASH_MAP_INIT_INT64(times_met, unsigned)

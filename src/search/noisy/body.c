@@ -81,13 +81,9 @@ void part_rule(const Sample *sample, const Body *part, Rule *rule) {
     memcpy(rule->body, part->literals, rule->length * sizeof *rule->body);
 }
 
-/* A search makes each set of parts once, so joins are the same only if their lists are. */
-bool body_same(const Sample *sample, const Body *a, const Body *b) {
-  if (a->identity != b->identity || a->traits.length != b->traits.length ||
-      a->part_count != b->part_count || a->helper != b->helper)
+bool parts_same(const Sample *sample, const Body *a, const Body *b) {
+  if (a->identity != b->identity || a->traits.length != b->traits.length || a->helper != b->helper)
     return false;
-  if (a->part_count)
-    return !memcmp(a->parts, b->parts, a->part_count * sizeof *a->parts);
   Rule rule;
   part_rule(sample, a, &rule);
   return rule_has_body(&rule, b->literals, b->traits.length);
@@ -103,6 +99,14 @@ Body *body_copy(const Sample *sample, Arena *arena, const Body *body, const Word
   if (body->part_count)
     copy->parts = arena_copy(arena, body->parts, body->part_count, sizeof *body->parts);
   return copy;
+}
+
+Body body_empty(const Sample *sample, size_t head) {
+  const Word *examples = sample->heads.items[head].examples;
+  return (Body){{.head = (uint32_t)head},
+                sample_tally(sample, examples, examples),
+                examples,
+                .identity = head};
 }
 
 Body body_join(const Sample *sample, const Body *const *parts, size_t count, Word *cover) {

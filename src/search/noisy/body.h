@@ -105,10 +105,11 @@ static inline int first_difference(const int64_t *differences, size_t count) {
 
 /* A part as a rule. */
 void part_rule(const Sample *sample, const Body *part, Rule *rule);
-/* Whether two bodies differ only in order and in the names of variables. */
-bool body_same(const Sample *sample, const Body *a, const Body *b);
+/* Whether two parts differ only in order and in the names of variables. */
+bool parts_same(const Sample *sample, const Body *a, const Body *b);
 /* Copies the body with its literals or list of parts, and with its coverage if `cover` is NULL. */
 Body *body_copy(const Sample *sample, Arena *arena, const Body *body, const Word *cover);
+Body body_empty(const Sample *sample, size_t head);
 /* The join of these parts. It points to `parts`, and to `cover`, which it fills. */
 Body body_join(const Sample *sample, const Body *const *parts, size_t count, Word *cover);
 

@@ -38,7 +38,7 @@ static bool replaces(const BodyPool *pool, const Body *a, const Body *b) {
   if (pool->of_rules)
     return a->traits.size + pool->ties <= b->traits.size;
   if (pool->strict || (pool->ties && a->traits.size == b->traits.size))
-    return body_same(pool->sample, a, b);
+    return parts_same(pool->sample, a, b);
   return traits_can_replace(a->traits, b->traits);
 }
 

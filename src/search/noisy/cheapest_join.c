@@ -1,6 +1,7 @@
-/* A set cover. The columns are the parts that keep the positives. The rows are the negatives to
- * rule out, and the head variables to mention. */
-#include "search/noisy/cheapest_join.h"
+/* The cheapest join that does the work of a given one is a set cover. The columns are the parts
+ * that keep the positives. The rows are the negatives to rule out, and the head variables to
+ * mention. */
+#include "search/noisy/heuristic.h"
 
 #include "search/select/cover.h"
 

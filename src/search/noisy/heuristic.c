@@ -1,8 +1,5 @@
 #include "search/noisy/heuristic.h"
 
-#include "search/noisy/beam.h"
-#include "search/noisy/local_search.h"
-
 #include <math.h>
 
 Heuristic heuristic_new(Incumbent *incumbent, uint64_t seed) {

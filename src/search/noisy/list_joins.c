@@ -129,9 +129,7 @@ static Body extend(const Sample *sample, ExactWorker *worker, const Body *join, 
 /* The widest parts come first, as they leave the least room for others. */
 static TreeNode *visit_root(ExactWorker *worker, size_t head) {
   const Bodies *parts = worker->tree->given;
-  const Word *examples = worker->sample->heads.items[head].examples;
-  Body empty = {
-      {.head = head}, sample_tally(worker->sample, examples, examples), .cover = examples};
+  Body empty = body_empty(worker->sample, head);
   for (size_t i = parts->count; i--;)
     if (parts->items[i]->traits.head == head && worth_adding(worker, &empty, parts->items[i]))
       VEC_PUSH(worker->candidates, parts->items[i]);

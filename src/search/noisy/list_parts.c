@@ -190,13 +190,10 @@ static TreeNode *visit_node(const PartVisit *visit) {
 
 static TreeNode *visit_root(ExactWorker *worker, size_t index) {
   const Sample *sample = worker->sample;
-  const HeadPattern *head = &sample->heads.items[index];
-  PartVisit visit = {worker,
-                     .cover = head->examples,
-                     {sample_tally(sample, head->examples, sample->all), 0, head->max_body}};
-  partial_body_start(sample, index, &visit.partial);
-  const Moves *opening = &space_opening(sample->space, &visit.partial.draft)->moves;
-  VEC_APPEND(worker->moves, opening->items, head->max_body ? opening->count : 0);
+  Body empty = body_empty(sample, index);
+  PartVisit visit = {
+      worker, .cover = empty.cover, {empty.tally, 0, sample->heads.items[index].max_body}};
+  partial_body_start(sample, index, &visit.partial, &worker->moves);
   return visit_node(&visit);
 }
 

@@ -1,6 +1,6 @@
 /* Iterated local search. A perturbation drops a few rules or forces one in; greedy drops and
  * additions then repair the program. A few chains run side by side, from the best program. */
-#include "search/noisy/local_search.h"
+#include "search/noisy/heuristic.h"
 
 #include "runtime/threads.h"
 #include "space/definition.h"

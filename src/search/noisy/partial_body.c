@@ -1,9 +1,12 @@
 #include "search/noisy/partial_body.h"
 
-void partial_body_start(const Sample *sample, size_t head, PartialBody *partial) {
+void partial_body_start(const Sample *sample, size_t head, PartialBody *partial, Moves *moves) {
   *partial = (PartialBody){.head = head, .ready = true};
   draft_start(sample->space, sample->heads.items[head].start, &partial->draft);
   partial->bound = rule_head_vars(&partial->draft.rule);
+  const Moves *opening = &space_opening(sample->space, &partial->draft)->moves;
+  moves->count = 0;
+  VEC_APPEND(*moves, opening->items, sample->heads.items[head].max_body ? opening->count : 0);
 }
 
 bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *safe) {

@@ -17,7 +17,8 @@ typedef struct {
   VarSet needed;   /* if any, the next literal must mention one of these */
 } PartialBody;
 
-void partial_body_start(const Sample *sample, size_t head, PartialBody *partial);
+/* The empty body, and its moves. */
+void partial_body_start(const Sample *sample, size_t head, PartialBody *partial, Moves *moves);
 void partial_body_extend(const Sample *sample, const PartialBody *partial, const Move *move,
                          PartialBody *child);
 /* Whether the move can be the next literal of the part. */

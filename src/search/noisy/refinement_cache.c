@@ -41,11 +41,8 @@ RefinementCache *refinement_cache_new(Sample *sample, BodyPool *parts) {
   RefinementCache *cache = NEW(RefinementCache, 1);
   *cache = (RefinementCache){sample, parts, NEW(Body, sample->heads.count), kh_init(refinements),
                              .refiners = NEW(Refiner, (size_t)sample->run->options.threads)};
-  for (size_t i = 0; i < sample->heads.count; i++) {
-    const Word *examples = sample->heads.items[i].examples;
-    cache->roots[i] =
-        (Body){{.head = i}, sample_tally(sample, examples, examples), examples, .identity = i};
-  }
+  for (size_t i = 0; i < sample->heads.count; i++)
+    cache->roots[i] = body_empty(sample, i);
   long allowance = sample->run->tuning.refinement_steps;
   for (long i = 0; i < sample->run->options.threads; i++)
     cache->refiners[i] = (Refiner){extension_tester_new(sample, allowance),
@@ -87,10 +84,7 @@ static void follow(Refiner *refiner, size_t depth, const PartialBody *parent,
 /* Grows the part again, to learn its moves. */
 static PartialBody rebuild(const Sample *sample, Refiner *refiner, const Body *part) {
   PartialBody partial, longer;
-  partial_body_start(sample, part->traits.head, &partial);
-  const Moves *opening = &space_opening(sample->space, &partial.draft)->moves;
-  refiner->moves->count = 0;
-  VEC_APPEND(refiner->moves[0], opening->items, opening->count);
+  partial_body_start(sample, part->traits.head, &partial, refiner->moves);
   for (size_t i = 0; i < part->traits.length; i++, partial = longer) {
     Move move = literal_move(&partial.draft, part->literals[i]);
     partial_body_extend(sample, &partial, &move, &longer);

@@ -2,7 +2,6 @@
 #include "base/numbers.h"
 #include "eval/threshold.h"
 #include "space/literals/reachable.h"
-#include "space/literals/slopes.h"
 #include "space/literals/vocabulary.h"
 
 #include <math.h>

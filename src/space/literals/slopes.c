@@ -1,7 +1,7 @@
 /* A point lies above a line that has a set of points below it if the line's slope is between those
  * of the point's two tangents to the set's hull. So each example gives an interval of multipliers,
  * and a sweep finds where most intervals overlap. */
-#include "space/literals/slopes.h"
+#include "space/literals/vocabulary.h"
 
 #include "base/gap.h"
 #include "base/numbers.h"

@@ -16,5 +16,10 @@ void vocabulary_derive(Database *database);
 /* Its parts. */
 void derive_constants(Database *database);
 void derive_numbers(Database *database);
+typedef VEC(double) Reals;
+/* Numbers c, the best first, for which a threshold on X * c + Y cuts many examples of one class off
+ * from all of the other. X and Y are attributes: arguments of an example, or what one call gives
+ * for one. */
+Reals fit_slopes(Database *database, const Signature *multiplication);
 
 #endif
