@@ -84,17 +84,19 @@ static bool can_prove(const FlatSearch *flat) {
           (kind == COST_FP_FN || kind == COST_FP_FN_SIZE || !confusion_errors(search->best.score)));
 }
 
-/* Most tasks are proved before the heuristic would pay for its start, which comes sooner while no
- * program fits. It only helps where its rules can fit, and with constants or numbers the masters
- * look for long rules themselves. */
-static bool wants_aid(const FlatSearch *flat, long work) {
+/* Most tasks are proved before the heuristic would pay for its start. While no program fits it
+ * starts soon, and catches up; otherwise it has a share of only the later work. It helps where its
+ * rules can fit, and with constants or numbers the masters look for long rules themselves. */
+static double aid(const FlatSearch *flat, long work) {
   const Tuning *tuning = &flat->search->run->tuning;
-  bool wants = flat->scheduler->parts == PART_FLAT && !flat->scheduler->space->extended &&
-               work > (confusion_errors(flat->search->best.score) ? tuning->unaided_without_fit
-                                                                  : tuning->unaided_with_fit);
+  bool fits = !confusion_errors(flat->search->best.score);
+  long unaided = fits ? tuning->unaided_with_fit : tuning->unaided_without_fit;
+  bool helps = flat->scheduler->parts == PART_FLAT && !flat->scheduler->space->extended;
   VEC_EACH (master, flat->masters)
-    wants &= !master->falls_short;
-  return wants;
+    helps &= !master->falls_short;
+  if (!helps || work <= unaided)
+    return 0;
+  return (double)tuning->assistant_weight * (fits ? 1 - (double)unaided / (double)work : 1);
 }
 
 static void review(Strategy *strategy, const Strategy *leader) {
@@ -110,8 +112,7 @@ static void review(Strategy *strategy, const Strategy *leader) {
   /* An early program is often larger than the last, so that alone starts no other search. */
   strategy->leads =
       active && !(flat->too_big && (finished || strategy->work > tuning->first_answer));
-  strategy->aid =
-      !finished && wants_aid(flat, strategy->work) ? (double)tuning->assistant_weight : 0;
+  strategy->aid = finished ? 0 : aid(flat, strategy->work);
   strategy->bound = lower_bound(flat);
 }
 
