@@ -21,7 +21,7 @@ static void add_variants(Database *database, Signature signature, size_t widest,
   }
 }
 
-size_t inventions_add(Database *database, bool directed) {
+void inventions_add(Database *database, bool directed) {
   const Task *task = database->task;
   size_t first = database->predicates.count, widest = 1;
   VEC_EACH (signature, task->signatures)
@@ -34,5 +34,4 @@ size_t inventions_add(Database *database, bool directed) {
   }
   for (size_t id = first, end = database->predicates.count; task->limits.negation && id < end; id++)
     derive_negation(database, database->predicates.items[id]);
-  return first;
 }

@@ -72,7 +72,7 @@ static const Shaping *shaping_for(RecursiveSearch *recursive, bool invents) {
   Shaping *shaping = &recursive->shapings[invents];
   if (!shaping->space) {
     Database *database = recursive->search->database;
-    shaping->inventions = inventions_add(database, recursive->shapings[0].space->any_restricted);
+    inventions_add(database, recursive->shapings[0].space->any_restricted);
     shaping->space = space_new(database, true);
     shaping->must_invent = true;
     if (shaping->space)

@@ -10,8 +10,7 @@ enum { SMALLEST_RULE = 2, NOT_ALLOWED = 10000 };
 
 typedef struct {
   const Space *space;
-  size_t inventions; /* the first invented predicate */
-  bool must_invent;  /* another search has the programs without invention */
+  bool must_invent; /* another search has the programs without invention */
   /* No rule is smaller: one without calls, and a target's with calls. */
   unsigned smallest_exit, smallest_caller;
   Word idle;  /* the targets that this search leaves alone */
