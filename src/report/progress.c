@@ -57,12 +57,20 @@ static void draw_axes(const Plot *plot) {
   }
 }
 
-static void draw_steps(const Plot *plot, const char *field) {
-  html_printf(plot->page, "<path class=\"line %s\" d=\"", field);
-  JSON_EACH (point, plot->points)
-    html_printf(plot->page, point_index ? "H%.1fV%.1f" : "M%.1f %.1f",
+/* Sizes compare only among programs that fit, so the line starts with the first of those. */
+static void draw_steps(const Plot *plot, const char *field, bool only_fitting) {
+  bool started = false;
+  JSON_EACH (point, plot->points) {
+    if (only_fitting && field_integer(point, "errors"))
+      continue;
+    if (!started)
+      html_printf(plot->page, "<path class=\"line %s\" d=\"", field);
+    html_printf(plot->page, started ? "H%.1fV%.1f" : "M%.1f %.1f",
                 x_of(plot, field_real(point, "seconds")), y_of(plot, field_real(point, field)));
-  html_printf(plot->page, "H%.1f\"/>\n", x_of(plot, plot->end));
+    started = true;
+  }
+  if (started)
+    html_printf(plot->page, "H%.1f\"/>\n", x_of(plot, plot->end));
 }
 
 static void draw_improvements(const Plot *plot, bool must_fit) {
@@ -88,7 +96,7 @@ void draw_progress(Text *page, const json_t *result) {
   bool must_fit = bounded && !json_object_get(result, "cost");
   choose_scales(&plot);
   html_printf(page, "<p class=\"legend\"><span class=\"key cost\"></span>%s",
-              must_fit  ? "size of the best program (hollow while it has errors)"
+              must_fit  ? "size of the best program that fits (a hollow point is one with errors)"
               : bounded ? "best cost"
                         : "cost, in bits, of the best rules so far; this search proves no bound");
   text_add(page, bounded ? "<span class=\"key bound\"></span>proved lower bound</p>" : "</p>");
@@ -98,8 +106,8 @@ void draw_progress(Text *page, const json_t *result) {
               (long)WIDTH, (long)HEIGHT);
   draw_axes(&plot);
   if (bounded)
-    draw_steps(&plot, "bound");
-  draw_steps(&plot, "cost");
+    draw_steps(&plot, "bound", false);
+  draw_steps(&plot, "cost", must_fit);
   draw_improvements(&plot, must_fit);
   text_add(page, "</svg>\n");
 }

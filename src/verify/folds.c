@@ -80,9 +80,9 @@ static json_t *pool_folds(Run *run, const Fold *folds, size_t count) {
       continue;
     scores_pool(pooled, scores);
     json_t *figures = score_figures(scores);
-    field_copy(figures, fold->learned.fields, "program");
-    field_copy(figures, fold->learned.fields, "size");
-    field_copy(figures, fold->learned.fields, "status");
+    static const char *const KEPT[] = {"program", "size", "status", "recurring"};
+    for (size_t i = 0; i < COUNT_OF(KEPT); i++)
+      field_copy(figures, fold->learned.fields, KEPT[i]);
     json_array_append_new(ended, figures);
   }
   if (json_array_size(ended) < count && !run->error)

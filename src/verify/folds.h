@@ -27,8 +27,8 @@ typedef struct {
   bool is_anytime;
 } FoldLearner;
 
-/* Returns the pooled figures, and in `folds` those of each fold that ended, with its program, size
- * and status. */
+/* Returns the pooled figures, and in `folds` those of each fold that ended, with any `program`,
+ * `size`, `status` and `recurring` of its result. */
 json_t *cross_validate(Run *run, const FoldLearner *learner);
 
 #endif

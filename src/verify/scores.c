@@ -1,5 +1,12 @@
 #include "verify/scores.h"
 
+#include "base/numbers.h"
+
+#include <math.h>
+
+/* A true class that was given less counts as given this, so that the log loss is finite. */
+static const double LEAST_PROBABILITY = 1e-15;
+
 json_t *task_scores(Confusion counts) {
   json_t *target = allocated(json_pack("{s[ss]}", "classes", "positive", "negative"));
   scores_count(target, "positive", "positive", counts.tp);
@@ -13,6 +20,15 @@ json_t *task_scores(Confusion counts) {
 
 void scores_count(json_t *target, const char *actual, const char *predicted, long count) {
   field_add(field_object(field_object(target, "matrix"), actual), predicted, count);
+}
+
+/* To the digits that `predict --scores` prints, so that its output gives the same figures. */
+void scores_rank(json_t *target, const char *class, double probability, long own, long other) {
+  char *key = format_string("%.9g", probability);
+  json_t *counts = field_object(field_object(field_object(target, "ranks"), class), key);
+  field_add(counts, "own", own);
+  field_add(counts, "other", other);
+  free(key);
 }
 
 void scores_pool(json_t *total, json_t *part) {
@@ -43,6 +59,42 @@ static Confusion confusion_of(const json_t *target, const char *class) {
   return (Confusion){.tp = cells[1][1], .fn = cells[1][0], .tn = cells[0][0], .fp = cells[0][1]};
 }
 
+typedef struct {
+  double probability, own, other;
+} ProbabilityRank;
+
+static int by_probability(const void *a, const void *b) {
+  return COMPARE(((const ProbabilityRank *)a)->probability, ((const ProbabilityRank *)b)->probability);
+}
+
+/* The chance that an example of the class is given a higher probability of it than another example
+ * is, with a tie as half; NaN unless there are both. */
+static double area_under_curve(json_t *ranks) {
+  VEC(ProbabilityRank) sorted = {0};
+  JSON_FIELDS (key, counts, ranks)
+    VEC_PUSH(sorted, (ProbabilityRank){strtod(key, NULL), field_real(counts, "own"), field_real(counts, "other")});
+  VEC_SORT(sorted, by_probability);
+  double own = 0, others = 0, wins = 0;
+  VEC_EACH (rank, sorted) {
+    wins += rank->own * (others + rank->other / 2);
+    own += rank->own;
+    others += rank->other;
+  }
+  VEC_FREE(sorted);
+  return own * others > 0 ? wins / (own * others) : NAN;
+}
+
+/* In natural units, summed over the examples. One whose class the model lacks was given nothing. */
+static double total_log_loss(const json_t *target) {
+  double loss = 0;
+  JSON_FIELDS (class, ranks, json_object_get(target, "ranks"))
+    JSON_FIELDS (key, counts, ranks)
+      loss -= field_real(counts, "own") * log(fmax(strtod(key, NULL), LEAST_PROBABILITY));
+  JSON_FIELDS (predicted, count, json_object_get(json_object_get(target, "matrix"), ""))
+    loss -= json_number_value(count) * log(LEAST_PROBABILITY);
+  return loss;
+}
+
 static json_t *class_figures(const json_t *target, json_t *class, Confusion counts) {
   json_t *column = json_object_get(target, "column");
   return json_pack("{sO* sO* sI sI sI sI sf sf sf}", "column", column, "value",
@@ -53,21 +105,32 @@ static json_t *class_figures(const json_t *target, json_t *class, Confusion coun
 }
 
 /* Sums over the classes of all targets. A class that is neither present nor predicted has no F1,
- * and one that is absent has no recall. */
+ * and one that is absent has no recall or AUC. */
 typedef struct {
   json_t *classes;
   Confusion pooled;
-  double cells, right_cells, f1, with_f1, recall, with_recall;
+  double cells, right_cells, f1, with_f1, recall, with_recall, auc, with_auc, log_loss;
+  bool ranked;
 } ClassSums;
 
 static void sum_classes(ClassSums *sums, const json_t *target) {
+  const json_t *ranks = json_object_get(target, "ranks");
+  sums->ranked |= ranks != NULL;
+  sums->log_loss += total_log_loss(target);
   JSON_EACH (class, json_object_get(target, "classes")) {
     Confusion counts = confusion_of(target, json_string_value(class));
     sums->cells += class_index ? 0 : counts.tp + counts.fn + counts.tn + counts.fp;
     sums->right_cells += counts.tp;
     if (json_equal(class, json_object_get(target, "unscored")))
       continue;
-    json_array_append_new(sums->classes, class_figures(target, (json_t *)class, counts));
+    json_t *figures = class_figures(target, (json_t *)class, counts);
+    json_array_append_new(sums->classes, figures);
+    double auc = area_under_curve(json_object_get(ranks, json_string_value(class)));
+    if (!isnan(auc)) {
+      json_object_set_new(figures, "auc", json_real(auc));
+      sums->auc += auc;
+      sums->with_auc++;
+    }
     confusion_add(&sums->pooled, counts);
     sums->f1 += f1_of(counts);
     sums->with_f1 += counts.tp + counts.fn + counts.fp > 0;
@@ -90,6 +153,10 @@ json_t *score_figures(const json_t *scores) {
                       f1_of(sums.pooled))
           : json_pack("{sf}", "balanced_accuracy", ratio(sums.recall, sums.with_recall));
   json_object_set_new(figures, "accuracy", json_real(accuracy));
+  if (sums.with_auc > 0)
+    json_object_set_new(figures, "auc", json_real(sums.auc / sums.with_auc));
+  if (sums.ranked)
+    json_object_set_new(figures, "log_loss", json_real(ratio(sums.log_loss, sums.cells)));
   if (json_object_get(json_array_get(targets, 0), "column"))
     json_object_update_new(figures,
                            json_pack("{sI sf sO}", "rows", examples, "macro_f1",
@@ -109,7 +176,9 @@ void write_figures(Text *text, const json_t *figures) {
                                    {"balanced_accuracy", "balanced accuracy"},
                                    {"subset_accuracy", "subset accuracy"},
                                    {"micro_f1", "micro F1"},
-                                   {"macro_f1", "macro F1"}};
+                                   {"macro_f1", "macro F1"},
+ {"auc", "AUC"},
+ {"log_loss", "log loss"}};
   int digits = json_object_get(figures, "rows") ? 4 : 3;
   for (size_t i = 0, start = text->count; i < COUNT_OF(labels); i++)
     if (json_object_get(figures, labels[i][0]))

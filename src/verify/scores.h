@@ -3,10 +3,13 @@
  * Scores are counts, held as JSON so that a trial can return them and batches and folds add up:
  *
  *   examples, mistaken   how many have a known class, and how many have a wrong one for any target
- *   targets              [{column, classes, unscored, matrix: {actual: {predicted: count}}}]
+ *   targets              [{column, classes, unscored, matrix: {actual: {predicted: count}},
+ *                          ranks: {class: {probability: {own, other}}}}]
  *
  * In a matrix, "" stands for no class of the target's. `unscored` names the no of a label, which
- * figures over several labels leave out. A task has one target, without a column. */
+ * figures over several labels leave out. A task has one target, without a column. `ranks` is
+ * there if the predictions had probabilities: for each that a class was given, it counts the
+ * examples of that class, and the others. */
 #ifndef LAKATOS_VERIFY_SCORES_H
 #define LAKATOS_VERIFY_SCORES_H
 
@@ -15,11 +18,12 @@
 
 json_t *task_scores(Confusion counts);
 void scores_count(json_t *target, const char *actual, const char *predicted, long count);
+void scores_rank(json_t *target, const char *class, double probability, long own, long other);
 /* Adds each number in `part` to the one in the same place in `total`, and copies what that lacks.
  */
 void scores_pool(json_t *total, json_t *part);
 
-/* Accuracy, F1 and the like, as results give them. A ratio whose denominator is zero is 0. */
+/* Accuracy, F1, AUC and the like, as results give them. A ratio whose denominator is zero is 0. */
 json_t *score_figures(const json_t *scores);
 /* The main figures, as a phrase. */
 void write_figures(Text *text, const json_t *figures);

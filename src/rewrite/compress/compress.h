@@ -9,6 +9,7 @@
 /* Each clause keeps its place, and is all zeroes if it was merged into another; invented ones
  * follow. No predicate that is named in the term `pinned` changes. */
 void compress_program(Run *run, Terms *terms, Program *program, Term pinned);
+/* The model loses its probabilities, which belong to the rules as they were. */
 void compress_model(Run *run, Model *model);
 
 /* The command, on a program or a table model. */

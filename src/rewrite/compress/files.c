@@ -1,6 +1,7 @@
 /* Compression from text to text. Only the clauses that change are written anew. */
 #include "rewrite/compress/compress.h"
 
+#include "model/calibration.h"
 #include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 #include "runtime/file.h"
@@ -114,12 +115,16 @@ static bool compress_model_text(Run *run, const char *path, const Text *text, Re
   if (!model_read_text(run, path, text, &model))
     return false;
   size_t before = model_size(&model);
+  bool calibrated = model_is_calibrated(&model);
   compress_model(run, &model);
   Text about = {0};
   json_t *fields = json_object();
   model_describe_size(&model, &about, fields);
   size_t after = model_size(&model);
   assert(after <= before);
+  if (calibrated && after < before)
+    run_warn(run, "the new rules have no probabilities; `lakatos calibrate` fits them on a table, "
+                  "and `learn --compress` does both");
   *result = result_of(after < before ? model_write(&model, about.items, NULL) : text->items, fields,
                       before, after);
   return true;

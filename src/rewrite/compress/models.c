@@ -65,6 +65,7 @@ static void return_rule(Propositions *atoms, const ProgramClause *clause) {
 void compress_model(Run *run, Model *model) {
   Propositions atoms = {.model = model, .terms = terms_new(), .numbers = allocated(json_object())};
   Program program = {0};
+  model->calibration = NULL;
   VEC_EACH (index, model->order)
     take_rules(&atoms, *index, &program);
   compress_program(run, atoms.terms, &program, atoms.terms->nil);

@@ -1,5 +1,7 @@
 /* Builds the decision procedure of a rule set as a graph, and prints that as a model. */
 #include "base/numbers.h"
+#include "model/model_columns.h"
+#include "model/simplify.h"
 #include "model/table_commands.h"
 #include "rewrite/convert/rule_set.h"
 
@@ -85,21 +87,49 @@ static bool choose_fallback(Converter *converter, Decision *decision) {
               decision->column, decision->column, first);
 }
 
-static bool same_condition(const Condition *a, const Condition *b) {
-  return a->kind == b->kind && a->subject == b->subject && a->number == b->number &&
-         (!a->text || !strcmp(a->text, b->text));
+/* The type of a value that is compared, and the value; NaN if it has none, or several. */
+static double ordered_value(const char *text, ColumnType *type) {
+  Readings readings;
+  *type = TYPE_NUMBER;
+  if (!isnan(cell_number(text, false)))
+    return cell_number(text, false);
+  *type = read_time(text, &readings) ? TYPE_TIME : TYPE_DATE;
+  if (*type == TYPE_DATE && !read_date(text, &readings))
+    return NAN;
+  double value = readings.value[lowest_bit(readings.valid)];
+  EACH_BIT (order, readings.valid)
+    value = readings.value[order] == value ? value : NAN;
+  return value;
+}
+
+/* A column that a rule compares with a date or a time holds those, so its equalities do too. */
+static void record_temporal_columns(RuleSet *set) {
+  VEC_EACH (rule, set->rules)
+    VEC_EACH (test, rule->body) {
+      ColumnType type;
+      if (test->kind > IS_EQUAL && !isnan(ordered_value(test->text, &type)) &&
+          type_is_temporal(type) && !model_profile(&set->model, test->subject))
+        VEC_PUSH(set->model.profiles, (ColumnProfile){set->model.columns.items[test->subject],
+                                                      .type = type, .least = NAN, .most = NAN});
+    }
+}
+
+/* The test as the model has it. Its number is NaN if the value is not of the column's type. */
+static Condition typed_test(const Model *model, const Condition *test) {
+  ColumnType type, wanted = model_column_type(model, test->subject);
+  double value = ordered_value(test->text, &type);
+  value = type == wanted ? value : NAN;
+  if (test->kind == IS_TEXT && (wanted == TYPE_NUMBER || isnan(value)))
+    return (Condition){IS_TEXT, .subject = test->subject, .text = cell_spelling(test->text)};
+  return (Condition){MAX(test->kind, IS_EQUAL), .subject = test->subject, .number = value};
 }
 
 /* Adds a test that is new. */
 static Wire input_for(Converter *converter, const Condition *test) {
-  Condition condition = {.kind = test->kind, .subject = test->subject};
-  if (test->kind == IS_TEXT)
-    condition.text = cell_spelling(test->text);
-  else
-    condition.number = cell_number(test->text, false);
+  Condition condition = typed_test(&converter->set.model, test);
   size_t node = 1;
   while (node < converter->meanings.count &&
-         !same_condition(&converter->meanings.items[node].holds, &condition))
+         !condition_equal(&converter->meanings.items[node].holds, &condition))
     node++;
   if (node == converter->meanings.count)
     VEC_PUSH(converter->meanings, meaning_of(condition));
@@ -111,9 +141,11 @@ static bool check_test(Converter *converter, const ListedRule *rule, const Condi
     return (converter->reading == AS_LIST && test->kind <= IS_EQUAL) ||
            FAIL(converter, rule->line, "'%s' is a target: only a list may test it, and only with =",
                 column_of(converter, test));
-  if (test->kind != IS_TEXT && isnan(cell_number(test->text, false)))
-    return FAIL(converter, rule->line, "'%s' is compared with '%s', which is not a number",
-                column_of(converter, test), test->text);
+  ColumnType type = model_column_type(&converter->set.model, test->subject);
+  if (!isfinite(typed_test(&converter->set.model, test).number))
+    return FAIL(converter, rule->line, "'%s' is compared with '%s', which is not a %s",
+                column_of(converter, test), test->text,
+                type == TYPE_NUMBER ? "number, or a date such as 2024-03-31" : type_name(type));
   input_for(converter, test);
   return true;
 }
@@ -133,6 +165,7 @@ static bool prepare(Converter *converter) {
   int as = converter->set.run->options.as;
   converter->reading = as < 0 ? AS_LIST : (Reading)as;
   list_decisions(converter);
+  record_temporal_columns(&converter->set);
   VEC_PUSH(converter->meanings, (Meaning){0});
   VEC_EACH (rule, converter->set.rules) {
     if (as < 0 && rule->weight && !converter->set.from_jrip)
@@ -316,7 +349,7 @@ static void build_model(Converter *converter) {
   for (size_t i = 0; i < classes.count; i++)
     emitter_define(&emitter, i, classes.items[i], &(Conditions){0});
   emitter_close(&emitter);
-  model_arrange(&converter->set.model);
+  model_simplify(&converter->set.model, NULL);
   model_number_concepts(&converter->set.model);
 }
 

@@ -30,6 +30,8 @@ void rule_set_free(RuleSet *set);
 bool is_jrip_rule(const char *line);
 /* Overwrites the line, and keeps pointers into it. */
 bool read_jrip_rule(RuleSet *set, char *line, ListedRule *rule);
+/* Once all rules are read, parts each COLUMN=VALUE. Either side may hold an = of its own. */
+bool split_jrip_conclusions(RuleSet *set);
 
 typedef struct {
   Wire wire;

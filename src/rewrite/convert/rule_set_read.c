@@ -60,6 +60,22 @@ static const char *scan_quoted(RuleParser *parser, const char *text) {
   return end ? end + 1 : NULL;
 }
 
+/* A comma inside a number, as in 30,000, joins no conditions. */
+static size_t word_length(const char *text) {
+  size_t length = 1;
+  while (!strchr(" \t", text[length]) && !mark_at(text + length))
+    length++;
+  if (text[length] != ',' || !is_digit(text[length - 1]) || !is_digit(text[length + 1]))
+    return length;
+  size_t rest = word_length(text + length + 1);
+  char *before = allocated(strndup(text, length)), *after = allocated(strndup(text + length + 1, rest));
+  bool joins = !isnan(cell_number(before, false)) &&
+               (!after[strspn(after, "0123456789,.")] || !isnan(cell_number(after, false)));
+  free(before);
+  free(after);
+  return joins ? length + 1 + rest : length;
+}
+
 static const char *scan_token(RuleParser *parser, const char *text) {
   if (*text == '\'' || *text == '"')
     return scan_quoted(parser, text);
@@ -68,9 +84,7 @@ static const char *scan_token(RuleParser *parser, const char *text) {
     VEC_PUSH(parser->tokens, *mark);
     return text + strlen(mark->text);
   }
-  size_t length = 1;
-  while (!strchr(" \t", text[length]) && !mark_at(text + length))
-    length++;
+  size_t length = word_length(text);
   const char *word = arena_string(&parser->set->model.strings, text, length);
   RuleTokenKind kind = !strcasecmp(word, "and") ? AND : !strcasecmp(word, "not") ? NOT : WORD;
   VEC_PUSH(parser->tokens, (RuleToken){.text = word, kind});
@@ -103,7 +117,13 @@ static bool expected(const RuleParser *parser, const char *what) {
 }
 
 static bool read_name(RuleParser *parser, const char *what, const char **name) {
+  Readings readings;
   *name = parser->next->text;
+  if (parser->next->kind == WORD && strchr(*name, ',') &&
+      !(read_amount(*name, &readings) && readings.valid >> DECIMAL_POINT & 1))
+    return run_bad_input(parser->set->run, parser->set->path, parser->rule->line,
+                         "%s is not a number; write a fraction with a point, and a space after a "
+                         "comma that joins conditions", *name);
   return accept(parser, WORD) || accept(parser, QUOTED) || expected(parser, what);
 }
 
@@ -126,7 +146,7 @@ static bool read_weight(RuleParser *parser) {
   return true;
 }
 
-/* A bare name is that column's being 1. */
+/* A bare name is that column's being 1. A code such as 007 is text. */
 static bool read_condition(RuleParser *parser, Condition *condition, bool *bare) {
   *condition = (Condition){.kind = IS_EQUAL, .negated = accept(parser, NOT), .text = "1"};
   const char *column;
@@ -140,7 +160,8 @@ static bool read_condition(RuleParser *parser, Condition *condition, bool *bare)
   condition->kind = test->test;
   condition->negated ^= test->negated;
   if (test->test == IS_EQUAL &&
-      (parser->next->kind == QUOTED || isnan(cell_number(parser->next->text, false))))
+      (parser->next->kind == QUOTED || cell_is_padded(parser->next->text) ||
+       leading_digits(parser->next->text) > EXACT_DIGITS || isnan(cell_number(parser->next->text, false))))
     condition->kind = IS_TEXT;
   return read_name(parser, "a value", &condition->text);
 }
@@ -240,7 +261,8 @@ bool rule_set_read(Run *run, const char *path, RuleSet *set) {
     read = check_skipped(set, lines.items[i], i + 1) && read_rule(set, lines.items[i], i + 1);
   VEC_FREE(lines);
   VEC_FREE(text);
-  return read && (set->rules.count || run_bad_input(run, path, 0, "the file holds no rules"));
+  return read && (set->rules.count || run_bad_input(run, path, 0, "the file holds no rules")) &&
+ (!set->from_jrip || split_jrip_conclusions(set));
 }
 
 void rule_set_free(RuleSet *set) {

@@ -107,13 +107,9 @@ const char *test_expression(Translation *translation, const Condition *condition
   return condition->negated ? format_string(translation->language->not_test, test) : test;
 }
 
-static void add_lowered(const Language *language, const char *const *words, Expressions *literals) {
-  for (; *words; words++) {
-    char *lower = duplicate_string(*words);
-    for (char *c = lower; *c; c++)
-      *c = is_letter(*c) ? *c | ' ' : *c;
-    VEC_PUSH(*literals, language->text(lower));
-  }
+static void add_words(const Language *language, const char *const *words, Expressions *literals) {
+  for (; *words; words++)
+    VEC_PUSH(*literals, language->text(*words));
 }
 
 /* The option comes first, then what training showed, and then the convention numbered 0. */
@@ -133,8 +129,8 @@ CellReading cell_reading(const Translation *translation, const ExportInput *inpu
   if (!profile || !profile_has_value(profile, "?"))
     VEC_PUSH(reading.missing, language->text("?"));
   if (profile && profile->type != TYPE_TEXT) {
-    add_lowered(language, MISSING_MARKS, &reading.missing);
-    add_lowered(language, UNKNOWN_WORDS, &reading.missing);
+    add_words(language, MISSING_MARKS, &reading.missing);
+    add_words(language, UNKNOWN_WORDS, &reading.missing);
   }
   unsigned preferred = convention_of(translation->options->dates, profile);
   VEC_PUSH(reading.date_forms, language->text(date_order_name(preferred)));

@@ -38,7 +38,7 @@ static bool replaces(const BodyPool *pool, const Body *a, const Body *b) {
   if (pool->of_rules)
     return a->traits.size + pool->ties <= b->traits.size;
   if (pool->strict || (pool->ties && a->traits.size == b->traits.size))
-    return body_same(pool->sample, a, b);
+    return parts_same(pool->sample, a, b);
   return traits_can_replace(a->traits, b->traits);
 }
 
@@ -85,10 +85,3 @@ static Body *store(BodyPool *pool, const Body *body, bool in_any_case) {
 
 Body *body_pool_add(BodyPool *pool, const Body *body) { return store(pool, body, false); }
 Body *body_pool_keep(BodyPool *pool, const Body *body) { return store(pool, body, true); }
-
-void body_pool_take(BodyPool *pool, BodyBatch *batch) {
-  VEC_EACH (body, batch->bodies)
-    body_pool_add(pool, *body);
-  batch->bodies.count = 0;
-  arena_clear(&batch->arena);
-}
