@@ -53,7 +53,8 @@ list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/api/(host|server)/")
 add_library(lakatos_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(lakatos_core PRIVATE LAKATOS_VERSION="${PROJECT_VERSION}")
-set(DEPENDENCIES PkgConfig::SWIPL PkgConfig::JANSSON PkgConfig::EXPAT ${CLINGO_LIBRARY}
+# Most symbols that are looked up at the start are clingo's, so it is searched first.
+set(DEPENDENCIES ${CLINGO_LIBRARY} PkgConfig::SWIPL PkgConfig::JANSSON PkgConfig::EXPAT
   ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 target_link_libraries(lakatos_core PUBLIC ${DEPENDENCIES})
 

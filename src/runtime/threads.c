@@ -2,9 +2,6 @@
 
 #include <signal.h>
 
-/* Room for deep recursion, of which only the part in use takes memory. */
-enum { STACK_BYTES = 32 << 20 };
-
 typedef struct Pool {
   VEC(pthread_t) threads;
   pthread_mutex_t lock;

@@ -4,6 +4,9 @@
 
 #include "runtime/run.h"
 
+/* Room for deep recursion, of which only the part in use takes memory. */
+enum { STACK_BYTES = 32 << 20 };
+
 /* `worker` is below options.threads, and no two jobs of one call run on it at once. */
 typedef void (*Job)(void *data, size_t index, size_t worker);
 

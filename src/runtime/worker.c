@@ -4,6 +4,7 @@
 #include "runtime/threads.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,8 +15,7 @@ static const double MEASURING_SHARE = 0.02;
 
 typedef struct {
   Run *run;
-  WorkFunction work;
-  void *data;
+  pid_t parent;
   double memory_limit, next_measurement;
 } WorkerState;
 
@@ -40,12 +40,6 @@ static _Noreturn void end_worker(const Run *run) {
   _exit(code);
 }
 
-static void *perform(void *data) {
-  const WorkerState *worker = data;
-  worker->work(worker->run, worker->data);
-  end_worker(worker->run);
-}
-
 static bool is_over_memory_limit(WorkerState *worker) {
   const Run *run = worker->run;
   if (worker->memory_limit == 0)
@@ -57,13 +51,6 @@ static bool is_over_memory_limit(WorkerState *worker) {
   bool over = family_memory(worker->memory_limit) > worker->memory_limit;
   worker->next_measurement = start + (clock_seconds() - start) / MEASURING_SHARE;
   return over;
-}
-
-static void enforce_limits(WorkerState *worker) {
-  Run *run = worker->run;
-  run_check_time(run);
-  if (!run->is_trial && is_over_memory_limit(worker))
-    run_stop(run, STOP_MEMORY);
 }
 
 /* Waits for one tick. False once nobody is left to take the result. */
@@ -86,23 +73,39 @@ static void interrupt(int signal_number) {
   run_stop(signalled_run, STOP_INTERRUPTED);
 }
 
-void worker_run(Run *run, WorkFunction work, void *data) {
-  WorkerState worker = {run, work, data, 0, 0};
-  pid_t parent = getppid();
-  adopt_orphans();
-  signalled_run = run;
-  signal(SIGINT, interrupt);
-  signal(SIGTERM, interrupt);
-  if (!thread_start(&(pthread_t){0}, perform, &worker))
-    out_of_memory();
-  for (double last_running = clock_seconds(); listen_to_parent(run, parent);) {
+static void *watch(void *data) {
+  WorkerState *worker = data;
+  Run *run = worker->run;
+  for (double last_running = clock_seconds(); listen_to_parent(run, worker->parent);) {
     if (run->stop <= STOP_RESTART)
       last_running = clock_seconds();
     else if (clock_seconds() > last_running + run->grace)
       break;
+    run_check_time(run);
     pthread_mutex_lock(&fork_lock);
-    enforce_limits(&worker);
+    if (!run->is_trial && is_over_memory_limit(worker))
+      run_stop(run, STOP_MEMORY);
     pthread_mutex_unlock(&fork_lock);
   }
+  end_worker(run);
+}
+
+/* The first thread's stack grows on demand, up to this limit. */
+static void allow_deep_recursion(void) {
+  struct rlimit limit;
+  if (!getrlimit(RLIMIT_STACK, &limit) && limit.rlim_cur < STACK_BYTES)
+    setrlimit(RLIMIT_STACK, &(struct rlimit){MIN(STACK_BYTES, limit.rlim_max), limit.rlim_max});
+}
+
+void worker_run(Run *run, WorkFunction work, void *data) {
+  WorkerState worker = {.run = run, .parent = getppid()};
+  adopt_orphans();
+  allow_deep_recursion();
+  signalled_run = run;
+  signal(SIGINT, interrupt);
+  signal(SIGTERM, interrupt);
+  if (!thread_start(&(pthread_t){0}, watch, &worker))
+    out_of_memory();
+  work(run, data);
   end_worker(run);
 }
