@@ -57,6 +57,11 @@ class Backgrounds(InFolder):
         report = self.report("learn", self.folder, "--memory", 100, status=1)
         self.assertEqual(report["status"], "memory")
 
+    def test_the_memory_limit_counts_other_programs(self):
+        self.task(bk=":- shell('(head -c 300000000 /dev/zero; sleep 100) | tail').")
+        report = self.report("learn", self.folder, "--memory", 100, status=1)
+        self.assertEqual(report["status"], "memory")
+
 
 class Limits(InFolder):
     def test_input_past_a_limit_is_refused(self):
@@ -74,6 +79,57 @@ class Limits(InFolder):
     def test_a_file_too_large(self):
         os.truncate(self.task() / "bk.pl", (2 << 30) + 1)
         self.assert_refused(lakatos("learn", self.folder), "bk.pl: the file is larger than 2 GB")
+
+
+class Outputs(InFolder):
+    def test_no_output_replaces_an_input(self):
+        self.task(bk=f":- use_module(own). :- include(part). :- open('{self.folder}/data', read, _).")
+        inputs = {"own.pl": ":- module(own, []).", "part.pl": BK, "data": "1"}
+        for name, text in inputs.items():
+            self.write(name, text)
+        (self.folder / "link").symlink_to("bias.pl")
+        for name in (*inputs, "bk.pl", "exs.pl", "link"):
+            for option in ("--output", "--report"):
+                before = (self.folder / name).read_text()
+                self.assert_refused(lakatos("learn", self.folder, option, self.folder / name),
+                                    f"{option} {self.folder / name} would replace the input")
+                self.assertEqual((self.folder / name).read_text(), before)
+
+    def test_two_outputs_need_two_files(self):
+        path = self.folder / "both"
+        self.assert_refused(lakatos("learn", self.task(), "-o", path, "--dot", path), "both")
+
+    def test_an_open_stream_is_written_where_it_stands(self):
+        log = self.write("log", "earlier\n")
+        with log.open("a") as stream:
+            words = command("learn", self.task(), "-o", "/dev/stdout", "--dot", "/dev/fd/1")
+            subprocess.run(words, stdout=stream, check=True)
+        self.assertRegex(log.read_text(), r"(?s)^earlier\n% optimal.*digraph")
+
+    def test_a_link_stays_a_link(self):
+        link = self.folder / "link"
+        link.symlink_to("later.pl")
+        self.report("learn", self.task(), "--output", link)
+        self.assertIn(SOLUTION[0], (self.folder / "later.pl").read_text())
+
+    def test_a_run_that_learned_nothing_fails_and_writes_nothing(self):
+        old = self.write("old", "old")
+        self.task(bk=BK + "q(X) :- atom(X), sleep(100).")
+        for option in ("--output", "--report"):
+            self.report("learn", self.folder, "--noisy", "--timeout", 0.2, option, old, status=1)
+            self.assertEqual(old.read_text(), "old")
+
+    def test_a_crash_leaves_the_best_program(self):
+        self.task(**ENDLESS | {"bk": ENDLESS["bk"] + ":- shell('echo $PPID >&2')."})
+        output = self.folder / "program.pl"
+        words = command("learn", self.folder, "--json", "--verbose", "--output", output)
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+            worker = int(running.stderr.readline())
+            next(line for line in running.stderr if b"errors 1" in line)
+            os.kill(worker, signal.SIGKILL)
+            report = json.loads(running.communicate(timeout=30)[0])
+        self.assertEqual((running.returncode, report["status"], report["tp"]), (2, "crashed", 1))
+        self.assertEqual(output.read_text(), report["program"])
 
 
 class System(InFolder):

@@ -2,6 +2,7 @@
 #include "api/commands.h"
 
 #include "api/conversation.h"
+#include "runtime/file.h"
 #include "runtime/worker.h"
 
 #include <unistd.h>
@@ -44,7 +45,7 @@ static void take_part(Request *request, const Message *message) {
 static void perform(Run *run, void *data) {
   const Request *request = data;
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-    if (!strcmp(COMMANDS[i].name, request->command))
+    if (!strcmp(COMMANDS[i].name, request->command) && file_check_outputs(run))
       COMMANDS[i].perform(run, request->arguments);
   if (request->after)
     request->after();

@@ -31,6 +31,7 @@ static bool load_support(void) {
   term_t loader = PL_new_term_ref();
   return PL_register_foreign_in_module("lakatos", "take_answer", 1, engine_take_answer, 0) &&
          PL_register_foreign_in_module("lakatos", "file_source", 2, engine_file_source, 0) &&
+         PL_register_foreign_in_module("lakatos", "may_read", 1, engine_may_read, 0) &&
          PL_register_foreign_in_module("lakatos", "held_fact", 2, engine_held_fact,
                                        PL_FA_NONDETERMINISTIC) &&
          PL_chars_to_term(LOADER, loader) && PL_call(loader, NULL) &&

@@ -50,6 +50,8 @@ foreign_t engine_take_answer(term_t goal);
 
 /* The foreign predicate file_source(+File, -Source), for a file that another loads. */
 foreign_t engine_file_source(term_t file, term_t source);
+/* The foreign predicate may_read(+File), which fails the run if the file is also an output. */
+foreign_t engine_may_read(term_t file);
 /* Appends the text with directives in place of the facts that are now held. */
 void hold_facts(Prolog *prolog, const Text *text, Text *rest);
 /* The foreign predicate held_fact(+Number, ?Fact). */

@@ -33,6 +33,11 @@ foreign_t engine_file_source(term_t file, term_t source) {
   return read;
 }
 
+foreign_t engine_may_read(term_t file) {
+  const Prolog *prolog = engine_current();
+  return !prolog || !prolog->run || file_check_input(prolog->run, prolog_text(file));
+}
+
 /* Reports a list of problem(Fatal, File, Line, Text). */
 static bool report_problems(Prolog *prolog, term_t problems) {
   term_t problem = PL_new_term_ref(), part = PL_new_term_refs(4);

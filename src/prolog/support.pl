@@ -11,6 +11,11 @@
 :- '$wrap_predicate'(system:halt(_), lakatos, _, _,
                      throw(error(permission_error(call, procedure, halt/1), _))).
 
+% Whatever a background reads is an input, be it a module, an included file or data.
+:- forall('$member'(Head, [open(File, Mode, _), open(File, Mode, _, _)]),
+          '$wrap_predicate'(system:Head, lakatos, _, Open,
+                            ( ( Mode == read -> lakatos:may_read(File) ; true ), Open ))).
+
 % The first query within a query makes SWI-Prolog note where its C stack ends (engine.c).
 :- with_mutex(lakatos, true).
 

@@ -55,6 +55,17 @@ bool file_check_input(Run *run, const char *path) {
   return true;
 }
 
+bool file_check_outputs(Run *run) {
+  const char *paths[] = {run->options.output, run->options.report, run->options.dot};
+  for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    const char *first = paths[i], *second = paths[(i + 1) % COUNT_OF(paths)];
+    if (first && second &&
+        (is_same_file(run, first, second) || (!strcmp(first, second) && !file_exists(run, first))))
+      return run_fail(run, LAKATOS_BAD_USAGE, "two outputs would both be written to %s", first);
+  }
+  return true;
+}
+
 bool file_exists(const Run *run, const char *path) {
   char buffer[PATH_MAX];
   const char *seen = as_host_sees(run, path, buffer);
@@ -137,8 +148,12 @@ static const char *comment_around(const char *start, const char *at) {
 
 /* The first byte that is NUL, or is not UTF-8 and may be outside a comment. */
 static const char *end_of_text(const char *start, const char *end) {
-  locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
   const char *at = start;
+  while (*at && (unsigned char)*at < 0x80)
+    at++;
+  if (!*at)
+    return at;
+  locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(unicode);
   for (const char *next; *at; at = next) {
     size_t length = (unsigned char)*at < 0x80 ? 1 : mbrlen(at, (size_t)(end - at), &(mbstate_t){0});
     next = length <= MB_LEN_MAX ? at + length : comment_around(start, at);
