@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 TEST_BUILD = build/$(if $(SANITIZE),sanitized,test)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo install package wheel installable test test-threads test-packages bench docs lint \
+.PHONY: all demo install package wheel installable test test-threads test-packages bench endurance docs lint \
   format clean
 
 all:
@@ -62,6 +62,11 @@ docs: all
 	build/lakatos --generate markdown > docs/commands.md
 	@$(MAKE) installable
 	scripts/with-packages build/packages python $(CURDIR)/tests/installed/manual.py
+# 10,000 calls, some of which time out, must leave the host's memory and threads flat.
+endurance: all
+	@cmake --build build --target bench_endurance
+	build/bench_endurance
+
 
 lint:
 	@scripts/install-packages build test lint

@@ -88,8 +88,8 @@ static bool reads_the_hosts_descriptors(void) {
   char path[32];
   lakatos_t *handle = handle_with("fail");
   return !pipe2(ends, O_CLOEXEC) && write(ends[1], "p(a).", 5) == 5 && !close(ends[1]) &&
-         snprintf(path, sizeof path, "/dev/fd/%d", ends[0]) && lakatos_set(handle, "bk-file", path) &&
-         learns(handle);
+         snprintf(path, sizeof path, "/dev/fd/%d", ends[0]) &&
+         lakatos_set(handle, "bk-file", path) && learns(handle);
 }
 
 static void a_host_may_do_as_it_likes(void **state) {
@@ -193,8 +193,11 @@ static void processes_end_with_a_host_that_is_killed(void **state) {
 static void a_server_that_died_is_replaced(void **state) {
   (void)state;
   /* The shell's parent is the worker, whose parent is the server. */
-  lakatos_t *handle = handle_with("shell('kill -9 $(cut -d\" \" -f4 /proc/$PPID/stat)'), sleep(60)");
-  assert_false(learns(handle));
+  lakatos_t *handle =
+      handle_with("shell('kill -9 $(cut -d\" \" -f4 /proc/$PPID/stat)'), sleep(60)");
+  lakatos_result_free(lakatos_learn(handle, "task"));
+  assert_int_equal(lakatos_error(handle), LAKATOS_CRASHED);
+  lakatos_free(handle);
   assert_true(holds("true"));
 }
 

@@ -25,6 +25,7 @@ static const char LOADER[] =
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static bool started;
+static bool forked; /* SWI-Prolog remembers the process and directory of the parent */
 static _Thread_local Prolog *current;
 
 static bool load_support(void) {
@@ -49,6 +50,8 @@ static ssize_t discard(void *handle, char *bytes, size_t length) {
   return (ssize_t)length;
 }
 
+static void note_fork(void) { forked = true; }
+
 static void *initialise(void *unused) {
   static char *arguments[] = {"/lakatos", "-q", "--no-signals", "--sigalert=0", "--no-packs",
                               "--no-tty", "-f", "none",         "-F",           "none",
@@ -63,6 +66,7 @@ static void *initialise(void *unused) {
   /* SWI-Prolog has taken up the user's locale. File names are UTF-8, and numbers have a point. */
   setlocale(LC_ALL, "C");
   setlocale(LC_CTYPE, "C.UTF-8");
+  pthread_atfork(NULL, NULL, note_fork);
   started = load_support();
   PL_set_engine(NULL, NULL);
   return unused;
@@ -95,6 +99,11 @@ bool prolog_is_started(void) { return started; }
 term_t engine_enter(Prolog *prolog, int count) {
   pthread_mutex_lock(&lock);
   PL_set_engine(PL_ENGINE_MAIN, NULL);
+  if (forked) {
+    PL_changed_cwd();
+    PL_set_prolog_flag("pid", PL_INTEGER | FF_FORCE, (intptr_t)getpid());
+    forked = false;
+  }
   current = prolog;
   prolog->frame = PL_open_foreign_frame();
   prolog->variables.count = 0;
@@ -135,9 +144,6 @@ Prolog *engine_open(Run *run, Terms *terms, const char *chooser) {
   Prolog *prolog = NEW(Prolog, 1);
   *prolog = (Prolog){.run = run, .terms = terms};
   term_t module = engine_enter(prolog, 1);
-  /* It may have started in a server, of which this process is a fork. */
-  PL_changed_cwd();
-  PL_set_prolog_flag("pid", PL_INTEGER | FF_READONLY, (intptr_t)getpid());
   if (!engine_call(chooser, 1, module) || !PL_get_atom(module, &prolog->module))
     out_of_memory();
   engine_leave(prolog);

@@ -69,7 +69,7 @@ static bool read_fields(WorkOutcome *outcome) {
 
 void outcome_settle(WorkOutcome *outcome, int status) {
   int stop = status >= 0 && WIFEXITED(status) ? WEXITSTATUS(status) - WORKER_EXIT : -1;
-  bool crashed = stop < RUNNING || stop > STOP_ERROR;
+  bool crashed = stop < RUNNING || stop > STOP_ERROR || (stop == STOP_ERROR && !outcome->error);
   outcome->stop = crashed ? STOP_ERROR : (Stop)stop;
   if (outcome->error && outcome->error != LAKATOS_CRASHED)
     result_free(&outcome->result);

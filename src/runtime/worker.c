@@ -76,7 +76,11 @@ static void interrupt(int signal_number) {
 static void *watch(void *data) {
   WorkerState *worker = data;
   Run *run = worker->run;
-  for (double last_running = clock_seconds(); listen_to_parent(run, worker->parent);) {
+  for (double last_running = clock_seconds();;) {
+    if (!listen_to_parent(run, worker->parent)) {
+      run->stop = STOP_ERROR;
+      break;
+    }
     if (run->stop <= STOP_RESTART)
       last_running = clock_seconds();
     else if (clock_seconds() > last_running + run->grace)

@@ -1,7 +1,8 @@
 /* The life of a worker process, which does one piece of work and ends.
  *
- * A second thread watches the limits: it raises the run's stop flag, and ends the process if the work has not wound up soon after. The parent already has
- * every result that was published (channel.h), so nothing needs to be freed or undone. */
+ * A second thread watches the limits: it raises the run's stop flag, and ends the process if the
+ * work has not wound up soon after. The parent already has every result that was published
+ * (channel.h), so nothing needs to be freed or undone. */
 #ifndef LAKATOS_RUNTIME_WORKER_H
 #define LAKATOS_RUNTIME_WORKER_H
 
