@@ -98,18 +98,18 @@ void sample_free(Sample *sample) {
 typedef struct {
   const Term **args;
   VarSet variables;
-} Projection;
+} GroupOrder;
 
-static int compare_values(const Projection *projection, uint32_t a, uint32_t b) {
-  EACH_BIT (i, projection->variables)
-    if (projection->args[a][i] != projection->args[b][i])
-      return projection->args[a][i] < projection->args[b][i] ? -1 : 1;
+static int compare_values(const GroupOrder *group_order, uint32_t a, uint32_t b) {
+  EACH_BIT (i, group_order->variables)
+    if (group_order->args[a][i] != group_order->args[b][i])
+      return group_order->args[a][i] < group_order->args[b][i] ? -1 : 1;
   return 0;
 }
 
-static int compare_projected(const void *first, const void *second, void *projection) {
+static int compare_projected(const void *first, const void *second, void *group_order) {
   uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-  int order = compare_values(projection, a, b);
+  int order = compare_values(group_order, a, b);
   return order ? order : COMPARE(a, b);
 }
 
@@ -135,10 +135,10 @@ static Grouping *grouping_new(Sample *sample, const Word *examples, VarSet varia
   uint32_t *order = NEW(uint32_t, bits + 1), key = 0;
   BITSET_EACH (bit, examples, sample->words)
     order[count++] = (uint32_t)bit;
-  Projection projection = {sample->args, variables};
-  qsort_r(order, count, sizeof *order, compare_projected, &projection);
+  GroupOrder group_order = {sample->args, variables};
+  qsort_r(order, count, sizeof *order, compare_projected, &group_order);
   for (size_t i = 0; i < count; i++) {
-    if (i && !compare_values(&projection, order[i - 1], order[i]))
+    if (i && !compare_values(&group_order, order[i - 1], order[i]))
       grouping->next[order[i - 1]] = order[i];
     else
       bitset_add(grouping->keys, key = order[i]);
