@@ -105,6 +105,28 @@ class Conversion(TableCase):
         self.assertEqual(self.predict(self.convert(JRIP), table),
                          [["income"], [">50K"], ["<=50K"], ["no idea"], ["<=50K"]])
 
+    def test_jrip_names_and_values_may_hold_operators(self):
+        rules = ("(soil = clay >= 1) and (age = >= 30) => crop=lost=yes (2.0/0.0)\n"
+                 "(wet = very = 1) => crop=lost=yes (1.0/0.0)\n => crop=lost=no (4.0/0.0)\n")
+        table = self.write("t.csv", "soil = clay,age,wet = very\n1,>= 30,0\n1,< 30,0\n0,< 30,1\n")
+        for options in [], ["--target", "crop=lost"]:
+            self.assertEqual(self.predict(self.convert(rules, *options), table),
+                             [["crop=lost"], ["yes"], ["no"], ["yes"]])
+        self.assertEqual(self.predict(self.convert(rules, "--target", "crop"), table)[1], ["lost=yes"])
+        self.refused("not about the target 'y'", "structure", self.folder / "r.txt", "--target", "y")
+        bands = self.convert("(a >= 1) => n=<=5 (2.0/0.0)\n => n=<=9 (4.0/0.0)\n")
+        self.assertIn("'n = <=5'(R)", bands.read_text())
+
+    def test_amounts_dates_and_codes(self):
+        model = self.convert("wage > $30,000, wage <= 1,200,000.5,a=1,b=0 -> rich\n"
+                             "day >= 2020-01-31, day != 2020-02-01, at < '9:30' -> early\n"
+                             "code = 007 -> spy\n-> other\n")
+        table = self.write("t.csv", "wage,a,b,day,at,code\n45000,1,0,,,7\n900,1,0,31 Jan 2020,9:00,7\n"
+                           "900,1,0,1 Feb 2020,9:00,007\n2000000,1,0,2020-03-01,10:00,7\n")
+        self.assertEqual(self.predict(model, table)[1:], [["rich"], ["early"], ["spy"], ["other"]])
+        self.assertIn("A > 30000, A =< 1200000.5", model.read_text())
+        self.assert_prolog_agrees(model, table)
+
     def test_bad_rules_name_the_cause(self):
         for text, message in {
             "": "holds no rules",
@@ -113,6 +135,9 @@ class Conversion(TableCase):
             "0.5: a -> x\n-> z\n": "--as vote or --as max",
             "-1: a -> x\n": "a weight must be",
             "a > big -> x\n-> z\n": "'big', which is not a number",
+            "a > 1,5 -> x\n-> z\n": "r.txt:1: 1,5 is not a number",
+            "a > 03/04/2020 -> x\n-> z\n": "or a date such as",
+            "a > 2020-03-04 -> x\na < 5 -> y\n-> z\n": "r.txt:2: 'a' is compared with '5'",
             JRIP.replace(" (10.0/5.0)", ""): "r.txt:5:",
         }.items():
             self.refused(message, "structure", self.write("r.txt", text))

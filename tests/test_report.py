@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from html.parser import HTMLParser
 
-from support.product import BK, EXS, InFolder, lakatos
+from support.product import BK, EXS, ROOT, InFolder, lakatos
 
 MARKUP = '<img src=x onerror="alert(1)"></svg>&amp;'
 MODEL = f"""% Lakatos table model, format 1.
@@ -69,7 +69,15 @@ class Reports(InFolder):
         self.assertEqual((page["td.right"], page["td.wrong"]), (["2", "1"], ["1"]))
         self.assertIn("q(w)  % fails: no such fact", page["pre"][0])
         self.assertIn("cannot tell", page["ul"][0])
-        self.assertEqual([len(page[key]) for key in ("a.vertex", "path.line")], [3, 2])
+        self.assertEqual([len(page[key]) for key in ("a.vertex", "path.bound")], [3, 1])
+
+    def test_the_best_so_far_never_rises(self):
+        for source in ROOT / "examples/loans.csv", ROOT / "examples/bridges":
+            self.page("learn", source)
+            (line,) = re.findall(r'class="line cost" d="M\S+ (.*?)"',
+                                 (self.folder / "out.html").read_text())
+            depths = [float(y) for y in re.findall(r"(?:^|V)([\d.]+)", line)]
+            self.assertEqual(depths, sorted(depths))
 
     def test_of_a_table(self):
         page = self.page("test", *self.table())
@@ -77,6 +85,7 @@ class Reports(InFolder):
         self.assertEqual((page["td.right"], page["td.wrong"]), (["1", "2"], ["1", "1"]))
         self.assertEqual(page["summary"], ["row 3 risk is high, but the model gives low",
                                            "row 5 risk is low, but the model gives high"])
+        self.assertEqual(page["td.sentence"][0], "1IF age is above 60 THEN old holds")
         self.assertEqual(page["text.heading"], ["given", "layer 1", "layer 2", "layer 3"])
         self.assert_text_stays_text(page)
 
