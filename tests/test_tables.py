@@ -104,10 +104,11 @@ class Learning(TableCase):
 
 
 class Labels(TableCase):
-    def uses(self, structure):
+    def uses(self, structure, *options):
         """Learns exactly, and returns the predicates in the rules of each head."""
         table = self.write("t.csv", LABELS)
-        model, report = self.learn(table, "-t", "p,q,r,s", "--structure", structure, effort=0.05)
+        model, report = self.learn(table, "-t", "p,q,r,s", "--structure", structure,
+                                   *options, effort=0.05)
         self.assertEqual(report["subset_accuracy"], 1)
         self.assertEqual(self.predict(model, table), [list(map(str, row[8:])) for row in LABELS])
         uses = {}
@@ -126,9 +127,10 @@ class Labels(TableCase):
         self.assertEqual(self.uses("blocks"), {"p": set(), "q": set(), "r": {"p"}, "s": set()})
 
     def test_layers_use_first_predictions(self):
-        uses = self.uses("layers")
+        # No flat rule of three conditions gives r.
+        uses = self.uses("layers", "--max-body", 3)
         drafts = set(uses) - set("pqrs")
-        self.assertTrue(uses["p"] and all(used <= drafts for used in uses.values()))
+        self.assertTrue(uses["r"] and all(used <= drafts for used in uses.values()))
         self.assertFalse(any(uses[draft] for draft in drafts))
 
     def test_free_shares_a_concept(self):

@@ -52,7 +52,8 @@ typedef struct {
   Random random;
   double effort;
   VEC(AnnealingChain) chains;
-  bool shows_progress;
+  const Problem *shown; /* the whole problem, if progress on it is reported */
+  double least_shown;
   double spent;
 } GraphSearch;
 
@@ -96,12 +97,20 @@ static void take_result(AnnealingChain *chain) {
   graph_free(&chain->best);
 }
 
-static void show_progress(const GraphSearch *search, const GoalSearch *parts, size_t count) {
+/* A search's own costs are on samples and blends, so the graphs are measured again on all rows. */
+static void show_progress(GraphSearch *search, GoalSearch *parts, size_t count) {
+  if (!search->shown)
+    return;
   double cost = 0;
-  for (const GoalSearch *part = parts; part < parts + count; part++)
-    cost += part->cost;
-  if (search->shows_progress && isfinite(cost))
-    run_progress(search->run, round(cost), 0, -1);
+  for (GoalSearch *part = parts; part < parts + count; part++) {
+    Circuit circuit;
+    size_t first = (size_t)(part->goals - search->problem->goals.items);
+    circuit_init(&circuit, search->shown, search->shown->goals.items + first, &part->best);
+    cost += circuit.cost;
+    circuit_free(&circuit);
+  }
+  search->least_shown = fmin(search->least_shown, cost);
+  run_progress(search->run, round(search->least_shown), 0, -1);
 }
 
 /* A graph that costs few bits can only be beaten by a small one, and those are few. */
@@ -231,7 +240,9 @@ static bool learn_first(GraphSearch *search, const Problem *problem, double budg
 
 bool search_graph(Run *run, const Problem *problem, double share, Graph *best) {
   GraphSearch search = {
-      run, problem, {(uint64_t)run->options.seed}, run->options.effort, .shows_progress = true};
+      run, problem, {(uint64_t)run->options.seed}, run->options.effort, .least_shown = INFINITY};
+  Problem whole = *problem;
+  search.shown = share == 1 ? &whole : NULL;
   double budget = USUAL_WORK * share * search.effort * pow((double)problem->goals.count, 0.3);
   start_empty(best, problem, problem->goals.count);
   bool distilled = problem->goals.count && learn_first(&search, problem, budget, best);
@@ -299,7 +310,7 @@ static void search_briefly(Run *run, const Problem *problem, size_t words, Graph
                            double *costs) {
   Arena arena = {0};
   Problem sample = sample_problem(problem, words, &arena);
-  GraphSearch search = {run, &sample, {(uint64_t)run->options.seed}, 1, .shows_progress = false};
+  GraphSearch search = {run, &sample, {(uint64_t)run->options.seed}, .effort = 1};
   start_empty(best, problem, problem->goals.count);
   learn_apart(&search, USUAL_WORK / 12, false, best, costs);
   VEC_FREE(search.chains);
