@@ -18,6 +18,18 @@ static void write_rules(Text *text, const json_t *data) {
   text_printf(text, "size %ld\n", field_integer(data, "size"));
 }
 
+static void write_bias_verdict(Text *text, const json_t *data) {
+  if (json_is_boolean(json_object_get(data, "in_bias")))
+    text_add(text, field_true(data, "in_bias") ? "inside the bias\n" : "outside the bias:\n");
+  JSON_EACH (violation, json_object_get(data, "violations")) {
+    if (field_integer(violation, "line"))
+      text_printf(text, "  the rule at line %ld: ", field_integer(violation, "line"));
+    else
+      text_add(text, "  the program: ");
+    text_printf(text, "%s\n", field_text(violation, "reason"));
+  }
+}
+
 static void note_held_out(Run *run, const char *path) {
   char *held_out = path_join(path, "test");
   if (folder_exists(held_out))
@@ -34,6 +46,9 @@ static void publish_scores(Run *run, const char *path, const json_t *data) {
     write_rules(&text, data);
     field_copy(fields, data, "unfinished");
     field_copy(fields, data, "rules");
+    write_bias_verdict(&text, data);
+    field_copy(fields, data, "in_bias");
+    field_copy(fields, data, "violations");
   }
   run_publish(run, (Result){text_take(&text), fields, true});
 }

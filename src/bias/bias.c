@@ -163,6 +163,15 @@ Bias *bias_ground(Run *run, Terms *terms, const char *path) {
   return NULL;
 }
 
+bool bias_solve(const Bias *bias, const int32_t *assumptions, size_t count) {
+  SolveHandle *handle;
+  unsigned result = 0;
+  if (!clingo_control_solve(bias->control, 0, assumptions, count, NULL, NULL, &handle) ||
+      !clingo_solve_handle_get(handle, &result) || !clingo_solve_handle_close(handle))
+    return run_bad_input(bias->run, bias->path, 0, "%s", clingo_error_message());
+  return result & SOLVED_SATISFIABLE;
+}
+
 const FactTable *bias_facts(const Bias *bias, const char *name, size_t arity) {
   static const FactTable none;
   const FactTable *table = facts_find(&bias->facts, term_atom(bias->terms, name), arity);

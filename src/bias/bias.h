@@ -51,6 +51,10 @@ Bias *bias_ground(Run *run, Terms *terms, const char *path);
 Bias *bias_ground_text(Run *run, Terms *terms, const char *path, Text text);
 void bias_free(Bias *bias);
 
+/* Whether clingo finds an answer set where these open atoms are true, or false if they are
+ * negative. One thread may ask at a time. */
+bool bias_solve(const Bias *bias, const int32_t *assumptions, size_t count);
+
 /* An empty table if there are none. */
 const FactTable *bias_facts(const Bias *bias, const char *name, size_t arity);
 

@@ -173,18 +173,11 @@ static bool solver_accepts(Constraints *constraints, const Numbers *inputs) {
   for (uint32_t atom = 1; atom <= constraints->program->atoms; atom++)
     if (constraints->input_of[atom])
       VEC_PUSH(assumptions, numbers_have(inputs, atom) ? (int32_t)atom : -(int32_t)atom);
-  const Bias *bias = constraints->task->bias;
-  SolveHandle *handle;
-  unsigned result = 0;
   pthread_mutex_lock(&constraints->solver_lock);
-  bool solved = clingo_control_solve(bias->control, 0, assumptions.items, assumptions.count, NULL,
-                                     NULL, &handle) &&
-                clingo_solve_handle_get(handle, &result) && clingo_solve_handle_close(handle);
+  bool accepted = bias_solve(constraints->task->bias, assumptions.items, assumptions.count);
   pthread_mutex_unlock(&constraints->solver_lock);
   VEC_FREE(assumptions);
-  if (!solved)
-    run_bad_input(bias->run, bias->path, 0, "%s", clingo_error_message());
-  return result & SOLVED_SATISFIABLE;
+  return accepted;
 }
 
 static bool place_rules(NumberingSearch *search);

@@ -3,6 +3,7 @@
 #include "explain/deduction.h"
 #include "explain/findings.h"
 #include "logic/program.h"
+#include "verify/bias_verdict.h"
 #include "verify/scores.h"
 
 typedef struct {
@@ -91,4 +92,6 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
       add_rule(&report, clause, detail);
   if (detail >= WITH_SCORES)
     add_scores(&report, detail);
+  if (detail == WITH_SCORES)
+    add_bias_verdict(&report.judge, path, data);
 }

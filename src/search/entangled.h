@@ -5,7 +5,7 @@
 
 #include "search/search.h"
 
-/* Where there is such a rule, withdraws any proof and has Prolog score the best program. */
-void search_confirm_if_entangled(Search *search);
+/* Where there is such a rule, withdraws any proof. */
+void search_doubt_if_entangled(Search *search);
 
 #endif

@@ -1,5 +1,6 @@
 #include "search/scheduler.h"
 
+#include "search/confirm.h"
 Scheduler scheduler_new(Search *search, const Space *space) {
   return (Scheduler){search, space, task_parts(search->task),
                      .features = task_features(search->task)};
@@ -91,6 +92,9 @@ void scheduler_state_limits(Scheduler *scheduler) {
 
 static void list_ties(Scheduler *scheduler) {
   Search *search = scheduler->search;
+  search_confirm(search);
+  if (search->status != OPTIMAL)
+    return;
   search->report(search);
   SpaceParts listed = 0;
   VEC_EACH (each, scheduler->strategies)

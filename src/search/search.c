@@ -1,6 +1,7 @@
 #include "search/search.h"
 
 #include "prolog/fast/plain_facts.h"
+#include "search/confirm.h"
 #include "search/entangled.h"
 #include "search/flat/flat.h"
 #include "search/functional.h"
@@ -11,6 +12,7 @@
 #include "source/unfold.h"
 #include "space/definition.h"
 #include "space/literals/vocabulary.h"
+#include "verify/checker.h"
 
 static void declare_targets(const Task *task, Program *program) {
   VEC_EACH (target, task->targets) {
@@ -190,6 +192,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   double start = run_seconds(run);
   *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
+  search->examples = task_labelled(task);
   if (cost_of_task(task, &search->cost)) {
     if (run->options.functional_test)
       search_functional(search, run_strategies);
@@ -201,7 +204,8 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   qualify_proof(search);
   if (search->price == NO_PRICE)
     return;
-  search_confirm_if_entangled(search);
+  search_doubt_if_entangled(search);
+  search_confirm(search);
   report(search);
 }
 
@@ -209,5 +213,6 @@ void search_free(Search *search) {
   program_free(&search->best.program);
   forget_ties(search);
   VEC_FREE(search->proviso);
+  labelled_free(&search->examples);
   database_free(search->database);
 }

@@ -4,6 +4,7 @@
 
 #include "base/metrics.h"
 #include "search/cost.h"
+#include "source/examples.h"
 #include "space/space.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct Search {
   Task *task;
   Database *database;
   Cost cost;
+  Labelled examples; /* those that the counts are of */
   Solution best;
   Price price;       /* of `best`; NO_PRICE before the first offer */
   Price lower_bound; /* on the price; that of a program that fits is its size */

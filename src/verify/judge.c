@@ -87,27 +87,32 @@ static Term goal_for(Terms *terms, Term example, Term clause) {
   return head == clause ? matched : pair(terms, ",", matched, term_args(terms, clause)[1]);
 }
 
-static void note_unfinished(Verdicts *verdicts, Term example, CallEnd end, const Text *error) {
+static long most_inferences(const Judge *judge) {
+  return judge->inferences ? judge->inferences : JUDGE_INFERENCES;
+}
+
+static void note_unfinished(const Judge *judge, Verdicts *verdicts, Term example, CallEnd end,
+                            const Text *error) {
   if (verdicts->unfinished++)
     return;
   verdicts->first_unfinished = example;
   if (end == CALL_THREW)
     text_printf(&verdicts->cause, "threw %.200s", text_string(error));
   else
-    text_printf(&verdicts->cause, "took more than %d steps", JUDGE_INFERENCES);
+    text_printf(&verdicts->cause, "took more than %ld steps", most_inferences(judge));
 }
 
 static bool entailed(const Judge *judge, Term example, Term clause, Verdicts *verdicts) {
   Terms *terms = judge->terms;
   CallEnd end;
   Text error = {0};
-  bool proved =
-      prolog_prove(judge->prolog, goal_for(terms, example, clause), JUDGE_INFERENCES, &end, &error);
+  bool proved = prolog_prove(judge->prolog, goal_for(terms, example, clause),
+                             most_inferences(judge), &end, &error);
   /* A program with no clause for the example leaves it undefined, which is failure. */
   if (end == CALL_EXCEEDED ||
       (end == CALL_THREW &&
        prolog_definition(judge->prolog, term_name(terms, example), term_arity(terms, example))))
-    note_unfinished(verdicts, example, end, &error);
+    note_unfinished(judge, verdicts, example, end, &error);
   VEC_FREE(error);
   return proved;
 }

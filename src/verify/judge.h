@@ -16,6 +16,7 @@ typedef struct {
   Terms *terms;
   Prolog *prolog;
   Clauses clauses; /* the program's, directives included */
+  long inferences; /* for one example; 0 stands for JUDGE_INFERENCES */
 } Judge;
 
 /* An example whose call throws or runs out of steps is not entailed. */

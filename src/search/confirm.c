@@ -1,0 +1,101 @@
+#include "search/confirm.h"
+
+#include "verify/checker.h"
+
+static bool is_blamed(const Violations *violations, size_t clause) {
+  VEC_EACH (violation, *violations)
+    if (violation->clause == clause || violation->clause == WHOLE_PROGRAM)
+      return true;
+  return false;
+}
+
+static void remove_blamed(const Search *search, Program *program, const Violations *violations) {
+  const Terms *terms = search->task->terms;
+  Program kept = {0};
+  for (size_t i = 0; i < program->clauses.count; i++)
+    if (!is_blamed(violations, i))
+      VEC_PUSH(kept.clauses, program->clauses.items[i]);
+  VEC_EACH (directive, program->directives)
+    if (directive->kind == DECLARE_TABLE &&
+        program_defines(&kept, terms, directive->name, directive->arity))
+      VEC_PUSH(kept.directives, *directive);
+  run_warn(search->run,
+           "the search made a program outside the space, which is a bug in Lakatos, so %zu of its "
+           "%zu rules are left out: %s",
+           program->clauses.count - kept.clauses.count, program->clauses.count,
+           violations->items->reason);
+  search_finish_program(search, &kept);
+  program_free(program);
+  *program = kept;
+}
+
+static void warn_of_unfinished(const Search *search, const Verdicts *verdicts) {
+  Text example = {0};
+  write_term(&example, search->task->terms, verdicts->first_unfinished);
+  run_warn(search->run, "with the program loaded, %ld examples do not finish; %.200s %s",
+           verdicts->unfinished, example.items, text_string(&verdicts->cause));
+  VEC_FREE(example);
+}
+
+/* Returns whether they were right, and every example finished. */
+static bool take_counts(const Search *search, Solution *solution, const Verdicts *verdicts,
+                        bool changed) {
+  Confusion claimed = solution->score, counts = solution->score = verdicts->counts;
+  bool right = !memcmp(&claimed, &counts, sizeof counts);
+  if (changed || !right)
+    memcpy(solution->missed, verdicts->missed, sizeof solution->missed);
+  if (!changed && !right)
+    run_warn(search->run,
+             "the search counted tp %ld and fp %ld, but SWI-Prolog gives tp %ld and fp %ld with "
+             "the program loaded; the result has these",
+             claimed.tp, claimed.fp, counts.tp, counts.fp);
+  if (verdicts->unfinished)
+    warn_of_unfinished(search, verdicts);
+  return right && !verdicts->unfinished;
+}
+
+/* Without its counts, a changed program cannot be described; the search's are for another. */
+static void warn_of_no_counts(const Search *search, const ProgramCheck *check, bool changed) {
+  if (check->counting == COUNTS_FAILED)
+    run_warn(search->run, "SWI-Prolog could not run the program to check its counts: %s",
+             text_string(&check->verdicts.cause));
+  else if (changed)
+    run_warn(search->run, "the counts include the rules that are left out; `lakatos test` gives "
+                          "the right ones");
+}
+
+/* Returns NULL if all is as the search said, and otherwise why there is no proof. */
+static const char *confirm_solution(const Search *search, Solution *solution) {
+  ProgramCheck check = check_program(search->task, &solution->program, &search->examples, false);
+  bool changed = check.violations.count, right = !changed;
+  while (check.violations.count) {
+    remove_blamed(search, &solution->program, &check.violations);
+    program_check_free(&check);
+    check = check_program(search->task, &solution->program, &search->examples, true);
+  }
+  if (check.counting == COUNTS_KNOWN)
+    right &= take_counts(search, solution, &check.verdicts, changed);
+  else
+    warn_of_no_counts(search, &check, changed);
+  Counting counting = check.counting;
+  program_check_free(&check);
+  if (!right || counting == COUNTS_FAILED)
+    return "it failed its check";
+  return counting == COUNTS_TIMED_OUT ? "no time was left to check its counts in SWI-Prolog" : NULL;
+}
+
+/* Ties are printed only with a proof. */
+void search_confirm(Search *search) {
+  Solution *best = &search->best;
+  double start = run_seconds(search->run);
+  const char *doubt = confirm_solution(search, best);
+  if (doubt)
+    search->price =
+        cost_price(&search->cost, program_size(&best->program), best->score.fn, best->score.fp);
+  VEC_EACH (tie, search->ties)
+    if (!doubt && search->status == OPTIMAL)
+      doubt = confirm_solution(search, tie);
+  if (doubt)
+    search_withdraw_proof(search, doubt);
+  RUN_TIME(search->run, check, start);
+}

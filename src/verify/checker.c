@@ -1,0 +1,143 @@
+#include "verify/checker.h"
+
+#include "runtime/trials.h"
+#include "verify/support.h"
+
+/* What a check may take once the run has stopped. */
+static const double LAST_SECONDS = 0.25;
+/* The search remembers the background's answers and Prolog does not, so a program that is slow
+ * there need not be looping. */
+enum { PATIENCE = 50 };
+
+typedef struct {
+  const Task *task;
+  const Program *program;
+  const Clauses *clauses;
+  const Labelled *examples;
+} Recount;
+
+static void list_atoms(const Examples *examples, Numbers *atoms) {
+  VEC_EACH (example, *examples)
+    for (uint32_t n = 0; n < example->weight; n++)
+      VEC_PUSH(*atoms, example->atom);
+}
+
+Labelled task_labelled(const Task *task) {
+  Labelled examples = {0};
+  VEC_EACH (target, task->targets) {
+    list_atoms(&target->positives, &examples.positives);
+    list_atoms(&target->negatives, &examples.negatives);
+  }
+  return examples;
+}
+
+static Term clause_term(Terms *terms, const ProgramClause *clause) {
+  Numbers literals = clause_literals(terms, clause);
+  for (; literals.count > 1; literals.count--) {
+    Term *last_two = &VEC_LAST(literals) - 1;
+    *last_two =
+        term_compound(terms, term_atom(terms, literals.count > 2 ? "," : ":-"), last_two, 2);
+  }
+  Term term = literals.items[0];
+  VEC_FREE(literals);
+  return term;
+}
+
+static bool count_patiently(Judge *judge, const Labelled *examples, Verdicts *verdicts) {
+  /* A tabled predicate of the background may have answered without the program. */
+  CallEnd end;
+  prolog_prove(judge->prolog, term_atom(judge->terms, "abolish_all_tables"), INT32_MAX, &end, NULL);
+  if (!judge_examples(judge, examples, verdicts) || !verdicts->unfinished)
+    return !run_stopped(judge->run);
+  judge->inferences = (long)PATIENCE * JUDGE_INFERENCES;
+  prolog_prove(judge->prolog, verdicts->first_unfinished, judge->inferences, &end, NULL);
+  if (end == CALL_FINISHED)
+    return judge_examples(judge, examples, verdicts);
+  judge->inferences = 0;
+  return !run_stopped(judge->run);
+}
+
+/* The examples are older than the trial, so their numbers as terms hold in its parent too. */
+static json_t *verdicts_json(const Verdicts *verdicts, const Violations *violations) {
+  json_t *fields = allocated(json_pack(
+      "{sI sI sI sI ss}", "fn", (json_int_t)verdicts->counts.fn, "fp",
+      (json_int_t)verdicts->counts.fp, "unfinished", (json_int_t)verdicts->unfinished, "first",
+      (json_int_t)verdicts->first_unfinished, "cause", text_string(&verdicts->cause)));
+  for (size_t i = 0; i < MISTAKES_KEPT; i++)
+    field_append(fields, "missed", json_integer(verdicts->missed[i]));
+  VEC_EACH (violation, *violations)
+    field_append(
+        fields, "violations",
+        json_pack("{sI ss}", "clause", (json_int_t)violation->clause, "reason", violation->reason));
+  return fields;
+}
+
+static void take_verdicts(const json_t *fields, const Labelled *examples, ProgramCheck *check) {
+  long fn = field_integer(fields, "fn"), fp = field_integer(fields, "fp");
+  Verdicts *verdicts = &check->verdicts;
+  verdicts->counts = (Confusion){(long)examples->positives.count - fn, fn,
+                                 (long)examples->negatives.count - fp, fp};
+  verdicts->unfinished = field_integer(fields, "unfinished");
+  verdicts->first_unfinished = (Term)field_integer(fields, "first");
+  text_add(&verdicts->cause, field_text(fields, "cause"));
+  JSON_EACH (example, json_object_get(fields, "missed"))
+    verdicts->missed[example_index] = (Term)json_integer_value(example);
+  JSON_EACH (violation, json_object_get(fields, "violations"))
+    VEC_PUSH(check->violations, (Violation){(size_t)field_integer(violation, "clause"),
+                                            duplicate_string(field_text(violation, "reason"))});
+}
+
+/* Runs in a fork, which has the background loaded already. */
+static void recount(Run *run, void *data) {
+  const Recount *job = data;
+  Source printed = {.path = "the learned program"};
+  write_program(&printed.text, job->task->terms, job->program);
+  Judge judge;
+  Verdicts verdicts;
+  Violations violations = {0};
+  if (!judge_take_over(&judge, job->task, &printed) ||
+      !count_patiently(&judge, job->examples, &verdicts))
+    return;
+  find_unsupported(&judge, job->task, job->clauses, job->examples, &violations);
+  if (!run_stopped(run))
+    run_publish(run, (Result){duplicate_string(""), verdicts_json(&verdicts, &violations), true});
+}
+
+static void count_in_trial(Recount *job, ProgramCheck *check) {
+  Run *run = job->task->run;
+  Trial trial = {recount, job, .threads = 1};
+  trial_run(run, &trial);
+  if (!trial.outcome.result.fields && run_stopped(run) && run->stop < STOP_MEMORY) {
+    outcome_free(&trial.outcome);
+    trial = (Trial){recount, job, LAST_SECONDS, 1, .outlasts_stop = true};
+    trial_run(run, &trial);
+  }
+  const WorkOutcome *outcome = &trial.outcome;
+  bool failed = outcome->error && outcome->error != LAKATOS_STOPPED;
+  check->counting = outcome->result.fields ? COUNTS_KNOWN
+                    : failed               ? COUNTS_FAILED
+                                           : COUNTS_TIMED_OUT;
+  if (check->counting == COUNTS_KNOWN)
+    take_verdicts(outcome->result.fields, job->examples, check);
+  else if (failed)
+    text_add(&check->verdicts.cause, outcome->error_message);
+  outcome_free(&trial.outcome);
+}
+
+ProgramCheck check_program(const Task *task, const Program *program, const Labelled *examples,
+                           bool must_count) {
+  ProgramCheck check = {0};
+  Clauses clauses = {0};
+  VEC_EACH (clause, program->clauses)
+    VEC_PUSH(clauses, (Clause){.term = clause_term(task->terms, clause)});
+  find_violations(task, &clauses, &check.violations);
+  if (!check.violations.count && (task->prolog || must_count))
+    count_in_trial(&(Recount){task, program, &clauses, examples}, &check);
+  VEC_FREE(clauses);
+  return check;
+}
+
+void program_check_free(ProgramCheck *check) {
+  violations_free(&check->violations);
+  VEC_FREE(check->verdicts.cause);
+}

@@ -1,0 +1,31 @@
+/* The check of a learned program before it is printed: is it in the space, and what does it prove
+ * when SWI-Prolog loads it after the background? */
+#ifndef LAKATOS_VERIFY_CHECKER_H
+#define LAKATOS_VERIFY_CHECKER_H
+
+#include "logic/program.h"
+#include "verify/judge.h"
+#include "verify/membership.h"
+
+typedef enum {
+  COUNTS_NOT_NEEDED,
+  COUNTS_KNOWN,
+  COUNTS_TIMED_OUT,
+  COUNTS_FAILED /* the program does not load, or Prolog crashed */
+} Counting;
+
+typedef struct {
+  Violations violations; /* by index into the program's clauses */
+  Counting counting;     /* a program that breaks the bias is not run */
+  Verdicts verdicts;     /* with COUNTS_FAILED, only the cause */
+} ProgramCheck;
+
+/* The task's examples, each as often as it is listed. */
+Labelled task_labelled(const Task *task);
+/* Where the background is plain facts, SWI-Prolog is started only if `must_count`. The check may
+ * outlast the run's time limit by a moment. */
+ProgramCheck check_program(const Task *task, const Program *program, const Labelled *examples,
+                           bool must_count);
+void program_check_free(ProgramCheck *check);
+
+#endif

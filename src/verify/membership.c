@@ -1,0 +1,38 @@
+#include "verify/outline.h"
+
+static void check_bounds(Outline *outline) {
+  const Options *options = &outline->task->run->options;
+  size_t rules = outline->clauses.count, size = rules;
+  VEC_EACH (clause, outline->clauses)
+    size += clause->body.count;
+  if (options->max_rules && rules > (size_t)options->max_rules)
+    violate(outline, NULL, "it has %zu rules, and --max-rules is %ld", rules, options->max_rules);
+  if (options->max_literals && size > (size_t)options->max_literals)
+    violate(outline, NULL, "it has %zu literals, and --max-literals is %ld", size,
+            options->max_literals);
+}
+
+/* The constraints have words only for rules that pass every other check. */
+void find_violations(const Task *task, const Clauses *clauses, Violations *violations) {
+  size_t before = violations->count;
+  Outline outline = outline_new(task, clauses, violations);
+  infer_invented_signatures(&outline);
+  VEC_EACH (clause, outline.clauses)
+    if (check_declared(&outline, clause)) {
+      check_form(&outline, clause);
+      check_limits(&outline, clause);
+      check_modes(&outline, clause);
+      check_metarules(&outline, clause);
+    }
+  check_calls(&outline);
+  check_bounds(&outline);
+  if (violations->count == before)
+    check_constraints(&outline);
+  outline_free(&outline);
+}
+
+void violations_free(Violations *violations) {
+  VEC_EACH (violation, *violations)
+    free(violation->reason);
+  VEC_FREE(*violations);
+}

@@ -1,0 +1,194 @@
+/* The bias's constraints. Rules are allowed if some numbering of them and of their variables
+ * satisfies every constraint, so this tries each numbering on clingo, the written one first. */
+#include "verify/rule_atoms.h"
+
+/* Few constraints see the numbers at all, and for the others the first numbering decides. */
+enum { MOST_NUMBERINGS = 5000 };
+
+/* Rules that are judged together. */
+typedef struct {
+  Outline *outline;
+  VEC(NumberedRule) rules; /* the first so many have their numbers */
+  Numbers atoms;           /* of those */
+  size_t tries;
+} Numbering;
+
+static bool is_base(const OutlineClause *clause) {
+  VEC_EACH (literal, clause->body)
+    if (literal->called == clause->head.called)
+      return false;
+  return true;
+}
+
+/* A part leaves open what else its rule has. */
+static size_t closed_rules(const Numbering *numbering, size_t placed) {
+  if (numbering->rules.items->part)
+    return 0;
+  return placed == numbering->rules.count ? SIZE_MAX : placed;
+}
+
+static bool number_rules(Numbering *numbering, size_t placed);
+
+static bool try_rule(Numbering *numbering, size_t place) {
+  size_t before = numbering->atoms.count;
+  describe_numbered_rule(numbering->outline, &numbering->rules.items[place], &numbering->atoms);
+  numbering->tries++;
+  bool allowed = atoms_satisfiable(numbering->outline->task->bias, &numbering->atoms,
+                                   closed_rules(numbering, place + 1), 0) &&
+                 number_rules(numbering, place + 1);
+  numbering->atoms.count = before;
+  return allowed;
+}
+
+static bool number_variables(Numbering *numbering, size_t place, size_t next) {
+  const Numbers *variables = &numbering->rules.items[place].variables;
+  bool allowed = next == variables->count && try_rule(numbering, place);
+  for (size_t i = next; !allowed && i < variables->count && numbering->tries < MOST_NUMBERINGS;
+       i++) {
+    Term *items = variables->items, first = items[next];
+    items[next] = items[i], items[i] = first;
+    allowed = number_variables(numbering, place, next + 1);
+    items[i] = items[next], items[next] = first;
+  }
+  return allowed;
+}
+
+/* Base rules come first. */
+static bool number_rules(Numbering *numbering, size_t placed) {
+  NumberedRule *rules = numbering->rules.items;
+  bool allowed = placed == numbering->rules.count, base_waits = false;
+  for (size_t i = placed; i < numbering->rules.count; i++)
+    base_waits |= is_base(rules[i].clause);
+  for (size_t i = placed;
+       !allowed && i < numbering->rules.count && numbering->tries < MOST_NUMBERINGS; i++) {
+    NumberedRule first = rules[placed], chosen = rules[i];
+    if (base_waits && !is_base(chosen.clause))
+      continue;
+    rules[i] = first, rules[placed] = chosen;
+    rules[placed].number = placed;
+    allowed = number_variables(numbering, placed, chosen.clause->head.called->signature.arity);
+    rules[placed] = first, rules[i] = chosen;
+  }
+  return allowed;
+}
+
+/* The bias again, where the constraint on line N derives _broken(N) instead. Its own run keeps it
+ * from repeating its warnings. */
+static Bias *ground_with_named_constraints(const Bias *bias, Run *run) {
+  Text text = {0};
+  const char *copied = text_string(&bias->text);
+  VEC_EACH (statement, bias->statements)
+    if (!strncmp(statement->start, ":-", 2)) {
+      text_append(&text, copied, (size_t)(statement->start - copied));
+      text_printf(&text, "_broken(%u)", statement->line);
+      copied = statement->start;
+    }
+  text_add(&text, copied);
+  return bias_ground_text(run, bias->terms, bias->path, text);
+}
+
+/* The first line with a constraint that these atoms must break, or 0. */
+static size_t broken_line(const Bias *named, const Numbers *atoms, size_t closed) {
+  const Terms *terms = named->terms;
+  size_t first = 0;
+  VEC_EACH (open, named->open)
+    if (term_is(terms, open->term, "_broken", 1) &&
+        !atoms_satisfiable(named, atoms, closed, open->atom)) {
+      size_t line = (size_t)term_node(terms, *term_args(terms, open->term))->integer;
+      first = first ? MIN(first, line) : line;
+    }
+  return first;
+}
+
+static void describe_as_written(Numbering *numbering) {
+  size_t number = 0;
+  for (int base = 1; base >= 0; base--)
+    VEC_EACH (rule, numbering->rules)
+      if (is_base(rule->clause) == base) {
+        rule->number = number++;
+        describe_numbered_rule(numbering->outline, rule, &numbering->atoms);
+      }
+}
+
+static void blame(Numbering *numbering) {
+  Outline *outline = numbering->outline;
+  const Bias *bias = outline->task->bias;
+  const OutlineClause *alone = numbering->rules.count == 1 ? numbering->rules.items->clause : NULL;
+  size_t closed = closed_rules(numbering, numbering->rules.count), line = 0;
+  describe_as_written(numbering);
+  Run *quiet = run_new(&outline->task->run->options);
+  Bias *named = ground_with_named_constraints(bias, quiet);
+  bool by_constraint = named && atoms_satisfiable(named, &numbering->atoms, closed, 0);
+  if (by_constraint && (line = broken_line(named, &numbering->atoms, closed)))
+    violate(outline, alone, "it breaks the constraint at %s:%zu", bias->path, line);
+  else if (!by_constraint && (line = bias_line(bias, "bad_body", NULL)))
+    violate(outline, alone, "it has a literal that bad_body forbids, at %s:%zu", bias->path, line);
+  else
+    violate(outline, alone, "it breaks the constraints of %s", bias->path);
+  bias_free(named);
+  run_free(quiet);
+}
+
+/* Takes the rules. */
+static void judge_together(Numbering *numbering) {
+  if (numbering->rules.count > NUMBERED_CLAUSES)
+    violate(numbering->outline, NULL, "constraints allow a program with calls at most %d rules",
+            NUMBERED_CLAUSES);
+  else if (!number_rules(numbering, 0))
+    blame(numbering);
+  VEC_EACH (rule, numbering->rules)
+    VEC_FREE(rule->variables);
+  VEC_FREE(numbering->rules);
+  VEC_FREE(numbering->atoms);
+}
+
+static void judge_alone(Outline *outline, const OutlineClause *clause, const size_t *part) {
+  Numbering numbering = {.outline = outline};
+  VEC_PUSH(numbering.rules, number_as_written(clause, part));
+  judge_together(&numbering);
+}
+
+static bool is_join(const Outline *outline, const OutlineClause *clause) {
+  VEC_EACH (literal, clause->body)
+    if (literal->called && !calls_within_group(clause, literal))
+      return true;
+  return !within_limits_whole(outline, clause);
+}
+
+/* A recursive part is judged as a group of its own. */
+static void judge_parts(Outline *outline, const OutlineClause *clause) {
+  size_t before = outline->violations->count;
+  for (size_t i = 0; i < clause->body.count && outline->violations->count == before; i++)
+    if (clause->body.items[i].part == i && !clause->body.items[i].called)
+      judge_alone(outline, clause, &i);
+}
+
+static bool group_has_calls(const Outline *outline, size_t group) {
+  VEC_EACH (clause, outline->clauses)
+    VEC_EACH (literal, clause->body)
+      if (clause->head.called->group == group && calls_within_group(clause, literal))
+        return true;
+  return false;
+}
+
+static void judge_group(Outline *outline, size_t group) {
+  Numbering whole = {.outline = outline};
+  bool together = group_has_calls(outline, group);
+  VEC_EACH (clause, outline->clauses) {
+    if (clause->head.called->group != group)
+      continue;
+    if (is_join(outline, clause))
+      judge_parts(outline, clause);
+    else if (together)
+      VEC_PUSH(whole.rules, number_as_written(clause, NULL));
+    else
+      judge_alone(outline, clause, NULL);
+  }
+  judge_together(&whole);
+}
+
+void check_constraints(Outline *outline) {
+  const Bias *bias = outline->task->bias;
+  for (size_t group = 0; bias && bias->open.count && group < outline->groups; group++)
+    judge_group(outline, group);
+}
