@@ -22,7 +22,9 @@ typedef struct {
 } Walk;
 
 static uint64_t child_key(uint64_t key, size_t branch) { return hash_step(key, branch + 1) >> 8; }
-static size_t branches_of(uint64_t key, size_t depth) { return depth < DEPTH ? (key >> 20) % 6 : 0; }
+static size_t branches_of(uint64_t key, size_t depth) {
+  return depth < DEPTH ? (key >> 20) % 6 : 0;
+}
 static bool is_find(uint64_t key) { return key % RARITY == 0; }
 
 static void recurse(uint64_t key, size_t branches, size_t depth, Keys *keys) {

@@ -307,7 +307,7 @@ static bool start_pass(Master *master) {
   return true;
 }
 
-/* Returns whether the pass showed that the pool holds a stand-in for every wanted rule. */
+/* Returns whether the pass showed that the pool holds a substitute for every wanted rule. */
 static bool note_outcomes(Master *master, const PassResult *pass, unsigned outcomes) {
   bool complete = master->pricing.exhaustive ? !(outcomes >> REFUTED & 1) : !outcomes;
   master->nodes += pass->nodes;

@@ -1,7 +1,7 @@
 /* A pricing pass on the parallel driver. */
 #include "search/flat/pricing.h"
 
-#include "search/flat/explorer.h"
+#include "search/flat/pricer.h"
 
 struct PricingPass {
   Pricing *pricing;
@@ -9,31 +9,31 @@ struct PricingPass {
   Prices prices; /* lowered for each proposal, so that the next is a different one */
   PassResult result, turn_results[TURN_SLOTS];
   long most_nodes;
-  Explorer explorers[]; /* by thread */
+  Pricer pricers[]; /* by thread */
 };
 
 static void start_turn(void *data, const Turn *turn) {
   PricingPass *pass = data;
-  explorer_set_prices(&pass->explorers[turn->thread], &pass->prices);
+  pricer_set_prices(&pass->pricers[turn->thread], &pass->prices);
 }
 
 static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
   PricingPass *pass = data;
-  Explorer *explorer = &pass->explorers[turn->thread];
-  explorer->turn = turn;
-  explorer->result = &pass->turn_results[turn->slot];
-  explorer->solver.work = 0;
-  const Numbers *starts = space_starts(explorer->space, pass->pricing->head);
-  Node *node = parent ? explorer_child(explorer, (const Node *)parent, branch)
-                      : explorer_root(explorer, starts->items[branch]);
-  turn->work += explorer->solver.work;
+  Pricer *pricer = &pass->pricers[turn->thread];
+  pricer->turn = turn;
+  pricer->result = &pass->turn_results[turn->slot];
+  pricer->solver.work = 0;
+  const Numbers *starts = space_starts(pricer->space, pass->pricing->head);
+  BodyNode *node = parent ? child_node(pricer, (const BodyNode *)parent, branch)
+                          : root_node(pricer, starts->items[branch]);
+  turn->work += pricer->solver.work;
   return (TreeNode *)node;
 }
 
 PricingPass *pass_new(Pricing *pricing) {
   Run *run = pricing->space->task->run;
   size_t threads = (size_t)run->options.threads;
-  PricingPass *pass = allocate_zeroed(1, sizeof *pass + threads * sizeof *pass->explorers);
+  PricingPass *pass = allocate_zeroed(1, sizeof *pass + threads * sizeof *pass->pricers);
   *pass =
       (PricingPass){pricing,
                     {run, pass, expand, start_turn, .counterexamples = pricing->counterexamples},
@@ -41,7 +41,7 @@ PricingPass *pass_new(Pricing *pricing) {
                     .most_nodes = INT64_MAX};
   pricing->counterexamples = (Numbers){0};
   for (size_t i = 0; i < threads; i++)
-    explorer_init(&pass->explorers[i], pricing);
+    pricer_init(&pass->pricers[i], pricing);
   driver_start(&pass->driver, space_starts(pricing->space, pricing->head)->count);
   RUN_COUNT(run, passes, 1);
   return pass;
@@ -91,7 +91,7 @@ PassResult pass_end(PricingPass *pass) {
   const Numbers *counterexamples = &pass->driver.counterexamples;
   VEC_APPEND(pass->pricing->counterexamples, counterexamples->items, counterexamples->count);
   for (long i = 0; i < pass->driver.run->options.threads; i++)
-    explorer_free(&pass->explorers[i]);
+    pricer_free(&pass->pricers[i]);
   for (size_t slot = 0; slot < TURN_SLOTS; slot++)
     VEC_FREE(pass->turn_results[slot].proposals);
   driver_free(&pass->driver);

@@ -5,7 +5,7 @@
  * keep it from going so far. Every consistent choice of numbers is thus at least as tight as one
  * that is reached, which covers as much: none is lost, though there are infinitely many. */
 #include "eval/threshold.h"
-#include "search/flat/explorer.h"
+#include "search/flat/pricer.h"
 
 #include <math.h>
 
@@ -13,22 +13,22 @@ typedef struct {
   double levels[MAX_BODY], ceilings[MAX_BODY]; /* by threshold */
   Word cover;                                  /* before the last tightening */
   size_t cursor; /* the counterexamples before this are excluded already */
-} Setting;
+} ThresholdLevels;
 
 typedef struct {
-  Explorer *explorer;
-  const Node *loose;
-  Node trial;
+  Pricer *pricer;
+  const BodyNode *loose;
+  BodyNode trial;
   Extension extension;
   size_t count;
   Literal *thresholds[MAX_BODY]; /* in the trial's rule */
-  VEC(Setting) pending;
+  VEC(ThresholdLevels) pending;
 } Tightening;
 
 static bool passes(const Tightening *tightening, Witness witness) {
   for (size_t i = 0; witness && i < tightening->count; i++) {
     const Literal *literal = tightening->thresholds[i];
-    if (!threshold_call(tightening->explorer->solver.database, literal, &witness[literal->args[0]])
+    if (!threshold_call(tightening->pricer->solver.database, literal, &witness[literal->args[0]])
              .count)
       return false;
   }
@@ -36,43 +36,43 @@ static bool passes(const Tightening *tightening, Witness witness) {
 }
 
 /* Makes the trial, and returns whether it is still wanted. */
-static bool apply(Tightening *tightening, const Setting *setting) {
-  Explorer *explorer = tightening->explorer;
-  Node *trial = &tightening->trial;
+static bool apply(Tightening *tightening, const ThresholdLevels *setting) {
+  Pricer *pricer = tightening->pricer;
+  BodyNode *trial = &tightening->trial;
   const Rule *rule = &trial->draft.rule;
   for (size_t i = 0; i < tightening->count; i++)
-    threshold_set_level(explorer->solver.database, tightening->thresholds[i], setting->levels[i]);
-  extension_start(&tightening->extension, explorer, rule, rule->variables);
+    threshold_set_level(pricer->solver.database, tightening->thresholds[i], setting->levels[i]);
+  extension_start(&tightening->extension, pricer, rule, rule->variables);
   trial->cover = setting->cover;
   trial->witnessed = 0;
   EACH_BIT (i, setting->cover) {
     Witness witness;
     if (passes(tightening, tightening->loose->positives[i]) ||
-        extension_solve(&tightening->extension, priced_positive(explorer, i), &witness) != NO)
+        extension_solve(&tightening->extension, priced_positive(pricer, i), &witness) != NO)
       continue;
     trial->cover &= ~BIT(i);
-    if (!explorer_wants(explorer, trial->cover, rule->length))
+    if (!pass_wants(pricer, trial->cover, rule->length))
       return false;
   }
-  return explorer_wants(explorer, trial->cover, rule->length);
+  return pass_wants(pricer, trial->cover, rule->length);
 }
 
 /* Proposes the trial if there is no witness. Leaves the cursor at the witness's example. */
-static Witness refute(Tightening *tightening, Setting *setting) {
-  Explorer *explorer = tightening->explorer;
+static Witness refute(Tightening *tightening, ThresholdLevels *setting) {
+  Pricer *pricer = tightening->pricer;
   Witness witness;
-  const Numbers *known = explorer->turn->counterexamples;
+  const Numbers *known = pricer->turn->counterexamples;
   for (; setting->cursor < known->count; setting->cursor++) {
-    const Example *example = &explorer->pricing->negatives.items[known->items[setting->cursor]];
+    const Example *example = &pricer->pricing->negatives.items[known->items[setting->cursor]];
     if (extension_solve(&tightening->extension, example, &witness) == YES)
       return witness;
   }
-  explorer_judge(explorer, &tightening->trial, &tightening->extension);
+  judge_rule(pricer, &tightening->trial, &tightening->extension);
   return tightening->trial.witnessed ? tightening->trial.negatives[0] : NULL;
 }
 
-static void branch(Tightening *tightening, Setting *setting, Witness witness) {
-  const Database *database = tightening->explorer->solver.database;
+static void branch(Tightening *tightening, ThresholdLevels *setting, Witness witness) {
+  const Database *database = tightening->pricer->solver.database;
   setting->cover = tightening->trial.cover;
   for (size_t i = 0; i < tightening->count; i++) {
     const Literal *literal = tightening->thresholds[i];
@@ -86,19 +86,19 @@ static void branch(Tightening *tightening, Setting *setting, Witness witness) {
   }
 }
 
-void explorer_tighten(Explorer *explorer, const Node *node) {
-  Tightening tightening = {explorer, node, .trial = *node};
-  Setting setting = {.cover = node->cover};
+void tighten_thresholds(Pricer *pricer, const BodyNode *node) {
+  Tightening tightening = {pricer, node, .trial = *node};
+  ThresholdLevels setting = {.cover = node->cover};
   EACH_BIT (i, node->draft.loose) {
     size_t n = tightening.count++;
     tightening.thresholds[n] = &tightening.trial.draft.rule.body[i];
-    setting.levels[n] = threshold_level(explorer->solver.database, tightening.thresholds[n]);
+    setting.levels[n] = threshold_level(pricer->solver.database, tightening.thresholds[n]);
     setting.ceilings[n] = INFINITY;
   }
   VEC_PUSH(tightening.pending, setting);
-  while (tightening.pending.count && !run_stopped(explorer->run)) {
+  while (tightening.pending.count && !run_stopped(pricer->run)) {
     setting = tightening.pending.items[--tightening.pending.count];
-    explorer->result->nodes++;
+    pricer->result->nodes++;
     Witness witness = apply(&tightening, &setting) ? refute(&tightening, &setting) : NULL;
     if (witness)
       branch(&tightening, &setting, witness);

@@ -112,10 +112,10 @@ typedef struct {
   const Literal *literal;
   const Index *index;
   size_t rows;
-} Projection;
+} ValueSource;
 
-static Projection project(IndexedFacts *facts, const Literal *literal, VarSet vars) {
-  return (Projection){literal, index_for(facts, literal_mode(literal, vars)), facts->table->count};
+static ValueSource project(IndexedFacts *facts, const Literal *literal, VarSet vars) {
+  return (ValueSource){literal, index_for(facts, literal_mode(literal, vars)), facts->table->count};
 }
 
 typedef struct {
@@ -124,15 +124,15 @@ typedef struct {
   Term values[MAX_VARS];
 } GroupTest;
 
-static bool always_holds(GroupTest *test, const Projection *projections, size_t count) {
+static bool always_holds(GroupTest *test, const ValueSource *sources, size_t count) {
   if (!count)
     return solve(test->solver, &test->plan, test->values) == YES;
-  const Index *index = projections->index;
-  for (size_t row = 0; row < projections->rows;) {
+  const Index *index = sources->index;
+  for (size_t row = 0; row < sources->rows;) {
     const Term *cells = index->rows + row * index->arity;
     for (size_t i = 0; i < index->key_count; i++)
-      test->values[projections->literal->args[index->positions[i]]] = cells[index->positions[i]];
-    if (!always_holds(test, projections + 1, count - 1))
+      test->values[sources->literal->args[index->positions[i]]] = cells[index->positions[i]];
+    if (!always_holds(test, sources + 1, count - 1))
       return false;
     row += index_find(index, cells, index->positions).count;
   }
@@ -147,13 +147,13 @@ static bool try_every_case(const GroupSearch *search, const Literal *anchor, Wor
   GroupTest test;
   test.solver = &search->thread->solver;
   VarSet anchored = anchor ? outer & literal_vars(anchor) : 0;
-  Projection projections[2] = {project(&search->vacuity->head, &rule.head, outer & ~anchored)};
+  ValueSource sources[2] = {project(&search->vacuity->head, &rule.head, outer & ~anchored)};
   if (anchor)
-    projections[1] = project(&database_predicate(database, anchor)->stored, anchor, anchored);
-  size_t cases = (size_t)projections[0].index->groups * (anchor ? projections[1].index->groups : 1);
+    sources[1] = project(&database_predicate(database, anchor)->stored, anchor, anchored);
+  size_t cases = (size_t)sources[0].index->groups * (anchor ? sources[1].index->groups : 1);
   return cases <= (size_t)database->task->run->tuning.vacuity_cases &&
          plan_fastest(database, &rule, (uint32_t)group, outer, &test.plan) &&
-         always_holds(&test, projections, 1 + !!anchor);
+         always_holds(&test, sources, 1 + !!anchor);
 }
 
 static void renumber(Literal *literal, size_t kept, uint8_t *numbers, uint8_t *next, VarSet read) {

@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 #include "search/noisy/big_clause.h"
+#include "search/recursive/outline.h"
 #include "search/recursive/recursive.h"
-#include "search/recursive/shape.h"
 
 enum { SMALLEST = 4 };
 /* The share of the positives that a listed program may miss. */
@@ -40,7 +40,7 @@ static void mark_proved(const Sample *sample, const Word *proved, Word *cover) {
     }
 }
 
-static void pool_finding(Helpers *helpers, Finding *finding, BodyPool *parts) {
+static void pool_finding(Helpers *helpers, FoundProgram *finding, BodyPool *parts) {
   const Sample *sample = helpers->sample;
   const HeadPattern *head = sample->heads.items;
   Word *cover = sample_set(sample);
@@ -100,7 +100,7 @@ static long take_turn(Strategy *strategy) {
   HelperListing *listing = neediest_listing(helpers);
   double start = run_seconds(run);
   Price misses = (Price)(MISSES[listing - helpers->listings] * (double)helpers->sample->positives);
-  Findings findings = {0};
+  FoundPrograms findings = {0};
   long steps = 1;
   listing->exhausted = !recursive_list(helpers->recursive, listing->size++,
                                        helpers->search.cost.fn * (misses + 1), &findings, &steps);
@@ -111,7 +111,7 @@ static long take_turn(Strategy *strategy) {
     pool_finding(helpers, finding, parts);
   if (parts->bodies.count > known)
     noisy_note_new_parts(helpers->noisy, steps);
-  findings_free(&findings);
+  found_programs_free(&findings);
   RUN_TIME(run, recurse, start);
   return steps;
 }

@@ -1,52 +1,57 @@
-/* Which literals may undo a trace: the rule instances that proved a negative, or led to a call that
- * diverged.
+/* Which revisions may undo a trace: the rule instances that proved a negative, or led to a call
+ * that diverged.
  *
  * A trace is a witness (search/witnesses.h) with a binding for each instance. If every rule of the
  * wanted program held on its instances, the example would end in the same way. A call or a loose
- * threshold may defeat any instance, as its answers are not final. */
-#include "search/recursive/repair.h"
+ * threshold may defeat any instance, as its answers are not final. A threshold that is tightened
+ * undoes a trace as a further literal would, but at no cost. */
+#include "eval/threshold.h"
+#include "search/recursive/revision.h"
+
+#include <math.h>
 
 typedef struct {
-  Repair *repair;
+  Reviser *reviser;
   bool blind;      /* there is no trace to go by */
   bool only_calls; /* there is room for no other literal */
   bool last;       /* the literal must undo every trace by itself */
   WitnessSet all;
   WitnessWeights weights;
-} Blame;
+} TraceBlame;
 
-static bool may_undo(const Blame *blame, size_t rule, const Step *step, const Trace *trace) {
-  const Repair *repair = blame->repair;
+static bool may_undo(const TraceBlame *blame, size_t rule, const Step *step, const Trace *trace) {
+  const Reviser *reviser = blame->reviser;
   VEC_EACH (instance, *trace) {
     if (instance->rule != rule)
       continue;
     EACH_BIT (variable, step->reads)
       if (term_is_open(instance->values[variable]))
         return true;
-    if (may_defeat(repair->space->database, &repair->versions[rule]->draft, step, instance->values))
+    if (may_defeat(reviser->space->database, &reviser->versions[rule]->draft, step,
+                   instance->values))
       return true;
   }
   return false;
 }
 
-static WitnessSet traces_undone(const Blame *blame, size_t rule, const Move *move,
+static WitnessSet traces_undone(const TraceBlame *blame, size_t rule, const Move *move,
                                 WitnessSet traces) {
-  const Repair *repair = blame->repair;
+  const Reviser *reviser = blame->reviser;
   Step step;
-  move_compile(repair->space->database, &repair->versions[rule]->draft, move, &step);
+  move_compile(reviser->space->database, &reviser->versions[rule]->draft, move, &step);
   WitnessSet undone = 0;
   EACH_BIT (trace, traces)
-    if (may_undo(blame, rule, &step, &repair->traces[trace]))
+    if (may_undo(blame, rule, &step, &reviser->traces[trace]))
       undone |= BIT(trace);
     else if (blame->last)
       return 0;
   return undone;
 }
 
-static WitnessSet traces_with(const Repair *repair, size_t rule) {
+static WitnessSet traces_with(const Reviser *reviser, size_t rule) {
   WitnessSet found = 0;
-  for (size_t trace = 0; trace < repair->trace_count; trace++)
-    VEC_EACH (instance, repair->traces[trace])
+  for (size_t trace = 0; trace < reviser->trace_count; trace++)
+    VEC_EACH (instance, reviser->traces[trace])
       if (instance->rule == rule) {
         found |= BIT(trace);
         break;
@@ -54,51 +59,77 @@ static WitnessSet traces_with(const Repair *repair, size_t rule) {
   return found;
 }
 
-static WitnessSet judge_move(Blame *blame, size_t rule, const Move *move, WitnessSet involved) {
-  const Space *space = blame->repair->space;
-  const Draft *draft = &blame->repair->versions[rule]->draft;
+static WitnessSet judge_move(TraceBlame *blame, size_t rule, const Move *move,
+                             WitnessSet involved) {
+  const Space *space = blame->reviser->space;
+  const Draft *draft = &blame->reviser->versions[rule]->draft;
   bool call = literal_is_call(space->database, &move->literal);
-  if (pruned_if(blame->repair->run, PRUNE_SIBLINGS, !move->cover) || (blame->only_calls && !call) ||
-      !move_available(space, draft, move))
+  if (pruned_if(blame->reviser->run, PRUNE_SIBLINGS, !move->cover) ||
+      (blame->only_calls && !call) || !move_available(space, draft, move))
     return 0;
   bool loose = space->roles.items[move->literal.predicate].loose;
   WitnessSet undone = blame->blind || call || loose || (move_opens(draft, move) && !blame->last)
                           ? involved
                           : traces_undone(blame, rule, move, involved);
-  pruned_if(blame->repair->run, PRUNE_WITNESS, !undone);
+  pruned_if(blame->reviser->run, PRUNE_WITNESS, !undone);
   weigh_defeats(&blame->weights, undone, move_weight(space, draft, move));
   return undone;
 }
 
 /* Appends a verdict for each of the rule's moves, and returns how many. */
-static size_t judge_rule(Blame *blame, size_t rule) {
-  Repair *repair = blame->repair;
-  RuleVersion *version = repair->versions[rule];
-  WitnessSet involved = blame->blind ? blame->all : traces_with(repair, rule);
+static size_t judge_rule(TraceBlame *blame, size_t rule) {
+  Reviser *reviser = blame->reviser;
+  RuleVersion *version = reviser->versions[rule];
+  WitnessSet involved = blame->blind ? blame->all : traces_with(reviser, rule);
   if (!involved || (blame->last && involved != blame->all) ||
-      version->draft.rule.length >= space_opening(repair->space, &version->draft)->max_body)
+      version->draft.rule.length >= space_opening(reviser->space, &version->draft)->max_body)
     return 0;
-  const Move *moves = version_moves(repair, version);
+  const Move *moves = version_moves(reviser, version);
   for (size_t i = 0; i < version->move_count; i++)
-    VEC_PUSH(repair->verdicts, judge_move(blame, rule, &moves[i], involved));
-  repair->tabling.steps += (long)version->move_count;
+    VEC_PUSH(reviser->verdicts, judge_move(blame, rule, &moves[i], involved));
+  reviser->tabling.steps += (long)version->move_count;
   return version->move_count;
 }
 
-void list_literals(Repair *repair) {
-  Shape shape = repair->shape;
-  Blame blame = {repair, .blind = !repair->trace_count || !pruning_on(repair->run, PRUNE_WITNESS),
-                 .only_calls = !repair_affords(repair, shape.least + 1),
-                 .last = !shape.owes_a_call && !repair_affords(repair, shape.least + 2),
-                 .all = (WitnessSet)low_bits(MAX(1, repair->trace_count))};
+void list_literals(Reviser *reviser) {
+  Outline outline = reviser->outline;
+  TraceBlame blame = {reviser,
+                      .blind = !reviser->trace_count || !pruning_on(reviser->run, PRUNE_WITNESS),
+                      .only_calls = !reviser_affords(reviser, outline.least + 1),
+                      .last = !outline.lacks_call && !reviser_affords(reviser, outline.least + 2),
+                      .all = (WitnessSet)low_bits(MAX(1, reviser->trace_count))};
   size_t judged[MOST_RULES];
-  repair->verdicts.count = 0;
-  for (size_t rule = 0; rule < repair->count; rule++)
+  reviser->verdicts.count = 0;
+  for (size_t rule = 0; rule < reviser->count; rule++)
     judged[rule] = judge_rule(&blame, rule);
   size_t lightest = lightest_witness(&blame.weights, blame.all);
-  const WitnessSet *verdict = repair->verdicts.items;
-  for (size_t rule = 0; rule < repair->count; rule++)
+  const WitnessSet *verdict = reviser->verdicts.items;
+  for (size_t rule = 0; rule < reviser->count; rule++)
     for (uint32_t move = 0; move < judged[rule]; move++)
       if (*verdict++ >> lightest & 1)
-        VEC_PUSH(repair->revisions, (Revision){ADD_LITERAL, (uint8_t)rule, .index = move});
+        VEC_PUSH(reviser->revisions, (Revision){ADD_LITERAL, (uint8_t)rule, .index = move});
+}
+
+/* The least that breaks some instance in the trace; infinite if an earlier branch has had that. */
+static double breaking_level(const Reviser *reviser, size_t rule, size_t index) {
+  const Database *database = reviser->space->database;
+  const Literal *literal = &reviser->rules[rule]->body[index];
+  double ceiling = INFINITY, level = INFINITY;
+  VEC_EACH (earlier, reviser->ceilings)
+    if (earlier->rule == rule && earlier->index == index)
+      ceiling = fmin(ceiling, earlier->level);
+  VEC_EACH (instance, *reviser->traces)
+    if (instance->rule == rule)
+      level = fmin(level,
+                   level_excluding(database, literal, instance->values[literal->args[0]], ceiling));
+  return level;
+}
+
+void list_tightenings(Reviser *reviser) {
+  for (size_t rule = 0; rule < reviser->count; rule++)
+    EACH_BIT (index, reviser->versions[rule]->draft.loose) {
+      double level = breaking_level(reviser, rule, index);
+      if (isfinite(level))
+        VEC_PUSH(reviser->revisions, (Revision){TIGHTEN, (uint8_t)rule, (uint32_t)index, level});
+    }
 }

@@ -1,6 +1,6 @@
 #include "search/recursive/level.h"
 
-#include "search/recursive/repair.h"
+#include "search/recursive/revision.h"
 
 /* Nanoseconds for a step of the tabling, and to start a program. */
 enum { STEP_WORK = 50, PROGRAM_WORK = 500 };
@@ -9,29 +9,30 @@ typedef struct LevelSearch {
   Driver driver;
   TestOrder order;
   TurnResult results[TURN_SLOTS];
-  Findings first;   /* of the programs that end the search, the first so far in depth-first order */
-  Repair repairs[]; /* by thread */
+  FoundPrograms
+      first; /* of the programs that end the search, the first so far in depth-first order */
+  Reviser revisers[]; /* by thread */
 } LevelSearch;
 
 static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
   LevelSearch *search = data;
-  Repair *repair = &search->repairs[turn->thread];
-  repair->turn = turn;
-  repair->result = &search->results[turn->slot];
-  repair->tabling.steps = 0;
-  ProgramNode *node = repair_expand(repair, (const ProgramNode *)parent, branch);
-  turn->work += PROGRAM_WORK + STEP_WORK * repair->tabling.steps;
+  Reviser *reviser = &search->revisers[turn->thread];
+  reviser->turn = turn;
+  reviser->result = &search->results[turn->slot];
+  reviser->tabling.steps = 0;
+  ProgramNode *node = reviser_expand(reviser, (const ProgramNode *)parent, branch);
+  turn->work += PROGRAM_WORK + STEP_WORK * reviser->tabling.steps;
   return (TreeNode *)node;
 }
 
 static void level_start(Level *level) {
-  Run *run = level->shaping.space->task->run;
+  Run *run = level->programs.space->task->run;
   size_t threads = (size_t)run->options.threads;
-  LevelSearch *search = allocate_zeroed(1, sizeof *search + threads * sizeof *search->repairs);
+  LevelSearch *search = allocate_zeroed(1, sizeof *search + threads * sizeof *search->revisers);
   search->driver = (Driver){run, search, .expand = expand};
   search->order = test_order_new(level);
   for (size_t i = 0; i < threads; i++)
-    repair_init(&search->repairs[i], level, &search->order, i);
+    reviser_init(&search->revisers[i], level, &search->order, i);
   driver_start(&search->driver, 1);
   level->search = search;
 }
@@ -41,44 +42,44 @@ void level_stop(Level *level) {
   if (!search)
     return;
   for (long i = 0; i < search->driver.run->options.threads; i++)
-    repair_free(&search->repairs[i]);
+    reviser_free(&search->revisers[i]);
   for (size_t slot = 0; slot < TURN_SLOTS; slot++)
-    findings_free(&search->results[slot].findings);
-  findings_free(&search->first);
-  VEC_FREE(search->order.probes);
+    found_programs_free(&search->results[slot].findings);
+  found_programs_free(&search->first);
+  VEC_FREE(search->order.goals);
   driver_free(&search->driver);
   free(search);
   level->search = NULL;
 }
 
-static void move_findings(Findings *to, Findings *from) {
+static void move_findings(FoundPrograms *to, FoundPrograms *from) {
   VEC_APPEND(*to, from->items, from->count);
   from->count = 0;
 }
 
 /* The jobs that are left after a turn has ended the search all come before it. */
-static void gather(Level *level, Findings *findings) {
+static void gather(Level *level, FoundPrograms *findings) {
   LevelSearch *search = level->search;
   for (size_t slot = 0; slot < MOST_TURNS; slot++) {
     TurnResult *result = &search->results[slot];
     RUN_COUNT(search->driver.run, programs, result->programs);
     level->cut |= result->cut;
     if (slot < search->driver.turns && result->ends_search) {
-      findings_free(&search->first);
+      found_programs_free(&search->first);
       move_findings(&search->first, &result->findings);
     } else if (slot < search->driver.turns)
       move_findings(findings, &result->findings);
-    findings_free(&result->findings);
+    found_programs_free(&result->findings);
     *result = (TurnResult){0};
   }
 }
 
-long level_run(Level *level, long work, Price bound, Findings *findings) {
+long level_run(Level *level, long work, Price bound, FoundPrograms *findings) {
   assert(!level->finished);
   if (!level->search)
     level_start(level);
   Driver *driver = &level->search->driver;
-  const Database *database = level->shaping.space->database;
+  const Database *database = level->programs.space->database;
   long done = 0, calls_before = database_work(database);
   driver->bound = bound;
   do {

@@ -3,10 +3,10 @@
 #define LAKATOS_SEARCH_RECURSIVE_LEVEL_H
 
 #include "eval/tabling.h"
+#include "search/recursive/minimal_rules.h"
 #include "search/recursive/recursive.h"
-#include "search/recursive/seeds.h"
 
-/* An example, ready to run. */
+/* An example, ready to prove. */
 typedef struct {
   uint32_t head, weight;
   uint32_t number; /* in the task's order, with every positive first */
@@ -14,29 +14,29 @@ typedef struct {
   const Term *args;
   RunLimits limits;
   Price price; /* of getting it wrong */
-} Probe;
+} Goal;
 
 typedef struct {
-  VEC(Probe) all; /* the positives, then the negatives; the smallest of each first */
+  VEC(Goal) all; /* the positives, then the negatives; the smallest of each first */
   size_t positives;
-  Word needy;  /* the targets with a positive that is neither lost nor given */
-  Word *lost;  /* those that the best program is sure to get wrong */
-  Price floor; /* their price */
-} Probes;
+  Word need_rules; /* the targets with a positive that is neither conceded nor in the background */
+  Word *conceded;  /* the examples that the best program is sure to get wrong */
+  Price conceded_price;
+} GoalSet;
 
-Probes probes_new(const Search *search);
-void probes_lose(Probes *probes, size_t index);
-void probes_free(Probes *probes);
+GoalSet goals_new(const Search *search);
+void goals_concede(GoalSet *goals, size_t index);
+void goals_free(GoalSet *goals);
 
 typedef struct {
-  Shaping shaping;
-  const Probes *probes;
+  ProgramSpace programs;
+  const GoalSet *goals;
   const Cost *cost;
   unsigned size, most_size, most_rules;
-  bool pays;      /* for errors */
-  bool impatient; /* it gives up on a program with many errors, and so proves nothing */
-  bool lists;     /* every program below the bound, and not only ever better ones */
-  Seeds seeds;
+  bool allows_errors;
+  bool few_errors; /* it gives up on a program with many errors, and so proves nothing */
+  bool lists;      /* every program below the bound, and not only ever better ones */
+  MinimalRules minimal_rules;
   const Drafts *kept; /* if not NULL, every program has these rules as they are */
 
   struct LevelSearch *search; /* while it is paused */
@@ -46,7 +46,7 @@ typedef struct {
 
 /* Goes on for about `work` steps with programs that cost less than `bound`, and returns the steps
  * taken. The result is the same on any number of threads. */
-long level_run(Level *level, long work, Price bound, Findings *findings);
+long level_run(Level *level, long work, Price bound, FoundPrograms *findings);
 /* Frees a paused search, if there is one. */
 void level_stop(Level *level);
 

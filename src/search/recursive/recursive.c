@@ -6,7 +6,7 @@
 
 enum { SMALLEST_PROGRAM = 2 };
 /* Nanoseconds for a node of the search for minimal rules. */
-enum { SEED_WORK = 1000 };
+enum { MINIMAL_RULE_WORK = 1000 };
 
 /* FEW_ERRORS gives up early on programs that err often, and TARGET_BY_TARGET keeps the rules of
  * each target that it has learned. Neither proves anything. */
@@ -23,10 +23,10 @@ typedef struct {
 
 struct RecursiveSearch {
   Search *search;
-  Probes probes;
-  Ladder ladder;
-  Shaping shapings[2]; /* without and with invention */
-  size_t users;        /* the strategies that share it */
+  GoalSet goals;
+  TargetOrder order;
+  ProgramSpace program_spaces[2]; /* without and with invention */
+  size_t users;                   /* the strategies that share it */
 };
 
 RecursiveSearch *recursive_new(Search *search) {
@@ -40,26 +40,26 @@ RecursiveSearch *recursive_new(Search *search) {
   if (!space)
     return NULL;
   RecursiveSearch *recursive = NEW(RecursiveSearch, 1);
-  *recursive = (RecursiveSearch){search, probes_new(search), .shapings = {{.space = space}}};
+  *recursive = (RecursiveSearch){search, goals_new(search), .program_spaces = {{.space = space}}};
   VEC_EACH (target, task->targets)
     if (!target->positives.count && !task->signatures.items[target->signature].in_body)
-      recursive->shapings->idle |= BIT(target->signature);
-  seeds_measure(recursive->shapings);
-  recursive->ladder = ladder_new(&recursive->probes);
+      recursive->program_spaces->skipped |= BIT(target->signature);
+  minimal_rules_measure(recursive->program_spaces);
+  recursive->order = target_order_new(&recursive->goals);
   return recursive;
 }
 
 void recursive_free(RecursiveSearch *recursive) {
   if (!recursive)
     return;
-  for (size_t i = 0; i < COUNT_OF(recursive->shapings); i++)
-    space_free((Space *)recursive->shapings[i].space);
-  ladder_free(&recursive->ladder);
-  probes_free(&recursive->probes);
+  for (size_t i = 0; i < COUNT_OF(recursive->program_spaces); i++)
+    space_free((Space *)recursive->program_spaces[i].space);
+  target_order_free(&recursive->order);
+  goals_free(&recursive->goals);
   free(recursive);
 }
 
-void findings_free(Findings *findings) {
+void found_programs_free(FoundPrograms *findings) {
   VEC_EACH (finding, *findings) {
     program_free(&finding->solution.program);
     free(finding->proved);
@@ -68,61 +68,63 @@ void findings_free(Findings *findings) {
   VEC_FREE(*findings);
 }
 
-static const Shaping *shaping_for(RecursiveSearch *recursive, bool invents) {
-  Shaping *shaping = &recursive->shapings[invents];
-  if (!shaping->space) {
+static const ProgramSpace *programs_for(RecursiveSearch *recursive, bool invents) {
+  ProgramSpace *programs = &recursive->program_spaces[invents];
+  if (!programs->space) {
     Database *database = recursive->search->database;
-    inventions_add(database, recursive->shapings[0].space->any_restricted);
-    shaping->space = space_new(database, true);
-    shaping->must_invent = true;
-    if (shaping->space)
-      seeds_measure(shaping);
+    inventions_add(database, recursive->program_spaces[0].space->any_restricted);
+    programs->space = space_new(database, true);
+    programs->must_invent = true;
+    if (programs->space)
+      minimal_rules_measure(programs);
   }
-  return shaping->space ? shaping : NULL;
+  return programs->space ? programs : NULL;
 }
 
-static Level level_new(const RecursiveSearch *recursive, Shaping shaping, unsigned size) {
+static Level level_new(const RecursiveSearch *recursive, ProgramSpace programs, unsigned size) {
   const Search *search = recursive->search;
   const Options *options = &search->run->options;
-  return (Level){shaping,
-                 &recursive->probes,
+  return (Level){programs,
+                 &recursive->goals,
                  &search->cost,
                  size,
                  options->max_literals ? MIN(options->max_literals, NOT_ALLOWED - 1)
                                        : NOT_ALLOWED - 1,
                  options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
-                 .pays = false};
+                 .allows_errors = false};
 }
 
 static bool open_level(Deepening *deepening) {
   RecursiveSearch *recursive = deepening->recursive;
   Method method = deepening->method;
   Level *level = &deepening->level;
-  const Shaping *known = shaping_for(recursive, deepening->invents);
+  const ProgramSpace *known = programs_for(recursive, deepening->invents);
   if (!known)
     return false;
-  Shaping shaping = *known;
-  shaping.needy = method == NO_ERRORS ? recursive->probes.needy : 0;
-  Seeds earlier = level->seeds;
-  *level = level_new(recursive, shaping, level->size);
-  unsigned size = method == TARGET_BY_TARGET ? ladder_open(&recursive->ladder, level) : level->size;
-  level->seeds = earlier.all.count ? earlier : seeds_new(&level->shaping, size);
-  level->pays = method == FEW_ERRORS || method == ANY_ERRORS;
-  level->impatient = method == FEW_ERRORS;
-  deepening->steps += earlier.all.count ? 0 : SEED_WORK * level->seeds.nodes;
+  ProgramSpace programs = *known;
+  programs.need_rules = method == NO_ERRORS ? recursive->goals.need_rules : 0;
+  MinimalRules earlier = level->minimal_rules;
+  *level = level_new(recursive, programs, level->size);
+  unsigned size =
+      method == TARGET_BY_TARGET ? target_order_open(&recursive->order, level) : level->size;
+  level->minimal_rules = earlier.all.count ? earlier : minimal_rules_new(&level->programs, size);
+  level->allows_errors = method == FEW_ERRORS || method == ANY_ERRORS;
+  level->few_errors = method == FEW_ERRORS;
+  deepening->steps += earlier.all.count ? 0 : MINIMAL_RULE_WORK * level->minimal_rules.nodes;
   return deepening->open = true;
 }
 
-static void close_level(Deepening *deepening, const Findings *findings) {
+static void close_level(Deepening *deepening, const FoundPrograms *findings) {
   Level *level = &deepening->level;
   bool by_target = deepening->method == TARGET_BY_TARGET;
   level_stop(level);
-  /* Once the seeds are all there, they serve every larger level. */
-  if (level->seeds.cut || by_target)
-    seeds_free(&level->seeds);
+  /* Once the minimal rules are all there, they serve every larger level. */
+  if (level->minimal_rules.cut || by_target)
+    minimal_rules_free(&level->minimal_rules);
   deepening->open = false;
-  deepening->exhausted = by_target ? !ladder_climb(&deepening->recursive->ladder, level, findings)
-                                   : !level->cut || level->size >= level->most_size;
+  deepening->exhausted = by_target
+                             ? !target_order_advance(&deepening->recursive->order, level, findings)
+                             : !level->cut || level->size >= level->most_size;
   level->size++;
 }
 
@@ -133,7 +135,7 @@ static void review(Strategy *strategy, const Strategy *leader) {
   const Search *search = deepening->recursive->search;
   Price error = deepening->method == NO_ERRORS ? 0 : MIN(search->cost.fn, search->cost.fp);
   strategy->bound = deepening->exhausted ? NO_PRICE
-                                         : deepening->recursive->probes.floor + error +
+                                         : deepening->recursive->goals.conceded_price + error +
                                                search->cost.literal * deepening->level.size;
   bool useful = deepening->method == TARGET_BY_TARGET ? !deepening->exhausted
                                                       : strategy->bound < search_to_beat(search);
@@ -149,7 +151,7 @@ static long take_turn(Strategy *strategy) {
   if (!deepening->open && !open_level(deepening))
     return 0;
   bool by_target = deepening->method == TARGET_BY_TARGET;
-  Findings findings = {0};
+  FoundPrograms findings = {0};
   deepening->steps += level_run(&deepening->level, tuning->exact_turn,
                                 by_target ? NO_PRICE : search_to_beat(search), &findings);
   if (deepening->level.finished || (by_target && findings.count))
@@ -158,7 +160,7 @@ static long take_turn(Strategy *strategy) {
     search_offer(search, finding->solution);
     finding->solution = (Solution){0};
   }
-  findings_free(&findings);
+  found_programs_free(&findings);
   RUN_TIME(search->run, recurse, start);
   return deepening->steps - before;
 }
@@ -169,10 +171,10 @@ static void state_limits(Strategy *strategy) {
   if (recursive->search->whole &&
       strstr(text_string(&recursive->search->whole->proviso), "diverging"))
     return;
-  VEC_EACH (probe, recursive->probes.all)
-    least = (RunLimits){MIN(least.depth, probe->limits.depth),
-                        MIN(least.symbols, probe->limits.symbols),
-                        MIN(least.digits, probe->limits.digits), probe->limits.steps};
+  VEC_EACH (goal, recursive->goals.all)
+    least =
+        (RunLimits){MIN(least.depth, goal->limits.depth), MIN(least.symbols, goal->limits.symbols),
+                    MIN(least.digits, goal->limits.digits), goal->limits.steps};
   search_add_proviso(recursive->search,
                      "a run counted as diverging past depth %u, %u symbols or %u digits (more for "
                      "larger examples), or %ld steps",
@@ -186,21 +188,21 @@ static SpaceParts list_ties(Strategy *strategy) {
   unsigned largest = cost_trades_size(&search->cost)
                          ? (unsigned)MIN(search->price / search->cost.literal, UINT16_MAX)
                          : program_size(&search->best.program);
-  Findings findings = {0};
+  FoundPrograms findings = {0};
   recursive_list(recursive, largest, search->price + 1, &findings, &(long){0});
   bool room = true;
   VEC_EACH (finding, findings) {
     room &= search_offer_tie(search, finding->solution);
     finding->solution = (Solution){0};
   }
-  findings_free(&findings);
+  found_programs_free(&findings);
   return room ? PARTS_CALLS : 0;
 }
 
 static void release(void *state) {
   Deepening *deepening = state;
   level_stop(&deepening->level);
-  seeds_free(&deepening->level.seeds);
+  minimal_rules_free(&deepening->level.minimal_rules);
   if (!--deepening->recursive->users)
     recursive_free(deepening->recursive);
   free(deepening);
@@ -251,16 +253,16 @@ void recursive_add(Scheduler *scheduler) {
     add_method(scheduler, recursive, ANY_ERRORS, invents)->work =
         search->cost.kind == COST_FIT ? search->run->tuning.fallback_delay : 0;
   }
-  if (recursive && count_bits(recursive->probes.needy) > 1)
+  if (recursive && count_bits(recursive->goals.need_rules) > 1)
     add_method(scheduler, recursive, TARGET_BY_TARGET, false);
 }
 
-bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings,
+bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, FoundPrograms *findings,
                     long *steps) {
-  Level level = level_new(recursive, recursive->shapings[0], MIN(size, 2 * MOST_RULES));
-  level.seeds = seeds_new(&level.shaping, level.size);
-  level.pays = level.lists = true;
+  Level level = level_new(recursive, recursive->program_spaces[0], MIN(size, 2 * MOST_RULES));
+  level.minimal_rules = minimal_rules_new(&level.programs, level.size);
+  level.allows_errors = level.lists = true;
   *steps += level_run(&level, INT64_MAX, bound, findings);
-  seeds_free(&level.seeds);
+  minimal_rules_free(&level.minimal_rules);
   return level.cut || !level.finished;
 }

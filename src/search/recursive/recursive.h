@@ -21,14 +21,14 @@ typedef struct {
   Solution solution;
   Word *proved; /* the positives in the task's order, and then the negatives */
   Drafts drafts;
-} Finding;
-typedef VEC(Finding) Findings;
+} FoundProgram;
+typedef VEC(FoundProgram) FoundPrograms;
 
 /* Appends the programs with calls but no invention, of this size or less, that cost less than
  * `bound`; a program is left out if it has a literal or a rule that changes no example. Returns
  * whether there may be larger ones, and adds the steps taken to `steps`. */
-bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, Findings *findings,
+bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, FoundPrograms *findings,
                     long *steps);
-void findings_free(Findings *findings);
+void found_programs_free(FoundPrograms *findings);
 
 #endif

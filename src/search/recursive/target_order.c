@@ -1,48 +1,48 @@
 #include "search/recursive/target_order.h"
 
-Ladder ladder_new(const Probes *probes) {
-  Ladder ladder = {probes, *probes, .added = SMALLEST_RULE, probes->needy, probes->needy};
-  ladder.probes.lost = bitset_new(probes->all.count);
-  return ladder;
+TargetOrder target_order_new(const GoalSet *goals) {
+  TargetOrder order = {goals, *goals, .added = SMALLEST_RULE, goals->need_rules, goals->need_rules};
+  order.goals.conceded = bitset_new(goals->all.count);
+  return order;
 }
 
-void ladder_free(Ladder *ladder) {
-  free(ladder->probes.lost);
-  VEC_FREE(ladder->kept);
+void target_order_free(TargetOrder *order) {
+  free(order->goals.conceded);
+  VEC_FREE(order->kept);
 }
 
-unsigned ladder_open(Ladder *ladder, Level *level) {
-  Word target = BIT(lowest_bit(ladder->waiting));
-  Probes *probes = &ladder->probes;
-  memcpy(probes->lost, ladder->all->lost, bitset_words(probes->all.count) * sizeof(Word));
-  probes->floor = ladder->all->floor;
-  for (size_t i = 0; i < probes->positives; i++)
-    if (((ladder->unsolved & ~target) >> probes->all.items[i].head & 1) &&
-        !bitset_has(probes->lost, i))
-      probes_lose(probes, i);
-  level->probes = probes;
-  level->kept = &ladder->kept;
-  level->size = ladder->kept_size + ladder->added;
-  level->shaping.idle = ~target;
-  level->shaping.smallest_caller = 0;
-  return ladder->added + level->shaping.smallest_exit;
+unsigned target_order_open(TargetOrder *order, Level *level) {
+  Word target = BIT(lowest_bit(order->waiting));
+  GoalSet *goals = &order->goals;
+  memcpy(goals->conceded, order->all->conceded, bitset_words(goals->all.count) * sizeof(Word));
+  goals->conceded_price = order->all->conceded_price;
+  for (size_t i = 0; i < goals->positives; i++)
+    if (((order->unsolved & ~target) >> goals->all.items[i].head & 1) &&
+        !bitset_has(goals->conceded, i))
+      goals_concede(goals, i);
+  level->goals = goals;
+  level->kept = &order->kept;
+  level->size = order->kept_size + order->added;
+  level->programs.skipped = ~target;
+  level->programs.smallest_caller = 0;
+  return order->added + level->programs.smallest_base;
 }
 
-bool ladder_climb(Ladder *ladder, const Level *level, const Findings *findings) {
-  Word target = BIT(lowest_bit(ladder->waiting));
-  ladder->waiting &= ~target;
-  ladder->may_grow |= level->cut;
+bool target_order_advance(TargetOrder *order, const Level *level, const FoundPrograms *findings) {
+  Word target = BIT(lowest_bit(order->waiting));
+  order->waiting &= ~target;
+  order->may_grow |= level->cut;
   if (findings->count) {
-    const Finding *finding = &VEC_LAST(*findings);
-    ladder->kept.count = 0;
-    VEC_APPEND(ladder->kept, finding->drafts.items, finding->drafts.count);
-    ladder->kept_size = program_size(&finding->solution.program);
-    ladder->waiting = ladder->unsolved &= ~target;
-    ladder->added = SMALLEST_RULE;
-  } else if (!ladder->waiting && ladder->may_grow) {
-    ladder->waiting = ladder->unsolved;
-    ladder->added++;
-    ladder->may_grow = false;
+    const FoundProgram *finding = &VEC_LAST(*findings);
+    order->kept.count = 0;
+    VEC_APPEND(order->kept, finding->drafts.items, finding->drafts.count);
+    order->kept_size = program_size(&finding->solution.program);
+    order->waiting = order->unsolved &= ~target;
+    order->added = SMALLEST_RULE;
+  } else if (!order->waiting && order->may_grow) {
+    order->waiting = order->unsolved;
+    order->added++;
+    order->may_grow = false;
   }
-  return ladder->waiting;
+  return order->waiting;
 }

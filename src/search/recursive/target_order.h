@@ -7,19 +7,19 @@
 #include "search/recursive/level.h"
 
 typedef struct {
-  const Probes *all;
-  Probes probes; /* where the positives of the other unsolved targets are lost */
+  const GoalSet *all;
+  GoalSet goals; /* where the positives of the other unsolved targets are conceded */
   Drafts kept;
   unsigned kept_size, added;
   Word unsolved, waiting; /* `waiting`: those still to try with `added` literals */
   bool may_grow;
-} Ladder;
+} TargetOrder;
 
-Ladder ladder_new(const Probes *probes);
-void ladder_free(Ladder *ladder);
-/* Sets up a level without seeds for the next target, and returns the size to find seeds for. */
-unsigned ladder_open(Ladder *ladder, Level *level);
-/* After a finished level, or a finding. Returns whether there is more to try. */
-bool ladder_climb(Ladder *ladder, const Level *level, const Findings *findings);
+TargetOrder target_order_new(const GoalSet *goals);
+void target_order_free(TargetOrder *order);
+/* Sets up a level for the next target, and returns the size to list its minimal rules for. */
+unsigned target_order_open(TargetOrder *order, Level *level);
+/* After a finished level, or a find. Returns whether there is more to try. */
+bool target_order_advance(TargetOrder *order, const Level *level, const FoundPrograms *findings);
 
 #endif

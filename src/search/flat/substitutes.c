@@ -1,6 +1,6 @@
 /* Dominance by the pool. If a few pooled rules cover every positive that a body does, and together
  * are no larger than its shortest specialisation, a program can use them in place of any. */
-#include "search/flat/explorer.h"
+#include "search/flat/pricer.h"
 
 enum { MOST_TOGETHER = 3, SMALLEST_SUBSTITUTE = 2 };
 
@@ -10,28 +10,28 @@ typedef struct {
 } SubstituteSet;
 
 /* Adds rules of this total size that cover these priced positives, giving up early. */
-static bool find_substitutes(const Explorer *explorer, Word uncovered, unsigned size,
+static bool find_substitutes(const Pricer *pricer, Word uncovered, unsigned size,
                              SubstituteSet *set) {
   if (!uncovered)
     return true;
-  long tries = set->count + 1 < MOST_TOGETHER ? explorer->run->tuning.substitute_tries : 0;
-  VEC_EACH (rule, explorer->pricing->substitutes) {
+  long tries = set->count + 1 < MOST_TOGETHER ? pricer->run->tuning.substitute_tries : 0;
+  VEC_EACH (rule, pricer->pricing->substitutes) {
     Word left = uncovered & ~rule->priced;
     if (rule->size > size || (left >> lowest_bit(uncovered) & 1) ||
         (left && (rule->size + SMALLEST_SUBSTITUTE > size || tries-- <= 0)))
       continue;
     set->members[set->count++] = rule;
-    if (find_substitutes(explorer, left, size - rule->size, set))
+    if (find_substitutes(pricer, left, size - rule->size, set))
       return true;
     set->count--;
   }
   return false;
 }
 
-bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension, unsigned size) {
-  const Examples *positives = &explorer->pricing->positives;
+bool dominated_by_pool(Pricer *pricer, const BodyNode *node, Extension *extension, unsigned size) {
+  const Examples *positives = &pricer->pricing->positives;
   SubstituteSet set = {0};
-  if (!explorer->pricing->substitutes.count || !find_substitutes(explorer, node->cover, size, &set))
+  if (!pricer->pricing->substitutes.count || !find_substitutes(pricer, node->cover, size, &set))
     return false;
   for (size_t w = 0; w < bitset_words(positives->count); w++) {
     Word others = low_bits(positives->count - w * WORD_BITS);
@@ -42,6 +42,6 @@ bool explorer_outdone(Explorer *explorer, const Node *node, Extension *extension
       if (extension_solve(extension, &positives->items[w * WORD_BITS + bit], &witness) != NO)
         return false;
   }
-  count_pruned(explorer->run, PRUNE_DOMINANCE, 1);
+  count_pruned(pricer->run, PRUNE_DOMINANCE, 1);
   return true;
 }

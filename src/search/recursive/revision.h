@@ -7,8 +7,8 @@
  *
  * A node holds only its revisions. Each thread keeps one program, which it takes to a node by
  * undoing and applying the revisions on the way. */
-#ifndef LAKATOS_SEARCH_RECURSIVE_REPAIR_H
-#define LAKATOS_SEARCH_RECURSIVE_REPAIR_H
+#ifndef LAKATOS_SEARCH_RECURSIVE_REVISION_H
+#define LAKATOS_SEARCH_RECURSIVE_REVISION_H
 
 #include "search/driver.h"
 #include "search/recursive/level.h"
@@ -36,7 +36,7 @@ typedef struct {
 typedef struct RuleVersion {
   Draft draft;
   Callable *callable;
-  const Seed *seed;
+  const MinimalRule *minimal;
   struct RuleVersion *parent; /* NULL for a minimal rule */
   Arena *arena;
   Move *moves; /* NULL until they are needed; one that is left out has no `cover` */
@@ -45,14 +45,14 @@ typedef struct RuleVersion {
 
 /* The shared counterexamples are tested after the `first` of these. */
 typedef struct {
-  Numbers probes;
+  Numbers goals;
   size_t first;
 } TestOrder;
 
 typedef struct {
   long programs;
   bool cut, ends_search;
-  Findings findings;
+  FoundPrograms findings;
 } TurnResult;
 
 /* One thread's program and working memory. */
@@ -69,7 +69,7 @@ typedef struct {
   RuleVersion *versions[MOST_RULES];
   Callable *callables[MOST_RULES];
   const Rule *rules[MOST_RULES];
-  Shape shape;
+  Outline outline;
   Price paid;
   Word *left_out, *paid_for; /* minimal rules, and examples */
   Numbers payments;          /* the examples paid for, in order */
@@ -84,55 +84,56 @@ typedef struct {
   size_t trace_count;
   Moves moves, spare_moves;
   VEC(WitnessSet) verdicts;
-  Callable **seed_callables;
+  Callable **minimal_callables;
   Arena lasting, passing; /* for the whole search, and for the node being made */
-} Repair;
+} Reviser;
 
 /* current_program.c */
 
 /* For a struct that is all zeroes. */
-void repair_init(Repair *repair, const Level *level, const TestOrder *order, size_t thread);
-void repair_free(Repair *repair);
+void reviser_init(Reviser *reviser, const Level *level, const TestOrder *order, size_t thread);
+void reviser_free(Reviser *reviser);
 /* Goes to a child of the node, or to the root if that is NULL. False if it is not worth testing. */
-bool repair_enter(Repair *repair, const ProgramNode *parent, size_t branch);
+bool reviser_enter(Reviser *reviser, const ProgramNode *parent, size_t branch);
 /* Notes that the program is this node's. */
-void repair_name_node(Repair *repair, ProgramNode *node);
-void repair_pay(Repair *repair, uint32_t probe);
+void reviser_name_node(Reviser *reviser, ProgramNode *node);
+void reviser_pay(Reviser *reviser, uint32_t goal);
 /* Whether a program of this size is worth searching now. */
-bool repair_affords(Repair *repair, unsigned size);
-/* Whether the program is worth searching with `rule` in this place. Sets its shape. */
-bool repair_admits(Repair *repair, size_t place, const Rule *rule, Shape *shape);
-Callable *seed_callable(Repair *repair, size_t index, Arena *arena);
-const Move *version_moves(Repair *repair, RuleVersion *version);
+bool reviser_affords(Reviser *reviser, unsigned size);
+/* Whether the program is worth searching with `rule` in this place. Sets its outline. */
+bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, Outline *outline);
+Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena);
+const Move *version_moves(Reviser *reviser, RuleVersion *version);
 
-/* repair.c and the files that help it. They add to `repair->revisions`. */
+/* revision.c and the files that help it. They add to `reviser->revisions`. */
 
 TestOrder test_order_new(const Level *level);
 /* Returns NULL if the child has no revisions. */
-ProgramNode *repair_expand(Repair *repair, const ProgramNode *parent, size_t branch);
+ProgramNode *reviser_expand(Reviser *reviser, const ProgramNode *parent, size_t branch);
 /* The minimal rules of these heads; with `firing`, those that matter to a call in the tables. */
-void list_rules(Repair *repair, Word heads, bool firing);
+void list_rules(Reviser *reviser, Word heads, bool firing);
 /* The literals that may undo one of the traces or, if there are none, all literals. */
-void list_literals(Repair *repair);
-/* Every revision for an example that ended so, if the program has negated calls or thresholds that
- * matter to it. Otherwise this returns false. */
-bool list_amendments(Repair *repair, uint32_t probe, GoalEnd end);
+void list_literals(Reviser *reviser);
+/* The least tightenings that undo the first trace. */
+void list_tightenings(Reviser *reviser);
+/* Every revision for an example that ended so, in a program with negated calls. */
+void list_under_negation(Reviser *reviser, uint32_t goal, GoalEnd end);
 /* At a program that gets no example wrong but those paid for: reports it, or lists what may make
  * it acceptable. */
-void repair_conclude(Repair *repair);
+void reviser_conclude(Reviser *reviser);
 
 /* Whether the program may gain a literal. */
-static inline bool affords_literal(Repair *repair) {
-  return repair_affords(repair, repair->shape.least + !repair->shape.owes_a_call);
+static inline bool affords_literal(Reviser *reviser) {
+  return reviser_affords(reviser, reviser->outline.least + !reviser->outline.lacks_call);
 }
 
-static inline void repair_restart(Repair *repair) {
-  tabling_start(&repair->tabling, repair->callables, repair->count, false);
+static inline void reviser_restart(Reviser *reviser) {
+  tabling_start(&reviser->tabling, reviser->callables, reviser->count, false);
 }
 
-static inline GoalEnd repair_prove(Repair *repair, size_t probe) {
-  const Probe *goal = &repair->level->probes->all.items[probe];
-  return tabling_prove(&repair->tabling, goal->head, goal->args, goal->limits);
+static inline GoalEnd reviser_prove(Reviser *reviser, size_t index) {
+  const Goal *goal = &reviser->level->goals->all.items[index];
+  return tabling_prove(&reviser->tabling, goal->head, goal->args, goal->limits);
 }
 
 #endif

@@ -1,12 +1,12 @@
 /* Carrying witnesses from a body to the body with one more literal. */
 #include "eval/coverage.h"
-#include "search/flat/explorer.h"
+#include "search/flat/pricer.h"
 
-void extension_start(Extension *extension, Explorer *explorer, const Rule *rule, size_t old_vars) {
-  extension->explorer = explorer;
+void extension_start(Extension *extension, Pricer *pricer, const Rule *rule, size_t old_vars) {
+  extension->pricer = pricer;
   extension->rule = rule;
   extension->has_part = extension->has_whole = false;
-  step_compile(explorer->solver.database, &rule->body[rule->length - 1], (VarSet)low_bits(old_vars),
+  step_compile(pricer->solver.database, &rule->body[rule->length - 1], (VarSet)low_bits(old_vars),
                &extension->step);
 }
 
@@ -17,12 +17,12 @@ static inline void load(const Extension *extension, Witness witness, Term *value
 }
 
 static inline Witness store(const Extension *extension, const Term *values) {
-  return arena_copy(extension->explorer->turn->arena, values, extension->rule->variables,
+  return arena_copy(extension->pricer->turn->arena, values, extension->rule->variables,
                     sizeof *values);
 }
 
 bool extension_keeps(Extension *extension, Witness *witness) {
-  Database *database = extension->explorer->solver.database;
+  Database *database = extension->pricer->solver.database;
   if (!extension->step.binds)
     return step_extend(database, &extension->step, (Term *)*witness) == YES;
   Term values[MAX_VARS];
@@ -35,7 +35,7 @@ bool extension_keeps(Extension *extension, Witness *witness) {
 
 /* Literals that share only head variables with the new one keep their part of the witness. */
 Truth extension_repair(Extension *extension, Witness *witness) {
-  Solver *solver = &extension->explorer->solver;
+  Solver *solver = &extension->pricer->solver;
   const Rule *rule = extension->rule;
   if (!extension->has_part) {
     VarSet head = rule_head_vars(rule), touched = extension->step.reads | extension->step.binds;
@@ -52,7 +52,7 @@ Truth extension_repair(Extension *extension, Witness *witness) {
 }
 
 Truth extension_solve(Extension *extension, const Example *example, Witness *witness) {
-  Solver *solver = &extension->explorer->solver;
+  Solver *solver = &extension->pricer->solver;
   const Rule *rule = extension->rule;
   if (!extension->has_whole) {
     plan_fastest(solver->database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule),

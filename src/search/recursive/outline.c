@@ -1,0 +1,66 @@
+#include "search/recursive/outline.h"
+
+/* A program that proves anything has a rule or a fact that calls nothing. A wanted one has a
+ * target's rule with a call, and a rule for each invented predicate. */
+static void bound_size(const ProgramSpace *programs, const CallGraph *graph, Outline *outline) {
+  const Task *task = programs->space->task;
+  Word invented = graph->used & ~low_bits(task->targets.count);
+  unsigned undefined =
+      count_bits(invented & ~graph->defined) + (programs->must_invent && !invented);
+  bool has_base = graph->has_base || undefined;
+  for (size_t target = 0; target < task->targets.count; target++) {
+    const FactTable *given = task->signatures.items[target].facts;
+    has_base |= !given || given->count;
+  }
+  outline->lacks_call = programs->must_invent && !invented && graph->has_caller;
+  unsigned for_any = (has_base ? 0 : programs->smallest_base) +
+                     (graph->has_caller ? 0 : programs->smallest_caller);
+  unsigned for_each = SMALLEST_RULE * count_bits(programs->need_rules & ~graph->defined);
+  outline->least =
+      outline->size + outline->lacks_call + SMALLEST_RULE * undefined + MAX(for_any, for_each);
+}
+
+Outline outline_of(const ProgramSpace *programs, const Rule *const *rules, size_t count) {
+  CallGraph graph;
+  if (!call_graph_allowed(programs->space, rules, count, &graph))
+    return (Outline){.least = NOT_ALLOWED};
+  Outline outline = {.negates = graph.negates, .heads = graph.used};
+  for (size_t i = 0; i < count; i++)
+    outline.size += rule_size(rules[i]);
+  bound_size(programs, &graph, &outline);
+  return outline;
+}
+
+/* Exchanging two inputs, or two outputs, everywhere gives the same program. So the columns may be
+ * sorted by the head variables that they hold, which no renaming of variables changes. A metarule
+ * may allow only the other order. */
+static bool columns_sorted(const ProgramSpace *programs, const Rule *rule, size_t head) {
+  const Database *database = programs->space->database;
+  const Signature *signature = NULL;
+  VarSet columns[MAX_ARITY] = {0};
+  for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
+    if (literal_is_call(database, literal) && head_number(database, literal) == head) {
+      signature = &database_predicate(database, literal)->signature;
+      for (size_t i = 0; i < literal->arity; i++)
+        if (literal->args[i] < rule->head.arity)
+          columns[i] |= 1U << (MAX_ARITY - literal->args[i]);
+    }
+  /* A constraint on the predicate's literals may tell the orders apart. */
+  if (signature && constraints_see_predicate(programs->space->task->constraints, signature->name))
+    return true;
+  for (size_t i = 1; signature && i < signature->arity; i++)
+    if (count_bits(signature->inputs) != i && columns[i - 1] < columns[i])
+      return false;
+  return true;
+}
+
+bool outline_is_canonical(const ProgramSpace *programs, Outline before, Outline after,
+                          const Rule *rule) {
+  if (!pruning_on(programs->space->task->run, PRUNE_RENAMING))
+    return true;
+  EACH_BIT (head, after.heads & ~before.heads)
+    if (!programs->space->task->metarules.count && !columns_sorted(programs, rule, head))
+      return false;
+  /* Invented predicates come into use in the order of their numbers. */
+  return !(after.heads & (after.heads + 1));
+}

@@ -1,0 +1,40 @@
+/* A lower bound on the size of the programs that contain a partial one, and the breaking of
+ * symmetries between invented predicates. */
+#ifndef LAKATOS_SEARCH_RECURSIVE_OUTLINE_H
+#define LAKATOS_SEARCH_RECURSIVE_OUTLINE_H
+
+#include "eval/procedure.h"
+#include "space/definition.h"
+
+enum { SMALLEST_RULE = 2, NOT_ALLOWED = 10000 };
+
+typedef struct {
+  const Space *space;
+  bool must_invent; /* another search has the programs without invention */
+  /* No rule is smaller: one without calls, and a target's with calls. */
+  unsigned smallest_base, smallest_caller;
+  Word skipped;    /* the targets that this search leaves alone */
+  Word need_rules; /* those that a wanted program has a rule for */
+} ProgramSpace;
+
+typedef struct {
+  unsigned size;
+  unsigned least;  /* the size of any wanted program that contains this one; or NOT_ALLOWED */
+  bool lacks_call; /* `least` counts a literal that one of these rules may gain */
+  bool negates;    /* some call is negated */
+  Word heads;      /* the targets, and the invented predicates in use */
+} Outline;
+
+/* The same for all the variants of an invented predicate. */
+static inline size_t head_number(const Database *database, const Literal *literal) {
+  return database_predicate(database, literal)->head_number;
+}
+
+/* Adding a literal or a rule never lowers `least`. */
+Outline outline_of(const ProgramSpace *programs, const Rule *const *rules, size_t count);
+/* Whether a rule that takes the program from one outline to the other brings in invented predicates
+ * in the one way, of those that differ by renaming, that the search keeps. */
+bool outline_is_canonical(const ProgramSpace *programs, Outline before, Outline after,
+                          const Rule *rule);
+
+#endif
