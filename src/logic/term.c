@@ -152,9 +152,9 @@ Term term_variable(Terms *terms, uint32_t number) {
 Term term_compound(Terms *terms, Term name, const Term *args, size_t arity) {
   if (!arity)
     return name;
-  uint64_t hash = hash_step(0, name);
+  uint64_t hash = hash_step(0, term_node(terms, name)->hash);
   for (size_t i = 0; i < arity; i++)
-    hash = hash_step(hash, args[i]);
+    hash = hash_step(hash, term_node(terms, args[i])->hash);
   TermNode node = {.kind = TERM_COMPOUND, .length = (uint32_t)arity, .name = name, .args = args};
   return intern(terms, node, hash);
 }

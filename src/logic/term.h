@@ -32,8 +32,8 @@ typedef enum {
 typedef struct {
   uint32_t kind : 4, size : 28; /* size counts symbols, and saturates */
   uint32_t length;              /* the arity, or the bytes of text */
-  uint32_t hash;
-  Term name; /* of a compound */
+  uint32_t hash;                /* of its content, so unlike its number the same in every run */
+  Term name;                    /* of a compound */
   union {
     const char *text;
     const Term *args;

@@ -20,23 +20,23 @@ typedef struct {
   const Draft *draft;
   VarSet missing;
   WitnessSet witnessed;
-} Branching;
+} BranchChoice;
 
 /* Tests the move under the witnesses in `wanted`; with `all_or_none`, until one survives it. */
-static void test_witnesses(const Branching *branching, Move *move, WitnessSet wanted,
+static void test_witnesses(const BranchChoice *choice, Move *move, WitnessSet wanted,
                            bool all_or_none) {
   if (!(wanted & ~move->known) || (all_or_none && (wanted & move->known & ~move->defeats)))
     return;
-  if (branching->pricer->space->roles.items[move->literal.predicate].loose) {
+  if (choice->pricer->space->roles.items[move->literal.predicate].loose) {
     move->known = move->defeats = UINT8_MAX;
     return;
   }
-  Database *database = branching->pricer->solver.database;
+  Database *database = choice->pricer->solver.database;
   Step step;
-  move_compile(database, branching->draft, move, &step);
+  move_compile(database, choice->draft, move, &step);
   EACH_BIT (slot, wanted & ~move->known) {
-    bool defeated = may_defeat(database, branching->draft, &step, branching->node->negatives[slot]);
-    branching->pricer->turn->work += WITNESS_WORK;
+    bool defeated = may_defeat(database, choice->draft, &step, choice->node->negatives[slot]);
+    choice->pricer->turn->work += WITNESS_WORK;
     move->known |= BIT(slot);
     move->defeats = (WitnessSet)((move->defeats & ~BIT(slot)) | (Word)defeated << slot);
     if (all_or_none && !defeated)
@@ -44,14 +44,14 @@ static void test_witnesses(const Branching *branching, Move *move, WitnessSet wa
   }
 }
 
-static bool may_be_last(const Branching *branching, Move *move) {
-  if (branching->missing & ~move->uses)
+static bool may_be_last(const BranchChoice *choice, Move *move) {
+  if (choice->missing & ~move->uses)
     return false;
-  for (size_t i = 0; i < branching->node->vacuous.count; i++)
-    if (!(move->uses & branching->node->vacuous.inner[i]))
+  for (size_t i = 0; i < choice->node->vacuous.count; i++)
+    if (!(move->uses & choice->node->vacuous.inner[i]))
       return false;
-  test_witnesses(branching, move, branching->witnessed, true);
-  return !(branching->witnessed & ~(move->known & move->defeats));
+  test_witnesses(choice, move, choice->witnessed, true);
+  return !(choice->witnessed & ~(move->known & move->defeats));
 }
 
 typedef struct {
@@ -62,23 +62,23 @@ typedef struct {
   size_t weight;
 } BranchSet;
 
-static bool in_branch_set(const Branching *branching, BranchSet set, const Move *move) {
-  if (set.or_opening && move_opens(branching->draft, move))
+static bool in_branch_set(const BranchChoice *choice, BranchSet set, const Move *move) {
+  if (set.or_opening && move_opens(choice->draft, move))
     return true;
   return set.supplying ? move->uses & set.supplying
                        : !set.defeating || move->defeats & set.defeating;
 }
 
 /* Replaces `best` if the moves that mention one of these variables weigh less. */
-static void weigh_supplying(const Branching *branching, VarSet vars, size_t opening,
+static void weigh_supplying(const BranchChoice *choice, VarSet vars, size_t opening,
                             BranchSet *best) {
   size_t weight = 0;
   bool waits = false;
-  VEC_EACH (move, branching->pricer->moves) {
+  VEC_EACH (move, choice->pricer->moves) {
     if (!(move->uses & vars))
       continue;
-    if (move_available(branching->pricer->space, branching->draft, move))
-      weight += move_weight(branching->pricer->space, branching->draft, move);
+    if (move_available(choice->pricer->space, choice->draft, move))
+      weight += move_weight(choice->pricer->space, choice->draft, move);
     else
       waits = true;
   }
@@ -87,42 +87,41 @@ static void weigh_supplying(const Branching *branching, VarSet vars, size_t open
     *best = (BranchSet){best->reason, .supplying = vars, .or_opening = waits, weight};
 }
 
-static void weigh_witnesses(const Branching *branching, size_t opening, BranchSet *best) {
+static void weigh_witnesses(const BranchChoice *choice, size_t opening, BranchSet *best) {
   WitnessWeights weights = {0};
-  VEC_EACH (move, branching->pricer->moves)
-    if (!move_opens(branching->draft, move) &&
-        move_available(branching->pricer->space, branching->draft, move)) {
-      test_witnesses(branching, move, branching->witnessed, false);
-      weigh_defeats(&weights, move->defeats & branching->witnessed, 1);
+  VEC_EACH (move, choice->pricer->moves)
+    if (!move_opens(choice->draft, move) &&
+        move_available(choice->pricer->space, choice->draft, move)) {
+      test_witnesses(choice, move, choice->witnessed, false);
+      weigh_defeats(&weights, move->defeats & choice->witnessed, 1);
     }
-  size_t slot = lightest_witness(&weights, branching->witnessed),
-         weight = opening + weights.of[slot];
+  size_t slot = lightest_witness(&weights, choice->witnessed), weight = opening + weights.of[slot];
   if (weight < best->weight)
     *best = (BranchSet){PRUNE_WITNESS, (WitnessSet)BIT(slot), .or_opening = true, weight};
 }
 
 /* A vacuous group's set counts double: its branches defeat no witness, so they end less soon. */
-static BranchSet smallest_branch_set(const Branching *branching) {
-  const Space *space = branching->pricer->space;
+static BranchSet smallest_branch_set(const BranchChoice *choice) {
+  const Space *space = choice->pricer->space;
   size_t opening = 0;
-  VEC_EACH (move, branching->pricer->moves)
-    if (move_opens(branching->draft, move) && move_available(space, branching->draft, move))
-      opening += move_weight(space, branching->draft, move);
+  VEC_EACH (move, choice->pricer->moves)
+    if (move_opens(choice->draft, move) && move_available(space, choice->draft, move))
+      opening += move_weight(space, choice->draft, move);
   BranchSet best = {PRUNE_HEAD, .or_opening = true, .weight = SIZE_MAX};
-  EACH_BIT (variable, pruning_on(space->task->run, PRUNE_HEAD) ? branching->missing : 0)
-    weigh_supplying(branching, 1U << variable, opening, &best);
+  EACH_BIT (variable, pruning_on(space->task->run, PRUNE_HEAD) ? choice->missing : 0)
+    weigh_supplying(choice, 1U << variable, opening, &best);
   BranchSet group = best;
   group.reason = PRUNE_VACUOUS;
-  for (size_t i = 0; i < branching->node->vacuous.count; i++)
-    weigh_supplying(branching, branching->node->vacuous.inner[i], opening, &group);
-  if (branching->witnessed && opening < best.weight && 2 * group.weight >= opening)
-    weigh_witnesses(branching, opening, &best);
+  for (size_t i = 0; i < choice->node->vacuous.count; i++)
+    weigh_supplying(choice, choice->node->vacuous.inner[i], opening, &group);
+  if (choice->witnessed && opening < best.weight && 2 * group.weight >= opening)
+    weigh_witnesses(choice, opening, &best);
   return group.weight < SIZE_MAX && 2 * group.weight < best.weight ? group : best;
 }
 
-static bool a_negative_survives(const Branching *branching, Extension *extension) {
-  EACH_BIT (slot, branching->witnessed) {
-    Witness witness = branching->node->negatives[slot];
+static bool a_negative_survives(const BranchChoice *choice, Extension *extension) {
+  EACH_BIT (slot, choice->witnessed) {
+    Witness witness = choice->node->negatives[slot];
     if (extension_repair(extension, &witness) == YES)
       return true;
   }
@@ -130,14 +129,14 @@ static bool a_negative_survives(const Branching *branching, Extension *extension
 }
 
 /* Narrows the move's cover to what it keeps, giving up once a body of `length` is not wanted. */
-static const Witness *cover_positives(const Branching *branching, Extension *extension, Move *move,
+static const Witness *cover_positives(const BranchChoice *choice, Extension *extension, Move *move,
                                       unsigned length) {
-  Pricer *pricer = branching->pricer;
+  Pricer *pricer = choice->pricer;
   Witness kept[MOST_PRICED];
   Word doubtful = 0;
   pricer->turn->work += WITNESS_WORK * (long)count_bits(move->cover);
   EACH_BIT (i, move->cover) {
-    kept[i] = branching->node->positives[i];
+    kept[i] = choice->node->positives[i];
     doubtful |= (Word)(!kept[i] || !extension_keeps(extension, &kept[i])) << i;
   }
   int64_t spare = cover_price(pricer, move->cover) - (length + 1) * UNIT;
@@ -154,24 +153,24 @@ static const Witness *cover_positives(const Branching *branching, Extension *ext
   return arena_copy(pricer->turn->arena, kept, pricer->prices.count, sizeof *kept);
 }
 
-static void try_branch(const Branching *branching, Move *move) {
-  Pricer *pricer = branching->pricer;
-  unsigned length = branching->draft->rule.length + 1;
+static void try_branch(const BranchChoice *choice, Move *move) {
+  Pricer *pricer = choice->pricer;
+  unsigned length = choice->draft->rule.length + 1;
   bool may_continue = pass_wants(pricer, move->cover, length + 1);
-  bool may_end = may_be_last(branching, move);
+  bool may_end = may_be_last(choice, move);
   if (!may_continue && !may_end)
     return;
   pricer->turn->work += BRANCH_WORK;
   Rule rule;
-  memcpy(&rule, &branching->draft->rule, offsetof(Rule, body) + (length - 1) * sizeof(Literal));
-  rule.body[rule.length++] = move_literal(branching->draft, move);
+  memcpy(&rule, &choice->draft->rule, offsetof(Rule, body) + (length - 1) * sizeof(Literal));
+  rule.body[rule.length++] = move_literal(choice->draft, move);
   rule.variables += move->fresh;
   Extension extension;
-  extension_start(&extension, pricer, &rule, branching->draft->rule.variables);
+  extension_start(&extension, pricer, &rule, choice->draft->rule.variables);
   bool loose = pricer->space->roles.items[move->literal.predicate].loose;
-  if (!may_continue && !loose && a_negative_survives(branching, &extension))
+  if (!may_continue && !loose && a_negative_survives(choice, &extension))
     return;
-  const Witness *positives = cover_positives(branching, &extension, move, length + !may_end);
+  const Witness *positives = cover_positives(choice, &extension, move, length + !may_end);
   /* The first branch inherits the most moves, so it should have the least room to use them. */
   int64_t rank =
       cover_price(pricer, move->cover) + ((int64_t)(loose ? MAX_ARITY + 1 : move->fresh) << 40);
@@ -202,17 +201,17 @@ static void store_moves(Pricer *pricer, BodyNode *node) {
 
 bool choose_branches(Pricer *pricer, BodyNode *node) {
   const Space *space = pricer->space;
-  Branching branching = {
+  BranchChoice choice = {
       pricer, node, &node->draft, draft_missing(space, &node->draft),
       pruning_on(space->task->run, PRUNE_WITNESS) && !node->draft.loose ? node->witnessed : 0};
   bool last = !pass_wants(pricer, node->cover, node->draft.rule.length + 2U);
-  BranchSet set = last ? (BranchSet){0} : smallest_branch_set(&branching);
+  BranchSet set = last ? (BranchSet){0} : smallest_branch_set(&choice);
   pricer->branches.count = 0;
   size_t kept = 0;
   VEC_EACH (move, pricer->moves)
     if (move_available(space, &node->draft, move) &&
-        !pruned_if(pricer->run, set.reason, !in_branch_set(&branching, set, move)))
-      try_branch(&branching, move);
+        !pruned_if(pricer->run, set.reason, !in_branch_set(&choice, set, move)))
+      try_branch(&choice, move);
     else if (!last)
       pricer->moves.items[kept++] = *move;
   pricer->moves.count = kept;

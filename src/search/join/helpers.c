@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 #include "search/noisy/big_clause.h"
-#include "search/recursive/outline.h"
 #include "search/recursive/recursive.h"
+#include "search/recursive/size_bound.h"
 
 enum { SMALLEST = 4 };
 /* The share of the positives that a listed program may miss. */

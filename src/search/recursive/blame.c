@@ -92,11 +92,11 @@ static size_t judge_rule(TraceBlame *blame, size_t rule) {
 }
 
 void list_literals(Reviser *reviser) {
-  Outline outline = reviser->outline;
+  ProgramSummary summary = reviser->summary;
   TraceBlame blame = {reviser,
                       .blind = !reviser->trace_count || !pruning_on(reviser->run, PRUNE_WITNESS),
-                      .only_calls = !reviser_affords(reviser, outline.least + 1),
-                      .last = !outline.lacks_call && !reviser_affords(reviser, outline.least + 2),
+                      .only_calls = !reviser_affords(reviser, summary.least + 1),
+                      .last = !summary.lacks_call && !reviser_affords(reviser, summary.least + 2),
                       .all = (WitnessSet)low_bits(MAX(1, reviser->trace_count))};
   size_t judged[MOST_RULES];
   reviser->verdicts.count = 0;

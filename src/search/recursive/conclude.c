@@ -37,7 +37,7 @@ static void count_uses(PrologRun *run) {
 static bool lists_an_example(PrologRun *run) {
   Reviser *reviser = run->reviser;
   reviser->traces->count = 0;
-  if (reviser->outline.negates)
+  if (reviser->summary.negates)
     tabling_trace_denials(&reviser->tabling, ~(Word)0, reviser->traces);
   VEC_EACH (instance, *reviser->traces)
     run->uses[instance->rule]++;
@@ -166,7 +166,7 @@ static void write_solution(PrologRun *run) {
   const Reviser *reviser = run->reviser;
   const Database *database = reviser->space->database;
   Program *program = &run->finding.solution.program;
-  EACH_BIT (head, reviser->outline.heads)
+  EACH_BIT (head, reviser->summary.heads)
     for (int calls = 0; calls < 2; calls++)
       for (size_t i = 0; i < reviser->count; i++)
         if (run->rules[i]->calls == calls &&
@@ -190,7 +190,7 @@ static void report(Reviser *reviser, FoundProgram finding, Price errors) {
     reviser->turn->ends_search = reviser->result->ends_search = reviser->result->cut = true;
   else if (!level->lists)
     reviser->turn->bound =
-        cost_to_beat(level->cost, errors + level->cost->literal * reviser->outline.size);
+        cost_to_beat(level->cost, errors + level->cost->literal * reviser->summary.size);
 }
 
 /* Returns whether the program costs no more than was paid for it. */
@@ -201,7 +201,7 @@ static bool offer(Reviser *reviser) {
   bool clean = runs_cleanly(&run);
   Confusion score = run.finding.solution.score;
   Price errors = cost_price(level->cost, 0, score.fn, score.fp);
-  Price price = errors + level->cost->literal * reviser->outline.size;
+  Price price = errors + level->cost->literal * reviser->summary.size;
   if (clean && price < reviser->turn->bound && !lists_an_example(&run) && centre_program(&run)) {
     write_solution(&run);
     report(reviser, run.finding, errors);
@@ -213,11 +213,11 @@ static bool offer(Reviser *reviser) {
 void reviser_conclude(Reviser *reviser) {
   /* It calls a predicate without rules, or belongs to another search. That beats its extensions
    * only if the bias allows it. */
-  bool elsewhere = reviser->outline.least > reviser->outline.size, allowed = bias_allows(reviser);
+  bool elsewhere = reviser->summary.least > reviser->summary.size, allowed = bias_allows(reviser);
   if (allowed && (elsewhere || offer(reviser)))
     return;
   reviser->trace_count = 0;
   list_literals(reviser);
   if (!allowed && reviser->space->task->constraints)
-    list_rules(reviser, reviser->outline.heads, false);
+    list_rules(reviser, reviser->summary.heads, false);
 }

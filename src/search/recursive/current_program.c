@@ -7,7 +7,7 @@ typedef struct AppliedRevision {
   Revision revision;
   uint64_t number;    /* of the node that it leads to, or 0 if that has no branches */
   Revisions left_out; /* that node's first revisions */
-  Outline outline;
+  ProgramSummary summary;
   size_t payments, ceilings;
   RuleVersion version; /* a new one; after a tightening, its literal and callable as they were */
   Arena arena;
@@ -54,7 +54,7 @@ void reviser_init(Reviser *reviser, const Level *level, const TestOrder *order, 
   reviser->minimal_callables = NEW(Callable *, compiled_count(reviser));
   for (size_t i = 0; level->kept && i < level->kept->count; i++)
     keep_rule(reviser, &level->kept->items[i]);
-  reviser->outline = outline_of(&level->programs, reviser->rules, reviser->count);
+  reviser->summary = summary_of(&level->programs, reviser->rules, reviser->count);
 }
 
 void reviser_free(Reviser *reviser) {
@@ -90,21 +90,21 @@ bool reviser_affords(Reviser *reviser, unsigned size) {
   return size <= level->size;
 }
 
-static Outline outline_with(Reviser *reviser, size_t place, const Rule *rule) {
+static ProgramSummary summary_with(Reviser *reviser, size_t place, const Rule *rule) {
   const Rule *before = reviser->rules[place];
   reviser->rules[place] = rule;
-  Outline outline =
-      outline_of(&reviser->level->programs, reviser->rules, MAX(reviser->count, place + 1));
+  ProgramSummary summary =
+      summary_of(&reviser->level->programs, reviser->rules, MAX(reviser->count, place + 1));
   reviser->rules[place] = before;
-  return outline;
+  return summary;
 }
 
-bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, Outline *outline) {
-  *outline = outline_with(reviser, place, rule);
+bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, ProgramSummary *summary) {
+  *summary = summary_with(reviser, place, rule);
   return !pruned_if(
              reviser->run, PRUNE_RENAMING,
-             !outline_is_canonical(&reviser->level->programs, reviser->outline, *outline, rule)) &&
-         reviser_affords(reviser, outline->least);
+             !summary_is_canonical(&reviser->level->programs, reviser->summary, *summary, rule)) &&
+         reviser_affords(reviser, summary->least);
 }
 
 Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena) {
@@ -177,7 +177,7 @@ static void undo(Reviser *reviser) {
     bitset_remove(reviser->paid_for, goal);
   }
   reviser->ceilings.count = applied->ceilings;
-  reviser->outline = applied->outline;
+  reviser->summary = applied->summary;
   Revision revision = applied->revision;
   reviser->count -= revision.kind == ADD_RULE;
   if (revision.kind == ADD_LITERAL)
@@ -217,17 +217,17 @@ static bool change_rule(Reviser *reviser, AppliedRevision *applied, bool checks)
     version->minimal = &reviser->level->minimal_rules.all.items[revision.index];
     minimal_draft(reviser->space, version->minimal, &version->draft);
   }
-  Outline outline;
+  ProgramSummary summary;
   if (!checks)
-    outline = outline_with(reviser, revision.rule, &version->draft.rule);
-  else if (!reviser_admits(reviser, revision.rule, &version->draft.rule, &outline))
+    summary = summary_with(reviser, revision.rule, &version->draft.rule);
+  else if (!reviser_admits(reviser, revision.rule, &version->draft.rule, &summary))
     return false;
   version->callable = version->parent
                           ? callable_new(reviser->space, &version->draft, version->arena)
                           : minimal_callable(reviser, revision.index, version->arena);
   put(reviser, revision.rule, version);
   reviser->count += !version->parent;
-  reviser->outline = outline;
+  reviser->summary = summary;
   return true;
 }
 
@@ -237,7 +237,7 @@ static bool apply(Reviser *reviser, Revision revision, bool checks) {
   AppliedRevision *applied = reviser->applied.items[reviser->depth];
   applied->revision = revision;
   applied->number = applied->left_out.count = 0;
-  applied->outline = reviser->outline;
+  applied->summary = reviser->summary;
   applied->payments = reviser->payments.count;
   applied->ceilings = reviser->ceilings.count;
   arena_clear(&applied->arena);
@@ -278,7 +278,7 @@ static void go_to(Reviser *reviser, const ProgramNode *node, size_t branch) {
 bool reviser_enter(Reviser *reviser, const ProgramNode *parent, size_t branch) {
   go_to(reviser, parent, branch);
   return apply(reviser, revision_of(parent, branch), true) &&
-         (!parent || reviser_affords(reviser, reviser->outline.least));
+         (!parent || reviser_affords(reviser, reviser->summary.least));
 }
 
 void reviser_name_node(Reviser *reviser, ProgramNode *node) {

@@ -92,14 +92,14 @@ static unsigned count_gaps(const Space *space, const Draft *draft) {
 static unsigned room_after(MinimalSearch *search, const Draft *draft, bool *fits) {
   const ProgramSpace *programs = search->programs;
   const Rule *rule = &draft->rule;
-  Outline outline = outline_of(programs, &rule, 1);
-  *fits = outline.least <= search->size;
-  if (outline.least >= NOT_ALLOWED)
+  ProgramSummary summary = summary_of(programs, &rule, 1);
+  *fits = summary.least <= search->size;
+  if (summary.least >= NOT_ALLOWED)
     return 0;
   /* Once it gains a call, a program needs another rule to end on, or else has facts. */
-  unsigned least = outline.least - outline.lacks_call;
+  unsigned least = summary.least - summary.lacks_call;
   if (!rule_has_call(search->space->database, rule))
-    least = MIN(least, outline.size + search->least_beside_caller);
+    least = MIN(least, summary.size + search->least_beside_caller);
   unsigned allowed =
       MIN(search->longest, space_opening(search->space, draft)->max_body) - rule->length;
   unsigned room = MIN(allowed, search->size - MIN(least, search->size));
@@ -208,7 +208,7 @@ static MinimalRules find_minimal_rules(const ProgramSpace *programs, unsigned si
                           .solver = solver_new(space->database),
                           size,
                           longest,
-                          outline_of(programs, NULL, 0).least - programs->smallest_caller,
+                          summary_of(programs, NULL, 0).least - programs->smallest_caller,
                           most_inputs(space)};
   VEC_EACH (opening, space->openings)
     VEC_EACH (start, opening->starts)

@@ -4,7 +4,7 @@
 #ifndef LAKATOS_SEARCH_RECURSIVE_MINIMAL_RULES_H
 #define LAKATOS_SEARCH_RECURSIVE_MINIMAL_RULES_H
 
-#include "search/recursive/outline.h"
+#include "search/recursive/size_bound.h"
 
 typedef struct {
   uint32_t head, start, length;

@@ -63,6 +63,6 @@ void list_under_negation(Reviser *reviser, uint32_t goal, GoalEnd end) {
   list_tightenings(reviser);
   if (affords_literal(reviser))
     list_literals(reviser);
-  if (polarities.growing && reviser_affords(reviser, reviser->outline.size + SMALLEST_RULE))
+  if (polarities.growing && reviser_affords(reviser, reviser->summary.size + SMALLEST_RULE))
     list_rules(reviser, polarities.growing, reviser->trace_count);
 }

@@ -60,7 +60,7 @@ void list_rules(Reviser *reviser, Word heads, bool firing) {
     const MinimalRule *minimal = &level->minimal_rules.all.items[i];
     if (!i || minimal->head != minimal[-1].head)
       awaited = !firing || tabling_awaits(&reviser->tabling, minimal->head);
-    if (!reviser_affords(reviser, reviser->outline.size + minimal->length + 1))
+    if (!reviser_affords(reviser, reviser->summary.size + minimal->length + 1))
       return;
     if (pruned_if(reviser->run, PRUNE_FIRING, !awaited) ||
         pruned_if(reviser->run, PRUNE_SIBLINGS, bitset_has(reviser->left_out, i)) ||
@@ -69,7 +69,7 @@ void list_rules(Reviser *reviser, Word heads, bool firing) {
     arena_clear(&reviser->passing);
     Callable *callable = minimal_callable(reviser, i, &reviser->passing);
     reviser->tabling.steps++;
-    if (reviser_admits(reviser, reviser->count, &callable->rule, &(Outline){0}) &&
+    if (reviser_admits(reviser, reviser->count, &callable->rule, &(ProgramSummary){0}) &&
         !pruned_if(reviser->run, PRUNE_FIRING,
                    firing && !tabling_would_fire(&reviser->tabling, callable)))
       VEC_PUSH(reviser->revisions, (Revision){ADD_RULE, (uint8_t)reviser->count, .index = i});
@@ -82,13 +82,13 @@ static void generalise(Reviser *reviser, size_t position) {
   unsigned smallest = programs->must_invent
                           ? SMALLEST_RULE
                           : MIN(programs->smallest_base, programs->smallest_caller);
-  if (!reviser_affords(reviser, reviser->outline.size + smallest))
+  if (!reviser_affords(reviser, reviser->summary.size + smallest))
     return;
   if (position) {
     reviser_restart(reviser);
     reviser_prove(reviser, goal_at(reviser, position));
   }
-  list_rules(reviser, reviser->outline.heads, true);
+  list_rules(reviser, reviser->summary.heads, true);
 }
 
 /* Without invention a rule stays a base rule or a recursive one, so its place in the numbering is
@@ -98,7 +98,7 @@ static bool lacks_room_for_constraints(Reviser *reviser) {
   const Task *task = reviser->space->task;
   unsigned smallest = MIN(programs->smallest_base, programs->smallest_caller);
   if (!task->constraints || programs->must_invent || task->targets.count > 1 ||
-      reviser_affords(reviser, reviser->outline.size + smallest))
+      reviser_affords(reviser, reviser->summary.size + smallest))
     return false;
   const Draft *drafts[MOST_RULES];
   for (size_t i = 0; i < reviser->count; i++)
@@ -147,7 +147,7 @@ static void list_revisions(Reviser *reviser, size_t position, GoalEnd end) {
   uint32_t goal = goal_at(reviser, position);
   if (position >= reviser->order->first + reviser->turn->shared)
     numbers_include(reviser->turn->counterexamples, goal);
-  if (reviser->outline.negates)
+  if (reviser->summary.negates)
     list_under_negation(reviser, goal, end);
   else if (end == GOAL_FAILED)
     generalise(reviser, position);
@@ -199,7 +199,7 @@ static size_t test_program(Reviser *reviser, size_t first) {
       return position;
     }
     reviser_pay(reviser, goal);
-    if (!reviser_affords(reviser, reviser->outline.least))
+    if (!reviser_affords(reviser, reviser->summary.least))
       return position;
   }
   reviser_conclude(reviser);

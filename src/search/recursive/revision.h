@@ -69,7 +69,7 @@ typedef struct {
   RuleVersion *versions[MOST_RULES];
   Callable *callables[MOST_RULES];
   const Rule *rules[MOST_RULES];
-  Outline outline;
+  ProgramSummary summary;
   Price paid;
   Word *left_out, *paid_for; /* minimal rules, and examples */
   Numbers payments;          /* the examples paid for, in order */
@@ -100,8 +100,8 @@ void reviser_name_node(Reviser *reviser, ProgramNode *node);
 void reviser_pay(Reviser *reviser, uint32_t goal);
 /* Whether a program of this size is worth searching now. */
 bool reviser_affords(Reviser *reviser, unsigned size);
-/* Whether the program is worth searching with `rule` in this place. Sets its outline. */
-bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, Outline *outline);
+/* Whether the program is worth searching with `rule` in this place. Sets its summary. */
+bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, ProgramSummary *summary);
 Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena);
 const Move *version_moves(Reviser *reviser, RuleVersion *version);
 
@@ -124,7 +124,7 @@ void reviser_conclude(Reviser *reviser);
 
 /* Whether the program may gain a literal. */
 static inline bool affords_literal(Reviser *reviser) {
-  return reviser_affords(reviser, reviser->outline.least + !reviser->outline.lacks_call);
+  return reviser_affords(reviser, reviser->summary.least + !reviser->summary.lacks_call);
 }
 
 static inline void reviser_restart(Reviser *reviser) {

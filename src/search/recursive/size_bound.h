@@ -1,7 +1,7 @@
 /* A lower bound on the size of the programs that contain a partial one, and the breaking of
  * symmetries between invented predicates. */
-#ifndef LAKATOS_SEARCH_RECURSIVE_OUTLINE_H
-#define LAKATOS_SEARCH_RECURSIVE_OUTLINE_H
+#ifndef LAKATOS_SEARCH_RECURSIVE_SIZE_BOUND_H
+#define LAKATOS_SEARCH_RECURSIVE_SIZE_BOUND_H
 
 #include "eval/procedure.h"
 #include "space/definition.h"
@@ -23,7 +23,7 @@ typedef struct {
   bool lacks_call; /* `least` counts a literal that one of these rules may gain */
   bool negates;    /* some call is negated */
   Word heads;      /* the targets, and the invented predicates in use */
-} Outline;
+} ProgramSummary;
 
 /* The same for all the variants of an invented predicate. */
 static inline size_t head_number(const Database *database, const Literal *literal) {
@@ -31,10 +31,10 @@ static inline size_t head_number(const Database *database, const Literal *litera
 }
 
 /* Adding a literal or a rule never lowers `least`. */
-Outline outline_of(const ProgramSpace *programs, const Rule *const *rules, size_t count);
-/* Whether a rule that takes the program from one outline to the other brings in invented predicates
+ProgramSummary summary_of(const ProgramSpace *programs, const Rule *const *rules, size_t count);
+/* Whether a rule that takes the program from one summary to the other brings in invented predicates
  * in the one way, of those that differ by renaming, that the search keeps. */
-bool outline_is_canonical(const ProgramSpace *programs, Outline before, Outline after,
+bool summary_is_canonical(const ProgramSpace *programs, ProgramSummary before, ProgramSummary after,
                           const Rule *rule);
 
 #endif

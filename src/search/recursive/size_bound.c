@@ -1,8 +1,9 @@
-#include "search/recursive/outline.h"
+#include "search/recursive/size_bound.h"
 
 /* A program that proves anything has a rule or a fact that calls nothing. A wanted one has a
  * target's rule with a call, and a rule for each invented predicate. */
-static void bound_size(const ProgramSpace *programs, const CallGraph *graph, Outline *outline) {
+static void bound_size(const ProgramSpace *programs, const CallGraph *graph,
+                       ProgramSummary *summary) {
   const Task *task = programs->space->task;
   Word invented = graph->used & ~low_bits(task->targets.count);
   unsigned undefined =
@@ -12,23 +13,23 @@ static void bound_size(const ProgramSpace *programs, const CallGraph *graph, Out
     const FactTable *given = task->signatures.items[target].facts;
     has_base |= !given || given->count;
   }
-  outline->lacks_call = programs->must_invent && !invented && graph->has_caller;
+  summary->lacks_call = programs->must_invent && !invented && graph->has_caller;
   unsigned for_any = (has_base ? 0 : programs->smallest_base) +
                      (graph->has_caller ? 0 : programs->smallest_caller);
   unsigned for_each = SMALLEST_RULE * count_bits(programs->need_rules & ~graph->defined);
-  outline->least =
-      outline->size + outline->lacks_call + SMALLEST_RULE * undefined + MAX(for_any, for_each);
+  summary->least =
+      summary->size + summary->lacks_call + SMALLEST_RULE * undefined + MAX(for_any, for_each);
 }
 
-Outline outline_of(const ProgramSpace *programs, const Rule *const *rules, size_t count) {
+ProgramSummary summary_of(const ProgramSpace *programs, const Rule *const *rules, size_t count) {
   CallGraph graph;
   if (!call_graph_allowed(programs->space, rules, count, &graph))
-    return (Outline){.least = NOT_ALLOWED};
-  Outline outline = {.negates = graph.negates, .heads = graph.used};
+    return (ProgramSummary){.least = NOT_ALLOWED};
+  ProgramSummary summary = {.negates = graph.negates, .heads = graph.used};
   for (size_t i = 0; i < count; i++)
-    outline.size += rule_size(rules[i]);
-  bound_size(programs, &graph, &outline);
-  return outline;
+    summary.size += rule_size(rules[i]);
+  bound_size(programs, &graph, &summary);
+  return summary;
 }
 
 /* Exchanging two inputs, or two outputs, everywhere gives the same program. So the columns may be
@@ -54,7 +55,7 @@ static bool columns_sorted(const ProgramSpace *programs, const Rule *rule, size_
   return true;
 }
 
-bool outline_is_canonical(const ProgramSpace *programs, Outline before, Outline after,
+bool summary_is_canonical(const ProgramSpace *programs, ProgramSummary before, ProgramSummary after,
                           const Rule *rule) {
   if (!pruning_on(programs->space->task->run, PRUNE_RENAMING))
     return true;
