@@ -32,12 +32,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(SWIPL REQUIRED IMPORTED_TARGET swipl)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 find_library(CLINGO_LIBRARY clingo REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(CSV_INCLUDE csv.h REQUIRED)
 find_path(KHASH_INCLUDE htslib/khash.h REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
-include_directories(SYSTEM ${CSV_INCLUDE} ${KHASH_INCLUDE} ${XXHASH_INCLUDE})
+include_directories(SYSTEM ${KHASH_INCLUDE} ${XXHASH_INCLUDE})
 
 find_program(SWIPL_PROGRAM swipl REQUIRED)
 set(PROLOG_NAMES ${PROJECT_BINARY_DIR}/generated/prolog_names.inc)
@@ -55,7 +55,7 @@ target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BIN
 target_compile_definitions(lakatos_core PRIVATE LAKATOS_VERSION="${PROJECT_VERSION}")
 # Most symbols that are looked up at the start are clingo's, so it is searched first.
 set(DEPENDENCIES ${CLINGO_LIBRARY} PkgConfig::SWIPL PkgConfig::JANSSON PkgConfig::EXPAT
-  ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+  PkgConfig::ZLIB PkgConfig::UTF8PROC Threads::Threads ${CMAKE_DL_LIBS} m)
 target_link_libraries(lakatos_core PUBLIC ${DEPENDENCIES})
 
 # EMBED_TEXT (base/embed.h) reads these through the assembler, which reports no dependencies.

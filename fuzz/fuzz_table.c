@@ -4,7 +4,7 @@
 #include "source/table/table.h"
 
 static void read_table(Run *run, const char *path) {
-  Table *table = table_open(run, path);
+  Table *table = table_open(run, path, FOR_LEARNING, NULL);
   REQUIRE(!table == !!run->error);
   if (!table)
     return;

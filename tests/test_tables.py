@@ -251,10 +251,10 @@ class Files(TableCase):
 
     def test_a_doubtful_decimal_mark_is_never_guessed(self):
         model = self.write("m.pl", HEADING + "'y = 1'(R) :- number(R, x, X), X > 100.\n")
-        for other, answer in {"0.5": "0", "0,5": "1"}.items():
-            table = self.write("t.csv", f"x;z\n64.000;{other}\n")
+        for rest, answer in {"1\n0.5;1": "0", "0,5": "1"}.items():
+            table = self.write("t.csv", f"x;z\n64.000;{rest}\n")
             self.assertEqual(self.predict(model, table)[1], [answer])
-        table = self.write("t.csv", "x;z\n64.000;5\n")
+        table = self.write("t.csv", "x;z\n64.000;2.1\n")
         self.refused("t.csv:2: '64.000' in the column 'x' may be", "predict", model, table)
         self.assertEqual(self.output("predict", model, table, "--decimal", "comma"), "y\n1\n")
 
@@ -274,7 +274,6 @@ class Files(TableCase):
             "a,y\n": "no rows",
             "a,y\n1,p\n2\n3,q\n": "t.csv:3: this row has 1 cell, but the header names 2",
             "a,y\n1,p\n2,p\n": "the target 'y' has the single class 'p'",
-            "a,a,y\n1,2,p\n": "two columns are named 'a'",
             'a,y\n1,p\n"2,q\n': "t.csv:3: a quote is never closed",
             "a,y\n" + "".join(f"1,{i}.5\n" for i in range(40)): "40 different values",
         }.items():

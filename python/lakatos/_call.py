@@ -37,6 +37,8 @@ def _decode(text: bytes) -> str:
 
 
 def _option_text(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}={setting}" for name, setting in value.items())
     if isinstance(value, (list, tuple)):
         return ",".join(map(str, value))
     if isinstance(value, os.PathLike):

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "model/calibration.h"
 #include "model/classes.h"
+#include "model/model_columns.h"
 #include "model/model_scores.h"
 #include "rewrite/compress/compress.h"
 #include "verify/folds.h"
@@ -23,6 +24,7 @@ static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, c
   if (run->options.compress)
     compress_model(run, &fitted->model);
   coverage_bind(run, &fitted->coverage, &fitted->model, dataset->table);
+  model_record_columns(&fitted->model, &fitted->coverage, dataset->table);
   coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
   model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training,
                   dataset->weights, true);
@@ -99,6 +101,7 @@ void table_learn(Run *run, const char *path) {
   const json_t *scores = fit_rows(run, &whole, &dataset, dataset.labelled, NULL);
   if (!scores)
     return;
+  note_giveaways(run, &dataset, &whole.model);
   advise_on_rare_classes(run, &dataset, &whole.model, &whole.coverage);
   json_t *fields = score_figures(scores);
   Text about = {0};

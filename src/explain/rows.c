@@ -1,6 +1,7 @@
 #include "explain/rows.h"
 
 #include "logic/write.h"
+#include "model/model_columns.h"
 #include "model/model_scores.h"
 
 enum { DEEPEST = 200 };
@@ -28,6 +29,7 @@ static void write_readable(Text *text, const Model *model, const Condition *cond
     write_concept_name(text, model, condition->subject);
     return;
   }
+  ColumnType type = model_column_type(model, condition->subject);
   write_word(text, model->columns.items[condition->subject]);
   if (condition->kind == IS_TEXT) {
     text_add(text, " = ");
@@ -38,20 +40,22 @@ static void write_readable(Text *text, const Model *model, const Condition *cond
       if (condition->texts)
         write_word(text, condition->texts[i]);
       else
-        model_write_number(text, condition->numbers[i]);
+        cell_write(text, type, condition->numbers[i]);
     }
     text_add(text, "}");
   } else if (condition->kind == IS_BETWEEN) {
     text_printf(text, " %s ", condition_operator(lower_bound_of(condition).kind));
-    model_write_number(text, condition->number);
+    cell_write(text, type, condition->number);
     text_printf(text, " and %s ", condition_operator(upper_bound_of(condition).kind));
-    model_write_number(text, condition->upper);
+    cell_write(text, type, condition->upper);
   } else if (condition->kind >= IS_EQUAL) {
     text_printf(text, " %s ",
                 condition->kind == IS_EQUAL ? "=" : condition_operator(condition->kind));
-    model_write_number(text, condition->number);
-  } else
-    text_add(text, condition->kind == IS_PRESENT ? " is given" : " is a number");
+    cell_write(text, type, condition->number);
+  } else if (condition->kind == IS_PRESENT)
+    text_add(text, " is given");
+  else
+    text_printf(text, " is a %s", type_name(type));
 }
 
 void write_readable_rule(Text *text, const Model *model, uint32_t index, const ModelRule *rule) {
@@ -72,7 +76,7 @@ typedef struct {
 static json_t *describe_cell(const Column *column, size_t row) {
   Text text = {0};
   if (!isnan(column_number(column, row)))
-    model_write_number(&text, column_number(column, row));
+    cell_write(&text, column->type, column_number(column, row));
   else if (column_text(column, row))
     write_word(&text, column_text(column, row));
   else

@@ -46,7 +46,7 @@ static char *fingerprint(const Model *model) {
 
 static void write_figure(Text *text, const char *before, double number) {
   text_add(text, before);
-  model_write_number(text, number);
+  cell_write(text, TYPE_NUMBER, number);
 }
 
 static void write_rule_odds(Text *text, const char *class, size_t number, const RuleOdds *listed) {

@@ -7,10 +7,27 @@
 /* With fewer rows, distinct values may be chance. */
 enum { ENOUGH_TO_JUDGE = 20 };
 
+static Column *weights_column(const Run *run, const Table *table) {
+  return run->options.weights ? table_find(table, run->options.weights) : NULL;
+}
+
+static bool find_named_targets(Run *run, Dataset *dataset) {
+  const Table *table = dataset->table;
+  if (!table_find_list(run, table, run->options.target, &dataset->targets))
+    return false;
+  /* One target was meant, so a name that several columns share is refused. */
+  for (size_t i = 0; i < dataset->targets.count; i++) {
+    const Column *target = dataset_target(dataset, i);
+    if (target->shared_name && !strstr(run->options.target, target->name))
+      return table_require(run, table, target->shared_name);
+  }
+  return true;
+}
+
 static bool choose_targets(Run *run, Dataset *dataset) {
   const Table *table = dataset->table;
   if (run->options.target && *run->options.target)
-    return table_find_list(run, table, run->options.target, &dataset->targets);
+    return find_named_targets(run, dataset);
   for (uint32_t i = 0; i < table->columns.count; i++)
     if (table->columns.items[i].label)
       VEC_PUSH(dataset->targets, i);
@@ -18,32 +35,69 @@ static bool choose_targets(Run *run, Dataset *dataset) {
     run_note(run, "the targets are the table's %zu declared labels", dataset->targets.count);
     return true;
   }
-  VEC_PUSH(dataset->targets, (uint32_t)table->columns.count - 1);
-  run_note(run, "the target is the last column, '%s'; choose another with --target",
-           VEC_LAST(table->columns).name);
+  bool weights_last =
+      table->columns.count > 1 && weights_column(run, table) == &VEC_LAST(table->columns);
+  VEC_PUSH(dataset->targets, (uint32_t)table->columns.count - 1 - weights_last);
+  run_note(run, "the target is the last column%s, '%s'; choose another with --target",
+           weights_last ? " before the weights" : "", dataset_target(dataset, 0)->name);
   return true;
+}
+
+static void prepare_column(Column *column, bool is_target) {
+  column->type = column->type_given ? column->type : column->declared;
+  column->is_target = is_target;
+  column->keep = column->type == TYPE_TEXT ? KEEP_TEXT : KEEP_NUMBERS;
+  if (is_target)
+    column->keep |= KEEP_TEXT;
+  if (is_target || column->case_matters)
+    column->keep |= KEEP_SPELLING;
+}
+
+static bool prepare_weights(Run *run, Table *table) {
+  Column *column = table_require(run, table, run->options.weights);
+  if (column && column->is_target)
+    return run_fail(run, LAKATOS_BAD_USAGE, "--weights names the target '%s'", column->name);
+  if (column) {
+    column->type = TYPE_NUMBER;
+    column->keep = KEEP_NUMBERS;
+  }
+  return column;
 }
 
 static bool assign_roles(Run *run, Dataset *dataset) {
   Table *table = dataset->table;
   Numbers ignored = {0};
-  bool found = choose_targets(run, dataset) &&
+  bool found = table_take_types(table) && choose_targets(run, dataset) &&
                (!run->options.ignore || table_find_list(run, table, run->options.ignore, &ignored));
+  const Column *weights = weights_column(run, table);
   for (uint32_t i = 0; found && i < table->columns.count; i++) {
     Column *column = &table->columns.items[i];
     /* A declared label is unknown at prediction, even when it is not asked for. */
     if (numbers_have(&dataset->targets, i))
-      column->keep = KEEP_TEXT | KEEP_SPELLING;
-    else if (!numbers_have(&ignored, i) && !column->label) {
-      column->keep = column->nominal ? KEEP_TEXT : KEEP_NUMBERS;
+      prepare_column(column, true);
+    else if (!numbers_have(&ignored, i) && !column->label && column != weights) {
+      prepare_column(column, false);
       VEC_PUSH(dataset->features, i);
     }
   }
   VEC_FREE(ignored);
-  return found && (dataset->features.count ||
-                   run_bad_input(run, table->path, 0,
-                                 "there is no column to learn from besides the target '%s'",
-                                 dataset_target(dataset, 0)->name));
+  if (!found || (run->options.weights && !prepare_weights(run, table)))
+    return false;
+  return dataset->features.count ||
+         run_bad_input(run, table->path, 0,
+                       "there is no column to learn from besides the target '%s'",
+                       dataset_target(dataset, 0)->name);
+}
+
+bool target_is_quantity(const Column *target) {
+  enum { MOST_NUMBERED_CLASSES = 20 };
+  size_t *words = column_count_words(target), count = 0;
+  for (size_t code = 1; code <= target->values.count; code++)
+    count += words[code];
+  free(words);
+  return target->type == TYPE_NUMBER && !count &&
+         (target->type_given ||
+          column_distinct_numbers(target, MOST_NUMBERED_CLASSES + 1) > MOST_NUMBERED_CLASSES);
 }
 
 static bool check_target(Run *run, const Dataset *dataset, const Column *target) {
@@ -64,6 +118,11 @@ static bool check_target(Run *run, const Dataset *dataset, const Column *target)
         "the target '%s' has %zu different values in %zu rows; it needs classes "
         "that repeat, at most %d. Group its values, or choose another with --target",
         target->name, classes, known, MOST_CLASSES);
+  if (target_is_quantity(target))
+    run_warn(run,
+             "the target '%s' looks like a quantity, but each of its %zu values is learned as a "
+             "class; group them into bands, or pass --types '%s=text' if they are classes",
+             target->name, classes, target->name);
   if (known < table->rows)
     run_note(run, "'%s' is missing in %zu rows, which teach it nothing", target->name,
              table->rows - known);
@@ -82,7 +141,7 @@ static bool check_targets(Run *run, const Dataset *dataset) {
 }
 
 static bool named_as_identifier(const char *name) {
-  static const char *const NAMES[] = {"id", "index", "row", "no", "no.", "#", "key", "column 1"};
+  static const char *const NAMES[] = {"id", "index", "row", "no", "no.", "#", "key", "unnamed: 0"};
   for (size_t i = 0; i < COUNT_OF(NAMES); i++)
     if (!strcasecmp(name, NAMES[i]))
       return true;
@@ -104,15 +163,18 @@ static bool numbers_the_rows(const Dataset *dataset, const Column *column, size_
     least = fmin(least, number);
     most = fmax(most, previous = number);
   }
-  if (named_as_identifier(column->name))
+  if (column->names_rows ||
+      named_as_identifier(column->shared_name ? column->shared_name : column->name))
     return !repeats && most - least + 1 >= (double)rows;
   return rows >= ENOUGH_TO_JUDGE && steps_of_one == rows - 1 && fabs(least) <= 1;
 }
 
-static bool is_identifier(const Dataset *dataset, const Column *column) {
-  size_t rows = bitset_count(dataset->labelled, bitset_words(dataset->table->rows));
-  return (rows >= ENOUGH_TO_JUDGE && column->values.count >= rows) ||
-         numbers_the_rows(dataset, column, rows);
+static bool is_identifier(const Dataset *dataset, const Column *column, size_t rows) {
+  if (column->type_given || column->sparse || *column->unit || dataset->features.count == 1 ||
+      dataset->table->run->options.all_columns)
+    return false;
+  return column->type == TYPE_NUMBER ? numbers_the_rows(dataset, column, rows)
+                                     : rows >= ENOUGH_TO_JUDGE && column->values.count >= rows;
 }
 
 static void find_labelled(Dataset *dataset) {
@@ -123,21 +185,11 @@ static void find_labelled(Dataset *dataset) {
         bitset_add(dataset->labelled, row);
 }
 
-static void voice_doubts(const Table *table, Column *column) {
-  size_t words = 0;
-  VEC_EACH (code, column->codes)
-    words += *code && !cell_means_unknown(column->values.items[*code - 1]);
-  if (column->numbers.count && words <= 1 + table->rows / 20)
-    doubt_words(table, column);
-  for (size_t i = 0; column->values.count <= MOST_CLASSES && i < column->values.count; i++)
-    doubt_letter_case(table, column, column->values.items[i]);
-}
-
 static void drop_identifiers(Run *run, Dataset *dataset) {
-  size_t kept = 0;
+  size_t kept = 0, rows = bitset_count(dataset->labelled, bitset_words(dataset->table->rows));
   VEC_EACH (feature, dataset->features) {
     const Column *column = &dataset->table->columns.items[*feature];
-    if (dataset->features.count > 1 && is_identifier(dataset, column))
+    if (is_identifier(dataset, column, rows))
       run_note(run, "'%s' identifies the rows, so no rule tests it", column->name);
     else
       dataset->features.items[kept++] = *feature;
@@ -145,19 +197,57 @@ static void drop_identifiers(Run *run, Dataset *dataset) {
   dataset->features.count = kept;
 }
 
+/* A weight in the column and one in an ARFF file's braces are multiplied. */
+static double row_weight(const Table *table, const Column *column, size_t row) {
+  double weight = row < table->weights.count ? table->weights.items[row] : 1;
+  return column ? weight * column_number(column, row) : weight;
+}
+
+/* A weight counts rows. Shares that sum to one would leave too little evidence for any rule. */
+static void scale_up_shares(Dataset *dataset, double total) {
+  size_t words = bitset_words(dataset->table->rows);
+  double mean = fmin(1, total / (double)bitset_count(dataset->labelled, words));
+  bool all_one = true;
+  BITSET_EACH (row, dataset->labelled, words) {
+    dataset->weights[row] /= mean;
+    all_one &= fabs(dataset->weights[row] - 1) < 1e-9;
+  }
+  if (all_one) {
+    free(dataset->weights);
+    dataset->weights = NULL;
+  }
+}
+
+/* A row that weighs nothing is treated as if it had no target. */
+static bool take_weights(Run *run, Dataset *dataset) {
+  const Table *table = dataset->table;
+  const Column *column = weights_column(run, table);
+  if (!column && !table->weights.count)
+    return true;
+  double total = 0, *weights = dataset->weights = NEW(double, table->rows);
+  BITSET_EACH (row, dataset->labelled, bitset_words(table->rows)) {
+    total += weights[row] = row_weight(table, column, row);
+    if (!(weights[row] >= 0) || !isfinite(total))
+      return run_bad_input(run, table->path, table->lines.items[row],
+                           "this row's weight must be a finite number from 0 up");
+    if (weights[row] == 0)
+      bitset_remove(dataset->labelled, row);
+  }
+  scale_up_shares(dataset, total);
+  return total > 0 || run_bad_input(run, table->path, 0, "every row has the weight 0");
+}
+
 bool dataset_read(Run *run, const char *path, Dataset *dataset) {
-  *dataset = (Dataset){.table = table_open(run, path)};
+  *dataset = (Dataset){.table = table_open(run, path, FOR_LEARNING, run->options.target)};
   if (!dataset->table || !assign_roles(run, dataset) || !table_read(dataset->table, SIZE_MAX))
     return false;
   if (!dataset->table->rows)
-    return run_bad_input(run, path, 0, "the table has column names, but no rows");
+    return run_bad_input(run, dataset->table->path, 0, "the table has column names, but no rows");
   if (!check_targets(run, dataset))
     return false;
   find_labelled(dataset);
   drop_identifiers(run, dataset);
-  VEC_EACH (column, dataset->table->columns)
-    voice_doubts(dataset->table, column);
-  return true;
+  return take_weights(run, dataset);
 }
 
 void dataset_free(Dataset *dataset) {

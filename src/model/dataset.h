@@ -9,17 +9,24 @@ enum { MOST_CLASSES = 256 };
 typedef struct {
   Table *table;
   Numbers targets, features; /* columns */
-  Word *labelled;            /* the rows that have a value for some target */
+  Word *labelled;            /* the rows that have a value for some target, and some weight */
   double *weights;           /* for each row, finite and not negative; NULL if all count the same */
 } Dataset;
 
-/* Follows --target and --ignore, and refuses a table that nothing can be learned from. */
+/* Follows --target, --ignore, --types and --weights, and refuses a table that nothing can be
+ * learned from. */
 bool dataset_read(Run *run, const char *path, Dataset *dataset);
 void dataset_free(Dataset *dataset);
 
 static inline const Column *dataset_target(const Dataset *dataset, size_t index) {
   return &dataset->table->columns.items[dataset->targets.items[index]];
 }
+
+/* Whether a target holds numbers of which there are too many to be classes, or --types says so. */
+bool target_is_quantity(const Column *target);
+
+/* giveaway.c: notes each column that a model tests and that alone tells a target. */
+void note_giveaways(Run *run, const Dataset *dataset, const Model *model);
 
 /* induce.c: fills the empty model from the `training` rows. A stopped run gives the best so far.
  * False if the options cannot be met, which fails the run. */

@@ -183,6 +183,9 @@ void model_free(Model *model) {
   }
   VEC_EACH (target, model->targets)
     VEC_FREE(target->classes);
+  VEC_EACH (profile, model->profiles)
+    VEC_FREE(profile->values);
+  VEC_FREE(model->profiles);
   VEC_FREE(model->columns);
   VEC_FREE(model->concepts);
   VEC_FREE(model->targets);

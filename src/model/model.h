@@ -38,11 +38,13 @@ typedef struct {
 /* All zeroes is an empty model. It owns its strings. */
 typedef struct {
   VEC(const char *) columns;
+  VEC(ColumnProfile) profiles; /* of the columns that are tested; see model_columns.h */
   VEC(Concept) concepts;
   VEC(ModelTarget) targets;
   Numbers order;                  /* the classes and the concepts that they need, by rising layer */
   size_t names_seen, last_number; /* for model_invent() */
   struct Calibration *calibration; /* NULL if it has none */
+  long format;                     /* of the file that it was read from */
   Arena strings;
 } Model;
 
@@ -124,9 +126,9 @@ void model_write_rule(Text *text, const Model *model, uint32_t predicate, const 
 /* One that binds_variable() takes the variable with this number. */
 void model_write_condition(Text *text, const Model *model, const Condition *condition,
                            size_t variable);
-/* Whole numbers are written as integers, so that equal cells unify. */
-void model_write_number(Text *text, double number);
 /* The operator of the kinds from IS_EQUAL to IS_AT_LEAST. */
 const char *condition_operator(ConditionKind kind);
+/* The same in Prolog, which compares dates and times as text. */
+const char *prolog_operator(ConditionKind kind, ColumnType type);
 
 #endif

@@ -62,8 +62,9 @@ static void add_code_set(const Column *column, const Condition *test, Word *resu
   free(listed);
 }
 
-void column_test(const Column *column, size_t rows, const Condition *condition, Word *result) {
-  size_t words = bitset_words(rows);
+static void test_slots(const Column *column, size_t slots, const Condition *condition,
+                       Word *result) {
+  size_t words = bitset_words(slots);
   memset(result, 0, words * sizeof *result);
   uint32_t code = condition->kind == IS_TEXT ? column_code_of(column, condition->text) : 0;
   if (code || condition->kind == IS_PRESENT)
@@ -73,7 +74,18 @@ void column_test(const Column *column, size_t rows, const Condition *condition, 
   if (!tests_text(condition))
     add_numbers(column, condition, result);
   for (size_t w = 0; condition->negated && w < words; w++)
-    result[w] ^= low_bits(rows - w * WORD_BITS);
+    result[w] ^= low_bits(slots - w * WORD_BITS);
+}
+
+void column_test(const Column *column, size_t rows, const Condition *condition, Word *result) {
+  if (!column->sparse) {
+    test_slots(column, rows, condition, result);
+    return;
+  }
+  Word *passing = bitset_new(column->listed.count + 1);
+  test_slots(column, column->listed.count + 1, condition, passing);
+  column_rows_of_slots(column, passing, rows, result);
+  free(passing);
 }
 
 void coverage_of_rule(const Coverage *coverage, const ModelRule *rule, Word *rows, Word *scratch) {

@@ -1,18 +1,22 @@
 /* A model's rules as JSON, in the shape that a task's have. */
-#include "model/model.h"
+#include "model/model_columns.h"
 
 static const char *predicate_of(const Model *model, const Condition *condition) {
-  static const char *const TESTS[] = {
-      [IS_TEXT] = "=",        [IS_AMONG_TEXTS] = "in",  [IS_PRESENT] = "text",
-      [IS_NUMBER] = "number", [IS_BETWEEN] = "between", [IS_AMONG_NUMBERS] = "in"};
+  static const char *const TESTS[] = {[IS_TEXT] = "=",
+                                      [IS_AMONG_TEXTS] = "in",
+                                      [IS_PRESENT] = "text",
+                                      [IS_BETWEEN] = "between",
+                                      [IS_AMONG_NUMBERS] = "in"};
   if (condition->kind == IS_CONCEPT)
     return model->concepts.items[condition->subject].name;
+  if (condition->kind == IS_NUMBER)
+    return type_name(model_column_type(model, condition->subject));
   return TESTS[condition->kind] ? TESTS[condition->kind] : condition_operator(condition->kind);
 }
 
-static void append_number(json_t *arguments, double number) {
+static void append_number(json_t *arguments, ColumnType type, double number) {
   Text text = {0};
-  model_write_number(&text, number);
+  cell_write(&text, type, number);
   json_array_append_new(arguments, json_taking(&text));
 }
 
@@ -20,18 +24,19 @@ static void append_number(json_t *arguments, double number) {
 static json_t *arguments_of(const Model *model, const Condition *condition) {
   if (condition->kind == IS_CONCEPT)
     return json_pack("[s]", "R");
+  ColumnType type = model_column_type(model, condition->subject);
   json_t *arguments = json_pack("[s]", model->columns.items[condition->subject]);
   if (condition->kind == IS_TEXT)
     json_array_append_new(arguments, json_string(condition->text));
   if (condition->kind >= IS_EQUAL && !condition->count)
-    append_number(arguments, condition->number);
+    append_number(arguments, type, condition->number);
   if (condition->kind == IS_BETWEEN)
-    append_number(arguments, condition->upper);
+    append_number(arguments, type, condition->upper);
   for (size_t i = 0; i < condition->count; i++)
     if (condition->texts)
       json_array_append_new(arguments, json_string(condition->texts[i]));
     else
-      append_number(arguments, condition->numbers[i]);
+      append_number(arguments, type, condition->numbers[i]);
   return arguments;
 }
 

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "logic/write.h"
 #include "model/calibration.h"
+#include "model/model_columns.h"
 #include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 #include "runtime/file.h"
@@ -49,12 +50,13 @@ static bool read_comparison(const ModelParser *parser, Term goal, Term variable,
                             Condition *condition) {
   static const ConditionKind MIRRORED[] = {IS_EQUAL, IS_ABOVE, IS_AT_LEAST, IS_BELOW, IS_AT_MOST};
   const Term *args = term_args(parser->terms, goal);
+  ColumnType type = model_column_type(parser->model, condition->subject);
   for (ConditionKind kind = IS_EQUAL; kind <= IS_AT_LEAST; kind++)
-    if (term_is(parser->terms, goal, condition_operator(kind), 2)) {
+    if (term_is(parser->terms, goal, prolog_operator(kind, type), 2)) {
       bool left = args[0] == variable;
       condition->kind = left ? kind : MIRRORED[kind - IS_EQUAL];
       return args[!left] == variable &&
-             term_to_number(parser->terms, args[left], &condition->number);
+             read_ordered_value(parser->terms, args[left], type, &condition->number);
     }
   return false;
 }
@@ -75,10 +77,16 @@ static bool read_value(ModelParser *parser, Term goal, Term value, bool is_text,
   condition->text = is_text ? term_string(parser->terms, value) : NULL;
   if (is_text && !is_atom(parser, value))
     return reject(parser, goal, "text/3 takes an atom; quote the value, or use number/3");
-  if (is_text && strcmp(cell_spelling(condition->text), condition->text) != 0)
+  if (is_text && strcmp(cell_spelling(condition->text), condition->text) != 0 &&
+      !model_keeps_spelling(parser->model, condition->subject))
     return reject(parser, goal, "true and false are written in lower case");
-  if (!is_text && !term_to_number(parser->terms, value, &condition->number))
-    return reject(parser, goal, "number/3 takes a number; use text/3 for other values");
+  ColumnType type = model_column_type(parser->model, condition->subject);
+  if (!is_text && !read_ordered_value(parser->terms, value, type, &condition->number))
+    return reject(
+        parser, goal,
+        type == TYPE_NUMBER
+            ? "number/3 takes a number; use text/3 for other values"
+            : "write a date as '2019-04-10' or '2019-04-10 08:30:00', and a time as '08:30:00'");
   if (term_kind(parser->terms, value) == TERM_FLOAT && fabs(condition->number) < 0x1p53 &&
       condition->number == floor(condition->number))
     return reject(parser, goal, "a whole number is written without a decimal point");
@@ -127,6 +135,19 @@ static bool read_value_tests(ModelParser *parser, Term variable, Condition prese
   return true;
 }
 
+/* TYPE_ANY unless the goal is text/3, number/3, date/3 or time/3. */
+static ColumnType type_tested(const Terms *terms, Term goal) {
+  return term_arity(terms, goal) == 3 ? type_named(term_string(terms, term_name(terms, goal)))
+                                      : TYPE_ANY;
+}
+
+/* Every cell has a text. Its other value is of the column's type, or a number if none is given. */
+static bool fits_column(const ModelParser *parser, Term goal, uint32_t column) {
+  const ColumnProfile *profile = model_profile(parser->model, column);
+  ColumnType tested = type_tested(parser->terms, goal);
+  return tested == TYPE_TEXT || tested == (profile ? profile->type : TYPE_NUMBER);
+}
+
 static bool read_cell_test(ModelParser *parser, Term goal, Term *later, size_t count) {
   const Term *args = term_args(parser->terms, goal);
   if (!is_atom(parser, args[1]))
@@ -134,6 +155,9 @@ static bool read_cell_test(ModelParser *parser, Term goal, Term *later, size_t c
   bool is_text = term_is(parser->terms, goal, "text", 3);
   Condition condition = {.kind = is_text ? IS_PRESENT : IS_NUMBER};
   condition.subject = model_column(parser->model, term_string(parser->terms, args[1]));
+  if (!fits_column(parser, goal, condition.subject))
+    return reject(parser, goal,
+                  "the column needs this type in a fact such as column(joined, date, [])");
   if (term_kind(parser->terms, args[2]) != TERM_VARIABLE) {
     VEC_PUSH(parser->body, condition);
     return read_value(parser, goal, args[2], is_text, &VEC_LAST(parser->body));
@@ -161,11 +185,13 @@ static bool read_goal(ModelParser *parser, Term goal, Term *later, size_t count)
   const Terms *terms = parser->terms;
   if (term_is(terms, goal, "\\+", 1))
     return read_negation(parser, goal);
-  bool tests_cell = term_is(terms, goal, "text", 3) || term_is(terms, goal, "number", 3);
+  bool tests_cell = type_tested(terms, goal) != TYPE_ANY;
   if (!tests_cell && term_arity(terms, goal) != 1)
-    return reject(parser, goal,
-                  "a model's rules hold only concepts, text/3, number/3, comparisons of such a "
-                  "number with a constant, memberchk/2 and \\+");
+    return reject(
+        parser, goal,
+        "a model's rules hold only concepts, text/3, number/3, date/3, time/3, comparisons of such "
+        "a "
+        "value with a constant (a date by @< and its kin, with '2019-04-10'), memberchk/2 and \\+");
   if (term_args(terms, goal)[0] != parser->row)
     return reject(parser, goal, "the first argument must be the head's row");
   if (tests_cell)
@@ -248,29 +274,43 @@ static bool check_whole(ModelParser *parser) {
 
 bool model_recognise(const char *text) { return strstr(text, MODEL_HEADING); }
 
-static bool check_format(Run *run, const char *path, const char *text) {
+static bool check_format(Run *run, const char *path, const char *text, Model *model) {
   const char *heading = strstr(text, MODEL_HEADING);
   if (!heading)
     return run_bad_input(run, path, 0, "not a table model: it lacks the line `%s%d.`",
                          MODEL_HEADING, MODEL_FORMAT);
-  long format = strtol(heading + strlen(MODEL_HEADING), NULL, 10);
+  long format = model->format = strtol(heading + strlen(MODEL_HEADING), NULL, 10);
   return (format >= 1 && format <= MODEL_FORMAT) ||
          run_bad_input(run, path, line_at(text, heading),
                        "this model has format %ld, and this release reads up to format %d", format,
                        MODEL_FORMAT);
 }
 
+/* The rules are read by the types of their columns, wherever in the file those stand. */
+static bool read_column_facts(ModelParser *parser, const Clauses *clauses) {
+  VEC_EACH (clause, *clauses) {
+    parser->line = clause->line;
+    const char *problem = is_column_fact(parser->terms, clause->term)
+                              ? column_fact_read(parser->model, parser->terms, clause->term)
+                              : NULL;
+    if (problem)
+      return reject(parser, clause->term, problem);
+  }
+  return true;
+}
+
 bool model_read_text(Run *run, const char *path, const Text *text, Model *model) {
   ModelParser parser = {.run = run, .path = path, .terms = terms_new(), .model = model};
   Clauses clauses = {0}, calibration = {0};
-  bool read = check_format(run, path, text_string(text)) &&
-              prolog_read_text(run, parser.terms, path, text, &clauses);
+  bool read = check_format(run, path, text_string(text), model) &&
+              prolog_read_text(run, parser.terms, path, text, &clauses) &&
+              read_column_facts(&parser, &clauses);
   for (size_t i = 0; read && i < clauses.count; i++) {
     Term clause = clauses.items[i].term;
     parser.line = clauses.items[i].line;
     if (is_calibration_fact(parser.terms, clause))
       VEC_PUSH(calibration, clauses.items[i]);
-    else
+    else if (!is_column_fact(parser.terms, clause))
       read = term_is(parser.terms, clause, ":-", 1)
                  ? read_directive(&parser, term_args(parser.terms, clause)[0])
                  : read_rule(&parser, clause);

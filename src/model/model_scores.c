@@ -2,19 +2,20 @@
 
 #include "verify/scores.h"
 
+#include <strings.h>
+
 size_t target_value_count(const Model *model, const ModelTarget *target) {
   return target->classes.count + (target_otherwise(model, target) != NULL);
 }
 
-/* A table that was saved again may spell a class as 1.0 or TRUE. */
+/* A table that was saved again may spell a class as 1.0 or YES. */
 int target_class_named(const Model *model, const ModelTarget *target, const char *text) {
   int similar = NO_CLASS;
   for (size_t i = 0; i < target_value_count(model, target); i++) {
     const char *value = target_value(model, target, (int)i);
     if (!strcmp(value, text))
       return (int)i;
-    if (!strcmp(cell_spelling(value), cell_spelling(text)) ||
-        cell_number(value, false) == cell_number(text, false))
+    if (!strcasecmp(value, text) || cell_number(value, false) == cell_number(text, false))
       similar = (int)i;
   }
   return similar;

@@ -1,5 +1,7 @@
 #include "model/model_stream.h"
 
+#include "model/model_columns.h"
+#include "model/model_scores.h"
 #include "model/table_commands.h"
 #include "runtime/file.h"
 
@@ -20,43 +22,59 @@ bool stream_open(ModelStream *stream, Run *run, const char *model_path, const Te
   Text file = {0};
   if ((text || file_read(run, model_path, &file)) &&
       model_read_text(run, model_path, text ? text : &file, &stream->model))
-    stream->table = table_open(run, table_path);
+    stream->table = model_open_table(run, &stream->model, table_path, &stream->coverage);
   VEC_FREE(file);
-  return stream->table && coverage_bind(run, &stream->coverage, &stream->model, stream->table);
+  return stream->table;
+}
+
+static void keep_classes(const Model *model, const ModelTarget *target, Column *truth) {
+  truth->keep |= truth->keep ? KEEP_TEXT : KEEP_TEXT | KEEP_SPELLING;
+  truth->is_target = true;
+  for (size_t i = 0; i < target_value_count(model, target); i++)
+    VEC_PUSH(truth->expected.values, target_value(model, target, (int)i));
 }
 
 bool stream_keep_targets(ModelStream *stream, bool required) {
+  stream->needs_targets = required;
   VEC_EACH (target, stream->model.targets) {
     Column *truth = required ? table_require(stream->run, stream->table, target->column)
                              : table_find(stream->table, target->column);
     if (truth)
-      truth->keep |= KEEP_TEXT;
+      keep_classes(&stream->model, target, truth);
   }
   return !run_stopped(stream->run);
 }
 
-static void warn_of_slips(const ModelStream *stream) {
-  const Model *model = &stream->model;
-  VEC_EACH (index, model->order)
-    VEC_EACH (rule, model->concepts.items[*index].rules)
-      VEC_EACH (test, rule->body) {
-        if (!tests_text(test) && test->kind < IS_EQUAL)
-          continue;
-        Column *column = (Column *)stream->coverage.columns[test->subject];
-        for (size_t i = 0; test->texts && i < test->count; i++)
-          doubt_letter_case(stream->table, column, test->texts[i]);
-        if (test->kind == IS_TEXT)
-          doubt_letter_case(stream->table, column, test->text);
-        else if (!(column->keep & KEEP_TEXT))
-          doubt_words(stream->table, column);
-      }
+/* A score means nothing where the table names the classes in another way. */
+static bool check_classes(const ModelStream *stream, const ModelTarget *target) {
+  Column *truth = table_find(stream->table, target->column);
+  if (!truth || !truth->is_target)
+    return true;
+  uint32_t unknown = 0;
+  for (uint32_t code = (uint32_t)truth->values.count; code; code--)
+    if (target_class_named(&stream->model, target, truth->values.items[code - 1]) == NO_CLASS)
+      unknown = code;
+    else
+      truth->was_matched = true;
+  const char *example = target_value(&stream->model, target, 0);
+  if (unknown && !truth->was_matched && truth->values.count > 1 && stream->needs_targets)
+    return column_refuse(stream->table, truth, unknown,
+                         "is no class of the model, and nor is any other value; it has classes "
+                         "such as '%s'",
+                         example);
+  if (unknown)
+    column_doubt(stream->table, truth, unknown,
+                 "is no class of the model, so it is never predicted");
+  return true;
 }
 
 bool stream_next(ModelStream *stream) {
   stream->rows_before += stream->table->rows;
   if (!table_read(stream->table, BATCH_ROWS))
     return false;
-  warn_of_slips(stream);
+  VEC_EACH (target, stream->model.targets)
+    if (!check_classes(stream, target))
+      return false;
   coverage_evaluate(&stream->coverage, &stream->model, stream->table->rows);
   return stream->table->rows;
 }

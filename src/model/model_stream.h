@@ -11,6 +11,7 @@ typedef struct {
   Table *table;
   Coverage coverage;  /* of the batch that was read last */
   size_t rows_before; /* that batch */
+  bool needs_targets;
 } ModelStream;
 
 /* `text` is that of the model's file, or NULL to read it. Close the stream either way. */

@@ -3,6 +3,7 @@
 
 #include "logic/write.h"
 #include "model/calibration.h"
+#include "model/model_columns.h"
 
 enum { LINE_WIDTH = 100 };
 
@@ -11,21 +12,19 @@ const char *condition_operator(ConditionKind kind) {
   return OPERATORS[kind - IS_EQUAL];
 }
 
-void model_write_number(Text *text, double number) {
-  if (number == floor(number) && fabs(number) < 0x1p53)
-    text_printf(text, "%lld", (long long)number);
-  else
-    text_add_float(text, number);
+const char *prolog_operator(ConditionKind kind, ColumnType type) {
+  static const char *const ON_TEXT[] = {"==", "@<", "@=<", "@>", "@>="};
+  return type_is_temporal(type) ? ON_TEXT[kind - IS_EQUAL] : condition_operator(kind);
 }
 
-static void write_comparison(Text *text, Condition comparison, size_t name) {
+static void write_comparison(Text *text, Condition comparison, ColumnType type, size_t name) {
   text_add(text, ", ");
   write_variable(text, name);
-  text_printf(text, " %s ", condition_operator(comparison.kind));
-  model_write_number(text, comparison.number);
+  text_printf(text, " %s ", prolog_operator(comparison.kind, type));
+  write_ordered_value(text, type, comparison.number);
 }
 
-static void write_membership(Text *text, const Condition *condition, size_t name) {
+static void write_membership(Text *text, const Condition *condition, ColumnType type, size_t name) {
   text_add(text, ", memberchk(");
   write_variable(text, name);
   for (size_t i = 0; i < condition->count; i++) {
@@ -33,23 +32,24 @@ static void write_membership(Text *text, const Condition *condition, size_t name
     if (condition->texts)
       write_atom(text, condition->texts[i]);
     else
-      model_write_number(text, condition->numbers[i]);
+      write_ordered_value(text, type, condition->numbers[i]);
   }
   text_add(text, "])");
 }
 
-static void write_value_tests(Text *text, const Condition *condition, size_t variable) {
+static void write_value_tests(Text *text, const Condition *condition, ColumnType type,
+                              size_t variable) {
   /* R is the row. */
   size_t name = variable + (variable >= 'R' - 'A');
   write_variable(text, name);
   text_add(text, ")");
   if (condition->count)
-    write_membership(text, condition, name);
+    write_membership(text, condition, type, name);
   else if (condition->kind == IS_BETWEEN) {
-    write_comparison(text, lower_bound_of(condition), name);
-    write_comparison(text, upper_bound_of(condition), name);
+    write_comparison(text, lower_bound_of(condition), type, name);
+    write_comparison(text, upper_bound_of(condition), type, name);
   } else
-    write_comparison(text, *condition, name);
+    write_comparison(text, *condition, type, name);
 }
 
 void model_write_condition(Text *text, const Model *model, const Condition *condition,
@@ -61,13 +61,15 @@ void model_write_condition(Text *text, const Model *model, const Condition *cond
     text_add(text, "(R)");
     return;
   }
-  text_add(text, condition->kind < IS_NUMBER ? "text(R, " : "number(R, ");
+  ColumnType type =
+      condition->kind < IS_NUMBER ? TYPE_TEXT : model_column_type(model, condition->subject);
+  text_printf(text, "%s(R, ", type_name(type));
   write_atom(text, model->columns.items[condition->subject]);
   text_add(text, ", ");
   if (compares)
-    write_value_tests(text, condition, variable);
+    write_value_tests(text, condition, type, variable);
   else if (condition->kind == IS_EQUAL)
-    model_write_number(text, condition->number);
+    write_ordered_value(text, type, condition->number);
   else if (condition->kind == IS_TEXT)
     write_atom(text, condition->text);
   else
@@ -155,6 +157,7 @@ char *model_write(const Model *model, const char *about, const Coverage *coverag
       text_printf(&text, "\n%%%% Layer %u\n", layer = model->concepts.items[*index].layer);
     write_concept(&text, model, *index, coverage, &rules);
   }
+  column_facts_write(&text, model);
   calibration_write(&text, model);
   declare_encoding(&text);
   return text_take(&text);

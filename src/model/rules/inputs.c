@@ -49,18 +49,16 @@ static void merge_equal_numbers(ValueCounts *numbers) {
   size_t distinct = 0;
   VEC_EACH (value, *numbers)
     if (distinct && numbers->items[distinct - 1].number == value->number)
-      numbers->items[distinct - 1].rows++;
+      numbers->items[distinct - 1].rows += value->rows;
     else
       numbers->items[distinct++] = *value;
   numbers->count = distinct;
 }
 
-/* Among numbers, `NA` and its like mean a missing one. */
-static void keep_real_texts(ColumnSummary *summary) {
+static void keep_present_texts(ColumnSummary *summary) {
   size_t kept = 0;
   VEC_EACH (value, summary->texts)
-    if (value->rows && !(summary->with_number &&
-                         cell_means_unknown(summary->column->values.items[value->code - 1]))) {
+    if (value->rows) {
       summary->with_text += value->rows;
       summary->texts.items[kept++] = *value;
     }
@@ -68,26 +66,46 @@ static void keep_real_texts(ColumnSummary *summary) {
   VEC_SORT(summary->texts, by_rows);
 }
 
-static void summarise(ColumnSummary *summary, const Word *training, size_t rows) {
+/* Counts the cell in a slot for so many rows. */
+static void count_cell(ColumnSummary *summary, size_t slot, size_t rows) {
+  uint32_t code = slot_code(summary->column, slot);
+  summary->rows += rows;
+  summary->with_number += isnan(slot_number(summary->column, slot)) ? 0 : rows;
+  if (code)
+    summary->texts.items[code - 1].rows += rows;
+}
+
+static void count_sparse_cells(ColumnSummary *summary, const Word *training, size_t rows) {
   const Column *column = summary->column;
+  for (size_t slot = column->listed.count + 1; slot--;) {
+    size_t count = slot ? bitset_has(training, column->listed.items[slot - 1])
+                        : bitset_count(training, bitset_words(rows)) - summary->rows;
+    count_cell(summary, slot, count);
+    if (count && !isnan(slot_number(column, slot)))
+      VEC_PUSH(summary->numbers, (ValueCount){.number = slot_number(column, slot), .rows = count});
+  }
+}
+
+static void count_dense_cells(ColumnSummary *summary, const Word *training, size_t rows) {
   size_t stride = 1 + rows / NUMBERS_SAMPLED;
   double least = INFINITY, most = -INFINITY;
-  for (uint32_t code = 1; code <= column->values.count; code++)
-    VEC_PUSH(summary->texts, (ValueCount){.code = code});
   BITSET_EACH (row, training, bitset_words(rows)) {
-    double number = column_number(column, row);
-    summary->rows++;
-    summary->with_number += !isnan(number);
-    if (column_code(column, row))
-      summary->texts.items[column_code(column, row) - 1].rows++;
+    double number = slot_number(summary->column, row);
+    count_cell(summary, row, 1);
     bool extreme = number < least || number > most;
     if (extreme || (!isnan(number) && (hash_step(0, row) >> 32) % stride == 0))
       VEC_PUSH(summary->numbers, (ValueCount){.number = number, .rows = 1});
     least = number < least ? number : least;
     most = number > most ? number : most;
   }
+}
+
+static void summarise(ColumnSummary *summary, const Word *training, size_t rows) {
+  for (uint32_t code = 1; code <= summary->column->values.count; code++)
+    VEC_PUSH(summary->texts, (ValueCount){.code = code});
+  (summary->column->sparse ? count_sparse_cells : count_dense_cells)(summary, training, rows);
   merge_equal_numbers(&summary->numbers);
-  keep_real_texts(summary);
+  keep_present_texts(summary);
 }
 
 static void start_group(Inputs *inputs, bool ordered) {
@@ -165,7 +183,8 @@ static void add_thresholds(Inputs *inputs, const ColumnSummary *summary, size_t 
     if (numbers->count > most + 1 && passed < weight / (double)most)
       continue;
     passed = fmod(passed, weight / (double)most);
-    double bound = threshold_between(numbers->items[i].number, numbers->items[i + 1].number);
+    double bound =
+        threshold_between(summary->column, numbers->items[i].number, numbers->items[i + 1].number);
     Meaning meaning = meaning_of((Condition){kind, false, summary->subject, .number = bound});
     if (summary->with_number == summary->rows)
       meaning.fails = (Condition){IS_AT_MOST, false, summary->subject, .number = bound};

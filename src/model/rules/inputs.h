@@ -35,7 +35,8 @@ void inputs_free(Inputs *inputs);
 void place_thresholds(Run *run, Inputs *inputs, const Dataset *dataset, Graph *graph);
 /* Before the search of a long table, moves cut points to where a brief search wants them. */
 void align_cut_points(Run *run, Inputs *inputs, const Dataset *dataset);
-/* A number of few digits from `low` up to, but not including, `high`, near the middle. */
-double threshold_between(double low, double high);
+/* A number of few digits, or a round date, from `low` up to, but not including, `high`, near the
+ * middle. */
+double threshold_between(const Column *column, double low, double high);
 
 #endif

@@ -11,7 +11,14 @@
 enum { REACH = 3 };
 enum { DRAFT_WORDS = 48, MANY_CUT_POINTS = 12 };
 
-double threshold_between(double low, double high) {
+double threshold_between(const Column *column, double low, double high) {
+  if (type_is_temporal(column->type))
+    return date_between(low, high);
+  /* Next to an infinity, the gap is taken to be as wide as the other number. */
+  if (isinf(low))
+    low = isinf(high) ? -1 : high - fmax(fabs(high), 1);
+  if (isinf(high))
+    high = low + fmax(fabs(low), 1);
   return 0.0 - round_between(-high, -low, low == floor(low) && high == floor(high));
 }
 
@@ -36,7 +43,7 @@ static void add_points(CellGains *points, const Column *column, const Word *rows
 }
 
 /* Of equally good gaps, the one that holds the present bound stays. */
-static double best_bound(const CellGains *points, double bound) {
+static double best_bound(const Column *column, const CellGains *points, double bound) {
   double best = bound;
   double gain = 0, most = 0;
   VEC_EACH (point, *points)
@@ -45,7 +52,7 @@ static double best_bound(const CellGains *points, double bound) {
     gain += point->gain;
     bool holds_bound = point->number <= bound && bound < point[1].number;
     if (point->number < point[1].number && (gain > most || (gain == most && holds_bound))) {
-      best = threshold_between(point->number, point[1].number);
+      best = threshold_between(column, point->number, point[1].number);
       most = gain;
     }
   }
@@ -71,7 +78,7 @@ static double best_threshold(const Inputs *inputs, Graph *graph, const Column *c
   VEC_SORT(points, by_number);
   double bound = meanings[node].holds.number;
   /* An earlier move may have taken a neighbour past this one. */
-  bound = range[0] < bound && bound < range[1] ? best_bound(&points, bound) : bound;
+  bound = range[0] < bound && bound < range[1] ? best_bound(column, &points, bound) : bound;
   VEC_FREE(points);
   circuit_free(&circuit);
   return bound;

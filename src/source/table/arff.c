@@ -10,7 +10,7 @@ static bool starts_with(const char *text, const char *word) {
 }
 
 bool arff_recognise(const Reader *reader) {
-  const char *text = reader->buffer.items + reader->position;
+  const char *text = reader_ahead(reader);
   while (*(text += strspn(text, " \t\r\n")) == '%')
     text += strcspn(text, "\r\n");
   return starts_with(text, "@relation") || starts_with(text, "@attribute");
@@ -26,82 +26,165 @@ static char *next_statement(Reader *reader) {
   return NULL;
 }
 
+/* Cuts one line into words, in place. */
 typedef struct {
   char *next;
-  char stop; /* what ended the last word; NUL at the end of the line */
+  char stop;   /* what ended the last word; NUL at the end of the line */
+  bool quoted; /* the last word was */
   bool unclosed;
-} Scanner;
+} ArffLine;
 
-static char *unquote(Scanner *scanner, char *word) {
+static char *unquote(ArffLine *line, char *word) {
   char quote = *word, *from = word + 1, *to = word;
   for (; *from && *from != quote; from++) {
     bool escaped = *from == '\\' && from[1];
     from += escaped;
     *to++ = !escaped ? *from : *from == 'n' ? '\n' : *from == 't' ? '\t' : *from;
   }
-  scanner->unclosed |= !*from;
-  scanner->next = from + (*from != '\0');
+  line->unclosed |= !*from;
+  line->next = from + (*from != '\0');
   return to;
 }
 
 /* The text up to one of `stops`, without its quotes. */
-static char *next_word(Scanner *scanner, const char *stops) {
-  char *word = scanner->next = skip_spaces(scanner->next);
-  char *closed = *word == '\'' || *word == '"' ? unquote(scanner, word) : NULL;
-  char *end = scanner->next + strcspn(scanner->next, stops);
-  scanner->stop = *end;
-  scanner->next = end + (*end != '\0');
+static char *next_word(ArffLine *line, const char *stops) {
+  char *word = line->next = skip_spaces(line->next);
+  char *closed = *word == '\'' || *word == '"' ? unquote(line, word) : NULL;
+  char *end = line->next + strcspn(line->next, stops);
+  line->quoted = closed;
+  line->stop = *end;
+  line->next = end + (*end != '\0');
   return trim_until(word, closed ? closed : end);
 }
 
+/* Only a bare question mark is a missing value. */
+static char *next_cell(ArffLine *line, const char *stops) {
+  char *cell = next_word(line, stops);
+  return !line->quoted && *cell == '?' && !cell[1] ? cell + 1 : cell;
+}
+
+/* The first of these characters that is not in a quoted word, or the end of the line. */
+static char *find_unquoted(char *text, const char *characters) {
+  for (char before = ' '; *text && !strchr(characters, *text); before = *text++) {
+    char quote = *text;
+    if ((quote != '\'' && quote != '"') || !strchr(" \t,{", before))
+      continue;
+    while (text[1] && *++text != quote)
+      text += *text == '\\' && text[1];
+  }
+  return text;
+}
+
+/* Weka parts values by commas or by spaces. Where there are commas, a value may hold spaces. */
+static bool has_commas(char *text) { return *find_unquoted(text, ",%") == ','; }
+
+/* Returns the first of the listed values. */
+static const char *read_values(ArffLine *line, Column *column) {
+  const char *stops = has_commas(line->next) ? ",}" : " \t}", *first = NULL;
+  size_t trues = 0, falses = 0;
+  do {
+    const char *value = next_word(line, stops);
+    first = first ? first : value;
+    trues += !strcasecmp(value, "true");
+    falses += !strcasecmp(value, "false");
+  } while (line->stop && line->stop != '}');
+  column->case_matters = trues > 1 || falses > 1;
+  return first;
+}
+
+static void read_date_pattern(ArffLine *line, Column *column) {
+  line->next += strlen("date");
+  const char *pattern = next_word(line, "%");
+  column->date_pattern = *pattern ? duplicate_string(pattern) : NULL;
+  column->declared = !*pattern || strpbrk(pattern, "yYMdD") ? TYPE_DATE : TYPE_TIME;
+}
+
 static bool read_attribute(Reader *reader, char *declaration) {
-  Scanner scanner = {.next = declaration};
-  if (!reader_add_column(reader, next_word(&scanner, " \t{")))
+  ArffLine line = {.next = declaration};
+  if (!table_add_column(reader->table, next_word(&line, " \t{"), reader->row_line))
     return false;
   Column *column = &VEC_LAST(reader->table->columns);
-  char *type = skip_spaces(scanner.next);
-  bool listed = scanner.stop == '{' || *type == '{';
-  scanner.next = type + (*type == '{');
-  column->nominal = listed || starts_with(type, "string");
-  if (!listed && !column->nominal && !starts_with(type, "numeric") && !starts_with(type, "real") &&
-      !starts_with(type, "integer") && !starts_with(type, "date"))
+  const char *type = line.next = skip_spaces(line.next), *omitted = "0";
+  column->declared = TYPE_TEXT;
+  if (line.stop == '{' || *type == '{') {
+    line.next += *type == '{';
+    omitted = read_values(&line, column);
+  } else if (starts_with(type, "date")) {
+    read_date_pattern(&line, column);
+    omitted = "";
+  } else if (starts_with(type, "numeric") || starts_with(type, "real") ||
+             starts_with(type, "integer"))
+    column->declared = TYPE_NUMBER;
+  else if (!starts_with(type, "string"))
     return READER_FAIL(reader,
                        "attribute '%s' must be numeric, string, date or a list of values in braces",
                        column->name);
-  VEC_PUSH(reader->defaults, duplicate_string(listed ? next_word(&scanner, ",}") : "0"));
+  VEC_PUSH(reader->defaults, duplicate_string(omitted));
   return true;
 }
 
-static bool split_sparse(Reader *reader, Scanner *scanner) {
-  VEC_APPEND(reader->cells, reader->defaults.items, reader->defaults.count);
-  scanner->next = skip_spaces(scanner->next + 1);
-  scanner->stop = *scanner->next == '}' ? '}' : ',';
-  while (scanner->stop == ',') {
-    char *start = scanner->next;
-    size_t index = strtoul(start, &scanner->next, 10);
-    if (scanner->next == start || index >= reader->cells.count)
-      return READER_FAIL(reader, "a sparse cell must start with an attribute's index, below %zu",
-                         reader->cells.count);
-    reader->cells.items[index] = next_word(scanner, ",}");
-  }
-  if (scanner->stop != '}')
-    return READER_FAIL(reader, "this sparse row has no closing brace");
-  return !strchr(scanner->next, '{') || READER_FAIL(reader, "rows cannot have weights");
+/* Takes the weight in braces that may end a row, and cuts it off. */
+static bool take_weight(Reader *reader, char *cells) {
+  char *brace = strchr(cells, '{') ? find_unquoted(cells, "{%") : "", *end;
+  if (*brace != '{' || (brace > cells && !strchr(" \t,", brace[-1])))
+    return true;
+  double weight = strtod(brace + 1, &end);
+  if (end == brace + 1 || *skip_spaces(end) != '}' || !isfinite(weight) || weight < 0)
+    return READER_FAIL(reader, "a row's weight must be a number from 0 up, in braces");
+  Table *table = reader->table;
+  while (table->weights.count < table->rows)
+    VEC_PUSH(table->weights, 1);
+  VEC_PUSH(table->weights, weight);
+  while (brace > cells && strchr(" \t", brace[-1]))
+    brace--;
+  brace[brace > cells && brace[-1] == ',' ? -1 : 0] = '\0';
+  return true;
 }
 
-static bool next_row(Reader *reader) {
-  Scanner scanner = {.next = next_statement(reader)};
-  if (!scanner.next)
+static bool split_sparse(Reader *reader, ArffLine *line) {
+  size_t columns = reader->defaults.count;
+  if (!reader->sparse)
+    VEC_APPEND(reader->cells, reader->defaults.items, columns);
+  line->next = skip_spaces(line->next + 1);
+  line->stop = *line->next == '}' ? *line->next++ : ',';
+  while (line->stop == ',') {
+    char *start = line->next;
+    size_t index = strtoul(start, &line->next, 10);
+    if (line->next == start || index >= columns)
+      return READER_FAIL(reader, "a sparse cell must start with an attribute's index, below %zu",
+                         columns);
+    VEC_PUSH(reader->places, (uint32_t)index);
+    if (reader->sparse)
+      VEC_PUSH(reader->cells, next_cell(line, ",}"));
+    else
+      reader->cells.items[index] = next_cell(line, ",}");
+  }
+  return line->stop == '}' ? take_weight(reader, line->next)
+                           : READER_FAIL(reader, "this sparse row has no closing brace");
+}
+
+static bool split_dense(Reader *reader, ArffLine *line) {
+  if (!take_weight(reader, line->next))
     return false;
-  reader->cells.count = 0;
-  if (*scanner.next == '{')
-    return split_sparse(reader, &scanner);
-  const char *stops = strchr(scanner.next, ',') ? ",%" : " \t%";
+  const char *stops = has_commas(line->next) ? ",%" : " \t%";
   do
-    VEC_PUSH(reader->cells, next_word(&scanner, stops));
-  while (scanner.stop && scanner.stop != '%');
-  return scanner.unclosed ? READER_FAIL(reader, "a quote is never closed")
-                          : reader_check_width(reader);
+    VEC_PUSH(reader->cells, next_cell(line, stops));
+  while (line->stop && line->stop != '%');
+  for (uint32_t i = 0; reader->sparse && i < reader->cells.count; i++)
+    VEC_PUSH(reader->places, i);
+  return line->unclosed ? READER_FAIL(reader, "a quote is never closed")
+                        : reader_check_width(reader);
+}
+
+/* The first row decides in which form all are given out. */
+static bool next_row(Reader *reader) {
+  ArffLine line = {.next = next_statement(reader)};
+  if (!line.next)
+    return false;
+  reader->sparse |= !reader->has_rows && *line.next == '{';
+  reader->has_rows = true;
+  reader->cells.count = reader->places.count = 0;
+  return *line.next == '{' ? split_sparse(reader, &line) : split_dense(reader, &line);
 }
 
 /* `-C 6` makes the first six attributes labels, and `-C -6` the last six. */
@@ -124,6 +207,7 @@ static bool mark_labels(Reader *reader, long labels) {
 bool arff_read_header(Reader *reader) {
   long labels = 0;
   reader->next_row = next_row;
+  reader->table->quotes_text = reader->table->has_question_marks = true;
   for (char *line; (line = next_statement(reader));) {
     if (starts_with(line, "@data") && reader->table->columns.count)
       return mark_labels(reader, labels);

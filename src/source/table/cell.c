@@ -1,14 +1,34 @@
-/* What the text of a cell means. */
-#include "source/table/table.h"
+/* The words that cells hold, and the ways in which one word is spelled. */
+#include "source/table/cell.h"
 
 #include <strings.h>
+#include <utf8proc.h>
 
-/* A double holds every integer of this many digits, so dividing one by a power of ten rounds once,
- * just as strtod() does. */
-enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 64 };
-static const double POWERS[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-static const char DIGITS[] = "0123456789";
+static const char *const TYPE_NAMES[TYPE_COUNT] = {"any", "number", "text", "date", "time"};
+
+const char *type_name(ColumnType type) { return TYPE_NAMES[type]; }
+
+ColumnType type_named(const char *word) {
+  for (ColumnType type = TYPE_NUMBER; type < TYPE_COUNT; type++)
+    if (!strcmp(word, TYPE_NAMES[type]))
+      return type;
+  return TYPE_ANY;
+}
+
+const char *convention_name(ColumnType type, unsigned convention) {
+  static const char *const ORDERS[] = {"dmy", "mdy", "ymd", NULL}, *const MARKS[] = {"point",
+                                                                                     "comma", NULL};
+  return (type_is_temporal(type) ? ORDERS : MARKS)[convention];
+}
+
+void cell_write(Text *text, ColumnType type, double number) {
+  if (type_is_temporal(type))
+    date_write(text, type, number);
+  else if (number == floor(number) && fabs(number) < 0x1p53)
+    text_printf(text, "%lld", (long long)number);
+  else
+    text_add_float(text, number);
+}
 
 const char *cell_spelling(const char *text) {
   char first = *text | ' ';
@@ -17,80 +37,63 @@ const char *cell_spelling(const char *text) {
   return first == 'f' && !strcasecmp(text, "false") ? "false" : text;
 }
 
-bool cell_means_unknown(const char *text) {
-  static const char *const WORDS[] = {"na", "n/a", "#n/a", "nan", "null", "none", "-", "."};
-  for (size_t i = 0; i < COUNT_OF(WORDS); i++)
-    if (!strcasecmp(text, WORDS[i]))
+static bool is_among(const char *text, const char *const *words) {
+  for (; *words; words++)
+    if ((*text | ' ') == (**words | ' ') && !strcasecmp(text, *words))
       return true;
   return false;
 }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+const char *const MISSING_MARKS[] = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", NULL};
+const char *const UNKNOWN_WORDS[] = {
+    "none", "nat", "n.a.", "-", "--", "–", "—", ".", "0000-00-00", "0000-00-00 00:00:00", NULL};
 
-static double short_decimal(const char *text) {
-  const char *c = text + (*text == '-');
-  uint64_t whole = 0;
-  size_t digits = 0, decimals = 0;
-  for (; is_digit(*c); c++, digits++)
-    whole = 10 * whole + (uint64_t)(*c - '0');
-  for (c += *c == '.'; is_digit(*c); c++, decimals++)
-    whole = 10 * whole + (uint64_t)(*c - '0');
-  if (*c || !digits || digits + decimals > EXACT_DIGITS)
-    return NAN;
-  return (*text == '-' ? -(double)whole : (double)whole) / POWERS[decimals];
+bool cell_marks_missing(const char *text) { return is_among(text, MISSING_MARKS); }
+
+bool cell_means_unknown(const char *text) {
+  return cell_marks_missing(text) || is_among(text, UNKNOWN_WORDS);
 }
 
-static size_t prefix_among(const char *text, const char *const *prefixes) {
-  for (; *prefixes; prefixes++)
-    if (!strncmp(text, *prefixes, strlen(*prefixes)))
-      return strlen(*prefixes);
-  return 0;
+bool cell_is_answer(const char *text) {
+  static const char *const WORDS[] = {"yes", "no", "y", "n",   "true", "false", "t",
+                                      "f",   "1",  "0", "1.0", "0.0",  NULL};
+  return is_among(text, WORDS);
 }
 
-static const char *skip_unit(const char *text) {
-  static const char *const UNITS[] = {"$", "€", "£", "¥", "%", " ", "\u00A0", NULL};
-  for (size_t length; (length = prefix_among(text, UNITS));)
-    text += length;
-  return text;
+bool cell_is_padded(const char *text) {
+  return *text == '0' && text[1] && !text[leading_digits(text)];
 }
 
-/* Copies the whole part of a number without the marks between its thousands, and passes it. A lone
- * point or comma is the decimal one if that is the file's custom. */
-static const char *copy_whole_part(const char *text, char **plain, bool decimal_comma) {
-  static const char *const MARKS[] = {",", ".", "'", " ", "\u00A0", "\u202F", NULL};
-  size_t lead = strspn(text, DIGITS), mark = prefix_among(text + lead, MARKS), groups = 0;
-  const char *first = text + lead, *end = first;
-  for (; mark && !strncmp(end, first, mark) && strspn(end + mark, DIGITS) == 3; groups++)
-    end += mark + 3;
-  bool lone = groups == 1 && *end != '.' && *end != ',';
-  if (!lead || lead > 3 || *text == '0' || (lone && *first == (decimal_comma ? ',' : '.')))
-    end = first;
-  for (; text < end; text++)
-    if (is_digit(*text))
-      *(*plain)++ = *text;
-  return end;
+bool cell_is_ascii(const char *text) {
+  while (*text && (unsigned char)*text < 0x80)
+    text++;
+  return !*text;
 }
 
-static double formatted_number(const char *text, bool decimal_comma) {
-  static const char *const MINUS[] = {"-", "\u2212", NULL};
-  char plain[LONGEST_NUMBER + 2], *to = plain, *end;
-  if (strlen(text) > LONGEST_NUMBER)
-    return NAN;
-  text = skip_unit(text);
-  size_t minus = prefix_among(text, MINUS);
-  *to++ = minus ? '-' : '+';
-  text = copy_whole_part(skip_unit(text + (minus ? minus : *text == '+')), &to, decimal_comma);
-  for (; *text && strchr("0123456789.,eE+-", *text); text++)
-    *to++ = *text == ',' ? '.' : *text;
-  *to = '\0';
-  double number = strtod(plain, &end);
-  return *end || *skip_unit(text) || !isfinite(number) ? NAN : number;
+static utf8proc_int32_t plain_space(utf8proc_int32_t character, void *data) {
+  (void)data;
+  return utf8proc_category(character) == UTF8PROC_CATEGORY_ZS ? ' ' : character;
 }
 
-double cell_number(const char *text, bool decimal_comma) {
-  if ((*text | ' ') >= 'a' && (*text | ' ') <= 'z')
-    return NAN;
-  double number = decimal_comma && strchr(text, '.') ? NAN : short_decimal(text);
-  /* Adding zero turns -0 into 0, which Prolog tells apart. */
-  return (isnan(number) ? formatted_number(text, decimal_comma) : number) + 0.0;
+static char *transformed(const char *text, utf8proc_option_t options) {
+  utf8proc_uint8_t *bytes = NULL;
+  utf8proc_ssize_t length =
+      utf8proc_map_custom((const utf8proc_uint8_t *)text, 0, &bytes,
+                          options | UTF8PROC_NULLTERM | UTF8PROC_COMPOSE, plain_space, NULL);
+  if (length == UTF8PROC_ERROR_INVALIDUTF8)
+    return NULL;
+  char *result = allocated(bytes), *trimmed = trim_until(result, result + length);
+  return memmove(result, trimmed, strlen(trimmed) + 1);
+}
+
+char *cell_normalised(const char *text) { return transformed(text, UTF8PROC_STABLE); }
+
+char *cell_folded(const char *text) {
+  char *folded = transformed(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_LUMP);
+  if (!folded)
+    return duplicate_string(text);
+  size_t length = strlen(folded);
+  if (length > 1 && folded[length - 1] == '.')
+    folded[length - 1] = '\0';
+  return folded;
 }

@@ -1,195 +1,125 @@
-/* Delimited text. The separator is the one that divides the first lines most evenly. A line
- * without quotes is split where it lies, and libcsv parses the others. */
+/* Delimited text: its header, and which of its lines are rows. */
 #include "source/table/reader.h"
 
-#include <csv.h>
 #include <strings.h>
 
-enum { LINES_SAMPLED = 64 };
-
-typedef struct {
-  size_t width, lines; /* the commonest number of cells above one, and how many lines have it */
-} Shape;
-
-static Shape shape_with(const Reader *reader, char separator) {
-  size_t widths[LINES_SAMPLED] = {0}, line = 0;
-  bool quoted = false;
-  const char *start = reader->buffer.items + reader->position;
-  for (const char *c = start; *c && line < LINES_SAMPLED; c++) {
-    quoted ^= *c == '"' && (quoted || c == start || strchr(",;\t| \"\r\n", c[-1]));
-    widths[line] += !quoted && *c == separator;
-    line += !quoted && *c == reader->line_end;
-  }
-  Shape best = {1, 0};
-  for (size_t i = 0; i < LINES_SAMPLED; i++) {
-    size_t same = 0;
-    for (size_t j = 0; j < LINES_SAMPLED; j++)
-      same += widths[i] && widths[j] == widths[i];
-    if (same > best.lines)
-      best = (Shape){widths[i] + 1, same};
-  }
-  return best;
-}
-
-/* Returns the usual width of a row. Decimal commas are not in the header, so they lose. */
-static size_t choose_separator(Reader *reader) {
-  Shape best = {1, 0};
-  reader->separator = ',';
-  for (const char *separator = "\t;,|"; *separator; separator++) {
-    Shape shape = shape_with(reader, *separator);
-    if (shape.lines > best.lines || (shape.lines == best.lines && shape.width > best.width)) {
-      best = shape;
-      reader->separator = *separator;
-    }
-  }
-  return best.width;
-}
-
-/* Whether a cell of the first lines can only be a number with this decimal mark. */
-static bool shows_decimal(const Reader *reader, char mark) {
-  const char stops[] = {reader->separator, '"', '\r', '\n', '\0'};
-  const char *cell = reader->buffer.items + reader->position;
-  for (size_t length; *cell; cell += length + (cell[length] != '\0')) {
-    char text[32];
-    length = strcspn(cell, stops);
-    if (length >= sizeof text || !memchr(cell, mark, length))
-      continue;
-    snprintf(text, sizeof text, "%.*s", (int)length, cell);
-    double number = cell_number(text, true);
-    if (number == cell_number(text, false) && strpbrk(strchr(text, mark) + 1, ".,") == NULL)
-      return true;
-  }
-  return false;
-}
-
-/* Semicolons usually go with decimal commas, but not always. */
-static void choose_decimal_mark(Reader *reader) {
-  enum { POINT, COMMA }; /* as --decimal lists them */
-  int chosen = reader->run->options.decimal;
-  bool open = chosen < 0 && reader->separator != ',';
-  bool point = open && shows_decimal(reader, '.'), comma = open && shows_decimal(reader, ',');
-  reader->decimal_unsure = open && reader->separator == ';' && point == comma;
-  reader->decimal_comma = chosen == COMMA || reader->decimal_unsure || (comma && !point);
-}
-
-static void split_plain(Reader *reader, char *line) {
-  for (bool more = true; more;) {
-    char *end = strchrnul(line, reader->separator);
-    more = *end;
-    VEC_PUSH(reader->cells, trim_until(line, end));
-    line = end + 1;
-  }
-}
-
-static void take_cell(void *bytes, size_t length, void *data) {
-  Reader *reader = data;
-  text_append(&reader->quoted, bytes, length);
-  reader->quoted.count++;
-}
-
-static void end_row(int ending, void *data) {
-  (void)ending;
-  Reader *reader = data;
-  for (size_t at = 0; at < reader->quoted.count;) {
-    char *cell = reader->quoted.items + at, *end = strchr(cell, '\0');
-    at += (size_t)(end - cell) + 1;
-    VEC_PUSH(reader->cells, trim_until(cell, end));
-  }
-}
-
-static int is_space(unsigned char c) { return c == ' '; }
-static int is_line_end(unsigned char c) { return c == '\n'; }
-static void *grow(void *block, size_t size) { return reallocate(block, 1, size); }
-
-static bool split_quoted(Reader *reader, const char *line) {
-  struct csv_parser parser;
-  csv_init(&parser, 0);
-  csv_set_delim(&parser, (unsigned char)reader->separator);
-  csv_set_space_func(&parser, is_space);
-  csv_set_term_func(&parser, is_line_end);
-  csv_set_realloc_func(&parser, grow);
-  reader->quoted.count = 0;
-  do {
-    csv_parse(&parser, line, strlen(line), take_cell, end_row, reader);
-    csv_parse(&parser, "\n", 1, take_cell, end_row, reader);
-  } while (!reader->cells.count && (line = reader_line(reader)));
-  csv_free(&parser);
-  return line || (!run_stopped(reader->run) && READER_FAIL(reader, "a quote is never closed"));
-}
-
 static bool next_record(Reader *reader) {
-  char *line = reader_line(reader);
-  if (!line)
-    return false;
-  reader->row_line = reader->line;
-  reader->cells.count = 0;
-  if (strchr(line, '"'))
-    return split_quoted(reader, line);
-  split_plain(reader, line);
+  return csv_next_record(reader) || (reader->unclosed && !run_stopped(reader->run) &&
+                                     READER_FAIL(reader, "a quote is never closed"));
+}
+
+static bool is_empty(const Reader *reader) {
+  VEC_EACH (cell, reader->cells)
+    if (**cell)
+      return false;
   return true;
 }
 
-static size_t filled_cells(const Reader *reader, size_t enough) {
-  size_t filled = 0;
-  for (size_t i = 0; i < reader->cells.count && filled < enough; i++)
-    filled += *reader->cells.items[i] != '\0';
-  return filled;
+static bool only_follows(const Reader *reader, const char *characters) {
+  const char *rest = reader_ahead(reader);
+  return reader->drained && !rest[strspn(rest, characters)];
 }
 
-static bool is_comment(const Reader *reader, size_t width) {
-  return *reader->cells.items[0] == '#' && reader->cells.count != width;
+/* Predictions are matched to rows by their place, so a row of missing cells must get one. A blank
+ * line is such a row only in a table of one column, and before its end. */
+static bool counts_as_row(Reader *reader) {
+  const Table *table = reader->table;
+  if (table->use == FOR_LEARNING || reader->cells.count < table->columns.count)
+    return false;
+  if (reader->cells.count == 1 && !reader->quoted.count && only_follows(reader, " \t\r\n"))
+    return false;
+  if (!reader->said_empty)
+    run_note(reader->run, "%s:%zu: every cell of this row is missing", table->path,
+             reader->row_line);
+  return reader->said_empty = true;
 }
 
-/* As where files were joined end to end. */
+/* As where files were joined end to end. The later ones may start with a byte order mark. */
 static bool repeats_header(const Reader *reader) {
-  for (size_t i = 0; i < reader->cells.count; i++)
-    if (strcmp(reader->cells.items[i], reader->table->columns.items[i].name) != 0)
+  for (size_t i = 0; i < reader->cells.count; i++) {
+    const Column *column = &reader->table->columns.items[i];
+    const char *cell = reader->cells.items[i];
+    cell += !i && *cell == '\xEF' && !strncmp(cell, "\xEF\xBB\xBF", 3) ? 3 : 0;
+    bool unnamed = !*cell && !strncmp(column->name, "column ", strlen("column "));
+    if (!unnamed && strcmp(cell, column->shared_name ? column->shared_name : column->name) != 0)
       return false;
-  return reader->cells.count > 1 && isnan(cell_number(reader->cells.items[0], false));
+  }
+  return reader->has_header && reader->cells.count > 1 &&
+         isnan(cell_number(reader->cells.items[0], false));
 }
 
 static bool says_total(const char *cell) {
-  return !strncasecmp(cell, "total", strlen("total")) || !strcasecmp(cell, "grand total") ||
-         !strcasecmp(cell, "sum");
-}
-
-static bool next_row(Reader *reader) {
-  while (next_record(reader)) {
-    if (!filled_cells(reader, 1) || is_comment(reader, reader->table->columns.count))
-      continue;
-    if (!reader_check_width(reader))
-      return false;
-    reader->total_line = says_total(reader->cells.items[0]) ? reader->row_line : 0;
-    if (!repeats_header(reader))
+  static const char *const WORDS[] = {"total", "totals", "total:", "grand total", "sum"};
+  char first = *cell | ' ';
+  for (size_t i = 0; (first == 't' || first == 'g' || first == 's') && i < COUNT_OF(WORDS); i++)
+    if (!strcasecmp(cell, WORDS[i]))
       return true;
-  }
-  if (reader->total_line)
-    run_warn(reader->run, "%s:%zu: the last row looks like totals, but is read as any other",
-             reader->table->path, reader->total_line);
-  reader->total_line = 0;
   return false;
 }
 
-static bool precedes_header(const Reader *reader, size_t width) {
-  size_t filled = filled_cells(reader, 2);
-  bool title = width > 1 && filled == 1 && *reader->cells.items[0];
-  return !filled || title || is_comment(reader, width);
+/* A last row of totals is not learned from. It gets a prediction, as every row does. */
+static bool skips_totals(Reader *reader) {
+  if (reader->said_total || !says_total(reader->cells.items[0]))
+    return false;
+  reader->said_total = true;
+  if (!only_follows(reader, " \t\r\n,;|"))
+    return false;
+  bool skipped = reader->table->use == FOR_LEARNING;
+  run_warn(reader->run, "%s:%zu: the last row looks like totals, %s", reader->table->path,
+           reader->row_line, skipped ? "and is left out" : "but is read as any other");
+  return skipped;
 }
 
-bool csv_read_header(Reader *reader) {
-  size_t width = choose_separator(reader);
-  choose_decimal_mark(reader);
-  do {
+static bool next_row(Reader *reader) {
+  while (reader->holds_row || next_record(reader)) {
+    reader->holds_row = false;
+    bool empty = is_empty(reader);
+    if (empty ? !counts_as_row(reader)
+              : csv_is_comment(reader->cells.items[0], reader->cells.count,
+                               reader->table->columns.count))
+      continue;
+    if (!reader_check_width(reader))
+      return false;
+    if (empty || (!repeats_header(reader) && !skips_totals(reader)))
+      return true;
+  }
+  return false;
+}
+
+/* The record in hand is the first row, and its columns are named by their numbers. */
+static void name_by_position(Reader *reader) {
+  if (reader->run->options.header < 0)
+    run_warn(reader->run,
+             "%s:%zu: the first row looks like data rather than a header, so the columns are named "
+             "'column 1' and so on; if it does name them, pass --header yes",
+             reader->table->path, reader->row_line);
+  for (size_t i = 0; i < reader->cells.count; i++)
+    table_add_column(reader->table, "", reader->row_line);
+  reader->holds_row = true;
+}
+
+static bool name_by_header(Reader *reader, bool unnamed_key) {
+  while (!*VEC_LAST(reader->cells))
+    reader->cells.count--;
+  if (unnamed_key)
+    table_add_column(reader->table, "", reader->row_line);
+  VEC_EACH (name, reader->cells)
+    if (!table_add_column(reader->table, *name, reader->row_line))
+      return false;
+  reader->table->columns.items[0].names_rows = unnamed_key || !*reader->cells.items[0];
+  return true;
+}
+
+bool csv_read_header(Reader *reader, const char *known_name) {
+  CsvLayout layout = csv_find_layout(reader, known_name);
+  for (size_t read = 0; read <= layout.skipped || is_empty(reader); read++)
     if (!next_record(reader))
       return !run_stopped(reader->run) &&
              run_bad_input(reader->run, reader->table->path, 0,
                            "the file is empty, or has no row of column names");
-  } while (precedes_header(reader, width));
-  while (!*VEC_LAST(reader->cells))
-    reader->cells.count--;
-  VEC_EACH (name, reader->cells)
-    if (!reader_add_column(reader, *name))
-      return false;
   reader->next_row = next_row;
-  return true;
+  reader->has_header = layout.has_header;
+  if (!layout.has_header)
+    name_by_position(reader);
+  return !layout.has_header || name_by_header(reader, layout.unnamed_key);
 }

@@ -1,25 +1,102 @@
-/* Cells that are read as they stand, though their writer probably meant something else. */
-#include "source/table/reader.h"
+/* Messages about cells, and the slips that a column shows without a model to compare it with. */
+#include "source/table/settle.h"
 
-#include <strings.h>
+#include "base/hash.h"
 
-static void doubt(const Table *table, Column *column, size_t value, const char *cause) {
-  size_t row = 0;
-  while (column_code(column, row) != value + 1)
-    row++;
+KHASH_MAP_INIT_STR(folded, uint32_t)
+
+/* Among more values than this, two that look alike are no surprise. */
+enum { MOST_VALUES_COMPARED = 256 };
+
+size_t column_line(const Table *table, const Column *column, size_t slot) {
+  return table->lines.items[!column->sparse ? slot : slot ? column->listed.items[slot - 1] : 0];
+}
+
+/* The message, with the line where the value first stands. Free it. */
+static char *describe(const Table *table, const Column *column, uint32_t code, size_t *line,
+                      const char *format, va_list arguments) {
+  enum { LONGEST_SHOWN = 60 };
+  size_t slot = 0;
+  while (slot_code(column, slot) != code)
+    slot++;
+  *line = column_line(table, column, slot);
+  Text text = {0};
+  text_printf(&text, "'%s", column->values.items[code - 1]);
+  text_shorten(&text, LONGEST_SHOWN);
+  text_printf(&text, "' in the column '%s' ", column->name);
+  text_vprintf(&text, format, arguments);
+  return text_take(&text);
+}
+
+void column_doubt(Table *table, Column *column, uint32_t code, const char *format, ...) {
+  if (column->doubted)
+    return;
   column->doubted = true;
-  run_warn(table->reader->run, "%s:%u: '%.60s' in the column '%s' %s", table->path,
-           table->lines.items[row], column->values.items[value], column->name, cause);
+  size_t line;
+  va_list arguments;
+  va_start(arguments, format);
+  char *message = describe(table, column, code, &line, format, arguments);
+  va_end(arguments);
+  run_warn(table->run, "%s:%zu: %s", table->path, line, message);
+  free(message);
 }
 
-void doubt_words(const Table *table, Column *column) {
-  for (size_t i = 0; !column->doubted && i < column->values.count; i++)
-    if (!cell_means_unknown(column->values.items[i]))
-      doubt(table, column, i, "is not a number, so it fails every comparison");
+bool column_refuse(Table *table, const Column *column, uint32_t code, const char *format, ...) {
+  size_t line;
+  va_list arguments;
+  va_start(arguments, format);
+  char *message = describe(table, column, code, &line, format, arguments);
+  va_end(arguments);
+  run_bad_input(table->run, table->path, line, "%s", message);
+  free(message);
+  return false;
 }
 
-void doubt_letter_case(const Table *table, Column *column, const char *text) {
-  for (size_t i = column->values.count; !column->doubted && i--;)
-    if (!strcasecmp(column->values.items[i], text) && strcmp(column->values.items[i], text) != 0)
-      doubt(table, column, i, "also occurs in another letter case, which is a different value");
+static void doubt_similar_values(Table *table, Column *column) {
+  khash_t(folded) *seen = kh_init(folded);
+  VEC(char *) keys = {0};
+  size_t *cells = column_count_words(column);
+  for (uint32_t code = 1; code <= column->values.count; code++) {
+    int fresh;
+    VEC_PUSH(keys, cell_folded(column->values.items[code - 1]));
+    khint_t place = kh_put(folded, seen, VEC_LAST(keys), &fresh);
+    uint32_t first = fresh ? (kh_value(seen, place) = code) : kh_value(seen, place);
+    uint32_t rarer = cells[first] < cells[code] ? first : code, commoner = first + code - rarer;
+    if (!fresh)
+      column_doubt(table, column, rarer, "is a different value from '%s'",
+                   column->values.items[commoner - 1]);
+  }
+  VEC_EACH (key, keys)
+    free(*key);
+  VEC_FREE(keys);
+  free(cells);
+  kh_destroy(folded, seen);
+}
+
+/* Many words among numbers are meant, as `more` is after 1, 2 and 3. Few are slips. */
+static bool check_words(Table *table, Column *column) {
+  size_t *cells = column_count_words(column), words = 0;
+  uint32_t first = 0;
+  for (uint32_t code = (uint32_t)column->values.count; code; code--) {
+    words += cells[code];
+    first = cells[code] ? code : first;
+  }
+  free(cells);
+  const char *type = type_name(column->type);
+  if (first && !column->numbers.count)
+    return column_refuse(table, column, first, "is not a %s, and nor is any other cell", type);
+  if (first && !column->is_target && (column->type_given || words <= 1 + table->rows / 20))
+    column_doubt(table, column, first, "is not a %s, so it fails every comparison", type);
+  return true;
+}
+
+bool column_check_alone(Table *table, Column *column) {
+  if (!column->values.count)
+    return true;
+  if (column->type != TYPE_TEXT && !check_words(table, column))
+    return false;
+  if (column->values.count > 1 && column->values.count <= MOST_VALUES_COMPARED &&
+      !column->case_matters)
+    doubt_similar_values(table, column);
+  return true;
 }

@@ -9,10 +9,10 @@ typedef struct {
   Table *table;
   VEC(Column *) labels;
   bool foreign; /* it names a column that the table lacks, so it describes another table */
-} Listing;
+} MulanLabels;
 
 static void start_element(void *data, const char *element, const char **attributes) {
-  Listing *listing = data;
+  MulanLabels *listing = data;
   for (; !strcmp(element, "label") && *attributes; attributes += 2)
     if (!strcmp(attributes[0], "name")) {
       VEC_PUSH(listing->labels, table_find(listing->table, attributes[1]));
@@ -22,7 +22,7 @@ static void start_element(void *data, const char *element, const char **attribut
 
 static bool read_listing(Run *run, const char *path, Table *table) {
   Text text = {0};
-  Listing listing = {.table = table};
+  MulanLabels listing = {.table = table};
   XML_Parser parser = allocated(XML_ParserCreate(NULL));
   XML_SetUserData(parser, &listing);
   XML_SetStartElementHandler(parser, start_element);
@@ -40,7 +40,8 @@ static bool read_listing(Run *run, const char *path, Table *table) {
 
 bool mulan_mark_labels(Run *run, Table *table) {
   const char *path = table->path, *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-  const char *dot = strrchr(name, '.'), *dash = strrchr(name, '-');
+  const char *ending = strcasestr(name, ".arff");
+  const char *dot = ending ? ending : strrchr(name, '.'), *dash = strrchr(name, '-');
   /* Mulan's own splits are NAME-train.arff and NAME-test.arff. */
   char *listings[] = {format_string("%.*s.xml", (int)((dot ? dot : name) - path), path),
                       format_string("%.*s.xml", (int)((dash ? dash : name) - path), path),

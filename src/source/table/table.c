@@ -1,33 +1,24 @@
 #include "source/table/reader.h"
+#include "source/table/settle.h"
 
-#include "base/hash.h"
+/* A sparse file with fewer cells than this is written out, which makes it faster to learn from. */
+enum { MOST_DENSE_CELLS = 1 << 22 };
 
-#include <strings.h>
-
-KHASH_MAP_INIT_STR(codes, uint32_t)
-
-static bool names_are_distinct(Reader *reader) {
-  khash_t(codes) *seen = kh_init(codes);
-  int fresh = 1;
-  for (size_t i = 0; fresh && i < reader->table->columns.count; i++) {
-    const char *name = reader->table->columns.items[i].name;
-    kh_put(codes, seen, name, &fresh);
-    if (!fresh)
-      READER_FAIL(reader, "two columns are named '%s'; the first row must name each column", name);
-  }
-  kh_destroy(codes, seen);
-  return fresh;
+Table *table_new(Run *run, const char *path, TableUse use) {
+  Table *table = NEW(Table, 1);
+  *table = (Table){.run = run, .path = duplicate_string(path), .use = use};
+  return table;
 }
 
-Table *table_open(Run *run, const char *path) {
-  Table *table = NEW(Table, 1);
+Table *table_open(Run *run, const char *path, TableUse use, const char *known_name) {
+  Table *table = table_new(run, strcmp(path, "-") ? path : "standard input", use);
   Reader *reader = table->reader = NEW(Reader, 1);
-  table->path = duplicate_string(path);
   *reader = (Reader){.run = run, .table = table};
-  if (reader_open(reader) &&
-      (arff_recognise(reader) ? arff_read_header(reader) : csv_read_header(reader)) &&
-      names_are_distinct(reader))
+  if (reader_open(reader, path) &&
+      (arff_recognise(reader) ? arff_read_header(reader) : csv_read_header(reader, known_name))) {
+    table_number_repeats(table);
     return table;
+  }
   table_free(table);
   return NULL;
 }
@@ -35,136 +26,131 @@ Table *table_open(Run *run, const char *path) {
 void table_free(Table *table) {
   if (!table)
     return;
-  VEC_EACH (column, table->columns) {
-    free(column->name);
-    VEC_FREE(column->numbers);
-    VEC_FREE(column->codes);
-    VEC_FREE(column->values);
-    kh_destroy(codes, column->code_by_value);
-  }
-  reader_close(table->reader);
+  VEC_EACH (column, table->columns)
+    column_free(column);
+  if (table->reader)
+    reader_close(table->reader);
   free(table->reader);
   VEC_FREE(table->columns);
   VEC_FREE(table->lines);
+  VEC_FREE(table->weights);
   arena_free(&table->texts);
   free(table->path);
   free(table);
 }
 
-uint32_t column_code_of(const Column *column, const char *text) {
-  const khash_t(codes) *codes = column->code_by_value;
-  khint_t slot = codes ? kh_get(codes, codes, text) : 0;
-  return codes && slot != kh_end(codes) ? kh_value(codes, slot) : 0;
+static bool refuse_encoding(const Table *table, size_t line) {
+  return run_bad_input(table->run, table->path, line,
+                       "this line is not UTF-8 text; save the table in UTF-8");
 }
 
-static uint32_t add_value(Table *table, Column *column, const char *text) {
-  if (!column->code_by_value)
-    column->code_by_value = kh_init(codes);
-  khash_t(codes) *codes = column->code_by_value;
-  reader_check_text(table->reader, text);
-  VEC_PUSH(column->values, arena_string(&table->texts, text, strlen(text)));
-  int fresh;
-  khint_t slot = kh_put(codes, codes, VEC_LAST(column->values), &fresh);
-  return kh_value(codes, slot) = (uint32_t)column->values.count;
+static bool is_utf8(const char *text) {
+  if (cell_is_ascii(text))
+    return true;
+  char *normal = cell_normalised(text);
+  bool valid = normal;
+  free(normal);
+  return valid;
 }
 
-static void store_cell(Table *table, Column *column, const char *text) {
-  if (!*text || (*text == '?' && !text[1]))
-    return;
-  double number =
-      column->keep & KEEP_NUMBERS ? cell_number(text, table->reader->decimal_comma) : NAN;
-  if (table->reader->decimal_unsure && !isnan(number) && strchr(text, '.') &&
-      number != cell_number(text, false))
-    READER_FAIL(table->reader,
-                "'%s' in the column '%s' may be a fraction or a count of thousands; say which "
-                "mark is the decimal one, with --decimal point or --decimal comma",
-                text, column->name);
-  if (!isnan(number)) {
-    while (column->numbers.count < table->rows)
-      VEC_PUSH(column->numbers, NAN);
-    VEC_PUSH(column->numbers, number);
+bool table_add_column(Table *table, const char *name, size_t line) {
+  size_t number = table->columns.count + 1;
+  VEC_PUSH(table->columns,
+           (Column){.name = *name ? duplicate_string(name) : format_string("column %zu", number)});
+  return is_utf8(name) || refuse_encoding(table, line);
+}
+
+static inline bool add_cell(Table *table, Column *column, size_t slot, const char *text) {
+  if (column->keep & KEEP_ORIGINAL) {
+    VEC_PUSH(column->originals, arena_string(&table->texts, text, strlen(text)));
+    if (!is_utf8(text))
+      return false;
   }
-  if (isnan(number) || column->keep & KEEP_TEXT) {
-    text = column->keep & KEEP_SPELLING ? text : cell_spelling(text);
-    uint32_t code = column_code_of(column, text);
-    while (column->codes.count < table->rows)
-      VEC_PUSH(column->codes, 0);
-    VEC_PUSH(column->codes, code ? code : add_value(table, column, text));
+  bool missing = !*text || (*text == '?' && !text[1] && !table->has_question_marks);
+  return missing || !(column->keep & (KEEP_NUMBERS | KEEP_TEXT)) ||
+         column_add(column, slot, text, &table->texts);
+}
+
+static void end_row(Table *table, size_t line) {
+  VEC_PUSH(table->lines, (uint32_t)line);
+  table->rows++;
+}
+
+bool table_add_row(Table *table, char *const *cells, size_t line) {
+  for (size_t i = 0; i < table->columns.count; i++)
+    if (!add_cell(table, &table->columns.items[i], table->rows, cells[i]))
+      return refuse_encoding(table, line);
+  end_row(table, line);
+  return true;
+}
+
+static bool start_sparse_batch(Table *table, const Reader *reader) {
+  for (size_t i = 0; i < table->columns.count; i++) {
+    Column *column = &table->columns.items[i];
+    column->sparse = column->keep;
+    if (!add_cell(table, column, 0, reader->defaults.items[i]))
+      return refuse_encoding(table, 0);
   }
+  return true;
+}
+
+static bool add_sparse_row(Table *table, const Reader *reader) {
+  if (!table->rows && !start_sparse_batch(table, reader))
+    return false;
+  for (size_t i = 0; i < reader->cells.count; i++) {
+    Column *column = &table->columns.items[reader->places.items[i]];
+    if (!column->keep)
+      continue;
+    if (column->listed.count && VEC_LAST(column->listed) == table->rows)
+      return READER_FAIL(reader, "this row gives '%s' twice", column->name);
+    VEC_PUSH(column->listed, (uint32_t)table->rows);
+    if (!add_cell(table, column, column->listed.count, reader->cells.items[i]))
+      return refuse_encoding(table, reader->row_line);
+  }
+  end_row(table, reader->row_line);
+  return true;
+}
+
+static bool stays_sparse(const Table *table, const Column *column) {
+  return table->use == FOR_LEARNING && !column->is_target &&
+         table->rows * table->columns.count > MOST_DENSE_CELLS &&
+         4 * column->listed.count < table->rows;
+}
+
+bool table_settle(Table *table) {
+  bool learning = table->use == FOR_LEARNING;
+  VEC_EACH (column, table->columns) {
+    if (column->sparse && !stays_sparse(table, column))
+      column_make_dense(column, table->rows);
+    if (learning && column->keep && column->type == TYPE_ANY)
+      column_infer_type(table, column);
+  }
+  if (!table_convert_texts(table))
+    return false;
+  VEC_EACH (column, table->columns) {
+    if (column->is_target)
+      column_settle_classes(table, column);
+    if (!(learning ? column_check_alone : column_check_expected)(table, column))
+      return false;
+  }
+  return true;
 }
 
 bool table_read(Table *table, size_t most) {
   Reader *reader = table->reader;
-  VEC_EACH (column, table->columns) {
-    column->numbers.count = column->codes.count = column->values.count = 0;
-    kh_clear(codes, column->code_by_value);
-  }
-  arena_clear(&table->texts);
-  table->lines.count = 0;
-  for (table->rows = 0; table->rows < most && reader->next_row(reader); table->rows++) {
-    VEC_PUSH(table->lines, (uint32_t)reader->row_line);
-    for (size_t i = 0; i < table->columns.count; i++)
-      if (table->columns.items[i].keep)
-        store_cell(table, &table->columns.items[i], reader->cells.items[i]);
-  }
-  return !run_stopped(reader->run);
-}
-
-Column *table_find(const Table *table, const char *name) {
-  Column *similar = NULL;
-  size_t similars = 0;
-  VEC_EACH (column, table->columns) {
-    if (!strcmp(column->name, name))
-      return column;
-    if (!strcasecmp(column->name, name)) {
-      similar = column;
-      similars++;
-    }
-  }
-  return similars == 1 ? similar : NULL;
-}
-
-Column *table_require(Run *run, const Table *table, const char *name) {
-  Column *found = table_find(table, name);
-  if (found)
-    return found;
-  Nearest nearest = {.wanted = name};
   VEC_EACH (column, table->columns)
-    nearest_offer(&nearest, column->name);
-  if (nearest.name)
-    run_bad_input(run, table->path, 0, "no column is named '%s'; did you mean '%s'?", name,
-                  nearest.name);
-  else
-    run_bad_input(run, table->path, 0, "no column is named '%s'; the columns run from '%s' to '%s'",
-                  name, table->columns.items[0].name, VEC_LAST(table->columns).name);
-  return NULL;
-}
-
-/* A name may itself hold commas, so this takes the shortest run of pieces that names a column. */
-static Column *find_first_listed(Run *run, const Table *table, const char **names) {
-  const char *start = *names, *end = strchrnul(start, ',');
-  for (bool last = false;; end = strchrnul(end + 1, ',')) {
-    char *copy = allocated(strndup(start, (size_t)(end - start)));
-    const char *name = trim_until(copy, strchr(copy, '\0'));
-    Column *column = table_find(table, name);
-    last = !*end;
-    if (!column && last) {
-      *strchrnul(copy, ',') = '\0';
-      table_require(run, table, name);
-    }
-    free(copy);
-    *names = end + !last;
-    if (column || last)
-      return column;
-  }
-}
-
-bool table_find_list(Run *run, const Table *table, const char *names, Numbers *found) {
-  while (*names) {
-    const Column *column = find_first_listed(run, table, &names);
-    if (!column)
+    column_clear(column);
+  arena_clear(&table->texts);
+  table->rows_before += table->rows;
+  table->rows = table->lines.count = table->weights.count = 0;
+  while (table->rows < most && reader->next_row(reader) &&
+         (reader->sparse ? add_sparse_row(table, reader)
+                         : table_add_row(table, reader->cells.items, reader->row_line)))
+    continue;
+  if (run_stopped(table->run) || (table->rows && !table_settle(table)))
+    return false;
+  VEC_EACH (column, table->columns)
+    if (!table->rows && !column_check_filled(table, column))
       return false;
-    VEC_PUSH(*found, (uint32_t)(column - table->columns.items));
-  }
   return true;
 }

@@ -1,84 +1,78 @@
 /* Tables, held by column and read in batches.
  *
- * A cell is missing (empty or `?`), or has a text; a text that reads as a number is one as well.
- * Columns have no types, so a file means the same whichever of its rows are read. */
+ * A table that is learned from is read whole, and its cells settle the type of each column. A table
+ * that a model is applied to takes the model's types, so a row means the same in any company. */
 #ifndef LAKATOS_SOURCE_TABLE_TABLE_H
 #define LAKATOS_SOURCE_TABLE_TABLE_H
 
 #include "runtime/run.h"
+#include "source/table/column.h"
 
-#include <math.h>
-
-/* What to keep of a column's cells. With KEEP_NUMBERS alone, only other cells keep their text. */
-enum {
-  KEEP_NUMBERS = 1,
-  KEEP_TEXT = 2,
-  KEEP_SPELLING = 4 /* without it, `TRUE` and `False` are read in lower case */
-};
+typedef enum { FOR_LEARNING, FOR_PREDICTION } TableUse;
 
 typedef struct {
-  char *name;
-  unsigned keep;
-  bool nominal; /* the file declares that its values are categories */
-  bool label;   /* the file declares that it is a target */
-  bool doubted; /* a warning about its cells has been given */
-  /* These two end at the last row that has a value. */
-  VEC(double) numbers;
-  Numbers codes;      /* 0 for none, else one more than an index into `values` */
-  VEC(char *) values; /* the distinct texts of this batch */
-  void *code_by_value;
-} Column;
-
-typedef struct {
-  char *path;
+  Run *run;
+  char *path; /* for messages */
+  TableUse use;
   VEC(Column) columns;
-  size_t rows;   /* in this batch */
-  Numbers lines; /* where each row is in the file */
+  size_t rows, rows_before; /* in this batch, and before it */
+  Numbers lines;            /* where each row is in the file */
+  VEC(double) weights;      /* of an ARFF file's rows, up to the last that has one */
   Arena texts;
+
+  /* The customs of the source. */
+  char separator;          /* of a CSV file, else 0 */
+  unsigned decimal_marks;  /* a bit for each mark that some cell shows to be the decimal one */
+  bool quotes_text;        /* it marks which cells are text, so a text `NA` is no missing value */
+  bool has_question_marks; /* it gives every missing cell as empty, so `?` is a value */
   struct Reader *reader;
 } Table;
 
-/* Reads the header of a CSV, TSV or ARFF file; NULL after failing the run. Then set each wanted
- * column's `keep`, and read. */
-Table *table_open(Run *run, const char *path);
+/* Reads the header of a CSV, TSV or ARFF file, which may be gzipped; `-` is standard input. NULL
+ * after failing the run. `known_name` is NULL, or a column that should be there, which helps to
+ * find the header. Then set each wanted column's `keep`, and read. */
+Table *table_open(Run *run, const char *path, TableUse use, const char *known_name);
 /* Replaces the rows with the next `most`; none are left when `rows` is 0. False if the run failed
  * or was stopped. */
 bool table_read(Table *table, size_t most);
 void table_free(Table *table);
 
-/* By exact name, or else by the only name that differs in letter case; NULL if there is none. */
+/* A source that is no file gives its columns, and then its rows as text. The same text gets the
+ * same types from every source. These return false after failing the run. */
+Table *table_new(Run *run, const char *path, TableUse use);
+bool table_add_column(Table *table, const char *name, size_t line);
+/* `cells` has a text for each column, which is empty if the cell is missing. */
+bool table_add_row(Table *table, char *const *cells, size_t line);
+/* Gives the columns their types and the cells their values, once a batch is whole. */
+bool table_settle(Table *table);
+
+/* column_names.c */
+
+/* By exact name, or else by the only name that differs in letter case and the marks between words;
+ * NULL if there is none. */
 Column *table_find(const Table *table, const char *name);
 /* The same, but a missing column fails the run with the nearest name. */
 Column *table_require(Run *run, const Table *table, const char *name);
-/* Appends the indices of the columns that `names` lists between commas. */
+/* Appends the indices of the columns that `names` lists between commas. A name that several columns
+ * share stands for them all. */
 bool table_find_list(Run *run, const Table *table, const char *names, Numbers *found);
+/* Renames the columns that share a name, as `note (1)` and `note (2)`. */
+void table_number_repeats(Table *table);
+/* Sets the types that --types gives. */
+bool table_take_types(Table *table);
 
-/* NaN where the cell is not a number. */
-static inline double column_number(const Column *column, size_t row) {
-  return row < column->numbers.count ? column->numbers.items[row] : NAN;
-}
-static inline uint32_t column_code(const Column *column, size_t row) {
-  return row < column->codes.count ? column->codes.items[row] : 0;
-}
-/* NULL where no text was kept. */
-static inline const char *column_text(const Column *column, size_t row) {
-  uint32_t code = column_code(column, row);
-  return code ? column->values.items[code - 1] : NULL;
-}
-/* 0 if no row of the batch has this text. */
-uint32_t column_code_of(const Column *column, const char *text);
+/* doubts.c: messages that go on from "FILE:LINE: 'VALUE' in the column 'NAME' ". A column gets one
+ * warning at most. */
 
-/* doubts.c: these warn, once for a column, of a cell in the batch that is probably a slip: a word
- * among numbers, or a value that differs from `text` only in letter case. */
-void doubt_words(const Table *table, Column *column);
-void doubt_letter_case(const Table *table, Column *column, const char *text);
+PRINTF_LIKE(4)
+void column_doubt(Table *table, Column *column, uint32_t code, const char *format, ...);
+PRINTF_LIKE(4)
+bool column_refuse(Table *table, const Column *column, uint32_t code, const char *format, ...);
 
-/* The text that a cell has without KEEP_SPELLING. */
-const char *cell_spelling(const char *text);
-/* Whether a text is one of the usual ways to say that a number is unknown, such as `NA`. */
-bool cell_means_unknown(const char *text);
-/* Reads a finite number as spreadsheets write them; NaN otherwise. `decimal_comma` settles
- * which of 1,234 and 1.234 is the fraction. */
-double cell_number(const char *text, bool decimal_comma);
+/* profile.c */
+
+/* Describes a whole column. The strings go into the arena, and the caller frees the list. */
+ColumnProfile column_profile(const Table *table, const Column *column, Arena *strings);
+bool profile_has_value(const ColumnProfile *profile, const char *text);
 
 #endif

@@ -1,0 +1,281 @@
+/* Dates and times of day, as milliseconds. A time without a zone is taken as it stands. */
+#include "source/table/cell.h"
+
+#include <strings.h>
+#include <time.h>
+
+enum { SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+enum { MONTHS = 12, LAST_YEAR = 9999, TM_YEAR_ZERO = 1900, LONGEST_PATTERN = 64 };
+
+/* NaN if there is no such day. timegm() would accept 31 February, and takes five times as long. */
+static double midnight_of(int year, int month, int day) {
+  static const int DAYS_BEFORE[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+  enum { DAYS_BEFORE_1970 = 719162 };
+  bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+  if (year < 1 || month < 1 || month > MONTHS || day < 1 ||
+      day > DAYS_BEFORE[month] - DAYS_BEFORE[month - 1] + (leap && month == 2))
+    return NAN;
+  int past = year - 1, days = 365 * past + past / 4 - past / 100 + past / 400;
+  days += DAYS_BEFORE[month - 1] + (leap && month > 2) + day - 1;
+  return (double)(days - DAYS_BEFORE_1970) * DAY;
+}
+
+/* Takes exactly `count` digits; -1 if there are fewer. */
+static int take_digits(const char **text, size_t count) {
+  int number = 0;
+  for (; count; count--, ++*text) {
+    if (!is_digit(**text))
+      return -1;
+    number = 10 * number + (**text - '0');
+  }
+  return number;
+}
+
+static bool take_word(const char **text, const char *word) {
+  bool found = (**text | ' ') == (*word | ' ') && !strncasecmp(*text, word, strlen(word));
+  *text += found ? strlen(word) : 0;
+  return found;
+}
+
+static void skip_any(const char **text, const char *characters) {
+  while (**text && strchr(characters, **text))
+    ++*text;
+}
+
+/* Takes one of the names, whole or shortened, and returns its number from 1; 0 for none. */
+static int take_name(const char **text, const char *const *names) {
+  size_t length = 0;
+  while (is_letter((*text)[length]))
+    length++;
+  for (int i = 0; length >= 3 && names[i]; i++)
+    if (!strncasecmp(*text, names[i], length)) {
+      *text += length;
+      return i + 1;
+    }
+  return 0;
+}
+
+/* The milliseconds in the digits after a second's point. Finer digits are dropped. */
+static int take_fraction(const char **text) {
+  int milliseconds = 0;
+  for (int worth = 100; is_digit(**text); ++*text, worth /= 10)
+    milliseconds += worth * (**text - '0');
+  return milliseconds;
+}
+
+static double take_clock(const char **text) {
+  int hour = take_digits(text, leading_digits(*text) == 1 ? 1 : 2);
+  int minute = take_word(text, ":") ? take_digits(text, 2) : -1;
+  int second = take_word(text, ":") ? take_digits(text, 2) : 0;
+  int fraction = take_word(text, ".") || take_word(text, ",") ? take_fraction(text) : 0;
+  skip_any(text, " ");
+  take_word(text, "\u202F"); /* the narrow space that many programs put before AM */
+  bool afternoon = take_word(text, "pm") || take_word(text, "p.m.");
+  if (afternoon || take_word(text, "am") || take_word(text, "a.m."))
+    hour = hour < 1 || hour > 12 ? -1 : hour % 12 + 12 * afternoon;
+  if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59)
+    return NAN;
+  return hour * HOUR + minute * MINUTE + second * SECOND + fraction;
+}
+
+/* How far the zone at the end of a cell is ahead of UTC; NaN if anything else stands there. */
+static double zone_offset(const char *text) {
+  skip_any(&text, " ");
+  if (!take_word(&text, "Z") && !take_word(&text, "UTC"))
+    take_word(&text, "GMT");
+  if (*text != '+' && *text != '-')
+    return *text ? NAN : 0;
+  int sign = *text++ == '-' ? -1 : 1;
+  int hours = take_digits(&text, leading_digits(text) == 1 ? 1 : 2);
+  take_word(&text, ":");
+  int minutes = *text ? take_digits(&text, 2) : 0;
+  return *text || hours < 0 || hours > 23 || minutes < 0 || minutes > 59
+             ? NAN
+             : (double)(sign * (hours * HOUR + minutes * MINUTE));
+}
+
+/* A day, a month or a year, as it is written. */
+typedef struct {
+  int number;
+  size_t digits; /* 0 for a month's name */
+  char mark;     /* the character before it */
+} DatePart;
+
+static bool take_part(const char **text, DatePart *part) {
+  static const char *const NAMES[] = {"january",  "february", "march",  "april",     "may",
+                                      "june",     "july",     "august", "september", "october",
+                                      "november", "december", NULL};
+  part->digits = leading_digits(*text);
+  if (!part->digits)
+    return (part->number = take_name(text, NAMES));
+  if (part->digits > 4 || part->digits == 3 || (*text)[part->digits] == ':')
+    return false;
+  part->number = take_digits(text, part->digits);
+  if (is_letter(**text) && !take_word(text, "st") && !take_word(text, "nd") &&
+      !take_word(text, "rd"))
+    take_word(text, "th");
+  return true;
+}
+
+static size_t take_parts(const char **text, DatePart parts[3]) {
+  if (leading_digits(*text) == 8) {
+    for (size_t i = 0; i < 3; i++)
+      parts[i] = (DatePart){take_digits(text, i ? 2 : 4), i ? 2 : 4, '-'};
+    return 3;
+  }
+  size_t count = 0;
+  for (const char *next = *text; count < 3; *text = next, count++) {
+    parts[count].mark = *next;
+    skip_any(&next, count ? "-/., " : "");
+    if (!take_part(&next, &parts[count]))
+      break;
+  }
+  return count;
+}
+
+/* Two digits of a year are read as POSIX has it: 69 to 99 fall before 2000. */
+static double day_from(DatePart year, DatePart month, DatePart day) {
+  enum { FIRST_SHORT_YEAR = 69 };
+  if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || !day.digits || day.digits > 2)
+    return NAN;
+  int century = year.digits == 4 ? 0 : year.number < FIRST_SHORT_YEAR ? 2000 : 1900;
+  return midnight_of(century + year.number, month.number, day.number);
+}
+
+/* 2019-04, 04/2019 or April 2019. The year must be near ours, as codes look much the same. */
+static double month_from(const DatePart *parts) {
+  enum { EARLIEST = 1800, LATEST = 2200 };
+  DatePart year = parts[parts[0].digits != 4], month = parts[parts[0].digits == 4];
+  bool plausible = year.number >= EARLIEST && year.number <= LATEST &&
+                   (!month.digits || (month.digits == 2 && strchr("-/", parts[1].mark)));
+  return plausible ? day_from(year, month, (DatePart){1, 1, 0}) : NAN;
+}
+
+static void set_all(double days[CONVENTIONS], double day) {
+  for (size_t order = 0; order < CONVENTIONS; order++)
+    days[order] = day;
+}
+
+static void days_from(const DatePart *parts, double days[CONVENTIONS]) {
+  DatePart first = parts[0], second = parts[1], third = parts[2];
+  bool pairs = first.digits == 2 && second.digits == 2;
+  if (!first.digits)
+    set_all(days, second.digits ? day_from(third, first, second) : NAN);
+  else if (second.digits && (second.mark != third.mark || !strchr("-/.", second.mark)))
+    set_all(days, NAN);
+  else if (first.digits == 4)
+    set_all(days, day_from(first, second, third));
+  else if (!second.digits)
+    set_all(days, day_from(third, second, first));
+  else if (second.mark == '.' && third.digits != 4 && !pairs)
+    set_all(days, NAN); /* a version, such as 1.2.10 */
+  else {
+    days[DAY_FIRST] = day_from(third, second, first);
+    days[MONTH_FIRST] = day_from(third, first, second);
+    days[YEAR_FIRST] = pairs ? day_from(first, second, third) : NAN;
+  }
+}
+
+/* Only years of four digits sort as text. */
+static bool finish_readings(Readings *readings, double time) {
+  for (unsigned order = 0; order < CONVENTIONS; order++) {
+    double value = readings->value[order] += time;
+    if (value >= midnight_of(1, 1, 1) && value < midnight_of(LAST_YEAR + 1, 1, 1))
+      readings->valid |= 1U << order;
+  }
+  return readings->valid;
+}
+
+bool read_date(const char *text, Readings *readings) {
+  static const char *const WEEKDAYS[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                         "friday", "saturday", "sunday",    NULL};
+  *readings = (Readings){0};
+  if (take_name(&text, WEEKDAYS))
+    skip_any(&text, "., ");
+  DatePart parts[3];
+  size_t count = take_parts(&text, parts);
+  if (count < 2 || (count == 2 && *text))
+    return false;
+  if (count == 2)
+    set_all(readings->value, month_from(parts));
+  else
+    days_from(parts, readings->value);
+  skip_any(&text, "T,. ");
+  double time = *text ? take_clock(&text) : 0;
+  return finish_readings(readings, time - zone_offset(text));
+}
+
+bool read_time(const char *text, Readings *readings) {
+  *readings = (Readings){0};
+  double time = take_clock(&text);
+  return !*text && finish_readings(readings, time);
+}
+
+/* strptime()'s conversion for a run of one letter in Java's pattern. */
+static char conversion_for(char letter, size_t run) {
+  static const char JAVA[] = "yYMdDHkhKmsaEzZX", POSIX[] = "YYmdjHHIIMSpaZzz";
+  const char *found = strchr(JAVA, letter);
+  if ((letter | ' ') == 'y' && run == 2)
+    return 'y';
+  return letter == 'M' && run > 2 ? 'b' : found ? POSIX[found - JAVA] : '%';
+}
+
+/* Translates the pattern up to its milliseconds, which strptime() lacks, and passes those. */
+static const char *translate_pattern(const char *pattern, char *format) {
+  bool quoted = false;
+  for (size_t run; *pattern && (quoted || *pattern != 'S'); pattern += run) {
+    bool field = !quoted && is_letter(*pattern);
+    run = field ? strspn(pattern, (char[]){*pattern, '\0'}) : 1;
+    quoted ^= *pattern == '\'';
+    if (field || *pattern == '%')
+      *format++ = '%';
+    if (*pattern != '\'')
+      *format++ = field ? conversion_for(*pattern, run) : *pattern;
+  }
+  *format = '\0';
+  return pattern;
+}
+
+bool read_by_pattern(const char *text, const char *pattern, Readings *readings) {
+  struct tm fields = {.tm_year = 1970 - TM_YEAR_ZERO, .tm_mday = 1};
+  char format[2 * LONGEST_PATTERN + 1];
+  double time = 0;
+  *readings = (Readings){0};
+  if (strlen(pattern) > LONGEST_PATTERN)
+    return false;
+  for (; text && *pattern; pattern += strspn(pattern, "S")) {
+    pattern = translate_pattern(pattern, format);
+    text = strptime(text, format, &fields);
+    time += text && *pattern ? take_fraction(&text) : 0;
+  }
+  time += fields.tm_hour * HOUR + fields.tm_min * MINUTE + fields.tm_sec * SECOND;
+  set_all(readings->value,
+          midnight_of(fields.tm_year + TM_YEAR_ZERO, fields.tm_mon + 1, fields.tm_mday));
+  return text && !*text && finish_readings(readings, time - (double)fields.tm_gmtoff * SECOND);
+}
+
+double date_between(double low, double high) {
+  static const double STEPS[] = {DAY, HOUR, 15 * MINUTE, MINUTE, SECOND, 1};
+  for (const double *step = STEPS; step < STEPS + COUNT_OF(STEPS); step++) {
+    double below = floor((low + high) / 2 / *step) * *step;
+    double round = below >= low ? below : below + *step;
+    if (round < high)
+      return round + 0.0;
+  }
+  return low;
+}
+
+void date_write(Text *text, ColumnType type, double milliseconds) {
+  time_t seconds = (time_t)floor(milliseconds / SECOND);
+  int fraction = (int)(milliseconds - (double)seconds * SECOND);
+  struct tm fields;
+  gmtime_r(&seconds, &fields);
+  if (type == TYPE_DATE)
+    text_printf(text, "%04d-%02d-%02d", fields.tm_year + TM_YEAR_ZERO, fields.tm_mon + 1,
+                fields.tm_mday);
+  if (type == TYPE_TIME || fmod(milliseconds, DAY) != 0)
+    text_printf(text, "%s%02d:%02d:%02d", type == TYPE_DATE ? " " : "", fields.tm_hour,
+                fields.tm_min, fields.tm_sec);
+  if (fraction)
+    text_printf(text, ".%03d", fraction);
+}

@@ -1,0 +1,33 @@
+/* The steps by which table_settle() turns the texts of a batch into values. */
+#ifndef LAKATOS_SOURCE_TABLE_SETTLE_H
+#define LAKATOS_SOURCE_TABLE_SETTLE_H
+
+#include "source/table/table.h"
+
+/* With fewer cells, what they have in common may be chance. */
+enum { ENOUGH_CELLS = 20 };
+
+/* column_type.c: sets the type of a column that has been read whole, and any unit of measure. */
+void column_infer_type(Table *table, Column *column);
+
+/* column_values.c: reads the texts of the columns that hold numbers, dates or times. */
+bool table_convert_texts(Table *table);
+/* A bit for each decimal mark, or each order of dates, that the column may still be written in. */
+unsigned column_conventions(const Table *table, const Column *column);
+
+/* target_values.c: drops a target's marks for missing values, and merges the spellings of one
+ * class. */
+void column_settle_classes(Table *table, Column *column);
+
+/* doubts.c: warns of slips in a column that is learned from, and refuses one that does not have the
+ * type that it was given. */
+bool column_check_alone(Table *table, Column *column);
+/* The line of the cell in a slot. */
+size_t column_line(const Table *table, const Column *column, size_t slot);
+
+/* profile.c: compares a batch with what a model has seen, and refuses a plain mismatch. */
+bool column_check_expected(Table *table, Column *column);
+/* After the last batch, the same for a column that was empty throughout. */
+bool column_check_filled(Table *table, const Column *column);
+
+#endif
