@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 from typing import Any, NamedTuple
@@ -56,12 +57,19 @@ class Literal:
 
 @dataclass(frozen=True)
 class Rule:
-    """A clause. `size` counts its literals, the head included."""
+    """A clause. `size` counts its literals, the head included.
+
+    A table's rule is also a `sentence`. Its `support` is the training rows that it applies to, and
+    its `precision` the share of them that have its class.
+    """
 
     text: str
     size: int
     head: Literal
     body: tuple[Literal, ...]
+    sentence: str | None = None
+    support: float | None = None
+    precision: float | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -78,7 +86,21 @@ def _literal(fields: dict[str, Any]) -> Literal:
 
 def _rule(fields: dict[str, Any]) -> Rule:
     body = tuple(map(_literal, fields["body"]))
-    return Rule(fields["text"], fields["size"], _literal(fields["head"]), body)
+    of_table = (fields.get(name) for name in ("sentence", "support", "precision"))
+    return Rule(fields["text"], fields["size"], _literal(fields["head"]), body, *of_table)
+
+
+def _html_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    names = "".join(f"<th>{name}</th>" for name in headings)
+    cells = ("".join(f'<td style="text-align:left">{escape(str(cell))}</td>' for cell in row)
+             for row in rows)
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    return f"<table><thead><tr>{names}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def _sentence_row(number: int, rule: Rule) -> tuple[object, ...]:
+    return (number, rule.sentence, "" if rule.support is None else f"{rule.support:.10g}",
+            "" if rule.precision is None else f"{rule.precision:.1%}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -146,7 +168,12 @@ class Learned(Result):
         figures = {"status": self.status, "size": self.size}
         if self.score:
             figures.update(self.score._asdict())
-        names = "".join(f"<th>{name}</th>" for name in figures)
-        values = "".join(f"<td>{escape(str(value))}</td>" for value in figures.values())
-        table = f"<table><thead><tr>{names}</tr></thead><tbody><tr>{values}</tr></tbody></table>"
-        return table + super()._repr_html_()
+        if "clauses" not in self.fields:
+            return _html_table(figures, [figures.values()]) + super()._repr_html_()
+        figures["training accuracy"] = f"{self.fields['accuracy']:.1%}"
+        if "cross_validation" in self.fields:
+            figures["held-out accuracy"] = f"{self.fields['cross_validation']['accuracy']:.1%}"
+        rules = (_sentence_row(number, rule) for number, rule in enumerate(self.rules, 1))
+        notes = "".join(f"<p>{escape(line)}</p>" for line in self._note_lines())
+        return (_html_table(figures, [figures.values()])
+                + _html_table(["", "rule", "rows", "right"], rules) + notes)

@@ -4,7 +4,9 @@
 #include "base/hash.h"
 #include "model/calibration.h"
 #include "model/classes.h"
+#include "model/model_columns.h"
 #include "model/model_scores.h"
+#include "model/recurrence.h"
 #include "rewrite/compress/compress.h"
 #include "verify/folds.h"
 #include "verify/scores.h"
@@ -15,7 +17,13 @@ typedef struct {
   Coverage coverage;
 } FittedModel;
 
-/* Returns the scores on the `tested` rows, or NULL after failing the run. */
+typedef struct {
+  const Dataset *dataset;
+  const FittedModel *whole;
+} FoldSource;
+
+/* Returns the scores on the `tested` rows, or NULL after failing the run. If `tested` is NULL they
+ * are on all rows, and leave out the probabilities, which were fitted to those. */
 static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, const Word *training,
                         const Word *tested) {
   if (!induce_model(run, dataset, training, &fitted->model))
@@ -23,10 +31,11 @@ static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, c
   if (run->options.compress)
     compress_model(run, &fitted->model);
   coverage_bind(run, &fitted->coverage, &fitted->model, dataset->table);
+  model_record_columns(&fitted->model, &fitted->coverage, dataset->table);
   coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
   model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training,
                   dataset->weights, true);
-  return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, NULL);
+  return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, NULL, tested);
 }
 
 /* Rows are of one stratum if they agree on every target. */
@@ -43,7 +52,8 @@ static uint32_t *fold_of_each_row(const Run *run, const Dataset *dataset) {
 }
 
 static void learn_fold(Run *run, void *source, size_t fold) {
-  const Dataset *dataset = source;
+  const Dataset *dataset = ((const FoldSource *)source)->dataset;
+  const FittedModel *whole = ((const FoldSource *)source)->whole;
   size_t rows = dataset->table->rows;
   const uint32_t *folds = fold_of_each_row(run, dataset);
   Word *training = bitset_new(rows), *held_out = bitset_new(rows);
@@ -51,15 +61,29 @@ static void learn_fold(Run *run, void *source, size_t fold) {
     bitset_add(folds[row] == fold ? held_out : training, row);
   FittedModel fitted = {0};
   json_t *scores = fit_rows(run, &fitted, dataset, training, held_out);
-  json_int_t size = (json_int_t)model_size(&fitted.model);
-  if (!run_stopped(run))
-    run_publish(run, (Result){duplicate_string(""),
-                              json_pack("{sI so}", "size", size, "held_out", scores), true});
+  if (run_stopped(run))
+    return;
+  json_t *fields = json_pack("{sI so so}", "size", (json_int_t)model_size(&fitted.model), "held_out", scores, "recurring",
+      recurring_conditions(&whole->model, &whole->coverage, &fitted.model, &fitted.coverage));
+  run_publish(run, (Result){duplicate_string(""), allocated(fields), true});
 }
 
-/* A table's estimate gives only the number of its folds, and their mean size. */
-static void add_estimate(Run *run, Dataset *dataset, Text *about, json_t *fields) {
-  json_t *estimate = cross_validate(run, &(FoldLearner){dataset, .learn = learn_fold});
+static void write_recurrences(Text *about, const json_t *conditions, json_int_t folds) {
+  enum { MOST_SHOWN = 20 };
+  size_t count = json_array_size(conditions);
+  text_add(about, count ? "\nThe folds whose own model has a condition like each of these:" : "");
+  for (size_t i = 0; i < MIN(count, MOST_SHOWN); i++) {
+    const json_t *condition = json_array_get(conditions, i);
+    text_printf(about, "\n  %ld of %lld: %s", field_integer(condition, "folds"), folds,
+                field_text(condition, "condition"));
+  }
+  if (count > MOST_SHOWN)
+    text_printf(about, "\n  and %zu more, which --json lists", count - MOST_SHOWN);
+}
+
+/* Of its folds, a table's estimate gives only their number, mean size and conditions. */
+static void add_estimate(Run *run, FoldSource source, Text *about, json_t *fields) {
+  json_t *estimate = cross_validate(run, &(FoldLearner){&source, .learn = learn_fold});
   json_int_t count = (json_int_t)json_array_size(json_object_get(estimate, "folds"));
   if (!count)
     return;
@@ -68,8 +92,9 @@ static void add_estimate(Run *run, Dataset *dataset, Text *about, json_t *fields
     size += field_real(fold, "size");
   text_printf(about, "\nHeld out in %lld of %ld folds: ", count, run->options.folds);
   write_figures(about, estimate);
-  json_object_update_new(estimate,
-                         json_pack("{sI sf}", "folds", count, "size", size / (double)count));
+  json_t *conditions = count_recurrences(&source.whole->model, json_object_get(estimate, "folds"));
+  write_recurrences(about, conditions, count);
+  json_object_update_new(estimate, json_pack("{sI sf so}", "folds", count, "size", size / (double)count, "conditions", conditions));
   json_object_set_new(fields, "cross_validation", estimate);
 }
 
@@ -99,6 +124,7 @@ void table_learn(Run *run, const char *path) {
   const json_t *scores = fit_rows(run, &whole, &dataset, dataset.labelled, NULL);
   if (!scores)
     return;
+  note_giveaways(run, &dataset, &whole.model);
   advise_on_rare_classes(run, &dataset, &whole.model, &whole.coverage);
   json_t *fields = score_figures(scores);
   Text about = {0};
@@ -110,7 +136,7 @@ void table_learn(Run *run, const char *path) {
   write_figures(&about, fields);
   if (run->options.folds) {
     publish_model(run, &whole, &about, fields, false);
-    add_estimate(run, &dataset, &about, fields);
+    add_estimate(run, (FoldSource){&dataset, &whole}, &about, fields);
   }
   publish_model(run, &whole, &about, fields, !run_stopped(run));
   if (run->options.output)

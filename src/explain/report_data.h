@@ -1,7 +1,8 @@
 /* Report data: all that `test`, --report and --dot show of a program on a task's examples, or of a
  * model on a table.
  *
- *   rules        [{text, size, line, and its counts}], in the order of the file
+ *   rules        [{text, size, line, and its counts}], in the order of the file. A model's rule
+ *                has a `number` too, and its text is a sentence with a line for each part.
  *   counts       {the heading of a count: its field in a rule}, which `counted` explains
  *   predicates   {key: {name, kind: input|concept|target, rows, uses: {key: signs}, rules}}
  *   size         in literals

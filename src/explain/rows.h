@@ -8,7 +8,4 @@
  * the table has another, why that fails. */
 json_t *explain_cell(const ModelStream *stream, const ModelTarget *target, size_t row);
 
-/* As people read them: `age > 30` for what the file spells as Prolog. */
-void write_readable_rule(Text *text, const Model *model, uint32_t index, const ModelRule *rule);
-
 #endif

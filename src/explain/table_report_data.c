@@ -2,6 +2,7 @@
 
 #include "explain/rows.h"
 #include "model/model_scores.h"
+#include "model/sentences.h"
 #include "verify/scores.h"
 
 enum { MISTAKES_SHOWN = 40 };
@@ -27,8 +28,9 @@ static void add_concept(json_t *data, const Model *model, uint32_t index) {
     VEC_EACH (condition, rule->body)
       predicate_of(data, model, *condition, predicate);
     Text text = {0};
-    write_readable_rule(&text, model, index, rule);
-    report_rule(data, predicate, &text, 1 + rule->body.count, rule->line);
+    write_rule_sentence(&text, model, index, rule, "\n");
+    json_t *added = report_rule(data, predicate, &text, 1 + rule->body.count, rule->line);
+    field_add(added, "number", (long)json_array_size(json_object_get(data, "rules")));
   }
 }
 
@@ -71,7 +73,7 @@ static void add_mistakes(json_t *data, const ModelStream *stream, size_t t, cons
 static void add_batch(json_t *data, const ModelStream *stream, ReportDetail detail) {
   const Model *model = &stream->model;
   Word *wrong = NEW(Word, (model->targets.count * stream->coverage.words));
-  json_t *scores = model_scores(model, &stream->coverage, stream->table, NULL, wrong);
+  json_t *scores = model_scores(model, &stream->coverage, stream->table, NULL, wrong, true);
   scores_pool(field_object(data, "scores"), scores);
   json_decref(scores);
   if (detail == WITH_MISTAKES) {

@@ -1,20 +1,30 @@
 #include "model/model_scores.h"
 
+#include "base/hash.h"
+#include "model/calibration.h"
 #include "verify/scores.h"
+
+#include <strings.h>
+
+/* How many rows that were given one probability of a class have that class, and how many do not. */
+typedef struct {
+  double probability;
+  long own, other;
+} RowsAtProbability;
+KHASH_MAP_INIT_INT64(ranks, RowsAtProbability)
 
 size_t target_value_count(const Model *model, const ModelTarget *target) {
   return target->classes.count + (target_otherwise(model, target) != NULL);
 }
 
-/* A table that was saved again may spell a class as 1.0 or TRUE. */
+/* A table that was saved again may spell a class as 1.0 or YES. */
 int target_class_named(const Model *model, const ModelTarget *target, const char *text) {
   int similar = NO_CLASS;
   for (size_t i = 0; i < target_value_count(model, target); i++) {
     const char *value = target_value(model, target, (int)i);
     if (!strcmp(value, text))
       return (int)i;
-    if (!strcmp(cell_spelling(value), cell_spelling(text)) ||
-        cell_number(value, false) == cell_number(text, false))
+    if (!strcasecmp(value, text) || cell_number(value, false) == cell_number(text, false))
       similar = (int)i;
   }
   return similar;
@@ -37,12 +47,51 @@ static const char *class_key(const Model *model, const ModelTarget *target, int 
   return class < 0 ? "" : target_value(model, target, class);
 }
 
+/* The class of each of a column's texts; the caller frees them. */
+static int *classes_of_texts(const Model *model, const ModelTarget *target, const Column *truth) {
+  int *classes = NEW(int, truth->values.count);
+  for (size_t i = 0; i < truth->values.count; i++)
+    classes[i] = target_class_named(model, target, truth->values.items[i]);
+  return classes;
+}
+
+static void count_probability(khash_t(ranks) *ranks, double probability, bool own) {
+  uint64_t bits;
+  memcpy(&bits, &probability, sizeof bits);
+  int fresh;
+  khint_t slot = kh_put(ranks, ranks, bits, &fresh);
+  RowsAtProbability before = fresh ? (RowsAtProbability){0} : kh_value(ranks, slot);
+  kh_value(ranks, slot) = (RowsAtProbability){probability, before.own + own, before.other + !own};
+}
+
+/* Rules give few distinct probabilities, so they are counted here and only then made JSON. */
+static void rank_target(json_t *scores, const Model *model, const ModelTarget *target,
+                        const Coverage *coverage, const Column *truth, const Word *rows) {
+  size_t count = target_value_count(model, target);
+  int *actual = classes_of_texts(model, target, truth);
+  double *probabilities = NEW(double, count);
+  khash_t(ranks) **ranks = NEW(khash_t(ranks) *, count);
+  for (size_t i = 0; i < count; i++)
+    ranks[i] = kh_init(ranks);
+  BITSET_EACH (row, rows, coverage->words) {
+    class_probabilities(coverage, model, target, row, probabilities);
+    for (size_t i = 0; i < count; i++)
+      count_probability(ranks[i], probabilities[i], actual[column_code(truth, row) - 1] == (int)i);
+  }
+  for (size_t i = 0; i < count; i++) {
+    RowsAtProbability at;
+    kh_foreach_value(ranks[i], at, scores_rank(scores, target_value(model, target, (int)i), at.probability, at.own, at.other));
+    kh_destroy(ranks, ranks[i]);
+  }
+  free(ranks);
+  free(probabilities);
+  free(actual);
+}
+
 static json_t *score_target(const Model *model, const ModelTarget *target, const Coverage *coverage,
                             const Column *truth, const Word *rows, Word *wrong) {
   size_t texts = truth->values.count, width = target_value_count(model, target) + 1;
-  int *actual = NEW(int, texts);
-  for (size_t i = 0; i < texts; i++)
-    actual[i] = target_class_named(model, target, truth->values.items[i]);
+  int *actual = classes_of_texts(model, target, truth);
   long *counts = NEW(long, (texts * width)); /* by the cell's text, and 1 + the prediction */
   BITSET_EACH (row, rows, coverage->words) {
     size_t text = column_code(truth, row) - 1;
@@ -62,7 +111,7 @@ static json_t *score_target(const Model *model, const ModelTarget *target, const
 }
 
 json_t *model_scores(const Model *model, const Coverage *coverage, const Table *table,
-                     const Word *chosen, Word *wrong) {
+                     const Word *chosen, Word *wrong, bool ranked) {
   size_t words = coverage->words;
   Word *rows = NEW(Word, 3 * words), *scored = rows + words, *mistaken = scored + words;
   json_t *scores = allocated(json_object());
@@ -72,7 +121,10 @@ json_t *model_scores(const Model *model, const Coverage *coverage, const Table *
     bitset_and(rows, rows, chosen ? chosen : rows, words);
     bitset_or(scored, scored, rows, words);
     Word *own = wrong ? wrong + (target - model->targets.items) * words : mistaken;
-    field_append(scores, "targets", score_target(model, target, coverage, truth, rows, own));
+    json_t *counts = score_target(model, target, coverage, truth, rows, own);
+    if (ranked && model_is_calibrated(model))
+      rank_target(counts, model, target, coverage, truth, rows);
+    field_append(scores, "targets", counts);
     bitset_or(mistaken, mistaken, own, words);
   }
   field_add(scores, "examples", (long)bitset_count(scored, words));

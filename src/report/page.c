@@ -41,6 +41,8 @@ static void write_main_figures(Text *page, const json_t *data) {
     html_printf(page, "<div><dt>%s%s</dt><dd>%.1f%%</dd></div>",
                 json_object_get(figures, "hamming_accuracy") ? "Hamming " : "", SHARES[i],
                 100 * field_real(figures, SHARES[i]));
+  if (json_object_get(figures, "auc"))
+    html_printf(page, "<div><dt>AUC</dt><dd>%.3f</dd></div>", field_real(figures, "auc"));
 }
 
 static void write_summary(Text *page, const char *title, const json_t *data, const json_t *result) {
@@ -62,6 +64,20 @@ static void write_summary(Text *page, const char *title, const json_t *data, con
   text_add(page, "</ul>\n");
 }
 
+/* Each line of a sentence starts with a word such as IF. */
+static void write_rule_text(Text *page, const json_t *rule) {
+  const char *text = field_text(rule, "text");
+  if (!json_object_get(rule, "number")) {
+    html_printf(page, "<td><code>%s</code></td>", text);
+    return;
+  }
+  html_printf(page, "<td class=\"sentence\"><small>%ld</small>", field_integer(rule, "number"));
+  for (char *rest = duplicate_string(text), *line; (line = strsep(&rest, "\n"));) {
+    const char *keyword = strsep(&line, " ");
+    html_printf(page, "<b>%s</b> %s%s", keyword, line, rest ? " " : "</td>");
+  }
+}
+
 static void write_predicate(Text *page, const Vertex *vertex, size_t index, json_t *counts) {
   html_printf(page,
               "<tbody id=\"p%zu\"><tr><th colspan=\"3\"><span class=\"tag %s\">%s</span> layer %ld",
@@ -71,7 +87,8 @@ static void write_predicate(Text *page, const Vertex *vertex, size_t index, json
     html_printf(page, ", holds for %ld rows", field_integer(vertex->predicate, "rows"));
   text_add(page, "</th></tr>\n");
   JSON_EACH (rule, json_object_get(vertex->predicate, "rules")) {
-    html_printf(page, "<tr><td><code>%s</code></td>", field_text(rule, "text"));
+    text_add(page, "<tr>");
+    write_rule_text(page, rule);
     size_t column = 0;
     JSON_FIELDS (heading, field, counts) {
       const json_t *count = json_object_get(rule, json_string_value(field));

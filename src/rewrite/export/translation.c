@@ -114,7 +114,7 @@ static void add_words(const Language *language, const char *const *words, Expres
 
 /* The option comes first, then what training showed, and then the convention numbered 0. */
 static unsigned convention_of(int option, const ColumnProfile *profile) {
-  return option >= 0 ? (unsigned)option : profile && profile->orders ? lowest_bit(profile->orders) : 0;
+  return option >= 0 ? (unsigned)option : profile && profile->conventions ? lowest_bit(profile->conventions) : 0;
 }
 
 CellReading cell_reading(const Translation *translation, const ExportInput *input) {
