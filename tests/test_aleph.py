@@ -1,34 +1,10 @@
 """Aleph's tasks: where they are found, and what each declaration does."""
 
-from support.product import ROOT, InFolder, counts, lakatos, rules
-
-# Twelve items. The even ones are red, and those from 6 up are heavy.
-ITEMS = "".join(f"colour(i{n},{('red', 'blue')[n % 2]}). weight(i{n},{n}).\n" for n in range(12))
-HEAD = ":- modeh(1,f(+item)).\n"
-COLOUR = HEAD + ":- modeb(1,colour(+item,#colour)).\n"
-WEIGHT = HEAD + ":- modeb(1,weight(+item,-mass)).\n"
-EVEN = range(0, 12, 2)
-RED = ["f(A) :- colour(A,red)."]
+from support.aleph import COLOUR, EVEN, HEAD, ITEMS, RED, WEIGHT, AlephFolder
+from support.product import ROOT, counts, lakatos, rules
 
 
-class Aleph(InFolder):
-    def files(self, background, positives, negatives):
-        self.write("t.b", background)
-        self.write("t.f", "".join(f"{atom}.\n" for atom in positives))
-        self.write("t.n", "".join(f"{atom}.\n" for atom in negatives))
-        return self.folder
-
-    def items(self, declarations, chosen=EVEN):
-        return self.files(declarations + ITEMS, [f"f(i{n})" for n in chosen],
-                          [f"f(i{n})" for n in range(12) if n not in chosen])
-
-    def learned(self, path, *flags):
-        """The result, once SWI-Prolog has agreed with it."""
-        report = self.report("learn", path, *flags)
-        judged = self.report("test", path, self.write("program.pl", report["program"]))
-        self.assertEqual((counts(judged), judged["size"]), (counts(report), report["size"]))
-        return report
-
+class Aleph(AlephFolder):
     def test_the_folder_the_stem_or_any_file_names_the_task(self):
         self.items(COLOUR)
         for name in ("", "t", "t.b", "t.f", "t.n"):
@@ -72,7 +48,7 @@ class Aleph(InFolder):
     def test_clauselength_and_depth_bound_a_rule(self):
         modes = WEIGHT + ":- modeb(1,even(+mass)).\neven(N) :- N mod 2 =:= 0.\n"
         for setting, size in (("i,2", 3), ("i,1", 0), ("clauselength,2", 0)):
-            report = self.learned(self.items(f"{modes}:- set({setting}).\n"))
+            report = self.learned(self.items(f"{modes}:- set({setting}).\n"), "--noisy")
             self.assertEqual((report["size"], report["status"]), (size, "optimal"), setting)
 
     def test_recall_bounds_the_answers_of_one_call_in_a_rule(self):
@@ -86,18 +62,39 @@ class Aleph(InFolder):
         for setting, found in (("noise,1", RED), ("noise,0", []), ("minpos,6", []),
                                ("minacc,0.8", RED), ("minacc,0.9", [])):
             task = self.items(f"{COLOUR}:- set({setting}).\n", range(2, 12, 2))
-            self.assertEqual(rules(self.learned(task)), found, setting)
+            self.assertEqual(rules(self.learned(task, "--noisy")), found, setting)
 
     def test_one_warning_names_what_is_ignored(self):
-        more = ":- set(nodes,9), lazy_evaluate(colour/2).\nfalse :- hypothesis(_,_,_).\nprune(_).\n"
-        warning = self.learned(self.items(COLOUR + more))["stderr"]
+        more = ":- set(nodes,9), commutative(colour/2).\nrefine(_,_).\ncost(_,_,0).\n"
+        warning = self.learned(self.items(COLOUR + more), "--noisy")["stderr"]
         self.assertEqual(warning.count("\n"), 1, warning)
-        for name in ("set(nodes,_)", "lazy_evaluate/1", "false/0", "prune/1"):
+        for name in ("set(nodes,_)", "commutative/1", "refine/2", "cost/3"):
             self.assertIn(name, warning)
 
-    def test_without_negatives(self):
-        (self.items(COLOUR) / "t.n").unlink()
-        self.assertIn("t.n: there is no negative", self.learned(self.folder)["stderr"])
+    def test_positives_alone_by_setting_or_for_want_of_negatives(self):
+        types = "".join(f"item(j{n}).\n" for n in range(8))
+        for setting in ("", ":- set(evalfn,posonly).\n"):
+            (self.items(COLOUR + setting + types) / "t.n").unlink()
+            report = self.learned(self.folder)
+            self.assertEqual((rules(report), report["cost_function"], report["unlabelled"]),
+                             (RED, "positive", 14))
+            self.assertEqual("no negative example" in report["stderr"], not setting)
+
+    def test_few_examples_get_the_rule_that_fits(self):
+        modes = WEIGHT + ":- modeb(1,small(+mass)), modeb(1,colour(+item,#colour)).\n"
+        task = self.items(modes + "small(N) :- N < 4.\n", (0, 2))
+        report = self.learned(task)
+        self.assertEqual((report["size"], counts(report)), (4, (2, 0, 10, 0)))
+        self.assertIn("an error costs 5 literals", report["stderr"])
+        self.assertEqual(self.learned(task, "--cost", "mdl")["size"], 0)
+
+    def test_the_dependent_argument_is_a_class(self):
+        modes = ":- set(dependent,2), modeh(1,f(+item,-parity)), modeb(1,colour(+item,#colour)).\n"
+        self.files(modes + ITEMS, [f"f(i{n},{('even', 'odd')[n % 2]})" for n in range(12)], [])
+        report = self.learned(self.folder)
+        self.assertEqual((rules(report), counts(report)),
+                         (["f(A,even) :- colour(A,red).", "f(A,odd) :- colour(A,blue)."],
+                          (12, 0, 12, 0)))
 
     def test_a_slow_predicate_is_tried_last(self):
         slow = """:- modeb(1,slow(+item)).
@@ -108,9 +105,10 @@ class Aleph(InFolder):
         self.assertEqual((rules(report), report["status"]), (["f(A) :- slow(A)."], "optimal"))
 
     def test_errors_name_the_line(self):
-        for line, cause in (("modeb(0,g(+item))", "recall"), ("modeb(1,g(+Item))", "variables"),
+        for line, cause in (("modeb(0,g(+item))", "recall"), ("modeb(1,g(X,X))", "twice"),
                             ("determination(f,g/1)", "name/arity"), ("set(minacc,80)", "0 to 1"),
-                            ("modeb(1,g(+item)", "yntax error")):
+                            ("modeb(1,g(+item)", "yntax error"), ("lazy_evaluate(g)", "name/arity"),
+                            ("set(tree_type,regression)", "not a number")):
             self.items(f"{COLOUR}:- {line}.\n")
             self.assert_refused(lakatos("learn", self.folder), "t.b:3:", cause)
         self.files(COLOUR, ["f(a)", "g(b)"], [])

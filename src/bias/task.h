@@ -28,13 +28,18 @@ typedef struct {
   double least, most;
 } Bounds;
 
+/* Aleph's lazy_evaluate/1: the predicate computes its constants from lists of values. */
+typedef enum { NOT_LAZY, LAZY_ON_ALL, LAZY_ON_POSITIVES } Laziness;
+
 typedef struct {
   Term name;
   uint32_t arity;
   Term types[MAX_ARITY];
   bool directed;
-  Mode inputs; /* if directed */
+  Mode inputs;  /* if directed */
+  Mode outputs; /* of an Aleph head: every rule must bind them */
   bool in_head, in_body;
+  Laziness lazy;
   Mode may_be_constant;  /* in a head or a body; each such constant counts towards max_magic */
   Mode must_be_constant; /* these do not count */
   Numerical numerical;   /* if so, the directions and the two above are ignored */
@@ -64,6 +69,7 @@ typedef struct {
   unsigned max_magic, max_numeric; /* constants, and numerical literals, in one rule */
   unsigned max_depth; /* Aleph's i: the longest chain of literals from the head; 0 for no bound */
   bool non_datalog, recursion, invention, negation;
+  bool free_heads; /* as in Aleph, a head may repeat a variable, and a rule may have no body */
 } Limits;
 
 /* What each rule must achieve by itself, under a cost that allows errors. Zeroes ask nothing. */
@@ -88,7 +94,12 @@ typedef struct Task {
   Limits limits;
   VEC(Metarule) metarules; /* if there are any, every rule has the shape of one */
   RuleQuality quality;
-  bool noisy;                      /* the cost is mdl unless an option says otherwise */
+  bool noisy;          /* the cost is mdl unless an option says otherwise */
+  bool positives_only; /* or else it is this one, `positive` */
+  struct {
+    bool prunes, constrains; /* the background has Aleph's prune/1, or constraints */
+    atomic_bool warned;
+  } hooks;
   struct Bias *bias;               /* NULL where the task has no bias program */
   struct Constraints *constraints; /* NULL where the bias has none */
   Facts background;                /* all of it, unless there is a `prolog` */
@@ -96,6 +107,30 @@ typedef struct Task {
   char *background_path;
   bool aleph; /* that file is Aleph's NAME.b */
 } Task;
+
+static inline bool task_has_hooks(const Task *task) {
+  return task->hooks.prunes || task->hooks.constrains;
+}
+
+/* Whether the bias may allow a rule and refuse an equivalent one, for its shape alone. */
+static inline bool task_sees_shapes(const Task *task) {
+  return task->metarules.count || task_has_hooks(task);
+}
+
+static inline bool task_judges_each_rule(const Task *task) {
+  const RuleQuality *quality = &task->quality;
+  return quality->caps_negatives || quality->least_positives > 1 || quality->least_precision > 0;
+}
+
+static inline bool quality_is_met(const RuleQuality *quality, long tp, long fp) {
+  return tp >= quality->least_positives &&
+         (!quality->caps_negatives || fp <= quality->most_negatives) &&
+         (double)tp >= quality->least_precision * (double)(tp + fp) - 1e-9;
+}
+
+static inline bool is_lazy(const Signature *signature) {
+  return signature->lazy && !signature->facts;
+}
 
 Task *task_new(Run *run);
 void task_free(Task *task);

@@ -84,7 +84,7 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
                                          "The examples that each rule of a target proves, with the "
                                          "whole program to answer its calls.",
                                          "counts", "positives", "tp", "negatives", "fp"));
-  if (!judge_open_path(&report.judge, path, program, &report.examples))
+  if (!judge_open_path(&report.judge, path, program, detail == WITH_SCORES, &report.examples))
     return;
   labelled_predicates(report.judge.terms, &report.examples, &report.targets);
   VEC_EACH (clause, report.judge.clauses)

@@ -12,6 +12,8 @@ CostKind cost_kind(const Task *task) {
   if (options->cost >= 0)
     return (CostKind)(options->cost + COST_MDL);
   bool weighted = options->balanced || options->fn_weight || options->fp_weight;
+  if (task->positives_only && !options->noisy)
+    return COST_POSITIVE;
   return options->noisy || weighted || task->noisy ? COST_MDL : COST_FIT;
 }
 
@@ -27,12 +29,33 @@ static Price fine_weight(double option, double balance) {
   return MAX(1, llround(FINE * (option ? option : 1) * balance));
 }
 
+/* Aleph keeps any rule that fits, but with few examples no rule would save as many errors as it has
+ * literals. So unless an option chooses the cost, an error there outweighs the longest rule, and
+ * the weight falls to 1 as examples grow. The smaller class always outweighs one rule. */
+static double default_weight(const Task *task, long positives, long negatives) {
+  const Options *options = &task->run->options;
+  if (!task->aleph || options->cost >= 0 || options->noisy || options->balanced ||
+      options->fn_weight || options->fp_weight || !positives)
+    return 1;
+  long longest = task->limits.max_body + 1;
+  negatives = task->positives_only ? 0 : negatives;
+  long fewer = negatives ? MIN(positives, negatives) : positives;
+  long weight = MAX(MIN(longest + 1, task->run->tuning.few_examples / (positives + negatives)),
+                    longest / fewer + 1);
+  if (weight > 1)
+    run_note(task->run,
+             "examples are few, so an error costs %ld literals; with --cost %s it costs 1", weight,
+             task->positives_only ? "positive" : "mdl");
+  return (double)weight;
+}
+
 /* Balanced classes weigh the same, and together as much as before. From positives alone, entailing
  * every unlabelled atom costs as much as entailing no positive. */
-static void weigh_errors(const Options *options, double positives, double negatives, Cost *cost) {
-  double fn = 1, fp = 1;
+static void weigh_errors(const Task *task, double positives, double negatives, Cost *cost) {
+  const Options *options = &task->run->options;
+  double fn = default_weight(task, (long)positives, (long)negatives), fp = fn;
   if (cost->kind == COST_POSITIVE && negatives)
-    fp = positives / negatives;
+    fp *= positives / negatives;
   else if (options->balanced && positives && negatives) {
     fn = (positives + negatives) / (2 * positives);
     fp = (positives + negatives) / (2 * negatives);
@@ -80,7 +103,7 @@ bool cost_of_task(const Task *task, Cost *cost) {
   if (ranked)
     rank_errors(positives, negatives, cost);
   else
-    weigh_errors(options, (double)positives, (double)negatives, cost);
+    weigh_errors(task, (double)positives, (double)negatives, cost);
   if (!cost_trades_size(cost))
     put_size_last(positives, negatives, cost);
   /* Programs of any size may have the same errors, so only the smallest are listed. */

@@ -17,11 +17,17 @@ TaskFeatures task_features(const Task *task) {
       (task->constraints != NULL) * FEATURE_CONSTRAINTS |
       (options->max_rules || options->max_literals) * FEATURE_SIZE_BOUNDS |
       (quality.caps_negatives || quality.least_precision > 0) * FEATURE_RULE_PRECISION |
-      (quality.least_positives > 1) * FEATURE_RULE_SUPPORT | options->join * FEATURE_JOINS;
+      (quality.least_positives > 1) * FEATURE_RULE_SUPPORT | options->join * FEATURE_JOINS |
+      task->limits.free_heads * FEATURE_FREE_HEADS | task_has_hooks(task) * FEATURE_HOOKS;
   VEC_EACH (signature, task->signatures)
     features |= (signature->may_be_constant || signature->must_be_constant) * FEATURE_CONSTANTS |
                 (signature->numerical != NOT_NUMERICAL) * FEATURE_NUMBERS |
                 (signature->recall || task->limits.max_depth) * FEATURE_MODE_LIMITS;
+  /* A rule answers for a negative that the background proves too, though it adds no error. */
+  VEC_EACH (target, task->targets)
+    if (task_judges_each_rule(task) &&
+        task->signatures.items[target->signature].definition != UNDEFINED)
+      features |= FEATURE_RULE_SUPPORT;
   return features;
 }
 
@@ -33,7 +39,8 @@ const char *part_name(SpaceParts parts) {
 
 const char *feature_name(TaskFeatures features) {
   static const char *const NAMES[] = {
-      "constants",    "numerical literals", "negation",         "metarules", "constraints",
-      "recall and i", "bounds on size",     "noise and minacc", "minpos",    "joins"};
+      "constants",     "numerical literals", "negation",         "metarules", "constraints",
+      "recall and i",  "bounds on size",     "noise and minacc", "minpos",    "joins",
+      "Aleph's heads", "prune/1 and false/0"};
   return NAMES[lowest_bit(features)];
 }

@@ -27,12 +27,15 @@ typedef enum {
   FEATURE_CONSTRAINTS = 1 << 4,
   FEATURE_MODE_LIMITS = 1 << 5,
   FEATURE_SIZE_BOUNDS = 1 << 6,
-  FEATURE_RULE_PRECISION = 1 << 7,
-  FEATURE_RULE_SUPPORT = 1 << 8,
+  FEATURE_RULE_PRECISION = 1 << 7, /* a demand on each rule that any consistent rule meets */
+  FEATURE_RULE_SUPPORT = 1 << 8,   /* one that it may not */
   FEATURE_JOINS = 1 << 9,
+  FEATURE_FREE_HEADS = 1 << 10,
+  FEATURE_HOOKS = 1 << 11,
   /* The refinement operator (space/space.h) implements these for every strategy that uses it. */
   FEATURES_OF_REFINEMENT = FEATURE_CONSTANTS | FEATURE_NUMBERS | FEATURE_NEGATION |
-                           FEATURE_METARULES | FEATURE_CONSTRAINTS | FEATURE_MODE_LIMITS
+                           FEATURE_METARULES | FEATURE_CONSTRAINTS | FEATURE_MODE_LIMITS |
+                           FEATURE_FREE_HEADS | FEATURE_HOOKS
 } TaskFeatures;
 
 SpaceParts task_parts(const Task *task);

@@ -24,6 +24,23 @@ static bool column_matches(const Signature *signature, size_t column, Term type,
   return false;
 }
 
+/* In Aleph a type may be a predicate of the background, which lists its values. */
+static void add_type_values(const Task *task, Term type, khash_t(terms) * seen, Numbers *domain) {
+  enum { INFERENCES = 1000000, VALUES = 100000, SYMBOLS = 1000 };
+  if (!task->aleph || type == ANY_TYPE || term_kind(task->terms, type) != TERM_ATOM)
+    return;
+  Definition definition = prolog_definition(task->prolog, type, 1);
+  FactTable values = {.name = type, .arity = 1};
+  if ((definition == ONLY_FACTS || definition == HAS_RULES) &&
+      prolog_call(task->prolog, &(Term){term_variable(task->terms, 0)},
+                  (CallLimits){INFERENCES, VALUES, SYMBOLS}, &values, NULL)
+              .end == CALL_FINISHED)
+    VEC_EACH (value, values.cells)
+      if (!term_is_open(*value) && is_new(seen, *value))
+        VEC_PUSH(*domain, *value);
+  VEC_FREE(values.cells);
+}
+
 static Numbers argument_domain(const Task *task, const Target *target, size_t position) {
   Term type = task->signatures.items[target->signature].types[position];
   khash_t(terms) *observed = kh_init(terms), *seen = kh_init(terms);
@@ -38,6 +55,7 @@ static Numbers argument_domain(const Task *task, const Target *target, size_t po
         if (is_new(seen, fact_table_row(signature->facts, row)[column]))
           VEC_PUSH(domain, fact_table_row(signature->facts, row)[column]);
     }
+  add_type_values(task, type, seen, &domain);
   kh_destroy(terms, observed);
   kh_destroy(terms, seen);
   return domain;

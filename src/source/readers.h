@@ -5,7 +5,7 @@
 #include "source/background.h"
 
 typedef struct {
-  char *path; /* Popper's folder, or Aleph's stem; the caller frees it */
+  char *path; /* Popper's folder, Aleph's stem or its one file; the caller frees it */
   bool aleph;
 } TaskPlace;
 
@@ -15,12 +15,27 @@ bool examples_locate(Run *run, const char *path, TaskPlace *examples, TaskPlace 
 
 /* Fills a new task from bk.pl, exs.pl and bias.pl. */
 bool read_popper_task(Task *task, const char *folder);
-/* Fills it from NAME.b, NAME.f and, if it exists, NAME.n. */
+/* Fills it from Aleph's NAME.b and its examples, or from a Prolog file that holds both. */
 bool read_aleph_task(Task *task, const char *stem);
-/* Runs NAME.b, whose directives are only recorded. */
-bool consult_aleph(Prolog *prolog, const Source *background);
-/* Appends the examples of NAME.f or NAME.n, by its last letter. NAME.n may be absent. */
-bool read_aleph_examples(Run *run, Terms *terms, Prolog *prolog, const char *stem, char letter,
-                         Source *source, Numbers *atoms);
+/* Whether this is such a Prolog file. */
+bool is_aleph_file(Run *run, const char *path);
+/* The caller frees it. */
+char *aleph_background_path(const char *stem);
+/* Runs the background, whose directives are only recorded. */
+bool consult_aleph(Run *run, Prolog *prolog, const Source *background);
+
+typedef struct {
+  Source source;
+  Numbers atoms;
+  bool positive;
+} ExampleFile;
+typedef VEC(ExampleFile) ExampleFiles;
+
+/* Appends the examples, once the background is loaded. With `held_out`, they are those that its
+ * settings name for testing, if there are any. */
+bool read_aleph_examples(Run *run, Terms *terms, Prolog *prolog, const char *stem, bool held_out,
+                         ExampleFiles *files);
+void example_files_list(const ExampleFiles *files, Labelled *examples);
+void example_files_free(ExampleFiles *files);
 
 #endif

@@ -47,9 +47,9 @@ static bool is_aleph_stem(const Run *run, const char *path) {
 }
 
 /* Returns NULL, or a complaint that the caller frees. */
-static char *locate(const Run *run, const char *path, TaskPlace *place) {
+static char *locate(Run *run, const char *path, TaskPlace *place) {
   static const char WANTED[] = "a task is a folder with bk.pl, exs.pl and bias.pl, or Aleph's "
-                               "NAME.b, NAME.f and NAME.n";
+                               "NAME.b, NAME.f and NAME.n, or its one file NAME.pl";
   bool is_file = file_exists(run, path);
   int stems = file_exists_in(run, path, "bias.pl") ? 0 : aleph_stems(path, &place->path);
   place->aleph = true;
@@ -60,7 +60,7 @@ static char *locate(const Run *run, const char *path, TaskPlace *place) {
     return NULL;
   if (is_popper_folder(run, path))
     *place = (TaskPlace){duplicate_string(path), false};
-  else if (is_aleph_stem(run, path))
+  else if (is_aleph_stem(run, path) || is_aleph_file(run, path))
     place->path = duplicate_string(path);
   else if (is_file && has_extension(path, "bfn"))
     place->path = stem_of(path);
@@ -107,7 +107,7 @@ Task *task_read_again(Run *run, const char *path, const Task *loaded) {
 Task *task_read(Run *run, const char *path) { return task_read_again(run, path, NULL); }
 
 static TaskPlace background_of(const TaskPlace *task) {
-  return (TaskPlace){task->aleph ? format_string("%s.b", task->path)
+  return (TaskPlace){task->aleph ? aleph_background_path(task->path)
                                  : path_join(task->path, "bk.pl"),
                      task->aleph};
 }

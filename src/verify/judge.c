@@ -8,7 +8,7 @@ bool judge_load(Judge *judge, const char *path, bool aleph) {
   if (!judge->prolog)
     judge->prolog = prolog_new(judge->run, judge->terms);
   bool loaded = judge->prolog && source_read(judge->run, duplicate_string(path), &source) &&
-                (aleph ? consult_aleph(judge->prolog, &source)
+                (aleph ? consult_aleph(judge->run, judge->prolog, &source)
                        : prolog_consult(judge->prolog, path, &source.text));
   source_free(&source);
   return loaded;
@@ -41,24 +41,23 @@ static bool read_popper_examples(Judge *judge, const char *folder, Labelled *exa
   return read;
 }
 
-static bool read_examples(Judge *judge, const TaskPlace *place, Labelled *examples) {
+static bool read_examples(Judge *judge, const TaskPlace *place, bool held_out, Labelled *examples) {
   if (!place->aleph)
     return read_popper_examples(judge, place->path, examples);
-  Source positives = {0}, negatives = {0};
-  bool read = read_aleph_examples(judge->run, judge->terms, judge->prolog, place->path, 'f',
-                                  &positives, &examples->positives) &&
-              read_aleph_examples(judge->run, judge->terms, judge->prolog, place->path, 'n',
-                                  &negatives, &examples->negatives);
-  source_free(&positives);
-  source_free(&negatives);
+  ExampleFiles files = {0};
+  bool read =
+      read_aleph_examples(judge->run, judge->terms, judge->prolog, place->path, held_out, &files);
+  example_files_list(&files, examples);
+  example_files_free(&files);
   return read;
 }
 
-bool judge_open_path(Judge *judge, const char *path, const Source *program, Labelled *examples) {
+bool judge_open_path(Judge *judge, const char *path, const Source *program, bool held_out,
+                     Labelled *examples) {
   TaskPlace own = {0}, background = {0};
   bool opened = examples_locate(judge->run, path, &own, &background) &&
                 judge_load(judge, background.path, background.aleph) &&
-                read_examples(judge, &own, examples) && load_program(judge, program);
+                read_examples(judge, &own, held_out, examples) && load_program(judge, program);
   free(own.path);
   free(background.path);
   return opened && (examples->positives.count || examples->negatives.count ||

@@ -35,8 +35,10 @@ bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program)
 /* The same in a trial, which may use the task's own Prolog, so that no file is loaded twice. */
 bool judge_take_over(Judge *judge, const Task *task, const Source *program);
 /* The same without a task's bias, which also gives the examples. `path` is a task, or the folder
- * of held-out examples inside one. `judge` must have its run and its terms. */
-bool judge_open_path(Judge *judge, const char *path, const Source *program, Labelled *examples);
+ * of held-out examples inside one. `judge` must have its run and its terms. `held_out` prefers the
+ * examples that an Aleph task names for testing. */
+bool judge_open_path(Judge *judge, const char *path, const Source *program, bool held_out,
+                     Labelled *examples);
 /* Loads one more file; an Aleph background's directives are only recorded. */
 bool judge_load(Judge *judge, const char *path, bool aleph);
 void judge_close(Judge *judge);

@@ -2,6 +2,7 @@
 #ifndef LAKATOS_SOURCE_ALEPH_ALEPH_H
 #define LAKATOS_SOURCE_ALEPH_ALEPH_H
 
+#include "source/aleph/aleph_text.h"
 #include "source/readers.h"
 
 typedef struct {
@@ -16,6 +17,14 @@ typedef struct {
   VEC(char *) ignored;
 } Aleph;
 
+/* Whether the stem is the whole name of a Prolog file. */
+bool aleph_is_one_file(const char *stem);
+AlephText aleph_source_split(const Run *run, const Source *background);
+/* The members of a setting's list, or its one value; none if it is not set. */
+Numbers aleph_setting(Terms *terms, Prolog *prolog, const char *name);
+/* The argument of the examples that is their class, from 1; otherwise 0. */
+size_t aleph_dependent(Terms *terms, Prolog *prolog);
+
 /* Leaves the task. */
 void aleph_free(Aleph *aleph);
 /* Adds to the one warning that names whatever is ignored. */
@@ -23,6 +32,8 @@ PRINTF_LIKE(2) void aleph_ignore(Aleph *aleph, const char *format, ...);
 /* Fails the run at a declaration, quoting it. */
 bool aleph_reject(const Aleph *aleph, const Declaration *declaration, const char *cause);
 
+/* Whether a mode of this kind, "modeh" or "modeb", is declared for the predicate. */
+bool aleph_has_mode(const Aleph *aleph, const char *kind, Term name, size_t arity);
 /* Declares the predicate of each example that has a head mode, and then the body predicates. */
 bool aleph_read_modes(Aleph *aleph, const Numbers *positives);
 /* Sets the task's limits. The modes come first. */

@@ -1,6 +1,6 @@
 % Loaded before NAME.b. Aleph's directives only record themselves, as '$declared'(What, File, Line).
-:- op(500, fy, #), op(500, fy, *).
-:- dynamic '$declared'/3.
+:- op(500, fy, #), op(500, fy, *), op(900, xfy, because).
+:- dynamic '$declared'/3, '$setting'/2, '$constraint'/0, '$hypothesis'/2.
 
 '$declare'(What) :-
     ( lakatos : here(File, Line) -> assertz('$declared'(What, File, Line)) ; true ).
@@ -9,19 +9,91 @@ modeh(Recall, Mode) :- '$declare'(modeh(Recall, Mode)).
 modeb(Recall, Mode) :- '$declare'(modeb(Recall, Mode)).
 mode(Recall, Mode) :- '$declare'(mode(Recall, Mode)).
 determination(Head, Body) :- '$declare'(determination(Head, Body)).
-set(Name, Value) :- '$declare'(set(Name, Value)).
-aleph_set(Name, Value) :- '$declare'(set(Name, Value)).
-noset(Name) :- '$declare'(noset(Name)).
-lazy_evaluate(_) :- '$declare'(ignored('lazy_evaluate/1')).
+lazy_evaluate(Predicate) :- '$declare'(lazy_evaluate(Predicate)).
+positive_only(Predicate) :- '$declare'(positive_only(Predicate)).
 commutative(_) :- '$declare'(ignored('commutative/1')).
 symmetric(_) :- '$declare'(ignored('symmetric/1')).
-positive_only(_) :- '$declare'(ignored('positive_only/1')).
 abducible(_) :- '$declare'(ignored('abducible/1')).
+
+% Settings
+
+set(Name, Value) :- aleph_set(Name, Value).
+set(Name) :- aleph_set(Name, true).  % Progol's switches
+aleph_set(Name, Value) :-
+    retractall('$setting'(Name, _)),
+    assertz('$setting'(Name, Value)),
+    '$declare'(set(Name, Value)).
+noset(Name) :- retractall('$setting'(Name, _)), '$declare'(noset(Name)).
+
+setting(Name, Value) :- aleph_setting(Name, Value).
+aleph_setting(Name, Value) :- '$setting'(Name, Value).
+aleph_setting(Name, Value) :- '$default'(Name, Value), \+ '$setting'(Name, _).
+
+'$default'(clauselength, 4).
+'$default'(i, 2).
+'$default'(noise, 0).
+'$default'(minpos, 1).
+'$default'(minacc, 0.0).
+'$default'(depth, 10).
+'$default'(nodes, 5000).
+'$default'(evalfn, coverage).
+
+% Each member of a list, or the one value.
+'$value'(Name, Value) :-
+    '$setting'(Name, Given),
+    ( is_list(Given) -> '$member'(Value, Given) ; Value = Given ).
+
+% The hooks (hooks.c). A clause is Head-Goals, and clauses share variable names by chance.
+
+'$pruned'(Clauses) :-
+    '$member'(Head-Goals, Clauses),
+    '$append'(First, _, Goals),
+    ( First == [] -> Goals == [] ; true ),
+    '$conjunction'(First, Body),
+    prune((Head :- Body)).
+
+'$violated'(Clauses) :-
+    setup_call_cleanup('$assume'(Clauses, References),
+                       \+ \+ ( '$constraint' ; '$defines'(aleph_false/0), aleph_false ),
+                       forall('$member'(Reference, References), erase(Reference))).
+
+'$assume'([], []).
+'$assume'([Head-Goals|Clauses], [Rule, Record|References]) :-
+    '$conjunction'(Goals, Body),
+    functor(Head, Name, Arity),
+    dynamic(Name/Arity),
+    assertz((Head :- Body), Rule),
+    assertz('$hypothesis'(Head, Body), Record),
+    '$assume'(Clauses, References).
+
+hypothesis(Head, Body, _) :- '$hypothesis'(Head, Body).
+
+'$constrained' :- clause('$constraint', _).
+'$constrained' :- '$defines'(aleph_false/0).
+
+'$defines'(Predicate) :- current_predicate(Predicate).
+
+'$conjunction'([], true).
+'$conjunction'([Goal], Goal) :- !.
+'$conjunction'([Goal|Goals], (Goal, Rest)) :- '$conjunction'(Goals, Rest).
+
+% What hooks use to take a clause apart.
+
+goals_to_list(Goals, [Goals]) :- var(Goals), !.
+goals_to_list((true, Goals), List) :- !, goals_to_list(Goals, List).
+goals_to_list((Goal, Goals), [Goal|List]) :- !, goals_to_list(Goals, List).
+goals_to_list(true, []) :- !.
+goals_to_list(Goal, [Goal]).
+
+clause_to_list((Head :- Body), [Head|List]) :- !, goals_to_list(Body, List).
+clause_to_list(Head, [Head]).
 
 % SWI-Prolog refuses the clauses for false/0 in which Aleph's constraints are written.
 '$expected'(error(permission_error(_, _, Name), _)) :-
     ( Name == false/0 ; Name == system:false/0 ),
-    '$declare'(ignored('false/0')).
+    prolog_load_context(term, (false :- Body)),
+    assertz(('$constraint' :- Body)).
 % The background may use one of these names for a predicate of its own.
 '$expected'(redefine_procedure(static, _:Name)) :-
-    memberchk(Name, [mode/2, set/2, noset/1, commutative/1, symmetric/1, abducible/1]).
+    memberchk(Name, [mode/2, set/1, set/2, noset/1, setting/2, commutative/1, symmetric/1,
+                     abducible/1, hypothesis/3, goals_to_list/2, clause_to_list/2]).

@@ -1,6 +1,8 @@
 /* The arguments of one of Aleph's modes. */
 #include "source/aleph/aleph.h"
 
+#include "logic/unify.h"
+
 enum { DEEPEST_MODE = 100, PROBE_INFERENCES = 10000 };
 
 bool aleph_is_placeholder(const Terms *terms, Term term) {
@@ -13,15 +15,26 @@ static Term add_argument(Terms *terms, Term placeholder, Signature *signature) {
   if (position >= MAX_ARITY)
     return NO_TERM;
   char mark = *term_string(terms, term_name(terms, placeholder));
-  signature->types[position] = *term_args(terms, placeholder);
+  Term type = *term_args(terms, placeholder);
+  signature->types[position] = term_kind(terms, type) == TERM_VARIABLE ? ANY_TYPE : type;
   signature->inputs |= (Mode)(mark == '+') << position;
   signature->must_be_constant |= (Mode)(mark == '#') << position;
   return term_variable(terms, position);
 }
 
+/* A variable in a mode is an output that nothing else can read, so it has a type of its own. */
+static Term as_placeholder(Terms *terms, const Signature *signature) {
+  char *name = format_string("_%s%u", term_string(terms, signature->name), signature->arity + 1);
+  Term type = term_atom(terms, name);
+  free(name);
+  return term_compound(terms, term_atom(terms, "-"), &type, 1);
+}
+
 /* The term with a variable for each placeholder, or NO_TERM past a limit. */
 static Term pattern_of(Terms *terms, Term term, Signature *signature, size_t depth) {
   size_t arity = term_arity(terms, term);
+  if (term_kind(terms, term) == TERM_VARIABLE)
+    return add_argument(terms, as_placeholder(terms, signature), signature);
   if (depth && aleph_is_placeholder(terms, term))
     return add_argument(terms, term, signature);
   if (!arity || depth > DEEPEST_MODE)
@@ -37,10 +50,17 @@ static Term pattern_of(Terms *terms, Term term, Signature *signature, size_t dep
   return pattern;
 }
 
+static size_t count_occurrences(const Terms *terms, Term term) {
+  size_t count = term_kind(terms, term) == TERM_VARIABLE;
+  for (size_t i = 0; term_is_open(term) && i < term_arity(terms, term); i++)
+    count += count_occurrences(terms, term_args(terms, term)[i]);
+  return count;
+}
+
 const char *aleph_flatten_mode(Terms *terms, Term mode, Signature *signature) {
   *signature = (Signature){.name = term_name(terms, mode), .directed = true};
-  if (term_is_open(mode))
-    return "a mode has no variables; write +type, -type or #type";
+  if (count_variables(terms, &mode, 1) != count_occurrences(terms, mode))
+    return "a mode names no variable twice; write +type, -type or #type";
   if (term_kind(terms, signature->name) != TERM_ATOM || signature->name == terms->cons)
     return "a mode is a goal, such as parent(+person,-person)";
   Term pattern = pattern_of(terms, mode, signature, 0);
@@ -77,10 +97,11 @@ static bool compares(const Task *task, const Signature *signature, int sign, boo
   return true;
 }
 
-/* Behaviour decides, not the name: the idiom goes by many, and its definitions differ. */
+/* Behaviour decides, not the name: the idiom goes by many, and its definitions differ. The
+ * hooks must see the literal as the user wrote it, so with them it stays an ordinary one. */
 void aleph_find_threshold(const Task *task, Signature *signature) {
-  if (signature->arity != 2 || signature->unfolded || count_bits(signature->inputs) != 1 ||
-      count_bits(signature->must_be_constant) != 1)
+  if (task_has_hooks(task) || signature->arity != 2 || signature->unfolded ||
+      count_bits(signature->inputs) != 1 || count_bits(signature->must_be_constant) != 1)
     return;
   for (int sign = -1; sign <= 1; sign += 2)
     if (compares(task, signature, sign, false) || compares(task, signature, sign, true)) {

@@ -39,18 +39,44 @@ static const char *complaint_about(Terms *terms, const Declaration *declaration)
                    read_indicator(terms, args[1], &name, &arity)
                ? NULL
                : "both arguments are of the form name/arity";
+  if (term_is(terms, declaration->term, "lazy_evaluate", 1) ||
+      term_is(terms, declaration->term, "positive_only", 1))
+    return read_indicator(terms, args[0], &name, &arity) ? NULL : "this takes name/arity";
   if (!is_mode(terms, declaration, "modeh") && !is_mode(terms, declaration, "modeb"))
     return NULL;
   return valid_recall(terms, args[0]) ? aleph_flatten_mode(terms, args[1], &(Signature){0})
                                       : "the recall is * or a positive integer";
 }
 
-/* Whether every literal of `narrow` is also one of `wide`, as an output may be bound. */
+/* Whether `wide` allows every set of literals that `narrow` does, as an output may be bound. */
 static bool includes(const Signature *wide, const Signature *narrow) {
   return wide->name == narrow->name && wide->arity == narrow->arity && !wide->in_head &&
          wide->numerical == narrow->numerical && !(wide->inputs & ~narrow->inputs) &&
          wide->must_be_constant == narrow->must_be_constant &&
-         !memcmp(wide->types, narrow->types, sizeof wide->types);
+         !memcmp(wide->types, narrow->types, sizeof wide->types) &&
+         (!wide->recall ||
+          (wide->inputs == narrow->inputs && narrow->recall && wide->recall >= narrow->recall));
+}
+
+/* A literal without outputs has one answer anyway. */
+static unsigned recall_of(const Terms *terms, const Declaration *declaration,
+                          const Signature *signature) {
+  Term recall = *term_args(terms, declaration->term);
+  return signature->inputs != low_bits(signature->arity) && term_kind(terms, recall) == TERM_INTEGER
+             ? (unsigned)MIN(term_node(terms, recall)->integer, MAX_BODY)
+             : 0;
+}
+
+static bool is_declared(const Aleph *aleph, const char *directive, Term mode) {
+  const Terms *terms = aleph->task->terms;
+  Term name;
+  size_t arity;
+  VEC_EACH (declaration, aleph->declarations)
+    if (term_is(terms, declaration->term, directive, 1) &&
+        read_indicator(terms, *term_args(terms, declaration->term), &name, &arity) &&
+        same_predicate(terms, mode, name, arity))
+      return true;
+  return false;
 }
 
 /* Defines a predicate that has the signature's flat arguments, and calls its nested goal. */
@@ -78,17 +104,16 @@ static bool add_body_mode(Aleph *aleph, const Declaration *declaration, Term mod
   if (complaint || (added.unfolded && !define_unfolding(task, &added)))
     return aleph_reject(aleph, declaration, complaint ? complaint : "Prolog cannot call this goal");
   added.in_body = true;
-  Term recall = *term_args(task->terms, declaration->term);
-  bool has_choices =
-      added.inputs != low_bits(added.arity) && mode == second(task->terms, declaration);
-  if (has_choices && term_kind(task->terms, recall) == TERM_INTEGER)
-    added.recall = (unsigned)MIN(term_node(task->terms, recall)->integer, MAX_BODY);
+  if (mode == second(task->terms, declaration))
+    added.recall = recall_of(task->terms, declaration, &added);
+  if (added.must_be_constant && is_declared(aleph, "lazy_evaluate", mode))
+    added.lazy = is_declared(aleph, "positive_only", mode) ? LAZY_ON_POSITIVES : LAZY_ON_ALL;
   aleph_find_threshold(task, &added);
   VEC_EACH (known, task->signatures)
-    if (includes(known, &added) || (!known->in_head && includes(&added, known))) {
-      bool bounded = known->recall && added.recall && known->inputs == added.inputs;
-      known->recall = bounded ? MAX(known->recall, added.recall) : 0;
-      known->inputs &= added.inputs;
+    if (includes(known, &added))
+      return true;
+    else if (!known->in_head && includes(&added, known)) {
+      *known = added;
       return true;
     }
   VEC_PUSH(task->signatures, added);
@@ -96,19 +121,25 @@ static bool add_body_mode(Aleph *aleph, const Declaration *declaration, Term mod
          aleph_reject(aleph, declaration, "there are too many modes");
 }
 
-/* The target's arguments allow whatever any of its head modes does. */
-static void merge_head_mode(const Terms *terms, Signature *target, Term mode, bool first) {
+/* The target's arguments allow whatever any of its head modes does. The class of an example, at the
+ * position `dependent` from 1, is a constant. */
+static void merge_head_mode(const Terms *terms, Signature *target, Term mode, size_t dependent) {
+  bool first = !target->in_head;
+  target->in_head = true;
   for (size_t i = 0; i < target->arity; i++) {
     Term argument = term_args(terms, mode)[i];
-    bool simple = aleph_is_placeholder(terms, argument);
-    bool constant = simple ? term_is(terms, argument, "#", 1) : !term_arity(terms, argument);
-    Term type = simple ? *term_args(terms, argument) : ANY_TYPE;
+    bool simple = aleph_is_placeholder(terms, argument), output = term_is(terms, argument, "-", 1);
+    bool constant = i + 1 == dependent || term_is(terms, argument, "#", 1) ||
+                    (!term_arity(terms, argument) && !term_is_open(argument));
+    Term type = simple && !term_is_open(argument) ? *term_args(terms, argument) : ANY_TYPE;
     target->types[i] = first || target->types[i] == type ? type : ANY_TYPE;
-    target->inputs |= (Mode)(!constant && !term_is(terms, argument, "-", 1)) << i;
+    target->inputs |= (Mode)(!constant && !output) << i;
+    target->outputs |= (Mode)(!constant && output) << i;
     target->may_be_constant |= (Mode)constant << i;
     target->must_be_constant |= (Mode)(constant && first) << i;
     target->must_be_constant &= ~((Mode)!constant << i);
   }
+  target->outputs &= ~target->inputs;
 }
 
 static void add_target(Aleph *aleph, Term example) {
@@ -118,10 +149,9 @@ static void add_target(Aleph *aleph, Term example) {
                       .directed = true};
   VEC_EACH (declaration, aleph->declarations)
     if (is_mode(task->terms, declaration, "modeh") && target.arity <= MAX_ARITY &&
-        same_predicate(task->terms, second(task->terms, declaration), target.name, target.arity)) {
-      merge_head_mode(task->terms, &target, second(task->terms, declaration), !target.in_head);
-      target.in_head = true;
-    }
+        same_predicate(task->terms, second(task->terms, declaration), target.name, target.arity))
+      merge_head_mode(task->terms, &target, second(task->terms, declaration),
+                      aleph_dependent(task->terms, task->prolog));
   target.may_be_constant &= ~target.must_be_constant;
   if (!target.in_head)
     return;
@@ -208,14 +238,18 @@ static bool read_body_mode(Aleph *aleph, const Declaration *declaration) {
   }
   if (!target)
     return add_body_mode(aleph, declaration, mode);
+  unsigned recall = recall_of(task->terms, declaration, target);
+  target->recall = !target->in_body           ? recall
+                   : recall && target->recall ? MAX(recall, target->recall)
+                                              : 0;
   target->in_body = task->limits.recursion = true;
   return add_unifications(aleph, declaration, false);
 }
 
-static bool has_body_mode(const Aleph *aleph, Term name, size_t arity) {
+bool aleph_has_mode(const Aleph *aleph, const char *kind, Term name, size_t arity) {
   const Terms *terms = aleph->task->terms;
   VEC_EACH (declaration, aleph->declarations)
-    if (is_mode(terms, declaration, "modeb") &&
+    if (is_mode(terms, declaration, kind) &&
         same_predicate(terms, second(terms, declaration), name, arity))
       return true;
   return false;
@@ -227,7 +261,7 @@ static bool read_declaration(Aleph *aleph, const Declaration *declaration) {
   size_t arity;
   if (term_is(terms, declaration->term, "determination", 2) &&
       read_indicator(terms, second(terms, declaration), &name, &arity) &&
-      !has_body_mode(aleph, name, arity))
+      !aleph_has_mode(aleph, "modeb", name, arity))
     ignore_predicate(aleph, "no body mode", name, arity);
   if (is_mode(terms, declaration, "modeh") && target_of(aleph->task, second(terms, declaration)) &&
       !add_unifications(aleph, declaration, true))
@@ -255,6 +289,29 @@ static void let_facts_test_outputs(Task *task) {
   }
 }
 
+static bool can_bind(const Task *task, const Signature *head, size_t position) {
+  bool can = head->may_be_constant >> position & 1 || head->inputs >> position & 1;
+  VEC_EACH (signature, task->signatures) {
+    Mode sources = signature == head    ? head->inputs
+                   : signature->in_head ? (signature->in_body ? signature->outputs : 0)
+                                        : ~(signature->inputs | signature->must_be_constant);
+    EACH_BIT (i, signature->numerical ? 0 : sources & low_bits(signature->arity))
+      can |= types_agree(signature->types[i], head->types[position]);
+  }
+  return can;
+}
+
+static void warn_of_unbound_outputs(const Task *task) {
+  VEC_EACH (head, task->signatures)
+    EACH_BIT (i, head->outputs)
+      if (!can_bind(task, head, i))
+        run_warn(
+            task->run,
+            "%s: argument %zu of %s/%u is an output, but no mode gives a value of its type, so "
+            "there is no rule; for a class, write # in place of -",
+            task->background_path, i + 1, term_string(task->terms, head->name), head->arity);
+}
+
 bool aleph_read_modes(Aleph *aleph, const Numbers *positives) {
   Task *task = aleph->task;
   VEC_EACH (declaration, aleph->declarations) {
@@ -274,5 +331,6 @@ bool aleph_read_modes(Aleph *aleph, const Numbers *positives) {
       return false;
   task_find_definitions(task, task->background_path);
   let_facts_test_outputs(task);
+  warn_of_unbound_outputs(task);
   return true;
 }

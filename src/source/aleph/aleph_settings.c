@@ -16,6 +16,47 @@ static const struct {
     [MINPOS] = {"minpos", 0, 0, INT32_MAX, "this takes a number from 0 up"},
     [MINACC] = {"minacc", 0, 0, 1, "this takes a number from 0 to 1"}};
 
+Numbers aleph_setting(Terms *terms, Prolog *prolog, const char *name) {
+  FactTable rows = {.name = term_atom(terms, "$value"), .arity = 2};
+  Term args[] = {term_atom(terms, name), term_variable(terms, 0)};
+  prolog_call(prolog, args, (CallLimits){INT32_MAX, SIZE_MAX, INT32_MAX}, &rows, NULL);
+  Numbers values = {0};
+  for (size_t i = 0; i < rows.count; i++)
+    VEC_PUSH(values, fact_table_row(&rows, i)[1]);
+  VEC_FREE(rows.cells);
+  return values;
+}
+
+size_t aleph_dependent(Terms *terms, Prolog *prolog) {
+  Numbers values = aleph_setting(terms, prolog, "dependent");
+  int64_t position = values.count == 1 && term_kind(terms, *values.items) == TERM_INTEGER
+                         ? term_node(terms, *values.items)->integer
+                         : 0;
+  VEC_FREE(values);
+  return position > 0 && position <= MAX_ARITY ? (size_t)position : 0;
+}
+
+/* The settings that are no numbers. Those of the examples have been read already. */
+static bool read_other_setting(Aleph *aleph, const Declaration *declaration, Term value) {
+  static const char *const OF_EXAMPLES[] = {"train_pos", "train_neg", "test_pos",
+                                            "test_neg",  "classes",   "dependent"};
+  Task *task = aleph->task;
+  const char *name = term_string(task->terms, *term_args(task->terms, declaration->term));
+  bool known = false;
+  for (size_t i = 0; i < COUNT_OF(OF_EXAMPLES); i++)
+    known |= !strcmp(name, OF_EXAMPLES[i]);
+  if (!strcmp(name, "tree_type") &&
+      (term_is(task->terms, value, "regression", 0) || term_is(task->terms, value, "model", 0)))
+    return aleph_reject(aleph, declaration, "rules predict a class, and not a number");
+  /* The second is Progol's spelling. */
+  if (!strcmp(name, "evalfn") || !strcmp(name, "posonly"))
+    known = task->positives_only =
+        term_is(task->terms, value, "posonly", 0) || term_is(task->terms, value, "true", 0);
+  if (!known && value != task->terms->nil)
+    aleph_ignore(aleph, "set(%s,_)", name);
+  return true;
+}
+
 static bool read_setting(Aleph *aleph, const Declaration *declaration, double *values) {
   const Terms *terms = aleph->task->terms;
   const Term *args = term_args(terms, declaration->term);
@@ -30,9 +71,7 @@ static bool read_setting(Aleph *aleph, const Declaration *declaration, double *v
     return (number && values[i] >= KNOWN[i].least && values[i] <= KNOWN[i].most) ||
            aleph_reject(aleph, declaration, KNOWN[i].range);
   }
-  if (!unset)
-    aleph_ignore(aleph, "set(%s,_)", name);
-  return true;
+  return read_other_setting(aleph, declaration, unset ? terms->nil : args[1]);
 }
 
 /* Aleph does not bound the variables, so this is as many as the modes can bring in. */
@@ -57,8 +96,8 @@ static void set_limits(Aleph *aleph, const double *values) {
   limits->max_vars = options->max_vars ? (unsigned)options->max_vars : most_variables(task);
   limits->max_depth = values[DEPTH] < limits->max_body ? (unsigned)values[DEPTH] : 0;
   limits->max_magic = limits->max_numeric = limits->max_body;
-  limits->max_recursive_calls = 1;
-  limits->non_datalog = true;
+  limits->max_recursive_calls = limits->max_body;
+  limits->non_datalog = limits->free_heads = true;
   task->quality = (RuleQuality){values[NOISE] < INT32_MAX, (long)fmin(values[NOISE], INT32_MAX),
                                 (long)ceil(values[MINPOS]), values[MINACC]};
 }

@@ -1,0 +1,56 @@
+#include "source/aleph/hooks.h"
+
+/* As for any other call of the background. */
+enum { HOOK_INFERENCES = 1000000 };
+
+static bool holds(Task *task, const char *name, Term clauses, CallEnd *end, Text *error) {
+  Term goal = term_compound(task->terms, term_atom(task->terms, name), &clauses, 1);
+  bool proved = prolog_prove(task->prolog, goal, HOOK_INFERENCES, end, error);
+  if (*end == CALL_EXCEEDED)
+    text_add(error, "it did not end");
+  return proved;
+}
+
+static bool is_pruned(Task *task, Term clauses, const ProgramClause *first) {
+  CallEnd end;
+  Text error = {0}, rule = {0};
+  bool pruned = holds(task, "$pruned", clauses, &end, &error);
+  if (end != CALL_FINISHED && !run_stopped(task->run)) {
+    write_program_clause(&rule, task->terms, first);
+    run_bad_input(task->run, task->background_path, 0, "prune/1 could not judge `%.200s`: %.200s",
+                  rule.items, text_string(&error));
+  }
+  VEC_FREE(error);
+  VEC_FREE(rule);
+  return pruned || end != CALL_FINISHED;
+}
+
+/* A constraint runs the rule itself, so an error may be the rule's. */
+static bool is_violated(Task *task, Term clauses, const ProgramClause *first) {
+  CallEnd end;
+  Text error = {0}, rule = {0};
+  bool violated = holds(task, "$violated", clauses, &end, &error);
+  if (end != CALL_FINISHED && !run_stopped(task->run) &&
+      !atomic_exchange(&task->hooks.warned, true)) {
+    write_program_clause(&rule, task->terms, first);
+    run_warn(
+        task->run,
+        "%s: rules on which a constraint does not finish are left out, such as `%.200s`: %.200s",
+        task->background_path, rule.items, text_string(&error));
+  }
+  VEC_FREE(error);
+  VEC_FREE(rule);
+  return violated || end != CALL_FINISHED;
+}
+
+bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count) {
+  Terms *terms = task->terms;
+  Term list = terms->nil;
+  for (size_t i = count; i--;) {
+    Term pair =
+        term_compound(terms, term_atom(terms, "-"), (Term[]){clauses[i].head, clauses[i].goals}, 2);
+    list = term_list(terms, &pair, 1, list);
+  }
+  return !count || (!(task->hooks.prunes && is_pruned(task, list, clauses)) &&
+                    !(task->hooks.constrains && is_violated(task, list, clauses)));
+}

@@ -1,0 +1,13 @@
+/* The background's own judgement of rules: Aleph's prune/1, and its constraints on false/0. */
+#ifndef LAKATOS_SOURCE_ALEPH_HOOKS_H
+#define LAKATOS_SOURCE_ALEPH_HOOKS_H
+
+#include "bias/task.h"
+#include "logic/program.h"
+
+/* Whether prune/1 holds for none of these clauses, nor for any beginning of one's body, and no
+ * constraint holds once they are added to the background. They are in the task's own words. A
+ * prune/1 that throws fails the run. Any thread may ask. */
+bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count);
+
+#endif
