@@ -186,10 +186,7 @@ void bias_free(Bias *bias) {
   ground_free(&bias->program);
   facts_free(&bias->facts);
   VEC_FREE(bias->open);
-  VEC_FREE(bias->words);
-  VEC_FREE(bias->statements);
-  VEC_FREE(bias->text);
+  bias_free_text(bias);
   VEC_FREE(bias->log);
-  free(bias->path);
   free(bias);
 }

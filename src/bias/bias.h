@@ -12,6 +12,7 @@
 enum { NUMBERED_CLAUSES = 8, MOST_INVENTED = 4 };
 /* Constraints see a constant as one of so many variables past max_vars. */
 enum { SPARE_VARIABLES = 3 };
+enum { USUAL_MAX_VARS = 6 };
 
 typedef struct {
   const char *start;
@@ -35,7 +36,7 @@ typedef struct Bias {
   Terms *terms;
   char *path;
   Text text;
-  VEC(BiasWord) words; /* the names and numbers in the text */
+  VEC(BiasWord) words; /* the names, numbers and strings in the text */
   VEC(BiasStatement) statements;
   Facts facts;        /* a tuple is a compound named '' */
   VEC(OpenAtom) open; /* the atoms that are not facts */
@@ -59,6 +60,11 @@ bool bias_solve(const Bias *bias, const int32_t *assumptions, size_t count);
 const FactTable *bias_facts(const Bias *bias, const char *name, size_t arity);
 
 void bias_scan_words(Bias *bias);
+/* Frees the path, the text and its words. */
+void bias_free_text(Bias *bias);
+bool word_is(const BiasWord *word, const char *name);
+/* What a word in quotes stands for. The caller frees it. */
+char *bias_word_string(const BiasWord *word);
 /* Whether a rule's body or a constraint has this name. */
 bool bias_consults(const Bias *bias, const char *name);
 /* The line of the first statement that has `keyword` and, if it is not NULL, `name`; or 0. */
@@ -72,6 +78,8 @@ bool task_declare(Task *task);
 bool declare_numerical_predicates(Task *task);
 bool declare_language(Task *task);
 bool declare_metarules(Task *task);
+/* For a bias that sets no max_vars: enough for each metarule in its text. */
+unsigned default_max_vars(const Bias *bias);
 /* Reads a declaration such as max_vars(6), leaving `value` alone if there is none. */
 bool bias_read_limit(const Bias *bias, const char *name, long least, long most, unsigned *value);
 

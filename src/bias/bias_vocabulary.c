@@ -2,10 +2,13 @@
  * defined, because all the body literals alone take longer to ground than most tasks to solve. */
 #include "bias/bias.h"
 
+#include "runtime/file.h"
+
 static const char COMMON_RULES[] =
     "#defined max_vars/1. #defined head_pred/2. #defined body_pred/2. #defined type/2.\n"
     "#defined enable_recursion/0. #defined enable_pi/0. #defined bad_body/2. #defined type/3.\n"
     "_several :- enable_recursion. _several :- enable_pi.\n"
+    "_several :- head_pred(P,A), body_pred(P,A), head_pred(Q,B), (P,A) != (Q,B).\n"
     "_head(P,A) :- head_pred(P,A). _body(P,A) :- body_pred(P,A).\n"
     "_body(P,A) :- head_pred(P,A), enable_recursion.\n"
     "_arity(A) :- head_pred(_,A). _arity(A) :- body_pred(_,A).\n"
@@ -75,7 +78,7 @@ static void define_ranges(Text *text, const Bias *bias) {
   if (bias->run->options.max_vars)
     text_printf(text, "_max_vars(%ld).\n", bias->run->options.max_vars);
   else
-    text_add(text, "_max_vars(N) :- max_vars(N). _max_vars(6) :- not max_vars(_).\n");
+    text_printf(text, "_max_vars(N) :- max_vars(N). _max_vars(%u) :- not max_vars(_).\n", default_max_vars(bias));
   bool constants = bias_line(bias, "enable_constants", NULL) ||
                    bias_line(bias, "magic_value_type", NULL) ||
                    bias_line(bias, "numerical_pred", NULL);
@@ -85,7 +88,7 @@ static void define_ranges(Text *text, const Bias *bias) {
     text_printf(text, "_invented(inv%d) :- enable_pi.\n", i);
 }
 
-char *bias_vocabulary(const Bias *bias) {
+static char *vocabulary_of(const Bias *bias) {
   Text text = {0};
   bool bans = bias_line(bias, "bad_body", NULL), consulted = bans;
   unsigned needs = bans ? TUPLES : ALONE;
@@ -103,4 +106,38 @@ char *bias_vocabulary(const Bias *bias) {
   for (size_t arity = 0, largest = largest_arity(bias); needs && arity <= largest; arity++)
     define_tuples(&text, arity, needs);
   return text_take(&text);
+}
+
+/* Appends the files that a text includes, found as clingo finds them. It reports what is wrong. */
+static void append_included(const Bias *bias, Text *all, int depth) {
+  enum { DEEPEST = 8 };
+  for (size_t i = 1; depth < DEEPEST && i < bias->words.count; i++) {
+    const BiasWord *word = &bias->words.items[i];
+    if (*word->start != '"' || !word_is(word - 1, "include"))
+      continue;
+    char *name = bias_word_string(word);
+    const char *slash = strrchr(bias->path, '/');
+    Bias included = {bias->run, bias->terms,
+ .path = !slash || file_exists(bias->run, name) ? duplicate_string(name)
+                     : format_string("%.*s/%s", (int)(slash - bias->path), bias->path, name)};
+    if (file_exists(bias->run, included.path) && file_read(bias->run, included.path, &included.text)) {
+      bias_scan_words(&included);
+      text_printf(all, "\n%s", text_string(&included.text));
+      append_included(&included, all, depth + 1);
+    }
+    bias_free_text(&included);
+    free(name);
+  }
+}
+
+char *bias_vocabulary(const Bias *bias) {
+  if (!bias_line(bias, "include", NULL))
+    return vocabulary_of(bias);
+  Bias whole = {.run = bias->run, .terms = bias->terms};
+  text_add(&whole.text, text_string(&bias->text));
+  append_included(bias, &whole.text, 0);
+  bias_scan_words(&whole);
+  char *vocabulary = vocabulary_of(&whole);
+  bias_free_text(&whole);
+  return vocabulary;
 }

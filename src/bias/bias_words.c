@@ -37,7 +37,7 @@ void bias_scan_words(Bias *bias) {
     word.start = at;
     word.length = (uint32_t)(token_end(at) - at);
     extend_statement(bias, &word);
-    if (is_word(*at))
+    if (is_word(*at) || *at == '"')
       VEC_PUSH(bias->words, word);
     else if (*at == ':')
       word.in_body = true;
@@ -50,13 +50,13 @@ void bias_scan_words(Bias *bias) {
   }
 }
 
-static bool spells(const BiasWord *word, const char *name) {
+bool word_is(const BiasWord *word, const char *name) {
   return !strncmp(word->start, name, word->length) && !name[word->length];
 }
 
 bool bias_consults(const Bias *bias, const char *name) {
   VEC_EACH (word, bias->words)
-    if (word->in_body && spells(word, name))
+    if (word->in_body && word_is(word, name))
       return true;
   return false;
 }
@@ -64,10 +64,27 @@ bool bias_consults(const Bias *bias, const char *name) {
 size_t bias_line(const Bias *bias, const char *keyword, const char *name) {
   const BiasWord *found = NULL;
   VEC_EACH (word, bias->words) {
-    if (spells(word, keyword))
+    if (word_is(word, keyword))
       found = word;
-    if (found && found->statement == word->statement && (!name || spells(word, name)))
+    if (found && found->statement == word->statement && (!name || word_is(word, name)))
       return found->line;
   }
   return 0;
+}
+
+char *bias_word_string(const BiasWord *word) {
+  Text text = {0};
+  for (const char *at = word->start + 1; at < word->start + word->length - 1; at++) {
+    bool escaped = *at == '\\';
+    at += escaped;
+    text_append(&text, escaped && *at == 'n' ? "\n" : at, 1);
+  }
+  return text_take(&text);
+}
+
+void bias_free_text(Bias *bias) {
+  VEC_FREE(bias->words);
+  VEC_FREE(bias->statements);
+  VEC_FREE(bias->text);
+  free(bias->path);
 }

@@ -2,7 +2,7 @@
 #include "bias/bias.h"
 
 static const Limits DEFAULT_LIMITS = {
-    .max_vars = 6, .max_body = 10, .max_recursive_calls = 1, .max_invented = 2};
+    .max_vars = USUAL_MAX_VARS, .max_body = 10, .max_recursive_calls = 1, .max_invented = 2};
 
 static const struct {
   const char *name;

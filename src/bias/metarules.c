@@ -110,31 +110,48 @@ static const char *find_conflict(const Task *task, const Metarule *metarule) {
   return NULL;
 }
 
-/* The scanner keeps no strings, so this finds the last keyword before the text. */
 static size_t metarule_line(const Bias *bias, const char *text) {
-  char *quoted = format_string("\"%.*s%s", (int)strcspn(text, "\\\n"), text,
-                               strpbrk(text, "\\\n") ? "" : "\"");
-  const char *found = strstr(text_string(&bias->text), quoted);
-  free(quoted);
   size_t line = bias_line(bias, "metarule", text);
-  line = line ? line : bias_line(bias, "metarule", NULL);
-  VEC_EACH (word, bias->words)
-    if (found && word->start < found)
-      line = word->line;
-  return line;
+  VEC_EACH (word, bias->words) {
+    char *string = *word->start == '"' ? bias_word_string(word) : NULL;
+    line = !line && string && !strcmp(string, text) ? word->line : line;
+    free(string);
+  }
+  return line ? line : bias_line(bias, "metarule", NULL);
+}
+
+/* Returns what is wrong with the text, or NULL. */
+static const char *read_metarule(Terms *terms, const char *text, Metarule *metarule) {
+  MetaruleParser parser = {terms, .at = text};
+  take_rule(&parser);
+  VEC_FREE(parser.predicates);
+  VEC_FREE(parser.variables);
+  *metarule = parser.metarule;
+  return parser.error;
+}
+
+unsigned default_max_vars(const Bias *bias) {
+  unsigned most = USUAL_MAX_VARS;
+  VEC_EACH (word, bias->words) {
+    char *text = *word->start == '"' ? bias_word_string(word) : NULL;
+    Metarule metarule;
+    if (text && strstr(text, ":-") && !read_metarule(bias->terms, text, &metarule))
+      most = MAX(most, metarule.shape.variables);
+    free(text);
+  }
+  return most;
 }
 
 static bool declare_metarule(Task *task, Term declared) {
   const char *text = term_string(task->terms, declared);
-  MetaruleParser parser = {task->terms, .at = text};
-  const char *error = take_rule(&parser) ? find_conflict(task, &parser.metarule) : parser.error;
-  VEC_FREE(parser.predicates);
-  VEC_FREE(parser.variables);
+  Metarule metarule;
+  const char *error = read_metarule(task->terms, text, &metarule);
+  error = error ? error : find_conflict(task, &metarule);
   if (error)
     return run_bad_input(task->run, task->bias->path, metarule_line(task->bias, text),
                          "this metarule cannot be used: %s",
                          *text ? error : "write it as \"P(A,B) :- Q(A,C), R(C,B)\"");
-  VEC_PUSH(task->metarules, parser.metarule);
+  VEC_PUSH(task->metarules, metarule);
   return true;
 }
 

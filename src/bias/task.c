@@ -37,6 +37,13 @@ Signature *task_signature(const Task *task, Term name, size_t arity) {
   return NULL;
 }
 
+bool targets_are_independent(const Task *task) {
+  bool shared = task->limits.invention && task->limits.max_invented;
+  VEC_EACH (target, task->targets)
+    shared |= task->signatures.items[target->signature].in_body;
+  return task->targets.count > 1 && !shared;
+}
+
 long examples_weight(const Examples *examples) {
   long weight = 0;
   VEC_EACH (example, *examples)

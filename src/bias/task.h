@@ -145,6 +145,8 @@ Task *task_read_again(Run *run, const char *path, const Task *loaded);
 Signature *task_signature(const Task *task, Term name, size_t arity);
 /* The first name invN after this number that the task does not use. Sets the number to N. */
 Term unused_name(const Task *task, unsigned *number);
+/* Whether no rule can use another target's, so that the bias judges each target's rules apart. */
+bool targets_are_independent(const Task *task);
 long examples_weight(const Examples *examples);
 /* name/arity, for messages. The caller frees it. */
 char *signature_text(const Task *task, const Signature *signature);

@@ -2,18 +2,34 @@
 
 #include "prolog/fast/interpreter.h"
 
-Predicate *database_add(Database *database, const Signature *signature) {
+Predicate *predicate_new(Database *database, const Signature *signature) {
   Predicate *predicate = NEW(Predicate, 1);
-  *predicate = (Predicate){*signature, (uint32_t)database->predicates.count,
-                           signature->facts ? &STORED_FACTS : &PROLOG_CALLS, .base = predicate,
-                           .positive = predicate};
-  predicate->head_number = (uint8_t)predicate->id;
+  *predicate = (Predicate){*signature, .relation = signature->facts ? &STORED_FACTS : &PROLOG_CALLS,
+                           .base = predicate, .called = predicate};
   if (signature->facts)
     indexed_facts_start(&predicate->stored, signature->facts);
   else {
     predicate->memo = memo_new(database);
     predicate->modes = NEW(ModeProfile, BIT(signature->arity));
   }
+  return predicate;
+}
+
+static void predicate_free(Predicate *predicate) {
+  if (predicate->signature.facts)
+    indexed_facts_free(&predicate->stored);
+  else {
+    free(predicate->modes);
+    if (predicate->fallthrough)
+      predicate_free(predicate->fallthrough);
+  }
+  free(predicate);
+}
+
+Predicate *database_add(Database *database, const Signature *signature) {
+  Predicate *predicate = predicate_new(database, signature);
+  predicate->id = (uint32_t)database->predicates.count;
+  predicate->head_number = (uint8_t)predicate->id;
   VEC_PUSH(database->predicates, predicate);
   return predicate;
 }
@@ -33,19 +49,26 @@ Database *database_new(Task *task) {
   free(tally);
   database->interpreter = task->prolog ? interpreter_new(task->prolog, task->terms) : NULL;
   database_profile_modes(database);
+  VEC_EACH (target, task->targets)
+    if (task->signatures.items[target->signature].definition == HAS_RULES)
+      background_add_fallthrough(database, database->predicates.items[target->signature]);
   return database;
+}
+
+static void keep_predicates(Database *database, size_t count) {
+  while (database->predicates.count > count)
+    predicate_free(database->predicates.items[--database->predicates.count]);
+}
+
+void database_forget_derived(Database *database) {
+  keep_predicates(database, database->task->signatures.count);
+  database->vocabulary = NULL;
 }
 
 void database_free(Database *database) {
   if (!database)
     return;
-  VEC_EACH (predicate, database->predicates) {
-    if ((*predicate)->signature.facts)
-      indexed_facts_free(&(*predicate)->stored);
-    else
-      free((*predicate)->modes);
-    free(*predicate);
-  }
+  keep_predicates(database, 0);
   VEC_FREE(database->predicates);
   interpreter_free(database->interpreter);
   VEC_FREE(database->deferred);

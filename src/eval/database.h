@@ -16,6 +16,7 @@ struct Database {
   Arena arena;
   struct Interpreter *interpreter;
   atomic_long work;
+  atomic_bool floundered; /* some call lacked an input, as an earlier answer had left it open */
 };
 
 Database *database_new(Task *task);
@@ -23,6 +24,9 @@ void database_free(Database *database);
 /* Adds a predicate that has facts, or else one that Prolog answers. Not while other threads use the
  * database. */
 Predicate *database_add(Database *database, const Signature *signature);
+
+/* Leaves only the task's own predicates, with what is known of them. */
+void database_forget_derived(Database *database);
 
 static inline Predicate *database_predicate(const Database *database, const Literal *literal) {
   return database->predicates.items[literal->predicate];
@@ -39,14 +43,9 @@ static inline const Index *index_of(Predicate *predicate, Mode mode) {
   return index_for(&predicate->stored, mode);
 }
 
-/* As Relation.answer. */
-static inline Answers literal_call(Database *database, const Literal *literal, const Term *args) {
-  Predicate *predicate = database_predicate(database, literal);
-  return predicate->relation->answer(&(Call){database, predicate, literal, args});
-}
-
+/* As Relation.answer, for a predicate that needs no literal. */
 static inline Answers database_call(Database *database, Predicate *predicate, const Term *args) {
-  assert(!is_threshold(predicate));
+  assert(!is_threshold(predicate) && !has_fixed_mode(predicate));
   return predicate->relation->answer(&(Call){database, predicate, .args = args});
 }
 
@@ -55,6 +54,9 @@ Term literal_goal(const Database *database, const Literal *literal);
 
 /* The rest is about the predicates that Prolog answers. */
 
+/* One call that nothing remembers or reports. Adds its cost to `work`. */
+CallReport background_call(Database *database, Predicate *predicate, const Term *args,
+                           CallLimits limits, FactTable *rows, long *work);
 /* Finds their usable modes. */
 void database_profile_modes(Database *database);
 /* Leaves out those too slow for the time limit, and returns whether there are any. No proof or
@@ -62,6 +64,10 @@ void database_profile_modes(Database *database);
 bool database_defer_costly(Database *database);
 /* The call with nothing bound, if it has at most one answer and only unifies to get it. */
 bool background_unfold(Database *database, Predicate *predicate, FactTable *answers);
+void background_add_fallthrough(Database *database, Predicate *target);
+/* Whether a call of a target never reaches the learned rules, because one of the background's own
+ * clauses for it cuts or throws. */
+bool background_cuts_off(Database *database, const Predicate *target, const Term *args);
 /* Whether the predicate's rules call a target, or call rules that do. */
 bool background_reaches_target(Database *database, const Signature *signature);
 

@@ -15,6 +15,10 @@ Predicate *derive_guard(Database *database, Predicate *head, Mode fixed, const T
 Predicate *derive_negation(Database *database, Predicate *positive);
 /* Only a multiplication takes a number. */
 Predicate *derive_numerical(Database *database, Predicate *base, Term multiplier);
+/* What a computed predicate answers when just the positions in `mode` are bound. */
+Predicate *derive_fixed_mode(Database *database, Predicate *called, Mode mode);
+/* For a relation that is declared as the computed predicate that it calls. It has no modes yet. */
+Predicate *derive_alike(Database *database, const Relation *relation, Predicate *called);
 /* For a relation that can answer once its first `inputs` arguments are bound. It is declared as
  * `source` is, but for the positions in `fixed`, where `row` has its constants. */
 Predicate *derive_computed(Database *database, const Relation *relation, const Predicate *source,
@@ -50,7 +54,7 @@ static inline bool guard_admits(const Database *database, const Rule *rule, cons
   return true;
 }
 
-/* Whether a value passes a threshold: literal_call() without the dispatch, for inner loops. */
+/* Whether a value passes a threshold. */
 Answers threshold_call(const Database *database, const Literal *literal, const Term *args);
 Literal guard_literal(const Database *database, const Rule *rule);
 

@@ -62,12 +62,14 @@ static void grow(Database *database, Memo *memo, size_t arity) {
 }
 
 static MemoEntry *entry_new(Database *database, const Term *args, const FactTable *found,
-                            bool finished) {
+                            CallEnd end) {
   size_t arity = found->arity;
   MemoEntry *entry = arena_allocate(&database->arena, 1,
                                     sizeof *entry + (arity + found->cells.count) * sizeof(Term));
-  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count, .unfinished = !finished};
-  memcpy(entry->args, args, arity * sizeof *args);
+  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count, .threw = end == CALL_THREW,
+ .unfinished = end == CALL_EXCEEDED};
+  for (size_t i = 0; i < arity; i++)
+    entry->answers.unfinished |= term_is_open(entry->args[i] = args[i]) && end == CALL_THREW;
   for (size_t i = 0; i < found->cells.count; i++)
     entry->answers.open |= term_is_open(entry->args[arity + i] = found->cells.items[i]);
   return entry;
@@ -84,13 +86,13 @@ static __attribute__((noinline)) Answers miss(const Call *call) {
   size_t arity = predicate->signature.arity;
   FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
   long work = ENTRY_WORK;
-  bool finished = predicate->relation->compute(call, &found, &work);
+  CallEnd end = predicate->relation->compute(call, &found, &work);
   uint32_t slot;
   pthread_mutex_lock(&database->lock);
   MemoSlots *table = memo->table;
   MemoEntry *entry = find(table, args, arity, &slot);
   if (!entry) {
-    table->slots[slot] = entry = entry_new(database, args, &found, finished);
+    table->slots[slot] = entry = entry_new(database, args, &found, end);
     database->work += work + ROW_WORK * (long)found.count;
     if (++memo->count > table->mask / 2)
       grow(database, memo, arity);
@@ -105,4 +107,20 @@ Answers memo_answer(const Call *call) {
   const MemoEntry *entry =
       find(predicate->memo->table, call->args, predicate->signature.arity, &(uint32_t){0});
   return entry ? entry->answers : miss(call);
+}
+
+const Answers *memo_find(const Predicate *predicate, const Term *args) {
+  const MemoEntry *entry =
+      find(predicate->memo->table, args, predicate->signature.arity, &(uint32_t){0});
+  return entry ? &entry->answers : NULL;
+}
+
+const Term *memo_next(const Predicate *predicate, size_t *cursor) {
+  const MemoSlots *table = predicate->memo->table;
+  while (*cursor <= table->mask) {
+    const MemoEntry *entry = table->slots[(*cursor)++];
+    if (entry)
+      return entry->args;
+  }
+  return NULL;
 }

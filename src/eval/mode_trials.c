@@ -1,11 +1,10 @@
 /* Which modes of a Prolog predicate can be trusted, and what they cost.
  *
  * Failure with unbound arguments proves nothing: X \= Y fails, and is/2 throws. Declared directions
- * settle the matter. Without them, each mode is tried on values from the task. It is unusable if
- * it never finishes, if it finds nothing where a more bound call found an answer, or if a more
- * bound mode is unusable. */
-#include "base/hash.h"
-#include "eval/database.h"
+ * say which modes a rule may use. Without them, each mode is tried on values from the task, and is
+ * left out if it never finishes or if a more bound one is. Either way, a mode whose answers conflict
+ * with those of more bound calls is not usable as a relation (mode_conflicts.h). */
+#include "eval/mode_conflicts.h"
 
 enum {
   FULL_INFERENCES = 1000000,
@@ -19,60 +18,23 @@ enum {
   MOST_KNOWN_ROWS = 48,
   SAMPLES_PER_COLUMN = 8,
   OPEN_ANSWER_PENALTY = 100,
+  /* So many calls in each mode are compared with more bound ones, for so many nanoseconds each. */
+  CHECKED_PROBES = 3,
+  CHECK_WORK = 10000,
 };
 
 typedef struct {
-  Term value, type;
-} TypedValue;
-
-typedef struct {
   Database *database;
-  VEC(TypedValue) samples;
+  TypedValues samples;
   Random random;
+  Predicate *predicate; /* on trial */
 } Prober;
 
 typedef struct {
-  size_t finished, failed_to_finish, answers, exceeded;
+  size_t finished, failed_to_finish, answers, exceeded, checked;
   long longest, steps; /* of the finished calls */
-  bool looped, open, contradicted;
+  bool looped, binds, ground, open, contradicted;
 } ProbeCounts;
-
-static void sample(Prober *prober, Term value, Term type) {
-  if (!term_is_open(value))
-    VEC_PUSH(prober->samples, (TypedValue){value, type});
-}
-
-/* The parts of a list or a compound are values too, of no known type. */
-static void sample_with_parts(Prober *prober, Term value, Term type, int depth) {
-  const Terms *terms = prober->database->terms;
-  sample(prober, value, type);
-  for (size_t i = 0; depth && i < MIN(term_arity(terms, value), 4); i++)
-    sample_with_parts(prober, term_args(terms, value)[i], ANY_TYPE, depth - 1);
-}
-
-static void sample_row(Prober *prober, const Signature *signature, const Term *row) {
-  for (size_t i = 0; i < signature->arity; i++)
-    sample_with_parts(prober, row[i], signature->types[i], 2);
-}
-
-static void sample_task(Prober *prober) {
-  const Task *task = prober->database->task;
-  VEC_EACH (target, task->targets)
-    for (size_t n = 0; n < 2 * SAMPLES_PER_COLUMN; n++) {
-      const Examples *examples = n % 2 ? &target->negatives : &target->positives;
-      if (examples->count)
-        sample_row(prober, &task->signatures.items[target->signature],
-                   examples->items[random_below(&prober->random, examples->count)].args);
-    }
-  VEC_EACH (signature, task->signatures)
-    for (size_t n = 0; signature->facts && n < MIN(signature->facts->count, SAMPLES_PER_COLUMN);
-         n++)
-      sample_row(
-          prober, signature,
-          fact_table_row(signature->facts, random_below(&prober->random, signature->facts->count)));
-  for (int64_t small = 0; small < 3; small++)
-    sample(prober, term_integer(task->terms, small), ANY_TYPE);
-}
 
 /* Prefers a value of the very type, then one of an agreeing type. */
 static Term draw(Prober *prober, Term type) {
@@ -92,6 +54,24 @@ static bool is_ground(const Term *row, size_t arity) {
   return !term_is_open(any);
 }
 
+/* A value that a call misses is most likely one that it was given, or a part of one. */
+static void note_answers(Prober *prober, const Term *args, const Term *values, const FactTable *found,
+                         bool finished, ProbeCounts *counts) {
+  for (size_t row = 0; row < found->count; row++) {
+    const Term *cells = fact_table_row(found, row);
+    *(is_ground(cells, found->arity) ? &counts->ground : &counts->open) = true;
+    counts->binds |= memcmp(cells, args, found->arity * sizeof *args) != 0;
+  }
+  if (!finished || !found->count || is_ground(args, found->arity) || counts->contradicted ||
+      prober->predicate->signature.in_head || counts->checked++ >= CHECKED_PROBES)
+    return;
+  TypedValues likely = {0};
+  add_row_values(&likely, prober->database->terms, &prober->predicate->signature, values);
+  AnsweredCall call = {prober->predicate, args, {.rows = found->cells.items, (uint32_t)found->count}};
+  counts->contradicted = call_conflicts(prober->database, call, &likely, &(long){CHECK_WORK});
+  VEC_FREE(likely);
+}
+
 /* Calls with `values` in the bound places, and adds some ground answers to `known`. */
 static void probe(Prober *prober, Mode mode, const Term *values, bool holds, FactTable *known,
                   ProbeCounts *counts) {
@@ -102,7 +82,7 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   FactTable found = {.name = known->name, .arity = known->arity};
   CallLimits limits = {counts->looped ? SHORT_INFERENCES : FULL_INFERENCES,
                        mode ? MOST_PROBE_ANSWERS : 100 * MOST_PROBE_ANSWERS, MOST_PROBE_SYMBOLS};
-  CallReport report = prolog_call(database->task->prolog, args, limits, &found, NULL);
+  CallReport report = background_call(database, prober->predicate, args, limits, &found, &(long){0});
   bool finished = report.end == CALL_FINISHED;
   counts->finished += finished;
   counts->failed_to_finish += !finished;
@@ -112,25 +92,23 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   counts->exceeded += report.end == CALL_EXCEEDED;
   counts->looped |= report.end == CALL_EXCEEDED;
   counts->contradicted |= holds && finished && !found.count;
+  note_answers(prober, args, values, &found, finished, counts);
   for (size_t n = 0; n < MIN(found.count, 2); n++) {
     const Term *row = fact_table_row(&found, random_below(&prober->random, found.count));
-    bool ground = is_ground(row, found.arity);
-    counts->open |= !ground;
-    if (ground && !holds && known->count < MOST_KNOWN_ROWS)
+    if (is_ground(row, found.arity) && !holds && known->count < MOST_KNOWN_ROWS)
       fact_table_add(known, row);
   }
   VEC_FREE(found.cells);
 }
 
-static bool is_unusable(const ProbeCounts *counts) {
-  return counts->contradicted ||
-         (!counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER);
+static bool always_loops(const ProbeCounts *counts) {
+  return !counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER;
 }
 
 static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, size_t count,
                         FactTable *known, ProbeCounts *counts) {
   Term values[MAX_ARITY];
-  for (size_t n = 0; n < (mode ? count : 1) && !is_unusable(counts); n++) {
+  for (size_t n = 0; n < (mode ? count : 1) && !always_loops(counts); n++) {
     for (size_t i = 0; i < signature->arity; i++)
       values[i] = draw(prober, signature->types[i]);
     probe(prober, mode, values, false, known, counts);
@@ -138,7 +116,7 @@ static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, s
 }
 
 static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts *counts) {
-  for (size_t row = 0; row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !is_unusable(counts);
+  for (size_t row = 0; row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !always_loops(counts);
        row++)
     probe(prober, mode, fact_table_row(known, row), true, known, counts);
 }
@@ -146,9 +124,9 @@ static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts
 static ModeProfile profile_of(const ProbeCounts *counts, bool usable) {
   float fanout = (float)(counts->answers + 1) / (float)(counts->finished + 1);
   long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * counts->longest);
-  return (ModeProfile){usable, MAX(fanout, 0.5F) * (counts->open ? OPEN_ANSWER_PENALTY : 1),
-                       counts->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES,
-                       counts->open};
+  return (ModeProfile){usable, .binds = counts->binds, counts->ground, counts->open,
+                       MAX(fanout, 0.5F) * (counts->open ? OPEN_ANSWER_PENALTY : 1),
+                       counts->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES};
 }
 
 static float steps_per_call(const ProbeCounts *counts) {
@@ -164,6 +142,8 @@ static void profile_directed(Prober *prober, Predicate *predicate, FactTable *kn
   predicate->steps_per_call = steps_per_call(&counts);
   for (Mode mode = 0; mode < BIT(signature->arity); mode++)
     predicate->modes[mode] = profile_of(&counts, !(signature->inputs & ~mode));
+  if (counts.contradicted)
+    mode_mark_conflict(predicate, signature->inputs);
 }
 
 static bool more_bound_usable(const Predicate *predicate, Mode mode) {
@@ -186,9 +166,13 @@ static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *
                     counts);
       else if (open_to_trial)
         probe_known(prober, mode, known, counts);
-      bool trusted = !counts->contradicted && (counts->finished || (!round && !counts->looped));
-      predicate->modes[mode] = profile_of(counts, mode == all || (open_to_trial && trusted));
+      bool ends = counts->finished || (!round && !counts->looped);
+      bool useless = counts->contradicted && !counts->binds;
+      predicate->modes[mode] = profile_of(counts, mode == all || (open_to_trial && ends && !useless));
     }
+  for (Mode mode = 0; mode < all; mode++)
+    if (by_mode[mode].contradicted)
+      mode_mark_conflict(predicate, mode);
   predicate->steps_per_call = steps_per_call(&by_mode[all]);
   free(by_mode);
 }
@@ -197,17 +181,18 @@ void database_profile_modes(Database *database) {
   if (!database->task->prolog)
     return;
   Prober prober = {.database = database};
-  sample_task(&prober);
+  add_task_values(&prober.samples, database->task, SAMPLES_PER_COLUMN, &prober.random);
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;
     const Signature *signature = &predicate->signature;
     if (signature->facts || signature->numerical || run_stopped(database->task->run))
       continue;
+    prober.predicate = predicate;
     FactTable known = {.name = signature->name, .arity = signature->arity};
     (signature->directed ? profile_directed : profile_undirected)(&prober, predicate, &known);
     predicate->restricted = !predicate->modes[0].usable;
     for (size_t row = 0; row < MIN(known.count, SAMPLES_PER_COLUMN); row++)
-      sample_row(&prober, signature, fact_table_row(&known, row));
+      add_row_values(&prober.samples, database->terms, signature, fact_table_row(&known, row));
     VEC_FREE(known.cells);
   }
   VEC_FREE(prober.samples);

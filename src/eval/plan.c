@@ -5,12 +5,14 @@
 
 #include <math.h>
 
+static const float LAST_RESORT = 1e37F;
+
 /* A test never multiplies the work, so it comes before any literal that binds. */
-static float literal_cost(const Database *database, const Literal *literal, VarSet bound) {
+static float literal_cost(const Database *database, const Rule *rule, const Literal *literal, VarSet bound) {
   const Predicate *predicate = database_predicate(database, literal);
   Mode mode = literal_mode(literal, bound);
   if (!predicate_usable(predicate, mode))
-    return INFINITY;
+    return literal_runs_on_head(predicate, rule, literal, bound) ? LAST_RESORT : INFINITY;
   float fanout = predicate_fanout(predicate, mode);
   return mode == low_bits(literal->arity) ? -1 / (1 + fanout) : fanout;
 }
@@ -36,7 +38,7 @@ bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet 
     VarSet once = 0, twice = 0;
     EACH_BIT (i, chosen) {
       if (plan->length == first || (vars[i] & changed))
-        costs[i] = literal_cost(database, &rule->body[i], bound);
+        costs[i] = literal_cost(database, rule, &rule->body[i], bound);
       later[i] = vars[i] & ~bound;
       twice |= once & later[i];
       once |= later[i];
@@ -45,7 +47,7 @@ bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet 
     float least = INFINITY;
     EACH_BIT (i, chosen) {
       /* A literal whose variables nothing else reads needs one answer only, like a test. */
-      float cost = (later[i] & twice) || isinf(costs[i]) ? costs[i] : MIN(costs[i], 0);
+      float cost = (later[i] & twice) || costs[i] >= LAST_RESORT ? costs[i] : MIN(costs[i], 0);
       if (cost <= least)
         least = cost, best = i;
     }
@@ -63,8 +65,11 @@ void plan_in_order(Database *database, const Rule *rule, uint32_t chosen, VarSet
                    Plan *plan) {
   VarSet bound = plan_start(database, rule, given, plan);
   EACH_BIT (i, chosen) {
-    step_compile(database, &rule->body[i], bound, &plan->steps[plan->length]);
-    bound |= plan->steps[plan->length++].binds;
+    Step *step = &plan->steps[plan->length++];
+    step_compile(database, &rule->body[i], bound, step);
+    if (has_fixed_mode(step->predicate))
+      step->predicate = step->predicate->called;
+    bound |= step->binds;
   }
 }
 

@@ -38,10 +38,18 @@ static inline void step_compile(Database *database, const Literal *literal, VarS
     step->index = index_of(step->predicate, mode);
 }
 
+/* Whether a literal whose mode is order-dependent has a usable one once the head's variables are
+ * bound too, as an example binds them. */
+static inline bool literal_runs_on_head(const Predicate *predicate, const Rule *rule,
+                                        const Literal *literal, VarSet bound) {
+  return predicate->modes[literal_mode(literal, bound)].order_dependent &&
+         predicate->modes[literal_mode(literal, bound | rule_head_vars(rule))].usable;
+}
+
 /* Plans the body literals in the set `chosen`, cheapest first, with the variables `given` bound.
  * False if no order of them can be called. */
 bool plan_fastest(Database *database, const Rule *rule, uint32_t chosen, VarSet given, Plan *plan);
-/* The same in the order in which they stand. */
+/* The same as Prolog runs them, in the order in which they stand. */
 void plan_in_order(Database *database, const Rule *rule, uint32_t chosen, VarSet given, Plan *plan);
 
 static inline void plan_as_written(Database *database, const Rule *rule, Plan *plan) {

@@ -26,21 +26,23 @@ typedef struct {
    * rest. They last as long as the database, except that a test's one row may be `args` itself. */
   Answers (*answer)(const Call *call);
   /* For a relation that answers through memo_answer(): adds the rows of a call that is new, and
-   * its cost to `work`. Returns whether the call finished. */
-  bool (*compute)(const Call *call, FactTable *rows, long *work);
+   * its cost to `work`. */
+  CallEnd (*compute)(const Call *call, FactTable *rows, long *work);
   /* The goal that plain Prolog runs for the call. */
   Term (*goal)(const Call *call);
 } Relation;
 
 extern const Relation STORED_FACTS, PROLOG_CALLS, WITH_CONSTANTS, GUARD, NEGATION_AS_FAILURE,
-    THRESHOLD, ARITHMETIC;
+    THRESHOLD, ARITHMETIC, FIXED_MODE;
 
 /* What is known of calling a computed predicate in one mode. */
 typedef struct {
-  bool usable;
+  bool usable; /* its answers are just those that hold when every argument is bound */
+  /* They are others, as after a cut, so a literal must say that it means them: see fixed_mode.c. */
+  bool order_dependent;
+  bool binds, ground, open; /* some answer has bound a variable, left none, or left one */
   float fanout;
   long inferences; /* the limit on one call */
-  bool open;       /* some answer held a variable */
 } ModeProfile;
 
 struct Predicate {
@@ -56,7 +58,7 @@ struct Predicate {
   Predicate *base;
   Mode fixed;
   Term constants[MAX_ARITY];
-  Predicate *positive; /* what a negation denies; any other predicate itself */
+  Predicate *called; /* what a negation or a fixed mode calls; any other predicate itself */
   union {
     /* If the signature has facts. Plans read these indexes directly, without a call. */
     IndexedFacts stored;
@@ -64,6 +66,9 @@ struct Predicate {
       ModeProfile *modes;
       struct Memo *memo;
       float steps_per_call; /* in Prolog, with its inputs bound */
+      /* Of a target with rules in the background: holds where a call gets past them. */
+      Predicate *fallthrough;
+      Mode call_mode;       /* of a fixed mode */
       _Atomic(struct NativePredicate *) native;
     };
   };
@@ -78,8 +83,17 @@ static inline bool is_threshold(const Predicate *predicate) {
   return predicate->relation == &THRESHOLD;
 }
 
+static inline bool has_fixed_mode(const Predicate *predicate) {
+  return predicate->relation == &FIXED_MODE;
+}
+
 static inline bool predicate_usable(const Predicate *predicate, Mode mode) {
   return !predicate->restricted || predicate->modes[mode].usable;
+}
+
+/* Whether a rule may call it in this mode at all. */
+static inline bool predicate_callable(const Predicate *predicate, Mode mode) {
+  return predicate_usable(predicate, mode) || predicate->modes[mode].order_dependent;
 }
 
 static inline bool predicate_answers_open(const Predicate *predicate, Mode mode) {
@@ -98,9 +112,17 @@ static inline float predicate_fanout(const Predicate *predicate, Mode mode) {
 
 /* For the implementations. */
 
+/* One that has facts, or else that Prolog answers. It has no number, so no rule can call it. */
+Predicate *predicate_new(Database *database, const Signature *signature);
 /* Computes each distinct call once, and remembers its answers. */
 Answers memo_answer(const Call *call);
 struct Memo *memo_new(Database *database);
+/* NULL if the call has not been made. */
+const Answers *memo_find(const Predicate *predicate, const Term *args);
+/* Moves the cursor, which starts at 0, to the next remembered call. Returns its arguments, or NULL. */
+const Term *memo_next(const Predicate *predicate, size_t *cursor);
+/* The positions that do not hold a bare variable. */
+Mode call_mode(const Terms *terms, const Term *args, size_t arity);
 /* The goal of the base, with the constants in their places. */
 Term plain_goal(const Call *call);
 

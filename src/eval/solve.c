@@ -9,11 +9,11 @@ enum { RUN_WORK = 16, ROW_WORK = 8, CALL_WORK = 30, UNIFYING_WORK = 100 };
 typedef struct {
   Solver *solver;
   Recall *recall;
-  const Step *end;
+  const Step *first, *end;
   Term *values;
   Visitor visit;
   void *data;
-  bool as_prolog, unknown, found, met_open;
+  bool as_prolog, unknown, found, met_open, floundered;
   long steps_left;
   VarSet variables;
 } PlanRun;
@@ -49,15 +49,19 @@ static Word give_up(PlanRun *search) {
 }
 
 static inline Answers as_searched(const PlanRun *search, Answers answers) {
-  answers.unfinished |= answers.ill_typed && search->as_prolog;
+  if (answers.threw && (search->as_prolog || search->solver->errors_fail))
+    answers.unfinished = search->as_prolog;
   return answers;
 }
 
-static Word after_answers(PlanRun *search, Answers answers, Word conflict) {
+static Word after_answers(PlanRun *search, const Step *step, Answers answers, Word conflict) {
   if (!answers.unfinished)
     return conflict;
   search->unknown = true;
-  return search->as_prolog ? UNWIND : conflict;
+  if (!search->as_prolog)
+    return conflict;
+  search->solver->culprit = step->literal;
+  return UNWIND;
 }
 
 static Word search_ground(PlanRun *search, const Step *step);
@@ -88,26 +92,17 @@ static inline Word search_rows(PlanRun *search, const Step *step, Answers answer
       return below;
     conflict |= below & ~(Word)step->binds;
   }
-  return after_answers(search, answers, conflict);
+  return after_answers(search, step, answers, conflict);
 }
 
-/* Unlike the id of a new term, this does not depend on which thread came first. */
-static inline uint64_t stable_hash(const Database *database, Term term) {
-  if (term < database->own_terms)
-    return term;
-  const TermNode *node = term_node(database->terms, term);
-  return node->kind == TERM_INTEGER || node->kind == TERM_FLOAT ? (uint64_t)node->integer
-                                                                : node->size;
-}
-
-/* Collisions change the work that is counted, so the slot is the same on every thread. */
+/* Collisions change the work that is counted, so the slot must not depend on the ids of terms. */
 static Nogood *find_nogood(const PlanRun *search, size_t place, VarSet conflict, Nogood *key) {
   uint64_t hash = hash_step(place, conflict);
   key->place = ((uint64_t)search->recall->number << (32 - RECALL_BITS) | place) << 32 | conflict;
   key->values = 0;
   EACH_BIT (variable, conflict) {
     key->values = key->values << 32 | search->values[variable];
-    hash = hash_step(hash, stable_hash(search->solver->database, search->values[variable]));
+    hash = hash_step(hash, term_node(search->solver->database->terms, search->values[variable])->hash);
   }
   return &search->solver->nogoods[hash >> 32 & (NOGOOD_SLOTS - 1)];
 }
@@ -167,18 +162,38 @@ static Word accept_open_solution(PlanRun *search) {
   return accept_solution(search);
 }
 
-static Word search_open(PlanRun *search, const Step *step) {
-  if (step == search->end)
+/* Returns whether the step's inputs are ground. */
+static bool resolve_step(PlanRun *search, const Step *step, Instance *instances, Term *args) {
+  Mode ground = 0;
+  for (size_t i = 0; i < step->literal.arity; i++)
+    instances[i] = variable_instance(search, step->literal.args[i]);
+  unifier_resolve(&search->solver->unifier, instances, step->literal.arity, args);
+  for (size_t i = 0; i < step->literal.arity; i++)
+    ground |= (Mode)!term_is_open(args[i]) << i;
+  Mode planned = (Mode)low_bits(step->literal.arity) & ~(step->binding | step->repeating);
+  return !(planned & ~ground) || predicate_usable(step->predicate, ground);
+}
+
+/* A step whose input has been left open waits for the others, which may bind it. */
+static const Step *choose_step(PlanRun *search, Word left, Instance *instances, Term *args) {
+  EACH_BIT (i, left)
+    if (resolve_step(search, &search->first[i], instances, args) || search->as_prolog)
+      return &search->first[i];
+  search->floundered = true;
+  resolve_step(search, &search->first[lowest_bit(left)], instances, args);
+  return &search->first[lowest_bit(left)];
+}
+
+static Word search_open(PlanRun *search, Word left) {
+  if (!left)
     return accept_open_solution(search);
   Unifier *unifier = &search->solver->unifier;
-  size_t arity = step->literal.arity;
   Instance instances[MAX_ARITY] = {0};
   Term args[MAX_ARITY];
-  for (size_t i = 0; i < arity; i++)
-    instances[i] = variable_instance(search, step->literal.args[i]);
-  unifier_resolve(unifier, instances, arity, args);
-  Answers answers =
-      as_searched(search, literal_call(search->solver->database, &step->literal, args));
+  const Step *step = choose_step(search, left, instances, args);
+  size_t arity = step->literal.arity;
+  Call call = {search->solver->database, step->predicate, &step->literal, args};
+  Answers answers = as_searched(search, step->predicate->relation->answer(&call));
   search->solver->work += UNIFYING_WORK * (1L + answers.count);
   UnifierMark mark = unifier_mark(unifier);
   for (size_t n = 0; n < answers.count; n++, unifier_undo(unifier, mark)) {
@@ -189,10 +204,10 @@ static Word search_open(PlanRun *search, const Step *step) {
     bool matches = true;
     for (size_t i = 0; matches && i < arity; i++)
       matches = unify(unifier, instances[i], (Instance){row[i], frame});
-    if (matches && search_open(search, step + 1) == UNWIND)
+    if (matches && search_open(search, left & ~BIT(step - search->first)) == UNWIND)
       return UNWIND;
   }
-  return after_answers(search, answers, EVERY_VARIABLE);
+  return after_answers(search, step, answers, EVERY_VARIABLE);
 }
 
 static __attribute__((noinline)) void restart_open(PlanRun *search, const Plan *plan) {
@@ -206,13 +221,19 @@ static __attribute__((noinline)) void restart_open(PlanRun *search, const Plan *
   unifier_frame(unifier, MAX_VARS - (size_t)__builtin_clz(search->variables | read | 1));
   EACH_BIT (variable, plan->given & read)
     unifier->cells.items[variable].term = search->values[variable];
-  search_open(search, plan->steps);
+  search_open(search, low_bits(plan->length));
   unifier_undo(unifier, (UnifierMark){0});
+  if (search->floundered && !search->found) {
+    search->solver->floundered = !search->unknown;
+    search->solver->database->floundered = search->unknown = true;
+  }
 }
 
 static inline Truth run(PlanRun search, const Plan *plan, Term *values) {
+  search.first = plan->steps;
   search.end = plan->steps + plan->length;
   search.values = values;
+  search.solver->floundered = false;
   search.steps_left = MOST_STEPS;
   if (plan->length)
     search_ground(&search, plan->steps);

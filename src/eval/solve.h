@@ -22,6 +22,13 @@ typedef struct {
   Unifier unifier;
   long steps; /* the answers tried so far */
   long work;  /* in steps of about a nanosecond; database_work() has the rest */
+  /* Counts a call that throws with an argument unbound as failing, and not as unknown. If it would
+   * hold with that bound, mode_conflicts.h finds it out. */
+  bool errors_fail;
+  /* The last result is UNKNOWN only because a call failed on a value that an answer had left open.
+   * So Prolog fails, but a further literal that binds the value may change that. */
+  bool floundered;
+  Literal culprit; /* the last call that did not finish, when run as Prolog */
   Nogood *nogoods;
   uint32_t recalls;
 } Solver;

@@ -41,6 +41,7 @@ typedef struct Subgoal {
   TabledAnswer *first, **end;
   uint32_t place; /* in `unsettled`, from 1; 0 if it is not there */
   bool complete;
+  bool cut_off; /* by a clause of the background, so that no learned rule runs */
   bool denied; /* a negated call has asked it */
   double work; /* the steps that plain Prolog would take */
 } Subgoal;
@@ -130,7 +131,8 @@ static inline bool meet_terms(Tabling *tabling, const Term *args, size_t arity) 
 }
 
 static inline bool satisfied(const Tabling *tabling, const Subgoal *table) {
-  return table->first && table->style.once && (!tabling->as_prolog || tabling->sure_to_end);
+  return table->cut_off ||
+ (table->first && table->style.once && (!tabling->as_prolog || tabling->sure_to_end));
 }
 
 /* Returns whether the table's rules should stop. */
@@ -221,7 +223,7 @@ static bool make_call(const Resumption *position, const BodySegment *segment) {
   for (size_t i = 0; i < segment->call->arity; i++)
     args[i] = segment->style.bound >> i & 1 ? activation->values[segment->call->args[i]] : NO_TERM;
   Predicate *predicate = database_predicate(tabling->solver.database, segment->call);
-  Subgoal *called = call(tabling, predicate->positive, segment->style, args);
+  Subgoal *called = call(tabling, predicate->called, segment->style, args);
   if (tabling->end)
     return tabling->end != GOAL_DIVERGED || record_instance(activation, segment->settled);
   activation->table->work += position->ways * called->work;
@@ -268,14 +270,17 @@ static bool run_segment(Resumption position) {
   Activation *activation = position.activation;
   Tabling *tabling = activation->tabling;
   const BodySegment *segment = &activation->procedure->segments[position.segment];
+  VarSet known = position.segment ? segment[-1].settled : 0;
   if (!segment->plan)
-    return diverge_here(activation, position.segment ? segment[-1].settled : 0);
+    return diverge_here(activation, known);
   if (segment->tests && solve(&tabling->solver, segment->tests, activation->values) != YES)
-    return false;
+    return tabling->solver.floundered && diverge_here(activation, known);
   if (!segment->plan->length)
     return after_plan(&position, activation->values);
   Truth truth = (tabling->as_prolog ? solve_each_as_prolog : solve_each)(
       &tabling->solver, segment->plan, activation->values, after_plan, &position);
+  if (truth == UNKNOWN && tabling->solver.floundered)
+    return diverge_here(activation, known);
   if (truth != UNKNOWN || !tabling->as_prolog)
     return truth == YES;
   tabling->thrower = activation->rule;
@@ -296,14 +301,16 @@ static inline bool run_rule(Activation *activation, Callable *callable, size_t i
          run_segment((Resumption){activation, 0, 1});
 }
 
+/* Returns whether the table's rules should stop. */
 static bool ask_background(Activation *activation) {
-  const Subgoal *table = activation->table;
+  Subgoal *table = activation->table;
   Database *database = activation->tabling->solver.database;
   size_t arity = table->predicate->signature.arity;
   Term *values = activation->values;
   for (size_t i = 0, unbound = 0; i < arity; i++)
     values[i] = table->key.args[i] ? table->key.args[i] : database->variables[unbound++];
   Answers answers = database_call(database, table->predicate, values);
+  table->cut_off = background_cuts_off(database, table->predicate, values);
   activation->rule = NO_RULE;
   activation->callable = NULL;
   if (answers.open && !table->style.once)
@@ -313,7 +320,7 @@ static bool ask_background(Activation *activation) {
     if (add_answer(activation, 0, 1))
       return true;
   }
-  return false;
+  return table->cut_off;
 }
 
 /* Rules without calls come first, as they do in print. */

@@ -42,9 +42,9 @@ static json_t *list_modes(const Predicate *predicate) {
     json_array_append_new(modes, mode_text(signature->arity, signature->inputs));
   for (Mode mode = 0; !signature->directed && predicate->restricted && mode < BIT(signature->arity);
        mode++) {
-    bool least = predicate_usable(predicate, mode);
+    bool least = predicate_callable(predicate, mode);
     EACH_BIT (i, mode)
-      least &= !predicate_usable(predicate, mode & ~BIT(i));
+      least &= !predicate_callable(predicate, mode & ~BIT(i));
     if (least)
       json_array_append_new(modes, mode_text(signature->arity, mode));
   }

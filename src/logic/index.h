@@ -11,8 +11,8 @@ typedef struct {
   const Term *rows; /* each holds every argument */
   uint32_t count;
   bool open;       /* some row holds a variable */
-  bool unfinished; /* after these rows, the call threw or ran out of steps */
-  bool ill_typed;  /* arithmetic on no number: it holds in no order of a body, and Prolog throws */
+  bool threw;      /* after these rows */
+  bool unfinished; /* there may be more: it ran out of steps, or threw with an argument unbound */
 } Answers;
 
 typedef struct {

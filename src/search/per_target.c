@@ -17,14 +17,6 @@ typedef struct {
   TargetSearch items[];
 } PerTarget;
 
-/* An invented predicate could serve two targets. */
-static bool targets_are_independent(const Task *task) {
-  VEC_EACH (target, task->targets)
-    if (task->signatures.items[target->signature].in_body)
-      return false;
-  return task->targets.count > 1 && !task->limits.invention;
-}
-
 static void offer_together(PerTarget *all) {
   Solution sum = {0};
   VEC_EACH (own, *all) {

@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "eval/mode_conflicts.h"
 #include "prolog/fast/plain_facts.h"
 #include "search/confirm.h"
 #include "search/entangled.h"
@@ -135,7 +136,7 @@ static void add_strategies(Scheduler *scheduler) {
   recursive_add(scheduler);
 }
 
-static void run_strategies(Search *search) {
+static void run_scheduler(Search *search) {
   double start = run_seconds(search->run);
   Space *space = space_new(search->database, false);
   RUN_TIME(search->run, prepare, start);
@@ -147,6 +148,17 @@ static void run_strategies(Search *search) {
   scheduler_run(&scheduler);
   scheduler_free(&scheduler);
   space_free(space);
+}
+
+/* A search takes the modes of the background on trust, and is run again if they prove wrong. */
+static void run_strategies(Search *search) {
+  run_scheduler(search);
+  while (!run_stopped(search->run) && database_revise_modes(search->database)) {
+    search->status = UNFINISHED;
+    search->lower_bound = 0;
+    forget_ties(search);
+    run_scheduler(search);
+  }
 }
 
 /* Only a search that ends in time goes on to the predicates that are slow to call. */

@@ -15,8 +15,8 @@ static bool note_use(const GraphCheck *check, const Predicate *predicate) {
   if (head < check->targets)
     return true;
   const Predicate **declared = &graph->declarations[head - check->targets];
-  bool agrees = !(graph->used >> head & 1) || *declared == predicate->positive;
-  *declared = predicate->positive;
+  bool agrees = !(graph->used >> head & 1) || *declared == predicate->called;
+  *declared = predicate->called;
   graph->used |= BIT(head);
   graph->negates |= is_negated(predicate);
   return agrees;
@@ -69,14 +69,16 @@ static size_t recursive_calls(const GraphCheck *check, const Rule *rule, size_t 
   return count;
 }
 
-/* Targets may call each other in a cycle even without recursion. */
-static bool within_limits(const GraphCheck *check) {
+/* Targets may call each other in a cycle even without recursion. Judges the rules of `heads`. */
+static bool within_limits(const GraphCheck *check, Word heads) {
   const Limits *limits = check->limits;
   const CallGraph *graph = check->graph;
   unsigned bounded = count_bits(graph->used & ~graph->defined & ~low_bits(check->targets)),
            base = 0;
   for (size_t i = 0; i < check->count; i++) {
     size_t head = database_predicate(check->database, &check->rules[i]->head)->head_number;
+    if (!(heads >> head & 1))
+      continue;
     size_t recursive = recursive_calls(check, check->rules[i], head);
     bool invented = head >= check->targets;
     if (recursive > (invented && !limits->recursion ? 0 : limits->max_recursive_calls))
@@ -139,6 +141,9 @@ bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t cou
     if (!add_rule(&check, rules[i]))
       return false;
   close_transitively(graph);
-  return within_limits(&check) &&
+  EACH_BIT (target, space->independent_targets ? graph->defined : 0)
+    if (!within_limits(&check, BIT(target)))
+      return false;
+  return (space->independent_targets || within_limits(&check, graph->used)) &&
          (!space->partly_typed || !(graph->used >> targets) || types_can_be_inferred(&check));
 }

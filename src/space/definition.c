@@ -11,7 +11,7 @@ static bool contains_rule(const Space *space, const Draft *draft) {
          rule_keeps_modes(space, rule);
 }
 
-bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
+static bool contains_together(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
   assert(count <= MOST_RULES);
   const Rule *rules[MOST_RULES];
   bool calls = false;
@@ -29,6 +29,21 @@ bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *draf
   for (size_t i = 0; i < count; i++)
     if (!space_allows(space, scratch, &drafts[i], 1))
       return false;
+  return true;
+}
+
+bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
+  if (!space->independent_targets || count == 1)
+    return contains_together(space, scratch, drafts, count);
+  Draft own[MOST_RULES];
+  for (size_t target = 0; target < space->task->targets.count; target++) {
+    size_t owned = 0;
+    for (size_t i = 0; i < count; i++)
+      if (drafts[i].rule.head.predicate == target)
+        own[owned++] = drafts[i];
+    if (!contains_together(space, scratch, own, owned))
+      return false;
+  }
   return true;
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 Mode needed_positions(const Space *space, const Predicate *predicate) {
-  if (predicate->signature.directed)
+  if (predicate->signature.directed && predicate_usable(predicate, predicate->signature.inputs))
     return predicate->signature.inputs;
   return predicate->restricted || mode_left_out(space, predicate, 0)
              ? (Mode)low_bits(predicate->signature.arity)
@@ -24,7 +24,7 @@ typedef VEC(InputNeed) InputNeeds;
  * shape holds almost always and costs a scan for every example, so the space leaves it out. */
 static float widest_supply(const Predicate *consumer, size_t position) {
   enum { FEW_ANSWERS = 64, TIMES_DENIED = 4 };
-  Predicate *denied = consumer->positive;
+  Predicate *denied = consumer->called;
   if (!is_negated(consumer))
     return consumer->signature.numerical ? FEW_ANSWERS : INFINITY;
   Mode others = (Mode)(low_bits(denied->signature.arity) & ~BIT(position));

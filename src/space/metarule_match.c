@@ -30,7 +30,7 @@ static MatchAdvice check_symbol(Embedding *embedding, size_t placed, Word image)
     const Literal *earlier = i ? &shape->body[embedding->places[i - 1]] : &shape->head;
     const Predicate *meant =
         i ? database_predicate(match->database, &embedding->literals[i - 1]) : match->head;
-    if (earlier->predicate == symbol && meant->positive != predicate->positive)
+    if (earlier->predicate == symbol && meant->called != predicate->called)
       return MATCH_BACKTRACK;
   }
   return placed == embedding->count ? MATCH_STOP : MATCH_CONTINUE;

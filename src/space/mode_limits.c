@@ -13,7 +13,7 @@ static bool within_depth(const Space *space, const Rule *rule, unsigned layers) 
   for (; layers && left; layers--) {
     VarSet before = known;
     EACH_BIT (i, left)
-      if (literal_ready(space, &rule->body[i], before)) {
+      if (!(database_predicate(space->database, &rule->body[i])->signature.inputs & ~literal_mode(&rule->body[i], before))) {
         known |= literal_vars(&rule->body[i]);
         left &= ~(1U << i);
       }
@@ -42,6 +42,8 @@ static bool within_recall(const Space *space, const Rule *rule) {
 
 bool rule_keeps_modes(const Space *space, const Rule *rule) {
   unsigned depth = space->task->limits.max_depth;
+  if (space->has_fixed_modes && !rule_keeps_fixed_modes(space, rule))
+    return false;
   return !space->task->aleph ||
          (within_recall(space, rule) && (!depth || within_depth(space, rule, depth)));
 }

@@ -19,7 +19,7 @@ bool literals_can_run(const Space *space, const Rule *rule, Word members, VarSet
   for (Word before = 0; members != before;) {
     before = members;
     EACH_BIT (i, members)
-      if (literal_ready(space, &rule->body[i], *safe)) {
+      if (literal_ready(space, rule, &rule->body[i], *safe)) {
         *safe |= literal_vars(&rule->body[i]);
         members &= ~BIT(i);
       }
@@ -48,56 +48,181 @@ bool body_stands_alone(const Space *space, const Rule *rule, Word members, VarSe
   return !left && body_can_be_ordered(space, rule, members, supplied);
 }
 
-void space_order(const Space *space, Rule *rule) {
-  VarSet safe = rule_inputs(space, rule), bound = rule_head_vars(rule);
+/* The outputs of a fixed mode, which no earlier literal may mention. */
+static VarSet reserved_by(const Space *space, const Literal *literal) {
+  const Predicate *predicate = database_predicate(space->database, literal);
+  VarSet reserved = 0;
+  EACH_BIT (i, has_fixed_mode(predicate) ? low_bits(literal->arity) & ~predicate->call_mode : 0)
+    reserved |= 1U << literal->args[i];
+  return reserved;
+}
+
+/* Whether a literal may be the first of those from `next` on. */
+static bool may_come_next(const Space *space, const Rule *rule, const Literal *next,
+                          const Literal *literal, VarSet safe) {
+  for (; space->has_fixed_modes && next < rule->body + rule->length; next++)
+    if (next != literal && (reserved_by(space, next) & literal_vars(literal)))
+      return false;
+  return literal_ready(space, rule, literal, safe);
+}
+
+/* A literal that needs a value waits for all that might still bind it: an answer may have left it
+ * open, or a recursive call may have left the head's output unbound. */
+static float waiting_rank(const Space *space, const Literal *literal, VarSet ground) {
+  const Predicate *predicate = database_predicate(space->database, literal);
+  return predicate_usable(predicate, literal_mode(literal, ground)) ? -INFINITY : 1e37F;
+}
+
+static VarSet left_open(const Space *space, const Literal *literal, VarSet ground) {
+  const Predicate *predicate = database_predicate(space->database, literal);
+  bool open = space->answers_open && predicate_answers_open(predicate, literal_mode(literal, ground));
+  return open ? literal_vars(literal) & ~ground : 0;
+}
+
+/* Returns whether every literal found a place. */
+static bool order_greedily(const Space *space, Rule *rule) {
+  VarSet safe = rule_inputs(space, rule), bound = rule_head_vars(rule), ground = safe;
+  bool valid = true, waits = space->answers_open || space->has_fixed_modes;
   for (Literal *next = rule->body; next < rule->body + rule->length; next++) {
     Literal *best = next;
     float least = INFINITY;
     for (Literal *literal = next; literal < rule->body + rule->length; literal++) {
-      float rank =
-          literal_ready(space, literal, safe) ? literal_rank(space, literal, bound) : INFINITY;
+      if (!may_come_next(space, rule, next, literal, safe))
+        continue;
+      float rank = literal_rank(space, literal, bound);
+      rank = waits ? fmaxf(rank, waiting_rank(space, literal, ground)) : rank;
       if (rank < least)
         least = rank, best = literal;
     }
+    valid &= least < INFINITY;
     Literal chosen = *best;
     memmove(next + 1, next, (size_t)(best - next) * sizeof *next);
     *next = chosen;
+    ground |= literal_vars(next) & ~left_open(space, next, ground);
     safe |= literal_vars(next);
     bound |= safe;
   }
+  return valid;
 }
+
+void space_order(const Space *space, Rule *rule) { order_greedily(space, rule); }
+
+bool rule_keeps_fixed_modes(const Space *space, const Rule *rule) {
+  Rule copy = *rule;
+  return order_greedily(space, &copy);
+}
+
+/* A literal that did not finish in a mode. It also does not in that mode after fewer literals, since
+ * they let through at least the same bindings. */
+typedef struct {
+  Literal literal;
+  Mode mode;
+  Word before; /* as places in the first order */
+} FailedCall;
 
 typedef struct {
   const Space *space;
   Rule *rule;
-  int tries;
+  Solver *solver;
   bool (*accept)(void *data, const Rule *rule);
   void *data;
+  uint8_t origins[MAX_BODY]; /* the places in the first order */
+  VEC(FailedCall) failures;
+  long blind_tries; /* left for orders that fail without a culprit */
+  bool blind;       /* there has been one */
 } Reordering;
+
+static bool known_to_fail(const Reordering *reordering, size_t place) {
+  const Rule *rule = reordering->rule;
+  VarSet bound = rule_head_vars(rule);
+  Word before = 0;
+  for (size_t i = 0; i < place; i++) {
+    bound |= literal_vars(&rule->body[i]);
+    before |= BIT(reordering->origins[i]);
+  }
+  VEC_EACH (failure, reordering->failures)
+    if (literal_equal(&failure->literal, &rule->body[place]) && !(before & ~failure->before) &&
+        failure->mode == literal_mode(&failure->literal, bound))
+      return true;
+  return false;
+}
+
+static bool try_order(Reordering *reordering) {
+  const Rule *rule = reordering->rule;
+  /* Predicate 0 is a target, so it stands for no culprit. */
+  Literal *culprit = &reordering->solver->culprit;
+  *culprit = (Literal){0};
+  if (reordering->accept(reordering->data, rule))
+    return true;
+  FailedCall failure = {.literal = *culprit};
+  VarSet bound = rule_head_vars(rule);
+  for (size_t i = 0; i < rule->length; bound |= literal_vars(&rule->body[i++])) {
+    if (culprit->predicate && literal_equal(&rule->body[i], culprit)) {
+      failure.mode = literal_mode(culprit, bound);
+      VEC_PUSH(reordering->failures, failure);
+      return false;
+    }
+    failure.before |= BIT(reordering->origins[i]);
+  }
+  reordering->blind = true;
+  reordering->blind_tries--;
+  return false;
+}
+
+static bool prefix_fails(const Reordering *reordering, size_t length) {
+  for (size_t place = 0; place < length; place++)
+    if (known_to_fail(reordering, place))
+      return true;
+  return false;
+}
+
+/* Running a literal sooner only guards the others, unless it changes the mode of one that fails. */
+static bool changes_a_failing_mode(const Reordering *reordering, const Literal *literal, VarSet safe) {
+  VEC_EACH (failure, reordering->failures)
+    if (!literal_equal(&failure->literal, literal) &&
+        (literal_vars(&failure->literal) & literal_vars(literal) & ~safe))
+      return true;
+  return false;
+}
+
+static void swap_literals(Reordering *reordering, size_t a, size_t b) {
+  Literal *body = reordering->rule->body, literal = body[a];
+  uint8_t origin = reordering->origins[a];
+  body[a] = body[b], body[b] = literal;
+  reordering->origins[a] = reordering->origins[b], reordering->origins[b] = origin;
+}
 
 static bool try_orders(Reordering *reordering, size_t placed, VarSet safe) {
   Rule *rule = reordering->rule;
-  if (placed == rule->length) {
-    reordering->tries--;
-    return reordering->accept(reordering->data, rule);
-  }
-  Literal *next = &rule->body[placed], first = *next;
-  for (Literal *other = next; reordering->tries && other < rule->body + rule->length; other++) {
-    if (!literal_ready(reordering->space, other, safe))
+  if (placed == rule->length)
+    return try_order(reordering);
+  Literal *next = &rule->body[placed];
+  bool worth_more = true;
+  for (size_t other = placed; worth_more && other < rule->length; other++) {
+    if (!may_come_next(reordering->space, rule, next, &rule->body[other], safe))
       continue;
-    *next = *other, *other = first;
-    if (try_orders(reordering, placed + 1, safe | literal_vars(next)))
+    swap_literals(reordering, placed, other);
+    if (!known_to_fail(reordering, placed) &&
+        try_orders(reordering, placed + 1, safe | literal_vars(next)))
       return true;
-    *other = *next, *next = first;
+    worth_more = reordering->blind_tries > 0 && !prefix_fails(reordering, placed) &&
+                 (reordering->blind || known_to_fail(reordering, placed) ||
+                  changes_a_failing_mode(reordering, next, safe));
+    swap_literals(reordering, placed, other);
   }
   return false;
 }
 
-bool space_find_order(const Space *space, Rule *rule, bool (*accept)(void *data, const Rule *rule),
-                      void *data) {
-  enum { MOST_ORDERS = 24 };
-  return try_orders(&(Reordering){space, rule, MOST_ORDERS, accept, data}, 0,
-                    rule_inputs(space, rule));
+bool space_find_order(const Space *space, Rule *rule, Solver *solver,
+                      bool (*accept)(void *data, const Rule *rule), void *data) {
+  /* Without a culprit the rule is too slow as a whole, and the first order is the fastest known. */
+  enum { BLIND_TRIES = 24 };
+  Reordering reordering = {space, rule, solver, accept, data, .blind_tries = BLIND_TRIES};
+  for (uint8_t i = 0; i < rule->length; i++)
+    reordering.origins[i] = i;
+  bool found = try_orders(&reordering, 0, rule_inputs(space, rule));
+  VEC_FREE(reordering.failures);
+  return found;
 }
 
 static Term head_term(const Database *database, const Rule *rule) {

@@ -12,6 +12,7 @@
 
 #include "bias/constraints.h"
 #include "eval/derived.h"
+#include "eval/solve.h"
 #include "logic/program.h"
 #include "logic/unify.h"
 #include "space/prune/properties.h"
@@ -79,6 +80,8 @@ typedef struct Space {
   VEC(Opening) openings;  /* by predicate, for those that may be heads */
   bool any_restricted;    /* some body predicate is not always ready */
   bool partly_typed;      /* some arguments have types, and some have none */
+  bool has_fixed_modes, answers_open; /* of some body predicate */
+  bool independent_targets;
   bool unfolds;           /* some pattern has a variable */
   bool extended;          /* there are derived predicates or metarules */
   size_t clauses;         /* how many the constraints may see at once */
@@ -141,26 +144,26 @@ static inline bool literal_respell(const Space *space, Literal *literal) {
 }
 
 /* Tabling needs ground calls and answers. So where rules call each other, a predicate without
- * directions is not called in a mode that leaves its answers open. */
+ * directions is not called in a mode that leaves all its answers open. */
 static inline bool mode_left_out(const Space *space, const Predicate *predicate, Mode mode) {
-  return space->clauses > 1 && predicate_answers_open(predicate, mode);
+  return space->clauses > 1 && predicate_answers_open(predicate, mode) && !predicate->modes[mode].ground;
 }
 
-static inline bool literal_ready(const Space *space, const Literal *literal, VarSet safe) {
+static inline bool literal_ready(const Space *space, const Rule *rule, const Literal *literal, VarSet safe) {
   if (space->roles.items[literal->predicate].always_ready)
     return true;
   const Predicate *predicate = database_predicate(space->database, literal);
   Mode mode = literal_mode(literal, safe);
-  if (predicate->signature.directed)
-    return !(predicate->signature.inputs & ~mode);
-  return predicate_usable(predicate, mode) && !mode_left_out(space, predicate, mode);
+  if (predicate->signature.directed ? predicate->signature.inputs & ~mode : mode_left_out(space, predicate, mode))
+    return false;
+  return predicate_usable(predicate, mode) || literal_runs_on_head(predicate, rule, literal, safe);
 }
 
 /* Whether a move can be the next literal. Every rule of the space is reached by such moves: see
  * floating.c. */
 static inline bool move_available(const Space *space, const Draft *draft, const Move *move) {
   return (move->uses || !move->fresh || space->roles.items[move->literal.predicate].may_float) &&
-         literal_ready(space, &move->literal, draft->safe);
+         literal_ready(space, &draft->rule, &move->literal, draft->safe);
 }
 
 /* Whether a move binds a variable, and so may make others available. */
@@ -211,10 +214,11 @@ bool body_can_be_ordered(const Space *space, const Rule *rule, Word members, Var
 bool body_stands_alone(const Space *space, const Rule *rule, Word members, VarSet supplied);
 /* Puts the body in a fast order that satisfies the directions, with calls of heads late. */
 void space_order(const Space *space, Rule *rule);
-/* A call that throws in one order may be guarded in another. Tries a few of the orders that
- * satisfy the directions, from the present one, and leaves the rule in the first one accepted. */
-bool space_find_order(const Space *space, Rule *rule, bool (*accept)(void *data, const Rule *rule),
-                      void *data);
+/* A call that throws in one order may be guarded in another. Searches the orders that satisfy the
+ * directions, from the present one, and leaves the rule in the first one accepted. `accept` runs the
+ * rule as Prolog on `solver`, whose culprit tells which other orders are bound to fail too. */
+bool space_find_order(const Space *space, Rule *rule, Solver *solver,
+                      bool (*accept)(void *data, const Rule *rule), void *data);
 ProgramClause rule_clause(const Database *database, const Rule *rule);
 
 /* For the files of this folder. A move is redundant by the properties of facts, or banned by the
@@ -226,6 +230,7 @@ bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *e
 bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *draft,
                        const Move *move);
 bool rule_keeps_modes(const Space *space, const Rule *rule);
+bool rule_keeps_fixed_modes(const Space *space, const Rule *rule);
 bool move_fits(const Space *space, const Draft *draft, const Move *move);
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move);
 void draft_note_language(const Space *space, const Move *move, Draft *child);
@@ -235,6 +240,7 @@ const struct Synonyms *synonyms_discover(Database *database, Predicate *predicat
 /* Respells the moves from `first` on, which are all of one predicate. */
 void moves_respell(const Space *space, Moves *moves, size_t first);
 void space_find_pattern(Space *space, size_t id);
+bool space_may_permute(const Space *space, const Signature *signature);
 bool space_merges(const Space *space, Term type);
 Mode needed_positions(const Space *space, const Predicate *predicate);
 void space_choose_floating(Space *space);

@@ -22,7 +22,7 @@ static double as_float(const TermNode *node) {
 
 static Answers refuse(const TermNode *operand) {
   bool undecided = operand->kind == TERM_VARIABLE || operand->kind == TERM_NUMERAL;
-  return (Answers){.unfinished = undecided, .ill_typed = !undecided};
+  return (Answers){.unfinished = undecided, .threw = !undecided};
 }
 
 Answers threshold_call(const Database *database, const Literal *literal, const Term *args) {
@@ -72,18 +72,18 @@ static Answers answer(const Call *call) {
                    .count = result.kind == given->kind && result.integer == given->integer};
 }
 
-static bool compute(const Call *call, FactTable *rows, long *work) {
+static CallEnd compute(const Call *call, FactTable *rows, long *work) {
   enum { INTERNING_WORK = 100 };
   Terms *terms = call->database->terms;
   Number result;
   if (!calculate(call, &result))
-    return false;
+    return CALL_EXCEEDED;
   Term row[] = {call->args[0], call->args[1], NO_TERM};
   row[rows->arity - 1] = result.kind == TERM_FLOAT ? term_float(terms, result.real)
                                                    : term_integer(terms, result.integer);
   fact_table_add(rows, row);
   *work += INTERNING_WORK;
-  return true;
+  return CALL_FINISHED;
 }
 
 static Term operation(Terms *terms, const char *name, Term left, Term right) {

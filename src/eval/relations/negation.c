@@ -6,10 +6,12 @@ static Answers answer(const Call *call) {
   for (size_t i = 0; i < call->predicate->signature.arity; i++)
     if (term_is_open(call->args[i]))
       return (Answers){.unfinished = true};
-  Answers answers = database_call(call->database, call->predicate->positive, call->args);
-  return (Answers){.rows = call->args,
-                   .count = !answers.count && !answers.unfinished,
-                   .unfinished = !answers.count && answers.unfinished};
+  Answers answers = database_call(call->database, call->predicate->called, call->args);
+  if (answers.count)
+    return (Answers){0};
+  answers.rows = call->args;
+  answers.count = !answers.threw && !answers.unfinished;
+  return answers;
 }
 
 static Term goal(const Call *call) {
@@ -22,7 +24,7 @@ const Relation NEGATION_AS_FAILURE = {answer, .goal = goal};
 Predicate *derive_negation(Database *database, Predicate *positive) {
   Predicate *predicate =
       derive_computed(database, &NEGATION_AS_FAILURE, positive, 0, NULL, positive->signature.arity);
-  predicate->positive = positive;
+  predicate->called = positive;
   predicate->head_number = positive->head_number;
   return predicate;
 }

@@ -22,17 +22,17 @@ Term plain_goal(const Call *call) {
                        insert_constants(call->predicate, call->args, whole), base->arity);
 }
 
-static bool compute(const Call *call, FactTable *rows, long *work) {
+static CallEnd compute(const Call *call, FactTable *rows, long *work) {
   Predicate *predicate = call->predicate, *base = predicate->base;
   Term whole[MAX_ARITY];
   FactTable wide = {.name = rows->name, .arity = base->signature.arity};
   Call passed = {call->database, base, .args = insert_constants(predicate, call->args, whole)};
-  bool finished = base->relation->compute(&passed, &wide, work);
+  CallEnd end = base->relation->compute(&passed, &wide, work);
   for (size_t row = 0; row < wide.count; row++)
     fact_table_add(rows,
                    select_cells(fact_table_row(&wide, row), free_positions(predicate), whole));
   VEC_FREE(wide.cells);
-  return finished;
+  return end;
 }
 
 const Relation WITH_CONSTANTS = {memo_answer, compute, plain_goal};
@@ -131,6 +131,14 @@ Predicate *derive_computed(Database *database, const Relation *relation, const P
   for (Mode mode = 0; mode < BIT(signature.arity); mode++)
     predicate->modes[mode] = (ModeProfile){.usable = !(signature.inputs & ~mode), .fanout = 0.9F};
   predicate->restricted = inputs > 0;
+  return predicate;
+}
+
+Predicate *derive_alike(Database *database, const Relation *relation, Predicate *called) {
+  Predicate *predicate =
+      derive(database, &called->signature, called->base, called->fixed, called->constants);
+  predicate->relation = relation;
+  predicate->called = called;
   return predicate;
 }
 

@@ -25,5 +25,8 @@ bool interpreter_unfold(NativePredicate *callee, const Term *variables, FactTabl
 /* Whether a chain of the background's rules leads from one predicate to a call of any in a list.
  * Each is given as Name/Arity. */
 bool interpreter_reaches(Interpreter *interpreter, Term caller, Term callees);
+/* Defines a predicate called `copy`, which holds for the calls that would reach a further clause of
+ * Name/Arity: those that meet no cut and no error. */
+bool interpreter_define_fallthrough(Interpreter *interpreter, Term predicate, Term copy);
 
 #endif

@@ -75,3 +75,12 @@ called_in(Goal, Module, Called) :-
     '$get_predicate_attribute'(Module:Goal, transparent, 1),
     arg(_, Goal, Inner),
     called_in(Inner, Module, Called).
+
+% Defines Copy, of the same arity, to hold where a call gets past the predicate's clauses.
+copy_failing(Module, as(Name/Arity, Copy), yes) :-
+    functor(Head, Name, Arity),
+    Head =.. [_|Arguments],
+    Copied =.. [Copy|Arguments],
+    retractall(Module:Copied),
+    forall(clause(Module:Head, Body), assertz(Module:(Copied :- Body, fail))),
+    assertz(Module:Copied).

@@ -122,3 +122,9 @@ bool interpreter_reaches(Interpreter *interpreter, Term caller, Term callees) {
   return ask(interpreter, "reaches",
              term_compound(terms, term_atom(terms, "from"), (Term[]){caller, callees}, 2));
 }
+
+bool interpreter_define_fallthrough(Interpreter *interpreter, Term predicate, Term copy) {
+  Terms *terms = interpreter->terms;
+  return ask(interpreter, "copy_failing",
+             term_compound(terms, term_atom(terms, "as"), (Term[]){predicate, copy}, 2));
+}

@@ -106,7 +106,7 @@ static bool lists_an_example(Pricer *pricer, const Draft *draft, Word cover) {
 /* For a rule that may throw or loop: orders it so that it does not, and narrows its cover to what
  * Prolog then proves. Returns whether it is still wanted. */
 static bool find_safe_order(Pricer *pricer, Proposal *proposal) {
-  if (!space_find_order(pricer->space, &proposal->rule, runs_cleanly, pricer))
+  if (!space_find_order(pricer->space, &proposal->rule, &pricer->solver, runs_cleanly, pricer))
     return false;
   Plan plan;
   plan_as_written(pricer->solver.database, &proposal->rule, &plan);

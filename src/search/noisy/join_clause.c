@@ -88,27 +88,29 @@ typedef struct {
   const Sample *sample;
   const Word *reached, *cover;
   long steps;
+  Solver solver;
 } Expectation;
 
 static bool runs_as_expected(void *data, const Rule *rule) {
-  const Expectation *expected = data;
+  Expectation *expected = data;
   const Sample *sample = expected->sample;
   Plan plan;
   plan_as_written(sample->space->database, rule, &plan);
   if (plan_is_harmless(&plan))
     return true;
-  Solver solver = solver_new(sample->space->database);
+  Solver *solver = &expected->solver;
+  *solver = solver_new(sample->space->database);
   Term values[MAX_VARS];
   bool agrees = true;
   for (size_t bit = 0;
        agrees && (bit = bitset_next(expected->reached, sample->words, bit)) != SIZE_MAX; bit++) {
     memcpy(values, sample->args[bit], rule->head.arity * sizeof *values);
-    solver.steps = 0;
-    Truth truth = solve_as_prolog(&solver, &plan, values);
+    solver->steps = 0;
+    Truth truth = solve_as_prolog(solver, &plan, values);
     agrees = truth == (bitset_has(expected->cover, bit) ? YES : NO) &&
-             solver.steps <= expected->steps && !run_stopped(sample->run);
+             solver->steps <= expected->steps && !run_stopped(sample->run);
   }
-  solver_free(&solver);
+  solver_free(solver);
   return agrees;
 }
 
@@ -132,10 +134,10 @@ const Body **join_ordered_parts(const Body *join) {
 static bool plain_clause(const Sample *sample, const Body *join, const Body **parts, bool any_order,
                          ProgramClause *clause) {
   Expectation expected = {sample, sample->heads.items[join->traits.head].examples, join->cover,
-                          any_order ? MOST_STEPS : sample->run->tuning.plain_clause_steps};
+                          .steps = any_order ? MOST_STEPS : sample->run->tuning.plain_clause_steps};
   Rule whole = whole_rule(sample, parts, join->part_count, true);
   if (!order_by_readiness(sample->space, &whole, 0, &(VarSet){empty_draft(sample, join).safe}) ||
-      !(any_order ? space_find_order(sample->space, &whole, runs_as_expected, &expected)
+      !(any_order ? space_find_order(sample->space, &whole, &expected.solver, runs_as_expected, &expected)
                   : runs_as_expected(&expected, &whole)))
     return false;
   if (clause) {
@@ -153,7 +155,7 @@ static bool part_clause(const Sample *sample, const Body *part, const Word *reac
   Rule rule = whole_rule(sample, &part, 1, true);
   VarSet before = *safe;
   bool runs = order_by_readiness(sample->space, &rule, 0, safe) &&
-              runs_as_expected(&(Expectation){sample, reached, part->cover, MOST_STEPS}, &rule);
+              runs_as_expected(&(Expectation){sample, reached, part->cover, .steps = MOST_STEPS}, &rule);
   *safe &= rule_head_vars(&rule);
   *clause = rule_clause(database, &rule);
   if (part->helper) {

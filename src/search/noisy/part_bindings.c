@@ -27,8 +27,10 @@ typedef struct VariableTable {
 } VariableTable;
 
 PartBindings part_bindings_new(Sample *sample) {
-  return (PartBindings){sample, solver_new(sample->space->database),
-                        .spans = NEW(Span, sample->words * WORD_BITS)};
+  Solver solver = solver_new(sample->space->database);
+  /* Another part may guard the call. Whether Prolog can run a rule is settled in join_clause(). */
+  solver.errors_fail = true;
+  return (PartBindings){sample, solver, .spans = NEW(Span, sample->words * WORD_BITS)};
 }
 
 void part_bindings_free(PartBindings *bindings) {

@@ -12,7 +12,7 @@ void partial_body_start(const Sample *sample, size_t head, PartialBody *partial,
 bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *safe) {
   for (Literal *next = rule->body + first, *end = rule->body + rule->length; next < end; next++) {
     Literal *ready = next;
-    while (!literal_ready(space, ready, *safe))
+    while (!literal_ready(space, rule, ready, *safe))
       if (++ready == end)
         return false;
     Literal chosen = *ready;

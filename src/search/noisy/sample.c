@@ -40,7 +40,7 @@ static void list_examples(Sample *sample) {
 }
 
 static void add_head(Sample *sample, size_t target, size_t start) {
-  const Database *database = sample->space->database;
+  Database *database = sample->space->database;
   Draft empty;
   draft_start(sample->space, start, &empty);
   const Opening *opening = space_opening(sample->space, &empty);
@@ -55,7 +55,8 @@ static void add_head(Sample *sample, size_t target, size_t start) {
   head.max_variables = empty.max_vars - (unsigned)head.arity;
   head.constants = empty.constants;
   BITSET_EACH (bit, sample->targets.items[target].examples, sample->words)
-    if (guard_admits(database, &empty.rule, sample->args[bit]))
+    if (guard_admits(database, &empty.rule, sample->args[bit]) &&
+        !background_cuts_off(database, database->predicates.items[target], sample->args[bit]))
       bitset_add(head.examples, bit);
   VEC_PUSH(sample->heads, head);
 }

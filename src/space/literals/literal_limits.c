@@ -36,6 +36,19 @@ static bool fits_numbers(const Space *space, const Draft *draft, const Predicate
   return kind != NUMERICAL_MULT || !((draft->scaled | draft->products) & BIT(result));
 }
 
+/* An output cannot be unbound at the call if it is also an input, or if every caller binds it. */
+static bool fits_fixed_mode(const Space *space, const Rule *rule, const Predicate *predicate,
+                            const Literal *literal) {
+  const Signature *head = &database_predicate(space->database, &rule->head)->signature;
+  Word bound = rule->head.predicate < space->task->targets.count ? rule_head_vars(rule) : head->inputs;
+  EACH_BIT (i, predicate->call_mode)
+    bound |= BIT(literal->args[i]);
+  EACH_BIT (i, low_bits(literal->arity) & ~predicate->call_mode)
+    if (bound >> literal->args[i] & 1)
+      return false;
+  return true;
+}
+
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move) {
   const Database *database = space->database;
   const Predicate *predicate = database_predicate(database, &move->literal);
@@ -44,6 +57,8 @@ bool move_fits_language(const Space *space, const Draft *draft, const Move *move
   if (draft->constants + counted_constants(predicate) > space->task->limits.max_magic)
     return false;
   if (predicate->signature.numerical && !fits_numbers(space, draft, predicate, &move->literal))
+    return false;
+  if (has_fixed_mode(predicate) && !fits_fixed_mode(space, &draft->rule, predicate, &move->literal))
     return false;
   if (!space->task->metarules.count)
     return true;

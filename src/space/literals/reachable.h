@@ -37,7 +37,7 @@ static inline bool is_background(const Signature *signature) {
 }
 
 static inline bool is_callable(const Predicate *predicate, Mode mode) {
-  return !(predicate->signature.inputs & ~mode) && predicate_usable(predicate, mode);
+  return !(predicate->signature.inputs & ~mode) && predicate_callable(predicate, mode);
 }
 
 #endif

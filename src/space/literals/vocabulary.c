@@ -10,6 +10,15 @@ static bool may_be_negated(const Predicate *predicate) {
          (!signature->facts || signature->facts->count);
 }
 
+static void derive_fixed_modes(Database *database, Predicate *predicate) {
+  if (!predicate->restricted || !is_background(&predicate->signature) ||
+      predicate->signature.must_be_constant || is_negated(predicate))
+    return;
+  for (Mode mode = 0; mode < BIT(predicate->signature.arity); mode++)
+    if (predicate->modes[mode].order_dependent)
+      derive_fixed_mode(database, predicate, mode);
+}
+
 void vocabulary_derive(Database *database) {
   if (database->vocabulary)
     return;
@@ -21,4 +30,6 @@ void vocabulary_derive(Database *database) {
        id++)
     if (may_be_negated(database->predicates.items[id]))
       derive_negation(database, database->predicates.items[id]);
+  for (size_t id = 0, end = database->predicates.count; id < end; id++)
+    derive_fixed_modes(database, database->predicates.items[id]);
 }

@@ -33,11 +33,11 @@ static bool may_be_computed(const Task *task, Term type) {
   return false;
 }
 
-/* Two variables of one type can be merged, unless that could put a threshold on a product, or make
- * arithmetic circular. */
+/* Two variables of one type can be merged, unless that could put a threshold on a product, make
+ * arithmetic circular, or bind an output that a fixed mode needs unbound. */
 bool space_merges(const Space *space, Term type) {
   return (type != ANY_TYPE || !space->partly_typed) && !space->task->metarules.count &&
-         !may_be_computed(space->task, type) &&
+         !space->has_fixed_modes && !may_be_computed(space->task, type) &&
          constraints_survive_merging(space->task->constraints, type);
 }
 
@@ -46,6 +46,14 @@ static Mode mergeable_columns(const Space *space, const Signature *signature) {
   for (size_t i = 0; i < signature->arity; i++)
     columns |= (Mode)space_merges(space, signature->types[i]) << i;
   return columns;
+}
+
+/* Whether the bias allows a literal of this predicate in one order of arguments as in another. */
+bool space_may_permute(const Space *space, const Signature *signature) {
+  const Task *task = space->task;
+  return pruning_on(task->run, PRUNE_SYMMETRIC) && !task->metarules.count &&
+         constraints_survive_shrinking(task->constraints) &&
+         !constraints_see_predicate(task->constraints, signature->name);
 }
 
 void space_choose_pruning(Space *space, size_t id) {
@@ -67,8 +75,7 @@ void space_choose_pruning(Space *space, size_t id) {
     return;
   if (pruning_on(run, PRUNE_FUNCTIONAL))
     used->determined = found->determined & mergeable_columns(space, signature);
-  if (pruning_on(run, PRUNE_SYMMETRIC) && constraints_survive_shrinking(task->constraints) &&
-      !constraints_see_predicate(task->constraints, signature->name)) {
+  if (space_may_permute(space, signature)) {
     used->symmetric = found->symmetric && signature->types[0] == signature->types[1];
     role->synonyms = synonyms_discover(space->database, space->database->predicates.items[id]);
   }

@@ -1,0 +1,230 @@
+#include "eval/mode_conflicts.h"
+
+#include "eval/derived.h"
+
+/* A value of the wrong kind may send a predicate into a loop, so a check is kept short. */
+static const CallLimits CHECK_LIMITS = {10000, 2000, 10000};
+enum { LOOKUP_WORK = 30, ROW_WORK = 2, ROWS_FOR_VALUES = 32 };
+
+static void add_value(TypedValues *values, const Terms *terms, TypedValue added, int depth) {
+  enum { WIDEST = 4 };
+  if (!term_is_open(added.value))
+    VEC_PUSH(*values, added);
+  for (size_t i = 0; depth && i < MIN(term_arity(terms, added.value), WIDEST); i++)
+    add_value(values, terms, (TypedValue){term_args(terms, added.value)[i], ANY_TYPE}, depth - 1);
+}
+
+void add_row_values(TypedValues *values, const Terms *terms, const Signature *signature,
+                    const Term *row) {
+  for (size_t i = 0; i < signature->arity; i++)
+    add_value(values, terms, (TypedValue){row[i], signature->types[i]}, 2);
+}
+
+/* Every one of `count` if they are no more than wanted, and otherwise any. */
+static size_t pick(Random *random, size_t turn, size_t wanted, size_t count) {
+  return count <= wanted ? turn : random_below(random, count);
+}
+
+void add_task_values(TypedValues *values, const Task *task, size_t rows, Random *random) {
+  VEC_EACH (target, task->targets)
+    for (int positive = 0; positive < 2; positive++) {
+      const Examples *examples = positive ? &target->positives : &target->negatives;
+      for (size_t n = 0; n < MIN(rows, examples->count); n++)
+        add_row_values(values, task->terms, &task->signatures.items[target->signature],
+                       examples->items[pick(random, n, rows, examples->count)].args);
+    }
+  VEC_EACH (signature, task->signatures)
+    for (size_t n = 0; signature->facts && n < MIN(rows, signature->facts->count); n++)
+      add_row_values(values, task->terms, signature,
+                     fact_table_row(signature->facts, pick(random, n, rows, signature->facts->count)));
+  for (int64_t small = 0; small < 3; small++)
+    VEC_PUSH(*values, (TypedValue){term_integer(task->terms, small), ANY_TYPE});
+}
+
+/* Whether the answers say if the call holds with this value; if so, sets `holds`. */
+static bool answers_decide(const Terms *terms, AnsweredCall call, size_t position, Term value,
+                           bool *holds) {
+  bool decided = call.answers.threw || !call.answers.unfinished;
+  *holds = false;
+  for (size_t row = 0; !*holds && row < call.answers.count; row++) {
+    Term cell = call.answers.rows[row * call.predicate->signature.arity + position];
+    *holds = cell == value || term_kind(terms, cell) == TERM_VARIABLE;
+    decided &= !term_is_open(cell);
+  }
+  return *holds || decided;
+}
+
+/* The positions that hold a variable which occurs nowhere else in the call. */
+static Mode lone_variables(const Terms *terms, const Term *args, size_t arity) {
+  Mode unbound = (Mode)low_bits(arity) & ~call_mode(terms, args, arity), lone = unbound;
+  for (size_t i = 0; i < arity; i++)
+    if (term_is_open(args[i]) && !(unbound >> i & 1))
+      return 0;
+  EACH_BIT (i, unbound)
+    EACH_BIT (j, unbound & low_bits(i))
+      lone &= args[i] == args[j] ? ~(Mode)(BIT(i) | BIT(j)) : ~0U;
+  return lone;
+}
+
+/* The arguments of a call in a mode, with distinct variables in the other places. */
+static Term *with_mode(const Database *database, const Term *row, size_t arity, Mode mode, Term *args) {
+  for (size_t i = 0, unbound = 0; i < arity; i++)
+    args[i] = mode >> i & 1 ? row[i] : database->variables[unbound++];
+  return args;
+}
+
+static bool value_conflicts(Database *database, AnsweredCall call, size_t position, Term value,
+                            long *work) {
+  bool expected;
+  *work -= ROW_WORK * (long)call.answers.count;
+  if (!answers_decide(database->terms, call, position, value, &expected))
+    return false;
+  Predicate *base = call.predicate->base;
+  size_t arity = call.predicate->signature.arity;
+  Term bound[MAX_ARITY], whole[MAX_ARITY];
+  memcpy(bound, call.args, arity * sizeof *bound);
+  bound[position] = value;
+  insert_constants(call.predicate, bound, whole);
+  FactTable rows = {.name = base->signature.name, .arity = base->signature.arity};
+  long spent = 0;
+  CallEnd end = background_call(database, base, whole, CHECK_LIMITS, &rows, &spent).end;
+  *work -= spent;
+  VEC_FREE(rows.cells);
+  return rows.count ? !expected : expected && end == CALL_FINISHED;
+}
+
+bool call_conflicts(Database *database, AnsweredCall call, const TypedValues *values, long *work) {
+  const Signature *signature = &call.predicate->signature;
+  EACH_BIT (i, lone_variables(database->terms, call.args, signature->arity)) {
+    Term given = call.answers.count ? call.answers.rows[i] : TERM_OPEN;
+    if (!term_is_open(given) && value_conflicts(database, call, i, given, work))
+      return true;
+    VEC_EACH (value, *values)
+      if (*work > 0 && types_agree(value->type, signature->types[i]) &&
+          value_conflicts(database, call, i, value->value, work))
+        return true;
+  }
+  return false;
+}
+
+/* A mode that binds nothing, as with X \== Y, only stands for a test that comes too early. */
+void mode_mark_conflict(Predicate *predicate, Mode mode) {
+  predicate->restricted = true;
+  for (Mode less = 0; less <= mode; less++) {
+    ModeProfile *profile = &predicate->modes[less];
+    if (!(less & ~mode) && profile->usable) {
+      profile->usable = false;
+      profile->order_dependent = profile->binds || predicate->signature.directed;
+    }
+  }
+}
+
+/* Compares a remembered call with those that the search made with one argument less. */
+static bool conflicts_with_memo(Database *database, AnsweredCall bound, AnsweredCall *general,
+                                Term *args, long *work) {
+  size_t arity = bound.predicate->signature.arity;
+  Mode mode = call_mode(database->terms, bound.args, arity);
+  if ((mode | lone_variables(database->terms, bound.args, arity)) != low_bits(arity))
+    return false;
+  EACH_BIT (i, mode) {
+    if (term_is_open(bound.args[i]) || !predicate_usable(bound.predicate, mode & ~(Mode)BIT(i)))
+      continue;
+    const Answers *answers = memo_find(
+        bound.predicate, with_mode(database, bound.args, arity, mode & ~(Mode)BIT(i), args));
+    *work -= LOOKUP_WORK + (answers ? ROW_WORK * (long)answers->count : 0);
+    *general = (AnsweredCall){bound.predicate, args, answers ? *answers : (Answers){0}};
+    bool expected, fails = !bound.answers.count && !bound.answers.threw && !bound.answers.unfinished;
+    if (answers && answers_decide(database->terms, *general, i, bound.args[i], &expected) &&
+        (expected ? fails : bound.answers.count))
+      return true;
+  }
+  return false;
+}
+
+/* What is known of the declared predicate in the mode of a call. */
+static ModeProfile *profile_of(const Database *database, AnsweredCall call) {
+  Predicate *base = call.predicate->base;
+  Term whole[MAX_ARITY];
+  insert_constants(call.predicate, call.args, whole);
+  return &base->modes[call_mode(database->terms, whole, base->signature.arity)];
+}
+
+static void mark_call(const Database *database, AnsweredCall call) {
+  ModeProfile *profile = profile_of(database, call);
+  profile->binds |= call.answers.count && memcmp(call.answers.rows, call.args,
+                                                 call.predicate->signature.arity * sizeof(Term));
+  mode_mark_conflict(call.predicate->base, (Mode)(profile - call.predicate->base->modes));
+}
+
+/* With `values` NULL, it makes no new call. Returns whether it revised a mode. */
+static bool check_calls(Database *database, Predicate *predicate, const TypedValues *values,
+                        long work) {
+  bool revised = false;
+  size_t cursor = 0;
+  for (const Term *args; work > 0 && (args = memo_next(predicate, &cursor));) {
+    AnsweredCall call = {predicate, args, *memo_find(predicate, args)}, general = call;
+    ModeProfile *profile = profile_of(database, call);
+    Term general_args[MAX_ARITY];
+    work -= LOOKUP_WORK;
+    if (call.answers.open && !profile->open && database->floundered)
+      revised = profile->open = profile->ground = true;
+    if (profile->usable && (values ? call_conflicts(database, call, values, &work)
+                                   : conflicts_with_memo(database, call, &general, general_args, &work))) {
+      mark_call(database, general);
+      return true;
+    }
+  }
+  return revised;
+}
+
+static bool was_asked(const Predicate *predicate) {
+  return (predicate->relation == &PROLOG_CALLS || predicate->relation == &WITH_CONSTANTS) &&
+         !predicate->signature.in_head && memo_next(predicate, &(size_t){0});
+}
+
+static int compare_values(const void *first, const void *second, void *terms) {
+  const TypedValue *a = first, *b = second;
+  int order = term_compare(terms, a->value, b->value);
+  return order ? order : term_compare(terms, a->type, b->type);
+}
+
+/* The values that a rule could bind an argument to: the task's, and those in some answers. */
+static TypedValues candidate_values(Database *database) {
+  TypedValues values = {0};
+  add_task_values(&values, database->task, ROWS_FOR_VALUES, &(Random){0});
+  VEC_EACH (each, database->predicates) {
+    size_t cursor = 0, rows = 0, arity = (*each)->signature.arity;
+    for (const Term *args; was_asked(*each) && rows < ROWS_FOR_VALUES && (args = memo_next(*each, &cursor));) {
+      const Answers *answers = memo_find(*each, args);
+      for (size_t row = 0; row < answers->count && rows < ROWS_FOR_VALUES; row++, rows++)
+        add_row_values(&values, database->terms, &(*each)->signature, answers->rows + row * arity);
+    }
+  }
+  qsort_r(values.items, values.count, sizeof *values.items, compare_values, database->terms);
+  size_t kept = 0;
+  VEC_EACH (value, values)
+    if (!kept || memcmp(value, &values.items[kept - 1], sizeof *value) != 0)
+      values.items[kept++] = *value;
+  values.count = kept;
+  return values;
+}
+
+bool database_revise_modes(Database *database) {
+  long asked = 0;
+  VEC_EACH (predicate, database->predicates)
+    asked += was_asked(*predicate);
+  if (!asked)
+    return false;
+  const Tuning *tuning = &database->task->run->tuning;
+  long work = (tuning->mode_check_work + database_work(database) / tuning->mode_check_share) / asked;
+  TypedValues values = candidate_values(database);
+  bool revised = false;
+  VEC_EACH (predicate, database->predicates)
+    if (was_asked(*predicate) && !run_stopped(database->task->run))
+      revised |= check_calls(database, *predicate, NULL, work) ||
+                 check_calls(database, *predicate, &values, work);
+  VEC_FREE(values);
+  if (revised)
+    database_forget_derived(database);
+  return revised;
+}
