@@ -78,7 +78,8 @@ static void define_ranges(Text *text, const Bias *bias) {
   if (bias->run->options.max_vars)
     text_printf(text, "_max_vars(%ld).\n", bias->run->options.max_vars);
   else
-    text_printf(text, "_max_vars(N) :- max_vars(N). _max_vars(%u) :- not max_vars(_).\n", default_max_vars(bias));
+    text_printf(text, "_max_vars(N) :- max_vars(N). _max_vars(%u) :- not max_vars(_).\n",
+                default_max_vars(bias));
   bool constants = bias_line(bias, "enable_constants", NULL) ||
                    bias_line(bias, "magic_value_type", NULL) ||
                    bias_line(bias, "numerical_pred", NULL);
@@ -117,10 +118,13 @@ static void append_included(const Bias *bias, Text *all, int depth) {
       continue;
     char *name = bias_word_string(word);
     const char *slash = strrchr(bias->path, '/');
-    Bias included = {bias->run, bias->terms,
- .path = !slash || file_exists(bias->run, name) ? duplicate_string(name)
-                     : format_string("%.*s/%s", (int)(slash - bias->path), bias->path, name)};
-    if (file_exists(bias->run, included.path) && file_read(bias->run, included.path, &included.text)) {
+    Bias included = {
+        bias->run, bias->terms,
+        .path = !slash || file_exists(bias->run, name)
+                    ? duplicate_string(name)
+                    : format_string("%.*s/%s", (int)(slash - bias->path), bias->path, name)};
+    if (file_exists(bias->run, included.path) &&
+        file_read(bias->run, included.path, &included.text)) {
       bias_scan_words(&included);
       text_printf(all, "\n%s", text_string(&included.text));
       append_included(&included, all, depth + 1);

@@ -66,8 +66,8 @@ static MemoEntry *entry_new(Database *database, const Term *args, const FactTabl
   size_t arity = found->arity;
   MemoEntry *entry = arena_allocate(&database->arena, 1,
                                     sizeof *entry + (arity + found->cells.count) * sizeof(Term));
-  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count, .threw = end == CALL_THREW,
- .unfinished = end == CALL_EXCEEDED};
+  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count,
+                             .threw = end == CALL_THREW, .unfinished = end == CALL_EXCEEDED};
   for (size_t i = 0; i < arity; i++)
     entry->answers.unfinished |= term_is_open(entry->args[i] = args[i]) && end == CALL_THREW;
   for (size_t i = 0; i < found->cells.count; i++)

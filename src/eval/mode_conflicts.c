@@ -35,8 +35,9 @@ void add_task_values(TypedValues *values, const Task *task, size_t rows, Random 
     }
   VEC_EACH (signature, task->signatures)
     for (size_t n = 0; signature->facts && n < MIN(rows, signature->facts->count); n++)
-      add_row_values(values, task->terms, signature,
-                     fact_table_row(signature->facts, pick(random, n, rows, signature->facts->count)));
+      add_row_values(
+          values, task->terms, signature,
+          fact_table_row(signature->facts, pick(random, n, rows, signature->facts->count)));
   for (int64_t small = 0; small < 3; small++)
     VEC_PUSH(*values, (TypedValue){term_integer(task->terms, small), ANY_TYPE});
 }
@@ -67,7 +68,8 @@ static Mode lone_variables(const Terms *terms, const Term *args, size_t arity) {
 }
 
 /* The arguments of a call in a mode, with distinct variables in the other places. */
-static Term *with_mode(const Database *database, const Term *row, size_t arity, Mode mode, Term *args) {
+static Term *with_mode(const Database *database, const Term *row, size_t arity, Mode mode,
+                       Term *args) {
   for (size_t i = 0, unbound = 0; i < arity; i++)
     args[i] = mode >> i & 1 ? row[i] : database->variables[unbound++];
   return args;
@@ -133,7 +135,8 @@ static bool conflicts_with_memo(Database *database, AnsweredCall bound, Answered
         bound.predicate, with_mode(database, bound.args, arity, mode & ~(Mode)BIT(i), args));
     *work -= LOOKUP_WORK + (answers ? ROW_WORK * (long)answers->count : 0);
     *general = (AnsweredCall){bound.predicate, args, answers ? *answers : (Answers){0}};
-    bool expected, fails = !bound.answers.count && !bound.answers.threw && !bound.answers.unfinished;
+    bool expected,
+        fails = !bound.answers.count && !bound.answers.threw && !bound.answers.unfinished;
     if (answers && answers_decide(database->terms, *general, i, bound.args[i], &expected) &&
         (expected ? fails : bound.answers.count))
       return true;
@@ -168,8 +171,9 @@ static bool check_calls(Database *database, Predicate *predicate, const TypedVal
     work -= LOOKUP_WORK;
     if (call.answers.open && !profile->open && database->floundered)
       revised = profile->open = profile->ground = true;
-    if (profile->usable && (values ? call_conflicts(database, call, values, &work)
-                                   : conflicts_with_memo(database, call, &general, general_args, &work))) {
+    if (profile->usable &&
+        (values ? call_conflicts(database, call, values, &work)
+                : conflicts_with_memo(database, call, &general, general_args, &work))) {
       mark_call(database, general);
       return true;
     }
@@ -194,7 +198,8 @@ static TypedValues candidate_values(Database *database) {
   add_task_values(&values, database->task, ROWS_FOR_VALUES, &(Random){0});
   VEC_EACH (each, database->predicates) {
     size_t cursor = 0, rows = 0, arity = (*each)->signature.arity;
-    for (const Term *args; was_asked(*each) && rows < ROWS_FOR_VALUES && (args = memo_next(*each, &cursor));) {
+    for (const Term *args;
+         was_asked(*each) && rows < ROWS_FOR_VALUES && (args = memo_next(*each, &cursor));) {
       const Answers *answers = memo_find(*each, args);
       for (size_t row = 0; row < answers->count && rows < ROWS_FOR_VALUES; row++, rows++)
         add_row_values(&values, database->terms, &(*each)->signature, answers->rows + row * arity);
@@ -216,7 +221,8 @@ bool database_revise_modes(Database *database) {
   if (!asked)
     return false;
   const Tuning *tuning = &database->task->run->tuning;
-  long work = (tuning->mode_check_work + database_work(database) / tuning->mode_check_share) / asked;
+  long work =
+      (tuning->mode_check_work + database_work(database) / tuning->mode_check_share) / asked;
   TypedValues values = candidate_values(database);
   bool revised = false;
   VEC_EACH (predicate, database->predicates)

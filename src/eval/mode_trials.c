@@ -2,8 +2,8 @@
  *
  * Failure with unbound arguments proves nothing: X \= Y fails, and is/2 throws. Declared directions
  * say which modes a rule may use. Without them, each mode is tried on values from the task, and is
- * left out if it never finishes or if a more bound one is. Either way, a mode whose answers conflict
- * with those of more bound calls is not usable as a relation (mode_conflicts.h). */
+ * left out if it never finishes or if a more bound one is. Either way, a mode whose answers
+ * conflict with those of more bound calls is not usable as a relation (mode_conflicts.h). */
 #include "eval/mode_conflicts.h"
 
 enum {
@@ -55,8 +55,8 @@ static bool is_ground(const Term *row, size_t arity) {
 }
 
 /* A value that a call misses is most likely one that it was given, or a part of one. */
-static void note_answers(Prober *prober, const Term *args, const Term *values, const FactTable *found,
-                         bool finished, ProbeCounts *counts) {
+static void note_answers(Prober *prober, const Term *args, const Term *values,
+                         const FactTable *found, bool finished, ProbeCounts *counts) {
   for (size_t row = 0; row < found->count; row++) {
     const Term *cells = fact_table_row(found, row);
     *(is_ground(cells, found->arity) ? &counts->ground : &counts->open) = true;
@@ -67,7 +67,8 @@ static void note_answers(Prober *prober, const Term *args, const Term *values, c
     return;
   TypedValues likely = {0};
   add_row_values(&likely, prober->database->terms, &prober->predicate->signature, values);
-  AnsweredCall call = {prober->predicate, args, {.rows = found->cells.items, (uint32_t)found->count}};
+  AnsweredCall call = {
+      prober->predicate, args, {.rows = found->cells.items, (uint32_t)found->count}};
   counts->contradicted = call_conflicts(prober->database, call, &likely, &(long){CHECK_WORK});
   VEC_FREE(likely);
 }
@@ -82,7 +83,8 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   FactTable found = {.name = known->name, .arity = known->arity};
   CallLimits limits = {counts->looped ? SHORT_INFERENCES : FULL_INFERENCES,
                        mode ? MOST_PROBE_ANSWERS : 100 * MOST_PROBE_ANSWERS, MOST_PROBE_SYMBOLS};
-  CallReport report = background_call(database, prober->predicate, args, limits, &found, &(long){0});
+  CallReport report =
+      background_call(database, prober->predicate, args, limits, &found, &(long){0});
   bool finished = report.end == CALL_FINISHED;
   counts->finished += finished;
   counts->failed_to_finish += !finished;
@@ -124,7 +126,10 @@ static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts
 static ModeProfile profile_of(const ProbeCounts *counts, bool usable) {
   float fanout = (float)(counts->answers + 1) / (float)(counts->finished + 1);
   long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * counts->longest);
-  return (ModeProfile){usable, .binds = counts->binds, counts->ground, counts->open,
+  return (ModeProfile){usable,
+                       .binds = counts->binds,
+                       counts->ground,
+                       counts->open,
                        MAX(fanout, 0.5F) * (counts->open ? OPEN_ANSWER_PENALTY : 1),
                        counts->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES};
 }
@@ -168,7 +173,8 @@ static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *
         probe_known(prober, mode, known, counts);
       bool ends = counts->finished || (!round && !counts->looped);
       bool useless = counts->contradicted && !counts->binds;
-      predicate->modes[mode] = profile_of(counts, mode == all || (open_to_trial && ends && !useless));
+      predicate->modes[mode] =
+          profile_of(counts, mode == all || (open_to_trial && ends && !useless));
     }
   for (Mode mode = 0; mode < all; mode++)
     if (by_mode[mode].contradicted)

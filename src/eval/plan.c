@@ -8,7 +8,8 @@
 static const float LAST_RESORT = 1e37F;
 
 /* A test never multiplies the work, so it comes before any literal that binds. */
-static float literal_cost(const Database *database, const Rule *rule, const Literal *literal, VarSet bound) {
+static float literal_cost(const Database *database, const Rule *rule, const Literal *literal,
+                          VarSet bound) {
   const Predicate *predicate = database_predicate(database, literal);
   Mode mode = literal_mode(literal, bound);
   if (!predicate_usable(predicate, mode))

@@ -68,7 +68,7 @@ struct Predicate {
       float steps_per_call; /* in Prolog, with its inputs bound */
       /* Of a target with rules in the background: holds where a call gets past them. */
       Predicate *fallthrough;
-      Mode call_mode;       /* of a fixed mode */
+      Mode call_mode; /* of a fixed mode */
       _Atomic(struct NativePredicate *) native;
     };
   };
@@ -119,7 +119,8 @@ Answers memo_answer(const Call *call);
 struct Memo *memo_new(Database *database);
 /* NULL if the call has not been made. */
 const Answers *memo_find(const Predicate *predicate, const Term *args);
-/* Moves the cursor, which starts at 0, to the next remembered call. Returns its arguments, or NULL. */
+/* Moves the cursor, which starts at 0, to the next remembered call. Returns its arguments, or NULL.
+ */
 const Term *memo_next(const Predicate *predicate, size_t *cursor);
 /* The positions that do not hold a bare variable. */
 Mode call_mode(const Terms *terms, const Term *args, size_t arity);

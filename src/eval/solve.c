@@ -102,7 +102,8 @@ static Nogood *find_nogood(const PlanRun *search, size_t place, VarSet conflict,
   key->values = 0;
   EACH_BIT (variable, conflict) {
     key->values = key->values << 32 | search->values[variable];
-    hash = hash_step(hash, term_node(search->solver->database->terms, search->values[variable])->hash);
+    hash =
+        hash_step(hash, term_node(search->solver->database->terms, search->values[variable])->hash);
   }
   return &search->solver->nogoods[hash >> 32 & (NOGOOD_SLOTS - 1)];
 }

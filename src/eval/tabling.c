@@ -42,8 +42,8 @@ typedef struct Subgoal {
   uint32_t place; /* in `unsettled`, from 1; 0 if it is not there */
   bool complete;
   bool cut_off; /* by a clause of the background, so that no learned rule runs */
-  bool denied; /* a negated call has asked it */
-  double work; /* the steps that plain Prolog would take */
+  bool denied;  /* a negated call has asked it */
+  double work;  /* the steps that plain Prolog would take */
 } Subgoal;
 
 typedef struct {
@@ -132,7 +132,7 @@ static inline bool meet_terms(Tabling *tabling, const Term *args, size_t arity) 
 
 static inline bool satisfied(const Tabling *tabling, const Subgoal *table) {
   return table->cut_off ||
- (table->first && table->style.once && (!tabling->as_prolog || tabling->sure_to_end));
+         (table->first && table->style.once && (!tabling->as_prolog || tabling->sure_to_end));
 }
 
 /* Returns whether the table's rules should stop. */

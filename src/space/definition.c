@@ -11,7 +11,8 @@ static bool contains_rule(const Space *space, const Draft *draft) {
          rule_keeps_modes(space, rule);
 }
 
-static bool contains_together(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
+static bool contains_together(const Space *space, SpaceScratch *scratch, const Draft *drafts,
+                              size_t count) {
   assert(count <= MOST_RULES);
   const Rule *rules[MOST_RULES];
   bool calls = false;

@@ -13,7 +13,8 @@ static bool within_depth(const Space *space, const Rule *rule, unsigned layers) 
   for (; layers && left; layers--) {
     VarSet before = known;
     EACH_BIT (i, left)
-      if (!(database_predicate(space->database, &rule->body[i])->signature.inputs & ~literal_mode(&rule->body[i], before))) {
+      if (!(database_predicate(space->database, &rule->body[i])->signature.inputs &
+            ~literal_mode(&rule->body[i], before))) {
         known |= literal_vars(&rule->body[i]);
         left &= ~(1U << i);
       }

@@ -75,7 +75,8 @@ static float waiting_rank(const Space *space, const Literal *literal, VarSet gro
 
 static VarSet left_open(const Space *space, const Literal *literal, VarSet ground) {
   const Predicate *predicate = database_predicate(space->database, literal);
-  bool open = space->answers_open && predicate_answers_open(predicate, literal_mode(literal, ground));
+  bool open =
+      space->answers_open && predicate_answers_open(predicate, literal_mode(literal, ground));
   return open ? literal_vars(literal) & ~ground : 0;
 }
 
@@ -112,8 +113,8 @@ bool rule_keeps_fixed_modes(const Space *space, const Rule *rule) {
   return order_greedily(space, &copy);
 }
 
-/* A literal that did not finish in a mode. It also does not in that mode after fewer literals, since
- * they let through at least the same bindings. */
+/* A literal that did not finish in a mode. It also does not in that mode after fewer literals,
+ * since they let through at least the same bindings. */
 typedef struct {
   Literal literal;
   Mode mode;
@@ -177,7 +178,8 @@ static bool prefix_fails(const Reordering *reordering, size_t length) {
 }
 
 /* Running a literal sooner only guards the others, unless it changes the mode of one that fails. */
-static bool changes_a_failing_mode(const Reordering *reordering, const Literal *literal, VarSet safe) {
+static bool changes_a_failing_mode(const Reordering *reordering, const Literal *literal,
+                                   VarSet safe) {
   VEC_EACH (failure, reordering->failures)
     if (!literal_equal(&failure->literal, literal) &&
         (literal_vars(&failure->literal) & literal_vars(literal) & ~safe))

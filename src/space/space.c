@@ -31,13 +31,15 @@ static void assign_roles(Space *space, bool calls_heads) {
                  .always_ready = !needed_positions(space, predicate),
                  .loose = is_threshold(predicate),
                  .opening = predicate->id};
-    role.pruning.symmetric = is_commutative(predicate) && space_may_permute(space, &predicate->signature);
+    role.pruning.symmetric =
+        is_commutative(predicate) && space_may_permute(space, &predicate->signature);
     space->extended |= is_derived(predicate);
     VEC_PUSH(space->roles, role);
     VEC_PUSH(space->openings, (Opening){0});
     space->any_restricted |= role.in_body && !role.always_ready;
     space->has_fixed_modes |= has_fixed_mode(predicate);
-    for (Mode mode = 0; !predicate->signature.facts && mode < BIT(predicate->signature.arity); mode++)
+    for (Mode mode = 0; !predicate->signature.facts && mode < BIT(predicate->signature.arity);
+         mode++)
       space->answers_open |= predicate_answers_open(predicate, mode);
     for (size_t i = 0; i < predicate->signature.arity; i++)
       *(predicate->signature.types[i] == ANY_TYPE ? &untyped : &typed) = true;
@@ -147,7 +149,9 @@ static bool open_predicate(Space *space, const Predicate *predicate) {
 Space *space_new(Database *database, bool calls_heads) {
   vocabulary_derive(database);
   Space *space = NEW(Space, 1);
-  *space = (Space){database->task, database, properties_discover(database),
+  *space = (Space){database->task,
+                   database,
+                   properties_discover(database),
                    .independent_targets = targets_are_independent(database->task),
                    .extended = database->task->metarules.count,
                    .clauses = calls_heads ? NUMBERED_CLAUSES : 1};

@@ -75,16 +75,16 @@ typedef struct {
 typedef struct Space {
   Task *task;
   Database *database;
-  Properties *discovered; /* by signature */
-  VEC(Role) roles;        /* by predicate */
-  VEC(Opening) openings;  /* by predicate, for those that may be heads */
-  bool any_restricted;    /* some body predicate is not always ready */
-  bool partly_typed;      /* some arguments have types, and some have none */
+  Properties *discovered;             /* by signature */
+  VEC(Role) roles;                    /* by predicate */
+  VEC(Opening) openings;              /* by predicate, for those that may be heads */
+  bool any_restricted;                /* some body predicate is not always ready */
+  bool partly_typed;                  /* some arguments have types, and some have none */
   bool has_fixed_modes, answers_open; /* of some body predicate */
   bool independent_targets;
-  bool unfolds;           /* some pattern has a variable */
-  bool extended;          /* there are derived predicates or metarules */
-  size_t clauses;         /* how many the constraints may see at once */
+  bool unfolds;   /* some pattern has a variable */
+  bool extended;  /* there are derived predicates or metarules */
+  size_t clauses; /* how many the constraints may see at once */
 } Space;
 
 /* One thread's working memory; all zeroes is ready for use. */
@@ -146,15 +146,18 @@ static inline bool literal_respell(const Space *space, Literal *literal) {
 /* Tabling needs ground calls and answers. So where rules call each other, a predicate without
  * directions is not called in a mode that leaves all its answers open. */
 static inline bool mode_left_out(const Space *space, const Predicate *predicate, Mode mode) {
-  return space->clauses > 1 && predicate_answers_open(predicate, mode) && !predicate->modes[mode].ground;
+  return space->clauses > 1 && predicate_answers_open(predicate, mode) &&
+         !predicate->modes[mode].ground;
 }
 
-static inline bool literal_ready(const Space *space, const Rule *rule, const Literal *literal, VarSet safe) {
+static inline bool literal_ready(const Space *space, const Rule *rule, const Literal *literal,
+                                 VarSet safe) {
   if (space->roles.items[literal->predicate].always_ready)
     return true;
   const Predicate *predicate = database_predicate(space->database, literal);
   Mode mode = literal_mode(literal, safe);
-  if (predicate->signature.directed ? predicate->signature.inputs & ~mode : mode_left_out(space, predicate, mode))
+  if (predicate->signature.directed ? predicate->signature.inputs & ~mode
+                                    : mode_left_out(space, predicate, mode))
     return false;
   return predicate_usable(predicate, mode) || literal_runs_on_head(predicate, rule, literal, safe);
 }
@@ -215,8 +218,8 @@ bool body_stands_alone(const Space *space, const Rule *rule, Word members, VarSe
 /* Puts the body in a fast order that satisfies the directions, with calls of heads late. */
 void space_order(const Space *space, Rule *rule);
 /* A call that throws in one order may be guarded in another. Searches the orders that satisfy the
- * directions, from the present one, and leaves the rule in the first one accepted. `accept` runs the
- * rule as Prolog on `solver`, whose culprit tells which other orders are bound to fail too. */
+ * directions, from the present one, and leaves the rule in the first one accepted. `accept` runs
+ * the rule as Prolog on `solver`, whose culprit tells which other orders are bound to fail too. */
 bool space_find_order(const Space *space, Rule *rule, Solver *solver,
                       bool (*accept)(void *data, const Rule *rule), void *data);
 ProgramClause rule_clause(const Database *database, const Rule *rule);

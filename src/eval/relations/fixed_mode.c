@@ -20,9 +20,9 @@ static void unbind_outputs(const Call *call, Term *args) {
   const Predicate *predicate = call->predicate;
   size_t arity = predicate->signature.arity;
   Term inputs[MAX_ARITY], renamed[MAX_VARS] = {0};
-  uint32_t next = count_variables(call->database->terms,
-                                  select_cells(call->args, predicate->call_mode, inputs),
-                                  count_bits(predicate->call_mode));
+  uint32_t next =
+      count_variables(call->database->terms, select_cells(call->args, predicate->call_mode, inputs),
+                      count_bits(predicate->call_mode));
   for (size_t i = 0; i < arity; i++) {
     Term *variable = &renamed[call->literal->args[i]];
     bool input = predicate->call_mode >> i & 1;

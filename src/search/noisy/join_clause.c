@@ -137,8 +137,9 @@ static bool plain_clause(const Sample *sample, const Body *join, const Body **pa
                           .steps = any_order ? MOST_STEPS : sample->run->tuning.plain_clause_steps};
   Rule whole = whole_rule(sample, parts, join->part_count, true);
   if (!order_by_readiness(sample->space, &whole, 0, &(VarSet){empty_draft(sample, join).safe}) ||
-      !(any_order ? space_find_order(sample->space, &whole, &expected.solver, runs_as_expected, &expected)
-                  : runs_as_expected(&expected, &whole)))
+      !(any_order
+            ? space_find_order(sample->space, &whole, &expected.solver, runs_as_expected, &expected)
+            : runs_as_expected(&expected, &whole)))
     return false;
   if (clause) {
     centre_thresholds(sample->space->database, &whole, 1);
@@ -154,8 +155,9 @@ static bool part_clause(const Sample *sample, const Body *part, const Word *reac
   Terms *terms = database->terms;
   Rule rule = whole_rule(sample, &part, 1, true);
   VarSet before = *safe;
-  bool runs = order_by_readiness(sample->space, &rule, 0, safe) &&
-              runs_as_expected(&(Expectation){sample, reached, part->cover, .steps = MOST_STEPS}, &rule);
+  bool runs =
+      order_by_readiness(sample->space, &rule, 0, safe) &&
+      runs_as_expected(&(Expectation){sample, reached, part->cover, .steps = MOST_STEPS}, &rule);
   *safe &= rule_head_vars(&rule);
   *clause = rule_clause(database, &rule);
   if (part->helper) {

@@ -99,7 +99,8 @@ static bool runs_cleanly(PrologRun *run) {
     Callable **thrower = &run->rules[run->reordered = reviser->tabling.thrower];
     *thrower = arena_copy(arena, *thrower, 1, sizeof **thrower);
     (*thrower)->arena = arena;
-    if (!space_find_order(reviser->space, &(*thrower)->rule, &reviser->tabling.solver, order_is_clean, run))
+    if (!space_find_order(reviser->space, &(*thrower)->rule, &reviser->tabling.solver,
+                          order_is_clean, run))
       return false;
   }
   return run->end <= GOAL_PROVED;

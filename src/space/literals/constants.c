@@ -181,7 +181,8 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
   else if (signature->in_head && gathering->database->task->limits.recursion &&
            count_bits(fixed) == 1)
     gather_from_reached(gathering, base, lowest_bit(fixed));
-  else if (signature->in_head || predicate_callable(base, (Mode)low_bits(signature->arity) & ~fixed))
+  else if (signature->in_head ||
+           predicate_callable(base, (Mode)low_bits(signature->arity) & ~fixed))
     gather_from_seen(gathering, base, fixed, seen);
   else
     gather_from_types(gathering, base, fixed);

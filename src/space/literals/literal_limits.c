@@ -40,7 +40,8 @@ static bool fits_numbers(const Space *space, const Draft *draft, const Predicate
 static bool fits_fixed_mode(const Space *space, const Rule *rule, const Predicate *predicate,
                             const Literal *literal) {
   const Signature *head = &database_predicate(space->database, &rule->head)->signature;
-  Word bound = rule->head.predicate < space->task->targets.count ? rule_head_vars(rule) : head->inputs;
+  Word bound =
+      rule->head.predicate < space->task->targets.count ? rule_head_vars(rule) : head->inputs;
   EACH_BIT (i, predicate->call_mode)
     bound |= BIT(literal->args[i]);
   EACH_BIT (i, low_bits(literal->arity) & ~predicate->call_mode)
