@@ -42,7 +42,7 @@ static bool in_body(const OutlineClause *clause, Term variable) {
 }
 
 static void check_head(Outline *outline, const OutlineClause *clause) {
-  const Reading *head = clause->head.readings.items;
+  const GoalReading *head = clause->head.readings.items;
   Numbers seen = {0};
   for (const Term *arg = head->args; arg < head->args + head->signature->arity; arg++)
     if (is_variable_term(outline->terms, *arg) && !numbers_include(&seen, *arg))
@@ -104,10 +104,10 @@ enum { LITERALS, VARIABLES, CONSTANTS, NUMERICALS, MEASURES };
 typedef struct {
   const char *what, *limit;
   size_t count, most;
-} Measure;
+} ClauseMeasure;
 
 size_t counted_constants_of(const Outline *outline, const OutlineLiteral *literal) {
-  const Reading *reading = literal->readings.items;
+  const GoalReading *reading = literal->readings.items;
   size_t count = 0;
   for (size_t i = 0; i < reading->signature->arity; i++)
     count += !term_is_open(reading->args[i]);
@@ -116,7 +116,7 @@ size_t counted_constants_of(const Outline *outline, const OutlineLiteral *litera
 
 /* A part counts with the head's variables and constants. */
 static void measure(const Outline *outline, const OutlineClause *clause, size_t part,
-                    Measure *measures) {
+                    ClauseMeasure *measures) {
   const Limits *limits = &outline->task->limits;
   Numbers variables = {0};
   size_t literals = 0, constants = counted_constants_of(outline, &clause->head), numericals = 0;
@@ -130,16 +130,16 @@ static void measure(const Outline *outline, const OutlineClause *clause, size_t 
         numbers_include(&variables, *variable);
     }
   const char *length = outline->task->aleph ? "clauselength" : "max_body";
-  measures[LITERALS] = (Measure){"body literals", length, literals, limits->max_body};
-  measures[VARIABLES] = (Measure){"variables", "max_vars", variables.count, limits->max_vars};
-  measures[CONSTANTS] = (Measure){"constants", "max_magic", constants, limits->max_magic};
+  measures[LITERALS] = (ClauseMeasure){"body literals", length, literals, limits->max_body};
+  measures[VARIABLES] = (ClauseMeasure){"variables", "max_vars", variables.count, limits->max_vars};
+  measures[CONSTANTS] = (ClauseMeasure){"constants", "max_magic", constants, limits->max_magic};
   measures[NUMERICALS] =
-      (Measure){"numerical literals", "max_numeric", numericals, limits->max_numeric};
+      (ClauseMeasure){"numerical literals", "max_numeric", numericals, limits->max_numeric};
   VEC_FREE(variables);
 }
 
 bool within_limits_whole(const Outline *outline, const OutlineClause *clause) {
-  Measure measures[MEASURES];
+  ClauseMeasure measures[MEASURES];
   measure(outline, clause, EVERY_PART, measures);
   for (size_t i = 0; i < MEASURES; i++)
     if (measures[i].count > measures[i].most)
@@ -148,9 +148,9 @@ bool within_limits_whole(const Outline *outline, const OutlineClause *clause) {
 }
 
 static void check_measures(Outline *outline, const OutlineClause *clause, size_t part) {
-  Measure measures[MEASURES];
+  ClauseMeasure measures[MEASURES];
   measure(outline, clause, part, measures);
-  for (const Measure *at = measures; at < measures + MEASURES; at++)
+  for (const ClauseMeasure *at = measures; at < measures + MEASURES; at++)
     if (at->count > at->most)
       violate(outline, clause, "%s%s has %zu %s, and %s allows %zu",
               part == EVERY_PART ? "it" : "the part with ",

@@ -21,7 +21,7 @@ static bool instantiate_variable(Instantiation *chosen, size_t symbol, Term vari
 /* Constants take no place in a shape. */
 static bool instantiate_literal(const Metarule *metarule, const Literal *shape,
                                 const OutlineLiteral *literal, Instantiation *chosen) {
-  const Reading *reading = literal->readings.items;
+  const GoalReading *reading = literal->readings.items;
   const Signature *signature = reading->signature, **meant = &chosen->predicates[shape->predicate];
   Term name = metarule->names[shape->predicate];
   if (name ? name != signature->name : *meant && *meant != signature)

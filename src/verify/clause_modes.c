@@ -14,7 +14,7 @@ enum { MOST_CHOICES = 100000 };
 typedef struct {
   Outline *outline;
   const OutlineClause *clause;
-  const Reading **chosen; /* for the head, and then for each literal so far */
+  const GoalReading **chosen; /* for the head, and then for each literal so far */
   size_t choices, furthest;
   char *reason;
 } ModeCheck;
@@ -48,7 +48,7 @@ static Mode needed_inputs(const OutlineLiteral *literal, const Signature *signat
 }
 
 static bool is_head_input(const OutlineClause *clause, Term variable) {
-  const Reading *head = clause->head.readings.items;
+  const GoalReading *head = clause->head.readings.items;
   for (size_t i = 0; i < head->signature->arity; i++)
     if (head->args[i] == variable &&
         (!head->signature->directed || head->signature->inputs >> i & 1))
@@ -69,7 +69,7 @@ static bool is_integer_type(const Terms *terms, Term type) {
                   term_is(terms, type, "element", 0));
 }
 
-static const char *learned_number_fault(const Terms *terms, const Reading *reading) {
+static const char *learned_number_fault(const Terms *terms, const GoalReading *reading) {
   const Signature *signature = reading->signature;
   double number;
   if (!term_to_number(terms, reading->args[1], &number))
@@ -84,7 +84,7 @@ static const char *learned_number_fault(const Terms *terms, const Reading *readi
 
 static const char *argument_fault(const ModeCheck *check, size_t place, size_t position) {
   const Outline *outline = check->outline;
-  const Reading *reading = check->chosen[place];
+  const GoalReading *reading = check->chosen[place];
   const Signature *signature = reading->signature;
   bool call = place && literal_at(check->clause, place)->called;
   Term argument = reading->args[position];
@@ -107,7 +107,7 @@ static const char *argument_fault(const ModeCheck *check, size_t place, size_t p
 
 static bool arguments_fit(ModeCheck *check, size_t place) {
   const OutlineLiteral *literal = literal_at(check->clause, place);
-  const Reading *reading = check->chosen[place];
+  const GoalReading *reading = check->chosen[place];
   for (size_t i = 0; i < reading->signature->arity; i++) {
     const char *fault = argument_fault(check, place, i);
     if (!fault && place && needed_inputs(literal, reading->signature) >> i & 1 &&
@@ -126,7 +126,7 @@ static bool type_fits(ModeCheck *check, size_t place, size_t position) {
   Term variable = check->chosen[place]->args[position];
   Term type = check->chosen[place]->signature->types[position];
   for (size_t earlier = 0; term_is_open(variable) && earlier <= place; earlier++) {
-    const Reading *other = check->chosen[earlier];
+    const GoalReading *other = check->chosen[earlier];
     for (size_t i = 0; i < other->signature->arity; i++)
       if (other->args[i] == variable && !types_agree(other->signature->types[i], type))
         return refuse(check, place,
@@ -141,7 +141,7 @@ static bool type_fits(ModeCheck *check, size_t place, size_t position) {
 }
 
 static bool recall_fits(ModeCheck *check, size_t place) {
-  const Reading *reading = check->chosen[place];
+  const GoalReading *reading = check->chosen[place];
   unsigned recall = reading->signature->recall, uses = 0;
   for (size_t other = 1; recall && other <= place; other++) {
     bool same = check->chosen[other]->signature == reading->signature;
@@ -159,7 +159,7 @@ static bool recall_fits(ModeCheck *check, size_t place) {
 /* Whether the literal's inputs come from the head, or from literals of the layers before. */
 static bool joins_layer(const ModeCheck *check, const size_t *layers, size_t place, size_t layer) {
   const OutlineClause *clause = check->clause;
-  const Reading *reading = check->chosen[place];
+  const GoalReading *reading = check->chosen[place];
   EACH_BIT (i, needed_inputs(literal_at(clause, place), reading->signature)) {
     bool known = is_bound_before(clause, 0, reading->args[i]);
     for (size_t other = 1; other <= clause->body.count; other++)
@@ -205,7 +205,7 @@ static bool choose_modes(ModeCheck *check, size_t place) {
 }
 
 void check_modes(Outline *outline, const OutlineClause *clause) {
-  ModeCheck check = {outline, clause, .chosen = NEW(const Reading *, clause->body.count + 1)};
+  ModeCheck check = {outline, clause, .chosen = NEW(const GoalReading *, clause->body.count + 1)};
   if (!choose_modes(&check, 0))
     violate(outline, clause, "%s", check.reason);
   free(check.reason);

@@ -48,7 +48,7 @@ static bool read_arithmetic(const Terms *terms, Term goal, Numerical kind, Term 
   return true;
 }
 
-static bool read_as(const Terms *terms, Term goal, Term name, Reading *reading) {
+static bool read_as(const Terms *terms, Term goal, Term name, GoalReading *reading) {
   const Signature *signature = reading->signature;
   if (signature->unfolded)
     return match_pattern(terms, signature->unfolded, goal, reading->args);
@@ -63,13 +63,13 @@ static bool read_as(const Terms *terms, Term goal, Term name, Reading *reading) 
 static void find_readings(const Outline *outline, Term goal, OutlineLiteral *literal) {
   literal->called = find_defined(outline, goal);
   if (literal->called) {
-    Reading reading = {.signature = &literal->called->signature};
+    GoalReading reading = {.signature = &literal->called->signature};
     if (read_as(outline->terms, goal, literal->called->name, &reading))
       VEC_PUSH(literal->readings, reading);
     return;
   }
   VEC_EACH (signature, outline->task->signatures) {
-    Reading reading = {.signature = signature};
+    GoalReading reading = {.signature = signature};
     if (signature->in_body && read_as(outline->terms, goal, signature->name, &reading))
       VEC_PUSH(literal->readings, reading);
   }

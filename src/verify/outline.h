@@ -23,13 +23,13 @@ typedef struct {
 typedef struct {
   const Signature *signature;
   Term args[MAX_ARITY];
-} Reading;
+} GoalReading;
 
 typedef struct {
   Term goal; /* as written, with its \+ */
   bool negated;
   Defined *called;       /* NULL for the background */
-  VEC(Reading) readings; /* only Aleph's modes give several; none if the goal is not declared */
+  VEC(GoalReading) readings; /* only Aleph's modes give several; none if the goal is not declared */
   Numbers variables;
   size_t part; /* the first literal that it is tied to through variables outside the head */
 } OutlineLiteral;

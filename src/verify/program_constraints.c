@@ -8,7 +8,7 @@ enum { MOST_NUMBERINGS = 5000 };
 /* Rules that are judged together. */
 typedef struct {
   Outline *outline;
-  VEC(NumberedRule) rules; /* the first so many have their numbers */
+  VEC(NumberedClause) rules; /* the first so many have their numbers */
   Numbers atoms;           /* of those */
   size_t tries;
 } Numbering;
@@ -55,13 +55,13 @@ static bool number_variables(Numbering *numbering, size_t place, size_t next) {
 
 /* Base rules come first. */
 static bool number_rules(Numbering *numbering, size_t placed) {
-  NumberedRule *rules = numbering->rules.items;
+  NumberedClause *rules = numbering->rules.items;
   bool allowed = placed == numbering->rules.count, base_waits = false;
   for (size_t i = placed; i < numbering->rules.count; i++)
     base_waits |= is_base(rules[i].clause);
   for (size_t i = placed;
        !allowed && i < numbering->rules.count && numbering->tries < MOST_NUMBERINGS; i++) {
-    NumberedRule first = rules[placed], chosen = rules[i];
+    NumberedClause first = rules[placed], chosen = rules[i];
     if (base_waits && !is_base(chosen.clause))
       continue;
     rules[i] = first, rules[placed] = chosen;

@@ -25,19 +25,19 @@ static const struct {
 
 typedef struct {
   const Outline *outline;
-  const NumberedRule *rule;
+  const NumberedClause *rule;
   Numbers *atoms;
   size_t constants; /* so far */
 } Describing;
 
-static bool includes(const NumberedRule *rule, const OutlineLiteral *literal) {
+static bool includes(const NumberedClause *rule, const OutlineLiteral *literal) {
   return !rule->part || literal->part == *rule->part;
 }
 
 /* A constant in the head looks like a variable that the body does not use. */
-NumberedRule number_as_written(const OutlineClause *clause, const size_t *part) {
-  NumberedRule rule = {.clause = clause, .part = part};
-  const Reading *head = clause->head.readings.items;
+NumberedClause number_as_written(const OutlineClause *clause, const size_t *part) {
+  NumberedClause rule = {.clause = clause, .part = part};
+  const GoalReading *head = clause->head.readings.items;
   VEC_APPEND(rule.variables, head->args, head->signature->arity);
   VEC_EACH (literal, clause->body)
     VEC_EACH (variable, literal->variables)
@@ -71,7 +71,7 @@ static Term body_number(Describing *describing, Term argument) {
 /* Only declared types count, and not those that an invented predicate's uses imply. */
 static void describe_literal(Describing *describing, const OutlineLiteral *literal, bool head) {
   Terms *terms = describing->outline->terms;
-  const Reading *reading = literal->readings.items;
+  const GoalReading *reading = literal->readings.items;
   const Signature *signature = reading->signature;
   bool invented = literal->called && literal->called->kind == DEFINES_INVENTED;
   Term numbers[MAX_ARITY];
@@ -91,7 +91,7 @@ static void describe_literal(Describing *describing, const OutlineLiteral *liter
   }
 }
 
-void describe_numbered_rule(const Outline *outline, const NumberedRule *rule, Numbers *atoms) {
+void describe_numbered_rule(const Outline *outline, const NumberedClause *rule, Numbers *atoms) {
   Describing describing = {outline, rule, .atoms = atoms};
   add_atom(&describing, ATOM_CLAUSE, NO_TERM, NO_TERM, NO_TERM);
   if (!rule->part)

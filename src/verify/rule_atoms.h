@@ -11,12 +11,12 @@ typedef struct {
   const size_t *part; /* NULL for the whole rule */
   size_t number;
   Numbers variables; /* by number: the head's arguments, and then the body's own variables */
-} NumberedRule;
+} NumberedClause;
 
 /* As rule 0, with the variables in their written order. The caller frees `variables`. */
-NumberedRule number_as_written(const OutlineClause *clause, const size_t *part);
+NumberedClause number_as_written(const OutlineClause *clause, const size_t *part);
 /* Appends the atoms that hold of it. */
-void describe_numbered_rule(const Outline *outline, const NumberedRule *rule, Numbers *atoms);
+void describe_numbered_rule(const Outline *outline, const NumberedClause *rule, Numbers *atoms);
 
 /* Whether the bias has an answer set with these atoms. Every other atom about the first `closed`
  * rules is false, and so is the atom `denied`, unless that is 0. The rest are free. */
