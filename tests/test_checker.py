@@ -123,11 +123,9 @@ class InsideTheBias(InFolder):
         program = "f(A) :- p(A), e(A,B), q(B).\nf(A) :- q(A)."
         self.assert_reason(self.verdict(program, "--max-rules=1"), None, "--max-rules is 1")
         self.assert_reason(self.verdict(program, "--max-literals=5"), None, "it has 6 literals")
-        self.task(BIAS + "max_body(2).\n", BK, EXS)
-        self.assert_reason(self.verdict(program), 1, "it has 3 body literals")
-        self.assertEqual(self.verdict(program, "--join"), [])
-        self.task(BIAS + "max_body(1).\n", BK, EXS)
-        self.assert_reason(self.verdict(program, "--join"), 1, "the part with e(A,B)")
+        self.assert_reason(self.verdict(program, "--max-vars=1"), 1, "it has 2 variables")
+        self.assertEqual(self.verdict(program, "--max-body=2", "--join"), [])
+        self.assert_reason(self.verdict(program, "--max-body=1", "--join"), 1, "the part with e(A,B)")
 
     def test_constraints_forbid_only_the_parts_of_a_big_rule(self):
         program = "f(A) :- p(A), once((e(A,B), q(B)))."

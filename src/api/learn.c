@@ -94,6 +94,8 @@ static void learn_task(Run *run, const char *path) {
   Task *task = task_read(run, path);
   RUN_TIME(run, load, 0);
   Search search;
+  if (task)
+    task->ends_with_proof = !run->options.compress;
   if (task && run->options.folds)
     learn_with_folds(run, task, path);
   else if (task) {

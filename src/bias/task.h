@@ -104,6 +104,7 @@ typedef struct Task {
   struct Constraints *constraints; /* NULL where the bias has none */
   Facts background;                /* all of it, unless there is a `prolog` */
   Prolog *prolog;
+  bool ends_with_proof; /* nothing uses that Prolog once a search has found the optimum */
   char *background_path;
   bool aleph; /* that file is Aleph's NAME.b */
 } Task;

@@ -66,12 +66,15 @@ static void warn_of_no_counts(const Search *search, const ProgramCheck *check, b
 
 /* Returns NULL if all is as the search said, and otherwise why there is no proof. */
 static const char *confirm_solution(const Search *search, Solution *solution) {
-  ProgramCheck check = check_program(search->task, &solution->program, &search->examples, false);
+  bool is_last =
+      search->task->ends_with_proof && search->status == OPTIMAL && !search->run->options.all_opt;
+  ProgramCheck check = check_program(search->task, &solution->program, &search->examples,
+                                     is_last ? CHECK_LAST : CHECK_USUAL);
   bool changed = check.violations.count, right = !changed;
   while (check.violations.count) {
     remove_blamed(search, &solution->program, &check.violations);
     program_check_free(&check);
-    check = check_program(search->task, &solution->program, &search->examples, true);
+    check = check_program(search->task, &solution->program, &search->examples, CHECK_AND_COUNT);
   }
   if (check.counting == COUNTS_KNOWN)
     right &= take_counts(search, solution, &check.verdicts, changed);

@@ -58,14 +58,15 @@ static bool count_patiently(Judge *judge, const Labelled *examples, Verdicts *ve
 }
 
 /* The examples are older than the trial, so their numbers as terms hold in its parent too. */
-static json_t *verdicts_json(const Verdicts *verdicts, const Violations *violations) {
+static json_t *check_json(const ProgramCheck *check) {
+  const Verdicts *verdicts = &check->verdicts;
   json_t *fields = allocated(json_pack(
       "{sI sI sI sI ss}", "fn", (json_int_t)verdicts->counts.fn, "fp",
       (json_int_t)verdicts->counts.fp, "unfinished", (json_int_t)verdicts->unfinished, "first",
       (json_int_t)verdicts->first_unfinished, "cause", text_string(&verdicts->cause)));
   for (size_t i = 0; i < MISTAKES_KEPT; i++)
     field_append(fields, "missed", json_integer(verdicts->missed[i]));
-  VEC_EACH (violation, *violations)
+  VEC_EACH (violation, check->violations)
     field_append(
         fields, "violations",
         json_pack("{sI ss}", "clause", (json_int_t)violation->clause, "reason", violation->reason));
@@ -87,29 +88,32 @@ static void take_verdicts(const json_t *fields, const Labelled *examples, Progra
                                             duplicate_string(field_text(violation, "reason"))});
 }
 
-/* Runs in a fork, which has the background loaded already. */
-static void recount(Run *run, void *data) {
-  const Recount *job = data;
+/* Loads the program into the task's own Prolog. False if the run failed or was stopped. */
+static bool recount(const Recount *job, ProgramCheck *check) {
   Source printed = {.path = "the learned program"};
   write_program(&printed.text, job->task->terms, job->program);
   Judge judge;
-  Verdicts verdicts;
-  Violations violations = {0};
-  if (!judge_take_over(&judge, job->task, &printed) ||
-      !count_patiently(&judge, job->examples, &verdicts))
-    return;
-  find_unsupported(&judge, job->task, job->clauses, job->examples, &violations);
-  if (!run_stopped(run))
-    run_publish(run, (Result){duplicate_string(""), verdicts_json(&verdicts, &violations), true});
+  if (judge_take_over(&judge, job->task, &printed) &&
+      count_patiently(&judge, job->examples, &check->verdicts))
+    find_unsupported(&judge, job->task, job->clauses, job->examples, &check->violations);
+  VEC_FREE(printed.text);
+  VEC_FREE(judge.clauses);
+  return !run_stopped(job->task->run);
+}
+
+static void publish_recount(Run *run, void *job) {
+  ProgramCheck check = {0};
+  if (recount(job, &check))
+    run_publish(run, (Result){duplicate_string(""), check_json(&check), true});
 }
 
 static void count_in_trial(Recount *job, ProgramCheck *check) {
   Run *run = job->task->run;
-  Trial trial = {recount, job, .threads = 1};
+  Trial trial = {publish_recount, job, .threads = 1};
   trial_run(run, &trial);
   if (!trial.outcome.result.fields && run_stopped(run) && run->stop < STOP_MEMORY) {
     outcome_free(&trial.outcome);
-    trial = (Trial){recount, job, LAST_SECONDS, 1, .outlasts_stop = true};
+    trial = (Trial){publish_recount, job, LAST_SECONDS, 1, .outlasts_stop = true};
     trial_run(run, &trial);
   }
   const WorkOutcome *outcome = &trial.outcome;
@@ -124,15 +128,25 @@ static void count_in_trial(Recount *job, ProgramCheck *check) {
   outcome_free(&trial.outcome);
 }
 
+/* A fork takes a tenth of the time of a small task, so the last use of its Prolog does without. */
+static void count_in_prolog(Recount *job, CheckKind kind, ProgramCheck *check) {
+  if (kind == CHECK_LAST && !run_stopped(job->task->run) && recount(job, check)) {
+    check->counting = COUNTS_KNOWN;
+    return;
+  }
+  program_check_free(check);
+  count_in_trial(job, check);
+}
+
 ProgramCheck check_program(const Task *task, const Program *program, const Labelled *examples,
-                           bool must_count) {
+                           CheckKind kind) {
   ProgramCheck check = {0};
   Clauses clauses = {0};
   VEC_EACH (clause, program->clauses)
     VEC_PUSH(clauses, (Clause){.term = clause_term(task->terms, clause)});
   find_violations(task, &clauses, &check.violations);
-  if (!check.violations.count && (task->prolog || must_count))
-    count_in_trial(&(Recount){task, program, &clauses, examples}, &check);
+  if (!check.violations.count && (task->prolog || kind == CHECK_AND_COUNT))
+    count_in_prolog(&(Recount){task, program, &clauses, examples}, kind, &check);
   VEC_FREE(clauses);
   return check;
 }

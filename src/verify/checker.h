@@ -8,6 +8,12 @@
 #include "verify/membership.h"
 
 typedef enum {
+  CHECK_USUAL,    /* where the background is plain facts, SWI-Prolog is not started */
+  CHECK_LAST,     /* the same, but the program stays loaded in the task's Prolog */
+  CHECK_AND_COUNT /* SWI-Prolog counts in any case */
+} CheckKind;
+
+typedef enum {
   COUNTS_NOT_NEEDED,
   COUNTS_KNOWN,
   COUNTS_TIMED_OUT,
@@ -22,10 +28,9 @@ typedef struct {
 
 /* The task's examples, each as often as it is listed. */
 Labelled task_labelled(const Task *task);
-/* Where the background is plain facts, SWI-Prolog is started only if `must_count`. The check may
- * outlast the run's time limit by a moment. */
+/* The check may outlast the run's time limit by a moment. */
 ProgramCheck check_program(const Task *task, const Program *program, const Labelled *examples,
-                           bool must_count);
+                           CheckKind kind);
 void program_check_free(ProgramCheck *check);
 
 #endif

@@ -25,7 +25,6 @@ bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program)
 }
 
 bool judge_take_over(Judge *judge, const Task *task, const Source *program) {
-  assert(task->run->is_trial);
   *judge = (Judge){.run = task->run, .terms = task->terms, .prolog = task->prolog};
   return task->prolog ? load_program(judge, program) : judge_open(judge, task->run, task, program);
 }

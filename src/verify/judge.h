@@ -32,7 +32,8 @@ typedef struct {
 
 /* Loads the task's background, and then the program. */
 bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program);
-/* The same in a trial, which may use the task's own Prolog, so that no file is loaded twice. */
+/* The same with the task's own Prolog, so that no file is loaded twice. The program stays in it,
+ * so this is for a trial, or for the task's last use. */
 bool judge_take_over(Judge *judge, const Task *task, const Source *program);
 /* The same without a task's bias, which also gives the examples. `path` is a task, or the folder
  * of held-out examples inside one. `judge` must have its run and its terms. `held_out` prefers the

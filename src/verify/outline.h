@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
   Term goal; /* as written, with its \+ */
   bool negated;
-  Defined *called;       /* NULL for the background */
+  Defined *called;           /* NULL for the background */
   VEC(GoalReading) readings; /* only Aleph's modes give several; none if the goal is not declared */
   Numbers variables;
   size_t part; /* the first literal that it is tied to through variables outside the head */

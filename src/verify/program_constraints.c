@@ -9,7 +9,7 @@ enum { MOST_NUMBERINGS = 5000 };
 typedef struct {
   Outline *outline;
   VEC(NumberedClause) rules; /* the first so many have their numbers */
-  Numbers atoms;           /* of those */
+  Numbers atoms;             /* of those */
   size_t tries;
 } Numbering;
 
