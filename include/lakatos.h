@@ -131,6 +131,9 @@ LAKATOS_API lakatos_result_t *lakatos_predict(lakatos_t *handle, const char *mod
 /* Writes a table's rows as the Prolog facts that a model runs on. */
 LAKATOS_API lakatos_result_t *lakatos_facts(lakatos_t *handle, const char *model,
                                             const char *table);
+/* Gives the model with its probabilities fitted on a table's labelled rows. */
+LAKATOS_API lakatos_result_t *lakatos_calibrate(lakatos_t *handle, const char *model,
+                                                const char *table);
 /* Turns a weighted rule set or a decision list into a declarative model. */
 LAKATOS_API lakatos_result_t *lakatos_structure(lakatos_t *handle, const char *rules);
 /* Makes a program smaller by inventing predicates. */

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from . import _library
 from ._commands import (
     abduce,
+    calibrate,
     check,
     compress,
     explain,
@@ -65,6 +66,7 @@ __all__ = [
     "SystemFailure",
     "UsageError",
     "abduce",
+    "calibrate",
     "check",
     "compress",
     "explain",

@@ -101,6 +101,12 @@ def facts(model: Program, table: Path, **options: object) -> Result:
     return call(Result, "facts", [path, table], options, files)
 
 
+def calibrate(model: Program, table: Path, **options: object) -> Result:
+    """Fits a model's probabilities on labelled rows. The result's text is the new model."""
+    path, files = _source(model)
+    return call(Result, "calibrate", [path, table], options, files)
+
+
 def compress(program: Program, **options: object) -> Result:
     """Makes a program smaller by inventing predicates."""
     path, files = _source(program)

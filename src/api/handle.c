@@ -282,6 +282,10 @@ lakatos_result_t *lakatos_facts(lakatos_t *handle, const char *model, const char
   return PERFORM(facts, model, table);
 }
 
+lakatos_result_t *lakatos_calibrate(lakatos_t *handle, const char *model, const char *table) {
+  return PERFORM(calibrate, model, table);
+}
+
 lakatos_result_t *lakatos_structure(lakatos_t *handle, const char *rules) {
   return PERFORM(structure, rules);
 }

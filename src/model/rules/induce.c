@@ -6,6 +6,7 @@
 #include "model/rules/inputs.h"
 
 #include "model/classes.h"
+#include "model/rules/value_sets.h"
 #include "model/simplify.h"
 
 /* As --structure lists them. */
@@ -172,14 +173,16 @@ static void define_targets(const Learner *learner, const LearningStage *stage, G
   emitter_close(&emitter);
 }
 
-static void finish_rules(const Learner *learner, Model *model) {
+static void finish_rules(Learner *learner, Model *model) {
+  model_simplify(model, &learner->inputs.coded);
+  state_sets_positively(&learner->inputs, learner->dataset, model);
   model_simplify(model, &learner->inputs.coded);
   if (learner->run->options.max_body)
     model_limit_bodies(model, (size_t)learner->run->options.max_body);
 }
 
 /* Of the finished model, if this graph were the stage's. */
-static SizeBounds size_with(const Learner *learner, const LearningStage *stage, Graph *graph) {
+static SizeBounds size_with(Learner *learner, const LearningStage *stage, Graph *graph) {
   Model copy = {0};
   VEC_EACH (predicate, learner->model->concepts) {
     uint32_t index = model_concept(&copy, predicate->name);

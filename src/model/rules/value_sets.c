@@ -1,7 +1,7 @@
 /* Tests for sets of a column's values. For one class, the best sets are the values in which it is
  * commonest, down to some rate (Breiman and others, 1984), so they are ordered as thresholds are.
  */
-#include "model/rules/inputs.h"
+#include "model/rules/value_sets.h"
 
 #include "base/numbers.h"
 
@@ -44,18 +44,34 @@ static ValueRates rank_values(const Column *column, size_t rows, const Word *jud
   return rates;
 }
 
+static ValueRate total_of(const ValueRates *rates) {
+  ValueRate all = {0};
+  VEC_EACH (value, *rates) {
+    all.rows += value->rows;
+    all.hits += value->hits;
+  }
+  return all;
+}
+
+/* Pearson's test. Without it, the values that chance favoured would make a set. */
+static bool rates_differ(const ValueRates *rates) {
+  static const double STANDARD_DEVIATIONS = 4;
+  ValueRate all = total_of(rates);
+  double mean = all.hits / all.rows, squares = 0, freedom = (double)rates->count - 1;
+  VEC_EACH (value, *rates)
+    squares += pow(value->hits - mean * value->rows, 2) / value->rows;
+  return squares > mean * (1 - mean) * (freedom + STANDARD_DEVIATIONS * sqrt(2 * freedom));
+}
+
 /* How many of the first values to take for the least Gini impurity. */
 static size_t purest_prefix(const ValueRates *rates) {
-  double all_rows = 0, all_hits = 0, rows = 0, hits = 0, purest = 0;
-  VEC_EACH (value, *rates) {
-    all_rows += value->rows;
-    all_hits += value->hits;
-  }
+  ValueRate all = total_of(rates);
+  double rows = 0, hits = 0, purest = 0;
   size_t best = 0;
   for (size_t count = 1; count < rates->count; count++) {
     rows += rates->items[count - 1].rows;
     hits += rates->items[count - 1].hits;
-    double purity = hits * hits / rows + (all_hits - hits) * (all_hits - hits) / (all_rows - rows);
+    double purity = hits * hits / rows + (all.hits - hits) * (all.hits - hits) / (all.rows - rows);
     best = purity > purest ? count : best;
     purest = fmax(purest, purity);
   }
@@ -96,9 +112,40 @@ void inputs_add_value_sets(Inputs *inputs, const Dataset *dataset, const Word *j
     const Column *column = &dataset->table->columns.items[dataset->features.items[subject]];
     for (int opposite = 0; opposite < 2 && column->values.count >= FEWEST_VALUES; opposite++) {
       ValueRates rates = rank_values(column, dataset->table->rows, judged, wanted, opposite);
-      if (rates.count >= FEWEST_VALUES)
+      if (rates.count >= FEWEST_VALUES && rates_differ(&rates))
         offer_sets(inputs, column, subject, dataset->table->rows, &rates);
       VEC_FREE(rates);
     }
   }
+}
+
+/* The other values of a column that has one in every row; NULL unless they are fewer. */
+static const char **other_values(Inputs *inputs, const Column *column, size_t rows,
+                                 const Condition *test, size_t *count) {
+  if (2 * MAX(test->count, 1) <= column->values.count)
+    return NULL;
+  for (size_t row = 0; row < rows; row++)
+    if (!column_code(column, row))
+      return NULL;
+  const char **others = arena_allocate(&inputs->values, column->values.count, sizeof *others);
+  VEC_EACH (value, column->values)
+    if (cell_passes(test, *value, NAN))
+      others[(*count)++] = *value;
+  return *count ? others : NULL;
+}
+
+void state_sets_positively(Inputs *inputs, const Dataset *dataset, Model *model) {
+  VEC_EACH (index, model->order)
+    VEC_EACH (rule, model->concepts.items[*index].rules)
+      VEC_EACH (test, rule->body) {
+        if (!tests_text(test) || !test->negated)
+          continue;
+        const Column *column =
+            &dataset->table->columns.items[dataset->features.items[test->subject]];
+        size_t count = 0;
+        const char **others = other_values(inputs, column, dataset->table->rows, test, &count);
+        if (others)
+          *test = among_texts(test->subject, others, count);
+        condition_keep(test, &model->strings);
+      }
 }

@@ -1,0 +1,34 @@
+/* lakatos calibrate: a model with probabilities that are fitted on a table, and the same rules. */
+#include "api/commands.h"
+
+#include "model/calibration.h"
+#include "model/model_stream.h"
+
+static bool has_labels(Run *run, const ModelStream *stream) {
+  VEC_EACH (target, stream->model.targets)
+    if (!table_find(stream->table, target->column)->values.count)
+      return run_bad_input(run, stream->table->path, 0, "the target '%s' is empty in every row",
+                           target->column);
+  return true;
+}
+
+void command_calibrate(Run *run, const char *const *arguments) {
+  ModelStream stream;
+  if (!stream_open(&stream, run, arguments[0], NULL, arguments[1]) ||
+      !stream_keep_targets(&stream, true) || !table_read(stream.table, SIZE_MAX) ||
+      !has_labels(run, &stream))
+    return;
+  size_t rows = stream.table->rows;
+  Word *all = bitset_new(rows);
+  bitset_fill(all, rows);
+  coverage_evaluate(&stream.coverage, &stream.model, rows);
+  model_calibrate(run, &stream.model, &stream.coverage, stream.table, all, NULL, false);
+  Text about = {0};
+  json_t *fields = json_pack("{sI}", "rows", (json_int_t)rows);
+  model_describe_size(&stream.model, &about, fields);
+  text_printf(&about, "\nIts probabilities were fitted on %zu rows.", rows);
+  char *program = model_write(&stream.model, about.items, &stream.coverage);
+  json_object_set_new(fields, "program", json_string(program));
+  if (!run_stopped(run))
+    run_publish(run, (Result){program, fields, true});
+}
