@@ -59,7 +59,7 @@ set(DEPENDENCIES ${CLINGO_LIBRARY} PkgConfig::SWIPL PkgConfig::JANSSON PkgConfig
 target_link_libraries(lakatos_core PUBLIC ${DEPENDENCIES})
 
 # EMBED_TEXT (base/embed.h) reads these through the assembler, which reports no dependencies.
-file(GLOB_RECURSE EMBEDDED CONFIGURE_DEPENDS src/*.pl src/*.lp src/*.css src/*.js)
+file(GLOB_RECURSE EMBEDDED CONFIGURE_DEPENDS src/*.pl src/*.lp src/*.css src/*.py src/*.sql)
 foreach(text ${EMBEDDED})
   get_filename_component(folder ${text} DIRECTORY)
   file(GLOB neighbours ${folder}/*.c)

@@ -112,8 +112,8 @@ class Conversion(TableCase):
         for options in [], ["--target", "crop=lost"]:
             self.assertEqual(self.predict(self.convert(rules, *options), table),
                              [["crop=lost"], ["yes"], ["no"], ["yes"]])
-        self.assertEqual(self.predict(self.convert(rules, "--target", "crop"), table)[1], ["lost=yes"])
-        self.refused("not about the target 'y'", "structure", self.folder / "r.txt", "--target", "y")
+        self.assertIn("'crop = lost=yes'(R)", self.convert(rules, "--target", "crop").read_text())
+        self.refused("not about the target 'y'", "structure", self.folder / "r.txt", "-t", "y")
         bands = self.convert("(a >= 1) => n=<=5 (2.0/0.0)\n => n=<=9 (4.0/0.0)\n")
         self.assertIn("'n = <=5'(R)", bands.read_text())
 
@@ -121,8 +121,9 @@ class Conversion(TableCase):
         model = self.convert("wage > $30,000, wage <= 1,200,000.5,a=1,b=0 -> rich\n"
                              "day >= 2020-01-31, day != 2020-02-01, at < '9:30' -> early\n"
                              "code = 007 -> spy\n-> other\n")
-        table = self.write("t.csv", "wage,a,b,day,at,code\n45000,1,0,,,7\n900,1,0,31 Jan 2020,9:00,7\n"
-                           "900,1,0,1 Feb 2020,9:00,007\n2000000,1,0,2020-03-01,10:00,7\n")
+        table = self.write("t.csv", "wage,a,b,day,at,code\n45000,1,0,,,7\n"
+                           "900,1,0,31 Jan 2020,9:00,7\n900,1,0,1 Feb 2020,9:00,007\n"
+                           "2000000,1,0,2020-03-01,10:00,7\n")
         self.assertEqual(self.predict(model, table)[1:], [["rich"], ["early"], ["spy"], ["other"]])
         self.assertIn("A > 30000, A =< 1200000.5", model.read_text())
         self.assert_prolog_agrees(model, table)

@@ -148,7 +148,7 @@ class Engines(TableCase):
         commas = {1234.5: ["1.234,50 €", "1234,5", "1 234,5"], 1234: ["1.234"], 1.234: ["1,234"],
                   1234567: ["1.234.567"], 0.125: ["0,125"]}
         self.assert_reads("number", "unit('€')", commas, "--decimal", "comma")
-        self.assert_reads("number", "unit('€'), decimal(comma)", commas)
+        self.assert_reads("number", "unit('€'), written(comma)", commas)
         self.assert_reads("number", "", {1.5: ["1,5"], 1234.567: ["1.234,567", "1234,567"]})
 
     def test_infinity_passes_comparisons(self):
@@ -158,21 +158,22 @@ class Engines(TableCase):
                          [["1"], ["0"], ["0"]])
 
     def test_dates(self):
-        self.assert_reads("date", "order(dmy)", {
+        self.assert_reads("date", "written(dmy)", {
             "2019-04-10": ["2019-04-10", "2019/4/10", "20190410", "10/04/2019", "10.4.2019",
                            "10/04/19", "10 Apr 2019", "10-APR-19", "April 10, 2019", "10apr2019",
                            "Wed, 10th April 2019", "2019-04-10 00:00:00", "2019-04-10T00:00Z",
                            "10/04/2019 12:00 AM"],
             "2019-08-01": ["2019-08", "August 2019", "08/2019", "1st August 2019"],
-            "2019-04-10 20:30:00": ["2019-04-10 20:30", "10/04/2019 8:30 pm", "2019-04-11T02:00+05:30",
-                                    "2019-04-10 15:30:00-05", "2019-04-10 22:30:00 +0200",
-                                    "2019-04-10 20:30:00 UTC"],
-            "2019-04-10 12:00:01.999": ["2019-04-10 12:00:01.9996", "10 Apr 2019, 12:00:01,999 p.m."],
+            "2019-04-10 20:30:00": ["2019-04-10 20:30", "10/04/2019 8:30 pm",
+                                    "2019-04-11T02:00+05:30", "2019-04-10 15:30:00-05",
+                                    "2019-04-10 22:30:00 +0200", "2019-04-10 20:30:00 UTC"],
+            "2019-04-10 12:00:01.999": ["2019-04-10 12:00:01.9996",
+                                        "10 Apr 2019, 12:00:01,999 p.m."],
             "1969-12-31": ["31/12/69"], "2020-02-29": ["29/02/2020"],
             None: ["", "NaT", "never", "2019-02-29", "2019-13-01", "0000-00-00", "2019", 'a"b\\',
                    "2019-04-10 25:00", "12:30"]})
-        self.assert_reads("date", "order(mdy)", {"2019-10-04": ["10/04/2019", "4 Oct 19"]})
-        self.assert_reads("date", "order(mdy)", {"2010-04-19": ["10-04-19"]}, "--dates", "ymd")
+        self.assert_reads("date", "written(mdy)", {"2019-10-04": ["10/04/2019", "4 Oct 19"]})
+        self.assert_reads("date", "written(mdy)", {"2010-04-19": ["10-04-19"]}, "--dates", "ymd")
 
     def test_times(self):
         self.assert_reads("time", "", {
@@ -207,7 +208,8 @@ class Engines(TableCase):
 
     def test_a_deep_model_does_not_grow_exponentially(self):
         rules = "c0(R) :- number(R, a, 1).\n" + "".join(
-            f"c{i + 1}(R) :- c{i}(R), number(R, b, 0).\nc{i + 1}(R) :- \\+ c{i}(R), number(R, b, 1).\n"
+            f"c{i + 1}(R) :- c{i}(R), number(R, b, 0).\n"
+            f"c{i + 1}(R) :- \\+ c{i}(R), number(R, b, 1).\n"
             for i in range(61))
         model = self.write("m.pl", HEADING + rules + "'y = 1'(R) :- c61(R).")
         self.assertEqual(self.assert_all_agree(model, "ab", [[0, 0], [0, 1], [1, 0], [1, 1]]),
@@ -225,8 +227,8 @@ class Engines(TableCase):
         script = load_script(["the id", "a"], [["p", 1], ["q", 0]], table='"My rows"')
         for form, schema in ("sqlite", "temp"), ("postgresql", "pg_temp"):
             for table in "My rows", f"{schema}.My rows", '"My rows"':
-                self.assertEqual(self.query(model, form, script, "--table", table, "--keep", "the id,a"),
-                                 [["the id", "a", "y"], ["p", "1", "1"], ["q", "0", "0"]])
+                found = self.query(model, form, script, "--table", table, "--keep", "the id,a")
+                self.assertEqual(found, [["the id", "a", "y"], ["p", "1", "1"], ["q", "0", "0"]])
 
     def test_a_missing_column_is_an_error(self):
         model = self.write("m.pl", HEADING + "'y = 1'(R) :- text(R, a, a).")
@@ -235,10 +237,20 @@ class Engines(TableCase):
         with self.assertRaises(KeyError):
             self.call(model, "b", [[1]])
 
+    def test_a_boolean_is_spelt_as_in_training(self):
+        script = load_script("a", [[True], [False], [None]], ["boolean"])
+        for yes, no in ("t", "f"), ("true", "false"):
+            model = self.write("m.pl", HEADING + f"'y = 1'(R) :- text(R, a, {no}).\n"
+                               f"column(a, text, [values([{yes}, {no}])]).")
+            for options in [], ["--typed"]:
+                self.assertEqual(self.query(model, "postgresql", script, *options)[1:],
+                                 [["1", "0"], ["2", "1"], ["3", "0"]])
+
     def test_a_session_changes_no_date(self):
         model = self.write("m.pl", HEADING + "'y = 1'(R) :- date(R, a, '2019-04-10 22:00:00').\n"
                            "column(a, date, []).")
-        script = load_script("a", [["2019-04-11 00:00+02"], ["2019-04-10 22:00+02"]], ["timestamptz"])
+        moments = [["2019-04-11 00:00+02"], ["2019-04-10 22:00+02"]]
+        script = load_script("a", moments, ["timestamptz"])
         script += "SET DateStyle = 'SQL, MDY'; SET TimeZone = 'Asia/Kolkata';"
         for options in [], ["--typed"]:
             self.assertEqual(self.query(model, "postgresql", script, *options)[1:],
@@ -274,7 +286,7 @@ class Sentences(TableCase):
             ["risk", "call", "why(risk)", "why(call)"],
             ["high", "0", 'rule 4: joined is on or before 2020-06-30 AND home is "owns" or "rents" '
              'AND kids is 1 or 3 AND home is not "owns"', "no rule applies"],
-            ["low", "1", "rule 5: no other rule applies",
+            ["low", "1", "rule 5: no rule for another class applies",
              "rule 6: seen is after 12:00:00 AND kids is missing"]])
 
     def test_explain_shows_typed_cells(self):
@@ -284,10 +296,31 @@ class Sentences(TableCase):
                      "home in {owns, rents}  % holds: the cell is rents", "kids in {1, 3}"):
             self.assertIn(line, printed)
 
+    def test_compression_keeps_typed_conditions_and_drops_probabilities(self):
+        shared = "date(R, joined, A), A @> '2020-03-01', " \
+                 "text(R, home, B), memberchk(B, [owns, rents])"
+        rules = "".join(f"'y = 1'(R) :- {shared}, number(R, pay, C), C > {20 + 10 * n}, C =< 70, "
+                        f"number(R, kids, {n}).\n" for n in range(4))
+        model = self.write("m.pl", HEADING + rules + EVERY_KIND[EVERY_KIND.index("column("):])
+        header, rows = random_rows(200)
+        table = self.write("t.csv", [header, *rows])
+        expected = self.predict(model, table)
+        self.assertEqual(set(map(tuple, expected[1:])), {("0",), ("1",)})
+        labelled = self.write("l.csv", [a + b for a, b in zip([header, *rows], expected)])
+        model.write_text(self.output("calibrate", model, labelled))
+        report = self.report("compress", model)
+        self.assertLess(report["size"], report["size_before"])
+        self.assertIn("no probabilities", report["stderr"])
+        small = self.write("small.pl", report["program"])
+        self.assertEqual(self.predict(small, table), expected)
+        self.assert_prolog_agrees(small, table)
+        self.refused("calibrate", "predict", small, table, "--scores")
+
     def test_refusals(self):
         model = self.write("m.pl", EVERY_KIND)
         self.refused("--to sqlite", "export", model, "--to", "python", "--table", "t")
         self.refused("reads none", "export", model, "--dates", "dmy")
         self.refused("not a table model", "export", self.write("p.pl", "f(A) :- g(A)."))
         wide = "".join(f"'y = 1'(R) :- number(R, c{i}, 1).\n" for i in range(1700))
-        self.refused("1702 columns", "export", self.write("w.pl", HEADING + wide), "--to", "postgresql")
+        model.write_text(HEADING + wide)
+        self.refused("1702 columns", "export", model, "--to", "postgresql")

@@ -1,6 +1,13 @@
 """lakatos test, and learn --folds."""
 
+import csv
+import math
+import random
+from collections import Counter
+from statistics import mean
+
 from support.product import InFolder, counts, lakatos
+from support.tables import TableCase
 
 RULE = "f(A) :- p(A,B), q(B).\n"
 
@@ -79,3 +86,56 @@ class Folds(InFolder):
 
     def test_too_few_examples(self):
         self.assert_refused(lakatos("learn", self.task(), "--folds", 4), "too few for 4 folds")
+
+
+class Probabilities(TableCase):
+    def table(self, name, seed, count, classes):
+        """The class follows a and b, with noise; c and d are irrelevant."""
+        rng = random.Random(seed)
+        rows = [[round(rng.random(), 3) for _ in "abcd"] for _ in range(count)]
+        planted = [classes[(a > 0.6) * (1 + (b > 0.5)) % len(classes)] for a, b, _, _ in rows]
+        truth = [rng.choice(classes) if rng.random() < 0.2 else y for y in planted]
+        labelled = [[*row, y] for row, y in zip(rows, truth)]
+        return self.write(name, [[*"abcd", "y"], *labelled]), truth
+
+    def test_auc_and_log_loss_follow_from_the_scores_of_predict(self):
+        for classes in ["p", "q"], ["p", "q", "r"]:
+            model = self.learn(self.table("t.csv", 1, 400, classes)[0], effort=0.05)[0]
+            table, truth = self.table("new.csv", 2, 4500, classes)
+            lines = list(csv.DictReader(self.output("predict", model, table, "--scores").split()))
+            areas = []
+            for value in classes:
+                own, others = (Counter(float(line[f"p({value})"]) for line, y in zip(lines, truth)
+                                       if (y == value) == wanted) for wanted in (True, False))
+                wins = sum(m * n * ((p > q) + (p == q) / 2)
+                           for p, m in own.items() for q, n in others.items())
+                areas.append(wins / own.total() / others.total())
+            report = self.report("test", table, model)
+            self.assertAlmostEqual(report["auc"], mean(areas))
+            self.assertAlmostEqual(report["log_loss"], -mean(
+                math.log(float(line[f"p({y})"])) for line, y in zip(lines, truth)))
+            self.assertIn(f"AUC {report['auc']:.4f}, log loss", self.output("test", table, model))
+
+    def test_no_auc_without_probabilities_or_a_second_class(self):
+        model = self.learn(self.table("t.csv", 1, 400, ["p", "q"])[0], effort=0.05)[0]
+        table = self.write("one.csv", "a,b,c,d,y\n0.1,0.2,0.3,0.4,p\n")
+        self.assertEqual({"auc", "log_loss"} & set(self.report("test", table, model)), {"log_loss"})
+        model.write_text(model.read_text().partition("%% Probabilities")[0])
+        self.assertEqual({"auc", "log_loss"} & set(self.report("test", table, model)), set())
+
+    def test_folds_find_the_planted_conditions_again(self):
+        table = self.table("t.csv", 3, 900, ["p", "q"])[0]
+        model, report = self.learn(table, "--folds", 3, effort=0.05)
+        held = report["cross_validation"]
+        self.assertEqual({(each["condition"][0], each["folds"]) for each in held["conditions"]},
+                         {("a", 3), ("b", 3)})
+        self.assertRegex(model.read_text(), r"%   3 of 3: a is above 0\.[56]")
+        self.assertTrue(0.7 < held["auc"] < 0.9 and 0.25 < held["log_loss"] < 0.45, held)
+
+    def test_a_condition_that_one_fold_holds_out_does_not_recur_there(self):
+        rows = [["common", "rare", "y", "w"]] + [[i % 2, 0, i % 2, 1] for i in range(60)]
+        table = self.write("t.csv", rows + [[0, 1, 1, 50]])
+        held = self.learn(table, "--folds", 3, "--weights", "w", "--target", "y", effort=0.05)[1]
+        self.assertEqual([(each["condition"].split()[0], each["folds"])
+                          for each in held["cross_validation"]["conditions"]],
+                         [("common", 3), ("rare", 2)])

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 from . import _library
 from ._commands import (
     abduce,
+    calibrate,
     check,
     compress,
     explain,
+    export,
     facts,
     learn,
     predict,
@@ -65,9 +67,11 @@ __all__ = [
     "SystemFailure",
     "UsageError",
     "abduce",
+    "calibrate",
     "check",
     "compress",
     "explain",
+    "export",
     "facts",
     "learn",
     "predict",

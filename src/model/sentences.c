@@ -205,7 +205,7 @@ void write_deciding_rule(Text *text, const Coverage *coverage, const Model *mode
   text_printf(text, "rule %zu: ", rule_number(model, predicate, rule));
   RuleSpeller speller = {text, coverage, model, .row = row};
   if (is_default_rule(model, predicate, rule))
-    text_add(text, "no other rule applies");
+    text_add(text, "no rule for another class applies");
   else {
     spell_out(&speller, rule);
     text_add(text, speller.conditions ? "" : "always");

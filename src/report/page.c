@@ -74,8 +74,9 @@ static void write_rule_text(Text *page, const json_t *rule) {
   html_printf(page, "<td class=\"sentence\"><small>%ld</small>", field_integer(rule, "number"));
   for (char *rest = duplicate_string(text), *line; (line = strsep(&rest, "\n"));) {
     const char *keyword = strsep(&line, " ");
-    html_printf(page, "<b>%s</b> %s%s", keyword, line, rest ? " " : "</td>");
+    html_printf(page, "<b>%s</b> %s%s", keyword, line, rest ? " " : "");
   }
+  text_add(page, "</td>");
 }
 
 static void write_predicate(Text *page, const Vertex *vertex, size_t index, json_t *counts) {

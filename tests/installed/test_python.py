@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from html import escape
 from pathlib import Path
 
 import lakatos
@@ -82,6 +83,9 @@ class Learn(InFolder):
         self.assertIn(model.rules[0].text, model.program)
         self.assertEqual(lakatos.predict(model, table).text.split()[5:7], ["False", "True"])
         self.assertIn("number(2, cm, 1).", lakatos.facts(model, table).text)
+        self.assertIn(model.rules[0].sentence, " ".join(lakatos.export(model).text.split()))
+        self.assertIn(escape(model.rules[0].sentence), model._repr_html_())
+        self.assertIn('FROM "sizes"', lakatos.export(model, "sqlite", table="sizes").text)
 
     def test_prologs_plug_ins_load(self):
         bk = ":- use_module(library(sha)).\np(a,x) :- sha_hash(a, _, []).\nq(x)."

@@ -1,5 +1,6 @@
 /* One query, with a common table expression for the inputs and for each layer of steps. */
 #include "base/embed.h"
+#include "model/model_columns.h"
 #include "rewrite/export/export.h"
 #include "rewrite/export/translation.h"
 
@@ -22,7 +23,9 @@ typedef struct {
    * and so a deep model would grow exponentially. */
   const char *fence;
   const char *typed[TYPE_COUNT]; /* for a column of the right type */
-  const char *spelt, *normalised, *trimmed;
+  /* As text; and the same where a boolean is t or f, as in the files that PostgreSQL writes. */
+  const char *spelt, *spelt_briefly;
+  const char *normalised, *trimmed;
   const char *number, *day, *day_of_time, *moment, *time;
 } Dialect;
 
@@ -102,9 +105,11 @@ static char *read_input(const Dialect *dialect, const Translation *translation,
       "{ss ss ss# ss ss}", "cell", format_string("t.%s", quoted(column, '"')), "unit", reading.unit,
       "mark", &reading.mark, 1, "other", reading.mark == '.' ? "," : ".", "forms",
       list_expression((ListSyntax){"", ", ", "", NULL}, &reading.date_forms)));
+  const ColumnProfile *profile = model_profile(translation->model, input->column);
+  bool briefly = profile && (profile_has_value(profile, "t") || profile_has_value(profile, "f"));
+  define(fields, "text", briefly ? dialect->spelt_briefly : dialect->spelt, 0);
   if (translation->options->typed)
     return fill_template(dialect->typed[input->type], fields, INPUT_INDENT);
-  define(fields, "text", dialect->spelt, 0);
   if (reading.normalises || input->type != TYPE_TEXT)
     define(fields, "text", dialect->normalised, 0);
   define(fields, "text", dialect->trimmed, 0);
@@ -195,6 +200,7 @@ char *export_sqlite(Run *run, const Model *model) {
       .typed = {[TYPE_NUMBER] = "@cell@", [TYPE_TEXT] = "CAST(@cell@ AS TEXT) COLLATE BINARY",
                 [TYPE_DATE] = "julianday(@cell@)", [TYPE_TIME] = "julianday(@cell@)"},
       .spelt = "@cell@",
+ .spelt_briefly = "@cell@",
       .normalised = "replace(replace(@text@, char(160), ' '), char(8239), ' ')",
       .trimmed = "trim(@text@, char(32, 9, 10, 13))",
       .number = sqlite_number,
@@ -212,10 +218,11 @@ char *export_postgresql(Run *run, const Model *model) {
       .most_columns = 1600,
       .row_number = "row_number() OVER (ORDER BY t.ctid)",
       .fence = "OFFSET 0",
-      .typed = {[TYPE_NUMBER] = "NULLIF(@cell@::text, 'NaN')::numeric", [TYPE_TEXT] = "@cell@::text",
+      .typed = {[TYPE_NUMBER] = "NULLIF(@cell@::text, 'NaN')::numeric", [TYPE_TEXT] = "@text@",
                 [TYPE_DATE] = "to_timestamp(trunc(extract(epoch FROM @cell@), 3)) AT TIME ZONE 'UTC'",
                 [TYPE_TIME] = "@cell@::time"},
       .spelt = "(to_jsonb(@cell@) #>> '{}')",
+ .spelt_briefly = "NULLIF(concat(@cell@), '')",
       .normalised = "translate(normalize(@text@), U&'\\00A0\\202F', '  ')",
       .trimmed = "btrim(@text@, E' \\t\\n\\r')",
       .number = postgresql_number,

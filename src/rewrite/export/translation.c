@@ -133,10 +133,10 @@ CellReading cell_reading(const Translation *translation, const ExportInput *inpu
     add_words(language, UNKNOWN_WORDS, &reading.missing);
   }
   unsigned preferred = convention_of(translation->options->dates, profile);
-  VEC_PUSH(reading.date_forms, language->text(date_order_name(preferred)));
+  VEC_PUSH(reading.date_forms, language->text(convention_name(TYPE_DATE, preferred)));
   for (unsigned order = 0; order < CONVENTIONS; order++)
     if (order != preferred)
-      VEC_PUSH(reading.date_forms, language->text(date_order_name(order)));
+      VEC_PUSH(reading.date_forms, language->text(convention_name(TYPE_DATE, order)));
   /* For April 2019, whose day is taken to be a third part that is 1. */
   VEC_PUSH(reading.date_forms, language->text("myd"));
   return reading;
