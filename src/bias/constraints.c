@@ -108,7 +108,7 @@ typedef struct {
   const NamedRule *named;
   size_t clause;
   Term numbers[MAX_VARS];
-} NumberedRule;
+} RuleNumbering;
 
 static void assume(const NumberingSearch *search, InputKind kind, const Term *args) {
   const Constraints *constraints = search->constraints;
@@ -128,7 +128,7 @@ static Term spare_variable(const Constraints *constraints, size_t *taken) {
   return constraints->numbers[MIN(number, MAX_VARS)];
 }
 
-static void assume_literal(const NumberingSearch *search, const NumberedRule *numbered,
+static void assume_literal(const NumberingSearch *search, const RuleNumbering *numbered,
                            InputKind kind, const Literal *literal, Term name, Mode constants,
                            size_t *spares) {
   const Constraints *constraints = search->constraints;
@@ -149,7 +149,7 @@ static void assume_literal(const NumberingSearch *search, const NumberedRule *nu
     assume(search, VAR_IN_LITERAL, (Term[]){clause, name, tuple, vars[i]});
 }
 
-static void assume_rule(const NumberingSearch *search, const NumberedRule *numbered) {
+static void assume_rule(const NumberingSearch *search, const RuleNumbering *numbered) {
   const NamedRule *named = numbered->named;
   const Rule *rule = named->rule;
   const Term *numbers = search->constraints->numbers, clause = numbers[numbered->clause];
@@ -182,7 +182,7 @@ static bool solver_accepts(Constraints *constraints, const Numbers *inputs) {
 
 static bool place_rules(NumberingSearch *search);
 
-static bool try_numbering(NumberingSearch *search, const NumberedRule *numbered) {
+static bool try_numbering(NumberingSearch *search, const RuleNumbering *numbered) {
   ConstraintScratch *scratch = search->scratch;
   size_t before = scratch->inputs.count;
   assume_rule(search, numbered);
@@ -193,7 +193,7 @@ static bool try_numbering(NumberingSearch *search, const NumberedRule *numbered)
   return fits;
 }
 
-static bool number_variables(NumberingSearch *search, NumberedRule *numbered, size_t variable,
+static bool number_variables(NumberingSearch *search, RuleNumbering *numbered, size_t variable,
                              Word unused) {
   const Rule *rule = numbered->named->rule;
   if (variable == rule->variables)
@@ -227,7 +227,7 @@ static bool place_rules(NumberingSearch *search) {
   EACH_BIT (i, waiting)
     bases |= (Word)search->rules[i].is_base << i;
   EACH_BIT (i, bases ? bases : waiting) {
-    NumberedRule numbered = {.named = &search->rules[i], .clause = count_bits(placed)};
+    RuleNumbering numbered = {.named = &search->rules[i], .clause = count_bits(placed)};
     search->placed = placed | BIT(i);
     if (number_variables(search, &numbered, 0,
                          variable_numbers(search->constraints, numbered.named)))
@@ -248,7 +248,8 @@ bool constraints_forbid(Constraints *constraints, ConstraintScratch *scratch,
   NumberingSearch search = {.constraints = constraints, .scratch = scratch};
   Word numbers = variable_numbers(constraints, fragment);
   for (size_t clause = 0; clause < MIN(clauses, NUMBERED_CLAUSES); clause++)
-    if (number_variables(&search, &(NumberedRule){.named = fragment, .clause = clause}, 0, numbers))
+    if (number_variables(&search, &(RuleNumbering){.named = fragment, .clause = clause}, 0,
+                         numbers))
       return false;
   return true;
 }

@@ -2,13 +2,13 @@
  * answer with variables starts again on the slower path, which unifies. */
 #include "eval/solve.h"
 
-enum { NOGOOD_SLOTS = 1024, RECALL_BITS = 26 };
+enum { NOGOOD_SLOTS = 1024, PLAN_NUMBER_BITS = 26 };
 /* Nanoseconds to start a plan, try a row, look up a remembered call, and unify a row. */
 enum { RUN_WORK = 16, ROW_WORK = 8, CALL_WORK = 30, UNIFYING_WORK = 100 };
 
 typedef struct {
   Solver *solver;
-  Recall *recall;
+  PlanNogoods *learned;
   const Step *first, *end;
   Term *values;
   Visitor visit;
@@ -98,7 +98,8 @@ static inline Word search_rows(PlanRun *search, const Step *step, Answers answer
 /* Collisions change the work that is counted, so the slot must not depend on the ids of terms. */
 static Nogood *find_nogood(const PlanRun *search, size_t place, VarSet conflict, Nogood *key) {
   uint64_t hash = hash_step(place, conflict);
-  key->place = ((uint64_t)search->recall->number << (32 - RECALL_BITS) | place) << 32 | conflict;
+  key->place =
+      ((uint64_t)search->learned->number << (32 - PLAN_NUMBER_BITS) | place) << 32 | conflict;
   key->values = 0;
   EACH_BIT (variable, conflict) {
     key->values = key->values << 32 | search->values[variable];
@@ -113,7 +114,7 @@ static Nogood *find_nogood(const PlanRun *search, size_t place, VarSet conflict,
 static __attribute__((noinline)) Word search_with_nogoods(PlanRun *search, const Step *step,
                                                           Answers answers) {
   size_t place = (size_t)(search->end - step);
-  VarSet *conflict = &search->recall->conflict[place - 1];
+  VarSet *conflict = &search->learned->conflict[place - 1];
   Nogood key;
   if (*conflict) {
     const Nogood *known = find_nogood(search, place, *conflict, &key);
@@ -141,7 +142,7 @@ static Word search_ground(PlanRun *search, const Step *step) {
     search->met_open = true;
     return UNWIND;
   }
-  return search->recall && answers.count >= search->recall->least_rows
+  return search->learned && answers.count >= search->learned->least_rows
              ? search_with_nogoods(search, step, answers)
              : search_rows(search, step, answers);
 }
@@ -251,18 +252,18 @@ Truth solve(Solver *solver, const Plan *plan, Term *values) {
   return run((PlanRun){.solver = solver}, plan, values);
 }
 
-void recall_start(Solver *solver, const Plan *plan, Recall *recall) {
-  if (!(solver->recalls++ & low_bits(RECALL_BITS))) {
+void nogoods_start(Solver *solver, const Plan *plan, PlanNogoods *learned) {
+  if (!(solver->learning_plans++ & low_bits(PLAN_NUMBER_BITS))) {
     free(solver->nogoods);
     solver->nogoods = NEW(Nogood, NOGOOD_SLOTS);
   }
-  recall->number = solver->recalls;
-  recall->least_rows = (uint32_t)solver->database->task->run->tuning.nogood_rows;
-  memset(recall->conflict, 0, plan->length * sizeof *recall->conflict);
+  learned->number = solver->learning_plans;
+  learned->least_rows = (uint32_t)solver->database->task->run->tuning.nogood_rows;
+  memset(learned->conflict, 0, plan->length * sizeof *learned->conflict);
 }
 
-Truth solve_recalling(Solver *solver, const Plan *plan, Recall *recall, Term *values) {
-  return run((PlanRun){.solver = solver, .recall = recall}, plan, values);
+Truth solve_with_nogoods(Solver *solver, const Plan *plan, PlanNogoods *learned, Term *values) {
+  return run((PlanRun){.solver = solver, .learned = learned}, plan, values);
 }
 
 Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values) {

@@ -30,7 +30,7 @@ typedef struct {
   bool floundered;
   Literal culprit; /* the last call that did not finish, when run as Prolog */
   Nogood *nogoods;
-  uint32_t recalls;
+  uint32_t learning_plans;
 } Solver;
 
 static inline Solver solver_new(Database *database) {
@@ -48,10 +48,10 @@ Truth solve(Solver *solver, const Plan *plan, Term *values);
 typedef struct {
   uint32_t number, least_rows;
   VarSet conflict[MAX_BODY + 1]; /* by step, that of its last nogood */
-} Recall;
+} PlanNogoods;
 
-void recall_start(Solver *solver, const Plan *plan, Recall *recall);
-Truth solve_recalling(Solver *solver, const Plan *plan, Recall *recall, Term *values);
+void nogoods_start(Solver *solver, const Plan *plan, PlanNogoods *learned);
+Truth solve_with_nogoods(Solver *solver, const Plan *plan, PlanNogoods *learned, Term *values);
 /* As solve(), but as Prolog would find it: the first throw or loop on the way ends the search. */
 Truth solve_as_prolog(Solver *solver, const Plan *plan, Term *values);
 /* Receives each solution, and returns true to end the search. */

@@ -41,12 +41,12 @@ Truth extension_repair(Extension *extension, Witness *witness) {
     VarSet head = rule_head_vars(rule), touched = extension->step.reads | extension->step.binds;
     uint32_t part = rule_component(rule, touched, head) | 1U << (rule->length - 1);
     plan_fastest(solver->database, rule, part, head, &extension->part);
-    recall_start(solver, &extension->part, &extension->part_recall);
+    nogoods_start(solver, &extension->part, &extension->part_nogoods);
     extension->has_part = true;
   }
   Term values[MAX_VARS];
   load(extension, *witness, values);
-  Truth truth = solve_recalling(solver, &extension->part, &extension->part_recall, values);
+  Truth truth = solve_with_nogoods(solver, &extension->part, &extension->part_nogoods, values);
   *witness = truth == YES ? store(extension, values) : NULL;
   return truth;
 }
@@ -57,12 +57,12 @@ Truth extension_solve(Extension *extension, const Example *example, Witness *wit
   if (!extension->has_whole) {
     plan_fastest(solver->database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule),
                  &extension->whole);
-    recall_start(solver, &extension->whole, &extension->whole_recall);
+    nogoods_start(solver, &extension->whole, &extension->whole_nogoods);
     extension->has_whole = true;
   }
   Term values[MAX_VARS];
-  Truth truth = solve_recalling(solver, &extension->whole, &extension->whole_recall,
-                                bind_example(example, rule->head.arity, values));
+  Truth truth = solve_with_nogoods(solver, &extension->whole, &extension->whole_nogoods,
+                                   bind_example(example, rule->head.arity, values));
   *witness = truth == YES ? store(extension, values) : NULL;
   return truth;
 }

@@ -16,13 +16,14 @@ typedef struct {
   VEC(Master) masters;
   Confusion given;   /* the score of the background alone */
   long contradicted; /* the weight of the positives that are also negatives */
+  long cut_off;      /* that of the positives that no learned rule can reach */
   bool too_big;      /* its program breaks a bound on size */
 } FlatSearch;
 
-/* Returns the examples that the background does not prove by itself, in a fixed random order, so
+/* Returns the examples that the background neither proves nor cuts off, in a fixed random order, so
  * that any stretch of them is a fair sample. */
 static Examples undecided(Database *database, size_t head, const Examples *examples, long *proved,
-                          long *unproved) {
+                          long *unproved, long *cut_off) {
   Word *given = bitset_new(examples->count);
   background_coverage(database, head, examples, given);
   long weight = covered_weight(examples, given);
@@ -31,13 +32,18 @@ static Examples undecided(Database *database, size_t head, const Examples *examp
   Examples left = {0};
   VEC_RESERVE(left, examples->count);
   Random random = {0};
-  for (size_t i = 0; i < examples->count; i++)
-    if (!bitset_has(given, i)) {
+  for (size_t i = 0; i < examples->count; i++) {
+    if (bitset_has(given, i))
+      continue;
+    if (background_cuts_off(database, database->predicates.items[head], examples->items[i].args))
+      *cut_off += examples->items[i].weight;
+    else {
       size_t place = random_below(&random, left.count + 1);
       left.items[left.count] = left.items[place];
       left.items[place] = examples->items[i];
       left.count++;
     }
+  }
   free(given);
   return left;
 }
@@ -65,7 +71,7 @@ static void offer(FlatSearch *flat) {
  * more or is as large as the masters' bounds. Any other program proves a further negative. */
 static Price lower_bound(const FlatSearch *flat) {
   const Cost *cost = &flat->search->cost;
-  long size = 0, missed = 0;
+  long size = 0, missed = flat->cut_off;
   VEC_EACH (master, flat->masters) {
     size += master->lower_bound;
     missed += covered_weight(&master->pricing.positives, master->uncoverable);
@@ -120,7 +126,7 @@ static long take_turn(Strategy *strategy) {
   FlatSearch *flat = strategy->state;
   const Search *search = flat->search;
   bool fits = search_error_price(search) <=
-              cost_price(&search->cost, 0, flat->contradicted, flat->given.fp);
+              cost_price(&search->cost, 0, flat->contradicted + flat->cut_off, flat->given.fp);
   long steps = 0;
   VEC_EACH (master, flat->masters) {
     if (fits)
@@ -156,10 +162,10 @@ void flat_add(Scheduler *scheduler) {
   Confusion *given = &flat->given;
   VEC_EACH (target, search->task->targets) {
     size_t head = target->signature;
-    Examples positives =
-        undecided(search->database, head, &target->positives, &given->tp, &given->fn);
+    Examples positives = undecided(search->database, head, &target->positives, &given->tp,
+                                   &given->fn, &flat->cut_off);
     Examples negatives =
-        undecided(search->database, head, &target->negatives, &given->fp, &given->tn);
+        undecided(search->database, head, &target->negatives, &given->fp, &given->tn, &(long){0});
     VEC_PUSH(flat->masters, master_new(scheduler->space, head, positives, negatives));
     flat->contradicted += covered_weight(&positives, VEC_LAST(flat->masters).uncoverable);
   }

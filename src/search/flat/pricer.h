@@ -76,7 +76,7 @@ typedef struct {
   Step step; /* the last literal, after all the others */
   bool has_part, has_whole;
   Plan part, whole;
-  Recall part_recall, whole_recall;
+  PlanNogoods part_nogoods, whole_nogoods;
 } Extension;
 
 void extension_start(Extension *extension, Pricer *pricer, const Rule *rule, size_t old_vars);

@@ -3,9 +3,8 @@
  * An ancestor has dropped a move, or taken it in an earlier branch, only if no wanted rule that is
  * still to come contains its body and that literal, under any names. Of the paths to the renamings
  * of one rule, the first in the order of branches passes every such test, so none is lost. */
+#include "logic/matching.h"
 #include "search/flat/pricer.h"
-
-enum { OUTSIDE = UINT8_MAX };
 
 static size_t literal_slot(const BodyNode *node, const Literal *literal) {
   uint64_t words[2];
@@ -30,12 +29,12 @@ void node_index_moves(Pricer *pricer, BodyNode *node) {
 static const Move *find_original(const Space *space, const BodyCopy *copy, Literal literal) {
   uint8_t outside[MAX_ARITY], count = 0;
   for (uint8_t *arg = literal.args; arg < literal.args + literal.arity; arg++) {
-    uint8_t original = *arg < FRESH ? copy->originals[*arg] : OUTSIDE, slot = 0;
-    while (original == OUTSIDE && slot < count && outside[slot] != *arg)
+    uint8_t original = *arg < FRESH ? copy->originals[*arg] : UNMAPPED, slot = 0;
+    while (original == UNMAPPED && slot < count && outside[slot] != *arg)
       slot++;
-    if (original == OUTSIDE && slot == count)
+    if (original == UNMAPPED && slot == count)
       outside[count++] = *arg;
-    *arg = original == OUTSIDE ? FRESH + slot : original;
+    *arg = original == UNMAPPED ? FRESH + slot : original;
   }
   literal_respell(space, &literal);
   const BodyNode *node = copy->ancestor;
@@ -59,62 +58,28 @@ static const Move *original_move(const Space *space, const BodyCopy *copy, Liter
 
 typedef struct {
   Pricer *pricer;
-  const Rule *rule;
   const BodyNode *path[MAX_BODY + 1];
-  uint8_t images[MAX_VARS];
-  BodyCopy copy;
 } CopySearch;
 
-/* Maps the variables of one literal to another's, and returns false if they clash. */
-static bool map_literal(CopySearch *search, const Literal *from, const Literal *to,
-                        VarSet *mapped) {
-  Literal renamed = *from;
-  for (size_t i = 0; i < from->arity; i++) {
-    size_t variable = from->args[i], image = to->args[i];
-    if (search->images[variable] == OUTSIDE && search->copy.originals[image] == OUTSIDE) {
-      search->images[variable] = (uint8_t)image;
-      search->copy.originals[image] = (uint8_t)variable;
-      *mapped |= 1U << variable;
-    }
-    renamed.args[i] = search->images[variable];
-  }
-  return literal_equal(&renamed, to);
-}
-
-/* Returns false if the body has a literal that is closed to this copy. */
-static bool note_copy(CopySearch *search, size_t length, Word image) {
-  Pricer *pricer = search->pricer;
-  BodyCopy *copy = &search->copy;
-  copy->ancestor = search->path[length];
-  copy->first_open = search->path[length + 1]->first_open;
-  EACH_BIT (i, low_bits(search->rule->length) & ~image)
-    if (!original_move(pricer->space, copy, search->rule->body[i]))
-      return false;
-  if (pricer->copy_count < COUNT_OF(pricer->copies))
-    pricer->copies[pricer->copy_count++] = *copy;
-  return true;
-}
-
-/* The first `length` literals lie on those in `image`. The parent has seen the copies of its
+/* Stops if the body has a literal that is closed to a copy. The parent has seen the copies of its
  * ancestors that leave out the last literal. */
-static bool extend_copy(CopySearch *search, size_t length, Word image, bool moved) {
-  const Rule *rule = search->rule;
-  size_t last = rule->length - 1U;
-  if (moved && (image >> last || length == last) && !note_copy(search, length, image))
-    return false;
-  bool open = true;
-  EACH_BIT (i, length < last ? low_bits(rule->length) & ~image : 0) {
-    if (!open || rule->body[i].predicate != rule->body[length].predicate)
-      continue;
-    VarSet mapped = 0;
-    if (map_literal(search, &rule->body[length], &rule->body[i], &mapped))
-      open = extend_copy(search, length + 1, image | BIT(i), moved || i != length);
-    EACH_BIT (variable, mapped) {
-      search->copy.originals[search->images[variable]] = OUTSIDE;
-      search->images[variable] = OUTSIDE;
-    }
-  }
-  return open;
+static MatchAdvice note_copy(Embedding *embedding, size_t length, Word image) {
+  const CopySearch *search = embedding->data;
+  const Rule *rule = embedding->into;
+  bool moved = false;
+  for (size_t i = 0; (image >> embedding->count || length == embedding->count) && i < length; i++)
+    moved |= embedding->places[i] != i;
+  if (!moved)
+    return MATCH_CONTINUE;
+  Pricer *pricer = search->pricer;
+  BodyCopy copy = {search->path[length], .first_open = search->path[length + 1]->first_open};
+  memcpy(copy.originals, embedding->originals, sizeof copy.originals);
+  EACH_BIT (i, low_bits(rule->length) & ~image)
+    if (!original_move(pricer->space, &copy, rule->body[i]))
+      return MATCH_STOP;
+  if (pricer->copy_count < COUNT_OF(pricer->copies))
+    pricer->copies[pricer->copy_count++] = copy;
+  return MATCH_CONTINUE;
 }
 
 bool find_copies(Pricer *pricer, const BodyNode *node) {
@@ -123,14 +88,12 @@ bool find_copies(Pricer *pricer, const BodyNode *node) {
     return true;
   CopySearch search;
   search.pricer = pricer;
-  search.rule = &node->draft.rule;
   for (const BodyNode *step = node; step; step = step->parent)
     search.path[step->draft.rule.length] = step;
-  memset(search.images, OUTSIDE, sizeof search.images);
-  for (uint8_t variable = 0; variable < search.rule->head.arity; variable++)
-    search.images[variable] = variable;
-  memcpy(search.copy.originals, search.images, sizeof search.images);
-  return extend_copy(&search, 0, 0, false);
+  const Rule *rule = &node->draft.rule;
+  Embedding embedding = {rule->body, rule->length - 1U, rule, .visit = note_copy, .data = &search};
+  embedding_reset(&embedding, rule->head.arity);
+  return !embedding_search(&embedding);
 }
 
 static bool survives_copies(Pricer *pricer, Move *move, unsigned length) {
