@@ -63,7 +63,8 @@ static void learn_fold(Run *run, void *source, size_t fold) {
   json_t *scores = fit_rows(run, &fitted, dataset, training, held_out);
   if (run_stopped(run))
     return;
-  json_t *fields = json_pack("{sI so so}", "size", (json_int_t)model_size(&fitted.model), "held_out", scores, "recurring",
+  json_t *fields = json_pack(
+      "{sI so so}", "size", (json_int_t)model_size(&fitted.model), "held_out", scores, "recurring",
       recurring_conditions(&whole->model, &whole->coverage, &fitted.model, &fitted.coverage));
   run_publish(run, (Result){duplicate_string(""), allocated(fields), true});
 }
@@ -94,7 +95,8 @@ static void add_estimate(Run *run, FoldSource source, Text *about, json_t *field
   write_figures(about, estimate);
   json_t *conditions = count_recurrences(&source.whole->model, json_object_get(estimate, "folds"));
   write_recurrences(about, conditions, count);
-  json_object_update_new(estimate, json_pack("{sI sf so}", "folds", count, "size", size / (double)count, "conditions", conditions));
+  json_object_update_new(estimate, json_pack("{sI sf so}", "folds", count, "size",
+                                             size / (double)count, "conditions", conditions));
   json_object_set_new(fields, "cross_validation", estimate);
 }
 

@@ -59,7 +59,8 @@ static void write_readable(Text *text, const Model *model, const Condition *cond
 }
 
 /* In short: `age > 30` for what the file spells as Prolog. */
-static void write_readable_rule(Text *text, const Model *model, uint32_t index, const ModelRule *rule) {
+static void write_readable_rule(Text *text, const Model *model, uint32_t index,
+                                const ModelRule *rule) {
   write_concept_name(text, model, index);
   VEC_EACH (condition, rule->body) {
     text_add(text, condition == rule->body.items ? " :- " : ", ");

@@ -55,7 +55,7 @@ static int *classes_of_texts(const Model *model, const ModelTarget *target, cons
   return classes;
 }
 
-static void count_probability(khash_t(ranks) *ranks, double probability, bool own) {
+static void count_probability(khash_t(ranks) * ranks, double probability, bool own) {
   uint64_t bits;
   memcpy(&bits, &probability, sizeof bits);
   int fresh;
@@ -80,7 +80,9 @@ static void rank_target(json_t *scores, const Model *model, const ModelTarget *t
   }
   for (size_t i = 0; i < count; i++) {
     RowsAtProbability at;
-    kh_foreach_value(ranks[i], at, scores_rank(scores, target_value(model, target, (int)i), at.probability, at.own, at.other));
+    kh_foreach_value(
+        ranks[i], at,
+        scores_rank(scores, target_value(model, target, (int)i), at.probability, at.own, at.other));
     kh_destroy(ranks, ranks[i]);
   }
   free(ranks);

@@ -135,7 +135,11 @@ static void add_header(Predictions *predictions) {
     name_scores(predictions, &stream->model);
   VEC_EACH (target, stream->model.targets)
     if (stream->run->options.why)
-      VEC_PUSH(predictions->names, format_string(stream->model.targets.count > 1 || !strcmp(target->column, "why") ? "why(%s)" : "why", target->column));
+      VEC_PUSH(predictions->names,
+               format_string(stream->model.targets.count > 1 || !strcmp(target->column, "why")
+                                 ? "why(%s)"
+                                 : "why",
+                             target->column));
   for (size_t i = 0; i < predictions->kept.count; i++)
     rename_kept(predictions, i);
   VEC_EACH (name, predictions->names)

@@ -25,7 +25,8 @@ static Conditions distinct_tests(const Model *model) {
 }
 
 /* The rows that a test sets apart are the fewer of those that pass and those that fail. */
-static bool splits_alike(const Column *column, size_t rows, const Condition *a, const Condition *b) {
+static bool splits_alike(const Column *column, size_t rows, const Condition *a,
+                         const Condition *b) {
   size_t words = bitset_words(rows);
   Word *first = bitset_new(rows), *second = bitset_new(rows);
   column_test(column, rows, a, first);
@@ -80,7 +81,8 @@ json_t *count_recurrences(const Model *model, const json_t *folds) {
       place--;
     Text phrase = {0};
     write_condition_phrase(&phrase, model, &tests.items[i]);
-    json_array_insert_new(counts, place, json_pack("{so sI}", "condition", json_taking(&phrase), "folds", found));
+    json_array_insert_new(counts, place,
+                          json_pack("{so sI}", "condition", json_taking(&phrase), "folds", found));
   }
   VEC_FREE(tests);
   return counts;

@@ -5,8 +5,8 @@
 
 #include "model/model.h"
 
-/* For each distinct condition on a column in `model`, 1 if `other` has one like it, and else 0. Both
- * are evaluated on one table. */
+/* For each distinct condition on a column in `model`, 1 if `other` has one like it, and else 0.
+ * Both are evaluated on one table. */
 json_t *recurring_conditions(const Model *model, const Coverage *coverage, const Model *other,
                              const Coverage *other_coverage);
 /* Adds up the `recurring` of each fold into [{condition, folds}], the commonest first. */

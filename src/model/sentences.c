@@ -57,7 +57,10 @@ static void write_amount(Text *text, const Model *model, uint32_t column, double
 
 static void write_values(Text *text, const Model *model, const Condition *condition) {
   size_t count = MAX(condition->count, 1);
-  text_add(text, !condition->negated ? "" : count == 1 ? "not " : count == 2 ? "neither " : "none of ");
+  text_add(text, !condition->negated ? ""
+                 : count == 1        ? "not "
+                 : count == 2        ? "neither "
+                                     : "none of ");
   const char *last = !condition->negated ? " or " : count == 2 ? " nor " : " and ";
   for (size_t i = 0; i < count; i++) {
     text_add(text, !i ? "" : i + 1 < count ? ", " : last);
@@ -128,7 +131,8 @@ bool is_default_rule(const Model *model, uint32_t predicate, const ModelRule *ru
   VEC_EACH (class, model->targets.items[target].classes) {
     bool excluded = *class == predicate;
     VEC_EACH (condition, rule->body)
-      excluded |= condition->kind == IS_CONCEPT && condition->negated && condition->subject == *class;
+      excluded |=
+          condition->kind == IS_CONCEPT && condition->negated && condition->subject == *class;
     if (!excluded)
       return false;
   }
@@ -156,7 +160,8 @@ static double precision_of(const ModelRule *rule) {
   return rule->right < 0 ? 0 : (rule->right + 1) / (rule->support + 2);
 }
 
-static const ModelRule *best_firing_rule(const Coverage *coverage, const Concept *owner, size_t row) {
+static const ModelRule *best_firing_rule(const Coverage *coverage, const Concept *owner,
+                                         size_t row) {
   const ModelRule *best = NULL;
   VEC_EACH (rule, owner->rules)
     if ((!best || precision_of(rule) > precision_of(best)) && rule_holds(coverage, rule, row))
@@ -196,8 +201,9 @@ static size_t rule_number(const Model *model, uint32_t predicate, const ModelRul
 void write_deciding_rule(Text *text, const Coverage *coverage, const Model *model,
                          const ModelTarget *target, size_t row) {
   int class = coverage_class(coverage, model, target, row);
-  if (class < 0 || (size_t)class == target->classes.count) {
-    text_add(text, class == SEVERAL_CLASSES ? "rules for several classes apply" : "no rule applies");
+  if (class < 0 || (size_t) class == target->classes.count) {
+    text_add(text,
+             class == SEVERAL_CLASSES ? "rules for several classes apply" : "no rule applies");
     return;
   }
   uint32_t predicate = target->classes.items[class];

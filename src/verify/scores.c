@@ -64,7 +64,8 @@ typedef struct {
 } ProbabilityRank;
 
 static int by_probability(const void *a, const void *b) {
-  return COMPARE(((const ProbabilityRank *)a)->probability, ((const ProbabilityRank *)b)->probability);
+  return COMPARE(((const ProbabilityRank *)a)->probability,
+                 ((const ProbabilityRank *)b)->probability);
 }
 
 /* The chance that an example of the class is given a higher probability of it than another example
@@ -72,7 +73,8 @@ static int by_probability(const void *a, const void *b) {
 static double area_under_curve(json_t *ranks) {
   VEC(ProbabilityRank) sorted = {0};
   JSON_FIELDS (key, counts, ranks)
-    VEC_PUSH(sorted, (ProbabilityRank){strtod(key, NULL), field_real(counts, "own"), field_real(counts, "other")});
+    VEC_PUSH(sorted, (ProbabilityRank){strtod(key, NULL), field_real(counts, "own"),
+                                       field_real(counts, "other")});
   VEC_SORT(sorted, by_probability);
   double own = 0, others = 0, wins = 0;
   VEC_EACH (rank, sorted) {
@@ -177,8 +179,8 @@ void write_figures(Text *text, const json_t *figures) {
                                    {"subset_accuracy", "subset accuracy"},
                                    {"micro_f1", "micro F1"},
                                    {"macro_f1", "macro F1"},
- {"auc", "AUC"},
- {"log_loss", "log loss"}};
+                                   {"auc", "AUC"},
+                                   {"log_loss", "log loss"}};
   int digits = json_object_get(figures, "rows") ? 4 : 3;
   for (size_t i = 0, start = text->count; i < COUNT_OF(labels); i++)
     if (json_object_get(figures, labels[i][0]))

@@ -101,7 +101,8 @@ bool split_jrip_conclusions(RuleSet *set) {
       return run_bad_input(set->run, set->path, rule->line,
                            "this rule concludes %s, which is not about the target '%s'", head->text,
                            target);
-    *head = (Condition){.subject = model_column(&set->model, target), .text = head->text + length + 1};
+    *head =
+        (Condition){.subject = model_column(&set->model, target), .text = head->text + length + 1};
   }
   return true;
 }

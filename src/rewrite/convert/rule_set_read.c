@@ -68,7 +68,8 @@ static size_t word_length(const char *text) {
   if (text[length] != ',' || !is_digit(text[length - 1]) || !is_digit(text[length + 1]))
     return length;
   size_t rest = word_length(text + length + 1);
-  char *before = allocated(strndup(text, length)), *after = allocated(strndup(text + length + 1, rest));
+  char *before = allocated(strndup(text, length)),
+       *after = allocated(strndup(text + length + 1, rest));
   bool joins = !isnan(cell_number(before, false)) &&
                (!after[strspn(after, "0123456789,.")] || !isnan(cell_number(after, false)));
   free(before);
@@ -123,7 +124,8 @@ static bool read_name(RuleParser *parser, const char *what, const char **name) {
       !(read_amount(*name, &readings) && readings.valid >> DECIMAL_POINT & 1))
     return run_bad_input(parser->set->run, parser->set->path, parser->rule->line,
                          "%s is not a number; write a fraction with a point, and a space after a "
-                         "comma that joins conditions", *name);
+                         "comma that joins conditions",
+                         *name);
   return accept(parser, WORD) || accept(parser, QUOTED) || expected(parser, what);
 }
 
@@ -161,7 +163,8 @@ static bool read_condition(RuleParser *parser, Condition *condition, bool *bare)
   condition->negated ^= test->negated;
   if (test->test == IS_EQUAL &&
       (parser->next->kind == QUOTED || cell_is_padded(parser->next->text) ||
-       leading_digits(parser->next->text) > EXACT_DIGITS || isnan(cell_number(parser->next->text, false))))
+       leading_digits(parser->next->text) > EXACT_DIGITS ||
+       isnan(cell_number(parser->next->text, false))))
     condition->kind = IS_TEXT;
   return read_name(parser, "a value", &condition->text);
 }
@@ -262,7 +265,7 @@ bool rule_set_read(Run *run, const char *path, RuleSet *set) {
   VEC_FREE(lines);
   VEC_FREE(text);
   return read && (set->rules.count || run_bad_input(run, path, 0, "the file holds no rules")) &&
- (!set->from_jrip || split_jrip_conclusions(set));
+         (!set->from_jrip || split_jrip_conclusions(set));
 }
 
 void rule_set_free(RuleSet *set) {

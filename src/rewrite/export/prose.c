@@ -8,12 +8,16 @@ static void write_preface(Text *text, const Model *model) {
     invented += model->concepts.items[*index].target == NO_TARGET;
   text_add(text, "These rules predict ");
   VEC_EACH (target, model->targets) {
-    text_add(text, target == model->targets.items ? "" : target == &VEC_LAST(model->targets) ? " and " : ", ");
+    text_add(text, target == model->targets.items        ? ""
+                   : target == &VEC_LAST(model->targets) ? " and "
+                                                         : ", ");
     write_plain_name(text, target->column);
   }
   text_add(text, ". Any one rule is enough for its conclusion.\n");
   if (invented)
-    text_add(text, "Some name a pattern for later rules to use. It holds only if one of its rules applies.\n");
+    text_add(
+        text,
+        "Some name a pattern for later rules to use. It holds only if one of its rules applies.\n");
 }
 
 static void write_support(Text *text, const ModelRule *rule) {

@@ -93,10 +93,11 @@ static void write_result(Text *code, const Translation *translation) {
 char *export_python(Run *run, const Model *model) {
   Translation translation = translate(&PYTHON, model, &run->options);
   Text code = {0};
-  text_printf(&code,
-              "def predict(row):\n"
-              "    \"\"\"%s for a row, which maps column names to cells. Exported by Lakatos.\"\"\"\n",
-              translation.outputs.count == 1 ? "The class" : "Each target's class");
+  text_printf(
+      &code,
+      "def predict(row):\n"
+      "    \"\"\"%s for a row, which maps column names to cells. Exported by Lakatos.\"\"\"\n",
+      translation.outputs.count == 1 ? "The class" : "Each target's class");
   write_readers(&code, &translation);
   text_add(&code, "\n");
   VEC_EACH (input, translation.inputs)

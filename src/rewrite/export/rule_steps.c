@@ -7,9 +7,9 @@ static char *rule_expression(Translation *translation, const char *const *names,
   Expressions conditions = {0};
   VEC_EACH (condition, rule->body)
     VEC_PUSH(conditions, condition->kind != IS_CONCEPT ? test_expression(translation, condition)
-                         : condition->negated
-                             ? format_string(translation->language->not_step, names[condition->subject])
-                             : names[condition->subject]);
+                         : condition->negated ? format_string(translation->language->not_step,
+                                                              names[condition->subject])
+                                              : names[condition->subject]);
   return list_expression(translation->language->all, &conditions);
 }
 

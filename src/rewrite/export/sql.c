@@ -55,7 +55,10 @@ static char *sqlite_ordered(ColumnType type, double value) {
 static char *postgresql_ordered(ColumnType type, double value) {
   if (isinf(value))
     return value > 0 ? "'Infinity'" : "'-Infinity'";
-  return written(type == TYPE_NUMBER ? "%s" : type == TYPE_DATE ? "TIMESTAMP '%s'" : "TIME '%s'", type, value);
+  return written(type == TYPE_NUMBER ? "%s"
+                 : type == TYPE_DATE ? "TIMESTAMP '%s'"
+                                     : "TIME '%s'",
+                 type, value);
 }
 
 static char *sql_choice(const Expressions *conditions, const Expressions *values,
@@ -71,7 +74,8 @@ static char *sql_choice(const Expressions *conditions, const Expressions *values
 /* A CASE is never null, and unlike a chain of ORs it is not limited by the depth of expressions. */
 static const Language SQL = {
     .all = {"", " AND ", "", "TRUE"},
-    .any = {"CASE\n      WHEN ", " THEN TRUE\n      WHEN ", " THEN TRUE\n      ELSE FALSE END", "FALSE"},
+    .any = {"CASE\n      WHEN ", " THEN TRUE\n      WHEN ", " THEN TRUE\n      ELSE FALSE END",
+            "FALSE"},
     .set = {"(", ", ", ")", NULL},
     .count = {"CAST(", " AS INTEGER)\n      + CAST(", " AS INTEGER)", NULL},
     .equals = "=",
@@ -89,11 +93,12 @@ static void define(json_t *fields, const char *name, const char *source, int ind
 }
 
 static char *read_text(const CellReading *reading, const json_t *fields) {
-  return format_string("(SELECT CASE WHEN lower(s) IN %s THEN NULL%s ELSE s END\n"
-                       "      FROM (SELECT %s AS s) AS given)",
-                       list_expression(SQL.set, &reading->missing),
-                       reading->lowers_booleans ? "\n        WHEN lower(s) IN ('true', 'false') THEN lower(s)" : "",
-                       field_text(fields, "text"));
+  return format_string(
+      "(SELECT CASE WHEN lower(s) IN %s THEN NULL%s ELSE s END\n"
+      "      FROM (SELECT %s AS s) AS given)",
+      list_expression(SQL.set, &reading->missing),
+      reading->lowers_booleans ? "\n        WHEN lower(s) IN ('true', 'false') THEN lower(s)" : "",
+      field_text(fields, "text"));
 }
 
 /* The table's alias keeps SQLite from taking the name of a missing column for a string. */
@@ -101,10 +106,10 @@ static char *read_input(const Dialect *dialect, const Translation *translation,
                         const ExportInput *input) {
   CellReading reading = cell_reading(translation, input);
   const char *column = translation->model->columns.items[input->column];
-  json_t *fields = allocated(json_pack(
-      "{ss ss ss# ss ss}", "cell", format_string("t.%s", quoted(column, '"')), "unit", reading.unit,
-      "mark", &reading.mark, 1, "other", reading.mark == '.' ? "," : ".", "forms",
-      list_expression((ListSyntax){"", ", ", "", NULL}, &reading.date_forms)));
+  json_t *fields = allocated(
+      json_pack("{ss ss ss# ss ss}", "cell", format_string("t.%s", quoted(column, '"')), "unit",
+                reading.unit, "mark", &reading.mark, 1, "other", reading.mark == '.' ? "," : ".",
+                "forms", list_expression((ListSyntax){"", ", ", "", NULL}, &reading.date_forms)));
   const ColumnProfile *profile = model_profile(translation->model, input->column);
   bool briefly = profile && (profile_has_value(profile, "t") || profile_has_value(profile, "f"));
   define(fields, "text", briefly ? dialect->spelt_briefly : dialect->spelt, 0);
@@ -117,7 +122,8 @@ static char *read_input(const Dialect *dialect, const Translation *translation,
     return read_text(&reading, fields);
   if (input->type == TYPE_NUMBER)
     return fill_template(dialect->number, fields, INPUT_INDENT);
-  define(fields, "day", input->type == TYPE_DATE ? dialect->day : dialect->day_of_time, INPUT_INDENT + 2);
+  define(fields, "day", input->type == TYPE_DATE ? dialect->day : dialect->day_of_time,
+         INPUT_INDENT + 2);
   define(fields, "moment", dialect->moment, INPUT_INDENT);
   return fill_template(input->type == TYPE_DATE ? "@moment@" : dialect->time, fields, 0);
 }
@@ -127,7 +133,9 @@ static char *table_name(const char *given) {
   const char *point = strchr(given, '.');
   if (*given == '"')
     return duplicate_string(given);
-  return point ? format_string("%s.%s", quoted(allocated(strndup(given, (size_t)(point - given))), '"'), quoted(point + 1, '"'))
+  return point ? format_string("%s.%s",
+                               quoted(allocated(strndup(given, (size_t)(point - given))), '"'),
+                               quoted(point + 1, '"'))
                : quoted(given, '"');
 }
 
@@ -142,14 +150,18 @@ static Expressions kept_columns(const Options *options) {
 static void write_inputs(Text *query, const Dialect *dialect, const Translation *translation,
                          const Expressions *kept) {
   const Options *options = translation->options;
-  text_add(query, options->typed ? "WITH layer0 AS (\n  SELECT" : "WITH layer0 AS (  -- Reads each cell as `lakatos predict` does.\n  SELECT");
+  text_add(query,
+           options->typed
+               ? "WITH layer0 AS (\n  SELECT"
+               : "WITH layer0 AS (  -- Reads each cell as `lakatos predict` does.\n  SELECT");
   for (size_t i = 0; i < kept->count; i++)
     text_printf(query, "%s t.%s AS key%zu", i ? "," : "", kept->items[i], i + 1);
   if (!kept->count)
     text_printf(query, " %s AS key1", dialect->row_number);
   VEC_EACH (input, translation->inputs)
     text_printf(query, ",\n    %s AS %s", read_input(dialect, translation, input), input->name);
-  text_printf(query, "\n  FROM %s AS t %s\n)", table_name(options->table ? options->table : "data"), dialect->fence);
+  text_printf(query, "\n  FROM %s AS t %s\n)", table_name(options->table ? options->table : "data"),
+              dialect->fence);
 }
 
 /* Returns the last layer. */
@@ -175,7 +187,8 @@ static char *write_query(Run *run, const Model *model, const Dialect *dialect) {
   if (columns > dialect->most_columns) {
     run_fail(run, LAKATOS_BAD_INPUT,
              "the query would need %zu columns, one for each cell and concept, and this database "
-             "allows %zu; --to python has no such limit", columns, dialect->most_columns);
+             "allows %zu; --to python has no such limit",
+             columns, dialect->most_columns);
     return NULL;
   }
   Text query = {0};
@@ -183,7 +196,8 @@ static char *write_query(Run *run, const Model *model, const Dialect *dialect) {
   write_inputs(&query, dialect, &translation, &kept);
   uint32_t last = write_steps(&query, dialect, &translation);
   for (size_t i = 0; i < MAX(kept.count, 1); i++)
-    text_printf(&query, "%s key%zu AS %s", i ? "," : "\nSELECT", i + 1, kept.count ? kept.items[i] : "\"row\"");
+    text_printf(&query, "%s key%zu AS %s", i ? "," : "\nSELECT", i + 1,
+                kept.count ? kept.items[i] : "\"row\"");
   VEC_EACH (output, translation.outputs)
     text_printf(&query, ",\n  %s AS %s", output->expression, quoted(output->name, '"'));
   text_printf(&query, "\nFROM layer%u%s;\n", last, kept.count ? "" : " ORDER BY key1");
@@ -191,43 +205,51 @@ static char *write_query(Run *run, const Model *model, const Dialect *dialect) {
 }
 
 char *export_sqlite(Run *run, const Model *model) {
-  return write_query(run, model, &(Dialect){
-      .ordered = sqlite_ordered,
-      .cannot_compose = true,
-      .most_columns = 2000,
-      .row_number = "t._rowid_",
-      .fence = "LIMIT -1 OFFSET 0",
-      .typed = {[TYPE_NUMBER] = "@cell@", [TYPE_TEXT] = "CAST(@cell@ AS TEXT) COLLATE BINARY",
-                [TYPE_DATE] = "julianday(@cell@)", [TYPE_TIME] = "julianday(@cell@)"},
-      .spelt = "@cell@",
- .spelt_briefly = "@cell@",
-      .normalised = "replace(replace(@text@, char(160), ' '), char(8239), ' ')",
-      .trimmed = "trim(@text@, char(32, 9, 10, 13))",
-      .number = sqlite_number,
-      .day = sqlite_day,
-      .day_of_time = "CASE WHEN s GLOB '[0-9]:*' OR s GLOB '[0-9][0-9]:*' THEN '2000-01-01' END",
-      .moment = sqlite_moment,
-      .time = "@moment@"});
+  return write_query(
+      run, model,
+      &(Dialect){.ordered = sqlite_ordered,
+                 .cannot_compose = true,
+                 .most_columns = 2000,
+                 .row_number = "t._rowid_",
+                 .fence = "LIMIT -1 OFFSET 0",
+                 .typed = {[TYPE_NUMBER] = "@cell@",
+                           [TYPE_TEXT] = "CAST(@cell@ AS TEXT) COLLATE BINARY",
+                           [TYPE_DATE] = "julianday(@cell@)",
+                           [TYPE_TIME] = "julianday(@cell@)"},
+                 .spelt = "@cell@",
+                 .spelt_briefly = "@cell@",
+                 .normalised = "replace(replace(@text@, char(160), ' '), char(8239), ' ')",
+                 .trimmed = "trim(@text@, char(32, 9, 10, 13))",
+                 .number = sqlite_number,
+                 .day = sqlite_day,
+                 .day_of_time =
+                     "CASE WHEN s GLOB '[0-9]:*' OR s GLOB '[0-9][0-9]:*' THEN '2000-01-01' END",
+                 .moment = sqlite_moment,
+                 .time = "@moment@"});
 }
 
 /* JSON spells a date in ISO 8601, whatever the session's DateStyle. The epoch of a time stamp with
  * a zone is in UTC, and of one without is as it stands. */
 char *export_postgresql(Run *run, const Model *model) {
-  return write_query(run, model, &(Dialect){
-      .ordered = postgresql_ordered,
-      .most_columns = 1600,
-      .row_number = "row_number() OVER (ORDER BY t.ctid)",
-      .fence = "OFFSET 0",
-      .typed = {[TYPE_NUMBER] = "NULLIF(@cell@::text, 'NaN')::numeric", [TYPE_TEXT] = "@text@",
-                [TYPE_DATE] = "to_timestamp(trunc(extract(epoch FROM @cell@), 3)) AT TIME ZONE 'UTC'",
-                [TYPE_TIME] = "@cell@::time"},
-      .spelt = "(to_jsonb(@cell@) #>> '{}')",
- .spelt_briefly = "NULLIF(concat(@cell@), '')",
-      .normalised = "translate(normalize(@text@), U&'\\00A0\\202F', '  ')",
-      .trimmed = "btrim(@text@, E' \\t\\n\\r')",
-      .number = postgresql_number,
-      .day = postgresql_day,
-      .day_of_time = "CASE WHEN s ~ '^\\d\\d?:' THEN DATE '2000-01-01' END",
-      .moment = postgresql_moment,
-      .time = "@moment@::time"});
+  return write_query(
+      run, model,
+      &(Dialect){
+          .ordered = postgresql_ordered,
+          .most_columns = 1600,
+          .row_number = "row_number() OVER (ORDER BY t.ctid)",
+          .fence = "OFFSET 0",
+          .typed = {[TYPE_NUMBER] = "NULLIF(@cell@::text, 'NaN')::numeric",
+                    [TYPE_TEXT] = "@text@",
+                    [TYPE_DATE] =
+                        "to_timestamp(trunc(extract(epoch FROM @cell@), 3)) AT TIME ZONE 'UTC'",
+                    [TYPE_TIME] = "@cell@::time"},
+          .spelt = "(to_jsonb(@cell@) #>> '{}')",
+          .spelt_briefly = "NULLIF(concat(@cell@), '')",
+          .normalised = "translate(normalize(@text@), U&'\\00A0\\202F', '  ')",
+          .trimmed = "btrim(@text@, E' \\t\\n\\r')",
+          .number = postgresql_number,
+          .day = postgresql_day,
+          .day_of_time = "CASE WHEN s ~ '^\\d\\d?:' THEN DATE '2000-01-01' END",
+          .moment = postgresql_moment,
+          .time = "@moment@::time"});
 }

@@ -95,7 +95,8 @@ static char *ordered_test(Translation *translation, const Condition *condition) 
   if (type != TYPE_NUMBER && language->guards_dates)
     VEC_PUSH(parts, format_string(language->is_given, cell));
   bool between = condition->kind == IS_BETWEEN;
-  VEC_PUSH(parts, comparison(language, cell, type, between ? lower_bound_of(condition) : *condition));
+  VEC_PUSH(parts,
+           comparison(language, cell, type, between ? lower_bound_of(condition) : *condition));
   if (between)
     VEC_PUSH(parts, comparison(language, cell, type, upper_bound_of(condition)));
   return list_expression(language->all, &parts);
@@ -114,7 +115,9 @@ static void add_words(const Language *language, const char *const *words, Expres
 
 /* The option comes first, then what training showed, and then the convention numbered 0. */
 static unsigned convention_of(int option, const ColumnProfile *profile) {
-  return option >= 0 ? (unsigned)option : profile && profile->conventions ? lowest_bit(profile->conventions) : 0;
+  return option >= 0                       ? (unsigned)option
+         : profile && profile->conventions ? lowest_bit(profile->conventions)
+                                           : 0;
 }
 
 CellReading cell_reading(const Translation *translation, const ExportInput *input) {
