@@ -31,9 +31,11 @@ static bool finds(const Rich *rich, Task *task, NaiveOptimum wanted, unsigned sw
 static bool finds_by_cost(const Rich *rich, Task *task, NaiveOptimum wanted,
                           unsigned switched_off) {
   task->run->options.no_pruning = switched_off;
+  long usual = task->run->options.cost;
   task->run->options.cost = COST_FP_FN_SIZE - 1;
   Search search;
   search_run(&search, task, ignore);
+  task->run->options.cost = usual;
   Word proved = rich_run(rich, task->terms, &search.best.program);
 
   bool right = search.cost.kind == COST_FP_FN_SIZE && search.status == OPTIMAL &&
@@ -69,6 +71,9 @@ static void matches_enumeration(void **state) {
       toy_print(&files);
       fail_msg("seed %lu", seed);
     }
+    assert_null(tuning_read(&run->tuning, "least"));
+    if (!finds(&rich, task, wanted, 0, &printed) || !finds_by_cost(&rich, task, wanted, 0))
+      fail_msg("seed %lu, with --tune least", seed);
     task_free(task);
     run_free(run);
     toy_files_free(&files);

@@ -122,6 +122,9 @@ static void matches_enumeration(void **state) {
         toy_print(&files);
         fail_msg("seed %lu", seed);
       }
+      assert_null(tuning_read(&run->tuning, "least"));
+      if (!finds(task, enumeration.best, 0, &(size_t){0}))
+        fail_msg("seed %lu, with --tune least", seed);
       task_free(task);
       run_free(run);
       toy_files_free(&files);

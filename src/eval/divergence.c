@@ -1,6 +1,7 @@
 #include "eval/divergence.h"
 
-enum { LARGEST_COUNTED_INTEGER = 4000, STEPS_PER_TERM = 100 };
+/* A chain of calls this long takes about 100 MB of stack. */
+enum { LARGEST_COUNTED_INTEGER = 50000, STEPS_PER_TERM = 100, STEPS_PER_COUNT = 25 };
 
 typedef struct {
   uint32_t value, digits;
@@ -29,5 +30,5 @@ RunLimits example_limits(const Database *database, const Example *example) {
   measure_integers(terms, example->atom, &largest);
   return (RunLimits){(uint32_t)options->max_depth + symbols + largest.value, growth + 2 * symbols,
                      growth + 2 * largest.digits,
-                     options->max_steps + STEPS_PER_TERM * (long)database->own_terms};
+                     options->max_steps + STEPS_PER_TERM * (long)database->own_terms + STEPS_PER_COUNT * (long)largest.value};
 }

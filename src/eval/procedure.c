@@ -74,8 +74,8 @@ static void compile_call(Compiler *compiler, size_t index, BodySegment *segment)
   compiler->settled |= literal_vars(call);
 }
 
-const CompiledRule *procedure_compile(Database *database, Callable *callable, CallStyle style) {
-  const Rule *rule = &callable->rule;
+static CompiledRule *compile(Database *database, Callable *callable, const Rule *rule,
+                             CallStyle style) {
   const Signature *head = &database_predicate(database, &rule->head)->signature;
   Compiler compiler = {database,    rule,
                        style,       callable->arena,
@@ -98,6 +98,55 @@ const CompiledRule *procedure_compile(Database *database, Callable *callable, Ca
     if (end < rule->length)
       compile_call(&compiler, end, &procedure->segments[n]);
     first = end + 1;
+  }
+  return procedure;
+}
+
+static bool can_run(const Database *database, const Literal *literal, VarSet bound) {
+  if (literal_is_call(database, literal))
+    return !literal_is_negated(database, literal) || !(literal_vars(literal) & ~bound);
+  return predicate_usable(database_predicate(database, literal), literal_mode(literal, bound));
+}
+
+/* The next literal to run: the first of the background's that can, or else the first call. */
+static Literal *next_to_run(const Database *database, Literal *first, Literal *end, VarSet bound) {
+  for (int calls = 0; calls < 2; calls++)
+    for (Literal *literal = first; literal < end; literal++)
+      if (literal_is_call(database, literal) == calls && can_run(database, literal, bound))
+        return literal;
+  return NULL;
+}
+
+/* Returns false if no order runs with only these variables bound. */
+static bool order_for_mode(const Database *database, Rule *rule, VarSet bound) {
+  bound |= rule->guard ? database->predicates.items[rule->guard]->fixed : 0;
+  for (Literal *next = rule->body, *end = next + rule->length; next < end; next++) {
+    Literal *found = next_to_run(database, next, end, bound);
+    if (!found)
+      return false;
+    Literal chosen = *found;
+    memmove(next + 1, next, (size_t)(found - next) * sizeof *next);
+    *next = chosen;
+    bound |= literal_vars(next);
+  }
+  return true;
+}
+
+static bool is_planned(const CompiledRule *procedure) {
+  const BodySegment *segment = procedure->segments;
+  while (segment->plan && segment->call)
+    segment++;
+  return segment->plan;
+}
+
+/* The body is in an order for a call that binds every input. Where a call binds less, a literal may
+ * have to wait for a later call's answer. The answers do not depend on the order. */
+const CompiledRule *procedure_compile(Database *database, Callable *callable, CallStyle style) {
+  CompiledRule *procedure = compile(database, callable, &callable->rule, style);
+  if (callable->calls && !style.as_prolog && !is_planned(procedure)) {
+    Rule reordered = callable->rule;
+    if (order_for_mode(database, &reordered, style.bound))
+      procedure = compile(database, callable, &reordered, style);
   }
   return callable->procedures = procedure;
 }

@@ -3,9 +3,12 @@
 #include "eval/tabling.h"
 
 #include "base/numbers.h"
+#include "runtime/threads.h"
 
 enum {
   FIRST_SLOTS = 256,
+  /* One thread's stack holds this many nested calls. */
+  CALLS_PER_STACK = 4000,
   /* A new term usually costs a call of Prolog. */
   NEW_TERM_STEPS = 10,
   /* Past this many steps for one call, plain Prolog is too slow. */
@@ -28,6 +31,7 @@ typedef struct TabledAnswer {
   size_t rule;        /* NO_RULE if the background gave it */
   uint32_t new_depth; /* how many answers in a chain of premises hold terms that the task lacks */
   uint32_t trace;     /* the last trace that has it */
+  uint32_t rules;     /* with `all_proofs`, those in any of its proofs */
   double ways;        /* how often plain Prolog would find it */
   size_t premise_count;
   struct TabledAnswer *premises[];
@@ -135,6 +139,17 @@ static inline bool satisfied(const Tabling *tabling, const Subgoal *table) {
          (table->first && table->style.once && (!tabling->as_prolog || tabling->sure_to_end));
 }
 
+/* A further rule counts as a further answer, so that the fixpoint passes it on. */
+static inline void note_rules(const Activation *activation, size_t premises, TabledAnswer *answer) {
+  if (!activation->tabling->all_proofs || activation->rule == NO_RULE)
+    return;
+  uint32_t rules = answer->rules | 1U << activation->rule;
+  for (size_t i = 0; i < premises; i++)
+    rules |= activation->premises[i]->rules;
+  activation->tabling->answers += rules != answer->rules;
+  answer->rules = rules;
+}
+
 /* Returns whether the table's rules should stop. */
 static bool add_answer(const Activation *activation, size_t premises, double ways) {
   Tabling *tabling = activation->tabling;
@@ -147,6 +162,7 @@ static bool add_answer(const Activation *activation, size_t premises, double way
   TabledAnswer *answer = slot ? (TabledAnswer *)slot->key : table->first;
   if (answer) {
     answer->ways += ways;
+    note_rules(activation, premises, answer);
     return false;
   }
   size_t count = activation->callable ? activation->callable->rule.variables : arity;
@@ -160,6 +176,7 @@ static bool add_answer(const Activation *activation, size_t premises, double way
     answer->premises[i] = activation->premises[i];
     answer->new_depth = MAX(answer->new_depth, answer->premises[i]->new_depth);
   }
+  note_rules(activation, premises, answer);
   *table->end = answer;
   table->end = &answer->next;
   tabling->answers++;
@@ -363,7 +380,7 @@ static bool is_one_predicate_over_facts(const Tabling *tabling) {
 
 static void require_table(Tabling *tabling, const Subgoal *table) {
   if (numbers_include(&tabling->needing_tables, table->predicate->id))
-    tabling->sure_to_end = is_one_predicate_over_facts(tabling);
+    tabling->sure_to_end = !tabling->all_proofs && is_one_predicate_over_facts(tabling);
 }
 
 static void evaluate(Tabling *tabling, Subgoal *table) {
@@ -386,6 +403,26 @@ static void evaluate(Tabling *tabling, Subgoal *table) {
   tabling->lowest = MIN(outer, tabling->lowest < place ? tabling->lowest : UINT32_MAX);
   if (tabling->as_prolog && table->work > MOST_UNTABLED_WORK)
     require_table(tabling, table);
+}
+
+typedef struct {
+  Tabling *tabling;
+  Subgoal *table;
+} DeepCall;
+
+static void *evaluate_deep_call(void *data) {
+  const DeepCall *deep = data;
+  evaluate(deep->tabling, deep->table);
+  return NULL;
+}
+
+/* Goes on in a thread of its own and waits, so that only the steps limit the nesting. */
+static void evaluate_on_new_stack(Tabling *tabling, Subgoal *table) {
+  pthread_t thread;
+  DeepCall deep = {tabling, table};
+  if (!thread_start(&thread, evaluate_deep_call, &deep))
+    out_of_memory();
+  pthread_join(thread, NULL);
 }
 
 static inline Subgoal *table_of(Tabling *tabling, Predicate *predicate, CallStyle style,
@@ -414,10 +451,11 @@ static Subgoal *call(Tabling *tabling, Predicate *predicate, CallStyle style, co
   } else if (!table->complete) {
     bool is_new = meet_terms(tabling, args, predicate->signature.arity);
     tabling->new_depth += is_new;
-    if (++tabling->depth > DEEPEST_CALL || tabling->new_depth > tabling->limits.depth)
+    tabling->depth++;
+    if (tabling->new_depth > tabling->limits.depth)
       halt(tabling, GOAL_DIVERGED);
-    if (!tabling->end)
-      evaluate(tabling, table);
+    else if (!tabling->end)
+      (tabling->depth % CALLS_PER_STACK ? evaluate : evaluate_on_new_stack)(tabling, table);
     tabling->depth--;
     tabling->new_depth -= is_new;
   }
@@ -428,7 +466,7 @@ void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool 
   tabling->rules = rules;
   tabling->rule_count = count;
   tabling->as_prolog = as_prolog;
-  tabling->sure_to_end = false;
+  tabling->sure_to_end = tabling->all_proofs = false;
   tabling->entries = tabling->tables.count = tabling->needing_tables.count = 0;
   if (!++tabling->epoch) {
     VEC_FREE(tabling->slots);
@@ -478,6 +516,17 @@ void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace) {
     if (answer && answer->rule < WORD_BITS && (rules >> answer->rule & 1))
       trace_answer(tabling, answer, trace);
   }
+}
+
+Word tabling_rules_used(const Tabling *tabling) {
+  return tabling->last_answer ? tabling->last_answer->rules : 0;
+}
+
+void tabling_count_denials(const Tabling *tabling, unsigned *counts) {
+  VEC_EACH (table, tabling->tables)
+    if ((*table)->denied && (*table)->first)
+      EACH_BIT (rule, (*table)->first->rules)
+        counts[rule]++;
 }
 
 bool tabling_awaits(const Tabling *tabling, size_t predicate) {

@@ -9,9 +9,6 @@
 #include "eval/procedure.h"
 #include "eval/solve.h"
 
-/* The C stack holds this many nested calls. */
-enum { DEEPEST_CALL = 8000 };
-
 typedef enum {
   GOAL_FAILED,
   GOAL_PROVED,
@@ -35,6 +32,7 @@ typedef struct {
   bool as_prolog;
   Numbers needing_tables; /* as Prolog: the predicates that loop, or repeat too much work */
   bool sure_to_end;       /* with those tables, so there is no more to learn from every answer */
+  bool all_proofs; /* as Prolog, the caller may set this to learn which rules the proofs use */
   long steps;             /* over its whole life */
 
   RunLimits limits;
@@ -64,6 +62,10 @@ GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunL
 void tabling_trace(Tabling *tabling, Trace *trace);
 /* Appends the proofs, of those that end in one of `rules`, that made a negated call fail. */
 void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace);
+/* With `all_proofs`: the rules that take part in some proof of the last goal. */
+Word tabling_rules_used(const Tabling *tabling);
+/* With `all_proofs`: adds to each rule's count the negated calls in whose proofs it takes part. */
+void tabling_count_denials(const Tabling *tabling, unsigned *counts);
 /* Whether a call of the predicate, made since the start, could take another answer. */
 bool tabling_awaits(const Tabling *tabling, size_t predicate);
 /* Whether another rule could matter to a call made since the start: a rule without calls gives it

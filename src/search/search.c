@@ -1,6 +1,7 @@
 #include "search/search.h"
 
 #include "eval/mode_conflicts.h"
+#include "logic/void_arguments.h"
 #include "prolog/fast/plain_facts.h"
 #include "search/confirm.h"
 #include "search/entangled.h"
@@ -15,7 +16,8 @@
 #include "space/literals/vocabulary.h"
 #include "verify/checker.h"
 
-static void declare_targets(const Task *task, Program *program) {
+static void add_declarations(const Task *task, Program *program) {
+  table_calls_with_voids(task->terms, program);
   VEC_EACH (target, task->targets) {
     const Signature *signature = &task->signatures.items[target->signature];
     Directive directive = {DECLARE_REDEFINED, signature->name, signature->arity};
@@ -53,7 +55,7 @@ static void show_progress(const Search *search) {
 
 void search_finish_program(const Search *search, Program *program) {
   task_unfold(search->task, program);
-  declare_targets(search->task, program);
+  add_declarations(search->task, program);
 }
 
 /* One target's search keeps any program: it is the whole that must be within the bounds. */
@@ -73,7 +75,7 @@ bool search_offer(Search *search, Solution solution) {
   program_free(&search->best.program);
   search->best = solution;
   if (!search->whole) {
-    declare_targets(search->task, &search->best.program);
+    add_declarations(search->task, &search->best.program);
     show_progress(search);
     search->report(search);
   }

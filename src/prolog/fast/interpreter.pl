@@ -46,13 +46,16 @@ goal(Goal, Module, Form) :-
     ;   Form = call(Goal, Module)
     ).
 
-% Whether a chain of the background's rules leads from a predicate to a call of a target.
+% Whether a chain of the background's rules leads from a predicate to a call of a target. A goal
+% that is made at run time may be any that the background names.
 reaches(Module, from(Start, Targets), yes) :- reaches([Start], [], Module, Targets).
 
 reaches([Name/Arity|Waiting], Seen, Module, Targets) :-
     functor(Head, Name, Arity),
     findall(Called, ( \+ memberchk(Name/Arity, Seen), mentions(Module, Head, Called) ), Found),
     (   '$member'(Target, Targets), memberchk(Target, Found)
+    ->  true
+    ;   memberchk(call/0, Found), '$member'(Called/_, Targets), is_named(Module, Called)
     ->  true
     ;   '$append'(Found, Waiting, Longer),
         sort(Longer, Next),
@@ -67,14 +70,44 @@ mentions(Module, Head, Called) :-
     clause(Module:Head, Body),
     called_in(Body, Module, Called).
 
-% Only the arguments of control constructs and other meta-predicates are goals.
+% A goal that is only known at run time gives call/0.
+called_in(Goal, _, call/0) :- var(Goal), !.
+called_in(_:Goal, Module, Called) :- !, called_in(Goal, Module, Called).
 called_in(Goal, _, Name/Arity) :- callable(Goal), functor(Goal, Name, Arity).
 called_in(Goal, Module, Called) :-
     compound(Goal),
-    current_predicate(_, Module:Goal),
-    '$get_predicate_attribute'(Module:Goal, transparent, 1),
-    arg(_, Goal, Inner),
+    predicate_property(Module:Goal, meta_predicate(Modes)),
+    arg(Position, Modes, Mode),
+    arg(Position, Goal, Argument),
+    goal_of(Mode, Argument, Inner),
     called_in(Inner, Module, Called).
+
+% The goal that a meta-predicate makes of an argument with this mode.
+goal_of(Mode, Argument, Argument) :- var(Argument), !, ( integer(Mode) ; memberchk(Mode, [^, //, :]) ).
+goal_of(Mode, _:Closure, Goal) :- !, goal_of(Mode, Closure, Goal).
+goal_of(^, _^Inner, Goal) :- !, goal_of(^, Inner, Goal).
+goal_of(^, Goal, Goal).
+goal_of(:, Closure, Goal) :- between(0, 9, Extra), goal_of(Extra, Closure, Goal).
+goal_of(//, Body, Goal) :- dcg_translate_rule((start --> Body), (_ :- Goal)).
+goal_of(Extra, Closure, Goal) :-
+    integer(Extra),
+    callable(Closure),
+    Closure =.. Given,
+    length(Added, Extra),
+    '$append'(Given, Added, Whole),
+    Goal =.. Whole.
+
+% Whether the name occurs in a body or an argument of the background.
+is_named(Module, Name) :-
+    current_predicate(_, Module:Head),
+    predicate_property(Module:Head, implementation_module(Module)),
+    ( lakatos:only_facts(Module:Head) -> Module:Head ; clause(Module:Head, Body) ),
+    ( compound(Head), arg(_, Head, Part) ; Part = Body ),
+    has_name(Part, Name),
+    !.
+
+has_name(Term, Name) :- callable(Term), functor(Term, Name, _).
+has_name(Term, Name) :- compound(Term), arg(_, Term, Argument), has_name(Argument, Name).
 
 % Defines Copy, of the same arity, to hold where a call gets past the predicate's clauses.
 copy_failing(Module, as(Name/Arity, Copy), yes) :-

@@ -3,7 +3,6 @@
 #include "search/recursive/revision.h"
 
 #include "eval/centre.h"
-#include "eval/coverage.h"
 
 static bool bias_allows(Reviser *reviser) {
   Draft drafts[MOST_RULES];
@@ -19,37 +18,22 @@ typedef struct {
   FoundProgram finding;
   GoalEnd end;
   size_t reordered;
-  unsigned uses[MOST_RULES]; /* the positives whose proof has each rule */
+  unsigned uses[MOST_RULES]; /* the positives and negated calls that have a proof with each rule */
 } PrologRun;
 
-static void count_uses(PrologRun *run) {
-  Trace *trace = run->reviser->traces;
-  trace->count = 0;
-  tabling_trace(&run->reviser->tabling, trace);
-  Word used = 0;
-  VEC_EACH (instance, *trace)
-    used |= BIT(instance->rule);
-  EACH_BIT (rule, used)
-    run->uses[rule]++;
+static bool has_constants(const Reviser *reviser) {
+  bool constants = false;
+  for (size_t i = 0; i < reviser->count; i++)
+    constants |= reviser->versions[i]->draft.constants != 0;
+  return constants;
 }
 
 /* A rule with constants must serve two positives, or answer two negated calls. */
-static bool lists_an_example(PrologRun *run) {
-  Reviser *reviser = run->reviser;
-  reviser->traces->count = 0;
-  if (reviser->summary.negates)
-    tabling_trace_denials(&reviser->tabling, ~(Word)0, reviser->traces);
-  VEC_EACH (instance, *reviser->traces)
-    run->uses[instance->rule]++;
-  const Task *task = reviser->space->task;
-  for (size_t i = 0; i < reviser->count; i++) {
-    const Rule *rule = &run->rules[i]->rule;
-    bool direct = !run->rules[i]->calls && rule->head.predicate < task->targets.count;
-    if (reviser->versions[i]->draft.constants && run->uses[i] < 2 &&
-        !(direct && rule_covers_two(&reviser->tabling.solver, rule,
-                                    &task->targets.items[rule->head.predicate].positives)))
+static bool lists_an_example(const PrologRun *run) {
+  const Reviser *reviser = run->reviser;
+  for (size_t i = 0; i < reviser->count; i++)
+    if (reviser->versions[i]->draft.constants && run->uses[i] < 2)
       return true;
-  }
   return false;
 }
 
@@ -61,6 +45,7 @@ static void run_as_prolog(PrologRun *run) {
   memset(run->uses, 0, sizeof run->uses);
   memset(run->finding.proved, 0, bitset_words(goals->all.count) * sizeof(Word));
   tabling_start(&reviser->tabling, run->rules, reviser->count, true);
+  reviser->tabling.all_proofs = has_constants(reviser);
   run->end = GOAL_FAILED;
   for (size_t i = 0; i < goals->all.count && run->end <= GOAL_PROVED; i++) {
     const Goal *goal = &goals->all.items[i];
@@ -68,8 +53,8 @@ static void run_as_prolog(PrologRun *run) {
     limits.steps *= reviser->run->tuning.all_answers_factor;
     run->end = tabling_prove(&reviser->tabling, goal->head, goal->args, limits);
     bool proved = run->end == GOAL_PROVED;
-    if (proved && i < goals->positives && reviser->space->extended)
-      count_uses(run);
+    EACH_BIT (rule, proved && i < goals->positives ? tabling_rules_used(&reviser->tabling) : 0)
+      run->uses[rule]++;
     if (proved)
       bitset_add(run->finding.proved, goal->number);
     else if (i < goals->positives)
@@ -78,32 +63,59 @@ static void run_as_prolog(PrologRun *run) {
       : proved             ? &score->fp
                            : &score->tn) += goal->weight;
   }
+  tabling_count_denials(&reviser->tabling, run->uses);
 }
 
-static bool order_is_clean(void *data, const Rule *rule) {
+static Price error_price(const PrologRun *run) {
+  Confusion score = run->finding.solution.score;
+  return cost_price(run->reviser->level->cost, 0, score.fn, score.fp);
+}
+
+/* Whether Prolog ended on every example, with no more errors than the search has paid for. */
+static bool ran_well(const PrologRun *run) {
+  return run->end <= GOAL_PROVED && error_price(run) <= run->reviser->paid;
+}
+
+static bool order_runs_well(void *data, const Rule *rule) {
   (void)rule;
   PrologRun *run = data;
   run->rules[run->reordered]->procedures = NULL;
   run_as_prolog(run);
+  return ran_well(run);
+}
+
+static bool order_does_not_throw(void *data, const Rule *rule) {
+  const PrologRun *run = data;
+  order_runs_well(data, rule);
   return run->end <= GOAL_PROVED ||
          (run->end == GOAL_THREW && run->reviser->tabling.thrower != run->reordered);
 }
 
-/* Returns whether Prolog ends on every example, after reordering any rule that throws. */
-static bool runs_cleanly(PrologRun *run) {
+/* Leaves the rule as it was if no order is accepted. */
+static bool reorder(PrologRun *run, size_t place, bool (*accept)(void *data, const Rule *rule)) {
+  Reviser *reviser = run->reviser;
+  Callable *before = run->rules[run->reordered = place];
+  Callable *copy = run->rules[place] = arena_copy(&reviser->passing, before, 1, sizeof *before);
+  copy->arena = &reviser->passing;
+  bool found = space_find_order(reviser->space, &copy->rule, &reviser->tabling.solver, accept, run);
+  run->rules[place] = found ? copy : before;
+  return found;
+}
+
+/* The search runs each body in whatever order suits the call, but Prolog has one order for all. */
+static bool find_good_orders(PrologRun *run) {
   Reviser *reviser = run->reviser;
   memcpy(run->rules, reviser->callables, sizeof run->rules);
   run_as_prolog(run);
-  for (size_t n = 0; n < reviser->count && run->end == GOAL_THREW; n++) {
-    Arena *arena = &reviser->passing;
-    Callable **thrower = &run->rules[run->reordered = reviser->tabling.thrower];
-    *thrower = arena_copy(arena, *thrower, 1, sizeof **thrower);
-    (*thrower)->arena = arena;
-    if (!space_find_order(reviser->space, &(*thrower)->rule, &reviser->tabling.solver,
-                          order_is_clean, run))
+  for (size_t n = 0; n < reviser->count && run->end == GOAL_THREW; n++)
+    if (!reorder(run, reviser->tabling.thrower, order_does_not_throw))
       return false;
-  }
-  return run->end <= GOAL_PROVED;
+  if (ran_well(run) || run->end == GOAL_OVERRAN)
+    return ran_well(run);
+  for (size_t place = 0; place < reviser->count; place++)
+    if (run->rules[place]->rule.length > 1 && reorder(run, place, order_runs_well))
+      return true;
+  return false;
 }
 
 typedef struct {
@@ -194,31 +206,42 @@ static void report(Reviser *reviser, FoundProgram finding, Price errors) {
         cost_to_beat(level->cost, errors + level->cost->literal * reviser->summary.size);
 }
 
-/* Returns whether the program costs no more than was paid for it. */
-static bool offer(Reviser *reviser) {
+typedef enum { ACCEPTABLE, RUNS_BADLY, UNSUPPORTED, FORBIDDEN } Acceptance;
+
+/* A program without the calls that this search is for is left to another. */
+static Acceptance offer(Reviser *reviser) {
   const Level *level = reviser->level;
   arena_clear(&reviser->passing);
   PrologRun run = {reviser, .finding = {.proved = bitset_new(level->goals->all.count)}};
-  bool clean = runs_cleanly(&run);
-  Confusion score = run.finding.solution.score;
-  Price errors = cost_price(level->cost, 0, score.fn, score.fp);
-  Price price = errors + level->cost->literal * reviser->summary.size;
-  if (clean && price < reviser->turn->bound && !lists_an_example(&run) && centre_program(&run)) {
+  Acceptance acceptance = !find_good_orders(&run)  ? RUNS_BADLY
+                          : lists_an_example(&run) ? UNSUPPORTED
+                                                   : ACCEPTABLE;
+  Price errors = error_price(&run);
+  if (acceptance == ACCEPTABLE && reviser->summary.least == reviser->summary.size &&
+      errors + level->cost->literal * reviser->summary.size < reviser->turn->bound &&
+      centre_program(&run)) {
     write_solution(&run);
     report(reviser, run.finding, errors);
   } else
     free(run.finding.proved);
-  return clean && errors <= reviser->paid;
+  return acceptance;
 }
 
+/* An acceptable program beats all that contain it. Any other may be mended by a literal or a rule
+ * that no example asks for: one that the bias demands, that guards a call, or that gives a rule
+ * with a constant a second use. */
 void reviser_conclude(Reviser *reviser) {
-  /* It calls a predicate without rules, or belongs to another search. That beats its extensions
-   * only if the bias allows it. */
-  bool elsewhere = reviser->summary.least > reviser->summary.size, allowed = bias_allows(reviser);
-  if (allowed && (elsewhere || offer(reviser)))
+  ProgramSummary summary = reviser->summary;
+  if (summary.undefined) {
+    list_rules(reviser, BIT(lowest_bit(summary.undefined)), false);
+    return;
+  }
+  Acceptance acceptance = bias_allows(reviser) ? offer(reviser) : FORBIDDEN;
+  if (acceptance == ACCEPTABLE)
     return;
   reviser->trace_count = 0;
   list_literals(reviser);
-  if (!allowed && reviser->space->task->constraints)
-    list_rules(reviser, reviser->summary.heads, false);
+  if (acceptance == UNSUPPORTED || (acceptance == RUNS_BADLY && summary.negates) ||
+      (acceptance == FORBIDDEN && reviser->space->task->constraints))
+    list_rules(reviser, summary.heads, false);
 }

@@ -9,14 +9,31 @@ typedef struct AppliedRevision {
   Revisions left_out; /* that node's first revisions */
   ProgramSummary summary;
   size_t payments, ceilings;
-  RuleVersion version; /* a new one; after a tightening, its literal and callable as they were */
+  RuleVersion version; /* a new one, or one that the revision adjusts as it was before */
   Arena arena;
 } AppliedRevision;
 
-static Callable *callable_new(const Space *space, const Draft *draft, Arena *arena) {
+bool put_call_first(const Space *space, Rule *rule) {
+  VarSet bound = rule_head_vars(rule);
+  for (Literal *next = rule->body; next < rule->body + rule->length; bound |= literal_vars(next++))
+    if (literal_is_call(space->database, next)) {
+      Literal call = *next;
+      if (!(literal_vars(&call) & bound & ~rule_head_vars(rule)) ||
+          !literal_ready(space, rule, &call, rule_inputs(space, rule)))
+        return false;
+      memmove(rule->body + 1, rule->body, (size_t)(next - rule->body) * sizeof call);
+      rule->body[0] = call;
+      return true;
+    }
+  return false;
+}
+
+static Callable *callable_new(const Space *space, const Draft *draft, bool call_first, Arena *arena) {
   Callable *callable = arena_allocate(arena, 1, sizeof *callable);
   *callable = (Callable){draft->rule, rule_has_call(space->database, &draft->rule), NULL, arena};
   space_order(space, &callable->rule);
+  if (call_first)
+    put_call_first(space, &callable->rule);
   return callable;
 }
 
@@ -29,7 +46,7 @@ static void put(Reviser *reviser, size_t place, RuleVersion *version) {
 /* A kept rule has no moves. */
 static void keep_rule(Reviser *reviser, const Draft *draft) {
   Arena *arena = &reviser->lasting;
-  RuleVersion version = {*draft, callable_new(reviser->space, draft, arena), .arena = arena,
+  RuleVersion version = {*draft, callable_new(reviser->space, draft, false, arena), .arena = arena,
                          .moves = arena_allocate(arena, 1, sizeof(Move))};
   put(reviser, reviser->count++, arena_copy(arena, &version, 1, sizeof version));
 }
@@ -114,9 +131,9 @@ Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena) {
   Draft draft;
   minimal_draft(reviser->space, &reviser->level->minimal_rules.all.items[index], &draft);
   if (!kept)
-    return callable_new(reviser->space, &draft, arena);
+    return callable_new(reviser->space, &draft, false, arena);
   return reviser->minimal_callables[index] =
-             callable_new(reviser->space, &draft, &reviser->lasting);
+             callable_new(reviser->space, &draft, false, &reviser->lasting);
 }
 
 /* A rule without calls never gains one: it would then contain a minimal rule that has. */
@@ -182,23 +199,25 @@ static void undo(Reviser *reviser) {
   reviser->count -= revision.kind == ADD_RULE;
   if (revision.kind == ADD_LITERAL)
     put(reviser, revision.rule, applied->version.parent);
-  if (revision.kind == TIGHTEN) {
+  if (revision.kind == TIGHTEN || revision.kind == CALL_FIRST) {
     RuleVersion *version = reviser->versions[revision.rule];
-    version->draft.rule.body[revision.index] = applied->version.draft.rule.body[revision.index];
+    version->draft = applied->version.draft;
+    version->call_first = applied->version.call_first;
     reviser->callables[revision.rule] = version->callable = applied->version.callable;
   }
 }
 
 /* The rule keeps its version, since the moves that are left out of it stay so. */
-static void tighten(Reviser *reviser, AppliedRevision *applied) {
+static void adjust_rule(Reviser *reviser, AppliedRevision *applied) {
   Revision revision = applied->revision;
   RuleVersion *version = reviser->versions[revision.rule];
-  Literal *literal = &version->draft.rule.body[revision.index];
-  applied->version.draft.rule.body[revision.index] = *literal;
-  applied->version.callable = version->callable;
-  threshold_set_level(reviser->space->database, literal, revision.level);
+  applied->version = *version;
+  if (revision.kind == TIGHTEN)
+    threshold_set_level(reviser->space->database, &version->draft.rule.body[revision.index],
+                        revision.level);
+  version->call_first |= revision.kind == CALL_FIRST;
   reviser->callables[revision.rule] = version->callable =
-      callable_new(reviser->space, &version->draft, &applied->arena);
+      callable_new(reviser->space, &version->draft, version->call_first, &applied->arena);
 }
 
 /* With `checks`, returns false and changes nothing if the program is not worth testing. */
@@ -208,6 +227,7 @@ static bool change_rule(Reviser *reviser, AppliedRevision *applied, bool checks)
   version->arena = &applied->arena;
   version->moves = NULL;
   version->parent = revision.kind == ADD_LITERAL ? reviser->versions[revision.rule] : NULL;
+  version->call_first = version->parent && version->parent->call_first;
   if (version->parent) {
     const Move *move = &version_moves(reviser, version->parent)[revision.index];
     draft_extend(reviser->space, &version->parent->draft, move, &version->draft);
@@ -223,7 +243,7 @@ static bool change_rule(Reviser *reviser, AppliedRevision *applied, bool checks)
   else if (!reviser_admits(reviser, revision.rule, &version->draft.rule, &summary))
     return false;
   version->callable = version->parent
-                          ? callable_new(reviser->space, &version->draft, version->arena)
+                          ? callable_new(reviser->space, &version->draft, version->call_first, version->arena)
                           : minimal_callable(reviser, revision.index, version->arena);
   put(reviser, revision.rule, version);
   reviser->count += !version->parent;
@@ -241,8 +261,8 @@ static bool apply(Reviser *reviser, Revision revision, bool checks) {
   applied->payments = reviser->payments.count;
   applied->ceilings = reviser->ceilings.count;
   arena_clear(&applied->arena);
-  if (revision.kind == TIGHTEN)
-    tighten(reviser, applied);
+  if (revision.kind == TIGHTEN || revision.kind == CALL_FIRST)
+    adjust_rule(reviser, applied);
   else if (revision.kind == PAY)
     reviser_pay(reviser, revision.index);
   else if (revision.kind != START && !change_rule(reviser, applied, checks))

@@ -143,6 +143,26 @@ static void specialise(Reviser *reviser, size_t position, GoalEnd end) {
     list_literals(reviser);
 }
 
+/* A literal before a call may make up ever new arguments for it, where the call alone would end: as
+ * in `f(A,B) :- succ(B,C), f(A,C)`. The order changes no answer, so the program in its usual order
+ * stands for both until a run diverges. */
+static void list_reorderings(Reviser *reviser, uint32_t goal) {
+  for (size_t place = 0; place < reviser->count; place++) {
+    Callable *usual = reviser->callables[place];
+    if (!usual->calls || reviser->versions[place]->call_first)
+      continue;
+    Callable trial = {usual->rule, true, .arena = &reviser->passing};
+    if (!put_call_first(reviser->space, &trial.rule))
+      continue;
+    arena_clear(&reviser->passing);
+    reviser->callables[place] = &trial;
+    reviser_restart(reviser);
+    if (reviser_prove(reviser, goal) <= GOAL_PROVED)
+      VEC_PUSH(reviser->revisions, (Revision){CALL_FIRST, .rule = (uint8_t)place});
+    reviser->callables[place] = usual;
+  }
+}
+
 static void list_revisions(Reviser *reviser, size_t position, GoalEnd end) {
   uint32_t goal = goal_at(reviser, position);
   if (position >= reviser->order->first + reviser->turn->shared)
@@ -153,6 +173,8 @@ static void list_revisions(Reviser *reviser, size_t position, GoalEnd end) {
     generalise(reviser, position);
   else
     specialise(reviser, position, end);
+  if (end == GOAL_DIVERGED)
+    list_reorderings(reviser, goal);
 }
 
 /* The examples so far of one target and class. */

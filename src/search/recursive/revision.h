@@ -14,7 +14,7 @@
 #include "search/recursive/level.h"
 #include "search/witnesses.h"
 
-typedef enum { START, TIGHTEN, ADD_LITERAL, ADD_RULE, PAY } RevisionKind;
+typedef enum { START, TIGHTEN, ADD_LITERAL, ADD_RULE, CALL_FIRST, PAY } RevisionKind;
 
 typedef struct {
   uint8_t kind, rule;
@@ -36,6 +36,7 @@ typedef struct {
 typedef struct RuleVersion {
   Draft draft;
   Callable *callable;
+  bool call_first; /* its body starts with a call, where by default the calls come late */
   const MinimalRule *minimal;
   struct RuleVersion *parent; /* NULL for a minimal rule */
   Arena *arena;
@@ -102,6 +103,8 @@ void reviser_pay(Reviser *reviser, uint32_t goal);
 bool reviser_affords(Reviser *reviser, unsigned size);
 /* Whether the program is worth searching with `rule` in this place. Sets its summary. */
 bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, ProgramSummary *summary);
+/* Moves the first call to the front, if its directions allow and it then has more arguments unbound. */
+bool put_call_first(const Space *space, Rule *rule);
 Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena);
 const Move *version_moves(Reviser *reviser, RuleVersion *version);
 

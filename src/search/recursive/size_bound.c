@@ -6,8 +6,8 @@ static void bound_size(const ProgramSpace *programs, const CallGraph *graph,
                        ProgramSummary *summary) {
   const Task *task = programs->space->task;
   Word invented = graph->used & ~low_bits(task->targets.count);
-  unsigned undefined =
-      count_bits(invented & ~graph->defined) + (programs->must_invent && !invented);
+  summary->undefined = invented & ~graph->defined;
+  unsigned undefined = count_bits(summary->undefined) + (programs->must_invent && !invented);
   bool has_base = graph->has_base || undefined;
   for (size_t target = 0; target < task->targets.count; target++) {
     const FactTable *given = task->signatures.items[target].facts;

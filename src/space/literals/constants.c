@@ -154,19 +154,47 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed)
     VEC_FREE(domains[i]);
 }
 
-/* A recursive call may pass on any value that a positive leads to, as [] or 0 for a base rule. */
-static void gather_from_reached(Gathering *gathering, Predicate *head, size_t position) {
-  SeenRows seen = {.rows = {.arity = head->signature.arity}};
-  VEC_EACH (reached, gathering->reachable.values)
-    if (types_agree(reached->type, head->signature.types[position])) {
-      Term row[MAX_ARITY] = {0};
-      row[position] = reached->value;
-      fact_table_add(&seen.rows, row);
-      VEC_PUSH(seen.examples, reached->example);
+typedef struct {
+  Gathering *gathering;
+  const ReachedValue *first, *end; /* those of one positive */
+  const Term *types;
+  Term row[MAX_ARITY];
+  SeenRows seen;
+} HeadRows;
+
+static void add_head_rows(HeadRows *rows, Mode unfilled) {
+  if (!unfilled) {
+    fact_table_add(&rows->seen.rows, rows->row);
+    VEC_PUSH(rows->seen.examples, rows->first->example);
+    rows->gathering->rows_left--;
+    return;
+  }
+  size_t position = lowest_bit(unfilled);
+  for (const ReachedValue *reached = rows->first;
+       reached < rows->end && rows->gathering->rows_left >= 0; reached++)
+    if (types_agree(reached->type, rows->types[position])) {
+      rows->row[position] = reached->value;
+      add_head_rows(rows, unfilled & (unfilled - 1));
     }
-  gather_from_seen(gathering, head, 1U << position, &seen);
-  VEC_FREE(seen.rows.cells);
-  VEC_FREE(seen.examples);
+}
+
+/* A recursive call may pass on any values that a positive leads to, as [] and 0 for a base rule. */
+static void gather_from_reached(Gathering *gathering, Predicate *head, Mode fixed) {
+  const ReachedValue *values = gathering->reachable.values.items;
+  size_t count = gathering->reachable.values.count;
+  HeadRows rows = {gathering, .types = head->signature.types,
+                   .seen = {.rows = {.arity = head->signature.arity}}};
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && values[end].example == values[first].example)
+      end++;
+    rows.first = values + first;
+    rows.end = values + end;
+    add_head_rows(&rows, fixed);
+  }
+  gathering->omitted |= gathering->rows_left < 0;
+  gather_from_seen(gathering, head, fixed, &rows.seen);
+  VEC_FREE(rows.seen.rows.cells);
+  VEC_FREE(rows.seen.examples);
 }
 
 static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
@@ -178,9 +206,8 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
     gathering->omitted = true;
   else if (has_facts)
     gather_from_facts(gathering, base, fixed);
-  else if (signature->in_head && gathering->database->task->limits.recursion &&
-           count_bits(fixed) == 1)
-    gather_from_reached(gathering, base, lowest_bit(fixed));
+  else if (signature->in_head && gathering->database->task->limits.recursion)
+    gather_from_reached(gathering, base, fixed);
   else if (signature->in_head ||
            predicate_callable(base, (Mode)low_bits(signature->arity) & ~fixed))
     gather_from_seen(gathering, base, fixed, seen);
