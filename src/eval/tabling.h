@@ -33,7 +33,7 @@ typedef struct {
   Numbers needing_tables; /* as Prolog: the predicates that loop, or repeat too much work */
   bool sure_to_end;       /* with those tables, so there is no more to learn from every answer */
   bool all_proofs; /* as Prolog, the caller may set this to learn which rules the proofs use */
-  long steps;             /* over its whole life */
+  long steps;      /* over its whole life */
 
   RunLimits limits;
   long last_step;

@@ -49,7 +49,8 @@ void table_calls_with_voids(const Terms *terms, Program *program) {
     Numbers literals = clause_literals(terms, clause);
     for (const Term *goal = literals.items + 1; goal < literals.items + literals.count; goal++) {
       const TermNode *node = term_node(terms, *goal);
-      if (has_void(terms, clause, *goal) && program_defines(program, terms, node->name, node->length))
+      if (has_void(terms, clause, *goal) &&
+          program_defines(program, terms, node->name, node->length))
         declare_table(program, node->name, node->length);
     }
     VEC_FREE(literals);

@@ -10,9 +10,11 @@ static float literal_rank(const Space *space, const Literal *literal, VarSet bou
   Mode mode = literal_mode(literal, bound);
   float unbound = (float)(literal->arity - count_bits(mode));
   /* Without directions, nothing says that the head's rules can run with an argument unbound. */
-  bool risks_unbound = !predicate->signature.directed && (space->any_restricted || space->task->limits.non_datalog);
+  bool risks_unbound =
+      !predicate->signature.directed && (space->any_restricted || space->task->limits.non_datalog);
   if (predicate->signature.in_head)
-    return (mode && !risks_unbound ? 1e20F : 1e35F) * (1 + unbound + (mode & 1 ? 0 : 0.5F) + (mode ? 0 : MAX_ARITY));
+    return (mode && !risks_unbound ? 1e20F : 1e35F) *
+           (1 + unbound + (mode & 1 ? 0 : 0.5F) + (mode ? 0 : MAX_ARITY));
   float fanout = unbound > 0 ? predicate_fanout(predicate, mode) : -1;
   return !mode && fanout > 2 ? 1e22F * fminf(fanout, 1e12F) : fanout;
 }

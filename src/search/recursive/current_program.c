@@ -28,7 +28,8 @@ bool put_call_first(const Space *space, Rule *rule) {
   return false;
 }
 
-static Callable *callable_new(const Space *space, const Draft *draft, bool call_first, Arena *arena) {
+static Callable *callable_new(const Space *space, const Draft *draft, bool call_first,
+                              Arena *arena) {
   Callable *callable = arena_allocate(arena, 1, sizeof *callable);
   *callable = (Callable){draft->rule, rule_has_call(space->database, &draft->rule), NULL, arena};
   space_order(space, &callable->rule);
@@ -242,9 +243,9 @@ static bool change_rule(Reviser *reviser, AppliedRevision *applied, bool checks)
     summary = summary_with(reviser, revision.rule, &version->draft.rule);
   else if (!reviser_admits(reviser, revision.rule, &version->draft.rule, &summary))
     return false;
-  version->callable = version->parent
-                          ? callable_new(reviser->space, &version->draft, version->call_first, version->arena)
-                          : minimal_callable(reviser, revision.index, version->arena);
+  version->callable = version->parent ? callable_new(reviser->space, &version->draft,
+                                                     version->call_first, version->arena)
+                                      : minimal_callable(reviser, revision.index, version->arena);
   put(reviser, revision.rule, version);
   reviser->count += !version->parent;
   reviser->summary = summary;

@@ -103,7 +103,8 @@ void reviser_pay(Reviser *reviser, uint32_t goal);
 bool reviser_affords(Reviser *reviser, unsigned size);
 /* Whether the program is worth searching with `rule` in this place. Sets its summary. */
 bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, ProgramSummary *summary);
-/* Moves the first call to the front, if its directions allow and it then has more arguments unbound. */
+/* Moves the first call to the front, if its directions allow and it then has more arguments
+ * unbound. */
 bool put_call_first(const Space *space, Rule *rule);
 Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena);
 const Move *version_moves(Reviser *reviser, RuleVersion *version);

@@ -22,7 +22,7 @@ typedef struct {
   unsigned least;  /* the size of any wanted program that contains this one; or NOT_ALLOWED */
   bool lacks_call; /* `least` counts a literal that one of these rules may gain */
   bool negates;    /* some call is negated */
-  Word undefined; /* the invented predicates that are called and have no rule */
+  Word undefined;  /* the invented predicates that are called and have no rule */
   Word heads;      /* the targets, and the invented predicates in use */
 } ProgramSummary;
 
