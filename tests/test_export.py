@@ -91,15 +91,16 @@ class Engines(TableCase):
     def assert_all_agree(self, model, header, rows, *options, types=None, typed=()):
         """Returns the predictions."""
         numbered = [[number, *row] for number, row in enumerate(rows)]
-        table = self.write("t.csv", [["number", *header], *numbered])
-        targets, *expected = self.predicted(model, table, *options)
+        targets, *expected = self.predicted(model, self.write("t.csv", [["n", *header], *numbered]),
+                                            *options)
         self.assertEqual(self.call(model, header, rows, *options), expected)
+        script = load_script(["n", *header], numbered, types and ["integer", *types])
         for form in "sqlite", "postgresql":
-            found = self.query(model, form, load_script(header, rows, types), *options, *typed)
-            self.assertEqual(found[0], ["row", *targets], form)
-            self.assertEqual([(row, *cells) for row, cells in zip(rows, found[1:], strict=True)],
-                             [(row, str(number), *classes) for number, (row, classes)
-                              in enumerate(zip(rows, expected), 1)], form)
+            names, *found = self.query(model, form, script, "--keep", "n", *options, *typed)
+            self.assertEqual(names, ["n", *targets], form)
+            self.assertEqual([(rows[int(n)], classes)
+                              for n, *classes in sorted(found, key=lambda line: int(line[0]))],
+                             list(zip(rows, expected)), form)
         return expected
 
     def predicted(self, model, table, *options):
@@ -229,6 +230,8 @@ class Engines(TableCase):
             for table in "My rows", f"{schema}.My rows", '"My rows"':
                 found = self.query(model, form, script, "--table", table, "--keep", "the id,a")
                 self.assertEqual(found, [["the id", "a", "y"], ["p", "1", "1"], ["q", "0", "0"]])
+        self.assertEqual(self.query(model, "sqlite", script, "--table", "My rows"),
+                         [["row", "y"], ["1", "1"], ["2", "0"]])
 
     def test_a_missing_column_is_an_error(self):
         model = self.write("m.pl", HEADING + "'y = 1'(R) :- text(R, a, a).")
@@ -243,8 +246,8 @@ class Engines(TableCase):
             model = self.write("m.pl", HEADING + f"'y = 1'(R) :- text(R, a, {no}).\n"
                                f"column(a, text, [values([{yes}, {no}])]).")
             for options in [], ["--typed"]:
-                self.assertEqual(self.query(model, "postgresql", script, *options)[1:],
-                                 [["1", "0"], ["2", "1"], ["3", "0"]])
+                self.assertEqual(self.query(model, "postgresql", script, *options),
+                                 [["row", "y"], ["(0,1)", "0"], ["(0,2)", "1"], ["(0,3)", "0"]])
 
     def test_a_session_changes_no_date(self):
         model = self.write("m.pl", HEADING + "'y = 1'(R) :- date(R, a, '2019-04-10 22:00:00').\n"
@@ -254,7 +257,7 @@ class Engines(TableCase):
         script += "SET DateStyle = 'SQL, MDY'; SET TimeZone = 'Asia/Kolkata';"
         for options in [], ["--typed"]:
             self.assertEqual(self.query(model, "postgresql", script, *options)[1:],
-                             [["1", "1"], ["2", "0"]])
+                             [["(0,1)", "1"], ["(0,2)", "0"]])
 
 
 class Sentences(TableCase):

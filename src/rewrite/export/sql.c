@@ -18,7 +18,7 @@ typedef struct {
   char *(*ordered)(ColumnType type, double value);
   bool cannot_compose;
   size_t most_columns;
-  const char *row_number;
+  const char *row_id; /* what the database knows a row by, where the user names no key */
   /* Ends a subquery that the planner must not inline: a step that is used twice would be copied,
    * and so a deep model would grow exponentially. */
   const char *fence;
@@ -157,7 +157,7 @@ static void write_inputs(Text *query, const Dialect *dialect, const Translation 
   for (size_t i = 0; i < kept->count; i++)
     text_printf(query, "%s t.%s AS key%zu", i ? "," : "", kept->items[i], i + 1);
   if (!kept->count)
-    text_printf(query, " %s AS key1", dialect->row_number);
+    text_printf(query, " %s AS key1", dialect->row_id);
   VEC_EACH (input, translation->inputs)
     text_printf(query, ",\n    %s AS %s", read_input(dialect, translation, input), input->name);
   text_printf(query, "\n  FROM %s AS t %s\n)", table_name(options->table ? options->table : "data"),
@@ -210,7 +210,7 @@ char *export_sqlite(Run *run, const Model *model) {
       &(Dialect){.ordered = sqlite_ordered,
                  .cannot_compose = true,
                  .most_columns = 2000,
-                 .row_number = "t._rowid_",
+                 .row_id = "t._rowid_",
                  .fence = "LIMIT -1 OFFSET 0",
                  .typed = {[TYPE_NUMBER] = "@cell@",
                            [TYPE_TEXT] = "CAST(@cell@ AS TEXT) COLLATE BINARY",
@@ -236,7 +236,7 @@ char *export_postgresql(Run *run, const Model *model) {
       &(Dialect){
           .ordered = postgresql_ordered,
           .most_columns = 1600,
-          .row_number = "row_number() OVER (ORDER BY t.ctid)",
+          .row_id = "t.ctid",
           .fence = "OFFSET 0",
           .typed = {[TYPE_NUMBER] = "NULLIF(@cell@::text, 'NaN')::numeric",
                     [TYPE_TEXT] = "@text@",
