@@ -153,6 +153,14 @@ class Types(ReadingCase):
         self.refused("--types takes", "learn", table, "--types", "x=colour")
         self.refused("no column is named 'z'", "learn", table, "--types", "z=text")
 
+    def test_a_column_of_very_many_amounts_or_dates(self):
+        start = datetime.date(1980, 1, 13)
+        for cell, bound in ((lambda n: f"{n * 7:,} €".replace(",", "."), "A > 70000"),
+                            (lambda n: f"{start + datetime.timedelta(n):%d/%m/%Y}", "'2007-05-31'")):
+            rows = [[cell(n), int(n > 10000)] for n in range(12000)] + [["1.000.000 €", 1]]
+            table = self.write("t.csv", as_csv([["x", "y"], *rows], delimiter=";"))
+            self.assertIn(bound, rules_of(self.learn(table)[1]["program"])[0])
+
     def test_two_spellings_of_an_accent_are_one_value(self):
         report = self.learned(["caf\u00e9", "tea", "cafe\u0301", "milk"] * 10, lambda i: i % 2 == 0)
         self.assertEqual(report["size"], 2 + 2)

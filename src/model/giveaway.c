@@ -8,7 +8,7 @@
 #include "base/numbers.h"
 
 /* Rules that need more columns than MOST_TRIED were not given the answer by one. */
-enum { ROWS_SAMPLED = 1 << 12, MOST_TRIED = 8 };
+enum { ROWS_SAMPLED = 1 << 12, MOST_TRIED = 8, MOST_NOTES = 3 };
 /* The changes of class between neighbours, as a share of those that chance would give. */
 static const double MOST_CHANGES = 0.03;
 /* With fewer changes to be expected, their absence shows nothing. */
@@ -93,12 +93,13 @@ static Numbers columns_tested_for(const Model *model, const ModelTarget *target)
 }
 
 void note_giveaways(Run *run, const Dataset *dataset, const Model *model) {
+  size_t notes = 0;
   VEC_EACH (target, model->targets) {
     Numbers tested = columns_tested_for(model, target);
     for (size_t i = 0; dataset->features.count > 1 && i < MIN(tested.count, MOST_TRIED); i++) {
       const char *name = model->columns.items[tested.items[i]];
       if (gives_away(dataset, table_find(dataset->table, name),
-                     table_find(dataset->table, target->column)))
+                     table_find(dataset->table, target->column)) && notes++ < MOST_NOTES)
         run_note(run,
                  "'%s' alone gives the target '%s' away; if it is not known at the time of "
                  "prediction, leave it out with --ignore",
@@ -106,4 +107,6 @@ void note_giveaways(Run *run, const Dataset *dataset, const Model *model) {
     }
     VEC_FREE(tested);
   }
+  if (notes > MOST_NOTES)
+    run_note(run, "a column gives a target away in %zu more cases", notes - MOST_NOTES);
 }

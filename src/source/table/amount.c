@@ -61,30 +61,43 @@ static const char *with_ascii_marks(const char *text, char *copy) {
   char *to = copy;
   while (*text) {
     const char *start = text;
-    char ascii = ascii_for(next_character(&text));
+    int32_t character = next_character(&text);
+    char ascii = ascii_for(character);
+    /* Amounts in Arabic and Hebrew carry unseen marks for the direction of writing. */
+    if (utf8proc_category(character) != UTF8PROC_CATEGORY_CF)
     to = ascii ? mempcpy(to, &ascii, 1) : mempcpy(to, start, (size_t)(text - start));
   }
   *to = '\0';
   return copy;
 }
 
+static bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+
+/* The codes of ISO 4217 that are in wide use. */
+static bool starts_with_currency_code(const char *text) {
+  static const char CODES[] =
+      "AED AFN AMD AOA ARS AUD AZN BAM BDT BGN BHD BND BOB BRL BWP BYN CAD CDF CHF CLP CNY COP CRC "
+      "CZK DKK DOP DZD EGP ETB EUR FJD GBP GEL GHS GTQ HKD HNL HRK HUF IDR ILS INR IQD IRR ISK JMD "
+      "JOD JPY KES KGS KHR KRW KWD KZT LAK LBP LKR LYD MAD MDL MGA MKD MMK MNT MUR MWK MXN MYR MZN "
+      "NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RMB RON RSD RUB RWF SAR SDG SEK "
+      "SGD THB TND TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND XAF XCD XOF XPF YER ZAR ZMW";
+  return is_capital(text[0]) && is_capital(text[1]) && is_capital(text[2]) && !is_letter(text[3]) &&
+         memmem(CODES, sizeof CODES, text, 3);
+}
+
 /* The length of the currency that starts the text, as in €, US$, CHF or kr; 0 if there is none. */
 static size_t currency_length(const char *text) {
-  static const char *const NAMES[] = {
-      "USD", "EUR",  "GBP", "JPY", "CNY", "RMB", "INR", "CHF", "CAD", "AUD", "NZD", "SEK",
-      "NOK", "DKK",  "PLN", "CZK", "HUF", "RON", "RUB", "UAH", "TRY", "BRL", "MXN", "ARS",
-      "CLP", "COP",  "ZAR", "NGN", "KES", "EGP", "AED", "SAR", "ILS", "KRW", "HKD", "SGD",
-      "TWD", "THB",  "IDR", "MYR", "PHP", "VND", "PKR", "kr.", "kr",  "Fr.", "Rs.", "Rs",
-      "Rp",  "руб.", "zł",  "Kč",  "Ft",  "lei", "円",  "元"};
+  static const char *const NAMES[] = {"kr.", "kr", "Fr.", "Rs.", "Rs", "Rp", "RM", "R ", "S/", "TL", "KSh",
+      "zł", "Kč", "Ft", "lei", "руб.", "руб", "грн", "лв.", "د.إ", "ر.س", "円", "元", "원"};
   const char *symbol = text;
-  while (symbol < text + 3 && *symbol >= 'A' && *symbol <= 'Z')
+  while (symbol < text + 3 && is_capital(*symbol))
     symbol++;
   if (*symbol && utf8proc_category(next_character(&symbol)) == UTF8PROC_CATEGORY_SC)
     return (size_t)(symbol - text);
   for (size_t i = 0; i < COUNT_OF(NAMES); i++)
     if (*text == *NAMES[i] && !strncmp(text, NAMES[i], strlen(NAMES[i])))
       return is_letter(text[strlen(NAMES[i])]) ? 0 : strlen(NAMES[i]);
-  return 0;
+  return starts_with_currency_code(text) ? 3 : 0;
 }
 
 /* What stands before and after the digits. */

@@ -59,6 +59,7 @@ typedef struct {
   char unit[UNIT_BYTES];
   unsigned excluded;  /* a bit for each convention under which some cell cannot be read */
   bool was_ambiguous; /* the convention has decided the value of some cell */
+  bool was_previewed; /* see column_preview_type() */
   bool was_filled, was_matched;
   bool doubted; /* a warning about its cells has been given */
 } Column;

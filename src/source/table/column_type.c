@@ -161,6 +161,20 @@ static ColumnType likeliest_type(Table *table, Column *column) {
              : TYPE_TEXT;
 }
 
+void column_preview_type(Column *column) {
+  CellKinds kinds = count_kinds(column);
+  size_t cells = kinds.numbers + kinds.measures + kinds.dates + kinds.times + kinds.words;
+  size_t nearly_all = cells - cells / ENOUGH_CELLS;
+  column->was_previewed = true;
+  if (kinds.numbers >= nearly_all && !kinds.code)
+    column->type = TYPE_NUMBER;
+  else if (MAX(kinds.dates, kinds.times) >= nearly_all)
+    column->type = kinds.dates > kinds.times ? TYPE_DATE : TYPE_TIME;
+  /* A plain number among dates is a word. */
+  if (type_is_temporal(column->type) && column->numbers.count)
+    column->type = TYPE_ANY;
+}
+
 void column_infer_type(Table *table, Column *column) {
   column->type = likeliest_type(table, column);
   /* A class is never a date: nothing would be gained, and 01/02/2024 would need a reading. */

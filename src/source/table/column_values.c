@@ -63,6 +63,22 @@ static double agreed_value(const Readings *readings, unsigned conventions) {
   return value;
 }
 
+bool column_add_directly(Column *column, size_t slot, const char *text) {
+  Readings cell;
+  if (!read_text(column, text, &cell))
+    return false;
+  bool is_news = conventions_left(column) & ~cell.valid || strcmp(cell.unit, column->unit) != 0;
+  column->excluded |= ~cell.valid;
+  if (!*column->unit)
+    memcpy(column->unit, cell.unit, UNIT_BYTES);
+  double value = agreed_value(&cell, EVERY_CONVENTION);
+  /* doubt_bare_fraction() tells 0.5% from 0.5 by its text. */
+  if (is_news || isnan(value) || (*cell.unit == '%' && fabs(value) < 1))
+    return false;
+  column_set_number(column, slot, value);
+  return true;
+}
+
 /* The readings that are of about the size that a model has seen. They differ a thousandfold. */
 static unsigned marks_in_range(const ColumnProfile *seen, const Readings *readings) {
   enum { LEEWAY = 10 };

@@ -78,10 +78,19 @@ static double take_clock(const char **text) {
   return hour * HOUR + minute * MINUTE + second * SECOND + fraction;
 }
 
+/* Those of RFC 822, and others whose names have one meaning. */
+static const struct {
+  const char *name;
+  int hours;
+} ZONES[] = {{"Z", 0}, {"EST", -5}, {"EDT", -4}, {"CST", -6}, {"CDT", -5}, {"MST", -7}, {"MDT", -6}, {"PST", -8}, {"PDT", -7}, {"CET", 1}, {"CEST", 2}, {"EET", 2}, {"EEST", 3}, {"JST", 9}};
+
 /* How far the zone at the end of a cell is ahead of UTC; NaN if anything else stands there. */
 static double zone_offset(const char *text) {
   skip_any(&text, " ");
-  if (!take_word(&text, "Z") && !take_word(&text, "UTC"))
+  for (size_t i = 0; *text && i < COUNT_OF(ZONES); i++)
+    if (!strcasecmp(text, ZONES[i].name))
+      return ZONES[i].hours * HOUR;
+  if (!take_word(&text, "UTC"))
     take_word(&text, "GMT");
   if (*text != '+' && *text != '-')
     return *text ? NAN : 0;

@@ -52,24 +52,28 @@ bool column_refuse(Table *table, const Column *column, uint32_t code, const char
   return false;
 }
 
+static void doubt_rarer(Table *table, Column *column, uint32_t first, uint32_t second) {
+  size_t *cells = column_count_words(column);
+  uint32_t rarer = cells[first] < cells[second] ? first : second, commoner = first + second - rarer;
+  column_doubt(table, column, rarer, "is a different value from '%s'", column->values.items[commoner - 1]);
+  free(cells);
+}
+
 static void doubt_similar_values(Table *table, Column *column) {
   khash_t(folded) *seen = kh_init(folded);
   VEC(char *) keys = {0};
-  size_t *cells = column_count_words(column);
-  for (uint32_t code = 1; code <= column->values.count; code++) {
+  for (uint32_t code = 1; !column->doubted && code <= column->values.count; code++) {
     int fresh;
     VEC_PUSH(keys, cell_folded(column->values.items[code - 1]));
     khint_t place = kh_put(folded, seen, VEC_LAST(keys), &fresh);
-    uint32_t first = fresh ? (kh_value(seen, place) = code) : kh_value(seen, place);
-    uint32_t rarer = cells[first] < cells[code] ? first : code, commoner = first + code - rarer;
-    if (!fresh)
-      column_doubt(table, column, rarer, "is a different value from '%s'",
-                   column->values.items[commoner - 1]);
+    if (fresh)
+      kh_value(seen, place) = code;
+    else
+      doubt_rarer(table, column, kh_value(seen, place), code);
   }
   VEC_EACH (key, keys)
     free(*key);
   VEC_FREE(keys);
-  free(cells);
   kh_destroy(folded, seen);
 }
 

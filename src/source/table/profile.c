@@ -7,7 +7,7 @@
 
 #include "base/numbers.h"
 
-enum { MOST_VALUES_RECORDED = 24, LONGEST_RECORDED = 60, VALUES_SHOWN = 3 };
+enum { MOST_VALUES_RECORDED = 24, LONGEST_RECORDED = 60, VALUES_SHOWN = 3, FEW_SLIPS = 2 };
 
 static int by_falling_count(const void *a, const void *b, void *counts) {
   uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
@@ -82,7 +82,13 @@ static bool report(Table *table, Column *column, uint32_t code, bool plain, Text
 }
 
 /* How a text relates to the values that a model has seen. */
-typedef enum { SEEN, UNSEEN, RESPELLED, LOST_ZEROS } Novelty;
+typedef enum {
+  SEEN,
+  UNSEEN,
+  NUMBER_FOR_WORD, /* it has seen no number */
+  RESPELLED,       /* as `YES` or `1` is of `yes` */
+  LOST_ZEROS       /* as 7 has of 007 */
+} Novelty;
 
 typedef struct {
   VEC(char *) folded;
@@ -106,19 +112,15 @@ static Novelty novelty_of(const ColumnProfile *profile, const SeenValues *seen, 
     return SEEN;
   char *folded = cell_folded(text);
   double number = cell_number(text, false);
-  bool whole_list = profile->rows && !profile->other_values;
-  Novelty novelty = UNSEEN;
+  Novelty novelty = profile->rows && !seen->any_number && !isnan(number) ? NUMBER_FOR_WORD : UNSEEN;
   /* A model that lists only the values in its rules may have `yes` without `no`. */
-  if ((seen->all_answers && cell_is_answer(text) && whole_list) ||
-      (whole_list && !seen->any_number && !isnan(number)))
+  if (profile->rows && seen->all_answers && cell_is_answer(text))
     novelty = RESPELLED;
   for (size_t i = 0; i < profile->values.count; i++)
-    if (number == seen->numbers.items[i] && !profile->other_values)
-      novelty = cell_is_padded(profile->values.items[i]) ? LOST_ZEROS : RESPELLED;
-    else if (number == seen->numbers.items[i] && cell_is_padded(profile->values.items[i]))
+    if (number == seen->numbers.items[i] && cell_is_padded(profile->values.items[i]))
       novelty = LOST_ZEROS;
-    else if (!strcmp(folded, seen->folded.items[i]))
-      novelty = RESPELLED;
+    else if (number == seen->numbers.items[i] || !strcmp(folded, seen->folded.items[i]))
+      novelty = MAX(novelty, RESPELLED);
   free(folded);
   return novelty;
 }
@@ -172,14 +174,14 @@ static bool check_texts(Table *table, Column *column) {
   }
   if (cells[RESPELLED])
     return report_value(table, column, counts.first[RESPELLED], cells[RESPELLED] > cells[SEEN]);
-  if (!cells[UNSEEN] || profile->other_values)
+  bool lists_all = profile->rows && !profile->other_values;
+  if (cells[NUMBER_FOR_WORD] > cells[SEEN] + cells[UNSEEN] + (lists_all ? 0 : FEW_SLIPS))
+    return report_value(table, column, counts.first[NUMBER_FOR_WORD], true);
+  size_t unseen = cells[UNSEEN] + cells[NUMBER_FOR_WORD];
+  bool all_new = !column->was_matched && unseen >= ENOUGH_CELLS && column->values.count > 1;
+  if (!unseen || profile->other_values || !(lists_all || all_new))
     return true;
-  if (profile->rows)
-    return report_value(table, column, counts.first[UNSEEN],
-                        !column->was_matched && cells[UNSEEN] >= ENOUGH_CELLS &&
-                            column->values.count > 1);
-  return column->was_matched || cells[UNSEEN] < ENOUGH_CELLS || column->values.count == 1 ||
-         report_value(table, column, counts.first[UNSEEN], false);
+  return report_value(table, column, counts.first[cells[UNSEEN] ? UNSEEN : NUMBER_FOR_WORD], all_new);
 }
 
 /* One odd word may be a slip, but yes, a date or a number shows another kind of column. */
@@ -190,7 +192,7 @@ static bool is_of_another_type(const char *text) {
 }
 
 static bool check_words_among_numbers(Table *table, Column *column) {
-  enum { FEW_SLIPS = 2 };
+  
   size_t *cells = column_count_words(column), fitting = 0, new_words = 0;
   uint32_t first = 0;
   VEC_EACH (number, column->numbers)

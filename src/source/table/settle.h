@@ -10,7 +10,14 @@ enum { ENOUGH_CELLS = 20 };
 /* column_type.c: sets the type of a column that has been read whole, and any unit of measure. */
 void column_infer_type(Table *table, Column *column);
 
-/* column_values.c: reads the texts of the columns that hold numbers, dates or times. */
+/* The same before the end, for a column that has shown many different texts: if nearly all are
+ * amounts or dates, later ones need not be stored. Any other column is left as it is. */
+void column_preview_type(Column *column);
+
+/* column_values.c: stores a cell of such a column as a number, if it has one reading and shows
+ * nothing new about the column. False if its text must be kept. */
+bool column_add_directly(Column *column, size_t slot, const char *text);
+/* Reads the texts of the columns that hold numbers, dates or times. */
 bool table_convert_texts(Table *table);
 /* A bit for each decimal mark, or each order of dates, that the column may still be written in. */
 unsigned column_conventions(const Table *table, const Column *column);

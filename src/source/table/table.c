@@ -3,6 +3,8 @@
 
 /* A sparse file with fewer cells than this is written out, which makes it faster to learn from. */
 enum { MOST_DENSE_CELLS = 1 << 22 };
+/* Beyond this many, looking a text up takes longer than reading it again. */
+enum { MANY_TEXTS = 1 << 13 };
 
 Table *table_new(Run *run, const char *path, TableUse use) {
   Table *table = NEW(Table, 1);
@@ -60,6 +62,14 @@ bool table_add_column(Table *table, const char *name, size_t line) {
   return is_utf8(name) || refuse_encoding(table, line);
 }
 
+static bool add_without_text(const Table *table, Column *column, size_t slot, const char *text) {
+  if (table->use != FOR_LEARNING || column->keep & KEEP_TEXT)
+    return false;
+  if (!column->was_previewed && column->type == TYPE_ANY)
+    column_preview_type(column);
+  return column->type != TYPE_ANY && column_add_directly(column, slot, text);
+}
+
 static inline bool add_cell(Table *table, Column *column, size_t slot, const char *text) {
   if (column->keep & KEEP_ORIGINAL) {
     VEC_PUSH(column->originals, arena_string(&table->texts, text, strlen(text)));
@@ -67,7 +77,9 @@ static inline bool add_cell(Table *table, Column *column, size_t slot, const cha
       return false;
   }
   bool missing = !*text || (*text == '?' && !text[1] && !table->has_question_marks);
-  return missing || !(column->keep & (KEEP_NUMBERS | KEEP_TEXT)) ||
+  if (missing || !(column->keep & (KEEP_NUMBERS | KEEP_TEXT)))
+    return true;
+  return (column->values.count >= MANY_TEXTS && add_without_text(table, column, slot, text)) ||
          column_add(column, slot, text, &table->texts);
 }
 
