@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_OPTIONS = 128, FIRST_LONG_CODE = 256 };
@@ -36,6 +37,17 @@ static bool set_option(lakatos_t *handle, const char *name, const char *value) {
   return false;
 }
 
+/* A list of columns that is given twice has the items of both. */
+static const char *whole_value(const char *name, const char *value, Arguments *arguments) {
+  char **list = !strcmp(name, "ignore") ? &arguments->ignore : !strcmp(name, "keep") ? &arguments->keep
+                : !strcmp(name, "types") ? &arguments->types : NULL;
+  char *joined;
+  if (!list || !*value || asprintf(&joined, "%s%s%s", *list ? *list : "", *list ? "," : "", value) < 0)
+    return value;
+  free(*list);
+  return *list = joined;
+}
+
 static bool apply(const Subcommand *command, int code, lakatos_t *handle, Arguments *arguments) {
   size_t index = 0;
   while (code_of(index) != code)
@@ -51,7 +63,7 @@ static bool apply(const Subcommand *command, int code, lakatos_t *handle, Argume
   if (!strcmp(option->name, "verbose") || !strcmp(option->name, "debug"))
     return arguments->verbose = set_option(handle, "stats", "true");
   return !is_library_option(index) ||
-         set_option(handle, option->name, option->argument ? optarg : "true");
+         set_option(handle, option->name, option->argument ? whole_value(option->name, optarg, arguments) : "true");
 }
 
 static bool reject(int code, char *word, lakatos_t *handle) {

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   bool json, to_file, help, quiet, verbose;
   char **operands;
+  char *ignore, *keep, *types; /* the lists so far, which last as long as the process */
 } Arguments;
 
 /* Ends with a NULL name. */

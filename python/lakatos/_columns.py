@@ -54,8 +54,10 @@ def _type_of(value: object) -> str | None:
 
 def _spell_number(value: Any) -> str:
     """The same for 1 and 1.0, as a column of integers turns to floats when one is missing."""
-    if isinstance(value, (datetime.timedelta, np.timedelta64)):
-        value = value / np.timedelta64(1, "s") if hasattr(value, "dtype") else value.total_seconds()
+    if isinstance(value, datetime.timedelta):
+        value = value.total_seconds()
+    elif isinstance(value, np.timedelta64):
+        value = value / np.timedelta64(1, "s")
     if isinstance(value, Integral) or abs(value) < 1e18 and value == int(value):
         return str(int(value))
     # A float32 is written with its own few digits, as it would be in a file.
@@ -105,7 +107,7 @@ def _is_code(value: object) -> bool:
 
 def _type_of_objects(values: Any) -> str:
     """Words among numbers or dates stay words, as they do in a file."""
-    types = Counter(filter(None, _for_each(_type_of, values)))
+    types: Counter[str] = Counter(filter(None, _for_each(_type_of, values)))
     commonest = max(types, key=lambda kind: (types[kind], kind != "text"), default="number")
     return "text" if commonest == "number" and any(_for_each(_is_code, values)) else commonest
 

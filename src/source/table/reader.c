@@ -99,9 +99,16 @@ static bool check_not_binary(const Reader *reader) {
   return check_no_nul(reader);
 }
 
+/* A report is made afterwards, from the table read again. */
+static bool check_rereadable(const Reader *reader) {
+  const Options *options = &reader->run->options;
+  return !(options->report || options->dot) || ftell(reader->stream) >= 0 ||
+         refuse_file(reader, "a pipe can be read only once, and --report and --dot read the table again; save it to a file");
+}
+
 bool reader_open(Reader *reader, const char *path) {
   reader->stream = file_open(reader->run, path);
-  if (!reader->stream || !read_block(reader) ||
+  if (!reader->stream || !check_rereadable(reader) || !read_block(reader) ||
       (starts_with_bytes(reader, "\x1F\x8B") && !start_gzip(reader)) || !check_not_binary(reader))
     return false;
   const char *start = reader->buffer.items;
