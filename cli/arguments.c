@@ -39,10 +39,13 @@ static bool set_option(lakatos_t *handle, const char *name, const char *value) {
 
 /* A list of columns that is given twice has the items of both. */
 static const char *whole_value(const char *name, const char *value, Arguments *arguments) {
-  char **list = !strcmp(name, "ignore") ? &arguments->ignore : !strcmp(name, "keep") ? &arguments->keep
-                : !strcmp(name, "types") ? &arguments->types : NULL;
+  char **list = !strcmp(name, "ignore")  ? &arguments->ignore
+                : !strcmp(name, "keep")  ? &arguments->keep
+                : !strcmp(name, "types") ? &arguments->types
+                                         : NULL;
   char *joined;
-  if (!list || !*value || asprintf(&joined, "%s%s%s", *list ? *list : "", *list ? "," : "", value) < 0)
+  if (!list || !*value ||
+      asprintf(&joined, "%s%s%s", *list ? *list : "", *list ? "," : "", value) < 0)
     return value;
   free(*list);
   return *list = joined;
@@ -63,7 +66,8 @@ static bool apply(const Subcommand *command, int code, lakatos_t *handle, Argume
   if (!strcmp(option->name, "verbose") || !strcmp(option->name, "debug"))
     return arguments->verbose = set_option(handle, "stats", "true");
   return !is_library_option(index) ||
-         set_option(handle, option->name, option->argument ? whole_value(option->name, optarg, arguments) : "true");
+         set_option(handle, option->name,
+                    option->argument ? whole_value(option->name, optarg, arguments) : "true");
 }
 
 static bool reject(int code, char *word, lakatos_t *handle) {

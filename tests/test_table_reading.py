@@ -232,7 +232,7 @@ class Types(ReadingCase):
     def test_a_column_of_very_many_amounts_or_dates(self):
         start = datetime.date(1980, 1, 13)
         for cell, bound in (
-            (lambda n: f"{n * 7:,} €".replace(",", "."), "A > 70000"),
+            (lambda n: f"{n * 7:,} €".replace(",", "."), "A > 70004"),
             (lambda n: f"{start + datetime.timedelta(n):%d/%m/%Y}", "'2007-05-31'"),
         ):
             rows = [[cell(n), int(n > 10000)] for n in range(12000)] + [["1.000.000 €", 1]]

@@ -158,6 +158,12 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         header, *predicted = csv.reader(io.StringIO(result.text, newline="\n"))
         return header, list(zip(*predicted))
 
+    def export(self, to: str = "text", **options: object) -> str:
+        """The model as sentences, or with `to` as "sqlite", "postgresql" or "python" as code."""
+        validation.check_is_fitted(self, "program_")
+        files = {"<program_>": self.program_}
+        return call(Result, "export", list(files), {"to": to, **options}, files).text
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True

@@ -99,7 +99,8 @@ void note_giveaways(Run *run, const Dataset *dataset, const Model *model) {
     for (size_t i = 0; dataset->features.count > 1 && i < MIN(tested.count, MOST_TRIED); i++) {
       const char *name = model->columns.items[tested.items[i]];
       if (gives_away(dataset, table_find(dataset->table, name),
-                     table_find(dataset->table, target->column)) && notes++ < MOST_NOTES)
+                     table_find(dataset->table, target->column)) &&
+          notes++ < MOST_NOTES)
         run_note(run,
                  "'%s' alone gives the target '%s' away; if it is not known at the time of "
                  "prediction, leave it out with --ignore",

@@ -52,6 +52,13 @@ class Classifier(InFolder):
         done = lakatos("predict", model, self.write("rows.csv", frame.to_csv(index=False)))
         self.assertEqual(done.stdout.split(), ["granted", *granted])
 
+    def test_exports_a_function_that_agrees(self):
+        frame, granted = loans()
+        model, names = RuleClassifier().fit(frame, granted), {}
+        self.assertIn("IF ", model.export())
+        exec(model.export("python"), names)
+        self.assertEqual([names["predict"](row) for row in frame.to_dict("records")], list(granted))
+
     def test_a_row_of_missing_values_gets_a_class(self):
         model = RuleClassifier().fit(BITS, BITS[:, 0])
         self.assertEqual(model.predict([[np.nan] * 4, [1, 0, 0, 0]]).shape, (2,))

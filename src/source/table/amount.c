@@ -65,7 +65,7 @@ static const char *with_ascii_marks(const char *text, char *copy) {
     char ascii = ascii_for(character);
     /* Amounts in Arabic and Hebrew carry unseen marks for the direction of writing. */
     if (utf8proc_category(character) != UTF8PROC_CATEGORY_CF)
-    to = ascii ? mempcpy(to, &ascii, 1) : mempcpy(to, start, (size_t)(text - start));
+      to = ascii ? mempcpy(to, &ascii, 1) : mempcpy(to, start, (size_t)(text - start));
   }
   *to = '\0';
   return copy;
@@ -87,8 +87,9 @@ static bool starts_with_currency_code(const char *text) {
 
 /* The length of the currency that starts the text, as in €, US$, CHF or kr; 0 if there is none. */
 static size_t currency_length(const char *text) {
-  static const char *const NAMES[] = {"kr.", "kr", "Fr.", "Rs.", "Rs", "Rp", "RM", "R ", "S/", "TL", "KSh",
-      "zł", "Kč", "Ft", "lei", "руб.", "руб", "грн", "лв.", "د.إ", "ر.س", "円", "元", "원"};
+  static const char *const NAMES[] = {"kr.", "kr",  "Fr.", "Rs.", "Rs",  "Rp", "RM",  "R ",
+                                      "S/",  "TL",  "KSh", "zł",  "Kč",  "Ft", "lei", "руб.",
+                                      "руб", "грн", "лв.", "د.إ", "ر.س", "円", "元",  "원"};
   const char *symbol = text;
   while (symbol < text + 3 && is_capital(*symbol))
     symbol++;

@@ -82,7 +82,9 @@ static double take_clock(const char **text) {
 static const struct {
   const char *name;
   int hours;
-} ZONES[] = {{"Z", 0}, {"EST", -5}, {"EDT", -4}, {"CST", -6}, {"CDT", -5}, {"MST", -7}, {"MDT", -6}, {"PST", -8}, {"PDT", -7}, {"CET", 1}, {"CEST", 2}, {"EET", 2}, {"EEST", 3}, {"JST", 9}};
+} ZONES[] = {{"Z", 0},    {"EST", -5}, {"EDT", -4}, {"CST", -6}, {"CDT", -5},
+             {"MST", -7}, {"MDT", -6}, {"PST", -8}, {"PDT", -7}, {"CET", 1},
+             {"CEST", 2}, {"EET", 2},  {"EEST", 3}, {"JST", 9}};
 
 /* How far the zone at the end of a cell is ahead of UTC; NaN if anything else stands there. */
 static double zone_offset(const char *text) {
@@ -168,16 +170,17 @@ static void set_all(double days[CONVENTIONS], double day) {
 static void days_from(const DatePart *parts, double days[CONVENTIONS]) {
   DatePart first = parts[0], second = parts[1], third = parts[2];
   bool pairs = first.digits == 2 && second.digits == 2;
+  bool one_mark = second.mark == third.mark && strchr("-/.", second.mark);
+  bool version =
+      second.mark == '.' && first.digits != 4 && third.digits != 4 && !pairs; /* 1.2.10 */
   if (!first.digits)
     set_all(days, second.digits ? day_from(third, first, second) : NAN);
-  else if (second.digits && (second.mark != third.mark || !strchr("-/.", second.mark)))
+  else if (second.digits && (!one_mark || version))
     set_all(days, NAN);
   else if (first.digits == 4)
     set_all(days, day_from(first, second, third));
   else if (!second.digits)
     set_all(days, day_from(third, second, first));
-  else if (second.mark == '.' && third.digits != 4 && !pairs)
-    set_all(days, NAN); /* a version, such as 1.2.10 */
   else {
     days[DAY_FIRST] = day_from(third, second, first);
     days[MONTH_FIRST] = day_from(third, first, second);

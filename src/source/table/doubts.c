@@ -55,7 +55,8 @@ bool column_refuse(Table *table, const Column *column, uint32_t code, const char
 static void doubt_rarer(Table *table, Column *column, uint32_t first, uint32_t second) {
   size_t *cells = column_count_words(column);
   uint32_t rarer = cells[first] < cells[second] ? first : second, commoner = first + second - rarer;
-  column_doubt(table, column, rarer, "is a different value from '%s'", column->values.items[commoner - 1]);
+  column_doubt(table, column, rarer, "is a different value from '%s'",
+               column->values.items[commoner - 1]);
   free(cells);
 }
 

@@ -181,7 +181,8 @@ static bool check_texts(Table *table, Column *column) {
   bool all_new = !column->was_matched && unseen >= ENOUGH_CELLS && column->values.count > 1;
   if (!unseen || profile->other_values || !(lists_all || all_new))
     return true;
-  return report_value(table, column, counts.first[cells[UNSEEN] ? UNSEEN : NUMBER_FOR_WORD], all_new);
+  return report_value(table, column, counts.first[cells[UNSEEN] ? UNSEEN : NUMBER_FOR_WORD],
+                      all_new);
 }
 
 /* One odd word may be a slip, but yes, a date or a number shows another kind of column. */
@@ -192,7 +193,7 @@ static bool is_of_another_type(const char *text) {
 }
 
 static bool check_words_among_numbers(Table *table, Column *column) {
-  
+
   size_t *cells = column_count_words(column), fitting = 0, new_words = 0;
   uint32_t first = 0;
   VEC_EACH (number, column->numbers)

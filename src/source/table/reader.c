@@ -103,7 +103,8 @@ static bool check_not_binary(const Reader *reader) {
 static bool check_rereadable(const Reader *reader) {
   const Options *options = &reader->run->options;
   return !(options->report || options->dot) || ftell(reader->stream) >= 0 ||
-         refuse_file(reader, "a pipe can be read only once, and --report and --dot read the table again; save it to a file");
+         refuse_file(reader, "a pipe can be read only once, and --report and --dot read the table "
+                             "again; save it to a file");
 }
 
 bool reader_open(Reader *reader, const char *path) {
