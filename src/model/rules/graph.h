@@ -105,6 +105,7 @@ typedef struct {
 /* The printed size of the rules for a gate, and for its negation: see size.c. */
 typedef struct {
   float by_sign[2];
+  bool plain; /* an and that reads no private and, so its negation can stand in a body */
 } GateSize;
 typedef VEC(GateSize) GateSizes;
 

@@ -125,7 +125,8 @@ static void order_classes(Learner *learner, OrderedTarget *target) {
 
 /* Gives a name to "none of these classes" where that is shorter than repeating the list. */
 static void shorten_guards(Model *model, Conditions *guards, size_t uses) {
-  if ((guards->count - 1) * uses <= guards->count + 1)
+  /* A name for every second class costs the least. */
+  if (guards->count < 3 || (guards->count - 1) * uses <= guards->count + 1)
     return;
   uint32_t predicate = model_invent(model);
   model_add_rule(model, predicate, guards->items, guards->count);

@@ -2,7 +2,7 @@
  *
  * An and prints as one rule, and its negation as a rule for each wire, into which a private and is
  * folded. A private gate is printed with the sign that it is read with, and a shared one with the
- * shorter. A size includes the rules of the private gates below it. */
+ * shorter. A choice of single conditions stands in the body that reads it. A size includes the rules of the private gates below it. */
 #include "model/rules/circuit.h"
 
 #include <math.h>
@@ -58,6 +58,7 @@ static GateSize measure(const Graph *graph, PrintCosts costs, Gate gate, const G
   float counting =
       gate.accepts ? count_gate_size(gate.count, gate.accepts) / 3 * rule_size(costs, 2) : 0;
   float holds = gate.accepts ? counting : rule_size(costs, gate.count), fails = counting;
+  bool plain = !gate.accepts && !costs.most_body;
   for (size_t i = 0; i < gate.count; i++) {
     Wire wire = gate_input(graph, gate, i);
     bool private = is_private(graph, wire);
@@ -66,12 +67,15 @@ static GateSize measure(const Graph *graph, PrintCosts costs, Gate gate, const G
       holds += printed_size(graph, sizes, wire);
       fails += printed_size(graph, sizes, wire_not(wire));
     }
+    plain &= !folds;
     if (folds && !wire_negated(wire))
       holds -= costs.head + costs.condition;
+    else if (folds && sizes->items[gate_index(graph, wire)].plain)
+      holds -= costs.head * (float)gate_at(graph, wire).count + costs.condition;
     if (!folds && !gate.accepts)
       fails += costs.head + costs.condition;
   }
-  return (GateSize){{holds, fails}};
+  return (GateSize){{holds, fails}, plain};
 }
 
 void graph_measure(const Graph *graph, PrintCosts costs, GateSizes *sizes) {
