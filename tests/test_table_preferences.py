@@ -97,7 +97,7 @@ class Bounds(TableCase):
             rng = random.Random(seed)
             table = self.write("t.csv", mixed_table(seed, 200))
             literals, rules, body = rng.randint(2, 25), rng.randint(2, 7), rng.randint(1, 4)
-            others = rng.choice([[], ["--balanced"], ["--compress"], ["-t", "y,word"],
+            others = rng.choice([[], ["--balanced"], ["-t", "y,word"],
                                  ["-t", "y,word", "--balanced"]])
             with self.subTest(seed):
                 model, report = self.learn(table, "--max-literals", literals, "--max-rules", rules,
@@ -110,6 +110,7 @@ class Bounds(TableCase):
     def test_bounds_that_no_model_meets_are_refused(self):
         table = self.write("t.csv", mixed_table(5))
         self.refused("--max-rules 2 or more", "learn", table, "-t", "y,word", "--max-rules", 1)
+        self.refused("--compress", "learn", table, "--compress", "--max-rules", 9)
         self.refused("--structure free", "learn", table, "-t", "word", "--structure", "flat",
                      "--max-body", 2)
 
@@ -130,6 +131,17 @@ class Readability(TableCase):
         self.assertEqual({(test["predicate"], *test["arguments"]) for test in report["clauses"][0]["body"]},
                          {("between", "n", "20", "40"), ("in", "word", "b", "d")})
         self.assert_prolog_agrees(model, table)
+
+    def test_a_choice_stands_in_the_rule_that_uses_it(self):
+        rows = bit_table(y=lambda a, b, c, d, e, _: a & (b | c) & (d | 1 - e))
+        table = self.write("t.csv", rows)
+        model, report = self.learn(table, effort=0.1)
+        self.assertEqual((report["size"], report["rules"], report["concepts"]), (8, 2, 0))
+        self.assertIn("AND (b is 1 OR c is 1)", report["clauses"][0]["sentence"])
+        self.assert_prolog_agrees(model, table)
+        self.assertEqual(self.report("test", table, model)["accuracy"], 1)
+        self.assertEqual(self.report("compress", model)["size"], 8)
+        self.assertIn("p(1)", self.output("predict", model, table, "--scores"))
 
     def test_many_values_are_grouped(self):
         rng = random.Random(1)

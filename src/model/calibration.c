@@ -10,10 +10,12 @@ static void *zeroed(Model *model, size_t count, size_t size) {
 }
 
 /* Another class is evidence as a whole, so its own rules are not followed. */
-static void list_rules(Model *model, uint32_t owner, Word *seen, ClassOdds *odds) {
-  bitset_add(seen, owner);
-  VEC_EACH (rule, model->concepts.items[owner].rules) {
-    VEC_PUSH(odds->rules, (RuleOdds){rule, zeroed(model, 1 + rule->body.count, sizeof(double))});
+static void list_rules(Model *model, uint32_t index, Word *seen, ClassOdds *odds) {
+  const Concept *owner = &model->concepts.items[index];
+  bitset_add(seen, index);
+  VEC_EACH (rule, owner->rules) {
+    if (!owner->is_choice)
+      VEC_PUSH(odds->rules, (RuleOdds){rule, zeroed(model, 1 + rule->body.count, sizeof(double))});
     VEC_EACH (used, rule->body)
       if (used->kind == IS_CONCEPT && !bitset_has(seen, used->subject) &&
           model->concepts.items[used->subject].target == NO_TARGET)

@@ -10,7 +10,7 @@ typedef VEC(ModelRule *) NumberedRules;
 
 static NumberedRules number_rules(const Model *model) {
   NumberedRules rules = {0};
-  VEC_EACH (index, model->order)
+  VEC_EACH (index, model->printed)
     VEC_EACH (rule, model->concepts.items[*index].rules)
       VEC_PUSH(rules, rule);
   return rules;
@@ -18,6 +18,13 @@ static NumberedRules number_rules(const Model *model) {
 
 static void describe_condition(Text *text, const Model *model, const Condition *condition,
                                const uint32_t *places) {
+  const Concept *choice = choice_in(model, condition);
+  for (size_t i = 0; choice && i < choice->rules.count; i++) {
+    text_add(text, condition->negated ? "&" : "|");
+    describe_condition(text, model, choice->rules.items[i].body.items, places);
+  }
+  if (choice)
+    return;
   if (condition->kind == IS_CONCEPT)
     text_printf(text, "%s%u", condition->negated ? "-" : "+", places[condition->subject]);
   else
@@ -28,7 +35,7 @@ static void describe_condition(Text *text, const Model *model, const Condition *
 static char *fingerprint(const Model *model) {
   Text text = {0};
   uint32_t *places = NEW(uint32_t, model->concepts.count), place = 0;
-  VEC_EACH (index, model->order) {
+  VEC_EACH (index, model->printed) {
     const Concept *owner = &model->concepts.items[*index];
     places[*index] = place++;
     text_printf(&text, "\n%s", owner->target == NO_TARGET ? "" : owner->name);

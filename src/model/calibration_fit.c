@@ -84,13 +84,15 @@ static void sample_rows(Regression *fit, const CalibrationData *data, const Colu
 static void add_predictor(Regression *fit, uint32_t class, const Condition *conditions,
                           size_t count, double *amount) {
   Numbers sides[2] = {0};
+  double weights[2] = {0};
   for (uint32_t i = 0; i < fit->rows.count; i++) {
     bool holds = true;
     for (size_t c = 0; holds && c < count; c++)
       holds = condition_holds(fit->coverage, &conditions[c], fit->rows.items[i].row);
     VEC_PUSH(sides[holds], i);
+    weights[holds] += fit->rows.items[i].weight;
   }
-  bool inverted = count && sides[0].count < sides[1].count;
+  bool inverted = count && weights[0] < weights[1];
   VEC_PUSH(fit->predictors,
            (Predictor){amount, class, inverted, count ? RIDGE : BASE_RIDGE, sides[!inverted]});
   VEC_FREE(sides[inverted]);
@@ -230,7 +232,7 @@ void model_calibrate(Run *run, Model *model, const Coverage *coverage, const Tab
                      const Word *rows, const double *weights, bool learned) {
   CalibrationData data = {run, model, coverage, table, rows, weights, learned};
   calibration_new(model, learned && !weighs_classes(&run->options));
-  VEC_EACH (index, model->order)
+  VEC_EACH (index, model->printed)
     if (model->concepts.items[*index].target == NO_TARGET)
       count_support(&data, &model->concepts.items[*index], NULL, NULL, NO_CLASS);
   parallel_for(run, model->targets.count, calibrate_target, &data);

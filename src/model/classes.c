@@ -99,10 +99,21 @@ static void weigh_classes(const Options *options, const TargetClasses *target, s
   }
 }
 
+/* Kish's effective size: as many rows of equal weight would hold the same evidence. */
+static double effective_rows(const Dataset *dataset, const double *weights) {
+  double total = 0, squares = 0;
+  for (size_t row = 0; row < dataset->table->rows; row++) {
+    total += weights[row];
+    if (weights[row])
+      squares += weights[row] * weights[row] / (dataset->weights ? dataset->weights[row] : 1);
+  }
+  return squares ? total * total / squares : 0;
+}
+
 double *training_weights(const Run *run, const Dataset *dataset, const Word *training,
                          const TargetClasses *target) {
   size_t rows = dataset->table->rows;
-  double *weights = NEW(double, rows), count = 0, given = 0, total = 0, first = 0;
+  double *weights = NEW(double, rows), count = 0, given = 0, total = 0;
   BITSET_EACH (row, training, bitset_words(rows))
     if (!target || column_code(target->column, row)) {
       given += weights[row] = dataset->weights ? dataset->weights[row] : 1;
@@ -110,17 +121,16 @@ double *training_weights(const Run *run, const Dataset *dataset, const Word *tra
     }
   if (target)
     weigh_classes(&run->options, target, rows, weights);
-  bool equal = true;
-  for (size_t row = 0; row < rows; row++) {
+  for (size_t row = 0; row < rows; row++)
     total += weights[row];
-    first = first ? first : weights[row];
-    equal &= !weights[row] || weights[row] == first;
-  }
-  /* The weights of classes trade one error for another, and add no evidence. */
+  /* A row that counts for more because its class is rare is still one row's evidence. */
   double stood_for = fmax(count, fmin(given, MOST_ROWS_STOOD_FOR));
-  for (size_t row = 0; total && row < rows; row++)
-    weights[row] *= stood_for / total;
-  if (!equal || stood_for != count)
+  double scale = stood_for / given * effective_rows(dataset, weights) / total;
+  bool plain = true;
+  for (size_t row = 0; row < rows; row++)
+    if (weights[row])
+      plain &= fabs((weights[row] *= scale) - 1) < 1e-9;
+  if (!plain)
     return weights;
   free(weights);
   return NULL;

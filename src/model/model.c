@@ -100,7 +100,8 @@ static const Concept *place(Model *model, uint32_t index) {
       const Concept *cycle = place(model, condition->subject);
       if (cycle)
         return cycle;
-      below = MAX(below, model->concepts.items[condition->subject].layer);
+      const Concept *used = &model->concepts.items[condition->subject];
+      below = MAX(below, used->layer - used->is_choice);
     }
   predicate->layer = below + 1;
   VEC_PUSH(model->order, index);
@@ -109,12 +110,14 @@ static const Concept *place(Model *model, uint32_t index) {
 
 static int by_layer(const void *a, const void *b, void *concepts) {
   uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
-  uint32_t first = ((Concept *)concepts)[i].layer, second = ((Concept *)concepts)[j].layer;
+  const Concept *one = (Concept *)concepts + i, *other = (Concept *)concepts + j;
+  /* A choice shares the layer of its user, and comes before it. */
+  uint32_t first = 2 * one->layer - one->is_choice, second = 2 * other->layer - other->is_choice;
   return first != second ? COMPARE(first, second) : COMPARE(i, j);
 }
 
 const Concept *model_arrange(Model *model) {
-  model->order.count = 0;
+  model->order.count = model->printed.count = 0;
   VEC_EACH (predicate, model->concepts)
     predicate->layer = 0;
   VEC_EACH (target, model->targets)
@@ -126,17 +129,23 @@ const Concept *model_arrange(Model *model) {
   if (model->order.count)
     qsort_r(model->order.items, model->order.count, sizeof *model->order.items, by_layer,
             model->concepts.items);
+  VEC_EACH (index, model->order)
+    if (!model->concepts.items[*index].is_choice)
+      VEC_PUSH(model->printed, *index);
   return NULL;
 }
 
 void model_number_concepts(Model *model) {
-  size_t number = 0;
-  VEC_EACH (index, model->order)
-    if (model->concepts.items[*index].target == NO_TARGET) {
-      char *name = format_string("%s%zu", INVENTED, ++number);
-      model->concepts.items[*index].name = model_string(model, name);
-      free(name);
+  size_t numbers[2] = {0};
+  VEC_EACH (index, model->order) {
+    Concept *own = &model->concepts.items[*index];
+    char *name = format_string("%s%zu", own->is_choice ? "choice" : INVENTED, numbers[own->is_choice] + 1);
+    if (own->target == NO_TARGET) {
+      own->name = model_string(model, name);
+      numbers[own->is_choice]++;
     }
+    free(name);
+  }
 }
 
 /* Part of the model format: a pair may be added, and none removed. */
@@ -167,11 +176,18 @@ const char *target_value(const Model *model, const ModelTarget *target, int inde
              : target_otherwise(model, target);
 }
 
+size_t model_rule_size(const Model *model, const ModelRule *rule) {
+  size_t size = 1;
+  VEC_EACH (condition, rule->body)
+    size += choice_in(model, condition) ? choice_in(model, condition)->rules.count : 1;
+  return size;
+}
+
 size_t model_size(const Model *model) {
   size_t size = 0;
-  VEC_EACH (index, model->order)
+  VEC_EACH (index, model->printed)
     VEC_EACH (rule, model->concepts.items[*index].rules)
-      size += 1 + rule->body.count;
+      size += model_rule_size(model, rule);
   return size;
 }
 
@@ -190,5 +206,6 @@ void model_free(Model *model) {
   VEC_FREE(model->concepts);
   VEC_FREE(model->targets);
   VEC_FREE(model->order);
+  VEC_FREE(model->printed);
   arena_free(&model->strings);
 }

@@ -28,6 +28,8 @@ typedef struct {
   int target;        /* of which it is a class, or NO_TARGET for an invented concept */
   const char *value; /* the class */
   uint32_t layer;    /* 1 if it tests only columns, else one above the highest that it uses */
+  /* It is printed in the one body that uses it, as `( a ; b )`. Each of its rules has one condition. */
+  bool is_choice;
 } Concept;
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
   VEC(Concept) concepts;
   VEC(ModelTarget) targets;
   Numbers order;                  /* the classes and the concepts that they need, by rising layer */
+  Numbers printed;                /* those of them that are not choices */
   size_t names_seen, last_number; /* for model_invent() */
   struct Calibration *calibration; /* NULL if it has none */
   long format;                     /* of the file that it was read from */
@@ -59,7 +62,7 @@ uint32_t model_class(Model *model, const char *column, const char *value);
 uint32_t model_invent(Model *model);
 /* Copies the conditions. */
 ModelRule *model_add_rule(Model *model, uint32_t predicate, const Condition *body, size_t count);
-/* Sets `order` and the layers; needed after any change. Returns NULL, or a concept that depends on
+/* Sets `order`, `printed` and the layers; needed after any change. Returns NULL, or a concept that depends on
  * itself. */
 const Concept *model_arrange(Model *model);
 void model_free(Model *model);
@@ -73,7 +76,14 @@ const char *yes_for(const char *no);
 /* What a label is where its class fails; NULL if the target is not a label. */
 const char *target_otherwise(const Model *model, const ModelTarget *target);
 
-/* Heads and conditions, over the concepts in `order`. */
+/* The concept of a condition, if it is a choice; otherwise NULL. */
+static inline const Concept *choice_in(const Model *model, const Condition *condition) {
+  const Concept *used = condition->kind == IS_CONCEPT ? &model->concepts.items[condition->subject] : NULL;
+  return used && used->is_choice ? used : NULL;
+}
+/* Its head and conditions, with each alternative of a choice. */
+size_t model_rule_size(const Model *model, const ModelRule *rule);
+/* Of the printed rules. */
 size_t model_size(const Model *model);
 
 /* Evaluating */
@@ -123,8 +133,8 @@ json_t *model_rules_json(const Model *model);
 /* Adds a sentence to `about`, and the same figures and the rules to `fields`. */
 void model_describe_size(const Model *model, Text *about, json_t *fields);
 void model_write_rule(Text *text, const Model *model, uint32_t predicate, const ModelRule *rule);
-/* One that binds_variable() takes the variable with this number. */
-void model_write_condition(Text *text, const Model *model, const Condition *condition,
+/* Its cells take the variables from this number on. Returns the number after them. */
+size_t model_write_condition(Text *text, const Model *model, const Condition *condition,
                            size_t variable);
 /* The operator of the kinds from IS_EQUAL to IS_AT_LEAST. */
 const char *condition_operator(ConditionKind kind);

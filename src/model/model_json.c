@@ -41,28 +41,36 @@ static json_t *arguments_of(const Model *model, const Condition *condition) {
   return arguments;
 }
 
-static json_t *literal_json(const Model *model, const Condition *condition, size_t variable) {
+/* A choice has the predicate `;`, and the literals of its alternatives beside their texts. */
+static json_t *literal_json(const Model *model, const Condition *condition, size_t *variable) {
   Text text = {0};
-  model_write_condition(&text, model, condition, variable);
-  return json_pack("{so ss so sb}", "text", json_taking(&text), "predicate",
-                   predicate_of(model, condition), "arguments", arguments_of(model, condition),
-                   "negated", condition->negated);
+  size_t first = *variable;
+  *variable = model_write_condition(&text, model, condition, first);
+  const Concept *choice = choice_in(model, condition);
+  json_t *literal = json_pack("{so ss so sb}", "text", json_taking(&text), "predicate",
+                              choice ? ";" : predicate_of(model, condition), "arguments",
+                              choice ? json_array() : arguments_of(model, condition), "negated",
+                              condition->negated);
+  for (size_t i = 0; choice && i < choice->rules.count; i++) {
+    json_t *alternative = literal_json(model, choice->rules.items[i].body.items, &first);
+    field_append(literal, "arguments", json_incref(json_object_get(alternative, "text")));
+    field_append(literal, "alternatives", alternative);
+  }
+  return literal;
 }
 
 static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule *rule) {
   json_t *body = json_array();
   size_t variable = 0;
-  VEC_EACH (condition, rule->body) {
-    json_array_append_new(body, literal_json(model, condition, variable));
-    variable += binds_variable(condition);
-  }
+  VEC_EACH (condition, rule->body)
+    json_array_append_new(body, literal_json(model, condition, &variable));
   Text text = {0};
   model_write_rule(&text, model, predicate, rule);
   text.items[--text.count] = '\0';
   Condition head = concept_condition(predicate, false);
   json_t *fields = json_pack("{so sI so so}", "text", json_taking(&text), "size",
-                             (json_int_t)rule->body.count + 1, "head",
-                             literal_json(model, &head, 0), "body", body);
+                             (json_int_t)model_rule_size(model, rule), "head",
+                             literal_json(model, &head, &variable), "body", body);
   write_rule_sentence(&text, model, predicate, rule, " ");
   json_object_set_new(fields, "sentence", json_taking(&text));
   if (rule->support >= 0)
@@ -74,7 +82,7 @@ static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule
 
 json_t *model_rules_json(const Model *model) {
   json_t *rules = json_array();
-  VEC_EACH (index, model->order)
+  VEC_EACH (index, model->printed)
     VEC_EACH (rule, model->concepts.items[*index].rules)
       json_array_append_new(rules, rule_json(model, *index, rule));
   return rules;

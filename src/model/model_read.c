@@ -15,6 +15,7 @@ typedef struct {
   Terms *terms;
   Model *model;
   Numbers declared;
+  size_t choices;
   /* The clause in hand. */
   size_t line;
   Term row;
@@ -181,17 +182,41 @@ static bool read_negation(ModelParser *parser, Term goal) {
   return true;
 }
 
+static bool read_alternatives(ModelParser *parser, Term goal, uint32_t choice) {
+  const Term *args = term_args(parser->terms, goal);
+  if (term_is(parser->terms, goal, ";", 2))
+    return read_alternatives(parser, args[0], choice) && read_alternatives(parser, args[1], choice);
+  size_t before = parser->body.count;
+  if (!read_conjunction(parser, goal))
+    return false;
+  if (parser->body.count != before + 1 || choice_in(parser->model, &VEC_LAST(parser->body)))
+    return reject(parser, goal, "each side of ; takes one condition; name the others as a concept");
+  model_add_rule(parser->model, choice, &parser->body.items[--parser->body.count], 1)->line = parser->line;
+  return true;
+}
+
+static bool read_choice(ModelParser *parser, Term goal) {
+  /* The name is only for reports. */
+  char *name = format_string("choice %zu (line %zu)", ++parser->choices, parser->line);
+  uint32_t choice = model_concept(parser->model, name);
+  free(name);
+  parser->model->concepts.items[choice].is_choice = true;
+  bool read = read_alternatives(parser, goal, choice);
+  VEC_PUSH(parser->body, concept_condition(choice, false));
+  return read;
+}
+
 static bool read_goal(ModelParser *parser, Term goal, Term *later, size_t count) {
   const Terms *terms = parser->terms;
+  if (term_is(terms, goal, ";", 2))
+    return read_choice(parser, goal);
   if (term_is(terms, goal, "\\+", 1))
     return read_negation(parser, goal);
   bool tests_cell = type_tested(terms, goal) != TYPE_ANY;
   if (!tests_cell && term_arity(terms, goal) != 1)
     return reject(
         parser, goal,
-        "a model's rules hold only concepts, text/3, number/3, date/3, time/3, comparisons of such "
-        "a "
-        "value with a constant (a date by @< and its kin, with '2019-04-10'), memberchk/2 and \\+");
+        "a model's rules hold only concepts, text/3, number/3, date/3, time/3, comparisons of such a value with a constant (a date by @< and its kin, with '2019-04-10'), memberchk/2, ; and \\+");
   if (term_args(terms, goal)[0] != parser->row)
     return reject(parser, goal, "the first argument must be the head's row");
   if (tests_cell)

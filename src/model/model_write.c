@@ -52,14 +52,25 @@ static void write_value_tests(Text *text, const Condition *condition, ColumnType
     write_comparison(text, *condition, type, name);
 }
 
-void model_write_condition(Text *text, const Model *model, const Condition *condition,
-                           size_t variable) {
+static size_t write_choice(Text *text, const Model *model, const Concept *choice, size_t variable) {
+  VEC_EACH (rule, choice->rules) {
+    text_add(text, rule == choice->rules.items ? "( " : " ; ");
+    variable = model_write_condition(text, model, rule->body.items, variable);
+  }
+  text_add(text, " )");
+  return variable;
+}
+
+size_t model_write_condition(Text *text, const Model *model, const Condition *condition,
+                             size_t variable) {
   bool compares = binds_variable(condition);
   text_add(text, !condition->negated ? "" : compares ? "\\+ (" : "\\+ ");
+  if (choice_in(model, condition))
+    return write_choice(text, model, choice_in(model, condition), variable);
   if (condition->kind == IS_CONCEPT) {
     write_atom(text, model->concepts.items[condition->subject].name);
     text_add(text, "(R)");
-    return;
+    return variable;
   }
   ColumnType type =
       condition->kind < IS_NUMBER ? TYPE_TEXT : model_column_type(model, condition->subject);
@@ -75,6 +86,7 @@ void model_write_condition(Text *text, const Model *model, const Condition *cond
   else
     text_add(text, "_");
   text_add(text, !compares || condition->negated ? ")" : "");
+  return variable + compares;
 }
 
 static void write_rule_with(Text *text, const Model *model, uint32_t predicate,
@@ -84,8 +96,7 @@ static void write_rule_with(Text *text, const Model *model, uint32_t predicate,
   size_t variable = 0;
   VEC_EACH (condition, rule->body) {
     text_printf(text, "%s%s", condition == rule->body.items ? "" : ",", space);
-    model_write_condition(text, model, condition, variable);
-    variable += binds_variable(condition);
+    variable = model_write_condition(text, model, condition, variable);
   }
   text_add(text, ".\n");
 }
@@ -152,7 +163,7 @@ char *model_write(const Model *model, const char *about, const Coverage *coverag
     declare_classes(&text, model, target);
   uint32_t layer = 0;
   size_t rules = 0;
-  VEC_EACH (index, model->order) {
+  VEC_EACH (index, model->printed) {
     if (model->concepts.items[*index].layer != layer)
       text_printf(&text, "\n%%%% Layer %u\n", layer = model->concepts.items[*index].layer);
     write_concept(&text, model, *index, coverage, &rules);
@@ -165,7 +176,7 @@ char *model_write(const Model *model, const char *about, const Coverage *coverag
 
 void model_describe_size(const Model *model, Text *about, json_t *fields) {
   size_t rules = 0, invented = 0, size = model_size(model);
-  VEC_EACH (index, model->order) {
+  VEC_EACH (index, model->printed) {
     rules += model->concepts.items[*index].rules.count;
     invented += model->concepts.items[*index].target == NO_TARGET;
   }

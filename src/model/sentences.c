@@ -106,7 +106,20 @@ static void write_range(Text *text, const Model *model, const Condition *conditi
   }
 }
 
+static void write_choice_phrase(Text *text, const Model *model, const Concept *choice, bool negated) {
+  text_add(text, negated ? "NOT (" : "(");
+  VEC_EACH (rule, choice->rules) {
+    text_add(text, rule == choice->rules.items ? "" : " OR ");
+    write_condition_phrase(text, model, rule->body.items);
+  }
+  text_add(text, ")");
+}
+
 void write_condition_phrase(Text *text, const Model *model, const Condition *condition) {
+  if (choice_in(model, condition)) {
+    write_choice_phrase(text, model, choice_in(model, condition), condition->negated);
+    return;
+  }
   if (condition->kind == IS_CONCEPT) {
     write_concept_phrase(text, model, condition->subject, condition->negated);
     return;
@@ -193,7 +206,7 @@ static void spell_out(RuleSpeller *speller, const ModelRule *rule) {
 
 static size_t rule_number(const Model *model, uint32_t predicate, const ModelRule *rule) {
   size_t number = 1 + (size_t)(rule - model->concepts.items[predicate].rules.items);
-  for (const uint32_t *index = model->order.items; *index != predicate; index++)
+  for (const uint32_t *index = model->printed.items; *index != predicate; index++)
     number += model->concepts.items[*index].rules.count;
   return number;
 }

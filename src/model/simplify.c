@@ -139,16 +139,34 @@ static void simplify_concept(Simplifier *simplifier, uint32_t index) {
       }
 }
 
+static void count_uses(const Model *model, uint32_t *uses, uint32_t weight_of_negation) {
+  memset(uses, 0, model->concepts.count * sizeof *uses);
+  VEC_EACH (index, model->order)
+    VEC_EACH (rule, model->concepts.items[*index].rules)
+      VEC_EACH (condition, rule->body)
+        if (condition->kind == IS_CONCEPT)
+          uses[condition->subject] += condition->negated ? weight_of_negation : 1;
+}
+
+void model_find_choices(Model *model) {
+  uint32_t *uses = NEW(uint32_t, model->concepts.count);
+  count_uses(model, uses, 2);
+  VEC_EACH (index, model->order) {
+    Concept *own = &model->concepts.items[*index];
+    bool is_choice = own->target == NO_TARGET && uses[*index] == 1 && own->rules.count > 1;
+    VEC_EACH (rule, own->rules)
+      is_choice &= rule->body.count == 1 && !choice_in(model, rule->body.items);
+    own->is_choice = is_choice;
+  }
+  free(uses);
+  model_arrange(model);
+}
+
 void model_simplify(Model *model, const Numbers *whole) {
   Simplifier simplifier = {model, whole, NEW(uint32_t, model->concepts.count), true};
   while (model_arrange(model), simplifier.changed) {
     simplifier.changed = false;
-    memset(simplifier.uses, 0, model->concepts.count * sizeof *simplifier.uses);
-    VEC_EACH (index, model->order)
-      VEC_EACH (rule, model->concepts.items[*index].rules)
-        VEC_EACH (condition, rule->body)
-          if (condition->kind == IS_CONCEPT)
-            simplifier.uses[condition->subject]++;
+    count_uses(model, simplifier.uses, 1);
     VEC_EACH (index, model->order)
       simplify_concept(&simplifier, *index);
   }

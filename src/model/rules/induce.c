@@ -180,6 +180,8 @@ static void finish_rules(Learner *learner, Model *model) {
   model_simplify(model, &learner->inputs.coded);
   if (learner->run->options.max_body)
     model_limit_bodies(model, (size_t)learner->run->options.max_body);
+  else if (!learner->inputs.problem.flat)
+    model_find_choices(model);
 }
 
 /* Of the finished model, if this graph were the stage's. */
@@ -193,7 +195,7 @@ static SizeBounds size_with(Learner *learner, const LearningStage *stage, Graph 
   define_targets(learner, stage, graph, &copy);
   finish_rules(learner, &copy);
   SizeBounds size = {.literals = (double)model_size(&copy)};
-  VEC_EACH (index, copy.order)
+  VEC_EACH (index, copy.printed)
     size.rules += (double)copy.concepts.items[*index].rules.count;
   model_free(&copy);
   return size;
@@ -345,6 +347,9 @@ static void learn_in_blocks(Learner *learner, Structure structure) {
 
 static bool check_bounds(const Learner *learner) {
   const Options *options = &learner->run->options;
+  if (options->compress && options->max_rules)
+    return run_fail(learner->run, LAKATOS_BAD_USAGE,
+                    "--compress adds rules for what it invents, so it cannot keep to --max-rules");
   long least = (long)least_size(learner->targets, learner->target_count);
   bool few_rules = options->max_rules && options->max_rules < least;
   if (few_rules || (options->max_literals && options->max_literals < least))

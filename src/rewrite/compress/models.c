@@ -1,6 +1,8 @@
 /* A table model is compressed as a propositional program: each concept and each test is an atom. */
 #include "rewrite/compress/compress.h"
 
+#include "model/simplify.h"
+
 typedef struct {
   Model *model;
   Terms *terms;
@@ -66,6 +68,10 @@ void compress_model(Run *run, Model *model) {
   Propositions atoms = {.model = model, .terms = terms_new(), .numbers = allocated(json_object())};
   Program program = {0};
   model->calibration = NULL;
+  /* A choice is compressed as any concept is. If it is still one afterwards, it is put back. */
+  bool has_choices = model->printed.count < model->order.count;
+  VEC_EACH (index, model->order)
+    model->concepts.items[*index].is_choice = false;
   VEC_EACH (index, model->order)
     take_rules(&atoms, *index, &program);
   compress_program(run, atoms.terms, &program, atoms.terms->nil);
@@ -77,6 +83,8 @@ void compress_model(Run *run, Model *model) {
     if (clause->head)
       return_rule(&atoms, clause);
   model_arrange(model);
+  if (has_choices)
+    model_find_choices(model);
   program_free(&program);
   VEC_FREE(atoms.conditions);
   json_decref(atoms.numbers);

@@ -4,7 +4,7 @@
 
 static void write_preface(Text *text, const Model *model) {
   size_t invented = 0;
-  VEC_EACH (index, model->order)
+  VEC_EACH (index, model->printed)
     invented += model->concepts.items[*index].target == NO_TARGET;
   text_add(text, "These rules predict ");
   VEC_EACH (target, model->targets) {
@@ -44,7 +44,7 @@ char *export_sentences(Run *run, const Model *model) {
   Text text = {0};
   write_preface(&text, model);
   size_t number = 0;
-  VEC_EACH (index, model->order) {
+  VEC_EACH (index, model->printed) {
     const Concept *owner = &model->concepts.items[*index];
     VEC_EACH (rule, owner->rules) {
       text_printf(&text, "\nRule %zu", ++number);
