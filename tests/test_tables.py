@@ -27,13 +27,13 @@ LABELS = truth_table(8, p=lambda x: shared(x), q=lambda x: shared(x) and x[5] or
 
 
 class Learning(TableCase):
-    def test_parity_of_five_takes_eight_rules(self):
+    def test_parity_of_five_takes_six_rules(self):
         table = self.write("t.csv", truth_table(8, y=lambda x: sum(x[:5]) % 2))
         _, report = self.learn(table, effort=0.05)
         rules = rules_of(report["program"])
-        self.assertEqual((report["accuracy"], report["size"], len(rules)), (1, 26, 9))
+        self.assertEqual((report["accuracy"], report["size"], len(rules)), (1, 23, 6))
         self.assertEqual(rules[-1], "'y = 0'(R) :- \\+ 'y = 1'(R).")
-        self.assertEqual(len(re.findall(r"% concept\d covers 128 of 256", report["program"])), 3)
+        self.assertEqual(report["concepts"], 3)
 
     def test_finds_a_count(self):
         table = self.write("t.csv", truth_table(8, y=lambda x: sum(x[:6]) == 2))

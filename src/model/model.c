@@ -139,7 +139,8 @@ void model_number_concepts(Model *model) {
   size_t numbers[2] = {0};
   VEC_EACH (index, model->order) {
     Concept *own = &model->concepts.items[*index];
-    char *name = format_string("%s%zu", own->is_choice ? "choice" : INVENTED, numbers[own->is_choice] + 1);
+    char *name =
+        format_string("%s%zu", own->is_choice ? "choice" : INVENTED, numbers[own->is_choice] + 1);
     if (own->target == NO_TARGET) {
       own->name = model_string(model, name);
       numbers[own->is_choice]++;

@@ -28,7 +28,8 @@ typedef struct {
   int target;        /* of which it is a class, or NO_TARGET for an invented concept */
   const char *value; /* the class */
   uint32_t layer;    /* 1 if it tests only columns, else one above the highest that it uses */
-  /* It is printed in the one body that uses it, as `( a ; b )`. Each of its rules has one condition. */
+  /* It is printed in the one body that uses it, as `( a ; b )`. Each of its rules has one
+   * condition. */
   bool is_choice;
 } Concept;
 
@@ -62,8 +63,8 @@ uint32_t model_class(Model *model, const char *column, const char *value);
 uint32_t model_invent(Model *model);
 /* Copies the conditions. */
 ModelRule *model_add_rule(Model *model, uint32_t predicate, const Condition *body, size_t count);
-/* Sets `order`, `printed` and the layers; needed after any change. Returns NULL, or a concept that depends on
- * itself. */
+/* Sets `order`, `printed` and the layers; needed after any change. Returns NULL, or a concept that
+ * depends on itself. */
 const Concept *model_arrange(Model *model);
 void model_free(Model *model);
 
@@ -78,7 +79,8 @@ const char *target_otherwise(const Model *model, const ModelTarget *target);
 
 /* The concept of a condition, if it is a choice; otherwise NULL. */
 static inline const Concept *choice_in(const Model *model, const Condition *condition) {
-  const Concept *used = condition->kind == IS_CONCEPT ? &model->concepts.items[condition->subject] : NULL;
+  const Concept *used =
+      condition->kind == IS_CONCEPT ? &model->concepts.items[condition->subject] : NULL;
   return used && used->is_choice ? used : NULL;
 }
 /* Its head and conditions, with each alternative of a choice. */
@@ -135,7 +137,7 @@ void model_describe_size(const Model *model, Text *about, json_t *fields);
 void model_write_rule(Text *text, const Model *model, uint32_t predicate, const ModelRule *rule);
 /* Its cells take the variables from this number on. Returns the number after them. */
 size_t model_write_condition(Text *text, const Model *model, const Condition *condition,
-                           size_t variable);
+                             size_t variable);
 /* The operator of the kinds from IS_EQUAL to IS_AT_LEAST. */
 const char *condition_operator(ConditionKind kind);
 /* The same in Prolog, which compares dates and times as text. */

@@ -191,7 +191,8 @@ static bool read_alternatives(ModelParser *parser, Term goal, uint32_t choice) {
     return false;
   if (parser->body.count != before + 1 || choice_in(parser->model, &VEC_LAST(parser->body)))
     return reject(parser, goal, "each side of ; takes one condition; name the others as a concept");
-  model_add_rule(parser->model, choice, &parser->body.items[--parser->body.count], 1)->line = parser->line;
+  model_add_rule(parser->model, choice, &parser->body.items[--parser->body.count], 1)->line =
+      parser->line;
   return true;
 }
 
@@ -214,9 +215,10 @@ static bool read_goal(ModelParser *parser, Term goal, Term *later, size_t count)
     return read_negation(parser, goal);
   bool tests_cell = type_tested(terms, goal) != TYPE_ANY;
   if (!tests_cell && term_arity(terms, goal) != 1)
-    return reject(
-        parser, goal,
-        "a model's rules hold only concepts, text/3, number/3, date/3, time/3, comparisons of such a value with a constant (a date by @< and its kin, with '2019-04-10'), memberchk/2, ; and \\+");
+    return reject(parser, goal,
+                  "a model's rules hold only concepts, text/3, number/3, date/3, time/3, "
+                  "comparisons of such a value with a constant (a date by @< and its kin, with "
+                  "'2019-04-10'), memberchk/2, ; and \\+");
   if (term_args(terms, goal)[0] != parser->row)
     return reject(parser, goal, "the first argument must be the head's row");
   if (tests_cell)

@@ -106,7 +106,8 @@ static void write_range(Text *text, const Model *model, const Condition *conditi
   }
 }
 
-static void write_choice_phrase(Text *text, const Model *model, const Concept *choice, bool negated) {
+static void write_choice_phrase(Text *text, const Model *model, const Concept *choice,
+                                bool negated) {
   text_add(text, negated ? "NOT (" : "(");
   VEC_EACH (rule, choice->rules) {
     text_add(text, rule == choice->rules.items ? "" : " OR ");

@@ -2,7 +2,8 @@
  *
  * An and prints as one rule, and its negation as a rule for each wire, into which a private and is
  * folded. A private gate is printed with the sign that it is read with, and a shared one with the
- * shorter. A choice of single conditions stands in the body that reads it. A size includes the rules of the private gates below it. */
+ * shorter. A choice of single conditions stands in the body that reads it. A size includes the
+ * rules of the private gates below it. */
 #include "model/rules/circuit.h"
 
 #include <math.h>
