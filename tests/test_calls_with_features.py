@@ -61,7 +61,8 @@ class CallsWithFeatures(InFolder):
     def test_a_test_waits_for_the_call_that_binds_it(self):
         self.assert_smallest(
             6, bk="e(1,2). e(2,3). e(3,4). e(4,0). e(0,9). e(5,1). lt(X,Y) :- X < Y.",
-            bias="""head_pred(f,2). body_pred(e,2). body_pred(lt,2). direction(lt,(in,in)).
+            bias="""head_pred(f,2). body_pred(e,2). body_pred(lt,2).
+                direction(e,(in,out)). direction(lt,(in,in)).
                 enable_recursion. max_clauses(2). max_vars(3). max_body(3).
                 metarule("P(A,B) :- e(A,B)"). metarule("P(A,B) :- P(A,C), e(C,B), lt(A,B)").""",
             exs=labelled("f(1,2) f(1,3) f(1,4) f(2,4) f(4,0)", "f(1,0) f(3,0) f(5,2) f(2,1)"))
@@ -73,6 +74,13 @@ class CallsWithFeatures(InFolder):
                 type(f,(o,n)). type(start,(o,n)). type(down,(n,n)). max_clauses(2). max_vars(3).
                 max_body(2).""",
             exs=labelled("f(a,3) f(a,2) f(a,0) f(b,4) f(b,1)", "f(a,4) f(a,5) f(b,6)"))
+
+    def test_the_call_that_binds_comes_before_the_one_that_leaves_open(self):
+        self.assert_smallest(
+            7, bk="e(b,c). e(c,b). e(d,c). p(a).", exs=labelled("f(a) f(b)", "f(d) f(z)"),
+            bias="""head_pred(f,1). body_pred(e,2). body_pred(p,1). non_datalog. enable_pi.
+                max_invented(1). metarule("P(A) :- Q(B,A), Q(A,B)"). metarule("P(A,B) :- e(A,B)").
+                metarule("P(A,B) :- p(A)").""")
 
     def test_a_void_argument_reaches_no_last_call_twice(self):
         report = self.assert_smallest(

@@ -13,28 +13,34 @@ typedef struct AppliedRevision {
   Arena arena;
 } AppliedRevision;
 
-bool put_call_first(const Space *space, Rule *rule) {
-  VarSet bound = rule_head_vars(rule);
-  for (Literal *next = rule->body; next < rule->body + rule->length; bound |= literal_vars(next++))
-    if (literal_is_call(space->database, next)) {
-      Literal call = *next;
-      if (!(literal_vars(&call) & bound & ~rule_head_vars(rule)) ||
-          !literal_ready(space, rule, &call, rule_inputs(space, rule)))
-        return false;
-      memmove(rule->body + 1, rule->body, (size_t)(next - rule->body) * sizeof call);
-      rule->body[0] = call;
-      return true;
-    }
-  return false;
+bool advance_call(const Space *space, const Draft *draft, Revision reordering, Rule *ordered) {
+  Literal call = draft->rule.body[reordering.index], *to = ordered->body;
+  VarSet safe = rule_inputs(space, ordered), passed = 0;
+  for (; reordering.kind == BEFORE_CALLS && !literal_is_call(space->database, to); to++)
+    safe |= literal_vars(to);
+  Literal *from = to;
+  for (; !literal_equal(from, &call); from++)
+    passed |= literal_vars(from);
+  if (!(literal_vars(&call) & passed & ~safe & ~rule_head_vars(ordered)) ||
+      !literal_ready(space, ordered, &call, safe) ||
+      (reordering.kind == BEFORE_CALLS && to == ordered->body))
+    return false;
+  memmove(to + 1, to, (size_t)(from - to) * sizeof call);
+  *to = call;
+  return true;
 }
 
-static Callable *callable_new(const Space *space, const Draft *draft, bool call_first,
-                              Arena *arena) {
+static Callable *callable_new(const Space *space, const Draft *draft, Arena *arena) {
   Callable *callable = arena_allocate(arena, 1, sizeof *callable);
   *callable = (Callable){draft->rule, rule_has_call(space->database, &draft->rule), NULL, arena};
   space_order(space, &callable->rule);
-  if (call_first)
-    put_call_first(space, &callable->rule);
+  return callable;
+}
+
+static Callable *version_callable(const Space *space, const RuleVersion *version, Arena *arena) {
+  Callable *callable = callable_new(space, &version->draft, arena);
+  if (version->reordering.kind != START)
+    advance_call(space, &version->draft, version->reordering, &callable->rule);
   return callable;
 }
 
@@ -47,7 +53,7 @@ static void put(Reviser *reviser, size_t place, RuleVersion *version) {
 /* A kept rule has no moves. */
 static void keep_rule(Reviser *reviser, const Draft *draft) {
   Arena *arena = &reviser->lasting;
-  RuleVersion version = {*draft, callable_new(reviser->space, draft, false, arena), .arena = arena,
+  RuleVersion version = {*draft, callable_new(reviser->space, draft, arena), .arena = arena,
                          .moves = arena_allocate(arena, 1, sizeof(Move))};
   put(reviser, reviser->count++, arena_copy(arena, &version, 1, sizeof version));
 }
@@ -132,9 +138,9 @@ Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena) {
   Draft draft;
   minimal_draft(reviser->space, &reviser->level->minimal_rules.all.items[index], &draft);
   if (!kept)
-    return callable_new(reviser->space, &draft, false, arena);
+    return callable_new(reviser->space, &draft, arena);
   return reviser->minimal_callables[index] =
-             callable_new(reviser->space, &draft, false, &reviser->lasting);
+             callable_new(reviser->space, &draft, &reviser->lasting);
 }
 
 /* A rule without calls never gains one: it would then contain a minimal rule that has. */
@@ -185,6 +191,10 @@ static void leave_out(Reviser *reviser, AppliedRevision *applied, Revision revis
   VEC_PUSH(applied->left_out, revision);
 }
 
+static bool adjusts_rule(Revision revision) {
+  return revision.kind == TIGHTEN || revision.kind == BEFORE_CALLS || revision.kind == BEFORE_ALL;
+}
+
 static void undo(Reviser *reviser) {
   AppliedRevision *applied = reviser->applied.items[--reviser->depth];
   VEC_EACH (revision, applied->left_out)
@@ -200,10 +210,10 @@ static void undo(Reviser *reviser) {
   reviser->count -= revision.kind == ADD_RULE;
   if (revision.kind == ADD_LITERAL)
     put(reviser, revision.rule, applied->version.parent);
-  if (revision.kind == TIGHTEN || revision.kind == CALL_FIRST) {
+  if (adjusts_rule(revision)) {
     RuleVersion *version = reviser->versions[revision.rule];
     version->draft = applied->version.draft;
-    version->call_first = applied->version.call_first;
+    version->reordering = applied->version.reordering;
     reviser->callables[revision.rule] = version->callable = applied->version.callable;
   }
 }
@@ -216,9 +226,10 @@ static void adjust_rule(Reviser *reviser, AppliedRevision *applied) {
   if (revision.kind == TIGHTEN)
     threshold_set_level(reviser->space->database, &version->draft.rule.body[revision.index],
                         revision.level);
-  version->call_first |= revision.kind == CALL_FIRST;
+  else
+    version->reordering = revision;
   reviser->callables[revision.rule] = version->callable =
-      callable_new(reviser->space, &version->draft, version->call_first, &applied->arena);
+      version_callable(reviser->space, version, &applied->arena);
 }
 
 /* With `checks`, returns false and changes nothing if the program is not worth testing. */
@@ -228,7 +239,7 @@ static bool change_rule(Reviser *reviser, AppliedRevision *applied, bool checks)
   version->arena = &applied->arena;
   version->moves = NULL;
   version->parent = revision.kind == ADD_LITERAL ? reviser->versions[revision.rule] : NULL;
-  version->call_first = version->parent && version->parent->call_first;
+  version->reordering = version->parent ? version->parent->reordering : (Revision){START};
   if (version->parent) {
     const Move *move = &version_moves(reviser, version->parent)[revision.index];
     draft_extend(reviser->space, &version->parent->draft, move, &version->draft);
@@ -243,8 +254,7 @@ static bool change_rule(Reviser *reviser, AppliedRevision *applied, bool checks)
     summary = summary_with(reviser, revision.rule, &version->draft.rule);
   else if (!reviser_admits(reviser, revision.rule, &version->draft.rule, &summary))
     return false;
-  version->callable = version->parent ? callable_new(reviser->space, &version->draft,
-                                                     version->call_first, version->arena)
+  version->callable = version->parent ? version_callable(reviser->space, version, version->arena)
                                       : minimal_callable(reviser, revision.index, version->arena);
   put(reviser, revision.rule, version);
   reviser->count += !version->parent;
@@ -262,7 +272,7 @@ static bool apply(Reviser *reviser, Revision revision, bool checks) {
   applied->payments = reviser->payments.count;
   applied->ceilings = reviser->ceilings.count;
   arena_clear(&applied->arena);
-  if (revision.kind == TIGHTEN || revision.kind == CALL_FIRST)
+  if (adjusts_rule(revision))
     adjust_rule(reviser, applied);
   else if (revision.kind == PAY)
     reviser_pay(reviser, revision.index);

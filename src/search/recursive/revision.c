@@ -143,23 +143,32 @@ static void specialise(Reviser *reviser, size_t position, GoalEnd end) {
     list_literals(reviser);
 }
 
-/* A literal before a call may make up ever new arguments for it, where the call alone would end: as
- * in `f(A,B) :- succ(B,C), f(A,C)`. The order changes no answer, so the program in its usual order
- * stands for both until a run diverges. */
+static void try_reordering(Reviser *reviser, uint32_t goal, Revision reordering) {
+  Callable *usual = reviser->callables[reordering.rule];
+  Callable trial = {usual->rule, true, .arena = &reviser->passing};
+  if (!advance_call(reviser->space, &reviser->versions[reordering.rule]->draft, reordering,
+                    &trial.rule))
+    return;
+  arena_clear(&reviser->passing);
+  reviser->callables[reordering.rule] = &trial;
+  reviser_restart(reviser);
+  if (reviser_prove(reviser, goal) <= GOAL_PROVED)
+    VEC_PUSH(reviser->revisions, reordering);
+  reviser->callables[reordering.rule] = usual;
+}
+
+/* A literal before a call may make up ever new arguments for it, as in `succ(B,C), f(A,C)`, or an
+ * earlier call may leave one open, where the call would end if it came first. The order changes no
+ * answer, so the usual one stands for all until a run diverges. */
 static void list_reorderings(Reviser *reviser, uint32_t goal) {
-  for (size_t place = 0; place < reviser->count; place++) {
-    Callable *usual = reviser->callables[place];
-    if (!usual->calls || reviser->versions[place]->call_first)
-      continue;
-    Callable trial = {usual->rule, true, .arena = &reviser->passing};
-    if (!put_call_first(reviser->space, &trial.rule))
-      continue;
-    arena_clear(&reviser->passing);
-    reviser->callables[place] = &trial;
-    reviser_restart(reviser);
-    if (reviser_prove(reviser, goal) <= GOAL_PROVED)
-      VEC_PUSH(reviser->revisions, (Revision){CALL_FIRST, .rule = (uint8_t)place});
-    reviser->callables[place] = usual;
+  for (uint8_t place = 0; place < reviser->count; place++) {
+    const Rule *rule = reviser->rules[place];
+    for (uint32_t i = 0; reviser->versions[place]->reordering.kind == START && i < rule->length;
+         i++)
+      if (literal_is_call(reviser->space->database, &rule->body[i])) {
+        try_reordering(reviser, goal, (Revision){BEFORE_CALLS, place, .index = i});
+        try_reordering(reviser, goal, (Revision){BEFORE_ALL, place, .index = i});
+      }
   }
 }
 

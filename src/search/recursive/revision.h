@@ -14,11 +14,12 @@
 #include "search/recursive/level.h"
 #include "search/witnesses.h"
 
-typedef enum { START, TIGHTEN, ADD_LITERAL, ADD_RULE, CALL_FIRST, PAY } RevisionKind;
+/* BEFORE_CALLS and BEFORE_ALL move a call ahead of the rule's other calls, or of its whole body. */
+typedef enum { START, TIGHTEN, ADD_LITERAL, ADD_RULE, BEFORE_CALLS, BEFORE_ALL, PAY } RevisionKind;
 
 typedef struct {
   uint8_t kind, rule;
-  uint32_t index; /* of the threshold in the body, the move, the minimal rule, or the example */
+  uint32_t index; /* of the literal in the body, the move, the minimal rule, or the example */
   double level;   /* of the threshold */
 } Revision;
 typedef VEC(Revision) Revisions;
@@ -36,7 +37,7 @@ typedef struct {
 typedef struct RuleVersion {
   Draft draft;
   Callable *callable;
-  bool call_first; /* its body starts with a call, where by default the calls come late */
+  Revision reordering; /* of kind START for none */
   const MinimalRule *minimal;
   struct RuleVersion *parent; /* NULL for a minimal rule */
   Arena *arena;
@@ -103,9 +104,9 @@ void reviser_pay(Reviser *reviser, uint32_t goal);
 bool reviser_affords(Reviser *reviser, unsigned size);
 /* Whether the program is worth searching with `rule` in this place. Sets its summary. */
 bool reviser_admits(Reviser *reviser, size_t place, const Rule *rule, ProgramSummary *summary);
-/* Moves the first call to the front, if its directions allow and it then has more arguments
- * unbound. */
-bool put_call_first(const Space *space, Rule *rule);
+/* Moves a call of the draft within its ordered body. False if the directions forbid that, or if it
+ * would leave no more of the call's arguments unbound. */
+bool advance_call(const Space *space, const Draft *draft, Revision reordering, Rule *ordered);
 Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena);
 const Move *version_moves(Reviser *reviser, RuleVersion *version);
 
