@@ -37,7 +37,8 @@ class Layouts(AlephFolder):
 
     def test_one_file_with_sections(self):
         self.assert_works(self.write("one.pl", ONE_FILE))
-        self.assertEqual(rules(self.learned(self.write("crlf.b", ONE_FILE.replace("\n", "\r\n")))), RED)
+        saved = self.write("crlf.b", ONE_FILE.replace("\n", "\r\n"))
+        self.assertEqual(rules(self.learned(saved)), RED)
 
     def test_progols_three_files(self):
         self.items(PROGOL_MODES)
@@ -64,7 +65,8 @@ class Layouts(AlephFolder):
         self.write("held.f", "f(i0). f(i1).\n")
         task = self.write("t.b", COLOUR + named + ":- set(test_pos,'held.f').\n" + ITEMS)
         self.assertEqual(counts(self.report("learn", task)), (6, 0, 6, 0))
-        self.assertEqual(counts(self.report("test", task, self.folder / "program.pl")), (1, 1, 0, 0))
+        tested = self.report("test", task, self.folder / "program.pl")
+        self.assertEqual(counts(tested), (1, 1, 0, 0))
 
     def test_the_background_may_use_alephs_words(self):
         more = """:- set(least,2), set(least,6), modeb(1,big(+mass)), modeb(1,colour(+item,_)).

@@ -32,8 +32,8 @@ typedef struct {
   Term (*goal)(const Call *call);
 } Relation;
 
-extern const Relation STORED_FACTS, PROLOG_CALLS, WITH_CONSTANTS, GUARD, NEGATION_AS_FAILURE,
-    THRESHOLD, ARITHMETIC, FIXED_MODE;
+extern const Relation STORED_FACTS, PROLOG_CALLS, WITH_CONSTANTS, GUARD, REPEATING_GUARD,
+    NEGATION_AS_FAILURE, THRESHOLD, ARITHMETIC, FIXED_MODE;
 
 /* What is known of calling a computed predicate in one mode. */
 typedef struct {
@@ -75,7 +75,9 @@ struct Predicate {
 };
 
 static inline bool is_derived(const Predicate *predicate) { return predicate->base != predicate; }
-static inline bool is_guard(const Predicate *predicate) { return predicate->relation == &GUARD; }
+static inline bool is_guard(const Predicate *predicate) {
+  return predicate->relation == &GUARD || predicate->relation == &REPEATING_GUARD;
+}
 static inline bool is_negated(const Predicate *predicate) {
   return predicate->relation == &NEGATION_AS_FAILURE;
 }

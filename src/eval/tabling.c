@@ -475,22 +475,37 @@ void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool 
   arena_clear(&tabling->arena);
 }
 
-GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits) {
-  Predicate *called = tabling->solver.database->predicates.items[predicate];
+static CallStyle start_goal(Tabling *tabling, const Predicate *called, RunLimits limits) {
   assert(!tabling->depth && !tabling->unsettled.count);
   tabling->limits = limits;
   tabling->last_step = tabling->steps + limits.steps;
   tabling->end = GOAL_FAILED;
   tabling->stack.count = 0;
   tabling->last_answer = NULL;
-  CallStyle ground = {(Mode)low_bits(called->signature.arity), true, tabling->as_prolog};
-  const Subgoal *table = call(tabling, called, ground, args);
+  return (CallStyle){(Mode)low_bits(called->signature.arity), true, tabling->as_prolog};
+}
+
+static GoalEnd finish_goal(Tabling *tabling, const Subgoal *table) {
   GoalEnd end = tabling->end;
   tabling->end = GOAL_FAILED;
   if (end)
     return end;
   tabling->last_answer = table->first;
   return table->first ? GOAL_PROVED : GOAL_FAILED;
+}
+
+GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits) {
+  Predicate *called = tabling->solver.database->predicates.items[predicate];
+  return finish_goal(tabling, call(tabling, called, start_goal(tabling, called, limits), args));
+}
+
+/* The goal's table is its own, since the program may prove the same call in other ways. */
+GoalEnd tabling_prove_by(Tabling *tabling, size_t rule, const Term *args, RunLimits limits) {
+  Callable *callable = tabling->rules[rule];
+  Predicate *called = database_predicate(tabling->solver.database, &callable->rule.head);
+  Subgoal table = {{0, args}, called, start_goal(tabling, called, limits), .end = &table.first};
+  run_rule(&(Activation){.tabling = tabling, .table = &table}, callable, rule);
+  return finish_goal(tabling, &table);
 }
 
 static void trace_answer(const Tabling *tabling, TabledAnswer *answer, Trace *trace) {

@@ -58,6 +58,8 @@ void tabling_free(Tabling *tabling);
 /* Forgets every table. The rules must stay as they are until the next start. */
 void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool as_prolog);
 GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits);
+/* The same, with this rule of the program as the first step of the proof. */
+GoalEnd tabling_prove_by(Tabling *tabling, size_t rule, const Term *args, RunLimits limits);
 /* Appends the instances that proved the last goal or made it diverge. They last until a start. */
 void tabling_trace(Tabling *tabling, Trace *trace);
 /* Appends the proofs, of those that end in one of `rules`, that made a negated call fail. */

@@ -11,6 +11,7 @@
 #include "search/per_target.h"
 #include "search/recursive/recursive.h"
 #include "search/unlabelled.h"
+#include "source/aleph/hooks.h"
 #include "source/unfold.h"
 #include "space/definition.h"
 #include "space/literals/vocabulary.h"
@@ -196,6 +197,15 @@ static void restore_negatives(Task *task, Examples *saved) {
   free(saved);
 }
 
+/* As in Aleph, the constraints judge rules without calls one by one. */
+static void warn_of_joint_violation(const Search *search) {
+  const Program *program = &search->best.program;
+  if (search->task->hooks.constrains && !run_stopped(search->run) &&
+      !hooks_allow(search->task, program->clauses.items, program->clauses.count))
+    run_warn(search->run,
+             "each rule keeps to the constraints on false/0, but together they do not");
+}
+
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
   bool unlabelled = cost_kind(task) == COST_POSITIVE;
@@ -218,6 +228,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   qualify_proof(search);
   if (search->price == NO_PRICE)
     return;
+  warn_of_joint_violation(search);
   search_doubt_if_entangled(search);
   search_confirm(search);
   report(search);

@@ -2,6 +2,7 @@
 
 #include "eval/coverage.h"
 #include "eval/procedure.h"
+#include "space/aleph_hooks.h"
 
 static bool contains_rule(const Space *space, const Draft *draft) {
   const Rule *rule = &draft->rule;
@@ -9,6 +10,17 @@ static bool contains_rule(const Space *space, const Draft *draft) {
   return rule->length <= space->task->limits.max_body && draft_complete(space, draft) &&
          body_can_be_ordered(space, rule, low_bits(rule->length), 0) &&
          rule_keeps_modes(space, rule);
+}
+
+static bool facts_are_base_cases(const Space *space, const Rule *const *rules, size_t count,
+                                 const CallGraph *graph) {
+  for (size_t i = 0; i < count; i++) {
+    size_t head = rules[i]->head.predicate;
+    if (is_ground_head(space->database->predicates.items[rule_start(rules[i])]) &&
+        !(graph && graph->reaches[head] >> head & 1))
+      return false;
+  }
+  return true;
 }
 
 static bool contains_together(const Space *space, SpaceScratch *scratch, const Draft *drafts,
@@ -25,12 +37,13 @@ static bool contains_together(const Space *space, SpaceScratch *scratch, const D
   CallGraph graph;
   if (calls)
     return call_graph_allowed(space, rules, count, &graph) &&
-           space_allows(space, scratch, drafts, count);
+           facts_are_base_cases(space, rules, count, &graph) &&
+           space_allows(space, scratch, drafts, count) && hooks_allow_drafts(space, drafts, count);
   /* Rules without calls are learned one by one, so the constraints judge each alone. */
   for (size_t i = 0; i < count; i++)
-    if (!space_allows(space, scratch, &drafts[i], 1))
+    if (!space_allows(space, scratch, &drafts[i], 1) || !hooks_allow_drafts(space, &drafts[i], 1))
       return false;
-  return true;
+  return facts_are_base_cases(space, rules, count, NULL);
 }
 
 bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {

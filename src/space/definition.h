@@ -8,7 +8,8 @@
 #include "eval/solve.h"
 #include "space/call_graph.h"
 
-/* Covers connectedness, directions, max_body, metarules, Aleph's modes, calls and constraints. */
+/* Covers connectedness, directions, max_body, metarules, Aleph's modes and hooks, calls and
+ * constraints. */
 bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count);
 /* With --join, whether a connected body may be part of a rule that is past the limits. */
 bool space_contains_part(const Space *space, SpaceScratch *scratch, const Rule *part);

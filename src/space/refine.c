@@ -11,7 +11,7 @@ void draft_start(const Space *space, size_t start, Draft *draft) {
                        .head = head_literal(head->id, signature->arity),
                        .guard = is_guard(guard) ? guard->id : 0},
               .max_vars = MIN(space->task->limits.max_vars + count_bits(guard->fixed), MAX_VARS),
-              .constants = counted_constants(guard)};
+              .constants = is_ground_head(guard) ? 1 : counted_constants(guard)};
   draft->attached = rule_head_vars(&draft->rule);
   draft->safe = rule_inputs(space, &draft->rule);
   memcpy(draft->types, signature->types, sizeof signature->types);

@@ -110,8 +110,11 @@ static bool open_start(Space *space, const Predicate *start) {
   Opening *opening = &space->openings.items[start->id];
   Enumeration enumeration = {.space = space, .moves = &opening->moves};
   draft_start(space, start->id, &enumeration.empty);
+  if (is_ground_head(start))
+    return true;
   opening->required =
-      task->limits.non_datalog ? 0 : rule_head_vars(&enumeration.empty.rule) & ~start->fixed;
+      ~start->fixed & (task->limits.non_datalog ? start->base->signature.outputs
+                                                : rule_head_vars(&enumeration.empty.rule));
   opening->max_body = task->limits.max_body;
   space_bound_opening(space, &enumeration.scratch, &enumeration.empty);
   VEC_EACH (predicate, space->database->predicates)
@@ -129,7 +132,9 @@ static bool open_start(Space *space, const Predicate *start) {
 /* Guards on the same positions of a head have the same moves, and consecutive numbers. */
 static bool open_guard(Space *space, const Predicate *guard) {
   const Predicate *previous = space->database->predicates.items[guard->id - 1];
-  VEC_PUSH(space->openings.items[guard->base->id].starts, guard->id);
+  /* An example can only be the base case of a recursion. */
+  if (space->clauses > 1 || !is_ground_head(guard))
+    VEC_PUSH(space->openings.items[guard->base->id].starts, guard->id);
   if (previous->base != guard->base || previous->fixed != guard->fixed)
     return open_start(space, guard);
   space->roles.items[guard->id].opening = space->roles.items[previous->id].opening;

@@ -186,10 +186,19 @@ static inline VarSet draft_missing(const Space *space, const Draft *draft) {
 /* Whether the draft has a metarule's shape, or with `more` not NULL, could with that literal. */
 bool draft_has_shape(const Space *space, const Draft *draft, const Literal *more);
 
-/* Whether the draft has a body, connected to the head, that mentions what it must of the head. */
+static inline bool body_is_optional(const Space *space, const Rule *rule) {
+  return space->task->limits.free_heads && rule->head.arity;
+}
+
+static inline unsigned smallest_rule(const Space *space) {
+  return space->task->limits.free_heads ? 1 : 2;
+}
+
+/* Whether the draft has any body that it needs, connected to the head, which mentions what it must
+ * of the head. */
 static inline bool draft_well_formed(const Space *space, const Draft *draft) {
-  return draft->rule.length && !draft_missing_head(space, draft) &&
-         !(draft->used & ~draft->attached);
+  return (draft->rule.length || body_is_optional(space, &draft->rule)) &&
+         !draft_missing_head(space, draft) && !(draft->used & ~draft->attached);
 }
 
 /* Whether the draft is a rule of the space, but for the constraints. */

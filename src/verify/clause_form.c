@@ -59,11 +59,21 @@ static void check_head(Outline *outline, const OutlineClause *clause) {
               outline_text(outline, clause, *variable));
 }
 
-/* It may repeat a variable, and needs no body. */
+/* It may repeat a variable, and needs no body, but it must bind its outputs. */
 static void check_aleph_head(Outline *outline, const OutlineClause *clause) {
   if (is_base_example(outline, clause) &&
       !defined_reaches(outline, clause->head.called, clause->head.called))
     violate(outline, clause, "an example may be a rule only as the base case of a recursion");
+  const GoalReading *head = clause->head.readings.items;
+  for (size_t i = 0; i < head->signature->arity; i++) {
+    bool bound = !(head->signature->outputs >> i & 1) || !term_is_open(head->args[i]) ||
+                 in_body(clause, head->args[i]);
+    for (size_t other = 0; other < head->signature->arity; other++)
+      bound |= !(head->signature->outputs >> other & 1) && head->args[other] == head->args[i];
+    if (!bound)
+      violate(outline, clause, "nothing binds the head's output %s",
+              outline_text(outline, clause, head->args[i]));
+  }
 }
 
 static bool part_meets_head(const OutlineClause *clause, size_t part) {

@@ -1,3 +1,4 @@
+#include "source/aleph/hooks.h"
 #include "verify/outline.h"
 
 static void check_bounds(Outline *outline) {
@@ -12,6 +13,15 @@ static void check_bounds(Outline *outline) {
             options->max_literals);
 }
 
+static void check_hooks(Outline *outline, const OutlineClause *clause) {
+  Terms *terms = outline->terms;
+  ProgramClause written = {clause->head.goal, .goals = terms->nil};
+  for (size_t i = clause->body.count; i--;)
+    written.goals = term_list(terms, &clause->body.items[i].goal, 1, written.goals);
+  if (!hooks_allow((Task *)outline->task, &written, 1))
+    violate(outline, clause, "prune/1 or a constraint on false/0 rejects it");
+}
+
 /* The constraints have words only for rules that pass every other check. */
 void find_violations(const Task *task, const Clauses *clauses, Violations *violations) {
   size_t before = violations->count;
@@ -23,6 +33,8 @@ void find_violations(const Task *task, const Clauses *clauses, Violations *viola
       check_limits(&outline, clause);
       check_modes(&outline, clause);
       check_metarules(&outline, clause);
+      if (task_has_hooks(task))
+        check_hooks(&outline, clause);
     }
   check_calls(&outline);
   check_bounds(&outline);

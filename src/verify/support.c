@@ -49,15 +49,10 @@ static void check_quality(const Judge *judge, Outline *outline, const OutlineCla
 void find_unsupported(const Judge *judge, const Task *task, const Clauses *clauses,
                       const Labelled *examples, Violations *violations) {
   Outline outline = outline_new(task, clauses, violations);
-  bool has_calls = false;
-  VEC_EACH (clause, outline.clauses)
-    VEC_EACH (literal, clause->body)
-      has_calls |= literal->called != NULL;
   VEC_EACH (clause, outline.clauses)
     if (clause->head.called->kind == DEFINES_TARGET) {
       check_constants(judge, &outline, clause);
-      if (!has_calls)
-        check_quality(judge, &outline, clause, examples);
+      check_quality(judge, &outline, clause, examples);
     }
   outline_free(&outline);
 }

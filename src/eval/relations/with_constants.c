@@ -144,7 +144,7 @@ Predicate *derive_alike(Database *database, const Relation *relation, Predicate 
 
 Literal guard_literal(const Database *database, const Rule *rule) {
   Literal literal = {.predicate = rule->guard};
-  EACH_BIT (i, database->predicates.items[rule->guard]->fixed)
+  EACH_BIT (i, guard_positions(database->terms, database->predicates.items[rule->guard]))
     literal.args[literal.arity++] = rule->head.args[i];
   return literal;
 }

@@ -4,6 +4,7 @@
 #include "eval/centre.h"
 #include "eval/coverage.h"
 #include "search/flat/master.h"
+#include "space/aleph_hooks.h"
 
 /* A consistent rule meets any demand on precision. Bounds on size are ignored, which can only lower
  * the optimum; search_offer() refuses a program that breaks them. */
@@ -61,8 +62,10 @@ static void offer(FlatSearch *flat) {
     solution.score.fn -= master->chosen_weight;
   }
   centre_thresholds(flat->search->database, rules.items, rules.count);
-  VEC_EACH (rule, rules)
+  VEC_EACH (rule, rules) {
+    order_for_hooks(flat->scheduler->space, rule);
     VEC_PUSH(solution.program.clauses, rule_clause(flat->search->database, rule));
+  }
   VEC_FREE(rules);
   flat->too_big = !search_offer(flat->search, solution);
 }

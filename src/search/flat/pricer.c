@@ -119,6 +119,14 @@ static bool find_safe_order(Pricer *pricer, Proposal *proposal) {
   return pass_wants(pricer, proposal->cover, proposal->rule.length);
 }
 
+static void propose(Pricer *pricer, const Proposal *proposal) {
+  VEC_PUSH(pricer->result->proposals, *proposal);
+  if (!pricer->pricing->exhaustive) {
+    prices_lower(&pricer->prices, proposal->cover, rule_size(&proposal->rule));
+    tabulate_prices(pricer);
+  }
+}
+
 /* A consistent rule that the bias allows is better than all its specialisations, which are larger
  * and cover no more. */
 bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension) {
@@ -139,11 +147,7 @@ bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension) {
     return true;
   if (lists_an_example(pricer, &node->draft, proposal.cover))
     return false;
-  VEC_PUSH(pricer->result->proposals, proposal);
-  if (!pricing->exhaustive) {
-    prices_lower(&pricer->prices, proposal.cover, rule_size(&proposal.rule));
-    tabulate_prices(pricer);
-  }
+  propose(pricer, &proposal);
   return false;
 }
 
@@ -227,6 +231,18 @@ static void apply_guard(const Pricer *pricer, BodyNode *node) {
       node->witnessed &= ~BIT(slot);
 }
 
+/* Whether the head alone is a consistent rule of the space, and so better than any with a body. */
+static bool head_is_enough(Pricer *pricer, const BodyNode *node) {
+  const Draft *draft = &node->draft;
+  if (node->witnessed || !draft_complete(pricer->space, draft))
+    return false;
+  VEC_EACH (negative, pricer->pricing->negatives)
+    if (guard_admits(pricer->solver.database, &draft->rule, negative->args))
+      return false;
+  return space_contains(pricer->space, &pricer->scratch, draft, 1) &&
+         !lists_an_example(pricer, draft, node->cover);
+}
+
 BodyNode *root_node(Pricer *pricer, size_t start) {
   const Turn *turn = pricer->turn;
   Witness *positives = arena_allocate(turn->arena, MOST_PRICED, sizeof *positives);
@@ -240,6 +256,10 @@ BodyNode *root_node(Pricer *pricer, size_t start) {
         pricer->pricing->negatives.items[turn->counterexamples->items[node->cursor]].args;
   node->witnessed = (WitnessSet)low_bits(node->cursor);
   apply_guard(pricer, node);
+  if (pass_wants(pricer, node->cover, 0) && head_is_enough(pricer, node)) {
+    propose(pricer, &(Proposal){node->draft.rule, node->cover});
+    return NULL;
+  }
   if (!pass_wants(pricer, node->cover, 1))
     return NULL;
   pricer->moves.count = 0;

@@ -67,7 +67,7 @@ static void choose_fillers(Vacuity *vacuity, size_t head, const Examples *positi
 Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
                      const Examples *negatives) {
   const Task *task = space->task;
-  if (!pruning_on(task->run, PRUNE_VACUOUS) || task->metarules.count ||
+  if (!pruning_on(task->run, PRUNE_VACUOUS) || task_sees_shapes(task) ||
       !constraints_survive_merging(task->constraints, ANY_TYPE))
     return NULL;
   size_t threads = (size_t)task->run->options.threads;

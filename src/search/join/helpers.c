@@ -84,7 +84,8 @@ static void review(Strategy *strategy, const Strategy *leader) {
   Helpers *helpers = strategy->state;
   const Search *search = helpers->scheduler->search;
   const Task *task = search->task;
-  Price called = task->targets.count == 1 && !task->limits.invention ? SMALLEST : SMALLEST_RULE;
+  Price called = task->targets.count == 1 && !task->limits.invention ? SMALLEST_RULE : 0;
+  called += smallest_rule(helpers->scheduler->space);
   VEC_EACH (target, task->targets)
     called = task->signatures.items[target->signature].definition == UNDEFINED ? called : 0;
   strategy->bound = (3 + called) * search->cost.literal + sample_given_price(helpers->sample);

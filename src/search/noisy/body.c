@@ -6,7 +6,7 @@ bool traits_complete(const Sample *sample, Traits traits) {
 }
 
 /* PRUNE_SUPPORT: a rule whose positives are worth less than its size can be dropped. And the
- * positives that it misses cost either their errors, or another rule of at least two literals. */
+ * positives that it misses cost either their errors, or another rule. */
 size_t cutoff_support(const Sample *sample, const Cutoff *cutoff, unsigned size) {
   const Cost *cost = &sample->cost;
   const Options *options = &sample->run->options;
@@ -16,19 +16,19 @@ size_t cutoff_support(const Sample *sample, const Cutoff *cutoff, unsigned size)
   if (!pruning_on(sample->run, PRUNE_SUPPORT))
     return 1;
   Price least = MAX((own - cutoff->ties) / cost->fn + 1, //
-                    sample->space->task->quality.least_positives);
-  if (spare < 2 * cost->literal || options->max_rules == 1)
+                    sample->space->task->quality.least_positives - sample->given.tp);
+  if (spare < smallest_rule(sample->space) * cost->literal || options->max_rules == 1)
     least = MAX(least, (Price)sample->positives - spare / cost->fn);
   return (size_t)least;
 }
 
+/* The rule may also cover any of the positives that the background proves. join_allowed() counts.
+ */
 bool rule_acceptable(const Sample *sample, Traits traits, CoverCounts tally) {
-  const RuleQuality *quality = &sample->space->task->quality;
   bool has_constants = traits.constants || sample->heads.items[traits.head].constants;
-  return (!has_constants || tally.tp + sample->given.tp >= 2) &&
-         tally.tp >= quality->least_positives &&
-         (!quality->caps_negatives || tally.fp <= quality->most_negatives) &&
-         tally.tp >= quality->least_precision * (tally.tp + tally.fp) - 1e-9;
+  long most = tally.tp + sample->given.tp;
+  return (!has_constants || most >= 2) &&
+         quality_is_met(&sample->space->task->quality, most, tally.fp);
 }
 
 /* Whether a rule may be refused for one example more or less, however little that costs. */
@@ -53,7 +53,7 @@ bool traits_can_replace(Traits a, Traits b) {
  * that loses some cannot simply be dropped. A rule with constants needs two. */
 static bool few_positives_pay(const Sample *sample) {
   long least = MAX(sample->space->task->quality.least_positives, 2L * sample->space->extended);
-  return sample->cost.fn * (least - 1) > 2 * sample->cost.literal;
+  return sample->cost.fn * (least - 1) > smallest_rule(sample->space) * sample->cost.literal;
 }
 
 /* At worst the program loses every positive that only `b` covers, and gains every negative that

@@ -97,8 +97,9 @@ ExactSearch *exact_search_new(Incumbent *incumbent, bool ties) {
   exact_tree_init(&exact->tree, sample);
   exact->tree.given = &exact->filter.kept;
   exact->own_parts = body_pool_new(sample, &exact->cutoff, false);
-  start(exact, !pruning_on(sample->run, PRUNE_DOMINANCE) || sample->space->task->metarules.count ||
-                   (ties && sample->space->task->constraints));
+  const Task *task = sample->space->task;
+  start(exact, !pruning_on(sample->run, PRUNE_DOMINANCE) || task->metarules.count ||
+                   (ties && (task->constraints || task_has_hooks(task))));
   return exact;
 }
 
@@ -145,6 +146,8 @@ static long filter_parts(ExactSearch *exact) {
   if (dominance_filter_finished(&exact->filter)) {
     enter(exact, LISTING_JOINS);
     exact->rules = body_pool_new(exact->sample, &exact->cutoff, true);
+    VEC_EACH (rule, exact->incumbent->bodiless)
+      body_pool_add(&exact->rules, *rule);
     exact->tree.pool = &exact->rules;
     exact_tree_start(&exact->tree, expand_join, exact->sample->heads.count);
   }

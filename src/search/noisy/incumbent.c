@@ -4,10 +4,28 @@
 #include "search/noisy/big_clause.h"
 #include "search/noisy/join_clause.h"
 
+/* Such a rule is a join of one empty part, which no other join needs. */
+static void add_bodiless_rule(Incumbent *incumbent, size_t head) {
+  static const Literal NONE;
+  const Sample *sample = incumbent->sample;
+  Body empty = body_empty(sample, head), rule = empty;
+  empty.literals = &NONE;
+  const Body *part = body_copy(sample, &incumbent->parts.arena, &empty, empty.cover);
+  rule.parts = &part;
+  rule.part_count = 1;
+  if (!rule.tally.tp || !rule_acceptable(sample, rule.traits, rule.tally) ||
+      !join_allowed(sample, &incumbent->scratch, &rule))
+    return;
+  VEC_PUSH(incumbent->bodiless, body_copy(sample, &incumbent->parts.arena, &rule, rule.cover));
+  incumbent_pool(incumbent, &rule);
+}
+
 Incumbent incumbent_new(Sample *sample) {
   Incumbent incumbent = {sample, body_pool_new(sample, &(Cutoff){0}, false),
                          body_pool_new(sample, &(Cutoff){0}, true), .price = NO_PRICE};
   incumbent_adopt(&incumbent, &(Bodies){0});
+  for (size_t head = 0; smallest_rule(sample->space) == 1 && head < sample->heads.count; head++)
+    add_bodiless_rule(&incumbent, head);
   return incumbent;
 }
 
@@ -15,6 +33,7 @@ void incumbent_free(Incumbent *incumbent) {
   body_pool_free(&incumbent->parts);
   body_pool_free(&incumbent->pool);
   VEC_FREE(incumbent->rules);
+  VEC_FREE(incumbent->bodiless);
   space_scratch_free(&incumbent->scratch);
 }
 

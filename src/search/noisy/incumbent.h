@@ -9,6 +9,7 @@ typedef struct {
   BodyPool parts, pool; /* the parts, and the rules */
   Bodies rules;         /* the best program */
   Price price;
+  Bodies bodiless; /* the rules of the space that are a head alone */
   SpaceScratch scratch;
 } Incumbent;
 

@@ -2,9 +2,11 @@
 
 #include "base/numbers.h"
 #include "eval/centre.h"
+#include "eval/coverage.h"
 
 #include "search/noisy/big_clause.h"
 #include "search/noisy/partial_body.h"
+#include "space/aleph_hooks.h"
 #include "space/definition.h"
 
 static bool has_helper(const Body *join) {
@@ -65,8 +67,45 @@ bool join_viable(const Sample *sample, SpaceScratch *scratch, const Body *join) 
          (join->traits.waiting || rule_keeps_modes(space, &draft.rule));
 }
 
+static long covered_by_parts(const Sample *sample, const Body *join, const Examples *examples) {
+  size_t words = bitset_words(examples->count);
+  Word *all = bitset_new(examples->count), *own = bitset_new(examples->count);
+  bitset_fill(all, examples->count);
+  for (size_t i = 0; i < join->part_count; i++) {
+    Rule part = whole_rule(sample, &join->parts[i], 1, true);
+    if (!rule_coverage(sample->space->database, &part, examples, own))
+      memset(own, 0, words * sizeof *own);
+    bitset_and(all, all, own, words);
+  }
+  long weight = covered_weight(examples, all);
+  free(all);
+  free(own);
+  return weight;
+}
+
+/* The examples that the background proves have no bits, but count for a rule that proves them. */
+static bool meets_quality_with_given(const Sample *sample, const Body *join) {
+  const Task *task = sample->space->task;
+  const Target *target = &task->targets.items[sample->heads.items[join->traits.head].target];
+  return !task_judges_each_rule(task) || (!sample->given.tp && !sample->given.fp) ||
+         quality_is_met(&task->quality, covered_by_parts(sample, join, &target->positives),
+                        covered_by_parts(sample, join, &target->negatives));
+}
+
+/* The hooks judge a rule whole, even one that is past the limits. */
+static bool hooks_allow_join(const Sample *sample, const Body *join) {
+  if (!task_has_hooks(sample->space->task))
+    return true;
+  if (!fits_a_rule(sample, join))
+    return false;
+  Rule whole = whole_rule(sample, join->parts, join->part_count, true);
+  return order_for_hooks(sample->space, &whole);
+}
+
 bool join_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join) {
   const Space *space = sample->space;
+  if (!meets_quality_with_given(sample, join))
+    return false;
   if (traits_within_limits(sample, join->traits) && !has_helper(join)) {
     Draft draft;
     Solver solver = solver_new(space->database);
@@ -80,7 +119,7 @@ bool join_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join)
     if (!join->parts[i]->helper && !space_contains_part(space, scratch, &part))
       return false;
   }
-  return true;
+  return hooks_allow_join(sample, join);
 }
 
 /* Prolog must prove exactly `cover` among the examples in `reached`, each within `steps`. */
@@ -143,6 +182,7 @@ static bool plain_clause(const Sample *sample, const Body *join, const Body **pa
     return false;
   if (clause) {
     centre_thresholds(sample->space->database, &whole, 1);
+    order_for_hooks(sample->space, &whole);
     *clause = rule_clause(sample->space->database, &whole);
   }
   return true;
@@ -193,7 +233,9 @@ bool join_clause(const Sample *sample, const Body *join, ProgramClause *clause) 
   size_t searching = 0;
   for (size_t i = 0; i < join->part_count; i++)
     searching += parts[i]->traits.variables > 0;
-  bool fits = fits_a_rule(sample, join), backtracks = searching > 1;
+  /* The hooks have judged a plain conjunction. */
+  bool fits = fits_a_rule(sample, join),
+       backtracks = searching > 1 && !task_has_hooks(sample->space->task);
   bool made = (fits && backtracks && !sample->run->options.join &&
                plain_clause(sample, join, parts, false, clause)) ||
               ((backtracks || !fits) && committed_clause(sample, join, parts, clause)) ||

@@ -155,7 +155,9 @@ static Grouping *grouping_new(Sample *sample, const Word *examples, VarSet varia
 
 const Grouping *sample_grouping(Sample *sample, size_t head, VarSet variables) {
   const TargetSample *target = &sample->targets.items[sample->heads.items[head].target];
-  variables |= sample->heads.items[head].fixed;
+  const Database *database = sample->space->database;
+  variables |=
+      guard_positions(database->terms, database->predicates.items[sample->heads.items[head].start]);
   if (!target->groupings[variables]) {
     pthread_mutex_lock(&sample->lock);
     if (!target->groupings[variables])

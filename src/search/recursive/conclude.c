@@ -3,12 +3,41 @@
 #include "search/recursive/revision.h"
 
 #include "eval/centre.h"
+#include "space/aleph_hooks.h"
+
+/* A rule covers the examples that it proves, with the whole program to answer its calls. An example
+ * that serves as a base case is exempt. */
+static bool rule_meets_quality(Reviser *reviser, size_t index) {
+  const Rule *rule = &reviser->tabling.rules[index]->rule;
+  const GoalSet *goals = reviser->level->goals;
+  if (is_ground_head(reviser->space->database->predicates.items[rule_start(rule)]))
+    return true;
+  long tp = 0, fp = 0;
+  for (size_t i = 0; i < goals->all.count; i++) {
+    const Goal *goal = &goals->all.items[i];
+    if (goal->head == rule->head.predicate &&
+        tabling_prove_by(&reviser->tabling, index, goal->args, goal->limits) == GOAL_PROVED)
+      *(i < goals->positives ? &tp : &fp) += goal->weight;
+  }
+  return quality_is_met(&reviser->space->task->quality, tp, fp);
+}
+
+static bool rules_meet_quality(Reviser *reviser, Callable *const *rules) {
+  if (!task_judges_each_rule(reviser->space->task))
+    return true;
+  tabling_start(&reviser->tabling, rules, reviser->count, false);
+  for (size_t i = 0; i < reviser->count; i++)
+    if (!rule_meets_quality(reviser, i))
+      return false;
+  return true;
+}
 
 static bool bias_allows(Reviser *reviser) {
   Draft drafts[MOST_RULES];
   for (size_t i = 0; i < reviser->count; i++)
     drafts[i] = reviser->versions[i]->draft;
-  return space_contains(reviser->space, &reviser->scratch, drafts, reviser->count);
+  return space_contains(reviser->space, &reviser->scratch, drafts, reviser->count) &&
+         rules_meet_quality(reviser, reviser->callables);
 }
 
 /* A run of the program on every example, with its literals in the order to print. */
@@ -153,8 +182,9 @@ static void centre_in_program(PrologRun *run, size_t place, Word *proved) {
   centring.moving->arena = lasting;
   centring.moving->procedures = NULL;
   arena_free(&scratch);
+  bool meets_quality = rules_meet_quality(reviser, run->rules);
   run_as_prolog(run);
-  if (run->end > GOAL_PROVED ||
+  if (!meets_quality || run->end > GOAL_PROVED ||
       memcmp(proved, run->finding.proved, bitset_words(goals) * sizeof *proved) != 0 ||
       lists_an_example(run)) {
     run->rules[place] = before;
@@ -175,6 +205,11 @@ static bool centre_program(PrologRun *run) {
   return run->end <= GOAL_PROVED;
 }
 
+static ProgramClause printed_clause(const Space *space, Rule rule) {
+  order_for_hooks(space, &rule);
+  return rule_clause(space->database, &rule);
+}
+
 static void write_solution(PrologRun *run) {
   const Reviser *reviser = run->reviser;
   const Database *database = reviser->space->database;
@@ -184,7 +219,7 @@ static void write_solution(PrologRun *run) {
       for (size_t i = 0; i < reviser->count; i++)
         if (run->rules[i]->calls == calls &&
             head_number(database, &run->rules[i]->rule.head) == head)
-          VEC_PUSH(program->clauses, rule_clause(database, &run->rules[i]->rule));
+          VEC_PUSH(program->clauses, printed_clause(reviser->space, run->rules[i]->rule));
   for (size_t i = 0; reviser->level->kept && i < reviser->count; i++)
     VEC_PUSH(run->finding.drafts, reviser->versions[i]->draft);
   VEC_EACH (predicate, reviser->tabling.needing_tables) {
@@ -241,7 +276,9 @@ void reviser_conclude(Reviser *reviser) {
     return;
   reviser->trace_count = 0;
   list_literals(reviser);
+  /* A further rule may satisfy a constraint, or let one of Aleph's cover more or be a base case. */
+  const Task *task = reviser->space->task;
   if (acceptance == UNSUPPORTED || (acceptance == RUNS_BADLY && summary.negates) ||
-      (acceptance == FORBIDDEN && reviser->space->task->constraints))
+      (acceptance == FORBIDDEN && (task->constraints || task->aleph)))
     list_rules(reviser, summary.heads, false);
 }

@@ -25,7 +25,8 @@ static bool is_removable(const Space *space, const Draft *draft, size_t index) {
   VarSet used = 0, attached = rule_head_vars(rule);
   for (size_t i = 0; i < rest.length; i++)
     used |= literal_vars(&rest.body[i]);
-  if (!rest.length || (space_opening(space, draft)->required & draft->used & ~used) ||
+  if ((!rest.length && !body_is_optional(space, rule)) ||
+      (space_opening(space, draft)->required & draft->used & ~used) ||
       (literal_is_call(space->database, &rule->body[index]) &&
        !rule_has_call(space->database, &rest)))
     return false;
@@ -70,8 +71,10 @@ static bool may_finish(const Space *space, const Draft *draft, const Removables 
 static void keep_rule(MinimalSearch *search, const Rule *rule) {
   Rule ordered = *rule;
   space_order(search->space, &ordered);
-  unsigned awkward =
-      literal_is_call(search->space->database, ordered.body) ? 2 : ordered.body->args[0] > 0;
+  unsigned awkward = !rule->length ? 0
+                     : literal_is_call(search->space->database, ordered.body)
+                         ? 2
+                         : ordered.body->args[0] > 0;
   VEC_PUSH(search->minimal_rules.all,
            (MinimalRule){
                rule->head.predicate, rule_start(rule), rule->length, 3 * rule->length + awkward,
@@ -184,6 +187,11 @@ static void search_from(MinimalSearch *search, size_t start) {
   if (search->programs->skipped >> head_number(search->space->database, &empty.rule.head) & 1)
     return;
   const Opening *opening = space_opening(search->space, &empty);
+  bool fits = false;
+  if (draft_well_formed(search->space, &empty))
+    room_after(search, &empty, &fits);
+  if (fits)
+    keep_rule(search, &empty.rule);
   search->levels->count = 0;
   VEC_APPEND(*search->levels, opening->moves.items, opening->moves.count);
   grow(search, &empty, &(Removables){0}, MIN(opening->max_body, search->longest));
@@ -234,7 +242,8 @@ MinimalRules minimal_rules_new(const ProgramSpace *programs, unsigned size) {
 void minimal_rules_measure(ProgramSpace *programs) {
   enum { LONGEST = 2 };
   const Space *space = programs->space;
-  programs->smallest_base = programs->smallest_caller = SMALLEST_RULE;
+  programs->smallest_base = smallest_rule(space);
+  programs->smallest_caller = SMALLEST_RULE;
   MinimalRules minimal_rules =
       find_minimal_rules(programs, NOT_ALLOWED - 1, programs->must_invent ? 1 : LONGEST);
   programs->smallest_base = programs->smallest_caller = (programs->must_invent ? 1 : LONGEST) + 2;
@@ -267,6 +276,8 @@ void minimal_moves(const Space *space, SpaceScratch *scratch, const MinimalRule 
   Draft draft;
   draft_start(space, minimal->start, &draft);
   const Moves *inherited = &space_opening(space, &draft)->moves;
+  if (!minimal->length)
+    VEC_APPEND(*moves, inherited->items, inherited->count);
   for (size_t i = 0; i < minimal->length; i++) {
     Moves *followers = (minimal->length - i) % 2 ? moves : spare;
     Draft parent = draft;

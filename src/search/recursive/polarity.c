@@ -63,6 +63,7 @@ void list_under_negation(Reviser *reviser, uint32_t goal, GoalEnd end) {
   list_tightenings(reviser);
   if (affords_literal(reviser))
     list_literals(reviser);
-  if (polarities.growing && reviser_affords(reviser, reviser->summary.size + SMALLEST_RULE))
+  if (polarities.growing &&
+      reviser_affords(reviser, reviser->summary.size + smallest_rule(reviser->space)))
     list_rules(reviser, polarities.growing, reviser->trace_count);
 }

@@ -218,8 +218,16 @@ static double weight_of(const Search *search, Method method, bool invents) {
          (double)(search->run->options.join ? tuning->calls_divisor_with_joins : 1);
 }
 
-/* Joins and calls together are a part of their own, and demands on each rule only remove programs,
- * so the bounds hold under both. */
+/* Joins and calls together are a part of their own, so the bounds hold under --join. A threshold is
+ * tightened for the program's errors, and never to meet a demand on its own rule. */
+static TaskFeatures proved_features(const Task *task) {
+  TaskFeatures features = FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
+                          FEATURE_RULE_SUPPORT | FEATURE_JOINS;
+  bool tolerates_some = (task->quality.caps_negatives && task->quality.most_negatives) ||
+                        task->quality.least_precision > 0;
+  return tolerates_some ? features & ~FEATURE_NUMBERS : features;
+}
+
 static Strategy *add_method(Scheduler *scheduler, RecursiveSearch *recursive, Method method,
                             bool invents) {
   static const char *const NAMES[][TARGET_BY_TARGET + 1] = {
@@ -235,8 +243,7 @@ static Strategy *add_method(Scheduler *scheduler, RecursiveSearch *recursive, Me
   return scheduler_add(
       scheduler, (Strategy){NAMES[invents][method], parts[method],
                             method == NO_ERRORS || method == ANY_ERRORS ? parts[method] : 0,
-                            FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
-                                FEATURE_RULE_SUPPORT | FEATURE_JOINS,
+                            proved_features(scheduler->search->task),
                             .state = duplicate(&deepening, 1, sizeof deepening), review, take_turn,
                             recursive->users == 1 ? state_limits : NULL, .release = release});
 }

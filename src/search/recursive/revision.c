@@ -200,8 +200,12 @@ static void count_example(const Reviser *reviser, uint32_t goal, ErrorRate *rate
   rate->errors += bitset_has(reviser->paid_for, goal);
 }
 
-static bool may_pay(const Reviser *reviser, ErrorRate rate) {
+static bool may_pay(const Reviser *reviser, uint32_t goal, ErrorRate rate) {
   const Tuning *tuning = &reviser->run->tuning;
+  const RuleQuality *quality = &reviser->space->task->quality;
+  /* Some rule would cover the negative, and then be outside the space. */
+  if (!is_positive(reviser, goal) && quality->caps_negatives && !quality->most_negatives)
+    return false;
   long allowed = tuning->free_errors + tuning->error_percent * (long)rate.seen / 100;
   return reviser->level->allows_errors &&
          (!reviser->level->few_errors || (long)rate.errors <= allowed);
@@ -223,7 +227,7 @@ static size_t test_program(Reviser *reviser, size_t first) {
       continue;
     list_revisions(reviser, position, end);
     rate.errors++;
-    if (end > GOAL_PROVED || !may_pay(reviser, rate))
+    if (end > GOAL_PROVED || !may_pay(reviser, goal, rate))
       return position;
     if (reviser->revisions.count) {
       VEC_PUSH(reviser->revisions, (Revision){PAY, .index = goal});

@@ -16,7 +16,8 @@ static void bound_size(const ProgramSpace *programs, const CallGraph *graph,
   summary->lacks_call = programs->must_invent && !invented && graph->has_caller;
   unsigned for_any = (has_base ? 0 : programs->smallest_base) +
                      (graph->has_caller ? 0 : programs->smallest_caller);
-  unsigned for_each = SMALLEST_RULE * count_bits(programs->need_rules & ~graph->defined);
+  unsigned for_each =
+      smallest_rule(programs->space) * count_bits(programs->need_rules & ~graph->defined);
   summary->least =
       summary->size + summary->lacks_call + SMALLEST_RULE * undefined + MAX(for_any, for_each);
 }

@@ -6,6 +6,7 @@
 #include "eval/procedure.h"
 #include "space/definition.h"
 
+/* The first is for a rule with a body. */
 enum { SMALLEST_RULE = 2, NOT_ALLOWED = 10000 };
 
 typedef struct {

@@ -88,11 +88,11 @@ goals_to_list(Goal, [Goal]).
 clause_to_list((Head :- Body), [Head|List]) :- !, goals_to_list(Body, List).
 clause_to_list(Head, [Head]).
 
-% SWI-Prolog refuses the clauses for false/0 in which Aleph's constraints are written.
-'$expected'(error(permission_error(_, _, Name), _)) :-
-    ( Name == false/0 ; Name == system:false/0 ),
-    prolog_load_context(term, (false :- Body)),
-    assertz(('$constraint' :- Body)).
+% SWI-Prolog refuses the clauses for false/0 in which Aleph's constraints are written. An
+% expansion in the task's own module would make every fact a clause of its own (support.pl).
+:- multifile '$constraint'/0, system:term_expansion/2.
+system:term_expansion((Head :- Body), ('$constraint' :- Body)) :- Head == false.
+
 % The background may use one of these names for a predicate of its own.
 '$expected'(redefine_procedure(static, _:Name)) :-
     memberchk(Name, [mode/2, set/1, set/2, noset/1, setting/2, commutative/1, symmetric/1,

@@ -290,11 +290,11 @@ static void let_facts_test_outputs(Task *task) {
 }
 
 static bool can_bind(const Task *task, const Signature *head, size_t position) {
-  bool can = head->may_be_constant >> position & 1 || head->inputs >> position & 1;
+  bool can = head->may_be_constant >> position & 1, tested = head->inputs >> position & 1;
   VEC_EACH (signature, task->signatures) {
-    Mode sources = signature == head    ? head->inputs
-                   : signature->in_head ? (signature->in_body ? signature->outputs : 0)
-                                        : ~(signature->inputs | signature->must_be_constant);
+    Mode sources = ~signature->must_be_constant & ~(tested ? 0 : signature->inputs);
+    if (signature->in_head)
+      sources = signature == head ? head->inputs & ~head->outputs : signature->outputs;
     EACH_BIT (i, signature->numerical ? 0 : sources & low_bits(signature->arity))
       can |= types_agree(signature->types[i], head->types[position]);
   }

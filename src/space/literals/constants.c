@@ -65,7 +65,7 @@ static bool is_duplicate(Gathering *gathering, khash_t(places) * earlier, const 
                          Mode fixed, Answers group) {
   const Task *task = gathering->database->task;
   if (!pruning_on(task->run, PRUNE_DUPLICATE) || task->run->options.all_opt ||
-      task->metarules.count || !constraints_survive_shrinking(task->constraints))
+      task_sees_shapes(task) || !constraints_survive_shrinking(task->constraints))
     return false;
   size_t arity = base->signature.arity;
   Mode kept = (Mode)low_bits(arity) & ~fixed;
@@ -217,7 +217,7 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
 
 static bool takes_constants(const Signature *signature) {
   return (signature->may_be_constant | signature->must_be_constant) && !signature->numerical &&
-         signature->arity > 1;
+         signature->arity > 1 && !is_lazy(signature);
 }
 
 /* A literal keeps a variable: without one it would be true or false whatever the example. */

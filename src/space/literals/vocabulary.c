@@ -25,6 +25,9 @@ void vocabulary_derive(Database *database) {
   database->vocabulary =
       arena_copy(&database->arena, &(Vocabulary){.omission = NULL}, 1, sizeof(Vocabulary));
   derive_constants(database);
+  if (database->task->limits.free_heads)
+    derive_head_forms(database);
+  derive_lazy_constants(database);
   derive_numbers(database);
   for (size_t id = 0, end = database->predicates.count; database->task->limits.negation && id < end;
        id++)

@@ -15,6 +15,8 @@ void vocabulary_derive(Database *database);
 
 /* Its parts. */
 void derive_constants(Database *database);
+void derive_head_forms(Database *database);
+void derive_lazy_constants(Database *database);
 void derive_numbers(Database *database);
 typedef VEC(double) Reals;
 /* Numbers c, the best first, for which a threshold on X * c + Y cuts many examples of one class off

@@ -36,7 +36,7 @@ static bool may_be_computed(const Task *task, Term type) {
 /* Two variables of one type can be merged, unless that could put a threshold on a product, make
  * arithmetic circular, or bind an output that a fixed mode needs unbound. */
 bool space_merges(const Space *space, Term type) {
-  return (type != ANY_TYPE || !space->partly_typed) && !space->task->metarules.count &&
+  return (type != ANY_TYPE || !space->partly_typed) && !task_sees_shapes(space->task) &&
          !space->has_fixed_modes && !may_be_computed(space->task, type) &&
          constraints_survive_merging(space->task->constraints, type);
 }
@@ -51,7 +51,7 @@ static Mode mergeable_columns(const Space *space, const Signature *signature) {
 /* Whether the bias allows a literal of this predicate in one order of arguments as in another. */
 bool space_may_permute(const Space *space, const Signature *signature) {
   const Task *task = space->task;
-  return pruning_on(task->run, PRUNE_SYMMETRIC) && !task->metarules.count &&
+  return pruning_on(task->run, PRUNE_SYMMETRIC) && !task_sees_shapes(task) &&
          constraints_survive_shrinking(task->constraints) &&
          !constraints_see_predicate(task->constraints, signature->name);
 }
@@ -71,7 +71,7 @@ void space_choose_pruning(Space *space, size_t id) {
   used->antitriangular = found->antitriangular && pruning_on(run, PRUNE_ANTITRIANGULAR);
   used->exclusive = pruning_on(run, PRUNE_EXCLUSIVE) ? found->exclusive : NULL;
   /* The rest replace a rule by an equivalent, which may have another shape. */
-  if (task->metarules.count)
+  if (task_sees_shapes(task))
     return;
   if (pruning_on(run, PRUNE_FUNCTIONAL))
     used->determined = found->determined & mergeable_columns(space, signature);

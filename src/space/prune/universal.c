@@ -82,7 +82,8 @@ static bool body_variables_may_go(const Space *space, const Draft *empty) {
 
 void space_drop_universal(Space *space, const Draft *empty, Moves *moves) {
   if (!pruning_on(space->task->run, PRUNE_VACUOUS) || space->clauses > 1 || space->extended ||
-      space->any_restricted || space->partly_typed || !body_variables_may_go(space, empty))
+      space->any_restricted || space->partly_typed || task_sees_shapes(space->task) ||
+      !body_variables_may_go(space, empty))
     return;
   TypeDomains domains = {0};
   Word *universal = bitset_new(space->roles.count);
