@@ -61,6 +61,7 @@ class Cells(ReadingCase):
             "7 kr": "7",
             "R$ 7": "7",
             "$ -": "0",
+            "CHF 12.-": "12",
             "１２": "12",
             "1.5E+03": "1500",
             ".5": "0.5",
@@ -90,6 +91,13 @@ class Cells(ReadingCase):
             ["1234", "1.234", "7", "1234.5"],
         )
 
+    def test_a_price_with_three_decimals_is_in_doubt(self):
+        model = self.model("number(R, x, A), A > 100")
+        self.refused("may be a fraction", "predict", model, self.write("t.csv", "x\n€1.200\n"))
+        fact = "column(x, number, [rows(9), from(500), to(9000), written(comma)])"
+        model = self.model("number(R, x, A), A > 100", fact)
+        self.assertEqual(self.answers(model, "x\n1.200\n"), ["1"])
+
     def test_dates(self):
         day, noon = "2024-01-31", "2024-01-31 12:00:00"
         dates = {
@@ -101,6 +109,10 @@ class Cells(ReadingCase):
             "January 31st, 2024": day,
             "Wed, 31 Jan 2024 12:00:00 GMT": noon,
             "20240131": day,
+            "2024年1月31日": day,
+            "20240131T120000Z": noon,
+            "31/Jan/2024:12:00:00 +0000": noon,
+            "Jan-24": "2024-01-01",
             "2024-01-31T12:00Z": noon,
             "2024-01-31 17:30:00+05:30": noon,
             "31/1/2024 12:00 PM": noon,

@@ -208,8 +208,11 @@ bool read_amount(const char *text, Readings *readings) {
       pass_affixes(cell_is_ascii(text) ? text : with_ascii_marks(text, copy), &affixes, true);
   if (!is_digit(digits[*digits == '.' || *digits == ',']))
     return read_without_digits(digits, &affixes);
-  const char *end = pass_digits(digits), *rest = pass_affixes(end, &affixes, false);
-  bool dash_after = memchr(end, '-', (size_t)(rest - end));
+  const char *end = pass_digits(digits);
+  /* In 12,- and 12.-- the dash stands for the cents, and is no sign. */
+  const char *after = end + (is_digit(end[-1]) ? 0 : strspn(end, "-"));
+  const char *rest = pass_affixes(after, &affixes, false);
+  bool dash_after = memchr(after, '-', (size_t)(rest - after));
   if (affixes.signs > 1 || affixes.opened != affixes.closed ||
       (*rest && (dash_after || !take_measure(rest, readings))))
     return false;

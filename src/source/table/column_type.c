@@ -145,6 +145,15 @@ static ColumnType type_of_numbers(Table *table, Column *column, const CellKinds 
   return code ? TYPE_TEXT : TYPE_NUMBER;
 }
 
+/* Little can be learned from such a column, and its writer may have meant quantities. One that
+ * never repeats is reported as an identifier. */
+static void note_unread_values(const Table *table, const Column *column) {
+  size_t distinct = column->values.count;
+  if (distinct >= ENOUGH_CELLS && 2 * distinct > table->rows && distinct < table->rows &&
+      !column->is_target && strpbrk(*column->values.items, "0123456789"))
+    run_note(table->run, "'%s' is read as text, and its values seldom repeat; if they are numbers or dates, write them as 1234.5 or 2024-01-31", column->name);
+}
+
 static ColumnType likeliest_type(Table *table, Column *column) {
   CellKinds kinds = count_kinds(column);
   if (is_temporal(kinds.dates, &kinds))
@@ -156,9 +165,10 @@ static ColumnType likeliest_type(Table *table, Column *column) {
     return TYPE_NUMBER;
   }
   kinds.words += kinds.measures + kinds.dates + kinds.times;
-  return kinds.numbers && outweighs_words(kinds.numbers, &kinds)
-             ? type_of_numbers(table, column, &kinds)
-             : TYPE_TEXT;
+  if (kinds.numbers && outweighs_words(kinds.numbers, &kinds))
+    return type_of_numbers(table, column, &kinds);
+  note_unread_values(table, column);
+  return TYPE_TEXT;
 }
 
 void column_preview_type(Column *column) {

@@ -97,14 +97,19 @@ static unsigned marks_in_range(const ColumnProfile *seen, const Readings *readin
 static unsigned likely_mark(Table *table, Column *column, const char *text, const Readings *cell) {
   unsigned fitting = marks_in_range(&column->expected, cell);
   bool has_point = strchr(text, '.'), only_commas = table->decimal_marks == COMMA_BIT;
-  if (has_point && !only_commas && (!table->separator || table->separator == ','))
+  /* Prices with three decimals are rare, but for fuel in dollars. */
+  bool is_price = *cell->unit && !cell->is_measure && !strchr("$%", *cell->unit);
+  if (has_point && !only_commas && !is_price && column->expected.conventions != COMMA_BIT &&
+      (!table->separator || table->separator == ','))
     return POINT_BIT;
   if (count_bits(fitting) == 1)
     return fitting;
   if (fitting & column->expected.conventions && !table->decimal_marks)
     return column->expected.conventions;
-  if (only_commas || table->separator != ';')
-    return only_commas ? COMMA_BIT : POINT_BIT;
+  if (only_commas)
+    return COMMA_BIT;
+  if (table->separator != ';')
+    return has_point && is_price ? 0 : POINT_BIT;
   if (!table->decimal_marks)
     return has_point ? 0 : COMMA_BIT;
   if (table->decimal_marks != POINT_BIT || (table->use == FOR_PREDICTION && !fitting))

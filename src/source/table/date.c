@@ -63,10 +63,11 @@ static int take_fraction(const char **text) {
   return milliseconds;
 }
 
-static double take_clock(const char **text) {
+/* A `compact` one has no colons, as in 20240131T083000. */
+static double take_clock(const char **text, bool compact) {
   int hour = take_digits(text, leading_digits(*text) == 1 ? 1 : 2);
-  int minute = take_word(text, ":") ? take_digits(text, 2) : -1;
-  int second = take_word(text, ":") ? take_digits(text, 2) : 0;
+  int minute = compact || take_word(text, ":") ? take_digits(text, 2) : -1;
+  int second = (compact ? is_digit(**text) : take_word(text, ":")) ? take_digits(text, 2) : 0;
   int fraction = take_word(text, ".") || take_word(text, ",") ? take_fraction(text) : 0;
   skip_any(text, " ");
   take_word(text, "\u202F"); /* the narrow space that many programs put before AM */
@@ -119,12 +120,12 @@ static bool take_part(const char **text, DatePart *part) {
   part->digits = leading_digits(*text);
   if (!part->digits)
     return (part->number = take_name(text, NAMES));
-  if (part->digits > 4 || part->digits == 3 || (*text)[part->digits] == ':')
+  if (part->digits > 4 || part->digits == 3 || (part->digits < 4 && (*text)[part->digits] == ':'))
     return false;
   part->number = take_digits(text, part->digits);
-  if (is_letter(**text) && !take_word(text, "st") && !take_word(text, "nd") &&
-      !take_word(text, "rd"))
-    take_word(text, "th");
+  static const char *const ENDINGS[] = {"st", "nd", "rd", "th", "年", "月", "日", "년", "월", "일"};
+  for (size_t i = 0; (unsigned char)**text > '9' && i < COUNT_OF(ENDINGS); i++)
+    take_word(text, ENDINGS[i]);
   return true;
 }
 
@@ -136,7 +137,8 @@ static size_t take_parts(const char **text, DatePart parts[3]) {
   }
   size_t count = 0;
   for (const char *next = *text; count < 3; *text = next, count++) {
-    parts[count].mark = *next;
+    /* After 年 and its like, no mark is needed. */
+    parts[count].mark = count && next[-1] & 0x80 ? '-' : *next;
     skip_any(&next, count ? "-/., " : "");
     if (!take_part(&next, &parts[count]))
       break;
@@ -153,13 +155,14 @@ static double day_from(DatePart year, DatePart month, DatePart day) {
   return midnight_of(century + year.number, month.number, day.number);
 }
 
-/* 2019-04, 04/2019 or April 2019. The year must be near ours, as codes look much the same. */
+/* 2019-04, 04/2019, Apr-19 or April 2019. The year must be near ours, as codes look much the same. */
 static double month_from(const DatePart *parts) {
   enum { EARLIEST = 1800, LATEST = 2200 };
   DatePart year = parts[parts[0].digits != 4], month = parts[parts[0].digits == 4];
   bool plausible = year.number >= EARLIEST && year.number <= LATEST &&
                    (!month.digits || (month.digits == 2 && strchr("-/", parts[1].mark)));
-  return plausible ? day_from(year, month, (DatePart){1, 1, 0}) : NAN;
+  bool as_excel = !parts[0].digits && year.mark == '-' && year.digits == 2;
+  return plausible || as_excel ? day_from(year, month, (DatePart){1, 1, 0}) : NAN;
 }
 
 static void set_all(double days[CONVENTIONS], double day) {
@@ -212,14 +215,15 @@ bool read_date(const char *text, Readings *readings) {
     set_all(readings->value, month_from(parts));
   else
     days_from(parts, readings->value);
-  skip_any(&text, "T,. ");
-  double time = *text ? take_clock(&text) : 0;
+  bool compact = *text == 'T' && leading_digits(text + 1) > 2;
+  skip_any(&text, "T,._: ");
+  double time = *text ? take_clock(&text, compact) : 0;
   return finish_readings(readings, time - zone_offset(text));
 }
 
 bool read_time(const char *text, Readings *readings) {
   *readings = (Readings){0};
-  double time = take_clock(&text);
+  double time = take_clock(&text, false);
   return !*text && finish_readings(readings, time);
 }
 

@@ -262,16 +262,18 @@ bool column_check_expected(Table *table, Column *column) {
          (type != TYPE_NUMBER || !column->expected.rows || check_scale(table, column));
 }
 
-bool column_check_filled(Table *table, const Column *column) {
+bool column_check_filled(Table *table, Column *column) {
+  size_t rows = table->rows_before + table->rows;
   const ColumnProfile *seen = &column->expected;
-  if (seen->type == TYPE_ANY || column->is_target || column->was_filled || table->rows_before < 2 ||
+  if (seen->type == TYPE_ANY || column->is_target || column->was_filled || column->doubted || rows < 2 ||
       2 * seen->missing > seen->rows)
     return true;
-  if (may_refuse(column) && !seen->missing && table->rows_before >= ENOUGH_CELLS)
+  if (may_refuse(column) && !seen->missing && rows >= ENOUGH_CELLS)
     return run_bad_input(table->run, table->path, 0,
                          "the column '%s' is empty in every row, and never was in training. Pass "
                          "--types '%s=%s' to go on as it is",
                          column->name, column->name, type_name(seen->type));
+  column->doubted = true;
   run_warn(table->run, "%s: the column '%s', which the model tests, is empty in every row",
            table->path, column->name);
   return true;

@@ -35,6 +35,6 @@ size_t column_line(const Table *table, const Column *column, size_t slot);
 /* profile.c: compares a batch with what a model has seen, and refuses a plain mismatch. */
 bool column_check_expected(Table *table, Column *column);
 /* After the last batch, the same for a column that was empty throughout. */
-bool column_check_filled(Table *table, const Column *column);
+bool column_check_filled(Table *table, Column *column);
 
 #endif

@@ -162,7 +162,7 @@ bool table_read(Table *table, size_t most) {
   if (run_stopped(table->run) || (table->rows && !table_settle(table)))
     return false;
   VEC_EACH (column, table->columns)
-    if (!table->rows && !column_check_filled(table, column))
+    if (table->rows < most && table->use == FOR_PREDICTION && !column_check_filled(table, column))
       return false;
   return true;
 }
