@@ -151,7 +151,10 @@ static void note_unread_values(const Table *table, const Column *column) {
   size_t distinct = column->values.count;
   if (distinct >= ENOUGH_CELLS && 2 * distinct > table->rows && distinct < table->rows &&
       !column->is_target && strpbrk(*column->values.items, "0123456789"))
-    run_note(table->run, "'%s' is read as text, and its values seldom repeat; if they are numbers or dates, write them as 1234.5 or 2024-01-31", column->name);
+    run_note(table->run,
+             "'%s' is read as text, and its values seldom repeat; if they are numbers or dates, "
+             "write them as 1234.5 or 2024-01-31",
+             column->name);
 }
 
 static ColumnType likeliest_type(Table *table, Column *column) {

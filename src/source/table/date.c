@@ -155,7 +155,8 @@ static double day_from(DatePart year, DatePart month, DatePart day) {
   return midnight_of(century + year.number, month.number, day.number);
 }
 
-/* 2019-04, 04/2019, Apr-19 or April 2019. The year must be near ours, as codes look much the same. */
+/* 2019-04, 04/2019, Apr-19 or April 2019. The year must be near ours, as codes look much the same.
+ */
 static double month_from(const DatePart *parts) {
   enum { EARLIEST = 1800, LATEST = 2200 };
   DatePart year = parts[parts[0].digits != 4], month = parts[parts[0].digits == 4];

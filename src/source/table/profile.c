@@ -265,8 +265,8 @@ bool column_check_expected(Table *table, Column *column) {
 bool column_check_filled(Table *table, Column *column) {
   size_t rows = table->rows_before + table->rows;
   const ColumnProfile *seen = &column->expected;
-  if (seen->type == TYPE_ANY || column->is_target || column->was_filled || column->doubted || rows < 2 ||
-      2 * seen->missing > seen->rows)
+  if (seen->type == TYPE_ANY || column->is_target || column->was_filled || column->doubted ||
+      rows < 2 || 2 * seen->missing > seen->rows)
     return true;
   if (may_refuse(column) && !seen->missing && rows >= ENOUGH_CELLS)
     return run_bad_input(table->run, table->path, 0,
