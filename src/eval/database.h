@@ -16,6 +16,7 @@ struct Database {
   Arena arena;
   struct Interpreter *interpreter;
   atomic_long work;
+  bool modes_checked, modes_revised; /* by the early check (mode_conflicts.h) */
   atomic_bool floundered; /* some call lacked an input, as an earlier answer had left it open */
 };
 

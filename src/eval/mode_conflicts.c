@@ -4,7 +4,7 @@
 
 /* A value of the wrong kind may send a predicate into a loop, so a check is kept short. */
 static const CallLimits CHECK_LIMITS = {10000, 2000, 10000};
-enum { LOOKUP_WORK = 30, ROW_WORK = 2, ROWS_FOR_VALUES = 32 };
+enum { LOOKUP_WORK = 100, ROW_WORK = 2, ROWS_FOR_VALUES = 32 };
 
 static void add_value(TypedValues *values, const Terms *terms, TypedValue added, int depth) {
   enum { WIDEST = 4 };
@@ -186,10 +186,19 @@ static bool was_asked(const Predicate *predicate) {
          !predicate->signature.in_head && memo_next(predicate, &(size_t){0});
 }
 
-static int compare_values(const void *first, const void *second, void *terms) {
-  const TypedValue *a = first, *b = second;
-  int order = term_compare(terms, a->value, b->value);
-  return order ? order : term_compare(terms, a->type, b->type);
+KHASH_SET_INIT_INT64(typed_values)
+
+static void remove_repeats(TypedValues *values) {
+  khash_t(typed_values) *seen = kh_init(typed_values);
+  size_t kept = 0;
+  VEC_EACH (value, *values) {
+    int added;
+    kh_put(typed_values, seen, (uint64_t)value->type << 32 | value->value, &added);
+    if (added)
+      values->items[kept++] = *value;
+  }
+  values->count = kept;
+  kh_destroy(typed_values, seen);
 }
 
 /* The values that a rule could bind an argument to: the task's, and those in some answers. */
@@ -205,16 +214,12 @@ static TypedValues candidate_values(Database *database) {
         add_row_values(&values, database->terms, &(*each)->signature, answers->rows + row * arity);
     }
   }
-  qsort_r(values.items, values.count, sizeof *values.items, compare_values, database->terms);
-  size_t kept = 0;
-  VEC_EACH (value, values)
-    if (!kept || memcmp(value, &values.items[kept - 1], sizeof *value) != 0)
-      values.items[kept++] = *value;
-  values.count = kept;
+  remove_repeats(&values);
   return values;
 }
 
-bool database_revise_modes(Database *database) {
+/* Returns whether it revised a mode. */
+static bool check_all_calls(Database *database, long share) {
   long asked = 0;
   VEC_EACH (predicate, database->predicates)
     asked += was_asked(*predicate);
@@ -222,7 +227,7 @@ bool database_revise_modes(Database *database) {
     return false;
   const Tuning *tuning = &database->task->run->tuning;
   long work =
-      (tuning->mode_check_work + database_work(database) / tuning->mode_check_share) / asked;
+      (tuning->mode_check_work + database_work(database) / share) / asked;
   TypedValues values = candidate_values(database);
   bool revised = false;
   VEC_EACH (predicate, database->predicates)
@@ -230,7 +235,21 @@ bool database_revise_modes(Database *database) {
       revised |= check_calls(database, *predicate, NULL, work) ||
                  check_calls(database, *predicate, &values, work);
   VEC_FREE(values);
-  if (revised)
-    database_forget_derived(database);
   return revised;
+}
+
+bool database_check_modes_early(Database *database) {
+  const Tuning *tuning = &database->task->run->tuning;
+  if (database->modes_checked || database_work(database) < tuning->early_mode_check)
+    return false;
+  database->modes_checked = true;
+  return database->modes_revised = check_all_calls(database, tuning->early_mode_check_share);
+}
+
+bool database_revise_modes(Database *database) {
+  if (!database->modes_revised && !check_all_calls(database, database->task->run->tuning.mode_check_share))
+    return false;
+  database->modes_revised = false;
+  database_forget_derived(database);
+  return true;
 }

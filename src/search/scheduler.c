@@ -1,5 +1,7 @@
 #include "search/scheduler.h"
 
+#include "eval/mode_conflicts.h"
+
 #include "search/confirm.h"
 Scheduler scheduler_new(Search *search, const Space *space) {
   return (Scheduler){search, space, task_parts(search->task),
@@ -122,6 +124,8 @@ void scheduler_run(Scheduler *scheduler) {
     if (!due)
       break;
     scheduler_give_turn(scheduler, due);
+    if (database_check_modes_early(search->database))
+      return;
   }
   if (run_stopped(search->run))
     return;

@@ -26,7 +26,8 @@ Strategy *scheduler_review(Scheduler *scheduler);
 /* Returns the steps that the strategy counted. */
 long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy);
 void scheduler_state_limits(Scheduler *scheduler);
-/* Gives turns until no strategy has work, and then sets the status, unless the run stops first. */
+/* Gives turns until no strategy has work, and then sets the status, unless the run stops first
+ * or a mode of the background proves wrong. */
 void scheduler_run(Scheduler *scheduler);
 
 #endif
