@@ -159,21 +159,32 @@ static void mark_call(const Database *database, AnsweredCall call) {
   mode_mark_conflict(call.predicate->base, (Mode)(profile - call.predicate->base->modes));
 }
 
-/* With `values` NULL, it makes no new call. Returns whether it revised a mode. */
-static bool check_calls(Database *database, Predicate *predicate, const TypedValues *values,
-                        long work) {
+/* Many calls on their own values, or a few on all values, or any against the other calls made. */
+typedef enum { AGAINST_MEMO, AGAINST_OWN_VALUES, AGAINST_ALL_VALUES, COMPARISONS } Comparison;
+
+static bool conflicts_with_own_values(Database *database, AnsweredCall call, long *work) {
+  TypedValues own = {0};
+  add_row_values(&own, database->terms, &call.predicate->signature, call.args);
+  bool conflicts = call_conflicts(database, call, &own, work);
+  VEC_FREE(own);
+  return conflicts;
+}
+
+/* Returns whether it revised a mode. */
+static bool check_calls(Database *database, Predicate *predicate, Comparison comparison,
+                        const TypedValues *values, long work) {
   bool revised = false;
   size_t cursor = 0;
-  for (const Term *args; work > 0 && (args = memo_next(predicate, &cursor));) {
+  for (const Term *args; work > 0 && (args = memo_next(predicate, &cursor)); work -= LOOKUP_WORK) {
     AnsweredCall call = {predicate, args, *memo_find(predicate, args)}, general = call;
     ModeProfile *profile = profile_of(database, call);
     Term general_args[MAX_ARITY];
-    work -= LOOKUP_WORK;
     if (call.answers.open && !profile->open && database->floundered)
       revised = profile->open = profile->ground = true;
     if (profile->usable &&
-        (values ? call_conflicts(database, call, values, &work)
-                : conflicts_with_memo(database, call, &general, general_args, &work))) {
+        (comparison == AGAINST_MEMO ? conflicts_with_memo(database, call, &general, general_args, &work)
+         : comparison == AGAINST_OWN_VALUES ? conflicts_with_own_values(database, call, &work)
+                                            : call_conflicts(database, call, values, &work))) {
       mark_call(database, general);
       return true;
     }
@@ -231,9 +242,8 @@ static bool check_all_calls(Database *database, long share) {
   TypedValues values = candidate_values(database);
   bool revised = false;
   VEC_EACH (predicate, database->predicates)
-    if (was_asked(*predicate) && !run_stopped(database->task->run))
-      revised |= check_calls(database, *predicate, NULL, work) ||
-                 check_calls(database, *predicate, &values, work);
+    for (Comparison comparison = 0; was_asked(*predicate) && comparison < COMPARISONS && !run_stopped(database->task->run); comparison++)
+      revised |= check_calls(database, *predicate, comparison, &values, work / COMPARISONS);
   VEC_FREE(values);
   return revised;
 }
