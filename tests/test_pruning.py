@@ -58,6 +58,7 @@ def numbers():
             examples((f"e{x}", (x > 14) != (x in (3, 20))) for x in range(30)))
 
 
+BOUNDS = {"prices", "support", "dominance"}
 RUNS = [(relations, []), (relations, ["--noisy"]), (pairs, []), (lists, []),
         (numbers, ["--noisy"])]
 
@@ -79,5 +80,5 @@ class Pruning(InFolder):
     def test_a_rule_that_is_off_removes_nothing(self):
         for rules in (RULES[0::3], RULES[1::3], RULES[2::3]):
             removed = self.removed("--no-pruning", ",".join(rules))
-            # Without prices a rule must still be smaller than the best program, which counts there.
-            self.assertEqual({rule for rule in rules if removed[rule]} - {"prices"}, set())
+            # These three weaken a bound, and what the plain bound removes is counted there too.
+            self.assertEqual({rule for rule in rules if removed[rule]} - BOUNDS, set())

@@ -172,19 +172,19 @@ static bool conflicts_with_own_values(Database *database, AnsweredCall call, lon
 
 /* Returns whether it revised a mode. */
 static bool check_calls(Database *database, Predicate *predicate, Comparison comparison,
-                        const TypedValues *values, long work) {
+                        const TypedValues *values, long *work) {
   bool revised = false;
   size_t cursor = 0;
-  for (const Term *args; work > 0 && (args = memo_next(predicate, &cursor)); work -= LOOKUP_WORK) {
+  for (const Term *args; *work > 0 && (args = memo_next(predicate, &cursor)); *work -= LOOKUP_WORK) {
     AnsweredCall call = {predicate, args, *memo_find(predicate, args)}, general = call;
     ModeProfile *profile = profile_of(database, call);
     Term general_args[MAX_ARITY];
     if (call.answers.open && !profile->open && database->floundered)
       revised = profile->open = profile->ground = true;
     if (profile->usable &&
-        (comparison == AGAINST_MEMO ? conflicts_with_memo(database, call, &general, general_args, &work)
-         : comparison == AGAINST_OWN_VALUES ? conflicts_with_own_values(database, call, &work)
-                                            : call_conflicts(database, call, values, &work))) {
+        (comparison == AGAINST_MEMO ? conflicts_with_memo(database, call, &general, general_args, work)
+         : comparison == AGAINST_OWN_VALUES ? conflicts_with_own_values(database, call, work)
+                                            : call_conflicts(database, call, values, work))) {
       mark_call(database, general);
       return true;
     }
@@ -237,13 +237,16 @@ static bool check_all_calls(Database *database, long share) {
   if (!asked)
     return false;
   const Tuning *tuning = &database->task->run->tuning;
-  long work =
-      (tuning->mode_check_work + database_work(database) / share) / asked;
+  long each = (tuning->mode_check_work + database_work(database) / share) / asked / COMPARISONS;
+  long work = 0; /* what one comparison leaves goes to the next */
   TypedValues values = candidate_values(database);
   bool revised = false;
-  VEC_EACH (predicate, database->predicates)
-    for (Comparison comparison = 0; was_asked(*predicate) && comparison < COMPARISONS && !run_stopped(database->task->run); comparison++)
-      revised |= check_calls(database, *predicate, comparison, &values, work / COMPARISONS);
+  for (Comparison comparison = 0; comparison < COMPARISONS; comparison++)
+    VEC_EACH (predicate, database->predicates)
+      if (was_asked(*predicate) && !run_stopped(database->task->run)) {
+        work = MAX(work, 0) + each;
+        revised |= check_calls(database, *predicate, comparison, &values, &work);
+      }
   VEC_FREE(values);
   return revised;
 }
