@@ -175,14 +175,16 @@ static bool check_calls(Database *database, Predicate *predicate, Comparison com
                         const TypedValues *values, long *work) {
   bool revised = false;
   size_t cursor = 0;
-  for (const Term *args; *work > 0 && (args = memo_next(predicate, &cursor)); *work -= LOOKUP_WORK) {
+  for (const Term *args; *work > 0 && (args = memo_next(predicate, &cursor));
+       *work -= LOOKUP_WORK) {
     AnsweredCall call = {predicate, args, *memo_find(predicate, args)}, general = call;
     ModeProfile *profile = profile_of(database, call);
     Term general_args[MAX_ARITY];
     if (call.answers.open && !profile->open && database->floundered)
       revised = profile->open = profile->ground = true;
     if (profile->usable &&
-        (comparison == AGAINST_MEMO ? conflicts_with_memo(database, call, &general, general_args, work)
+        (comparison == AGAINST_MEMO
+             ? conflicts_with_memo(database, call, &general, general_args, work)
          : comparison == AGAINST_OWN_VALUES ? conflicts_with_own_values(database, call, work)
                                             : call_conflicts(database, call, values, work))) {
       mark_call(database, general);
@@ -260,7 +262,8 @@ bool database_check_modes_early(Database *database) {
 }
 
 bool database_revise_modes(Database *database) {
-  if (!database->modes_revised && !check_all_calls(database, database->task->run->tuning.mode_check_share))
+  if (!database->modes_revised &&
+      !check_all_calls(database, database->task->run->tuning.mode_check_share))
     return false;
   database->modes_revised = false;
   database_forget_derived(database);

@@ -1,0 +1,6 @@
+pos(f(a)).
+pos(f(c)).
+pos(f(d)).
+pos(f(g)).
+neg(f(b)).
+neg(f(x)).

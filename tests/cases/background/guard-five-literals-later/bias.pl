@@ -1,0 +1,16 @@
+head_pred(f,1).
+body_pred(a,2).
+body_pred(inv,1).
+body_pred(g1,2).
+body_pred(g2,2).
+body_pred(g3,2).
+body_pred(ok,1).
+max_vars(5).
+max_body(6).
+type(f,(t,)).
+type(a,(t,n)).
+type(inv,(n,)).
+type(g1,(n,u)).
+type(g2,(u,v)).
+type(g3,(v,w)).
+type(ok,(w,)).

@@ -1,0 +1,3 @@
+pos(f(p)).
+neg(f(q)).
+neg(f(r)).

@@ -1,0 +1,3 @@
+pos(f(b)).
+neg(f(a)).
+neg(f(c)).

@@ -1,0 +1,14 @@
+head_pred(f,1).
+body_pred(w,2).
+body_pred(n,1).
+body_pred(isint,1).
+body_pred(e,2).
+enable_recursion.
+max_vars(2).
+max_body(3).
+max_clauses(2).
+type(f,(a,)).
+type(e,(a,a)).
+type(w,(a,b)).
+type(n,(b,)).
+type(isint,(b,)).

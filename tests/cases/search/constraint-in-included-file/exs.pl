@@ -1,0 +1,3 @@
+pos(f(a)).
+neg(f(b)).
+neg(f(c)).

@@ -1,0 +1,1 @@
+:- body_literal(_,p,_,_).
