@@ -24,9 +24,25 @@ bool judge_open(Judge *judge, Run *run, const Task *task, const Source *program)
   return judge_load(judge, task->background_path, task->aleph) && load_program(judge, program);
 }
 
+/* A target may have the name of a library's predicate. Asking about it has imported that one, which
+ * a program could not then replace, as it can in a user's Prolog. */
+static void forget_autoloaded_targets(const Task *task) {
+  Terms *terms = task->terms;
+  VEC_EACH (target, task->targets) {
+    const Signature *signature = &task->signatures.items[target->signature];
+    Term args[] = {signature->name, term_integer(terms, signature->arity)};
+    if (signature->definition == UNDEFINED)
+      prolog_prove(task->prolog, term_compound(terms, term_atom(terms, "abolish"), args, 2),
+                   JUDGE_INFERENCES, &(CallEnd){0}, NULL);
+  }
+}
+
 bool judge_take_over(Judge *judge, const Task *task, const Source *program) {
   *judge = (Judge){.run = task->run, .terms = task->terms, .prolog = task->prolog};
-  return task->prolog ? load_program(judge, program) : judge_open(judge, task->run, task, program);
+  if (!task->prolog)
+    return judge_open(judge, task->run, task, program);
+  forget_autoloaded_targets(task);
+  return load_program(judge, program);
 }
 
 static bool read_popper_examples(Judge *judge, const char *folder, Labelled *examples) {
