@@ -14,6 +14,9 @@ typedef struct {
 #include "runtime/options/all.def"
 } Options;
 
+/* As --model lists them. */
+typedef enum { SHAPE_NOT_GIVEN = -1, SHAPE_RULES, SHAPE_TREE, SHAPE_SCORE } ModelShape;
+
 void options_init(Options *options);
 void options_copy(Options *copy, const Options *options);
 void options_free(Options *options);
