@@ -31,6 +31,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SWIPL REQUIRED IMPORTED_TARGET swipl)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
@@ -55,6 +56,7 @@ target_include_directories(lakatos_core PUBLIC include src PRIVATE ${PROJECT_BIN
 target_compile_definitions(lakatos_core PRIVATE LAKATOS_VERSION="${PROJECT_VERSION}")
 # Most symbols that are looked up at the start are clingo's, so it is searched first.
 set(DEPENDENCIES ${CLINGO_LIBRARY} PkgConfig::SWIPL PkgConfig::JANSSON PkgConfig::EXPAT
+  PkgConfig::GMP
   PkgConfig::ZLIB PkgConfig::UTF8PROC Threads::Threads ${CMAKE_DL_LIBS} m)
 target_link_libraries(lakatos_core PUBLIC ${DEPENDENCIES})
 

@@ -79,3 +79,73 @@ class Joins(InFolder):
         report = self.report("learn", task, "-j")
         self.assertEqual((report["status"], report["size"]), ("heuristic", 15))
         self.holds_in_prolog(task, report, "f([c,b,c,c,c,c,c,a]), \\+ f([a,a,c]), inv1(taken)")
+
+
+class WithOtherFeatures(InFolder):
+    UNARY = "head_pred(f,1). body_pred(p,1). body_pred(q,1). body_pred(r,1).\n"
+    FACTS = "p(a). p(b). q(a). q(c). r(a). r(b). r(c)."
+    EXAMPLES = "pos(f(a)). neg(f(b)). neg(f(c)).\n"
+    
+
+    def size(self, bias, bk=FACTS, exs=EXAMPLES, *options, status="optimal"):
+        report = self.report("learn", self.task(bias, bk, exs), "-j", "--timeout", 30, *options,
+                             status=int(status == "no_solution"))
+        self.assertEqual(report["status"], status)
+        self.assertNotIn("warning", report["stderr"])
+        return report["size"]
+
+    def test_an_idle_part_does_not_escape_a_constraint(self):
+        apart = ":- body_literal(C,p,_,_), body_literal(C,q,_,_)."
+        self.size(self.UNARY + "max_vars(1). max_body(2).\n" + apart, status="no_solution")
+
+    def test_a_bound_on_size_does_not_bound_a_part(self):
+        bias = """head_pred(f,1). body_pred(p,1). body_pred(e,2). body_pred(m,1).
+                  max_vars(2). max_body(2). :- body_size(_,2)."""
+        facts = "p(a). p(b). e(a,x). e(b,y). e(c,x). m(x)."
+        self.assertEqual(self.size(bias, facts), 4)
+
+    def test_a_big_rule_may_match_a_metarule(self):
+        bias = self.UNARY + 'max_body(1). metarule("P(A) :- Q(A), R(A), S(A)").'
+        self.assertEqual(self.size(bias), 4)
+
+    def test_types_agree_across_parts(self):
+        bias = self.UNARY + "max_vars(1). max_body(1). type(p,(s,)). type(q,(t,))."
+        report = self.report("learn", self.task(bias, self.FACTS, self.EXAMPLES), "-j", status=1)
+        self.assertEqual(report["status"], "no_solution")
+
+    def test_a_part_guards_another(self):
+        bias = "head_pred(f,1). max_vars(1). max_body(1).\n" + "".join(
+            f"body_pred({name},1). " for name in ("num", "big", "odd", "small"))
+        bk = "num(X) :- number(X). big(X) :- X > 3. odd(X) :- X mod 2 =:= 1. small(X) :- X < 8."
+        exs = "pos(f(5)). pos(f(7)). neg(f(3)). neg(f(6)). neg(f(9)). neg(f(z))."
+        for search in ([], ["--search", "exact"]):
+            report = self.report("learn", self.task(bias, bk, exs), "-j", *search)
+            self.assertEqual((report["status"], report["size"]), ("optimal", 5))
+
+    def test_a_target_calls_a_big_rule(self):
+        bias = self.UNARY + "head_pred(g,1). body_pred(f,1). max_vars(1). max_body(1)."
+        exs = self.EXAMPLES + self.EXAMPLES.replace("f(", "g(")
+        self.assertEqual(self.size(bias, self.FACTS, exs), 5)
+
+    def test_a_recursive_rule_may_be_big(self):
+        bias = """head_pred(f,1). body_pred(stop,1). body_pred(ok,1). body_pred(next,2).
+                  enable_recursion. max_vars(2). max_body(2)."""
+        bk = "stop(0). stop(10).\n" + "".join(f"ok({n}).\n" for n in (1, 2, 3, 4, 5, 12, 13))
+        bk += "".join(f"next({n + 1},{n}).\n" for n in (0, 1, 2, 3, 4, 10, 11, 12))
+        exs = "".join(f"pos(f({n})). " for n in range(6)) + "neg(f(11)). neg(f(12)). neg(f(13))."
+        self.assertEqual(self.size(bias, bk, exs), 6)
+
+    def test_a_recursive_part_is_proved_and_counts_its_rules(self):
+        bias = """head_pred(f,1). body_pred(stop,1). body_pred(even,1). body_pred(next,2).
+                  enable_recursion. max_vars(2). max_body(2). direction(f,(in,)).
+                  direction(next,(in,out)). direction(stop,(in,)). direction(even,(in,))."""
+        chains = [*range(1, 9), *range(21, 29)]
+        bk = "stop(0).\n" + "".join(f"next({n},{n - 1}).\n" for n in chains)
+        marked = (1, 2, 5, 8, 21, 22, 25, 28)
+        bk += "".join(f"even({n}).\n" for n in marked)
+        exs = "".join(f"{'pos' if n in marked[:4] else 'neg'}(f({n})). " for n in chains)
+        self.assertEqual(self.size(bias, bk, exs), 8)
+        report = self.report("learn", self.task(bias, bk, exs), "-j", "--max-rules", 2,
+                             "--timeout", 1, status=1)
+        self.assertLessEqual(len(report["rules"]), 2)
+        self.assertGreater(report["tp"], 0)

@@ -37,6 +37,16 @@ class Constants(Learning):
                            ["abc", "xyz", "one"], ["ab", "four"])
         self.assertEqual(found, ["f(A) :- long(A,3000)."])
 
+    def test_a_magic_value_opens_one_position(self):
+        bk = "p(a,x,u). p(b,x,u). p(c,y,u). p(d,x,v)."
+        bias = "head_pred(f,1). body_pred(p,3). max_body(1). magic_value(p,1)."
+        self.assertEqual(self.learn(bias, bk, "ab", "c"), ["f(A) :- p(A,x,_)."])
+        self.learn(bias, bk, "ab", "d", status="no_solution")
+        self.assertEqual(self.learn(bias + " magic_value(p,2).", bk, "ab", "cd"),
+                         ["f(A) :- p(A,x,u)."])
+        self.assert_refused(lakatos("learn", self.task(bias + "\nmagic_value(p,3).", bk)),
+                            "bias.pl", "counting from 0")
+
     def test_an_input_takes_the_values_of_its_type(self):
         bias = """head_pred(f,1). body_pred(divides,2). direction(divides,(in,in)).
                   type(f,(n,)). type(divides,(n,n)). magic_value_type(n)."""

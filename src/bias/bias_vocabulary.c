@@ -82,7 +82,7 @@ static void define_ranges(Text *text, const Bias *bias) {
                 default_max_vars(bias));
   bool constants = bias_line(bias, "enable_constants", NULL) ||
                    bias_line(bias, "magic_value_type", NULL) ||
-                   bias_line(bias, "numerical_pred", NULL);
+                   bias_line(bias, "magic_value", NULL) || bias_line(bias, "numerical_pred", NULL);
   text_printf(text, "_spare(%d).\n", constants ? SPARE_VARIABLES : 0);
   text_printf(text, "_clause(0). _clause(1..%d) :- _several.\n", NUMBERED_CLAUSES - 1);
   for (int i = 1; i <= MOST_INVENTED; i++)

@@ -24,6 +24,7 @@ static const struct {
                 {"max_recursive_calls", 1},
                 {"enable_constants", 0},
                 {"magic_value_type", 1},
+                {"magic_value", 2},
                 {"max_magic", 1},
                 {"numerical_pred", 2},
                 {"bounds", 3},

@@ -85,6 +85,26 @@ static bool allow_constants(Task *task, Term type) {
   return found;
 }
 
+/* NumSynth's magic_value(P, I) opens one position, of every predicate of that name that has it. */
+static bool allow_constant_at(Task *task, const Term *args) {
+  const TermNode *position = term_node(task->terms, args[1]);
+  bool declared = false, found = false;
+  VEC_EACH (signature, task->signatures) {
+    bool has = signature->name == args[0] && position->kind == TERM_INTEGER &&
+               position->integer >= 0 && position->integer < signature->arity;
+    signature->may_be_constant |= has ? 1U << position->integer : 0;
+    declared |= signature->name == args[0];
+    found |= has;
+  }
+  const char *name = term_string(task->terms, args[0]);
+  if (!declared)
+    run_warn(task->run, "%s:%zu: this magic_value is ignored: %s is not a head_pred or a body_pred",
+             task->bias->path, bias_line(task->bias, "magic_value", name), name);
+  return found || !declared ||
+         reject(task, "magic_value", args[0],
+                "magic_value takes a predicate and one of its positions, counting from 0");
+}
+
 static bool reject_type(const Task *task, Term type) {
   Nearest nearest = {.wanted = term_string(task->terms, type)};
   VEC_EACH (signature, task->signatures)
@@ -117,6 +137,10 @@ bool declare_language(Task *task) {
     allow_constants(task, ANY_TYPE);
   VEC_EACH (type, bias_facts(bias, "magic_value_type", 1)->cells)
     if (!allow_constants(task, *type) && !reject_type(task, *type))
+      return false;
+  const FactTable *positions = bias_facts(bias, "magic_value", 2);
+  for (size_t row = 0; row < positions->count; row++)
+    if (!allow_constant_at(task, fact_table_row(positions, row)))
       return false;
   const FactTable *bounds = bias_facts(bias, "bounds", 3);
   for (size_t row = 0; row < bounds->count; row++)

@@ -13,7 +13,7 @@ typedef struct {
 } MovingThreshold;
 
 static void move_to(const MovingThreshold *moving, double level) {
-  threshold_set_level(moving->database, moving->literal, level);
+  threshold_set_level(moving->database, moving->literal, (ThresholdLevel){.nearest = level});
   moving->rerun->changed(moving->rerun->data);
 }
 
@@ -52,16 +52,29 @@ static double find_edge(const MovingThreshold *moving, double start, double edge
   return edge;
 }
 
-/* A looser threshold may let a value through to a call that throws, so the choice is checked. */
+static bool all_agree(const MovingThreshold *moving, ThresholdLevel level) {
+  const Rerun *rerun = moving->rerun;
+  threshold_set_level(moving->database, moving->literal, level);
+  rerun->changed(rerun->data);
+  for (size_t i = 0; i < rerun->examples; i++)
+    if (run_stopped(moving->database->task->run) || !rerun->agrees(rerun->data, i))
+      return false;
+  return true;
+}
+
+/* The choice is checked, since a looser threshold may let a value through to a call that throws,
+ * and a gap between exact numbers may hold no double. */
 static void centre(const MovingThreshold *moving) {
-  double start = threshold_level(moving->database, moving->literal);
-  double highest = find_edge(moving, start, INFINITY), lowest = find_edge(moving, start, -INFINITY);
-  double middle = isinf(highest) ? start
-                                 : level_between(moving->database, moving->literal,
-                                                 nextafter(lowest, -INFINITY), highest);
-  bool agreed =
-      find_edge(moving, start, middle) == middle && !run_stopped(moving->database->task->run);
-  move_to(moving, agreed ? middle : start);
+  const Database *database = moving->database;
+  ThresholdLevel start = threshold_level(database, moving->literal);
+  ThresholdLevel admitted = {.nearest = find_edge(moving, start.nearest, INFINITY)};
+  ThresholdLevel excluded = {.nearest =
+                                 nextafter(find_edge(moving, start.nearest, -INFINITY), -INFINITY)};
+  if (level_is_finite(admitted) &&
+      all_agree(moving, level_between(database, moving->literal, excluded, admitted)))
+    return;
+  threshold_set_level(database, moving->literal, start);
+  moving->rerun->changed(moving->rerun->data);
 }
 
 static bool rule_has_threshold(const Database *database, const Rule *rule) {

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "logic/number.h"
 #include "runtime/run.h"
 
 enum { FIRST_SLOTS = 4096, LARGEST_SIZE = (1 << 28) - 1, CHUNK = 1 << TERM_CHUNK_BITS };
@@ -92,6 +93,7 @@ static Term insert(Terms *terms, TermNode node) {
     }
   } else if (node.kind <= TERM_NUMERAL)
     node.text = arena_string(&terms->arena, node.text, node.length);
+
   node.size = MIN(size, LARGEST_SIZE);
   if (index % CHUNK == 0)
     terms->chunks[index / CHUNK] = arena_allocate(&terms->arena, CHUNK, sizeof node);
@@ -119,7 +121,17 @@ static inline Term intern(Terms *terms, TermNode node, uint64_t hash) {
   return term;
 }
 
+Term term_threshold_numeral(Terms *terms, const char *text) {
+  TermNode node = {.kind = TERM_NUMERAL, .length = (uint32_t)strlen(text), .text = text};
+  return intern(terms, node, hash_bytes(text, node.length));
+}
+
 Term term_text(Terms *terms, TermKind kind, const char *bytes, size_t length) {
+  if (kind == TERM_NUMERAL && memchr(bytes, 'r', length)) {
+    pthread_mutex_lock(&terms->lock);
+    terms->longest_rational = MAX(terms->longest_rational, (unsigned)length);
+    pthread_mutex_unlock(&terms->lock);
+  }
   TermNode node = {.kind = kind, .length = (uint32_t)length, .text = bytes};
   return intern(terms, node, hash_bytes(bytes, length));
 }
@@ -172,10 +184,9 @@ bool term_is(const Terms *terms, Term term, const char *name, uint32_t arity) {
 }
 
 bool term_to_number(const Terms *terms, Term term, double *value) {
-  const TermNode *node = term_node(terms, term);
-  if (node->kind != TERM_INTEGER && node->kind != TERM_FLOAT)
+  if (!term_is_number(terms, term))
     return false;
-  *value = node->kind == TERM_FLOAT ? node->real : (double)node->integer;
+  *value = number_nearest(terms, term);
   return true;
 }
 

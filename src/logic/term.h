@@ -46,6 +46,7 @@ typedef struct {
   TermNode **chunks;
   _Atomic(struct TermTable *) table;
   atomic_uint count;
+  atomic_uint longest_rational; /* the characters of its text; 0 while there is none */
   Term nil, cons;
   pthread_mutex_t lock;
   Arena arena;
@@ -55,6 +56,8 @@ Terms *terms_new(void);
 void terms_free(Terms *terms);
 
 Term term_text(Terms *terms, TermKind kind, const char *bytes, size_t length);
+/* The same for a number that is no value of the task, and so leaves `longest_rational` alone. */
+Term term_threshold_numeral(Terms *terms, const char *text);
 /* A hint that term_text() will soon be asked for this atom. In a large store, most of that call is
  * the wait for memory. */
 void term_expect_atom(const Terms *terms, const char *bytes, size_t length);
@@ -93,6 +96,7 @@ static inline const char *term_string(const Terms *terms, Term term) {
   return term_kind(terms, term) <= TERM_NUMERAL ? term_node(terms, term)->text : "";
 }
 bool term_is(const Terms *terms, Term term, const char *name, uint32_t arity);
+/* Sets the nearest double, if the term is a number. */
 bool term_to_number(const Terms *terms, Term term, double *value);
 /* Appends the parts of a term that commas join. */
 void split_commas(const Terms *terms, Term term, Numbers *parts);

@@ -1,12 +1,21 @@
 #include "search/proof_scope.h"
 
+/* A recursive part is the target under another name, so the background must not add to that. */
+static bool has_recursive_parts(const Task *task) {
+  return task->limits.recursion && task->targets.count == 1 && !task->metarules.count &&
+         task->signatures.items[0].definition == UNDEFINED &&
+         !task->signatures.items[0].must_be_constant;
+}
+
 SpaceParts task_parts(const Task *task) {
   bool calls = task->limits.recursion;
   VEC_EACH (target, task->targets)
     calls |= task->targets.count > 1 && task->signatures.items[target->signature].in_body;
   bool invents = task->limits.invention && task->limits.max_invented;
+  SpaceParts joins = calls * PART_BIG_CALLS | invents * PART_BIG_INVENTION |
+                     has_recursive_parts(task) * PART_RECURSIVE_PARTS;
   return PART_FLAT | calls * PARTS_CALLS | invents * PARTS_INVENTION |
-         ((calls || invents) && task->run->options.join) * PART_CALLS_AND_JOINS;
+         task->run->options.join * joins;
 }
 
 TaskFeatures task_features(const Task *task) {
@@ -34,7 +43,10 @@ TaskFeatures task_features(const Task *task) {
 const char *part_name(SpaceParts parts) {
   if (parts & (PART_FLAT | PARTS_CALLS))
     return parts & PART_FLAT ? "programs without calls" : "programs whose rules call each other";
-  return parts & PARTS_INVENTION ? "programs with invention" : "programs with both calls and joins";
+  if (parts & PARTS_INVENTION)
+    return "programs with invention";
+  return parts == PART_RECURSIVE_PARTS ? "joins of recursive parts"
+                                       : "programs with calls and big rules";
 }
 
 const char *feature_name(TaskFeatures features) {

@@ -14,7 +14,11 @@ typedef enum {
   PART_CALLS_WITH_ERRORS = 1 << 2,
   PART_INVENTION_FITTING = 1 << 3,
   PART_INVENTION_WITH_ERRORS = 1 << 4,
-  PART_CALLS_AND_JOINS = 1 << 5,
+  /* With --join: programs with calls and a rule past the limits, and joins of recursive programs.
+   */
+  PART_BIG_CALLS = 1 << 5,
+  PART_BIG_INVENTION = 1 << 6,
+  PART_RECURSIVE_PARTS = 1 << 7,
   PARTS_CALLS = PART_CALLS_FITTING | PART_CALLS_WITH_ERRORS,
   PARTS_INVENTION = PART_INVENTION_FITTING | PART_INVENTION_WITH_ERRORS
 } SpaceParts;

@@ -7,7 +7,8 @@
 static bool contains_rule(const Space *space, const Draft *draft) {
   const Rule *rule = &draft->rule;
   assert(rule->variables <= draft->max_vars);
-  return rule->length <= space->task->limits.max_body && draft_complete(space, draft) &&
+  return (space->joins || rule->length <= space->task->limits.max_body) &&
+         draft_complete(space, draft) &&
          body_can_be_ordered(space, rule, low_bits(rule->length), 0) &&
          rule_keeps_modes(space, rule);
 }
@@ -21,6 +22,21 @@ static bool facts_are_base_cases(const Space *space, const Rule *const *rules, s
       return false;
   }
   return true;
+}
+
+/* The constraints see a big rule only part by part. */
+static bool constraints_hold(const Space *space, SpaceScratch *scratch, const Draft *drafts,
+                             size_t count) {
+  if (!space->joins)
+    return space_allows(space, scratch, drafts, count);
+  Draft small[MOST_RULES];
+  size_t kept = 0;
+  for (const Draft *draft = drafts; draft < drafts + count; draft++)
+    if (!rule_is_big(space, &draft->rule, NULL))
+      small[kept++] = *draft;
+    else if (!space_contains_parts(space, scratch, &draft->rule))
+      return false;
+  return !kept || space_allows(space, scratch, small, kept);
 }
 
 static bool contains_together(const Space *space, SpaceScratch *scratch, const Draft *drafts,
@@ -38,10 +54,12 @@ static bool contains_together(const Space *space, SpaceScratch *scratch, const D
   if (calls)
     return call_graph_allowed(space, rules, count, &graph) &&
            facts_are_base_cases(space, rules, count, &graph) &&
-           space_allows(space, scratch, drafts, count) && hooks_allow_drafts(space, drafts, count);
+           constraints_hold(space, scratch, drafts, count) &&
+           hooks_allow_drafts(space, drafts, count);
   /* Rules without calls are learned one by one, so the constraints judge each alone. */
   for (size_t i = 0; i < count; i++)
-    if (!space_allows(space, scratch, &drafts[i], 1) || !hooks_allow_drafts(space, &drafts[i], 1))
+    if (!constraints_hold(space, scratch, &drafts[i], 1) ||
+        !hooks_allow_drafts(space, &drafts[i], 1))
       return false;
   return facts_are_base_cases(space, rules, count, NULL);
 }
@@ -59,12 +77,6 @@ bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *draf
       return false;
   }
   return true;
-}
-
-bool space_contains_part(const Space *space, SpaceScratch *scratch, const Rule *part) {
-  Draft draft;
-  return !space->task->constraints ||
-         (draft_of_rule(space, part, &draft) && !space_forbids(space, scratch, &draft));
 }
 
 bool draft_of_rule(const Space *space, const Rule *rule, Draft *draft) {

@@ -11,8 +11,11 @@
 /* Covers connectedness, directions, max_body, metarules, Aleph's modes and hooks, calls and
  * constraints. */
 bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count);
-/* With --join, whether a connected body may be part of a rule that is past the limits. */
-bool space_contains_part(const Space *space, SpaceScratch *scratch, const Rule *part);
+/* Whether the rule, with one more literal unless that is NULL, is past the limits in a space of
+ * joins. */
+bool rule_is_big(const Space *space, const Rule *rule, const Move *more);
+/* Whether the constraints let each of the rule's parts be in a big rule. */
+bool space_contains_parts(const Space *space, SpaceScratch *scratch, const Rule *rule);
 /* The draft that moves would give for a rule whose variables are numbered in order of appearance.
  * False if they could not give it. */
 bool draft_of_rule(const Space *space, const Rule *rule, Draft *draft);

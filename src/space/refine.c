@@ -6,12 +6,14 @@ void draft_start(const Space *space, size_t start, Draft *draft) {
   const Predicate *head = guard->base;
   const Signature *signature = &head->signature;
   assert(signature->in_head);
-  *draft =
-      (Draft){.rule = {.variables = signature->arity,
-                       .head = head_literal(head->id, signature->arity),
-                       .guard = is_guard(guard) ? guard->id : 0},
-              .max_vars = MIN(space->task->limits.max_vars + count_bits(guard->fixed), MAX_VARS),
-              .constants = is_ground_head(guard) ? 1 : counted_constants(guard)};
+  *draft = (Draft){.rule = {.variables = signature->arity,
+                            .head = head_literal(head->id, signature->arity),
+                            .guard = is_guard(guard) ? guard->id : 0},
+                   .max_vars =
+                       space->joins
+                           ? MAX_VARS
+                           : MIN(space->task->limits.max_vars + count_bits(guard->fixed), MAX_VARS),
+                   .constants = is_ground_head(guard) ? 1 : counted_constants(guard)};
   draft->attached = rule_head_vars(&draft->rule);
   draft->safe = rule_inputs(space, &draft->rule);
   memcpy(draft->types, signature->types, sizeof signature->types);
@@ -59,7 +61,7 @@ bool move_fits(const Space *space, const Draft *draft, const Move *move) {
   for (size_t i = 0; space->partly_typed && i < literal->arity; i++)
     if (literal->args[i] < FRESH && !types_agree(draft->types[literal->args[i]], types[i]))
       return false;
-  if (move->fresh)
+  if (move->fresh && !space->joins)
     VEC_EACH (cap, space_opening(space, draft)->caps)
       if (!within_cap(draft, move, types, *cap))
         return false;

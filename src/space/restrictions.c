@@ -50,16 +50,20 @@ bool space_allows(const Space *space, SpaceScratch *scratch, const Draft *drafts
   return allowed;
 }
 
+/* A rule that may yet grow past the limits may escape the constraints. */
 static bool prunes_early(const Space *space) {
-  return space->task->constraints && pruning_on(space->task->run, PRUNE_CONSTRAINTS);
+  return !space->joins && space->task->constraints &&
+         pruning_on(space->task->run, PRUNE_CONSTRAINTS);
 }
 
-static bool forbids(const Space *space, SpaceScratch *scratch, const Draft *draft) {
-  if (!prunes_early(space))
-    return false;
+bool constraints_rule_out(const Space *space, SpaceScratch *scratch, const Draft *draft) {
   NamedRule named = name_draft(space, draft, true);
   return constraints_forbid(space->task->constraints, &scratch->constraints, &named,
                             space->clauses);
+}
+
+static bool forbids(const Space *space, SpaceScratch *scratch, const Draft *draft) {
+  return prunes_early(space) && constraints_rule_out(space, scratch, draft);
 }
 
 bool space_forbids(const Space *space, SpaceScratch *scratch, const Draft *draft) {
@@ -137,7 +141,8 @@ void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty
   Opening *opening = &space->openings.items[rule_start(&empty->rule)];
   VEC_EACH (type, *constraints_seen_types(constraints))
     cap_type(space, scratch, empty, *type);
-  if (space->clauses > 1)
+  /* What follows is true of whole rules, but not of parts. */
+  if (space->clauses > 1 || space->task->run->options.join)
     return;
   EACH_BIT (variable, rule_head_vars(&empty->rule) & ~opening->required)
     if (constraints_require(constraints, &scratch->constraints, variable))

@@ -75,7 +75,8 @@ static void enumerate_patterns(Enumeration *enumeration, Move move, size_t posit
   const Space *space = enumeration->space;
   const Draft *empty = &enumeration->empty;
   if (enumeration->moves->count > MOST_MOVES ||
-      empty->rule.variables + move.fresh > empty->max_vars)
+      empty->rule.variables + move.fresh > empty->max_vars ||
+      move.fresh > space->task->limits.max_vars)
     return;
   if (position == move.literal.arity) {
     move.uses = literal_vars(&move.literal);
@@ -115,7 +116,7 @@ static bool open_start(Space *space, const Predicate *start) {
   opening->required =
       ~start->fixed & (task->limits.non_datalog ? start->base->signature.outputs
                                                 : rule_head_vars(&enumeration.empty.rule));
-  opening->max_body = task->limits.max_body;
+  opening->max_body = space->joins ? MAX_BODY : task->limits.max_body;
   space_bound_opening(space, &enumeration.scratch, &enumeration.empty);
   VEC_EACH (predicate, space->database->predicates)
     if (space->roles.items[(*predicate)->id].in_body && !run_stopped(task->run))
@@ -151,14 +152,15 @@ static bool open_predicate(Space *space, const Predicate *predicate) {
   return open_start(space, predicate);
 }
 
-Space *space_new(Database *database, bool calls_heads) {
+static Space *space_build(Database *database, bool calls_heads, bool joins) {
   vocabulary_derive(database);
   Space *space = NEW(Space, 1);
   *space = (Space){database->task,
                    database,
                    properties_discover(database),
                    .independent_targets = targets_are_independent(database->task),
-                   .extended = database->task->metarules.count,
+                   .joins = joins,
+                   .extended = joins || database->task->metarules.count,
                    .clauses = calls_heads ? NUMBERED_CLAUSES : 1};
   assign_roles(space, calls_heads);
   VEC_EACH (predicate, database->predicates)
@@ -168,6 +170,12 @@ Space *space_new(Database *database, bool calls_heads) {
     }
   return space;
 }
+
+Space *space_new(Database *database, bool calls_heads) {
+  return space_build(database, calls_heads, false);
+}
+
+Space *space_with_joins_new(Database *database) { return space_build(database, true, true); }
 
 void space_free(Space *space) {
   if (!space)

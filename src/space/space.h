@@ -82,6 +82,7 @@ typedef struct Space {
   bool partly_typed;                  /* some arguments have types, and some have none */
   bool has_fixed_modes, answers_open; /* of some body predicate */
   bool independent_targets;
+  bool joins;     /* the limits bound each part of a rule, and not the whole */
   bool unfolds;   /* some pattern has a variable */
   bool extended;  /* there are derived predicates or metarules */
   size_t clauses; /* how many the constraints may see at once */
@@ -98,6 +99,14 @@ typedef struct {
  * limits allow. A threshold is one loose move, whose literal admits every number until a strategy
  * tightens it (eval/threshold.h). NULL means that the run failed or was stopped. */
 Space *space_new(Database *database, bool calls_heads);
+/* The same for programs with calls under --join. */
+Space *space_with_joins_new(Database *database);
+/* A view that judges the joins of the space's bodies. It shares the space's memory. */
+static inline Space space_of_joins(const Space *space) {
+  Space view = *space;
+  view.joins = view.extended = true;
+  return view;
+}
 void space_free(Space *space);
 void space_scratch_free(SpaceScratch *scratch);
 
@@ -244,6 +253,9 @@ bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *d
 bool rule_keeps_modes(const Space *space, const Rule *rule);
 bool rule_keeps_fixed_modes(const Space *space, const Rule *rule);
 bool move_fits(const Space *space, const Draft *draft, const Move *move);
+bool move_fits_its_part(const Space *space, const Rule *rule, const Move *move);
+/* As space_forbids(), but not as a pruning rule. */
+bool constraints_rule_out(const Space *space, SpaceScratch *scratch, const Draft *draft);
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move);
 void draft_note_language(const Space *space, const Move *move, Draft *child);
 void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);

@@ -7,11 +7,9 @@
 #include "eval/threshold.h"
 #include "search/flat/pricer.h"
 
-#include <math.h>
-
 typedef struct {
-  double levels[MAX_BODY], ceilings[MAX_BODY]; /* by threshold */
-  Word cover;                                  /* before the last tightening */
+  ThresholdLevel levels[MAX_BODY], ceilings[MAX_BODY]; /* by threshold */
+  Word cover;                                          /* before the last tightening */
   size_t cursor; /* the counterexamples before this are excluded already */
 } ThresholdLevels;
 
@@ -76,9 +74,9 @@ static void branch(Tightening *tightening, ThresholdLevels *setting, Witness wit
   setting->cover = tightening->trial.cover;
   for (size_t i = 0; i < tightening->count; i++) {
     const Literal *literal = tightening->thresholds[i];
-    double level =
+    ThresholdLevel level =
         level_excluding(database, literal, witness[literal->args[0]], setting->ceilings[i]);
-    if (isinf(level))
+    if (!levels_compare(database->terms, level, setting->ceilings[i]))
       continue;
     VEC_PUSH(tightening->pending, *setting);
     VEC_LAST(tightening->pending).levels[i] = level;
@@ -93,7 +91,7 @@ void tighten_thresholds(Pricer *pricer, const BodyNode *node) {
     size_t n = tightening.count++;
     tightening.thresholds[n] = &tightening.trial.draft.rule.body[i];
     setting.levels[n] = threshold_level(pricer->solver.database, tightening.thresholds[n]);
-    setting.ceilings[n] = INFINITY;
+    setting.ceilings[n] = ABOVE_ALL_LEVELS;
   }
   VEC_PUSH(tightening.pending, setting);
   while (tightening.pending.count && !run_stopped(pricer->run)) {

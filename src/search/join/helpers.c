@@ -23,9 +23,11 @@ typedef struct {
   NoisySearch *noisy;
   const Sample *sample;
   Search search;              /* the sample's, with another cost */
-  RecursiveSearch *recursive; /* NULL if the task can have no helpers */
+  RecursiveSearch *recursive; /* NULL if the run has stopped */
   HelperListing listings[COUNT_OF(MISSES)];
   VEC(Helper *) made;
+  unsigned smallest; /* of the programs listed */
+  Price bound;
 } Helpers;
 
 static void mark_proved(const Sample *sample, const Word *proved, Word *cover) {
@@ -45,9 +47,12 @@ static void pool_finding(Helpers *helpers, FoundProgram *finding, BodyPool *part
   const HeadPattern *head = sample->heads.items;
   Word *cover = sample_set(sample);
   mark_proved(sample, finding->proved, cover);
-  Traits traits = {.size = program_size(&finding->solution.program) + 1,
-                   .mentions = head->required,
-                   .supplies = head->outputs};
+  Traits traits = {
+      .size = program_size(&finding->solution.program) + 1,
+      .mentions = head->required,
+      .supplies = head->outputs,
+      .helper_rules = sample->run->options.max_rules ? finding->solution.program.clauses.count : 0};
+  helpers->smallest = MIN(helpers->smallest, traits.size - 1U);
   Body part = {traits, sample_tally(sample, cover, cover), cover,
                .identity = hash_bytes(cover, sample->words * sizeof *cover) + traits.size};
   if (body_pool_wants(parts, &part)) {
@@ -77,18 +82,21 @@ static HelperListing *neediest_listing(Helpers *helpers) {
   return neediest;
 }
 
-/* Such programs are not listed exhaustively, so the bound is the size of the smallest: a head, a
- * call, another part and what is called. That is a recursive program, another rule, or facts. */
+/* A rule with a recursive part has a head, a call and another part besides. Once the exact search
+ * has ruled out the parts listed so far, a better program has a larger one, or else shares a part
+ * between two rules, which that search would have counted twice. */
 static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
   Helpers *helpers = strategy->state;
   const Search *search = helpers->scheduler->search;
-  const Task *task = search->task;
-  Price called = task->targets.count == 1 && !task->limits.invention ? SMALLEST_RULE : 0;
-  called += smallest_rule(helpers->scheduler->space);
-  VEC_EACH (target, task->targets)
-    called = task->signatures.items[target->signature].definition == UNDEFINED ? called : 0;
-  strategy->bound = (3 + called) * search->cost.literal + sample_given_price(helpers->sample);
+  const HelperListing *widest = &helpers->listings[COUNT_OF(MISSES) - 1];
+  unsigned size = noisy_has_tried_all_parts(helpers->noisy)
+                      ? MIN(widest->exhausted ? BIGGEST_JOIN : widest->size, helpers->smallest + 3)
+                      : SMALLEST_RULE + smallest_rule(helpers->scheduler->space);
+  Price least = size >= BIGGEST_JOIN
+                    ? NO_PRICE
+                    : (3 + size) * search->cost.literal + sample_given_price(helpers->sample);
+  strategy->bound = helpers->bound = MAX(helpers->bound, least);
   strategy->weight = helpers->recursive && neediest_listing(helpers)
                          ? (double)search->run->tuning.helpers_weight
                          : 0;
@@ -128,27 +136,20 @@ static void release(void *state) {
   free(helpers);
 }
 
-/* A helper is the target under another name, so the background must not add to that. */
-static bool can_have_helpers(const Task *task) {
-  return task->limits.recursion && task->targets.count == 1 &&
-         task->signatures.items[0].definition == UNDEFINED &&
-         !task->signatures.items[0].must_be_constant;
-}
-
 void helpers_add(Scheduler *scheduler, NoisySearch *noisy) {
-  if (!(scheduler->parts & PART_CALLS_AND_JOINS))
+  if (!(scheduler->parts & PART_RECURSIVE_PARTS))
     return;
   Helpers *helpers = NEW(Helpers, 1);
-  *helpers =
-      (Helpers){scheduler, noisy, noisy_incumbent(noisy)->sample, .search = *scheduler->search};
+  *helpers = (Helpers){scheduler, noisy, noisy_incumbent(noisy)->sample,
+                       .search = *scheduler->search, .smallest = BIGGEST_JOIN};
   helpers->search.cost =
       (Cost){COST_FN_FP_SIZE, 1, (Price)helpers->sample->negatives + BIGGEST_JOIN, 1, 1, 1};
   for (size_t i = 0; i < COUNT_OF(MISSES); i++)
     helpers->listings[i].size = SMALLEST;
-  if (can_have_helpers(helpers->search.task))
-    helpers->recursive = recursive_new(&helpers->search);
+
+  helpers->recursive = recursive_new(&helpers->search);
   /* The bound counts literals, which no feature changes. */
-  scheduler_add(scheduler, (Strategy){"recursive parts", PART_CALLS_AND_JOINS, PART_CALLS_AND_JOINS,
+  scheduler_add(scheduler, (Strategy){"recursive parts", PART_RECURSIVE_PARTS, PART_RECURSIVE_PARTS,
                                       scheduler->features, .state = helpers, review, take_turn,
                                       .release = release});
 }

@@ -43,9 +43,9 @@ bool cutoff_pays(const Sample *sample, const Cutoff *cutoff, size_t negatives, u
 }
 
 bool traits_can_replace(Traits a, Traits b) {
-  return a.size <= b.size && a.length <= b.length && a.variables <= b.variables &&
-         a.constants <= b.constants && a.numerical <= b.numerical && !(b.mentions & ~a.mentions) &&
-         !(b.supplies & ~a.supplies) && a.waiting <= b.waiting &&
+  return a.size <= b.size && a.helper_rules <= b.helper_rules && a.length <= b.length &&
+         a.variables <= b.variables && a.constants <= b.constants && a.numerical <= b.numerical &&
+         !(b.mentions & ~a.mentions) && !(b.supplies & ~a.supplies) && a.waiting <= b.waiting &&
          a.waiting != AWAITS_SOME_OUTPUTS && a.head == b.head;
 }
 

@@ -8,8 +8,6 @@
 #include "logic/matching.h"
 #include "search/noisy/sample.h"
 
-enum { BIGGEST_JOIN = 10000 };
-
 /* Whether a body can run with only the head's inputs bound. */
 typedef enum { RUNS_ALONE, AWAITS_THE_OUTPUT, AWAITS_SOME_OUTPUTS } Waiting;
 
@@ -20,6 +18,7 @@ typedef struct {
   uint16_t constants, numerical;    /* towards max_magic and max_numeric */
   uint16_t mentions, supplies;      /* required head variables, and outputs that it may bind */
   uint8_t waiting;
+  uint16_t helper_rules; /* those of its recursive parts, where --max-rules bounds them */
 } Traits;
 
 typedef struct Body {
@@ -55,7 +54,8 @@ static inline Traits traits_join(Traits a, Traits b) {
                   a.numerical + b.numerical,
                   a.mentions | b.mentions,
                   a.supplies | b.supplies,
-                  MAX(a.waiting, b.waiting)};
+                  MAX(a.waiting, b.waiting),
+                  a.helper_rules + b.helper_rules};
 }
 
 /* Whether a body is within the bias's limits on a rule. */
@@ -70,8 +70,10 @@ static inline bool traits_within_limits(const Sample *sample, Traits traits) {
 /* Whether a join may be this big. With --join, the bias's limits bound only its parts. */
 static inline bool traits_fit(const Sample *sample, Traits traits) {
   const Options *options = &sample->run->options;
-  return (options->join ? traits.size < BIGGEST_JOIN : traits_within_limits(sample, traits)) &&
-         (!options->max_literals || traits.size < options->max_literals);
+  return (options->join ? traits.size <= sample->longest_join
+                        : traits_within_limits(sample, traits)) &&
+         (!options->max_literals || traits.size < options->max_literals) &&
+         (!traits.helper_rules || traits.helper_rules < options->max_rules);
 }
 
 /* Whether it mentions the head variables that it must, and binds an output that it awaits. */

@@ -36,7 +36,8 @@ static CoverKey key_of(const BodyPool *pool, const Body *body) {
  * bias allows, so even there one may replace another. */
 static bool replaces(const BodyPool *pool, const Body *a, const Body *b) {
   if (pool->of_rules)
-    return a->traits.size + pool->ties <= b->traits.size;
+    return a->traits.size + pool->ties <= b->traits.size &&
+           a->traits.helper_rules <= b->traits.helper_rules;
   if (pool->strict || (pool->ties && a->traits.size == b->traits.size))
     return parts_same(pool->sample, a, b);
   return traits_can_replace(a->traits, b->traits);

@@ -3,20 +3,17 @@
  * bindings, so these values serve every extension too. */
 #include "search/noisy/cut_points.h"
 
-#include "base/numbers.h"
 #include "eval/threshold.h"
-
-#include <math.h>
 
 /* The value of the threshold's variable on one binding. */
 typedef struct {
-  double level; /* the highest that admits it */
+  ThresholdLevel level; /* the highest that admits it */
   bool positive;
   bool last; /* no other binding of its example has a higher level */
 } Observation;
 
 typedef struct {
-  double excluded, admitted; /* the levels on either side */
+  ThresholdLevel excluded, admitted; /* the levels on either side */
   double merit; /* the share of the negatives that it rules out, less that of the positives */
 } Gap;
 typedef VEC(Gap) Gaps;
@@ -31,28 +28,33 @@ typedef struct {
 static bool observe(void *data, const Term *values) {
   ValueCollector *collector = data;
   Term value = values[collector->literal->args[0]];
-  double level = level_admitting(collector->bindings->solver.database, collector->literal, value);
+  ThresholdLevel level =
+      level_admitting(collector->bindings->solver.database, collector->literal, value);
   collector->complete &= !term_is_open(value);
-  if (level > -INFINITY)
+  if (level_is_finite(level))
     VEC_PUSH(collector->seen, (Observation){level, collector->positive, false});
   return false;
 }
 
 static void observe_example(ValueCollector *collector, size_t example, bool exhaustive) {
+  const Terms *terms = collector->bindings->solver.database->terms;
   size_t first = collector->seen.count, last = first;
   collector->positive = example < collector->bindings->sample->positives;
   if (!part_bindings_visit(collector->bindings, example, exhaustive, observe, collector))
     collector->complete = false;
   for (size_t i = first; i < collector->seen.count; i++)
-    last = collector->seen.items[i].level > collector->seen.items[last].level ? i : last;
+    if (levels_compare(terms, collector->seen.items[i].level, collector->seen.items[last].level) >
+        0)
+      last = i;
   if (last < collector->seen.count)
     collector->seen.items[last].last = true;
 }
 
 /* Among equals the positives come first, so that a negative is seen to lie before the next gap. */
-static int by_level(const void *first, const void *second) {
+static int by_level(const void *first, const void *second, void *terms) {
   const Observation *a = first, *b = second;
-  return a->level != b->level ? COMPARE(a->level, b->level) : b->positive - a->positive;
+  int order = levels_compare(terms, a->level, b->level);
+  return order ? order : b->positive - a->positive;
 }
 
 /* PRUNE_BOUNDARIES: if no negative's value lies between a positive's and the one before it, the
@@ -61,12 +63,14 @@ static Gaps gaps_below_positives(ValueCollector *collector) {
   const Sample *sample = collector->bindings->sample;
   CoverCounts all = sample_tally(sample, collector->bindings->scope, sample->all);
   bool boundaries_only = pruning_on(sample->run, PRUNE_BOUNDARIES), at_boundary = true;
-  Gap gap = {.admitted = -INFINITY};
+  Terms *terms = sample->space->task->terms;
+  Gap gap = {.admitted = BELOW_ALL_LEVELS};
   Gaps gaps = {0};
-  VEC_SORT(collector->seen, by_level);
+  if (collector->seen.count)
+    qsort_r(collector->seen.items, collector->seen.count, sizeof(Observation), by_level, terms);
   VEC_EACH (seen, collector->seen) {
     gap = (Gap){gap.admitted, seen->level, gap.merit};
-    if (seen->positive && gap.admitted > gap.excluded &&
+    if (seen->positive && levels_compare(terms, gap.admitted, gap.excluded) &&
         !pruned_if(sample->run, PRUNE_BOUNDARIES, boundaries_only && !at_boundary))
       VEC_PUSH(gaps, gap);
     at_boundary = !seen->positive;

@@ -8,6 +8,7 @@
 #include "search/noisy/exact_search.h"
 
 #include "search/noisy/exact_tree.h"
+#include "search/noisy/join_clause.h"
 
 typedef enum {
   LISTING_PARTS,
@@ -141,6 +142,16 @@ static long list_parts(ExactSearch *exact) {
   return steps;
 }
 
+static bool some_part_throws(const Sample *sample, const Bodies *parts) {
+  VEC_EACH (part, *parts) {
+    const Body *only = *part;
+    Body alone = {only->traits, only->tally, only->cover, .parts = &only, .part_count = 1};
+    if (only->traits.waiting == RUNS_ALONE && !join_clause(sample, &alone, NULL))
+      return true;
+  }
+  return false;
+}
+
 static long filter_parts(ExactSearch *exact) {
   long steps = dominance_filter_step(&exact->filter);
   if (dominance_filter_finished(&exact->filter)) {
@@ -149,6 +160,8 @@ static long filter_parts(ExactSearch *exact) {
     VEC_EACH (rule, exact->incumbent->bodiless)
       body_pool_add(&exact->rules, *rule);
     exact->tree.pool = &exact->rules;
+    exact->tree.needs_guards = exact->cutoff.strict && exact->sample->run->options.join &&
+                               some_part_throws(exact->sample, &exact->filter.kept);
     exact_tree_start(&exact->tree, expand_join, exact->sample->heads.count);
   }
   return steps;
@@ -242,3 +255,4 @@ bool exact_search_is_promising(const ExactSearch *exact) {
          100 * exact->growth < (double)exact->sample->run->tuning.promising_growth;
 }
 bool exact_search_doubtful(const ExactSearch *exact) { return exact->tree.doubtful; }
+bool exact_search_is_strict(const ExactSearch *exact) { return exact->cutoff.strict; }

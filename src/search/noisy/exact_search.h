@@ -22,4 +22,7 @@ bool exact_search_is_promising(const ExactSearch *exact);
 /* Whether it left out rules that Prolog cannot run on every example. */
 bool exact_search_doubtful(const ExactSearch *exact);
 
+/* Whether it has had to list its own parts, and so has passed over those of the incumbent. */
+bool exact_search_is_strict(const ExactSearch *exact);
+
 #endif

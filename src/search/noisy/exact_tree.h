@@ -37,6 +37,7 @@ struct ExactTree {
   const Bodies *given;  /* the parts to join, or the rules to select from */
   const BodyPool *pool; /* of what was found in earlier rounds */
   unsigned longest;     /* of a part */
+  bool needs_guards;    /* some part cannot be run by itself */
   atomic_bool cut;      /* a longer part may be needed too */
   atomic_bool doubtful; /* a body was left out because it threw or ran out of steps */
   Price bound;          /* no selection that is under the ceiling costs less */

@@ -4,7 +4,7 @@ enum { STEPS_PER_CALL = 4, STEPS_PER_TEST = 20 };
 
 ExtensionTester extension_tester_new(Sample *sample, long allowance) {
   return (ExtensionTester){part_bindings_new(sample), allowance, sample_set(sample),
-                           sample_set(sample)};
+                           .spare = sample_set(sample)};
 }
 
 void extension_tester_free(ExtensionTester *tester) {
@@ -124,6 +124,10 @@ static bool decide(ExtensionTrial *trial, ExtensionTester *tester, size_t from, 
   for (size_t w = from; w < to; w++) {
     EACH_BIT (bit, part->scope[w] & trial->undecided[w] & ~tester->cover[w]) {
       Truth truth = try_example(trial, w * WORD_BITS + bit);
+      if (truth == UNKNOWN && trial->has_whole && part->solver.floundered) {
+        tester->floundered = true;
+        truth = NO;
+      }
       if (truth == UNKNOWN || (tester->allowance && part->steps > (limit += tester->allowance)) ||
           run_stopped(part->sample->run))
         return false;
@@ -140,6 +144,7 @@ Measure test_extension(ExtensionTester *tester, const Rule *rule, size_t support
   const Sample *sample = part->sample;
   assert(rule->length > part->length);
   ExtensionTrial trial;
+  tester->floundered = false;
   part->steps += STEPS_PER_TEST + (long)sample->words / 4;
   if (!start_trial(&trial, tester, rule) || !decide(&trial, tester, 0, sample->split))
     return DOUBTFUL;

@@ -57,15 +57,38 @@ Price rules_price(const Sample *sample, const Bodies *rules, Word *open) {
   return cost_price(&sample->cost, size, left.tp, (long)(sample->negatives - left.fp));
 }
 
+/* A call that throws counts as failing, so the heuristic sees no gain in a guard. One is sought
+ * only once Prolog's order has shown the need. */
+static void pool_guarded(Incumbent *incumbent, const Body *rule) {
+  const Sample *sample = incumbent->sample;
+  const Body **parts = NEW(const Body *, rule->part_count + 1);
+  memcpy(parts, rule->parts, rule->part_count * sizeof *parts);
+  Word *cover = sample_set(sample);
+  long tries = sample->run->tuning.guards_tried;
+  VEC_EACH (guard, incumbent->parts.bodies) {
+    if ((*guard)->traits.head != rule->traits.head ||
+        !bitset_subset(rule->cover, (*guard)->cover, sample->split) ||
+        !traits_fit(sample, traits_join(rule->traits, (*guard)->traits)))
+      continue;
+    parts[rule->part_count] = *guard;
+    Body join = body_join(sample, parts, rule->part_count + 1, cover);
+    if (!tries-- || (join_clause(sample, &join, NULL) && incumbent_pool(incumbent, &join)))
+      break;
+  }
+  free(cover);
+  free(parts);
+}
+
 static bool check_rule(Incumbent *incumbent, Body *rule) {
   ProgramClause clause;
   if (rule->clause)
     return true;
-  if (join_allowed(incumbent->sample, &incumbent->scratch, rule) &&
-      join_clause(incumbent->sample, rule, &clause))
+  bool allowed = join_allowed(incumbent->sample, &incumbent->scratch, rule);
+  rule->retired = !allowed || !join_clause(incumbent->sample, rule, &clause);
+  if (!rule->retired)
     rule->clause = arena_copy(&incumbent->pool.arena, &clause, 1, sizeof clause);
-  else
-    rule->retired = true;
+  else if (allowed)
+    pool_guarded(incumbent, rule);
   return rule->clause;
 }
 

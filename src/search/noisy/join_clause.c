@@ -53,17 +53,13 @@ bool join_can_be_ordered(const Sample *sample, const Body *join) {
   return body_can_be_ordered(sample->space, &whole, low_bits(whole.length), 0);
 }
 
-static bool join_draft(const Sample *sample, const Body *join, Draft *draft) {
-  Rule whole = whole_rule(sample, join->parts, join->part_count, false);
-  return draft_of_rule(sample->space, &whole, draft);
-}
-
 bool join_viable(const Sample *sample, SpaceScratch *scratch, const Body *join) {
   const Space *space = sample->space;
   Draft draft;
   if (!traits_within_limits(sample, join->traits) || has_helper(join))
     return true;
-  return join_draft(sample, join, &draft) && !space_forbids(space, scratch, &draft) &&
+  Rule whole = whole_rule(sample, join->parts, join->part_count, false);
+  return draft_of_rule(space, &whole, &draft) && !space_forbids(space, scratch, &draft) &&
          (join->traits.waiting || rule_keeps_modes(space, &draft.rule));
 }
 
@@ -92,34 +88,58 @@ static bool meets_quality_with_given(const Sample *sample, const Body *join) {
                         covered_by_parts(sample, join, &target->negatives));
 }
 
-/* The hooks judge a rule whole, even one that is past the limits. */
-static bool hooks_allow_join(const Sample *sample, const Body *join) {
-  if (!task_has_hooks(sample->space->task))
-    return true;
-  if (!fits_a_rule(sample, join))
-    return false;
-  Rule whole = whole_rule(sample, join->parts, join->part_count, true);
-  return order_for_hooks(sample->space, &whole);
+/* For a join that is too long for a draft, or has a recursive part. Metarules and hooks judge only
+ * whole drafts, and so allow no such join. */
+static bool parts_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join) {
+  Draft all = empty_draft(sample, join), draft;
+  for (size_t i = 0; i < join->part_count; i++) {
+    Rule part = whole_rule(sample, &join->parts[i], 1, false);
+    if (!space_contains_parts(sample->space, scratch, &part) ||
+        !draft_of_rule(sample->space, &part, &draft))
+      return false;
+    for (size_t v = 0; v < part.head.arity; v++)
+      if (!types_agree(all.types[v], draft.types[v]))
+        return false;
+      else if (draft.types[v] != ANY_TYPE)
+        all.types[v] = draft.types[v];
+  }
+  return !sample->space->task->metarules.count && !task_has_hooks(sample->space->task);
+}
+
+/* A part that rules out no negative must not free a rule from the constraints by making it big. So
+ * the rule must be allowed without it too. */
+static bool is_padded(const Sample *sample, SpaceScratch *scratch, const Body *join) {
+  const Body *parts[MAX_BODY];
+  Word *cover = sample_set(sample);
+  bool idle = false, padded = false;
+  for (size_t left_out = 0; !idle && join->part_count > 1 && left_out < join->part_count;
+       left_out++) {
+    for (size_t i = 0; i + 1 < join->part_count; i++)
+      parts[i] = join->parts[i + (i >= left_out)];
+    Body rest = body_join(sample, parts, join->part_count - 1, cover);
+    idle = rest.tally.fp == join->tally.fp && traits_complete(sample, rest.traits) &&
+           !sample->space->task->metarules.count;
+    padded = idle && !join_allowed(sample, scratch, &rest);
+  }
+  free(cover);
+  return padded;
 }
 
 bool join_allowed(const Sample *sample, SpaceScratch *scratch, const Body *join) {
-  const Space *space = sample->space;
+  const Space *space = &sample->whole_rules;
   if (!meets_quality_with_given(sample, join))
     return false;
-  if (traits_within_limits(sample, join->traits) && !has_helper(join)) {
-    Draft draft;
-    Solver solver = solver_new(space->database);
-    bool allowed = join_draft(sample, join, &draft) && space_contains(space, scratch, &draft, 1) &&
-                   !draft_lists_an_example(&solver, &draft);
-    solver_free(&solver);
-    return allowed;
-  }
-  for (size_t i = 0; i < join->part_count; i++) {
-    Rule part = whole_rule(sample, &join->parts[i], 1, false);
-    if (!join->parts[i]->helper && !space_contains_part(space, scratch, &part))
-      return false;
-  }
-  return hooks_allow_join(sample, join);
+  if (!fits_a_rule(sample, join))
+    return parts_allowed(sample, scratch, join);
+  Draft draft;
+  Rule whole = whole_rule(sample, join->parts, join->part_count, false);
+  Solver solver = solver_new(space->database);
+  bool allowed = draft_of_rule(space, &whole, &draft) &&
+                 space_contains(space, scratch, &draft, 1) &&
+                 !draft_lists_an_example(&solver, &draft);
+  solver_free(&solver);
+  return allowed && !(space->task->constraints && rule_is_big(space, &whole, NULL) &&
+                      is_padded(sample, scratch, join));
 }
 
 /* Prolog must prove exactly `cover` among the examples in `reached`, each within `steps`. */
@@ -194,11 +214,14 @@ static bool part_clause(const Sample *sample, const Body *part, const Word *reac
   const Database *database = sample->space->database;
   Terms *terms = database->terms;
   Rule rule = whole_rule(sample, &part, 1, true);
-  VarSet before = *safe;
-  bool runs =
-      order_by_readiness(sample->space, &rule, 0, safe) &&
-      runs_as_expected(&(Expectation){sample, reached, part->cover, .steps = MOST_STEPS}, &rule);
-  *safe &= rule_head_vars(&rule);
+  VarSet before = *safe, after = before;
+  Expectation expected = {sample, reached, part->cover, .steps = MOST_STEPS};
+  if (!part->helper &&
+      (!order_by_readiness(sample->space, &rule, 0, &after) ||
+       !(runs_as_expected(&expected, &rule) ||
+         space_find_order(sample->space, &rule, &expected.solver, runs_as_expected, &expected))))
+    return false;
+  *safe = after & rule_head_vars(&rule);
   *clause = rule_clause(database, &rule);
   if (part->helper) {
     Term call =
@@ -207,9 +230,11 @@ static bool part_clause(const Sample *sample, const Body *part, const Word *reac
   }
   if (part->helper || (part->traits.variables && *safe == before))
     *clause = clause_once(terms, *clause);
-  return runs;
+  return true;
 }
 
+/* One part may guard another that throws, or bind its input. So each comes as soon as it can run,
+ * which never keeps a later one from running. */
 static bool committed_clause(const Sample *sample, const Body *join, const Body **parts,
                              ProgramClause *clause) {
   VarSet safe = empty_draft(sample, join).safe;
@@ -218,7 +243,14 @@ static bool committed_clause(const Sample *sample, const Body *join, const Body 
       duplicate(sample->heads.items[join->traits.head].examples, sample->words, sizeof *reached);
   bool runs = true;
   for (size_t i = 0; runs && i < join->part_count; i++) {
-    runs = part_clause(sample, parts[i], reached, &safe, &clauses[i]);
+    size_t next = i;
+    while (next < join->part_count &&
+           !part_clause(sample, parts[next], reached, &safe, &clauses[i]))
+      next++;
+    runs = next < join->part_count;
+    const Body *chosen = parts[runs ? next : i];
+    memmove(parts + i + 1, parts + i, (runs ? next - i : 0) * sizeof *parts);
+    parts[i] = chosen;
     bitset_and(reached, reached, parts[i]->cover, sample->words);
   }
   if (runs && clause)

@@ -38,6 +38,15 @@ static void record(ExactWorker *worker, const Body *join) {
     exact_report(worker, join);
 }
 
+/* Whether the join may need a part that does not pay for itself. The constraints can ask for one
+ * only while they judge the rule whole. A metarule can ask for one, and so can a part that needs a
+ * guard. */
+static bool may_need_any(const ExactWorker *worker, const Body *join) {
+  return worker->cutoff.strict &&
+         (traits_within_limits(worker->sample, join->traits) ||
+          worker->sample->space->task->metarules.count || worker->tree->needs_guards);
+}
+
 /* PRUNE_DOMINANCE: a part that rules out too few negatives to pay for its literals rules out no
  * more beside further parts, so the join without it is no worse. */
 VECTOR_KERNEL static bool worth_adding(const ExactWorker *worker, const Body *join,
@@ -50,9 +59,8 @@ VECTOR_KERNEL static bool worth_adding(const ExactWorker *worker, const Body *jo
                     cutoff_support(sample, &worker->cutoff, traits.size)))
     return false;
   size_t left = count_common(join->cover, part->cover, sample->split, sample->words);
-  /* The bias can ask for an idle part only in a rule that it judges whole. */
   Cutoff cutoff = worker->cutoff;
-  cutoff.strict &= traits_within_limits(sample, traits);
+  cutoff.strict = may_need_any(worker, join);
   return !join->part_count || traits_add_something(join->traits, part->traits) ||
          !pruned_if(sample->run, PRUNE_DOMINANCE,
                     !cutoff_pays(sample, &cutoff, join->tally.fp - left, part->traits.size));
@@ -150,7 +158,9 @@ TreeNode *expand_join(ExactWorker *worker, const TreeNode *parent, size_t branch
   if (!traits_fit(sample, traits_join(join.traits, least)))
     return NULL;
   /* A bias that counts variables may ask for two copies of a part. */
-  bool repeats = worker->cutoff.strict && part->traits.variables && !sample->run->options.join;
+  bool repeats =
+      part->traits.variables && worker->cutoff.strict &&
+      (traits_within_limits(sample, join.traits) || sample->space->task->metarules.count);
   for (size_t i = branch + !repeats; i < node->count; i++)
     if (worth_adding(worker, &join, node->candidates[i]))
       VEC_PUSH(worker->candidates, node->candidates[i]);

@@ -14,7 +14,8 @@ struct NoisySearch {
   Heuristic heuristic;
   ExactSearch *exact; /* NULL if it is not wanted, or ran out of memory */
   bool led, assisted; /* another strategy leads; the heuristic has done what it can for that one */
-  bool proved;
+  bool proved, doubtful;
+  bool has_new_parts; /* which the exact search may have passed over */
   Price bound;
   long work_at_best; /* the heuristic's, when it last improved the program */
 };
@@ -143,6 +144,16 @@ static void review_proving(Strategy *strategy, const Strategy *leader) {
       is_proving(noisy) ? (double)noisy->tuning->noisy_weight * (1 - heuristic_fraction(noisy)) : 0;
 }
 
+/* A finished search has to look again at what new parts make possible. */
+static void reconsider_parts(NoisySearch *noisy) {
+  if (!noisy->has_new_parts || !noisy->exact || is_proving(noisy))
+    return;
+  noisy->doubtful |= exact_search_doubtful(noisy->exact);
+  exact_search_free(noisy->exact);
+  noisy->exact = exact_search_new(&noisy->incumbent, false);
+  noisy->has_new_parts = false;
+}
+
 static long prove(Strategy *strategy) {
   NoisySearch *noisy = strategy->state;
   noisy_incumbent(noisy);
@@ -150,13 +161,14 @@ static long prove(Strategy *strategy) {
   noisy->bound =
       MAX(noisy->bound, exact_search_lower_bound(noisy->exact) + sample_given_price(noisy->sample));
   noisy->proved |= exact_is(noisy, EXACT_PROVED);
+  reconsider_parts(noisy);
   limit_memory(noisy);
   return steps;
 }
 
 static void state_limits(Strategy *strategy) {
   const NoisySearch *noisy = strategy->state;
-  if (noisy->exact && noisy->proved && exact_search_doubtful(noisy->exact))
+  if (noisy->proved && (noisy->doubtful || (noisy->exact && exact_search_doubtful(noisy->exact))))
     search_add_proviso(noisy->scheduler->search,
                        "leaving out rules that throw or run out of steps on an example");
 }
@@ -170,20 +182,21 @@ static SpaceParts list_ties(Strategy *strategy) {
   return all ? strategy->parts : 0;
 }
 
-/* A finished search has to look again at what new parts make possible. */
 void noisy_note_new_parts(NoisySearch *noisy, long work) {
   noisy->heuristic.idle_rounds = 1;
   noisy->work_at_best = noisy->guessing->work + work / 2;
-  if (noisy->exact && !is_proving(noisy)) {
-    exact_search_free(noisy->exact);
-    noisy->exact = exact_search_new(&noisy->incumbent, false);
-  }
+  noisy->has_new_parts = true;
+  reconsider_parts(noisy);
+}
+
+bool noisy_has_tried_all_parts(const NoisySearch *noisy) {
+  return exact_is(noisy, EXACT_PROVED) && !exact_search_is_strict(noisy->exact);
 }
 
 NoisySearch *noisy_add(Scheduler *scheduler) {
   NoisySearch *noisy = NEW(NoisySearch, 1);
   *noisy = (NoisySearch){scheduler, .tuning = &scheduler->search->run->tuning};
-  SpaceParts parts = PART_FLAT | PART_CALLS_AND_JOINS;
+  SpaceParts parts = PART_FLAT | PART_RECURSIVE_PARTS;
   TaskFeatures features = FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
                           FEATURE_RULE_SUPPORT | FEATURE_JOINS;
   noisy->guessing = scheduler_add(scheduler, (Strategy){"the heuristic", parts, .assists = true,

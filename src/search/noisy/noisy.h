@@ -15,4 +15,7 @@ Incumbent *noisy_incumbent(NoisySearch *noisy);
 /* Says that another strategy has added to the incumbent's parts, at the cost of this work. */
 void noisy_note_new_parts(NoisySearch *noisy, long work);
 
+/* Whether the exact search has ended, with a proof that covers all such parts. */
+bool noisy_has_tried_all_parts(const NoisySearch *noisy);
+
 #endif

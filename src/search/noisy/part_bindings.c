@@ -198,7 +198,7 @@ static const VariableTable *table_for(PartBindings *bindings, size_t first, size
 static bool look_up_threshold(PartBindings *bindings, const Literal *literal, Word *holds,
                               LiteralCoverage *coverage) {
   const VariableTable *table = table_for(bindings, literal->args[0], AS_NUMBER);
-  if (!table->ranges || run_stopped(bindings->sample->run))
+  if (!table->ranges || isnan(literal_threshold(literal)) || run_stopped(bindings->sample->run))
     return false;
   *coverage = (LiteralCoverage){table->grouping, holds, table->partial, true};
   double threshold = literal_threshold(literal);

@@ -111,7 +111,7 @@ Body partial_body_body(const Sample *sample, const PartialBody *partial, const W
                    draft->numerical,
                    draft->used & head->required,
                    draft->used & head->outputs,
-                   RUNS_ALONE};
+                   .waiting = RUNS_ALONE};
   if (head->outputs && !runs_from(sample->space, &draft->rule, 0, &(VarSet){draft->safe})) {
     traits.waiting = count_bits(head->outputs) == 1 ? AWAITS_THE_OUTPUT : AWAITS_SOME_OUTPUTS;
     traits.supplies = traits.waiting == AWAITS_THE_OUTPUT ? 0 : traits.supplies;

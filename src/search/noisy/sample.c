@@ -64,7 +64,12 @@ static void add_head(Sample *sample, size_t target, size_t start) {
 Sample *sample_new(Search *search, const Space *space) {
   const Task *task = search->task;
   Sample *sample = NEW(Sample, 1);
-  *sample = (Sample){search->run, search, space, .cost = search->cost, inverted_index_new(space)};
+  *sample = (Sample){search->run, search, space, .cost = search->cost,
+                     .inverted = inverted_index_new(space)};
+  sample->whole_rules = search->run->options.join ? space_of_joins(space) : *space;
+  sample->longest_join = task->metarules.count ? 0 : BIGGEST_JOIN - 1;
+  VEC_EACH (metarule, task->metarules)
+    sample->longest_join = MAX(sample->longest_join, metarule->shape.length);
   pthread_mutex_init(&sample->lock, NULL);
   size_t bits = WORD_BITS;
   VEC_EACH (target, task->targets)

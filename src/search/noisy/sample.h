@@ -6,6 +6,8 @@
 #include "search/noisy/inverted_index.h"
 #include "search/search.h"
 
+enum { BIGGEST_JOIN = 10000 };
+
 /* The examples of a target, grouped by the values of some head variables. A body over only those
  * variables treats a group alike, so it is run on the group's first example, its key. The arrays
  * are by bit. */
@@ -33,6 +35,8 @@ typedef struct {
   Run *run;
   Search *search;
   const Space *space;
+  Space whole_rules; /* judges the joins of its parts */
+  unsigned longest_join;
   Cost cost;
   InvertedIndex *inverted;
   VEC(TargetSample) targets;

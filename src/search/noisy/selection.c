@@ -5,6 +5,7 @@
  * what is paid for them soon ends the subtree. Where none adds any, the last are those that cover
  * the positive with fewest candidates. One more branch takes none of the last. */
 #include "search/noisy/exact_tree.h"
+#include "space/definition.h"
 
 typedef struct SelectionBranch {
   Price bound;
@@ -13,8 +14,8 @@ typedef struct SelectionBranch {
 } SelectionBranch;
 
 typedef struct {
-  Price paid; /* for the sizes and the false positives */
-  size_t size, count;
+  Price paid;                /* for the sizes and the false positives */
+  size_t size, count, rules; /* `rules` includes those of recursive parts */
   const Body **chosen;
   Word *open; /* the examples that no chosen rule covers */
 } PartialProgram;
@@ -33,7 +34,6 @@ VECTOR_KERNEL static Price keep_useful(ExactWorker *worker, const PartialProgram
                                        const Body *const *rules, size_t count) {
   const Sample *sample = worker->sample;
 
-  size_t most_literals = (size_t)sample->run->options.max_literals;
   bool prunes = pruning_on(sample->run, PRUNE_SUPPORT);
   Price most = worker->others.count = worker->keys.count = 0;
   for (const Body *const *each = rules; each < rules + count; each++) {
@@ -42,7 +42,8 @@ VECTOR_KERNEL static Price keep_useful(ExactWorker *worker, const PartialProgram
     Price gain = sample_gain(sample, size, tally);
     if (pruned_if(sample->run, PRUNE_SUPPORT,
                   prunes ? gain + worker->cutoff.ties <= 0 : !tally.tp) ||
-        (most_literals && state->size + size >= most_literals))
+        !space_within_bounds(&sample->run->options, state->rules + (*each)->traits.helper_rules + 1,
+                             state->size + size + 1))
       continue;
     tally = (CoverCounts){
         .fp = count_common((*each)->cover, state->open, sample->split, sample->words)};
@@ -123,7 +124,7 @@ static Price state_price(const Sample *sample, const PartialProgram *state) {
 static TreeNode *visit_node(ExactWorker *worker, const PartialProgram *state,
                             const Body *const *rules, size_t count) {
   const Sample *sample = worker->sample;
-  Price room = sample->run->options.max_rules - (Price)state->count;
+  Price room = sample->run->options.max_rules - (Price)state->rules;
   if (sample->run->options.max_rules && !room)
     return NULL;
   Price most = keep_useful(worker, state, rules, count);
@@ -150,8 +151,11 @@ static void take(const Sample *sample, ExactWorker *worker, PartialProgram *stat
   CoverCounts added = {.fp = sample_tally(sample, rule->cover, state->open).fp};
   bitset_minus(worker->cover, state->open, rule->cover, sample->words);
   *state = (PartialProgram){state->paid - sample_gain(sample, rule->traits.size, added),
-                            state->size + rule->traits.size + 1, state->count + 1,
-                            worker->chosen.items, worker->cover};
+                            state->size + rule->traits.size + 1,
+                            state->count + 1,
+                            state->rules + rule->traits.helper_rules + 1,
+                            worker->chosen.items,
+                            worker->cover};
 }
 
 static void note_choice(ExactWorker *worker, const PartialProgram *state) {

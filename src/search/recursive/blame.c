@@ -111,25 +111,26 @@ void list_literals(Reviser *reviser) {
 }
 
 /* The least that breaks some instance in the trace; infinite if an earlier branch has had that. */
-static double breaking_level(const Reviser *reviser, size_t rule, size_t index) {
+static ThresholdLevel breaking_level(const Reviser *reviser, size_t rule, size_t index) {
   const Database *database = reviser->space->database;
   const Literal *literal = &reviser->rules[rule]->body[index];
-  double ceiling = INFINITY, level = INFINITY;
+  ThresholdLevel ceiling = ABOVE_ALL_LEVELS;
   VEC_EACH (earlier, reviser->ceilings)
-    if (earlier->rule == rule && earlier->index == index)
-      ceiling = fmin(ceiling, earlier->level);
+    if (earlier->rule == rule && earlier->index == index &&
+        levels_compare(database->terms, earlier->level, ceiling) < 0)
+      ceiling = earlier->level;
+  ThresholdLevel level = ceiling;
   VEC_EACH (instance, *reviser->traces)
     if (instance->rule == rule)
-      level = fmin(level,
-                   level_excluding(database, literal, instance->values[literal->args[0]], ceiling));
-  return level;
+      level = level_excluding(database, literal, instance->values[literal->args[0]], level);
+  return levels_compare(database->terms, level, ceiling) ? level : ABOVE_ALL_LEVELS;
 }
 
 void list_tightenings(Reviser *reviser) {
   for (size_t rule = 0; rule < reviser->count; rule++)
     EACH_BIT (index, reviser->versions[rule]->draft.loose) {
-      double level = breaking_level(reviser, rule, index);
-      if (isfinite(level))
+      ThresholdLevel level = breaking_level(reviser, rule, index);
+      if (level_is_finite(level))
         VEC_PUSH(reviser->revisions, (Revision){TIGHTEN, (uint8_t)rule, (uint32_t)index, level});
     }
 }

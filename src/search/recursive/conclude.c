@@ -262,6 +262,20 @@ static Acceptance offer(Reviser *reviser) {
   return acceptance;
 }
 
+/* A literal that changes no example must not free a rule from the constraints by making it big. */
+static void drop_padding(Reviser *reviser) {
+  const Space *space = reviser->space;
+  size_t kept = 0;
+  VEC_EACH (revision, reviser->revisions) {
+    RuleVersion *version = reviser->versions[revision->rule];
+    const Draft *draft = &version->draft;
+    if (!draft_complete(space, draft) || rule_is_big(space, &draft->rule, NULL) ||
+        !rule_is_big(space, &draft->rule, &version_moves(reviser, version)[revision->index]))
+      reviser->revisions.items[kept++] = *revision;
+  }
+  reviser->revisions.count = kept;
+}
+
 /* An acceptable program beats all that contain it. Any other may be mended by a literal or a rule
  * that no example asks for: one that the bias demands, that guards a call, or that gives a rule
  * with a constant a second use. */
@@ -276,6 +290,8 @@ void reviser_conclude(Reviser *reviser) {
     return;
   reviser->trace_count = 0;
   list_literals(reviser);
+  if (acceptance == FORBIDDEN && reviser->space->task->constraints)
+    drop_padding(reviser);
   /* A further rule may satisfy a constraint, or let one of Aleph's cover more or be a base case. */
   const Task *task = reviser->space->task;
   if (acceptance == UNSUPPORTED || (acceptance == RUNS_BADLY && summary.negates) ||

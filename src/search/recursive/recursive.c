@@ -15,7 +15,7 @@ typedef enum { NO_ERRORS, FEW_ERRORS, ANY_ERRORS, TARGET_BY_TARGET } Method;
 typedef struct {
   RecursiveSearch *recursive;
   Method method;
-  bool invents, exhausted, open;
+  bool invents, joins, exhausted, open;
   double weight;
   long steps;
   Level level;
@@ -25,7 +25,7 @@ struct RecursiveSearch {
   Search *search;
   GoalSet goals;
   TargetOrder order;
-  ProgramSpace program_spaces[2]; /* without and with invention */
+  ProgramSpace program_spaces[4]; /* without and with invention, and then both with big rules */
   size_t users;                   /* the strategies that share it */
 };
 
@@ -68,13 +68,15 @@ void found_programs_free(FoundPrograms *findings) {
   VEC_FREE(*findings);
 }
 
-static const ProgramSpace *programs_for(RecursiveSearch *recursive, bool invents) {
-  ProgramSpace *programs = &recursive->program_spaces[invents];
+static const ProgramSpace *programs_for(RecursiveSearch *recursive, bool invents, bool joins) {
+  ProgramSpace *spaces = recursive->program_spaces, *programs = &spaces[invents + 2 * joins];
   if (!programs->space) {
     Database *database = recursive->search->database;
-    inventions_add(database, recursive->program_spaces[0].space->any_restricted);
-    programs->space = space_new(database, true);
-    programs->must_invent = true;
+    if (invents && !spaces[1].space && !spaces[3].space)
+      inventions_add(database, spaces->space->any_restricted);
+    *programs = (ProgramSpace){joins ? space_with_joins_new(database) : space_new(database, true),
+                               .must_invent = invents};
+    programs->skipped = invents ? 0 : spaces->skipped;
     if (programs->space)
       minimal_rules_measure(programs);
   }
@@ -98,7 +100,7 @@ static bool open_level(Deepening *deepening) {
   RecursiveSearch *recursive = deepening->recursive;
   Method method = deepening->method;
   Level *level = &deepening->level;
-  const ProgramSpace *known = programs_for(recursive, deepening->invents);
+  const ProgramSpace *known = programs_for(recursive, deepening->invents, deepening->joins);
   if (!known)
     return false;
   ProgramSpace programs = *known;
@@ -133,7 +135,9 @@ static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
   const Deepening *deepening = strategy->state;
   const Search *search = deepening->recursive->search;
-  Price error = deepening->method == NO_ERRORS ? 0 : MIN(search->cost.fn, search->cost.fp);
+  Price error = deepening->method == NO_ERRORS || deepening->joins
+                    ? 0
+                    : MIN(search->cost.fn, search->cost.fp);
   strategy->bound = deepening->exhausted ? NO_PRICE
                                          : deepening->recursive->goals.conceded_price + error +
                                                search->cost.literal * deepening->level.size;
@@ -218,7 +222,7 @@ static double weight_of(const Search *search, Method method, bool invents) {
          (double)(search->run->options.join ? tuning->calls_divisor_with_joins : 1);
 }
 
-/* Joins and calls together are a part of their own, so the bounds hold under --join. A threshold is
+/* Programs with big rules are a part of their own, so the bounds hold under --join. A threshold is
  * tightened for the program's errors, and never to meet a demand on its own rule. */
 static TaskFeatures proved_features(const Task *task) {
   TaskFeatures features = FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
@@ -248,6 +252,24 @@ static Strategy *add_method(Scheduler *scheduler, RecursiveSearch *recursive, Me
                             recursive->users == 1 ? state_limits : NULL, .release = release});
 }
 
+/* One search finds such programs with or without errors, and a quicker one only those without. They
+ * repeat the others' work on smaller rules, so they get less time. */
+static void add_big_rules(Scheduler *scheduler, RecursiveSearch *recursive, bool invents) {
+  for (int proves = 0; proves < 2; proves++) {
+    Strategy *strategy = add_method(scheduler, recursive, proves ? ANY_ERRORS : NO_ERRORS, invents);
+    Deepening *deepening = strategy->state;
+    deepening->joins = true;
+    deepening->weight = weight_of(scheduler->search, NO_ERRORS, invents) /
+                        (double)scheduler->search->run->tuning.big_calls_divisor;
+    strategy->name = invents ? "invention with big rules" : "calls with big rules";
+    strategy->parts = invents ? PART_BIG_INVENTION : PART_BIG_CALLS;
+    strategy->proves = proves ? strategy->parts : 0;
+  }
+  /* A space has the predicates that the database has when it is made. */
+  if (!invents)
+    programs_for(recursive, false, true);
+}
+
 void recursive_add(Scheduler *scheduler) {
   Search *search = scheduler->search;
   RecursiveSearch *recursive = scheduler->parts == PART_FLAT ? NULL : recursive_new(search);
@@ -259,6 +281,8 @@ void recursive_add(Scheduler *scheduler) {
     /* Where a program should have no errors, one with errors is a fallback, and can wait. */
     add_method(scheduler, recursive, ANY_ERRORS, invents)->work =
         search->cost.kind == COST_FIT ? search->run->tuning.fallback_delay : 0;
+    if (search->run->options.join)
+      add_big_rules(scheduler, recursive, invents);
   }
   if (recursive && count_bits(recursive->goals.need_rules) > 1)
     add_method(scheduler, recursive, TARGET_BY_TARGET, false);

@@ -10,6 +10,7 @@
 #ifndef LAKATOS_SEARCH_RECURSIVE_REVISION_H
 #define LAKATOS_SEARCH_RECURSIVE_REVISION_H
 
+#include "eval/threshold.h"
 #include "search/driver.h"
 #include "search/recursive/level.h"
 #include "search/witnesses.h"
@@ -19,8 +20,8 @@ typedef enum { START, TIGHTEN, ADD_LITERAL, ADD_RULE, BEFORE_CALLS, BEFORE_ALL, 
 
 typedef struct {
   uint8_t kind, rule;
-  uint32_t index; /* of the literal in the body, the move, the minimal rule, or the example */
-  double level;   /* of the threshold */
+  uint32_t index;       /* of the literal in the body, the move, the minimal rule, or the example */
+  ThresholdLevel level; /* of the threshold */
 } Revision;
 typedef VEC(Revision) Revisions;
 

@@ -23,7 +23,7 @@ static bool is_circular(const Space *space, const Draft *draft, const Literal *l
 static bool fits_numbers(const Space *space, const Draft *draft, const Predicate *predicate,
                          const Literal *literal) {
   Numerical kind = predicate->signature.numerical;
-  if (draft->numerical >= space->task->limits.max_numeric)
+  if (!space->joins && draft->numerical >= space->task->limits.max_numeric)
     return false;
   size_t operand = literal->args[0], result = literal->args[literal->arity - 1];
   if (literal->arity > 1 && is_circular(space, draft, literal))
@@ -55,7 +55,9 @@ bool move_fits_language(const Space *space, const Draft *draft, const Move *move
   const Predicate *predicate = database_predicate(database, &move->literal);
   if (draft->rule.guard && (move->uses & database->predicates.items[draft->rule.guard]->fixed))
     return false;
-  if (draft->constants + counted_constants(predicate) > space->task->limits.max_magic)
+  if (space->joins
+          ? !move_fits_its_part(space, &draft->rule, move)
+          : draft->constants + counted_constants(predicate) > space->task->limits.max_magic)
     return false;
   if (predicate->signature.numerical && !fits_numbers(space, draft, predicate, &move->literal))
     return false;

@@ -34,10 +34,10 @@ static bool may_be_computed(const Task *task, Term type) {
 }
 
 /* Two variables of one type can be merged, unless that could put a threshold on a product, make
- * arithmetic circular, or bind an output that a fixed mode needs unbound. */
+ * arithmetic circular, bind an output that a fixed mode needs unbound, or make a part too big. */
 bool space_merges(const Space *space, Term type) {
   return (type != ANY_TYPE || !space->partly_typed) && !task_sees_shapes(space->task) &&
-         !space->has_fixed_modes && !may_be_computed(space->task, type) &&
+         !space->joins && !space->has_fixed_modes && !may_be_computed(space->task, type) &&
          constraints_survive_merging(space->task->constraints, type);
 }
 
