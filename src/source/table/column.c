@@ -8,9 +8,12 @@ KHASH_SET_INIT_INT64(distinct)
 /* Sets a slot of one of a column's lists, and fills any gap before it with `blank`. */
 #define SET_SLOT(list, slot, value, blank)                                                         \
   do {                                                                                             \
-    VEC_RESERVE(list, (slot) + 1);                                                                 \
-    while ((list).count <= (slot))                                                                 \
-      (list).items[(list).count++] = (blank);                                                      \
+    if ((list).count != (slot) || (slot) == (list).capacity) {                                     \
+      VEC_RESERVE(list, (slot) + 1);                                                               \
+      while ((list).count < (slot))                                                                \
+        (list).items[(list).count++] = (blank);                                                    \
+    }                                                                                              \
+    (list).count += (list).count == (slot);                                                        \
     (list).items[slot] = (value);                                                                  \
   } while (0)
 
@@ -78,21 +81,26 @@ void column_set_number(Column *column, size_t slot, double number) {
   SET_SLOT(column->numbers, slot, number, NAN);
 }
 
-/* Most numbers are plain. Their text need not be stored, since it can be printed again. */
-bool column_add(Column *column, size_t slot, const char *text, Arena *texts) {
-  uint8_t decimals = 0;
-  bool numbers_only = (column->keep & (KEEP_NUMBERS | KEEP_TEXT)) == KEEP_NUMBERS;
-  double number = numbers_only && column->type <= TYPE_NUMBER ? plain_number(text, &decimals) : NAN;
-  if (!isnan(number)) {
-    SET_SLOT(column->numbers, slot, number, NAN);
-    if (decimals)
-      SET_SLOT(column->decimals, slot, decimals, 0);
-    return true;
-  }
-  uint32_t code =
-      code_for(column, column->keep & KEEP_SPELLING ? text : cell_spelling(text), texts);
+static bool add_text(Column *column, size_t slot, const char *text, Arena *texts) {
+  text = column->keep & KEEP_SPELLING ? text : cell_spelling(text);
+  uint32_t code = column_code_of(column, text);
+  code = code ? code : code_for(column, text, texts);
   SET_SLOT(column->codes, slot, code, 0);
   return code;
+}
+
+/* Most numbers are plain. Their text need not be stored, since it can be printed again. */
+bool column_add(Column *column, size_t slot, const char *text, Arena *texts) {
+  if (*text > '9' || column->keep & KEEP_TEXT || column->type > TYPE_NUMBER)
+    return add_text(column, slot, text, texts);
+  uint8_t decimals;
+  double number = plain_number(text, &decimals);
+  if (isnan(number))
+    return add_text(column, slot, text, texts);
+  SET_SLOT(column->numbers, slot, number, NAN);
+  if (decimals)
+    SET_SLOT(column->decimals, slot, decimals, 0);
+  return true;
 }
 
 static uint8_t slot_decimals(const Column *column, size_t slot) {
@@ -145,8 +153,10 @@ void column_recode(Column *column, const uint32_t *replacement) {
 
 size_t *column_count_words(const Column *column) {
   size_t *cells = NEW(size_t, column->values.count + 1);
-  for (size_t slot = 0; slot < column->codes.count; slot++)
-    cells[column->codes.items[slot]] += isnan(slot_number(column, slot));
+  size_t slots = column->codes.count, mixed = MIN(slots, column->numbers.count);
+  const uint32_t *codes = column->codes.items;
+  for (size_t slot = 0; slot < slots; slot++)
+    cells[codes[slot]] += slot >= mixed || isnan(column->numbers.items[slot]);
   cells[0] = 0;
   return cells;
 }

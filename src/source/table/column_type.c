@@ -46,9 +46,10 @@ static void count_value(CellKinds *kinds, const char *text, size_t cells) {
 }
 
 static CellKinds count_kinds(const Column *column) {
-  CellKinds kinds = {0};
-  VEC_EACH (number, column->numbers)
-    kinds.numbers += !isnan(*number);
+  size_t plain = 0;
+  for (size_t slot = 0; slot < column->numbers.count; slot++)
+    plain += !isnan(column->numbers.items[slot]);
+  CellKinds kinds = {.numbers = plain};
   size_t *cells = column_count_words(column);
   for (size_t i = 0; i < column->values.count; i++)
     count_value(&kinds, column->values.items[i], cells[i + 1]);

@@ -11,13 +11,18 @@ static bool is_missing_class(const Reader *reader, size_t index, const char *cel
 
 static void split_plain(Reader *reader, char *line) {
   char separator = reader->table->separator;
+  size_t count = 0;
   for (bool more = true; more;) {
     char *end = strchrnul(line, separator);
     more = *end;
-    bool missing = is_missing_class(reader, reader->cells.count, line, (size_t)(end - line));
-    VEC_PUSH(reader->cells, trim_until(line, missing ? line : end));
+    VEC_RESERVE(reader->cells, count + 1);
+    reader->cells.items[count++] = trim_until(line, end);
     line = end + 1;
   }
+  reader->cells.count = count;
+  for (size_t i = 0; reader->table->quotes_text && i < count; i++)
+    if (is_missing_class(reader, i, reader->cells.items[i], strlen(reader->cells.items[i])))
+      *reader->cells.items[i] = '\0';
 }
 
 static const char *skip_padding(const char *text, char separator) {

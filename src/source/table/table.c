@@ -70,14 +70,18 @@ static bool add_without_text(const Table *table, Column *column, size_t slot, co
   return column->type != TYPE_ANY && column_add_directly(column, slot, text);
 }
 
-static inline bool add_cell(Table *table, Column *column, size_t slot, const char *text) {
-  if (column->keep & KEEP_ORIGINAL) {
-    VEC_PUSH(column->originals, arena_string(&table->texts, text, strlen(text)));
-    if (!is_utf8(text))
-      return false;
-  }
-  bool missing = !*text || (*text == '?' && !text[1] && !table->has_question_marks);
-  if (missing || !(column->keep & (KEEP_NUMBERS | KEEP_TEXT)))
+static bool add_original(Table *table, Column *column, const char *text) {
+  VEC_PUSH(column->originals, arena_string(&table->texts, text, strlen(text)));
+  return is_utf8(text);
+}
+
+/* Every cell passes through here. */
+__attribute__((always_inline)) static inline bool add_cell(Table *table, Column *column,
+                                                           size_t slot, const char *text) {
+  if (column->keep & KEEP_ORIGINAL && !add_original(table, column, text))
+    return false;
+  if (!(column->keep & (KEEP_NUMBERS | KEEP_TEXT)) || !*text ||
+      (*text == '?' && !text[1] && !table->has_question_marks))
     return true;
   return (column->values.count >= MANY_TEXTS && add_without_text(table, column, slot, text)) ||
          column_add(column, slot, text, &table->texts);
@@ -89,8 +93,9 @@ static void end_row(Table *table, size_t line) {
 }
 
 bool table_add_row(Table *table, char *const *cells, size_t line) {
-  for (size_t i = 0; i < table->columns.count; i++)
-    if (!add_cell(table, &table->columns.items[i], table->rows, cells[i]))
+  Column *column = table->columns.items, *end = column + table->columns.count;
+  for (size_t row = table->rows; column < end; column++, cells++)
+    if (!add_cell(table, column, row, *cells))
       return refuse_encoding(table, line);
   end_row(table, line);
   return true;
