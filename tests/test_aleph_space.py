@@ -62,6 +62,7 @@ class Space(AlephFolder):
         bad = ["x", "n(x,l)", "n(l,x)", "n(n(l,x),l)", "n(l,n(x,l))", "n(n(x,l),l)", "n(l,n(l,x))"]
         self.files(modes, [f"f({t})" for t in good], [f"f({t})" for t in bad])
         self.assertEqual(self.proved(), ["f(A) :- fork(A,B,C), f(B), f(C).", "f(l)."])
+        self.assertEqual(len(self.learned(self.folder, "--all-opt")["optimal_programs"]), 1)
 
     def test_an_output_is_bound(self):
         modes = ":- modeh(1,f(+item,-mass)), modeb(1,colour(+item,#colour)).\n"

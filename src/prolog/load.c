@@ -76,15 +76,23 @@ static bool is_new_source(Prolog *prolog, const char *path, const Text *text) {
   return true;
 }
 
-bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {
+static bool consult(Prolog *prolog, const char *path, const Text *text, PutText put) {
   if (!is_new_source(prolog, path, text))
     return true;
   run_begin_activity(prolog->run, "loading a Prolog file, or running its directives");
-  bool loaded = call_on_source(prolog, "load_text", 4, path, text, put_without_facts,
+  bool loaded = call_on_source(prolog, "load_text", 4, path, text, put,
                                engine_enter(prolog, 4));
   engine_leave(prolog);
   run_end_activity(prolog->run);
   return loaded;
+}
+
+bool prolog_consult(Prolog *prolog, const char *path, const Text *text) {
+  return consult(prolog, path, text, put_without_facts);
+}
+
+bool prolog_consult_own(Prolog *prolog, const char *name, const Text *text) {
+  return consult(prolog, name, text, put_whole);
 }
 
 static bool take_clauses(Prolog *prolog, const char *path, term_t list, Clauses *clauses) {

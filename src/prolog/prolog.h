@@ -22,6 +22,8 @@ void prolog_free(Prolog *prolog);
 /* Loads a program's text as the file at `path`, and runs its directives. A syntax error fails the
  * run; other problems are warnings. A file that has been loaded with this text is not run again. */
 bool prolog_consult(Prolog *prolog, const char *path, const Text *text);
+/* The same for a text of Lakatos's own, which never inspects the background's facts. */
+bool prolog_consult_own(Prolog *prolog, const char *name, const Text *text);
 
 typedef enum { UNDEFINED, ONLY_FACTS, HAS_RULES, FROM_LIBRARY } Definition;
 Definition prolog_definition(Prolog *prolog, Term name, size_t arity);

@@ -31,7 +31,7 @@ static Price fine_weight(double option, double balance) {
 
 /* Aleph keeps any rule that fits, but with few examples no rule would save as many errors as it has
  * literals. So unless an option chooses the cost, an error there outweighs the longest rule, and
- * the weight falls to 1 as examples grow. The smaller class always outweighs one rule. */
+ * the weight falls to 1 as examples grow. The smaller class outweighs a few rules in any case. */
 static double default_weight(const Task *task, long positives, long negatives) {
   const Options *options = &task->run->options;
   if (!task->aleph || options->cost >= 0 || options->noisy || options->balanced ||
@@ -40,8 +40,9 @@ static double default_weight(const Task *task, long positives, long negatives) {
   long longest = task->limits.max_body + 1;
   negatives = task->positives_only ? 0 : negatives;
   long fewer = negatives ? MIN(positives, negatives) : positives;
-  long weight = MAX(MIN(longest + 1, task->run->tuning.few_examples / (positives + negatives)),
-                    longest / fewer + 1);
+  const Tuning *tuning = &task->run->tuning;
+  long weight = MIN(longest + 1, MAX(tuning->few_examples / (positives + negatives),
+                                     tuning->rules_in_a_class * longest / fewer + 1));
   if (weight > 1)
     run_note(task->run,
              "examples are few, so an error costs %ld literals; with --cost %s it costs 1", weight,

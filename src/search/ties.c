@@ -1,16 +1,29 @@
 /* The list of optimal programs. */
 #include "search/functional.h"
 
-static bool has_clause(const Program *program, const ProgramClause *wanted) {
+static bool has_goals(const Terms *terms, Term goals, Term wanted) {
+  for (; wanted != terms->nil; wanted = term_args(terms, wanted)[1]) {
+    Term rest = goals;
+    while (rest != terms->nil && *term_args(terms, rest) != *term_args(terms, wanted))
+      rest = term_args(terms, rest)[1];
+    if (rest == terms->nil)
+      return false;
+  }
+  return true;
+}
+
+/* In any order of the body. */
+static bool has_clause(const Terms *terms, const Program *program, const ProgramClause *wanted) {
   VEC_EACH (clause, program->clauses)
-    if (clause->head == wanted->head && clause->goals == wanted->goals)
+    if (clause->head == wanted->head && clause->size == wanted->size &&
+        has_goals(terms, clause->goals, wanted->goals))
       return true;
   return false;
 }
 
-static bool same_program(const Program *a, const Program *b) {
+static bool same_program(const Terms *terms, const Program *a, const Program *b) {
   VEC_EACH (clause, a->clauses)
-    if (!has_clause(b, clause))
+    if (!has_clause(terms, b, clause))
       return false;
   return a->clauses.count == b->clauses.count;
 }
@@ -23,7 +36,7 @@ bool search_offer_tie(Search *search, Solution solution) {
   }
   bool known = false, room = search->ties.count < MOST_OPTIMA;
   VEC_EACH (tie, search->ties)
-    known |= same_program(&tie->program, &solution.program);
+    known |= same_program(search->task->terms, &tie->program, &solution.program);
   if (room && !known)
     VEC_PUSH(search->ties, solution);
   else

@@ -40,7 +40,7 @@ bool consult_aleph(Run *run, Prolog *prolog, const Source *background) {
   AlephText split = aleph_source_split(run, background);
   bool loaded = (!split.open_section || run_bad_input(run, background->path, split.open_section,
                                                       "this section of examples has no end")) &&
-                prolog_consult(prolog, "aleph-directives", &directives) &&
+                prolog_consult_own(prolog, "aleph-directives", &directives) &&
                 prolog_consult(prolog, background->path, &split.background);
   aleph_text_free(&split);
   return loaded;

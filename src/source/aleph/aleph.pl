@@ -13,6 +13,7 @@ lazy_evaluate(Predicate) :- '$declare'(lazy_evaluate(Predicate)).
 positive_only(Predicate) :- '$declare'(positive_only(Predicate)).
 commutative(_) :- '$declare'(ignored('commutative/1')).
 symmetric(_) :- '$declare'(ignored('symmetric/1')).
+model(_) :- '$declare'(ignored('model/1')).
 abducible(_) :- '$declare'(ignored('abducible/1')).
 
 % Settings
@@ -37,6 +38,10 @@ aleph_setting(Name, Value) :- '$default'(Name, Value), \+ '$setting'(Name, _).
 '$default'(depth, 10).
 '$default'(nodes, 5000).
 '$default'(evalfn, coverage).
+
+% Seeded, so that runs repeat.
+:- set_random(seed(1)).
+aleph_random(X) :- X is random_float.
 
 % Each member of a list, or the one value.
 '$value'(Name, Value) :-
@@ -96,4 +101,5 @@ system:term_expansion((Head :- Body), ('$constraint' :- Body)) :- Head == false.
 % The background may use one of these names for a predicate of its own.
 '$expected'(redefine_procedure(static, _:Name)) :-
     memberchk(Name, [mode/2, set/1, set/2, noset/1, setting/2, commutative/1, symmetric/1,
-                     abducible/1, hypothesis/3, goals_to_list/2, clause_to_list/2]).
+                     abducible/1, model/1,
+                     hypothesis/3, goals_to_list/2, clause_to_list/2]).

@@ -218,7 +218,7 @@ AlephText aleph_text_split(const Text *text, bool has_example_files) {
     TextGoal directive = read_goal(clause.goal ? clause.goal : "");
     splitter.split.has_modes |= is_named(directive, "modeh") || is_named(directive, "mode");
     bool may_be_progol = splitter.heads.count && (clause.goal || !has_example_files);
-    if (is_command(directive))
+    if (clause.goal && is_command(directive))
       run_command(&splitter, directive);
     else if (!may_be_progol || !place_as_progol(&splitter, &clause))
       add_clause(&splitter, splitter.section, "", clause.start, &clause);
