@@ -32,14 +32,14 @@ class Strategies(InFolder):
             self.assertEqual(rules(self.report("learn", task, *options)),
                              ["f(A) :- num(A), big(A)."])
 
-    def test_joins_among_calling_targets_say_why_they_are_not_proved(self):
+    def test_a_proof_covers_joins_among_calling_targets(self):
         task = self.task("head_pred(f,1). head_pred(g,1). body_pred(f,1). body_pred(p,1).\n"
                          "body_pred(q,1). max_vars(1). max_body(1).",
                          "p(a). p(b). q(a). q(c).",
                          "".join(f"pos({t}(a)). neg({t}(b)). neg({t}(c)). " for t in "fg"))
         report = self.report("learn", task, "--join")
-        self.assertEqual(report["status"], "heuristic")
-        self.assertIn("both calls and joins", report["stderr"])
+        self.assertEqual((report["status"], rules(report)),
+                         ("optimal", ["f(A) :- p(A), q(A).", "g(A) :- f(A)."]))
 
     def test_positives_alone_with_recursion(self):
         task = self.task("head_pred(f,2). body_pred(e,2). enable_recursion.\n"

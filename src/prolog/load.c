@@ -80,8 +80,7 @@ static bool consult(Prolog *prolog, const char *path, const Text *text, PutText 
   if (!is_new_source(prolog, path, text))
     return true;
   run_begin_activity(prolog->run, "loading a Prolog file, or running its directives");
-  bool loaded = call_on_source(prolog, "load_text", 4, path, text, put,
-                               engine_enter(prolog, 4));
+  bool loaded = call_on_source(prolog, "load_text", 4, path, text, put, engine_enter(prolog, 4));
   engine_leave(prolog);
   run_end_activity(prolog->run);
   return loaded;
