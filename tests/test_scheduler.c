@@ -1,6 +1,6 @@
 /* The scheduler's shares and proofs, with strategies that only count. */
 #include "search/scheduler.h"
-#include "support/naive.h"
+#include "support/testing.h"
 
 enum { BEST = 10, TURN = 100 };
 
@@ -25,16 +25,18 @@ static long take_turn(Strategy *strategy) {
 }
 
 typedef struct {
-  ToyFiles files;
   Search search;
   Scheduler scheduler;
 } Fixture;
 
 static int set_up(void **state) {
   Fixture *fixture = *state = NEW(Fixture, 1);
-  Toy toy = toy_flat(&(Random){1});
-  fixture->files = toy_files(&toy);
-  Task *task = toy_load(test_run(), &fixture->files);
+  Run *run = test_run();
+  test_provide(run, "task/bias.pl", "head_pred(f,1). body_pred(p,1).");
+  test_provide(run, "task/bk.pl", "p(a).");
+  test_provide(run, "task/exs.pl", "pos(f(a)). neg(f(b)).");
+  Task *task = task_read(run, "task");
+  assert_non_null(task);
   fixture->search = (Search){task->run, task, database_new(task), .price = BEST};
   assert_true(cost_of_task(task, &fixture->search.cost));
   fixture->scheduler = scheduler_new(&fixture->search, NULL);
@@ -49,7 +51,6 @@ static int tear_down(void **state) {
   search_free(&fixture->search);
   task_free(fixture->search.task);
   run_free(fixture->search.run);
-  toy_files_free(&fixture->files);
   free(fixture);
   return 0;
 }

@@ -73,11 +73,12 @@ static const char *learned_number_fault(const Terms *terms, const GoalReading *r
   const Signature *signature = reading->signature;
   double number;
   if (!term_to_number(terms, reading->args[1], &number))
-    return term_kind(terms, reading->args[1]) == TERM_NUMERAL ? NULL : "must be a number";
+    return "must be a number";
   if (signature->bounds.given &&
       (number < signature->bounds.least || number > signature->bounds.most))
     return "is outside the declared bounds";
-  if (is_integer_type(terms, signature->types[1]) && number != floor(number))
+  bool is_rational = strchr(term_string(terms, reading->args[1]), 'r');
+  if (is_integer_type(terms, signature->types[1]) && (is_rational || number != floor(number)))
     return "must be an integer, by its type";
   return NULL;
 }
