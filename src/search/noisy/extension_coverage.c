@@ -23,6 +23,7 @@ typedef struct {
   VarSet from_rows;      /* the part's own variables that the rest reads */
   bool total;            /* the rest has held on every row so far */
   bool has_whole;
+  bool floundered; /* on some example (Solver.floundered) */
   Plan rest, whole;
   const Step *step; /* the rest, if that is one literal */
 } ExtensionTrial;
@@ -41,7 +42,9 @@ static Truth solve_whole(ExtensionTrial *trial, Term *values) {
                     rule_head_vars(rule), &trial->whole))
     return UNKNOWN;
   trial->has_whole = true;
-  return part_bindings_solve(trial->part, &trial->whole, values, NULL, NULL);
+  Truth truth = part_bindings_solve(trial->part, &trial->whole, values, NULL, NULL);
+  trial->floundered |= trial->part->solver.floundered;
+  return trial->part->solver.floundered ? NO : truth;
 }
 
 /* While the rest may still be total, every row is tried; afterwards, only until one fits. */
@@ -95,7 +98,7 @@ static bool start_trial(ExtensionTrial *trial, ExtensionTester *tester, const Ru
   LiteralCoverage coverage;
   trial->part = part;
   trial->rule = rule;
-  trial->has_whole = false;
+  trial->has_whole = trial->floundered = false;
   trial->total = rule->length == part->length + 1;
   Precision kind = trial->total ? part_bindings_look_up(part, &rule->body[part->length],
                                                         tester->spare, &coverage)
@@ -148,10 +151,12 @@ Measure test_extension(ExtensionTester *tester, const Rule *rule, size_t support
   part->steps += STEPS_PER_TEST + (long)sample->words / 4;
   if (!start_trial(&trial, tester, rule) || !decide(&trial, tester, 0, sample->split))
     return DOUBTFUL;
-  if (bitset_count(tester->cover, sample->split) < support)
+  if (bitset_count(tester->cover, sample->split) < support && !trial.floundered)
     return TOO_RARE;
   if (!decide(&trial, tester, sample->split, sample->words))
     return DOUBTFUL;
   *tally = sample_tally(sample, tester->cover, tester->cover);
+  if (trial.floundered)
+    return FLOUNDERING;
   return trial.total && part->length && trial.grouping == part->grouping ? TOTAL : MEASURED;
 }

@@ -24,13 +24,15 @@ typedef enum {
   TOO_RARE, /* it covers too few positives */
   MEASURED,
   TOTAL,   /* its last literal holds on every binding of the part */
+  /* Measured, but it fails somewhere only on an open value, so a longer body may cover more. */
+  FLOUNDERING,
   DOUBTFUL /* a call threw, or took too long */
 } Measure;
 
 ExtensionTester extension_tester_new(Sample *sample, long allowance);
 void extension_tester_free(ExtensionTester *tester);
 /* Evaluates a rule that starts with the loaded part. `tally` must come in as that of its scope, and
- * changes only with MEASURED or TOTAL. */
+ * does not change with TOO_RARE or DOUBTFUL. */
 Measure test_extension(ExtensionTester *tester, const Rule *rule, size_t support,
                        CoverCounts *tally);
 

@@ -127,6 +127,14 @@ static void try_move(const PartVisit *visit, Move *move) {
   }
   if (pruned_if(visit->worker->sample->run, PRUNE_SUPPORT, measure == TOO_RARE))
     return;
+  if (measure == FLOUNDERING) {
+    if (child.ready)
+      record(visit->worker, &child, visit->worker->tester.cover, &growth);
+    growth = (Growth){visit->growth.tally, child.needed, visit->growth.spare - 1};
+    move->cover = growth.tally.tp;
+    add_branch(visit->worker, move, &child, visit->cover, growth);
+    return;
+  }
   const Word *cover = measure == MEASURED ? visit->worker->tester.cover : visit->cover;
   move->known |= measure == TOTAL;
   move->cover = growth.tally.tp;

@@ -1,0 +1,3 @@
+pos(f(k)).
+neg(f(b)).
+neg(f(a)).
