@@ -251,6 +251,9 @@ bool move_banned_alone(const Space *space, SpaceScratch *scratch, const Draft *e
 bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *draft,
                        const Move *move);
 bool rule_keeps_modes(const Space *space, const Rule *rule);
+/* Whether a literal may be the first of those from `next` on. */
+bool literal_may_come_next(const Space *space, const Rule *rule, const Literal *next,
+                           const Literal *literal, VarSet safe);
 bool rule_keeps_fixed_modes(const Space *space, const Rule *rule);
 bool move_fits(const Space *space, const Draft *draft, const Move *move);
 bool move_fits_its_part(const Space *space, const Rule *rule, const Move *move);

@@ -23,7 +23,7 @@ typedef struct {
 typedef enum {
   TOO_RARE, /* it covers too few positives */
   MEASURED,
-  TOTAL,   /* its last literal holds on every binding of the part */
+  TOTAL, /* its last literal holds on every binding of the part */
   /* Measured, but it fails somewhere only on an open value, so a longer body may cover more. */
   FLOUNDERING,
   DOUBTFUL /* a call threw, or took too long */
