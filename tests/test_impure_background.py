@@ -42,7 +42,8 @@ run([Goal-Inputs|Goals]) :- must_be(ground, Inputs), Goal, run(Goals).
 main :-
     forall(( body(3, [A], [_, _], Goals), Goals \\== [],
              catch(findall(A, ( thing(A), once(run(Goals)) ), Covered), _, fail) ),
-           ( length(Goals, Length), atomic_list_concat([Length|Covered], ' ', Line), writeln(Line) )).
+           ( length(Goals, Length), atomic_list_concat([Length|Covered], ' ', Line),
+             writeln(Line) )).
 """
 
 
@@ -50,7 +51,8 @@ def random_task(rng):
     """The background, the bias, and the predicates as the oracle wants them."""
     facts = [f"q({x})." for x in rng.sample(THINGS, 4)]
     for name in "pr":
-        facts += [f"{name}({x},{y})." for x, y in rng.sample([*itertools.product(THINGS, THINGS)], 16)]
+        pairs = rng.sample([*itertools.product(THINGS, THINGS)], 16)
+        facts += [f"{name}({x},{y})." for x, y in pairs]
     chosen = {name: IMPURE[name] for name in rng.sample(sorted(IMPURE), 2)}
     predicates = {"q": (1, 0, ""), rng.choice("pr"): (2, 0, ""), **chosen}
     bias, literals = ["head_pred(f,1). max_vars(3). max_body(3)."], []

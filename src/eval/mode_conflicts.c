@@ -154,8 +154,9 @@ static ModeProfile *profile_of(const Database *database, AnsweredCall call) {
 
 static void mark_call(const Database *database, AnsweredCall call) {
   ModeProfile *profile = profile_of(database, call);
-  profile->binds |= call.answers.count && memcmp(call.answers.rows, call.args,
-                                                 call.predicate->signature.arity * sizeof(Term));
+  profile->binds |=
+      call.answers.count &&
+      memcmp(call.answers.rows, call.args, call.predicate->signature.arity * sizeof(Term)) != 0;
   mode_mark_conflict(call.predicate->base, (Mode)(profile - call.predicate->base->modes));
 }
 

@@ -183,23 +183,51 @@ static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *
   free(by_mode);
 }
 
+/* Returns whether it gave an answer. The values in its answers become samples. */
+static bool profile_predicate(Prober *prober, Predicate *predicate) {
+  const Signature *signature = &predicate->signature;
+  prober->predicate = predicate;
+  FactTable known = {.name = signature->name, .arity = signature->arity};
+  (signature->directed ? profile_directed : profile_undirected)(prober, predicate, &known);
+  predicate->restricted = !predicate->modes[0].usable;
+  for (size_t row = 0; row < MIN(known.count, SAMPLES_PER_COLUMN); row++)
+    add_row_values(&prober->samples, prober->database->terms, signature,
+                   fact_table_row(&known, row));
+  VEC_FREE(known.cells);
+  return known.count;
+}
+
+/* Makes the samples from `first` on as likely to be drawn as all the others. */
+static void favour_samples(Prober *prober, size_t first) {
+  for (size_t next = first; prober->samples.count < 2 * first; next++) {
+    TypedValue copy = prober->samples.items[next];
+    VEC_PUSH(prober->samples, copy);
+  }
+}
+
+/* A predicate may only accept what another computes, such as a list. So one that has lost a mode
+ * and has never answered is tried again, for as long as the others bring new values. */
 void database_profile_modes(Database *database) {
   if (!database->task->prolog)
     return;
   Prober prober = {.database = database};
   add_task_values(&prober.samples, database->task, SAMPLES_PER_COLUMN, &prober.random);
-  VEC_EACH (each, database->predicates) {
-    Predicate *predicate = *each;
-    const Signature *signature = &predicate->signature;
-    if (signature->facts || signature->numerical || run_stopped(database->task->run))
-      continue;
-    prober.predicate = predicate;
-    FactTable known = {.name = signature->name, .arity = signature->arity};
-    (signature->directed ? profile_directed : profile_undirected)(&prober, predicate, &known);
-    predicate->restricted = !predicate->modes[0].usable;
-    for (size_t row = 0; row < MIN(known.count, SAMPLES_PER_COLUMN); row++)
-      add_row_values(&prober.samples, database->terms, signature, fact_table_row(&known, row));
-    VEC_FREE(known.cells);
+  Numbers waiting = {0};
+  VEC_EACH (predicate, database->predicates)
+    if (!(*predicate)->signature.facts && !(*predicate)->signature.numerical)
+      VEC_PUSH(waiting, (*predicate)->id);
+  while (waiting.count && !run_stopped(database->task->run)) {
+    size_t samples = prober.samples.count, kept = 0;
+    for (size_t i = 0; i < waiting.count && !run_stopped(database->task->run); i++) {
+      Predicate *predicate = database->predicates.items[waiting.items[i]];
+      if (!profile_predicate(&prober, predicate) && !predicate->signature.directed &&
+          predicate->restricted && predicate->signature.arity > 1)
+        waiting.items[kept++] = predicate->id;
+    }
+    waiting.count = prober.samples.count > samples ? kept : 0;
+    if (waiting.count)
+      favour_samples(&prober, samples);
   }
+  VEC_FREE(waiting);
   VEC_FREE(prober.samples);
 }

@@ -1,0 +1,4 @@
+pos(f(a)).
+pos(f(c)).
+neg(f(b)).
+neg(f(d)).
