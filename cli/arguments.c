@@ -60,6 +60,8 @@ static bool apply(const Subcommand *command, int code, lakatos_t *handle, Argume
     fprintf(stderr, "lakatos: %s does not take --%s\n", command->name, option->name);
     return false;
   }
+  if (is_ignored(option))
+    arguments->ignored = option->name;
   arguments->json |= !strcmp(option->name, "json");
   arguments->to_file |= !strcmp(option->name, "output");
   arguments->quiet |= !strcmp(option->name, "quiet");

@@ -18,6 +18,7 @@ typedef struct {
   bool json, to_file, help, quiet, verbose;
   char **operands;
   char *ignore, *keep, *types; /* the lists so far, which last as long as the process */
+  const char *ignored;         /* one of the options that have no effect */
 } Arguments;
 
 /* Ends with a NULL name. */
@@ -32,6 +33,8 @@ bool is_library_option(size_t index);
 bool lists_option(const Subcommand *command, const lakatos_option_t *option);
 bool takes_option(const Subcommand *command, const lakatos_option_t *option);
 static inline bool is_common(const lakatos_option_t *option) { return *option->commands == '*'; }
+/* Whether it is only accepted for the sake of Popper's scripts. */
+bool is_ignored(const lakatos_option_t *option);
 /* Whether its value is one of a list of words. */
 bool is_choice(const lakatos_option_t *option);
 void print_choices(const lakatos_option_t *option, const char *separator);

@@ -61,6 +61,9 @@ static int perform(const Subcommand *command, int count, char **words, lakatos_t
     print_help(command);
     return EXIT_SUCCESS;
   }
+  if (arguments.ignored && !arguments.quiet)
+    fprintf(stderr, "--%s is ignored, as is every option for Popper's own solvers\n",
+            arguments.ignored);
   terminal_attach(handle, &arguments);
   lakatos_result_t *result = command->call(handle, arguments.operands);
   terminal_clear_progress();

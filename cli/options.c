@@ -45,6 +45,8 @@ bool takes_option(const Subcommand *command, const lakatos_option_t *option) {
          (is_popper(command) && lists_option(find_command("learn"), option));
 }
 
+bool is_ignored(const lakatos_option_t *option) { return option->help == IGNORED; }
+
 bool is_choice(const lakatos_option_t *option) {
   return option->argument && strchr(option->argument, '|');
 }

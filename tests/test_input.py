@@ -65,7 +65,8 @@ class Accepted(InFolder):
     def test_declarations_without_effect(self):
         report = self.learned(bias=BIAS + "body_pred(r,1). allow_singletons. max_clauses(1).",
                               bk=BK + "r(d).", exs=EXS + "pos(f(d)).")
-        self.assertEqual((len(report["rules"]), report["stderr"]), (2, ""))
+        self.assertEqual(len(report["rules"]), 2)
+        self.assertRegex(report["stderr"], r"\Awarning: .*max_clauses.*\n\Z")
 
     def test_a_head_variable_may_be_unused_only_in_non_datalog(self):
         files = {"bk": "q(a).", "exs": "pos(f(a,b)). neg(f(b,b))."}

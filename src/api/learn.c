@@ -1,6 +1,7 @@
 /* lakatos learn, on a task; table_learn.c has tables. */
 #include "api/commands.h"
 
+#include "bias/bias.h"
 #include "explain/diagnosis.h"
 #include "model/table_commands.h"
 #include "report/solution.h"
@@ -89,6 +90,17 @@ static void on_better_program(const Search *search) {
   reserve_for_diagnosis(search);
 }
 
+/* As in Popper, it bounds only the rules of a recursive or inventing program. */
+static void warn_past_max_clauses(const Search *search) {
+  const Task *task = search->task;
+  size_t count = search->best.program.clauses.count;
+  if (task->bias && task->limits.max_clauses && count > task->limits.max_clauses)
+    run_warn(task->run,
+             "%s:%zu: the program has %zu rules: max_clauses bounds only recursive and invented "
+             "ones, and --max-rules bounds them all",
+             task->bias->path, bias_line(task->bias, "max_clauses", NULL), count);
+}
+
 static void learn_task(Run *run, const char *path) {
   publish_nothing(run);
   Task *task = task_read(run, path);
@@ -100,14 +112,15 @@ static void learn_task(Run *run, const char *path) {
     learn_with_folds(run, task, path);
   else if (task) {
     search_run(&search, task, on_better_program);
+    warn_past_max_clauses(&search);
     diagnose(&search, path);
   }
-  if (run->options.stats && !run->error)
-    note_stats(run);
   if (run->options.compress)
     compress_result(run);
 }
 
 void command_learn(Run *run, const char *const *arguments) {
   (is_table_path(run, arguments[0]) ? table_learn : learn_task)(run, arguments[0]);
+  if (run->options.stats && !run->error)
+    note_stats(run);
 }

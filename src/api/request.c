@@ -44,6 +44,7 @@ static void take_part(Request *request, const Message *message) {
 
 static void perform(Run *run, void *data) {
   const Request *request = data;
+  warn_of_unread_options(run, request->command, request->arguments[0]);
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
     if (!strcmp(COMMANDS[i].name, request->command) && file_check_outputs(run))
       COMMANDS[i].perform(run, request->arguments);

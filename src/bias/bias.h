@@ -67,7 +67,8 @@ bool word_is(const BiasWord *word, const char *name);
 char *bias_word_string(const BiasWord *word);
 /* Whether a rule's body or a constraint has this name. */
 bool bias_consults(const Bias *bias, const char *name);
-/* The line of the first statement that has `keyword` and, if it is not NULL, `name`; or 0. */
+/* The line of the first statement that has `keyword` and, if it is not NULL, `name`; or 0. One that
+ * starts with the keyword is preferred. */
 size_t bias_line(const Bias *bias, const char *keyword, const char *name);
 
 /* The definitions of the vocabulary that the bias consults. The caller frees them. */
@@ -78,6 +79,7 @@ bool task_declare(Task *task);
 bool declare_numerical_predicates(Task *task);
 bool declare_language(Task *task);
 bool declare_metarules(Task *task);
+void warn_of_idle_declarations(const Task *task);
 /* For a bias that sets no max_vars: enough for each metarule in its text. */
 unsigned default_max_vars(const Bias *bias);
 /* Reads a declaration such as max_vars(6), leaving `value` alone if there is none. */

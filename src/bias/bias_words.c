@@ -61,15 +61,21 @@ bool bias_consults(const Bias *bias, const char *name) {
   return false;
 }
 
-size_t bias_line(const Bias *bias, const char *keyword, const char *name) {
+static size_t find_line(const Bias *bias, const char *keyword, const char *name, bool must_lead) {
   const BiasWord *found = NULL;
   VEC_EACH (word, bias->words) {
-    if (word_is(word, keyword))
+    if (word_is(word, keyword) &&
+        (!must_lead || word->start == bias->statements.items[word->statement].start))
       found = word;
     if (found && found->statement == word->statement && (!name || word_is(word, name)))
       return found->line;
   }
   return 0;
+}
+
+size_t bias_line(const Bias *bias, const char *keyword, const char *name) {
+  size_t line = find_line(bias, keyword, name, true);
+  return line ? line : find_line(bias, keyword, name, false);
 }
 
 char *bias_word_string(const BiasWord *word) {

@@ -193,11 +193,21 @@ static void declare_single_types(Task *task) {
   for (size_t row = 0; row < table->count; row++) {
     const Term *args = fact_table_row(table, row);
     unsigned position;
+    bool applies = false;
     VEC_EACH (signature, task->signatures)
       if (signature->name == args[0] &&
           integer_within(task->terms, args[1], 0, (long)signature->arity - 1, &position) &&
-          signature->types[position] == ANY_TYPE)
+          types_agree(signature->types[position], args[2])) {
         signature->types[position] = args[2];
+        applies = true;
+      }
+    /* The vocabulary of constraints derives these from type/2, which has had its own warning. */
+    if (!applies && is_named(task, args[0]) && !bias_consults(task->bias, "type") &&
+        !bias_consults(task->bias, "var_type"))
+      run_warn(task->run,
+               "%s:%zu: this type is ignored: %s has no such position, counting from 0, or has "
+               "another type there",
+               task->bias->path, line_of(task, "type", args[0]), term_string(task->terms, args[0]));
   }
 }
 
@@ -212,5 +222,6 @@ bool task_declare(Task *task) {
   declare_single_types(task);
   if (!task->targets.count)
     return run_bad_input(task->run, task->bias->path, 0, "no head_pred says what to learn");
+  warn_of_idle_declarations(task);
   return declare_language(task) && declare_metarules(task);
 }

@@ -106,7 +106,8 @@ typedef struct Task {
   Prolog *prolog;
   bool ends_with_proof; /* nothing uses that Prolog once a search has found the optimum */
   char *background_path;
-  bool aleph; /* that file is Aleph's NAME.b */
+  bool has_blanks, has_blank_argument; /* some example holds `_`; some has it as an argument */
+  bool aleph;                          /* that file is Aleph's NAME.b */
 } Task;
 
 static inline bool task_has_hooks(const Task *task) {

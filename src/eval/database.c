@@ -36,8 +36,9 @@ Predicate *database_add(Database *database, const Signature *signature) {
 
 Database *database_new(Task *task) {
   Database *database = NEW(Database, 1);
-  *database = (Database){task, task->terms, .own_terms = task->terms->count,
-                         .lock = PTHREAD_MUTEX_INITIALIZER};
+  *database =
+      (Database){task, task->terms, .own_terms = task->terms->count,
+                 .lock = PTHREAD_MUTEX_INITIALIZER, .tabling_lock = PTHREAD_MUTEX_INITIALIZER};
   for (uint32_t i = 0; i < MAX_VARS; i++)
     database->variables[i] = term_variable(task->terms, i);
   uint32_t *tally = NEW(uint32_t, task->terms->count);
@@ -72,6 +73,9 @@ void database_free(Database *database) {
   VEC_FREE(database->predicates);
   interpreter_free(database->interpreter);
   VEC_FREE(database->deferred);
+  VEC_EACH (failed, database->failed_calls)
+    free(failed->message);
+  VEC_FREE(database->failed_calls);
   arena_free(&database->arena);
   free(database);
 }

@@ -4,6 +4,11 @@
 
 #include "eval/relation.h"
 
+typedef struct {
+  CallEnd end;
+  char *message;
+} CallProblem;
+
 struct Database {
   Task *task;
   Terms *terms;
@@ -13,6 +18,11 @@ struct Database {
   struct Vocabulary *vocabulary; /* what the space has derived; lives in the arena */
   pthread_mutex_t lock;          /* for adding answers */
   Text deferred;                 /* the names of the predicates that are left out as too slow */
+  VEC(CallProblem) failed_calls; /* failed_calls.h */
+  atomic_bool ran_out_of_steps;  /* on some rule and example */
+  atomic_bool bound_a_blank;     /* as in CallReport */
+  pthread_mutex_t tabling_lock;
+  atomic_uint loops_tabled;
   Arena arena;
   struct Interpreter *interpreter;
   atomic_long work;
@@ -55,6 +65,12 @@ Term literal_goal(const Database *database, const Literal *literal);
 
 /* The rest is about the predicates that Prolog answers. */
 
+/* The limit on one call. */
+static inline long call_inferences(const Run *run) {
+  enum { USUAL_INFERENCES = 1000000 };
+  return run->options.inferences ? run->options.inferences : USUAL_INFERENCES;
+}
+
 /* One call that nothing remembers or reports. Adds its cost to `work`. */
 CallReport background_call(Database *database, Predicate *predicate, const Term *args,
                            CallLimits limits, FactTable *rows, long *work);
@@ -69,6 +85,8 @@ void background_add_fallthrough(Database *database, Predicate *target);
 /* Whether a call of a target never reaches the learned rules, because one of the background's own
  * clauses for it cuts or throws. */
 bool background_cuts_off(Database *database, const Predicate *target, const Term *args);
+/* As prolog_undefined_callees(), for all the task's predicates. */
+Term background_undefined_callees(const Task *task);
 /* Whether the predicate's rules call a target, or call rules that do. */
 bool background_reaches_target(Database *database, const Signature *signature);
 

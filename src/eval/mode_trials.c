@@ -4,15 +4,18 @@
  * say which modes a rule may use. Without them, each mode is tried on values from the task, and is
  * left out if it never finishes or if a more bound one is. Either way, a mode whose answers
  * conflict with those of more bound calls is not usable as a relation (mode_conflicts.h). */
+#include "eval/failed_calls.h"
 #include "eval/mode_conflicts.h"
 
 enum {
-  FULL_INFERENCES = 1000000,
+  /* A directed predicate is tried no further once its calls have taken this many. */
+  ENOUGH_INFERENCES = 100000,
   SHORT_INFERENCES = 10000,
   /* A mode that sometimes loops gets this multiple of its longest finished call. */
   LOOP_MARGIN = 50,
   PROBES = 24,
   GIVE_UP_AFTER = 4,
+  MOST_LOOPING_PROBES = 8,
   MOST_PROBE_ANSWERS = 2000,
   MOST_PROBE_SYMBOLS = 10000,
   MOST_KNOWN_ROWS = 48,
@@ -81,10 +84,13 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   for (size_t i = 0, unbound = 0; i < known->arity; i++)
     args[i] = mode >> i & 1 ? values[i] : database->variables[unbound++];
   FactTable found = {.name = known->name, .arity = known->arity};
-  CallLimits limits = {counts->looped ? SHORT_INFERENCES : FULL_INFERENCES,
+  CallLimits limits = {counts->looped ? SHORT_INFERENCES : call_inferences(database->task->run),
                        mode ? MOST_PROBE_ANSWERS : 100 * MOST_PROBE_ANSWERS, MOST_PROBE_SYMBOLS};
   CallReport report =
       background_call(database, prober->predicate, args, limits, &found, &(long){0});
+  /* Other errors may be due to the values that were drawn. This one can cost every mode. */
+  if (report.undefined)
+    note_failed_call(database, prober->predicate, args, limits, report);
   bool finished = report.end == CALL_FINISHED;
   counts->finished += finished;
   counts->failed_to_finish += !finished;
@@ -103,14 +109,15 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   VEC_FREE(found.cells);
 }
 
-static bool always_loops(const ProbeCounts *counts) {
-  return !counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER;
+static bool has_looped_enough(const ProbeCounts *counts) {
+  return counts->exceeded >= MOST_LOOPING_PROBES ||
+         (!counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER);
 }
 
 static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, size_t count,
                         FactTable *known, ProbeCounts *counts) {
   Term values[MAX_ARITY];
-  for (size_t n = 0; n < (mode ? count : 1) && !always_loops(counts); n++) {
+  for (size_t n = 0; n < (mode ? count : 1) && !has_looped_enough(counts); n++) {
     for (size_t i = 0; i < signature->arity; i++)
       values[i] = draw(prober, signature->types[i]);
     probe(prober, mode, values, false, known, counts);
@@ -118,12 +125,13 @@ static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, s
 }
 
 static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts *counts) {
-  for (size_t row = 0; row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !always_loops(counts);
-       row++)
+  for (size_t row = 0;
+       row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !has_looped_enough(counts); row++)
     probe(prober, mode, fact_table_row(known, row), true, known, counts);
 }
 
-static ModeProfile profile_of(const ProbeCounts *counts, bool usable) {
+static ModeProfile profile_of(const Prober *prober, const ProbeCounts *counts, bool usable) {
+  long full = call_inferences(prober->database->task->run);
   float fanout = (float)(counts->answers + 1) / (float)(counts->finished + 1);
   long inferences = MAX(SHORT_INFERENCES, LOOP_MARGIN * counts->longest);
   return (ModeProfile){usable,
@@ -131,22 +139,22 @@ static ModeProfile profile_of(const ProbeCounts *counts, bool usable) {
                        counts->ground,
                        counts->open,
                        MAX(fanout, 0.5F) * (counts->open ? OPEN_ANSWER_PENALTY : 1),
-                       counts->looped ? MIN(inferences, FULL_INFERENCES) : FULL_INFERENCES};
+                       counts->looped ? MIN(inferences, full) : full};
 }
 
-static float steps_per_call(const ProbeCounts *counts) {
-  long steps = counts->steps + (long)counts->exceeded * profile_of(counts, true).inferences;
+static float steps_per_call(const Prober *prober, const ProbeCounts *counts) {
+  long steps = counts->steps + (long)counts->exceeded * profile_of(prober, counts, true).inferences;
   return (float)steps / (float)MAX(counts->finished + counts->failed_to_finish, 1);
 }
 
 static void profile_directed(Prober *prober, Predicate *predicate, FactTable *known) {
   const Signature *signature = &predicate->signature;
   ProbeCounts counts = {0};
-  for (int n = 0; n < GIVE_UP_AFTER && counts.steps < FULL_INFERENCES / 10; n++)
+  for (int n = 0; n < GIVE_UP_AFTER && counts.steps < ENOUGH_INFERENCES; n++)
     probe_drawn(prober, signature, signature->inputs, 1, known, &counts);
-  predicate->steps_per_call = steps_per_call(&counts);
+  predicate->steps_per_call = steps_per_call(prober, &counts);
   for (Mode mode = 0; mode < BIT(signature->arity); mode++)
-    predicate->modes[mode] = profile_of(&counts, !(signature->inputs & ~mode));
+    predicate->modes[mode] = profile_of(prober, &counts, !(signature->inputs & ~mode));
   if (counts.contradicted)
     mode_mark_conflict(predicate, signature->inputs);
 }
@@ -166,6 +174,9 @@ static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *
     for (Mode mode = all + 1; mode-- && !run_stopped(prober->database->task->run);) {
       ProbeCounts *counts = &by_mode[mode];
       bool open_to_trial = more_bound_usable(predicate, mode);
+      /* A call that binds less takes in the loops of those that bind more. */
+      EACH_BIT (i, all & ~mode)
+        counts->looped |= by_mode[mode | BIT(i)].looped;
       if (open_to_trial && !round)
         probe_drawn(prober, &predicate->signature, mode, mode == all ? 4 * PROBES : PROBES, known,
                     counts);
@@ -174,12 +185,12 @@ static void profile_undirected(Prober *prober, Predicate *predicate, FactTable *
       bool ends = counts->finished || (!round && !counts->looped);
       bool useless = counts->contradicted && !counts->binds;
       predicate->modes[mode] =
-          profile_of(counts, mode == all || (open_to_trial && ends && !useless));
+          profile_of(prober, counts, mode == all || (open_to_trial && ends && !useless));
     }
   for (Mode mode = 0; mode < all; mode++)
     if (by_mode[mode].contradicted)
       mode_mark_conflict(predicate, mode);
-  predicate->steps_per_call = steps_per_call(&by_mode[all]);
+  predicate->steps_per_call = steps_per_call(prober, &by_mode[all]);
   free(by_mode);
 }
 

@@ -49,6 +49,9 @@ struct Predicate {
   Signature signature;
   uint32_t id;
   const Relation *relation;
+  atomic_uint failures;    /* a bit for each CallEnd that failed_calls.h has noted */
+  atomic_uint loop_checks; /* these two are for relations/prolog_calls.c */
+  atomic_bool is_tabled;
   bool restricted; /* some mode is not usable */
   /* Of a target or an invented predicate, in any declaration and negated too. Targets come first.
    */

@@ -44,6 +44,7 @@ static inline Word accept_solution(PlanRun *search) {
 }
 
 static Word give_up(PlanRun *search) {
+  search->solver->database->ran_out_of_steps = true;
   search->unknown = true;
   return UNWIND;
 }

@@ -2,6 +2,7 @@
 
 #include "eval/coverage.h"
 #include "explain/likeness.h"
+#include "source/background.h"
 
 enum { MOST_NAMES_COMPARED = 50000 };
 
@@ -53,9 +54,43 @@ static void find_undefined(const Task *task, json_t *findings) {
                   signature_brief(task, signature).text);
 }
 
+/* Reading the rules also finds the calls that no example has led to. */
+static void find_undefined_callees(const Database *database, json_t *findings) {
+  const Task *task = database->task;
+  const Terms *terms = task->terms;
+  Term list = task->prolog ? background_undefined_callees(task) : NO_TERM;
+  for (; list && list != terms->nil; list = term_args(terms, list)[1]) {
+    enum { CALLEE, CALLER, PATH, LINE };
+    const Term *parts = term_args(terms, *term_args(terms, list));
+    const Term *callee = term_args(terms, parts[CALLEE]), *caller = term_args(terms, parts[CALLER]);
+    long line = (long)term_node(terms, parts[LINE])->integer;
+    Text place = {0}, advice = {0};
+    text_printf(&place, line ? "%s:%ld" : "%s",
+                line ? term_string(terms, parts[PATH]) : task->background_path, line);
+    task_suggest_predicate(task, term_string(terms, callee[0]), &advice);
+    add_finding(
+        findings, "undefined_callee", "%s: %s calls %s, which is not defined%s", place.items,
+        indicator_brief(terms, caller[0], (size_t)term_node(terms, caller[1])->integer).text,
+        indicator_brief(terms, callee[0], (size_t)term_node(terms, callee[1])->integer).text,
+        text_string(&advice));
+    VEC_FREE(place);
+    VEC_FREE(advice);
+  }
+}
+
+static void find_failed_calls(const Database *database, CallEnd end, const char *kind,
+                              json_t *findings) {
+  VEC_EACH (failed, database->failed_calls)
+    if (failed->end == end)
+      add_finding(findings, kind, "%s", failed->message);
+}
+
 void find_task_problems(Database *database, json_t *findings) {
   find_contradictions(database, findings);
   find_undefined(database->task, findings);
+  find_undefined_callees(database, findings);
+  find_failed_calls(database, CALL_THREW, "call_throws", findings);
+  find_failed_calls(database, CALL_EXCEEDED, "call_limit", findings);
   find_unreachable(database->task, findings);
 }
 
@@ -100,13 +135,27 @@ static Term nearest_constant(const Terms *terms, const KnownTerms *known, Term c
   return meant;
 }
 
+/* Whether facts speak of this argument in most positives. If not, rules see to it. */
+static bool is_usually_known(const Task *task, const KnownTerms *known, Term positive,
+                             size_t position) {
+  const Signature *head =
+      task_signature(task, term_name(task->terms, positive), term_arity(task->terms, positive));
+  const Examples *positives = &task->targets.items[head - task->signatures.items].positives;
+  size_t count = 0;
+  VEC_EACH (example, *positives)
+    count += bitset_has(known->terms, example->args[position]);
+  return 2 * count >= positives->count;
+}
+
 /* Rules may compute with numbers and lists, so where there are rules only names count. */
-static bool report_unknown(const Terms *terms, const KnownTerms *known, Term positive,
+static bool report_unknown(const Task *task, const KnownTerms *known, Term positive,
                            json_t *findings) {
+  const Terms *terms = task->terms;
   for (size_t i = 0; i < term_arity(terms, positive); i++) {
     Term constant = term_args(terms, positive)[i];
     if (bitset_has(known->terms, constant) ||
-        (!known->complete && term_kind(terms, constant) != TERM_ATOM))
+        (!known->complete &&
+         (term_kind(terms, constant) != TERM_ATOM || !is_usually_known(task, known, positive, i))))
       continue;
     Term meant = nearest_constant(terms, known, constant);
     add_finding(
@@ -146,7 +195,7 @@ void find_obstacles(Database *database, const Term *positives, size_t count, jso
   KnownTerms known = find_known_terms(database->task);
   Likeness *likeness = likeness_new(database);
   for (size_t i = 0; i < count; i++)
-    if (!report_unknown(database->terms, &known, positives[i], findings) && likeness &&
+    if (!report_unknown(database->task, &known, positives[i], findings) && likeness &&
         !has_finding(findings, "contradiction") && !has_finding(findings, "indistinguishable"))
       report_lookalike(database->task, likeness, positives[i], findings);
 }

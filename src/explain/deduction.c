@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "base/json.h"
+#include "prolog/callees.h"
 #include "prolog/extension.h"
 #include "runtime/file.h"
 #include "source/readers.h"
@@ -98,7 +99,8 @@ static json_t *ask(const Judge *judge, const char *module, const char *source, c
                    size_t count) {
   Terms *terms = judge->terms;
   Term question = term_compound(terms, term_atom(terms, "question"), parts, count);
-  Term answer = prolog_extend(judge->prolog, "lakatos_goals", goals_source) &&
+  Term answer = prolog_load_callees(judge->prolog) &&
+                        prolog_extend(judge->prolog, "lakatos_goals", goals_source) &&
                         prolog_extend(judge->prolog, module, source)
                     ? prolog_ask(judge->prolog, module, "answer", question)
                     : NO_TERM;
@@ -107,8 +109,13 @@ static json_t *ask(const Judge *judge, const char *module, const char *source, c
   return answer ? to_json(terms, answer) : NULL;
 }
 
+static long inference_limit(const Options *options) {
+  enum { USUAL_INFERENCES = 5000000 };
+  return options->inferences ? options->inferences : USUAL_INFERENCES;
+}
+
 json_t *explain_atom(const Judge *judge, Term atom) {
-  Term parts[] = {atom, term_integer(judge->terms, judge->run->options.inferences)};
+  Term parts[] = {atom, term_integer(judge->terms, inference_limit(&judge->run->options))};
   return ask(judge, "lakatos_proof", proof_source, parts, COUNT_OF(parts));
 }
 
@@ -147,7 +154,7 @@ json_t *abduce_atom(const Judge *judge, Term atom) {
   else if (read_abducibles(judge, &named)) {
     Term parts[] = {atom, term_list(terms, named.items, named.count, terms->nil),
                     term_integer(terms, options->max_facts), term_integer(terms, options->max_sets),
-                    term_integer(terms, options->inferences)};
+                    term_integer(terms, inference_limit(options))};
     answer = ask(judge, "lakatos_abduction", abduction_source, parts, COUNT_OF(parts));
     warn_unused(judge->run, answer);
   }

@@ -1,6 +1,8 @@
 % What proofs and abduction both need to know of a loaded program. A goal is Module:Term.
 :- module(lakatos_goals, []).
 
+inner_goal(Goal, Inner) :- lakatos_callees:inner_goal(Goal, Inner).
+
 % kind(+Goal, -Kind, -Home): `facts` and `rules` are the user's predicates, whose clauses are in
 % the module Home. SWI-Prolog's own, and those whose clauses do not read as Horn clauses, are
 % `builtin`.
@@ -55,25 +57,6 @@ rule_body(Home:Name/Arity, Body) :-
     kind(Home:Head, rules, _),
     clause(Home:Head, Body),
     Body \== true.
-
-inner_goal(Module:Goal, Inner) :-
-    predicate_property(Module:Goal, meta_predicate(Modes)),
-    arg(Position, Modes, Mode),
-    arg(Position, Goal, Argument),
-    called_as(Mode, Argument, Inner).
-
-called_as(^, Argument, Goal) :-
-    ( nonvar(Argument), Argument = _^Rest -> called_as(^, Rest, Goal) ; Goal = Argument ).
-called_as(Extra, Closure, Module:Goal) :-
-    integer(Extra), Extra > 0, nonvar(Closure), Closure = Module:Bare, !,
-    called_as(Extra, Bare, Goal).
-called_as(Extra, Closure, Goal) :-
-    integer(Extra),
-    callable(Closure),
-    length(More, Extra),
-    Closure =.. Parts,
-    append(Parts, More, All),
-    Goal =.. All.
 
 % outcome(:Goal, +Inferences, -Outcome): `true` with the first answer, `false`, `endless`, or
 % threw(Text). It succeeds once.

@@ -1,5 +1,6 @@
 #include "explain/task_survey.h"
 
+#include "eval/failed_calls.h"
 #include "explain/causes.h"
 #include "explain/census.h"
 #include "runtime/trials.h"
@@ -52,6 +53,7 @@ static Database *prepare(Task *task, Space **space) {
   run_reserve(run, run_seconds_left(run) - seconds);
   Database *database = database_new(task);
   *space = run_stopped(run) ? NULL : space_new(database, false);
+  database_try_calls(database);
   run_reserve(run, 0);
   run_resume(run);
   return database;

@@ -16,12 +16,18 @@ typedef uint32_t Term;
 /* Set in the id of a term that holds a variable. */
 #define TERM_OPEN ((Term)1 << 31)
 
+/* A dict is this compound of its tag and its list of Key-Value pairs. */
+#define DICT_FUNCTOR "$dict"
+
 enum { TERM_CHUNK_BITS = 12, MAX_TERMS = 1 << 28, MAX_TERM_DEPTH = 10000 };
 
 typedef enum {
   TERM_ATOM,
   TERM_NIL,
   TERM_STRING,
+  /* A variable of an example, such as `_`, named by its text. It is ground here, so that examples
+   * are, and is a variable again whenever it goes to Prolog. */
+  TERM_BLANK,
   TERM_NUMERAL, /* a big integer or a rational, as text */
   TERM_INTEGER,
   TERM_FLOAT,

@@ -71,7 +71,8 @@ static bool bind(Unifier *unifier, int64_t cell, Instance value) {
 
 bool unify(Unifier *unifier, Instance a, Instance b) {
   int64_t left = follow(unifier, &a), right = follow(unifier, &b);
-  if (left != NOT_A_VARIABLE)
+  /* Of two variables the younger is bound, or else a recursion would build a long chain of them. */
+  if (left != NOT_A_VARIABLE && left >= right)
     return left == right || bind(unifier, left, b);
   if (right != NOT_A_VARIABLE)
     return bind(unifier, right, a);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { LETTERS = 26, ARGUMENT_PRIORITY = 999, NEGATION_PRIORITY = 900 };
+enum { LETTERS = 26, ARGUMENT_PRIORITY = 999, NEGATION_PRIORITY = 900, DICT_VALUE_PRIORITY = 199 };
 
 typedef struct {
   const char *name;
@@ -131,6 +131,20 @@ static void write_infix(Writer *writer, const Operator *infix, const Term *args,
   text_add(writer->text, bracket ? ")" : "");
 }
 
+static void write_dict(Writer *writer, const Term *parts) {
+  const Terms *terms = writer->terms;
+  write_any(writer, parts[0], 0);
+  text_add(writer->text, "{");
+  for (Term rest = parts[1]; is_cons(terms, rest); rest = term_args(terms, rest)[1]) {
+    const Term *pair = term_args(terms, *term_args(terms, rest));
+    text_add(writer->text, rest == parts[1] ? "" : ",");
+    write_any(writer, pair[0], 0);
+    text_add(writer->text, ": ");
+    write_any(writer, pair[1], DICT_VALUE_PRIORITY);
+  }
+  text_add(writer->text, "}");
+}
+
 static void write_compound(Writer *writer, Term term, int priority) {
   const Terms *terms = writer->terms;
   const TermNode *node = term_node(terms, term);
@@ -174,6 +188,8 @@ static void write_any(Writer *writer, Term term, int priority) {
   case TERM_COMPOUND:
     if (is_cons(writer->terms, term))
       write_list(writer, term);
+    else if (term_is(writer->terms, term, DICT_FUNCTOR, 2))
+      write_dict(writer, node->args);
     else
       write_compound(writer, term, priority);
     break;

@@ -6,27 +6,56 @@
 /* An answer with more is taken for one of an endless series, as from length(L,N). */
 enum { MOST_ANSWER_VARIABLES = 64 };
 
-/* Succeeds to end the call early, and fails to ask for the next answer. */
-foreign_t engine_take_answer(term_t goal) {
-  Prolog *prolog = engine_current();
+static bool take_arguments(Prolog *prolog, term_t goal) {
   FactTable *answers = prolog->answers;
-  if (!prolog->limits.answers--)
-    return true;
-  prolog->variables.count = 0;
-  size_t allowed = MIN(prolog->limits.symbols, prolog->call_symbols_left);
-  prolog->symbols_left = allowed;
   term_t argument = PL_new_term_ref();
   for (size_t i = 1; i <= answers->arity; i++) {
     Term term = PL_get_arg(i, goal, argument) ? term_from_prolog(prolog, argument) : NO_TERM;
     if (!term || prolog->variables.count > MOST_ANSWER_VARIABLES) {
       answers->cells.count = answers->count * answers->arity;
-      return true;
+      return false;
     }
     VEC_PUSH(answers->cells, term);
   }
-  prolog->call_symbols_left -= allowed - prolog->symbols_left;
   answers->count++;
-  return false;
+  return true;
+}
+
+/* Each answer of a recursion returns through all its frames, which SWI-Prolog does not count as
+ * inferences. An endless series of those would take quadratic time to reach any other limit. */
+static bool has_returned_too_far(Prolog *prolog) {
+  enum { ANSWERS_PER_LOOK = 128, STACK_BYTES_PER_INFERENCE = 4000 };
+  long used;
+  if ((prolog->answers->count + 1) % ANSWERS_PER_LOOK)
+    return false;
+  term_t call = PL_new_term_refs(2);
+  if (PL_put_atom_chars(call, "localused") && engine_call("statistics", 2, call) &&
+      PL_get_long(call + 1, &used))
+    prolog->limits.inferences -= used * ANSWERS_PER_LOOK / STACK_BYTES_PER_INFERENCE;
+  return prolog->limits.inferences < 0;
+}
+
+/* Succeeds to end the call early, and fails to ask for the next answer. */
+foreign_t engine_take_answer(term_t goal) {
+  Prolog *prolog = engine_current();
+  if (!prolog->limits.answers--) {
+    prolog->limit_met = LIMIT_ANSWERS;
+    return true;
+  }
+  if (has_returned_too_far(prolog))
+    return true;
+  VEC_EACH (sent, prolog->blanks)
+    if (!PL_is_variable(sent->variable))
+      prolog->bound_a_blank = true;
+  prolog->variables.count = 0;
+  size_t allowed = prolog->symbols_left = MIN(prolog->limits.symbols, prolog->call_symbols_left);
+  prolog->returns_blanks = true;
+  bool taken = take_arguments(prolog, goal);
+  prolog->returns_blanks = false;
+  prolog->call_symbols_left -= allowed - prolog->symbols_left;
+  if (!taken)
+    prolog->limit_met = LIMIT_TERM;
+  return !taken;
 }
 
 static bool put_goal(Prolog *prolog, const FactTable *predicate, const Term *args, term_t goal) {
@@ -50,7 +79,30 @@ static CallReport call_within(const char *name, int arity, term_t call, long inf
                   PL_get_integer(call + END, &end) && PL_get_long(call + USED, &used);
   if (reported && end == CALL_THREW && error)
     text_add(error, prolog_text(call + ERROR));
-  return (CallReport){(CallEnd)end, used};
+  return (CallReport){(CallEnd)end, .inferences = used};
+}
+
+static void take_error(Prolog *prolog, term_t error, CallReport *report) {
+  enum { MOST_ERROR_SYMBOLS = 200 };
+  const Terms *terms = prolog->terms;
+  prolog->variables.count = 0;
+  prolog->symbols_left = MOST_ERROR_SYMBOLS;
+  Term thrown = report->thrown = term_from_prolog(prolog, error);
+  if (!thrown || !term_is(terms, thrown, "existence_error", 2) ||
+      !term_is(terms, *term_args(terms, thrown), "procedure", 0))
+    return;
+  Term missing = term_args(terms, thrown)[1];
+  missing = term_is(terms, missing, ":", 2) ? term_args(terms, missing)[1] : missing;
+  if (term_is(terms, missing, "/", 2) &&
+      term_kind(terms, term_args(terms, missing)[1]) == TERM_INTEGER)
+    report->undefined = missing;
+}
+
+/* An answer must agree with a ground argument, though the call has bound a blank in that. */
+static void restore_blanks(const Term *args, FactTable *answers, size_t first_cell) {
+  for (size_t i = first_cell; i < answers->cells.count; i++)
+    if (!term_is_open(args[i % answers->arity]))
+      answers->cells.items[i] = args[i % answers->arity];
 }
 
 CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers,
@@ -60,9 +112,18 @@ CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, Fact
   prolog->limits = limits;
   /* Answers that keep growing cost far more to take than the few inferences that make them. */
   prolog->call_symbols_left = limits.symbols + (size_t)limits.inferences;
-  CallReport report = {CALL_THREW, 0};
+  prolog->limit_met = LIMIT_INFERENCES;
+  prolog->bound_a_blank = false;
+  size_t first_cell = answers->cells.count;
+  CallReport report = {.end = CALL_THREW};
   if (put_goal(prolog, answers, args, call + GOAL))
     report = call_within("enumerate", ERROR + 1, call, limits.inferences, error);
+  report.bound_a_blank = prolog->bound_a_blank;
+  report.limit = prolog->limit_met;
+  if (report.end == CALL_THREW)
+    take_error(prolog, call + ERROR, &report);
+  if (args && prolog->blanks.count)
+    restore_blanks(args, answers, first_cell);
   promote_busy_facts(prolog);
   engine_leave(prolog);
   RUN_COUNT(prolog->run, prolog_calls, 1);

@@ -106,7 +106,7 @@ term_t engine_enter(Prolog *prolog, int count) {
   }
   current = prolog;
   prolog->frame = PL_open_foreign_frame();
-  prolog->variables.count = 0;
+  prolog->variables.count = prolog->blanks.count = 0;
   prolog->symbols_left = SIZE_MAX;
   term_t args = PL_new_term_refs(count);
   if (prolog->module)
@@ -142,7 +142,7 @@ Prolog *engine_open(Run *run, Terms *terms, const char *chooser) {
     return NULL;
   }
   Prolog *prolog = NEW(Prolog, 1);
-  *prolog = (Prolog){.run = run, .terms = terms};
+  *prolog = (Prolog){.run = run, .terms = terms, .dict_name = term_atom(terms, DICT_FUNCTOR)};
   term_t module = engine_enter(prolog, 1);
   if (!engine_call(chooser, 1, module) || !PL_get_atom(module, &prolog->module))
     out_of_memory();
@@ -160,5 +160,6 @@ void prolog_free(Prolog *prolog) {
   VEC_FREE(prolog->atoms);
   VEC_FREE(prolog->variables);
   VEC_FREE(prolog->stack);
+  VEC_FREE(prolog->blanks);
   free(prolog);
 }

@@ -6,9 +6,15 @@
 
 #include <SWI-Prolog.h>
 
+typedef struct {
+  Term blank;
+  term_t variable;
+} SentBlank;
+
 struct Prolog {
   Run *run;
   Terms *terms;
+  Term dict_name; /* DICT_FUNCTOR */
   fid_t frame;
   atom_t module;
   VEC(uint64_t) sources; /* a hash of each file consulted */
@@ -17,8 +23,11 @@ struct Prolog {
 
   VEC(struct Held *) held; /* the facts that stay in our tables */
   VEC(Facts) held_facts;
-  bool changes_quotes; /* some file may have set the flag double_quotes */
+  bool changes_quotes;  /* some file may have set the flag double_quotes */
+  bool changes_escapes; /* or character_escapes */
   VEC(const FactTable *) busy;
+
+  atomic_bool has_tabled;
 
   /* The state of one conversion. */
   VEC(term_t) variables;
@@ -29,6 +38,10 @@ struct Prolog {
   FactTable *answers;
   CallLimits limits;
   size_t call_symbols_left;
+  int limit_met;
+  VEC(SentBlank) blanks;
+  bool bound_a_blank;
+  bool returns_blanks; /* while an answer is taken */
 };
 
 /* prolog_new(), in the module that a predicate of support.pl chooses. */

@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "runtime/file.h"
 
+#include <ctype.h>
+
 enum { MOST_WARNINGS = 10 };
 
 typedef bool (*PutText)(Prolog *prolog, const Text *text, term_t string);
@@ -66,6 +68,13 @@ static bool call_on_source(Prolog *prolog, const char *goal, int arity, const ch
                     run_bad_input(prolog->run, path, 0, "SWI-Prolog could not read this file");
 }
 
+static bool has_rational(const char *text) {
+  for (const char *at = text; *at && (at = strchr(at + 1, 'r'));)
+    if (isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1]))
+      return true;
+  return strstr(text, "rational") || strstr(text, "rdiv");
+}
+
 static bool is_new_source(Prolog *prolog, const char *path, const Text *text) {
   uint64_t hash =
       XXH3_64bits_withSeed(text_string(text), text->count, XXH3_64bits(path, strlen(path)));
@@ -79,8 +88,12 @@ static bool is_new_source(Prolog *prolog, const char *path, const Text *text) {
 static bool consult(Prolog *prolog, const char *path, const Text *text, PutText put) {
   if (!is_new_source(prolog, path, text))
     return true;
-  run_begin_activity(prolog->run, "loading a Prolog file, or running its directives");
+  char *activity = format_string("loading %s, or running its directives", path);
+  run_begin_activity(prolog->run, activity);
+  free(activity);
   bool loaded = call_on_source(prolog, "load_text", 4, path, text, put, engine_enter(prolog, 4));
+  if (loaded && has_rational(text_string(text)))
+    engine_call("guard_rationals", 0, 0);
   engine_leave(prolog);
   run_end_activity(prolog->run);
   return loaded;
@@ -105,7 +118,7 @@ static bool take_clauses(Prolog *prolog, const char *path, term_t list, Clauses 
     if (!term)
       return run_bad_input(
           prolog->run, path, line,
-          "this clause holds a dict or thousands of variables, or is nested more than %d deep",
+          "this clause holds thousands of variables, or is nested more than %d deep",
           MAX_TERM_DEPTH);
     const Term *parts = term_args(prolog->terms, term);
     VEC_PUSH(*clauses,

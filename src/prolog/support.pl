@@ -5,7 +5,7 @@
 :- set_prolog_flag(encoding, utf8).
 :- set_prolog_flag(gc_thread, false).
 
-:- dynamic loading_into/1, problem/4, loaded/4, stands_in/1, inspected/1, hook/2.
+:- dynamic loading_into/1, problem/4, loaded/4, stands_in/1, inspected/1, hook/2, autoloaded/1.
 
 % A program that ends with halt/0 is a script, whose predicates are still wanted.
 :- '$wrap_predicate'(system:halt(_), lakatos, _, _,
@@ -38,7 +38,10 @@ program_module(Module) :-
 
 % Loading
 
+% A user who loads the files one after another has called nothing in between. So what our calls have
+% autoloaded must not keep a file from defining a predicate of that name.
 load_text(Module, Path, Text, Problems) :-
+    forall(retract(autoloaded(Module:Indicator)), abolish(Module:Indicator)),
     absolute_file_name(Path, File),
     setup_call_cleanup(
         ( open_string(Text, Stream), asserta(loading_into(Module)) ),
@@ -72,6 +75,10 @@ here(Path, Line) :-
     source_location(Id, Line),
     ( loaded(_, Id, _, Path) -> true ; Path = Id ).
 
+user:message_hook(autoload(Predicate, _), _, _) :-
+    \+ loading_into(_),
+    assertz(autoloaded(Predicate)),
+    fail.
 user:message_hook(Message, Kind, _) :-
     loading_into(_),
     memberchk(Kind, [error, warning]),
@@ -121,6 +128,19 @@ describe(Message, Text) :-
     '$messages':translate_message(Bare, Lines, []),
     with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
     normalize_space(string(Text), Printed).
+
+% SWI-Prolog 9.0.4 aborts on calling a static predicate of two clauses, if the first argument of
+% either is a rational.
+guard_rationals :-
+    forall(( module_property(Module, class(user)),
+             defines(Module, Name/Arity, 2),
+             Arity > 0,
+             functor(Head, Name, Arity),
+             \+ '$get_predicate_attribute'(Module:Head, imported, _),
+             arg(1, Head, First),
+             \+ \+ ( rule(Module:Head, Rule), ( Rule = (Head :- _) ; Rule = Head ),
+                     rational(First), \+ integer(First) ) ),
+           dynamic(Module:Name/Arity)).
 
 % Held facts (fast/held_facts.c). One clause stands in for a table, unless the difference could be seen.
 

@@ -27,6 +27,26 @@ static bool put_variable(Prolog *prolog, size_t number, term_t result) {
   return PL_unify(result, prolog->variables.items[number]);
 }
 
+static bool put_blank(Prolog *prolog, Term blank, term_t result) {
+  VEC_EACH (sent, prolog->blanks)
+    if (sent->blank == blank)
+      return PL_unify(result, sent->variable);
+  VEC_PUSH(prolog->blanks, (SentBlank){blank, PL_copy_term_ref(result)});
+  return true;
+}
+
+static bool relate_dict(term_t dict, term_t tag, term_t pairs) {
+  term_t call = PL_new_term_refs(3);
+  return PL_put_term(call, dict) && PL_put_term(call + 1, tag) && PL_put_term(call + 2, pairs) &&
+         engine_call("dict_pairs", 3, call);
+}
+
+static bool put_dict(Prolog *prolog, const Term *parts, term_t result) {
+  term_t made = PL_new_term_refs(3);
+  return term_to_prolog(prolog, parts[0], made + 1) && term_to_prolog(prolog, parts[1], made + 2) &&
+         relate_dict(made, made + 1, made + 2) && PL_unify(result, made);
+}
+
 static bool put_constant(Prolog *prolog, Term term, term_t result) {
   const TermNode *node = term_node(prolog->terms, term);
   switch (node->kind) {
@@ -40,6 +60,8 @@ static bool put_constant(Prolog *prolog, Term term, term_t result) {
     return PL_unify_int64(result, node->integer);
   case TERM_FLOAT:
     return PL_unify_float(result, node->real);
+  case TERM_BLANK:
+    return put_blank(prolog, term, result);
   case TERM_VARIABLE:
     return put_variable(prolog, (size_t)node->integer, result);
   default: {
@@ -54,6 +76,8 @@ bool term_to_prolog(Prolog *prolog, Term term, term_t result) {
     return put_constant(prolog, term, result);
   term_t rest = PL_copy_term_ref(result), argument = PL_new_term_ref();
   for (const TermNode *node; (node = term_node(prolog->terms, term))->kind == TERM_COMPOUND;) {
+    if (node->name == prolog->dict_name && node->length == 2)
+      return put_dict(prolog, node->args, rest);
     if (!PL_unify_functor(rest, PL_new_functor(atom_of(prolog, node->name), node->length)))
       return false;
     for (size_t i = 1; i < node->length; i++)
@@ -89,6 +113,9 @@ static Term get_atom(Prolog *prolog, term_t source) {
 static Term get_variable(Prolog *prolog, term_t source) {
   if (PL_is_attvar(source) || prolog->variables.count > MOST_VARIABLES)
     return NO_TERM;
+  VEC_EACH (sent, prolog->blanks)
+    if (prolog->returns_blanks && !PL_compare(sent->variable, source))
+      return sent->blank;
   uint32_t number = 0;
   while (number < prolog->variables.count && PL_compare(prolog->variables.items[number], source))
     number++;
@@ -133,6 +160,14 @@ static Term get_compound(Prolog *prolog, term_t source, size_t depth) {
   return term_compound(prolog->terms, parts[0], parts + 1, arity);
 }
 
+static Term get_dict(Prolog *prolog, term_t source, size_t depth) {
+  term_t found = PL_new_term_refs(2);
+  Term parts[2] = {NO_TERM, NO_TERM};
+  if (relate_dict(source, found, found + 1) && (parts[0] = get_any(prolog, found, depth + 1)))
+    parts[1] = get_any(prolog, found + 1, depth + 1);
+  return parts[1] ? term_compound(prolog->terms, prolog->dict_name, parts, 2) : NO_TERM;
+}
+
 static Term get_any(Prolog *prolog, term_t source, size_t depth) {
   if (!prolog->symbols_left || depth > MAX_TERM_DEPTH)
     return NO_TERM;
@@ -156,6 +191,8 @@ static Term get_any(Prolog *prolog, term_t source, size_t depth) {
     return PL_get_float(source, &real) ? term_float(prolog->terms, real) : NO_TERM;
   case PL_LIST_PAIR:
     return get_list(prolog, source, depth);
+  case PL_DICT:
+    return get_dict(prolog, source, depth);
   case PL_TERM:
     return get_compound(prolog, source, depth);
   default:

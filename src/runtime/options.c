@@ -119,13 +119,17 @@ char *options_set(Options *options, const char *name, const char *value) {
                       : format_string("unknown option --%s", name);
 }
 
+static void set_default(Options *options, const Row *row) {
+  if (row->about.initial)
+    free(set_row(options, row, row->about.initial));
+  else if (row->kind == IS_CHOICE)
+    *(int *)field_of(options, row) = -1;
+}
+
 void options_init(Options *options) {
   *options = (Options){0};
   for (const Row *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++)
-    if (row->about.initial)
-      free(set_row(options, row, row->about.initial));
-    else if (row->kind == IS_CHOICE)
-      *(int *)field_of(options, row) = -1;
+    set_default(options, row);
 }
 
 void options_copy(Options *copy, const Options *options) {
@@ -141,6 +145,20 @@ void options_free(Options *options) {
   for (const Row *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++)
     if (row->kind == IS_STRING)
       free(*(char **)field_of(options, row));
+}
+
+bool options_is_default(const Options *options, size_t index) {
+  static const size_t SIZES[] = {sizeof(bool),   sizeof(long), sizeof(double),
+                                 sizeof(char *), sizeof(int),  sizeof(unsigned)};
+  const Row *row = &ROWS[index];
+  Options initial = {0};
+  set_default(&initial, row);
+  const void *given = field_of((Options *)options, row), *usual = field_of(&initial, row);
+  bool same = row->kind == IS_STRING && row->about.initial
+                  ? !strcmp(*(char *const *)given, row->about.initial)
+                  : !memcmp(given, usual, SIZES[row->kind]);
+  options_free(&initial);
+  return same;
 }
 
 const lakatos_option_t *options_describe(size_t index) {

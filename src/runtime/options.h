@@ -23,5 +23,6 @@ void options_free(Options *options);
 /* Returns NULL, or a complaint that the caller frees. */
 char *options_set(Options *options, const char *name, const char *value);
 const lakatos_option_t *options_describe(size_t index);
+bool options_is_default(const Options *options, size_t index);
 
 #endif

@@ -1,7 +1,9 @@
 #include "search/search.h"
 
+#include "eval/failed_calls.h"
 #include "eval/mode_conflicts.h"
 #include "logic/void_arguments.h"
+#include "prolog/callees.h"
 #include "prolog/fast/plain_facts.h"
 #include "search/confirm.h"
 #include "search/entangled.h"
@@ -17,8 +19,30 @@
 #include "space/literals/vocabulary.h"
 #include "verify/checker.h"
 
+/* The search's counts hold only where the same helpers are tabled (eval/relations/prolog_calls.c).
+ */
+static void declare_tabled_helpers(const Task *task, Program *program) {
+  Terms *terms = task->terms;
+  Numbers goals = {0};
+  VEC_EACH (clause, program->clauses) {
+    Numbers literals = clause_literals(terms, clause);
+    VEC_APPEND(goals, literals.items, literals.count);
+    VEC_FREE(literals);
+  }
+  Term list = term_list(terms, goals.items, goals.count, terms->nil);
+  for (list = prolog_helpers_needed(task->prolog, list); list != terms->nil;
+       list = term_args(terms, list)[1]) {
+    const Term *parts = term_args(terms, *term_args(terms, list));
+    VEC_PUSH(program->directives,
+             (Directive){DECLARE_TABLE, parts[0], (uint32_t)term_node(terms, parts[1])->integer});
+  }
+  VEC_FREE(goals);
+}
+
 static void add_declarations(const Task *task, Program *program) {
   table_calls_with_voids(task->terms, program);
+  if (task->prolog)
+    declare_tabled_helpers(task, program);
   VEC_EACH (target, task->targets) {
     const Signature *signature = &task->signatures.items[target->signature];
     Directive directive = {DECLARE_REDEFINED, signature->name, signature->arity};
@@ -116,6 +140,17 @@ static void qualify_proof(Search *search) {
         search,
         "the proof covers %zu multipliers: round numbers, and those that the examples suggest",
         vocabulary->multipliers);
+}
+
+static void qualify_by_calls(Search *search) {
+  if (search->task->has_blank_argument || search->database->bound_a_blank)
+    search_withdraw_proof(search, "a rule could bind a variable of an example, and the search "
+                                  "does not pass that binding from one literal to the next");
+  Text left_out = {0};
+  write_failed_calls(search->database, &left_out);
+  if (left_out.count && search->status != HEURISTIC)
+    search_add_proviso(search, "the proof leaves out the rules %s", left_out.items);
+  VEC_FREE(left_out);
 }
 
 static void forget_ties(Search *search) {
@@ -226,6 +261,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   if (negatives)
     restore_negatives(task, negatives);
   qualify_proof(search);
+  qualify_by_calls(search);
   if (search->price == NO_PRICE)
     return;
   warn_of_joint_violation(search);

@@ -25,6 +25,8 @@ static const FactTable *ground_facts(Task *task, const Signature *signature) {
     return signature->definition == UNDEFINED
                ? facts_table(&task->background, signature->name, signature->arity)
                : NULL;
+  if (task->has_blanks)
+    return NULL;
   const FactTable *held = prolog_facts(task->prolog, signature->name, signature->arity);
   if (held)
     return held;
@@ -35,11 +37,10 @@ static const FactTable *ground_facts(Task *task, const Signature *signature) {
   return ground ? table : NULL;
 }
 
-static void warn_undefined(Task *task, const Signature *signature, const char *declared_in) {
+void task_suggest_predicate(const Task *task, const char *name, Text *text) {
   Facts loaded = {0};
   if (task->prolog)
     prolog_list_predicates(task->prolog, &loaded);
-  const char *name = term_string(task->terms, signature->name);
   Nearest nearest = {.wanted = name};
   const FactTable *meant = NULL;
   VEC_EACH (table, (task->prolog ? &loaded : &task->background)->tables)
@@ -48,15 +49,20 @@ static void warn_undefined(Task *task, const Signature *signature, const char *d
       nearest_offer(&nearest, term_string(task->terms, (*table)->name));
       meant = nearest.name != before ? *table : meant;
     }
+  if (meant)
+    text_printf(text, "; did you mean %s/%u?", nearest.name, meant->arity);
+  facts_free(&loaded);
+}
+
+static void warn_undefined(Task *task, const Signature *signature, const char *declared_in) {
+  const char *name = term_string(task->terms, signature->name);
   Text text = {0};
   size_t line = task->bias ? bias_line(task->bias, "body_pred", name) : 0;
   text_printf(&text, line ? "%s:%zu" : "%s", declared_in, line);
   text_printf(&text, ": the background does not define %s/%u", name, signature->arity);
-  if (meant)
-    text_printf(&text, "; did you mean %s/%u?", nearest.name, meant->arity);
+  task_suggest_predicate(task, name, &text);
   run_warn(task->run, "%s", text.items);
   VEC_FREE(text);
-  facts_free(&loaded);
 }
 
 void task_find_definition(Task *task, Signature *signature) {
@@ -86,10 +92,34 @@ void task_find_definitions(Task *task, const char *declared_in) {
              undefined - MOST_WARNINGS);
 }
 
+/* Only Prolog can match a blank against facts. */
+static void note_blanks(Task *task, Term atom) {
+  task->has_blanks = true;
+  for (size_t i = 0; i < term_arity(task->terms, atom); i++)
+    task->has_blank_argument |=
+        term_kind(task->terms, term_args(task->terms, atom)[i]) == TERM_BLANK;
+  VEC_EACH (signature, task->signatures)
+    if (signature->definition == ONLY_FACTS)
+      signature->facts = NULL;
+}
+
+static void add_example(Task *task, const Signature *signature, Term atom, bool positive,
+                        uint32_t *place) {
+  Target *target = &task->targets.items[signature - task->signatures.items];
+  Examples *examples = positive ? &target->positives : &target->negatives;
+  if (!*place) {
+    if (term_is_open(atom))
+      note_blanks(task, atom = with_blanks(task->terms, atom));
+    VEC_PUSH(*examples, (Example){atom, 0, term_args(task->terms, atom)});
+    *place = (uint32_t)examples->count;
+  }
+  examples->items[*place - 1].weight++;
+}
+
 bool task_add_examples(Task *task, const Numbers *atoms, bool positive, const Source *source) {
   Terms *terms = task->terms;
   uint32_t *place = NEW(uint32_t, terms->count); /* from 1, among its target's examples */
-  bool added = true;
+  bool added = check_variables(task->run, terms, task->prolog, atoms, source);
   for (size_t i = 0; added && i < atoms->count; i++) {
     Term atom = atoms->items[i];
     const Signature *signature =
@@ -98,18 +128,8 @@ bool task_add_examples(Task *task, const Numbers *atoms, bool positive, const So
       added = reject_example(task->run, terms, atom, source,
                              task->aleph ? "matches no modeh in name and arity"
                                          : "matches no head_pred in name and arity");
-    else if (term_is_open(atom))
-      added = reject_example(task->run, terms, atom, source,
-                             "has a variable; quote names with capitals");
-    else {
-      Target *target = &task->targets.items[signature - task->signatures.items];
-      Examples *examples = positive ? &target->positives : &target->negatives;
-      if (!place[atom]) {
-        VEC_PUSH(*examples, (Example){atom, 0, term_args(terms, atom)});
-        place[atom] = (uint32_t)examples->count;
-      }
-      examples->items[place[atom] - 1].weight++;
-    }
+    else
+      add_example(task, signature, atom, positive, &place[atom & ~TERM_OPEN]);
   }
   free(place);
   return added;

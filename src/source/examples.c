@@ -133,7 +133,63 @@ bool read_example_atoms(Run *run, Terms *terms, Prolog *prolog, const Source *so
   return true;
 }
 
-/* The line of the clause that is this example, or labels it; 0 if there is none. */
+/* Whether the clause is this example, or labels it. */
+static bool states(const Terms *terms, const Clause *clause, Term atom) {
+  return clause->term == atom || *term_args(terms, clause->term) == atom;
+}
+
+/* A name is most likely a constant that lacks its quotes, unless it starts with `_`. */
+static bool check_names(Run *run, const Terms *terms, const Clause *clause, const Source *source) {
+  for (Term rest = clause->names; rest != terms->nil; rest = term_args(terms, rest)[1]) {
+    const char *name = term_string(terms, *term_args(terms, *term_args(terms, rest)));
+    if (*name == '_')
+      continue;
+    Text text = {0};
+    write_named_term(&text, terms, clause->term, clause->names);
+    run_bad_input(run, source->path, clause->line,
+                  "the example %.200s has a variable, %s; quote a name with a capital, or write _ "
+                  "for any value",
+                  text.items, name);
+    VEC_FREE(text);
+    return false;
+  }
+  return true;
+}
+
+bool check_variables(Run *run, Terms *terms, Prolog *prolog, const Numbers *atoms,
+                     const Source *source) {
+  Numbers open = {0};
+  VEC_EACH (atom, *atoms)
+    if (term_is_open(*atom))
+      VEC_PUSH(open, *atom);
+  Clauses clauses = {0};
+  bool fine = !open.count || prolog_read(prolog, source->path, &source->text, &clauses);
+  VEC_EACH (clause, clauses)
+    for (size_t i = 0; fine && clause->names != terms->nil && i < open.count; i++)
+      fine = !states(terms, clause, open.items[i]) || check_names(run, terms, clause, source);
+  VEC_FREE(open);
+  VEC_FREE(clauses);
+  return fine;
+}
+
+Term with_blanks(Terms *terms, Term term) {
+  if (!term_is_open(term))
+    return term;
+  const TermNode *node = term_node(terms, term);
+  if (node->kind == TERM_VARIABLE) {
+    char name[32];
+    int length = snprintf(name, sizeof name, "_%ld", (long)node->integer + 1);
+    return term_text(terms, TERM_BLANK, name, (size_t)length);
+  }
+  Term *args = duplicate(node->args, node->length, sizeof *args);
+  for (size_t i = 0; i < node->length; i++)
+    args[i] = with_blanks(terms, args[i]);
+  term = term_compound(terms, node->name, args, node->length);
+  free(args);
+  return term;
+}
+
+/* The line of the clause that states this example; 0 if there is none. */
 static size_t line_of_clause(Run *run, Terms *terms, Term atom, const Source *source) {
   Run *quiet = run_new(&run->options); /* a failure to read is not the command's error */
   Clauses clauses = {0};
@@ -141,7 +197,7 @@ static size_t line_of_clause(Run *run, Terms *terms, Term atom, const Source *so
   if (source->text.count <= MOST_BYTES_REREAD)
     prolog_read_text(quiet, terms, source->path, &source->text, &clauses);
   VEC_EACH (clause, clauses)
-    if (!line && (clause->term == atom || *term_args(terms, clause->term) == atom))
+    if (!line && states(terms, clause, atom))
       line = clause->line;
   VEC_FREE(clauses);
   run_free(quiet);

@@ -33,5 +33,10 @@ bool read_example_atoms(Run *run, Terms *terms, Prolog *prolog, const Source *so
 
 /* Fails the run, with the example's line where that can be found. */
 bool reject_example(Run *run, Terms *terms, Term atom, const Source *source, const char *cause);
+/* Refuses an example whose variable is probably a mistake. */
+bool check_variables(Run *run, Terms *terms, Prolog *prolog, const Numbers *atoms,
+                     const Source *source);
+/* The term with a blank (term.h) in place of each variable. */
+Term with_blanks(Terms *terms, Term term);
 
 #endif

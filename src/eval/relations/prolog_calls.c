@@ -1,10 +1,13 @@
 /* Predicates with rules in the background. The native interpreter answers where it can, and
  * SWI-Prolog otherwise. */
-#include "eval/database.h"
+#include "eval/failed_calls.h"
+#include "prolog/callees.h"
 #include "prolog/fast/interpreter.h"
 
 /* A call with more answers, or a larger one, counts as unfinished. */
 enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
+/* Checks that find no loop, for each predicate; the early ones follow a brief call. */
+enum { MOST_LOOP_CHECKS = 8, EARLY_LOOP_CHECKS = 4, BRIEF_INFERENCES = 10000, BRIEF_ANSWERS = 200 };
 /* Nanoseconds, roughly. */
 enum { NATIVE_CALL = 150, NATIVE_INFERENCE = 40 };
 enum { PROLOG_CALL = 2500, PROLOG_INFERENCE = 70, PROLOG_ANSWER = 400 };
@@ -16,13 +19,68 @@ static NativePredicate *native_of(Database *database, Predicate *predicate) {
   return predicate->native;
 }
 
+static Term indicator(Terms *terms, const Signature *signature) {
+  return term_compound(terms, term_atom(terms, "/"),
+                       (Term[]){signature->name, term_integer(terms, signature->arity)}, 2);
+}
+
+static Term list_indicators(const Task *task, bool targets_only) {
+  Terms *terms = task->terms;
+  Term list = terms->nil;
+  VEC_EACH (signature, task->signatures)
+    if (targets_only ? signature->in_head : !signature->numerical)
+      list = term_list(terms, &(Term){indicator(terms, signature)}, 1, list);
+  return list;
+}
+
+/* A long call may be going round a cycle in the data, which tabling ends. */
+static void check_for_loop(Database *database, Predicate *predicate, const Term *args) {
+  const Task *task = database->task;
+  const Signature *signature = &predicate->signature;
+  pthread_mutex_lock(&database->tabling_lock);
+  if (predicate->loop_checks < MOST_LOOP_CHECKS) {
+    LoopCheck check = prolog_table_loop(
+        task->prolog, term_compound(task->terms, signature->name, args, signature->arity),
+        call_inferences(task->run), list_indicators(task, false), list_indicators(task, true));
+    predicate->loop_checks += check == NOTHING_TO_TABLE ? MOST_LOOP_CHECKS : check == NO_LOOP_SEEN;
+    if (check == LOOP_TABLED) {
+      database->loops_tabled++;
+      predicate->is_tabled = true;
+    }
+  }
+  pthread_mutex_unlock(&database->tabling_lock);
+}
+
+/* Running a loop to the full limits is slow, so a predicate's first long calls are checked early.
+ */
+static CallReport call_prolog(Database *database, Predicate *predicate, const Term *args,
+                              CallLimits limits, FactTable *rows) {
+  assert(!rows->count);
+  for (bool early = predicate->loop_checks < EARLY_LOOP_CHECKS;; early = false) {
+    unsigned tabled = database->loops_tabled;
+    CallLimits brief = {MIN(limits.inferences, BRIEF_INFERENCES),
+                        MIN(limits.answers, BRIEF_ANSWERS), limits.symbols};
+    CallReport report =
+        prolog_call(database->task->prolog, args, early ? brief : limits, rows, NULL);
+    if (report.end != CALL_EXCEEDED)
+      return report;
+    check_for_loop(database, predicate, args);
+    if (!early && database->loops_tabled == tabled)
+      return report;
+    rows->count = rows->cells.count = 0;
+  }
+}
+
 CallReport background_call(Database *database, Predicate *predicate, const Term *args,
                            CallLimits limits, FactTable *rows, long *work) {
-  CallReport report = interpreter_call(native_of(database, predicate), args, rows);
+  /* The interpreter would take a blank for a constant, and go round the cycle that a table ends. */
+  CallReport report = {.end = CALL_EXCEEDED};
+  if (!database->task->has_blanks && !predicate->is_tabled)
+    report = interpreter_call(native_of(database, predicate), args, rows);
   *work += NATIVE_CALL + NATIVE_INFERENCE * report.inferences;
   if (report.end == CALL_FINISHED)
     return report;
-  report = prolog_call(database->task->prolog, args, limits, rows, NULL);
+  report = call_prolog(database, predicate, args, limits, rows);
   *work += PROLOG_CALL + PROLOG_INFERENCE * report.inferences + PROLOG_ANSWER * (long)rows->count;
   return report;
 }
@@ -37,7 +95,12 @@ Mode call_mode(const Terms *terms, const Term *args, size_t arity) {
 static CallEnd compute(const Call *call, FactTable *rows, long *work) {
   Mode mode = call_mode(call->database->terms, call->args, rows->arity);
   CallLimits limits = {call->predicate->modes[mode].inferences, MOST_ANSWERS, MOST_SYMBOLS};
-  return background_call(call->database, call->predicate, call->args, limits, rows, work).end;
+  CallReport report =
+      background_call(call->database, call->predicate, call->args, limits, rows, work);
+  if (report.bound_a_blank)
+    call->database->bound_a_blank = true;
+  note_failed_call(call->database, call->predicate, call->args, limits, report);
+  return report.end;
 }
 
 const Relation PROLOG_CALLS = {memo_answer, compute, plain_goal};
@@ -46,19 +109,14 @@ bool background_unfold(Database *database, Predicate *predicate, FactTable *answ
   return interpreter_unfold(native_of(database, predicate), database->variables, answers);
 }
 
-static Term indicator(Terms *terms, const Signature *signature) {
-  return term_compound(terms, term_atom(terms, "/"),
-                       (Term[]){signature->name, term_integer(terms, signature->arity)}, 2);
+Term background_undefined_callees(const Task *task) {
+  return prolog_undefined_callees(task->prolog, list_indicators(task, false),
+                                  list_indicators(task, true));
 }
 
 bool background_reaches_target(Database *database, const Signature *signature) {
-  const Task *task = database->task;
-  Terms *terms = task->terms;
-  Term targets = terms->nil;
-  VEC_EACH (target, task->targets)
-    targets = term_list(
-        terms, &(Term){indicator(terms, &task->signatures.items[target->signature])}, 1, targets);
-  return interpreter_reaches(database->interpreter, indicator(terms, signature), targets);
+  return interpreter_reaches(database->interpreter, indicator(database->terms, signature),
+                             list_indicators(database->task, true));
 }
 
 void background_add_fallthrough(Database *database, Predicate *target) {

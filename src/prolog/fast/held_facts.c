@@ -88,7 +88,9 @@ void hold_facts(Prolog *prolog, const Text *text, Text *rest) {
   Holding holding = {.prolog = prolog, .rest = rest, .copied = text_string(text)};
   prolog->changes_quotes |= strstr(text_string(text), "double_quotes") != NULL;
   PlainSyntax syntax = {.unicode = true, .strings = !prolog->changes_quotes};
-  find_plain_facts(prolog->run, prolog->terms, text, syntax, hold_stretch, &holding);
+  prolog->changes_escapes |= strstr(text_string(text), "character_escapes") != NULL;
+  if (!prolog->changes_escapes)
+    find_plain_facts(prolog->run, prolog->terms, text, syntax, hold_stretch, &holding);
   text_add(rest, holding.copied);
   facts_free(&holding.tally);
   for (size_t i = 0; i < COUNT_OF(INSPECTING); i++)

@@ -171,12 +171,12 @@ static CallReport prove(NativePredicate *callee, const Term *args, FactTable *an
   if (!finished)
     answers->count = answers->cells.count = 0;
   return (CallReport){finished ? CALL_FINISHED : CALL_EXCEEDED,
-                      MOST_GOALS - state.goals_left + MOST_ROWS - state.rows_left};
+                      .inferences = MOST_GOALS - state.goals_left + MOST_ROWS - state.rows_left};
 }
 
 CallReport interpreter_call(NativePredicate *callee, const Term *args, FactTable *answers) {
   if (callee->credit < LEAST_CREDIT)
-    return (CallReport){CALL_EXCEEDED, 0};
+    return (CallReport){.end = CALL_EXCEEDED};
   CallReport report = prove(callee, args, answers, false);
   if (report.end != CALL_FINISHED || callee->credit < -LEAST_CREDIT)
     callee->credit += report.end == CALL_FINISHED ? 4 : -1;

@@ -16,7 +16,7 @@ typedef struct {
   Numbers stack;
   Text unescaped;
   Term small[SMALL_INTEGERS];
-} Scanner;
+} FactScanner;
 
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
@@ -34,7 +34,7 @@ static const char *comment_end(const char *start) {
   return end && !memmem(start + 1, (size_t)(end - start), "/*", 2) ? end + 2 : NULL;
 }
 
-static inline void skip_layout(Scanner *scanner) {
+static inline void skip_layout(FactScanner *scanner) {
   const char *at = scanner->at, *end;
   for (;;) {
     if (is_space(*at))
@@ -51,7 +51,7 @@ static inline void skip_layout(Scanner *scanner) {
 
 static bool is_quote(char c) { return c == '\'' || c == '"'; }
 
-static Term scan_quoted(Scanner *scanner, TermKind kind) {
+static Term scan_quoted(FactScanner *scanner, TermKind kind) {
   const char quote = *scanner->at, *at = scanner->at + 1;
   Text *text = &scanner->unescaped;
   for (text->count = 0; *at != quote || at[1] == quote; at++) {
@@ -66,7 +66,7 @@ static Term scan_quoted(Scanner *scanner, TermKind kind) {
   return term_text(scanner->terms, kind, text_string(text), text->count);
 }
 
-static inline Term scan_atom(Scanner *scanner) {
+static inline Term scan_atom(FactScanner *scanner) {
   const char *start = scanner->at, *end = start;
   if (!is_lower(*start))
     return *start == '\'' ? scan_quoted(scanner, TERM_ATOM) : NO_TERM;
@@ -76,7 +76,7 @@ static inline Term scan_atom(Scanner *scanner) {
   return term_text(scanner->terms, TERM_ATOM, start, (size_t)(end - start));
 }
 
-static Term scan_number(Scanner *scanner) {
+static Term scan_number(FactScanner *scanner) {
   const char *start = scanner->at, *digits = start + (*start == '-'), *at = digits;
   uint64_t value = 0;
   for (; is_digit(*at); at++)
@@ -96,10 +96,10 @@ static Term scan_number(Scanner *scanner) {
   return *small ? *small : (*small = term_integer(scanner->terms, (int64_t)value));
 }
 
-static Term scan_term(Scanner *scanner, size_t depth);
+static Term scan_term(FactScanner *scanner, size_t depth);
 
 /* Pushes the terms between the opening bracket and `closer`. */
-static bool scan_sequence(Scanner *scanner, char closer, size_t depth) {
+static bool scan_sequence(FactScanner *scanner, char closer, size_t depth) {
   do {
     scanner->at++;
     skip_layout(scanner);
@@ -112,7 +112,7 @@ static bool scan_sequence(Scanner *scanner, char closer, size_t depth) {
   return *scanner->at++ == closer;
 }
 
-static Term scan_term(Scanner *scanner, size_t depth) {
+static Term scan_term(FactScanner *scanner, size_t depth) {
   Terms *terms = scanner->terms;
   char first = *scanner->at;
   if (is_digit(first) || first == '-')
@@ -136,14 +136,14 @@ static Term scan_term(Scanner *scanner, size_t depth) {
                       : term_compound(terms, name, items, count);
 }
 
-static bool scan_word(Scanner *scanner, const char *word) {
+static bool scan_word(FactScanner *scanner, const char *word) {
   skip_layout(scanner);
   bool found = !strncmp(scanner->at, word, strlen(word));
   scanner->at += found ? strlen(word) : 0;
   return found;
 }
 
-static bool scan_directive(Scanner *scanner) {
+static bool scan_directive(FactScanner *scanner) {
   if (!scan_word(scanner, ":-"))
     return false;
   if (scan_word(scanner, "style_check(-"))
@@ -163,14 +163,14 @@ static bool ends_clause(char after_dot) {
   return !after_dot || after_dot == '%' || is_space(after_dot);
 }
 
-static bool scan_full_stop(Scanner *scanner) {
+static bool scan_full_stop(FactScanner *scanner) {
   skip_layout(scanner);
   if (*scanner->at != '.')
     return false;
   return ends_clause(*++scanner->at);
 }
 
-static bool scan_fact(Scanner *scanner, Facts *facts, FactTable **table) {
+static bool scan_fact(FactScanner *scanner, Facts *facts, FactTable **table) {
   scanner->stack.count = 0;
   Term name = scan_atom(scanner);
   if (!name || (*scanner->at == '(' && !scan_sequence(scanner, ')', 0)) || !scan_full_stop(scanner))
@@ -186,7 +186,7 @@ static bool scan_fact(Scanner *scanner, Facts *facts, FactTable **table) {
 }
 
 /* Only a hint, so it need not know quotes or comments. */
-static void announce_atoms(Scanner *scanner) {
+static void announce_atoms(FactScanner *scanner) {
   const char *at = scanner->announced;
   if (!at || at < scanner->at)
     at = scanner->at;
@@ -203,7 +203,8 @@ static void announce_atoms(Scanner *scanner) {
 }
 
 /* Reads facts from `start` on, and returns the start of the first clause that is something else. */
-static const char *scan_facts(const Run *run, Scanner *scanner, const char *start, Facts *facts) {
+static const char *scan_facts(const Run *run, FactScanner *scanner, const char *start,
+                              Facts *facts) {
   FactTable *table = NULL;
   scanner->at = start;
   do {
@@ -221,7 +222,7 @@ static const char *first_clause(const Text *text) {
 }
 
 bool read_plain_facts(const Run *run, Terms *terms, const Text *text, Facts *facts) {
-  Scanner scanner = {.terms = terms, .at = first_clause(text), .syntax.strings = true};
+  FactScanner scanner = {.terms = terms, .at = first_clause(text), .syntax.strings = true};
   const char *end;
   do
     end = scan_facts(run, &scanner, scanner.at, facts);
@@ -282,7 +283,7 @@ static const char *after_token(const char *at) {
   return at;
 }
 
-static const char *after_clause(Scanner *scanner) {
+static const char *after_clause(FactScanner *scanner) {
   while (scanner->at) {
     skip_layout(scanner);
     if (*scanner->at == '.' && ends_clause(scanner->at[1]))
@@ -294,7 +295,7 @@ static const char *after_clause(Scanner *scanner) {
 
 void find_plain_facts(const Run *run, Terms *terms, const Text *text, PlainSyntax syntax,
                       TakeStretch take, void *data) {
-  Scanner scanner = {.terms = terms, .syntax = syntax};
+  FactScanner scanner = {.terms = terms, .syntax = syntax};
   for (const char *at = first_clause(text); at && !run_stopped(run); at = after_clause(&scanner)) {
     Stretch stretch = {.start = at};
     stretch.end = scan_facts(run, &scanner, at, &stretch.facts);

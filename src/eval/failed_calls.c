@@ -1,0 +1,140 @@
+#include "eval/failed_calls.h"
+
+#include "eval/mode_conflicts.h"
+#include "eval/solve.h"
+#include "logic/write.h"
+#include "source/background.h"
+
+enum { MOST_WARNINGS = 5, MOST_NAMED = 5, LONGEST_TERM = 120 };
+/* database_try_calls() takes values from so many rows of each table, for so many nanoseconds. */
+enum { TRIED_ROWS = 2000, WORK_PER_PREDICATE = 20000000 };
+
+static void write_short(Text *text, const Terms *terms, Term term) {
+  Text part = {0};
+  write_named_term(&part, terms, term, terms->nil);
+  text_shorten(&part, LONGEST_TERM);
+  text_add(text, text_string(&part));
+  VEC_FREE(part);
+}
+
+static void write_cause(Text *text, const Task *task, CallLimits limits, CallReport report) {
+  const Terms *terms = task->terms;
+  if (report.undefined) {
+    const Term *parts = term_args(terms, report.undefined);
+    size_t arity = (size_t)term_node(terms, parts[1])->integer;
+    text_add(text, "calls ");
+    write_indicator(text, terms, parts[0], arity);
+    text_add(text, ", which is not defined");
+    task_suggest_predicate(task, term_string(terms, parts[0]), text);
+  } else if (report.end == CALL_THREW) {
+    text_add(text, "throws ");
+    if (report.thrown)
+      write_short(text, terms, report.thrown);
+    else
+      text_add(text, "an error");
+  } else if (report.limit == LIMIT_ANSWERS)
+    text_printf(text, "passes the limit of %zu answers", limits.answers);
+  else if (report.limit == LIMIT_TERM)
+    text_add(text, "has an answer that is past the limits of size, or is cyclic, a blob or a "
+                   "constrained variable");
+  else if (limits.inferences < call_inferences(task->run))
+    text_printf(text, "passes the limit of %ld inferences, which is low because other calls loop",
+                limits.inferences);
+  else
+    text_printf(text, "passes the limit of %ld inferences; --inferences sets it",
+                limits.inferences);
+}
+
+static char *describe(const Task *task, const Signature *signature, const Term *args,
+                      CallLimits limits, CallReport report) {
+  Text text = {0};
+  write_indicator(&text, task->terms, signature->name, signature->arity);
+  text_add(&text, " cannot be used on every value: ");
+  write_short(&text, task->terms,
+              term_compound(task->terms, signature->name, args, signature->arity));
+  text_add(&text, " ");
+  write_cause(&text, task, limits, report);
+  return text_take(&text);
+}
+
+/* The learned program will define a target, and search/entangled.h sees to rules that call one. */
+static bool misses_only_a_target(const Task *task, Term undefined) {
+  if (!undefined)
+    return false;
+  const Term *parts = term_args(task->terms, undefined);
+  const Signature *signature =
+      task_signature(task, parts[0], (size_t)term_node(task->terms, parts[1])->integer);
+  return signature && signature->in_head;
+}
+
+void note_failed_call(Database *database, Predicate *predicate, const Term *args, CallLimits limits,
+                      CallReport report) {
+  const Task *task = database->task;
+  unsigned kind = 1U << report.end;
+  if (report.end == CALL_FINISHED || database->predicates.items[predicate->id] != predicate ||
+      misses_only_a_target(task, report.undefined) ||
+      atomic_fetch_or(&predicate->failures, kind) & kind)
+    return;
+  char *message = describe(task, &predicate->signature, args, limits, report);
+  pthread_mutex_lock(&database->lock);
+  VEC_PUSH(database->failed_calls, (CallProblem){report.end, message});
+  size_t count = database->failed_calls.count;
+  pthread_mutex_unlock(&database->lock);
+  if (count <= MOST_WARNINGS)
+    run_warn(task->run, "%s: %s", task->background_path, message);
+  else if (count == MOST_WARNINGS + 1)
+    run_warn(task->run, "%s: calls of more predicates fail like that", task->background_path);
+}
+
+/* Tries each value as the one bound argument. */
+static void try_position(Database *database, Predicate *predicate, size_t position,
+                         const TypedValues *values) {
+  const Signature *signature = &predicate->signature;
+  long most = database_work(database) + WORK_PER_PREDICATE;
+  Term args[MAX_ARITY];
+  for (size_t i = 0; i < signature->arity; i++)
+    args[i] = database->variables[i - (i > position)];
+  VEC_EACH (value, *values)
+    if (value->type == signature->types[position] && database_work(database) < most) {
+      args[position] = value->value;
+      database_call(database, predicate, args);
+    }
+}
+
+void database_try_calls(Database *database) {
+  const Task *task = database->task;
+  TypedValues values = {0};
+  if (task->prolog)
+    add_task_values(&values, task, TRIED_ROWS, &(Random){0});
+  for (size_t n = 0; n < task->signatures.count; n++) {
+    Predicate *predicate = database->predicates.items[n];
+    for (size_t i = 0; predicate->relation == &PROLOG_CALLS && i < predicate->signature.arity; i++)
+      if (predicate_callable(predicate, (Mode)BIT(i)))
+        try_position(database, predicate, i, &values);
+  }
+  VEC_FREE(values);
+}
+
+/* In the order of the bias, whichever thread came first. */
+static void write_culprits(const Database *database, CallEnd end, const char *cause, Text *text) {
+  size_t count = 0;
+  for (size_t n = 0; n < database->task->signatures.count; n++) {
+    const Predicate *predicate = database->predicates.items[n];
+    if (!(predicate->failures >> end & 1) || ++count > MOST_NAMED)
+      continue;
+    text_add(text, count > 1 ? ", " : text->count ? ", or of " : "with a call of ");
+    write_indicator(text, database->terms, predicate->signature.name, predicate->signature.arity);
+  }
+  if (count > MOST_NAMED)
+    text_printf(text, " and %zu more", count - MOST_NAMED);
+  if (count)
+    text_printf(text, " that %s", cause);
+}
+
+void write_failed_calls(const Database *database, Text *text) {
+  write_culprits(database, CALL_THREW, "throws an error", text);
+  write_culprits(database, CALL_EXCEEDED, "passes a limit", text);
+  if (database->ran_out_of_steps)
+    text_printf(text, "%sthat take over %d steps on an example", text->count ? ", and those " : "",
+                MOST_STEPS);
+}
