@@ -135,12 +135,14 @@ Callable *minimal_callable(Reviser *reviser, size_t index, Arena *arena) {
   bool kept = index < compiled_count(reviser);
   if (kept && reviser->minimal_callables[index])
     return reviser->minimal_callables[index];
-  Draft draft;
-  minimal_draft(reviser->space, &reviser->level->minimal_rules.all.items[index], &draft);
-  if (!kept)
-    return callable_new(reviser->space, &draft, arena);
-  return reviser->minimal_callables[index] =
-             callable_new(reviser->space, &draft, &reviser->lasting);
+  Callable *callable = arena_allocate(kept ? &reviser->lasting : arena, 1, sizeof *callable);
+  minimal_ordered(&reviser->level->minimal_rules.all.items[index], &callable->rule);
+  callable->calls = rule_has_call(reviser->space->database, &callable->rule);
+  callable->procedures = NULL;
+  callable->arena = kept ? &reviser->lasting : arena;
+  if (kept)
+    reviser->minimal_callables[index] = callable;
+  return callable;
 }
 
 /* A rule without calls never gains one: it would then contain a minimal rule that has. */

@@ -76,11 +76,14 @@ static void gather(Level *level, FoundPrograms *findings) {
 
 long level_run(Level *level, long work, Price bound, FoundPrograms *findings) {
   assert(!level->finished);
+  long done = level->minimal_rules.search ? minimal_rules_list(&level->minimal_rules, work) : 0;
+  if (level->minimal_rules.search)
+    return done;
   if (!level->search)
     level_start(level);
   Driver *driver = &level->search->driver;
   const Database *database = level->programs.space->database;
-  long done = 0, calls_before = database_work(database);
+  long calls_before = database_work(database);
   driver->bound = bound;
   do {
     done += driver_round(driver);

@@ -2,18 +2,51 @@
  * the literals still to come could make necessary. */
 #include "search/recursive/minimal_rules.h"
 
+#include "base/numbers.h"
 #include "eval/solve.h"
+#include "search/driver.h"
+
+/* Nanoseconds to test a body, and to hand one move down to it. */
+enum { BODY_WORK = 300, MOVE_WORK = 20 };
 
 typedef struct {
-  const ProgramSpace *programs;
+  TreeNode tree;
+  Draft draft;
+  const Move *moves;        /* `known` marks those that are considered here */
+  size_t move_count;
+  const uint32_t *branches; /* those of them that are worth trying */
+} MinimalNode;
+
+typedef struct {
+  MinimalRule minimal;
+  Rule ordered;
+  LiteralOrigin origins[MAX_BODY];
+} ListedMinimal;
+
+typedef struct {
+  VEC(ListedMinimal) rules;
+  bool cut;
+} MinimalBatch;
+
+typedef struct {
+  const struct MinimalSearch *search;
   const Space *space;
+  Turn *turn;
+  MinimalBatch *batch;
   SpaceScratch scratch;
   Solver solver;
+  Moves moves;
+  Numbers branches;
+} MinimalLister;
+
+typedef struct MinimalSearch {
+  ProgramSpace programs;
   unsigned size, longest, least_beside_caller;
   unsigned most_inputs; /* that one literal needs from others */
-  Move path[MAX_BODY];
-  Moves levels[MAX_BODY + 1];
-  MinimalRules minimal_rules;
+  Numbers starts;
+  Driver driver;
+  MinimalBatch batches[TURN_SLOTS];
+  MinimalLister listers[]; /* by thread */
 } MinimalSearch;
 
 /* Whether the draft lacks nothing more of a rule without this literal. */
@@ -68,21 +101,26 @@ static bool may_finish(const Space *space, const Draft *draft, const Removables 
 }
 
 /* Of two programs of one size, the better to print needs no table, and reads from left to right. */
-static void keep_rule(MinimalSearch *search, const Rule *rule) {
-  Rule ordered = *rule;
-  space_order(search->space, &ordered);
-  unsigned awkward = !rule->length ? 0
-                     : literal_is_call(search->space->database, ordered.body)
-                         ? 2
-                         : ordered.body->args[0] > 0;
-  VEC_PUSH(search->minimal_rules.all,
-           (MinimalRule){
-               rule->head.predicate, rule_start(rule), rule->length, 3 * rule->length + awkward,
-               arena_copy(&search->minimal_rules.arena, search->path, rule->length, sizeof(Move))});
+static unsigned rank_of(const Space *space, const Rule *ordered) {
+  if (!ordered->length)
+    return 0;
+  return 3 * ordered->length +
+         (literal_is_call(space->database, ordered->body) ? 2 : ordered->body->args[0] > 0);
 }
 
-static void grow(MinimalSearch *search, const Draft *draft, const Removables *removables,
-                 unsigned room);
+static void keep_rule(MinimalLister *lister, const TreeNode *parent, size_t branch, const Rule *rule) {
+  ListedMinimal listed = {{rule->head.predicate, .length = rule->length}, .ordered = *rule};
+  space_order(lister->space, &listed.ordered);
+  for (size_t i = rule->length; i--; branch = parent->step.branch, parent = parent->parent) {
+    uint32_t place = 0;
+    while (!literal_equal(&listed.ordered.body[place], &rule->body[i]))
+      place++;
+    listed.origins[i] = (LiteralOrigin){(uint32_t)branch, place};
+  }
+  listed.minimal.root = (uint32_t)branch;
+  listed.minimal.rank = rank_of(lister->space, &listed.ordered);
+  VEC_PUSH(lister->batch->rules, listed);
+}
 
 /* What the draft lacks: head variables, connections and a call. A literal that fills none of these
  * gaps can be needed only to serve a later one. */
@@ -92,27 +130,27 @@ static unsigned count_gaps(const Space *space, const Draft *draft) {
 }
 
 /* How many more literals a minimal rule that contains the draft may have. */
-static unsigned room_after(MinimalSearch *search, const Draft *draft, bool *fits) {
-  const ProgramSpace *programs = search->programs;
+static unsigned room_after(MinimalLister *lister, const Draft *draft, bool *fits) {
+  const MinimalSearch *search = lister->search;
   const Rule *rule = &draft->rule;
-  ProgramSummary summary = summary_of(programs, &rule, 1);
+  ProgramSummary summary = summary_of(&search->programs, &rule, 1);
   *fits = summary.least <= search->size;
   if (summary.least >= NOT_ALLOWED)
     return 0;
   /* Once it gains a call, a program needs another rule to end on, or else has facts. */
   unsigned least = summary.least - summary.lacks_call;
-  if (!rule_has_call(search->space->database, rule))
+  if (!rule_has_call(lister->space->database, rule))
     least = MIN(least, summary.size + search->least_beside_caller);
   unsigned allowed =
-      MIN(search->longest, space_opening(search->space, draft)->max_body) - rule->length;
+      MIN(search->longest, space_opening(lister->space, draft)->max_body) - rule->length;
   unsigned room = MIN(allowed, search->size - MIN(least, search->size));
-  search->minimal_rules.cut |= !*fits || room < allowed;
+  lister->batch->cut |= !*fits || room < allowed;
   return room;
 }
 
 /* Whether the literals over small tables that join the last one have no solution at all. */
-static bool facts_rule_out(MinimalSearch *search, const Rule *rule) {
-  Database *database = search->space->database;
+static bool facts_rule_out(MinimalLister *lister, const Rule *rule) {
+  Database *database = lister->space->database;
   Rule part;
   part.head = rule->head;
   part.guard = part.length = 0;
@@ -131,70 +169,94 @@ static bool facts_rule_out(MinimalSearch *search, const Rule *rule) {
   Term values[MAX_VARS];
   return plan_fastest(database, &part, joined, 0, &plan) &&
          pruned_if(database->task->run, PRUNE_UNFOLDING,
-                   solve(&search->solver, &plan, values) == NO);
+                   solve(&lister->solver, &plan, values) == NO);
 }
 
-/* Later branches leave out the literals of earlier ones. */
-static void try_move(MinimalSearch *search, const Draft *draft, size_t index) {
-  const Space *space = search->space;
-  size_t length = draft->rule.length;
-  Moves *moves = &search->levels[length], *next = moves + 1;
+/* Takes its moves from the lister. */
+static TreeNode *node_new(MinimalLister *lister, const Draft *draft, const Removables *removables,
+                          unsigned room) {
+  const Space *space = lister->space;
+  bool calls = rule_has_call(space->database, &draft->rule);
+  lister->branches.count = 0;
+  for (uint32_t i = 0; i < lister->moves.count; i++) {
+    Move *move = &lister->moves.items[i];
+    move->known = move_available(space, draft, move) && may_be_needed(space, draft, calls, move);
+    if (move->known && (room > 1 || may_finish(space, draft, removables, move)))
+      VEC_PUSH(lister->branches, i);
+  }
+  lister->turn->work += MOVE_WORK * (long)lister->moves.count;
+  if (!lister->branches.count)
+    return NULL;
+  Arena *arena = lister->turn->arena;
+  MinimalNode *node = arena_allocate(arena, 1, sizeof *node);
+  *node = (MinimalNode){
+      {.branches = lister->branches.count}, *draft,
+      arena_copy(arena, lister->moves.items, lister->moves.count, sizeof(Move)), lister->moves.count,
+      arena_copy(arena, lister->branches.items, lister->branches.count, sizeof(uint32_t))};
+  return &node->tree;
+}
+
+/* A branch leaves out the moves that were considered before its own. */
+static void inherit_moves(MinimalLister *lister, const MinimalNode *parent, size_t taken,
+                          const Draft *child) {
+  lister->moves.count = 0;
+  lister->turn->work += MOVE_WORK * (long)parent->move_count;
+  for (size_t i = 0; i < parent->move_count; i++)
+    if (i >= taken || !parent->moves[i].known)
+      space_follow(lister->space, &lister->scratch, &parent->draft, child, &parent->moves[i], 1,
+                   &lister->moves);
+}
+
+static TreeNode *visit_child(MinimalLister *lister, const MinimalNode *parent, size_t branch) {
+  const Space *space = lister->space;
   Draft child;
-  search->path[length] = moves->items[index];
-  draft_extend(space, draft, &moves->items[index], &child);
-  search->minimal_rules.nodes++;
-  if (draft_unfolds_away(space, &search->scratch, &child) || facts_rule_out(search, &child.rule))
-    return;
-  bool fits;
+  draft_extend(space, &parent->draft, &parent->moves[parent->branches[branch]], &child);
+  if (draft_unfolds_away(space, &lister->scratch, &child) || facts_rule_out(lister, &child.rule))
+    return NULL;
   Removables removables = find_removables(space, &child);
   unsigned gaps = count_gaps(space, &child);
   if (removables.count && !gaps)
-    return;
-  unsigned room = room_after(search, &child, &fits);
+    return NULL;
+  bool fits;
+  unsigned room = room_after(lister, &child, &fits);
   if (fits && !removables.count && draft_well_formed(space, &child))
-    keep_rule(search, &child.rule);
+    keep_rule(lister, &parent->tree, branch, &child.rule);
   room = MIN(room, child.max_vars - child.rule.variables + gaps +
                        count_bits(rule_head_vars(&child.rule) & ~child.safe &
                                   ~draft_missing_head(space, &child)));
   /* Each literal makes a few others needed, and is removable itself unless it fills a gap. */
-  if (!room || !gaps || removables.count > room * (search->most_inputs - 1) + MIN(room, gaps))
-    return;
-  next->count = 0;
-  for (size_t i = 0; i < moves->count; i++)
-    if (moves->items[i].cover)
-      space_follow(space, &search->scratch, draft, &child, &moves->items[i], 1, next);
-  grow(search, &child, &removables, room);
+  if (!room || !gaps ||
+      removables.count > room * (lister->search->most_inputs - 1) + MIN(room, gaps))
+    return NULL;
+  inherit_moves(lister, parent, parent->branches[branch], &child);
+  return node_new(lister, &child, &removables, room);
 }
 
-static void grow(MinimalSearch *search, const Draft *draft, const Removables *removables,
-                 unsigned room) {
-  const Space *space = search->space;
-  Moves *moves = &search->levels[draft->rule.length];
-  bool calls = rule_has_call(space->database, &draft->rule);
-  for (size_t i = 0; i < moves->count && !run_stopped(space->task->run); i++) {
-    Move *move = &moves->items[i];
-    if (!move_available(space, draft, move) || !may_be_needed(space, draft, calls, move))
-      continue;
-    if (room > 1 || may_finish(space, draft, removables, move))
-      try_move(search, draft, i);
-    move->cover = 0;
-  }
-}
-
-static void search_from(MinimalSearch *search, size_t start) {
+static TreeNode *visit_root(MinimalLister *lister, size_t root) {
+  const MinimalSearch *search = lister->search;
   Draft empty;
-  draft_start(search->space, start, &empty);
-  if (search->programs->skipped >> head_number(search->space->database, &empty.rule.head) & 1)
-    return;
-  const Opening *opening = space_opening(search->space, &empty);
+  draft_start(lister->space, search->starts.items[root], &empty);
+  if (search->programs.skipped >> head_number(lister->space->database, &empty.rule.head) & 1)
+    return NULL;
+  const Opening *opening = space_opening(lister->space, &empty);
   bool fits = false;
-  if (draft_well_formed(search->space, &empty))
-    room_after(search, &empty, &fits);
+  if (draft_well_formed(lister->space, &empty))
+    room_after(lister, &empty, &fits);
   if (fits)
-    keep_rule(search, &empty.rule);
-  search->levels->count = 0;
-  VEC_APPEND(*search->levels, opening->moves.items, opening->moves.count);
-  grow(search, &empty, &(Removables){0}, MIN(opening->max_body, search->longest));
+    keep_rule(lister, NULL, root, &empty.rule);
+  lister->moves.count = 0;
+  VEC_APPEND(lister->moves, opening->moves.items, opening->moves.count);
+  return node_new(lister, &empty, &(Removables){0}, MIN(opening->max_body, search->longest));
+}
+
+static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+  MinimalSearch *search = data;
+  MinimalLister *lister = &search->listers[turn->thread];
+  lister->turn = turn;
+  lister->batch = &search->batches[turn->slot];
+  turn->work += BODY_WORK;
+  return parent ? visit_child(lister, (const MinimalNode *)parent, branch)
+                : visit_root(lister, branch);
 }
 
 static unsigned most_inputs(const Space *space) {
@@ -208,80 +270,134 @@ static unsigned most_inputs(const Space *space) {
   return most;
 }
 
-static MinimalRules find_minimal_rules(const ProgramSpace *programs, unsigned size,
-                                       unsigned longest) {
+static MinimalRules start_listing(const ProgramSpace *programs, unsigned size, unsigned longest) {
   const Space *space = programs->space;
-  MinimalSearch search = {programs,
-                          space,
-                          .solver = solver_new(space->database),
-                          size,
-                          longest,
-                          summary_of(programs, NULL, 0).least - programs->smallest_caller,
-                          most_inputs(space)};
+  Run *run = space->task->run;
+  size_t threads = (size_t)run->options.threads;
+  MinimalSearch *search = allocate_zeroed(1, sizeof *search + threads * sizeof *search->listers);
+  *search = (MinimalSearch){*programs, size, longest,
+                            summary_of(programs, NULL, 0).least - programs->smallest_caller,
+                            most_inputs(space), .driver = {run, search, .expand = expand}};
+  for (size_t i = 0; i < threads; i++)
+    search->listers[i] = (MinimalLister){search, space, .solver = solver_new(space->database)};
   VEC_EACH (opening, space->openings)
-    VEC_EACH (start, opening->starts)
-      search_from(&search, *start);
-  MinimalRules minimal_rules = search.minimal_rules;
-  memset(&minimal_rules.all, 0, sizeof minimal_rules.all);
-  for (size_t rank = 0; minimal_rules.all.count < search.minimal_rules.all.count; rank++)
-    VEC_EACH (minimal, search.minimal_rules.all)
-      if (minimal->rank == rank)
-        VEC_PUSH(minimal_rules.all, *minimal);
-  VEC_FREE(search.minimal_rules.all);
-  for (size_t i = 0; i < COUNT_OF(search.levels); i++)
-    VEC_FREE(search.levels[i]);
-  space_scratch_free(&search.scratch);
-  solver_free(&search.solver);
-  return minimal_rules;
+    VEC_APPEND(search->starts, opening->starts.items, opening->starts.count);
+  driver_start(&search->driver, search->starts.count);
+  return (MinimalRules){.search = search};
+}
+
+static void stop_listing(MinimalRules *minimal_rules) {
+  MinimalSearch *search = minimal_rules->search;
+  for (long i = 0; i < search->driver.run->options.threads; i++) {
+    space_scratch_free(&search->listers[i].scratch);
+    solver_free(&search->listers[i].solver);
+    VEC_FREE(search->listers[i].moves);
+    VEC_FREE(search->listers[i].branches);
+  }
+  for (size_t slot = 0; slot < TURN_SLOTS; slot++)
+    VEC_FREE(search->batches[slot].rules);
+  VEC_FREE(search->starts);
+  driver_free(&search->driver);
+  free(search);
+  minimal_rules->search = NULL;
+}
+
+static void gather(MinimalRules *minimal_rules, MinimalBatch *batch) {
+  Arena *arena = &minimal_rules->arena;
+  VEC_EACH (listed, batch->rules) {
+    MinimalRule minimal = listed->minimal;
+    minimal.ordered = arena_copy(arena, &listed->ordered, 1,
+                                 offsetof(Rule, body) + minimal.length * sizeof(Literal));
+    minimal.origins = arena_copy(arena, listed->origins, minimal.length, sizeof(LiteralOrigin));
+    VEC_PUSH(minimal_rules->all, minimal);
+  }
+  minimal_rules->cut |= batch->cut;
+  VEC_FREE(batch->rules);
+}
+
+/* Rules of one rank have one length, and go in depth-first order. */
+static int in_order_of_trying(const void *a, const void *b) {
+  const MinimalRule *x = a, *y = b;
+  int order = x->rank != y->rank ? COMPARE(x->rank, y->rank) : COMPARE(x->root, y->root);
+  for (size_t i = 0; !order && i < x->length; i++)
+    order = COMPARE(x->origins[i].branch, y->origins[i].branch);
+  return order;
 }
 
 MinimalRules minimal_rules_new(const ProgramSpace *programs, unsigned size) {
-  return find_minimal_rules(programs, size, MAX_BODY);
+  return start_listing(programs, size, MAX_BODY);
+}
+
+long minimal_rules_list(MinimalRules *minimal_rules, long work) {
+  MinimalSearch *search = minimal_rules->search;
+  long done = 0;
+  while (done < work && !driver_finished(&search->driver) && !run_stopped(search->driver.run)) {
+    done += driver_round(&search->driver);
+    for (size_t slot = 0; slot < search->driver.turns; slot++)
+      gather(minimal_rules, &search->batches[slot]);
+  }
+  if (driver_finished(&search->driver)) {
+    stop_listing(minimal_rules);
+    VEC_SORT(minimal_rules->all, in_order_of_trying);
+  }
+  return done;
 }
 
 void minimal_rules_measure(ProgramSpace *programs) {
-  enum { LONGEST = 2 };
   const Space *space = programs->space;
+  unsigned longest = programs->must_invent ? 1 : 2;
   programs->smallest_base = smallest_rule(space);
   programs->smallest_caller = SMALLEST_RULE;
-  MinimalRules minimal_rules =
-      find_minimal_rules(programs, NOT_ALLOWED - 1, programs->must_invent ? 1 : LONGEST);
-  programs->smallest_base = programs->smallest_caller = (programs->must_invent ? 1 : LONGEST) + 2;
+  MinimalRules minimal_rules = start_listing(programs, NOT_ALLOWED - 1, longest);
+  minimal_rules_list(&minimal_rules, INT64_MAX);
+  programs->smallest_base = programs->smallest_caller = longest + 2;
   VEC_EACH (minimal, minimal_rules.all) {
-    Draft draft;
-    minimal_draft(space, minimal, &draft);
-    if (!rule_has_call(space->database, &draft.rule))
-      programs->smallest_base = MIN(programs->smallest_base, rule_size(&draft.rule));
+    Rule rule;
+    minimal_ordered(minimal, &rule);
+    if (!rule_has_call(space->database, &rule))
+      programs->smallest_base = MIN(programs->smallest_base, rule_size(&rule));
     else if (minimal->head < space->task->targets.count)
-      programs->smallest_caller = MIN(programs->smallest_caller, rule_size(&draft.rule));
+      programs->smallest_caller = MIN(programs->smallest_caller, rule_size(&rule));
   }
   minimal_rules_free(&minimal_rules);
 }
 
 void minimal_rules_free(MinimalRules *minimal_rules) {
+  if (minimal_rules->search)
+    stop_listing(minimal_rules);
   VEC_FREE(minimal_rules->all);
   arena_free(&minimal_rules->arena);
 }
 
+/* Adds the rule's next literal, and returns the draft as it was. */
+static Draft add_literal(const Space *space, const MinimalRule *minimal, const Rule *ordered,
+                         Draft *draft) {
+  Draft parent = *draft;
+  Move move = literal_move(&parent, ordered->body[minimal->origins[parent.rule.length].place]);
+  draft_extend(space, &parent, &move, draft);
+  return parent;
+}
+
 void minimal_draft(const Space *space, const MinimalRule *minimal, Draft *draft) {
-  draft_start(space, minimal->start, draft);
-  for (size_t i = 0; i < minimal->length; i++) {
-    Draft parent = *draft;
-    draft_extend(space, &parent, &minimal->moves[i], draft);
-  }
+  Rule ordered;
+  minimal_ordered(minimal, &ordered);
+  draft_start(space, rule_start(&ordered), draft);
+  while (draft->rule.length < ordered.length)
+    add_literal(space, minimal, &ordered, draft);
 }
 
 void minimal_moves(const Space *space, SpaceScratch *scratch, const MinimalRule *minimal,
                    Moves *moves, Moves *spare) {
+  Rule ordered;
+  minimal_ordered(minimal, &ordered);
   Draft draft;
-  draft_start(space, minimal->start, &draft);
+  draft_start(space, rule_start(&ordered), &draft);
   const Moves *inherited = &space_opening(space, &draft)->moves;
   if (!minimal->length)
     VEC_APPEND(*moves, inherited->items, inherited->count);
   for (size_t i = 0; i < minimal->length; i++) {
     Moves *followers = (minimal->length - i) % 2 ? moves : spare;
-    Draft parent = draft;
-    draft_extend(space, &parent, &minimal->moves[i], &draft);
+    Draft parent = add_literal(space, minimal, &ordered, &draft);
     followers->count = 0;
     space_follow(space, scratch, &parent, &draft, inherited->items, inherited->count, followers);
     inherited = followers;
