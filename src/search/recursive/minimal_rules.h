@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   uint32_t head, length;
   uint32_t rank, root;  /* with the branches, its place in the order of trying */
+  Word callees; /* by head_number() */
   const void *ordered;  /* a Rule in the order to print, up to its last literal */
   const LiteralOrigin *origins;
 } MinimalRule;
@@ -23,7 +24,6 @@ typedef struct {
   VEC(MinimalRule) all;         /* shortest first */
   bool cut;                     /* there may be more, for larger programs */
   struct MinimalSearch *search; /* until they are all listed */
-  long nodes;
   Arena arena;
 } MinimalRules;
 

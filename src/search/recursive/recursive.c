@@ -5,8 +5,7 @@
 #include "search/recursive/target_order.h"
 
 enum { SMALLEST_PROGRAM = 2 };
-/* Nanoseconds for a node of the search for minimal rules. */
-enum { MINIMAL_RULE_WORK = 1000 };
+
 
 /* FEW_ERRORS gives up early on programs that err often, and TARGET_BY_TARGET keeps the rules of
  * each target that it has learned. Neither proves anything. */
@@ -17,7 +16,6 @@ typedef struct {
   Method method;
   bool invents, joins, exhausted, open;
   double weight;
-  long steps;
   Level level;
 } Deepening;
 
@@ -112,7 +110,6 @@ static bool open_level(Deepening *deepening) {
   level->minimal_rules = earlier.all.count ? earlier : minimal_rules_new(&level->programs, size);
   level->allows_errors = method == FEW_ERRORS || method == ANY_ERRORS;
   level->few_errors = method == FEW_ERRORS;
-  deepening->steps += earlier.all.count ? 0 : MINIMAL_RULE_WORK * level->minimal_rules.nodes;
   return deepening->open = true;
 }
 
@@ -151,12 +148,11 @@ static long take_turn(Strategy *strategy) {
   Search *search = deepening->recursive->search;
   const Tuning *tuning = &search->run->tuning;
   double start = run_seconds(search->run);
-  long before = deepening->steps;
   if (!deepening->open && !open_level(deepening))
     return 0;
   bool by_target = deepening->method == TARGET_BY_TARGET;
   FoundPrograms findings = {0};
-  deepening->steps += level_run(&deepening->level, tuning->exact_turn,
+  long steps = level_run(&deepening->level, tuning->exact_turn,
                                 by_target ? NO_PRICE : search_to_beat(search), &findings);
   if (deepening->level.finished || (by_target && findings.count))
     close_level(deepening, &findings);
@@ -166,7 +162,7 @@ static long take_turn(Strategy *strategy) {
   }
   found_programs_free(&findings);
   RUN_TIME(search->run, recurse, start);
-  return deepening->steps - before;
+  return steps;
 }
 
 static void state_limits(Strategy *strategy) {

@@ -47,6 +47,24 @@ static bool is_positive(const Reviser *reviser, uint32_t goal) {
   return goal < reviser->level->goals->positives;
 }
 
+/* A quick part of reviser_admits(): each invented predicate that is called needs a rule. It says
+ * nothing of larger sizes, so it serves only once the level is known to be cut. */
+static bool leaves_no_room(const Reviser *reviser, const MinimalRule *minimal, size_t head) {
+  ProgramSummary summary = reviser->summary;
+  Word undefined = (summary.undefined | (minimal->callees & ~summary.heads)) & ~BIT(head);
+  unsigned size = summary.size + minimal->length + 1;
+  return undefined && reviser->result->cut &&
+         size + SMALLEST_RULE * count_bits(undefined) > reviser->level->size;
+}
+
+static bool is_worth_adding(Reviser *reviser, size_t index, bool firing) {
+  arena_clear(&reviser->passing);
+  Callable *callable = minimal_callable(reviser, index, &reviser->passing);
+  return reviser_admits(reviser, reviser->count, &callable->rule, &(ProgramSummary){0}) &&
+         !pruned_if(reviser->run, PRUNE_FIRING,
+                    firing && !tabling_would_fire(&reviser->tabling, callable));
+}
+
 /* Follow the wanted program's proof of a failed positive from the top, through the rules that the
  * program has. It leaves them at a call that was made, by a rule whose minimal rule fires on it. */
 void list_rules(Reviser *reviser, Word heads, bool firing) {
@@ -60,18 +78,15 @@ void list_rules(Reviser *reviser, Word heads, bool firing) {
     const MinimalRule *minimal = &level->minimal_rules.all.items[i];
     if (!i || minimal->head != minimal[-1].head)
       awaited = !firing || tabling_awaits(&reviser->tabling, minimal->head);
-    if (!reviser_affords(reviser, reviser->summary.size + minimal->length + 1))
+    if ((!i || minimal->length != minimal[-1].length) &&
+        !reviser_affords(reviser, reviser->summary.size + minimal->length + 1))
       return;
-    if (pruned_if(reviser->run, PRUNE_FIRING, !awaited) ||
-        pruned_if(reviser->run, PRUNE_SIBLINGS, bitset_has(reviser->left_out, i)) ||
-        !(heads >> reviser->space->database->predicates.items[minimal->head]->head_number & 1))
+    size_t head = reviser->space->database->predicates.items[minimal->head]->head_number;
+    if (!(heads >> head & 1) || pruned_if(reviser->run, PRUNE_FIRING, !awaited) ||
+        pruned_if(reviser->run, PRUNE_SIBLINGS, bitset_has(reviser->left_out, i)))
       continue;
-    arena_clear(&reviser->passing);
-    Callable *callable = minimal_callable(reviser, i, &reviser->passing);
     reviser->tabling.steps++;
-    if (reviser_admits(reviser, reviser->count, &callable->rule, &(ProgramSummary){0}) &&
-        !pruned_if(reviser->run, PRUNE_FIRING,
-                   firing && !tabling_would_fire(&reviser->tabling, callable)))
+    if (!leaves_no_room(reviser, minimal, head) && is_worth_adding(reviser, i, firing))
       VEC_PUSH(reviser->revisions, (Revision){ADD_RULE, (uint8_t)reviser->count, .index = i});
   }
 }
