@@ -4,8 +4,8 @@ from support.product import InFolder, counts
 
 
 def labelled(positives, negatives):
-    return "".join(f"{label}({atom}).\n" for label, atoms in [("pos", positives), ("neg", negatives)]
-                   for atom in atoms.split())
+    groups = {"pos": positives.split(), "neg": negatives.split()}
+    return "".join(f"{label}({atom}).\n" for label in groups for atom in groups[label])
 
 
 class CallsWithFeatures(InFolder):
@@ -19,7 +19,8 @@ class CallsWithFeatures(InFolder):
 
     def test_a_constant_counts_in_every_proof_and_not_only_the_first(self):
         self.assert_smallest(
-            7, bk="c(a,red). c(b,red). c(z,blue). p(a). p(w). e(x,a). e(y,b). e(n,z). e(m,x). e(k,n).",
+            7, bk="""c(a,red). c(b,red). c(z,blue). p(a). p(w).
+                e(x,a). e(y,b). e(n,z). e(m,x). e(k,n).""",
             bias="""head_pred(f,1). body_pred(e,2). body_pred(c,2). body_pred(p,1).
                 type(c,(o,k)). type(f,(o,)). type(e,(o,o)). type(p,(o,)). magic_value_type(k).
                 enable_recursion. max_vars(2). max_body(2).""",
@@ -96,14 +97,16 @@ class CallsWithFeatures(InFolder):
             bias="""head_pred(f,2). body_pred(head,2). body_pred(tail,2). body_pred(empty,1).
                 type(f,(l,e)). type(head,(l,e)). type(tail,(l,l)). type(empty,(l,)).
                 direction(f,(in,out)). direction(head,(in,out)). direction(tail,(in,out)).
-                direction(empty,(in,)). enable_recursion. max_vars(3). max_body(3). max_clauses(2).""",
+                direction(empty,(in,)).
+                enable_recursion. max_vars(3). max_body(3). max_clauses(2).""",
             exs=labelled(f"f({lists[0]},6) f({lists[1]},7)", f"f({lists[0]},1) f({lists[1]},0)"))
 
     def test_recursion_counts_down_from_a_large_number(self):
         self.assert_smallest(
             5, bk="zero(0). less2(A,B) :- A >= 2, B is A-2.",
             bias="""head_pred(f,1). body_pred(zero,1). body_pred(less2,2). direction(f,(in,)).
-                direction(less2,(in,out)). enable_recursion. max_vars(2). max_body(2). max_clauses(2).""",
+                direction(less2,(in,out)).
+                enable_recursion. max_vars(2). max_body(2). max_clauses(2).""",
             exs=labelled("f(20000) f(20002)", "f(20001)"))
 
     def test_positives_alone_with_recursion(self):

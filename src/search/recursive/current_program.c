@@ -241,7 +241,7 @@ static bool change_rule(Reviser *reviser, AppliedRevision *applied, bool checks)
   version->arena = &applied->arena;
   version->moves = NULL;
   version->parent = revision.kind == ADD_LITERAL ? reviser->versions[revision.rule] : NULL;
-  version->reordering = version->parent ? version->parent->reordering : (Revision){START};
+  version->reordering = version->parent ? version->parent->reordering : (Revision){.kind = START};
   if (version->parent) {
     const Move *move = &version_moves(reviser, version->parent)[revision.index];
     draft_extend(reviser->space, &version->parent->draft, move, &version->draft);
@@ -285,7 +285,7 @@ static bool apply(Reviser *reviser, Revision revision, bool checks) {
 }
 
 static Revision revision_of(const ProgramNode *parent, size_t branch) {
-  return parent ? parent->revisions[branch] : (Revision){START};
+  return parent ? parent->revisions[branch] : (Revision){.kind = START};
 }
 
 /* Goes to the node's program, with the branches before this one left out. */

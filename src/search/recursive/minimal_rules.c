@@ -12,7 +12,7 @@ enum { BODY_WORK = 300, MOVE_WORK = 20 };
 typedef struct {
   TreeNode tree;
   Draft draft;
-  const Move *moves;        /* `known` marks those that are considered here */
+  const Move *moves; /* `known` marks those that are considered here */
   size_t move_count;
   const uint32_t *branches; /* those of them that are worth trying */
 } MinimalNode;
@@ -108,7 +108,8 @@ static unsigned rank_of(const Space *space, const Rule *ordered) {
          (literal_is_call(space->database, ordered->body) ? 2 : ordered->body->args[0] > 0);
 }
 
-static void keep_rule(MinimalLister *lister, const TreeNode *parent, size_t branch, const Rule *rule) {
+static void keep_rule(MinimalLister *lister, const TreeNode *parent, size_t branch,
+                      const Rule *rule) {
   ListedMinimal listed = {{rule->head.predicate, .length = rule->length}, .ordered = *rule};
   space_order(lister->space, &listed.ordered);
   for (size_t i = rule->length; i--; branch = parent->step.branch, parent = parent->parent) {
@@ -192,8 +193,10 @@ static TreeNode *node_new(MinimalLister *lister, const Draft *draft, const Remov
   Arena *arena = lister->turn->arena;
   MinimalNode *node = arena_allocate(arena, 1, sizeof *node);
   *node = (MinimalNode){
-      {.branches = lister->branches.count}, *draft,
-      arena_copy(arena, lister->moves.items, lister->moves.count, sizeof(Move)), lister->moves.count,
+      {.branches = lister->branches.count},
+      *draft,
+      arena_copy(arena, lister->moves.items, lister->moves.count, sizeof(Move)),
+      lister->moves.count,
       arena_copy(arena, lister->branches.items, lister->branches.count, sizeof(uint32_t))};
   return &node->tree;
 }
@@ -277,9 +280,12 @@ static MinimalRules start_listing(const ProgramSpace *programs, unsigned size, u
   Run *run = space->task->run;
   size_t threads = (size_t)run->options.threads;
   MinimalSearch *search = allocate_zeroed(1, sizeof *search + threads * sizeof *search->listers);
-  *search = (MinimalSearch){*programs, size, longest,
+  *search = (MinimalSearch){*programs,
+                            size,
+                            longest,
                             summary_of(programs, NULL, 0).least - programs->smallest_caller,
-                            most_inputs(space), .driver = {run, search, .expand = expand}};
+                            most_inputs(space),
+                            .driver = {run, search, .expand = expand}};
   for (size_t i = 0; i < threads; i++)
     search->listers[i] = (MinimalLister){search, space, .solver = solver_new(space->database)};
   VEC_EACH (opening, space->openings)

@@ -14,9 +14,9 @@ typedef struct {
 
 typedef struct {
   uint32_t head, length;
-  uint32_t rank, root;  /* with the branches, its place in the order of trying */
-  Word callees; /* by head_number() */
-  const void *ordered;  /* a Rule in the order to print, up to its last literal */
+  uint32_t rank, root; /* with the branches, its place in the order of trying */
+  Word callees;        /* by head_number() */
+  const void *ordered; /* a Rule in the order to print, up to its last literal */
   const LiteralOrigin *origins;
 } MinimalRule;
 

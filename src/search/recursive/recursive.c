@@ -6,7 +6,6 @@
 
 enum { SMALLEST_PROGRAM = 2 };
 
-
 /* FEW_ERRORS gives up early on programs that err often, and TARGET_BY_TARGET keeps the rules of
  * each target that it has learned. Neither proves anything. */
 typedef enum { NO_ERRORS, FEW_ERRORS, ANY_ERRORS, TARGET_BY_TARGET } Method;
@@ -153,7 +152,7 @@ static long take_turn(Strategy *strategy) {
   bool by_target = deepening->method == TARGET_BY_TARGET;
   FoundPrograms findings = {0};
   long steps = level_run(&deepening->level, tuning->exact_turn,
-                                by_target ? NO_PRICE : search_to_beat(search), &findings);
+                         by_target ? NO_PRICE : search_to_beat(search), &findings);
   if (deepening->level.finished || (by_target && findings.count))
     close_level(deepening, &findings);
   VEC_EACH (finding, findings) {

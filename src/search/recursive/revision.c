@@ -176,13 +176,13 @@ static void try_reordering(Reviser *reviser, uint32_t goal, Revision reordering)
  * earlier call may leave one open, where the call would end if it came first. The order changes no
  * answer, so the usual one stands for all until a run diverges. */
 static void list_reorderings(Reviser *reviser, uint32_t goal) {
-  for (uint8_t place = 0; place < reviser->count; place++) {
+  for (size_t place = 0; place < reviser->count; place++) {
     const Rule *rule = reviser->rules[place];
     for (uint32_t i = 0; reviser->versions[place]->reordering.kind == START && i < rule->length;
          i++)
       if (literal_is_call(reviser->space->database, &rule->body[i])) {
-        try_reordering(reviser, goal, (Revision){BEFORE_CALLS, place, .index = i});
-        try_reordering(reviser, goal, (Revision){BEFORE_ALL, place, .index = i});
+        try_reordering(reviser, goal, (Revision){BEFORE_CALLS, (uint8_t)place, .index = i});
+        try_reordering(reviser, goal, (Revision){BEFORE_ALL, (uint8_t)place, .index = i});
       }
   }
 }
