@@ -47,6 +47,16 @@ class Constants(Learning):
         self.assert_refused(lakatos("learn", self.task(bias + "\nmagic_value(p,3).", bk)),
                             "bias.pl", "counting from 0")
 
+    def test_a_constant_that_only_negatives_lead_to(self):
+        bias = """head_pred(f,1). body_pred(len,2). direction(f,(in,)). direction(len,(in,out)).
+                  type(f,(word,)). type(len,(word,n)). magic_value_type(n). max_body(2)."""
+        bk = "len(W,N) :- atom_length(W,N). gt(A,B) :- A > B."
+        compares = "body_pred(gt,2). direction(gt,(in,in)). type(gt,(n,n)). max_vars(2)."
+        self.assertEqual(self.learn(f"{bias} {compares}", bk, ["four", "fives"], ["two", "to"]),
+                         ["f(A) :- len(A,B), gt(B,3)."])
+        self.assertEqual(self.learn(f"{bias} enable_negation.", bk, ["to", "four"], ["two"]),
+                         ["f(A) :- \\+ len(A,3)."])
+
     def test_an_input_takes_the_values_of_its_type(self):
         bias = """head_pred(f,1). body_pred(divides,2). direction(divides,(in,in)).
                   type(f,(n,)). type(divides,(n,n)). magic_value_type(n)."""
@@ -162,6 +172,26 @@ class Numbers(Learning):
             [n for n in labels if labels[n]], [n for n in labels if not labels[n]]))
         report = self.report("learn", task, "--noisy")
         self.assertEqual((rules(report), report["status"]), (["f(A) :- A >= 617.5."], "optimal"))
+
+    def test_a_threshold_guards_a_call(self):
+        bias = """head_pred(f,1). body_pred(v,2). body_pred(divides,1). numerical_pred(geq,2).
+                  direction(f,(in,)). direction(v,(in,out)). direction(divides,(in,)).
+                  type(f,(e,)). type(v,(e,int)). type(geq,(int,int)). max_vars(2). max_body(3)."""
+        bk = "divides(X) :- 12 mod X =:= 0. v(b,1). v(c,6). v(x,5). v(y,7).\n"
+        for zero in ("v(a,0). v(a,2).", "v(a,2). v(x,0)."):
+            found = self.learn(bias, bk + zero, "abc", "xy")
+            self.assertEqual(found, ["f(A) :- v(A,B), B >= 1, divides(B)."])
+            by_cost = self.report("learn", self.folder, "--cost", "fn,fp,size", "--search", "exact")
+            self.assertEqual((rules(by_cost), by_cost["status"]), (found, "optimal"))
+
+    def test_a_threshold_guards_a_call_in_a_recursive_program(self):
+        bias = LIST_BIAS + """head_pred(f,1). type(f,(list,)). direction(f,(in,)).
+            body_pred(divides,1). type(divides,(int,)). direction(divides,(in,)).
+            numerical_pred(geq,2). type(geq,(int,int))."""
+        found = self.learn(bias, LISTS + "divides(X) :- 12 mod X =:= 0.",
+                           [[1], [0, 5, 2], [7, 7, 7, 6], [5, 0, 5, 5, 3], [9, 4]],
+                           [[5, 0], [7, 8, 9], [0], [5, 5, 5, 7]])
+        self.assertIn("f(A) :- head(A,B), B >= 1, divides(B).", found)
 
     def test_no_comparison_throws(self):
         bias = "head_pred(f,1). body_pred(age,2). body_pred(known,1).\n" + THRESHOLDS

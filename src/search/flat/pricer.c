@@ -36,6 +36,7 @@ void pricer_free(Pricer *pricer) {
   solver_free(&pricer->solver);
   space_scratch_free(&pricer->scratch);
   VEC_FREE(pricer->moves);
+  VEC_FREE(pricer->escapes);
   VEC_FREE(pricer->branches);
 }
 
@@ -93,6 +94,8 @@ static bool runs_cleanly(void *data, const Rule *rule) {
         negative ? &negatives->items[i] : &positives->items[i - negatives->count];
     Truth truth =
         solve_as_prolog(&pricer->solver, &plan, bind_example(example, rule->head.arity, values));
+    if (truth == UNKNOWN)
+      note_escapes(pricer, rule, example);
     if (truth == UNKNOWN || (negative && truth == YES) || run_stopped(pricer->run))
       return false;
   }
@@ -108,6 +111,7 @@ static bool lists_an_example(Pricer *pricer, const Draft *draft, Word cover) {
 static bool find_safe_order(Pricer *pricer, Proposal *proposal) {
   if (!space_find_order(pricer->space, &proposal->rule, &pricer->solver, runs_cleanly, pricer))
     return false;
+  pricer->escapes.count = 0;
   Plan plan;
   plan_as_written(pricer->solver.database, &proposal->rule, &plan);
   Term values[MAX_VARS];
@@ -133,6 +137,7 @@ bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension) {
   const Pricing *pricing = pricer->pricing;
   const Space *space = pricer->space;
   assert(!node->witnessed);
+  pricer->escapes.count = 0;
   if (find_counterexample(pricer, node, extension, MIN(pricing->sample, pricing->negatives.count)))
     return true;
   if (!space_contains(space, &pricer->scratch, &node->draft, 1))
@@ -210,7 +215,8 @@ BodyNode *child_node(Pricer *pricer, const BodyNode *parent, size_t branch) {
       (dominated_by_pool(pricer, node, &extension, length + 1) ||
        !judge_rule(pricer, node, &extension)))
     return NULL;
-  if (node->draft.loose && node->witnessed && draft_complete(pricer->space, &node->draft))
+  if (node->draft.loose && (node->witnessed || pricer->escapes.count) &&
+      draft_complete(pricer->space, &node->draft))
     tighten_thresholds(pricer, node);
   if (!pass_wants(pricer, node->cover, length + 1) ||
       dominated_by_pool(pricer, node, &extension, length + 2))

@@ -54,6 +54,7 @@ typedef struct {
   Prices prices;
   int64_t byte_prices[MOST_PRICED / 8][256]; /* the sum for each byte of a cover */
   Moves moves;
+  VEC(struct Escape) escapes; /* from the last rule judged, if Prolog could not run it */
   VEC(BodyBranch) branches;
   BodyCopy copies[MOST_COPIES];
   size_t copy_count;
@@ -90,6 +91,14 @@ Truth extension_solve(Extension *extension, const Example *example, Witness *wit
  * whether its specialisations are worth searching. */
 bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension);
 /* Proposes the wanted consistent rules that a complete draft with loose thresholds stands for. */
+/* A value that a threshold let through on the way to a call that threw or looped. */
+typedef struct Escape {
+  Literal threshold;
+  Term value;
+} Escape;
+
+/* Adds the escapes of a rule, in its order, on an example that Prolog has just failed to finish. */
+void note_escapes(Pricer *pricer, const Rule *rule, const Example *example);
 void tighten_thresholds(Pricer *pricer, const BodyNode *node);
 
 /* Returns false if a renaming of the node's body comes earlier in the search, or is not wanted. */

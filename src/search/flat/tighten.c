@@ -3,7 +3,12 @@
  * A consistent rule fails on each negative witness, so one of its thresholds excludes the
  * witness's value. Each threshold in turn is tightened just past that value, and the later turns
  * keep it from going so far. Every consistent choice of numbers is thus at least as tight as one
- * that is reached, which covers as much: none is lost, though there are infinitely many. */
+ * that is reached, which covers as much: none is lost, though there are infinitely many.
+ *
+ * A threshold may also guard a call. If Prolog cannot run a consistent rule, a choice that it can
+ * run excludes some value that was let through on the way, so the least of those is a witness too.
+ */
+#include "eval/coverage.h"
 #include "eval/threshold.h"
 #include "search/flat/pricer.h"
 
@@ -22,6 +27,35 @@ typedef struct {
   Literal *thresholds[MAX_BODY]; /* in the trial's rule */
   VEC(ThresholdLevels) pending;
 } Tightening;
+
+typedef struct {
+  Pricer *pricer;
+  const Literal *threshold;
+} EscapeSearch;
+
+static bool note_escape(void *data, const Term *values) {
+  const EscapeSearch *search = data;
+  VEC_PUSH(search->pricer->escapes,
+           (Escape){*search->threshold, values[search->threshold->args[0]]});
+  return false;
+}
+
+void note_escapes(Pricer *pricer, const Rule *rule, const Example *example) {
+  Solver *solver = &pricer->solver;
+  Literal culprit = solver->culprit;
+  Rule prefix = *rule;
+  for (size_t i = 0; i < rule->length && !literal_equal(&rule->body[i], &culprit); i++) {
+    if (!is_threshold(database_predicate(solver->database, &rule->body[i])))
+      continue;
+    Plan plan;
+    Term values[MAX_VARS];
+    prefix.length = (uint8_t)(i + 1);
+    plan_as_written(solver->database, &prefix, &plan);
+    solve_each_as_prolog(solver, &plan, bind_example(example, rule->head.arity, values),
+                         note_escape, &(EscapeSearch){pricer, &rule->body[i]});
+  }
+  solver->culprit = culprit;
+}
 
 static bool passes(const Tightening *tightening, Witness witness) {
   for (size_t i = 0; witness && i < tightening->count; i++) {
@@ -69,13 +103,19 @@ static Witness refute(Tightening *tightening, ThresholdLevels *setting) {
   return tightening->trial.witnessed ? tightening->trial.negatives[0] : NULL;
 }
 
+/* Without a witness, it goes by the escapes. */
 static void branch(Tightening *tightening, ThresholdLevels *setting, Witness witness) {
   const Database *database = tightening->pricer->solver.database;
   setting->cover = tightening->trial.cover;
   for (size_t i = 0; i < tightening->count; i++) {
     const Literal *literal = tightening->thresholds[i];
-    ThresholdLevel level =
-        level_excluding(database, literal, witness[literal->args[0]], setting->ceilings[i]);
+    ThresholdLevel level = setting->ceilings[i];
+    if (witness)
+      level = level_excluding(database, literal, witness[literal->args[0]], level);
+    else
+      VEC_EACH (escape, tightening->pricer->escapes)
+        if (literal_equal(&escape->threshold, literal))
+          level = level_excluding(database, literal, escape->value, level);
     if (!levels_compare(database->terms, level, setting->ceilings[i]))
       continue;
     VEC_PUSH(tightening->pending, *setting);
@@ -97,9 +137,8 @@ void tighten_thresholds(Pricer *pricer, const BodyNode *node) {
   while (tightening.pending.count && !run_stopped(pricer->run)) {
     setting = tightening.pending.items[--tightening.pending.count];
     pricer->result->nodes++;
-    Witness witness = apply(&tightening, &setting) ? refute(&tightening, &setting) : NULL;
-    if (witness)
-      branch(&tightening, &setting, witness);
+    if (apply(&tightening, &setting))
+      branch(&tightening, &setting, refute(&tightening, &setting));
   }
   VEC_FREE(tightening.pending);
 }

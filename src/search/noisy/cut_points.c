@@ -22,7 +22,7 @@ typedef struct {
   PartBindings *bindings;
   const Literal *literal;
   VEC(Observation) seen;
-  bool positive, complete;
+  bool guards, positive, complete;
 } ValueCollector;
 
 static bool observe(void *data, const Term *values) {
@@ -62,7 +62,8 @@ static int by_level(const void *first, const void *second, void *terms) {
 static Gaps gaps_below_positives(ValueCollector *collector) {
   const Sample *sample = collector->bindings->sample;
   CoverCounts all = sample_tally(sample, collector->bindings->scope, sample->all);
-  bool boundaries_only = pruning_on(sample->run, PRUNE_BOUNDARIES), at_boundary = true;
+  bool boundaries_only = pruning_on(sample->run, PRUNE_BOUNDARIES) && !collector->guards,
+       at_boundary = true;
   Terms *terms = sample->space->task->terms;
   Gap gap = {.admitted = BELOW_ALL_LEVELS};
   Gaps gaps = {0};
@@ -81,10 +82,11 @@ static Gaps gaps_below_positives(ValueCollector *collector) {
 }
 
 /* Divides the gaps evenly into at most `most` stretches, and takes the best of each. */
-static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, Moves *cuts) {
+static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, bool guards,
+                      Moves *cuts) {
   enum { STEPS_PER_VALUE = 24 };
   const Database *database = bindings->solver.database;
-  ValueCollector collector = {bindings, &loose->literal, .complete = true};
+  ValueCollector collector = {bindings, &loose->literal, .guards = guards, .complete = true};
   BITSET_EACH (example, bindings->scope, bindings->sample->words)
     observe_example(&collector, example, most == SIZE_MAX);
   bindings->steps += STEPS_PER_VALUE * (long)collector.seen.count;
@@ -96,8 +98,10 @@ static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, Mo
       best = gaps.items[next].merit > best->merit ? &gaps.items[next] : best;
     Move cut = *loose;
     cut.defeats = 1;
-    threshold_set_level(database, &cut.literal,
-                        level_between(database, &cut.literal, best->excluded, best->admitted));
+    threshold_set_level(
+        database, &cut.literal,
+        guards ? best->admitted
+               : level_between(database, &cut.literal, best->excluded, best->admitted));
     VEC_PUSH(*cuts, cut);
   }
   VEC_FREE(gaps);
@@ -105,10 +109,10 @@ static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, Mo
   return collector.complete;
 }
 
-bool all_cut_points(PartBindings *bindings, const Move *loose, Moves *cuts) {
-  return find_cuts(bindings, loose, SIZE_MAX, cuts);
+bool all_cut_points(PartBindings *bindings, const Move *loose, bool guards, Moves *cuts) {
+  return find_cuts(bindings, loose, SIZE_MAX, guards, cuts);
 }
 
 void best_cut_points(PartBindings *bindings, const Move *loose, Moves *cuts) {
-  find_cuts(bindings, loose, (size_t)bindings->sample->run->tuning.cut_points, cuts);
+  find_cuts(bindings, loose, (size_t)bindings->sample->run->tuning.cut_points, false, cuts);
 }

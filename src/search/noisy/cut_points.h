@@ -11,8 +11,9 @@ static inline bool move_is_loose(const Space *space, const Move *move) {
 }
 
 /* Sets `cuts` to copies of the loose move that between them serve the loaded part, and every
- * extension of it. False if some bindings of the part are unknown, so that more may be needed. */
-bool all_cut_points(PartBindings *bindings, const Move *loose, Moves *cuts);
+ * extension of it. False if some bindings of the part are unknown, so that more may be needed.
+ * With `guards`, they also keep every value that they can from a call that may throw. */
+bool all_cut_points(PartBindings *bindings, const Move *loose, bool guards, Moves *cuts);
 /* Only a few of those, chosen to tell the classes apart. */
 void best_cut_points(PartBindings *bindings, const Move *loose, Moves *cuts);
 

@@ -210,8 +210,8 @@ static bool plain_clause(const Sample *sample, const Body *join, const Body **pa
 
 /* A part is run once, unless it binds an output of the head, whose other values may be wanted. */
 static bool part_clause(const Sample *sample, const Body *part, const Word *reached, VarSet *safe,
-                        ProgramClause *clause) {
-  const Database *database = sample->space->database;
+                        bool to_print, ProgramClause *clause) {
+  Database *database = sample->space->database;
   Terms *terms = database->terms;
   Rule rule = whole_rule(sample, &part, 1, true);
   VarSet before = *safe, after = before;
@@ -222,6 +222,8 @@ static bool part_clause(const Sample *sample, const Body *part, const Word *reac
          space_find_order(sample->space, &rule, &expected.solver, runs_as_expected, &expected))))
     return false;
   *safe = after & rule_head_vars(&rule);
+  if (to_print)
+    centre_thresholds(database, &rule, 1);
   *clause = rule_clause(database, &rule);
   if (part->helper) {
     Term call =
@@ -245,7 +247,7 @@ static bool committed_clause(const Sample *sample, const Body *join, const Body 
   for (size_t i = 0; runs && i < join->part_count; i++) {
     size_t next = i;
     while (next < join->part_count &&
-           !part_clause(sample, parts[next], reached, &safe, &clauses[i]))
+           !part_clause(sample, parts[next], reached, &safe, clause, &clauses[i]))
       next++;
     runs = next < join->part_count;
     const Body *chosen = parts[runs ? next : i];

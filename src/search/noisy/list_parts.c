@@ -151,7 +151,9 @@ static void try_move(const PartVisit *visit, Move *move) {
 static bool try_thresholds(const PartVisit *visit, const Move *loose) {
   ExactWorker *worker = visit->worker;
   assert(visit->partial.listable == visit->partial.draft.rule.length);
-  bool complete = all_cut_points(&worker->tester.part, loose, &worker->cuts);
+  /* A rule that Prolog cannot run makes the search strict. */
+  bool guards = worker->cutoff.strict && worker->sample->space->task->prolog;
+  bool complete = all_cut_points(&worker->tester.part, loose, guards, &worker->cuts);
   VEC_EACH (cut, worker->cuts)
     try_move(visit, cut);
   if (!complete)

@@ -126,11 +126,22 @@ static ThresholdLevel breaking_level(const Reviser *reviser, size_t rule, size_t
   return levels_compare(database->terms, level, ceiling) ? level : ABOVE_ALL_LEVELS;
 }
 
+/* Of two for one threshold, the lower leads to the other. */
+static void add_tightening(Reviser *reviser, Revision tightening) {
+  VEC_EACH (listed, reviser->revisions)
+    if (listed->kind == TIGHTEN && listed->rule == tightening.rule && listed->index == tightening.index) {
+      if (levels_compare(reviser->space->task->terms, tightening.level, listed->level) < 0)
+        *listed = tightening;
+      return;
+    }
+  VEC_PUSH(reviser->revisions, tightening);
+}
+
 void list_tightenings(Reviser *reviser) {
   for (size_t rule = 0; rule < reviser->count; rule++)
     EACH_BIT (index, reviser->versions[rule]->draft.loose) {
       ThresholdLevel level = breaking_level(reviser, rule, index);
       if (level_is_finite(level))
-        VEC_PUSH(reviser->revisions, (Revision){TIGHTEN, (uint8_t)rule, (uint32_t)index, level});
+        add_tightening(reviser, (Revision){TIGHTEN, (uint8_t)rule, (uint32_t)index, level});
     }
 }

@@ -66,6 +66,13 @@ static bool lists_an_example(const PrologRun *run) {
   return false;
 }
 
+/* A threshold may guard the call that threw, if it is tightened past a value on the way there. */
+static void list_guards(Reviser *reviser) {
+  reviser->traces->count = 0;
+  VEC_APPEND(*reviser->traces, reviser->tabling.stack.items, reviser->tabling.stack.count);
+  list_tightenings(reviser);
+}
+
 static void run_as_prolog(PrologRun *run) {
   Reviser *reviser = run->reviser;
   const GoalSet *goals = reviser->level->goals;
@@ -93,6 +100,8 @@ static void run_as_prolog(PrologRun *run) {
                            : &score->tn) += goal->weight;
   }
   tabling_count_denials(&reviser->tabling, run->uses);
+if (run->end == GOAL_THREW)
+list_guards(reviser);
 }
 
 static Price error_price(const PrologRun *run) {
@@ -286,8 +295,10 @@ void reviser_conclude(Reviser *reviser) {
     return;
   }
   Acceptance acceptance = bias_allows(reviser) ? offer(reviser) : FORBIDDEN;
-  if (acceptance == ACCEPTABLE)
-    return;
+  if (acceptance != RUNS_BADLY)
+reviser->revisions.count = 0;
+if (acceptance == ACCEPTABLE)
+return;
   reviser->trace_count = 0;
   list_literals(reviser);
   if (acceptance == FORBIDDEN && reviser->space->task->constraints)

@@ -24,6 +24,7 @@ typedef struct {
   Reachable reachable;
   VEC(ConstantChoice) candidates;
   long rows_left;
+  uint32_t first_negative; /* among the examples that were followed */
   bool omitted;
 } Gathering;
 
@@ -96,10 +97,11 @@ static void gather_from_facts(Gathering *gathering, Predicate *base, Mode fixed)
   free(met);
 }
 
-/* How many examples lead to a choice of constants, and the last that did. */
+/* How many positives lead to a choice of constants, and the last that did. */
 typedef struct {
   const Term *row;
   uint32_t examples, last;
+  bool of_negative;
 } Support;
 
 static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
@@ -117,15 +119,21 @@ static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
     khint_t slot = kh_put(places, places, key, &unseen);
     if (unseen) {
       kh_value(places, slot) = (uint32_t)supports.count;
-      VEC_PUSH(supports, (Support){row, 0, UINT32_MAX});
+      VEC_PUSH(supports, (Support){row, .last = UINT32_MAX});
     }
     Support *support = &supports.items[kh_value(places, slot)];
-    support->examples += support->last != seen->examples.items[n];
+    bool negative = seen->examples.items[n] >= gathering->first_negative;
+    support->of_negative |= negative;
+    support->examples += !negative && support->last != seen->examples.items[n];
     support->last = seen->examples.items[n];
   }
-  /* Constants that the bias demands do not count as listing the examples. */
+  /* Constants that the bias demands do not count as listing the examples. A negated literal holds
+   * without its constant being found, and so does one in a predicate that is negated. */
+  const Limits *limits = &gathering->database->task->limits;
+  bool deniable = limits->negation && !base->signature.in_head;
   VEC_EACH (support, supports)
-    if (support->examples > 1 || fixed == base->signature.must_be_constant)
+    if (support->examples > (fixed != base->signature.must_be_constant) ||
+        (deniable && (support->of_negative || limits->invention)))
       propose(gathering, base, fixed, support->row, (Answers){0}, support->examples);
   VEC_FREE(supports);
   kh_destroy(places, places);
@@ -229,13 +237,44 @@ static void gather_patterns(Gathering *gathering, Predicate *base, size_t counte
       gather(gathering, base, fixed);
 }
 
-static void follow_positives(Gathering *gathering) {
+/* If not, the examples and the facts hold every value of the type. */
+static bool prolog_returns(const Task *task, Term type) {
+  VEC_EACH (signature, task->signatures)
+    EACH_BIT (i, low_bits(signature->arity) & ~signature->inputs)
+      if (is_background(signature) && !signature->facts && types_agree(signature->types[i], type))
+        return true;
+  return false;
+}
+
+/* A value that only negatives lead to can serve in a negated literal, or as the input of a test. */
+static bool needs_negatives(const Database *database) {
+  const Task *task = database->task;
+  for (size_t id = 0; id < task->signatures.count; id++) {
+    const Predicate *predicate = database->predicates.items[id];
+    const Signature *signature = &predicate->signature;
+    if (!is_background(signature) || signature->facts || !takes_constants(signature))
+      continue;
+    EACH_BIT (i, signature->may_be_constant | signature->must_be_constant)
+      if (task->limits.negation ||
+          (prolog_returns(task, signature->types[i]) &&
+           !predicate_usable(predicate, (Mode)(low_bits(signature->arity) & ~BIT(i)))))
+        return true;
+  }
+  return false;
+}
+
+static void follow_examples(Gathering *gathering) {
   const Task *task = gathering->database->task;
   bool needed = false;
   VEC_EACH (signature, task->signatures)
     needed |= takes_constants(signature) &&
               (signature->in_head ? task->limits.recursion : !signature->facts);
   gathering->reachable = reachable_new(gathering->database, needed ? SIZE_MAX : 0);
+  gathering->first_negative = UINT32_MAX;
+  if (needs_negatives(gathering->database)) {
+    gathering->first_negative = gathering->reachable.positives;
+    reachable_add_negatives(&gathering->reachable);
+  }
   gathering->omitted = gathering->reachable.cut_short;
   VEC_EACH (target, task->targets) {
     SeenRows *seen = &gathering->reachable.answers[target->signature];
@@ -287,7 +326,7 @@ void derive_constants(Database *database) {
   const Task *task = database->task;
   Gathering gathering = {database, &task->run->tuning,
                          .rows_left = task->run->tuning.constant_rows};
-  follow_positives(&gathering);
+  follow_examples(&gathering);
   for (size_t counted = 0; counted <= MIN(task->limits.max_magic, MAX_ARITY); counted++)
     for (size_t id = 0; id < task->signatures.count; id++)
       gather_patterns(&gathering, database->predicates.items[id], counted);

@@ -135,7 +135,8 @@ static void follow_example(Exploration *exploration, const Signature *head,
   exploration->example++;
 }
 
-static void follow_target(Exploration *exploration, const Target *target, size_t count) {
+static void follow_target(Exploration *exploration, const Target *target, const Examples *examples,
+                          size_t count) {
   const Task *task = exploration->reachable->database->task;
   long left = task->run->tuning.reach_work;
   size_t done = 0;
@@ -143,7 +144,7 @@ static void follow_target(Exploration *exploration, const Target *target, size_t
     long share = exploration->work_left =
         MAX(task->run->tuning.reach_work_each, left / (long)(count - done));
     follow_example(exploration, &task->signatures.items[target->signature],
-                   &target->positives.items[done * target->positives.count / count]);
+                   &examples->items[done * examples->count / count]);
     left -= share - exploration->work_left;
   }
   exploration->reachable->cut_short |= done < count;
@@ -156,9 +157,17 @@ Reachable reachable_new(Database *database, size_t examples) {
     reachable.answers[id].rows.arity = task->signatures.items[id].arity;
   Exploration exploration = {&reachable, .met = kh_init(met)};
   VEC_EACH (target, task->targets)
-    follow_target(&exploration, target, MIN(examples, target->positives.count));
+    follow_target(&exploration, target, &target->positives, MIN(examples, target->positives.count));
   kh_destroy(met, exploration.met);
+  reachable.positives = exploration.example;
   return reachable;
+}
+
+void reachable_add_negatives(Reachable *reachable) {
+  Exploration exploration = {reachable, kh_init(met), .example = reachable->positives};
+  VEC_EACH (target, reachable->database->task->targets)
+    follow_target(&exploration, target, &target->negatives, target->negatives.count);
+  kh_destroy(met, exploration.met);
 }
 
 void reachable_free(Reachable *reachable) {

@@ -1,4 +1,4 @@
-/* The values that the background leads to from each positive example.
+/* The values that the background leads to from each example.
  *
  * Facts list their values, but a predicate that Prolog answers has an unknown, perhaps infinite,
  * range. So each body predicate is called on the example's arguments, then on the answers, and so
@@ -23,11 +23,14 @@ typedef struct {
   Database *database;
   VEC(ReachedValue) values; /* in order of example */
   SeenRows *answers;        /* by signature, for those that Prolog answers */
+  uint32_t positives;       /* the examples numbered from here on are negatives */
   bool cut_short;           /* by the limit on work */
 } Reachable;
 
 /* Follows at most so many positives of each target. */
 Reachable reachable_new(Database *database, size_t examples);
+/* Follows the negatives too. */
+void reachable_add_negatives(Reachable *reachable);
 void reachable_free(Reachable *reachable);
 /* The distinct values of a type in the examples, the facts and those reached, in standard order. */
 Numbers reachable_values(const Reachable *reachable, Term type);
