@@ -294,6 +294,10 @@ static bool run_segment(Resumption position) {
     return tabling->solver.floundered && diverge_here(activation, known);
   if (!segment->plan->length)
     return after_plan(&position, activation->values);
+  /* A throw leaves the values that led to it, and the rest must then read as unknown. */
+  VarSet all = (VarSet)low_bits(activation->callable->rule.variables);
+  EACH_BIT (variable, tabling->as_prolog ? all & ~segment->plan->given : 0)
+    activation->values[variable] = tabling->solver.database->variables[0];
   Truth truth = (tabling->as_prolog ? solve_each_as_prolog : solve_each)(
       &tabling->solver, segment->plan, activation->values, after_plan, &position);
   if (truth == UNKNOWN && tabling->solver.floundered)
@@ -301,7 +305,7 @@ static bool run_segment(Resumption position) {
   if (truth != UNKNOWN || !tabling->as_prolog)
     return truth == YES;
   tabling->thrower = activation->rule;
-  return halt(tabling, GOAL_THREW);
+  return halt(tabling, GOAL_THREW) && record_instance(activation, all);
 }
 
 static inline bool run_rule(Activation *activation, Callable *callable, size_t index) {

@@ -129,7 +129,8 @@ static ThresholdLevel breaking_level(const Reviser *reviser, size_t rule, size_t
 /* Of two for one threshold, the lower leads to the other. */
 static void add_tightening(Reviser *reviser, Revision tightening) {
   VEC_EACH (listed, reviser->revisions)
-    if (listed->kind == TIGHTEN && listed->rule == tightening.rule && listed->index == tightening.index) {
+    if (listed->kind == TIGHTEN && listed->rule == tightening.rule &&
+        listed->index == tightening.index) {
       if (levels_compare(reviser->space->task->terms, tightening.level, listed->level) < 0)
         *listed = tightening;
       return;

@@ -100,8 +100,8 @@ static void run_as_prolog(PrologRun *run) {
                            : &score->tn) += goal->weight;
   }
   tabling_count_denials(&reviser->tabling, run->uses);
-if (run->end == GOAL_THREW)
-list_guards(reviser);
+  if (run->end == GOAL_THREW)
+    list_guards(reviser);
 }
 
 static Price error_price(const PrologRun *run) {
@@ -296,9 +296,9 @@ void reviser_conclude(Reviser *reviser) {
   }
   Acceptance acceptance = bias_allows(reviser) ? offer(reviser) : FORBIDDEN;
   if (acceptance != RUNS_BADLY)
-reviser->revisions.count = 0;
-if (acceptance == ACCEPTABLE)
-return;
+    reviser->revisions.count = 0;
+  if (acceptance == ACCEPTABLE)
+    return;
   reviser->trace_count = 0;
   list_literals(reviser);
   if (acceptance == FORBIDDEN && reviser->space->task->constraints)
