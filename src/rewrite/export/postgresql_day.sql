@@ -1,7 +1,8 @@
 -- The day at the start of the text s. Each order of its parts p is tried, until one gives a real
 -- day. A cast would be shorter, but fails the whole query on one bad cell.
 (SELECT day
-  FROM regexp_match(regexp_replace(s, '^(\d{4})(\d\d)(\d\d)(?!\d)', '\1-\2-\3'),
+  FROM regexp_match(regexp_replace(regexp_replace(s, '^([a-z]+-\d\d)$', '1-\1'),
+        '^(\d{4})(\d\d)(\d\d)(?!\d)', '\1-\2-\3'),
       '^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?(\d{1,4}(?!\d)|[a-z]{3,})(?:st|nd|rd|th)?'
       '[-/., ]*(\d{1,4}(?!\d)|[a-z]{3,})(?:st|nd|rd|th)?'
       '(?:[-/., ]*(\d{1,4})(?:[t,. ]+\d\d?:.*)?)?$' COLLATE "C") AS p,

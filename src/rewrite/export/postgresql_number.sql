@@ -5,7 +5,8 @@ CASE WHEN jsonb_typeof(to_jsonb(@cell@)) = 'number' THEN to_jsonb(@cell@)::numer
     WHEN p IS NOT NULL THEN concat(translate(p[1], '.,''’ ', ''), '.', p[2], p[3])::numeric
     WHEN lower(d) IN ('inf', 'infinity', '∞') THEN 'Infinity'
     WHEN d = '' AND s ~ '[-−–]' AND s ~ '[%$€£¥₹]' THEN 0 END
-  FROM replace(@text@, @unit@, '$') AS s,
+  FROM regexp_replace(replace(@text@, @unit@, '$'),
+      '(?<=\d)[.,]-+|[\u061c\u200b-\u200f\u202a-\u202e]', '', 'g') AS s,
     rtrim(ltrim(s, '+(-−– %$€£¥₹'), ')-−– %$€£¥₹') AS d,
     regexp_match(d, '^(?=[.,]?\d)((?![0-9]+[@mark@]\d{3}(?:[eE]|$))[1-9]\d{0,2}'
       '(?:(?:,\d\d)*(?:,\d{3})+|(?:\.\d{3})+|(?:[''’ ]\d{3})+)|\d*)'

@@ -19,10 +19,14 @@ def text(cell: object, missing: "set[str]", lower: bool = True, plain: bool = Tr
 def number(cell: object, unit: str, mark: str) -> float:
     import re
     import unicodedata
+    if hasattr(cell, "total_seconds"):
+        return float(cell.total_seconds())
     if not isinstance(cell, str):
         cell, mark = str(cell), "."
     given = "".join("$" if unicodedata.category(c) == "Sc" else c for c in cell.replace(unit, "$"))
     given = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", given)).strip()
+    given = "".join(c for c in given if unicodedata.category(c) != "Cf")
+    given = re.sub(r"(?<=\d)[.,]-+", "", given)
     digits = given.lstrip("+(- %$").rstrip(")- %$")
     sign = -1 if re.search("[-(]", given.replace(digits, "")) else 1
     parts = re.fullmatch(
@@ -51,11 +55,19 @@ def date(cell: object, forms: "list[str]") -> "str | None":
     import re
     from datetime import datetime, timedelta
     part = r"(\d{1,4}(?![\d:])|[a-z]{3,})(?:st|nd|rd|th)?"
+    zones = {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8,
+             "pdt": -7, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}
+    given = " ".join(re.sub("[_年月日년월일]", " ", str(cell).lower()).split())
+    given = re.sub(f"({'|'.join(zones)})$", lambda name: f"{zones[name[0]]:+}", given)
+    for short_form, full_form in (
+            (r"^(\d{8})t(\d\d)(\d\d)(\d\d)", r"\1t\2:\3:\4"),
+            (r"^(\d{8})t(\d\d)(\d\d)", r"\1t\2:\3"), (r"(\d{4}):", r"\1 "),
+            (r"^([a-z]+-\d\d)$", r"1-\1"), (r"^(\d{4})(\d\d)(\d\d)(?!\d)", r"\1-\2-\3")):
+        given = re.sub(short_form, full_form, given)
     found = re.fullmatch(
         rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?{part}[-/., ]*{part}(?:[-/., ]*{part}"
         r"(?:[t,. ]+(\d\d?:[\d:.,]+\s*(?:[ap]\.?m\.?)?) *"
-        r"(?:z|utc|gmt)?(?:([-+])(\d\d?):?(\d\d)?)?)?)?",
-        re.sub(r"^(\d{4})(\d\d)(\d\d)(?!\d)", r"\1-\2-\3", " ".join(str(cell).lower().split())))
+        r"(?:z|utc|gmt)?(?:([-+])(\d\d?):?(\d\d)?)?)?)?", given)
     months = "jan feb mar apr may jun jul aug sep oct nov dec".split()
     for form in forms:
         if not found:

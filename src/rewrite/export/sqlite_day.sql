@@ -7,6 +7,7 @@
       THEN printf('%.4s %.2s %s', h, substr(h, 5), substr(h, 7))
     WHEN h GLOB '[0-9][0-9][a-z][a-z][a-z][0-9]*'
       THEN printf('%.2s %.3s %s', h, substr(h, 3), substr(h, 6))
+    WHEN h GLOB '[a-z]*[a-z]-[0-9][0-9]' AND h NOT GLOB '*[^a-z]*-*' THEN '1 ' || h
     WHEN substr(h, 1, 3) IN ('mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun')
       THEN ltrim(h, 'adefhimnorstuwy')
     ELSE h END, '-', ' '), '/', ' '), '.', ' '), ',', ' ') FROM head),

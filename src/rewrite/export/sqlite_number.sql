@@ -1,8 +1,10 @@
 -- A cell as a number. Of its text s, d is what lies between the signs and the currency, and n is d
 -- with a decimal point and no marks between thousands. Comparing n with its cast tests its syntax.
 CASE WHEN typeof(@cell@) IN ('integer', 'real') THEN @cell@ ELSE (
-  WITH given(s) AS (SELECT replace(replace(replace(@text@,
+  WITH spaced(s) AS (SELECT replace(replace(replace(@text@,
     @unit@, '$'), '’', ' '), '''', ' ')),
+  given(s) AS (SELECT replace(replace(replace(replace(replace(replace(replace(s, '.--', ''), '.-', ''),
+    ',--', ''), ',-', ''), char(8206), ''), char(8207), ''), char(1564), '') FROM spaced LIMIT 1 OFFSET 0),
   bare(s, d) AS (SELECT s, rtrim(ltrim(s, '+(-−– %$€£¥₹'), ')-−– %$€£¥₹') FROM given LIMIT 1 OFFSET 0),
   plain(s, d, n) AS (SELECT s, d, replace(CASE WHEN d GLOB '*@mark@???@mark@???*'
       OR d GLOB '*@other@*' AND d NOT GLOB '*@other@*[., ]*' AND (d NOT GLOB '[1-9]*@other@[0-9][0-9][0-9]'
