@@ -6,7 +6,7 @@ import random
 import re
 
 from support.product import lakatos
-from support.tables import TableCase
+from support.tables import TableCase, rules_of
 
 ALARMS = [["alarm", "y"], *[["on", "yes"]] * 20, *[["on", "no"]] * 40, *[["off", "no"]] * 340]
 BITS = [[n >> bit & 1 for bit in range(6)] for n in range(64)] * 5
@@ -153,6 +153,29 @@ class Readability(TableCase):
         rng = random.Random(1)
         rows = [[f"p{n % 500}", rng.choice("ab")] for n in range(1500)]
         self.assertEqual(self.learn(self.write("t.csv", [["product", "y"], *rows]))[1]["size"], 1)
+
+    def test_every_rule_and_test_decides_some_row(self):
+        for seed in range(6):
+            rng = random.Random(seed)
+            cells = [(rng.randrange(1000), rng.randrange(5), rng.choice("pq")) for _ in range(600)]
+            table = self.write("t.csv", [["size", "code", "word", "y"], *(
+                [size, code, word, rng.choice("ab") if rng.random() < 0.15
+                 else "c" if size < 250 else "a" if code in (1, 4) and word == "p" else "b"]
+                for size, code, word in cells)])
+            model, _ = self.learn(table, effort=0.05)
+            predicted = self.predict(model, table)
+            rules = rules_of(model.read_text())
+            tests = r"(?:\\\+ )?(?:text|number)\(R, \w+, [a-z0-9]+\), "
+            edits = [(rule, "") for rule in rules if re.search("text|number", rule)]
+            edits += [(rule, rule.replace(test, "")) for rule in rules
+                      for test in re.findall(tests, rule)]
+            for rule, shorter in edits:
+                edited = self.write("e.pl", "\n".join([
+                    "% Lakatos table model, format 2.", ":- dynamic 'y = a'/1, 'y = c'/1.",
+                    *(shorter if each == rule else each for each in rules)]))
+                done = lakatos("predict", edited, table)
+                self.assertIn(done.returncode, (0, 1), done.stderr)
+                self.assertNotEqual(list(csv.reader(io.StringIO(done.stdout))), predicted, rule)
 
     def test_every_concept_is_used_as_it_is_somewhere(self):
         for seed in range(12):

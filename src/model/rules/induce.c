@@ -6,6 +6,7 @@
 #include "model/rules/inputs.h"
 
 #include "model/classes.h"
+#include "model/rules/redundancy.h"
 #include "model/rules/value_sets.h"
 #include "model/simplify.h"
 
@@ -175,7 +176,9 @@ static void define_targets(const Learner *learner, const LearningStage *stage, G
 }
 
 static void finish_rules(Learner *learner, Model *model) {
-  model_simplify(model, &learner->inputs.coded);
+  do
+    model_simplify(model, &learner->inputs.coded);
+  while (drop_redundant(model, learner->dataset, learner->training));
   state_sets_positively(&learner->inputs, learner->dataset, model);
   model_simplify(model, &learner->inputs.coded);
   if (learner->run->options.max_body)
