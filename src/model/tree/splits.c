@@ -99,7 +99,8 @@ static void rank_examples(void *data, size_t index, size_t worker) {
   if (group.ordered && group.count > 1 && group.count < MOST_RANKS) {
     /* The last entry says in which order the tests come. */
     ranks = NEW(uint16_t, source->words * WORD_BITS + 1);
-    bool narrowing = ranks[source->words * WORD_BITS] = narrows(source, group);
+    bool narrowing = narrows(source, group);
+    ranks[source->words * WORD_BITS] = narrowing;
     const Test *tests = source->tests.items + group.first;
     for (size_t rank = 1; rank <= group.count; rank++) {
       const Test *test = narrowing ? &tests[rank - 1] : &tests[group.count - rank];

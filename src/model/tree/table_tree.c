@@ -1,0 +1,95 @@
+#include "model/tree/table_tree.h"
+
+#include "model/table_tests.h"
+#include "model/tree/tree.h"
+#include "model/tree/tree_model.h"
+
+/* The model lists the classes by their values, and a yes before its no. */
+static void add_classes(const TableTests *tests, Model *model) {
+  for (size_t t = 0; t < tests->dataset->targets.count; t++) {
+    const TargetClasses *about = &tests->targets[t];
+    for (size_t place = 0; place < (about->is_label ? 1 : about->classes.count); place++)
+      VEC_EACH (class, about->classes)
+        if (class->place == place)
+          model_class(model, about->column->name, class->value);
+  }
+}
+
+/* A tie goes to the later class, so a positive one needs a majority. */
+static uint32_t likeliest(const TableTests *tests, const Model *model, size_t target,
+                          const double *shares) {
+  size_t best = 0;
+  for (size_t i = 1; i < tests->responses[target].classes; i++)
+    best = shares[i] >= shares[best] ? i : best;
+  size_t place = table_class(tests, target, best)->place;
+  const Numbers *classes = &model->targets.items[target].classes;
+  return place < classes->count ? classes->items[place] : NO_ANSWER;
+}
+
+static uint32_t copy_node(const TableTests *tests, const Tree *tree, size_t index,
+                          const Model *model, ModelTree *copy) {
+  const TreeNode *node = &tree->nodes.items[index];
+  uint32_t own = (uint32_t)copy->nodes.count;
+  VEC_PUSH(copy->nodes, (ModelNode){0});
+  const double *shares = tree_estimates(tree, index);
+  for (size_t t = 0; t < model->targets.count; shares += response_width(&tests->responses[t++]))
+    VEC_PUSH(copy->answers, likeliest(tests, model, t, shares));
+  for (int holds = 1; node->test != NO_TEST && holds >= 0; holds--) {
+    uint32_t child = copy_node(tests, tree, node->children[holds], model, copy);
+    copy->nodes.items[own].children[holds] = child;
+    copy->nodes.items[own].test = table_test_condition(tests, signed_test(node->test, false));
+  }
+  return own;
+}
+
+static void write_rules(const TableTests *tests, const Tree *tree, Model *model) {
+  ModelTree copy = {0};
+  add_classes(tests, model);
+  copy_node(tests, tree, 0, model, &copy);
+  model_add_tree(model, &copy);
+  model_tree_free(&copy);
+}
+
+/* The share of the tree's rules or literals that the options allow; 1 or more if they allow all. */
+static double allowed_share(const Options *options, const TableTests *tests, const Tree *tree) {
+  if (!options->max_rules && !options->max_literals)
+    return 1;
+  Model trial = {0};
+  write_rules(tests, tree, &trial);
+  double rules = 0, size = (double)model_size(&trial);
+  VEC_EACH (index, trial.order)
+    rules += (double)trial.concepts.items[*index].rules.count;
+  model_free(&trial);
+  return fmin(options->max_rules ? (double)options->max_rules / rules : 1,
+              options->max_literals ? (double)options->max_literals / size : 1);
+}
+
+static bool keep_to_bounds(Run *run, const TableTests *tests, Tree *tree) {
+  for (double share; (share = allowed_share(&run->options, tests, tree)) < 1;) {
+    size_t leaves = tree_leaves(tree);
+    if (leaves == 1)
+      return run_fail(run, LAKATOS_BAD_USAGE,
+                      "these targets need a larger --max-rules or --max-literals");
+    tree_keep_leaves(tree, MIN(leaves - 1, (size_t)ceil((double)leaves * share) + 1));
+  }
+  return true;
+}
+
+bool induce_tree(Run *run, const Dataset *dataset, const Word *training, Model *model) {
+  if (run->options.structure || run->options.compress)
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "--%s is for --model rules; a tree has its own structure",
+                    run->options.compress ? "compress" : "structure");
+  if (!check_positive_class(run, dataset))
+    return false;
+  TableTests tests;
+  Tree tree;
+  table_tests_open(run, &tests, dataset, training, model);
+  tree_learn(run, &tests.source, tests.responses, dataset->targets.count, &tree);
+  bool fits = keep_to_bounds(run, &tests, &tree);
+  if (fits)
+    write_rules(&tests, &tree, model);
+  tree_free(&tree);
+  table_tests_close(&tests);
+  return fits;
+}
