@@ -215,6 +215,8 @@ def calls_allowed(task: Task, program: Program) -> bool:
     for rule in program:
         name, invented = rule.head.name, rule.head.name == INVENTED
         cyclic = [call for call in task.calls(rule) if (call.name, name) in depends]
+        if task.aleph and not variables(rule.head) and (name, name) not in depends:
+            return False
         if len(cyclic) > task.max_recursive_calls or any(call.negated for call in cyclic):
             return False
         if not task.recursion and any(invented or call.name == name for call in cyclic):
@@ -267,8 +269,6 @@ def covers_enough(scorer: Scorer, program: Program, surely: bool) -> bool:
         is_poor = (fp > task.quality.get("noise", fp) or tp < task.quality.get("minpos", 0)
                    or tp < task.quality.get("minacc", 0) * (tp + fp))
         if is_poor and variables(rule.head):
-            return False
-        if task.aleph and not variables(rule.head) and not calls:
             return False
         if tp < 2 and (not variables(rule.head) if task.aleph else
                        any(map(constants, (rule.head, *rule.body)))):
