@@ -11,7 +11,7 @@ set_target_properties(bench_calls PROPERTIES EXCLUDE_FROM_ALL OFF)
 set(TEST_ENVIRONMENT
   "ASAN_OPTIONS=use_sigaltstack=0"
   "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
-  "TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp"
+  "TSAN_OPTIONS=halt_on_error=1:die_after_fork=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp"
   "LAKATOS=$<TARGET_FILE:lakatos>"
   "PYTHONDONTWRITEBYTECODE=1")
 
