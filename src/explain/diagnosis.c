@@ -1,7 +1,7 @@
 #include "explain/diagnosis.h"
 
 #include "explain/causes.h"
-#include "explain/trial.h"
+#include "explain/variant.h"
 
 #include <math.h>
 

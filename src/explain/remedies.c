@@ -1,7 +1,7 @@
 /* Each trial changes one thing in the bias or the options, and searches briefly. */
 #include "explain/causes.h"
 
-#include "explain/trial.h"
+#include "explain/variant.h"
 
 #include <math.h>
 
@@ -21,17 +21,18 @@ typedef struct {
   unsigned first_size; /* a later remedy with a larger program is not worth a mention */
 } RemedySearch;
 
-static TrialResult attempt(RemedySearch *search, Variant *variant) {
+static VariantResult attempt(RemedySearch *search, Variant *variant) {
   const Run *run = search->task->run;
   double left = search->deadline - run_seconds(run);
   double setup = trial_setup_seconds(run);
   if (left >= fmax(SHORTEST_TRIAL, setup) && !run_stopped(run))
     return variant_try(variant, search->task, search->path, fmin(left, setup + SHARE * left));
-  return (TrialResult){0};
+  return (VariantResult){0};
 }
 
 /* `change` reads as "with max_vars(3)". Returns whether it was proved futile. */
-static bool record(RemedySearch *search, const char *kind, TrialResult result, const char *change) {
+static bool record(RemedySearch *search, const char *kind, VariantResult result,
+                   const char *change) {
   if (result.fits && (!search->remedies || result.size <= search->first_size))
     add_finding(search->findings, kind, "%s there is a program of size %u", change, result.size);
   else if (!result.decided)
@@ -62,7 +63,7 @@ static bool try_limits(RemedySearch *search, unsigned more_vars, unsigned more_l
   long body = MIN(task->limits.max_body + more_literals, MAX_BODY);
   variant.options.max_vars = vars;
   variant.options.max_body = body;
-  TrialResult result = attempt(search, &variant);
+  VariantResult result = attempt(search, &variant);
   body = result.fits ? MIN(body, result.longest_body) : body;
   bool longer = body > task->limits.max_body;
   char *first = limit_text(task, given->max_vars, "vars", vars);
@@ -108,7 +109,7 @@ static void try_without_constraint(RemedySearch *search, const BiasStatement *st
   const Bias *bias = search->task->bias;
   Variant variant = variant_of(search->task);
   variant_drop(&variant, bias, statement);
-  TrialResult result = attempt(search, &variant);
+  VariantResult result = attempt(search, &variant);
   Text quote = {0};
   for (const char *at = statement->start; at < statement->start + statement->length; at++)
     if ((unsigned char)*at > ' ' || VEC_LAST(quote) != ' ')
@@ -131,7 +132,7 @@ static void try_without_constraints(RemedySearch *search) {
       text_printf(&lines, "%s%u", lines.count ? ", " : "", statement->line);
     }
   text_shorten(&lines, LONGEST_QUOTE);
-  TrialResult result = attempt(search, &variant);
+  VariantResult result = attempt(search, &variant);
   size_t before = search->remedies;
   VEC_EACH (statement, bias->statements)
     if (result.fits && is_constraint(statement))
@@ -215,7 +216,7 @@ static void try_last_resorts(RemedySearch *search) {
 static void try_noise(RemedySearch *search) {
   Variant variant = variant_of(search->task);
   variant.options.noisy = true;
-  TrialResult result = attempt(search, &variant);
+  VariantResult result = attempt(search, &variant);
   if (result.size)
     add_finding(search->findings, "noise",
                 "with --noisy, which allows wrong labels, there is a program of size %u with %ld "

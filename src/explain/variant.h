@@ -1,7 +1,7 @@
 /* What-ifs: the task is read again with a changed bias or changed options, and searched briefly.
  * Reading it again is what lets any declaration change, with the constraints that depend on it. */
-#ifndef LAKATOS_EXPLAIN_TRIAL_H
-#define LAKATOS_EXPLAIN_TRIAL_H
+#ifndef LAKATOS_EXPLAIN_VARIANT_H
+#define LAKATOS_EXPLAIN_VARIANT_H
 
 #include "bias/bias.h"
 #include "search/search.h"
@@ -16,13 +16,13 @@ typedef struct {
   bool decided; /* it fits, or none was proved to */
   unsigned size, longest_body;
   long errors;
-} TrialResult;
+} VariantResult;
 
 /* The task as it is. */
 Variant variant_of(const Task *task);
 void variant_drop(Variant *variant, const Bias *bias, const BiasStatement *statement);
 /* Frees the variant. */
-TrialResult variant_try(Variant *variant, const Task *task, const char *path, double seconds);
+VariantResult variant_try(Variant *variant, const Task *task, const char *path, double seconds);
 /* What a trial spends before it searches, judging by the run's own start. */
 double trial_setup_seconds(const Run *run);
 

@@ -1,4 +1,4 @@
-#include "explain/trial.h"
+#include "explain/variant.h"
 
 #include "base/json.h"
 #include "runtime/trials.h"
@@ -58,7 +58,7 @@ static void search_variant(Run *run, void *data) {
   }
 }
 
-TrialResult variant_try(Variant *variant, const Task *task, const char *path, double seconds) {
+VariantResult variant_try(Variant *variant, const Task *task, const char *path, double seconds) {
   Trial trial = {
       .work = search_variant, .data = &(VariantTrial){variant, task, path}, .seconds = seconds};
   trial_run(task->run, &trial);
@@ -66,10 +66,10 @@ TrialResult variant_try(Variant *variant, const Task *task, const char *path, do
   /* A change that the task refuses is no way out. */
   bool refused =
       trial.outcome.error == LAKATOS_BAD_INPUT || trial.outcome.error == LAKATOS_BAD_USAGE;
-  TrialResult result = {field_true(summary->fields, "fits"), summary->succeeded || refused,
-                        field_integer(summary->fields, "size"),
-                        field_integer(summary->fields, "longest_body"),
-                        field_integer(summary->fields, "errors")};
+  VariantResult result = {field_true(summary->fields, "fits"), summary->succeeded || refused,
+                          field_integer(summary->fields, "size"),
+                          field_integer(summary->fields, "longest_body"),
+                          field_integer(summary->fields, "errors")};
   outcome_free(&trial.outcome);
   VEC_FREE(variant->bias);
   return result;
