@@ -1,5 +1,6 @@
 """Learning from tables, and using the models."""
 
+import csv
 import itertools
 import random
 import re
@@ -160,6 +161,17 @@ class Models(TableCase):
         grades = ["high", "high", "it's low", "high", "it's low", "it's low"]
         self.assertEqual(self.predict(model, table), [["grade", "a=b", "kept"]] + [
             [grade, label, "yes"] for grade, label in zip(grades, "001010")])
+        self.assert_prolog_agrees(model, table)
+
+    def test_format_2_keeps_its_predictions_and_probabilities(self):
+        model, table = FROZEN / "format2.pl", FROZEN / "format2.csv"
+        header, *rows = csv.reader(self.output("predict", model, table, "--scores").splitlines())
+        expected = csv.reader((FROZEN / "format2_scores.csv").read_text().splitlines())
+        self.assertEqual(header, next(expected))
+        for row, frozen in zip(rows, expected, strict=True):
+            self.assertEqual(row[:2], frozen[:2])
+            for score, frozen_score in zip(row[2:], frozen[2:], strict=True):
+                self.assertAlmostEqual(float(score), float(frozen_score), places=7)
         self.assert_prolog_agrees(model, table)
 
     def test_renamed_and_edited_rules_work(self):
