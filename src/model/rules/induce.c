@@ -6,7 +6,7 @@
 #include "model/rules/inputs.h"
 
 #include "model/classes.h"
-#include "model/rules/redundancy.h"
+#include "model/rules/rule_pruning.h"
 #include "model/rules/value_sets.h"
 #include "model/simplify.h"
 

@@ -1,7 +1,7 @@
 /* Rules and conditions that decide no training row. The search leaves some: it judges a class
  * without the guards that exclude earlier classes, and it also fits rows that a forest labelled. */
-#ifndef LAKATOS_MODEL_RULES_REDUNDANCY_H
-#define LAKATOS_MODEL_RULES_REDUNDANCY_H
+#ifndef LAKATOS_MODEL_RULES_RULE_PRUNING_H
+#define LAKATOS_MODEL_RULES_RULE_PRUNING_H
 
 #include "model/dataset.h"
 #include "model/model.h"
