@@ -10,7 +10,13 @@ import numpy as np
 
 from ._columns import Column
 
-_DECLARATIONS = {"number": "numeric", "text": "string", "date": "date", "time": "date HH:mm:ss.SSS"}
+_DECLARATIONS = {
+    "number": "numeric",
+    "text": "string",
+    "date": "date",
+    "time": "date HH:mm:ss.SSS",
+    "inferred": "inferred",
+}
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": " ", "\0": " "})
 
 

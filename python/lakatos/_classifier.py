@@ -41,6 +41,8 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         max_rules, max_literals, max_body: Limits on the rules, their size, and each one's length.
         types: A dict from a column's name to "number", "text", "date" or "time", where its dtype
             does not say what is meant.
+        dates, decimal: "dmy", "mdy" or "ymd", and "point" or "comma", for strings such as
+            01/02/03 and 1,234 that have two readings.
         effort: Multiplies the work spent on the search.
         structure: What the rules for several labels may use: "free", "flat", "chain", "blocks" or
             "layers".
@@ -66,6 +68,8 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         max_literals: int | None = None,
         max_body: int | None = None,
         types: Mapping[str, str] | None = None,
+        dates: str | None = None,
+        decimal: str | None = None,
         effort: float = 1.0,
         structure: str = "free",
         compress: bool = False,
@@ -81,6 +85,8 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.max_literals = max_literals
         self.max_body = max_body
         self.types = types
+        self.dates = dates
+        self.decimal = decimal
         self.effort = effort
         self.structure = structure
         self.compress = compress

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import functools
+import re
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -19,7 +20,10 @@ _EXACT_INTEGERS = 2**53
 
 @dataclass(frozen=True)
 class Column:
-    """`type` is as in --types. A sparse column holds the values of `rows` alone, and else 0."""
+    """`type` is as in --types, or "inferred" for what the cells show, as in a file.
+
+    A sparse column holds the values of `rows` alone, and else 0.
+    """
 
     type: str
     values: Any
@@ -105,10 +109,21 @@ def _is_code(value: object) -> bool:
     return isinstance(value, (Integral, Decimal)) and _EXACT_INTEGERS <= abs(float(value)) < np.inf
 
 
+def _type_of_strings(values: Any) -> str:
+    """`read_csv` leaves dates and amounts as strings. Numerals alone are strings on purpose."""
+    texts = {value for value in values if isinstance(value, str) and _type_of(value)}
+    has_digits = any(map(re.compile(r"\d").search, texts))
+    numerals = all(map(re.compile(r"\s*[-+]?[\d.]+\s*").fullmatch, texts))
+    dotted = any(text.count(".") > 1 for text in texts)
+    return "inferred" if has_digits and (dotted or not numerals) else "text"
+
+
 def _type_of_objects(values: Any) -> str:
     """Words among numbers or dates stay words, as they do in a file."""
     types: Counter[str] = Counter(filter(None, _for_each(_type_of, values)))
     commonest = max(types, key=lambda kind: (types[kind], kind != "text"), default="number")
+    if commonest == "text":
+        return _type_of_strings(values)
     return "text" if commonest == "number" and any(_for_each(_is_code, values)) else commonest
 
 
@@ -118,6 +133,8 @@ def array_column(values: Any) -> Column:
         raise ValueError("Complex data not supported.")
     if kind == "O":
         return Column(_type_of_objects(values), values)
+    if kind == "U":
+        return Column(_type_of_strings(values.tolist()), values)
     if kind == "m":
         return Column("number", values / np.timedelta64(1, "s"))
     if kind in "iu" and (_is_code(values.max()) or _is_code(values.min())):

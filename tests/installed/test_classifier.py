@@ -96,6 +96,9 @@ class Columns(InFolder):
             (lambda n: (day + pd.to_timedelta(n, "min")).tz_localize("Asia/Kolkata"), "date"),
             (lambda n: [day.date() + datetime.timedelta(int(i)) for i in n], "date"),
             (lambda n: pd.PeriodIndex([pd.Period("2001-01") + i for i in n]), "date"),
+            (lambda n: (day + pd.to_timedelta(n, "D")).strftime("%m/%d/%Y"), "date"),
+            (lambda n: (day + pd.to_timedelta(n, "D")).strftime("%d.%m.%Y"), "date"),
+            (lambda n: [None, *(f"${i * 10.5:,.2f}" for i in n[1:])], "number"),
             (lambda n: [datetime.time(*divmod(i, 60)) for i in n], "time"),
         ):
             seen, unseen = (pd.DataFrame({"x": make(n)}) for n in (self.STEPS, self.STEPS + 1))
@@ -109,9 +112,24 @@ class Columns(InFolder):
             self.assertEqual(RuleClassifier().fit(frame, y).score(frame, y), 1)
 
     def test_types_override_the_dtype(self):
-        frame = pd.DataFrame({"x": [f"${n}" for n in self.STEPS]})
+        frame = pd.DataFrame({"x": [f"{n}" for n in self.STEPS]})
         model = RuleClassifier(types={"x": "number"}).fit(frame, self.STEPS > 120)
-        self.assertEqual(list(model.predict(pd.DataFrame({"x": ["$5", "$1,000"]}))), [False, True])
+        self.assertEqual(list(model.predict(pd.DataFrame({"x": ["5", "1000"]}))), [False, True])
+
+    def test_strings_with_two_readings_need_one_named(self):
+        frame = pd.DataFrame({"x": [f"{n % 12 + 1}/{n // 12 + 1}/2024" for n in range(48)]})
+        y = np.arange(48) >= 24
+        with self.assertRaisesRegex(InputError, "dmy"):
+            RuleClassifier().fit(frame, y)
+        model = RuleClassifier(dates="dmy").fit(frame, y)
+        self.assertEqual(list(model.predict(pd.DataFrame({"x": ["1/9/2024", "9/1/2024"]}))),
+                         [True, False])
+
+    def test_an_export_reads_durations(self):
+        frame, names = pd.DataFrame({"x": pd.to_timedelta(self.STEPS, "h")}), {}
+        exec(RuleClassifier().fit(frame, self.STEPS > 120).export("python"), names)
+        self.assertEqual([names["predict"](row) == "true" for row in frame.to_dict("records")],
+                         list(self.STEPS > 120))
 
     def test_a_column_that_changed_is_refused(self):
         model = RuleClassifier().fit(pd.DataFrame({"x": ["yes", "no"] * 10}), [1, 0] * 10)

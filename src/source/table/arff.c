@@ -115,6 +115,8 @@ static bool read_attribute(Reader *reader, char *declaration) {
   } else if (starts_with(type, "numeric") || starts_with(type, "real") ||
              starts_with(type, "integer"))
     column->declared = TYPE_NUMBER;
+  else if (!strcmp(type, "inferred")) /* no part of ARFF: it is for a frame's strings */
+    column->declared = TYPE_ANY;
   else if (!starts_with(type, "string"))
     return READER_FAIL(reader,
                        "attribute '%s' must be numeric, string, date or a list of values in braces",
