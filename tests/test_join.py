@@ -85,7 +85,6 @@ class WithOtherFeatures(InFolder):
     UNARY = "head_pred(f,1). body_pred(p,1). body_pred(q,1). body_pred(r,1).\n"
     FACTS = "p(a). p(b). q(a). q(c). r(a). r(b). r(c)."
     EXAMPLES = "pos(f(a)). neg(f(b)). neg(f(c)).\n"
-    
 
     def size(self, bias, bk=FACTS, exs=EXAMPLES, *options, status="optimal"):
         report = self.report("learn", self.task(bias, bk, exs), "-j", "--timeout", 30, *options,

@@ -173,6 +173,13 @@ class Numbers(Learning):
         report = self.report("learn", task, "--noisy")
         self.assertEqual((rules(report), report["status"]), (["f(A) :- A >= 617.5."], "optimal"))
 
+    def test_an_operand_ranges_over_a_long_relation(self):
+        bias = """head_pred(f,1). body_pred(low,1). body_pred(high,1). numerical_pred(add,3).
+                  direction(high,(in,)). max_vars(3). max_body(3)."""
+        bk = "".join(f"low({1000 * n}).\n" for n in range(300)) + "high(500000)."
+        found = self.learn(bias, bk, [201000, 333000, 499000], [2000, 333500, 600000])
+        self.assertEqual(found, ["f(A) :- low(B), C is A + B, high(C)."])
+
     def test_a_threshold_guards_a_call(self):
         bias = """head_pred(f,1). body_pred(v,2). body_pred(divides,1). numerical_pred(geq,2).
                   direction(f,(in,)). direction(v,(in,out)). direction(divides,(in,)).

@@ -44,11 +44,11 @@ static void add_need(InputNeeds *needs, InputNeed need) {
 /* Take a rule of the space and a part of its body. If no further literal is both callable and
  * attached to the part, then the literal that attaches the rest has another argument that must be
  * bound first, by a literal that starts out unattached. Only such suppliers need to float. */
-static bool may_float(const InputNeeds *needs, const Predicate *supplier) {
+static bool may_float(const InputNeeds *needs, const Predicate *supplier, float cheap) {
   VEC_EACH (need, *needs)
     for (size_t i = 0; i < supplier->signature.arity; i++)
       if (types_agree(need->type, supplier->signature.types[i]) &&
-          predicate_fanout(supplier, 0) <= need->most_answers)
+          predicate_fanout(supplier, 0) <= MAX(need->most_answers, cheap))
         return true;
   return false;
 }
@@ -59,7 +59,13 @@ void space_choose_floating(Space *space) {
     if ((*consumer)->signature.arity >= 2 && space->roles.items[(*consumer)->id].in_body)
       EACH_BIT (i, needed_positions(space, *consumer))
         add_need(&needs, (InputNeed){(*consumer)->signature.types[i], widest_supply(*consumer, i)});
+  /* With few examples, a scan for each of them is cheap even over a large relation. */
+  enum { CHEAP_SCANS = 100000 };
+  size_t examples = 1;
+  VEC_EACH (target, space->task->targets)
+    examples += target->positives.count + target->negatives.count;
   VEC_EACH (supplier, space->database->predicates)
-    space->roles.items[(*supplier)->id].may_float = may_float(&needs, *supplier);
+    space->roles.items[(*supplier)->id].may_float =
+        may_float(&needs, *supplier, CHEAP_SCANS / (float)examples);
   VEC_FREE(needs);
 }
