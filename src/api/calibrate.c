@@ -3,6 +3,7 @@
 
 #include "model/calibration.h"
 #include "model/model_stream.h"
+#include "model/points.h"
 
 static bool has_labels(Run *run, const ModelStream *stream) {
   VEC_EACH (target, stream->model.targets)
@@ -12,9 +13,16 @@ static bool has_labels(Run *run, const ModelStream *stream) {
   return true;
 }
 
+static bool has_rules(Run *run, const ModelStream *stream) {
+  return model_has(&stream->model, BY_RULES) ||
+         run_bad_input(run, stream->model_path, 0,
+                       "a score's points are its probabilities or its number, so there is nothing "
+                       "else to fit; learn it again from the new rows");
+}
+
 void command_calibrate(Run *run, const char *const *arguments) {
   ModelStream stream;
-  if (!stream_open(&stream, run, arguments[0], NULL, arguments[1]) ||
+  if (!stream_open(&stream, run, arguments[0], NULL, arguments[1]) || !has_rules(run, &stream) ||
       !stream_keep_targets(&stream, true) || !table_read(stream.table, SIZE_MAX) ||
       !has_labels(run, &stream))
     return;

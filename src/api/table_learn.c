@@ -6,7 +6,9 @@
 #include "model/classes.h"
 #include "model/model_columns.h"
 #include "model/model_scores.h"
+#include "model/points.h"
 #include "model/recurrence.h"
+#include "model/score/table_score.h"
 #include "rewrite/compress/compress.h"
 #include "verify/folds.h"
 #include "verify/scores.h"
@@ -26,26 +28,30 @@ typedef struct {
  * are on all rows, and leave out the probabilities, which were fitted to those. */
 static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, const Word *training,
                         const Word *tested) {
-  if (!induce_model(run, dataset, training, &fitted->model))
+  ModelShape shape = dataset_shape(run, dataset);
+  if (!(shape == SHAPE_SCORE ? induce_score : induce_model)(run, dataset, training, &fitted->model))
     return NULL;
   if (run->options.compress)
     compress_model(run, &fitted->model);
   coverage_bind(run, &fitted->coverage, &fitted->model, dataset->table);
   model_record_columns(&fitted->model, &fitted->coverage, dataset->table);
   coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
+  if (model_has(&fitted->model, BY_RULES))
   model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training,
                   dataset->weights, true);
   return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, NULL, tested);
 }
 
-/* Rows are of one stratum if they agree on every target. */
-static uint32_t *fold_of_each_row(const Run *run, const Dataset *dataset) {
+/* Rows are of one stratum if they agree on the class of every target. */
+static uint32_t *fold_of_each_row(const Run *run, const Dataset *dataset, const Model *model) {
   size_t rows = dataset->table->rows;
   uint32_t *strata = NEW(uint32_t, rows);
   for (size_t row = 0; row < rows; row++) {
     uint64_t hash = 0;
-    for (size_t t = 0; t < dataset->targets.count; t++)
-      hash = hash_step(hash, column_code(dataset_target(dataset, t), row));
+    for (size_t t = 0; t < dataset->targets.count; t++) {
+      uint32_t code = column_code(dataset_target(dataset, t), row);
+      hash = hash_step(hash, model->targets.items[t].kind == NUMERIC ? code != 0 : code);
+    }
     strata[row] = (uint32_t)(hash >> 32);
   }
   return assign_folds(&run->options, strata, rows);
@@ -55,7 +61,7 @@ static void learn_fold(Run *run, void *source, size_t fold) {
   const Dataset *dataset = ((const FoldSource *)source)->dataset;
   const FittedModel *whole = ((const FoldSource *)source)->whole;
   size_t rows = dataset->table->rows;
-  const uint32_t *folds = fold_of_each_row(run, dataset);
+  const uint32_t *folds = fold_of_each_row(run, dataset, &whole->model);
   Word *training = bitset_new(rows), *held_out = bitset_new(rows);
   BITSET_EACH (row, dataset->labelled, bitset_words(rows))
     bitset_add(folds[row] == fold ? held_out : training, row);

@@ -3,6 +3,9 @@
  *
  *   rules        [{text, size, line, and its counts}], in the order of the file. A model's rule
  *                has a `number` too, and its text is a sentence with a line for each part.
+ *                A score's rule has `points`: [{column, value, points}].
+ *   start        for a score, the points that all start with, as a phrase; and for two classes,
+ *                `probabilities` is the table from a total to a probability, as lines of text
  *   counts       {the heading of a count: its field in a rule}, which `counted` explains
  *   predicates   {key: {name, kind: input|concept|target, rows, uses: {key: signs}, rules}}
  *   size         in literals

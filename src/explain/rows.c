@@ -1,8 +1,11 @@
 #include "explain/rows.h"
 
 #include "logic/write.h"
+#include "model/calibration.h"
 #include "model/model_columns.h"
 #include "model/model_scores.h"
+#include "model/points.h"
+#include "model/sentences.h"
 
 enum { DEEPEST = 200 };
 
@@ -152,6 +155,74 @@ static json_t *trace(Tracer *tracer, Condition condition) {
   return node;
 }
 
+static json_t *points_node(double points, const char *source) {
+  Text goal = {0};
+  write_points(&goal, points);
+  text_printf(&goal, " %s", source);
+  return allocated(json_pack("{so sb ss sf}", "goal", json_taking(&goal), "holds", true, "reason",
+                             "points", "points", tidy_sum(points)));
+}
+
+static json_t *trace_points(Tracer *tracer, RulePoints part) {
+  const Model *model = &tracer->stream->model;
+  const ModelRule *rule = model->concepts.items[part.rule].rules.items;
+  char *source = format_string("by rule %zu", rule_number(model, part.rule, rule));
+  json_t *node = points_node(part.points, source);
+  free(source);
+  json_object_update_new(node, json_pack("{ss sI}", "file", tracer->stream->model_path, "line",
+                                         (json_int_t)rule->line));
+  VEC_EACH (condition, rule->body)
+    field_append(node, "steps", trace(tracer, *condition));
+  return node;
+}
+
+static json_t *total_node(const Tracer *tracer, const ModelTarget *target, uint32_t output) {
+  const ModelStream *stream = tracer->stream;
+  double *probabilities = NEW(double, target->classes.count + 1);
+  Text about = {0};
+  text_add(&about, "for ");
+  if (target->kind == NUMERIC)
+    write_word(&about, target->column);
+  else {
+    class_probabilities(&stream->coverage, &stream->model, target, tracer->row, probabilities);
+    write_concept_name(&about, &stream->model, target->classes.items[output]);
+    text_printf(&about, ", a probability of %.1f%%", 100 * probabilities[output]);
+  }
+  json_t *node =
+      points_node(coverage_totals(&stream->coverage, target, tracer->row)[output], about.items);
+  if (target->kind != NUMERIC)
+    json_object_set_new(node, "probability", json_real(probabilities[output]));
+  VEC_FREE(about);
+  free(probabilities);
+  return node;
+}
+
+static json_t *trace_total(Tracer *tracer, const ModelTarget *target, uint32_t output) {
+  const Model *model = &tracer->stream->model;
+  json_t *node = total_node(tracer, target, output);
+  double base = points_for(&model->base, (uint32_t)(target - model->targets.items), output);
+  field_append(node, "steps", points_node(base, "to start"));
+  RowPoints parts = row_points(&tracer->stream->coverage, model, target, output, tracer->row);
+  VEC_EACH (part, parts)
+    field_append(node, "steps", trace_points(tracer, *part));
+  VEC_FREE(parts);
+  return node;
+}
+
+static void explain_points(Tracer *tracer, const ModelTarget *target, int predicted, int actual,
+                           json_t *cell) {
+  bool several = target_outputs(target) > 1;
+  field_append(cell, "explanations", trace_total(tracer, target, several ? (uint32_t)predicted : 0));
+  if (several && actual >= 0 && actual != predicted)
+    field_append(cell, "explanations", trace_total(tracer, target, (uint32_t)actual));
+  if (target->kind == NUMERIC) {
+    Text amount = {0};
+    cell_write(&amount, TYPE_NUMBER,
+               tidy_sum(*coverage_totals(&tracer->stream->coverage, target, tracer->row)));
+    json_object_set_new(cell, "predicted", json_taking(&amount));
+  }
+}
+
 json_t *explain_cell(const ModelStream *stream, const ModelTarget *target, size_t row) {
   const Model *model = &stream->model;
   int predicted = coverage_class(&stream->coverage, model, target, row);
@@ -164,8 +235,10 @@ json_t *explain_cell(const ModelStream *stream, const ModelTarget *target, size_
                           target_value(model, target, predicted), "actual", given, "explanations"));
   Tracer tracer = {.stream = stream, .row = row, .shown = bitset_new(model->concepts.count)};
   bool has_class = predicted >= 0 && predicted < count;
+  if (target->kind != BY_RULES)
+    explain_points(&tracer, target, predicted, actual, cell);
   /* The prediction comes first. Without a class, every one is traced. */
-  for (int n = 0; n < count; n++) {
+  for (int n = 0; target->kind == BY_RULES && n < count; n++) {
     int class = has_class ? (predicted + n) % count : n;
     if (!has_class || class == predicted || class == actual)
       field_append(cell, "explanations",

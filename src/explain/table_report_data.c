@@ -2,6 +2,7 @@
 
 #include "explain/rows.h"
 #include "model/model_scores.h"
+#include "model/points.h"
 #include "model/sentences.h"
 #include "verify/scores.h"
 
@@ -10,7 +11,9 @@ enum { MISTAKES_SHOWN = 40 };
 /* Columns and concepts may have the same names, so keys differ in their first letter. */
 static json_t *predicate_of(json_t *data, const Model *model, Condition condition, json_t *user) {
   bool is_concept = condition.kind == IS_CONCEPT;
-  char *key = format_string("%c%u", is_concept ? 'p' : 'c', condition.subject);
+  /* All the rules of a score are shown as one predicate. */
+  bool scores = is_concept && model->concepts.items[condition.subject].awards.count;
+  char *key = format_string("%c%u", scores ? 's' : is_concept ? 'p' : 'c', scores ? 0 : condition.subject);
   const char *name = is_concept ? model->concepts.items[condition.subject].name
                                 : model->columns.items[condition.subject];
   /* That a column has another value is a test like any other, and no negation to draw. */
@@ -19,11 +22,17 @@ static json_t *predicate_of(json_t *data, const Model *model, Condition conditio
   return predicate;
 }
 
+/* The points say all that there is to say of it. */
+static bool is_scored_class(const Model *model, uint32_t index) {
+  const Concept *own = &model->concepts.items[index];
+  return own->value && model->targets.items[own->target].kind != BY_RULES;
+}
+
 static void add_concept(json_t *data, const Model *model, uint32_t index) {
   const Concept *own = &model->concepts.items[index];
   json_t *predicate = predicate_of(data, model, concept_condition(index, false), NULL);
   json_object_set_new(predicate, "kind",
-                      json_string(own->target == NO_TARGET ? "concept" : "target"));
+                      json_string(is_invented(own) ? "concept" : "target"));
   VEC_EACH (rule, own->rules) {
     VEC_EACH (condition, rule->body)
       predicate_of(data, model, *condition, predicate);
@@ -31,6 +40,19 @@ static void add_concept(json_t *data, const Model *model, uint32_t index) {
     write_rule_sentence(&text, model, index, rule, "\n");
     json_t *added = report_rule(data, predicate, &text, 1 + rule->body.count, rule->line);
     field_add(added, "number", (long)json_array_size(json_object_get(data, "rules")));
+    if (own->awards.count)
+      json_object_set_new(added, "points", awards_json(model, &own->awards));
+  }
+}
+
+/* The rules of a score come last, in the order of the file. */
+static void count_rows_with_points(json_t *data, const ModelStream *stream) {
+  json_t *rules = json_object_get(json_object_get(json_object_get(data, "predicates"), "s0"), "rules");
+  const Numbers *printed = &stream->model.printed;
+  JSON_EACH (rule, rules) {
+    uint32_t index = printed->items[printed->count - json_array_size(rules) + rule_index];
+    field_add((json_t *)rule, "rows",
+              (long)bitset_count(coverage_of(&stream->coverage, index), stream->coverage.words));
   }
 }
 
@@ -80,9 +102,32 @@ static void add_batch(json_t *data, const ModelStream *stream, ReportDetail deta
     for (size_t t = 0; t < model->targets.count; t++)
       add_mistakes(data, stream, t, wrong);
     VEC_EACH (index, model->order)
-      count_rows(data, stream, *index, wrong);
+      if (!model->concepts.items[*index].awards.count && !is_scored_class(model, *index))
+        count_rows(data, stream, *index, wrong);
+    count_rows_with_points(data, stream);
   }
   free(wrong);
+}
+
+static void add_concepts(json_t *data, const Model *model) {
+  VEC_EACH (index, model->order)
+    if (!model->concepts.items[*index].awards.count && !is_scored_class(model, *index))
+      add_concept(data, model, *index);
+  VEC_EACH (index, model->printed)
+    if (model->concepts.items[*index].awards.count)
+      add_concept(data, model, *index);
+  if (!model_has_points(model))
+    return;
+  Text start = {0};
+  write_awards_phrase(&start, model, &model->base);
+  json_object_set_new(data, "start", json_taking(&start));
+  if (model->targets.count == 1 && model->targets.items->classes.count == 2) {
+    write_probability_table(&start, "", model->targets.items);
+    json_object_set_new(data, "probabilities", json_taking(&start));
+  }
+  if (!model_has(model, BY_RULES))
+    json_object_update_new(data, json_pack("{ss s{ss}}", "counted", "The rows for which each rule holds.",
+                                           "counts", "rows", "rows"));
 }
 
 void gather_from_table(Run *run, const char *path, const Source *program, ReportDetail detail,
@@ -95,8 +140,7 @@ void gather_from_table(Run *run, const char *path, const Source *program, Report
   ModelStream stream;
   if (stream_open(&stream, run, program->path, &program->text, path) &&
       stream_keep_targets(&stream, true)) {
-    VEC_EACH (index, stream.model.order)
-      add_concept(data, &stream.model, *index);
+    add_concepts(data, &stream.model);
     while (detail >= WITH_SCORES && stream_next(&stream))
       add_batch(data, &stream, detail);
   }

@@ -110,12 +110,18 @@ static void write_list(Writer *writer, Term list) {
   text_add(writer->text, "]");
 }
 
+bool atom_may_be_operator(const char *name) {
+  char *word = format_string(" %s ", name);
+  bool may = strstr(OPERATOR_WORDS, word) || !name[strspn(name, "+-*/\\^<>=~:.?@#&$,;|")];
+  free(word);
+  return may;
+}
+
 static void write_operand(Writer *writer, Term term, int priority) {
   bool bracket = false;
   if (term_kind(writer->terms, term) == TERM_ATOM) {
-    char *word = format_string(" %s ", term_string(writer->terms, term));
-    bracket = strstr(OPERATOR_WORDS, word) || !is_plain(word + 1, strlen(word) - 2);
-    free(word);
+    const char *name = term_string(writer->terms, term);
+    bracket = atom_may_be_operator(name) || !is_plain(name, strlen(name));
   }
   text_add(writer->text, bracket ? "(" : "");
   write_any(writer, term, priority);

@@ -7,6 +7,8 @@
 
 /* Quoted where it must be. The result is one line, so it is also safe in a % comment. */
 void write_atom(Text *text, const char *name);
+/* If so, it needs brackets beside an operator. */
+bool atom_may_be_operator(const char *name);
 /* A, B, ... Z, A1, ... */
 void write_variable(Text *text, size_t number);
 void write_term(Text *text, const Terms *terms, Term term);

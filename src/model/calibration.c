@@ -1,6 +1,7 @@
 #include "model/calibration.h"
 
 #include "model/model_scores.h"
+#include "model/points.h"
 
 /* How far the predicted class stays above another that the log-odds would put first. */
 static const double LEAST_LEAD = 0.02;
@@ -40,7 +41,10 @@ Calibration *calibration_new(Model *model, bool likeliest) {
 }
 
 bool require_calibration(Run *run, const Model *model, const char *path) {
-  return model_is_calibrated(model) ||
+  if (!model_has(model, BY_RULES) && !model_has(model, BY_POINTS))
+    return run_fail(run, LAKATOS_BAD_USAGE, "--scores gives the probabilities of classes, and '%s' is a number",
+                    model->targets.items->column);
+  return model_is_calibrated(model) || !model_has(model, BY_RULES) ||
          run_bad_input(
              run, path, 0,
              "the model has no probabilities, or its rules have changed since they were "
@@ -76,13 +80,17 @@ static void put_first(double *odds, size_t count, size_t predicted) {
 void class_probabilities(const Coverage *coverage, const Model *model, const ModelTarget *target,
                          size_t row, double *probabilities) {
   size_t count = target_value_count(model, target);
+  assert(target_has_probabilities(model, target));
   probabilities[count - 1] = 0;
   for (size_t i = 0; i < target->classes.count; i++) {
     uint32_t class = target->classes.items[i];
-    probabilities[i] = log_odds(coverage, &model->calibration->classes[class], class, row);
+    probabilities[i] =
+        target->kind == BY_POINTS
+            ? target->unit * coverage_totals(coverage, target, row)[i] + target->shifts[i]
+            : log_odds(coverage, &model->calibration->classes[class], class, row);
   }
   int predicted = coverage_class(coverage, model, target, row);
-  if (model->calibration->likeliest && predicted >= 0)
+  if (target->kind == BY_RULES && model->calibration->likeliest && predicted >= 0)
     put_first(probabilities, count, (size_t)predicted);
   double most = -INFINITY, total = 0;
   for (size_t i = 0; i < count; i++)

@@ -27,9 +27,13 @@ typedef struct Calibration {
 } Calibration;
 
 static inline bool model_is_calibrated(const Model *model) { return model->calibration; }
+/* A score's points give its probabilities, and a number has none. */
+static inline bool target_has_probabilities(const Model *model, const ModelTarget *target) {
+  return target->kind == BY_RULES ? model_is_calibrated(model) : target->kind == BY_POINTS;
+}
 /* Gives the model a calibration that is all zeroes, with every rule that may bear on a class. */
 Calibration *calibration_new(Model *model, bool likeliest);
-/* Fails the run, saying how to get one, unless the model has a calibration. */
+/* Fails the run, saying how to get one, unless the model has classes with probabilities. */
 bool require_calibration(Run *run, const Model *model, const char *path);
 /* Sets a probability for each value that target_value() numbers, for a row of an evaluated batch.
  */

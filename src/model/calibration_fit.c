@@ -212,6 +212,8 @@ static void calibrate_target(void *given, size_t index, size_t worker) {
   (void)worker;
   const CalibrationData *data = given;
   Regression fit = {data->model, data->coverage, .target = &data->model->targets.items[index]};
+  if (fit.target->kind != BY_RULES)
+    return;
   const Column *column = table_find(data->table, fit.target->column);
   int *classes = classes_by_code(data->model, fit.target, column);
   sample_rows(&fit, data, column, classes);

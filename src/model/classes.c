@@ -152,6 +152,8 @@ void advise_on_rare_classes(Run *run, const Dataset *dataset, const Model *model
                             const Coverage *coverage) {
   bool advised = weighs_classes(&run->options) || run_stopped(run);
   for (size_t t = 0; t < dataset->targets.count && !advised; t++) {
+    if (model->targets.items[t].kind == NUMERIC)
+      continue;
     TargetClasses target =
         target_classes_new(run, dataset, t, dataset->labelled, bitset_words(dataset->table->rows));
     double rare = 2 * RARE_SHARE * target.weight / (double)target.classes.count;

@@ -91,37 +91,54 @@ static bool assign_roles(Run *run, Dataset *dataset) {
 
 bool target_is_quantity(const Column *target) {
   enum { MOST_NUMBERED_CLASSES = 20 };
-  size_t *words = column_count_words(target), count = 0;
-  for (size_t code = 1; code <= target->values.count; code++)
-    count += words[code];
-  free(words);
-  return target->type == TYPE_NUMBER && !count &&
+  return target->type == TYPE_NUMBER &&
          (target->type_given ||
           column_distinct_numbers(target, MOST_NUMBERED_CLASSES + 1) > MOST_NUMBERED_CLASSES);
+}
+
+ModelShape dataset_shape(const Run *run, const Dataset *dataset) {
+  if (run->options.model != SHAPE_NOT_GIVEN)
+    return (ModelShape)run->options.model;
+  for (size_t t = 0; t < dataset->targets.count; t++)
+    if (target_is_quantity(dataset_target(dataset, t)))
+      return SHAPE_SCORE;
+  return SHAPE_RULES;
+}
+
+static bool check_classes_repeat(Run *run, const Table *table, const Column *target, size_t known) {
+  size_t classes = target->values.count;
+  if (classes > MOST_CLASSES || (known >= ENOUGH_TO_JUDGE && 2 * classes > known))
+    return run_bad_input(
+        run, table->path, 0,
+        "the target '%s' has %zu different values in %zu rows; it needs classes "
+        "that repeat, at most %d. %s, or choose another with --target",
+        target->name, classes, known, MOST_CLASSES,
+        target_is_quantity(target) ? "Predict the number with --model score" : "Group its values");
+  if (target_is_quantity(target))
+    run_warn(run,
+             "the target '%s' looks like a quantity, but --model rules learns each of its %zu "
+             "values as a class; --model score predicts the number",
+             target->name, classes);
+  return true;
 }
 
 static bool check_target(Run *run, const Dataset *dataset, const Column *target) {
   const Table *table = dataset->table;
   size_t classes = target->values.count, known = 0;
+  bool numeric = run->options.model != SHAPE_RULES && target_is_quantity(target);
   for (size_t row = 0; row < table->rows; row++)
-    known += column_code(target, row) != 0;
-  if (!classes)
+    known += numeric ? !isnan(column_number(target, row)) : column_code(target, row) != 0;
+  if (!known)
     return run_bad_input(run, table->path, 0, "the target '%s' is empty in every row",
                          target->name);
-  if (classes == 1 && dataset->targets.count == 1)
+  if (classes == 1 && dataset->targets.count == 1 && !numeric)
     return run_bad_input(run, table->path, 0,
                          "the target '%s' has the single class '%s'; learning needs two or more",
                          target->name, target->values.items[0]);
-  if (classes > MOST_CLASSES || (known >= ENOUGH_TO_JUDGE && 2 * classes > known))
-    return run_bad_input(
-        run, table->path, 0,
-        "the target '%s' has %zu different values in %zu rows; it needs classes "
-        "that repeat, at most %d. Group its values, or choose another with --target",
-        target->name, classes, known, MOST_CLASSES);
-  if (target_is_quantity(target))
-    run_warn(run,
-             "the target '%s' looks like a quantity, but each of its %zu values is learned as a "
-             "class; group them into bands, or pass --types '%s=text' if they are classes",
+  if (!numeric && !check_classes_repeat(run, table, target, known))
+    return false;
+  if (numeric && !target->type_given && classes <= MOST_CLASSES && 2 * classes <= known)
+    run_note(run, "'%s' is predicted as a number; if its %zu values are classes, pass --types '%s=text'",
              target->name, classes, target->name);
   if (known < table->rows)
     run_note(run, "'%s' is missing in %zu rows, which teach it nothing", target->name,

@@ -25,6 +25,9 @@ static inline const Column *dataset_target(const Dataset *dataset, size_t index)
 /* Whether a target holds numbers of which there are too many to be classes, or --types says so. */
 bool target_is_quantity(const Column *target);
 
+/* What --model names; or else a score if some target is a quantity, and otherwise rules. */
+ModelShape dataset_shape(const Run *run, const Dataset *dataset);
+
 /* giveaway.c: notes each column that a model tests and that alone tells a target. */
 void note_giveaways(Run *run, const Dataset *dataset, const Model *model);
 

@@ -84,6 +84,10 @@ static bool gives_away(const Dataset *dataset, const Column *column, const Colum
 static Numbers columns_tested_for(const Model *model, const ModelTarget *target) {
   Numbers columns = {0}, concepts = {0};
   VEC_APPEND(concepts, target->classes.items, target->classes.count);
+  VEC_EACH (index, model->printed)
+    VEC_EACH (award, model->concepts.items[*index].awards)
+      if (target->kind == BY_POINTS && target == &model->targets.items[award->target])
+        numbers_include(&concepts, *index);
   for (size_t i = 0; i < concepts.count; i++)
     VEC_EACH (rule, model->concepts.items[concepts.items[i]].rules)
       VEC_EACH (condition, rule->body)

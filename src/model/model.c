@@ -47,7 +47,7 @@ static uint32_t add_concept(Model *model, const char *name) {
 
 uint32_t model_concept(Model *model, const char *name) {
   for (size_t i = model->concepts.count; i--;)
-    if (!strcmp(model->concepts.items[i].name, name))
+    if (!model->concepts.items[i].awards.count && !strcmp(model->concepts.items[i].name, name))
       return (uint32_t)i;
   return add_concept(model, name);
 }
@@ -116,22 +116,36 @@ static int by_layer(const void *a, const void *b, void *concepts) {
   return first != second ? COMPARE(first, second) : COMPARE(i, j);
 }
 
+static const Concept *place_all(Model *model) {
+  const Concept *cycle = NULL;
+  model->outputs = 0;
+  VEC_EACH (target, model->targets) {
+    target->first_output = model->outputs;
+    model->outputs += target->kind == BY_RULES ? 0 : MAX(target->classes.count, 1);
+    VEC_EACH (class, target->classes)
+      cycle = cycle ? cycle : place(model, *class);
+  }
+  for (uint32_t i = 0; !cycle && i < model->concepts.count; i++)
+    cycle = model->concepts.items[i].awards.count ? place(model, i) : NULL;
+  return cycle;
+}
+
 const Concept *model_arrange(Model *model) {
   model->order.count = model->printed.count = 0;
   VEC_EACH (predicate, model->concepts)
     predicate->layer = 0;
-  VEC_EACH (target, model->targets)
-    VEC_EACH (class, target->classes) {
-      const Concept *cycle = place(model, *class);
-      if (cycle)
-        return cycle;
-    }
+  const Concept *cycle = place_all(model);
+  if (cycle)
+    return cycle;
   if (model->order.count)
     qsort_r(model->order.items, model->order.count, sizeof *model->order.items, by_layer,
             model->concepts.items);
   VEC_EACH (index, model->order)
-    if (!model->concepts.items[*index].is_choice)
+    if (!model->concepts.items[*index].is_choice && !model->concepts.items[*index].awards.count)
       VEC_PUSH(model->printed, *index);
+  for (uint32_t i = 0; i < model->concepts.count; i++)
+    if (model->concepts.items[i].awards.count)
+      VEC_PUSH(model->printed, i);
   return NULL;
 }
 
@@ -141,7 +155,7 @@ void model_number_concepts(Model *model) {
     Concept *own = &model->concepts.items[*index];
     char *name =
         format_string("%s%zu", own->is_choice ? "choice" : INVENTED, numbers[own->is_choice] + 1);
-    if (own->target == NO_TARGET) {
+    if (is_invented(own)) {
       own->name = model_string(model, name);
       numbers[own->is_choice]++;
     }
@@ -197,6 +211,7 @@ void model_free(Model *model) {
     VEC_EACH (rule, predicate->rules)
       VEC_FREE(rule->body);
     VEC_FREE(predicate->rules);
+    VEC_FREE(predicate->awards);
   }
   VEC_EACH (target, model->targets)
     VEC_FREE(target->classes);
@@ -206,6 +221,7 @@ void model_free(Model *model) {
   VEC_FREE(model->columns);
   VEC_FREE(model->concepts);
   VEC_FREE(model->targets);
+  VEC_FREE(model->base);
   VEC_FREE(model->order);
   VEC_FREE(model->printed);
   arena_free(&model->strings);

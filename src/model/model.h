@@ -22,6 +22,13 @@ typedef struct {
   double support, right;
 } ModelRule;
 
+/* Points for one of a target's totals: that of a class, or 0 for a number's. See points.h. */
+typedef struct {
+  uint32_t target, output;
+  double points;
+} Award;
+typedef VEC(Award) Awards;
+
 typedef struct {
   const char *name;
   VEC(ModelRule) rules;
@@ -31,11 +38,18 @@ typedef struct {
   /* It is printed in the one body that uses it, as `( a ; b )`. Each of its rules has one
    * condition. */
   bool is_choice;
+  Awards awards; /* if it has any, it is one rule of a score, and no other rule can use it */
 } Concept;
+
+/* The classes of a target BY_POINTS have no rules, and a NUMERIC target has no classes. */
+typedef enum { BY_RULES, BY_POINTS, NUMERIC } TargetKind;
 
 typedef struct {
   const char *column;
   Numbers classes; /* concepts */
+  TargetKind kind;
+  size_t first_output;  /* its place among the model's totals */
+  double unit, *shifts; /* BY_POINTS: a class's log-odds are unit * total + its shift */
 } ModelTarget;
 
 /* All zeroes is an empty model. It owns its strings. */
@@ -44,8 +58,10 @@ typedef struct {
   VEC(ColumnProfile) profiles; /* of the columns that are tested; see model_columns.h */
   VEC(Concept) concepts;
   VEC(ModelTarget) targets;
+  Awards base;                    /* the points that every row starts with */
+  size_t outputs;                 /* the totals: one for each scored class, and each number */
   Numbers order;                  /* the classes and the concepts that they need, by rising layer */
-  Numbers printed;                /* those of them that are not choices */
+  Numbers printed;                /* those that are not choices; a score's rules come last */
   size_t names_seen, last_number; /* for model_invent() */
   struct Calibration *calibration; /* NULL if it has none */
   long format;                     /* of the file that it was read from */
@@ -77,6 +93,9 @@ const char *yes_for(const char *no);
 /* What a label is where its class fails; NULL if the target is not a label. */
 const char *target_otherwise(const Model *model, const ModelTarget *target);
 
+static inline bool is_invented(const Concept *predicate) {
+  return predicate->target == NO_TARGET && !predicate->awards.count;
+}
 /* The concept of a condition, if it is a choice; otherwise NULL. */
 static inline const Concept *choice_in(const Model *model, const Condition *condition) {
   const Concept *used =
@@ -95,6 +114,8 @@ typedef struct {
   const Column **columns; /* the table's, for each of the model's; NULL if it is never tested */
   size_t rows, words;
   VEC(Word) bits;
+  VEC(double) totals; /* by row, then each of the model's `outputs` */
+  size_t outputs;
 } Coverage;
 
 /* Finds the model's columns in an open table, and has it keep what the rules test. */

@@ -1,5 +1,5 @@
 /* Evaluates a model on a batch of rows, a layer at a time, as operations on bitsets. */
-#include "model/model.h"
+#include "model/points.h"
 
 static bool bind_column(Run *run, Coverage *coverage, const Model *model, Table *table,
                         const Condition *condition) {
@@ -115,11 +115,13 @@ void coverage_evaluate(Coverage *coverage, const Model *model, size_t rows) {
     }
   free(covered);
   free(scratch);
+  coverage_add_points(coverage, model);
 }
 
 void coverage_free(Coverage *coverage) {
   free(coverage->columns);
   VEC_FREE(coverage->bits);
+  VEC_FREE(coverage->totals);
   *coverage = (Coverage){0};
 }
 

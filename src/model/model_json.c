@@ -1,5 +1,6 @@
 /* A model's rules as JSON, in the shape that a task's have. */
 #include "model/model_columns.h"
+#include "model/points.h"
 #include "model/sentences.h"
 
 static const char *predicate_of(const Model *model, const Condition *condition) {
@@ -59,6 +60,30 @@ static json_t *literal_json(const Model *model, const Condition *condition, size
   return literal;
 }
 
+json_t *awards_json(const Model *model, const Awards *awards) {
+  json_t *list = json_array();
+  VEC_EACH (award, *awards) {
+    const ModelTarget *target = &model->targets.items[award->target];
+    json_array_append_new(list, json_pack("{ss ss* sf}", "column", target->column, "value",
+                                          target_value(model, target, (int)award->output), "points",
+                                          award->points));
+  }
+  return list;
+}
+
+static json_t *head_json(const Model *model, uint32_t predicate) {
+  Condition head = concept_condition(predicate, false);
+  const Awards *awards = &model->concepts.items[predicate].awards;
+  if (!awards->count)
+    return literal_json(model, &head, &(size_t){0});
+  Text text = {0};
+  points_write_head(&text, model, awards, true);
+  const char *list = strchr(text.items, '[');
+  json_t *arguments = json_pack("[s s#]", "R", list, (int)strlen(list) - 1);
+  return json_pack("{so ss so sb}", "text", json_taking(&text), "predicate", "points", "arguments",
+                   arguments, "negated", false);
+}
+
 static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule *rule) {
   json_t *body = json_array();
   size_t variable = 0;
@@ -67,10 +92,12 @@ static json_t *rule_json(const Model *model, uint32_t predicate, const ModelRule
   Text text = {0};
   model_write_rule(&text, model, predicate, rule);
   text.items[--text.count] = '\0';
-  Condition head = concept_condition(predicate, false);
   json_t *fields = json_pack("{so sI so so}", "text", json_taking(&text), "size",
                              (json_int_t)model_rule_size(model, rule), "head",
-                             literal_json(model, &head, &variable), "body", body);
+                             head_json(model, predicate), "body", body);
+  if (model->concepts.items[predicate].awards.count)
+    json_object_set_new(fields, "points",
+                        awards_json(model, &model->concepts.items[predicate].awards));
   write_rule_sentence(&text, model, predicate, rule, " ");
   json_object_set_new(fields, "sentence", json_taking(&text));
   if (rule->support >= 0)

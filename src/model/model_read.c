@@ -5,6 +5,7 @@
 #include "logic/write.h"
 #include "model/calibration.h"
 #include "model/model_columns.h"
+#include "model/points.h"
 #include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 #include "runtime/file.h"
@@ -21,6 +22,7 @@ typedef struct {
   Term row;
   Numbers goals, bound; /* `bound` holds the variables that stand for cells */
   Conditions body;
+  Awards awards;
 } ModelParser;
 
 static bool reject(ModelParser *parser, Term term, const char *problem) {
@@ -43,7 +45,12 @@ static bool is_atom(const ModelParser *parser, Term term) {
 }
 
 static uint32_t concept_named(ModelParser *parser, Term name) {
-  return model_concept(parser->model, term_string(parser->terms, name));
+  Model *model = parser->model;
+  uint32_t index = model_concept(model, term_string(parser->terms, name));
+  const Concept *own = &model->concepts.items[index];
+  if (own->value && model->targets.items[own->target].kind != BY_RULES)
+    reject(parser, name, "points decide this target, so its classes are no predicates");
+  return index;
 }
 
 /* The comparison in `goal` of a variable with a number, in either order. */
@@ -256,6 +263,27 @@ static bool read_rule(ModelParser *parser, Term clause) {
   return true;
 }
 
+static bool read_points(ModelParser *parser, Term clause) {
+  const Terms *terms = parser->terms;
+  bool has_body = term_is(terms, clause, ":-", 2);
+  Term head = has_body ? term_args(terms, clause)[0] : clause;
+  parser->row = term_args(terms, head)[0];
+  const char *problem =
+      term_kind(terms, parser->row) != TERM_VARIABLE
+          ? "the first argument must be a variable for the row"
+          : points_read_awards(parser->model, terms, term_args(terms, head)[1], &parser->awards);
+  if (problem)
+    return reject(parser, head, problem);
+  parser->body.count = parser->bound.count = 0;
+  if (has_body && !read_conjunction(parser, term_args(terms, clause)[1]))
+    return false;
+  model_add_points(parser->model, parser->body.items, parser->body.count, parser->awards.items,
+                   parser->awards.count);
+  if (parser->body.count)
+    VEC_LAST(parser->model->concepts).rules.items->line = parser->line;
+  return true;
+}
+
 static bool read_directive(ModelParser *parser, Term directive) {
   const Terms *terms = parser->terms;
   if (!term_is(terms, directive, "dynamic", 1))
@@ -294,9 +322,10 @@ static bool check_whole(ModelParser *parser) {
   if (cycle)
     return run_bad_input(parser->run, parser->path, cycle->rules.items[0].line,
                          "'%s' depends on itself", cycle->name);
-  return model->targets.count ||
-         run_bad_input(parser->run, parser->path, 0,
-                       "the model has no class: no predicate is named 'COLUMN = VALUE'");
+  if (!model->targets.count)
+    return run_bad_input(parser->run, parser->path, 0,
+                         "the model has no class: no predicate is named 'COLUMN = VALUE'");
+  return !parser->run->error && points_check(parser->run, parser->path, model);
 }
 
 bool model_recognise(const char *text) { return strstr(text, MODEL_HEADING); }
@@ -331,13 +360,16 @@ bool model_read_text(Run *run, const char *path, const Text *text, Model *model)
   Clauses clauses = {0}, calibration = {0};
   bool read = check_format(run, path, text_string(text), model) &&
               prolog_read_text(run, parser.terms, path, text, &clauses) &&
-              read_column_facts(&parser, &clauses);
+              read_column_facts(&parser, &clauses) &&
+ points_read_targets(run, path, parser.terms, &clauses, model);
   for (size_t i = 0; read && i < clauses.count; i++) {
     Term clause = clauses.items[i].term;
     parser.line = clauses.items[i].line;
     if (is_calibration_fact(parser.terms, clause))
       VEC_PUSH(calibration, clauses.items[i]);
-    else if (!is_column_fact(parser.terms, clause))
+    else if (is_points_clause(parser.terms, clause))
+      read = read_points(&parser, clause);
+    else if (!is_column_fact(parser.terms, clause) && !is_score_clause(parser.terms, clause))
       read = term_is(parser.terms, clause, ":-", 1)
                  ? read_directive(&parser, term_args(parser.terms, clause)[0])
                  : read_rule(&parser, clause);
@@ -349,6 +381,7 @@ bool model_read_text(Run *run, const char *path, const Text *text, Model *model)
   VEC_FREE(parser.goals);
   VEC_FREE(parser.bound);
   VEC_FREE(parser.body);
+  VEC_FREE(parser.awards);
   VEC_FREE(clauses);
   terms_free(parser.terms);
   return read;

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "model/calibration.h"
+#include "model/points.h"
 #include "verify/scores.h"
 
 #include <strings.h>
@@ -28,6 +29,13 @@ int target_class_named(const Model *model, const ModelTarget *target, const char
       similar = (int)i;
   }
   return similar;
+}
+
+/* With several targets, a class is named as its predicate is. */
+char *probability_name(const Model *model, const ModelTarget *target, int index) {
+  bool alone = model->targets.count == 1;
+  return format_string("p(%s%s%s)", alone ? "" : target->column, alone ? "" : " = ",
+                       target_value(model, target, index));
 }
 
 static json_t *describe_target(const Model *model, const ModelTarget *target) {
@@ -112,6 +120,17 @@ static json_t *score_target(const Model *model, const ModelTarget *target, const
   return scores;
 }
 
+static json_t *score_number(const ModelTarget *target, const Coverage *coverage,
+                            const Column *truth, const Word *rows) {
+  NumberErrors errors = {0};
+  BITSET_EACH (row, rows, coverage->words) {
+    double actual = column_number(truth, row);
+    double error = *coverage_totals(coverage, target, row) - actual;
+    number_errors_add(&errors, (NumberErrors){1, actual, 0, error * error, fabs(error)});
+  }
+  return number_scores(target->column, errors);
+}
+
 json_t *model_scores(const Model *model, const Coverage *coverage, const Table *table,
                      const Word *chosen, Word *wrong, bool ranked) {
   size_t words = coverage->words;
@@ -119,12 +138,14 @@ json_t *model_scores(const Model *model, const Coverage *coverage, const Table *
   json_t *scores = allocated(json_object());
   VEC_EACH (target, model->targets) {
     const Column *truth = table_find(table, target->column);
-    column_test(truth, coverage->rows, &(Condition){.kind = IS_PRESENT}, rows);
+    column_test(truth, coverage->rows, &(Condition){.kind = target->kind == NUMERIC ? IS_NUMBER : IS_PRESENT}, rows);
     bitset_and(rows, rows, chosen ? chosen : rows, words);
     bitset_or(scored, scored, rows, words);
     Word *own = wrong ? wrong + (target - model->targets.items) * words : mistaken;
-    json_t *counts = score_target(model, target, coverage, truth, rows, own);
-    if (ranked && model_is_calibrated(model))
+    json_t *counts = target->kind == NUMERIC
+                         ? score_number(target, coverage, truth, rows)
+                         : score_target(model, target, coverage, truth, rows, own);
+    if (ranked && target_has_probabilities(model, target))
       rank_target(counts, model, target, coverage, truth, rows);
     field_append(scores, "targets", counts);
     bitset_or(mistaken, mistaken, own, words);

@@ -7,6 +7,8 @@
 /* The values that target_value() numbers, and the number of a cell's text, or NO_CLASS. */
 size_t target_value_count(const Model *model, const ModelTarget *target);
 int target_class_named(const Model *model, const ModelTarget *target, const char *text);
+/* The heading of a class's probability, such as p(yes). The caller frees it. */
+char *probability_name(const Model *model, const ModelTarget *target, int index);
 
 /* Scores the evaluated rows, or those in `chosen` if it is not NULL; a cell whose true value is
  * missing is not scored. The table must keep the text of the targets. `wrong` is NULL, or has an

@@ -30,6 +30,10 @@ bool stream_open(ModelStream *stream, Run *run, const char *model_path, const Te
 static void keep_classes(const Model *model, const ModelTarget *target, Column *truth) {
   truth->keep |= truth->keep ? KEEP_TEXT : KEEP_TEXT | KEEP_SPELLING;
   truth->is_target = true;
+  if (target->kind == NUMERIC) {
+    truth->keep |= KEEP_NUMBERS;
+    truth->type = TYPE_NUMBER;
+  }
   for (size_t i = 0; i < target_value_count(model, target); i++)
     VEC_PUSH(truth->expected.values, target_value(model, target, (int)i));
 }
@@ -48,7 +52,7 @@ bool stream_keep_targets(ModelStream *stream, bool required) {
 /* A score means nothing where the table names the classes in another way. */
 static bool check_classes(const ModelStream *stream, const ModelTarget *target) {
   Column *truth = table_find(stream->table, target->column);
-  if (!truth || !truth->is_target)
+  if (!truth || !truth->is_target || target->kind == NUMERIC)
     return true;
   uint32_t unknown = 0;
   for (uint32_t code = (uint32_t)truth->values.count; code; code--)

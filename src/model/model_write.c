@@ -4,6 +4,7 @@
 #include "logic/write.h"
 #include "model/calibration.h"
 #include "model/model_columns.h"
+#include "model/points.h"
 
 enum { LINE_WIDTH = 100 };
 
@@ -91,8 +92,12 @@ size_t model_write_condition(Text *text, const Model *model, const Condition *co
 
 static void write_rule_with(Text *text, const Model *model, uint32_t predicate,
                             const ModelRule *rule, const char *space) {
-  write_atom(text, model->concepts.items[predicate].name);
-  text_add(text, rule->body.count ? "(R) :-" : "(_)");
+  const Concept *own = &model->concepts.items[predicate];
+  if (own->awards.count)
+    points_write_head(text, model, &own->awards, true);
+  else
+    write_atom(text, own->name);
+  text_add(text, own->awards.count ? " :-" : rule->body.count ? "(R) :-" : "(_)");
   size_t variable = 0;
   VEC_EACH (condition, rule->body) {
     text_printf(text, "%s%s", condition == rule->body.items ? "" : ",", space);
@@ -152,6 +157,31 @@ static void write_concept(Text *text, const Model *model, uint32_t index, const 
   }
 }
 
+static void write_layers(Text *text, const Model *model, const Coverage *coverage, size_t *rules) {
+  VEC_EACH (target, model->targets)
+    if (target->kind == BY_RULES)
+      declare_classes(text, model, target);
+  uint32_t layer = 0;
+  VEC_EACH (index, model->printed) {
+    const Concept *own = &model->concepts.items[*index];
+    if (own->awards.count || (own->value && model->targets.items[own->target].kind != BY_RULES))
+      continue;
+    if (own->layer != layer)
+      text_printf(text, "\n%%%% Layer %u\n", layer = own->layer);
+    write_concept(text, model, *index, coverage, rules);
+  }
+}
+
+static void write_score(Text *text, const Model *model, size_t *rules) {
+  text_add(text, "\n%% Points\n% Every row starts with these.\n");
+  points_write_head(text, model, &model->base, false);
+  text_add(text, ".\n");
+  VEC_EACH (index, model->printed)
+    if (model->concepts.items[*index].awards.count)
+      write_concept(text, model, *index, NULL, rules);
+  points_write(text, model);
+}
+
 char *model_write(const Model *model, const char *about, const Coverage *coverage) {
   Text text = {0};
   text_printf(&text, "%s%d.\n", MODEL_HEADING, MODEL_FORMAT);
@@ -159,15 +189,10 @@ char *model_write(const Model *model, const char *about, const Coverage *coverag
     length = strcspn(about, "\r\n");
     text_printf(&text, "%% %.*s\n", (int)length, about);
   }
-  VEC_EACH (target, model->targets)
-    declare_classes(&text, model, target);
-  uint32_t layer = 0;
   size_t rules = 0;
-  VEC_EACH (index, model->printed) {
-    if (model->concepts.items[*index].layer != layer)
-      text_printf(&text, "\n%%%% Layer %u\n", layer = model->concepts.items[*index].layer);
-    write_concept(&text, model, *index, coverage, &rules);
-  }
+  write_layers(&text, model, coverage, &rules);
+  if (model_has_points(model))
+    write_score(&text, model, &rules);
   column_facts_write(&text, model);
   calibration_write(&text, model);
   declare_encoding(&text);
@@ -178,11 +203,16 @@ void model_describe_size(const Model *model, Text *about, json_t *fields) {
   size_t rules = 0, invented = 0, size = model_size(model);
   VEC_EACH (index, model->printed) {
     rules += model->concepts.items[*index].rules.count;
-    invented += model->concepts.items[*index].target == NO_TARGET;
+    invented += is_invented(&model->concepts.items[*index]);
   }
-  text_printf(about, "Size %zu: %zu rule%s, %zu invented concept%s.", size, rules,
-              rules == 1 ? "" : "s", invented, invented == 1 ? "" : "s");
+  text_printf(about, "Size %zu: %zu rule%s", size, rules, rules == 1 ? "" : "s");
+  if (invented || model_has(model, BY_RULES))
+    text_printf(about, ", %zu invented concept%s.", invented, invented == 1 ? "" : "s");
+  else
+    text_add(about, " with points.");
   json_object_update_new(fields, json_pack("{sI sI sI}", "size", (json_int_t)size, "rules",
                                            (json_int_t)rules, "concepts", (json_int_t)invented));
+  if (model_has_points(model))
+    json_object_set_new(fields, "base", awards_json(model, &model->base));
   json_object_set_new(fields, "clauses", model_rules_json(model));
 }

@@ -3,6 +3,7 @@
 
 #include "model/calibration.h"
 #include "model/model_scores.h"
+#include "model/points.h"
 #include "model/row_output.h"
 #include "model/sentences.h"
 
@@ -61,6 +62,12 @@ static void add_number(Predictions *predictions, double number) {
   end_cell(predictions, predictions->rows ? json_real(number) : NULL);
 }
 
+static void add_amount(Predictions *predictions, const ModelTarget *target, size_t row) {
+  double amount = tidy_sum(*coverage_totals(&predictions->output.stream.coverage, target, row));
+  cell_write(&predictions->output.text, TYPE_NUMBER, amount);
+  end_cell(predictions, predictions->rows ? json_real(amount) : NULL);
+}
+
 static void add_class(Predictions *predictions, const ModelTarget *target, size_t row) {
   const ModelStream *stream = &predictions->output.stream;
   int class = coverage_class(&stream->coverage, &stream->model, target, row);
@@ -95,23 +102,19 @@ static void add_row(void *data, size_t row) {
   VEC_EACH (index, predictions->kept)
     add_text(predictions, column_original(&stream->table->columns.items[*index], row));
   VEC_EACH (target, stream->model.targets)
-    add_class(predictions, target, row);
+    (target->kind == NUMERIC ? add_amount : add_class)(predictions, target, row);
   VEC_EACH (target, stream->model.targets)
-    if (stream->run->options.scores)
+    if (stream->run->options.scores && target->kind != NUMERIC)
       add_scores(predictions, target, row);
   VEC_EACH (target, stream->model.targets)
     if (stream->run->options.why)
       add_reason(predictions, target, row);
 }
 
-/* With several targets, a class is named as its predicate is. */
 static void name_scores(Predictions *predictions, const Model *model) {
-  bool alone = model->targets.count == 1;
   VEC_EACH (target, model->targets)
     for (size_t i = 0; i < target_value_count(model, target); i++)
-      VEC_PUSH(predictions->names,
-               format_string("p(%s%s%s)", alone ? "" : target->column, alone ? "" : " = ",
-                             target_value(model, target, (int)i)));
+      VEC_PUSH(predictions->names, probability_name(model, target, (int)i));
 }
 
 /* A kept column gives way where its name is taken, as the table's own target does. */

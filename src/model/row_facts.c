@@ -3,6 +3,7 @@
 
 #include "logic/write.h"
 #include "model/model_columns.h"
+#include "model/points.h"
 #include "model/row_output.h"
 
 static void add_prediction_clause(Text *text, const ModelTarget *target, const char *value,
@@ -19,9 +20,11 @@ static void add_prediction_clause(Text *text, const ModelTarget *target, const c
 static void add_prediction_clauses(Text *text, const Model *model) {
   text_add(text, ":- encoding(utf8).\n:- dynamic row/1, text/3, number/3, date/3, time/3.\n"
                  ":- discontiguous row/1, text/3, number/3, date/3, time/3.\n");
+  if (model_has_points(model))
+    text_add(text, "prediction(R, Column, Value) :- row(R), predicted(R, Column, Value).\n");
   VEC_EACH (target, model->targets)
-    VEC_EACH (index, target->classes) {
-      const Concept *class = &model->concepts.items[*index];
+    for (size_t i = 0; target->kind == BY_RULES && i < target->classes.count; i++) {
+      const Concept *class = &model->concepts.items[target->classes.items[i]];
       add_prediction_clause(text, target, class->value, class, false);
       if (target_otherwise(model, target))
         add_prediction_clause(text, target, target_otherwise(model, target), class, true);

@@ -1,9 +1,11 @@
 #include "model/sentences.h"
 
 #include "model/model_columns.h"
+#include "model/points.h"
 
 /* Beyond this, a deciding rule names a concept and does not spell it out. */
 enum { MOST_CONCEPTS_SPELT_OUT = 16 };
+enum { MOST_POINTS_SPELT_OUT = 5 };
 
 static void write_in_quotes(Text *text, const char *value) {
   json_t *string = allocated(json_string(value));
@@ -137,6 +139,23 @@ void write_condition_phrase(Text *text, const Model *model, const Condition *con
     write_values(text, model, condition);
 }
 
+static void write_output_phrase(Text *text, const Model *model, const ModelTarget *target,
+                                uint32_t output) {
+  if (target->kind == NUMERIC)
+    write_plain_name(text, target->column);
+  else
+    write_class_phrase(text, target->column, target_value(model, target, (int)output));
+}
+
+void write_awards_phrase(Text *text, const Model *model, const Awards *awards) {
+  VEC_EACH (award, *awards) {
+    text_add(text, award == awards->items ? "" : ", ");
+    write_points(text, award->points);
+    text_add(text, " for ");
+    write_output_phrase(text, model, &model->targets.items[award->target], award->output);
+  }
+}
+
 bool is_default_rule(const Model *model, uint32_t predicate, const ModelRule *rule) {
   int target = model->concepts.items[predicate].target;
   if (target == NO_TARGET || !rule->body.count ||
@@ -165,7 +184,10 @@ void write_rule_sentence(Text *text, const Model *model, uint32_t predicate, con
     }
     text_add(text, "THEN ");
   }
-  write_concept_phrase(text, model, predicate, false);
+  if (model->concepts.items[predicate].awards.count)
+    write_awards_phrase(text, model, &model->concepts.items[predicate].awards);
+  else
+    write_concept_phrase(text, model, predicate, false);
 }
 
 /* Laplace's estimate, so that a rule of two rows does not beat one of a thousand. Without counts
@@ -205,15 +227,48 @@ static void spell_out(RuleSpeller *speller, const ModelRule *rule) {
   }
 }
 
-static size_t rule_number(const Model *model, uint32_t predicate, const ModelRule *rule) {
+size_t rule_number(const Model *model, uint32_t predicate, const ModelRule *rule) {
   size_t number = 1 + (size_t)(rule - model->concepts.items[predicate].rules.items);
   for (const uint32_t *index = model->printed.items; *index != predicate; index++)
     number += model->concepts.items[*index].rules.count;
   return number;
 }
 
+static void write_deciding_points(Text *text, const Coverage *coverage, const Model *model,
+                                  const ModelTarget *target, size_t row) {
+  uint32_t output = target_outputs(target) > 1 ? (uint32_t)coverage_class(coverage, model, target, row) : 0;
+  RowPoints parts = row_points(coverage, model, target, output, row);
+  write_points(text, coverage_totals(coverage, target, row)[output]);
+  text_add(text, " for ");
+  write_output_phrase(text, model, target, output);
+  text_add(text, ": ");
+  write_points(text, points_for(&model->base, (uint32_t)(target - model->targets.items), output));
+  text_add(text, " to start");
+  double rest = 0;
+  for (size_t i = 0; i < parts.count; i++) {
+    rest += i < MOST_POINTS_SPELT_OUT ? 0 : parts.items[i].points;
+    if (i >= MOST_POINTS_SPELT_OUT)
+      continue;
+    text_add(text, "; ");
+    write_points(text, parts.items[i].points);
+    text_add(text, " as ");
+    spell_out(&(RuleSpeller){text, coverage, model, .row = row},
+              model->concepts.items[parts.items[i].rule].rules.items);
+  }
+  if (parts.count > MOST_POINTS_SPELT_OUT) {
+    text_add(text, "; ");
+    write_points(text, rest);
+    text_printf(text, " from %zu more", parts.count - MOST_POINTS_SPELT_OUT);
+  }
+  VEC_FREE(parts);
+}
+
 void write_deciding_rule(Text *text, const Coverage *coverage, const Model *model,
                          const ModelTarget *target, size_t row) {
+  if (target->kind != BY_RULES) {
+    write_deciding_points(text, coverage, model, target, row);
+    return;
+  }
   int class = coverage_class(coverage, model, target, row);
   if (class < 0 || (size_t) class == target->classes.count) {
     text_add(text,

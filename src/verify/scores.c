@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 
+#include <float.h>
 #include <math.h>
 
 /* A true class that was given less counts as given this, so that the log loss is finite. */
@@ -31,8 +32,40 @@ void scores_rank(json_t *target, const char *class, double probability, long own
   free(key);
 }
 
+/* Chan's update, which unlike a sum of squares loses nothing where the mean is large. */
+void number_errors_add(NumberErrors *total, NumberErrors part) {
+  double count = total->count + part.count, gap = part.mean - total->mean;
+  double share = count > 0 ? part.count / count : 0;
+  *total = (NumberErrors){count, total->mean + gap * share,
+                          total->deviations + part.deviations + gap * gap * total->count * share,
+                          total->squared + part.squared, total->absolute + part.absolute};
+}
+
+/* JSON has no infinity. */
+static double finite_figure(double figure) { return fmax(-DBL_MAX, fmin(DBL_MAX, figure)); }
+
+json_t *number_scores(const char *column, NumberErrors errors) {
+  return allocated(json_pack("{ss s[fffff]}", "column", column, "errors", errors.count,
+                             finite_figure(errors.mean), finite_figure(errors.deviations),
+                             finite_figure(errors.squared), finite_figure(errors.absolute)));
+}
+
+/* False for any other part of the scores. */
+static bool read_errors(const json_t *target, NumberErrors *errors) {
+  json_t *list = json_object_get(target, "errors");
+  return json_is_array(list) &&
+         !json_unpack(list, "[FFFFF]", &errors->count, &errors->mean, &errors->deviations,
+                      &errors->squared, &errors->absolute);
+}
+
 void scores_pool(json_t *total, json_t *part) {
   assert(json_typeof(total) == json_typeof(part));
+  NumberErrors errors, more;
+  if (read_errors(total, &errors) && read_errors(part, &more)) {
+    number_errors_add(&errors, more);
+    json_object_update_new(total, number_scores(field_text(part, "column"), errors));
+    return;
+  }
   if (json_is_integer(part))
     json_integer_set(total, json_integer_value(total) + json_integer_value(part));
   for (size_t i = 0; i < json_array_size(part); i++)
@@ -141,8 +174,7 @@ static void sum_classes(ClassSums *sums, const json_t *target) {
   }
 }
 
-json_t *score_figures(const json_t *scores) {
-  const json_t *targets = json_object_get(scores, "targets");
+static json_t *figures_of_classes(const json_t *scores, const json_t *targets) {
   ClassSums sums = {.classes = allocated(json_array())};
   JSON_EACH (target, targets)
     sum_classes(&sums, target);
@@ -169,6 +201,46 @@ json_t *score_figures(const json_t *scores) {
   return allocated(figures);
 }
 
+/* Where the truth does not vary, R² is 1 without errors and else 0, as in scikit-learn. */
+static json_t *figures_of_number(const char *column, NumberErrors errors) {
+  double r2 = errors.deviations > 0 ? 1 - errors.squared / errors.deviations : errors.squared == 0;
+  return json_pack("{ss sI sf sf sf}", "column", column, "rows", (json_int_t)errors.count, "r2",
+                   finite_figure(r2), "rmse", sqrt(ratio(errors.squared, errors.count)), "mae",
+                   ratio(errors.absolute, errors.count));
+}
+
+/* Errors in different units have no mean. */
+static void add_numbers(json_t *figures, const json_t *scores, json_t *numbers) {
+  double r2 = 0;
+  JSON_EACH (number, numbers)
+    r2 += field_real(number, "r2") / (double)json_array_size(numbers);
+  json_object_update_new(figures,
+                         json_pack("{sI sf sO}", "rows", (json_int_t)field_integer(scores, "examples"),
+                                   "r2", r2, "numbers", numbers));
+  if (json_array_size(numbers) == 1) {
+    field_copy(figures, json_array_get(numbers, 0), "rmse");
+    field_copy(figures, json_array_get(numbers, 0), "mae");
+  }
+}
+
+json_t *score_figures(const json_t *scores) {
+  json_t *with_classes = allocated(json_array()), *numbers = allocated(json_array());
+  NumberErrors errors;
+  JSON_EACH (target, json_object_get(scores, "targets"))
+    if (read_errors(target, &errors))
+      json_array_append_new(numbers, figures_of_number(field_text(target, "column"), errors));
+    else
+      json_array_append(with_classes, (json_t *)target);
+  json_t *figures = json_array_size(numbers) && !json_array_size(with_classes)
+                        ? allocated(json_object())
+                        : figures_of_classes(scores, with_classes);
+  if (json_array_size(numbers))
+    add_numbers(figures, scores, numbers);
+  json_decref(with_classes);
+  json_decref(numbers);
+  return figures;
+}
+
 void write_figures(Text *text, const json_t *figures) {
   const char *accuracy = json_object_get(figures, "micro_f1") ? "Hamming accuracy" : "accuracy";
   const char *const labels[][2] = {{"precision", "precision"},
@@ -180,17 +252,30 @@ void write_figures(Text *text, const json_t *figures) {
                                    {"micro_f1", "micro F1"},
                                    {"macro_f1", "macro F1"},
                                    {"auc", "AUC"},
-                                   {"log_loss", "log loss"}};
+                                   {"log_loss", "log loss"}, {"r2", "R²"}};
   int digits = json_object_get(figures, "rows") ? 4 : 3;
   for (size_t i = 0, start = text->count; i < COUNT_OF(labels); i++)
     if (json_object_get(figures, labels[i][0]))
       text_printf(text, "%s%s %.*f", text->count > start ? ", " : "", labels[i][1], digits,
                   field_real(figures, labels[i][0]));
+  if (json_object_get(figures, "rmse"))
+    text_printf(text, ", RMSE %.6g, MAE %.6g", field_real(figures, "rmse"),
+                field_real(figures, "mae"));
+}
+
+static void write_numbers(Text *text, const json_t *numbers) {
+  if (json_array_size(numbers) < 2)
+    return;
+  text_add(text, "\n     rows        R²         RMSE          MAE  number\n");
+  JSON_EACH (number, numbers)
+    text_printf(text, "%9ld %9.4f %12.6g %12.6g  %s\n", field_integer(number, "rows"),
+                field_real(number, "r2"), field_real(number, "rmse"), field_real(number, "mae"),
+                field_text(number, "column"));
 }
 
 void write_scores(Text *text, const char *margin, const json_t *figures) {
   const json_t *classes = json_object_get(figures, "classes");
-  if (classes)
+  if (json_object_get(figures, "rows"))
     text_printf(text, "%ld rows: ", field_integer(figures, "rows"));
   else
     text_printf(text, "%s%20s %13s\n%spositive %11ld %13ld\n%snegative %11ld %13ld\n%s", margin,
@@ -204,4 +289,5 @@ void write_scores(Text *text, const char *margin, const json_t *figures) {
                 field_integer(class, "tp") + field_integer(class, "fn"),
                 field_real(class, "precision"), field_real(class, "recall"),
                 field_real(class, "f1"), field_text(class, "column"), field_text(class, "value"));
+  write_numbers(text, json_object_get(figures, "numbers"));
 }

@@ -9,7 +9,7 @@
  * In a matrix, "" stands for no class of the target's. `unscored` names the no of a label, which
  * figures over several labels leave out. A task has one target, without a column. `ranks` is
  * there if the predictions had probabilities: for each that a class was given, it counts the
- * examples of that class, and the others. */
+ * examples of that class, and the others. A numeric target is {column, errors} instead. */
 #ifndef LAKATOS_VERIFY_SCORES_H
 #define LAKATOS_VERIFY_SCORES_H
 
@@ -19,11 +19,20 @@
 json_t *task_scores(Confusion counts);
 void scores_count(json_t *target, const char *actual, const char *predicted, long count);
 void scores_rank(json_t *target, const char *class, double probability, long own, long other);
+
+/* `deviations` is the sum of the true values' squared distances from their mean. */
+typedef struct {
+  double count, mean, deviations, squared, absolute;
+} NumberErrors;
+
+void number_errors_add(NumberErrors *total, NumberErrors part);
+json_t *number_scores(const char *column, NumberErrors errors);
+
 /* Adds each number in `part` to the one in the same place in `total`, and copies what that lacks.
  */
 void scores_pool(json_t *total, json_t *part);
 
-/* Accuracy, F1, AUC and the like, as results give them. A ratio whose denominator is zero is 0. */
+/* Accuracy, F1, AUC, R² and the like, as results give them. A ratio whose denominator is zero is 0. */
 json_t *score_figures(const json_t *scores);
 /* The main figures, as a phrase. */
 void write_figures(Text *text, const json_t *figures);

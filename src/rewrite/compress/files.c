@@ -2,6 +2,7 @@
 #include "rewrite/compress/compress.h"
 
 #include "model/calibration.h"
+#include "model/points.h"
 #include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 #include "runtime/file.h"
@@ -114,6 +115,10 @@ static bool compress_model_text(Run *run, const char *path, const Text *text, Re
   Model model = {0};
   if (!model_read_text(run, path, text, &model))
     return false;
+  if (model_has_points(&model))
+    return run_bad_input(run, path, 0,
+                         "a model with points is read rule by rule, so it is not compressed; "
+                         "`learn --max-literals N` gives a smaller one");
   size_t before = model_size(&model);
   bool calibrated = model_is_calibrated(&model);
   compress_model(run, &model);

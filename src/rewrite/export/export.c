@@ -1,5 +1,7 @@
 #include "rewrite/export/export.h"
 
+#include "model/calibration.h"
+#include "model/points.h"
 #include "runtime/file.h"
 
 /* As --to lists them. */
@@ -24,11 +26,21 @@ static bool check_options(Run *run) {
   return true;
 }
 
+static bool check_scores(Run *run, const Model *model, const char *path) {
+  if (!run->options.scores)
+    return true;
+  if (model_has(model, BY_RULES))
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "only the probabilities of --model score are exported; `predict --scores` gives "
+                    "those of rules");
+  return require_calibration(run, model, path);
+}
+
 void export_model(Run *run, const char *path) {
   Text file = {0};
   Model model = {0};
   if (!check_options(run) || !file_read(run, path, &file) ||
-      !model_read_text(run, path, &file, &model))
+      !model_read_text(run, path, &file, &model) || !check_scores(run, &model, path))
     return;
   char *text = FORMS[run->options.to].write(run, &model);
   if (text)

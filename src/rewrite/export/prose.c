@@ -1,11 +1,12 @@
 /* A model as numbered IF/THEN sentences, for readers who know no Prolog. */
+#include "model/points.h"
 #include "model/sentences.h"
 #include "rewrite/export/export.h"
 
 static void write_preface(Text *text, const Model *model) {
   size_t invented = 0;
   VEC_EACH (index, model->printed)
-    invented += model->concepts.items[*index].target == NO_TARGET;
+    invented += is_invented(&model->concepts.items[*index]);
   text_add(text, "These rules predict ");
   VEC_EACH (target, model->targets) {
     text_add(text, target == model->targets.items        ? ""
@@ -13,7 +14,9 @@ static void write_preface(Text *text, const Model *model) {
                                                          : ", ");
     write_plain_name(text, target->column);
   }
-  text_add(text, ". Any one rule is enough for its conclusion.\n");
+  text_add(text, model_has(model, BY_RULES) ? ". Any one rule is enough for its conclusion.\n" : ".\n");
+  if (model_has_points(model))
+    text_add(text, "Add up the points of every rule that applies, in any order.\n");
   if (invented)
     text_add(
         text,
@@ -39,10 +42,33 @@ static void write_label_default(Text *text, const Model *model, const Concept *c
   text_add(text, "\n");
 }
 
+static void write_decision(Text *text, const Model *model, const ModelTarget *target) {
+  text_add(text, target->classes.count == 2 ? "\nIF the total is above 0 THEN " : "\n");
+  if (target->classes.count == 2) {
+    write_class_phrase(text, target->column, target_value(model, target, 0));
+    text_add(text, "\nOTHERWISE ");
+    write_class_phrase(text, target->column, target_value(model, target, 1));
+    text_add(text, "\n\n");
+    write_probability_table(text, "", target);
+    return;
+  }
+  write_plain_name(text, target->column);
+  text_add(text, target->kind == NUMERIC
+                     ? " is its total.\n"
+                     : " is the class with the most points; of equal ones, the last by character code.\n");
+  if (target->kind == BY_POINTS)
+    text_printf(text, "Each point multiplies a class's odds by %.4g.\n", exp(target->unit));
+}
+
 char *export_sentences(Run *run, const Model *model) {
   (void)run;
   Text text = {0};
   write_preface(&text, model);
+  if (model_has_points(model)) {
+    text_add(&text, "\nSTART WITH ");
+    write_awards_phrase(&text, model, &model->base);
+    text_add(&text, "\n");
+  }
   size_t number = 0;
   VEC_EACH (index, model->printed) {
     const Concept *owner = &model->concepts.items[*index];
@@ -56,5 +82,8 @@ char *export_sentences(Run *run, const Model *model) {
     if (owner->target != NO_TARGET)
       write_label_default(&text, model, owner);
   }
+  VEC_EACH (target, model->targets)
+    if (target->kind != BY_RULES)
+      write_decision(&text, model, target);
   return text_take(&text);
 }

@@ -1,6 +1,7 @@
 /* One function of a row, which needs only Python's standard library. A missing number is NaN, so
  * that it fails comparisons. Dates and times are texts that sort as their values do. */
 #include "base/embed.h"
+#include "model/points.h"
 #include "rewrite/export/export.h"
 #include "rewrite/export/translation.h"
 
@@ -43,7 +44,9 @@ static const Language PYTHON = {.all = {"", " and ", "", "True"},
                                 .not_test = "not (%s)",
                                 .is_given = "%s is not None",
                                 .is_number = "%s >= -1e999",
-                                .guards_dates = true,
+                                .exp = "2.718281828459045 ** (%s)",
+.points_if = "%s * %s",
+.guards_dates = true,
                                 .text = python_text,
                                 .ordered = python_ordered,
                                 .choice = python_choice};
@@ -97,7 +100,8 @@ char *export_python(Run *run, const Model *model) {
       &code,
       "def predict(row):\n"
       "    \"\"\"%s for a row, which maps column names to cells. Exported by Lakatos.\"\"\"\n",
-      translation.outputs.count == 1 ? "The class" : "Each target's class");
+      translation.outputs.count == 1 ? (model->targets.items->kind == NUMERIC ? "The number" : "The class")
+ : model_has_points(model) ? "Each prediction" : "Each target's class");
   write_readers(&code, &translation);
   text_add(&code, "\n");
   VEC_EACH (input, translation.inputs)

@@ -50,15 +50,20 @@ void translate_rules(Translation *translation) {
   const char **names = NEW(const char *, model->concepts.count);
   VEC_EACH (index, model->order) {
     const Concept *owner = &model->concepts.items[*index];
+    if (owner->value && model->targets.items[owner->target].kind != BY_RULES)
+      continue;
     Expressions rules = {0};
     VEC_EACH (rule, owner->rules)
       VEC_PUSH(rules, rule_expression(translation, names, rule));
-    names[*index] = new_name(translation, "is_%s", owner->name);
+    names[*index] = owner->awards.count ? new_name(translation, "%s", format_string("rule %zu", rule_number(model, *index, owner->rules.items)))
+ : new_name(translation, "is_%s", owner->name);
     VEC_PUSH(translation->steps,
              (ExportStep){names[*index], list_expression(translation->language->any, &rules),
                           owner->layer});
   }
-  VEC_EACH (target, model->targets)
-    VEC_PUSH(translation->outputs,
-             (ExportStep){target->column, class_expression(translation, names, target), 0});
+  VEC_EACH (target, model->targets) {
+    const char *prediction = target->kind == BY_RULES ? class_expression(translation, names, target)
+                                                      : translate_points(translation, names, target);
+    VEC_PUSH(translation->outputs, (ExportStep){target->column, prediction, 0});
+  }
 }

@@ -85,6 +85,8 @@ static const Language SQL = {
     .not_test = "(%s) IS NOT TRUE",
     .is_given = "%s IS NOT NULL",
     .is_number = "%s IS NOT NULL",
+    .exp = "exp(%s)",
+    .points_if = "CASE WHEN %s THEN %s ELSE 0 END",
     .text = sql_text,
     .choice = sql_choice};
 

@@ -10,6 +10,7 @@ enum { LONGEST_STEM = 40 };
 Translation translate(const Language *language, const Model *model, const Options *options) {
   Translation translation = {language, model, options, .names = allocated(json_object())};
   translate_rules(&translation);
+  VEC_APPEND(translation.outputs, translation.probabilities.items, translation.probabilities.count);
   return translation;
 }
 

@@ -22,7 +22,8 @@ typedef struct {
   ListSyntax all, any, set, count;
   const char *equals, *among, *none;
   /* Formats for one expression. */
-  const char *not_step, *not_test, *is_given, *is_number;
+  const char *not_step, *not_test, *is_given, *is_number, *exp;
+  const char *points_if; /* a format for a step, and the number that it adds if it is true */
   bool guards_dates;   /* comparing a missing date would be an error */
   bool cannot_compose; /* it leaves a letter and its accent as two characters */
   char *(*text)(const char *text);
@@ -50,6 +51,7 @@ typedef struct {
   const Options *options;
   VEC(ExportInput) inputs;
   VEC(ExportStep) steps, outputs; /* the steps by rising layer */
+  VEC(ExportStep) probabilities;  /* with --scores; they become the last outputs */
   json_t *names;                  /* a set of those in use */
 } Translation;
 
@@ -65,6 +67,10 @@ const char *test_expression(Translation *translation, const Condition *condition
 
 /* rule_steps.c */
 void translate_rules(Translation *translation);
+/* points_steps.c: adds a scored target's steps, given the names of the concepts' own, and returns
+ * its prediction. */
+const char *translate_points(Translation *translation, const char *const *names,
+                             const ModelTarget *target);
 
 /* For writers */
 

@@ -1,0 +1,314 @@
+/* Learns a score a rule at a time, and chooses how many to keep by cross-validation.
+ *
+ * The fit to all examples and the fits to the folds advance together, so that the search can end
+ * soon after the held-out loss stops falling, and has a score whenever it is stopped. */
+#include "model/score/next_rule.h"
+
+#include "base/hash.h"
+#include "base/numbers.h"
+#include "runtime/threads.h"
+
+enum {
+  FOLDS = 5,
+  ENOUGH_HELD_OUT = 2400, /* examples; more folds than give these would add only time */
+  /* With so many examples times outputs, one fit holds out a tenth and finds the rules too. */
+  LARGE_PROBLEM = 150000,
+  LARGE_FOLDS = 10,
+  FEWEST_TO_VALIDATE = 30, /* with fewer examples, a rule need only gain more than chance would */
+  PATIENCE = 8,            /* turns without progress, and a quarter of those before them */
+  FEWEST_TURNS = 40,       /* that the bound on work allows */
+  MOST_OUTPUTS_GROWN = 64, /* in the first turn; later turns grow tests for one each */
+  FINAL_PASSES = 30
+};
+/* In steps of about a nanosecond, at --effort 1. */
+static const double MOST_WORK = 4e9;
+static const double CONVERGED = 0.002;
+
+typedef struct {
+  size_t rules, literals; /* SIZE_MAX for no bound */
+} ScoreBounds;
+
+typedef struct {
+  PointsFit fit;
+  ScoreBounds left;
+  size_t refitted; /* how many rules it had when all their points were last fitted */
+  double held_out_loss;
+} FoldFit;
+
+/* After a turn. */
+typedef struct {
+  size_t rules; /* of the first fit, with the base */
+  double loss;  /* held out */
+} ScoreTurn;
+
+typedef struct {
+  Run *run;
+  TestSource *source;
+  ScoreProblem problem;
+  TestBins bins;
+  VEC(FoldFit) fits; /* the first gives the score */
+  bool validates;
+  VEC(ScoreTurn) turns;
+} ScoreLearner;
+
+typedef struct {
+  float stratum;
+  uint32_t shuffle, example;
+} DealtExample;
+
+static int by_stratum(const void *a, const void *b) {
+  const DealtExample *first = a, *second = b;
+  if (first->stratum != second->stratum)
+    return COMPARE(first->stratum, second->stratum);
+  return first->shuffle != second->shuffle ? COMPARE(first->shuffle, second->shuffle)
+                                           : COMPARE(first->example, second->example);
+}
+
+/* The known examples in an order that spreads each class, or each range of a number, evenly over
+ * the folds. */
+static DealtExample *deal_examples(const ScoreLearner *learner, size_t count) {
+  const ScoreProblem *problem = &learner->problem;
+  DealtExample *dealt = NEW(DealtExample, count), *next = dealt;
+  BITSET_EACH (example, problem->known, learner->source->words) {
+    uint64_t key[] = {(uint64_t)learner->run->options.seed, example};
+    *next = (DealtExample){0, (uint32_t)(hash_bytes(key, sizeof key) >> 32), (uint32_t)example};
+    for (size_t o = 0; o < problem->outputs; o++)
+      next->stratum +=
+          (float)(o + 1) * problem->wanted[example * problem->blocks + o / QUAD][o % QUAD];
+    next++;
+  }
+  qsort(dealt, count, sizeof *dealt, by_stratum);
+  return dealt;
+}
+
+static void add_fit(ScoreLearner *learner, const Word *training, ScoreBounds bounds) {
+  FoldFit fold = {points_fit_new(&learner->problem, training), .left = bounds};
+  fold.held_out_loss = points_fit_loss(&fold.fit, true, NULL);
+  VEC_PUSH(learner->fits, fold);
+}
+
+static void start_fits(ScoreLearner *learner, ScoreBounds bounds) {
+  const ScoreProblem *problem = &learner->problem;
+  size_t words = learner->source->words, count = bitset_count(problem->known, words);
+  bool large = count * problem->outputs >= LARGE_PROBLEM && count >= (size_t)2 * ENOUGH_HELD_OUT;
+  if (!large)
+    add_fit(learner, problem->known, bounds);
+  learner->validates = count >= FEWEST_TO_VALIDATE;
+  if (!learner->validates)
+    return;
+  size_t folds = large ? LARGE_FOLDS : FOLDS;
+  size_t used = large ? 1 : MIN(folds, (ENOUGH_HELD_OUT * folds + count - 1) / count);
+  DealtExample *dealt = deal_examples(learner, count);
+  for (size_t fold = 0; fold < used && (!learner->fits.count || !run_stopped(learner->run)); fold++) {
+    Word *training = duplicate(problem->known, words, sizeof *training);
+    for (size_t i = fold; i < count; i += folds)
+      bitset_remove(training, dealt[i].example);
+    add_fit(learner, training, bounds);
+    free(training);
+  }
+  free(dealt);
+}
+
+static void grow_tests(ScoreLearner *learner, size_t output) {
+  const PointsFit *fit = &learner->fits.items->fit;
+  size_t examples = learner->source->examples;
+  double *residuals = NEW(double, 2 * examples), *weights = residuals + examples;
+  for (size_t i = 0; i < examples; i++) {
+    const Moments *own = &fit->moments[i * learner->problem.blocks + output / QUAD];
+    residuals[i] = own->residual[output % QUAD];
+    weights[i] = own->weight[output % QUAD];
+  }
+  learner->source->grow(learner->source, &(TestRequest){fit->training, residuals, weights, NULL, 0});
+  free(residuals);
+}
+
+static void gather_tests(ScoreLearner *learner) {
+  size_t outputs = learner->problem.outputs, turn = learner->turns.count - 1;
+  for (size_t i = 0; learner->source->grow && i < (turn ? 1 : MIN(outputs, MOST_OUTPUTS_GROWN)); i++)
+    grow_tests(learner, (turn + i) % outputs);
+  bins_update(&learner->bins, learner->source, learner->problem.known, outputs);
+}
+
+static bool has_room(ScoreBounds left) { return left.rules && left.literals > 1; }
+
+/* Refitting every rule takes longer the more there are, so it is done ever more rarely. */
+static void advance_fit(void *data, size_t index, size_t worker) {
+  (void)worker;
+  const ScoreLearner *learner = data;
+  FoldFit *fold = &learner->fits.items[index];
+  if (!has_room(fold->left) || run_stopped(learner->run))
+    return;
+  size_t max_body = (size_t)learner->run->options.max_body;
+  size_t most = MIN(fold->left.literals - 1, max_body ? max_body : SIZE_MAX);
+  ScoreBody body = find_next_rule(&fold->fit, &learner->bins, most, learner->turns.count);
+  if (!body.count || (!learner->validates && body.merit <= 0))
+    return;
+  points_fit_add(&fold->fit, body.tests, body.count);
+  fold->left = (ScoreBounds){fold->left.rules - 1, fold->left.literals - 1 - body.size};
+  if (fold->fit.rules.count > fold->refitted + fold->refitted / (size_t)KNOB(RE, 16)) {
+    for (int pass = 0; pass < KNOB(NP, 1); pass++)
+      points_fit_pass(&fold->fit);
+    points_fit_adapt(&fold->fit);
+    fold->refitted = fold->fit.rules.count;
+  }
+  fold->held_out_loss = points_fit_loss(&fold->fit, true, NULL);
+}
+
+static void record_turn(ScoreLearner *learner) {
+  ScoreTurn turn = {learner->fits.items->fit.rules.count, 0};
+  VEC_EACH (fold, learner->fits)
+    turn.loss += fold->held_out_loss;
+  if (!learner->validates)
+    turn.loss = points_fit_loss(&learner->fits.items->fit, false, NULL);
+  VEC_PUSH(learner->turns, turn);
+}
+
+/* A rule must earn its place, by taking a share off the held-out loss. Once next to nothing is
+ * left of the loss at the start, no share of it is enough. */
+static size_t best_turn(const ScoreLearner *learner) {
+  const ScoreTurn *turns = learner->turns.items;
+  double least = INFINITY, floor = KNOB(FL, 0.01) * turns->loss;
+  size_t best = 0;
+  for (size_t i = 0; i < learner->turns.count; i++) {
+    double cost = log(turns[i].loss + floor) + KNOB(RC, 0.0005) * (double)i;
+    best = cost < least ? i : best;
+    least = fmin(least, cost);
+  }
+  return best;
+}
+
+static bool goes_on(const ScoreLearner *learner, double most_work) {
+  size_t turn = learner->turns.count - 1, best = best_turn(learner);
+  double work = 0;
+  VEC_EACH (fold, learner->fits)
+    work += fold->fit.work;
+  return !run_stopped(learner->run) && has_room(learner->fits.items->left) &&
+         turn < best + PATIENCE + best / 4 && (work < most_work || turn < FEWEST_TURNS);
+}
+
+/* A stopped run has no time to fit fewer rules again, so it keeps them all. */
+static void finish_fit(ScoreLearner *learner, PointsFit *fit, double most_work) {
+  if (!run_stopped(learner->run))
+    points_fit_keep(fit, learner->turns.items[best_turn(learner)].rules);
+  double enough = fit->work + most_work / 10, longest = INFINITY;
+  for (int pass = 0; pass < FINAL_PASSES && longest > CONVERGED && !run_stopped(learner->run) &&
+                     (pass < 3 || fit->work < enough);
+       pass++) {
+    longest = points_fit_pass(fit);
+    points_fit_adapt(fit);
+  }
+  round_points(learner->run, fit);
+}
+
+/* Whole points, or for a number its amount, without the error of binary fractions. */
+static double points_of(const PointsFit *fit, const FittedRule *rule, size_t output) {
+  const ScoreProblem *problem = fit->problem;
+  double whole = round(rule->points[output] / fit->units[output]) + 0;
+  if (problem->loss != SQUARED_LOSS)
+    return whole;
+  char *digits = format_string("%.14g", whole * fit->units[output] * problem->scale +
+                                            (rule->body.count ? 0 : problem->centre));
+  double amount = strtod(digits, NULL);
+  free(digits);
+  return amount;
+}
+
+/* `places` has the score's output for each of the fit's. Takes what it adds off `left`. */
+static void add_to_score(const PointsFit *fit, const uint32_t *places, Score *score,
+                         ScoreBounds *left) {
+  const ScoreProblem *problem = fit->problem;
+  for (size_t o = 0; o < problem->outputs; o++) {
+    score->base[places[o]] = points_of(fit, fit->rules.items, o);
+    score->unit[places[o]] = problem->loss == SQUARED_LOSS ? 1 : fit->units[o];
+  }
+  for (size_t i = 1; i < fit->rules.count; i++) {
+    const FittedRule *fitted = &fit->rules.items[i];
+    ScoreRule rule = {.points = NEW(double, score->outputs)};
+    bool counts = false;
+    for (size_t o = 0; o < problem->outputs; o++)
+      counts |= (rule.points[places[o]] = points_of(fit, fitted, o)) != 0;
+    if (!counts) {
+      free(rule.points);
+      continue;
+    }
+    VEC_APPEND(rule.body, fitted->body.items, fitted->body.count);
+    VEC_PUSH(score->rules, rule);
+    *left = (ScoreBounds){left->rules - 1, left->literals - 1};
+    VEC_EACH (test, rule.body)
+      left->literals -= problem->source->tests.items[test_number(*test)].size;
+  }
+}
+
+/* Responses that share rules, and the score's outputs that are theirs. */
+typedef struct {
+  VEC(Response) responses;
+  Numbers places;
+} ResponseGroup;
+
+/* The group may use one of so many `shares` of what is `left`. */
+static void learn_group(Run *run, TestSource *source, const ResponseGroup *group, size_t shares,
+                        Score *score, ScoreBounds *left) {
+  ScoreLearner learner = {
+      run, source,
+      .problem = score_problem_new(source, group->responses.items, group->responses.count)};
+  double most_work = MOST_WORK * run->options.effort;
+  start_fits(&learner, (ScoreBounds){left->rules / shares, left->literals / shares});
+  for (record_turn(&learner); goes_on(&learner, most_work); record_turn(&learner)) {
+    gather_tests(&learner);
+    parallel_for(run, learner.fits.count, advance_fit, &learner);
+  }
+  finish_fit(&learner, &learner.fits.items->fit, most_work);
+  add_to_score(&learner.fits.items->fit, group->places.items, score, left);
+  VEC_EACH (fold, learner.fits)
+    points_fit_free(&fold->fit);
+  VEC_FREE(learner.fits);
+  VEC_FREE(learner.turns);
+  bins_free(&learner.bins);
+  score_problem_free(&learner.problem);
+}
+
+void score_learn(Run *run, TestSource *source, const Response *responses, size_t count,
+                 Score *score) {
+  *score = (Score){0};
+  ResponseGroup *groups = NEW(ResponseGroup, count), *end = groups, *labels = NULL;
+  for (const Response *response = responses; response < responses + count; response++) {
+    bool is_label = response->classes == 1 || response->classes == 2;
+    ResponseGroup *group = is_label && labels ? labels : end++;
+    labels = is_label ? group : labels;
+    VEC_PUSH(group->responses, *response);
+    for (size_t i = 0; i < response_outputs(response); i++)
+      VEC_PUSH(group->places, (uint32_t)score->outputs++);
+  }
+  score->base = NEW(double, score->outputs);
+  score->unit = NEW(double, score->outputs);
+  const Options *options = &run->options;
+  ScoreBounds left = {options->max_rules ? (size_t)options->max_rules : SIZE_MAX,
+                      options->max_literals ? (size_t)options->max_literals : SIZE_MAX};
+  for (ResponseGroup *group = groups; group < end; group++) {
+    learn_group(run, source, group, (size_t)(end - group), score, &left);
+    VEC_FREE(group->responses);
+    VEC_FREE(group->places);
+  }
+  free(groups);
+}
+
+void score_totals(const Score *score, const TestSource *source, size_t example, double *totals) {
+  memcpy(totals, score->base, score->outputs * sizeof *totals);
+  VEC_EACH (rule, score->rules) {
+    bool holds = true;
+    VEC_EACH (test, rule->body)
+      holds &= test_passes(source, *test, example);
+    for (size_t o = 0; holds && o < score->outputs; o++)
+      totals[o] += rule->points[o];
+  }
+}
+
+void score_free(Score *score) {
+  VEC_EACH (rule, score->rules) {
+    VEC_FREE(rule->body);
+    free(rule->points);
+  }
+  VEC_FREE(score->rules);
+  free(score->base);
+  free(score->unit);
+}
