@@ -37,8 +37,8 @@ static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, c
   model_record_columns(&fitted->model, &fitted->coverage, dataset->table);
   coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
   if (model_has(&fitted->model, BY_RULES))
-  model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training,
-                  dataset->weights, true);
+    model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training,
+                    dataset->weights, true);
   return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, NULL, tested);
 }
 

@@ -212,7 +212,8 @@ static json_t *trace_total(Tracer *tracer, const ModelTarget *target, uint32_t o
 static void explain_points(Tracer *tracer, const ModelTarget *target, int predicted, int actual,
                            json_t *cell) {
   bool several = target_outputs(target) > 1;
-  field_append(cell, "explanations", trace_total(tracer, target, several ? (uint32_t)predicted : 0));
+  field_append(cell, "explanations",
+               trace_total(tracer, target, several ? (uint32_t)predicted : 0));
   if (several && actual >= 0 && actual != predicted)
     field_append(cell, "explanations", trace_total(tracer, target, (uint32_t)actual));
   if (target->kind == NUMERIC) {

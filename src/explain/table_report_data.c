@@ -13,7 +13,11 @@ static json_t *predicate_of(json_t *data, const Model *model, Condition conditio
   bool is_concept = condition.kind == IS_CONCEPT;
   /* All the rules of a score are shown as one predicate. */
   bool scores = is_concept && model->concepts.items[condition.subject].awards.count;
-  char *key = format_string("%c%u", scores ? 's' : is_concept ? 'p' : 'c', scores ? 0 : condition.subject);
+  char *key = format_string("%c%u",
+                            scores       ? 's'
+                            : is_concept ? 'p'
+                                         : 'c',
+                            scores ? 0 : condition.subject);
   const char *name = is_concept ? model->concepts.items[condition.subject].name
                                 : model->columns.items[condition.subject];
   /* That a column has another value is a test like any other, and no negation to draw. */
@@ -31,8 +35,7 @@ static bool is_scored_class(const Model *model, uint32_t index) {
 static void add_concept(json_t *data, const Model *model, uint32_t index) {
   const Concept *own = &model->concepts.items[index];
   json_t *predicate = predicate_of(data, model, concept_condition(index, false), NULL);
-  json_object_set_new(predicate, "kind",
-                      json_string(is_invented(own) ? "concept" : "target"));
+  json_object_set_new(predicate, "kind", json_string(is_invented(own) ? "concept" : "target"));
   VEC_EACH (rule, own->rules) {
     VEC_EACH (condition, rule->body)
       predicate_of(data, model, *condition, predicate);
@@ -47,7 +50,8 @@ static void add_concept(json_t *data, const Model *model, uint32_t index) {
 
 /* The rules of a score come last, in the order of the file. */
 static void count_rows_with_points(json_t *data, const ModelStream *stream) {
-  json_t *rules = json_object_get(json_object_get(json_object_get(data, "predicates"), "s0"), "rules");
+  json_t *rules =
+      json_object_get(json_object_get(json_object_get(data, "predicates"), "s0"), "rules");
   const Numbers *printed = &stream->model.printed;
   JSON_EACH (rule, rules) {
     uint32_t index = printed->items[printed->count - json_array_size(rules) + rule_index];
@@ -126,8 +130,9 @@ static void add_concepts(json_t *data, const Model *model) {
     json_object_set_new(data, "probabilities", json_taking(&start));
   }
   if (!model_has(model, BY_RULES))
-    json_object_update_new(data, json_pack("{ss s{ss}}", "counted", "The rows for which each rule holds.",
-                                           "counts", "rows", "rows"));
+    json_object_update_new(data,
+                           json_pack("{ss s{ss}}", "counted", "The rows for which each rule holds.",
+                                     "counts", "rows", "rows"));
 }
 
 void gather_from_table(Run *run, const char *path, const Source *program, ReportDetail detail,

@@ -42,7 +42,8 @@ Calibration *calibration_new(Model *model, bool likeliest) {
 
 bool require_calibration(Run *run, const Model *model, const char *path) {
   if (!model_has(model, BY_RULES) && !model_has(model, BY_POINTS))
-    return run_fail(run, LAKATOS_BAD_USAGE, "--scores gives the probabilities of classes, and '%s' is a number",
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "--scores gives the probabilities of classes, and '%s' is a number",
                     model->targets.items->column);
   return model_is_calibrated(model) || !model_has(model, BY_RULES) ||
          run_bad_input(

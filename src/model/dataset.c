@@ -108,12 +108,12 @@ ModelShape dataset_shape(const Run *run, const Dataset *dataset) {
 static bool check_classes_repeat(Run *run, const Table *table, const Column *target, size_t known) {
   size_t classes = target->values.count;
   if (classes > MOST_CLASSES || (known >= ENOUGH_TO_JUDGE && 2 * classes > known))
-    return run_bad_input(
-        run, table->path, 0,
-        "the target '%s' has %zu different values in %zu rows; it needs classes "
-        "that repeat, at most %d. %s, or choose another with --target",
-        target->name, classes, known, MOST_CLASSES,
-        target_is_quantity(target) ? "Predict the number with --model score" : "Group its values");
+    return run_bad_input(run, table->path, 0,
+                         "the target '%s' has %zu different values in %zu rows; it needs classes "
+                         "that repeat, at most %d. %s, or choose another with --target",
+                         target->name, classes, known, MOST_CLASSES,
+                         target_is_quantity(target) ? "Predict the number with --model score"
+                                                    : "Group its values");
   if (target_is_quantity(target))
     run_warn(run,
              "the target '%s' looks like a quantity, but --model rules learns each of its %zu "
@@ -138,7 +138,8 @@ static bool check_target(Run *run, const Dataset *dataset, const Column *target)
   if (!numeric && !check_classes_repeat(run, table, target, known))
     return false;
   if (numeric && !target->type_given && classes <= MOST_CLASSES && 2 * classes <= known)
-    run_note(run, "'%s' is predicted as a number; if its %zu values are classes, pass --types '%s=text'",
+    run_note(run,
+             "'%s' is predicted as a number; if its %zu values are classes, pass --types '%s=text'",
              target->name, classes, target->name);
   if (known < table->rows)
     run_note(run, "'%s' is missing in %zu rows, which teach it nothing", target->name,

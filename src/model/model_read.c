@@ -361,7 +361,7 @@ bool model_read_text(Run *run, const char *path, const Text *text, Model *model)
   bool read = check_format(run, path, text_string(text), model) &&
               prolog_read_text(run, parser.terms, path, text, &clauses) &&
               read_column_facts(&parser, &clauses) &&
- points_read_targets(run, path, parser.terms, &clauses, model);
+              points_read_targets(run, path, parser.terms, &clauses, model);
   for (size_t i = 0; read && i < clauses.count; i++) {
     Term clause = clauses.items[i].term;
     parser.line = clauses.items[i].line;

@@ -138,7 +138,8 @@ json_t *model_scores(const Model *model, const Coverage *coverage, const Table *
   json_t *scores = allocated(json_object());
   VEC_EACH (target, model->targets) {
     const Column *truth = table_find(table, target->column);
-    column_test(truth, coverage->rows, &(Condition){.kind = target->kind == NUMERIC ? IS_NUMBER : IS_PRESENT}, rows);
+    column_test(truth, coverage->rows,
+                &(Condition){.kind = target->kind == NUMERIC ? IS_NUMBER : IS_PRESENT}, rows);
     bitset_and(rows, rows, chosen ? chosen : rows, words);
     bitset_or(scored, scored, rows, words);
     Word *own = wrong ? wrong + (target - model->targets.items) * words : mistaken;

@@ -21,14 +21,15 @@ static const char *const FIXED[FIXED_CLAUSES] = {
     "    score(Column, [_, _, _|_]), findall(T-C, total(R, Column, C, T), Totals),\n"
     "    max_member(_-Class, Totals).\n",
     "predicted(R, Column, Value) :-\n"
-    "    score(Column, number), aggregate_all(sum(P), (points(R, L), member(Column: P, L)), Value).\n"};
+    "    score(Column, number), aggregate_all(sum(P), (points(R, L), member(Column: P, L)), "
+    "Value).\n"};
 
 static bool needs_clause(const Model *model, int clause) {
   VEC_EACH (target, model->targets)
-    if (target->kind == NUMERIC ? clause == OF_NUMBER
-                                : target->kind == BY_POINTS &&
-                                      (clause == TOTAL ||
-                                       clause == OF_TWO_CLASSES + (target->classes.count > 2)))
+    if (target->kind == NUMERIC
+            ? clause == OF_NUMBER
+            : target->kind == BY_POINTS &&
+                  (clause == TOTAL || clause == OF_TWO_CLASSES + (target->classes.count > 2)))
       return true;
   return false;
 }
@@ -255,11 +256,11 @@ bool points_read_targets(Run *run, const char *path, Terms *terms, const Clauses
                          Model *model) {
   for (int declaring = 1; declaring >= 0; declaring--)
     VEC_EACH (clause, *clauses) {
-      const char *problem =
-          declaring && term_is(terms, clause->term, "score", 2)
-              ? read_declaration(model, terms, term_args(terms, clause->term))
-          : !declaring && is_odds_fact(terms, clause->term) ? read_odds_fact(model, terms, clause->term)
-                                                            : NULL;
+      const char *problem = declaring && term_is(terms, clause->term, "score", 2)
+                                ? read_declaration(model, terms, term_args(terms, clause->term))
+                            : !declaring && is_odds_fact(terms, clause->term)
+                                ? read_odds_fact(model, terms, clause->term)
+                                : NULL;
       if (problem)
         return run_bad_input(run, path, clause->line, "%s", problem);
     }

@@ -236,8 +236,10 @@ size_t rule_number(const Model *model, uint32_t predicate, const ModelRule *rule
 
 static void write_deciding_points(Text *text, const Coverage *coverage, const Model *model,
                                   const ModelTarget *target, size_t row) {
-  uint32_t output = target_outputs(target) > 1 ? (uint32_t)coverage_class(coverage, model, target, row) : 0;
+  uint32_t output =
+      target_outputs(target) > 1 ? (uint32_t)coverage_class(coverage, model, target, row) : 0;
   RowPoints parts = row_points(coverage, model, target, output, row);
+  text_add(text, "total ");
   write_points(text, coverage_totals(coverage, target, row)[output]);
   text_add(text, " for ");
   write_output_phrase(text, model, target, output);

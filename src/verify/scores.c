@@ -214,9 +214,9 @@ static void add_numbers(json_t *figures, const json_t *scores, json_t *numbers) 
   double r2 = 0;
   JSON_EACH (number, numbers)
     r2 += field_real(number, "r2") / (double)json_array_size(numbers);
-  json_object_update_new(figures,
-                         json_pack("{sI sf sO}", "rows", (json_int_t)field_integer(scores, "examples"),
-                                   "r2", r2, "numbers", numbers));
+  json_object_update_new(figures, json_pack("{sI sf sO}", "rows",
+                                            (json_int_t)field_integer(scores, "examples"), "r2", r2,
+                                            "numbers", numbers));
   if (json_array_size(numbers) == 1) {
     field_copy(figures, json_array_get(numbers, 0), "rmse");
     field_copy(figures, json_array_get(numbers, 0), "mae");
@@ -252,7 +252,8 @@ void write_figures(Text *text, const json_t *figures) {
                                    {"micro_f1", "micro F1"},
                                    {"macro_f1", "macro F1"},
                                    {"auc", "AUC"},
-                                   {"log_loss", "log loss"}, {"r2", "R²"}};
+                                   {"log_loss", "log loss"},
+                                   {"r2", "R²"}};
   int digits = json_object_get(figures, "rows") ? 4 : 3;
   for (size_t i = 0, start = text->count; i < COUNT_OF(labels); i++)
     if (json_object_get(figures, labels[i][0]))

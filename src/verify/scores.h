@@ -32,7 +32,8 @@ json_t *number_scores(const char *column, NumberErrors errors);
  */
 void scores_pool(json_t *total, json_t *part);
 
-/* Accuracy, F1, AUC, R² and the like, as results give them. A ratio whose denominator is zero is 0. */
+/* Accuracy, F1, AUC, R² and the like, as results give them. A ratio whose denominator is zero is 0.
+ */
 json_t *score_figures(const json_t *scores);
 /* The main figures, as a phrase. */
 void write_figures(Text *text, const json_t *figures);

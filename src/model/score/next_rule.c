@@ -12,10 +12,11 @@ typedef struct {
   const TestBins *bins;
   const TestSource *source;
   size_t blocks, most_literals;
-  Moments *histogram;            /* by bin and block */
-  Moments *all, *within, *sides; /* over the training examples, the body's, and a test's two sides */
-  Quad *inverse;                 /* of the weight of `all` */
-  Word *examples;                /* the body's */
+  Moments *histogram; /* by bin and block */
+  Moments *all, *within,
+      *sides;     /* over the training examples, the body's, and a test's two sides */
+  Quad *inverse;  /* of the weight of `all` */
+  Word *examples; /* the body's */
   float ridge, least_gain;
   double per_bit, overhead;
   ScoreBody best;
@@ -216,7 +217,11 @@ static BodySearch body_search_new(PointsFit *fit, const TestBins *bins, size_t m
   const ScoreProblem *problem = fit->problem;
   size_t blocks = problem->blocks;
   Moments *sums = NEW(Moments, (4 + bins->tests.count) * blocks);
-  BodySearch search = {fit, bins, problem->source, blocks, most_literals,
+  BodySearch search = {fit,
+                       bins,
+                       problem->source,
+                       blocks,
+                       most_literals,
                        .histogram = sums + 4 * blocks,
                        .all = sums,
                        .within = sums + blocks,

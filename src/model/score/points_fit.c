@@ -50,9 +50,16 @@ ScoreProblem score_problem_new(const TestSource *source, const Response *respons
   size_t blocks = (outputs + QUAD - 1) / QUAD;
   LossKind loss = !classes ? SQUARED_LOSS : classes > 2 ? SOFTMAX_LOSS : LOGISTIC_LOSS;
   assert(count == 1 || loss == LOGISTIC_LOSS);
-  ScoreProblem problem = {source, loss, outputs, blocks, NEW(Word, source->words),
+  ScoreProblem problem = {source,
+                          loss,
+                          outputs,
+                          blocks,
+                          NEW(Word, source->words),
                           NEW(Quad, (source->examples * blocks)),
-                          NEW(Quad, (source->examples * blocks)), 0, 1, 1};
+                          NEW(Quad, (source->examples * blocks)),
+                          0,
+                          1,
+                          1};
   for (size_t example = 0; example < source->examples; example++)
     for (size_t r = 0; r < count; r++)
       if (weight_of_example(&responses[r], example) > 0)
@@ -71,7 +78,7 @@ void score_problem_free(ScoreProblem *problem) {
 }
 
 static inline Quad bounded_odds(Quad odds) {
-  QuadMask low = odds < LEAST_ODDS, high = odds > MOST_ODDS;
+  QuadMask low = odds<LEAST_ODDS, high = odds> MOST_ODDS;
   return (Quad)(((QuadMask)odds & ~(low | high)) | ((QuadMask)((Quad){0} + LEAST_ODDS) & low) |
                 ((QuadMask)((Quad){0} + MOST_ODDS) & high));
 }
@@ -92,9 +99,11 @@ VECTOR_KERNEL static void change_examples(PointsFit *fit, const Numbers *example
     for (size_t b = 0; b < blocks; b++) {
       Quad mean = state[b] = loss == SQUARED_LOSS ? state[b] : bounded_odds(state[b] * share);
       mean = loss == LOGISTIC_LOSS ? mean / (1 + mean) : mean;
-      Quad weight = problem->weights[first + b] * (loss == SQUARED_LOSS ? CURVATURE * trained : trained);
-      fit->moments[first + b] = (Moments){weight * (problem->wanted[first + b] - mean),
-                                          loss == SQUARED_LOSS ? weight : weight * mean * (1 - mean)};
+      Quad weight =
+          problem->weights[first + b] * (loss == SQUARED_LOSS ? CURVATURE * trained : trained);
+      fit->moments[first + b] =
+          (Moments){weight * (problem->wanted[first + b] - mean),
+                    loss == SQUARED_LOSS ? weight : weight * mean * (1 - mean)};
     }
   }
   fit->work += (double)(examples->count * (4 + 2 * blocks));
@@ -104,7 +113,8 @@ static void add_to_examples(PointsFit *fit, const Numbers *examples, const doubl
   const ScoreProblem *problem = fit->problem;
   Quad *change = NEW(Quad, problem->blocks);
   for (size_t o = 0; o < problem->outputs; o++)
-    change[o / QUAD][o % QUAD] = (float)(problem->loss == SQUARED_LOSS ? amounts[o] : exp(amounts[o]));
+    change[o / QUAD][o % QUAD] =
+        (float)(problem->loss == SQUARED_LOSS ? amounts[o] : exp(amounts[o]));
   change_examples(fit, examples, change);
   free(change);
 }
@@ -127,8 +137,9 @@ static double newton_step(const PointsFit *fit, const FittedRule *rule, size_t o
   double ridge = rule->body.count ? fit->ridges[output] : BASE_RIDGE * (loss != SQUARED_LOSS);
   double slope = sums[output / QUAD].residual[output % QUAD] - ridge * points;
   double curvature = sums[output / QUAD].weight[output % QUAD] + ridge;
-  if (curvature <= 0 || (rule->body.count && points == 0 &&
-                         slope * slope < least_output_gain(fit->problem) * fit->dispersion * curvature))
+  if (curvature <= 0 ||
+      (rule->body.count && points == 0 &&
+       slope * slope < least_output_gain(fit->problem) * fit->dispersion * curvature))
     return 0;
   double step = slope / curvature * (loss == SOFTMAX_LOSS ? SOFTMAX_DAMPING : 1);
   step = loss == SQUARED_LOSS ? step : fmax(-LONGEST_STEP, fmin(LONGEST_STEP, step));
@@ -254,8 +265,9 @@ void points_fit_adapt(PointsFit *fit) {
       }
     double ridge = KNOB(RF, 1) * count / squares;
     for (size_t o = first; o < first + together; o++)
-      fit->ridges[o] =
-          problem->loss == SQUARED_LOSS ? ridge * fit->dispersion : fmin(KNOB(RM, 8), fmax(KNOB(RL, 0.05), ridge));
+      fit->ridges[o] = problem->loss == SQUARED_LOSS
+                           ? ridge * fit->dispersion
+                           : fmin(KNOB(RM, 8), fmax(KNOB(RL, 0.05), ridge));
   }
 }
 
@@ -277,8 +289,9 @@ double points_fit_loss(const PointsFit *fit, bool held_out, double *by_output) {
       continue;
     for (size_t o = 0; o < problem->outputs; o++) {
       size_t i = *example * problem->blocks + o / QUAD;
-      double loss = problem->weights[i][o % QUAD] *
-                    example_loss(problem->loss, fit->state[i][o % QUAD], problem->wanted[i][o % QUAD]);
+      double loss =
+          problem->weights[i][o % QUAD] *
+          example_loss(problem->loss, fit->state[i][o % QUAD], problem->wanted[i][o % QUAD]);
       total += loss;
       if (by_output)
         by_output[problem->loss == SOFTMAX_LOSS ? 0 : o] += loss;

@@ -6,7 +6,7 @@
 
 #include "model/score/score.h"
 
-#define KNOB(name, usual) ({ static double k_ = NAN; if (isnan(k_)) k_ = getenv(#name) ? atof(getenv(#name)) : (usual); k_; })
+#define KNOB(name, usual) (usual)
 
 enum { QUAD = 4 };
 typedef float Quad __attribute__((vector_size(QUAD * sizeof(float))));
@@ -35,10 +35,10 @@ typedef struct {
   const TestSource *source;
   LossKind loss;
   size_t outputs, blocks;
-  Word *known;             /* the examples that have any of the responses */
-  Quad *wanted, *weights;  /* by example and block */
-  double centre, scale;    /* a number is `centre` plus `scale` times its output */
-  double decade;           /* the greatest power of ten within the number's spread; else 1 */
+  Word *known;            /* the examples that have any of the responses */
+  Quad *wanted, *weights; /* by example and block */
+  double centre, scale;   /* a number is `centre` plus `scale` times its output */
+  double decade;          /* the greatest power of ten within the number's spread; else 1 */
 } ScoreProblem;
 
 typedef struct {

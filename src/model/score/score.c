@@ -99,7 +99,8 @@ static void start_fits(ScoreLearner *learner, ScoreBounds bounds) {
   size_t folds = large ? LARGE_FOLDS : FOLDS;
   size_t used = large ? 1 : MIN(folds, (ENOUGH_HELD_OUT * folds + count - 1) / count);
   DealtExample *dealt = deal_examples(learner, count);
-  for (size_t fold = 0; fold < used && (!learner->fits.count || !run_stopped(learner->run)); fold++) {
+  for (size_t fold = 0; fold < used && (!learner->fits.count || !run_stopped(learner->run));
+       fold++) {
     Word *training = duplicate(problem->known, words, sizeof *training);
     for (size_t i = fold; i < count; i += folds)
       bitset_remove(training, dealt[i].example);
@@ -118,13 +119,15 @@ static void grow_tests(ScoreLearner *learner, size_t output) {
     residuals[i] = own->residual[output % QUAD];
     weights[i] = own->weight[output % QUAD];
   }
-  learner->source->grow(learner->source, &(TestRequest){fit->training, residuals, weights, NULL, 0});
+  learner->source->grow(learner->source,
+                        &(TestRequest){fit->training, residuals, weights, NULL, 0});
   free(residuals);
 }
 
 static void gather_tests(ScoreLearner *learner) {
   size_t outputs = learner->problem.outputs, turn = learner->turns.count - 1;
-  for (size_t i = 0; learner->source->grow && i < (turn ? 1 : MIN(outputs, MOST_OUTPUTS_GROWN)); i++)
+  for (size_t i = 0; learner->source->grow && i < (turn ? 1 : MIN(outputs, MOST_OUTPUTS_GROWN));
+       i++)
     grow_tests(learner, (turn + i) % outputs);
   bins_update(&learner->bins, learner->source, learner->problem.known, outputs);
 }

@@ -30,9 +30,10 @@ static bool check_scores(Run *run, const Model *model, const char *path) {
   if (!run->options.scores)
     return true;
   if (model_has(model, BY_RULES))
-    return run_fail(run, LAKATOS_BAD_USAGE,
-                    "only the probabilities of --model score are exported; `predict --scores` gives "
-                    "those of rules");
+    return run_fail(
+        run, LAKATOS_BAD_USAGE,
+        "only the probabilities of --model score are exported; `predict --scores` gives "
+        "those of rules");
   return require_calibration(run, model, path);
 }
 

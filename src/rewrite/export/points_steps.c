@@ -79,8 +79,9 @@ static void add_probabilities(Translation *translation, const ModelTarget *targe
   const char *most = add_step(translation, "most_%s", target->column, greatest, layer + 1);
   Expressions odds = {0};
   for (size_t i = 0; i < totals->count; i++) {
-    char *power = format_string("%s * (%s - %s) + %s", number_literal(translation, target->unit),
-                                totals->items[i], most, number_literal(translation, target->shifts[i]));
+    char *power =
+        format_string("%s * (%s - %s) + %s", number_literal(translation, target->unit),
+                      totals->items[i], most, number_literal(translation, target->shifts[i]));
     VEC_PUSH(odds,
              add_step(translation, "odds_%s", model->concepts.items[target->classes.items[i]].name,
                       format_string(translation->language->exp, power), layer + 2));

@@ -14,7 +14,8 @@ static void write_preface(Text *text, const Model *model) {
                                                          : ", ");
     write_plain_name(text, target->column);
   }
-  text_add(text, model_has(model, BY_RULES) ? ". Any one rule is enough for its conclusion.\n" : ".\n");
+  text_add(text,
+           model_has(model, BY_RULES) ? ". Any one rule is enough for its conclusion.\n" : ".\n");
   if (model_has_points(model))
     text_add(text, "Add up the points of every rule that applies, in any order.\n");
   if (invented)
@@ -53,9 +54,11 @@ static void write_decision(Text *text, const Model *model, const ModelTarget *ta
     return;
   }
   write_plain_name(text, target->column);
-  text_add(text, target->kind == NUMERIC
-                     ? " is its total.\n"
-                     : " is the class with the most points; of equal ones, the last by character code.\n");
+  text_add(
+      text,
+      target->kind == NUMERIC
+          ? " is its total.\n"
+          : " is the class with the most points; of equal ones, the last by character code.\n");
   if (target->kind == BY_POINTS)
     text_printf(text, "Each point multiplies a class's odds by %.4g.\n", exp(target->unit));
 }

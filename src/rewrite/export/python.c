@@ -45,8 +45,8 @@ static const Language PYTHON = {.all = {"", " and ", "", "True"},
                                 .is_given = "%s is not None",
                                 .is_number = "%s >= -1e999",
                                 .exp = "2.718281828459045 ** (%s)",
-.points_if = "%s * %s",
-.guards_dates = true,
+                                .points_if = "%s * %s",
+                                .guards_dates = true,
                                 .text = python_text,
                                 .ordered = python_ordered,
                                 .choice = python_choice};
@@ -100,8 +100,10 @@ char *export_python(Run *run, const Model *model) {
       &code,
       "def predict(row):\n"
       "    \"\"\"%s for a row, which maps column names to cells. Exported by Lakatos.\"\"\"\n",
-      translation.outputs.count == 1 ? (model->targets.items->kind == NUMERIC ? "The number" : "The class")
- : model_has_points(model) ? "Each prediction" : "Each target's class");
+      translation.outputs.count == 1
+          ? (model->targets.items->kind == NUMERIC ? "The number" : "The class")
+      : model_has_points(model) ? "Each prediction"
+                                : "Each target's class");
   write_readers(&code, &translation);
   text_add(&code, "\n");
   VEC_EACH (input, translation.inputs)

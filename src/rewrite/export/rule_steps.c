@@ -55,15 +55,19 @@ void translate_rules(Translation *translation) {
     Expressions rules = {0};
     VEC_EACH (rule, owner->rules)
       VEC_PUSH(rules, rule_expression(translation, names, rule));
-    names[*index] = owner->awards.count ? new_name(translation, "%s", format_string("rule %zu", rule_number(model, *index, owner->rules.items)))
- : new_name(translation, "is_%s", owner->name);
+    names[*index] =
+        owner->awards.count
+            ? new_name(translation, "%s",
+                       format_string("rule %zu", rule_number(model, *index, owner->rules.items)))
+            : new_name(translation, "is_%s", owner->name);
     VEC_PUSH(translation->steps,
              (ExportStep){names[*index], list_expression(translation->language->any, &rules),
                           owner->layer});
   }
   VEC_EACH (target, model->targets) {
-    const char *prediction = target->kind == BY_RULES ? class_expression(translation, names, target)
-                                                      : translate_points(translation, names, target);
+    const char *prediction = target->kind == BY_RULES
+                                 ? class_expression(translation, names, target)
+                                 : translate_points(translation, names, target);
     VEC_PUSH(translation->outputs, (ExportStep){target->column, prediction, 0});
   }
 }

@@ -24,8 +24,8 @@ typedef struct {
   /* Formats for one expression. */
   const char *not_step, *not_test, *is_given, *is_number, *exp;
   const char *points_if; /* a format for a step, and the number that it adds if it is true */
-  bool guards_dates;   /* comparing a missing date would be an error */
-  bool cannot_compose; /* it leaves a letter and its accent as two characters */
+  bool guards_dates;     /* comparing a missing date would be an error */
+  bool cannot_compose;   /* it leaves a letter and its accent as two characters */
   char *(*text)(const char *text);
   char *(*ordered)(ColumnType type, double value);
   /* The value that goes with the first condition to hold. */
