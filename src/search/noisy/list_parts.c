@@ -16,11 +16,11 @@ typedef struct {
   CoverCounts tally;
   VarSet needed;  /* as in PartialBody */
   uint32_t spare; /* the most literals that are worth adding */
-} Growth;
+} PartGrowth;
 
 typedef struct PartBranch {
   Move move;
-  Growth growth;
+  PartGrowth growth;
   size_t cover; /* an offset */
   uint64_t rank;
 } PartBranch;
@@ -39,7 +39,7 @@ typedef struct {
   ExactWorker *worker;
   PartialBody partial;
   const Word *cover;
-  Growth growth;
+  PartGrowth growth;
 } PartVisit;
 
 /* PRUNE_DOMINANCE: a part that could be a rule by itself can replace an extension in any join,
@@ -54,7 +54,7 @@ static uint32_t worthwhile_growth(const ExactWorker *worker, const Body *part, u
 }
 
 static void record(ExactWorker *worker, const PartialBody *child, const Word *cover,
-                   Growth *growth) {
+                   PartGrowth *growth) {
   if (!partial_body_is_part(worker->sample, child))
     return;
   Body part = partial_body_body(worker->sample, child, cover, growth->tally);
@@ -68,7 +68,7 @@ static void record(ExactWorker *worker, const PartialBody *child, const Word *co
 }
 
 static void add_branch(ExactWorker *worker, const Move *move, const PartialBody *child,
-                       const Word *cover, Growth growth) {
+                       const Word *cover, PartGrowth growth) {
 
   const Rule *rule = &child->draft.rule;
   if (!growth.spare || rule->variables == rule->head.arity ||
@@ -108,8 +108,8 @@ static Measure measure_move(const PartVisit *visit, const Move *move, const Part
 
 /* Such a body may be a part, but says nothing of its extensions. */
 static void try_floundering(const PartVisit *visit, const Move *move, const PartialBody *child,
-                            Measure measure, Growth growth) {
-  Growth inherited = {visit->growth.tally, growth.needed, growth.spare};
+                            Measure measure, PartGrowth growth) {
+  PartGrowth inherited = {visit->growth.tally, growth.needed, growth.spare};
   if (child->ready && measure == MEASURED)
     record(visit->worker, child, visit->worker->tester.cover, &growth);
   add_branch(visit->worker, move, child, visit->cover, inherited);
@@ -118,7 +118,7 @@ static void try_floundering(const PartVisit *visit, const Move *move, const Part
 static void try_move(const PartVisit *visit, Move *move) {
   PartialBody child;
   partial_body_extend(visit->worker->sample, &visit->partial, move, &child);
-  Growth growth = {visit->growth.tally, child.needed, visit->growth.spare - 1};
+  PartGrowth growth = {visit->growth.tally, child.needed, visit->growth.spare - 1};
   visit->worker->tester.floundered = false;
   Measure measure = measure_move(visit, move, &child, &growth.tally);
   if (visit->worker->tester.floundered && measure != DOUBTFUL) {
@@ -130,7 +130,7 @@ static void try_move(const PartVisit *visit, Move *move) {
   if (measure == FLOUNDERING) {
     if (child.ready)
       record(visit->worker, &child, visit->worker->tester.cover, &growth);
-    growth = (Growth){visit->growth.tally, child.needed, visit->growth.spare - 1};
+    growth = (PartGrowth){visit->growth.tally, child.needed, visit->growth.spare - 1};
     move->cover = growth.tally.tp;
     add_branch(visit->worker, move, &child, visit->cover, growth);
     return;
