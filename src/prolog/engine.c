@@ -25,6 +25,7 @@ static const char LOADER[] =
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static bool started;
+static atomic_bool user_is_taken;
 static bool forked; /* SWI-Prolog remembers the process and directory of the parent */
 static _Thread_local Prolog *current;
 
@@ -128,12 +129,15 @@ bool engine_call(const char *name, int arity, term_t args) {
 
 Prolog *engine_current(void) { return current; }
 
-void prolog_preload(void) {
+void prolog_preload(void (*warm_up)(void)) {
   static Prolog nobody;
   if (started || !ensure_started())
     return;
   engine_call("preload", 0, engine_enter(&nobody, 1));
   engine_leave(&nobody);
+  user_is_taken = true;
+  warm_up();
+  user_is_taken = false;
 }
 
 Prolog *engine_open(Run *run, Terms *terms, const char *chooser) {
@@ -150,7 +154,10 @@ Prolog *engine_open(Run *run, Terms *terms, const char *chooser) {
   return prolog;
 }
 
-Prolog *prolog_new(Run *run, Terms *terms) { return engine_open(run, terms, "program_module"); }
+Prolog *prolog_new(Run *run, Terms *terms) {
+  bool is_first = !atomic_exchange(&user_is_taken, true);
+  return engine_open(run, terms, is_first ? "user_module" : "private_module");
+}
 
 void prolog_free(Prolog *prolog) {
   if (!prolog)

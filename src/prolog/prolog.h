@@ -10,8 +10,9 @@
 
 typedef struct Prolog Prolog;
 
-/* Starts SWI-Prolog and loads its commonest libraries, for the sake of later forks. */
-void prolog_preload(void);
+/* For the sake of later forks: starts SWI-Prolog, loads its commonest libraries, and calls a
+ * function whose Prologs are all private modules. It does nothing if SWI-Prolog has started. */
+void prolog_preload(void (*warm_up)(void));
 bool prolog_is_started(void);
 
 /* The first of a process is the module `user`, where a consulted file would be. Later ones, as in

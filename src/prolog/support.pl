@@ -23,18 +23,19 @@ preload :-
     '$member'(Library, [lists, apply]),
     use_module(library(Library), []),
     fail.
-preload :- '$in_library'(last, 2, _).
+preload :-
+    '$in_library'(last, 2, _),
+    retractall(hook(_, _)),
+    note_hooks.
 
 data_module(lakatos).
 
-program_module(Module) :-
+user_module(user).
+
+private_module(Module) :-
     flag(lakatos_module, Number, Number + 1),
-    (   Number =:= 0
-    ->  Module = user,
-        forall(defines(user, Predicate, Clauses), assertz(hook(Predicate, Clauses)))
-    ;   atom_concat(background_, Number, Module),
-        set_module(Module:base(system))
-    ).
+    atom_concat(background_, Number, Module),
+    set_module(Module:base(system)).
 
 % Loading
 
@@ -278,3 +279,6 @@ first_answer(Module, Goal, Proved, true) :- ( call(Module:Goal) -> Proved = true
 
 answers(Module, Goal, false) :- call(Module:Goal), take_answer(Goal), !.
 answers(_, _, true).
+
+note_hooks :- forall(defines(user, Predicate, Clauses), assertz(hook(Predicate, Clauses))).
+:- note_hooks.

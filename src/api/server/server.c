@@ -32,6 +32,21 @@ static void note_prolog(void) {
     *prolog_wanted = true;
 }
 
+/* A first task binds symbols, loads our Prolog modules and has SWI-Prolog index its own predicates.
+ * Doing one here spares each worker that. */
+static void warm_up(void) {
+  static char *const FILES[][2] = {{"/warm-up/bias.pl", "head_pred(f,1). body_pred(p,1)."},
+                                   {"/warm-up/bk.pl", "q(a). p(X) :- q(X)."},
+                                   {"/warm-up/exs.pl", "pos(f(a)). neg(f(b))."}};
+  Options options;
+  options_init(&options);
+  options.threads = 1;
+  Run *run = run_new(&options);
+  for (size_t i = 0; i < COUNT_OF(FILES); i++)
+    VEC_PUSH(run->files, (ProvidedFile){FILES[i][0], FILES[i][1], strlen(FILES[i][1])});
+  command_learn(run, (const char *[]){"/warm-up", NULL});
+}
+
 static void mask_children(int how, sigset_t *signals) {
   sigemptyset(signals);
   sigaddset(signals, SIGCHLD);
@@ -142,7 +157,7 @@ int main(void) {
     if (sources[CHILDREN].revents)
       reap_workers();
     if (*prolog_wanted)
-      prolog_preload();
+      prolog_preload(warm_up);
     if (sources[REQUESTS].revents)
       take_request();
   }
