@@ -83,7 +83,8 @@ class Limits(InFolder):
 
 class Outputs(InFolder):
     def test_no_output_replaces_an_input(self):
-        self.task(bk=f":- use_module(own). :- include(part). :- open('{self.folder}/data', read, _).")
+        self.task(bk=":- use_module(own). :- include(part). "
+                  f":- open('{self.folder}/data', read, _).")
         inputs = {"own.pl": ":- module(own, []).", "part.pl": BK, "data": "1"}
         for name, text in inputs.items():
             self.write(name, text)

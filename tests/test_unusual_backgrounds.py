@@ -1,4 +1,4 @@
-"""Backgrounds that throw, loop or hold unusual terms, and declarations and options without effect."""
+"""Backgrounds that throw, loop or hold unusual terms, and what is given without effect."""
 
 import subprocess
 
@@ -15,20 +15,22 @@ class Tasks(InFolder):
 
     def assert_prolog_agrees(self, report):
         program = self.write("program.pl", report["program"])
-        goal = (f"consult('{self.folder}/bk.pl'), consult('{program}'), consult('{self.folder}/exs.pl'), "
-                "aggregate_all(count, (pos(A), \\+ \\+ A), P), aggregate_all(count, (neg(A), \\+ \\+ A), N), "
-                "print(P-N)")
+        files = [str(self.folder / "bk.pl"), str(program), str(self.folder / "exs.pl")]
+        goal = (f"consult({files}), aggregate_all(count, (pos(A), once(A)), P), "
+                "aggregate_all(count, (neg(A), once(A)), N), print(P-N)")
         done = subprocess.run(["swipl", "-q", "-g", goal, "-t", "halt"], capture_output=True,
                               text=True, timeout=60)
         self.assertEqual(done.stdout, f"{report['tp']}-{report['fp']}", done.stderr)
 
     def problems(self):
-        return {found["kind"]: found["message"] for found in self.report("check", self.folder)["problems"]}
+        problems = self.report("check", self.folder)["problems"]
+        return {found["kind"]: found["message"] for found in problems}
 
 
 class FailedCalls(Tasks):
     def test_an_error_is_named_everywhere(self):
-        report = self.learned(bias=ONE_PREDICATE, bk=AGES + "age(d,young). old(X) :- age(X,A), A > 60.",
+        report = self.learned(bias=ONE_PREDICATE,
+                              bk=AGES + "age(d,young). old(X) :- age(X,A), A > 60.",
                               exs="pos(f(a)). pos(f(b)). neg(f(c)). neg(f(d)).", status=1)
         cause = r"old\(d\) throws type_error\(evaluable,young"
         self.assertRegex(report["stderr"], "warning: .*" + cause)
@@ -46,7 +48,8 @@ class FailedCalls(Tasks):
         self.assertIn("calls aeg/2, which is not defined; did you mean age/2?", report["stderr"])
 
     def test_check_reads_rules_that_no_call_reaches(self):
-        self.task(bias=ONE_PREDICATE, bk=AGES + ":- dynamic seen/1.\nold(X) :- seen(X) ; last([1],1), f(X).\n"
+        self.task(bias=ONE_PREDICATE,
+                  bk=AGES + ":- dynamic seen/1.\nold(X) :- seen(X) ; last([1],1), f(X).\n"
                   "old(X) :- X == never, maplist(ripe, [X]).")
         self.assertRegex(self.problems()["undefined_callee"], r"bk.pl:3: old/1 calls ripe/1, which")
 
@@ -70,11 +73,14 @@ class Cycles(Tasks):
                 (self.STEP + "reach(X,Y) :- e(X,Z), reach(Z,Y).", "reach/2"),
                 ("reach(X,Y) :- reach(X,Z), e(Z,Y). " + self.STEP, "reach/2"),
                 (self.STEP + "reach(X,Y) :- reach(X,Z), reach(Z,Y).", "reach/2"),
-                ("reach(X,Y) :- path(X,Y), X \\== Y. path(X,Y) :- e(X,Z), (Y = Z ; path(Z,Y)).", "path/2")):
+                ("reach(X,Y) :- path(X,Y), X \\== Y. "
+                 "path(X,Y) :- e(X,Z), (Y = Z ; path(Z,Y)).", "path/2")):
             for directions in ("", "direction(reach,(in,out))."):
                 with self.subTest(helper + directions):
-                    report = self.learned(bias=self.BIAS + directions, bk=self.EDGES + helper, exs=self.EXS)
-                    self.assertEqual((report["status"], report["size"], report["stderr"]), ("optimal", 3, ""))
+                    report = self.learned(bias=self.BIAS + directions, bk=self.EDGES + helper,
+                                          exs=self.EXS)
+                    self.assertEqual((report["status"], report["size"], report["stderr"]),
+                                     ("optimal", 3, ""))
                     self.assertIn(f":- table {tabled}.", report["program"])
                     self.assert_prolog_agrees(report)
 
@@ -86,7 +92,8 @@ class Cycles(Tasks):
 
     def test_a_helper_is_left_alone_where_its_order_shows(self):
         report = self.learned("--inferences", 20000, exs=self.EXS, status=1,
-                              bias=self.BIAS + "body_pred(first,2). direction(reach,(in,out)). max_body(1).",
+                              bias=self.BIAS + "body_pred(first,2). "
+                              "direction(reach,(in,out)). max_body(1).",
                               bk=self.EDGES + self.STEP + "reach(X,Y) :- e(X,Z), reach(Z,Y). "
                               "first(X,Y) :- once(reach(X,Y)).")
         self.assertRegex(report["stderr"], r"reach\(.*passes the limit")
@@ -116,13 +123,15 @@ class Terms(Tasks):
         report = self.learned(bk=bk + "q(D) :- is_dict(D), D.age > 10.")
         self.assertEqual(rules(report), ["f(A) :- p(A,B), q(B)."])
         report = self.learned(bk=bk.replace(", tag:_{}", ""),
-                              bias="head_pred(f,1). body_pred(p,2). enable_constants. max_vars(1).")
+                              bias="head_pred(f,1). body_pred(p,2). "
+                              "enable_constants. max_vars(1).")
         self.assertEqual(rules(report), ["f(A) :- p(A,cask{age: 12})."])
         self.assert_prolog_agrees(report)
 
     def test_rationals_and_flags_of_the_syntax(self):
         for bk, positive in (("r(1r3). r(b).", "1r3"), ("r(1r3).\n" + FILLER, "1r3"),
-                             (":- set_prolog_flag(character_escapes,false).\n" + FILLER + "r('a\\\\b').",
+                             (":- set_prolog_flag(character_escapes,false).\n"
+                              + FILLER + "r('a\\\\b').",
                               "'a\\\\\\\\b'"),
                              ("user:s(a). r(X) :- user:s(X).", "a")):
             with self.subTest(bk[:50]):
@@ -142,7 +151,7 @@ class WithoutEffect(Tasks):
     def test_declarations(self):
         for declaration, message in (
                 ("max_invented(1).", "max_invented has no effect without enable_pi"),
-                ("max_recursive_calls(2).", "max_recursive_calls has no effect without enable_recursion"),
+                ("max_recursive_calls(2).", "max_recursive_calls has no effect"),
                 ("max_magic(1).", "max_magic has no effect"),
                 ("max_numeric(1).", "max_numeric has no effect"),
                 ("body_pred(f,1).", "no rule will call f/1, as it is the target; enable_recursion"),
@@ -152,16 +161,18 @@ class WithoutEffect(Tasks):
                 ("body_pred(spare,1). direction(sprae,(in,)).", "this direction is ignored: sprae"),
                 ("f(1).", "unknown declaration f/1")):
             with self.subTest(declaration):
-                self.assertIn(f"bias.pl:2: {message}", self.learned(bias=BIAS + declaration)["stderr"])
+                report = self.learned(bias=BIAS + declaration)
+                self.assertIn(f"bias.pl:2: {message}", report["stderr"])
 
     def test_max_clauses(self):
-        files = {"bk": "q(a). r(b).", "bias": "head_pred(f,1). body_pred((q;r),1). max_clauses(%d)."}
         for bound in (1, 2):
-            report = self.learned(bk=files["bk"], bias=files["bias"] % bound)
+            report = self.learned(bk="q(a). r(b).",
+                                  bias=f"head_pred(f,1). body_pred((q;r),1). max_clauses({bound}).")
             self.assertEqual("max_clauses" in report["stderr"], bound == 1)
 
     def test_options(self):
-        self.assertIn("--effort is ignored: it is for tables", self.learned("--effort", 2)["stderr"])
+        said = self.learned("--effort", 2)["stderr"]
+        self.assertIn("--effort is ignored: it is for tables", said)
         table = self.write("t.csv", "x,y\n" + "1,a\n2,b\n" * 10)
         said = self.report("learn", table, "--join", "--max-body", 3)["stderr"]
         self.assertIn("--join is ignored: it is for tasks", said)

@@ -87,7 +87,9 @@ undefined(Module, among(Declared, Targets), Missing) :-
             Found),
     sort(1, @<, Found, Missing).
 
-is_defined(Module:Name/Arity) :- functor(Head, Name, Arity), predicate_property(Module:Head, defined).
+is_defined(Module:Name/Arity) :-
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, defined).
 
 place_of(Clause, Path, Line) :-
     clause_property(Clause, file(Id)), clause_property(Clause, line_count(Line)), !,
@@ -119,7 +121,8 @@ table_loop(Module, behind(Goal, Inferences, Declared, Targets), Verdict) :-
 repeating_helper(Goal, Inferences, Helpers, Looping) :-
     setup_call_cleanup(
         forall('$member'(Helper, Helpers), watch(Helper)),
-        catch(call_with_inference_limit(( b_setval(lakatos_ancestors, []), Goal, fail ), Inferences, _),
+        catch(call_with_inference_limit(( b_setval(lakatos_ancestors, []), Goal, fail ),
+                                        Inferences, _),
               Ball, true),
         forall('$member'(Helper, Helpers), unwrap_predicate(Helper, lakatos_loop))),
     nonvar(Ball),

@@ -182,7 +182,9 @@ own_clause(Head, Body) :-
     clause(Head, Stored),
     ( stand_in(Stored, _) -> call(Stored), Body = true ; Body = Stored ).
 
-stand_in(Body, Number) :- subsumes_term(lakatos:held_fact(_, _), Body), Body = _:held_fact(Number, _).
+stand_in(Body, Number) :-
+    subsumes_term(lakatos:held_fact(_, _), Body),
+    Body = _:held_fact(Number, _).
 
 only_held(Module, Head, Number) :-
     \+ \+ stands_in(Module:Head),

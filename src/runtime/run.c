@@ -55,7 +55,7 @@ double run_seconds_left(const Run *run) { return run->deadline - run_seconds(run
 void run_limit_time(Run *run, double seconds) {
   /* A limit of 0 would be none. */
   if (seconds < run->deadline)
-    run->options.timeout = run->deadline = fmax(seconds, DBL_MIN);
+    run->deadline = run->options.timeout = fmax(seconds, DBL_MIN);
 }
 
 void run_stop(Run *run, Stop reason) {

@@ -70,6 +70,7 @@ static bool listen_to_parent(Run *run, pid_t parent) {
 
 static void interrupt(int signal_number) {
   (void)signal_number;
+  /* NOLINTNEXTLINE(bugprone-signal-handler): it only uses atomics. */
   run_stop(signalled_run, STOP_INTERRUPTED);
 }
 
