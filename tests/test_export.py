@@ -144,6 +144,19 @@ class Engines(TableCase):
             -0.001: ["(1e-3)", "1e-3-"],
             None: ["", "?", "NA", "n/a", "-", "NaN", "never", "5+", "10-20", "1.2.3", "<3"]})
 
+    def test_a_currency_is_read_under_any_name(self):
+        self.assert_reads("number", "", {
+            1200.5: ["US$1,200.50", "USD 1200.5", "1200.50 EUR", "Rs. 1,200.50", "1200.5 kr.",
+                     "1200.5 kr", "₪1200.5", "1\u2009200.5 zł", "R 1200.5", "R$ 1200.5"],
+            -3: ["(CHF 3)", "-3 Kč", "HK$-3"], None: ["ERR 12", "EUR", "12 Oaks"]})
+
+    def test_choices(self):
+        model = self.write("m.pl", HEADING + "c(R) :- ( number(R, a, 1) ; number(R, b, 1) ), "
+                           "\\+ number(R, b, 2).\n"
+                           "'y = 1'(R) :- ( c(R) ; number(R, a, 2) ), number(R, b, B), B < 3.")
+        rows = [[0, 0], [1, 0], [0, 1], [1, 2], [2, 2], [2, 3]]
+        self.assertEqual(self.assert_all_agree(model, "ab", rows), [[y] for y in "011010"])
+
     def test_units_and_decimal_commas(self):
         self.assert_reads("number", "unit('%')", {90: ["90%", "90 %", "90"], -2.5: ["(2.5%)"]})
         self.assert_reads("number", "unit(kg)", {3: ["3 kg", "3kg", "3"], None: ["3 lb", "kg"]})
@@ -282,7 +295,7 @@ class Sentences(TableCase):
             'Rule 4 IF settled holds AND kids is 1 or 3 AND home is not "owns" THEN risk is "high"',
             'Rule 5 OTHERWISE risk is "low"',
             'Rule 6 IF seen is after 12:00:00 AND kids is missing THEN call is "1"',
-            'Rule 7 IF risk is "high" AND joined is on or after 2020-03-01 08:00:00 or missing '
+            'Rule 7 IF risk is "high" AND joined is at or after 2020-03-01 08:00:00 or missing '
             'THEN call is "1"',
             'OTHERWISE call is "0"'])
 

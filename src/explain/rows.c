@@ -26,12 +26,7 @@ static void write_concept_name(Text *text, const Model *model, uint32_t index) {
   write_word(text, predicate->target == NO_TARGET ? predicate->name : predicate->value);
 }
 
-static void write_readable(Text *text, const Model *model, const Condition *condition) {
-  text_add(text, condition->negated ? "not " : "");
-  if (condition->kind == IS_CONCEPT) {
-    write_concept_name(text, model, condition->subject);
-    return;
-  }
+static void write_cell_test(Text *text, const Model *model, const Condition *condition) {
   ColumnType type = model_column_type(model, condition->subject);
   write_word(text, model->columns.items[condition->subject]);
   if (condition->kind == IS_TEXT) {
@@ -59,6 +54,21 @@ static void write_readable(Text *text, const Model *model, const Condition *cond
     text_add(text, " is given");
   else
     text_printf(text, " is a %s", type_name(type));
+}
+
+static void write_readable(Text *text, const Model *model, const Condition *condition) {
+  const Concept *choice = choice_in(model, condition);
+  text_add(text, condition->negated ? "not " : "");
+  if (choice) {
+    VEC_EACH (rule, choice->rules) {
+      text_add(text, rule == choice->rules.items ? "( " : " ; ");
+      write_readable(text, model, rule->body.items);
+    }
+    text_add(text, " )");
+  } else if (condition->kind == IS_CONCEPT)
+    write_concept_name(text, model, condition->subject);
+  else
+    write_cell_test(text, model, condition);
 }
 
 /* In short: `age > 30` for what the file spells as Prolog. */
@@ -138,6 +148,16 @@ static void trace_concept(Tracer *tracer, uint32_t index, bool holds, json_t *no
   tracer->depth--;
 }
 
+/* The first alternative that holds, or else all of them. */
+static void trace_choice(Tracer *tracer, const Concept *choice, bool holds, json_t *node) {
+  VEC_EACH (rule, choice->rules)
+    if (rule_holds(&tracer->stream->coverage, rule, tracer->row) == holds) {
+      field_append(node, "steps", trace(tracer, *rule->body.items));
+      if (holds)
+        return;
+    }
+}
+
 static json_t *trace(Tracer *tracer, Condition condition) {
   const ModelStream *stream = tracer->stream;
   bool holds = condition_holds(&stream->coverage, &condition, tracer->row);
@@ -150,6 +170,8 @@ static json_t *trace(Tracer *tracer, Condition condition) {
                         describe_cell(stream->coverage.columns[condition.subject], tracer->row));
   else if (condition.negated)
     field_append(node, "steps", trace(tracer, concept_condition(condition.subject, false)));
+  else if (choice_in(&stream->model, &condition))
+    trace_choice(tracer, choice_in(&stream->model, &condition), holds, node);
   else
     trace_concept(tracer, condition.subject, holds, node);
   return node;

@@ -82,8 +82,15 @@ static void write_bound(Text *text, const Model *model, Condition bound, bool op
       [TYPE_TIME] = {"before", "at or before", "after", "at or after"}};
   assert(bound.kind >= IS_BELOW && bound.kind <= IS_AT_LEAST);
   size_t index = opposite ? IS_AT_LEAST - bound.kind : bound.kind - IS_BELOW;
-  text_printf(text, "%s ", WORDS[model_column_type(model, bound.subject)][index]);
+  ColumnType type = model_column_type(model, bound.subject);
+  const ColumnProfile *profile = model_profile(model, bound.subject);
+  /* "On or before" a day would take in all its hours, and the test stops at its first moment. */
+  bool has_hours = type == TYPE_DATE && profile &&
+                   (has_time_of_day(bound.number) || has_time_of_day(profile->least) ||
+                    has_time_of_day(profile->most));
+  text_printf(text, "%s ", WORDS[has_hours ? TYPE_TIME : type][index]);
   write_amount(text, model, bound.subject, bound.number);
+  text_add(text, has_hours && !has_time_of_day(bound.number) ? " 00:00:00" : "");
 }
 
 /* What a cell is that fails every comparison. */

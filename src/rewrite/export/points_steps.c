@@ -99,7 +99,7 @@ const char *translate_points(Translation *translation, const char *const *names,
   const Model *model = translation->model;
   uint32_t layer = 1, index = (uint32_t)(target - model->targets.items);
   VEC_EACH (used, model->order)
-    layer = MAX(layer, model->concepts.items[*used].layer + 1);
+    layer = MAX(layer, step_layer(&model->concepts.items[*used]) + 1);
   Expressions totals = {0};
   for (uint32_t output = 0; output < target_outputs(target); output++) {
     const char *stem = target->kind == NUMERIC

@@ -6,7 +6,11 @@ CASE WHEN jsonb_typeof(to_jsonb(@cell@)) = 'number' THEN to_jsonb(@cell@)::numer
     WHEN lower(d) IN ('inf', 'infinity', '∞') THEN 'Infinity'
     WHEN d = '' AND s ~ '[-−–]' AND s ~ '[%$€£¥₹]' THEN 0 END
   FROM regexp_replace(replace(@text@, @unit@, '$'),
-      '(?<=\d)[.,]-+|[\u061c\u200b-\u200f\u202a-\u202e]', '', 'g') AS s,
+      '(?<=\d)[.,]-+|[\u061c\u200b-\u200f\u202a-\u202e]', '', 'g') AS given,
+    substring(given FROM '[^ 0-9()+,.''’−–-][^ 0-9()+,−–-]*') AS currency,
+    coalesce(CASE WHEN currency ~ '^[A-Z]{0,3}[$¢-¥₠-⃀]$' COLLATE "C" OR strpos(
+      '@currencies@',
+      ' ' || currency || ' ') > 0 THEN replace(given, currency, '$') END, given) AS s,
     rtrim(ltrim(s, '+(-−– %$€£¥₹'), ')-−– %$€£¥₹') AS d,
     regexp_match(d, '^(?=[.,]?\d)((?![0-9]+[@mark@]\d{3}(?:[eE]|$))[1-9]\d{0,2}'
       '(?:(?:,\d\d)*(?:,\d{3})+|(?:\.\d{3})+|(?:[''’ ]\d{3})+)|\d*)'

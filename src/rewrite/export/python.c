@@ -53,6 +53,7 @@ static const Language PYTHON = {.all = {"", " and ", "", "True"},
 
 /* The reader of each type has the type's name. That of dates calls that of times. */
 static void write_readers(Text *code, const Translation *translation) {
+  const json_t *fields = allocated(json_pack("{ss}", "currencies", currency_words()));
   bool needed[TYPE_COUNT] = {0};
   VEC_EACH (input, translation->inputs)
     needed[input->type] = true;
@@ -63,7 +64,7 @@ static void write_readers(Text *code, const Translation *translation) {
     const char *start = strstr(python_cells, format_string("def %s(", type_name(type)));
     const char *end = strstr(start, "\n\n\n");
     char *reader = allocated(strndup(start, end ? (size_t)(end - start) : strlen(start)));
-    text_printf(code, "\n    %s\n", fill_template(reader, NULL, BODY_INDENT));
+    text_printf(code, "\n    %s\n", fill_template(reader, fields, BODY_INDENT));
   }
 }
 

@@ -27,6 +27,9 @@ def number(cell: object, unit: str, mark: str) -> float:
     given = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", given)).strip()
     given = "".join(c for c in given if unicodedata.category(c) != "Cf")
     given = re.sub(r"(?<=\d)[.,]-+", "", given)
+    for word in re.findall(r"[^\d\s()+,-]{1,5}", given):
+        if f" {word} " in "@currencies@" or re.fullmatch(r"[A-Z]{1,3}\$", word):
+            given = given.replace(word, "$")
     digits = given.lstrip("+(- %$").rstrip(")- %$")
     sign = -1 if re.search("[-(]", given.replace(digits, "")) else 1
     parts = re.fullmatch(

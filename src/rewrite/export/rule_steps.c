@@ -62,7 +62,7 @@ void translate_rules(Translation *translation) {
             : new_name(translation, "is_%s", owner->name);
     VEC_PUSH(translation->steps,
              (ExportStep){names[*index], list_expression(translation->language->any, &rules),
-                          owner->layer});
+                          step_layer(owner)});
   }
   VEC_EACH (target, model->targets) {
     const char *prediction = target->kind == BY_RULES

@@ -112,6 +112,7 @@ static char *read_input(const Dialect *dialect, const Translation *translation,
       json_pack("{ss ss ss# ss ss}", "cell", format_string("t.%s", quoted(column, '"')), "unit",
                 reading.unit, "mark", &reading.mark, 1, "other", reading.mark == '.' ? "," : ".",
                 "forms", list_expression((ListSyntax){"", ", ", "", NULL}, &reading.date_forms)));
+  json_object_set_new(fields, "currencies", json_string(currency_words()));
   const ColumnProfile *profile = model_profile(translation->model, input->column);
   bool briefly = profile && (profile_has_value(profile, "t") || profile_has_value(profile, "f"));
   define(fields, "text", briefly ? dialect->spelt_briefly : dialect->spelt, 0);
@@ -220,7 +221,9 @@ char *export_sqlite(Run *run, const Model *model) {
                            [TYPE_TIME] = "julianday(@cell@)"},
                  .spelt = "@cell@",
                  .spelt_briefly = "@cell@",
-                 .normalised = "replace(replace(@text@, char(160), ' '), char(8239), ' ')",
+                 .normalised =
+                     "replace(replace(replace(replace(@text@, char(160), ' '), char(8239), ' '), "
+                     "char(8201), ' '), char(12288), ' ')",
                  .trimmed = "trim(@text@, char(32, 9, 10, 13))",
                  .number = sqlite_number,
                  .day = sqlite_day,
@@ -247,7 +250,7 @@ char *export_postgresql(Run *run, const Model *model) {
                     [TYPE_TIME] = "@cell@::time"},
           .spelt = "(to_jsonb(@cell@) #>> '{}')",
           .spelt_briefly = "NULLIF(concat(@cell@), '')",
-          .normalised = "translate(normalize(@text@), U&'\\00A0\\202F', '  ')",
+          .normalised = "translate(normalize(@text@), U&'\\00A0\\202F\\2009\\3000', '    ')",
           .trimmed = "btrim(@text@, E' \\t\\n\\r')",
           .number = postgresql_number,
           .day = postgresql_day,

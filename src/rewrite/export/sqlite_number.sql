@@ -3,8 +3,14 @@
 CASE WHEN typeof(@cell@) IN ('integer', 'real') THEN @cell@ ELSE (
   WITH spaced(s) AS (SELECT replace(replace(replace(@text@,
     @unit@, '$'), '’', ' '), '''', ' ')),
-  given(s) AS (SELECT replace(replace(replace(replace(replace(replace(replace(s, '.--', ''), '.-', ''),
+  signed(s) AS (SELECT replace(replace(replace(replace(replace(replace(replace(s, '.--', ''), '.-', ''),
     ',--', ''), ',-', ''), char(8206), ''), char(8207), ''), char(1564), '') FROM spaced LIMIT 1 OFFSET 0),
+  named(s, c) AS (SELECT s, rtrim(ltrim(s, '0123456789+(-−– .,'), '0123456789)(-−– .,') FROM signed),
+  given(s) AS (SELECT CASE WHEN c = '' THEN s
+    WHEN length(c) <= 4 AND ltrim(c, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') GLOB '[$¢-¥₠-⃀]' THEN replace(s, c, '$')
+    WHEN instr(words, ' ' || c || '. ') AND instr(s, c || '.') THEN replace(s, c || '.', '$')
+    WHEN instr(words, ' ' || c || ' ') THEN replace(s, c, '$') ELSE s END
+    FROM named, (SELECT '@currencies@' AS words) LIMIT 1 OFFSET 0),
   bare(s, d) AS (SELECT s, rtrim(ltrim(s, '+(-−– %$€£¥₹'), ')-−– %$€£¥₹') FROM given LIMIT 1 OFFSET 0),
   plain(s, d, n) AS (SELECT s, d, replace(CASE WHEN d GLOB '*@mark@???@mark@???*'
       OR d GLOB '*@other@*' AND d NOT GLOB '*@other@*[., ]*' AND (d NOT GLOB '[1-9]*@other@[0-9][0-9][0-9]'

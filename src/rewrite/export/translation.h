@@ -65,6 +65,9 @@ char *list_expression(ListSyntax syntax, const Expressions *items);
 /* For a condition on a column. It adds the inputs that it needs. */
 const char *test_expression(Translation *translation, const Condition *condition);
 
+/* A choice shares its user's layer in the model, but its step must come first. */
+static inline uint32_t step_layer(const Concept *own) { return 2 * own->layer - own->is_choice; }
+
 /* rule_steps.c */
 void translate_rules(Translation *translation);
 /* points_steps.c: adds a scored target's steps, given the names of the concepts' own, and returns

@@ -74,22 +74,31 @@ static const char *with_ascii_marks(const char *text, char *copy) {
 static bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 
 /* The codes of ISO 4217 that are in wide use. */
+static const char CODES[] =
+    "AED AFN AMD AOA ARS AUD AZN BAM BDT BGN BHD BND BOB BRL BWP BYN CAD CDF CHF CLP CNY COP CRC "
+    "CZK DKK DOP DZD EGP ETB EUR FJD GBP GEL GHS GTQ HKD HNL HRK HUF IDR ILS INR IQD IRR ISK JMD "
+    "JOD JPY KES KGS KHR KRW KWD KZT LAK LBP LKR LYD MAD MDL MGA MKD MMK MNT MUR MWK MXN MYR MZN "
+    "NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RMB RON RSD RUB RWF SAR SDG SEK "
+    "SGD THB TND TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND XAF XCD XOF XPF YER ZAR ZMW";
+static const char *const NAMES[] = {"kr.", "kr",  "Fr.", "Rs.", "Rs",  "Rp", "RM",  "R ",
+                                    "S/",  "TL",  "KSh", "zł",  "Kč",  "Ft", "lei", "руб.",
+                                    "руб", "грн", "лв.", "د.إ", "ر.س", "円", "元",  "원"};
+
+char *currency_words(void) {
+  Text words = {0};
+  text_printf(&words, " %s ", CODES);
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    text_printf(&words, "%s ", NAMES[i]);
+  return text_take(&words);
+}
+
 static bool starts_with_currency_code(const char *text) {
-  static const char CODES[] =
-      "AED AFN AMD AOA ARS AUD AZN BAM BDT BGN BHD BND BOB BRL BWP BYN CAD CDF CHF CLP CNY COP CRC "
-      "CZK DKK DOP DZD EGP ETB EUR FJD GBP GEL GHS GTQ HKD HNL HRK HUF IDR ILS INR IQD IRR ISK JMD "
-      "JOD JPY KES KGS KHR KRW KWD KZT LAK LBP LKR LYD MAD MDL MGA MKD MMK MNT MUR MWK MXN MYR MZN "
-      "NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RMB RON RSD RUB RWF SAR SDG SEK "
-      "SGD THB TND TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND XAF XCD XOF XPF YER ZAR ZMW";
   return is_capital(text[0]) && is_capital(text[1]) && is_capital(text[2]) && !is_letter(text[3]) &&
          memmem(CODES, sizeof CODES, text, 3);
 }
 
 /* The length of the currency that starts the text, as in €, US$, CHF or kr; 0 if there is none. */
 static size_t currency_length(const char *text) {
-  static const char *const NAMES[] = {"kr.", "kr",  "Fr.", "Rs.", "Rs",  "Rp", "RM",  "R ",
-                                      "S/",  "TL",  "KSh", "zł",  "Kč",  "Ft", "lei", "руб.",
-                                      "руб", "грн", "лв.", "د.إ", "ر.س", "円", "元",  "원"};
   const char *symbol = text;
   while (symbol < text + 3 && is_capital(*symbol))
     symbol++;

@@ -48,6 +48,8 @@ double plain_number(const char *text, uint8_t *decimals);
 /* Reads a number as people write it: with a unit, marks between thousands, or a sign in the manner
  * of accounts. False if it is none. */
 bool read_amount(const char *text, Readings *readings);
+/* The currencies that are written in letters, with a space before and after each. Free it. */
+char *currency_words(void);
 /* NaN if the text is no amount. `decimal_comma` settles which of 1,234 and 1.234 is a fraction. */
 double cell_number(const char *text, bool decimal_comma);
 
@@ -60,6 +62,8 @@ bool read_time(const char *text, Readings *readings);
 bool read_by_pattern(const char *text, const char *pattern, Readings *readings);
 /* The roundest date or time from `low` up to, but not including, `high`, near the middle. */
 double date_between(double low, double high);
+/* Whether a date is past midnight. False for NaN. */
+bool has_time_of_day(double date);
 /* As 2019-04-10, 2019-04-10 08:30:00.250 or 08:30:00. Such texts sort as their values do. */
 void date_write(Text *text, ColumnType type, double milliseconds);
 

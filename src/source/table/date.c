@@ -282,6 +282,8 @@ double date_between(double low, double high) {
   return low;
 }
 
+bool has_time_of_day(double date) { return fabs(fmod(date, DAY)) > 0; }
+
 void date_write(Text *text, ColumnType type, double milliseconds) {
   time_t seconds = (time_t)floor(milliseconds / SECOND);
   int fraction = (int)(milliseconds - (double)seconds * SECOND);
@@ -290,7 +292,7 @@ void date_write(Text *text, ColumnType type, double milliseconds) {
   if (type == TYPE_DATE)
     text_printf(text, "%04d-%02d-%02d", fields.tm_year + TM_YEAR_ZERO, fields.tm_mon + 1,
                 fields.tm_mday);
-  if (type == TYPE_TIME || fmod(milliseconds, DAY) != 0)
+  if (type == TYPE_TIME || has_time_of_day(milliseconds))
     text_printf(text, "%s%02d:%02d:%02d", type == TYPE_DATE ? " " : "", fields.tm_hour,
                 fields.tm_min, fields.tm_sec);
   if (fraction)
