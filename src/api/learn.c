@@ -4,6 +4,7 @@
 #include "bias/bias.h"
 #include "explain/diagnosis.h"
 #include "model/table_commands.h"
+#include "report/part_result.h"
 #include "report/solution.h"
 #include "rewrite/compress/compress.h"
 #include "verify/folds.h"
@@ -45,9 +46,11 @@ static Labelled hold_out(Task *task, size_t fold) {
 }
 
 static void learn_fold(Run *run, void *task, size_t fold) {
-  (void)run;
   hold_out(task, fold);
-  search_run(&(Search){0}, task, publish_solution);
+  if (run->options.model > SHAPE_RULES)
+    part_learn(task, publish_part_result);
+  else
+    search_run(&(Search){0}, task, publish_solution);
 }
 
 static void score_fold(Run *run, void *task, size_t fold, const char *program) {
@@ -57,7 +60,9 @@ static void score_fold(Run *run, void *task, size_t fold, const char *program) {
   Verdicts verdicts;
   if (judge_take_over(&judge, task, &source) && judge_examples(&judge, &held_out, &verdicts))
     run_publish(run, (Result){duplicate_string(""),
-                              json_pack("{so}", "held_out", task_scores(verdicts.counts)), true});
+                              json_pack("{so}", "held_out",
+                                        judge_scores(&judge, &held_out, verdicts.counts)),
+                              true});
 }
 
 static void publish_estimate(Run *run, json_t *estimate) {
@@ -110,12 +115,14 @@ static void learn_task(Run *run, const char *path) {
     task->ends_with_proof = !run->options.compress;
   if (task && run->options.folds)
     learn_with_folds(run, task, path);
+  else if (task && run->options.model > SHAPE_RULES)
+    part_learn(task, publish_part_result);
   else if (task) {
     search_run(&search, task, on_better_program);
     warn_past_max_clauses(&search);
     diagnose(&search, path);
   }
-  if (run->options.compress)
+  if (run->options.compress && !run->error)
     compress_result(run);
 }
 

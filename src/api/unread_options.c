@@ -9,7 +9,8 @@ static const char FOR_TASKS[] =
     "noisy cost all-opt search join max-vars no-pruning functional-test max-depth max-growth "
     "max-steps tune diagnose inferences ex-file bk-file bias-file";
 static const char FOR_TABLES[] =
-    "target ignore structure effort weights all-columns types decimal dates header positive";
+    "target ignore structure weights all-columns types decimal dates header positive";
+static const char FOR_RULES[] = "join max-depth max-growth max-steps diagnose";
 
 static bool has_word(const char *words, const char *word) {
   size_t length = strlen(word);
@@ -27,6 +28,11 @@ static const char *reason_to_ignore(const Run *run, const char *name, const char
   if (takes_both && has_word(is_table ? FOR_TASKS : FOR_TABLES, name))
     return is_table ? "it is for tasks, and this is a table"
                     : "it is for tables, and this is a task";
+  bool has_rules = run->options.model <= SHAPE_RULES;
+  if (takes_both && !is_table && has_rules && !strcmp(name, "effort"))
+    return "on a task it is for a score or a tree";
+  if (!strcmp(command, "learn") && !has_rules && has_word(FOR_RULES, name))
+    return "it is for --model rules";
   if (!strcmp(name, "diagnose") && run->options.folds)
     return "there is no diagnosis with --folds";
   if (!strcmp(name, "rules") && run->options.suggest_bias)

@@ -90,6 +90,8 @@ static json_t *to_json(const Terms *terms, Term term) {
     return collection_to_json(terms, term, false);
   if (term_kind(terms, term) == TERM_INTEGER)
     return json_integer(term_node(terms, term)->integer);
+  if (term_kind(terms, term) == TERM_FLOAT)
+    return json_real(term_node(terms, term)->real);
   if (term_is(terms, term, "true", 0) || term_is(terms, term, "false", 0))
     return json_boolean(term_is(terms, term, "true", 0));
   return term_is(terms, term, "null", 0) ? json_null() : json_string(term_string(terms, term));

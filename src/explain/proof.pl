@@ -19,12 +19,25 @@ answer(Module, question(Goal, Inferences), Tree) :-
     retractall(blocked(_, _)),
     retractall(shown(_)),
     nb_setval(lakatos_nodes, 0),
+    nb_setval(lakatos_asked, Goal),
     nb_setval(lakatos_inferences, Inferences),
     reachable(Module:Goal, _),
     outcome(Module:Goal, Inferences, Outcome),
     Allowance is 20 * Inferences,
     outcome(lakatos_proof:tree(Outcome, Module:Goal, 0, Traced), Allowance, Finished),
-    ( Finished == true -> Tree = Traced ; bare(Outcome, Module:Goal, Tree) ).
+    ( Finished == true -> object(Fields) = Traced ; bare(Outcome, Module:Goal, object(Fields)) ),
+    findall(probability = P, probability(Module:Goal, P), More),
+    append(Fields, More, All),
+    Tree = object(All).
+
+% A score or a tree defines probability/2.
+probability(Module:Goal, P) :-
+    ground(Goal),
+    current_predicate(Module:probability/2),
+    kind(Module:probability(Goal, P), rules, _),
+    nb_getval(lakatos_inferences, Inferences),
+    outcome(Module:probability(Goal, P), Inferences, true),
+    float(P).
 
 tree(true, Goal, Depth, Tree) :- !, proof(Goal, Depth, Tree).
 tree(Outcome, Goal, Depth, Tree) :- failure(Outcome, Goal, Depth, Tree).
@@ -55,7 +68,19 @@ proof(Goal, Depth, Tree) :-
     ->  step_proof(Step, Key, Goal, Depth, Tree)
     ;   bare(true, Goal, Tree)
     ).
+proof(Module:Sum, Depth, Tree) :-
+    subsumes_term(aggregate_all(sum(_), _, _), Sum), !,
+    arg(2, Sum, Terms),
+    findall(Step, term_of_sum(Module:Terms, Depth, Step), Steps),
+    node(Module:Sum, true, sum, [steps = Steps], Tree).
 proof(Goal, _, Tree) :- leaf(Goal, Tree).
+
+term_of_sum(Module:Terms, Depth, Step) :-
+    run_alone(Terms, Module, Goals, []),
+    member(Goal, Goals),
+    \+ kind(Goal, builtin, _),
+    room_for_nodes,
+    proof(Goal, Depth, Step).
 
 step_proof(step(Clause, _), _, Goal, _, Tree) :-
     clause_property(Clause, fact), !,
@@ -202,13 +227,21 @@ body_steps(Body, Module, Depth, Steps, Reason) :-
     longest_start(Goals, Module, true, Start, Rest, Outcome),
     once(Module:Start),
     conjuncts(Start, Held),
-    findall(Step, ( member(Goal, Held), Goal \== !, leaf(Module:Goal, Step) ), Before),
+    findall(Step, ( member(Goal, Held), Goal \== !, held(Module:Goal, Depth, Step) ), Before),
     (   Rest = [Next|_]
     ->  Reason = stops,
         last_step(Outcome, Module:Next, Depth, Last),
         append(Before, [Last], Steps)
     ;   Reason = unreached,
         Steps = Before
+    ).
+
+% A goal about the atom in question, such as its total of points, is what the failure rests on.
+held(Module:Goal, Depth, Tree) :-
+    nb_getval(lakatos_asked, Asked),
+    (   compound(Goal), arg(1, Goal, About), About == Asked, kind(Module:Goal, rules, _)
+    ->  proof(Module:Goal, Depth, Tree)
+    ;   leaf(Module:Goal, Tree)
     ).
 
 longest_start([], _, Start, Start, [], true).

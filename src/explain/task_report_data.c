@@ -69,7 +69,8 @@ static void add_scores(const TaskReport *report, ReportDetail detail) {
     run_warn(report->judge.run, "examples that did not finish count as not entailed: %ld; %s %s",
              verdicts.unfinished, term_brief(report->judge.terms, verdicts.first_unfinished).text,
              verdicts.cause.items);
-  json_object_set_new(report->data, "scores", task_scores(verdicts.counts));
+  json_object_set_new(report->data, "scores",
+                      judge_scores(&report->judge, &report->examples, verdicts.counts));
   field_add(report->data, "unfinished", verdicts.unfinished);
   if (detail == WITH_MISTAKES) {
     add_mistakes(report, verdicts.missed, verdicts.counts.fn, "positive, but does not follow");
@@ -92,6 +93,7 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
       add_rule(&report, clause, detail);
   if (detail >= WITH_SCORES)
     add_scores(&report, detail);
-  if (detail == WITH_SCORES)
+  /* A score or a tree is no program of the bias's space. */
+  if (detail == WITH_SCORES && !judge_has_probabilities(&report.judge))
     add_bias_verdict(&report.judge, path, data);
 }

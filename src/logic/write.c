@@ -10,11 +10,12 @@ typedef struct {
   bool chains_left;
 } Operator;
 
-static const Operator OPERATORS[] = {
-    {"=", 700, false},   {"\\=", 700, false},  {"==", 700, false}, {"\\==", 700, false},
-    {"<", 700, false},   {">", 700, false},    {"=<", 700, false}, {">=", 700, false},
-    {"=:=", 700, false}, {"=\\=", 700, false}, {"is", 700, false}, {"+", 500, true},
-    {"-", 500, true},    {"*", 400, true},     {"/", 400, true},   {",", 1000, false}};
+static const Operator OPERATORS[] = {{"=", 700, false},    {"\\=", 700, false}, {"==", 700, false},
+                                     {"\\==", 700, false}, {"<", 700, false},   {">", 700, false},
+                                     {"=<", 700, false},   {">=", 700, false},  {"=:=", 700, false},
+                                     {"=\\=", 700, false}, {"is", 700, false},  {"+", 500, true},
+                                     {"-", 500, true},     {"*", 400, true},    {"/", 400, true},
+                                     {",", 1000, false},   {"->", 1050, false}, {";", 1100, false}};
 
 /* Atoms that need brackets beside an operator, because they are operators themselves. */
 static const char OPERATOR_WORDS[] =

@@ -5,6 +5,7 @@ static const struct {
 } PHRASES[] = {{"fact", "a fact"},
                {"builtin", "built in"},
                {"holds", "holds"},
+               {"sum", "the sum over:"},
                {"negation", "holds: it has no proof"},
                {"above", "proved above"},
                {"omitted", "holds; its proof is not shown"},
@@ -53,7 +54,11 @@ static void write_tree(Text *text, const json_t *node, const char *margin) {
   }
 }
 
-void write_explanation(Text *text, const json_t *tree) { write_tree(text, tree, ""); }
+void write_explanation(Text *text, const json_t *tree) {
+  write_tree(text, tree, "");
+  if (json_object_get(tree, "probability"))
+    text_printf(text, "%% probability %.4g\n", field_real(tree, "probability"));
+}
 
 static void write_abduction_limit(Text *text, const json_t *answer) {
   const char *status = field_text(answer, "status");

@@ -8,31 +8,33 @@ static const struct {
     [NO_SOLUTION] = {"no_solution", "no program in the space fits; this one covers the most"},
     [HEURISTIC] = {"heuristic", "the best that the search found; not proved"}};
 
-static void write_score(Text *text, const Search *search, const Solution *solution) {
-  Confusion score = solution->score;
-  text_printf(text, "%% size %u, tp %zu, fn %zu, ", program_size(&solution->program), score.tp,
-              score.fn);
+static void write_score(Text *text, const Search *search, Confusion score, size_t size) {
+  text_printf(text, "%% size %zu, tp %zu, fn %zu, ", size, score.tp, score.fn);
   if (search->cost.kind == COST_POSITIVE)
     text_printf(text, "entails %zu of %zu unlabelled atoms\n", score.fp, score.fp + score.tn);
   else
     text_printf(text, "tn %zu, fp %zu\n", score.tn, score.fp);
 }
 
-static void write_status(Text *text, const Search *search) {
+void write_verdict(Text *text, const Search *search, size_t size) {
   bool fits = search->cost.kind == COST_FIT, proved = search->status == OPTIMAL;
   text_printf(text, "%% %s\n",
               proved && !fits ? "optimal: no program in the space costs less"
                               : STATUSES[search->status].meaning);
   if (search->proviso.count && search->status != UNFINISHED)
     text_printf(text, "%% %s\n", search->proviso.items);
-  write_score(text, search, &search->best);
-  if (fits)
+  write_score(text, search, search->best.score, size);
+}
+
+static void write_status(Text *text, const Search *search) {
+  write_verdict(text, search, program_size(&search->best.program));
+  if (search->cost.kind == COST_FIT)
     return;
   double cost = search_shown_cost(search), bound = search_shown_bound(search);
   const char *name = cost_name(search->cost.kind);
   text_printf(text, "%% cost %.10g (%s%s)", cost, strchr(name, ',') ? "the first term of " : "",
               name);
-  if (!proved)
+  if (search->status != OPTIMAL)
     text_printf(text, ", lower bound %.10g, gap %.10g", bound, cost - bound);
   text_add(text, "\n");
 }
@@ -57,7 +59,7 @@ static void write_ties(Text *text, const Search *search) {
               search->ties.count + 1, search->ties.count ? "s; the others follow" : "");
   VEC_EACH (tie, search->ties) {
     text_add(text, "\n");
-    write_score(text, search, tie);
+    write_score(text, search, tie->score, program_size(&tie->program));
     VEC_EACH (clause, tie->program.clauses) {
       text_add(text, "% ");
       write_program_clause(text, search->task->terms, clause);
@@ -89,6 +91,15 @@ static void add_unlabelled(json_t *fields, Confusion score) {
                                            (json_int_t)score.fp + (json_int_t)score.tn));
 }
 
+json_t *solution_fields(const Search *search, const char *program, size_t size, json_t *rules) {
+  Confusion score = search->best.score;
+  return allocated(json_pack("{ss ss? sI sI sI sI sI so sf}", "program", program, "status",
+                             STATUSES[search->status].name, "size", (json_int_t)size, "tp",
+                             (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn",
+                             (json_int_t)score.tn, "fp", (json_int_t)score.fp, "rules", rules,
+                             "seconds", run_seconds(search->run)));
+}
+
 void publish_solution(const Search *search) {
   const Solution *best = &search->best;
   Confusion score = best->score;
@@ -99,12 +110,8 @@ void publish_solution(const Search *search) {
   if (lists_ties)
     write_ties(&text, search);
   declare_encoding(&text);
-  json_t *fields = allocated(
-      json_pack("{ss ss? si sI sI sI sI so sf}", "program", text.items, "status",
-                STATUSES[search->status].name, "size", program_size(&best->program), "tp",
-                (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn, "fp",
-                (json_int_t)score.fp, "rules", program_json(search->task->terms, &best->program),
-                "seconds", run_seconds(search->run)));
+  json_t *fields = solution_fields(search, text.items, program_size(&best->program),
+                                   program_json(search->task->terms, &best->program));
   add_cost(fields, search);
   if (lists_ties)
     add_ties(fields, search);

@@ -6,6 +6,9 @@
 
 /* Publishes the best program so far as the run's result. */
 void publish_solution(const Search *search);
+/* What every shape of result has: the comments on its status and counts, and its usual fields. */
+void write_verdict(Text *text, const Search *search, size_t size);
+json_t *solution_fields(const Search *search, const char *program, size_t size, json_t *rules);
 /* Publishes what is true before anything is read: no program, and no score. */
 void publish_nothing(Run *run);
 /* Notes the run's counters and timers. */

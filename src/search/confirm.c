@@ -102,3 +102,24 @@ void search_confirm(Search *search) {
     search_withdraw_proof(search, doubt);
   RUN_TIME(search->run, check, start);
 }
+
+void search_confirm_model(Search *search, const Program *tests) {
+  double start = run_seconds(search->run);
+  ProgramCheck check = check_model(search->task, &search->best.program, tests, &search->examples);
+  if (check.violations.count) {
+    Text test = {0};
+    write_program_clause(&test, search->task->terms,
+                         &tests->clauses.items[check.violations.items->clause]);
+    run_warn(search->run, "the test %s is outside the bias, which is a bug in Lakatos: %s",
+             test.items, check.violations.items->reason);
+    VEC_FREE(test);
+  }
+  if (check.counting == COUNTS_KNOWN)
+    take_counts(search, &search->best, &check.verdicts, false);
+  else if (check.counting == COUNTS_TIMED_OUT)
+    run_note(search->run, "no time was left to check the counts in SWI-Prolog");
+  else
+    warn_of_no_counts(search, &check, false);
+  program_check_free(&check);
+  RUN_TIME(search->run, check, start);
+}

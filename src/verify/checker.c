@@ -151,6 +151,22 @@ ProgramCheck check_program(const Task *task, const Program *program, const Label
   return check;
 }
 
+ProgramCheck check_model(const Task *task, const Program *program, const Program *tests,
+                         const Labelled *examples) {
+  ProgramCheck check = {0};
+  count_in_trial(&(Recount){task, program, &(Clauses){0}, examples}, &check);
+  Task unconstrained = *task;
+  unconstrained.constraints = NULL;
+  VEC_EACH (test, tests->clauses) {
+    Clause alone = {.term = clause_term(task->terms, test)};
+    size_t known = check.violations.count;
+    find_violations(&unconstrained, &(Clauses){&alone, 1, 1}, &check.violations);
+    for (; known < check.violations.count; known++)
+      check.violations.items[known].clause = (size_t)(test - tests->clauses.items);
+  }
+  return check;
+}
+
 void program_check_free(ProgramCheck *check) {
   violations_free(&check->violations);
   VEC_FREE(check->verdicts.cause);

@@ -31,6 +31,11 @@ Labelled task_labelled(const Task *task);
 /* The check may outlast the run's time limit by a moment. */
 ProgramCheck check_program(const Task *task, const Program *program, const Labelled *examples,
                            CheckKind kind);
+/* For a score or a tree. Only its tests are held to the bias, each as a rule by itself, and without
+ * the constraints, which speak of whole rules. Violations index those. It is counted in any case.
+ */
+ProgramCheck check_model(const Task *task, const Program *program, const Program *tests,
+                         const Labelled *examples);
 void program_check_free(ProgramCheck *check);
 
 #endif

@@ -1,7 +1,9 @@
 #include "verify/judge.h"
 
+#include "logic/write.h"
 #include "runtime/file.h"
 #include "source/readers.h"
+#include "verify/scores.h"
 
 bool judge_load(Judge *judge, const char *path, bool aleph) {
   Source source = {0};
@@ -166,4 +168,52 @@ Confusion judge_clause(const Judge *judge, Term clause, const Labelled *examples
   Verdicts verdicts = judge_all(judge, clause, examples);
   VEC_FREE(verdicts.cause);
   return verdicts.counts;
+}
+
+bool judge_has_probabilities(const Judge *judge) {
+  VEC_EACH (clause, judge->clauses)
+    if (term_is(judge->terms, clause_head(judge->terms, clause->term), "probability", 2))
+      return true;
+  return false;
+}
+
+/* By its first answer. False unless that is a number from 0 to 1. */
+static bool probability_of(const Judge *judge, Term example, double *probability) {
+  enum { MOST_SYMBOLS = 1 << 26 };
+  Terms *terms = judge->terms;
+  FactTable answers = {.name = term_atom(terms, "probability"), .arity = 2};
+  prolog_call(judge->prolog, (Term[]){example, term_variable(terms, 0)},
+              (CallLimits){most_inferences(judge), 1, MOST_SYMBOLS}, &answers, NULL);
+  bool known = answers.count && term_to_number(terms, answers.cells.items[1], probability);
+  VEC_FREE(answers.cells);
+  return known && *probability >= 0 && *probability <= 1;
+}
+
+static bool rank_examples(const Judge *judge, const Numbers *examples, bool positive,
+                          json_t *target) {
+  VEC_EACH (example, *examples) {
+    double probability;
+    if (!probability_of(judge, *example, &probability)) {
+      Text text = {0};
+      write_term(&text, judge->terms, *example);
+      if (!run_stopped(judge->run))
+        run_warn(judge->run, "there is no AUC, as probability/2 gives %.200s no number from 0 to 1",
+                 text.items);
+      VEC_FREE(text);
+      return false;
+    }
+    scores_rank(target, "positive", probability, positive, !positive);
+    scores_rank(target, "negative", 1 - probability, !positive, positive);
+  }
+  return true;
+}
+
+json_t *judge_scores(const Judge *judge, const Labelled *examples, Confusion counts) {
+  json_t *scores = task_scores(counts);
+  json_t *target = json_array_get(json_object_get(scores, "targets"), 0);
+  if (judge_has_probabilities(judge) &&
+      !(rank_examples(judge, &examples->positives, true, target) &&
+        rank_examples(judge, &examples->negatives, false, target)))
+    json_object_del(target, "ranks");
+  return scores;
 }

@@ -3,6 +3,7 @@
 #ifndef LAKATOS_VERIFY_JUDGE_H
 #define LAKATOS_VERIFY_JUDGE_H
 
+#include "base/json.h"
 #include "base/metrics.h"
 #include "bias/task.h"
 #include "source/examples.h"
@@ -45,6 +46,11 @@ bool judge_load(Judge *judge, const char *path, bool aleph);
 void judge_close(Judge *judge);
 
 bool judge_examples(const Judge *judge, const Labelled *examples, Verdicts *verdicts);
+
+/* Whether the program defines probability/2, as a score and a tree do. */
+bool judge_has_probabilities(const Judge *judge);
+/* The counts as scores (verify/scores.h), with the examples' probabilities if there are any. */
+json_t *judge_scores(const Judge *judge, const Labelled *examples, Confusion counts);
 
 /* The examples that one clause proves, with the whole program to answer its calls. */
 Confusion judge_clause(const Judge *judge, Term clause, const Labelled *examples);

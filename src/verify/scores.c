@@ -95,20 +95,39 @@ static Confusion confusion_of(const json_t *target, const char *class) {
 typedef struct {
   double probability, own, other;
 } ProbabilityRank;
+typedef VEC(ProbabilityRank) ProbabilityRanks;
 
 static int by_probability(const void *a, const void *b) {
   return COMPARE(((const ProbabilityRank *)a)->probability,
                  ((const ProbabilityRank *)b)->probability);
 }
 
-/* The chance that an example of the class is given a higher probability of it than another example
- * is, with a tie as half; NaN unless there are both. */
-static double area_under_curve(json_t *ranks) {
-  VEC(ProbabilityRank) sorted = {0};
+static ProbabilityRanks sorted_ranks(json_t *ranks) {
+  ProbabilityRanks sorted = {0};
   JSON_FIELDS (key, counts, ranks)
     VEC_PUSH(sorted, (ProbabilityRank){strtod(key, NULL), field_real(counts, "own"),
                                        field_real(counts, "other")});
   VEC_SORT(sorted, by_probability);
+  return sorted;
+}
+
+/* The mean, over the class's examples, of the precision among all that rank at least as high. */
+static double average_precision(json_t *ranks) {
+  ProbabilityRanks sorted = sorted_ranks(ranks);
+  double own = 0, all = 0, sum = 0;
+  for (size_t i = sorted.count; i--;) {
+    own += sorted.items[i].own;
+    all += sorted.items[i].own + sorted.items[i].other;
+    sum += sorted.items[i].own * ratio(own, all);
+  }
+  VEC_FREE(sorted);
+  return ratio(sum, own);
+}
+
+/* The chance that an example of the class is given a higher probability of it than another example
+ * is, with a tie as half; NaN unless there are both. */
+static double area_under_curve(json_t *ranks) {
+  ProbabilityRanks sorted = sorted_ranks(ranks);
   double own = 0, others = 0, wins = 0;
   VEC_EACH (rank, sorted) {
     wins += rank->own * (others + rank->other / 2);
@@ -163,6 +182,9 @@ static void sum_classes(ClassSums *sums, const json_t *target) {
     double auc = area_under_curve(json_object_get(ranks, json_string_value(class)));
     if (!isnan(auc)) {
       json_object_set_new(figures, "auc", json_real(auc));
+      json_object_set_new(
+          figures, "average_precision",
+          json_real(average_precision(json_object_get(ranks, json_string_value(class)))));
       sums->auc += auc;
       sums->with_auc++;
     }
@@ -252,6 +274,7 @@ void write_figures(Text *text, const json_t *figures) {
                                    {"micro_f1", "micro F1"},
                                    {"macro_f1", "macro F1"},
                                    {"auc", "AUC"},
+                                   {"average_precision", "average precision"},
                                    {"log_loss", "log loss"},
                                    {"r2", "R²"}};
   int digits = json_object_get(figures, "rows") ? 4 : 3;

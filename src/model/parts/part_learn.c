@@ -27,13 +27,15 @@ static bool check_suitable(const Task *task) {
   VEC_EACH (target, task->targets)
     negatives += target->negatives.count;
   if (option)
-    return run_fail(run, LAKATOS_BAD_USAGE, "%s is for --model rules, and not for a %s", option, shape);
+    return run_fail(run, LAKATOS_BAD_USAGE, "%s is for --model rules, and not for a %s", option,
+                    shape);
   const char *obstacle =
-      task->metarules.count               ? "the bias has metarules, which give the shapes of whole rules"
-      : task->positives_only || !negatives ? "it needs negative examples too"
+      task->metarules.count ? "the bias has metarules, which give the shapes of whole rules"
+      : task->positives_only || !negatives     ? "it needs negative examples too"
       : task_uses_name(task, "probability", 2) ? "it defines probability/2, and so does the task"
                                                : NULL;
-  return !obstacle || run_fail(run, LAKATOS_BAD_INPUT, "a %s cannot be learned: %s", shape, obstacle);
+  return !obstacle ||
+         run_fail(run, LAKATOS_BAD_INPUT, "a %s cannot be learned: %s", shape, obstacle);
 }
 
 static void note_unused_bias(const Task *task) {
@@ -62,6 +64,7 @@ static void relax_bias(Task *task) {
   task->limits.non_datalog = true;
   task->quality = (RuleQuality){0};
   task->run->options.noisy = true;
+  task->run->options.join = false;
 }
 
 /* Returns the share that stays in the target. */
@@ -72,7 +75,8 @@ static double thin_negatives(Target *target, Random *random) {
   for (size_t i = 0; i < all.count; i++)
     if (random_below(random, all.count - i) < wanted - target->negatives.count)
       VEC_PUSH(target->negatives, all.items[i]);
-  return all.count ? (double)examples_weight(&target->negatives) / (double)examples_weight(&all) : 1;
+  return all.count ? (double)examples_weight(&target->negatives) / (double)examples_weight(&all)
+                   : 1;
 }
 
 static PartOdds usual_odds(const Cost *cost) {
@@ -91,8 +95,10 @@ static void learn_each_target(PartResult *result, Sample *sample, const PartOdds
   RefinementCache *cache = refinement_cache_new(sample, &bodies);
   size_t count = result->models.count, rules = 0, size = 0;
   for (size_t t = 0; t < count && !run_stopped(sample->run); t++) {
-    if (!share_bound(&options->max_rules, given.max_rules, given.max_rules ? rules : 0, count - t) ||
-        !share_bound(&options->max_literals, given.max_literals, given.max_literals ? size : 0, count - t) ||
+    if (!share_bound(&options->max_rules, given.max_rules, given.max_rules ? rules : 0,
+                     count - t) ||
+        !share_bound(&options->max_literals, given.max_literals, given.max_literals ? size : 0,
+                     count - t) ||
         !bitset_count(sample->targets.items[t].examples, sample->words))
       continue;
     PartSource parts;

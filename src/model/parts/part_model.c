@@ -55,7 +55,7 @@ static void add_rule(PartModel *model, const PartSource *parts, Numbers *used,
                      const SignedTests *body, double value) {
   PartRule rule = {.value = value};
   VEC_EACH (test, *body) {
-    if (is_implied(parts, body, *test))
+    if (model->shape == SHAPE_SCORE && is_implied(parts, body, *test))
       continue;
     if (numbers_include(used, test_number(*test)))
       VEC_PUSH(model->tests, parts->offered.items[test_number(*test)].meaning);
@@ -113,8 +113,9 @@ static void list_leaves(LeafListing *listing, size_t index) {
 }
 
 static PartModel model_of_tree(const PartSource *parts, const Tree *tree, PartOdds odds) {
-  LeafListing listing = {parts, tree, odds,
-                         .model = model_without_rules(parts->pool.sample->run, parts->pool.target, 1, odds)};
+  LeafListing listing = {
+      parts, tree, odds,
+      .model = model_without_rules(parts->pool.sample->run, parts->pool.target, 1, odds)};
   list_leaves(&listing, 0);
   VEC_FREE(listing.path);
   VEC_FREE(listing.used);
@@ -158,10 +159,12 @@ size_t part_model_rules(const PartModel *model) {
 }
 
 size_t part_model_size(const Database *database, const PartModel *model) {
-  size_t size = part_model_rules(model);
+  bool is_tree = model->shape == SHAPE_TREE;
+  size_t size = model->rules.count - 1;
   VEC_EACH (rule, model->rules)
-    VEC_EACH (test, rule->body)
-      size += part_test_size(database, &model->tests.items[test_number(*test)]);
+    /* A split is counted at the first leaf below it. */
+    for (size_t i = rule->body.count; i-- && !(is_tree && test_is_negated(rule->body.items[i]));)
+      size += part_test_size(database, &model->tests.items[test_number(rule->body.items[i])]);
   return size;
 }
 
@@ -215,6 +218,8 @@ Confusion part_model_count(Database *database, PartModel *model) {
   long tp = count_entailed(&runner, model, &target->positives, false);
   long fp = count_entailed(&runner, model, &target->negatives, true);
   part_runner_free(&runner);
-  return (Confusion){.tp = tp, .fn = examples_weight(&target->positives) - tp,
-                     .tn = examples_weight(&target->negatives) - fp, .fp = fp};
+  return (Confusion){.tp = tp,
+                     .fn = examples_weight(&target->positives) - tp,
+                     .tn = examples_weight(&target->negatives) - fp,
+                     .fp = fp};
 }

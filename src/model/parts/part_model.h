@@ -1,8 +1,8 @@
 /* A score or a tree for one target of a task, as a list of rules whose order does not matter.
  *
  * A score's rules are its base, without a body, and then those that add points. A tree's are its
- * leaves, of which exactly one applies. So in both, an example's value is the sum over the rules
- * that apply to it. */
+ * leaves with their paths, yes before no, of which exactly one applies. So in both, an example's
+ * value is the sum over the rules that apply to it. */
 #ifndef LAKATOS_MODEL_PARTS_PART_MODEL_H
 #define LAKATOS_MODEL_PARTS_PART_MODEL_H
 
@@ -11,7 +11,7 @@
 
 typedef struct {
   SignedTests body;
-  double value;  /* whole points, or a leaf's probability */
+  double value;     /* whole points, or a leaf's probability */
   long examples[2]; /* the positives and the negatives that it applies to */
 } PartRule;
 
@@ -38,7 +38,8 @@ PartModel part_model_constant(const Task *task, size_t target, PartOdds odds);
 PartModel part_model_learn(PartSource *parts, PartOdds odds);
 void part_model_free(PartModel *model);
 
-/* The rules that --max-rules counts, and their literals with a head for each. */
+/* What --max-rules and --max-literals count: a score's rules but its base, or a tree's leaves; and
+ * the literals of the tests, with a head for each such rule, or for each split. */
 size_t part_model_rules(const PartModel *model);
 size_t part_model_size(const Database *database, const PartModel *model);
 /* Runs the model on all the target's examples, and notes what each rule applies to. */

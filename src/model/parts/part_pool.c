@@ -49,7 +49,9 @@ static void add_entry(PartPool *pool, PooledPart entry) {
 }
 
 void part_pool_init(PartPool *pool, Sample *sample, RefinementCache *cache, size_t target) {
-  *pool = (PartPool){sample, cache, target,
+  *pool = (PartPool){sample,
+                     cache,
+                     target,
                      .by_identity = kh_init(entry_by_hash),
                      .by_cover = kh_init(entry_by_hash),
                      .runner = part_runner_new(sample->space->database)};

@@ -7,7 +7,13 @@
 #include "search/noisy/refinement_cache.h"
 
 #include <stdio.h>
-#define PK(name, value) ({ static double k = -1; if (k < 0) k = getenv("P" #name) ? atof(getenv("P" #name)) : (value); k; })
+#define PK(name, value)                                                                            \
+  ({                                                                                               \
+    static double k = -1;                                                                          \
+    if (k < 0)                                                                                     \
+      k = getenv("P" #name) ? atof(getenv("P" #name)) : (value);                                   \
+    k;                                                                                             \
+  })
 
 enum { NO_PART = UINT32_MAX };
 
@@ -21,7 +27,7 @@ typedef struct {
   float bits;              /* to name it, step by step from the empty body */
   bool open;               /* it may have refinements that are not in the pool */
   bool has_counts;         /* they have been looked for */
-  bool usable;             /* no smaller entry covers the same, and Prolog is not known to refuse it */
+  bool usable; /* no smaller entry covers the same, and Prolog is not known to refuse it */
   size_t children_seen;
 } PooledPart;
 

@@ -7,7 +7,7 @@
 typedef struct {
   const Database *database;
   Terms *terms;
-  const char *points, *total, *leaf; /* the names of the helper predicates */
+  const char *points, *total, *node; /* the names of the helper predicates */
   Program program;
 } PartWriter;
 
@@ -40,35 +40,44 @@ static int test_expense(const PartModel *model, SignedTest sign) {
   return test->least > 1 ? 2 : test->rule.variables > test->rule.head.arity;
 }
 
-/* A leaf's tests stay in the order of its path. */
-static ProgramClause rule_body(const PartWriter *writer, const PartModel *model,
-                               const PartRule *rule) {
+static void add_score_rule(PartWriter *writer, const PartModel *model, const PartRule *rule) {
+  Terms *terms = writer->terms;
   VEC(ProgramClause) parts = {0};
-  VEC_PUSH(parts, (ProgramClause){target_pattern(writer->database, model->target),
-                                  writer->terms->nil, 1});
+  VEC_PUSH(parts, (ProgramClause){target_pattern(writer->database, model->target), terms->nil, 1});
   for (int expense = 0; expense <= 2; expense++)
     VEC_EACH (sign, rule->body)
-      if (expense == (model->shape == SHAPE_TREE ? 0 : test_expense(model, *sign))) {
+      if (expense == test_expense(model, *sign)) {
         bool is_last = parts.count == rule->body.count;
         VEC_PUSH(parts, part_test_clause(writer->database, &model->tests.items[test_number(*sign)],
                                          test_is_negated(*sign), !is_last));
       }
-  ProgramClause clause = clauses_conjoin(writer->terms, parts.items, parts.count);
+  ProgramClause clause = clauses_conjoin(terms, parts.items, parts.count);
+  clause.head = COMPOUND(terms, writer->points, term_integer(terms, rule - model->rules.items),
+                         clause.head, term_integer(terms, (int64_t)rule->value));
+  VEC_PUSH(writer->program.clauses, clause);
   VEC_FREE(parts);
-  return clause;
 }
 
-static void add_rules(PartWriter *writer, const PartModel *model) {
+/* The subtree at `depth` whose first leaf is `*leaf`, which moves past its last. Returns the goal
+ * that gives its probability. Nodes are numbered from 1 for each target, by their clauses. */
+static Term add_subtree(PartWriter *writer, const PartModel *model, const PartRule **leaf,
+                        size_t depth, size_t first_clause) {
   Terms *terms = writer->terms;
-  VEC_EACH (rule, model->rules) {
-    ProgramClause clause = rule_body(writer, model, rule);
-    clause.head =
-        model->shape == SHAPE_TREE
-            ? COMPOUND(terms, writer->leaf, clause.head, term_float(terms, rule->value))
-            : COMPOUND(terms, writer->points, term_integer(terms, rule - model->rules.items),
-                       clause.head, term_integer(terms, (int64_t)rule->value));
-    VEC_PUSH(writer->program.clauses, clause);
-  }
+  Term value = term_variable(terms, MAX_VARS + 1);
+  if ((*leaf)->body.count == depth)
+    return COMPOUND(terms, "=", value, term_float(terms, (*leaf)++->value));
+  const PartTest *test = &model->tests.items[test_number((*leaf)->body.items[depth])];
+  size_t place = writer->program.clauses.count;
+  Term head =
+      COMPOUND(terms, writer->node, term_integer(terms, (int64_t)(place - first_clause + 1)),
+               target_pattern(writer->database, model->target), value);
+  VEC_PUSH(writer->program.clauses, (ProgramClause){0});
+  Term yes = add_subtree(writer, model, leaf, depth + 1, first_clause);
+  Term no = add_subtree(writer, model, leaf, depth + 1, first_clause);
+  Term choice =
+      COMPOUND(terms, ";", COMPOUND(terms, "->", part_test_goal(writer->database, test), yes), no);
+  writer->program.clauses.items[place] = clause_from_literals(terms, (Term[]){head, choice}, 2);
+  return head;
 }
 
 /* The rules are numbered so that each counts once, however many proofs it has. */
@@ -85,26 +94,31 @@ static void add_score_clauses(PartWriter *writer, const PartModel *model) {
              COMPOUND(terms, "aggregate_all", COMPOUND(terms, "sum", value),
                       COMPOUND(terms, ",", numbers, applies), sum));
   Term odds = COMPOUND(terms, "exp", COMPOUND(terms, "*", term_float(terms, -model->unit), sum));
-  ADD_CLAUSE(writer, COMPOUND(terms, "probability", atom, value), total,
-             COMPOUND(terms, "is", value, COMPOUND(terms, "/", one, COMPOUND(terms, "+", one, odds))));
+  ADD_CLAUSE(
+      writer, COMPOUND(terms, "probability", atom, value), total,
+      COMPOUND(terms, "is", value, COMPOUND(terms, "/", one, COMPOUND(terms, "+", one, odds))));
   ADD_CLAUSE(writer, atom, total, COMPOUND(terms, ">", sum, number_term(terms, model->threshold)));
 }
 
 static void add_tree_clauses(PartWriter *writer, const PartModel *model) {
   Terms *terms = writer->terms;
+  const PartRule *leaf = model->rules.items;
+  Term root = add_subtree(writer, model, &leaf, 0, writer->program.clauses.count);
   Term atom = target_pattern(writer->database, model->target);
-  Term value = term_variable(terms, term_arity(terms, atom));
+  Term value = term_variable(terms, MAX_VARS + 1);
   Term probability = COMPOUND(terms, "probability", atom, value);
-  ADD_CLAUSE(writer, probability, COMPOUND(terms, "once", COMPOUND(terms, writer->leaf, atom, value)));
-  ADD_CLAUSE(writer, atom, probability, COMPOUND(terms, ">", value, term_float(terms, model->threshold)));
+  ADD_CLAUSE(writer, probability, root);
+  ADD_CLAUSE(writer, atom, probability,
+             COMPOUND(terms, ">", value, term_float(terms, model->threshold)));
 }
 
 Program part_program(const Database *database, const PartModels *models) {
   const Task *task = database->task;
   PartWriter writer = {database, database->terms, free_name(task, "points", 3),
-                       free_name(task, "total_points", 2), .leaf = free_name(task, "leaf", 2)};
+                       free_name(task, "total_points", 2), .node = free_name(task, "node", 3)};
   VEC_EACH (model, *models)
-    add_rules(&writer, model);
+    for (size_t i = 0; model->shape == SHAPE_SCORE && i < model->rules.count; i++)
+      add_score_rule(&writer, model, &model->rules.items[i]);
   VEC_EACH (model, *models)
     (model->shape == SHAPE_TREE ? add_tree_clauses : add_score_clauses)(&writer, model);
   return writer.program;

@@ -18,13 +18,15 @@
 #define GAIN_PER_BIT PK(G, 0.7)
 #define FIRST_MEMBERS PK(M, 3e5)
 
+static const float LEAST_MERIT = 1e-3F; /* less is rounding */
+
 /* How an entry of the pool suits the present request, and whether it has been offered. */
 typedef struct PartStanding {
   float merit;      /* its gain, less what chance would give */
   float promise;    /* the same for the best refinement that there could be */
   uint32_t above;   /* the test on the path that it is or refines, or NO_TEST */
-  uint32_t extends; /* of its last offer */
-  bool offered;
+  uint32_t extends; /* of its last offer below a test */
+  bool offered_alone;
 } PartStanding;
 
 typedef float Residuals __attribute__((vector_size(4 * sizeof(float))));
@@ -69,7 +71,7 @@ static PartStanding *standing_of(PartSource *parts, size_t entry) {
 }
 
 static bool is_on_offer(const PartStanding *standing, uint32_t extends) {
-  return standing->offered && standing->extends == extends;
+  return extends == NO_TEST ? standing->offered_alone : standing->extends == extends;
 }
 
 static bool offer_entry(PartSource *parts, uint32_t index, uint32_t extends, bool starts_group) {
@@ -85,10 +87,12 @@ static bool offer_entry(PartSource *parts, uint32_t index, uint32_t extends, boo
     test.size -= above->size;
     test.bits -= above->bits;
   }
+  test.bits *=
+      (float)(parts->pool.sample->run->options.model == SHAPE_TREE ? PK(TB, 1) : PK(CB, 1));
   test_source_add(&parts->source, test, starts_group, entry->least > 1);
   VEC_PUSH(parts->offered, offer);
-  standing->offered = true;
-  standing->extends = extends;
+  standing->offered_alone |= extends == NO_TEST;
+  standing->extends = extends == NO_TEST ? standing->extends : extends;
   return true;
 }
 
@@ -102,7 +106,8 @@ static void offer_group(PartSource *parts, uint32_t index, uint32_t extends) {
   uint32_t first = index, last = index;
   while (first && count_the_same(&entries[first - 1], &entries[index]))
     first--;
-  while (last + 1 < parts->pool.entries.count && count_the_same(&entries[last + 1], &entries[index]))
+  while (last + 1 < parts->pool.entries.count &&
+         count_the_same(&entries[last + 1], &entries[index]))
     last++;
   for (bool started = false; first <= last; first++)
     started |= offer_entry(parts, first, extends, !started);
@@ -186,7 +191,7 @@ static void offer_best(PartRequest *ask) {
   RankedParts best = {0};
   for (size_t i = 0; i < parts->pool.entries.count; i++) {
     const PartStanding *standing = &parts->standings.items[i];
-    if (parts->pool.entries.items[i].usable && standing->merit > 0)
+    if (parts->pool.entries.items[i].usable && standing->merit > LEAST_MERIT)
       keep_best(&best, OFFERED_AT_ONCE, standing->merit, i);
   }
   VEC_EACH (ranked, best)
@@ -206,17 +211,19 @@ static void mark_path(PartSource *parts, const TestRequest *request) {
 }
 
 static void answer(PartSource *parts, const TestRequest *request, const Word *among) {
-  PartRequest ask = {parts, request, among, NEW(Residuals, parts->source.examples)};
+  PartRequest ask = {parts, request, among, .by_example = NEW(Residuals, parts->source.examples)};
   BITSET_EACH (example, among, parts->source.words) {
     float residual = (float)request->residuals[example];
     float weight = request->weights ? (float)request->weights[example] : 1;
-    ask.by_example[example] = (Residuals){residual, weight, fmaxf(residual, 0), residual * residual};
+    ask.by_example[example] =
+        (Residuals){residual, weight, fmaxf(residual, 0), residual * residual};
     ask.all += ask.by_example[example];
   }
   mark_path(parts, request);
   if (ask.all[WEIGHT] > 0) {
     judge_new_entries(&ask);
-    double until = fmin((double)parts->pool.steps + REQUEST_SHARE * parts->most_steps, parts->most_steps);
+    double until =
+        fmin((double)parts->pool.steps + REQUEST_SHARE * parts->most_steps, parts->most_steps);
     for (size_t round = 0; round < ROUNDS && (double)parts->pool.steps < until; round++) {
       refine_best(&ask, until);
       judge_new_entries(&ask);
@@ -264,7 +271,8 @@ static RankedParts simplest_entries(const PartPool *pool, size_t all) {
   RankedParts ranked = {0};
   VEC_EACH (entry, pool->entries) {
     float smaller_side = (float)MIN(entry->support, all - entry->support);
-    float key = log2f(entry->usable ? smaller_side : (float)entry->support) * (float)PK(SB, 1) - entry->bits;
+    float key = log2f(entry->usable ? smaller_side : (float)entry->support) * (float)PK(SB, 1) -
+                entry->bits;
     VEC_PUSH(ranked, (RankedPart){key, (uint32_t)(entry - pool->entries.items)});
   }
   VEC_SORT(ranked, by_key);
@@ -288,7 +296,8 @@ static void offer_simplest(PartSource *parts) {
     const PooledPart *entry = &pool->entries.items[ranked.items[i].entry];
     size_t before = parts->source.groups.count;
     offer_group(parts, ranked.items[i].entry, NO_TEST);
-    members += parts->source.groups.count > before ? (double)MIN(entry->support, all - entry->support) : 0;
+    members +=
+        parts->source.groups.count > before ? (double)MIN(entry->support, all - entry->support) : 0;
   }
   VEC_FREE(ranked);
 }
@@ -310,7 +319,9 @@ void part_source_open(PartSource *parts, Sample *sample, RefinementCache *cache,
 
 void part_source_close(PartSource *parts) {
   if (PK(V, 0))
-    fprintf(stderr, "pool %zu tests %zu groups %zu steps %ld at %.2f\n", parts->pool.entries.count, parts->source.tests.count, parts->source.groups.count, parts->pool.steps, (double)clock() / 1e6);
+    fprintf(stderr, "pool %zu tests %zu groups %zu steps %ld at %.2f\n", parts->pool.entries.count,
+            parts->source.tests.count, parts->source.groups.count, parts->pool.steps,
+            (double)clock() / 1e6);
   test_source_free(&parts->source);
   free(parts->response.values);
   part_pool_free(&parts->pool);

@@ -94,7 +94,8 @@ static void append_body(const Database *database, const Rule *rule, Numbers *goa
 
 static void count_from(Terms *terms, const PartTest *test, bool fewer, Numbers *goals,
                        size_t first) {
-  Term count = term_variable(terms, test->rule.variables), *body = conjoin_from(terms, goals, first);
+  Term count = term_variable(terms, test->rule.variables),
+       *body = conjoin_from(terms, goals, first);
   *body = COMPOUND(terms, "aggregate_all", term_atom(terms, "count"),
                    term_variable(terms, test->counted), *body, count);
   VEC_PUSH(*goals, COMPOUND(terms, fewer ? "<" : ">=", count, term_integer(terms, test->least)));
@@ -121,4 +122,12 @@ ProgramClause part_test_clause(const Database *database, const PartTest *test, b
   ProgramClause clause = clause_from_literals(terms, literals.items, literals.count);
   VEC_FREE(literals);
   return clause;
+}
+
+Term part_test_goal(const Database *database, const PartTest *test) {
+  ProgramClause clause = part_test_clause(database, test, false, false);
+  Numbers literals = clause_literals(database->terms, &clause);
+  Term goal = *conjoin_from(database->terms, &literals, 1);
+  VEC_FREE(literals);
+  return goal;
 }

@@ -39,6 +39,8 @@ Term target_pattern(const Database *database, size_t target);
  * own is not tried again when a later goal fails. */
 ProgramClause part_test_clause(const Database *database, const PartTest *test, bool negated,
                                bool once);
+/* The test as one goal, over the same variables. */
+Term part_test_goal(const Database *database, const PartTest *test);
 
 /* name(arguments...) */
 #define COMPOUND(terms, name, ...)                                                                 \

@@ -112,10 +112,14 @@ static long refiner_steps(const Refiner *refiner) {
 static Measure try_body(Attempt attempt, const PartialBody *partial) {
   const Sample *sample = attempt.tester->part.sample;
   const Rule *rule = &partial->draft.rule;
-  size_t support = cutoff_support(sample, &(Cutoff){.ceiling = NO_PRICE}, rule_size(rule) - 1);
+  size_t support = sample->keeps_every_part ? 0
+                                            : cutoff_support(sample, &(Cutoff){.ceiling = NO_PRICE},
+                                                             rule_size(rule) - 1);
   CoverCounts tally = attempt.job->refinements.parent->tally;
   Measure measure =
       tally.tp < support ? TOO_RARE : test_extension(attempt.tester, rule, support, &tally);
+  if (measure != FLOUNDERING && !tally.tp && !tally.fp)
+    return TOO_RARE;
   bool opens = attempt.depth && rule->variables > attempt.tester->part.width;
   if ((measure == MEASURED || (measure == TOTAL && opens)) && partial->ready &&
       partial_body_is_part(sample, partial)) {

@@ -38,6 +38,7 @@ typedef struct {
   Space whole_rules; /* judges the joins of its parts */
   unsigned longest_join;
   Cost cost;
+  bool keeps_every_part; /* also those that cover only negatives, which a score or a tree can use */
   InvertedIndex *inverted;
   VEC(TargetSample) targets;
   VEC(HeadPattern) heads;
