@@ -142,7 +142,8 @@ class Terms(Tasks):
 
 class Names(Tasks):
     def test_a_target_may_have_the_name_of_a_library_predicate(self):
-        report = self.learned(bias="head_pred(last,2). body_pred(p,2).", bk="p(X,Y) :- member(X-Y,[a-b]).",
+        report = self.learned(bias="head_pred(last,2). body_pred(p,2).",
+                              bk="p(X,Y) :- member(X-Y,[a-b]).",
                               exs="pos(last(a,b)). neg(last(a,c)).")
         self.assertEqual((report["status"], report["stderr"]), ("optimal", ""))
 

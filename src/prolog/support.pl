@@ -143,7 +143,7 @@ guard_rationals :-
                      rational(First), \+ integer(First) ) ),
            dynamic(Module:Name/Arity)).
 
-% Held facts (fast/held_facts.c). One clause stands in for a table, unless the difference could be seen.
+% Held facts (held_facts.c). One clause stands in for a table, unless the difference could be seen.
 
 place_facts(Number, Name, Arity) :-
     prolog_load_context(module, Module),
