@@ -6,15 +6,16 @@
 #include "model/points.h"
 #include "model/row_output.h"
 
+/* A row on which several rules fire is still one answer. */
 static void add_prediction_clause(Text *text, const ModelTarget *target, const char *value,
                                   const Concept *class, bool negated) {
   text_add(text, "prediction(R, ");
   write_atom(text, target->column);
   text_add(text, ", ");
   write_atom(text, value);
-  text_add(text, negated ? ") :- row(R), \\+ " : ") :- row(R), ");
+  text_add(text, negated ? ") :- row(R), \\+ " : ") :- row(R), once(");
   write_atom(text, class->name);
-  text_add(text, "(R).\n");
+  text_add(text, negated ? "(R).\n" : "(R)).\n");
 }
 
 static void add_prediction_clauses(Text *text, const Model *model) {

@@ -56,6 +56,6 @@ class TableCase(InFolder):
         facts = self.write("facts.pl", self.output("facts", model, table))
         goal = "forall(prediction(R,C,V), format('~w|~w|~w~n', [R,C,V]))"
         derived = self.prolog(goal, facts, model)
-        self.assertEqual(set(derived), {f"{number}|{column}|{value}"
+        self.assertCountEqual(derived, {f"{number}|{column}|{value}"
                                         for number, row in enumerate(rows, 1)
                                         for column, value in zip(header, row)})
