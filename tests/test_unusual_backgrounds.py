@@ -172,8 +172,8 @@ class WithoutEffect(Tasks):
             self.assertEqual("max_clauses" in report["stderr"], bound == 1)
 
     def test_options(self):
-        said = self.learned("--effort", 2)["stderr"]
-        self.assertIn("--effort is ignored: it is for tables", said)
+        said = self.learned("--target", "y")["stderr"]
+        self.assertIn("--target is ignored: it is for tables", said)
         table = self.write("t.csv", "x,y\n" + "1,a\n2,b\n" * 10)
         said = self.report("learn", table, "--join", "--max-body", 3)["stderr"]
         self.assertIn("--join is ignored: it is for tasks", said)
