@@ -29,7 +29,7 @@ NOT_IN_ALEPH = ("metarules", "forbid", "require", "invention", "fit")
 WITH_ARITHMETIC = ("arithmetic", "thresholds", "negation", "constants", *RESTRICTIONS)
 # With these, programs that fit many wrong labels are too many to enumerate.
 WITHOUT_END = ("recursion", "invention", "targets", "join")
-ATTEMPTS, MIXTURES = 600, 250
+ATTEMPTS, MIXTURES = 2000, 250
 SECONDS = 40  # for one task; each needs far less
 
 
@@ -182,7 +182,8 @@ class AgainstEnumeration(InFolder):
         for seed in seeds():
             uncovered = set(map(frozenset, every_pair()))
             self.learn_all("pair", seed, tasks_for_pairs(seed, uncovered))
-            self.assertEqual(uncovered, set())
+            with self.subTest(seed=seed):
+                self.assertEqual(uncovered, set())
 
     def test_mixtures_of_features_do_too(self):
         for seed in seeds():
