@@ -4,6 +4,7 @@
 #include "explain/deduction.h"
 #include "explain/rows.h"
 #include "model/table_commands.h"
+#include "model/tree/tree_model.h"
 #include "report/plain_text.h"
 
 enum { TASK, ATOM, PROGRAM };
@@ -53,18 +54,36 @@ static void write_cell(Text *text, size_t number, const json_t *cell) {
   }
 }
 
+/* For a tree, the path says all that the traces of its classes would. */
+static bool write_path(Text *text, const ModelStream *stream, size_t row, json_t *fields) {
+  ModelTree tree;
+  if (!model_as_tree(&stream->model, &tree))
+    return false;
+  json_t *path = tree_path(&stream->coverage, &stream->model, &tree, row);
+  text_add(text, "\nIts path through the tree:\n");
+  JSON_EACH (test, path)
+    text_printf(text, "  %s\n", json_string_value(test));
+  json_object_set_new(fields, "path", path);
+  return true;
+}
+
 static void publish_row(Run *run, const ModelStream *stream, size_t number) {
   size_t row = number - 1 - stream->rows_before;
   json_t *fields = allocated(json_pack("{sI sI}", "row", (json_int_t)number, "line",
                                        (json_int_t)stream->table->lines.items[row]));
-  Text text = {0};
-  bool decided = true;
+  Text text = {0}, path = {0};
+  bool decided = true, is_tree = write_path(&path, stream, row, fields);
   VEC_EACH (target, stream->model.targets) {
     json_t *cell = explain_cell(stream, target, row);
     decided &= json_is_string(json_object_get(cell, "predicted"));
+    if (is_tree) {
+      json_array_clear(json_object_get(cell, "explanations"));
+      json_object_del(cell, "points");
+    }
     write_cell(&text, number, cell);
     field_append(fields, "targets", cell);
   }
+  text_add(&text, text_string(&path));
   run_publish(run, (Result){text_take(&text), fields, decided});
 }
 

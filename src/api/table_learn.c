@@ -9,6 +9,7 @@
 #include "model/points.h"
 #include "model/recurrence.h"
 #include "model/score/table_score.h"
+#include "model/tree/table_tree.h"
 #include "rewrite/compress/compress.h"
 #include "verify/folds.h"
 #include "verify/scores.h"
@@ -29,7 +30,9 @@ typedef struct {
 static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, const Word *training,
                         const Word *tested) {
   ModelShape shape = dataset_shape(run, dataset);
-  if (!(shape == SHAPE_SCORE ? induce_score : induce_model)(run, dataset, training, &fitted->model))
+  if (!(shape == SHAPE_SCORE  ? induce_score
+        : shape == SHAPE_TREE ? induce_tree
+                              : induce_model)(run, dataset, training, &fitted->model))
     return NULL;
   if (run->options.compress)
     compress_model(run, &fitted->model);

@@ -4,6 +4,7 @@
 #include "model/model_scores.h"
 #include "model/points.h"
 #include "model/sentences.h"
+#include "model/tree/tree_model.h"
 #include "verify/scores.h"
 
 enum { MISTAKES_SHOWN = 40 };
@@ -146,6 +147,9 @@ void gather_from_table(Run *run, const char *path, const Source *program, Report
   if (stream_open(&stream, run, program->path, &program->text, path) &&
       stream_keep_targets(&stream, true)) {
     add_concepts(data, &stream.model);
+    ModelTree tree;
+    if (model_as_tree(&stream.model, &tree))
+      json_object_set_new(data, "tree", model_tree_json(&stream.model, &tree));
     while (detail >= WITH_SCORES && stream_next(&stream))
       add_batch(data, &stream, detail);
   }

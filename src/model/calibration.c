@@ -1,7 +1,7 @@
 #include "model/calibration.h"
 
 #include "model/model_scores.h"
-#include "model/points.h"
+#include "model/tree/tree_model.h"
 
 /* How far the predicted class stays above another that the log-odds would put first. */
 static const double LEAST_LEAD = 0.02;
@@ -24,20 +24,49 @@ static void list_rules(Model *model, uint32_t index, Word *seen, ClassOdds *odds
   }
 }
 
+/* Every node bears on every class. Node n is rule n - 1 of the list. */
+static void list_nodes(Model *model, const ModelTree *tree, ClassOdds *odds) {
+  for (size_t i = 1; i < tree->nodes.count; i++) {
+    const ModelRule *rule = model->concepts.items[tree->nodes.items[i].predicate].rules.items;
+    VEC_PUSH(odds->rules, (RuleOdds){rule, zeroed(model, 1 + rule->body.count, sizeof(double))});
+  }
+}
+
 Calibration *calibration_new(Model *model, bool likeliest) {
+  ModelTree tree;
+  bool is_tree = model_as_tree(model, &tree);
   Calibration *calibration = model->calibration = zeroed(model, 1, sizeof *calibration);
   *calibration = (Calibration){zeroed(model, model->concepts.count, sizeof(ClassOdds)), likeliest};
   VEC_EACH (target, model->targets)
     VEC_EACH (class, target->classes) {
       ClassOdds *odds = &calibration->classes[*class];
       Word *seen = bitset_new(model->concepts.count);
-      list_rules(model, *class, seen, odds);
+      if (is_tree)
+        list_nodes(model, &tree, odds);
+      else
+        list_rules(model, *class, seen, odds);
       RuleOdds *listed = odds->rules.items;
       odds->rules.items = arena_copy(&model->strings, listed, odds->rules.count, sizeof *listed);
       free(listed);
       free(seen);
     }
+  model_tree_free(&tree);
   return calibration;
+}
+
+void calibration_trim(Model *model) {
+  for (size_t class = 0; model->calibration && class < model->concepts.count; class ++) {
+    ClassOdds *odds = &model->calibration->classes[class];
+    size_t kept = 0;
+    VEC_EACH (listed, odds->rules) {
+      bool counts = false;
+      for (size_t i = 0; i <= listed->rule->body.count; i++)
+        counts |= listed->amounts[i] != 0;
+      if (counts)
+        odds->rules.items[kept++] = *listed;
+    }
+    odds->rules.count = kept;
+  }
 }
 
 bool require_calibration(Run *run, const Model *model, const char *path) {
@@ -59,7 +88,8 @@ static double log_odds(const Coverage *coverage, const ClassOdds *odds, uint32_t
   VEC_EACH (listed, odds->rules) {
     bool fires = true;
     for (size_t i = 0; i < listed->rule->body.count; i++) {
-      bool holds = condition_holds(coverage, &listed->rule->body.items[i], row);
+      bool holds = (fires || listed->amounts[1 + i]) &&
+                   condition_holds(coverage, &listed->rule->body.items[i], row);
       sum += holds * listed->amounts[1 + i];
       fires &= holds;
     }

@@ -33,6 +33,10 @@ static inline bool target_has_probabilities(const Model *model, const ModelTarge
 }
 /* Gives the model a calibration that is all zeroes, with every rule that may bear on a class. */
 Calibration *calibration_new(Model *model, bool likeliest);
+/* Leaves out the rules that add nothing, once the amounts are set. */
+void calibration_trim(Model *model);
+/* To the places that the file keeps. Adding zero turns -0.0 into 0.0. */
+static inline double rounded_odds(double amount) { return round(amount * 1e3) / 1e3 + 0; }
 /* Fails the run, saying how to get one, unless the model has classes with probabilities. */
 bool require_calibration(Run *run, const Model *model, const char *path);
 /* Sets a probability for each value that target_value() numbers, for a row of an evaluated batch.

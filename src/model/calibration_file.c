@@ -57,11 +57,6 @@ static void write_figure(Text *text, const char *before, double number) {
 }
 
 static void write_rule_odds(Text *text, const char *class, size_t number, const RuleOdds *listed) {
-  bool counts = false;
-  for (size_t i = 0; i <= listed->rule->body.count; i++)
-    counts |= listed->amounts[i] != 0;
-  if (!counts)
-    return;
   text_add(text, "log_odds(");
   write_atom(text, class);
   text_printf(text, ", %zu", number);
@@ -179,5 +174,6 @@ bool calibration_read(Run *run, const char *path, const Terms *terms, const Clau
                            "undo the edit",
                            term_string(terms, term_name(terms, fact->term)));
   VEC_FREE(rules);
+  calibration_trim(model);
   return read;
 }

@@ -4,11 +4,12 @@
 #include "base/hash.h"
 #include "model/classes.h"
 #include "model/model_scores.h"
+#include "model/tree/tree_odds.h"
 #include "runtime/threads.h"
 
 /* More rows than this hardly move the fit. A rare class keeps all of its own. */
 enum { ENOUGH_ROWS = 16384, FEWEST_ROWS_OF_CLASS = 300, PASSES = 20 };
-/* These two gave the least log loss on rows held out of training tables. */
+/* A mild ridge: enough to keep the amount of a rule without errors finite. */
 static const double RIDGE = 1;
 /* Each literal that was fitted to the rows hides about this many errors on new ones. */
 static const double ERRORS_PER_LITERAL = 0.3;
@@ -17,8 +18,6 @@ static const double BASE_RIDGE = 0.01;
 /* Newton's step overshoots where nearly all rows agree. */
 static const double LONGEST_STEP = 1.5;
 static const double CONVERGED = 0.003;
-/* The amounts are written with this many decimal places. */
-static const double PRECISION = 1e3;
 
 typedef struct {
   uint32_t row, actual;
@@ -51,6 +50,7 @@ typedef struct {
   const Word *rows;
   const double *weights;
   bool learned;
+  ModelTree tree; /* without nodes, unless the model is one */
 } CalibrationData;
 
 /* By the column's codes; NO_CLASS for a missing cell, or a value that the model lacks. */
@@ -182,11 +182,11 @@ static double confidence(const Regression *fit) {
 static void write_amounts(Regression *fit, double scale) {
   double *base = NULL;
   VEC_EACH (predictor, fit->predictors) {
-    double amount = round(*predictor->amount * scale * PRECISION) / PRECISION;
+    double amount = rounded_odds(*predictor->amount * scale);
     base = predictor->ridge == BASE_RIDGE ? predictor->amount : base;
-    *predictor->amount = predictor->inverted ? 0 - amount : amount + 0;
+    *predictor->amount = predictor->inverted ? 0 - amount : amount;
     if (predictor->inverted)
-      *base = round((*base + amount) * PRECISION) / PRECISION + 0;
+      *base = rounded_odds(*base + amount);
     VEC_FREE(predictor->rows);
   }
 }
@@ -208,34 +208,47 @@ static void count_support(const CalibrationData *data, Concept *owner, const Col
   free(fired);
 }
 
-static void calibrate_target(void *given, size_t index, size_t worker) {
-  (void)worker;
-  const CalibrationData *data = given;
-  Regression fit = {data->model, data->coverage, .target = &data->model->targets.items[index]};
-  if (fit.target->kind != BY_RULES)
-    return;
-  const Column *column = table_find(data->table, fit.target->column);
-  int *classes = classes_by_code(data->model, fit.target, column);
+static void regress(const CalibrationData *data, const ModelTarget *target, const Column *column,
+                    const int *classes) {
+  Regression fit = {data->model, data->coverage, .target = target};
   sample_rows(&fit, data, column, classes);
-  for (uint32_t class = 0; class < fit.target->classes.count; class ++) {
-    count_support(data, &data->model->concepts.items[fit.target->classes.items[class]], column,
-                  classes, (int)class);
+  for (uint32_t class = 0; class < target->classes.count; class ++)
     add_predictors(&fit, class);
-  }
   descend(data->run, &fit);
   write_amounts(&fit, data->learned ? confidence(&fit) : 1);
   VEC_FREE(fit.rows);
   VEC_FREE(fit.predictors);
   free(fit.odds);
+}
+
+static void calibrate_target(void *given, size_t index, size_t worker) {
+  (void)worker;
+  const CalibrationData *data = given;
+  const ModelTarget *target = &data->model->targets.items[index];
+  if (target->kind != BY_RULES)
+    return;
+  const Column *column = table_find(data->table, target->column);
+  int *classes = classes_by_code(data->model, target, column);
+  for (size_t class = 0; class < target->classes.count; class ++)
+    count_support(data, &data->model->concepts.items[target->classes.items[class]], column, classes,
+                  (int)class);
+  if (data->tree.nodes.count)
+    count_tree_odds(&(LabelledRows){data->coverage, data->rows, data->weights, column, classes},
+                    data->model, &data->tree, target);
+  else
+    regress(data, target, column, classes);
   free(classes);
 }
 
 void model_calibrate(Run *run, Model *model, const Coverage *coverage, const Table *table,
                      const Word *rows, const double *weights, bool learned) {
-  CalibrationData data = {run, model, coverage, table, rows, weights, learned};
+  CalibrationData data = {run, model, coverage, table, rows, weights, .learned = learned};
+  model_as_tree(model, &data.tree);
   calibration_new(model, learned && !weighs_classes(&run->options));
   VEC_EACH (index, model->printed)
     if (model->concepts.items[*index].target == NO_TARGET)
       count_support(&data, &model->concepts.items[*index], NULL, NULL, NO_CLASS);
   parallel_for(run, model->targets.count, calibrate_target, &data);
+  calibration_trim(model);
+  model_tree_free(&data.tree);
 }

@@ -72,7 +72,7 @@ void target_classes_free(TargetClasses *target) {
   VEC_FREE(target->classes);
 }
 
-bool check_positive_class(Run *run, const Dataset *dataset) {
+static bool check_positive_class(Run *run, const Dataset *dataset) {
   Nearest nearest = {.wanted = run->options.positive};
   for (size_t t = 0; nearest.wanted && t < dataset->targets.count; t++)
     VEC_EACH (value, dataset_target(dataset, t)->values) {
@@ -86,6 +86,19 @@ bool check_positive_class(Run *run, const Dataset *dataset) {
                   nearest.wanted, dataset->targets.count > 1 ? "any target" : first->name,
                   nearest.name ? "did you mean" : "one is",
                   nearest.name ? nearest.name : first->values.items[0], nearest.name ? "?" : "");
+}
+
+bool check_class_options(Run *run, const Dataset *dataset) {
+  const Options *options = &run->options;
+  bool has_classes = false;
+  for (size_t t = 0; t < dataset->targets.count; t++)
+    has_classes |= !target_is_quantity(dataset_target(dataset, t));
+  if (!has_classes && (weighs_classes(options) || options->positive))
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "--balanced, --fn-weight, --fp-weight and --positive are about classes, and "
+                    "'%s' is a number; pass --types '%s=text' if its values are classes",
+                    dataset_target(dataset, 0)->name, dataset_target(dataset, 0)->name);
+  return check_positive_class(run, dataset);
 }
 
 static void weigh_classes(const Options *options, const TargetClasses *target, size_t rows,

@@ -26,8 +26,8 @@ typedef struct {
 TargetClasses target_classes_new(const Run *run, const Dataset *dataset, size_t target,
                                  const Word *training, size_t words);
 void target_classes_free(TargetClasses *target);
-/* Fails the run if no target has the class that --positive names. */
-bool check_positive_class(Run *run, const Dataset *dataset);
+/* Fails the run if the options speak of classes that no target has. */
+bool check_class_options(Run *run, const Dataset *dataset);
 
 /* A class is rare if it has less than this share of a target of two classes. */
 static const double RARE_SHARE = 1.0 / 3;

@@ -4,7 +4,7 @@
 #include "model/points.h"
 
 /* Beyond this, a deciding rule names a concept and does not spell it out. */
-enum { MOST_CONCEPTS_SPELT_OUT = 16 };
+enum { MOST_CONCEPTS_SPELT_OUT = 64 };
 enum { MOST_POINTS_SPELT_OUT = 5 };
 
 static void write_in_quotes(Text *text, const char *value) {
@@ -220,6 +220,23 @@ typedef struct {
   size_t row, conditions, concepts; /* how many have been written, and spelt out */
 } RuleSpeller;
 
+/* A concept of one rule that fails only at its last test, as a node of a tree does, is told by that
+ * test. */
+static Condition plainest_form(const RuleSpeller *speller, Condition condition) {
+  const Concept *used = condition.kind == IS_CONCEPT && condition.negated
+                            ? &speller->model->concepts.items[condition.subject]
+                            : NULL;
+  if (!used || !is_invented(used) || used->rules.count != 1 || !used->rules.items->body.count)
+    return condition;
+  ModelRule others = *used->rules.items;
+  Condition last = others.body.items[--others.body.count];
+  last.negated ^= true;
+  bool is_node =
+      last.kind != IS_CONCEPT &&
+      (!others.body.count || (others.body.count == 1 && others.body.items->kind == IS_CONCEPT));
+  return is_node && rule_holds(speller->coverage, &others, speller->row) ? last : condition;
+}
+
 static void spell_out(RuleSpeller *speller, const ModelRule *rule) {
   VEC_EACH (condition, rule->body) {
     const Concept *used = condition->kind == IS_CONCEPT && !condition->negated
@@ -229,7 +246,8 @@ static void spell_out(RuleSpeller *speller, const ModelRule *rule) {
       spell_out(speller, best_firing_rule(speller->coverage, used, speller->row));
     else {
       text_add(speller->text, speller->conditions++ ? " AND " : "");
-      write_condition_phrase(speller->text, speller->model, condition);
+      Condition plainest = plainest_form(speller, *condition);
+      write_condition_phrase(speller->text, speller->model, &plainest);
     }
   }
 }

@@ -16,6 +16,8 @@ void write_dot(Text *text, const json_t *data);
  * and the formats of doubles. */
 PRINTF_LIKE(2) void html_printf(Text *page, const char *format, ...);
 void draw_graph(Text *page, Layout *layout);
+/* Its nodes are {test, rows, sets, children}. */
+void draw_tree(Text *page, const json_t *root);
 void draw_progress(Text *page, const json_t *result);
 
 #endif

@@ -216,7 +216,10 @@ void write_page(Text *page, const char *title, const json_t *data, const json_t 
               title);
   text_printf(page, "<style>\n%s</style></head><body>\n", page_style);
   write_summary(page, title, data, result);
-  Layout layout = layout_new(data);
+  const json_t *tree = json_object_get(data, "tree");
+  Layout layout = tree ? (Layout){0} : layout_new(data);
+  if (tree)
+    draw_tree(page, tree);
   if (layout.layers) {
     write_graph(page, &layout);
     write_rules(page, data, &layout);

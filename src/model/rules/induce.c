@@ -379,7 +379,7 @@ bool induce_model(Run *run, const Dataset *dataset, const Word *training, Model 
         target_classes_new(run, dataset, t, training, learner.inputs.problem.words);
     add_classes(&learner, &learner.targets[t]);
   }
-  bool valid = check_positive_class(run, dataset) && check_bounds(&learner);
+  bool valid = check_class_options(run, dataset) && check_bounds(&learner);
   if (valid) {
     group_values(&learner);
     for (size_t t = 0; t < learner.target_count; t++)

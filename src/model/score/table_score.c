@@ -10,15 +10,7 @@ static bool check_options(Run *run, const Dataset *dataset) {
   if (options->compress || options->structure)
     return run_fail(run, LAKATOS_BAD_USAGE, "--%s is for --model rules; a score has no concepts",
                     options->compress ? "compress" : "structure");
-  bool has_classes = false;
-  for (size_t t = 0; t < dataset->targets.count; t++)
-    has_classes |= !target_is_quantity(dataset_target(dataset, t));
-  if (!has_classes && (weighs_classes(options) || options->positive))
-    return run_fail(run, LAKATOS_BAD_USAGE,
-                    "--balanced, --fn-weight, --fp-weight and --positive are about classes, and "
-                    "'%s' is a number; pass --types '%s=text' if its values are classes",
-                    dataset_target(dataset, 0)->name, dataset_target(dataset, 0)->name);
-  return check_positive_class(run, dataset);
+  return check_class_options(run, dataset);
 }
 
 /* Of two classes, the positive one comes first, as it gets the points. More are listed by value. */

@@ -8,7 +8,7 @@ typedef struct {
 } SampleCell;
 typedef VEC(SampleCell) SampleCells;
 
-size_t cell_kinds_find(const CellKinds *kinds, Condition condition) {
+size_t cell_kinds_find(const KindsOfCell *kinds, Condition condition) {
   condition.negated = false;
   size_t index = 0;
   while (index < kinds->tests.count &&
@@ -33,7 +33,7 @@ static void add_text_cells(SampleCells *cells, size_t numbers, const char *text)
   }
 }
 
-static SampleCells sample_cells(const CellKinds *kinds, uint32_t column) {
+static SampleCells sample_cells(const KindsOfCell *kinds, uint32_t column) {
   SampleCells cells = {0};
   VEC_PUSH(cells, (SampleCell){"", NAN});
   VEC_PUSH(cells, (SampleCell){"", 0});
@@ -56,7 +56,7 @@ static SampleCells sample_cells(const CellKinds *kinds, uint32_t column) {
   return cells;
 }
 
-static void add_column(CellKinds *kinds, uint32_t column) {
+static void add_column(KindsOfCell *kinds, uint32_t column) {
   SampleCells cells = sample_cells(kinds, column);
   size_t words = bitset_words(cells.count);
   VEC_EACH (known, kinds->tests)
@@ -75,8 +75,8 @@ static void add_column(CellKinds *kinds, uint32_t column) {
   VEC_FREE(cells);
 }
 
-CellKinds cell_kinds_new(const Model *model) {
-  CellKinds kinds = {.all = NEW(Word, 1)};
+KindsOfCell cell_kinds_new(const Model *model) {
+  KindsOfCell kinds = {.all = NEW(Word, 1)};
   VEC_EACH (index, model->order)
     VEC_EACH (rule, model->concepts.items[*index].rules)
       VEC_EACH (condition, rule->body)
@@ -90,7 +90,7 @@ CellKinds cell_kinds_new(const Model *model) {
   return kinds;
 }
 
-void cell_kinds_free(CellKinds *kinds) {
+void cell_kinds_free(KindsOfCell *kinds) {
   free(kinds->all);
   VEC_FREE(kinds->tests);
   arena_free(&kinds->arena);

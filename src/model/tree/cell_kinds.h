@@ -16,12 +16,12 @@ typedef struct {
   Word *all;
   VEC(KindTest) tests; /* each distinct one, once */
   Arena arena;
-} CellKinds;
+} KindsOfCell;
 
 /* A kind may be one that no real cell has, which costs a tree only a needless test. */
-CellKinds cell_kinds_new(const Model *model);
-void cell_kinds_free(CellKinds *kinds);
+KindsOfCell cell_kinds_new(const Model *model);
+void cell_kinds_free(KindsOfCell *kinds);
 /* The index of a condition's test. */
-size_t cell_kinds_find(const CellKinds *kinds, Condition condition);
+size_t cell_kinds_find(const KindsOfCell *kinds, Condition condition);
 
 #endif

@@ -36,12 +36,13 @@ KHASH_MAP_INIT_INT64(questions, OpenQuestion)
 typedef struct {
   Run *run;
   const Model *model;
-  CellKinds kinds;
+  KindsOfCell kinds;
   Numbers *tests_of; /* by concept: the test of each condition of its rules, in order */
   uint8_t *test_verdicts, *concept_verdicts;
   khash_t(questions) * questions;
   uint32_t breadth;
-  bool narrowed; /* this round has left a test untried */
+  bool narrowed;  /* this round has left a test untried */
+  bool ambiguous; /* the model gives some row two classes of one target */
   double work, budget;
   Arena arena;
 } TreeDerivation;
@@ -158,7 +159,10 @@ static const DerivedTree *make_leaf(TreeDerivation *derivation) {
   for (size_t t = 0; t < model->targets.count; t++) {
     answers[t] = NO_ANSWER;
     VEC_EACH (class, model->targets.items[t].classes)
-      answers[t] = derivation->concept_verdicts[*class] == HOLDS ? *class : answers[t];
+      if (derivation->concept_verdicts[*class] == HOLDS) {
+        derivation->ambiguous |= answers[t] != NO_ANSWER;
+        answers[t] = *class;
+      }
   }
   DerivedTree leaf = {.answers = answers,
                       .hash = hash_bytes(answers, model->targets.count * sizeof *answers)};
@@ -223,10 +227,11 @@ static const DerivedTree *smallest_tree(TreeDerivation *derivation, const Word *
 
 static uint32_t copy_subtree(const TreeDerivation *derivation, const DerivedTree *subtree,
                              ModelTree *tree) {
-  uint32_t own = (uint32_t)tree->nodes.count;
-  VEC_PUSH(tree->nodes, (ModelNode){0});
-  for (size_t t = 0; t < derivation->model->targets.count; t++)
-    VEC_PUSH(tree->answers, subtree->size ? NO_ANSWER : subtree->answers[t]);
+  const Model *model = derivation->model;
+  uint32_t own = model_tree_add_node(model, tree);
+  if (!subtree->size)
+    memcpy(node_answers(model, tree, own), subtree->answers,
+           model->targets.count * sizeof(uint32_t));
   for (int holds = 1; subtree->size && holds >= 0; holds--) {
     uint32_t child = copy_subtree(derivation, subtree->children[holds], tree);
     tree->nodes.items[own].children[holds] = child;
@@ -284,7 +289,10 @@ bool derive_tree(Run *run, const char *path, Model *model, bool *smallest) {
     *smallest = !derivation.narrowed && !must_stop(&derivation);
   }
   ModelTree tree = {0};
-  if (best) {
+  if (derivation.ambiguous)
+    run_bad_input(run, path, 0,
+                  "the model can give a row two classes of one target, and no tree does");
+  else if (best) {
     copy_subtree(&derivation, best, &tree);
     replace_rules(model, &tree);
   } else if (!run_stopped(run))
@@ -295,5 +303,5 @@ bool derive_tree(Run *run, const char *path, Model *model, bool *smallest) {
         MOST_TESTS);
   model_tree_free(&tree);
   end_derivation(&derivation, concepts);
-  return best;
+  return best && !derivation.ambiguous;
 }

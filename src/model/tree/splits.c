@@ -16,7 +16,7 @@ typedef struct SplitSums {
 } SplitSums;
 
 typedef struct {
-  Splitter *splitter;
+  SplitFinder *splitter;
   NodeExamples examples;
   const SignedTests *path;
   const SplitSums *whole;
@@ -24,10 +24,11 @@ typedef struct {
   Split *by_group;
 } NodeSplitting;
 
-void splitter_init(Splitter *splitter, Run *run, const TestSource *source, ResponseTerm *terms,
+void splitter_init(SplitFinder *splitter, Run *run, const TestSource *source, ResponseTerm *terms,
                    size_t responses, size_t width) {
-  *splitter = (Splitter){run,   source, responses,
-                         width, terms,  .sums = NEW(SplitSums, (size_t)run->options.threads + 1)};
+  *splitter =
+      (SplitFinder){run,   source, responses,
+                    width, terms,  .sums = NEW(SplitSums, (size_t)run->options.threads + 1)};
   for (SplitSums *sums = splitter->sums; sums <= splitter->sums + run->options.threads; sums++) {
     /* The margin keeps two threads' sums out of one cache line. */
     sums->amounts = NEW(double, width + 3 * responses + 16);
@@ -37,7 +38,7 @@ void splitter_init(Splitter *splitter, Run *run, const TestSource *source, Respo
   }
 }
 
-void splitter_free(Splitter *splitter) {
+void splitter_free(SplitFinder *splitter) {
   for (long i = 0; i <= splitter->run->options.threads; i++) {
     free(splitter->sums[i].amounts);
     VEC_FREE(splitter->sums[i].first);
@@ -91,7 +92,7 @@ static bool narrows(const TestSource *source, TestGroup group) {
 
 static void rank_examples(void *data, size_t index, size_t worker) {
   (void)worker;
-  Splitter *splitter = data;
+  SplitFinder *splitter = data;
   const TestSource *source = splitter->source;
   size_t number = splitter->ranks.count + index;
   TestGroup group = source->groups.items[number];
@@ -186,8 +187,8 @@ static void add_up(NodeSplitting *node, SplitSums *whole) {
     bitset_add(node->members, node->examples.items[i]);
 }
 
-void find_splits(Splitter *splitter, NodeExamples examples, const SignedTests *path, size_t wanted,
-                 Splits *best) {
+void find_splits(SplitFinder *splitter, NodeExamples examples, const SignedTests *path,
+                 size_t wanted, Splits *best) {
   size_t groups = splitter->source->groups.count;
   VEC_RESERVE(splitter->ranks, groups);
   parallel_for(splitter->run, groups - splitter->ranks.count, rank_examples, splitter);

@@ -30,14 +30,14 @@ typedef struct {
   VEC(uint16_t *) ranks;  /* by group: how many of its ordered tests each example passes */
   struct SplitSums *sums; /* one for each thread, and then the node's own */
   long work;              /* in steps of about a nanosecond */
-} Splitter;
+} SplitFinder;
 
-void splitter_init(Splitter *splitter, Run *run, const TestSource *source, ResponseTerm *terms,
+void splitter_init(SplitFinder *splitter, Run *run, const TestSource *source, ResponseTerm *terms,
                    size_t responses, size_t width);
-void splitter_free(Splitter *splitter);
+void splitter_free(SplitFinder *splitter);
 /* Sets `best` to at most `wanted` splits, the best first and each from another group. `path` leads
  * to the node. */
-void find_splits(Splitter *splitter, NodeExamples examples, const SignedTests *path, size_t wanted,
-                 Splits *best);
+void find_splits(SplitFinder *splitter, NodeExamples examples, const SignedTests *path,
+                 size_t wanted, Splits *best);
 
 #endif

@@ -8,6 +8,8 @@
 static void add_classes(const TableTests *tests, Model *model) {
   for (size_t t = 0; t < tests->dataset->targets.count; t++) {
     const TargetClasses *about = &tests->targets[t];
+    if (!about->classes.count)
+      model_add_number(model, about->column->name);
     for (size_t place = 0; place < (about->is_label ? 1 : about->classes.count); place++)
       VEC_EACH (class, about->classes)
         if (class->place == place)
@@ -26,14 +28,28 @@ static uint32_t likeliest(const TableTests *tests, const Model *model, size_t ta
   return place < classes->count ? classes->items[place] : NO_ANSWER;
 }
 
+/* To about a thousandth of the range of the numbers. */
+static double rounded_mean(const Response *response, size_t rows, double mean) {
+  double least = mean, most = mean;
+  for (size_t row = 0; row < rows; row += 1 + rows / 1000) {
+    least = fmin(least, response->values[row]);
+    most = fmax(most, response->values[row]);
+  }
+  double places = least < most ? fmin(15, 3 - floor(log10(most - least))) : 15;
+  return places > 0 ? round(mean * pow(10, places)) / pow(10, places) : round(mean);
+}
+
 static uint32_t copy_node(const TableTests *tests, const Tree *tree, size_t index,
                           const Model *model, ModelTree *copy) {
-  const TreeNode *node = &tree->nodes.items[index];
-  uint32_t own = (uint32_t)copy->nodes.count;
-  VEC_PUSH(copy->nodes, (ModelNode){0});
+  const DecisionNode *node = &tree->nodes.items[index];
+  uint32_t own = model_tree_add_node(model, copy);
   const double *shares = tree_estimates(tree, index);
   for (size_t t = 0; t < model->targets.count; shares += response_width(&tests->responses[t++]))
-    VEC_PUSH(copy->answers, likeliest(tests, model, t, shares));
+    if (tests->responses[t].classes)
+      node_answers(model, copy, own)[t] = likeliest(tests, model, t, shares);
+    else
+      node_values(model, copy, own)[t] =
+          rounded_mean(&tests->responses[t], tests->source.examples, *shares);
   for (int holds = 1; node->test != NO_TEST && holds >= 0; holds--) {
     uint32_t child = copy_node(tests, tree, node->children[holds], model, copy);
     copy->nodes.items[own].children[holds] = child;
@@ -80,7 +96,7 @@ bool induce_tree(Run *run, const Dataset *dataset, const Word *training, Model *
     return run_fail(run, LAKATOS_BAD_USAGE,
                     "--%s is for --model rules; a tree has its own structure",
                     run->options.compress ? "compress" : "structure");
-  if (!check_positive_class(run, dataset))
+  if (!check_class_options(run, dataset))
     return false;
   TableTests tests;
   Tree tree;

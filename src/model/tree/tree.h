@@ -10,11 +10,11 @@ typedef struct {
   uint32_t children[2]; /* where it fails, and where it holds */
   double weight;        /* of the training examples that reach it */
   double saving;        /* the bits that its split alone saves */
-} TreeNode;
+} DecisionNode;
 
 /* The root is node 0, and a node comes before its children. */
 typedef struct {
-  VEC(TreeNode) nodes;
+  VEC(DecisionNode) nodes;
   /* For each node, `width` estimates: for each response in turn, the share of each of its classes
    * or its mean. They are drawn a little towards the parent's, so no share is 0. */
   size_t width;

@@ -10,7 +10,7 @@ enum { MOST_SPLITS_TRIED = 12, DEEPEST = 60 };
 static const double USUAL_WORK = 6e8;
 /* These were chosen on rows held out of training tables. Many trees mean the same, so a test is
  * charged only a share of the bits that name it. */
-static const double NAMING_RATE = 0.5;
+static const double NAMING_RATE = 0.9;
 static const double NODE_BITS = 1;
 /* A parent's estimates count as this many examples in each child. */
 static const double PARENT_WEIGHT = 2;
@@ -20,7 +20,7 @@ typedef struct {
   TestSource *source;
   const Response *responses;
   size_t count;
-  Splitter splitter;
+  SplitFinder splitter;
   double *centres, *spreads; /* of each number */
   Tree *tree;
   SignedTests path;
@@ -29,7 +29,7 @@ typedef struct {
   double *sums;
 } TreeLearner;
 
-typedef enum { GREEDY, CAREFUL } Growth;
+typedef enum { GREEDY, CAREFUL } TreeGrowth;
 
 static double example_weight(const Response *response, size_t example) {
   return isnan(response->values[example]) ? 0 : response->weights ? response->weights[example] : 1;
@@ -92,6 +92,19 @@ static double code_classes(const double *counts, size_t classes, double weight, 
   return length;
 }
 
+/* A normal code, in nats. The parent's variance includes the gap between its children, so it fades
+ * faster than its mean, and a child that varies far less is hardly drawn towards that mean. */
+static double code_number(double sum, double squares, double weight, double parent_mean,
+                          double parent_variance, double *mean, double *variance) {
+  static const double FADING_ROWS = 8;
+  double error = weight > 0 ? fmax(0, squares - sum * sum / weight) : 0;
+  double assumed = PARENT_WEIGHT / fmax(1, weight / FADING_ROWS);
+  *variance = fmax(1e-12, (error + assumed * parent_variance) / (fmax(0, weight - 1) + assumed));
+  double pull = PARENT_WEIGHT * fmin(1, *variance / parent_variance);
+  *mean = (sum + pull * parent_mean) / (weight + pull);
+  return weight / 2 * log(*variance) + log1p(weight / PARENT_WEIGHT) / 2;
+}
+
 /* Sets the estimates at the present depth, and returns the bits of the responses as a leaf. */
 static double leaf_bits(TreeLearner *learner, NodeExamples examples, double *weight) {
   size_t width = learner->tree->width, count = learner->count;
@@ -114,11 +127,8 @@ static double leaf_bits(TreeLearner *learner, NodeExamples examples, double *wei
                              prior + first, own + first);
       continue;
     }
-    double total = weights[r] + PARENT_WEIGHT;
-    double mean = own[first] = (amounts[first] + PARENT_WEIGHT * prior[first]) / total;
-    double error = fmax(0, squares[r] - mean * (2 * amounts[first] - mean * weights[r]));
-    own[width + r] = fmax(1e-12, (error + PARENT_WEIGHT * prior[width + r]) / total);
-    length += weights[r] / 2 * log(own[width + r]) + log(total / PARENT_WEIGHT);
+    length += code_number(amounts[first], squares[r], weights[r], prior[first], prior[width + r],
+                          &own[first], &own[width + r]);
   }
   return length / M_LN2;
 }
@@ -151,12 +161,12 @@ static void truncate_tree(Tree *tree, size_t nodes) {
   tree->estimates.count = nodes * tree->width;
 }
 
-static double grow(TreeLearner *learner, NodeExamples examples, Growth growth, size_t breadth,
+static double grow(TreeLearner *learner, NodeExamples examples, TreeGrowth growth, size_t breadth,
                    double *as_leaf);
 
 /* Gives the node this test and the trees below it, and returns their bits. */
 static double split_node(TreeLearner *learner, size_t node, NodeExamples examples, uint32_t test,
-                         Growth growth, size_t breadth, double as_leaf) {
+                         TreeGrowth growth, size_t breadth, double as_leaf) {
   const Test *about = &learner->source->tests.items[test];
   size_t failing = 0;
   for (size_t i = 0; i < examples.count; i++)
@@ -214,11 +224,11 @@ static bool may_gain(const TreeLearner *learner, NodeExamples examples, double a
 }
 
 /* Appends the pruned tree for the examples, and returns its bits. */
-static double grow(TreeLearner *learner, NodeExamples examples, Growth growth, size_t breadth,
+static double grow(TreeLearner *learner, NodeExamples examples, TreeGrowth growth, size_t breadth,
                    double *as_leaf) {
   Tree *tree = learner->tree;
   size_t node = tree->nodes.count;
-  TreeNode leaf = {.test = NO_TEST};
+  DecisionNode leaf = {.test = NO_TEST};
   *as_leaf = leaf_bits(learner, examples, &leaf.weight);
   VEC_PUSH(tree->nodes, leaf);
   VEC_APPEND(tree->estimates, present_estimates(learner), tree->width);

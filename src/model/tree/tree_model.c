@@ -18,10 +18,23 @@ static void raise_answers(const Model *model, ModelTree *tree) {
   }
 }
 
+/* Without conditions, every number starts from 0, or from the root's if that is a leaf. */
+static void add_values(Model *model, const ModelTree *tree, size_t index, const Condition *node) {
+  bool is_leaf = !tree->nodes.items[index].children[1];
+  Awards awards = {0};
+  for (uint32_t t = 0; t < model->targets.count && (is_leaf || !index); t++)
+    if (model->targets.items[t].kind == NUMERIC)
+      VEC_PUSH(awards, (Award){t, 0, is_leaf ? node_values(model, tree, index)[t] : 0});
+  if (awards.count)
+    model_add_points(model, node, index > 0, awards.items, awards.count);
+  VEC_FREE(awards);
+}
+
 static void add_node(Model *model, ModelTree *tree, size_t index) {
   const ModelNode *node = &tree->nodes.items[index];
   Condition body[] = {concept_condition(node->predicate, false), node->test};
   size_t skipped = !index;
+  add_values(model, tree, index, body);
   for (size_t t = 0; t < model->targets.count; t++)
     if (node_answers(model, tree, index)[t] < MIXED)
       model_add_rule(model, node_answers(model, tree, index)[t], body, 1 - skipped);
@@ -40,18 +53,20 @@ void model_add_tree(Model *model, ModelTree *tree) {
   model_arrange(model);
   size_t number = 1;
   VEC_EACH (index, model->order)
-    if (model->concepts.items[*index].target == NO_TARGET) {
+    if (is_invented(&model->concepts.items[*index])) {
       char *name = format_string("node%zu", ++number);
       model->concepts.items[*index].name = model_string(model, name);
       free(name);
     }
 }
 
-static size_t add_empty_node(const Model *model, ModelTree *tree, uint32_t predicate) {
-  VEC_PUSH(tree->nodes, (ModelNode){.predicate = predicate});
-  for (size_t t = 0; t < model->targets.count; t++)
+uint32_t model_tree_add_node(const Model *model, ModelTree *tree) {
+  VEC_PUSH(tree->nodes, (ModelNode){0});
+  for (size_t t = 0; t < model->targets.count; t++) {
     VEC_PUSH(tree->answers, NO_ANSWER);
-  return tree->nodes.count - 1;
+    VEC_PUSH(tree->values, NAN);
+  }
+  return (uint32_t)tree->nodes.count - 1;
 }
 
 /* `nodes` gives each concept's node, or 0. */
@@ -68,7 +83,8 @@ static bool read_node(const Model *model, ModelTree *tree, uint32_t index, uint3
   uint32_t above;
   if (own->rules.count != 1 || !find_parent(&own->rules.items->body, 1, nodes, &above))
     return false;
-  nodes[index] = (uint32_t)add_empty_node(model, tree, index);
+  nodes[index] = model_tree_add_node(model, tree);
+  VEC_LAST(tree->nodes).predicate = index;
   ModelNode *parent = &tree->nodes.items[above];
   Condition last = VEC_LAST(own->rules.items->body);
   bool holds = last.kind != IS_CONCEPT;
@@ -92,15 +108,33 @@ static bool read_class(const Model *model, ModelTree *tree, uint32_t index, cons
   return true;
 }
 
+static bool read_values(const Model *model, ModelTree *tree, const Concept *owner,
+                        const uint32_t *nodes) {
+  uint32_t node;
+  bool read = find_parent(&owner->rules.items->body, 0, nodes, &node) &&
+              !tree->nodes.items[node].children[1];
+  VEC_EACH (award, owner->awards) {
+    double *value = node_values(model, tree, node) + award->target;
+    read = read && isnan(*value) && points_for(&model->base, award->target, 0) == 0;
+    *value = award->points;
+  }
+  return read;
+}
+
 bool model_as_tree(const Model *model, ModelTree *tree) {
   *tree = (ModelTree){0};
-  add_empty_node(model, tree, 0);
+  model_tree_add_node(model, tree);
   uint32_t *nodes = NEW(uint32_t, model->concepts.count);
-  bool is_tree = true;
+  bool is_tree = !model_has(model, BY_POINTS);
   VEC_EACH (index, model->order)
-    is_tree = is_tree && (model->concepts.items[*index].target == NO_TARGET
-                              ? read_node(model, tree, *index, nodes)
-                              : read_class(model, tree, *index, nodes));
+    if (is_tree && is_invented(&model->concepts.items[*index]))
+      is_tree = read_node(model, tree, *index, nodes);
+  VEC_EACH (index, model->order) {
+    const Concept *own = &model->concepts.items[*index];
+    if (is_tree && !is_invented(own))
+      is_tree = own->awards.count ? read_values(model, tree, own, nodes)
+                                  : read_class(model, tree, *index, nodes);
+  }
   free(nodes);
   if (is_tree && tree->nodes.count > 1)
     return true;
@@ -111,4 +145,5 @@ bool model_as_tree(const Model *model, ModelTree *tree) {
 void model_tree_free(ModelTree *tree) {
   VEC_FREE(tree->nodes);
   VEC_FREE(tree->answers);
+  VEC_FREE(tree->values);
 }

@@ -1,6 +1,7 @@
 /* A tree in words. */
 #include "model/tree/tree_model.h"
 
+#include "model/model_columns.h"
 #include "model/sentences.h"
 
 static json_t *branch_phrase(const Model *model, Condition test, bool holds) {
@@ -13,6 +14,13 @@ static json_t *branch_phrase(const Model *model, Condition test, bool holds) {
 static void add_answers(json_t *fields, const Model *model, const ModelTree *tree, size_t index) {
   for (size_t t = 0; t < model->targets.count; t++) {
     uint32_t answer = node_answers(model, tree, index)[t];
+    if (!isnan(node_values(model, tree, index)[t])) {
+      Text amount = {0};
+      write_plain_name(&amount, model->targets.items[t].column);
+      text_add(&amount, " is ");
+      cell_write(&amount, TYPE_NUMBER, node_values(model, tree, index)[t]);
+      field_append(fields, "sets", json_taking(&amount));
+    }
     if (answer == NO_ANSWER)
       continue;
     const Concept *class = &model->concepts.items[answer];

@@ -1,9 +1,12 @@
 /* Builds the decision procedure of a rule set as a graph, and prints that as a model. */
 #include "base/numbers.h"
 #include "model/model_columns.h"
+#include "model/points.h"
 #include "model/simplify.h"
 #include "model/table_commands.h"
+#include "model/tree/table_tree.h"
 #include "rewrite/convert/rule_set.h"
+#include "runtime/file.h"
 
 /* As --as lists them. */
 typedef enum { AS_LIST, AS_MAX, AS_VOTE } Reading;
@@ -353,24 +356,51 @@ static void build_model(Converter *converter) {
   model_number_concepts(&converter->set.model);
 }
 
-static void publish(Run *run, const Converter *converter) {
-  static const char *const READINGS[] = {"the first that fires decides",
-                                         "the heaviest that fires decides",
-                                         "the greatest total weight decides"};
-  Text about = {0};
+static void publish(Run *run, const char *path, Model *model, Text *about) {
   json_t *fields = json_object();
-  text_printf(&about, "Equivalent to %zu rules, of which %s.\n", converter->set.rules.count,
-              READINGS[converter->reading]);
-  model_describe_size(&converter->set.model, &about, fields);
-  char *program = model_write(&converter->set.model, about.items, NULL);
+  bool exhaustive;
+  if (run->options.tree && !derive_tree(run, path, model, &exhaustive))
+    return;
+  if (run->options.tree)
+    text_add(about, exhaustive
+                        ? "As a tree: the search for a smaller one was exhaustive.\n"
+                        : "As a tree: the smallest found; --effort allows a longer search.\n");
+  model_describe_size(model, about, fields);
+  char *program = model_write(model, about->items, NULL);
   json_object_set_new(fields, "program", json_string(program));
   run_publish(run, (Result){program, fields, true});
 }
 
+/* A model is declarative already, so it can only become a tree. */
+static void model_to_tree(Run *run, const char *path, const Text *text) {
+  Model model = {0};
+  Text about = {0};
+  if (!model_read_text(run, path, text, &model))
+    return;
+  text_printf(&about, "Equivalent to a model of size %zu.\n", model_size(&model));
+  if (!run->options.tree || run->options.as >= 0)
+    run_bad_input(run, path, 0, "this is a model, which takes --tree and no --as");
+  else if (model_has_points(&model))
+    run_bad_input(run, path, 0, "--tree takes rules, and this model adds up points");
+  else
+    publish(run, path, &model, &about);
+}
+
 void rules_to_model(Run *run, const char *path) {
+  static const char *const READINGS[] = {"the first that fires decides",
+                                         "the heaviest that fires decides",
+                                         "the greatest total weight decides"};
   Converter converter = {0};
-  if (rule_set_read(run, path, &converter.set) && prepare(&converter) && decide(&converter)) {
+  Text text = {0}, about = {0};
+  if (!file_read(run, path, &text))
+    return;
+  if (model_recognise(text_string(&text)))
+    model_to_tree(run, path, &text);
+  else if (rule_set_read(run, path, &text, &converter.set) && prepare(&converter) &&
+           decide(&converter)) {
     build_model(&converter);
-    publish(run, &converter);
+    text_printf(&about, "Equivalent to %zu rules, of which %s.\n", converter.set.rules.count,
+                READINGS[converter.reading]);
+    publish(run, path, &converter.set.model, &about);
   }
 }

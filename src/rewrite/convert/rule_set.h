@@ -23,7 +23,7 @@ typedef struct {
   Model model; /* which numbers the columns, and holds the strings */
 } RuleSet;
 
-bool rule_set_read(Run *run, const char *path, RuleSet *set);
+bool rule_set_read(Run *run, const char *path, const Text *text, RuleSet *set);
 void rule_set_free(RuleSet *set);
 
 /* jrip.c */

@@ -252,18 +252,15 @@ static bool check_skipped(RuleSet *set, const char *line, size_t number) {
          run_bad_input(set->run, set->path, number, "a rule of JRip's ends with (COVERED/ERRORS)");
 }
 
-bool rule_set_read(Run *run, const char *path, RuleSet *set) {
+bool rule_set_read(Run *run, const char *path, const Text *text, RuleSet *set) {
   *set = (RuleSet){.run = run, .path = path};
-  Text text = {0};
   Lines lines = {0};
-  bool read =
-      file_read(run, path, &text) && (strlen(text_string(&text)) == text.count ||
-                                      run_bad_input(run, path, 0, "this is not UTF-8 text"));
-  split_lines(set, text_string(&text), &lines);
+  bool read = strlen(text_string(text)) == text->count ||
+              run_bad_input(run, path, 0, "this is not UTF-8 text");
+  split_lines(set, text_string(text), &lines);
   for (size_t i = 0; read && i < lines.count; i++)
     read = check_skipped(set, lines.items[i], i + 1) && read_rule(set, lines.items[i], i + 1);
   VEC_FREE(lines);
-  VEC_FREE(text);
   return read && (set->rules.count || run_bad_input(run, path, 0, "the file holds no rules")) &&
          (!set->from_jrip || split_jrip_conclusions(set));
 }

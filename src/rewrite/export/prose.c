@@ -1,19 +1,24 @@
 /* A model as numbered IF/THEN sentences, for readers who know no Prolog. */
 #include "model/points.h"
 #include "model/sentences.h"
+#include "model/tree/tree_model.h"
 #include "rewrite/export/export.h"
 
-static void write_preface(Text *text, const Model *model) {
-  size_t invented = 0;
-  VEC_EACH (index, model->printed)
-    invented += is_invented(&model->concepts.items[*index]);
-  text_add(text, "These rules predict ");
+static void write_targets(Text *text, const Model *model) {
   VEC_EACH (target, model->targets) {
     text_add(text, target == model->targets.items        ? ""
                    : target == &VEC_LAST(model->targets) ? " and "
                                                          : ", ");
     write_plain_name(text, target->column);
   }
+}
+
+static void write_preface(Text *text, const Model *model) {
+  size_t invented = 0;
+  VEC_EACH (index, model->printed)
+    invented += is_invented(&model->concepts.items[*index]);
+  text_add(text, "These rules predict ");
+  write_targets(text, model);
   text_add(text,
            model_has(model, BY_RULES) ? ". Any one rule is enough for its conclusion.\n" : ".\n");
   if (model_has_points(model))
@@ -63,8 +68,28 @@ static void write_decision(Text *text, const Model *model, const ModelTarget *ta
     text_printf(text, "Each point multiplies a class's odds by %.4g.\n", exp(target->unit));
 }
 
+static char *export_outline(const Model *model, ModelTree *tree) {
+  Text text = {0};
+  text_add(&text, "This tree predicts ");
+  write_targets(&text, model);
+  text_add(&text, ". Follow each line that holds into the lines below it.\n");
+  bool has_label = false;
+  VEC_EACH (target, model->targets)
+    has_label |= target_otherwise(model, target) != NULL;
+  text_add(&text,
+           has_label ? "A yes-or-no target that no line on the way sets is a no.\n\n" : "\n");
+  json_t *root = model_tree_json(model, tree);
+  write_tree_outline(&text, root);
+  json_decref(root);
+  model_tree_free(tree);
+  return text_take(&text);
+}
+
 char *export_sentences(Run *run, const Model *model) {
   (void)run;
+  ModelTree tree;
+  if (model_as_tree(model, &tree))
+    return export_outline(model, &tree);
   Text text = {0};
   write_preface(&text, model);
   if (model_has_points(model)) {
