@@ -73,7 +73,7 @@ class Learning(TableCase):
                                   for cell in exported[1:]], predicted)
 
     def test_a_number_is_the_mean_of_its_leaf(self):
-        rows = [[n % 2, n % 3, 100 * (n % 2) + n % 23 / 10] for n in range(690)]
+        rows = [[n % 2, n % 3, 100 * (n % 2) + n // 6 % 23 / 10] for n in range(690)]
         table = self.write("t.csv", [["big", "other", "price"], *rows])
         model, report = self.tree(table)
         self.assertEqual(count_tests(report), 1)

@@ -100,7 +100,7 @@ typedef struct {
 } LeafListing;
 
 static void list_leaves(LeafListing *listing, size_t index) {
-  const TreeNode *node = &listing->tree->nodes.items[index];
+  const DecisionNode *node = &listing->tree->nodes.items[index];
   const double *shares = tree_estimates(listing->tree, index);
   if (node->test == NO_TEST)
     add_rule(&listing->model, listing->parts, &listing->used, &listing->path,

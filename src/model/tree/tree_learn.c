@@ -7,13 +7,15 @@
 
 enum { MOST_SPLITS_TRIED = 12, DEEPEST = 60 };
 /* In steps, at an effort of 1. */
-static const double USUAL_WORK = 6e8;
+static const double USUAL_WORK = 2e9;
 /* These were chosen on rows held out of training tables. Many trees mean the same, so a test is
  * charged only a share of the bits that name it. */
-static const double NAMING_RATE = 0.9;
+static const double NAMING_RATE = 0.8;
+/* Several responses are seldom independent, so their bits overstate the evidence. */
+static const double JOINT_NAMING_RATE = 1.5;
 static const double NODE_BITS = 1;
 /* A parent's estimates count as this many examples in each child. */
-static const double PARENT_WEIGHT = 2;
+static const double PARENT_WEIGHT = 3;
 
 typedef struct {
   Run *run;
@@ -177,7 +179,8 @@ static double split_node(TreeLearner *learner, size_t node, NodeExamples example
     }
   NodeExamples sides[] = {{examples.items, failing},
                           {examples.items + failing, examples.count - failing}};
-  double bits = NAMING_RATE * about->bits + NODE_BITS, saving = as_leaf - bits, side_as_leaf;
+  double bits = (learner->count > 1 ? JOINT_NAMING_RATE : NAMING_RATE) * about->bits + NODE_BITS,
+         saving = as_leaf - bits, side_as_leaf;
   truncate_tree(learner->tree, node + 1);
   for (int holds = 1; holds >= 0; holds--) {
     learner->tree->nodes.items[node].children[holds] = (uint32_t)learner->tree->nodes.count;
