@@ -1,11 +1,17 @@
-/* Bodies grow greedily, from the best single tests and from parts of the rules so far. The latter
+/* Bodies grow greedily, from both sides of the best single test and from parts of the rules so far. The latter
  * find what matters only together with a test that the score has already used up. */
 #include "model/score/next_rule.h"
 
 #include "base/hash.h"
 #include "base/numbers.h"
 
-enum { MOST_STARTS = 8 };
+/* A body goes on growing past one test that does not pay, as the next may. */
+enum { MOST_SETBACKS = 2 };
+/* These were chosen on splits of training tables. The ridge keeps a few stray examples from making
+ * a rule; a test is charged for the bits that name it; and a rule counts as so many literals more
+ * than its body, which favours one long rule over two short ones. */
+static const float SEARCH_RIDGE = 2;
+static const double GAIN_PER_BIT = 0.7, RULE_OVERHEAD = 3.5;
 
 typedef struct {
   PointsFit *fit;
@@ -17,8 +23,8 @@ typedef struct {
       *sides;     /* over the training examples, the body's, and a test's two sides */
   Quad *inverse;  /* of the weight of `all` */
   Word *examples; /* the body's */
-  float ridge, least_gain;
-  double per_bit, overhead;
+  float least_gain;
+  double per_bit;
   ScoreBody best;
 } BodySearch;
 
@@ -28,7 +34,7 @@ static inline float gain_of(const BodySearch *search, const Moments *sums) {
   for (size_t b = 0; b < search->blocks; b++) {
     Quad share = sums[b].weight * search->inverse[b];
     Quad slope = sums[b].residual - share * search->all[b].residual;
-    Quad curvature = quad_positive(sums[b].weight * (1 - share)) + search->ridge;
+    Quad curvature = quad_positive(sums[b].weight * (1 - share)) + SEARCH_RIDGE;
     gain += quad_positive(slope * slope / curvature - search->least_gain);
   }
   return quad_sum(gain);
@@ -36,7 +42,7 @@ static inline float gain_of(const BodySearch *search, const Moments *sums) {
 
 /* Below zero too, a smaller body is better. */
 static inline double merit_of(const BodySearch *search, float gain, double bits, size_t size) {
-  double net = gain - search->per_bit * bits, literals = (double)size + search->overhead;
+  double net = gain - search->per_bit * bits, literals = (double)size + RULE_OVERHEAD;
   return gain <= 0 ? -INFINITY : net > 0 ? net / literals : net * literals;
 }
 
@@ -118,20 +124,17 @@ VECTOR_KERNEL static ScoreBody best_on_axis(BodySearch *search, const ScoreBody 
   return longer;
 }
 
-/* Sets `best` to the `count` best bodies with one more test, each of another axis. */
-static void extend_body(BodySearch *search, ScoreBody body, ScoreBody *best, size_t count) {
+/* The best body with one more test; it has no tests if there is none. */
+static ScoreBody extend_body(BodySearch *search, ScoreBody body) {
   evaluate_body(search, &body);
   fill_histogram(search);
-  for (size_t i = 0; i < count; i++)
-    best[i] = (ScoreBody){.merit = -INFINITY};
+  ScoreBody best = {.merit = -INFINITY};
   VEC_EACH (axis, search->bins->axes) {
     ScoreBody longer = best_on_axis(search, &body, *axis);
-    for (size_t i = count; i-- && longer.merit > best[i].merit;) {
-      if (i + 1 < count)
-        best[i + 1] = best[i];
-      best[i] = longer;
-    }
+    if (longer.merit > best.merit)
+      best = longer;
   }
+  return best;
 }
 
 static bool has_same_tests(const ScoreBody *body, const SignedTests *tests) {
@@ -153,12 +156,10 @@ static void offer_body(BodySearch *search, const ScoreBody *body) {
   search->best = *body;
 }
 
-/* It goes on past one test that does not pay, as the next may. */
 static void grow_body(BodySearch *search, ScoreBody body) {
-  for (int setbacks = 0; setbacks < KNOB(SB, 2) && body.count < KNOB(MT, MOST_SCORE_TESTS) &&
+  for (int setbacks = 0; setbacks < MOST_SETBACKS && body.count < MOST_SCORE_TESTS &&
                          body.size < search->most_literals;) {
-    ScoreBody longer;
-    extend_body(search, body, &longer, 1);
+    ScoreBody longer = extend_body(search, body);
     if (!longer.count)
       return;
     offer_body(search, &longer);
@@ -167,15 +168,14 @@ static void grow_body(BodySearch *search, ScoreBody body) {
   }
 }
 
-static void grow_from_single_tests(BodySearch *search, size_t count) {
-  ScoreBody starts[MOST_STARTS];
-  extend_body(search, (ScoreBody){0}, starts, count);
-  for (ScoreBody *start = starts; start < starts + count && start->count; start++) {
-    offer_body(search, start);
-    grow_body(search, *start);
-    start->tests[0] ^= 1;
-    grow_body(search, *start);
-  }
+static void grow_from_best_test(BodySearch *search) {
+  ScoreBody start = extend_body(search, (ScoreBody){0});
+  if (!start.count)
+    return;
+  offer_body(search, &start);
+  grow_body(search, start);
+  start.tests[0] ^= 1;
+  grow_body(search, start);
 }
 
 /* A rule as it is or without one test, or the opposite of a rule of one test. */
@@ -194,13 +194,13 @@ static void grow_from_rule(BodySearch *search, Random *random) {
 /* An early test was chosen without the later ones, and may now be needless or misplaced. */
 static void revise_best(BodySearch *search) {
   for (size_t left = search->best.count; left > 1 && search->best.count > 1; left--) {
-    ScoreBody shorter = without_test(search, search->best.tests, search->best.count, 0), other;
+    ScoreBody shorter = without_test(search, search->best.tests, search->best.count, 0);
     ScoreBody rotated = with_test(search, shorter, search->best.tests[0]);
     rotated.merit = search->best.merit;
     search->best = rotated;
     evaluate_body(search, &shorter);
     offer_body(search, &shorter);
-    extend_body(search, shorter, &other, 1);
+    ScoreBody other = extend_body(search, shorter);
     offer_body(search, &other);
   }
 }
@@ -228,10 +228,8 @@ static BodySearch body_search_new(PointsFit *fit, const TestBins *bins, size_t m
                        .sides = sums + 2 * blocks,
                        .inverse = NEW(Quad, blocks),
                        .examples = NEW(Word, problem->source->words),
-                       .ridge = (float)KNOB(SR, 2),
                        .least_gain = (float)(least_output_gain(problem) * fit->dispersion),
-                       .per_bit = KNOB(PB, 0.5) * fit->dispersion,
-                       .overhead = KNOB(OV, 5),
+                       .per_bit = GAIN_PER_BIT * fit->dispersion,
                        .best.merit = -INFINITY};
   evaluate_body(&search, &(ScoreBody){0});
   for (size_t b = 0; b < blocks; b++) {
@@ -244,8 +242,8 @@ static BodySearch body_search_new(PointsFit *fit, const TestBins *bins, size_t m
 ScoreBody find_next_rule(PointsFit *fit, const TestBins *bins, size_t most_literals, size_t turn) {
   BodySearch search = body_search_new(fit, bins, most_literals);
   Random random = {hash_step(0, turn)};
-  grow_from_single_tests(&search, KNOB(ST, 1));
-  for (size_t i = 0; i < MIN(KNOB(SD, 1), fit->rules.count - 1); i++)
+  grow_from_best_test(&search);
+  if (fit->rules.count > 1)
     grow_from_rule(&search, &random);
   revise_best(&search);
   if (search.best.count == 1)

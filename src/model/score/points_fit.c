@@ -10,6 +10,9 @@ static const float LEAST_ODDS = 1e-15F, MOST_ODDS = 1e15F;
 static const double LONGEST_STEP = 1.5, SOFTMAX_DAMPING = 0.8;
 /* Only so that a class without examples has finite log-odds. */
 static const double BASE_RIDGE = 0.01;
+/* The rules were chosen for their large points, so the ridge is this much heavier than those alone
+ * would suggest. Like the other constants here, it was chosen on splits of training tables. */
+static const double RIDGE_FACTOR = 4, LEAST_RIDGE = 0.05, MOST_RIDGE = 16;
 enum { STEPS_FOR_NEW_RULE = 2, STEPS_FOR_BASE = 8 };
 
 static double weight_of_example(const Response *response, size_t example) {
@@ -126,9 +129,8 @@ VECTOR_KERNEL static void sum_moments(const PointsFit *fit, const Numbers *examp
     moments_add(sums, fit->moments + *example * blocks, blocks);
 }
 
-double least_output_gain(const ScoreProblem *problem) {
-  return problem->outputs == 1 ? 0 : problem->loss == SOFTMAX_LOSS ? KNOB(TS, 1) : KNOB(TL, 3);
-}
+/* An output must gain what chance gives on average. */
+double least_output_gain(const ScoreProblem *problem) { return problem->outputs > 1; }
 
 static double newton_step(const PointsFit *fit, const FittedRule *rule, size_t output,
                           const Moments *sums) {
@@ -251,23 +253,25 @@ static double measure_dispersion(const PointsFit *fit) {
 }
 
 /* Empirical Bayes: the ridge is the inverse of the points' mean square, so that it is light where
- * rules are sure and heavy where they are weak. One imagined rule of 1 point starts it off. */
+ * rules are sure and heavy where they are weak. One imagined rule starts it off; for a rare class
+ * that rule is a strong one, as it must outweigh the base. */
 void points_fit_adapt(PointsFit *fit) {
   const ScoreProblem *problem = fit->problem;
   fit->dispersion = measure_dispersion(fit);
   size_t together = problem->loss == SOFTMAX_LOSS ? problem->outputs : 1;
   for (size_t first = 0; first < problem->outputs; first += together) {
-    double count = 1, squares = 1;
+    double base = problem->loss == LOGISTIC_LOSS ? fit->rules.items->points[first] : 0;
+    double count = 1, squares = 1 + base * base;
     for (size_t i = 1; i < fit->rules.count; i++)
       for (size_t o = first; o < first + together; o++) {
         count += fit->rules.items[i].points[o] != 0;
         squares += pow(fit->rules.items[i].points[o], 2);
       }
-    double ridge = KNOB(RF, 1) * count / squares;
+    double ridge = RIDGE_FACTOR * count / squares;
     for (size_t o = first; o < first + together; o++)
       fit->ridges[o] = problem->loss == SQUARED_LOSS
                            ? ridge * fit->dispersion
-                           : fmin(KNOB(RM, 8), fmax(KNOB(RL, 0.05), ridge));
+                           : fmin(MOST_RIDGE, fmax(LEAST_RIDGE, ridge));
   }
 }
 

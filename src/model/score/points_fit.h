@@ -6,8 +6,6 @@
 
 #include "model/score/score.h"
 
-#define KNOB(name, usual) (usual)
-
 enum { QUAD = 4 };
 typedef float Quad __attribute__((vector_size(QUAD * sizeof(float))));
 typedef int32_t QuadMask __attribute__((vector_size(sizeof(Quad))));

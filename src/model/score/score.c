@@ -15,13 +15,16 @@ enum {
   LARGE_PROBLEM = 150000,
   LARGE_FOLDS = 10,
   FEWEST_TO_VALIDATE = 30, /* with fewer examples, a rule need only gain more than chance would */
-  PATIENCE = 8,            /* turns without progress, and a quarter of those before them */
+  PATIENCE = 12,           /* turns without progress, and a quarter of those before them */
   FEWEST_TURNS = 40,       /* that the bound on work allows */
   MOST_OUTPUTS_GROWN = 64, /* in the first turn; later turns grow tests for one each */
+  REFIT_GROWTH = 16, /* all points are fitted again once the rules have grown by this part */
   FINAL_PASSES = 30
 };
 /* In steps of about a nanosecond, at --effort 1. */
-static const double MOST_WORK = 4e9;
+static const double MOST_WORK = 3e9;
+/* See best_turn(). Each of the first rules must take 0.1 / 60 off the loss, and later ones less. */
+static const double SIZE_COST = 0.1, SIZE_SCALE = 60, NEGLIGIBLE_LOSS = 0.01;
 static const double CONVERGED = 0.002;
 
 typedef struct {
@@ -148,9 +151,8 @@ static void advance_fit(void *data, size_t index, size_t worker) {
     return;
   points_fit_add(&fold->fit, body.tests, body.count);
   fold->left = (ScoreBounds){fold->left.rules - 1, fold->left.literals - 1 - body.size};
-  if (fold->fit.rules.count > fold->refitted + fold->refitted / (size_t)KNOB(RE, 16)) {
-    for (int pass = 0; pass < KNOB(NP, 1); pass++)
-      points_fit_pass(&fold->fit);
+  if (fold->fit.rules.count > fold->refitted + fold->refitted / REFIT_GROWTH) {
+    points_fit_pass(&fold->fit);
     points_fit_adapt(&fold->fit);
     fold->refitted = fold->fit.rules.count;
   }
@@ -170,10 +172,10 @@ static void record_turn(ScoreLearner *learner) {
  * left of the loss at the start, no share of it is enough. */
 static size_t best_turn(const ScoreLearner *learner) {
   const ScoreTurn *turns = learner->turns.items;
-  double least = INFINITY, floor = KNOB(FL, 0.01) * turns->loss;
+  double least = INFINITY, negligible = NEGLIGIBLE_LOSS * turns->loss;
   size_t best = 0;
   for (size_t i = 0; i < learner->turns.count; i++) {
-    double cost = log(turns[i].loss + floor) + KNOB(RC, 0.0005) * (double)i;
+    double cost = log(turns[i].loss + negligible) + SIZE_COST * log1p((double)i / SIZE_SCALE);
     best = cost < least ? i : best;
     least = fmin(least, cost);
   }

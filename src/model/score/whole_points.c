@@ -31,7 +31,7 @@ static bool refine_units(PointsFit *fit, const double *before, const double *aft
   bool refined = false;
   for (size_t o = 0; o < problem->outputs; o++) {
     size_t judged = problem->loss == SOFTMAX_LOSS ? 0 : o;
-    if (after[judged] > before[judged] * (1 + KNOB(LS, LOSS_SHARE)) + nats) {
+    if (after[judged] > before[judged] * (1 + LOSS_SHARE) + nats) {
       fit->units[o] = unit_at(problem, level);
       refined = true;
     }
