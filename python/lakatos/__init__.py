@@ -37,15 +37,16 @@ from ._results import Learned, Literal, Progress, Result, Rule, Score
 
 if TYPE_CHECKING:
     from ._classifier import RuleClassifier as RuleClassifier  # noqa: F401
+    from ._regressor import RuleRegressor as RuleRegressor  # noqa: F401
 else:
 
     def __getattr__(name: str) -> type:
         # scikit-learn is optional, and takes longer to import than most tasks take to learn.
-        if name != "RuleClassifier":
+        if name not in ("RuleClassifier", "RuleRegressor"):
             raise AttributeError(f"module 'lakatos' has no attribute {name!r}")
-        from . import _classifier
+        from . import _classifier, _regressor
 
-        return _classifier.RuleClassifier
+        return _regressor.RuleRegressor if name == "RuleRegressor" else _classifier.RuleClassifier
 
 
 __version__: str = _library.version().decode()

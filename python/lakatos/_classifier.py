@@ -34,6 +34,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     equality. Missing values need no imputation, and no column needs scaling or encoding.
 
     Args:
+        model: "rules", "score" for rules that add points, or "tree".
         class_weight: "balanced", or a dict from class to weight; a list of those for several
             targets.
         positive: The class that the rules are stated for, and that the next two refer to.
@@ -60,6 +61,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def __init__(
         self,
         *,
+        model: str = "rules",
         class_weight: Any = None,
         positive: Any = None,
         fn_weight: float | None = None,
@@ -77,6 +79,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
+        self.model = model
         self.class_weight = class_weight
         self.positive = positive
         self.fn_weight = fn_weight

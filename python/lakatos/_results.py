@@ -170,9 +170,12 @@ class Learned(Result):
             figures.update(self.score._asdict())
         if "clauses" not in self.fields:
             return _html_table(figures, [figures.values()]) + super()._repr_html_()
-        figures["training accuracy"] = f"{self.fields['accuracy']:.1%}"
-        if "cross_validation" in self.fields:
-            figures["held-out accuracy"] = f"{self.fields['cross_validation']['accuracy']:.1%}"
+        held_out = self.fields.get("cross_validation", {})
+        for rows, found in (("training", self.fields), ("held-out", held_out)):
+            if "accuracy" in found:
+                figures[f"{rows} accuracy"] = f"{found['accuracy']:.1%}"
+            if "r2" in found:
+                figures[f"{rows} R²"] = f"{found['r2']:.3f}"
         rules = (_sentence_row(number, rule) for number, rule in enumerate(self.rules, 1))
         notes = "".join(f"<p>{escape(line)}</p>" for line in self._note_lines())
         return (_html_table(figures, [figures.values()])

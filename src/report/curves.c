@@ -38,7 +38,8 @@ static void draw_roc(Text *page, const ProbabilityRanks *ranks, ProbabilityRank 
     own += ranks->items[i].own / all.own;
     other += ranks->items[i].other / all.other;
     bool before_leap =
-        i && SIDE * (ranks->items[i - 1].own / all.own + ranks->items[i - 1].other / all.other) >= 1;
+        i &&
+        SIDE * (ranks->items[i - 1].own / all.own + ranks->items[i - 1].other / all.other) >= 1;
     if (!i || before_leap || SIDE * (own + other - drawn) >= 1) {
       html_printf(page, "L%.1f %.1f", x_at(other), y_at(own));
       drawn = own + other;
@@ -60,12 +61,13 @@ static void draw_calibration(Text *page, const ProbabilityRanks *ranks, Probabil
   for (const ProbabilityRank *band = bands; band < bands + BANDS; band++) {
     double count = band->own + band->other;
     if (count > 0)
-      html_printf(page,
-                  "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"><title>predicted %.3f, observed %.3f, "
-                  "of %.0f</title></circle>",
-                  x_at(band->probability / count), y_at(band->own / count),
-                  1 + 8 * sqrt(count / (all.own + all.other)), band->probability / count,
-                  band->own / count, count);
+      html_printf(
+          page,
+          "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"><title>predicted %.3f, observed %.3f, "
+          "of %.0f</title></circle>",
+          x_at(band->probability / count), y_at(band->own / count),
+          1 + 8 * sqrt(count / (all.own + all.other)), band->probability / count, band->own / count,
+          count);
   }
   text_add(page, "</svg>");
 }
@@ -129,17 +131,19 @@ static void write_bars(Text *page, const json_t *rules, const json_t *rule) {
   const json_t *awards = json_object_get(rule, "points");
   JSON_EACH (award, awards) {
     double points = field_real(award, "points");
-    double width = 50 * fabs(points) / fmax(1e-300, most_points(rules, json_object_get(award, "column")));
+    double width =
+        50 * fabs(points) / fmax(1e-300, most_points(rules, json_object_get(award, "column")));
     text_add(page, "<tr>");
     if (!award_index)
       html_printf(page, "<td rowspan=\"%zu\" class=\"sentence\"><small>%ld</small>%s</td>",
                   json_array_size(awards), field_integer(rule, "number"), body);
-    html_printf(page,
-                "<th>%s%s%s</th><td class=\"count\">%s%.10g</td><td class=\"bar\"><div class=\"%s\" "
-                "style=\"margin-left:%.1f%%;width:%.1f%%\"></div></td></tr>\n",
-                field_text(award, "column"), json_object_get(award, "value") ? " = " : "",
-                field_text(award, "value"), points > 0 ? "+" : "", points,
-                points < 0 ? "minus" : "plus", points < 0 ? 50 - width : 50, width);
+    html_printf(
+        page,
+        "<th>%s%s%s</th><td class=\"count\">%s%.10g</td><td class=\"bar\"><div class=\"%s\" "
+        "style=\"margin-left:%.1f%%;width:%.1f%%\"></div></td></tr>\n",
+        field_text(award, "column"), json_object_get(award, "value") ? " = " : "",
+        field_text(award, "value"), points > 0 ? "+" : "", points, points < 0 ? "minus" : "plus",
+        points < 0 ? 50 - width : 50, width);
   }
   free(body);
 }

@@ -92,17 +92,12 @@ static Confusion confusion_of(const json_t *target, const char *class) {
   return (Confusion){.tp = cells[1][1], .fn = cells[1][0], .tn = cells[0][0], .fp = cells[0][1]};
 }
 
-typedef struct {
-  double probability, own, other;
-} ProbabilityRank;
-typedef VEC(ProbabilityRank) ProbabilityRanks;
-
 static int by_probability(const void *a, const void *b) {
   return COMPARE(((const ProbabilityRank *)a)->probability,
                  ((const ProbabilityRank *)b)->probability);
 }
 
-static ProbabilityRanks sorted_ranks(json_t *ranks) {
+ProbabilityRanks sorted_ranks(json_t *ranks) {
   ProbabilityRanks sorted = {0};
   JSON_FIELDS (key, counts, ranks)
     VEC_PUSH(sorted, (ProbabilityRank){strtod(key, NULL), field_real(counts, "own"),

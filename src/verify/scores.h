@@ -32,6 +32,14 @@ json_t *number_scores(const char *column, NumberErrors errors);
  */
 void scores_pool(json_t *total, json_t *part);
 
+typedef struct {
+  double probability, own, other;
+} ProbabilityRank;
+typedef VEC(ProbabilityRank) ProbabilityRanks;
+
+/* One class's `ranks`, by rising probability. */
+ProbabilityRanks sorted_ranks(json_t *ranks);
+
 /* Accuracy, F1, AUC, R² and the like, as results give them. A ratio whose denominator is zero is 0.
  */
 json_t *score_figures(const json_t *scores);

@@ -1,5 +1,5 @@
-/* Bodies grow greedily, from both sides of the best single test and from parts of the rules so far. The latter
- * find what matters only together with a test that the score has already used up. */
+/* Bodies grow greedily, from both sides of the best single test and from parts of the rules so far.
+ * The latter find what matters only together with a test that the score has already used up. */
 #include "model/score/next_rule.h"
 
 #include "base/hash.h"
@@ -61,12 +61,16 @@ static ScoreBody without_test(const BodySearch *search, const SignedTest *tests,
   return body;
 }
 
+static void select_examples(BodySearch *search, const ScoreBody *body) {
+  memcpy(search->examples, search->fit->training, search->source->words * sizeof(Word));
+  for (size_t i = 0; i < body->count; i++)
+    test_filter(search->source, body->tests[i], search->examples, search->examples);
+}
+
 /* Sets `examples`, `within` and the body's merit. */
 VECTOR_KERNEL static void evaluate_body(BodySearch *search, ScoreBody *body) {
   size_t words = search->source->words, blocks = search->blocks;
-  memcpy(search->examples, search->fit->training, words * sizeof(Word));
-  for (size_t i = 0; i < body->count; i++)
-    test_filter(search->source, body->tests[i], search->examples, search->examples);
+  select_examples(search, body);
   memset(search->within, 0, blocks * sizeof(Moments));
   for (size_t w = 0; w < words; w++)
     EACH_BIT (bit, search->examples[w])
@@ -147,8 +151,24 @@ static bool has_same_tests(const ScoreBody *body, const SignedTests *tests) {
   return true;
 }
 
+static size_t count_examples(BodySearch *search, const ScoreBody *body) {
+  select_examples(search, body);
+  return bitset_count(search->examples, search->source->words);
+}
+
+/* Such a body would only repeat a shorter rule, to get round the ridge on its points. */
+static bool has_idle_test(BodySearch *search, const ScoreBody *body) {
+  size_t count = count_examples(search, body);
+  for (size_t i = 0; i < body->count; i++) {
+    ScoreBody shorter = without_test(search, body->tests, body->count, i);
+    if (count_examples(search, &shorter) == count)
+      return true;
+  }
+  return false;
+}
+
 static void offer_body(BodySearch *search, const ScoreBody *body) {
-  if (!body->count || body->merit <= search->best.merit)
+  if (!body->count || body->merit <= search->best.merit || has_idle_test(search, body))
     return;
   VEC_EACH (rule, search->fit->rules)
     if (has_same_tests(body, &rule->body))
@@ -208,9 +228,8 @@ static void revise_best(BodySearch *search) {
 /* A test alone says as much as its negation. The rarer side reads better, and fits sooner. */
 static void prefer_rarer_side(BodySearch *search) {
   size_t words = search->source->words;
-  test_filter(search->source, search->best.tests[0], search->fit->training, search->examples);
   search->best.tests[0] ^=
-      2 * bitset_count(search->examples, words) > bitset_count(search->fit->training, words);
+      2 * count_examples(search, &search->best) > bitset_count(search->fit->training, words);
 }
 
 static BodySearch body_search_new(PointsFit *fit, const TestBins *bins, size_t most_literals) {

@@ -12,7 +12,11 @@ static const double LONGEST_STEP = 1.5, SOFTMAX_DAMPING = 0.8;
 static const double BASE_RIDGE = 0.01;
 /* The rules were chosen for their large points, so the ridge is this much heavier than those alone
  * would suggest. Like the other constants here, it was chosen on splits of training tables. */
-static const double RIDGE_FACTOR = 4, LEAST_RIDGE = 0.05, MOST_RIDGE = 16;
+static const double RIDGE_FACTOR = 4, SOFTMAX_RIDGE_FACTOR = 2.5;
+static const double LEAST_RIDGE = 0.05, MOST_RIDGE = 16;
+/* Among a label's many weak rules may be a sure one. So the ridge on a rule is halved at these
+ * log-odds, as under a prior with heavy tails. */
+static const double SURE_POINTS = 2;
 enum { STEPS_FOR_NEW_RULE = 2, STEPS_FOR_BASE = 8 };
 
 static double weight_of_example(const Response *response, size_t example) {
@@ -137,6 +141,7 @@ static double newton_step(const PointsFit *fit, const FittedRule *rule, size_t o
   LossKind loss = fit->problem->loss;
   double points = rule->points[output], unit = fit->units[output];
   double ridge = rule->body.count ? fit->ridges[output] : BASE_RIDGE * (loss != SQUARED_LOSS);
+  ridge /= loss == LOGISTIC_LOSS ? 1 + pow(points / SURE_POINTS, 2) : 1;
   double slope = sums[output / QUAD].residual[output % QUAD] - ridge * points;
   double curvature = sums[output / QUAD].weight[output % QUAD] + ridge;
   if (curvature <= 0 ||
@@ -267,11 +272,10 @@ void points_fit_adapt(PointsFit *fit) {
         count += fit->rules.items[i].points[o] != 0;
         squares += pow(fit->rules.items[i].points[o], 2);
       }
-    double ridge = RIDGE_FACTOR * count / squares;
+    double ridge = (together > 1 ? SOFTMAX_RIDGE_FACTOR : RIDGE_FACTOR) * count / squares;
     for (size_t o = first; o < first + together; o++)
-      fit->ridges[o] = problem->loss == SQUARED_LOSS
-                           ? ridge * fit->dispersion
-                           : fmin(MOST_RIDGE, fmax(LEAST_RIDGE, ridge));
+      fit->ridges[o] = problem->loss == SQUARED_LOSS ? ridge * fit->dispersion
+                                                     : fmin(MOST_RIDGE, fmax(LEAST_RIDGE, ridge));
   }
 }
 

@@ -18,13 +18,14 @@ enum {
   PATIENCE = 12,           /* turns without progress, and a quarter of those before them */
   FEWEST_TURNS = 40,       /* that the bound on work allows */
   MOST_OUTPUTS_GROWN = 64, /* in the first turn; later turns grow tests for one each */
-  REFIT_GROWTH = 16, /* all points are fitted again once the rules have grown by this part */
+  REFIT_GROWTH = 16,       /* all points are fitted again once the rules have grown by this part */
   FINAL_PASSES = 30
 };
 /* In steps of about a nanosecond, at --effort 1. */
 static const double MOST_WORK = 3e9;
-/* See best_turn(). Each of the first rules must take 0.1 / 60 off the loss, and later ones less. */
-static const double SIZE_COST = 0.1, SIZE_SCALE = 60, NEGLIGIBLE_LOSS = 0.01;
+/* See best_turn(). Each of the first rules must take a thousandth off the loss, and later ones
+ * less. */
+static const double SIZE_COST = 0.1, SIZE_SCALE = 100, NEGLIGIBLE_LOSS = 0.04;
 static const double CONVERGED = 0.002;
 
 typedef struct {
@@ -173,9 +174,12 @@ static void record_turn(ScoreLearner *learner) {
 static size_t best_turn(const ScoreLearner *learner) {
   const ScoreTurn *turns = learner->turns.items;
   double least = INFINITY, negligible = NEGLIGIBLE_LOSS * turns->loss;
+  /* A rule for one of many labels can change only that label's part of the loss. */
+  double labels = learner->problem.loss == LOGISTIC_LOSS ? (double)learner->problem.outputs : 1;
   size_t best = 0;
   for (size_t i = 0; i < learner->turns.count; i++) {
-    double cost = log(turns[i].loss + negligible) + SIZE_COST * log1p((double)i / SIZE_SCALE);
+    double cost =
+        log(turns[i].loss + negligible) + SIZE_COST / labels * log1p((double)i / SIZE_SCALE);
     best = cost < least ? i : best;
     least = fmin(least, cost);
   }
