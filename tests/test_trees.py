@@ -20,7 +20,8 @@ def random_rules(rng):
         return f"{column} {rng.choice(['<', '<=', '>', '>=', '='])} {rng.randint(1, 3)}"
 
     def head():
-        return ", ".join(f"{label} = {rng.randint(0, 1)}" for label in rng.sample("pqr", rng.randint(1, 2)))
+        labels = rng.sample("pqr", rng.randint(1, 2))
+        return ", ".join(f"{label} = {rng.randint(0, 1)}" for label in labels)
 
     return "".join(f"{', '.join(condition() for _ in range(rng.randint(1, 3)))} -> {head()}"
                    f"{' stop' * (rng.random() < 0.2)}\n" for _ in range(rng.randint(1, 6))
@@ -60,14 +61,16 @@ class Learning(TableCase):
             table = self.write("t.csv", mixed_table(seed))
             model, report = self.tree(table, "-t", targets)
             self.assertGreater(count_tests(report), 1)
-            self.assertEqual(self.tree(table, "-t", targets, "--threads", 3)[1]["program"], report["program"])
+            _, again = self.tree(table, "-t", targets, "--threads", 3)
+            self.assertEqual(again["program"], report["program"])
             if "size" not in targets:
                 self.assert_prolog_agrees(model, table)
             header, *rows = mixed_table(seed)
             database = sqlite3.connect(":memory:")
             database.execute(f"create table data ({','.join(header)})")
             database.executemany("insert into data values (?,?,?,?)", rows)
-            found = database.execute(self.output("export", model, "--to", "sqlite", "--table", "data"))
+            query = self.output("export", model, "--to", "sqlite", "--table", "data")
+            found = database.execute(query)
             for exported, predicted in zip(found, self.predict(model, table)[1:], strict=True):
                 self.assertEqual([f"{cell:.10g}" if isinstance(cell, float) else str(cell)
                                   for cell in exported[1:]], predicted)
@@ -103,7 +106,7 @@ class Learning(TableCase):
         model, _ = self.tree(table, "--report", page)
         self.assertEqual(sorted(self.report("explain", model, table, "--row", 4)["path"]),
                          ["a is 1", "b is 1"])
-        self.assertRegex(page.read_text(), r'(?s)<ul class="tree">.*y is &quot;&lt;b&gt;')
+        self.assertRegex(page.read_text(), r'(?s)<ul class="tree">.*y is &#34;&#60;b&#62;')
 
 
 class Deriving(TableCase):
@@ -127,7 +130,8 @@ class Deriving(TableCase):
         table = self.write("t.csv", [list("abcde"), *map(list, rows)])
         for seed in range(12):
             rng = random.Random(seed)
-            rules = "".join(", ".join(f"{'not ' * rng.randint(0, 1)}{bit}" for bit in rng.sample("abcde", 2))
+            rules = "".join(", ".join("not " * rng.randint(0, 1) + bit
+                                      for bit in rng.sample("abcde", 2))
                             + f" -> {rng.choice('pq')} = {rng.randint(0, 1)}\n" for _ in range(5))
             plain, _, report = self.derive(rules + "-> p = 0, q = 0\n")
             answers = dict(zip(rows, map(tuple, self.predict(plain, table)[1:])))

@@ -94,14 +94,16 @@ static double code_classes(const double *counts, size_t classes, double weight, 
   return length;
 }
 
-/* A normal code, in nats. The parent's variance includes the gap between its children, so it fades
- * faster than its mean, and a child that varies far less is hardly drawn towards that mean. */
+/* A normal code, in nats. The parent's variance includes the gap between its children, so a child
+ * of some size that varies far less is hardly drawn towards that variance, or that mean. */
 static double code_number(double sum, double squares, double weight, double parent_mean,
                           double parent_variance, double *mean, double *variance) {
-  static const double FADING_ROWS = 8;
-  double error = weight > 0 ? fmax(0, squares - sum * sum / weight) : 0;
-  double assumed = PARENT_WEIGHT / fmax(1, weight / FADING_ROWS);
-  *variance = fmax(1e-12, (error + assumed * parent_variance) / (fmax(0, weight - 1) + assumed));
+  static const double ENOUGH_ROWS = 8, LEAST_SHARE = 1e-4;
+  double error = weight > 0 ? fmax(0, squares - sum * sum / weight) : 0, assumed = parent_variance;
+  if (weight >= ENOUGH_ROWS)
+    assumed = fmin(assumed, fmax(LEAST_SHARE * assumed, 1.5 * error / weight));
+  *variance =
+      fmax(1e-12, (error + PARENT_WEIGHT * assumed) / (fmax(0, weight - 1) + PARENT_WEIGHT));
   double pull = PARENT_WEIGHT * fmin(1, *variance / parent_variance);
   *mean = (sum + pull * parent_mean) / (weight + pull);
   return weight / 2 * log(*variance) + log1p(weight / PARENT_WEIGHT) / 2;
