@@ -9,7 +9,7 @@ enum { TREES = 40, ROOTS = 3, DEPTH = 7, NODE_WORK = 20000, RARITY = 701 };
 typedef VEC(uint64_t) Keys;
 
 typedef struct {
-  TreeNode tree;
+  SearchNode tree;
   uint64_t key;
 } KeyNode;
 
@@ -35,7 +35,7 @@ static void recurse(uint64_t key, size_t branches, size_t depth, Keys *keys) {
   }
 }
 
-static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size_t branch) {
   Walk *walk = data;
   uint64_t key = child_key(parent ? ((const KeyNode *)parent)->key : walk->seed, branch);
   KeyNode node = {{.branches = branches_of(key, parent ? parent->depth + 1 : 1)}, key};

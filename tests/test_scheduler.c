@@ -40,7 +40,7 @@ static int set_up(void **state) {
   fixture->search = (Search){task->run, task, database_new(task), .price = BEST};
   assert_true(cost_of_task(task, &fixture->search.cost));
   fixture->scheduler = scheduler_new(&fixture->search, NULL);
-  fixture->scheduler.parts = PART_FLAT | PART_CALLS_FITTING;
+  fixture->scheduler.subspaces = SUBSPACE_FLAT | SUBSPACE_CALLS_FITTING;
   fixture->scheduler.features = FEATURE_NEGATION;
   return 0;
 }
@@ -55,8 +55,9 @@ static int tear_down(void **state) {
   return 0;
 }
 
-static Strategy *add(Fixture *fixture, SpaceParts parts, TaskFeatures features, Counter *counter) {
-  return scheduler_add(&fixture->scheduler, (Strategy){"a counter", parts, parts, features,
+static Strategy *add(Fixture *fixture, Subspaces subspaces, TaskFeatures features,
+                     Counter *counter) {
+  return scheduler_add(&fixture->scheduler, (Strategy){"a counter", subspaces, subspaces, features,
                                                        .state = counter, review, take_turn});
 }
 
@@ -67,28 +68,29 @@ static SearchStatus outcome(Fixture *fixture) {
 
 static void work_follows_the_weights(void **state) {
   Counter slow = {1, 1L << 40, false}, quick = {4, 1000L * TURN, false};
-  const Strategy *other = add(*state, PART_FLAT, FEATURE_NEGATION, &slow);
-  add(*state, PART_FLAT | PART_CALLS_FITTING, FEATURE_NEGATION, &quick);
+  const Strategy *other = add(*state, SUBSPACE_FLAT, FEATURE_NEGATION, &slow);
+  add(*state, SUBSPACE_FLAT | SUBSPACE_CALLS_FITTING, FEATURE_NEGATION, &quick);
   assert_int_equal(outcome(*state), OPTIMAL);
   assert_in_range(other->work, 245 * TURN, 255 * TURN);
 }
 
 static void a_leader_has_its_parts_to_itself(void **state) {
   Counter leading = {1, 9L * TURN, true}, following = {100, TURN, false};
-  add(*state, PART_FLAT, FEATURE_NEGATION, &leading);
-  const Strategy *follower = add(*state, PART_FLAT, FEATURE_NEGATION, &following);
-  add(*state, PART_CALLS_FITTING, FEATURE_NEGATION, &following);
+  add(*state, SUBSPACE_FLAT, FEATURE_NEGATION, &leading);
+  const Strategy *follower = add(*state, SUBSPACE_FLAT, FEATURE_NEGATION, &following);
+  add(*state, SUBSPACE_CALLS_FITTING, FEATURE_NEGATION, &following);
   assert_int_equal(outcome(*state), OPTIMAL);
   assert_int_equal(follower->work, 0);
 }
 
 static void a_part_without_a_strategy_has_no_proof(void **state) {
-  add(*state, PART_FLAT, FEATURE_NEGATION, &(Counter){1, TURN, false});
+  add(*state, SUBSPACE_FLAT, FEATURE_NEGATION, &(Counter){1, TURN, false});
   assert_int_equal(outcome(*state), HEURISTIC);
 }
 
 static void a_feature_that_is_not_declared_has_no_proof(void **state) {
-  add(*state, PART_FLAT | PART_CALLS_FITTING, FEATURE_CONSTANTS, &(Counter){1, TURN, false});
+  add(*state, SUBSPACE_FLAT | SUBSPACE_CALLS_FITTING, FEATURE_CONSTANTS,
+      &(Counter){1, TURN, false});
   assert_int_equal(outcome(*state), HEURISTIC);
   assert_int_equal(((Fixture *)*state)->search.lower_bound, 0);
 }

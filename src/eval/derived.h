@@ -41,7 +41,7 @@ static inline unsigned counted_constants(const Predicate *predicate) {
   return count;
 }
 
-/* Whether the head that starts so has no variable. */
+/* Whether a head or a guard leaves the rule's head without a variable. */
 static inline bool is_ground_head(const Predicate *start) {
   return start->fixed && start->fixed == low_bits(start->base->signature.arity);
 }

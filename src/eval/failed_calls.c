@@ -57,7 +57,8 @@ static char *describe(const Task *task, const Signature *signature, const Term *
   return text_take(&text);
 }
 
-/* The learned program will define a target, and search/entangled.h sees to rules that call one. */
+/* The learned program will define a target, and search/target_callers.h sees to rules that call
+ * one. */
 static bool misses_only_a_target(const Task *task, Term undefined) {
   if (!undefined)
     return false;

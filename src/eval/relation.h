@@ -38,7 +38,7 @@ extern const Relation STORED_FACTS, PROLOG_CALLS, WITH_CONSTANTS, GUARD, REPEATI
 /* What is known of calling a computed predicate in one mode. */
 typedef struct {
   bool usable; /* its answers are just those that hold when every argument is bound */
-  /* They are others, as after a cut, so a literal must say that it means them: see fixed_mode.c. */
+  /* Its answers differ from those, as after a cut, so it is a relation of its own: fixed_mode.c. */
   bool order_dependent;
   bool binds, ground, open; /* some answer has bound a variable, left none, or left one */
   float fanout;

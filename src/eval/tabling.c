@@ -528,7 +528,7 @@ void tabling_trace(Tabling *tabling, Trace *trace) {
   trace_answer(tabling, (TabledAnswer *)tabling->last_answer, trace);
 }
 
-void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace) {
+void tabling_trace_negated(Tabling *tabling, Word rules, Trace *trace) {
   tabling->traces += 1 + (tabling->traces == UINT32_MAX);
   VEC_EACH (table, tabling->tables) {
     TabledAnswer *answer = (*table)->denied ? (*table)->first : NULL;
@@ -541,7 +541,7 @@ Word tabling_rules_used(const Tabling *tabling) {
   return tabling->last_answer ? tabling->last_answer->rules : 0;
 }
 
-void tabling_count_denials(const Tabling *tabling, unsigned *counts) {
+void tabling_count_negated(const Tabling *tabling, unsigned *counts) {
   VEC_EACH (table, tabling->tables)
     if ((*table)->denied && (*table)->first)
       EACH_BIT (rule, (*table)->first->rules)

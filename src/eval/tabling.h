@@ -63,11 +63,11 @@ GoalEnd tabling_prove_by(Tabling *tabling, size_t rule, const Term *args, RunLim
 /* Appends the instances that proved the last goal or made it diverge. They last until a start. */
 void tabling_trace(Tabling *tabling, Trace *trace);
 /* Appends the proofs, of those that end in one of `rules`, that made a negated call fail. */
-void tabling_trace_denials(Tabling *tabling, Word rules, Trace *trace);
+void tabling_trace_negated(Tabling *tabling, Word rules, Trace *trace);
 /* With `all_proofs`: the rules that take part in some proof of the last goal. */
 Word tabling_rules_used(const Tabling *tabling);
 /* With `all_proofs`: adds to each rule's count the negated calls in whose proofs it takes part. */
-void tabling_count_denials(const Tabling *tabling, unsigned *counts);
+void tabling_count_negated(const Tabling *tabling, unsigned *counts);
 /* Whether a call of the predicate, made since the start, could take another answer. */
 bool tabling_awaits(const Tabling *tabling, size_t predicate);
 /* Whether another rule could matter to a call made since the start: a rule without calls gives it

@@ -1,7 +1,8 @@
 /* The numbers in thresholds, for every strategy.
  *
- * The space has one loose literal for all the thresholds of one kind on a variable. A search gives
- * it a number by tightening it past values of negative examples, and centre.h places it in the end.
+ * The space has one literal without a number, called loose, for all the thresholds of one kind on a
+ * variable. A search gives it a number by tightening it past values of negative examples, and
+ * centre.h places it in the end.
  *
  * A level is the number, negated for an upper threshold, so that a higher level always admits less
  * and one piece of code serves both kinds. */

@@ -84,10 +84,10 @@ static void extend(RuleWalk *walk, const Draft *draft) {
 static void walk_from(RuleWalk *walk, size_t start) {
   Draft empty;
   draft_start(walk->space, start, &empty);
-  const Opening *opening = space_opening(walk->space, &empty);
+  const RefinementRoot *root = space_root(walk->space, &empty);
   walk->moves[0].count = 0;
-  VEC_APPEND(walk->moves[0], opening->moves.items, opening->moves.count);
-  if (walk->length <= opening->max_body)
+  VEC_APPEND(walk->moves[0], root->moves.items, root->moves.count);
+  if (walk->length <= root->max_body)
     extend(walk, &empty);
 }
 

@@ -7,7 +7,7 @@
 
 /* A job whose node is at hand. It holds the node. */
 typedef struct {
-  TreeNode *node;
+  SearchNode *node;
   size_t first, end;
   long work; /* spent on it in this round, on `tried` branches */
   size_t tried;
@@ -16,8 +16,8 @@ typedef VEC(BranchRange) BranchRanges;
 
 typedef struct {
   BranchRanges jobs;
-  TreeNode *paused; /* the deepest unfinished node that the turn made */
-  size_t next;      /* its next branch */
+  SearchNode *paused; /* the deepest unfinished node that the turn made */
+  size_t next;        /* its next branch */
   Turn turn;
   Numbers learned; /* counterexamples */
 } TurnSlot;
@@ -28,7 +28,7 @@ typedef struct {
 } DriverThread;
 
 typedef struct DriverState {
-  TreeNode top;         /* its branches are the roots */
+  SearchNode top;       /* its branches are the roots */
   BranchRanges pending; /* the next job comes last */
   TurnSlot slots[MOST_TURNS];
   long turn_work, rounds;
@@ -38,7 +38,7 @@ typedef struct DriverState {
 void driver_start(Driver *driver, size_t roots) {
   size_t threads = (size_t)driver->run->options.threads;
   DriverState *state = allocate_zeroed(1, sizeof *state + threads * sizeof *state->threads);
-  state->top = (TreeNode){.branches = roots, .holders = 2};
+  state->top = (SearchNode){.branches = roots, .holders = 2};
   if (roots)
     VEC_PUSH(state->pending, (BranchRange){&state->top, .end = roots});
   driver->state = state;
@@ -47,14 +47,14 @@ void driver_start(Driver *driver, size_t roots) {
 bool driver_finished(const Driver *driver) { return !driver->state->pending.count; }
 
 /* Returns the parent. */
-static TreeNode *free_node(TreeNode *node) {
-  TreeNode *parent = node->parent;
+static SearchNode *free_node(SearchNode *node) {
+  SearchNode *parent = node->parent;
   Arena arena = node->arena;
   arena_free(&arena);
   return parent;
 }
 
-static void release(TreeNode *node) {
+static void release(SearchNode *node) {
   assert(node->holders);
   while (!--node->holders)
     node = free_node(node);
@@ -102,18 +102,18 @@ static Turn begin_turn(const Driver *driver, size_t slot, size_t thread, PathSte
   return turn;
 }
 
-static TreeNode *make_child(const Driver *driver, Turn *turn, TreeNode *parent, size_t branch) {
+static SearchNode *make_child(const Driver *driver, Turn *turn, SearchNode *parent, size_t branch) {
   PathStep step = {(uint32_t)branch, (uint32_t)turn->shared, turn->bound};
   long before = turn->work++;
-  TreeNode *child = driver->expand(driver->data, turn, parent->parent ? parent : NULL, branch);
+  SearchNode *child = driver->expand(driver->data, turn, parent->parent ? parent : NULL, branch);
   if (!child) {
     arena_clear(turn->arena);
     return NULL;
   }
   assert(child->branches);
   /* Until the turn ends, `work` is the turn's count from before the node. */
-  *child = (TreeNode){child->branches,   parent,         step,
-                      parent->depth + 1, .work = before, .arena = *turn->arena};
+  *child = (SearchNode){child->branches,   parent,         step,
+                        parent->depth + 1, .work = before, .arena = *turn->arena};
   *turn->arena = (Arena){0};
   return child;
 }
@@ -125,7 +125,7 @@ static bool turn_over(const Driver *driver, const Turn *turn) {
 /* Searches one branch of a job, until that or the turn ends. */
 static void search_branch(const Driver *driver, TurnSlot *slot, Turn *turn, BranchRange *job) {
   long before = turn->work;
-  TreeNode *node = make_child(driver, turn, job->node, job->first++);
+  SearchNode *node = make_child(driver, turn, job->node, job->first++);
   size_t next = 0;
   while (node && node != job->node) {
     if (next == node->branches) {
@@ -136,7 +136,7 @@ static void search_branch(const Driver *driver, TurnSlot *slot, Turn *turn, Bran
       slot->next = next;
       break;
     } else {
-      TreeNode *child = make_child(driver, turn, node, next++);
+      SearchNode *child = make_child(driver, turn, node, next++);
       if (child)
         node = child, next = 0;
     }
@@ -178,7 +178,7 @@ static void deal_jobs(DriverState *state, TurnSlot *slot) {
 }
 
 /* Takes over a hold on the node. */
-static void put_back(DriverState *state, TreeNode *node, size_t first, size_t end) {
+static void put_back(DriverState *state, SearchNode *node, size_t first, size_t end) {
   BranchRange *later = state->pending.count ? &VEC_LAST(state->pending) : NULL;
   if (later && later->node == node && later->first == end)
     later->first = first;
@@ -192,7 +192,7 @@ static void put_back(DriverState *state, TreeNode *node, size_t first, size_t en
 /* Shares the nodes that the turn has left unfinished, and makes a job of each. */
 static void add_paused_jobs(TurnSlot *slot, BranchRanges *jobs) {
   size_t next = slot->next;
-  TreeNode *node = slot->paused;
+  SearchNode *node = slot->paused;
   for (; !node->holders; next = node->step.branch + 1, node = node->parent) {
     node->holders = 1 + (node != slot->paused);
     node->work = slot->turn.work - node->work;
@@ -265,7 +265,7 @@ void driver_export(Driver *driver, size_t most, PlainJobs *jobs) {
     PlainJob plain = {.first = (uint32_t)job->first, .end = (uint32_t)job->end};
     VEC_RESERVE(plain.path, job->node->depth);
     plain.path.count = job->node->depth;
-    for (const TreeNode *node = job->node; node->parent; node = node->parent)
+    for (const SearchNode *node = job->node; node->parent; node = node->parent)
       plain.path.items[node->depth - 1] = node->step;
     VEC_PUSH(*jobs, plain);
     release(job->node);
@@ -277,17 +277,17 @@ void driver_export(Driver *driver, size_t most, PlainJobs *jobs) {
 
 /* Moves a hold from `node` to the end of the job's path, making only the nodes that they do not
  * share. Returns where it got to, which is short of the end only if the run has stopped. */
-static TreeNode *follow_path(const Driver *driver, TreeNode *node, const PlainJob *job) {
+static SearchNode *follow_path(const Driver *driver, SearchNode *node, const PlainJob *job) {
   const PathStep *path = job->path.items;
-  TreeNode *common = node;
-  for (TreeNode *up = node; up->parent; up = up->parent)
+  SearchNode *common = node;
+  for (SearchNode *up = node; up->parent; up = up->parent)
     if (up->depth > job->path.count || path[up->depth - 1].branch != up->step.branch)
       common = up->parent;
   common->holders++;
   release(node);
   for (node = common; node->depth < job->path.count;) {
     Turn turn = begin_turn(driver, MOST_TURNS, 0, path[node->depth]);
-    TreeNode *child = make_child(driver, &turn, node, path[node->depth].branch);
+    SearchNode *child = make_child(driver, &turn, node, path[node->depth].branch);
     if (!child)
       break;
     child->work = turn.work;
@@ -298,7 +298,7 @@ static TreeNode *follow_path(const Driver *driver, TreeNode *node, const PlainJo
 }
 
 void driver_import(Driver *driver, PlainJobs *jobs) {
-  TreeNode *node = &driver->state->top;
+  SearchNode *node = &driver->state->top;
   node->holders++;
   for (size_t i = jobs->count; i--;) {
     PlainJob *job = &jobs->items[i];

@@ -28,16 +28,16 @@ typedef struct {
 
 /* The first member of a search's node. The search sets `branches`, and the driver the rest. A node
  * never changes, and lasts as long as its descendants. */
-typedef struct TreeNode {
+typedef struct SearchNode {
   size_t branches;
-  struct TreeNode *parent;
+  struct SearchNode *parent;
   PathStep step;
   size_t depth;   /* 1 for a root */
   size_t holders; /* its jobs and children */
   long work;      /* spent below it so far, on `tried` branches */
   size_t tried;
   Arena arena;
-} TreeNode;
+} SearchNode;
 
 typedef struct {
   size_t slot, thread;
@@ -56,7 +56,7 @@ typedef struct {
   void *data;
   /* Returns the node that a branch leads to, or NULL if that has no branches. For a root, `parent`
    * is NULL. It may lower the turn's bound. */
-  TreeNode *(*expand)(void *data, Turn *turn, const TreeNode *parent, size_t branch);
+  SearchNode *(*expand)(void *data, Turn *turn, const SearchNode *parent, size_t branch);
   /* If set, comes before each turn. */
   void (*start_turn)(void *data, const Turn *turn);
   int64_t bound; /* the caller may change it between rounds */

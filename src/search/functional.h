@@ -9,7 +9,7 @@
 void search_functional(Search *search, void (*run_strategies)(Search *search));
 /* Whether a solution passes; if so, its score is put back in terms of the task's own examples. */
 bool functional_passes(Search *search, Solution *solution);
-/* The same, and where it fails, stops the strategies so as to start again knowing why. */
+/* The same, but a failure also makes the strategies start again, with its cause as a negative. */
 bool functional_admits(Search *search, Solution *solution);
 
 #endif

@@ -90,7 +90,7 @@ static void start_target(TargetSearch *own, Search *whole, size_t index, const S
 
 bool per_target_add(Scheduler *scheduler) {
   Search *whole = scheduler->search;
-  if (whole->cost.kind != COST_FIT || scheduler->parts == PART_FLAT ||
+  if (whole->cost.kind != COST_FIT || scheduler->subspaces == SUBSPACE_FLAT ||
       !targets_are_independent(whole->task))
     return false;
   size_t count = whole->task->targets.count;
@@ -100,8 +100,8 @@ bool per_target_add(Scheduler *scheduler) {
     start_target(&all->items[i], whole, i, scheduler->space);
   offer_together(all);
   /* Each target's scheduler checks the features again, for its own strategies. */
-  scheduler_add(scheduler, (Strategy){"the targets apart", scheduler->parts, scheduler->parts,
-                                      scheduler->features, .state = all, review, take_turn,
-                                      state_limits, .release = release});
+  scheduler_add(scheduler, (Strategy){"the targets apart", scheduler->subspaces,
+                                      scheduler->subspaces, scheduler->features, .state = all,
+                                      review, take_turn, state_limits, .release = release});
   return true;
 }

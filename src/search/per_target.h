@@ -1,5 +1,5 @@
-/* Targets that cannot call each other, as one search each. Their best programs make up the whole's,
- * and searching them apart adds their work where one search would multiply it. */
+/* Targets that cannot call each other, as one search each. The best program is the union of
+ * theirs, and searching them apart adds their work where one search would multiply it. */
 #ifndef LAKATOS_SEARCH_PER_TARGET_H
 #define LAKATOS_SEARCH_PER_TARGET_H
 

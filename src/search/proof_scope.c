@@ -7,14 +7,14 @@ static bool has_recursive_parts(const Task *task) {
          !task->signatures.items[0].must_be_constant;
 }
 
-SpaceParts task_parts(const Task *task) {
+Subspaces task_subspaces(const Task *task) {
   bool calls = task->limits.recursion;
   VEC_EACH (target, task->targets)
     calls |= task->targets.count > 1 && task->signatures.items[target->signature].in_body;
   bool invents = task->limits.invention && task->limits.max_invented;
-  SpaceParts joins = calls * PART_BIG_CALLS | invents * PART_BIG_INVENTION |
-                     has_recursive_parts(task) * PART_RECURSIVE_PARTS;
-  return PART_FLAT | calls * PARTS_CALLS | invents * PARTS_INVENTION |
+  Subspaces joins = calls * SUBSPACE_BIG_CALLS | invents * SUBSPACE_BIG_INVENTION |
+                    has_recursive_parts(task) * SUBSPACE_RECURSIVE_PARTS;
+  return SUBSPACE_FLAT | calls * SUBSPACES_CALLS | invents * SUBSPACES_INVENTION |
          task->run->options.join * joins;
 }
 
@@ -40,13 +40,14 @@ TaskFeatures task_features(const Task *task) {
   return features;
 }
 
-const char *part_name(SpaceParts parts) {
-  if (parts & (PART_FLAT | PARTS_CALLS))
-    return parts & PART_FLAT ? "programs without calls" : "programs whose rules call each other";
-  if (parts & PARTS_INVENTION)
+const char *subspace_name(Subspaces subspaces) {
+  if (subspaces & (SUBSPACE_FLAT | SUBSPACES_CALLS))
+    return subspaces & SUBSPACE_FLAT ? "programs without calls"
+                                     : "programs whose rules call each other";
+  if (subspaces & SUBSPACES_INVENTION)
     return "programs with invention";
-  return parts == PART_RECURSIVE_PARTS ? "joins of recursive parts"
-                                       : "programs with calls and big rules";
+  return subspaces == SUBSPACE_RECURSIVE_PARTS ? "joins of recursive parts"
+                                               : "programs with calls and big rules";
 }
 
 const char *feature_name(TaskFeatures features) {

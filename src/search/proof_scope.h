@@ -1,5 +1,5 @@
-/* What a proof must cover: every part of the task's space, under every feature that the task uses.
- * Each strategy lists what its own proof covers, so a new feature or part gets no proof until
+/* What a proof must cover: every subspace of the task, under every feature that the task uses.
+ * Each strategy lists what its own proof covers, so a new feature or subspace gets no proof until
  * someone argues for it there. */
 #ifndef LAKATOS_SEARCH_PROOF_SCOPE_H
 #define LAKATOS_SEARCH_PROOF_SCOPE_H
@@ -9,19 +9,19 @@
 /* A set of kinds of program. A call is a body literal of a target or an invented predicate. A
  * program fits if it has no error that another program could avoid. */
 typedef enum {
-  PART_FLAT = 1 << 0,
-  PART_CALLS_FITTING = 1 << 1,
-  PART_CALLS_WITH_ERRORS = 1 << 2,
-  PART_INVENTION_FITTING = 1 << 3,
-  PART_INVENTION_WITH_ERRORS = 1 << 4,
+  SUBSPACE_FLAT = 1 << 0,
+  SUBSPACE_CALLS_FITTING = 1 << 1,
+  SUBSPACE_CALLS_WITH_ERRORS = 1 << 2,
+  SUBSPACE_INVENTION_FITTING = 1 << 3,
+  SUBSPACE_INVENTION_WITH_ERRORS = 1 << 4,
   /* With --join: programs with calls and a rule past the limits, and joins of recursive programs.
    */
-  PART_BIG_CALLS = 1 << 5,
-  PART_BIG_INVENTION = 1 << 6,
-  PART_RECURSIVE_PARTS = 1 << 7,
-  PARTS_CALLS = PART_CALLS_FITTING | PART_CALLS_WITH_ERRORS,
-  PARTS_INVENTION = PART_INVENTION_FITTING | PART_INVENTION_WITH_ERRORS
-} SpaceParts;
+  SUBSPACE_BIG_CALLS = 1 << 5,
+  SUBSPACE_BIG_INVENTION = 1 << 6,
+  SUBSPACE_RECURSIVE_PARTS = 1 << 7,
+  SUBSPACES_CALLS = SUBSPACE_CALLS_FITTING | SUBSPACE_CALLS_WITH_ERRORS,
+  SUBSPACES_INVENTION = SUBSPACE_INVENTION_FITTING | SUBSPACE_INVENTION_WITH_ERRORS
+} Subspaces;
 
 typedef enum {
   FEATURE_CONSTANTS = 1 << 0,
@@ -42,10 +42,10 @@ typedef enum {
                            FEATURE_FREE_HEADS | FEATURE_HOOKS
 } TaskFeatures;
 
-SpaceParts task_parts(const Task *task);
+Subspaces task_subspaces(const Task *task);
 TaskFeatures task_features(const Task *task);
 /* The first member of a set, for messages. */
-const char *part_name(SpaceParts parts);
+const char *subspace_name(Subspaces subspaces);
 const char *feature_name(TaskFeatures features);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "search/confirm.h"
 Scheduler scheduler_new(Search *search, const Space *space) {
-  return (Scheduler){search, space, task_parts(search->task),
+  return (Scheduler){search, space, task_subspaces(search->task),
                      .features = task_features(search->task)};
 }
 
@@ -23,23 +23,23 @@ void scheduler_free(Scheduler *scheduler) {
 }
 
 Strategy *scheduler_add(Scheduler *scheduler, Strategy strategy) {
-  assert(strategy.review && strategy.take_turn && !(strategy.proves & ~strategy.parts));
+  assert(strategy.review && strategy.take_turn && !(strategy.proves & ~strategy.subspaces));
   VEC_PUSH(scheduler->strategies, duplicate(&strategy, 1, sizeof strategy));
   return VEC_LAST(scheduler->strategies);
 }
 
 static const Strategy *leader_of(const Scheduler *scheduler, const Strategy *strategy) {
   for (Strategy *const *earlier = scheduler->strategies.items; *earlier != strategy; earlier++)
-    if ((*earlier)->leads && (*earlier)->parts & strategy->parts)
+    if ((*earlier)->leads && (*earlier)->subspaces & strategy->subspaces)
       return *earlier;
   return NULL;
 }
 
 /* Only a strategy that covers every feature of the task has a say. */
-static Price part_bound(const Scheduler *scheduler, SpaceParts part) {
+static Price subspace_bound(const Scheduler *scheduler, Subspaces subspace) {
   Price bound = 0;
   VEC_EACH (each, scheduler->strategies)
-    if ((*each)->proves & part && !(scheduler->features & ~(*each)->features))
+    if ((*each)->proves & subspace && !(scheduler->features & ~(*each)->features))
       bound = MAX(bound, (*each)->bound);
   return bound;
 }
@@ -48,8 +48,8 @@ static void update_bound(Scheduler *scheduler) {
   const Search *search = scheduler->search;
   scheduler->bound = search->price;
   scheduler->open = 0;
-  EACH_BIT (index, scheduler->parts) {
-    Price bound = part_bound(scheduler, BIT(index));
+  EACH_BIT (index, scheduler->subspaces) {
+    Price bound = subspace_bound(scheduler, BIT(index));
     scheduler->bound = MIN(scheduler->bound, bound);
     scheduler->open |= bound < search_to_beat(search) ? BIT(index) : 0;
   }
@@ -66,7 +66,7 @@ Strategy *scheduler_review(Scheduler *scheduler) {
   update_bound(scheduler);
   Strategy *due = NULL;
   VEC_EACH (each, scheduler->strategies)
-    if ((*each)->weight && (*each)->parts & scheduler->open &&
+    if ((*each)->weight && (*each)->subspaces & scheduler->open &&
         (!due || (double)(*each)->work / (*each)->weight < (double)due->work / due->weight))
       due = *each;
   return scheduler->given_up ? NULL : due;
@@ -98,10 +98,10 @@ static void list_ties(Scheduler *scheduler) {
   if (search->status != OPTIMAL)
     return;
   search->report(search);
-  SpaceParts listed = 0;
+  Subspaces listed = 0;
   VEC_EACH (each, scheduler->strategies)
     listed |= (*each)->list_ties ? (*each)->list_ties(*each) : 0;
-  search->all_ties = !(scheduler->parts & ~listed) && !run_stopped(search->run);
+  search->all_ties = !(scheduler->subspaces & ~listed) && !run_stopped(search->run);
   search_settle_ties(search);
 }
 
@@ -111,7 +111,7 @@ static void explain_missing_proof(const Scheduler *scheduler) {
     if ((*each)->proves & BIT(lowest_bit(scheduler->open)))
       uncovered |= scheduler->features & ~(*each)->features;
   run_warn(scheduler->search->run, "the result is not proved: no search %s %s%s%s",
-           uncovered ? "covers" : "could exhaust the", part_name(scheduler->open),
+           uncovered ? "covers" : "could exhaust the", subspace_name(scheduler->open),
            uncovered ? " under " : "", uncovered ? feature_name(uncovered) : "");
 }
 

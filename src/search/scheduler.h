@@ -7,11 +7,11 @@
 typedef struct {
   Search *search;
   const Space *space; /* of the rules without calls */
-  SpaceParts parts;
+  Subspaces subspaces;
   TaskFeatures features;
   VEC(Strategy *) strategies;
-  Price bound;     /* on every program of the space; at most the search's price */
-  SpaceParts open; /* those that may still hold a better program */
+  Price bound;    /* on every program of the space; at most the search's price */
+  Subspaces open; /* those that may still hold a better program */
   long work;
   bool given_up; /* a strategy sets this to end the search without a proof */
 } Scheduler;

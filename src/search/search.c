@@ -6,12 +6,12 @@
 #include "prolog/callees.h"
 #include "prolog/fast/plain_facts.h"
 #include "search/confirm.h"
-#include "search/entangled.h"
 #include "search/flat/flat.h"
 #include "search/functional.h"
-#include "search/join/helpers.h"
+#include "search/join/recursive_parts.h"
 #include "search/per_target.h"
 #include "search/recursive/recursive.h"
+#include "search/target_callers.h"
 #include "search/unlabelled.h"
 #include "source/aleph/hooks.h"
 #include "source/unfold.h"
@@ -170,7 +170,7 @@ static void add_strategies(Scheduler *scheduler) {
   NoisySearch *noisy = noisy_add(scheduler);
   if (!flat)
     noisy_incumbent(noisy);
-  helpers_add(scheduler, noisy);
+  recursive_parts_add(scheduler, noisy);
   recursive_add(scheduler);
 }
 
@@ -265,7 +265,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   if (search->price == NO_PRICE)
     return;
   warn_of_joint_violation(search);
-  search_doubt_if_entangled(search);
+  search_doubt_target_callers(search);
   search_confirm(search);
   report(search);
 }

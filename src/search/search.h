@@ -56,7 +56,8 @@ void search_free(Search *search);
 bool search_offer(Search *search, Solution solution);
 /* Takes a solution that costs the same as the best, and lists it. False if the list is full. */
 bool search_offer_tie(Search *search, Solution solution);
-/* Once the list has the best's equals, and the best itself in some form, leaves only the others. */
+/* Ends the listing. The list holds some form of `best` too, so its first replaces `best`, unless
+ * that has invented predicates. */
 void search_settle_ties(Search *search);
 /* Puts a program in the task's own words, with the declarations that the targets need. */
 void search_finish_program(const Search *search, Program *program);

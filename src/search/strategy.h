@@ -1,5 +1,5 @@
 /* A strategy is one way of searching. It works in short turns, offers each better program to the
- * search, and reports a lower bound on the parts of the space that it exhausts.
+ * search, and reports a lower bound on the subspaces that it exhausts.
  *
  * Work is counted in steps of about a nanosecond, and never read from a clock, so that the turns
  * are the same in every run and on any number of threads. */
@@ -13,24 +13,25 @@ typedef struct Strategy Strategy;
 
 struct Strategy {
   const char *name;
-  SpaceParts parts;      /* where it looks for programs */
-  SpaceParts proves;     /* where `bound` holds, */
+  Subspaces subspaces;   /* where it looks for programs */
+  Subspaces proves;      /* where `bound` holds, */
   TaskFeatures features; /* if the task has no other features than these */
-  bool assists;          /* it has turns even while another strategy leads its parts */
+  bool assists;          /* it has turns even while another strategy leads its subspaces */
 
   void *state;
-  /* Sets the fields below, before every turn of any strategy. `leader` may be NULL. */
+  /* Sets the fields below, before every turn of any strategy. `leader` is an earlier strategy
+   * that `leads` in one of the same subspaces, or NULL. */
   void (*review)(Strategy *strategy, const Strategy *leader);
   /* Returns the steps taken, apart from those of the background's rules. */
   long (*take_turn)(Strategy *strategy);
   /* The rest may be NULL. The first two are called after a proof. */
   void (*state_limits)(Strategy *strategy);
-  SpaceParts (*list_ties)(Strategy *strategy); /* returns the parts of which it listed all */
+  Subspaces (*list_ties)(Strategy *strategy); /* returns those where it listed every tie */
   void (*release)(void *state);
 
   double weight; /* its work is kept in proportion to this; 0 while it has nothing to do */
-  Price bound;   /* no program costs less than both this and the search's best */
-  bool leads;    /* it is so much the quickest on its parts that later strategies can wait */
+  Price bound;   /* a program that beats the search's best costs at least this */
+  bool leads;    /* it is so much the quickest on its subspaces that later strategies can wait */
   double aid;    /* as a leader, the weight that it allows an assistant */
 
   long work;      /* the scheduler's count, */

@@ -1,9 +1,9 @@
 /* Branching on a witness, in the flat search and in the search for programs with calls.
  *
  * A witness is a binding under which a candidate proves a negative. A consistent specialisation
- * fails on it. If that binds no more variables, one of its further literals is false under the
- * witness; otherwise the first to bind one can come next. So it is enough to branch on the literals
- * that may defeat any one witness, and the best witness is the one with the fewest. */
+ * fails on it. So either one of its further literals is false under the witness, and defeats it, or
+ * one binds a new variable, and can be added next. It is thus enough to pick one witness, and to
+ * branch on the literals that defeat it or bind a variable. The best witness leaves the fewest. */
 #ifndef LAKATOS_SEARCH_WITNESSES_H
 #define LAKATOS_SEARCH_WITNESSES_H
 
@@ -19,7 +19,7 @@ typedef struct {
 } WitnessWeights;
 
 static inline size_t move_weight(const Space *space, const Draft *draft, const Move *move) {
-  return move_opens(draft, move) ? (size_t)space->task->run->tuning.opening_weight : 1;
+  return move_binds(draft, move) ? (size_t)space->task->run->tuning.binding_weight : 1;
 }
 
 static inline void weigh_defeats(WitnessWeights *weights, WitnessSet defeated, size_t weight) {

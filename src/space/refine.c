@@ -62,7 +62,7 @@ bool move_fits(const Space *space, const Draft *draft, const Move *move) {
     if (literal->args[i] < FRESH && !types_agree(draft->types[literal->args[i]], types[i]))
       return false;
   if (move->fresh && !space->joins)
-    VEC_EACH (cap, space_opening(space, draft)->caps)
+    VEC_EACH (cap, space_root(space, draft)->caps)
       if (!within_cap(draft, move, types, *cap))
         return false;
   return !space->extended || move_fits_language(space, draft, move);

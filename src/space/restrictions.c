@@ -120,7 +120,7 @@ bool move_banned_after(const Space *space, SpaceScratch *scratch, const Draft *d
 }
 
 static void cap_type(Space *space, SpaceScratch *scratch, const Draft *empty, Term type) {
-  Opening *opening = &space->openings.items[rule_start(&empty->rule)];
+  RefinementRoot *root = &space->roots.items[rule_start(&empty->rule)];
   Draft draft = *empty;
   unsigned count = 0;
   for (size_t v = 0; v < draft.rule.variables; v++)
@@ -128,26 +128,26 @@ static void cap_type(Space *space, SpaceScratch *scratch, const Draft *empty, Te
   for (; draft.rule.variables < draft.max_vars; count++) {
     draft.types[draft.rule.variables++] = type;
     if (space_forbids(space, scratch, &draft)) {
-      VEC_PUSH(opening->caps, (TypeCap){type, count});
+      VEC_PUSH(root->caps, (TypeCap){type, count});
       return;
     }
   }
 }
 
-void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty) {
+void space_bound_root(Space *space, SpaceScratch *scratch, const Draft *empty) {
   if (!prunes_early(space))
     return;
   Constraints *constraints = space->task->constraints;
-  Opening *opening = &space->openings.items[rule_start(&empty->rule)];
+  RefinementRoot *root = &space->roots.items[rule_start(&empty->rule)];
   VEC_EACH (type, *constraints_seen_types(constraints))
     cap_type(space, scratch, empty, *type);
   /* What follows is true of whole rules, but not of parts. */
   if (space->clauses > 1 || space->task->run->options.join)
     return;
-  EACH_BIT (variable, rule_head_vars(&empty->rule) & ~opening->required)
+  EACH_BIT (variable, rule_head_vars(&empty->rule) & ~root->required)
     if (constraints_require(constraints, &scratch->constraints, variable))
-      opening->required |= 1U << variable;
-  while (opening->max_body &&
-         constraints_forbid_length(constraints, &scratch->constraints, opening->max_body))
-    opening->max_body--;
+      root->required |= 1U << variable;
+  while (root->max_body &&
+         constraints_forbid_length(constraints, &scratch->constraints, root->max_body))
+    root->max_body--;
 }

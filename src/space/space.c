@@ -30,12 +30,12 @@ static void assign_roles(Space *space, bool calls_heads) {
     Role role = {.in_body = belongs_in_bodies(space, predicate, calls_heads),
                  .always_ready = !needed_positions(space, predicate),
                  .loose = is_threshold(predicate),
-                 .opening = predicate->id};
+                 .root = predicate->id};
     role.pruning.symmetric =
         is_commutative(predicate) && space_may_permute(space, &predicate->signature);
     space->extended |= is_derived(predicate);
     VEC_PUSH(space->roles, role);
-    VEC_PUSH(space->openings, (Opening){0});
+    VEC_PUSH(space->roots, (RefinementRoot){0});
     space->any_restricted |= role.in_body && !role.always_ready;
     space->has_fixed_modes |= has_fixed_mode(predicate);
     for (Mode mode = 0; !predicate->signature.facts && mode < BIT(predicate->signature.arity);
@@ -108,22 +108,22 @@ static void enumerate_predicate(Enumeration *enumeration, const Predicate *predi
 
 static bool open_start(Space *space, const Predicate *start) {
   const Task *task = space->task;
-  Opening *opening = &space->openings.items[start->id];
-  Enumeration enumeration = {.space = space, .moves = &opening->moves};
+  RefinementRoot *root = &space->roots.items[start->id];
+  Enumeration enumeration = {.space = space, .moves = &root->moves};
   draft_start(space, start->id, &enumeration.empty);
   if (is_ground_head(start))
     return true;
-  opening->required =
+  root->required =
       ~start->fixed & (task->limits.non_datalog ? start->base->signature.outputs
                                                 : rule_head_vars(&enumeration.empty.rule));
-  opening->max_body = space->joins ? MAX_BODY : task->limits.max_body;
-  space_bound_opening(space, &enumeration.scratch, &enumeration.empty);
+  root->max_body = space->joins ? MAX_BODY : task->limits.max_body;
+  space_bound_root(space, &enumeration.scratch, &enumeration.empty);
   VEC_EACH (predicate, space->database->predicates)
     if (space->roles.items[(*predicate)->id].in_body && !run_stopped(task->run))
       enumerate_predicate(&enumeration, *predicate);
   space_scratch_free(&enumeration.scratch);
-  space_drop_universal(space, &enumeration.empty, &opening->moves);
-  if (opening->moves.count > MOST_MOVES)
+  space_drop_universal(space, &enumeration.empty, &root->moves);
+  if (root->moves.count > MOST_MOVES)
     return run_fail(task->run, LAKATOS_BAD_INPUT,
                     "the bias allows more than %d kinds of literal; give types, or lower max_vars",
                     MOST_MOVES);
@@ -135,10 +135,10 @@ static bool open_guard(Space *space, const Predicate *guard) {
   const Predicate *previous = space->database->predicates.items[guard->id - 1];
   /* An example can only be the base case of a recursion. */
   if (space->clauses > 1 || !is_ground_head(guard))
-    VEC_PUSH(space->openings.items[guard->base->id].starts, guard->id);
+    VEC_PUSH(space->roots.items[guard->base->id].starts, guard->id);
   if (previous->base != guard->base || previous->fixed != guard->fixed)
     return open_start(space, guard);
-  space->roles.items[guard->id].opening = space->roles.items[previous->id].opening;
+  space->roles.items[guard->id].root = space->roles.items[previous->id].root;
   return true;
 }
 
@@ -148,7 +148,7 @@ static bool open_predicate(Space *space, const Predicate *predicate) {
   if (!is_head(space, predicate))
     return true;
   if (!predicate->signature.must_be_constant)
-    VEC_PUSH(space->openings.items[predicate->id].starts, predicate->id);
+    VEC_PUSH(space->roots.items[predicate->id].starts, predicate->id);
   return open_start(space, predicate);
 }
 
@@ -180,12 +180,12 @@ Space *space_with_joins_new(Database *database) { return space_build(database, t
 void space_free(Space *space) {
   if (!space)
     return;
-  VEC_EACH (opening, space->openings) {
-    VEC_FREE(opening->moves);
-    VEC_FREE(opening->caps);
-    VEC_FREE(opening->starts);
+  VEC_EACH (root, space->roots) {
+    VEC_FREE(root->moves);
+    VEC_FREE(root->caps);
+    VEC_FREE(root->starts);
   }
-  VEC_FREE(space->openings);
+  VEC_FREE(space->roots);
   VEC_FREE(space->roles);
   properties_free(space->discovered, space->task->signatures.count);
   free(space);

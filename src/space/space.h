@@ -28,7 +28,7 @@ typedef struct {
   VarSet attached;         /* connected to the head */
   VarSet unread;           /* results of arithmetic that nothing uses yet */
   VarSet products, scaled; /* results of a multiplication; its operands and thresholds' variables */
-  uint32_t loose;          /* the body literals that are loose thresholds */
+  uint32_t loose;          /* the body literals that are thresholds without a number yet */
   uint8_t max_vars;        /* with those that stand for the head's constants */
   uint8_t constants, numerical; /* towards max_magic and max_numeric */
   Term types[MAX_VARS];
@@ -38,7 +38,8 @@ typedef struct {
   Literal literal;
   VarSet uses;
   uint8_t fresh; /* how many variables it adds */
-  /* The strategy's own. Instances inherit `cover`, and start with the others zero. */
+  /* For the strategy's notes: mostly the witnesses tested and defeated (search/witnesses.h), and
+   * the positives that it may cover. Instances inherit `cover`, and start with the others zero. */
   uint8_t known, defeats;
   Word cover;
 } Move;
@@ -54,7 +55,7 @@ typedef struct {
   const Term *pattern; /* the one answer that all its others are instances of, if any */
   uint32_t pattern_variables;
   const struct Synonyms *synonyms;
-  uint32_t opening; /* of a head or a guard; guards on the same positions share one */
+  uint32_t root; /* in Space.roots; guards (eval/derived.h) on the same positions share one */
 } Role;
 
 /* The constraints allow a rule at most so many variables of a type. */
@@ -70,20 +71,20 @@ typedef struct {
   unsigned max_body;
   VEC(TypeCap) caps;
   Numbers starts; /* of a head: itself, and its guards */
-} Opening;
+} RefinementRoot;
 
 typedef struct Space {
   Task *task;
   Database *database;
   Properties *discovered;             /* by signature */
   VEC(Role) roles;                    /* by predicate */
-  VEC(Opening) openings;              /* by predicate, for those that may be heads */
+  VEC(RefinementRoot) roots;          /* by predicate, for those that may be heads */
   bool any_restricted;                /* some body predicate is not always ready */
   bool partly_typed;                  /* some arguments have types, and some have none */
   bool has_fixed_modes, answers_open; /* of some body predicate */
   bool independent_targets;
   bool joins;     /* the limits bound each part of a rule, and not the whole */
-  bool unfolds;   /* some pattern has a variable */
+  bool unfolds;   /* some Role.pattern has a variable: see prune/unfolding.c */
   bool extended;  /* there are derived predicates or metarules */
   size_t clauses; /* how many the constraints may see at once */
 } Space;
@@ -110,15 +111,15 @@ static inline Space space_of_joins(const Space *space) {
 void space_free(Space *space);
 void space_scratch_free(SpaceScratch *scratch);
 
-static inline const Opening *space_opening(const Space *space, const Draft *draft) {
+static inline const RefinementRoot *space_root(const Space *space, const Draft *draft) {
   const Rule *rule = &draft->rule;
-  return &space->openings
-              .items[rule->guard ? space->roles.items[rule->guard].opening : rule->head.predicate];
+  return &space->roots
+              .items[rule->guard ? space->roles.items[rule->guard].root : rule->head.predicate];
 }
 
 /* What a head's rules start from: the head itself, and each choice of constants in it. */
 static inline const Numbers *space_starts(const Space *space, size_t head) {
-  return &space->openings.items[head].starts;
+  return &space->roots.items[head].starts;
 }
 
 /* The head variables that are bound at the start, under the directions. */
@@ -179,12 +180,12 @@ static inline bool move_available(const Space *space, const Draft *draft, const 
 }
 
 /* Whether a move binds a variable, and so may make others available. */
-static inline bool move_opens(const Draft *draft, const Move *move) {
+static inline bool move_binds(const Draft *draft, const Move *move) {
   return move->fresh || (move->uses & ~draft->safe);
 }
 
 static inline VarSet draft_missing_head(const Space *space, const Draft *draft) {
-  return space_opening(space, draft)->required & ~draft->used;
+  return space_root(space, draft)->required & ~draft->used;
 }
 
 /* The variables that the body must still mention: the head's, and unread results. */
@@ -261,7 +262,7 @@ bool move_fits_its_part(const Space *space, const Rule *rule, const Move *move);
 bool constraints_rule_out(const Space *space, SpaceScratch *scratch, const Draft *draft);
 bool move_fits_language(const Space *space, const Draft *draft, const Move *move);
 void draft_note_language(const Space *space, const Move *move, Draft *child);
-void space_bound_opening(Space *space, SpaceScratch *scratch, const Draft *empty);
+void space_bound_root(Space *space, SpaceScratch *scratch, const Draft *empty);
 void space_drop_universal(Space *space, const Draft *empty, Moves *moves);
 const struct Synonyms *synonyms_discover(Database *database, Predicate *predicate);
 /* Respells the moves from `first` on, which are all of one predicate. */

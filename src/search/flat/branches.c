@@ -56,21 +56,22 @@ static bool may_be_last(const BranchChoice *choice, Move *move) {
 
 typedef struct {
   Pruning reason;
-  WitnessSet defeating; /* a witness that closed moves must defeat, or none for all of them */
-  VarSet supplying;     /* or else variables, one of which moves must mention */
-  bool or_opening;
+  WitnessSet
+      defeating; /* a witness that moves that bind nothing must defeat, or none for all of them */
+  VarSet supplying; /* or else variables, one of which moves must mention */
+  bool or_binding;
   size_t weight;
 } BranchSet;
 
 static bool in_branch_set(const BranchChoice *choice, BranchSet set, const Move *move) {
-  if (set.or_opening && move_opens(choice->draft, move))
+  if (set.or_binding && move_binds(choice->draft, move))
     return true;
   return set.supplying ? move->uses & set.supplying
                        : !set.defeating || move->defeats & set.defeating;
 }
 
 /* Replaces `best` if the moves that mention one of these variables weigh less. */
-static void weigh_supplying(const BranchChoice *choice, VarSet vars, size_t opening,
+static void weigh_supplying(const BranchChoice *choice, VarSet vars, size_t binding_moves,
                             BranchSet *best) {
   size_t weight = 0;
   bool waits = false;
@@ -82,40 +83,41 @@ static void weigh_supplying(const BranchChoice *choice, VarSet vars, size_t open
     else
       waits = true;
   }
-  weight += waits ? opening : 0;
+  weight += waits ? binding_moves : 0;
   if (weight < best->weight)
-    *best = (BranchSet){best->reason, .supplying = vars, .or_opening = waits, weight};
+    *best = (BranchSet){best->reason, .supplying = vars, .or_binding = waits, weight};
 }
 
-static void weigh_witnesses(const BranchChoice *choice, size_t opening, BranchSet *best) {
+static void weigh_witnesses(const BranchChoice *choice, size_t binding_moves, BranchSet *best) {
   WitnessWeights weights = {0};
   VEC_EACH (move, choice->pricer->moves)
-    if (!move_opens(choice->draft, move) &&
+    if (!move_binds(choice->draft, move) &&
         move_available(choice->pricer->space, choice->draft, move)) {
       test_witnesses(choice, move, choice->witnessed, false);
       weigh_defeats(&weights, move->defeats & choice->witnessed, 1);
     }
-  size_t slot = lightest_witness(&weights, choice->witnessed), weight = opening + weights.of[slot];
+  size_t slot = lightest_witness(&weights, choice->witnessed),
+         weight = binding_moves + weights.of[slot];
   if (weight < best->weight)
-    *best = (BranchSet){PRUNE_WITNESS, (WitnessSet)BIT(slot), .or_opening = true, weight};
+    *best = (BranchSet){PRUNE_WITNESS, (WitnessSet)BIT(slot), .or_binding = true, weight};
 }
 
 /* A vacuous group's set counts double: its branches defeat no witness, so they end less soon. */
 static BranchSet smallest_branch_set(const BranchChoice *choice) {
   const Space *space = choice->pricer->space;
-  size_t opening = 0;
+  size_t binding_moves = 0;
   VEC_EACH (move, choice->pricer->moves)
-    if (move_opens(choice->draft, move) && move_available(space, choice->draft, move))
-      opening += move_weight(space, choice->draft, move);
-  BranchSet best = {PRUNE_HEAD, .or_opening = true, .weight = SIZE_MAX};
+    if (move_binds(choice->draft, move) && move_available(space, choice->draft, move))
+      binding_moves += move_weight(space, choice->draft, move);
+  BranchSet best = {PRUNE_HEAD, .or_binding = true, .weight = SIZE_MAX};
   EACH_BIT (variable, pruning_on(space->task->run, PRUNE_HEAD) ? choice->missing : 0)
-    weigh_supplying(choice, 1U << variable, opening, &best);
+    weigh_supplying(choice, 1U << variable, binding_moves, &best);
   BranchSet group = best;
   group.reason = PRUNE_VACUOUS;
   for (size_t i = 0; i < choice->node->vacuous.count; i++)
-    weigh_supplying(choice, choice->node->vacuous.inner[i], opening, &group);
-  if (choice->witnessed && opening < best.weight && 2 * group.weight >= opening)
-    weigh_witnesses(choice, opening, &best);
+    weigh_supplying(choice, choice->node->vacuous.inner[i], binding_moves, &group);
+  if (choice->witnessed && binding_moves < best.weight && 2 * group.weight >= binding_moves)
+    weigh_witnesses(choice, binding_moves, &best);
   return group.weight < SIZE_MAX && 2 * group.weight < best.weight ? group : best;
 }
 

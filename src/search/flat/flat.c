@@ -100,7 +100,7 @@ static double aid(const FlatSearch *flat, long work) {
   const Tuning *tuning = &flat->search->run->tuning;
   bool fits = !confusion_errors(flat->search->best.score);
   long unaided = fits ? tuning->unaided_with_fit : tuning->unaided_without_fit;
-  bool helps = flat->scheduler->parts == PART_FLAT && !flat->scheduler->space->extended;
+  bool helps = flat->scheduler->subspaces == SUBSPACE_FLAT && !flat->scheduler->space->extended;
   VEC_EACH (master, flat->masters)
     helps &= !master->falls_short;
   if (!helps || work <= unaided)
@@ -115,8 +115,8 @@ static void review(Strategy *strategy, const Strategy *leader) {
   bool finished = true, active = can_prove(flat);
   VEC_EACH (master, flat->masters)
     finished &= master->finished;
-  long weight =
-      flat->scheduler->parts == PART_FLAT ? tuning->flat_weight : tuning->flat_weight_with_calls;
+  long weight = flat->scheduler->subspaces == SUBSPACE_FLAT ? tuning->flat_weight
+                                                            : tuning->flat_weight_with_calls;
   strategy->weight = active && !finished ? (double)weight : 0;
   /* An early program is often larger than the last, so that alone starts no other search. */
   strategy->leads =
@@ -173,6 +173,6 @@ void flat_add(Scheduler *scheduler) {
     flat->contradicted += covered_weight(&positives, VEC_LAST(flat->masters).uncoverable);
   }
   offer(flat);
-  scheduler_add(scheduler, (Strategy){"column generation", PART_FLAT, PART_FLAT, FEATURES,
+  scheduler_add(scheduler, (Strategy){"column generation", SUBSPACE_FLAT, SUBSPACE_FLAT, FEATURES,
                                       .state = flat, review, take_turn, .release = release});
 }

@@ -31,7 +31,7 @@ static void mark_contradicted(Master *master, const Terms *terms) {
 }
 
 static unsigned max_body(const Master *master) {
-  return master->pricing.space->openings.items[master->pricing.head].max_body;
+  return master->pricing.space->roots.items[master->pricing.head].max_body;
 }
 
 Master master_new(const Space *space, size_t head, Examples positives, Examples negatives) {

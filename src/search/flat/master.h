@@ -5,6 +5,8 @@
 
 #include "search/flat/rule_pool.h"
 
+/* A pass looks for rules for the positives that have none yet, for longer rules that cover many, or
+ * for any rule that could lower the size. docs/search.md has the stages. */
 typedef enum { COVERING, LOOKING_AHEAD, BOUNDING } PassPurpose;
 
 typedef struct {
@@ -17,7 +19,7 @@ typedef struct {
   Word *uncoverable;           /* the positives that no consistent rule covers */
   size_t samples;              /* of the uncovered positives, so far */
   bool priced;                 /* `pricing.prices` fit the pool as it is */
-  bool settled;                /* some pass of stage 2 found nothing */
+  bool settled;                /* some pass under prices ended, and found nothing */
   unsigned stalls, stalled_at; /* passes in a row that left this size short of a proof */
   unsigned longest, lookahead; /* body literals: in the next pass, and the next to look ahead */
   long nodes, lookahead_nodes, last_nodes;
@@ -27,7 +29,7 @@ typedef struct {
   long chosen_weight;
   long lower_bound;
   unsigned cutoff;  /* if not 0, only a smaller program that covers all it can is of use */
-  bool falls_short; /* some positive is uncoverable though it is no negative */
+  bool falls_short; /* some positive is uncoverable, and not because it is also a negative */
   bool improved;    /* in the last step */
   bool finished;
 } Master;

@@ -36,7 +36,7 @@ void pricer_free(Pricer *pricer) {
   solver_free(&pricer->solver);
   space_scratch_free(&pricer->scratch);
   VEC_FREE(pricer->moves);
-  VEC_FREE(pricer->escapes);
+  VEC_FREE(pricer->unsafe_values);
   VEC_FREE(pricer->branches);
 }
 
@@ -95,7 +95,7 @@ static bool runs_cleanly(void *data, const Rule *rule) {
     Truth truth =
         solve_as_prolog(&pricer->solver, &plan, bind_example(example, rule->head.arity, values));
     if (truth == UNKNOWN)
-      note_escapes(pricer, rule, example);
+      note_unsafe_values(pricer, rule, example);
     if (truth == UNKNOWN || (negative && truth == YES) || run_stopped(pricer->run))
       return false;
   }
@@ -111,7 +111,7 @@ static bool lists_an_example(Pricer *pricer, const Draft *draft, Word cover) {
 static bool find_safe_order(Pricer *pricer, Proposal *proposal) {
   if (!space_find_order(pricer->space, &proposal->rule, &pricer->solver, runs_cleanly, pricer))
     return false;
-  pricer->escapes.count = 0;
+  pricer->unsafe_values.count = 0;
   Plan plan;
   plan_as_written(pricer->solver.database, &proposal->rule, &plan);
   Term values[MAX_VARS];
@@ -137,7 +137,7 @@ bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension) {
   const Pricing *pricing = pricer->pricing;
   const Space *space = pricer->space;
   assert(!node->witnessed);
-  pricer->escapes.count = 0;
+  pricer->unsafe_values.count = 0;
   if (find_counterexample(pricer, node, extension, MIN(pricing->sample, pricing->negatives.count)))
     return true;
   if (!space_contains(space, &pricer->scratch, &node->draft, 1))
@@ -167,9 +167,9 @@ static void inherit_moves(Pricer *pricer, const BodyNode *node, WitnessSet uncha
   if (missing && pass_wants(pricer, node->cover, node->draft.rule.length + 2U))
     missing = 0;
   pricer->moves.count = 0;
-  pricer->turn->work += MOVE_WORK * (long)(parent->move_count - node->first_open);
-  count_pruned(pricer->run, PRUNE_SIBLINGS, node->first_open);
-  for (size_t i = node->first_open; i < parent->move_count; i++) {
+  pricer->turn->work += MOVE_WORK * (long)(parent->move_count - node->first_allowed);
+  count_pruned(pricer->run, PRUNE_SIBLINGS, node->first_allowed);
+  for (size_t i = node->first_allowed; i < parent->move_count; i++) {
     Move move = parent->moves[i];
     if (missing & ~move.uses & (move.fresh ? old : ~0U))
       continue;
@@ -185,7 +185,7 @@ static bool start_child(Pricer *pricer, const BodyNode *parent, size_t branch, B
   const Move *move = &parent->moves[branch];
   draft_extend(pricer->space, &parent->draft, move, &node->draft);
   node->parent = parent;
-  node->first_open = pruning_on(pricer->run, PRUNE_SIBLINGS) ? branch : 0;
+  node->first_allowed = pruning_on(pricer->run, PRUNE_SIBLINGS) ? branch : 0;
   node->cover = move->cover;
   node->positives = parent->branch_positives[branch];
   memcpy(node->negatives, parent->negatives, sizeof node->negatives);
@@ -215,7 +215,7 @@ BodyNode *child_node(Pricer *pricer, const BodyNode *parent, size_t branch) {
       (dominated_by_pool(pricer, node, &extension, length + 1) ||
        !judge_rule(pricer, node, &extension)))
     return NULL;
-  if (node->draft.loose && (node->witnessed || pricer->escapes.count) &&
+  if (node->draft.loose && (node->witnessed || pricer->unsafe_values.count) &&
       draft_complete(pricer->space, &node->draft))
     tighten_thresholds(pricer, node);
   if (!pass_wants(pricer, node->cover, length + 1) ||
@@ -269,7 +269,7 @@ BodyNode *root_node(Pricer *pricer, size_t start) {
   if (!pass_wants(pricer, node->cover, 1))
     return NULL;
   pricer->moves.count = 0;
-  VEC_EACH (move, space_opening(pricer->space, &node->draft)->moves) {
+  VEC_EACH (move, space_root(pricer->space, &node->draft)->moves) {
     VEC_PUSH(pricer->moves, *move);
     VEC_LAST(pricer->moves).cover = node->cover;
   }

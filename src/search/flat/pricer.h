@@ -14,10 +14,10 @@ enum { MOST_COPIES = 32 };
 typedef const Term *Witness;
 
 typedef struct BodyNode {
-  TreeNode tree;
+  SearchNode tree;
   Draft draft;
   const struct BodyNode *parent;
-  size_t first_open; /* the parent's moves before this are left to earlier branches */
+  size_t first_allowed; /* the parent's moves before this are left to earlier branches */
   VacuousGroups vacuous;
   Word cover;
   const Witness *positives; /* NULL for one that an unfinished call leaves in doubt */
@@ -33,7 +33,7 @@ typedef struct BodyNode {
 /* An ancestor's body, renamed, within the body of the node being made. */
 typedef struct {
   const BodyNode *ancestor;
-  size_t first_open;
+  size_t first_allowed;
   uint8_t originals[MAX_VARS];
 } BodyCopy;
 
@@ -54,7 +54,7 @@ typedef struct {
   Prices prices;
   int64_t byte_prices[MOST_PRICED / 8][256]; /* the sum for each byte of a cover */
   Moves moves;
-  VEC(struct Escape) escapes; /* from the last rule judged, if Prolog could not run it */
+  VEC(struct UnsafeValue) unsafe_values; /* from the last rule judged, if Prolog could not run it */
   VEC(BodyBranch) branches;
   BodyCopy copies[MOST_COPIES];
   size_t copy_count;
@@ -90,15 +90,17 @@ Truth extension_solve(Extension *extension, const Example *example, Witness *wit
 /* Takes a complete draft without a negative witness. Finds it one, or else proposes it. Returns
  * whether its specialisations are worth searching. */
 bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension);
-/* Proposes the wanted consistent rules that a complete draft with loose thresholds stands for. */
+
 /* A value that a threshold let through on the way to a call that threw or looped. */
-typedef struct Escape {
+typedef struct UnsafeValue {
   Literal threshold;
   Term value;
-} Escape;
+} UnsafeValue;
 
-/* Adds the escapes of a rule, in its order, on an example that Prolog has just failed to finish. */
-void note_escapes(Pricer *pricer, const Rule *rule, const Example *example);
+/* Adds the unsafe values of a rule, in its order, on an example that Prolog has just failed to
+ * finish. */
+void note_unsafe_values(Pricer *pricer, const Rule *rule, const Example *example);
+/* Proposes the wanted consistent rules that a complete draft with loose thresholds stands for. */
 void tighten_thresholds(Pricer *pricer, const BodyNode *node);
 
 /* Returns false if a renaming of the node's body comes earlier in the search, or is not wanted. */
@@ -131,14 +133,14 @@ static inline bool worth_its_price(const Pricer *pricer, Word cover, unsigned le
   return (length + 1) * UNIT < cover_price(pricer, cover);
 }
 
-/* Whether it is also short enough for this pass. If only that is amiss, the pass is cut. */
+/* Whether it is also short enough for this pass. If it is only too long, sets the pass's `cut`. */
 static inline bool pass_wants(Pricer *pricer, Word cover, unsigned length) {
   const Pricing *pricing = pricer->pricing;
   if (pruned_if(pricer->run, PRUNE_PRICES, !worth_its_price(pricer, cover, length)))
     return false;
   if (length <= pricing->longest)
     return true;
-  pricer->result->cut |= length <= pricer->space->openings.items[pricing->head].max_body;
+  pricer->result->cut |= length <= pricer->space->roots.items[pricing->head].max_body;
   return false;
 }
 

@@ -17,7 +17,7 @@ static void start_turn(void *data, const Turn *turn) {
   pricer_set_prices(&pass->pricers[turn->thread], &pass->prices);
 }
 
-static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size_t branch) {
   PricingPass *pass = data;
   Pricer *pricer = &pass->pricers[turn->thread];
   pricer->turn = turn;
@@ -27,7 +27,7 @@ static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t b
   BodyNode *node = parent ? child_node(pricer, (const BodyNode *)parent, branch)
                           : root_node(pricer, starts->items[branch]);
   turn->work += pricer->solver.work;
-  return (TreeNode *)node;
+  return (SearchNode *)node;
 }
 
 PricingPass *pass_new(Pricing *pricing) {

@@ -41,7 +41,7 @@ static const Move *find_original(const Space *space, const BodyCopy *copy, Liter
   for (size_t slot = literal_slot(node, &literal); node->lookup[slot];
        slot = (slot + 1) & node->lookup_mask)
     if (literal_equal(&node->moves[node->lookup[slot] - 1].literal, &literal))
-      return node->lookup[slot] > copy->first_open ? &node->moves[node->lookup[slot] - 1] : NULL;
+      return node->lookup[slot] > copy->first_allowed ? &node->moves[node->lookup[slot] - 1] : NULL;
   return NULL;
 }
 
@@ -72,7 +72,7 @@ static MatchAdvice note_copy(Embedding *embedding, size_t length, Word image) {
   if (!moved)
     return MATCH_CONTINUE;
   Pricer *pricer = search->pricer;
-  BodyCopy copy = {search->path[length], .first_open = search->path[length + 1]->first_open};
+  BodyCopy copy = {search->path[length], .first_allowed = search->path[length + 1]->first_allowed};
   memcpy(copy.originals, embedding->originals, sizeof copy.originals);
   EACH_BIT (i, low_bits(rule->length) & ~image)
     if (!original_move(pricer->space, &copy, rule->body[i]))

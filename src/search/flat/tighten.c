@@ -31,16 +31,16 @@ typedef struct {
 typedef struct {
   Pricer *pricer;
   const Literal *threshold;
-} EscapeSearch;
+} UnsafeValueSearch;
 
-static bool note_escape(void *data, const Term *values) {
-  const EscapeSearch *search = data;
-  VEC_PUSH(search->pricer->escapes,
-           (Escape){*search->threshold, values[search->threshold->args[0]]});
+static bool note_unsafe_value(void *data, const Term *values) {
+  const UnsafeValueSearch *search = data;
+  VEC_PUSH(search->pricer->unsafe_values,
+           (UnsafeValue){*search->threshold, values[search->threshold->args[0]]});
   return false;
 }
 
-void note_escapes(Pricer *pricer, const Rule *rule, const Example *example) {
+void note_unsafe_values(Pricer *pricer, const Rule *rule, const Example *example) {
   Solver *solver = &pricer->solver;
   Literal culprit = solver->culprit;
   Rule prefix = *rule;
@@ -52,7 +52,7 @@ void note_escapes(Pricer *pricer, const Rule *rule, const Example *example) {
     prefix.length = (uint8_t)(i + 1);
     plan_as_written(solver->database, &prefix, &plan);
     solve_each_as_prolog(solver, &plan, bind_example(example, rule->head.arity, values),
-                         note_escape, &(EscapeSearch){pricer, &rule->body[i]});
+                         note_unsafe_value, &(UnsafeValueSearch){pricer, &rule->body[i]});
   }
   solver->culprit = culprit;
 }
@@ -103,7 +103,7 @@ static Witness refute(Tightening *tightening, ThresholdLevels *setting) {
   return tightening->trial.witnessed ? tightening->trial.negatives[0] : NULL;
 }
 
-/* Without a witness, it goes by the escapes. */
+/* Without a witness, it goes by the unsafe values. */
 static void branch(Tightening *tightening, ThresholdLevels *setting, Witness witness) {
   const Database *database = tightening->pricer->solver.database;
   setting->cover = tightening->trial.cover;
@@ -113,9 +113,9 @@ static void branch(Tightening *tightening, ThresholdLevels *setting, Witness wit
     if (witness)
       level = level_excluding(database, literal, witness[literal->args[0]], level);
     else
-      VEC_EACH (escape, tightening->pricer->escapes)
-        if (literal_equal(&escape->threshold, literal))
-          level = level_excluding(database, literal, escape->value, level);
+      VEC_EACH (unsafe, tightening->pricer->unsafe_values)
+        if (literal_equal(&unsafe->threshold, literal))
+          level = level_excluding(database, literal, unsafe->value, level);
     if (!levels_compare(database->terms, level, setting->ceilings[i]))
       continue;
     VEC_PUSH(tightening->pending, *setting);

@@ -48,7 +48,7 @@ static void choose_fillers(Vacuity *vacuity, size_t head, const Examples *positi
   const Space *space = vacuity->space;
   Draft empty, alone;
   draft_start(space, head, &empty);
-  VEC_EACH (move, space_opening(space, &empty)->moves) {
+  VEC_EACH (move, space_root(space, &empty)->moves) {
     if (count_bits(move->uses) != 1 || !is_over_facts(space, &move->literal) ||
         is_derived(database_predicate(space->database, &move->literal)) ||
         !move_available(space, &empty, move))
@@ -199,7 +199,7 @@ static bool can_do_without(const GroupSearch *search, Word group, VarSet inner) 
   unsigned added = 0;
   /* A later literal may count on an output being bound, even where it need not be mentioned. */
   VarSet wanted =
-      space_opening(space, draft)->required | (rule_head_vars(rule) & ~rule_inputs(space, rule));
+      space_root(space, draft)->required | (rule_head_vars(rule) & ~rule_inputs(space, rule));
   EACH_BIT (variable, wanted & draft->used & ~used) {
     const Move *filler = search->vacuity->fillers[variable];
     if (!filler || rule->guard)

@@ -5,10 +5,10 @@
 #include "logic/program.h"
 
 /* A recursive program that serves as one part, under a name of its own. */
-typedef struct Helper {
+typedef struct RecursivePart {
   Term name;
   Program program;
-} Helper;
+} RecursivePart;
 
 /* The clause with its body inside once/1. */
 ProgramClause clause_once(Terms *terms, ProgramClause clause);

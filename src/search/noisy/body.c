@@ -43,7 +43,7 @@ bool cutoff_pays(const Sample *sample, const Cutoff *cutoff, size_t negatives, u
 }
 
 bool traits_can_replace(Traits a, Traits b) {
-  return a.size <= b.size && a.helper_rules <= b.helper_rules && a.length <= b.length &&
+  return a.size <= b.size && a.recursive_rules <= b.recursive_rules && a.length <= b.length &&
          a.variables <= b.variables && a.constants <= b.constants && a.numerical <= b.numerical &&
          !(b.mentions & ~a.mentions) && !(b.supplies & ~a.supplies) && a.waiting <= b.waiting &&
          a.waiting != AWAITS_SOME_OUTPUTS && a.head == b.head;
@@ -82,7 +82,8 @@ void part_rule(const Sample *sample, const Body *part, Rule *rule) {
 }
 
 bool parts_same(const Sample *sample, const Body *a, const Body *b) {
-  if (a->identity != b->identity || a->traits.length != b->traits.length || a->helper != b->helper)
+  if (a->identity != b->identity || a->traits.length != b->traits.length ||
+      a->definition != b->definition)
     return false;
   Rule rule;
   part_rule(sample, a, &rule);

@@ -14,11 +14,12 @@ typedef enum { RUNS_ALONE, AWAITS_THE_OUTPUT, AWAITS_SOME_OUTPUTS } Waiting;
 /* All that matters about a body, beside its coverage, to the rules that contain it. */
 typedef struct {
   uint32_t head;
-  uint16_t size, length, variables; /* without the head's; only `size` counts a helper's literals */
-  uint16_t constants, numerical;    /* towards max_magic and max_numeric */
-  uint16_t mentions, supplies;      /* required head variables, and outputs that it may bind */
+  uint16_t size, length,
+      variables; /* without the head's; only `size` counts a recursive part's literals */
+  uint16_t constants, numerical; /* towards max_magic and max_numeric */
+  uint16_t mentions, supplies;   /* required head variables, and outputs that it may bind */
   uint8_t waiting;
-  uint16_t helper_rules; /* those of its recursive parts, where --max-rules bounds them */
+  uint16_t recursive_rules; /* those of its recursive parts, where --max-rules bounds them */
 } Traits;
 
 typedef struct Body {
@@ -32,7 +33,8 @@ typedef struct Body {
   const Literal *literals;
   const struct Body *const *parts;
   uint32_t part_count;
-  const struct Helper *helper; /* instead of literals, for a part that is a recursive program */
+  const struct RecursivePart
+      *definition;             /* instead of literals, for a part that is a recursive program */
   const ProgramClause *clause; /* once a join has been checked in Prolog's order */
 } Body;
 typedef VEC(Body *) Bodies;
@@ -55,7 +57,7 @@ static inline Traits traits_join(Traits a, Traits b) {
                   a.mentions | b.mentions,
                   a.supplies | b.supplies,
                   MAX(a.waiting, b.waiting),
-                  a.helper_rules + b.helper_rules};
+                  a.recursive_rules + b.recursive_rules};
 }
 
 /* Whether a body is within the bias's limits on a rule. */
@@ -73,7 +75,7 @@ static inline bool traits_fit(const Sample *sample, Traits traits) {
   return (options->join ? traits.size <= sample->longest_join
                         : traits_within_limits(sample, traits)) &&
          (!options->max_literals || traits.size < options->max_literals) &&
-         (!traits.helper_rules || traits.helper_rules < options->max_rules);
+         (!traits.recursive_rules || traits.recursive_rules < options->max_rules);
 }
 
 /* Whether it mentions the head variables that it must, and binds an output that it awaits. */

@@ -37,7 +37,7 @@ static CoverKey key_of(const BodyPool *pool, const Body *body) {
 static bool replaces(const BodyPool *pool, const Body *a, const Body *b) {
   if (pool->of_rules)
     return a->traits.size + pool->ties <= b->traits.size &&
-           a->traits.helper_rules <= b->traits.helper_rules;
+           a->traits.recursive_rules <= b->traits.recursive_rules;
   if (pool->strict || (pool->ties && a->traits.size == b->traits.size))
     return parts_same(pool->sample, a, b);
   return traits_can_replace(a->traits, b->traits);

@@ -47,7 +47,7 @@ static bool is_dominated(const DominanceFilter *filter, const Body *body, size_t
     Price saved = cost->literal * (body->traits.size - other->traits.size);
     if (cost->fn * ((Price)body->tally.tp - other->tally.tp) <= saved &&
         cost->fp * ((Price)other->tally.fp - body->tally.fp) <= saved &&
-        (filter->pool->of_rules ? other->traits.helper_rules <= body->traits.helper_rules
+        (filter->pool->of_rules ? other->traits.recursive_rules <= body->traits.recursive_rules
                                 : traits_can_replace(other->traits, body->traits)) &&
         body_dominates(sample, &filter->cutoff, other, body))
       return pruned_if(sample->run, PRUNE_DOMINANCE, true);

@@ -15,14 +15,14 @@ void exact_search_free(ExactSearch *exact);
 /* Returns the steps taken. */
 long exact_search_step(ExactSearch *exact);
 ExactState exact_search_state(const ExactSearch *exact);
-/* No program without recursion costs less, unless it costs as much as the search's best. */
+/* A program without recursion that beats the search's best costs at least this. */
 Price exact_search_lower_bound(const ExactSearch *exact);
 /* Whether the parts are all listed, or grow slowly enough that they may be. */
 bool exact_search_is_promising(const ExactSearch *exact);
 /* Whether it left out rules that Prolog cannot run on every example. */
 bool exact_search_doubtful(const ExactSearch *exact);
 
-/* Whether it has had to list its own parts, and so has passed over those of the incumbent. */
+/* Whether it runs with Cutoff.strict. It then lists its own parts, and ignores the incumbent's. */
 bool exact_search_is_strict(const ExactSearch *exact);
 
 #endif

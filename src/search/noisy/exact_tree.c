@@ -35,13 +35,14 @@ void exact_tree_free(ExactTree *tree) {
   free(tree->workers);
 }
 
-static TreeNode *expand_and_count(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+static SearchNode *expand_and_count(void *data, Turn *turn, const SearchNode *parent,
+                                    size_t branch) {
   ExactTree *tree = data;
   ExactWorker *worker = &tree->workers[turn->thread];
   worker->turn = turn;
   worker->cutoff.ceiling = turn->bound;
   worker->steps = worker->tester.part.steps = worker->ascent.steps = 0;
-  TreeNode *node = tree->expand(worker, parent, branch);
+  SearchNode *node = tree->expand(worker, parent, branch);
   turn->work += worker->sample->run->tuning.exact_step *
                 (worker->steps + worker->tester.part.steps + worker->ascent.steps);
   return node;

@@ -30,7 +30,7 @@ typedef struct {
 } ExactWorker;
 
 /* As the driver's. A root's branch is the number of its head. */
-typedef TreeNode *(*ExactExpand)(ExactWorker *worker, const TreeNode *parent, size_t branch);
+typedef SearchNode *(*ExactExpand)(ExactWorker *worker, const SearchNode *parent, size_t branch);
 
 struct ExactTree {
   ExactExpand expand;
@@ -47,11 +47,11 @@ struct ExactTree {
 };
 
 /* Finds every part that a program under the cutoff may need, up to the longest. */
-TreeNode *expand_part(ExactWorker *worker, const TreeNode *parent, size_t branch);
+SearchNode *expand_part(ExactWorker *worker, const SearchNode *parent, size_t branch);
 /* Finds every join of the given parts that such a program may need. */
-TreeNode *expand_join(ExactWorker *worker, const TreeNode *parent, size_t branch);
+SearchNode *expand_join(ExactWorker *worker, const SearchNode *parent, size_t branch);
 /* Finds such programs, each as a body whose parts are its rules. It has one root. */
-TreeNode *expand_selection(ExactWorker *worker, const TreeNode *parent, size_t branch);
+SearchNode *expand_selection(ExactWorker *worker, const SearchNode *parent, size_t branch);
 
 void exact_tree_init(ExactTree *tree, Sample *sample);
 void exact_tree_free(ExactTree *tree);

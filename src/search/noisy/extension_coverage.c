@@ -50,7 +50,7 @@ static Truth solve_whole(ExtensionTrial *trial, Term *values) {
 /* While the rest may still be total, every row is tried; afterwards, only until one fits. */
 static inline Truth try_example(ExtensionTrial *trial, size_t example) {
   PartBindings *part = trial->part;
-  const Span *span = part_bindings_of(part, example);
+  const GroupRows *span = part_bindings_of(part, example);
   Term values[MAX_VARS];
   for (size_t i = 0; i < part->arity; i++)
     values[i] = part->sample->args[example][i];
@@ -100,9 +100,9 @@ static bool start_trial(ExtensionTrial *trial, ExtensionTester *tester, const Ru
   trial->rule = rule;
   trial->has_whole = trial->floundered = false;
   trial->total = rule->length == part->length + 1;
-  Precision kind = trial->total ? part_bindings_look_up(part, &rule->body[part->length],
-                                                        tester->spare, &coverage)
-                                : NOT_INDEXED;
+  LookupResult kind = trial->total ? part_bindings_look_up(part, &rule->body[part->length],
+                                                           tester->spare, &coverage)
+                                   : NOT_INDEXED;
   trial->looked_up = kind == EXACT;
   if (kind != EXACT) {
     memset(tester->cover, 0, words * sizeof(Word));
@@ -141,8 +141,8 @@ static bool decide(ExtensionTrial *trial, ExtensionTester *tester, size_t from, 
   return true;
 }
 
-Measure test_extension(ExtensionTester *tester, const Rule *rule, size_t support,
-                       CoverCounts *tally) {
+ExtensionResult test_extension(ExtensionTester *tester, const Rule *rule, size_t support,
+                               CoverCounts *tally) {
   PartBindings *part = &tester->part;
   const Sample *sample = part->sample;
   assert(rule->length > part->length);

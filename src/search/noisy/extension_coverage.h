@@ -27,13 +27,13 @@ typedef enum {
   /* Measured, but it fails somewhere only on an open value, so a longer body may cover more. */
   FLOUNDERING,
   DOUBTFUL /* a call threw, or took too long */
-} Measure;
+} ExtensionResult;
 
 ExtensionTester extension_tester_new(Sample *sample, long allowance);
 void extension_tester_free(ExtensionTester *tester);
 /* Evaluates a rule that starts with the loaded part. `tally` must come in as that of its scope, and
  * does not change with TOO_RARE or DOUBTFUL. */
-Measure test_extension(ExtensionTester *tester, const Rule *rule, size_t support,
-                       CoverCounts *tally);
+ExtensionResult test_extension(ExtensionTester *tester, const Rule *rule, size_t support,
+                               CoverCounts *tally);
 
 #endif

@@ -1,5 +1,5 @@
 /* Covering, over and over: each round gives up a few rules of a good program, looks for rules that
- * suit the examples left open, and then searches the pool for a better program. */
+ * suit the examples left open (uncovered), and then searches the pool for a better program. */
 #ifndef LAKATOS_SEARCH_NOISY_HEURISTIC_H
 #define LAKATOS_SEARCH_NOISY_HEURISTIC_H
 

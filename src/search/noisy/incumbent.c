@@ -115,22 +115,24 @@ static void note_missed(const Sample *sample, const Word *open, Solution *soluti
   }
 }
 
-/* Adds to a program the helpers that its rules call, under names that the task does not use. */
-static void define_helpers(const Task *task, const Bodies *rules, Program *program) {
-  VEC(const Helper *) defined = {0};
+/* Adds to a program the recursive parts that its rules call, under names that the task does not
+ * use. */
+static void define_recursive_parts(const Task *task, const Bodies *rules, Program *program) {
+  VEC(const RecursivePart *) defined = {0};
   unsigned number = 0;
   VEC_EACH (rule, *rules) {
     const Body **parts = join_ordered_parts(*rule);
     for (size_t i = 0; i < (*rule)->part_count; i++) {
-      const Helper *helper = parts[i]->helper;
+      const RecursivePart *definition = parts[i]->definition;
       VEC_EACH (known, defined)
-        helper = *known == helper ? NULL : helper;
-      if (helper) {
-        VEC_PUSH(defined, helper);
-        VEC_APPEND(program->clauses, helper->program.clauses.items, helper->program.clauses.count);
-        VEC_APPEND(program->directives, helper->program.directives.items,
-                   helper->program.directives.count);
-        program_rename(program, task->terms, helper->name, task->signatures.items[0].arity,
+        definition = *known == definition ? NULL : definition;
+      if (definition) {
+        VEC_PUSH(defined, definition);
+        VEC_APPEND(program->clauses, definition->program.clauses.items,
+                   definition->program.clauses.count);
+        VEC_APPEND(program->directives, definition->program.directives.items,
+                   definition->program.directives.count);
+        program_rename(program, task->terms, definition->name, task->signatures.items[0].arity,
                        unused_name(task, &number));
       }
     }
@@ -156,7 +158,7 @@ bool incumbent_solution(Incumbent *incumbent, const Bodies *rules, Solution *sol
   VEC_SORT(ordered, compare_rules);
   VEC_EACH (rule, ordered)
     VEC_PUSH(solution->program.clauses, *(*rule)->clause);
-  define_helpers(sample->space->task, &ordered, &solution->program);
+  define_recursive_parts(sample->space->task, &ordered, &solution->program);
   VEC_FREE(ordered);
   return true;
 }

@@ -9,15 +9,15 @@
 #include "space/aleph_hooks.h"
 #include "space/definition.h"
 
-static bool has_helper(const Body *join) {
+static bool has_recursive_part(const Body *join) {
   for (size_t i = 0; i < join->part_count; i++)
-    if (join->parts[i]->helper)
+    if (join->parts[i]->definition)
       return true;
   return false;
 }
 
 static bool fits_a_rule(const Sample *sample, const Body *join) {
-  return join->traits.length <= MAX_BODY && !has_helper(join) &&
+  return join->traits.length <= MAX_BODY && !has_recursive_part(join) &&
          sample->heads.items[join->traits.head].arity + join->traits.variables <= MAX_VARS;
 }
 
@@ -56,7 +56,7 @@ bool join_can_be_ordered(const Sample *sample, const Body *join) {
 bool join_viable(const Sample *sample, SpaceScratch *scratch, const Body *join) {
   const Space *space = sample->space;
   Draft draft;
-  if (!traits_within_limits(sample, join->traits) || has_helper(join))
+  if (!traits_within_limits(sample, join->traits) || has_recursive_part(join))
     return true;
   Rule whole = whole_rule(sample, join->parts, join->part_count, false);
   return draft_of_rule(space, &whole, &draft) && !space_forbids(space, scratch, &draft) &&
@@ -216,7 +216,7 @@ static bool part_clause(const Sample *sample, const Body *part, const Word *reac
   Rule rule = whole_rule(sample, &part, 1, true);
   VarSet before = *safe, after = before;
   Expectation expected = {sample, reached, part->cover, .steps = MOST_STEPS};
-  if (!part->helper &&
+  if (!part->definition &&
       (!order_by_readiness(sample->space, &rule, 0, &after) ||
        !(runs_as_expected(&expected, &rule) ||
          space_find_order(sample->space, &rule, &expected.solver, runs_as_expected, &expected))))
@@ -225,12 +225,12 @@ static bool part_clause(const Sample *sample, const Body *part, const Word *reac
   if (to_print)
     centre_thresholds(database, &rule, 1);
   *clause = rule_clause(database, &rule);
-  if (part->helper) {
-    Term call =
-        term_compound(terms, part->helper->name, term_args(terms, clause->head), rule.head.arity);
+  if (part->definition) {
+    Term call = term_compound(terms, part->definition->name, term_args(terms, clause->head),
+                              rule.head.arity);
     *clause = clause_from_literals(terms, (Term[]){clause->head, call}, 2);
   }
-  if (part->helper || (part->traits.variables && *safe == before))
+  if (part->definition || (part->traits.variables && *safe == before))
     *clause = clause_once(terms, *clause);
   return true;
 }

@@ -7,7 +7,7 @@
 enum { STEPS_PER_JOIN = 20 };
 
 typedef struct {
-  TreeNode tree; /* the branches are the first candidates */
+  SearchNode tree; /* the branches are the first candidates */
   const Body *join;
   size_t count;
   unsigned fewest_variables; /* of any candidate */
@@ -107,7 +107,7 @@ static size_t count_branches(ExactWorker *worker, const Body *join) {
   return allowed ? worker->candidates.count : lead_with_excluders(sample, worker, join);
 }
 
-static TreeNode *node_new(ExactWorker *worker, const Body *join) {
+static SearchNode *node_new(ExactWorker *worker, const Body *join) {
   size_t branches = count_branches(worker, join), count = worker->candidates.count;
   if (!branches)
     return NULL;
@@ -135,7 +135,7 @@ static Body extend(const Sample *sample, ExactWorker *worker, const Body *join, 
 }
 
 /* The widest parts come first, as they leave the least room for others. */
-static TreeNode *visit_root(ExactWorker *worker, size_t head) {
+static SearchNode *visit_root(ExactWorker *worker, size_t head) {
   const Bodies *parts = worker->tree->given;
   Body empty = body_empty(worker->sample, head);
   for (size_t i = parts->count; i--;)
@@ -144,7 +144,7 @@ static TreeNode *visit_root(ExactWorker *worker, size_t head) {
   return node_new(worker, &empty);
 }
 
-TreeNode *expand_join(ExactWorker *worker, const TreeNode *parent, size_t branch) {
+SearchNode *expand_join(ExactWorker *worker, const SearchNode *parent, size_t branch) {
   const Sample *sample = worker->sample;
   const JoinNode *node = (const JoinNode *)parent;
   worker->candidates.count = 0;

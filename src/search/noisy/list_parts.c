@@ -26,7 +26,7 @@ typedef struct PartBranch {
 } PartBranch;
 
 typedef struct {
-  TreeNode tree;
+  SearchNode tree;
   PartialBody partial;
   PartBranch *branches;
   Word *covers;
@@ -95,8 +95,8 @@ static bool is_idle(const PartVisit *visit, const Move *move) {
          pruned_if(run, PRUNE_IDLE, !draft->unread && !(move->uses & ~draft->safe));
 }
 
-static Measure measure_move(const PartVisit *visit, const Move *move, const PartialBody *child,
-                            CoverCounts *tally) {
+static ExtensionResult measure_move(const PartVisit *visit, const Move *move,
+                                    const PartialBody *child, CoverCounts *tally) {
   const Rule *rule = &child->draft.rule;
   size_t support = cutoff_support(visit->worker->sample, &visit->worker->cutoff, rule->length);
   if (tally->tp < support)
@@ -108,7 +108,7 @@ static Measure measure_move(const PartVisit *visit, const Move *move, const Part
 
 /* Such a body may be a part, but says nothing of its extensions. */
 static void try_floundering(const PartVisit *visit, const Move *move, const PartialBody *child,
-                            Measure measure, PartGrowth growth) {
+                            ExtensionResult measure, PartGrowth growth) {
   PartGrowth inherited = {visit->growth.tally, growth.needed, growth.spare};
   if (child->ready && measure == MEASURED)
     record(visit->worker, child, visit->worker->tester.cover, &growth);
@@ -120,7 +120,7 @@ static void try_move(const PartVisit *visit, Move *move) {
   partial_body_extend(visit->worker->sample, &visit->partial, move, &child);
   PartGrowth growth = {visit->growth.tally, child.needed, visit->growth.spare - 1};
   visit->worker->tester.floundered = false;
-  Measure measure = measure_move(visit, move, &child, &growth.tally);
+  ExtensionResult measure = measure_move(visit, move, &child, &growth.tally);
   if (visit->worker->tester.floundered && measure != DOUBTFUL) {
     try_floundering(visit, move, &child, measure, growth);
     return;
@@ -166,7 +166,7 @@ static int compare_branches(const void *a, const void *b) {
   return COMPARE(x, y);
 }
 
-static TreeNode *pack(const PartVisit *visit) {
+static SearchNode *pack(const PartVisit *visit) {
   ExactWorker *worker = visit->worker;
   size_t count = worker->part_branches.count, moves = count + worker->moves.count;
   VEC_SORT(worker->part_branches, compare_branches);
@@ -193,7 +193,7 @@ static bool visit_move(const PartVisit *visit, Move *move) {
   return false;
 }
 
-static TreeNode *visit_node(const PartVisit *visit) {
+static SearchNode *visit_node(const PartVisit *visit) {
   ExactWorker *worker = visit->worker;
   const PartialBody *partial = &visit->partial;
   const Rule *rule = &partial->draft.rule;
@@ -212,7 +212,7 @@ static TreeNode *visit_node(const PartVisit *visit) {
   return worker->part_branches.count ? pack(visit) : NULL;
 }
 
-static TreeNode *visit_root(ExactWorker *worker, size_t index) {
+static SearchNode *visit_root(ExactWorker *worker, size_t index) {
   const Sample *sample = worker->sample;
   Body empty = body_empty(sample, index);
   PartVisit visit = {
@@ -221,7 +221,7 @@ static TreeNode *visit_root(ExactWorker *worker, size_t index) {
   return visit_node(&visit);
 }
 
-TreeNode *expand_part(ExactWorker *worker, const TreeNode *parent, size_t branch) {
+SearchNode *expand_part(ExactWorker *worker, const SearchNode *parent, size_t branch) {
   const Sample *sample = worker->sample;
   const PartNode *node = (const PartNode *)parent;
   worker->moves.count = 0;

@@ -17,7 +17,7 @@ typedef struct {
   Bodies shortlist,
       dropped; /* rules that may be worth adding, and that may not come straight back */
   Price price;
-  size_t size, helper_rules;
+  size_t size, recursive_rules;
   Word *open, *single; /* the examples that no rule covers, and that exactly one does */
 } LocalSearch;
 
@@ -30,10 +30,10 @@ VECTOR_KERNEL static void recount(LocalSearch *chain) {
   const Sample *sample = chain->sample;
   memcpy(chain->open, sample->all, sample->words * sizeof(Word));
   memset(chain->single, 0, sample->words * sizeof(Word));
-  chain->size = chain->helper_rules = 0;
+  chain->size = chain->recursive_rules = 0;
   VEC_EACH (rule, chain->rules) {
     chain->size += (*rule)->traits.size + 1;
-    chain->helper_rules += (*rule)->traits.helper_rules;
+    chain->recursive_rules += (*rule)->traits.recursive_rules;
     for (size_t w = 0; w < sample->words; w++) {
       Word cover = (*rule)->cover[w];
       chain->single[w] = (chain->single[w] & ~cover) | (chain->open[w] & cover);
@@ -55,7 +55,7 @@ static void drop(LocalSearch *chain, size_t index) {
 
 static bool has_room(const LocalSearch *chain, size_t rules, size_t literals) {
   return space_within_bounds(&chain->sample->run->options,
-                             chain->rules.count + chain->helper_rules + rules,
+                             chain->rules.count + chain->recursive_rules + rules,
                              chain->size + literals);
 }
 
@@ -98,7 +98,7 @@ VECTOR_KERNEL static bool add_best(LocalSearch *chain, const Bodies *from, Price
     if (gain <= most)
       continue;
     gain -= fp * count_common(rule->cover, chain->open, sample->split, sample->words);
-    if (gain > most && has_room(chain, rule->traits.helper_rules + 1U, rule->traits.size + 1) &&
+    if (gain > most && has_room(chain, rule->traits.recursive_rules + 1U, rule->traits.size + 1) &&
         !was_dropped(chain, rule))
       most = gain, best = rule;
   }

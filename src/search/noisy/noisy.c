@@ -173,13 +173,13 @@ static void state_limits(Strategy *strategy) {
                        "leaving out rules that throw or run out of steps on an example");
 }
 
-static SpaceParts list_ties(Strategy *strategy) {
+static Subspaces list_ties(Strategy *strategy) {
   ExactSearch *exact = exact_search_new(noisy_incumbent(strategy->state), true);
   while (exact_search_state(exact) == EXACT_RUNNING)
     exact_search_step(exact);
   bool all = exact_search_state(exact) == EXACT_PROVED;
   exact_search_free(exact);
-  return all ? strategy->parts : 0;
+  return all ? strategy->subspaces : 0;
 }
 
 void noisy_note_new_parts(NoisySearch *noisy, long work) {
@@ -196,14 +196,14 @@ bool noisy_has_tried_all_parts(const NoisySearch *noisy) {
 NoisySearch *noisy_add(Scheduler *scheduler) {
   NoisySearch *noisy = NEW(NoisySearch, 1);
   *noisy = (NoisySearch){scheduler, .tuning = &scheduler->search->run->tuning};
-  SpaceParts parts = PART_FLAT | PART_RECURSIVE_PARTS;
+  Subspaces subspaces = SUBSPACE_FLAT | SUBSPACE_RECURSIVE_PARTS;
   TaskFeatures features = FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
                           FEATURE_RULE_SUPPORT | FEATURE_JOINS;
-  noisy->guessing = scheduler_add(scheduler, (Strategy){"the heuristic", parts, .assists = true,
+  noisy->guessing = scheduler_add(scheduler, (Strategy){"the heuristic", subspaces, .assists = true,
                                                         noisy, review_guessing, guess});
   noisy->proving =
-      scheduler_add(scheduler, (Strategy){"parts, joins and selection", parts, PART_FLAT, features,
-                                          .state = noisy, review_proving, prove, state_limits,
-                                          list_ties, release});
+      scheduler_add(scheduler, (Strategy){"parts, joins and selection", subspaces, SUBSPACE_FLAT,
+                                          features, .state = noisy, review_proving, prove,
+                                          state_limits, list_ties, release});
   return noisy;
 }

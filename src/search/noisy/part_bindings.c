@@ -30,7 +30,7 @@ PartBindings part_bindings_new(Sample *sample) {
   Solver solver = solver_new(sample->space->database);
   /* Another part may guard the call. Whether Prolog can run a rule is settled in join_clause(). */
   solver.errors_fail = true;
-  return (PartBindings){sample, solver, .spans = NEW(Span, sample->words * WORD_BITS)};
+  return (PartBindings){sample, solver, .spans = NEW(GroupRows, sample->words * WORD_BITS)};
 }
 
 void part_bindings_free(PartBindings *bindings) {
@@ -76,7 +76,7 @@ Truth part_bindings_solve(PartBindings *bindings, const Plan *plan, Term *values
 
 typedef struct {
   PartBindings *bindings;
-  Span *span;
+  GroupRows *span;
 } RowListing;
 
 static bool add_row(void *data, const Term *values) {
@@ -91,12 +91,12 @@ static bool add_row(void *data, const Term *values) {
   return ++listing->span->count == bindings->most_rows;
 }
 
-const Span *part_bindings_list(PartBindings *bindings, size_t example) {
+const GroupRows *part_bindings_list(PartBindings *bindings, size_t example) {
   assert(bitset_has(bindings->scope, example));
-  Span *span = &bindings->spans[bindings->grouping->key_of[example]];
+  GroupRows *span = &bindings->spans[bindings->grouping->key_of[example]];
   Term values[MAX_VARS];
   memcpy(values, bindings->sample->args[example], bindings->arity * sizeof *values);
-  *span = (Span){bindings->load, .start = (uint32_t)bindings->rows.count};
+  *span = (GroupRows){bindings->load, .start = (uint32_t)bindings->rows.count};
   span->partial =
       !bindings->most_rows || part_bindings_solve(bindings, &bindings->plan, values, add_row,
                                                   &(RowListing){bindings, span}) != NO;
@@ -105,7 +105,7 @@ const Span *part_bindings_list(PartBindings *bindings, size_t example) {
 
 bool part_bindings_visit(PartBindings *bindings, size_t example, bool exhaustive, Visitor visit,
                          void *data) {
-  const Span *span = part_bindings_of(bindings, example);
+  const GroupRows *span = part_bindings_of(bindings, example);
   Term values[MAX_VARS];
   memcpy(values, bindings->sample->args[example], bindings->arity * sizeof *values);
   if (span->partial && exhaustive && bindings->most_rows)
@@ -152,7 +152,7 @@ static void note_number(PartBindings *bindings, VariableTable *table, size_t key
 }
 
 static void note_key(PartBindings *bindings, VariableTable *table, size_t key) {
-  const Span *span = part_bindings_of(bindings, key);
+  const GroupRows *span = part_bindings_of(bindings, key);
   if (span->partial)
     bitset_add(table->partial, key);
   if (table->ranges)
@@ -228,12 +228,12 @@ static LiteralCoverage look_up_positions(PartBindings *bindings, const Literal *
 }
 
 /* A literal holds only where each pair of its bound arguments does. */
-static Precision look_up_pairs(PartBindings *bindings, const Literal *literal, Mode mode,
-                               Word *holds, LiteralCoverage *coverage) {
+static LookupResult look_up_pairs(PartBindings *bindings, const Literal *literal, Mode mode,
+                                  Word *holds, LiteralCoverage *coverage) {
   Sample *sample = bindings->sample;
   VarSet read = literal_vars(literal) & (VarSet)low_bits(bindings->arity);
   const Grouping *grouping = sample_grouping(sample, bindings->head, bindings->mentioned | read);
-  Precision kind = NOT_INDEXED;
+  LookupResult kind = NOT_INDEXED;
   memcpy(holds, bindings->scope, sample->words * sizeof *holds);
   EACH_BIT (second, mode)
     EACH_BIT (first, count_bits(mode) == 1 ? mode : mode & low_bits(second)) {
@@ -249,8 +249,8 @@ static Precision look_up_pairs(PartBindings *bindings, const Literal *literal, M
   return kind;
 }
 
-Precision part_bindings_look_up(PartBindings *bindings, const Literal *literal, Word *spare,
-                                LiteralCoverage *coverage) {
+LookupResult part_bindings_look_up(PartBindings *bindings, const Literal *literal, Word *spare,
+                                   LiteralCoverage *coverage) {
   VarSet given = (VarSet)low_bits(bindings->width);
   Mode mode = literal_mode(literal, given);
   if (mode && is_threshold(database_predicate(bindings->solver.database, literal)))

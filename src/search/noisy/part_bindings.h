@@ -11,7 +11,7 @@ typedef struct {
   uint32_t load; /* the rows are stale unless this is the current one */
   uint32_t start, count;
   bool partial; /* there may be more */
-} Span;
+} GroupRows;
 
 typedef struct {
   Sample *sample;
@@ -24,7 +24,7 @@ typedef struct {
   const Grouping *grouping;
   Plan plan;
   uint32_t load;
-  Span *spans; /* by key */
+  GroupRows *spans; /* by key */
   Numbers rows;
   VEC(struct VariableTable) tables;
   Arena arena; /* for the tables */
@@ -41,17 +41,17 @@ typedef enum {
   NOT_INDEXED,
   UPPER_BOUND, /* the literal may fail where it `holds` */
   EXACT
-} Precision;
+} LookupResult;
 
 PartBindings part_bindings_new(Sample *sample);
 void part_bindings_free(PartBindings *bindings);
 /* The part is the first `length` literals of the rule, and covers no more than `scope`. */
 void part_bindings_load(PartBindings *bindings, size_t head, const Rule *rule, size_t length,
                         const Word *scope);
-const Span *part_bindings_list(PartBindings *bindings, size_t example);
+const GroupRows *part_bindings_list(PartBindings *bindings, size_t example);
 /* What the inverted index says of one more literal. `coverage` may point to `spare`. */
-Precision part_bindings_look_up(PartBindings *bindings, const Literal *literal, Word *spare,
-                                LiteralCoverage *coverage);
+LookupResult part_bindings_look_up(PartBindings *bindings, const Literal *literal, Word *spare,
+                                   LiteralCoverage *coverage);
 /* Shows the visitor the example's bindings: those listed, or if `exhaustive`, any number. Returns
  * whether it saw them all. */
 bool part_bindings_visit(PartBindings *bindings, size_t example, bool exhaustive, Visitor visit,
@@ -60,8 +60,8 @@ bool part_bindings_visit(PartBindings *bindings, size_t example, bool exhaustive
 Truth part_bindings_solve(PartBindings *bindings, const Plan *plan, Term *values, Visitor visit,
                           void *data);
 
-static inline const Span *part_bindings_of(PartBindings *bindings, size_t example) {
-  const Span *span = &bindings->spans[bindings->grouping->key_of[example]];
+static inline const GroupRows *part_bindings_of(PartBindings *bindings, size_t example) {
+  const GroupRows *span = &bindings->spans[bindings->grouping->key_of[example]];
   return span->load == bindings->load ? span : part_bindings_list(bindings, example);
 }
 

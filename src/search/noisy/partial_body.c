@@ -4,9 +4,10 @@ void partial_body_start(const Sample *sample, size_t head, PartialBody *partial,
   *partial = (PartialBody){.head = head, .ready = true};
   draft_start(sample->space, sample->heads.items[head].start, &partial->draft);
   partial->bound = rule_head_vars(&partial->draft.rule);
-  const Moves *opening = &space_opening(sample->space, &partial->draft)->moves;
+  const Moves *first_moves = &space_root(sample->space, &partial->draft)->moves;
   moves->count = 0;
-  VEC_APPEND(*moves, opening->items, sample->heads.items[head].max_body ? opening->count : 0);
+  VEC_APPEND(*moves, first_moves->items,
+             sample->heads.items[head].max_body ? first_moves->count : 0);
 }
 
 bool order_by_readiness(const Space *space, Rule *rule, size_t first, VarSet *safe) {

@@ -109,19 +109,19 @@ static long refiner_steps(const Refiner *refiner) {
   return refiner->first.part.steps + refiner->second.part.steps;
 }
 
-static Measure try_body(Attempt attempt, const PartialBody *partial) {
+static ExtensionResult try_body(Attempt attempt, const PartialBody *partial) {
   const Sample *sample = attempt.tester->part.sample;
   const Rule *rule = &partial->draft.rule;
   size_t support = sample->keeps_every_part ? 0
                                             : cutoff_support(sample, &(Cutoff){.ceiling = NO_PRICE},
                                                              rule_size(rule) - 1);
   CoverCounts tally = attempt.job->refinements.parent->tally;
-  Measure measure =
+  ExtensionResult measure =
       tally.tp < support ? TOO_RARE : test_extension(attempt.tester, rule, support, &tally);
   if (measure != FLOUNDERING && !tally.tp && !tally.fp)
     return TOO_RARE;
-  bool opens = attempt.depth && rule->variables > attempt.tester->part.width;
-  if ((measure == MEASURED || (measure == TOTAL && opens)) && partial->ready &&
+  bool adds_variables = attempt.depth && rule->variables > attempt.tester->part.width;
+  if ((measure == MEASURED || (measure == TOTAL && adds_variables)) && partial->ready &&
       partial_body_is_part(sample, partial)) {
     Body part = partial_body_body(sample, partial, attempt.tester->cover, tally);
     part.identity = rule_identity(rule);
@@ -162,7 +162,7 @@ static void try_move(Attempt attempt, const PartialBody *partial, const Move *mo
   partial_body_extend(sample, partial, move, &child);
   if (!child.ready && !partial->ready)
     return;
-  Measure measure = child.testable ? try_body(attempt, &child) : MEASURED;
+  ExtensionResult measure = child.testable ? try_body(attempt, &child) : MEASURED;
   if (measure == TOTAL && child.ready && !attempt.depth)
     child.needed = child.draft.used & ~partial->draft.used;
   bool goes_on =
@@ -195,7 +195,7 @@ static void refine_part(void *data, size_t index, size_t worker) {
 }
 
 static bool can_grow(const Sample *sample, const Body *part) {
-  return !part->helper && (part->traits.variables || !part->traits.length) &&
+  return !part->definition && (part->traits.variables || !part->traits.length) &&
          part->traits.length < sample->heads.items[part->traits.head].max_body;
 }
 

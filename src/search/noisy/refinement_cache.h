@@ -18,7 +18,7 @@ RefinementCache *refinement_cache_new(Sample *sample, BodyPool *parts);
 void refinement_cache_free(RefinementCache *cache);
 /* The part without literals, whose refinements start all others. */
 const Body *refinement_cache_root(const RefinementCache *cache, size_t head);
-/* Refines these parts on all threads, and returns the steps taken. A part that is dear to refine is
+/* Refines these parts on all threads, and returns the steps taken. A part that is slow to refine is
  * left half done, to be taken further when it is asked for again. */
 long refinement_cache_refine(RefinementCache *cache, const Body *const *parts, size_t count);
 /* All that refining has taken. */

@@ -43,15 +43,15 @@ static void add_head(Sample *sample, size_t target, size_t start) {
   Database *database = sample->space->database;
   Draft empty;
   draft_start(sample->space, start, &empty);
-  const Opening *opening = space_opening(sample->space, &empty);
+  const RefinementRoot *root = space_root(sample->space, &empty);
   HeadPattern head = {start,
                       target,
                       empty.rule.head.arity,
                       new_set(sample, sample->words),
                       database->predicates.items[start]->fixed,
-                      .required = opening->required};
+                      .required = root->required};
   head.outputs = rule_head_vars(&empty.rule) & ~empty.safe & ~head.fixed;
-  head.max_body = opening->max_body;
+  head.max_body = root->max_body;
   head.max_variables = empty.max_vars - (unsigned)head.arity;
   head.constants = empty.constants;
   BITSET_EACH (bit, sample->targets.items[target].examples, sample->words)

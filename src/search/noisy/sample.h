@@ -1,5 +1,6 @@
-/* The examples of every target as the bits of one set: the positives, then from the next whole
- * word the negatives. An example that is listed twice has two bits. */
+/* The training sample: the examples of every target as the bits of one set. The positives come
+ * first, and the negatives start at the next whole word. An example that is listed twice has two
+ * bits. */
 #ifndef LAKATOS_SEARCH_NOISY_SAMPLE_H
 #define LAKATOS_SEARCH_NOISY_SAMPLE_H
 

@@ -21,7 +21,7 @@ typedef struct {
 } PartialProgram;
 
 typedef struct {
-  TreeNode tree;
+  SearchNode tree;
   PartialProgram state;
   SelectionBranch *branches; /* the last is taken first */
   const Body **candidates;
@@ -42,7 +42,8 @@ VECTOR_KERNEL static Price keep_useful(ExactWorker *worker, const PartialProgram
     Price gain = sample_gain(sample, size, tally);
     if (pruned_if(sample->run, PRUNE_SUPPORT,
                   prunes ? gain + worker->cutoff.ties <= 0 : !tally.tp) ||
-        !space_within_bounds(&sample->run->options, state->rules + (*each)->traits.helper_rules + 1,
+        !space_within_bounds(&sample->run->options,
+                             state->rules + (*each)->traits.recursive_rules + 1,
                              state->size + size + 1))
       continue;
     tally = (CoverCounts){
@@ -104,7 +105,7 @@ static void branch_on_positive(ExactWorker *worker, const PartialProgram *state)
     add_branch(worker, bound, count, false);
 }
 
-static TreeNode *pack(ExactWorker *worker, const PartialProgram *state) {
+static SearchNode *pack(ExactWorker *worker, const PartialProgram *state) {
   const SelectionBranch *branches = worker->selection_branches.items;
   size_t count = worker->selection_branches.count;
   SelectionNode node = {
@@ -121,8 +122,8 @@ static Price state_price(const Sample *sample, const PartialProgram *state) {
   return state->paid + sample->cost.fn * (Price)bitset_count(state->open, sample->split);
 }
 
-static TreeNode *visit_node(ExactWorker *worker, const PartialProgram *state,
-                            const Body *const *rules, size_t count) {
+static SearchNode *visit_node(ExactWorker *worker, const PartialProgram *state,
+                              const Body *const *rules, size_t count) {
   const Sample *sample = worker->sample;
   Price room = sample->run->options.max_rules - (Price)state->rules;
   if (sample->run->options.max_rules && !room)
@@ -153,7 +154,7 @@ static void take(const Sample *sample, ExactWorker *worker, PartialProgram *stat
   *state = (PartialProgram){state->paid - sample_gain(sample, rule->traits.size, added),
                             state->size + rule->traits.size + 1,
                             state->count + 1,
-                            state->rules + rule->traits.helper_rules + 1,
+                            state->rules + rule->traits.recursive_rules + 1,
                             worker->chosen.items,
                             worker->cover};
 }
@@ -169,19 +170,19 @@ static void note_choice(ExactWorker *worker, const PartialProgram *state) {
     worker->turn->bound = cost_to_beat(&worker->sample->cost, price);
 }
 
-static TreeNode *visit_root(ExactWorker *worker) {
+static SearchNode *visit_root(ExactWorker *worker) {
   ExactTree *tree = worker->tree;
   PartialProgram empty = {.open = worker->sample->all};
   tree->bound = MIN(worker->turn->bound, state_price(worker->sample, &empty));
   note_choice(worker, &empty);
-  TreeNode *root =
+  SearchNode *root =
       visit_node(worker, &empty, (const Body *const *)tree->given->items, tree->given->count);
   for (size_t i = 0; root && i < root->branches; i++)
     tree->bound = MIN(tree->bound, ((SelectionNode *)root)->branches[i].bound);
   return root;
 }
 
-TreeNode *expand_selection(ExactWorker *worker, const TreeNode *parent, size_t branch) {
+SearchNode *expand_selection(ExactWorker *worker, const SearchNode *parent, size_t branch) {
   enum { STEPS_PER_NODE = 20 };
   const SelectionNode *node = (const SelectionNode *)parent;
   worker->steps += STEPS_PER_NODE;

@@ -68,7 +68,7 @@ static WitnessSet judge_move(TraceBlame *blame, size_t rule, const Move *move,
       (blame->only_calls && !call) || !move_available(space, draft, move))
     return 0;
   bool loose = space->roles.items[move->literal.predicate].loose;
-  WitnessSet undone = blame->blind || call || loose || (move_opens(draft, move) && !blame->last)
+  WitnessSet undone = blame->blind || call || loose || (move_binds(draft, move) && !blame->last)
                           ? involved
                           : traces_undone(blame, rule, move, involved);
   pruned_if(blame->reviser->run, PRUNE_WITNESS, !undone);
@@ -82,7 +82,7 @@ static size_t judge_rule(TraceBlame *blame, size_t rule) {
   RuleVersion *version = reviser->versions[rule];
   WitnessSet involved = blame->blind ? blame->all : traces_with(reviser, rule);
   if (!involved || (blame->last && involved != blame->all) ||
-      version->draft.rule.length >= space_opening(reviser->space, &version->draft)->max_body)
+      version->draft.rule.length >= space_root(reviser->space, &version->draft)->max_body)
     return 0;
   const Move *moves = version_moves(reviser, version);
   for (size_t i = 0; i < version->move_count; i++)

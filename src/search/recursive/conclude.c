@@ -99,7 +99,7 @@ static void run_as_prolog(PrologRun *run) {
       : proved             ? &score->fp
                            : &score->tn) += goal->weight;
   }
-  tabling_count_denials(&reviser->tabling, run->uses);
+  tabling_count_negated(&reviser->tabling, run->uses);
   if (run->end == GOAL_THREW)
     list_guards(reviser);
 }

@@ -14,7 +14,7 @@ typedef struct LevelSearch {
   Reviser revisers[]; /* by thread */
 } LevelSearch;
 
-static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size_t branch) {
   LevelSearch *search = data;
   Reviser *reviser = &search->revisers[turn->thread];
   reviser->turn = turn;
@@ -22,7 +22,7 @@ static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t b
   reviser->tabling.steps = 0;
   ProgramNode *node = reviser_expand(reviser, (const ProgramNode *)parent, branch);
   turn->work += PROGRAM_WORK + STEP_WORK * reviser->tabling.steps;
-  return (TreeNode *)node;
+  return (SearchNode *)node;
 }
 
 static void level_start(Level *level) {

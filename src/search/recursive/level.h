@@ -20,7 +20,7 @@ typedef struct {
   VEC(Goal) all; /* the positives, then the negatives; the smallest of each first */
   size_t positives;
   Word need_rules; /* the targets with a positive that is neither conceded nor in the background */
-  Word *conceded;  /* the examples that the best program is sure to get wrong */
+  Word *conceded;  /* the examples counted as errors from the start, and never tested */
   Price conceded_price;
 } GoalSet;
 

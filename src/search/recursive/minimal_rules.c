@@ -10,7 +10,7 @@
 enum { BODY_WORK = 300, MOVE_WORK = 20 };
 
 typedef struct {
-  TreeNode tree;
+  SearchNode tree;
   Draft draft;
   const Move *moves; /* `known` marks those that are considered here */
   size_t move_count;
@@ -59,7 +59,7 @@ static bool is_removable(const Space *space, const Draft *draft, size_t index) {
   for (size_t i = 0; i < rest.length; i++)
     used |= literal_vars(&rest.body[i]);
   if ((!rest.length && !body_is_optional(space, rule)) ||
-      (space_opening(space, draft)->required & draft->used & ~used) ||
+      (space_root(space, draft)->required & draft->used & ~used) ||
       (literal_is_call(space->database, &rule->body[index]) &&
        !rule_has_call(space->database, &rest)))
     return false;
@@ -86,7 +86,7 @@ static Removables find_removables(const Space *space, const Draft *draft) {
 /* A literal that binds nothing, mentions no missing variable, joins nothing up and is not the first
  * call stays removable whatever follows. */
 static bool may_be_needed(const Space *space, const Draft *draft, bool calls, const Move *move) {
-  return move_opens(draft, move) || (move->uses & draft_missing_head(space, draft)) ||
+  return move_binds(draft, move) || (move->uses & draft_missing_head(space, draft)) ||
          !draft->rule.length || ((move->uses & ~draft->attached) && count_bits(move->uses) > 1) ||
          (!calls && literal_is_call(space->database, &move->literal));
 }
@@ -108,7 +108,7 @@ static unsigned rank_of(const Space *space, const Rule *ordered) {
          (literal_is_call(space->database, ordered->body) ? 2 : ordered->body->args[0] > 0);
 }
 
-static void keep_rule(MinimalLister *lister, const TreeNode *parent, size_t branch,
+static void keep_rule(MinimalLister *lister, const SearchNode *parent, size_t branch,
                       const Rule *rule) {
   ListedMinimal listed = {{rule->head.predicate, .length = rule->length}, .ordered = *rule};
   space_order(lister->space, &listed.ordered);
@@ -145,7 +145,7 @@ static unsigned room_after(MinimalLister *lister, const Draft *draft, bool *fits
   if (!rule_has_call(lister->space->database, rule))
     least = MIN(least, summary.size + search->least_beside_caller);
   unsigned allowed =
-      MIN(search->longest, space_opening(lister->space, draft)->max_body) - rule->length;
+      MIN(search->longest, space_root(lister->space, draft)->max_body) - rule->length;
   unsigned room = MIN(allowed, search->size - MIN(least, search->size));
   lister->batch->cut |= !*fits || room < allowed;
   return room;
@@ -176,8 +176,8 @@ static bool facts_rule_out(MinimalLister *lister, const Rule *rule) {
 }
 
 /* Takes its moves from the lister. */
-static TreeNode *node_new(MinimalLister *lister, const Draft *draft, const Removables *removables,
-                          unsigned room) {
+static SearchNode *node_new(MinimalLister *lister, const Draft *draft, const Removables *removables,
+                            unsigned room) {
   const Space *space = lister->space;
   bool calls = rule_has_call(space->database, &draft->rule);
   lister->branches.count = 0;
@@ -212,7 +212,7 @@ static void inherit_moves(MinimalLister *lister, const MinimalNode *parent, size
                    &lister->moves);
 }
 
-static TreeNode *visit_child(MinimalLister *lister, const MinimalNode *parent, size_t branch) {
+static SearchNode *visit_child(MinimalLister *lister, const MinimalNode *parent, size_t branch) {
   const Space *space = lister->space;
   Draft child;
   draft_extend(space, &parent->draft, &parent->moves[parent->branches[branch]], &child);
@@ -237,24 +237,24 @@ static TreeNode *visit_child(MinimalLister *lister, const MinimalNode *parent, s
   return node_new(lister, &child, &removables, room);
 }
 
-static TreeNode *visit_root(MinimalLister *lister, size_t root) {
+static SearchNode *visit_root(MinimalLister *lister, size_t root) {
   const MinimalSearch *search = lister->search;
   Draft empty;
   draft_start(lister->space, search->starts.items[root], &empty);
   if (search->programs.skipped >> head_number(lister->space->database, &empty.rule.head) & 1)
     return NULL;
-  const Opening *opening = space_opening(lister->space, &empty);
+  const RefinementRoot *start = space_root(lister->space, &empty);
   bool fits = false;
   if (draft_well_formed(lister->space, &empty))
     room_after(lister, &empty, &fits);
   if (fits)
     keep_rule(lister, NULL, root, &empty.rule);
   lister->moves.count = 0;
-  VEC_APPEND(lister->moves, opening->moves.items, opening->moves.count);
-  return node_new(lister, &empty, &(Removables){0}, MIN(opening->max_body, search->longest));
+  VEC_APPEND(lister->moves, start->moves.items, start->moves.count);
+  return node_new(lister, &empty, &(Removables){0}, MIN(start->max_body, search->longest));
 }
 
-static TreeNode *expand(void *data, Turn *turn, const TreeNode *parent, size_t branch) {
+static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size_t branch) {
   MinimalSearch *search = data;
   MinimalLister *lister = &search->listers[turn->thread];
   lister->turn = turn;
@@ -288,8 +288,8 @@ static MinimalRules start_listing(const ProgramSpace *programs, unsigned size, u
                             .driver = {run, search, .expand = expand}};
   for (size_t i = 0; i < threads; i++)
     search->listers[i] = (MinimalLister){search, space, .solver = solver_new(space->database)};
-  VEC_EACH (opening, space->openings)
-    VEC_APPEND(search->starts, opening->starts.items, opening->starts.count);
+  VEC_EACH (root, space->roots)
+    VEC_APPEND(search->starts, root->starts.items, root->starts.count);
   driver_start(&search->driver, search->starts.count);
   return (MinimalRules){.search = search};
 }
@@ -400,7 +400,7 @@ void minimal_moves(const Space *space, SpaceScratch *scratch, const MinimalRule 
   minimal_ordered(minimal, &ordered);
   Draft draft;
   draft_start(space, rule_start(&ordered), &draft);
-  const Moves *inherited = &space_opening(space, &draft)->moves;
+  const Moves *inherited = &space_root(space, &draft)->moves;
   if (!minimal->length)
     VEC_APPEND(*moves, inherited->items, inherited->count);
   for (size_t i = 0; i < minimal->length; i++) {

@@ -1,6 +1,7 @@
 /* A rule is minimal if dropping any literal would leave it unconnected, without a head variable,
- * against its directions, or without its last call. Every rule contains a minimal one that has a
- * call just if it does, so a program gains a rule by gaining a minimal one and specialising it. */
+ * against its directions, or without its last call. Every rule contains a minimal one, and a rule
+ * with a call contains one with a call. So a program gains a rule by gaining a minimal one and
+ * specialising it. */
 #ifndef LAKATOS_SEARCH_RECURSIVE_MINIMAL_RULES_H
 #define LAKATOS_SEARCH_RECURSIVE_MINIMAL_RULES_H
 

@@ -53,7 +53,7 @@ static void take_trace(const Polarities *polarities) {
   if (!reviser->trace_count)
     return;
   tabling_trace(&reviser->tabling, reviser->traces);
-  tabling_trace_denials(&reviser->tabling, polarities->shrinking, reviser->traces);
+  tabling_trace_negated(&reviser->tabling, polarities->shrinking, reviser->traces);
 }
 
 void list_under_negation(Reviser *reviser, uint32_t goal, GoalEnd end) {

@@ -1,5 +1,5 @@
-/* Each strategy searches its part of the space by iterative deepening on the program's size. The
- * parts are separate strategies so that a hard one never holds up an easy one. */
+/* Each strategy searches its subspace by iterative deepening on the program's size. The
+ * subspaces have separate strategies so that a hard one never holds up an easy one. */
 #include "search/recursive/recursive.h"
 
 #include "search/recursive/target_order.h"
@@ -181,7 +181,7 @@ static void state_limits(Strategy *strategy) {
 }
 
 /* Where size only breaks ties, they have the size of the best. */
-static SpaceParts list_ties(Strategy *strategy) {
+static Subspaces list_ties(Strategy *strategy) {
   RecursiveSearch *recursive = ((Deepening *)strategy->state)->recursive;
   Search *search = recursive->search;
   unsigned largest = cost_trades_size(&search->cost)
@@ -195,7 +195,7 @@ static SpaceParts list_ties(Strategy *strategy) {
     finding->solution = (Solution){0};
   }
   found_programs_free(&findings);
-  return room ? PARTS_CALLS : 0;
+  return room ? SUBSPACES_CALLS : 0;
 }
 
 static void release(void *state) {
@@ -217,8 +217,8 @@ static double weight_of(const Search *search, Method method, bool invents) {
          (double)(search->run->options.join ? tuning->calls_divisor_with_joins : 1);
 }
 
-/* Programs with big rules are a part of their own, so the bounds hold under --join. A threshold is
- * tightened for the program's errors, and never to meet a demand on its own rule. */
+/* Programs with big rules are a subspace of their own, so the bounds hold under --join. A threshold
+ * is tightened for the program's errors, and never to meet a demand on its own rule. */
 static TaskFeatures proved_features(const Task *task) {
   TaskFeatures features = FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION |
                           FEATURE_RULE_SUPPORT | FEATURE_JOINS;
@@ -232,16 +232,16 @@ static Strategy *add_method(Scheduler *scheduler, RecursiveSearch *recursive, Me
   static const char *const NAMES[][TARGET_BY_TARGET + 1] = {
       {"calls without errors", "calls with few errors", "calls with errors", "target by target"},
       {"invention without errors", "invention with few errors", "invention with errors"}};
-  SpaceParts fitting = invents ? PART_INVENTION_FITTING : PART_CALLS_FITTING,
-             erring = invents ? PART_INVENTION_WITH_ERRORS : PART_CALLS_WITH_ERRORS;
-  const SpaceParts parts[] = {fitting, erring, erring, PARTS_CALLS | PARTS_INVENTION};
+  Subspaces fitting = invents ? SUBSPACE_INVENTION_FITTING : SUBSPACE_CALLS_FITTING,
+            erring = invents ? SUBSPACE_INVENTION_WITH_ERRORS : SUBSPACE_CALLS_WITH_ERRORS;
+  const Subspaces subspaces[] = {fitting, erring, erring, SUBSPACES_CALLS | SUBSPACES_INVENTION};
   Deepening deepening = {recursive, method, invents,
                          .weight = weight_of(scheduler->search, method, invents),
                          .level = {.size = SMALLEST_PROGRAM}};
   recursive->users++;
   return scheduler_add(
-      scheduler, (Strategy){NAMES[invents][method], parts[method],
-                            method == NO_ERRORS || method == ANY_ERRORS ? parts[method] : 0,
+      scheduler, (Strategy){NAMES[invents][method], subspaces[method],
+                            method == NO_ERRORS || method == ANY_ERRORS ? subspaces[method] : 0,
                             proved_features(scheduler->search->task),
                             .state = duplicate(&deepening, 1, sizeof deepening), review, take_turn,
                             recursive->users == 1 ? state_limits : NULL, .release = release});
@@ -257,8 +257,8 @@ static void add_big_rules(Scheduler *scheduler, RecursiveSearch *recursive, bool
     deepening->weight = weight_of(scheduler->search, NO_ERRORS, invents) /
                         (double)scheduler->search->run->tuning.big_calls_divisor;
     strategy->name = invents ? "invention with big rules" : "calls with big rules";
-    strategy->parts = invents ? PART_BIG_INVENTION : PART_BIG_CALLS;
-    strategy->proves = proves ? strategy->parts : 0;
+    strategy->subspaces = invents ? SUBSPACE_BIG_INVENTION : SUBSPACE_BIG_CALLS;
+    strategy->proves = proves ? strategy->subspaces : 0;
   }
   /* A space has the predicates that the database has when it is made. */
   if (!invents)
@@ -267,9 +267,9 @@ static void add_big_rules(Scheduler *scheduler, RecursiveSearch *recursive, bool
 
 void recursive_add(Scheduler *scheduler) {
   Search *search = scheduler->search;
-  RecursiveSearch *recursive = scheduler->parts == PART_FLAT ? NULL : recursive_new(search);
+  RecursiveSearch *recursive = scheduler->subspaces == SUBSPACE_FLAT ? NULL : recursive_new(search);
   for (int invents = 0; recursive && invents < 2; invents++) {
-    if (!(scheduler->parts & (invents ? PARTS_INVENTION : PARTS_CALLS)))
+    if (!(scheduler->subspaces & (invents ? SUBSPACES_INVENTION : SUBSPACES_CALLS)))
       continue;
     add_method(scheduler, recursive, NO_ERRORS, invents)->list_ties = invents ? NULL : list_ties;
     add_method(scheduler, recursive, FEW_ERRORS, invents);

@@ -26,7 +26,7 @@ typedef struct {
 typedef VEC(Revision) Revisions;
 
 typedef struct {
-  TreeNode tree;
+  SearchNode tree;
   uint64_t number; /* no other node of the search has it */
   const Revision *revisions;
   const uint32_t *paid; /* the examples that it pays for because no revision could mend them */

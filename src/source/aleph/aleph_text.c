@@ -135,9 +135,9 @@ typedef struct {
   TextGoals heads; /* of Progol's head modes; only with these does a file follow Progol's rules */
   Text *section;
   const char *copied[3]; /* how far each of the texts has come */
-} Splitter;
+} ClauseSplitter;
 
-static void find_progol_heads(Splitter *splitter, const Text *text) {
+static void find_progol_heads(ClauseSplitter *splitter, const Text *text) {
   if (!strchr(splitter->text, '?'))
     return;
   for (TextClause clause = {.end = text_string(text)}; next_clause(clause.end, &clause);)
@@ -149,7 +149,7 @@ static void find_progol_heads(Splitter *splitter, const Text *text) {
 }
 
 /* Brings a text to the clause's line, and adds the clause from `start` on. */
-static void add_clause(Splitter *splitter, Text *to, const char *prefix, const char *start,
+static void add_clause(ClauseSplitter *splitter, Text *to, const char *prefix, const char *start,
                        const TextClause *clause) {
   const char **copied =
       &splitter
@@ -165,7 +165,7 @@ static void add_clause(Splitter *splitter, Text *to, const char *prefix, const c
   *copied = clause->end;
 }
 
-static void run_command(Splitter *splitter, TextGoal command) {
+static void run_command(ClauseSplitter *splitter, TextGoal command) {
   AlephText *split = &splitter->split;
   bool positives = is_named(command, "begin_in_pos"), negatives = is_named(command, "begin_in_neg");
   splitter->section = positives   ? &split->positives
@@ -176,7 +176,7 @@ static void run_command(Splitter *splitter, TextGoal command) {
   split->has_modes = true;
 }
 
-static bool mentions_a_head(const Splitter *splitter, const TextClause *clause) {
+static bool mentions_a_head(const ClauseSplitter *splitter, const TextClause *clause) {
   for (const char *at = clause->goal; at < clause->end; at = skip_layout(skip_token(at)))
     if (is_name_part(*at) &&
         (is_among(read_goal(at), &splitter->heads) || is_named(read_goal(at), "hypothesis")))
@@ -193,7 +193,7 @@ static bool has_variable(const TextClause *clause) {
 
 /* In Progol's files a ground fact of a target is a positive example. A clause without a head that
  * ends in a full stop is a negative one, or else a constraint. */
-static bool place_as_progol(Splitter *splitter, const TextClause *clause) {
+static bool place_as_progol(ClauseSplitter *splitter, const TextClause *clause) {
   TextGoal first = read_goal(clause->goal ? clause->goal : clause->start);
   bool is_example =
       is_among(first, &splitter->heads) && !has_variable(clause) && *skip_layout(first.end) == '.';
@@ -211,7 +211,7 @@ static bool place_as_progol(Splitter *splitter, const TextClause *clause) {
 
 AlephText aleph_text_split(const Text *text, bool has_example_files) {
   const char *start = text_string(text);
-  Splitter splitter = {.text = start, .copied = {start, start, start}};
+  ClauseSplitter splitter = {.text = start, .copied = {start, start, start}};
   splitter.section = &splitter.split.background;
   find_progol_heads(&splitter, text);
   for (TextClause clause = {.end = text_string(text)}; next_clause(clause.end, &clause);) {

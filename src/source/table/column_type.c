@@ -10,9 +10,9 @@ typedef struct {
   const char *code;                               /* an example of either */
   char measure[UNIT_BYTES];
   bool several_measures;
-} CellKinds;
+} CellTally;
 
-static void count_amount(CellKinds *kinds, const char *text, const Readings *amount, size_t cells) {
+static void count_amount(CellTally *kinds, const char *text, const Readings *amount, size_t cells) {
   if (amount->is_measure) {
     kinds->several_measures |= kinds->measures && strcmp(kinds->measure, amount->unit) != 0;
     memcpy(kinds->measure, amount->unit, UNIT_BYTES);
@@ -28,7 +28,7 @@ static void count_amount(CellKinds *kinds, const char *text, const Readings *amo
     kinds->code = text;
 }
 
-static void count_value(CellKinds *kinds, const char *text, size_t cells) {
+static void count_value(CellTally *kinds, const char *text, size_t cells) {
   Readings readings;
   if (cell_means_unknown(text))
     return;
@@ -45,11 +45,11 @@ static void count_value(CellKinds *kinds, const char *text, size_t cells) {
   }
 }
 
-static CellKinds count_kinds(const Column *column) {
+static CellTally count_kinds(const Column *column) {
   size_t plain = 0;
   for (size_t slot = 0; slot < column->numbers.count; slot++)
     plain += !isnan(column->numbers.items[slot]);
-  CellKinds kinds = {.numbers = plain};
+  CellTally kinds = {.numbers = plain};
   size_t *cells = column_count_words(column);
   for (size_t i = 0; i < column->values.count; i++)
     count_value(&kinds, column->values.items[i], cells[i + 1]);
@@ -58,13 +58,13 @@ static CellKinds count_kinds(const Column *column) {
 }
 
 /* A few words, such as `never`, may fill most of a column that is otherwise ordered. */
-static bool outweighs_words(size_t cells, const CellKinds *kinds) {
+static bool outweighs_words(size_t cells, const CellTally *kinds) {
   enum { FEW_WORDS = 3 };
   return cells >= kinds->words || (kinds->distinct_words <= FEW_WORDS && cells > FEW_WORDS);
 }
 
 /* Where many cells only look like dates, as the season 2019-20 does, the others are none either. */
-static bool is_temporal(size_t cells, const CellKinds *kinds) {
+static bool is_temporal(size_t cells, const CellTally *kinds) {
   size_t others = kinds->numbers + kinds->measures + kinds->dates + kinds->times - cells;
   return cells > others && outweighs_words(cells, kinds) &&
          kinds->words_with_digit <= 1 + cells / ENOUGH_CELLS;
@@ -86,7 +86,7 @@ static bool has_one_width(const Column *column) {
 
 /* Numbers that are padded to one width stay distinct as numbers. If they seldom repeat, as clock
  * times such as 0930 do, only their order can be learned. If they never do, they are names. */
-static bool holds_codes(Table *table, Column *column, const CellKinds *kinds) {
+static bool holds_codes(Table *table, Column *column, const CellTally *kinds) {
   enum { FEWEST_CELLS_FOR_A_CODE = 4 };
   if (!kinds->code)
     return false;
@@ -137,7 +137,7 @@ static const char *find_version(Table *table, Column *column, size_t numbers) {
   return found;
 }
 
-static ColumnType type_of_numbers(Table *table, Column *column, const CellKinds *kinds) {
+static ColumnType type_of_numbers(Table *table, Column *column, const CellTally *kinds) {
   const char *code =
       holds_codes(table, column, kinds) ? kinds->code : find_version(table, column, kinds->numbers);
   if (code && !column->is_target)
@@ -159,7 +159,7 @@ static void note_unread_values(const Table *table, const Column *column) {
 }
 
 static ColumnType likeliest_type(Table *table, Column *column) {
-  CellKinds kinds = count_kinds(column);
+  CellTally kinds = count_kinds(column);
   if (is_temporal(kinds.dates, &kinds))
     return TYPE_DATE;
   if (is_temporal(kinds.times, &kinds))
@@ -176,7 +176,7 @@ static ColumnType likeliest_type(Table *table, Column *column) {
 }
 
 void column_preview_type(Column *column) {
-  CellKinds kinds = count_kinds(column);
+  CellTally kinds = count_kinds(column);
   size_t cells = kinds.numbers + kinds.measures + kinds.dates + kinds.times + kinds.words;
   size_t nearly_all = cells - cells / ENOUGH_CELLS;
   column->was_previewed = true;

@@ -70,7 +70,7 @@ static bool body_variables_may_go(const Space *space, const Draft *empty) {
   if (!constraints)
     return true;
   size_t pinned = 0;
-  VEC_EACH (cap, space_opening(space, empty)->caps) {
+  VEC_EACH (cap, space_root(space, empty)->caps) {
     unsigned in_head = 0;
     for (size_t v = 0; v < empty->rule.variables; v++)
       in_head += empty->types[v] == cap->type;

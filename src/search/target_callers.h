@@ -1,0 +1,11 @@
+/* A background rule that calls a target would see the learned rules, but the search runs the
+ * background as it was loaded. */
+#ifndef LAKATOS_SEARCH_TARGET_CALLERS_H
+#define LAKATOS_SEARCH_TARGET_CALLERS_H
+
+#include "search/search.h"
+
+/* Withdraws any proof if the background has such a rule. */
+void search_doubt_target_callers(Search *search);
+
+#endif
