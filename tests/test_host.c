@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -92,6 +93,46 @@ static bool reads_the_hosts_descriptors(void) {
          lakatos_set(handle, "bk-file", path) && learns(handle);
 }
 
+static bool fails_to_write(const char *path) {
+  lakatos_t *handle = handle_with("true");
+  lakatos_set(handle, "output", path);
+  lakatos_result_t *result = lakatos_learn(handle, "task");
+  bool failed = result && lakatos_error(handle) == LAKATOS_SYSTEM;
+  lakatos_result_free(result);
+  lakatos_free(handle);
+  return failed;
+}
+
+static bool gets_no_signal_from_a_failed_write(void) {
+  int ends[2];
+  char path[32], folder[] = "/tmp/lakatos-XXXXXX";
+  signal(SIGPIPE, SIG_DFL);
+  signal(SIGXFSZ, SIG_DFL);
+  return !pipe2(ends, O_CLOEXEC) && !close(ends[0]) &&
+         snprintf(path, sizeof path, "/dev/fd/%d", ends[1]) && fails_to_write(path) &&
+         mkdtemp(folder) && !chdir(folder) && !setrlimit(RLIMIT_FSIZE, &(struct rlimit){9, 9}) &&
+         fails_to_write("program.pl") && !rmdir(folder);
+}
+
+static void enter_inner(void *entered, lakatos_level_t level, const char *message) {
+  (void)level;
+  (void)message;
+  *(bool *)entered |= !chdir("inner");
+}
+
+static bool writes_where_the_command_began(void) {
+  char folder[] = "/tmp/lakatos-XXXXXX";
+  bool entered = false;
+  lakatos_t *handle = handle_with("true");
+  lakatos_set(handle, "stats", "true");
+  lakatos_set(handle, "output", "program.pl");
+  lakatos_set(handle, "dot", "graph.dot");
+  lakatos_on_message(handle, enter_inner, &entered);
+  return mkdtemp(folder) && !chdir(folder) && !mkdir("inner", 0700) && learns(handle) && entered &&
+         !chdir(folder) && !unlink("program.pl") && !unlink("graph.dot") && !rmdir("inner") &&
+         !rmdir(folder);
+}
+
 static void a_host_may_do_as_it_likes(void **state) {
   (void)state;
   assert_true(holds("true"));
@@ -100,6 +141,8 @@ static void a_host_may_do_as_it_likes(void **state) {
   assert_in_a_fork(survives_closing_descriptors);
   assert_in_a_fork(follows_the_directory_and_environment);
   assert_in_a_fork(reads_the_hosts_descriptors);
+  assert_in_a_fork(gets_no_signal_from_a_failed_write);
+  assert_in_a_fork(writes_where_the_command_began);
   assert_true(holds("true"));
 }
 

@@ -98,7 +98,38 @@ class Outputs(InFolder):
 
     def test_two_outputs_need_two_files(self):
         path = self.folder / "both"
-        self.assert_refused(lakatos("learn", self.task(), "-o", path, "--dot", path), "both")
+        (self.folder / "link").symlink_to("both")
+        for other in (path, f"{self.folder}/./both", self.folder / "link"):
+            self.assert_refused(lakatos("learn", self.task(), "-o", path, "--dot", other), "both")
+            self.assertFalse(path.exists())
+
+    def test_a_background_that_changes_directory_hides_no_input(self):
+        data = self.write("inner/data", "1")
+        self.task(bk=BK + ":- working_directory(_, inner), open(data, read, _).")
+        done = subprocess.run(command("learn", ".", "-o", "inner/data"), cwd=self.folder,
+                              capture_output=True, text=True)
+        self.assert_refused(done, "would replace the input")
+        self.assertNotIn("warning", done.stderr)
+        self.assertEqual(data.read_text(), "1")
+
+    def test_a_named_pipe_is_waited_for_until_a_signal(self):
+        pipe = self.folder / "pipe"
+        os.mkfifo(pipe)
+        words = command("learn", self.task(), "--verbose", "--output", pipe)
+        with subprocess.Popen(words, stderr=subprocess.DEVNULL):
+            self.assertIn(SOLUTION[0], pipe.read_text())
+        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
+            next(line for line in running.stderr if b"in all" in line)
+            running.send_signal(signal.SIGINT)
+            try:
+                printed = running.communicate(timeout=30)[0].decode()
+            finally:
+                running.kill()
+        self.assertEqual(running.returncode, 2)
+        self.assertIn(SOLUTION[0], printed)
+
+    def test_an_output_may_have_the_longest_name(self):
+        self.report("learn", self.task(), "--output", self.folder / ("n" * 255))
 
     def test_an_open_stream_is_written_where_it_stands(self):
         log = self.write("log", "earlier\n")

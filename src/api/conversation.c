@@ -87,8 +87,8 @@ static bool receive(Conversation *talk) {
   } else if (message.kind == SENT_OUTPUT)
     more = take_output(talk, &message);
   else if (message.kind == SENT_SAVE)
-    output_write(message.bytes, message.bytes + message.number + 1,
-                 message.length - (size_t)message.number - 1, &talk->saving);
+    output_write(talk->call->directory, message.bytes, message.bytes + message.number + 1,
+                 message.length - (size_t)message.number - 1, talk->call->cancelled, &talk->saving);
   else if (message.kind == SENT_END)
     talk->status = message.number;
   outcome_take(&talk->outcome, &message);
@@ -108,7 +108,7 @@ static void report_progress(Conversation *talk) {
 static Conversation converse(const CommandCall *call) {
   Conversation talk = {
       .call = call, .status = -1, .started = clock_seconds(), .progress.best_cost = -1};
-  if ((talk.channel = launch_worker(&talk.outcome)) < 0)
+  if ((talk.channel = launch_worker(call->directory, &talk.outcome)) < 0)
     return talk;
   send_request(&talk);
   while (!channel_ready(talk.channel, TICK_MILLISECONDS) || receive(&talk)) {

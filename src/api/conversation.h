@@ -30,6 +30,7 @@ typedef struct {
   const RequestPart *parts;
   Callbacks callbacks;
   atomic_bool *cancelled;
+  int directory; /* the working directory when the command was called, or -1 */
 } CommandCall;
 
 WorkOutcome call_worker(const CommandCall *call);

@@ -4,8 +4,10 @@
 #include "base/memory.h"
 #include "runtime/options.h"
 
+#include <fcntl.h>
 #include <locale.h>
 #include <math.h>
+#include <unistd.h>
 
 static const char DEFAULT_TIMEOUT[] = "60";
 
@@ -185,15 +187,28 @@ static void note(const lakatos_t *handle, const char *first, const char *link, c
     handle->callbacks.on_message(handle->callbacks.message_data, LAKATOS_NOTE, text);
 }
 
-/* Whether the command was stopped before it had found a single rule. */
+/* Whether the command was stopped before it had found a single rule. A table's model starts with
+ * rules for the commonest classes, which test nothing. */
 static bool learned_nothing(const lakatos_t *handle, const lakatos_result_t *result) {
   const char *status = lakatos_result_string(result, "status");
   return status && !strcmp(status, stop_status(handle->last.stop)) &&
-         lakatos_result_number(result, "size") == 0;
+         (lakatos_result_number(result, "size") == 0 ||
+          lakatos_result_number(result, "columns_tested") == 0);
+}
+
+static bool check_outputs(lakatos_t *handle, int directory) {
+  const char *paths[] = {handle->options.output, handle->options.report, handle->options.dot};
+  for (size_t i = 0; i < COUNT_OF(paths); i++)
+    if (outputs_collide(directory, paths[i], paths[(i + 1) % COUNT_OF(paths)])) {
+      outcome_fail(&handle->last, LAKATOS_BAD_USAGE, "two outputs would both be written to %s",
+                   paths[i]);
+      return false;
+    }
+  return true;
 }
 
 /* A result that could not be saved is still returned, beside the error. */
-static void deliver(lakatos_t *handle, lakatos_result_t *result) {
+static void deliver(lakatos_t *handle, lakatos_result_t *result, int directory) {
   WorkOutcome *last = &handle->last;
   const char *output = handle->options.output, *text = result->result.text;
   if (last->stop > STOP_RESTART && last->stop < STOP_ERROR)
@@ -203,57 +218,68 @@ static void deliver(lakatos_t *handle, lakatos_result_t *result) {
     if (output)
       note(handle, "nothing was learned", ", so nothing was written to ", output);
   } else if (output)
-    output_write(output, text, strlen(text), last);
-}
-
-static lakatos_result_t *perform(lakatos_t *handle, CommandCall call) {
-  call.parts = handle->parts;
-  call.callbacks = handle->callbacks;
-  call.cancelled = &handle->cancelled;
-  if (handle->options.output)
-    call.callbacks.on_output = NULL;
-  outcome_free(&handle->last);
-  handle->last = call_worker(&call);
-  handle->cancelled = false;
-  lakatos_result_t *result = take_result(handle);
-  if (result)
-    deliver(handle, result);
-  return result;
+    output_write(directory, output, text, strlen(text), &handle->cancelled, last);
 }
 
 /* The report has a worker of its own, so a search that was killed has one too. Its messages would
- * be repeats, and are dropped. `program` is a file, or NULL for the result's own. */
-static lakatos_result_t *with_report(lakatos_t *handle, lakatos_result_t *result, const char *path,
-                                     const char *program) {
+ * be repeats, and are dropped. The call's arguments are the task, and any file with the program. */
+static void add_report(lakatos_t *handle, const lakatos_result_t *result, const CommandCall *call) {
   const Options *options = &handle->options;
-  if (!result || !(options->report || options->dot) || learned_nothing(handle, result))
-    return result;
+  if (!(options->report || options->dot) || learned_nothing(handle, result))
+    return;
   /* A short --timeout is meant for the search, and must not cost its report. */
   bool is_short = options->timeout < strtod(DEFAULT_TIMEOUT, NULL);
-  WorkOutcome report = call_worker(&(CommandCall){"report",
-                                                  {path, result->json, program},
-                                                  is_short ? DEFAULT_TIMEOUT : NULL,
-                                                  handle->parts,
-                                                  .cancelled = &handle->cancelled});
+  WorkOutcome report =
+      call_worker(&(CommandCall){"report",
+                                 {call->arguments[0], result->json, call->arguments[1]},
+                                 is_short ? DEFAULT_TIMEOUT : NULL,
+                                 handle->parts,
+                                 .cancelled = &handle->cancelled,
+                                 .directory = call->directory});
   handle->cancelled = false;
   if (report.error)
     outcome_fail(&handle->last, report.error, "no report: %s",
                  report.error_message ? report.error_message : "out of memory");
   outcome_free(&report);
+}
+
+typedef enum { NO_REPORT, WITH_REPORT } Reporting;
+
+/* Another thread may change the working directory meanwhile. The command keeps to its own, or else
+ * an output might not be the file that was compared with the inputs. */
+static lakatos_result_t *perform(lakatos_t *handle, CommandCall call, Reporting reporting) {
+  call.parts = handle->parts;
+  call.callbacks = handle->callbacks;
+  call.cancelled = &handle->cancelled;
+  call.directory = open(".", O_PATH | O_CLOEXEC);
+  if (handle->options.output)
+    call.callbacks.on_output = NULL;
+  outcome_free(&handle->last);
+  if (check_outputs(handle, call.directory))
+    handle->last = call_worker(&call);
+  lakatos_result_t *result = take_result(handle);
+  if (result)
+    deliver(handle, result, call.directory);
+  handle->cancelled = false;
+  if (result && reporting == WITH_REPORT)
+    add_report(handle, result, &call);
+  if (call.directory >= 0)
+    close(call.directory);
   return result;
 }
 
 #define PERFORM(name, ...)                                                                         \
-  perform(handle, (CommandCall){.command = #name, .arguments = {__VA_ARGS__}})
+  perform(handle, (CommandCall){.command = #name, .arguments = {__VA_ARGS__}}, NO_REPORT)
 
 lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
   const char *timeout = handle->options.timeout > 0 ? NULL : DEFAULT_TIMEOUT;
   CommandCall call = {.command = "learn", .arguments = {path}, .timeout = timeout};
-  return with_report(handle, perform(handle, call), path, NULL);
+  return perform(handle, call, WITH_REPORT);
 }
 
 lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {
-  return with_report(handle, PERFORM(test, path, program), path, program);
+  CommandCall call = {.command = "test", .arguments = {path, program}};
+  return perform(handle, call, WITH_REPORT);
 }
 
 lakatos_result_t *lakatos_check(lakatos_t *handle, const char *task) {

@@ -6,8 +6,8 @@
 
 #include "runtime/outcome.h"
 
-/* The worker's channel, or -1 with the outcome failed. */
-int launch_worker(WorkOutcome *outcome);
+/* The channel of a worker that starts in `directory`, or -1 with the outcome failed. */
+int launch_worker(int directory, WorkOutcome *outcome);
 /* Closes the channel, which ends a worker that is still running. Returns its status: `reported`,
  * which is that of its SENT_END or -1, unless the system knows better. */
 int launch_finish(int channel, int reported);

@@ -12,7 +12,7 @@ static pid_t worker;
 /* A shell leaves some to the program that it becomes, as for `> >(tee log)`. */
 static ProcessIds earlier_children;
 
-int launch_worker(WorkOutcome *outcome) {
+int launch_worker(int directory, WorkOutcome *outcome) {
   int ends[2] = {-1, -1};
   earlier_children = list_children();
   adopt_orphans();
@@ -22,6 +22,8 @@ int launch_worker(WorkOutcome *outcome) {
   if (worker <= 0)
     close(ends[0]);
   if (!worker) {
+    if (!fchdir(directory))
+      close(directory);
     /* A background may run other programs, which must not write into the result. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
     serve_request(ends[1], NULL);

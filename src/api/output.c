@@ -2,31 +2,121 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40 };
+/* A pipe's reader gets a few ticks even after a cancellation, which asks for the result so far. */
+enum { MOST_LINKS = 40, TICK_MILLISECONDS = 10, TICKS_ONCE_CANCELLED = 10 };
 
-static bool write_and_close(int descriptor, const char *bytes, size_t length) {
-  if (descriptor < 0)
-    return false;
-  for (ssize_t count; length; bytes += count, length -= (size_t)count)
-    if ((count = TEMP_FAILURE_RETRY(write(descriptor, bytes, length))) < 0)
-      break;
-  return !close(descriptor) && !length;
+/* Where a path leads. A rename would replace a symbolic link itself, so links are followed. */
+typedef struct {
+  char path[PATH_MAX]; /* without links, unless its folder is missing */
+  int stream;          /* the descriptor of this process that it names, or -1 */
+  bool exists;
+  struct stat about;
+} Destination;
+
+typedef struct {
+  const char *bytes;
+  size_t length;
+  const atomic_bool *cancelled;
+  int idle_ticks;
+} PendingOutput;
+
+/* Replaces the folder in an absolute path by its real path, and returns the name in it, or NULL. */
+static char *resolve_folder(char path[PATH_MAX]) {
+  char given[PATH_MAX], folder[PATH_MAX];
+  const char *name = strrchr(path, '/') + 1;
+  snprintf(given, sizeof given, "%.*s", (int)(name - path), path);
+  if (!realpath(given, folder) || snprintf(given, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX)
+    return NULL;
+  return strrchr(memcpy(path, given, PATH_MAX), '/') + 1;
 }
 
-static bool replace_file(const char *path, const char *bytes, size_t length) {
+static void follow_links(Destination *place) {
+  char own[PATH_MAX], target[PATH_MAX], *path = place->path, *name;
+  size_t own_length = realpath("/proc/self/fd", own) ? strlen(own) : 0;
+  for (int links = 0; links < MOST_LINKS && (name = resolve_folder(path)); links++) {
+    ssize_t length = readlink(path, target, PATH_MAX - 1);
+    if (length <= 0)
+      return;
+    if (name == path + own_length + 1 && !strncmp(path, own, own_length)) {
+      place->stream = (int)strtol(name, NULL, 10);
+      return;
+    }
+    char *start = *target == '/' ? path : name;
+    snprintf(start, (size_t)(path + PATH_MAX - start), "%.*s", (int)length, target);
+  }
+}
+
+static Destination locate(int directory, const char *path) {
+  Destination place = {.stream = -1};
+  if (*path == '/')
+    snprintf(place.path, PATH_MAX, "%s", path);
+  else if (directory < 0)
+    snprintf(place.path, PATH_MAX, "/proc/self/cwd/%s", path);
+  else
+    snprintf(place.path, PATH_MAX, "/proc/self/fd/%d/%s", directory, path);
+  follow_links(&place);
+  place.exists =
+      place.stream < 0 ? !lstat(place.path, &place.about) : !fstat(place.stream, &place.about);
+  return place;
+}
+
+bool outputs_collide(int directory, const char *path, const char *other) {
+  if (!path || !other)
+    return false;
+  Destination first = locate(directory, path), second = locate(directory, other);
+  if (!first.exists || !second.exists)
+    return !strcmp(first.path, second.path);
+  return (first.stream < 0 || second.stream < 0) && S_ISREG(first.about.st_mode) &&
+         first.about.st_dev == second.about.st_dev && first.about.st_ino == second.about.st_ino;
+}
+
+/* Waits a moment for room in a pipe, or with -1 for its reader. False if it should give up. */
+static bool await_reader(PendingOutput *output, int descriptor) {
+  if (poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, TICK_MILLISECONDS) > 0)
+    output->idle_ticks = 0;
+  errno = ECANCELED;
+  return !*output->cancelled || output->idle_ticks++ < TICKS_ONCE_CANCELLED;
+}
+
+static bool write_and_close(int descriptor, PendingOutput *output) {
+  if (descriptor < 0)
+    return false;
+  while (output->length) {
+    ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, output->bytes, output->length));
+    if (count >= 0) {
+      output->bytes += count;
+      output->length -= (size_t)count;
+    } else if (errno != EAGAIN || !await_reader(output, descriptor))
+      break;
+  }
+  return !close(descriptor) && !output->length;
+}
+
+static int open_special(const Destination *place, PendingOutput *output) {
+  int descriptor;
+  do
+    descriptor = open(place->path, O_WRONLY | O_TRUNC | O_NONBLOCK | O_CLOEXEC);
+  while (descriptor < 0 && errno == ENXIO && S_ISFIFO(place->about.st_mode) &&
+         await_reader(output, -1));
+  return descriptor;
+}
+
+static bool replace_file(const Destination *place, PendingOutput *output) {
   char draft[PATH_MAX + 32];
-  snprintf(draft, sizeof draft, "%s.%d.part", path, (int)gettid());
-  struct stat about;
-  bool written =
-      write_and_close(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), bytes, length) &&
-      (stat(path, &about) || !chmod(draft, about.st_mode)) && !rename(draft, path);
+  const char *path = place->path;
+  snprintf(draft, sizeof draft, "%.*s/lakatos.%d.part", (int)(strrchr(path, '/') - path), path,
+           (int)gettid());
+  int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  bool written = write_and_close(descriptor, output) &&
+                 (!place->exists || !chmod(draft, place->about.st_mode)) && !rename(draft, path);
   int cause = errno;
   if (!written)
     unlink(draft);
@@ -34,40 +124,36 @@ static bool replace_file(const char *path, const char *bytes, size_t length) {
   return written;
 }
 
-/* Follows symbolic links in place, as a rename would replace the link itself. If they lead to one
- * of this process's descriptors, returns it; otherwise -1. */
-static int follow_links(char path[PATH_MAX]) {
-  char own[PATH_MAX], folder[PATH_MAX], target[PATH_MAX];
-  bool has_descriptors = realpath("/proc/self/fd", own);
-  ssize_t length;
-  for (int links = 0; links < MOST_LINKS && (length = readlink(path, target, PATH_MAX - 1)) > 0;
-       links++) {
-    const char *slash = strrchr(path, '/');
-    int descriptor = (int)strtol(slash ? slash + 1 : path, NULL, 10);
-    if (!realpath(dirname(path), folder))
-      break;
-    if (has_descriptors && !strcmp(folder, own))
-      return descriptor;
-    target[length] = '\0';
-    if (snprintf(path, PATH_MAX, "%s/%s", *target == '/' ? "" : folder, target) >= PATH_MAX)
-      break;
-  }
-  return -1;
+static bool write_to(const Destination *place, PendingOutput *output) {
+  /* Opening it again would start at the beginning of a log that the shell appends to. */
+  if (place->stream >= 0)
+    return write_and_close(fcntl(place->stream, F_DUPFD_CLOEXEC, 0), output);
+  if (place->exists && !S_ISREG(place->about.st_mode))
+    return write_and_close(open_special(place, output), output);
+  return replace_file(place, output);
 }
 
-void output_write(const char *path, const char *bytes, size_t length, WorkOutcome *outcome) {
-  char target[PATH_MAX];
-  snprintf(target, sizeof target, "%s", path);
-  int descriptor = follow_links(target);
-  struct stat about;
-  bool written;
-  /* Opening it again would start at the beginning of a log that the shell appends to. */
-  if (descriptor >= 0)
-    written = write_and_close(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), bytes, length);
-  else if (!lstat(target, &about) && !S_ISREG(about.st_mode))
-    written = write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, length);
-  else
-    written = replace_file(target, bytes, length);
-  if (!written)
-    outcome_fail(outcome, LAKATOS_SYSTEM, "%s: cannot write: %s", path, strerror(errno));
+/* A closed pipe and a limit on file size each raise a signal that would end the host. So those are
+ * blocked on this thread meanwhile, and the one that a failure raised is taken off it. */
+static int write_without_signals(const Destination *place, PendingOutput *output) {
+  sigset_t signals, before;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  sigaddset(&signals, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &signals, &before);
+  int error = write_to(place, output) ? 0 : errno;
+  sigdelset(&signals, error == EPIPE ? SIGXFSZ : SIGPIPE);
+  if (error == EPIPE || error == EFBIG)
+    sigtimedwait(&signals, NULL, &(struct timespec){0});
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return error;
+}
+
+void output_write(int directory, const char *path, const char *bytes, size_t length,
+                  const atomic_bool *cancelled, WorkOutcome *outcome) {
+  Destination place = locate(directory, path);
+  int error = write_without_signals(&place, &(PendingOutput){bytes, length, cancelled, 0});
+  if (error)
+    outcome_fail(outcome, LAKATOS_SYSTEM, "%s: cannot write: %s", path,
+                 error == ECANCELED ? "interrupted while nothing read from it" : strerror(error));
 }

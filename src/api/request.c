@@ -46,7 +46,7 @@ static void perform(Run *run, void *data) {
   const Request *request = data;
   warn_of_unread_options(run, request->command, request->arguments[0]);
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-    if (!strcmp(COMMANDS[i].name, request->command) && file_check_outputs(run))
+    if (!strcmp(COMMANDS[i].name, request->command))
       COMMANDS[i].perform(run, request->arguments);
   if (request->after)
     request->after();
@@ -58,6 +58,7 @@ void serve_request(int channel, void (*after)(void)) {
   for (Message message; !request.command; take_part(&request, &message))
     if (!channel_receive(channel, &message))
       out_of_memory(); /* or else the host is gone, and the reason does not matter */
+  file_keep_directory();
   Run *run = run_new(&request.options);
   run->files = request.files;
   /* The host's own child has its descriptors. */

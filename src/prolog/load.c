@@ -5,6 +5,7 @@
 #include "runtime/file.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 enum { MOST_WARNINGS = 10 };
 
@@ -35,9 +36,12 @@ foreign_t engine_file_source(term_t file, term_t source) {
   return read;
 }
 
+/* The background's own paths start at whatever directory it has changed to. */
 foreign_t engine_may_read(term_t file) {
   const Prolog *prolog = engine_current();
-  return !prolog || !prolog->run || file_check_input(prolog->run, prolog_text(file));
+  char path[PATH_MAX];
+  return !prolog || !prolog->run || !realpath(prolog_text(file), path) ||
+         file_check_input(prolog->run, path);
 }
 
 /* Reports a list of problem(Fatal, File, Line, Text). */
@@ -51,7 +55,8 @@ static bool report_problems(Prolog *prolog, term_t problems) {
     whole = whole && PL_get_bool(part, &fatal) && PL_get_integer(part + 2, &line);
     if (!whole || fatal)
       return run_bad_input(prolog->run, prolog_text(part + 1), line, "%s", prolog_text(part + 3));
-    if (warnings++ < MOST_WARNINGS)
+    /* After an error, such as a refused input, a directive's failure is only its effect. */
+    if (prolog->run->stop != STOP_ERROR && warnings++ < MOST_WARNINGS)
       run_warn(prolog->run, "%s:%d: %s", prolog_text(part + 1), line, prolog_text(part + 3));
   }
   return true;

@@ -11,6 +11,18 @@
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 enum { READ_BLOCK = 1 << 16, MOST_GIGABYTES = 2 };
 
+/* It belongs to the process, as the working directory does. */
+static int directory = AT_FDCWD;
+
+void file_keep_directory(void) {
+  int opened = open(".", O_PATH | O_CLOEXEC);
+  if (opened < 0)
+    return;
+  /* The host may have closed a standard stream, whose number SWI-Prolog will still use. */
+  directory = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(opened);
+}
+
 static const ProvidedFile *provided(const Run *run, const char *path) {
   VEC_EACH (file, run->files)
     if (!strcmp(file->path, path))
@@ -20,7 +32,7 @@ static const ProvidedFile *provided(const Run *run, const char *path) {
 
 bool folder_exists(const char *path) {
   struct stat about;
-  return !stat(path, &about) && S_ISDIR(about.st_mode);
+  return !fstatat(directory, path, &about, 0) && S_ISDIR(about.st_mode);
 }
 
 /* Paths such as /dev/stdin and /dev/fd/63 mean the host's descriptors, which a worker may lack.
@@ -40,9 +52,10 @@ static const char *as_host_sees(const Run *run, const char *path, char buffer[PA
 static bool is_same_file(const Run *run, const char *path, const char *other) {
   char buffer[PATH_MAX];
   struct stat first, second;
-  return !stat(as_host_sees(run, path, buffer), &first) && S_ISREG(first.st_mode) &&
-         !stat(as_host_sees(run, other, buffer), &second) && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
+  return !fstatat(directory, as_host_sees(run, path, buffer), &first, 0) &&
+         S_ISREG(first.st_mode) &&
+         !fstatat(directory, as_host_sees(run, other, buffer), &second, 0) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 bool file_check_input(Run *run, const char *path) {
@@ -55,21 +68,10 @@ bool file_check_input(Run *run, const char *path) {
   return true;
 }
 
-bool file_check_outputs(Run *run) {
-  const char *paths[] = {run->options.output, run->options.report, run->options.dot};
-  for (size_t i = 0; i < COUNT_OF(paths); i++) {
-    const char *first = paths[i], *second = paths[(i + 1) % COUNT_OF(paths)];
-    if (first && second &&
-        (is_same_file(run, first, second) || (!strcmp(first, second) && !file_exists(run, first))))
-      return run_fail(run, LAKATOS_BAD_USAGE, "two outputs would both be written to %s", first);
-  }
-  return true;
-}
-
 bool file_exists(const Run *run, const char *path) {
   char buffer[PATH_MAX];
   const char *seen = as_host_sees(run, path, buffer);
-  return provided(run, path) || (!access(seen, F_OK) && !folder_exists(seen));
+  return provided(run, path) || (!faccessat(directory, seen, F_OK, 0) && !folder_exists(seen));
 }
 
 char *path_join(const char *folder, const char *name) {
@@ -84,13 +86,17 @@ bool file_exists_in(const Run *run, const char *folder, const char *name) {
   return found;
 }
 
+static FILE *open_on_disk(const Run *run, const char *path) {
+  char buffer[PATH_MAX];
+  int descriptor = openat(directory, as_host_sees(run, path, buffer), O_RDONLY | O_CLOEXEC);
+  return descriptor < 0 ? NULL : fdopen(descriptor, "r");
+}
+
 FILE *file_open(Run *run, const char *path) {
   const ProvidedFile *file = provided(run, path);
   if (!file && !file_check_input(run, path))
     return NULL;
-  char buffer[PATH_MAX];
-  FILE *stream = file ? fmemopen(file->bytes, file->length, "r")
-                      : fopen(as_host_sees(run, path, buffer), "re");
+  FILE *stream = file ? fmemopen(file->bytes, file->length, "r") : open_on_disk(run, path);
   if (!stream)
     run_bad_input(run, path, 0, "%s", strerror(errno));
   return stream;

@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+/* From now on, relative paths here start at the present working directory, even if a background
+ * changes that. */
+void file_keep_directory(void);
+
 bool file_exists(const Run *run, const char *path);
 bool file_exists_in(const Run *run, const char *folder, const char *name);
 bool folder_exists(const char *path);
@@ -19,8 +23,6 @@ bool file_read(Run *run, const char *path, Text *contents);
 bool check_program_text(Run *run, const char *path, const Text *text, long deepest);
 /* Refuses to go on if an output option names this input. Opening a file does so too. */
 bool file_check_input(Run *run, const char *path);
-/* Likewise if two of them name one file. */
-bool file_check_outputs(Run *run);
 
 /* Has the host write the file (api/output.h). A failure is the command's error. */
 void file_write(Run *run, const char *path, const char *bytes, size_t length);

@@ -8,7 +8,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
@@ -97,9 +96,9 @@ static bool start_server(uint64_t inheritance) {
   return !error;
 }
 
-/* Sends the worker's end of the channel, and the working directory if it can be opened. */
-static bool ask_for_worker(int channel) {
-  int sent[] = {channel, open(".", O_PATH | O_CLOEXEC)};
+/* Sends the worker's end of the channel, and the working directory if there is one. */
+static bool ask_for_worker(int channel, int directory) {
+  int sent[] = {channel, directory};
   size_t bytes = sent[1] < 0 ? sizeof *sent : sizeof sent;
   _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof sent)] = {0};
   struct msghdr packet = {.msg_iov = &(struct iovec){"", 1},
@@ -110,13 +109,10 @@ static bool ask_for_worker(int channel) {
   *header = (struct cmsghdr){
       .cmsg_len = CMSG_LEN(bytes), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
   memcpy(CMSG_DATA(header), sent, bytes);
-  bool asked = TEMP_FAILURE_RETRY(sendmsg(server.socket, &packet, MSG_NOSIGNAL)) > 0;
-  if (sent[1] >= 0)
-    close(sent[1]);
-  return asked;
+  return TEMP_FAILURE_RETRY(sendmsg(server.socket, &packet, MSG_NOSIGNAL)) > 0;
 }
 
-int launch_worker(WorkOutcome *outcome) {
+int launch_worker(int directory, WorkOutcome *outcome) {
   int ends[2];
   if (!channel_open(ends)) {
     outcome_fail(outcome, LAKATOS_SYSTEM, "cannot start a process: %s", strerror(errno));
@@ -125,8 +121,8 @@ int launch_worker(WorkOutcome *outcome) {
   uint64_t inheritance = hash_inheritance();
   pthread_mutex_lock(&lock);
   bool usable = server.inheritance == inheritance && inode_of(server.socket) == server.inode;
-  bool asked =
-      (usable && ask_for_worker(ends[1])) || (start_server(inheritance) && ask_for_worker(ends[1]));
+  bool asked = (usable && ask_for_worker(ends[1], directory)) ||
+               (start_server(inheritance) && ask_for_worker(ends[1], directory));
   pthread_mutex_unlock(&lock);
   if (!asked) {
     outcome_fail(outcome, LAKATOS_SYSTEM, "cannot start %s: %s", worker_path, strerror(errno));
