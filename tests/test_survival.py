@@ -151,6 +151,21 @@ class Outputs(InFolder):
             self.report("learn", self.folder, "--noisy", "--timeout", 0.2, option, old, status=1)
             self.assertEqual(old.read_text(), "old")
 
+    def test_so_does_a_table_that_was_stopped_before_its_first_rule(self):
+        old = self.write("old", "old")
+        rows = "".join(f"{n % 97},{n % 89},{n % 97 > 30}\n" for n in range(3000))
+        table = self.write("t.csv", "a,b,y\n" + rows)
+        for shape in ("rules", "tree", "score"):
+            done = lakatos("learn", table, "--model", shape, "--memory", 1, "--output", old)
+            self.assertEqual((done.returncode, old.read_text()), (1, "old"), done.stderr)
+
+    def test_a_rewritten_model_still_says_that_it_was_cut_short(self):
+        table = self.write("t.csv", "a,y\n" + "p,yes\nq,no\n" * 20)
+        heading, rest = lakatos("learn", table).stdout.split("\n", 1)
+        note = "% Stopped early (timeout): this is the best model found by then."
+        model = self.write("model.pl", f"{heading}\n{note}\n{rest}")
+        self.assertIn(note, lakatos("calibrate", model, table).stdout)
+
     def test_a_crash_leaves_the_best_program(self):
         self.task(**ENDLESS | {"bk": ENDLESS["bk"] + ":- shell('echo $PPID >&2')."})
         output = self.folder / "program.pl"

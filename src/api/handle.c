@@ -188,12 +188,12 @@ static void note(const lakatos_t *handle, const char *first, const char *link, c
 }
 
 /* Whether the command was stopped before it had found a single rule. A table's model starts with
- * rules for the commonest classes, which test nothing. */
+ * rules for the commonest classes, which are heads alone. */
 static bool learned_nothing(const lakatos_t *handle, const lakatos_result_t *result) {
   const char *status = lakatos_result_string(result, "status");
+  double size = lakatos_result_number(result, "size");
   return status && !strcmp(status, stop_status(handle->last.stop)) &&
-         (lakatos_result_number(result, "size") == 0 ||
-          lakatos_result_number(result, "columns_tested") == 0);
+         (size == 0 || size == lakatos_result_number(result, "rules"));
 }
 
 static bool check_outputs(lakatos_t *handle, int directory) {

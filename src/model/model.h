@@ -65,6 +65,7 @@ typedef struct {
   size_t names_seen, last_number; /* for model_invent() */
   struct Calibration *calibration; /* NULL if it has none */
   long format;                     /* of the file that it was read from */
+  const char *stop_note;           /* that file's line on a search that was cut short, or NULL */
   Arena strings;
 } Model;
 

@@ -342,6 +342,17 @@ static bool check_format(Run *run, const char *path, const char *text, Model *mo
                        MODEL_FORMAT);
 }
 
+/* A model that was cut short still says so once it has been rewritten. */
+static void keep_stop_note(const char *text, Model *model) {
+  const char *line = strstr(text, "\n% Stopped early (");
+  if (!line)
+    return;
+  line += strlen("\n% ");
+  char *note = format_string("%.*s", (int)strcspn(line, "\r\n"), line);
+  model->stop_note = model_string(model, note);
+  free(note);
+}
+
 /* The rules are read by the types of their columns, wherever in the file those stand. */
 static bool read_column_facts(ModelParser *parser, const Clauses *clauses) {
   VEC_EACH (clause, *clauses) {
@@ -358,6 +369,7 @@ static bool read_column_facts(ModelParser *parser, const Clauses *clauses) {
 bool model_read_text(Run *run, const char *path, const Text *text, Model *model) {
   ModelParser parser = {.run = run, .path = path, .terms = terms_new(), .model = model};
   Clauses clauses = {0}, calibration = {0};
+  keep_stop_note(text_string(text), model);
   bool read = check_format(run, path, text_string(text), model) &&
               prolog_read_text(run, parser.terms, path, text, &clauses) &&
               read_column_facts(&parser, &clauses) &&

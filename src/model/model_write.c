@@ -205,6 +205,8 @@ void model_describe_size(const Model *model, Text *about, json_t *fields) {
     rules += model->concepts.items[*index].rules.count;
     invented += is_invented(&model->concepts.items[*index]);
   }
+  if (model->stop_note)
+    text_printf(about, "%s\n", model->stop_note);
   text_printf(about, "Size %zu: %zu rule%s", size, rules, rules == 1 ? "" : "s");
   if (invented || model_has(model, BY_RULES))
     text_printf(about, ", %zu invented concept%s.", invented, invented == 1 ? "" : "s");
