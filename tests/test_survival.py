@@ -153,10 +153,11 @@ class Outputs(InFolder):
 
     def test_so_does_a_table_that_was_stopped_before_its_first_rule(self):
         old = self.write("old", "old")
-        rows = "".join(f"{n % 97},{n % 89},{n % 97 > 30}\n" for n in range(3000))
-        table = self.write("t.csv", "a,b,y\n" + rows)
+        # No rule can help here, and the folds outlast the first look at the memory.
+        table = self.write("t.csv", "a,y\n" + "p,yes\np,no\nq,yes\nq,no\n" * 50)
         for shape in ("rules", "tree", "score"):
-            done = lakatos("learn", table, "--model", shape, "--memory", 1, "--output", old)
+            done = lakatos("learn", table, "--model", shape, "--folds", 100, "--memory", 1,
+                           "--output", old)
             self.assertEqual((done.returncode, old.read_text()), (1, "old"), done.stderr)
 
     def test_a_rewritten_model_still_says_that_it_was_cut_short(self):
