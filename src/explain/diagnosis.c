@@ -1,6 +1,7 @@
 #include "explain/diagnosis.h"
 
 #include "explain/causes.h"
+#include "explain/empty_program.h"
 #include "explain/variant.h"
 
 #include <math.h>
@@ -8,6 +9,8 @@
 static const double FRACTION_OF_RUN = 0.25, FRACTION_OF_LIMIT = 0.8;
 /* The share of the time limit that a search without a fit leaves to the trials. */
 static const double LEAST_RESERVE = 0.05, MOST_RESERVE = 0.1;
+/* After the empty program, a trial learns from noisy examples, which takes far longer. */
+static const double NOISY_TRIALS_FACTOR = 10, NOISY_RESERVE = 0.2;
 
 static bool is_unfit(const Search *search) {
   return search->cost.kind == COST_FIT && confusion_errors(search->best.score);
@@ -20,8 +23,16 @@ static double reserve_seconds(const Run *run) {
   return run->options.diagnose > 0 && 2 * trial_setup_seconds(run) < seconds ? seconds : 0;
 }
 
+static double noisy_trial_seconds(const Run *run) {
+  return NOISY_TRIALS_FACTOR * run->options.diagnose;
+}
+
 void reserve_for_diagnosis(const Search *search) {
-  run_reserve(search->run, is_unfit(search) ? reserve_seconds(search->run) : 0);
+  Run *run = search->run;
+  double seconds = is_unfit(search) || search_gave_up_positives(search) ? reserve_seconds(run) : 0;
+  if (seconds > 0 && !is_unfit(search))
+    seconds = fmin(noisy_trial_seconds(run), NOISY_RESERVE * run->options.timeout);
+  run_reserve(run, seconds);
 }
 
 static size_t count_missed(const Solution *best) {
@@ -102,6 +113,17 @@ static void explain_failure(const Search *search, const char *path, bool reached
   note_from(run, findings, known);
 }
 
+static void explain_empty_program(const Search *search) {
+  Run *run = search->run;
+  json_t *findings = allocated(json_array());
+  find_useful_options(search, fmin(noisy_trial_seconds(run), FRACTION_OF_LIMIT * run_seconds_left(run)), findings);
+  if (json_array_size(findings)) {
+    run_note(run, "no rule was found that saves more errors than it has literals:");
+    note_from(run, findings, 0);
+  }
+  json_decref(findings);
+}
+
 void diagnose(const Search *search, const char *path) {
   Run *run = search->run;
   run_reserve(run, 0);
@@ -109,6 +131,8 @@ void diagnose(const Search *search, const char *path) {
       run_resume(run) && search->status != OPTIMAL && search->status != NO_SOLUTION;
   if (!run->error && is_unfit(search))
     explain_failure(search, path, reached_reserve);
+  else if (!run->error && search_gave_up_positives(search))
+    explain_empty_program(search);
   if (reached_reserve)
     run_stop(run, STOP_TIMEOUT);
 }

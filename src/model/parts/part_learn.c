@@ -10,8 +10,9 @@
 /* Of the time limit; it is kept for counting and checking a model that is cut short. */
 static const double FINISHING_SHARE = 0.15;
 
+/* The first --cost, mdl, only says that errors are allowed. */
 static const char *unsuitable_option(const Options *options) {
-  return options->cost >= 0         ? "--cost"
+  return options->cost > 0         ? "--cost"
          : options->all_opt         ? "--all-opt"
          : options->search >= 0     ? "--search"
          : options->functional_test ? "--functional-test"
