@@ -207,7 +207,7 @@ class Ranking(InFolder):
             for wanted in True, False:
                 atom, (_, chance) = next(each for each in zip(self.labels, answers)
                                          if each[1][0] == wanted)
-                text = lakatos("explain", self.folder, atom, self.folder / "program.pl").stdout
+                text = lakatos("explain", self.folder, self.folder / "program.pl", atom).stdout
                 self.assertIn(f"% probability {chance:.4g}", text)
                 if shape == "tree":
                     self.assertIn(f"node(1,{atom},{chance})", text)

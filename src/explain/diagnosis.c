@@ -116,7 +116,8 @@ static void explain_failure(const Search *search, const char *path, bool reached
 static void explain_empty_program(const Search *search) {
   Run *run = search->run;
   json_t *findings = allocated(json_array());
-  find_useful_options(search, fmin(noisy_trial_seconds(run), FRACTION_OF_LIMIT * run_seconds_left(run)), findings);
+  find_useful_options(
+      search, fmin(noisy_trial_seconds(run), FRACTION_OF_LIMIT * run_seconds_left(run)), findings);
   if (json_array_size(findings)) {
     run_note(run, "no rule was found that saves more errors than it has literals:");
     note_from(run, findings, 0);

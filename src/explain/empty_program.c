@@ -47,7 +47,8 @@ static bool try_options(const Search *search, OtherOptions options, double secon
   long fp = field_integer(trial.outcome.result.fields, "fp"), negatives = empty.tn + empty.fp;
   bool useful = tp > empty.tp && (tp - empty.tp) * MAX(negatives, 1) > (fp - empty.fp) * positives;
   if (useful)
-    add_finding(findings, "option", "with %s, %s proves %ld of %ld positives and %ld of %ld negatives",
+    add_finding(findings, "option",
+                "with %s, %s proves %ld of %ld positives and %ld of %ld negatives",
                 SPELLINGS[options], options == TRY_SCORE ? "a score" : "a program", tp, positives,
                 fp, negatives);
   outcome_free(&trial.outcome);

@@ -12,7 +12,7 @@ static const double FINISHING_SHARE = 0.15;
 
 /* The first --cost, mdl, only says that errors are allowed. */
 static const char *unsuitable_option(const Options *options) {
-  return options->cost > 0         ? "--cost"
+  return options->cost > 0          ? "--cost"
          : options->all_opt         ? "--all-opt"
          : options->search >= 0     ? "--search"
          : options->functional_test ? "--functional-test"
@@ -55,12 +55,18 @@ static void note_unused_bias(const Task *task) {
   }
 }
 
-/* A model judges whole atoms, so a part may read any argument of the head, and need bind none. */
+/* A model judges whole atoms, so a part may read any argument of the head, and need bind none. A
+ * constant in the head is a test by itself, so the parts need a head without any. Where the bias
+ * demands a constant, that head's variable has a type that no literal reads. */
 static void relax_bias(Task *task) {
   VEC_EACH (target, task->targets) {
     Signature *signature = &task->signatures.items[target->signature];
     signature->inputs = signature->directed ? (Mode)low_bits(signature->arity) : 0;
     signature->outputs = 0;
+    EACH_BIT (i, signature->must_be_constant)
+      signature->types[i] = term_integer(task->terms, (int64_t)i);
+    signature->may_be_constant |= signature->must_be_constant;
+    signature->must_be_constant = 0;
   }
   task->limits.non_datalog = true;
   task->quality = (RuleQuality){0};

@@ -43,7 +43,7 @@ static void add_entry(PartPool *pool, PooledPart entry) {
   size_t fewest = entry.part->traits.constants || head->constants ? 2 : 1;
   entry.usable = entry.size && entry.support >= fewest && entry.support < all &&
                  stands_for_its_cover(pool, &entry);
-  entry.open = entry.least == 1 && entry.support > 1 &&
+  entry.open = entry.least == 1 && entry.support > 1 && !head->fixed &&
                (entry.part->traits.variables || !entry.part->traits.length);
   VEC_PUSH(pool->entries, entry);
 }

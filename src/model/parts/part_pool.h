@@ -43,7 +43,8 @@ typedef struct {
   Arena arena;
 } PartPool;
 
-/* Starts with the empty body of each form of the target's head. */
+/* Starts with the empty body of each form of the target's head. Only the plain head's is refined.
+ */
 void part_pool_init(PartPool *pool, Sample *sample, RefinementCache *cache, size_t target);
 void part_pool_free(PartPool *pool);
 /* Adds the refinements of these open entries, and their counts. */

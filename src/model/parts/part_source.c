@@ -16,6 +16,7 @@
 #define FIRST_SHARE PK(FS, 0.2)
 #define REQUEST_SHARE PK(RS, 0.04)
 #define GAIN_PER_BIT PK(G, 0.7)
+#define OBSERVED_SHARE (float)PK(E, 0)
 #define FIRST_MEMBERS PK(M, 3e5)
 
 static const float LEAST_MERIT = 1e-3F; /* less is rounding */
@@ -113,11 +114,14 @@ static void offer_group(PartSource *parts, uint32_t index, uint32_t extends) {
     started |= offer_entry(parts, first, extends, !started);
 }
 
-/* Twice the fall in the loss from giving these examples points of their own. */
-static float split_gain(const PartRequest *ask, float residual, float weight) {
-  float share = weight / ask->all[WEIGHT], slope = residual - share * ask->all[RESIDUAL];
-  float variance = fmaxf(0, share * (1 - share)) * ask->all[SQUARE];
-  return slope * slope / (variance + (float)PK(RG, 1));
+/* About twice the fall in the loss from giving these examples points of their own. The expected
+ * variance alone would overrate a few examples of a rare class, so the observed one has a say. */
+static float split_gain(const PartRequest *ask, Residuals sums) {
+  float share = sums[WEIGHT] / ask->all[WEIGHT], rest = fmaxf(0, 1 - share);
+  float slope = sums[RESIDUAL] - share * ask->all[RESIDUAL];
+  float expected = share * rest * ask->all[SQUARE];
+  float observed = rest * rest * sums[SQUARE] + share * share * (ask->all[SQUARE] - sums[SQUARE]);
+  return slope * slope / (expected + OBSERVED_SHARE * (observed - expected) + 1);
 }
 
 VECTOR_KERNEL static Residuals sum_residuals(const PartRequest *ask, const Word *cover) {
@@ -146,7 +150,7 @@ static void judge_entry(PartRequest *ask, size_t index) {
     bits -= entries[parts->offered.items[standing->above].entry].bits;
   Residuals sums = sum_residuals(ask, entry->cover);
   float larger_side = fmaxf(sums[EXCESS], sums[EXCESS] - sums[RESIDUAL]);
-  standing->merit = split_gain(ask, sums[RESIDUAL], sums[WEIGHT]) - (float)GAIN_PER_BIT * bits;
+  standing->merit = split_gain(ask, sums) - (float)GAIN_PER_BIT * bits;
   standing->promise = log2f(larger_side + 1e-9F) - (float)PK(PB, 0.3) * bits;
 }
 

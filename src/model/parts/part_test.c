@@ -74,10 +74,10 @@ Term target_pattern(const Database *database, size_t target) {
   return term_compound(database->terms, signature->name, database->variables, signature->arity);
 }
 
-/* Replaces the goals from `first` on with their conjunction, and returns its place. */
-static Term *conjoin_from(Terms *terms, Numbers *goals, size_t first) {
-  assert(first < goals->count);
-  for (; goals->count > first + 1; goals->count--) {
+/* Replaces the goals after the head with their conjunction, and returns its place. */
+static Term *conjoin_body(Terms *terms, Numbers *goals) {
+  assert(goals->count > 1);
+  for (; goals->count > 2; goals->count--) {
     Term *pair = &VEC_LAST(*goals) - 1;
     *pair = COMPOUND(terms, ",", pair[0], pair[1]);
   }
@@ -92,10 +92,8 @@ static void append_body(const Database *database, const Rule *rule, Numbers *goa
   VEC_FREE(literals);
 }
 
-static void count_from(Terms *terms, const PartTest *test, bool fewer, Numbers *goals,
-                       size_t first) {
-  Term count = term_variable(terms, test->rule.variables),
-       *body = conjoin_from(terms, goals, first);
+static void count_body(Terms *terms, const PartTest *test, bool fewer, Numbers *goals) {
+  Term count = term_variable(terms, test->rule.variables), *body = conjoin_body(terms, goals);
   *body = COMPOUND(terms, "aggregate_all", term_atom(terms, "count"),
                    term_variable(terms, test->counted), *body, count);
   VEC_PUSH(*goals, COMPOUND(terms, fewer ? "<" : ">=", count, term_integer(terms, test->least)));
@@ -109,14 +107,13 @@ ProgramClause part_test_clause(const Database *database, const PartTest *test, b
   VEC_PUSH(literals, target_pattern(database, test->rule.head.predicate));
   EACH_BIT (i, form->fixed)
     VEC_PUSH(literals, COMPOUND(terms, "==", database->variables[i], form->constants[i]));
-  size_t body = literals.count;
+  assert(!form->fixed || !test->rule.length);
   append_body(database, &test->rule, &literals);
-  bool fewer = test->least > 1 && negated && !form->fixed;
-  bool searches = test->least == 1 && test->rule.variables > test->rule.head.arity;
+  bool searches = test->rule.variables > test->rule.head.arity;
   if (test->least > 1)
-    count_from(terms, test, fewer, &literals, body);
-  if (negated ? !fewer : once && searches) {
-    Term *whole = conjoin_from(terms, &literals, negated ? 1 : body);
+    count_body(terms, test, negated, &literals);
+  else if (negated || (once && searches)) {
+    Term *whole = conjoin_body(terms, &literals);
     *whole = COMPOUND(terms, negated ? "\\+" : "once", *whole);
   }
   ProgramClause clause = clause_from_literals(terms, literals.items, literals.count);
@@ -127,7 +124,7 @@ ProgramClause part_test_clause(const Database *database, const PartTest *test, b
 Term part_test_goal(const Database *database, const PartTest *test) {
   ProgramClause clause = part_test_clause(database, test, false, false);
   Numbers literals = clause_literals(database->terms, &clause);
-  Term goal = *conjoin_from(database->terms, &literals, 1);
+  Term goal = *conjoin_body(database->terms, &literals);
   VEC_FREE(literals);
   return goal;
 }

@@ -1,5 +1,6 @@
-/* What a test of a task's examples means: a part holds, or one of its variables takes at least so
- * many values. It is evaluated here just as SWI-Prolog runs its goals. */
+/* What a test of a task's examples means: a part holds, one of its variables takes at least so
+ * many values, or the example matches a head with constants. It is evaluated here just as
+ * SWI-Prolog runs its goals. */
 #ifndef LAKATOS_MODEL_PARTS_PART_TEST_H
 #define LAKATOS_MODEL_PARTS_PART_TEST_H
 
