@@ -117,18 +117,21 @@ class Bounds(TableCase):
 
 class Readability(TableCase):
     def test_the_rules_are_for_the_rare_class_or_the_named_one(self):
-        table = self.write("t.csv", bit_table(y=lambda a, b, c, *_: "stays" if a | b | c else "goes"))
+        table = self.write("t.csv",
+                           bit_table(y=lambda a, b, c, *_: "stays" if a | b | c else "goes"))
         self.assertEqual(stated_classes(self.learn(table)[1]), {"y = goes"})
         _, report = self.learn(table, "--positive", "stays")
         self.assertEqual((stated_classes(report), report["accuracy"]), ({"y = stays"}, 1))
         self.refused("did you mean 'stays'", "learn", table, "--positive", "Stays")
 
     def test_an_interval_and_a_set_are_one_condition_each(self):
-        rows = [[n, word, int(20 < n <= 40 and word in "bd")] for n in range(60) for word in "abcde"]
+        rows = [[n, word, int(20 < n <= 40 and word in "bd")]
+                for n in range(60) for word in "abcde"]
         table = self.write("t.csv", [["n", "word", "y"], *rows])
         model, report = self.learn(table, effort=0.1)
         self.assertEqual((report["size"], report["accuracy"]), (5, 1))
-        self.assertEqual({(test["predicate"], *test["arguments"]) for test in report["clauses"][0]["body"]},
+        body = report["clauses"][0]["body"]
+        self.assertEqual({(test["predicate"], *test["arguments"]) for test in body},
                          {("between", "n", "20", "40"), ("in", "word", "b", "d")})
         self.assert_prolog_agrees(model, table)
 
@@ -196,8 +199,8 @@ class Probabilities(TableCase):
     def test_they_are_the_true_rates_whatever_the_weights_of_the_classes(self):
         table = self.write("t.csv", [ALARMS[0], *ALARMS[1:] * 10])
         model, report = self.learn(table, "--balanced")
-        self.assertEqual((report["clauses"][0]["support"], round(report["clauses"][0]["precision"], 3)),
-                         (600, 0.333))
+        clause = report["clauses"][0]
+        self.assertEqual((clause["support"], round(clause["precision"], 3)), (600, 0.333))
         on, off = self.scores(model, self.write("new.csv", [["alarm"], ["on"], ["off"]]))
         self.assertAlmostEqual(float(on["p(yes)"]), 1 / 3, delta=0.02)
         self.assertAlmostEqual(float(off["p(no)"]), 1, delta=0.01)
@@ -219,7 +222,8 @@ class Probabilities(TableCase):
         model, report = self.learn(table, effort=0.05)
         renamed = self.write("renamed.pl", report["program"].replace("concept1", "odd_pair"))
         self.assertEqual(self.scores(renamed, table), self.scores(model, table))
-        edited = self.write("edited.pl", re.sub(r"\bnumber\(R, a,", "number(R, e,", report["program"]))
+        edited = self.write("edited.pl",
+                            re.sub(r"\bnumber\(R, a,", "number(R, e,", report["program"]))
         self.refused("lakatos calibrate", "predict", edited, table, "--scores")
         again = self.write("again.pl", self.output("calibrate", edited, table))
         self.assertEqual(self.predict(again, table), self.predict(edited, table))
@@ -229,5 +233,6 @@ class Probabilities(TableCase):
     def test_a_damaged_figure_is_refused(self):
         table = self.write("t.csv", ALARMS)
         _, report = self.learn(table, "--balanced")
-        damaged = self.write("m.pl", report["program"].replace("rule_support(1,", "rule_support(9,"))
+        damaged = self.write("m.pl",
+                             report["program"].replace("rule_support(1,", "rule_support(9,"))
         self.assertRegex(lakatos("predict", damaged, table).stderr, r"m.pl:\d+: this rule_support")
