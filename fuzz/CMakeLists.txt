@@ -1,7 +1,7 @@
 # Only the folders that parse, which keeps this build short.
 file(GLOB_RECURSE PARSING CONFIGURE_DEPENDS
   ../src/base/*.c ../src/logic/*.c ../src/prolog/*.c ../src/bias/*.c ../src/source/*.c
-  ../src/model/*.c ../src/rewrite/*.c ../src/runtime/*.c)
+  ../src/verify/*.c ../src/model/*.c ../src/rewrite/*.c ../src/runtime/*.c)
 add_library(fuzzed STATIC ${PARSING} harness.c)
 target_include_directories(fuzzed PUBLIC $<TARGET_PROPERTY:lakatos_core,INCLUDE_DIRECTORIES>)
 target_compile_definitions(fuzzed PRIVATE $<TARGET_PROPERTY:lakatos_core,COMPILE_DEFINITIONS>)
