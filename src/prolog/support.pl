@@ -6,6 +6,7 @@
 :- set_prolog_flag(gc_thread, false).
 
 :- dynamic loading_into/1, problem/4, loaded/4, stands_in/1, inspected/1, hook/2, autoloaded/1.
+:- thread_local uncounted_inferences/2.
 
 % A program that ends with halt/0 is a script, whose predicates are still wanted.
 :- '$wrap_predicate'(system:halt(_), lakatos, _, _,
@@ -15,6 +16,9 @@
 :- forall('$member'(Head, [open(File, Mode, _), open(File, Mode, _, _)]),
           '$wrap_predicate'(system:Head, lakatos, _, Open,
                             ( ( Mode == read -> lakatos:may_read(File) ; true ), Open ))).
+
+% An inference limit that ended an autoload would leave the library half loaded for good.
+:- '$wrap_predicate'('$autoload':'$autoload'(_), lakatos, _, Load, lakatos:uncounted(Load)).
 
 % The first query within a query makes SWI-Prolog note where its C stack ends (engine.c).
 :- with_mutex(lakatos, true).
@@ -262,13 +266,37 @@ within(Goal, Ended, Limit, End, Used, Error) :-
     statistics(inferences, Before),
     catch(call_with_inference_limit(Goal, Limit, _), Ball, true),
     statistics(inferences, After),
-    Used is After - Before,
+    counted(Before, After, Used),
     (   nonvar(Ball)
     ->  End = 1,
         ( Ball = error(Error, _) -> true ; Error = Ball )
     ;   Ended == true, Used < Limit
     ->  End = 0
     ;   End = 2
+    ).
+
+% Runs a goal without the current inference limit, which then moves on by what the goal took.
+uncounted(Goal) :-
+    current_prolog_flag(max_tagged_integer, Never),
+    '$inference_limit'(Never, Limit),
+    statistics(inferences, Before),
+    setup_call_cleanup(set_limit(Never), once(Goal), resume_limit(Limit, Never, Before)).
+
+resume_limit(Limit, Never, _) :- Limit >= Never, !, set_limit(Limit).
+resume_limit(Limit, _, Before) :-
+    statistics(inferences, After),
+    Taken is After - Before,
+    assertz(uncounted_inferences(Before, Taken)),
+    Later is Limit + Taken,
+    set_limit(Later).
+
+set_limit(Limit) :- \+ '$inference_limit_false'(Limit).
+
+counted(Before, After, Used) :-
+    (   retract(uncounted_inferences(Start, Taken))
+    ->  ( Start >= Before -> Sooner is After - Taken ; Sooner = After ),
+        counted(Before, Sooner, Used)
+    ;   Used is After - Before
     ).
 
 enumerate(Module, Goal, Limit, End, Used, Error) :-
