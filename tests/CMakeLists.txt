@@ -32,3 +32,7 @@ foreach(source ${TESTS})
   set_tests_properties(${name} PROPERTIES
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} ENVIRONMENT "${TEST_ENVIRONMENT}" TIMEOUT 400)
 endforeach()
+
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(test_enumeration PROPERTIES COST 2)
+set_tests_properties(test_table_preferences test_table_reading test_cases PROPERTIES COST 1)

@@ -287,7 +287,7 @@ class Files(TableCase):
             "a,y\n1,p\n2\n3,q\n": "t.csv:3: this row has 1 cell, but the header names 2",
             "a,y\n1,p\n2,p\n": "the target 'y' has the single class 'p'",
             'a,y\n1,p\n"2,q\n': "t.csv:3: a quote is never closed",
-            "a,y\n" + "".join(f"1,{i}.5\n" for i in range(40)): "40 different values",
+            "a,y\n" + "".join(f"1,v{i}\n" for i in range(40)): "40 different values",
         }.items():
             self.refused(message, "learn", self.write("t.csv", text))
         self.refused("did you mean 'decision'?", "learn", LOANS, "--target", "decison")

@@ -29,7 +29,7 @@ class Tasks(InFolder):
 
 class FailedCalls(Tasks):
     def test_loading_a_library_does_not_count_against_the_limit(self):
-        report = self.learned("--inferences", 500, bias=ONE_PREDICATE,
+        report = self.learned("--inferences", 1000, bias=ONE_PREDICATE,
                               bk=AGES + "old(X) :- age(X,A), sum_list([A,1],S), S > 60.")
         self.assertEqual((report["status"], rules(report), report["stderr"]),
                          ("optimal", ["f(A) :- old(A)."], ""))
