@@ -70,6 +70,23 @@ class Weights(TableCase):
         new = self.write("new.csv", [["alarm"], ["on"], ["off"]])
         self.assertEqual(self.predict(model, new), [["y", "z"], ["yes", "no"], ["no", "yes"]])
 
+    def test_any_class_can_be_given_a_weight(self):
+        table = self.write("t.csv", [["x", "y"], *[["p", "a"]] * 60, *[["p", "b, c=d"]] * 30,
+                                     *[["p", "e"]] * 20, *[["q", "a"]] * 200])
+        for weights, winner in ("e=1", "a"), ("b, c=d=3,e=2", "b, c=d"), ("a=0.5, y = e=4", "e"):
+            model, _ = self.learn(table, "--class-weights", weights)
+            self.assertEqual(self.predict(model, table)[1], [winner])
+        self.refused("'f', which is no class", "learn", table, "--class-weights", "a=2,f=1")
+        for weights in "a", "a=0", "a=2,e", "a=nan":
+            self.refused("takes CLASS=W", "learn", table, "--class-weights", weights)
+
+    def test_weights_with_fractions_are_no_evidence_for_noise(self):
+        rng = random.Random(1)
+        table = self.write("t.csv", [list("abwy"), *(
+            [rng.randrange(100), rng.randrange(100), round(rng.lognormvariate(1.5, 1), 2),
+             rng.choice("pq")] for _ in range(600))])
+        self.assertLessEqual(self.learn(table, "--weights", "w", effort=0.1)[1]["size"], 4)
+
     def test_three_classes_are_balanced(self):
         rows = [["a", "x"]] * 300 + [["b", "x"]] * 60 + [["b", "y"]] * 25 + [["c", "x"]] * 60
         table = self.write("t.csv", [["cell", "kind"], *rows, *[["c", "z"]] * 25])
@@ -145,6 +162,25 @@ class Readability(TableCase):
         self.assertEqual(self.report("test", table, model)["accuracy"], 1)
         self.assertEqual(self.report("compress", model)["size"], 8)
         self.assertIn("p(1)", self.output("predict", model, table, "--scores"))
+
+    def test_a_choice_is_no_concept_in_a_trace_or_a_report(self):
+        model = self.write("m.pl", "% Lakatos table model, format 2.\n"
+                           "'y = 1'(R) :- number(R, a, 1), ( number(R, b, 1) ; text(R, c, x) ).")
+        table, page = self.write("t.csv", "a,b,c,y\n1,0,x,0\n1,0,z,1\n"), self.folder / "r.html"
+        self.assertRegex(self.output("explain", model, table, "--row", 1),
+                         r"\( b = 1 ; c = x \)  % holds\n +└─ c = x")
+        self.assertRegex(self.output("explain", model, table, "--row", 2),
+                         r"b = 1  % fails.*\n.*c = x  % fails")
+        self.output("test", table, model, "--report", page)
+        self.assertNotIn("choice", page.read_text())
+
+    def test_a_sentence_does_not_take_a_moment_for_its_whole_day(self):
+        for first, phrase in (("2024-01-01", "on or before 2024-02-01"),
+                              ("2024-01-01 08:00:00", "at or before 2024-02-01 00:00:00")):
+            model = self.write("m.pl", "% Lakatos table model, format 2.\n"
+                               "'y = 1'(R) :- date(R, d, A), A @=< '2024-02-01'.\n"
+                               f"column(d, date, [from('{first}'), to('2024-03-01')]).")
+            self.assertIn(f"IF d is {phrase}\n", self.output("export", model))
 
     def test_many_values_are_grouped(self):
         rng = random.Random(1)

@@ -33,16 +33,25 @@ static bool is_scored_class(const Model *model, uint32_t index) {
   return own->value && model->targets.items[own->target].kind != BY_RULES;
 }
 
+static void add_uses(json_t *data, const Model *model, const ModelRule *rule, json_t *user) {
+  VEC_EACH (condition, rule->body) {
+    const Concept *choice = choice_in(model, condition);
+    if (!choice)
+      predicate_of(data, model, *condition, user);
+    for (size_t i = 0; choice && i < choice->rules.count; i++)
+      add_uses(data, model, &choice->rules.items[i], user);
+  }
+}
+
 static void add_concept(json_t *data, const Model *model, uint32_t index) {
   const Concept *own = &model->concepts.items[index];
   json_t *predicate = predicate_of(data, model, concept_condition(index, false), NULL);
   json_object_set_new(predicate, "kind", json_string(is_invented(own) ? "concept" : "target"));
   VEC_EACH (rule, own->rules) {
-    VEC_EACH (condition, rule->body)
-      predicate_of(data, model, *condition, predicate);
+    add_uses(data, model, rule, predicate);
     Text text = {0};
     write_rule_sentence(&text, model, index, rule, "\n");
-    json_t *added = report_rule(data, predicate, &text, 1 + rule->body.count, rule->line);
+    json_t *added = report_rule(data, predicate, &text, model_rule_size(model, rule), rule->line);
     field_add(added, "number", (long)json_array_size(json_object_get(data, "rules")));
     if (own->awards.count)
       json_object_set_new(added, "points", awards_json(model, &own->awards));
@@ -106,7 +115,7 @@ static void add_batch(json_t *data, const ModelStream *stream, ReportDetail deta
   if (detail == WITH_MISTAKES) {
     for (size_t t = 0; t < model->targets.count; t++)
       add_mistakes(data, stream, t, wrong);
-    VEC_EACH (index, model->order)
+    VEC_EACH (index, model->printed)
       if (!model->concepts.items[*index].awards.count && !is_scored_class(model, *index))
         count_rows(data, stream, *index, wrong);
     count_rows_with_points(data, stream);
@@ -115,7 +124,7 @@ static void add_batch(json_t *data, const ModelStream *stream, ReportDetail deta
 }
 
 static void add_concepts(json_t *data, const Model *model) {
-  VEC_EACH (index, model->order)
+  VEC_EACH (index, model->printed)
     if (!model->concepts.items[*index].awards.count && !is_scored_class(model, *index))
       add_concept(data, model, *index);
   VEC_EACH (index, model->printed)

@@ -204,6 +204,9 @@ static void count_support(const CalibrationData *data, Concept *owner, const Col
       rule->support += !column || column_code(column, row) ? weight : 0;
       rule->right += column && classes[column_code(column, row)] == class ? weight : 0;
     }
+    /* Sums of weights are shown to people. */
+    rule->support = round(100 * rule->support) / 100;
+    rule->right = round(100 * rule->right) / 100;
   }
   free(fired);
 }

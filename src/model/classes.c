@@ -5,6 +5,9 @@
 /* Weights count rows, but they may also be a survey's, in thousands. So a table never counts as
  * more rows than it has, or than this if that is more. */
 static const double MOST_ROWS_STOOD_FOR = 4096;
+/* Weights with fractions count nothing, and only say what matters. But a short table of them may
+ * sum up a long one, so it can count as this many. */
+static const double MOST_ROWS_SUMMED_UP = 256;
 
 static int by_value(const void *a, const void *b) {
   return strverscmp(((const TargetClass *)a)->value, ((const TargetClass *)b)->value);
@@ -88,6 +91,54 @@ static bool check_positive_class(Run *run, const Dataset *dataset) {
                   nearest.name ? nearest.name : first->values.items[0], nearest.name ? "?" : "");
 }
 
+/* An entry of --class-weights. */
+typedef struct {
+  const char *name;
+  int length;
+  double weight;
+} ClassWeight;
+
+/* A name may hold commas and = signs, so an entry ends only after = and a number. */
+static bool next_class_weight(const char **list, ClassWeight *entry) {
+  for (const char *sign = *list; sign && (sign = strchr(sign, '=')); sign++) {
+    char *end;
+    *entry = (ClassWeight){*list, (int)(sign - *list), strtod(sign + 1, &end)};
+    if (end > sign + 1 && (!*end || *end == ',')) {
+      *list = end + strspn(end, ", ");
+      return true;
+    }
+  }
+  return false;
+}
+
+/* By its value, or as `TARGET = VALUE`. */
+static bool names_class(ClassWeight entry, const Column *target, const char *value) {
+  char *name = format_string("%.*s", entry.length, entry.name);
+  char *whole = format_string("%s = %s", target->name, value);
+  bool named = !strcmp(name, value) || !strcmp(name, whole);
+  free(name);
+  free(whole);
+  return named;
+}
+
+static bool check_class_weights(Run *run, const Dataset *dataset) {
+  const char *rest = run->options.class_weights;
+  bool valid = true;
+  for (ClassWeight entry; valid && next_class_weight(&rest, &entry);) {
+    bool known = false;
+    for (size_t t = 0; t < dataset->targets.count; t++)
+      VEC_EACH (value, dataset_target(dataset, t)->values)
+        known |= names_class(entry, dataset_target(dataset, t), *value);
+    if (!known)
+      return run_fail(run, LAKATOS_BAD_USAGE, "--class-weights names '%.*s', which is no class",
+                      entry.length, entry.name);
+    valid = entry.weight >= 1e-9 && entry.weight <= 1e9;
+  }
+  return (valid && (!rest || !*rest)) ||
+         run_fail(run, LAKATOS_BAD_USAGE,
+                  "--class-weights takes CLASS=W between commas, with each W from 1e-9 to 1e9");
+}
+
 bool check_class_options(Run *run, const Dataset *dataset) {
   const Options *options = &run->options;
   bool has_classes = false;
@@ -95,10 +146,10 @@ bool check_class_options(Run *run, const Dataset *dataset) {
     has_classes |= !target_is_quantity(dataset_target(dataset, t));
   if (!has_classes && (weighs_classes(options) || options->positive))
     return run_fail(run, LAKATOS_BAD_USAGE,
-                    "--balanced, --fn-weight, --fp-weight and --positive are about classes, and "
+                    "--balanced, --class-weights, --fn-weight, --fp-weight and --positive " "are about classes, and "
                     "'%s' is a number; pass --types '%s=text' if its values are classes",
                     dataset_target(dataset, 0)->name, dataset_target(dataset, 0)->name);
-  return check_positive_class(run, dataset);
+  return check_positive_class(run, dataset) && check_class_weights(run, dataset);
 }
 
 static void weigh_classes(const Options *options, const TargetClasses *target, size_t rows,
@@ -107,6 +158,9 @@ static void weigh_classes(const Options *options, const TargetClasses *target, s
     bool positive = class == &target->classes.items[target->positive];
     double given = positive ? options->fn_weight : options->fp_weight;
     double factor = (given ? given : 1) / (options->balanced ? class->weight : 1);
+    const char *rest = options->class_weights;
+    for (ClassWeight entry; next_class_weight(&rest, &entry);)
+      factor *= names_class(entry, target->column, class->value) ? entry.weight : 1;
     BITSET_EACH (row, class->rows, bitset_words(rows))
       weights[row] *= factor;
   }
@@ -123,21 +177,33 @@ static double effective_rows(const Dataset *dataset, const double *weights) {
   return squares ? total * total / squares : 0;
 }
 
+/* How many rows' evidence the table's own weights are. */
+static double rows_stood_for(const double *weights, size_t rows) {
+  double count = 0, total = 0, squares = 0;
+  bool whole = true;
+  for (size_t row = 0; row < rows; row++) {
+    count += weights[row] > 0;
+    total += weights[row];
+    squares += weights[row] * weights[row];
+    whole &= weights[row] == floor(weights[row]);
+  }
+  return whole ? fmax(count, fmin(total, MOST_ROWS_STOOD_FOR))
+               : fmax(total * total / squares, fmin(total, MOST_ROWS_SUMMED_UP));
+}
+
 double *training_weights(const Run *run, const Dataset *dataset, const Word *training,
                          const TargetClasses *target) {
   size_t rows = dataset->table->rows;
-  double *weights = NEW(double, rows), count = 0, given = 0, total = 0;
+  double *weights = NEW(double, rows), given = 0, total = 0;
   BITSET_EACH (row, training, bitset_words(rows))
-    if (!target || column_code(target->column, row)) {
+    if (!target || column_code(target->column, row))
       given += weights[row] = dataset->weights ? dataset->weights[row] : 1;
-      count++;
-    }
+  double stood_for = rows_stood_for(weights, rows);
   if (target)
     weigh_classes(&run->options, target, rows, weights);
   for (size_t row = 0; row < rows; row++)
     total += weights[row];
   /* A row that counts for more because its class is rare is still one row's evidence. */
-  double stood_for = fmax(count, fmin(given, MOST_ROWS_STOOD_FOR));
   double scale = stood_for / given * effective_rows(dataset, weights) / total;
   bool plain = true;
   for (size_t row = 0; row < rows; row++)

@@ -34,7 +34,7 @@ static const double RARE_SHARE = 1.0 / 3;
 
 /* Whether the options make errors on some classes cost more than on others. */
 static inline bool weighs_classes(const Options *options) {
-  return options->balanced || options->fn_weight || options->fp_weight;
+  return options->balanced || options->fn_weight || options->fp_weight || options->class_weights;
 }
 /* The weight of each row in learning the target, as a number of rows, or NULL if all are 1. The
  * caller frees it. `target` may be NULL, for the table's own weights. */
