@@ -266,6 +266,11 @@ class Probabilities(TableCase):
         for row in self.scores(again, table):
             self.assertAlmostEqual(float(row["p(1)"]), 0.5, delta=0.05)
 
+    def test_they_are_not_fitted_on_classes_under_other_names(self):
+        model, _ = self.learn(self.write("t.csv", ALARMS), "--balanced")
+        for rows, message in ("on,p\noff,q\n", "no class of the model"), ("", "empty in every"):
+            self.refused(message, "calibrate", model, self.write("u.csv", "alarm,y\n" + rows))
+
     def test_a_damaged_figure_is_refused(self):
         table = self.write("t.csv", ALARMS)
         _, report = self.learn(table, "--balanced")

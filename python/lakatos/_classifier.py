@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin
-from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from ._columns import Column, spelling
 from ._estimator import TableEstimator, distinct_names, row_weights
+
+_LEAST_CLASS_WEIGHT = 1e-9
 
 
 def _is_plain(label: str) -> bool:
@@ -113,13 +115,18 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.n_outputs_ = len(classes)
         self._name_columns(y, len(targets))
 
-        weights = row_weights(sample_weight, rows)
         balanced = isinstance(self.class_weight, str) and self.class_weight == "balanced"
-        if self.class_weight is not None and not balanced:
-            weights = weights * compute_sample_weight(self.class_weight, np.column_stack(targets))
         texts = [np.array(_label_texts(each))[code] for each, code in zip(classes, codes)]
         labels = [Column("text", text) for text in texts]
-        self._learn(features, labels, weights, balanced=balanced, positive=self._positive_text())
+        weights = row_weights(sample_weight, rows)
+        self._learn(
+            features,
+            labels,
+            weights,
+            balanced=balanced,
+            class_weights=None if balanced else self._class_weights(targets, weights),
+            positive=self._positive_text(),
+        )
         return self
 
     def predict(self, X: Any) -> Any:
@@ -147,6 +154,22 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def _classes_by_target(self) -> list[Any]:
         return list(self.classes_) if self.n_outputs_ > 1 else [self.classes_]
+
+    def _class_weights(self, targets: list[Any], weights: Any) -> dict[str, float] | None:
+        """As --class-weights takes them, for the classes that have a row of some weight."""
+        if self.class_weight is None:
+            return None
+        given = [self.class_weight] if isinstance(self.class_weight, Mapping) else self.class_weight
+        if isinstance(given, str) or len(given) != len(targets):
+            raise ValueError('class_weight must be "balanced", or a dict for each target.')
+        found = {}
+        for name, target, own in zip(self._target_names, targets, given):
+            classes = np.unique(target)
+            factors = compute_class_weight(own, classes=classes, y=target)
+            for label, text, factor in zip(classes, _label_texts(classes), factors):
+                if weights[target == label].any():
+                    found[f"{name} = {text}"] = factor or _LEAST_CLASS_WEIGHT
+        return found
 
     def _positive_text(self) -> str | None:
         if self.positive is None:

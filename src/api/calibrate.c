@@ -23,13 +23,14 @@ static bool has_rules(Run *run, const ModelStream *stream) {
 void command_calibrate(Run *run, const char *const *arguments) {
   ModelStream stream;
   if (!stream_open(&stream, run, arguments[0], NULL, arguments[1]) || !has_rules(run, &stream) ||
-      !stream_keep_targets(&stream, true) || !table_read(stream.table, SIZE_MAX) ||
-      !has_labels(run, &stream))
+      !stream_keep_targets(&stream, true))
+    return;
+  stream_read(&stream, SIZE_MAX);
+  if (run_stopped(run) || !has_labels(run, &stream))
     return;
   size_t rows = stream.table->rows;
   Word *all = bitset_new(rows);
   bitset_fill(all, rows);
-  coverage_evaluate(&stream.coverage, &stream.model, rows);
   model_calibrate(run, &stream.model, &stream.coverage, stream.table, all, NULL, false);
   Text about = {0};
   json_t *fields = json_pack("{sI}", "rows", (json_int_t)rows);

@@ -146,7 +146,8 @@ bool check_class_options(Run *run, const Dataset *dataset) {
     has_classes |= !target_is_quantity(dataset_target(dataset, t));
   if (!has_classes && (weighs_classes(options) || options->positive))
     return run_fail(run, LAKATOS_BAD_USAGE,
-                    "--balanced, --class-weights, --fn-weight, --fp-weight and --positive " "are about classes, and "
+                    "--balanced, --class-weights, --fn-weight, --fp-weight and --positive "
+                    "are about classes, and "
                     "'%s' is a number; pass --types '%s=text' if its values are classes",
                     dataset_target(dataset, 0)->name, dataset_target(dataset, 0)->name);
   return check_positive_class(run, dataset) && check_class_weights(run, dataset);

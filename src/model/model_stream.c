@@ -72,9 +72,9 @@ static bool check_classes(const ModelStream *stream, const ModelTarget *target) 
   return true;
 }
 
-bool stream_next(ModelStream *stream) {
+bool stream_read(ModelStream *stream, size_t rows) {
   stream->rows_before += stream->table->rows;
-  if (!table_read(stream->table, BATCH_ROWS))
+  if (!table_read(stream->table, rows))
     return false;
   VEC_EACH (target, stream->model.targets)
     if (!check_classes(stream, target))
@@ -82,6 +82,8 @@ bool stream_next(ModelStream *stream) {
   coverage_evaluate(&stream->coverage, &stream->model, stream->table->rows);
   return stream->table->rows;
 }
+
+bool stream_next(ModelStream *stream) { return stream_read(stream, BATCH_ROWS); }
 
 void stream_close(ModelStream *stream) {
   model_free(&stream->model);

@@ -22,6 +22,8 @@ bool stream_open(ModelStream *stream, Run *run, const char *model_path, const Te
 bool stream_keep_targets(ModelStream *stream, bool required);
 /* Reads and evaluates the next batch; false at the end, or if the run failed or was stopped. */
 bool stream_next(ModelStream *stream);
+/* The same for a batch of up to so many rows. */
+bool stream_read(ModelStream *stream, size_t rows);
 void stream_close(ModelStream *stream);
 
 #endif

@@ -180,6 +180,11 @@ class Costs(InFolder):
                     {"positive": "fraud", "fn_weight": 9}):
             self.assertEqual(self.flagged(**way), [False, True], way)
 
+    def test_the_weights_of_classes_leave_the_probabilities_true(self):
+        for weight in ("balanced", {"fraud": 9}, {"fine": 0}):
+            model = RuleClassifier(class_weight=weight).fit(self.X, self.Y)
+            self.assertAlmostEqual(model.predict_proba(self.X)[:, 1].mean(), 20 / 280, delta=0.02)
+
     def test_probabilities_follow_the_rules_precision(self):
         y = np.array(["fine"] * 220 + ["fraud"] * 60)
         scores = RuleClassifier().fit(self.X, y).predict_proba([[0], [1]])
