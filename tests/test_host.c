@@ -133,6 +133,11 @@ static bool writes_where_the_command_began(void) {
          !rmdir(folder);
 }
 
+static bool survives_a_removed_directory(void) {
+  char folder[] = "/tmp/lakatos-XXXXXX";
+  return mkdtemp(folder) && !chdir(folder) && !rmdir(folder) && holds("true");
+}
+
 static void a_host_may_do_as_it_likes(void **state) {
   (void)state;
   assert_true(holds("true"));
@@ -142,6 +147,7 @@ static void a_host_may_do_as_it_likes(void **state) {
   assert_in_a_fork(follows_the_directory_and_environment);
   assert_in_a_fork(reads_the_hosts_descriptors);
   assert_in_a_fork(gets_no_signal_from_a_failed_write);
+  assert_in_a_fork(survives_a_removed_directory);
   assert_in_a_fork(writes_where_the_command_began);
   assert_true(holds("true"));
 }

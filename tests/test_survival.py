@@ -84,8 +84,9 @@ class Limits(InFolder):
 class Outputs(InFolder):
     def test_no_output_replaces_an_input(self):
         self.task(bk=":- use_module(own). :- include(part). "
-                  f":- open('{self.folder}/data', read, _).")
-        inputs = {"own.pl": ":- module(own, []).", "part.pl": BK, "data": "1"}
+                  f":- open('{self.folder}/data', read, _)."
+                  f" :- see('{self.folder}/seen'), seen, see(user_input).")
+        inputs = {"own.pl": ":- module(own, []).", "part.pl": BK, "data": "1", "seen": "2"}
         for name, text in inputs.items():
             self.write(name, text)
         (self.folder / "link").symlink_to("bias.pl")

@@ -16,6 +16,8 @@
 :- forall('$member'(Head, [open(File, Mode, _), open(File, Mode, _, _)]),
           '$wrap_predicate'(system:Head, lakatos, _, Open,
                             ( ( Mode == read -> lakatos:may_read(File) ; true ), Open ))).
+:- '$wrap_predicate'(system:see(Source), lakatos, _, See,
+                     ( ( atomic(Source) -> lakatos:may_read(Source) ; true ), See )).
 
 % An inference limit that ended an autoload would leave the library half loaded for good.
 :- '$wrap_predicate'('$autoload':'$autoload'(_), lakatos, _, Load, lakatos:uncounted(Load)).

@@ -21,6 +21,9 @@ void file_keep_directory(void) {
   /* The host may have closed a standard stream, whose number SWI-Prolog will still use. */
   directory = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   close(opened);
+  /* SWI-Prolog loads nothing while the working directory is one that has been removed. */
+  if (!getcwd((char[PATH_MAX]){0}, PATH_MAX) && errno == ENOENT)
+    (void)!chdir("/");
 }
 
 static const ProvidedFile *provided(const Run *run, const char *path) {
