@@ -6,7 +6,6 @@ import math
 import random
 import re
 import sqlite3
-import unittest
 
 from support.product import lakatos
 from support.tables import TableCase
@@ -62,9 +61,9 @@ class Learning(ScoreCase):
     def test_recovers_planted_log_odds(self):
         table, model, report = self.fit(risk, count=3000)
         self.assertLessEqual(report["rules"], 4)
-        for row in self.scored(model, table, "--scores", "--keep", "age,smoker"):
-            expected = chance(int(row["age"]), row["smoker"] == "yes")
-            self.assertAlmostEqual(float(row["p(ill)"]), expected, delta=0.1)
+        errors = [abs(float(row["p(ill)"]) - chance(int(row["age"]), row["smoker"] == "yes"))
+                  for row in self.scored(model, table, "--scores", "--keep", "age,smoker")]
+        self.assertLess(sum(errors) / len(errors), 0.03)
         for clause in report["clauses"]:
             self.assertIn(abs(clause["points"][0]["points"]), range(1, 11))
 
@@ -190,7 +189,7 @@ class Using(ScoreCase):
         page = self.folder / "page.html"
         self.output("test", self.table, self.model, "--report", page)
         for part in ('class="bar"', "RMSE", "grade = mod"):
-            self.assertIn(part, page.read_text())
+            self.assertTrue(part in page.read_text(), part)
         self.assertEqual(page.read_text().count('aria-label="ROC curve"'), 4 + 2)
 
     def test_edits_that_prolog_would_read_otherwise_are_refused(self):
@@ -207,7 +206,3 @@ class Using(ScoreCase):
             with self.subTest(message):
                 edit = self.write("edit.pl", edited + "\n")
                 self.assert_refused(lakatos("predict", edit, self.table), message)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,5 +1,6 @@
 /* The sections of a report. */
 #include "base/embed.h"
+#include "report/curves.h"
 #include "report/html.h"
 #include "report/plain_text.h"
 #include "verify/scores.h"
@@ -41,6 +42,8 @@ static void write_main_figures(Text *page, const json_t *data) {
     html_printf(page, "<div><dt>%s%s</dt><dd>%.1f%%</dd></div>",
                 json_object_get(figures, "hamming_accuracy") ? "Hamming " : "", SHARES[i],
                 100 * field_real(figures, SHARES[i]));
+  if (json_object_get(figures, "r2"))
+    html_printf(page, "<div><dt>R²</dt><dd>%.3f</dd></div>", field_real(figures, "r2"));
   if (json_object_get(figures, "auc"))
     html_printf(page, "<div><dt>AUC</dt><dd>%.3f</dd></div>", field_real(figures, "auc"));
 }
@@ -187,12 +190,20 @@ static void write_mistake(Text *page, const json_t *mistake, bool open) {
 }
 
 static void write_errors(Text *page, const json_t *data) {
+  const json_t *targets = json_object_get(json_object_get(data, "scores"), "targets");
+  bool has_classes = false;
+  JSON_EACH (target, targets)
+    has_classes |= json_object_get(target, "classes") != NULL;
+  write_number_errors(page, data);
+  if (!has_classes)
+    return;
+  write_curves(page, data);
   text_add(page,
            "<h2>Confusion matrix</h2>\n<p class=\"legend\">Each row is a true class, and each "
            "column a predicted one.</p><div class=\"matrices scroll\">");
   long count = 0;
-  JSON_EACH (target, json_object_get(json_object_get(data, "scores"), "targets"))
-    count += write_matrix(page, target);
+  JSON_EACH (target, targets)
+    count += json_object_get(target, "classes") ? write_matrix(page, target) : 0;
   const json_t *mistakes = json_object_get(data, "mistakes");
   text_add(page, "</div>\n<h2>Misclassified</h2>\n");
   if (!count)
@@ -216,6 +227,7 @@ void write_page(Text *page, const char *title, const json_t *data, const json_t 
               title);
   text_printf(page, "<style>\n%s</style></head><body>\n", page_style);
   write_summary(page, title, data, result);
+  write_points_section(page, data);
   const json_t *tree = json_object_get(data, "tree");
   Layout layout = tree ? (Layout){0} : layout_new(data);
   if (tree)

@@ -102,6 +102,16 @@ static inline void subtract_moments(Moments *result, const Moments *from, const 
     result[b] = (Moments){from[b].residual - part[b].residual, from[b].weight - part[b].weight};
 }
 
+/* Whether a side of a test has no examples, but for the error of adding floats. */
+static inline bool is_weightless(const BodySearch *search, const Moments *side) {
+  Quad own = {0}, all = {0};
+  for (size_t b = 0; b < search->blocks; b++) {
+    own += side[b].weight;
+    all += search->within[b].weight;
+  }
+  return quad_sum(own) <= 1e-5F * quad_sum(all);
+}
+
 /* The body with the best test of the axis; its merit is -INFINITY if there is none. */
 VECTOR_KERNEL static ScoreBody best_on_axis(BodySearch *search, const ScoreBody *body,
                                             BinAxis axis) {
@@ -118,8 +128,10 @@ VECTOR_KERNEL static ScoreBody best_on_axis(BodySearch *search, const ScoreBody 
     subtract_moments(passes, search->within, fails, blocks);
     float gains[] = {gain_of(search, passes), gain_of(search, fails)};
     bool negated = gains[1] > gains[0];
-    best = gains[negated] > most ? signed_test(search->bins->tests.items[bin], negated) : best;
-    most = MAX(most, gains[negated]);
+    if (gains[negated] <= most || is_weightless(search, passes) || is_weightless(search, fails))
+      continue;
+    best = signed_test(search->bins->tests.items[bin], negated);
+    most = gains[negated];
   }
   ScoreBody longer = with_test(search, *body, best);
   longer.merit = longer.size > search->most_literals

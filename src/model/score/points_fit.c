@@ -193,8 +193,10 @@ static FittedRule *append_rule(PointsFit *fit, const SignedTest *body, size_t co
 
 void points_fit_add(PointsFit *fit, const SignedTest *body, size_t count) {
   FittedRule *rule = append_rule(fit, body, count);
-  for (int step = 0; step < STEPS_FOR_NEW_RULE; step++)
+  for (int step = 0; step < STEPS_FOR_NEW_RULE; step++) {
     step_rule(fit, rule);
+    step_rule(fit, fit->rules.items);
+  }
 }
 
 PointsFit points_fit_new(const ScoreProblem *problem, const Word *training) {

@@ -19,6 +19,7 @@ enum {
   FEWEST_TURNS = 40,       /* that the bound on work allows */
   MOST_OUTPUTS_GROWN = 64, /* in the first turn; later turns grow tests for one each */
   REFIT_GROWTH = 16,       /* all points are fitted again once the rules have grown by this part */
+  EARLY_PASSES = 4,
   FINAL_PASSES = 30
 };
 /* In steps of about a nanosecond, at --effort 1. */
@@ -26,7 +27,7 @@ static const double MOST_WORK = 3e9;
 /* See best_turn(). Each of the first rules must take a thousandth off the loss, and later ones
  * less. */
 static const double SIZE_COST = 0.1, SIZE_SCALE = 100, NEGLIGIBLE_LOSS = 0.04;
-static const double CONVERGED = 0.002;
+static const double CONVERGED = 0.002, NEARLY_CONVERGED = 0.02;
 
 typedef struct {
   size_t rules, literals; /* SIZE_MAX for no bound */
@@ -138,6 +139,15 @@ static void gather_tests(ScoreLearner *learner) {
 
 static bool has_room(ScoreBounds left) { return left.rules && left.literals > 1; }
 
+/* What is left unfitted would pass for the gain of a new rule. The first few leave the most. */
+static void refit(FoldFit *fold) {
+  size_t passes = fold->fit.rules.count < REFIT_GROWTH ? EARLY_PASSES : 1;
+  while (passes-- && points_fit_pass(&fold->fit) > NEARLY_CONVERGED)
+    continue;
+  points_fit_adapt(&fold->fit);
+  fold->refitted = fold->fit.rules.count;
+}
+
 /* Refitting every rule takes longer the more there are, so it is done ever more rarely. */
 static void advance_fit(void *data, size_t index, size_t worker) {
   (void)worker;
@@ -148,15 +158,13 @@ static void advance_fit(void *data, size_t index, size_t worker) {
   size_t max_body = (size_t)learner->run->options.max_body;
   size_t most = MIN(fold->left.literals - 1, max_body ? max_body : SIZE_MAX);
   ScoreBody body = find_next_rule(&fold->fit, &learner->bins, most, learner->turns.count);
-  if (!body.count || (!learner->validates && body.merit <= 0))
-    return;
-  points_fit_add(&fold->fit, body.tests, body.count);
-  fold->left = (ScoreBounds){fold->left.rules - 1, fold->left.literals - 1 - body.size};
-  if (fold->fit.rules.count > fold->refitted + fold->refitted / REFIT_GROWTH) {
-    points_fit_pass(&fold->fit);
-    points_fit_adapt(&fold->fit);
-    fold->refitted = fold->fit.rules.count;
+  bool found = body.count && (learner->validates || body.merit > 0);
+  if (found) {
+    points_fit_add(&fold->fit, body.tests, body.count);
+    fold->left = (ScoreBounds){fold->left.rules - 1, fold->left.literals - 1 - body.size};
   }
+  if (!found || fold->fit.rules.count > fold->refitted + fold->refitted / REFIT_GROWTH)
+    refit(fold);
   fold->held_out_loss = points_fit_loss(&fold->fit, true, NULL);
 }
 

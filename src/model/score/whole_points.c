@@ -6,7 +6,7 @@
 static const double UNITS[] = {1, 0.5, 0.25, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4};
 enum { FINEST_FOR_CLASSES = 6 };
 /* Rounding may add this share to the loss, and this many nats: less than chance moves it by. */
-static const double LOSS_SHARE = 0.004, LOSS_NATS = 0.5;
+static const double LOSS_SHARE = 0.003, NUMBER_LOSS_SHARE = 0.001, LOSS_NATS = 0.5;
 
 static double unit_at(const ScoreProblem *problem, size_t level) {
   return UNITS[level] * problem->decade / problem->scale;
@@ -28,10 +28,11 @@ static void copy_points(PointsFit *fit, double *saved, bool restore) {
 static bool refine_units(PointsFit *fit, const double *before, const double *after, size_t level) {
   const ScoreProblem *problem = fit->problem;
   double nats = LOSS_NATS * (problem->loss == SQUARED_LOSS ? fit->dispersion : 1);
+  double share = problem->loss == SQUARED_LOSS ? NUMBER_LOSS_SHARE : LOSS_SHARE;
   bool refined = false;
   for (size_t o = 0; o < problem->outputs; o++) {
     size_t judged = problem->loss == SOFTMAX_LOSS ? 0 : o;
-    if (after[judged] > before[judged] * (1 + LOSS_SHARE) + nats) {
+    if (after[judged] > before[judged] * (1 + share) + nats) {
       fit->units[o] = unit_at(problem, level);
       refined = true;
     }
