@@ -32,7 +32,8 @@ def risk(age, town, smoker, choose):
 
 
 def price(age, town, smoker, choose):
-    return [1000 + 300 * (age > 50) - 120 * (smoker and town == "north") + choose.randrange(-20, 21)]
+    noise = choose.randrange(-20, 21)
+    return [1000 + 300 * (age > 50) - 120 * (smoker and town == "north") + noise]
 
 
 def grade(age, town, smoker, choose):

@@ -140,19 +140,6 @@ VECTOR_KERNEL static ScoreBody best_on_axis(BodySearch *search, const ScoreBody 
   return longer;
 }
 
-/* The best body with one more test; it has no tests if there is none. */
-static ScoreBody extend_body(BodySearch *search, ScoreBody body) {
-  evaluate_body(search, &body);
-  fill_histogram(search);
-  ScoreBody best = {.merit = -INFINITY};
-  VEC_EACH (axis, search->bins->axes) {
-    ScoreBody longer = best_on_axis(search, &body, *axis);
-    if (longer.merit > best.merit)
-      best = longer;
-  }
-  return best;
-}
-
 static bool has_same_tests(const ScoreBody *body, const SignedTests *tests) {
   if (body->count != tests->count)
     return false;
@@ -179,13 +166,30 @@ static bool has_idle_test(BodySearch *search, const ScoreBody *body) {
   return false;
 }
 
-static void offer_body(BodySearch *search, const ScoreBody *body) {
-  if (!body->count || body->merit <= search->best.merit || has_idle_test(search, body))
-    return;
+/* The ridge leaves each rule's examples a residual, so a rule would otherwise be found again. */
+static bool is_new(BodySearch *search, const ScoreBody *body) {
   VEC_EACH (rule, search->fit->rules)
     if (has_same_tests(body, &rule->body))
-      return;
-  search->best = *body;
+      return false;
+  return !has_idle_test(search, body);
+}
+
+static void offer_body(BodySearch *search, const ScoreBody *body) {
+  if (body->count && body->merit > search->best.merit && is_new(search, body))
+    search->best = *body;
+}
+
+/* The best new body with one more test; it has no tests if there is none. */
+static ScoreBody extend_body(BodySearch *search, ScoreBody body) {
+  evaluate_body(search, &body);
+  fill_histogram(search);
+  ScoreBody best = {.merit = -INFINITY};
+  VEC_EACH (axis, search->bins->axes) {
+    ScoreBody longer = best_on_axis(search, &body, *axis);
+    if (longer.merit > best.merit && is_new(search, &longer))
+      best = longer;
+  }
+  return best;
 }
 
 static void grow_body(BodySearch *search, ScoreBody body) {

@@ -12,8 +12,9 @@ static const double LONGEST_STEP = 1.5, SOFTMAX_DAMPING = 0.8;
 static const double BASE_RIDGE = 0.01;
 /* The rules were chosen for their large points, so the ridge is this much heavier than those alone
  * would suggest. Like the other constants here, it was chosen on splits of training tables. */
-static const double RIDGE_FACTOR = 4, SOFTMAX_RIDGE_FACTOR = 2.5;
-static const double LEAST_RIDGE = 0.05, MOST_RIDGE = 16;
+static const double RIDGE_FACTOR = 4, SOFTMAX_RIDGE_FACTOR = 4;
+/* With many classes most points are small, and a heavy ridge would keep them so. */
+static const double LEAST_RIDGE = 0.05, MOST_RIDGE = 16, MOST_SOFTMAX_RIDGE = 3;
 /* Among a label's many weak rules may be a sure one. So the ridge on a rule is halved at these
  * log-odds, as under a prior with heavy tails. */
 static const double SURE_POINTS = 2;
@@ -277,7 +278,7 @@ void points_fit_adapt(PointsFit *fit) {
     double ridge = (together > 1 ? SOFTMAX_RIDGE_FACTOR : RIDGE_FACTOR) * count / squares;
     for (size_t o = first; o < first + together; o++)
       fit->ridges[o] = problem->loss == SQUARED_LOSS ? ridge * fit->dispersion
-                                                     : fmin(MOST_RIDGE, fmax(LEAST_RIDGE, ridge));
+                                                     : fmin(together > 1 ? MOST_SOFTMAX_RIDGE : MOST_RIDGE, fmax(LEAST_RIDGE, ridge));
   }
 }
 
