@@ -208,7 +208,6 @@ static json_t *total_node(const Tracer *tracer, const ModelTarget *target, uint3
   else {
     class_probabilities(&stream->coverage, &stream->model, target, tracer->row, probabilities);
     write_concept_name(&about, &stream->model, target->classes.items[output]);
-    text_printf(&about, ", a probability of %.1f%%", 100 * probabilities[output]);
   }
   json_t *node =
       points_node(coverage_totals(&stream->coverage, target, tracer->row)[output], about.items);
