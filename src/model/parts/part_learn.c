@@ -5,8 +5,7 @@
 #include "verify/checker.h"
 
 /* Beyond both of these, more negatives add little but time, so a random share is learned from. */
-#define ENOUGH_NEGATIVES PK(N, 6000)
-#define NEGATIVES_PER_POSITIVE 10
+enum { ENOUGH_NEGATIVES = 6000, NEGATIVES_PER_POSITIVE = 10 };
 /* Of the time limit; it is kept for counting and checking a model that is cut short. */
 static const double FINISHING_SHARE = 0.15;
 

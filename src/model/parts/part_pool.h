@@ -6,15 +6,6 @@
 #include "model/parts/part_test.h"
 #include "search/noisy/refinement_cache.h"
 
-#include <stdio.h>
-#define PK(name, value)                                                                            \
-  ({                                                                                               \
-    static double k = -1;                                                                          \
-    if (k < 0)                                                                                     \
-      k = getenv("P" #name) ? atof(getenv("P" #name)) : (value);                                   \
-    k;                                                                                             \
-  })
-
 enum { NO_PART = UINT32_MAX };
 
 /* The counts of one variable are consecutive, with the lowest `least` first. */

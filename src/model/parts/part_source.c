@@ -7,18 +7,23 @@
 
 #include <math.h>
 
-/* These were chosen by cross-validation within training examples. */
-#define BEAM_WIDTH (size_t) PK(W, 6)
-#define ROUNDS (size_t) PK(R, 2)
-#define OFFERED_AT_ONCE (size_t) PK(K, 4)
-#define FIRST_TESTS (size_t) PK(F, 300)
-#define USUAL_STEPS PK(S, 6e7)
-#define FIRST_SHARE PK(FS, 0.2)
-#define REQUEST_SHARE PK(RS, 0.04)
-#define GAIN_PER_BIT PK(G, 0.7)
-#define OBSERVED_SHARE (float)PK(E, 0)
-#define FIRST_MEMBERS PK(M, 3e5)
-
+enum {
+  FIRST_LEVELS = 2,       /* of refinement before any request */
+  FIRST_GROUPS = 300,     /* of tests that are offered then */
+  FIRST_MEMBERS = 300000, /* of those tests' smaller sides, which a learner's step passes over */
+  BEAM_WIDTH = 6,
+  ROUNDS = 2, /* of refinement in one request */
+  OFFERED_AT_ONCE = 4,
+  CONTEXT_DRAWS = 4
+};
+/* In steps, at an effort of 1; and the shares of them for the first tests, and for one request. */
+static const double USUAL_STEPS = 6e7, FIRST_SHARE = 0.2, REQUEST_SHARE = 0.04;
+/* The best of 2^b useless tests gains about 1.4 b, but many of the tests are nearly the same. */
+static const float CHANCE_GAIN_PER_BIT = 0.7F;
+static const float PROMISE_PER_BIT = 0.3F;
+/* The share of a test's bits that a tree pays. With rare positives, all of them leave it too few
+ * leaves to rank by, in cross-validation on training examples. */
+static const float TREE_SHARE_OF_BITS = 0.6F;
 static const float LEAST_MERIT = 1e-3F; /* less is rounding */
 
 /* How an entry of the pool suits the present request, and whether it has been offered. */
@@ -88,8 +93,8 @@ static bool offer_entry(PartSource *parts, uint32_t index, uint32_t extends, boo
     test.size -= above->size;
     test.bits -= above->bits;
   }
-  test.bits *=
-      (float)(parts->pool.sample->run->options.model == SHAPE_TREE ? PK(TB, 1) : PK(CB, 1));
+  if (parts->pool.sample->run->options.model == SHAPE_TREE)
+    test.bits *= TREE_SHARE_OF_BITS;
   test_source_add(&parts->source, test, starts_group, entry->least > 1);
   VEC_PUSH(parts->offered, offer);
   standing->offered_alone |= extends == NO_TEST;
@@ -114,14 +119,12 @@ static void offer_group(PartSource *parts, uint32_t index, uint32_t extends) {
     started |= offer_entry(parts, first, extends, !started);
 }
 
-/* About twice the fall in the loss from giving these examples points of their own. The expected
- * variance alone would overrate a few examples of a rare class, so the observed one has a say. */
+/* About twice the fall in the loss from giving these examples points of their own. The 1 is a
+ * ridge. */
 static float split_gain(const PartRequest *ask, Residuals sums) {
-  float share = sums[WEIGHT] / ask->all[WEIGHT], rest = fmaxf(0, 1 - share);
+  float share = sums[WEIGHT] / ask->all[WEIGHT];
   float slope = sums[RESIDUAL] - share * ask->all[RESIDUAL];
-  float expected = share * rest * ask->all[SQUARE];
-  float observed = rest * rest * sums[SQUARE] + share * share * (ask->all[SQUARE] - sums[SQUARE]);
-  return slope * slope / (expected + OBSERVED_SHARE * (observed - expected) + 1);
+  return slope * slope / (fmaxf(0, share * (1 - share)) * ask->all[SQUARE] + 1);
 }
 
 VECTOR_KERNEL static Residuals sum_residuals(const PartRequest *ask, const Word *cover) {
@@ -150,8 +153,8 @@ static void judge_entry(PartRequest *ask, size_t index) {
     bits -= entries[parts->offered.items[standing->above].entry].bits;
   Residuals sums = sum_residuals(ask, entry->cover);
   float larger_side = fmaxf(sums[EXCESS], sums[EXCESS] - sums[RESIDUAL]);
-  standing->merit = split_gain(ask, sums) - (float)GAIN_PER_BIT * bits;
-  standing->promise = log2f(larger_side + 1e-9F) - (float)PK(PB, 0.3) * bits;
+  standing->merit = split_gain(ask, sums) - CHANCE_GAIN_PER_BIT * bits;
+  standing->promise = log2f(larger_side + 1e-9F) - PROMISE_PER_BIT * bits;
 }
 
 static void judge_new_entries(PartRequest *ask) {
@@ -244,7 +247,7 @@ static void answer_within_a_test(PartSource *parts, const TestRequest *request) 
   Word *among = NEW(Word, source->words);
   double most = -1;
   SignedTest best = 0;
-  for (int draw = 0; draw < PK(D, 4); draw++) {
+  for (int draw = 0; draw < CONTEXT_DRAWS; draw++) {
     SignedTest test = signed_test(random_below(&parts->random, source->tests.count), false);
     double squares = 0, count = 1;
     test_filter(source, test, request->among, among);
@@ -266,17 +269,16 @@ static void grow_parts(TestSource *source, const TestRequest *request) {
   if (run_stopped(run) || (double)parts->pool.steps > 2 * parts->most_steps)
     return;
   answer(parts, request, request->among);
-  if (!request->above_count && source->tests.count && !run_stopped(run) && PK(D, 4))
+  if (!request->above_count && source->tests.count && !run_stopped(run))
     answer_within_a_test(parts, request);
 }
 
-/* Few bits first, and among equals those that divide the examples most evenly. */
+/* Those come first that take few bits to name, and divide the examples evenly. */
 static RankedParts simplest_entries(const PartPool *pool, size_t all) {
   RankedParts ranked = {0};
   VEC_EACH (entry, pool->entries) {
     float smaller_side = (float)MIN(entry->support, all - entry->support);
-    float key = log2f(entry->usable ? smaller_side : (float)entry->support) * (float)PK(SB, 1) -
-                entry->bits;
+    float key = log2f(entry->usable ? smaller_side : (float)entry->support) - entry->bits;
     VEC_PUSH(ranked, (RankedPart){key, (uint32_t)(entry - pool->entries.items)});
   }
   VEC_SORT(ranked, by_key);
@@ -287,14 +289,14 @@ static void offer_simplest(PartSource *parts) {
   PartPool *pool = &parts->pool;
   const Sample *sample = pool->sample;
   size_t all = bitset_count(sample->targets.items[pool->target].examples, sample->words);
-  for (int level = 0; level < PK(L, 2); level++) {
+  for (int level = 0; level < FIRST_LEVELS; level++) {
     RankedParts ranked = simplest_entries(pool, all);
     refine_ranked(pool, &ranked, FIRST_SHARE * parts->most_steps);
     VEC_FREE(ranked);
   }
   RankedParts ranked = simplest_entries(pool, all);
   double members = 0;
-  for (size_t i = 0; i < ranked.count && parts->source.groups.count < FIRST_TESTS &&
+  for (size_t i = 0; i < ranked.count && parts->source.groups.count < FIRST_GROUPS &&
                      members < FIRST_MEMBERS && !run_stopped(sample->run);
        i++) {
     const PooledPart *entry = &pool->entries.items[ranked.items[i].entry];
@@ -322,10 +324,6 @@ void part_source_open(PartSource *parts, Sample *sample, RefinementCache *cache,
 }
 
 void part_source_close(PartSource *parts) {
-  if (PK(V, 0))
-    fprintf(stderr, "pool %zu tests %zu groups %zu steps %ld at %.2f\n", parts->pool.entries.count,
-            parts->source.tests.count, parts->source.groups.count, parts->pool.steps,
-            (double)clock() / 1e6);
   test_source_free(&parts->source);
   free(parts->response.values);
   part_pool_free(&parts->pool);

@@ -18,7 +18,6 @@ typedef struct {
   VEC(OfferedPart) offered; /* by test */
   VEC(struct PartStanding) standings;
   double most_steps;
-  size_t requests;
   Random random;
 } PartSource;
 
