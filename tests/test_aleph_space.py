@@ -132,10 +132,31 @@ class Space(AlephFolder):
         self.items(COLOUR + "false :- hypothesis(_,Body,_), unwanted(Body).\n")
         self.assertIn("unwanted", self.report("learn", self.folder)["stderr"])
 
-    def test_rules_that_only_break_a_constraint_together_are_reported(self):
+    def test_rules_that_only_break_a_constraint_together_are_not_both_printed(self):
         self.items(f"""{HEAD}:- modeb(1,p(+item)), modeb(1,q(+item)).
             p(i0). p(i2). p(i4). q(i6). q(i8). q(i10).\nfalse :- f(i0), f(i6).\n""")
-        self.assertIn("together they do not", self.report("learn", self.folder)["stderr"])
+        report = self.report("learn", self.folder)
+        self.assertIn("together they do not", report["stderr"])
+        self.assertEqual((len(rules(report)), counts(report), report["status"]),
+                         (1, (3, 3, 6, 0), "heuristic"))
+
+    def test_a_constraint_ends_on_recursion_over_a_cycle(self):
+        self.files(""":- modeh(1,f(+n)), modeb(1,f(+n)), modeb(*,e(+n,-n)), modeb(1,goal(+n)).
+            :- set(clauselength,3).
+            e(a,b). e(b,c). e(c,d). e(d,g). e(x,y). e(y,x). goal(g).\nfalse :- f(x).\n""",
+                   [f"f({node})" for node in "abcdg"], ["f(y)"])
+        self.assertEqual(self.proved("--cost", "error,size"),
+                         ["f(A) :- e(A,B), f(B).", "f(A) :- goal(A)."])
+
+    def test_each_target_keeps_to_its_own_determinations(self):
+        self.files(""":- modeh(1,f(+n)), modeh(1,g(+n)).
+            :- modeb(1,p(+n)), modeb(1,q(+n)), modeb(1,r(+n)).
+            :- determination(f/1,p/1), determination(f/1,q/1), determination(g/1,r/1).
+            p(a). p(b). p(c). q(a). q(b). q(d). r(a). r(b).\n""",
+                   ["f(a)", "f(b)", "g(a)", "g(b)"], ["f(c)", "f(d)", "g(c)"])
+        of_f, of_g = self.proved("--cost", "error,size")
+        self.assertRegex(of_f, r"f\(A\) :- [pq]\(A\), [pq]\(A\)\.")
+        self.assertEqual(of_g, "g(A) :- r(A).")
 
     def test_a_lazy_predicate_computes_its_constants(self):
         self.items(f"""{WEIGHT}:- modeb(1,within(+mass,#int,#int)), lazy_evaluate(within/3).

@@ -89,6 +89,25 @@ class Compression(TableCase):
         direct = self.learn(table, "--structure", "flat", "--compress", effort=0.05)[1]
         self.assertEqual((direct["accuracy"], direct["rules"]), (1, 7))
 
+    def shared_conjunction(self, background=""):
+        """The smallest program has three rules, which all test a, b and c."""
+        return self.task(
+            "head_pred(f,1). max_vars(1). body_pred((a;b;c;d;e;g),1).",
+            "".join(f"{name}({n}).\n" for bit, name in enumerate("abcdeg") for n in range(64)
+                    if n >> bit & 1) + background,
+            "".join(f"{'pos' if n % 8 == 7 and n > 7 else 'neg'}(f({n})).\n" for n in range(64)))
+
+    def test_learn_compresses_within_max_rules(self):
+        task = self.shared_conjunction()
+        for most, wanted in (3, 3), (4, 4):
+            report = self.report("learn", task, "--compress", "--max-rules", most)
+            self.assertEqual(len(report["rules"]), wanted)
+
+    def test_learn_compresses_under_a_name_that_the_background_lacks(self):
+        report = self.report("learn", self.shared_conjunction("f_part1(x).\n"), "--compress")
+        self.assertLess(report["size"], report["size_before"])
+        self.assertNotIn("f_part1", report["program"])
+
     def test_learn_compresses_a_first_order_program(self):
         lines = list(itertools.product(("mother", "father"), repeat=2))
         task = self.task(

@@ -122,8 +122,8 @@ static void learn_task(Run *run, const char *path) {
     warn_past_max_clauses(&search);
     diagnose(&search, path);
   }
-  if (run->options.compress && !run->error)
-    compress_result(run);
+  if (task && run->options.compress && !run->error)
+    compress_result(task);
 }
 
 void command_learn(Run *run, const char *const *arguments) {

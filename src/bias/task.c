@@ -57,7 +57,7 @@ char *signature_text(const Task *task, const Signature *signature) {
   return text_take(&text);
 }
 
-static bool name_is_taken(const Task *task, Term name) {
+bool name_is_taken(const Task *task, Term name) {
   for (size_t arity = 0; arity <= MAX_ARITY; arity++)
     if (task_signature(task, name, arity) || facts_find(&task->background, name, arity))
       return true;
@@ -79,4 +79,9 @@ Term unused_name(const Task *task, unsigned *number) {
     if (!name_is_taken(task, name))
       return name;
   }
+}
+
+Term signature_indicator(Terms *terms, const Signature *signature) {
+  return term_compound(terms, term_atom(terms, "/"),
+                       (Term[]){signature->name, term_integer(terms, signature->arity)}, 2);
 }

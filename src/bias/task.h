@@ -98,7 +98,8 @@ typedef struct Task {
   bool positives_only; /* or else it is this one, `positive` */
   struct {
     bool prunes, constrains; /* the background has Aleph's prune/1, or constraints */
-    atomic_bool warned;
+    bool determines;         /* its targets have different determinations */
+    atomic_bool warned;      /* of a constraint that did not finish */
   } hooks;
   struct Bias *bias;               /* NULL where the task has no bias program */
   struct Constraints *constraints; /* NULL where the bias has none */
@@ -110,8 +111,13 @@ typedef struct Task {
   bool aleph;                          /* that file is Aleph's NAME.b */
 } Task;
 
+/* Name/Arity, as a term. */
+Term signature_indicator(Terms *terms, const Signature *signature);
+/* Whether the bias or the background has a predicate of this name. */
+bool name_is_taken(const Task *task, Term name);
+
 static inline bool task_has_hooks(const Task *task) {
-  return task->hooks.prunes || task->hooks.constrains;
+  return task->hooks.prunes || task->hooks.constrains || task->hooks.determines;
 }
 
 /* Whether the bias may allow a rule and refuse an equivalent one, for its shape alone. */

@@ -1,10 +1,14 @@
 #include "eval/mode_conflicts.h"
 
 #include "eval/derived.h"
+#include "prolog/callees.h"
+#include "prolog/hidden_answers.h"
 
 /* A value of the wrong kind may send a predicate into a loop, so a check is kept short. */
 static const CallLimits CHECK_LIMITS = {10000, 2000, 10000};
 enum { LOOKUP_WORK = 100, ROW_WORK = 2, ROWS_FOR_VALUES = 32 };
+/* Reading one call's rules without their cuts, and how many times the usual work that may take. */
+enum { HIDDEN_CALL_WORK = 20000, HIDDEN_ANSWER_WORK = 2000, HIDDEN_WORK_FACTOR = 32 };
 
 static void add_value(TypedValues *values, const Terms *terms, TypedValue added, int depth) {
   enum { WIDEST = 4 };
@@ -160,8 +164,10 @@ static void mark_call(const Database *database, AnsweredCall call) {
   mode_mark_conflict(call.predicate->base, (Mode)(profile - call.predicate->base->modes));
 }
 
-/* Many calls on their own values, or a few on all values, or any against the other calls made. */
-typedef enum { AGAINST_MEMO, AGAINST_OWN_VALUES, AGAINST_ALL_VALUES, COMPARISONS } Comparison;
+/* Many calls on their own values, or a few on all values, or any against the other calls made.
+ * Where there are cuts, also each call on the values that those may hide. */
+typedef enum { AGAINST_MEMO, AGAINST_OWN_VALUES, AGAINST_ALL_VALUES, AGAINST_HIDDEN_VALUES } Comparison;
+enum { SAMPLING_COMPARISONS = AGAINST_HIDDEN_VALUES };
 
 static bool conflicts_with_own_values(Database *database, AnsweredCall call, long *work) {
   TypedValues own = {0};
@@ -169,6 +175,25 @@ static bool conflicts_with_own_values(Database *database, AnsweredCall call, lon
   bool conflicts = call_conflicts(database, call, &own, work);
   VEC_FREE(own);
   return conflicts;
+}
+
+static bool conflicts_with_hidden_values(Database *database, AnsweredCall call, long *work) {
+  Terms *terms = database->terms;
+  const Signature *own = &call.predicate->signature, *base = &call.predicate->base->signature;
+  Mode unbound = lone_variables(terms, call.args, own->arity);
+  if (!unbound)
+    return false;
+  Term whole[MAX_ARITY], row[MAX_ARITY];
+  insert_constants(call.predicate, call.args, whole);
+  Term list = prolog_possible_answers(database->task->prolog, term_compound(terms, base->name, whole, base->arity));
+  *work -= HIDDEN_CALL_WORK;
+  for (; list != terms->nil; list = term_args(terms, list)[1], *work -= HIDDEN_ANSWER_WORK) {
+    select_cells(term_args(terms, *term_args(terms, list)), (Mode)low_bits(base->arity) & ~call.predicate->fixed, row);
+    EACH_BIT (i, unbound)
+      if (!term_is_open(row[i]) && value_conflicts(database, call, i, row[i], work))
+        return true;
+  }
+  return false;
 }
 
 /* Returns whether it revised a mode. */
@@ -186,6 +211,7 @@ static bool check_calls(Database *database, Predicate *predicate, Comparison com
     if (profile->usable &&
         (comparison == AGAINST_MEMO
              ? conflicts_with_memo(database, call, &general, general_args, work)
+         : comparison == AGAINST_HIDDEN_VALUES ? conflicts_with_hidden_values(database, call, work)
          : comparison == AGAINST_OWN_VALUES ? conflicts_with_own_values(database, call, work)
                                             : call_conflicts(database, call, values, work))) {
       mark_call(database, general);
@@ -232,6 +258,37 @@ static TypedValues candidate_values(Database *database) {
   return values;
 }
 
+static bool has_unbound_call(const Database *database, Predicate *predicate) {
+  size_t cursor = 0;
+  for (const Term *args; (args = memo_next(predicate, &cursor));)
+    if (lone_variables(database->terms, args, predicate->signature.arity) &&
+        profile_of(database, (AnsweredCall){.predicate = predicate, .args = args})->usable)
+      return true;
+  return false;
+}
+
+/* A cut may matter to one call in thousands, which a sample would miss. Returns whether it revised a
+ * mode. */
+static bool check_hidden_answers(Database *database, long work) {
+  const Task *task = database->task;
+  database->partly_compared = NULL;
+  for (size_t n = 0; n < task->signatures.count; n++) {
+    Predicate *base = database->predicates.items[n];
+    int may_hide = -1;
+    VEC_EACH (each, database->predicates) {
+      if ((*each)->base != base || !may_hide || !was_asked(*each) || !has_unbound_call(database, *each) || run_stopped(task->run))
+        continue;
+      if (may_hide < 0)
+        may_hide = prolog_may_hide_answers(task->prolog, signature_indicator(task->terms, &base->signature));
+      if (may_hide && check_calls(database, *each, AGAINST_HIDDEN_VALUES, NULL, &work))
+        return true;
+      if (may_hide && work <= 0 && !database->partly_compared)
+        database->partly_compared = &base->signature;
+    }
+  }
+  return false;
+}
+
 /* Returns whether it revised a mode. */
 static bool check_all_calls(Database *database, long share) {
   long asked = 0;
@@ -240,11 +297,11 @@ static bool check_all_calls(Database *database, long share) {
   if (!asked)
     return false;
   const Tuning *tuning = &database->task->run->tuning;
-  long each = (tuning->mode_check_work + database_work(database) / share) / asked / COMPARISONS;
+  long each = (tuning->mode_check_work + database_work(database) / share) / asked / SAMPLING_COMPARISONS;
   long work = 0; /* what one comparison leaves goes to the next */
   TypedValues values = candidate_values(database);
   bool revised = false;
-  for (Comparison comparison = 0; comparison < COMPARISONS; comparison++)
+  for (Comparison comparison = 0; comparison < AGAINST_HIDDEN_VALUES; comparison++)
     VEC_EACH (predicate, database->predicates)
       if (was_asked(*predicate) && !run_stopped(database->task->run)) {
         work = MAX(work, 0) + each;
@@ -263,8 +320,10 @@ bool database_check_modes_early(Database *database) {
 }
 
 bool database_revise_modes(Database *database) {
-  if (!database->modes_revised &&
-      !check_all_calls(database, database->task->run->tuning.mode_check_share))
+  const Tuning *tuning = &database->task->run->tuning;
+  long work = HIDDEN_WORK_FACTOR * tuning->mode_check_work + database_work(database) / tuning->early_mode_check_share;
+  if (!database->modes_revised && !check_all_calls(database, tuning->mode_check_share) &&
+      !check_hidden_answers(database, work))
     return false;
   database->modes_revised = false;
   database_forget_derived(database);

@@ -20,6 +20,10 @@ Term prolog_undefined_callees(Prolog *prolog, Term declared, Term targets) {
              term_compound(terms, term_atom(terms, "among"), (Term[]){declared, targets}, 2));
 }
 
+bool prolog_may_hide_answers(Prolog *prolog, Term indicator) {
+  return ask(prolog, "may_hide", indicator) != NO_TERM;
+}
+
 LoopCheck prolog_table_loop(Prolog *prolog, Term goal, long inferences, Term declared,
                             Term targets) {
   Terms *terms = prolog->terms;

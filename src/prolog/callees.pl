@@ -96,6 +96,15 @@ place_of(Clause, Path, Line) :-
     ( lakatos:loaded(_, Id, _, Path) -> true ; Path = Id ).
 place_of(_, '', 0).
 
+% may_hide(+Module, +Name/Arity, -Verdict): a call may miss answers that a more bound one gives.
+may_hide(Module, Indicator, true) :-
+    predicates_of(Module, [Indicator], Roots),
+    closure(calls, Roots, Reached),
+    '$member'(_:Callee, Reached),
+    memberchk(Callee, [(!)/0, (->)/2, (*->)/2, once/1, ignore/1, memberchk/2, (\+)/1, not/1,
+                       (==)/2, (\=)/2, var/1, nonvar/1, ground/1, atom/1, atomic/1, compound/1,
+                       number/1, integer/1, float/1, is_list/1]).
+
 % Tabling. A recursive rule over a graph with a cycle never ends, unless it is tabled. That keeps
 % its answers, and changes only their order and their repeats. So a predicate is tabled only if no
 % rule that the task uses can tell those apart.

@@ -1,5 +1,6 @@
 #include "search/confirm.h"
 
+#include "source/aleph/hooks.h"
 #include "verify/checker.h"
 
 static bool is_blamed(const Violations *violations, size_t clause) {
@@ -9,7 +10,7 @@ static bool is_blamed(const Violations *violations, size_t clause) {
   return false;
 }
 
-static void remove_blamed(const Search *search, Program *program, const Violations *violations) {
+static void remove_blamed(const Search *search, Program *program, const Violations *violations, const char *cause) {
   const Terms *terms = search->task->terms;
   Program kept = {0};
   for (size_t i = 0; i < program->clauses.count; i++)
@@ -19,9 +20,7 @@ static void remove_blamed(const Search *search, Program *program, const Violatio
     if (directive->kind == DECLARE_TABLE &&
         program_defines(&kept, terms, directive->name, directive->arity))
       VEC_PUSH(kept.directives, *directive);
-  run_warn(search->run,
-           "the search made a program outside the space, which is a bug in Lakatos, so %zu of its "
-           "%zu rules are left out: %s",
+  run_warn(search->run, "%s, so %zu of its %zu rules are left out: %s", cause,
            program->clauses.count - kept.clauses.count, program->clauses.count,
            violations->items->reason);
   search_finish_program(search, &kept);
@@ -64,15 +63,46 @@ static void warn_of_no_counts(const Search *search, const ProgramCheck *check, b
                           "the right ones");
 }
 
+/* The search judges rules without calls one by one, as Aleph does. Blames each rule that breaks a
+ * constraint on false/0 beside the earlier ones. */
+static Violations find_joint_violations(const Search *search, const Program *program) {
+  Task *task = search->task;
+  Violations violations = {0};
+  if (!task->hooks.constrains || run_stopped(search->run) ||
+      hooks_allow(task, program->clauses.items, program->clauses.count))
+    return violations;
+  Program kept = {0};
+  for (size_t i = 0; i < program->clauses.count; i++) {
+    VEC_PUSH(kept.clauses, program->clauses.items[i]);
+    if (hooks_allow(task, kept.clauses.items, kept.clauses.count))
+      continue;
+    kept.clauses.count--;
+    VEC_PUSH(violations, (Violation){i, duplicate_string("each keeps to it alone, but together they do not")});
+  }
+  program_free(&kept);
+  return violations;
+}
+
+/* Returns whether it left out any rule. */
+static bool mend_joint_violations(const Search *search, Program *program) {
+  Violations violations = find_joint_violations(search, program);
+  bool any = violations.count;
+  if (any)
+    remove_blamed(search, program, &violations, "the best program breaks a constraint on false/0");
+  violations_free(&violations);
+  return any;
+}
+
 /* Returns NULL if all is as the search said, and otherwise why there is no proof. */
 static const char *confirm_solution(const Search *search, Solution *solution) {
-  bool is_last =
+  bool mended = mend_joint_violations(search, &solution->program);
+  bool is_last = !mended &&
       search->task->ends_with_proof && search->status == OPTIMAL && !search->run->options.all_opt;
   ProgramCheck check = check_program(search->task, &solution->program, &search->examples,
                                      is_last ? CHECK_LAST : CHECK_USUAL);
-  bool changed = check.violations.count, right = !changed;
+  bool changed = mended || check.violations.count, right = !changed;
   while (check.violations.count) {
-    remove_blamed(search, &solution->program, &check.violations);
+    remove_blamed(search, &solution->program, &check.violations, "the search made a program outside the space, which is a bug in Lakatos");
     program_check_free(&check);
     check = check_program(search->task, &solution->program, &search->examples, CHECK_AND_COUNT);
   }
@@ -82,9 +112,24 @@ static const char *confirm_solution(const Search *search, Solution *solution) {
     warn_of_no_counts(search, &check, changed);
   Counting counting = check.counting;
   program_check_free(&check);
+  if (mended)
+    return "the search judges rules by the constraints on false/0 one by one";
   if (!right || counting == COUNTS_FAILED)
     return "it failed its check";
   return counting == COUNTS_TIMED_OUT ? "no time was left to check its counts in SWI-Prolog" : NULL;
+}
+
+static void drop_ties_that_break_constraints(Search *search) {
+  size_t kept = 0;
+  VEC_EACH (tie, search->ties) {
+    Violations violations = find_joint_violations(search, &tie->program);
+    if (violations.count)
+      program_free(&tie->program);
+    else
+      search->ties.items[kept++] = *tie;
+    violations_free(&violations);
+  }
+  search->ties.count = kept;
 }
 
 /* Ties are printed only with a proof. */
@@ -95,6 +140,7 @@ void search_confirm(Search *search) {
   if (doubt)
     search->price =
         cost_price(&search->cost, program_size(&best->program), best->score.fn, best->score.fp);
+  drop_ties_that_break_constraints(search);
   VEC_EACH (tie, search->ties)
     if (!doubt && search->status == OPTIMAL)
       doubt = confirm_solution(search, tie);

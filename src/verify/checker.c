@@ -167,6 +167,43 @@ ProgramCheck check_model(const Task *task, const Program *program, const Program
   return check;
 }
 
+typedef struct {
+  const Task *task;
+  const char *program;
+} AnswersJob;
+
+/* Publishes two digits for each example: whether it is proved, and how the call ends. */
+static void publish_answers(Run *run, void *context) {
+  const AnswersJob *job = context;
+  Source source = {.path = "the learned program"};
+  text_add(&source.text, job->program);
+  Labelled examples = task_labelled(job->task);
+  VEC_APPEND(examples.positives, examples.negatives.items, examples.negatives.count);
+  Judge judge;
+  Text answers = {0};
+  if (!judge_take_over(&judge, job->task, &source))
+    return;
+  VEC_EACH (example, examples.positives) {
+    CallEnd end;
+    bool proved = prolog_prove(judge.prolog, *example, (long)PATIENCE * JUDGE_INFERENCES, &end, NULL);
+    text_printf(&answers, "%d%d", proved, end);
+  }
+  if (!run_stopped(run))
+    run_publish(run, (Result){text_take(&answers), json_object(), true});
+}
+
+bool check_same_answers(const Task *task, const char *program, const char *other) {
+  Trial first = {publish_answers, &(AnswersJob){task, program}, .threads = 1};
+  Trial second = {publish_answers, &(AnswersJob){task, other}, .threads = 1};
+  trial_run(task->run, &first);
+  trial_run(task->run, &second);
+  const Result *before = &first.outcome.result, *after = &second.outcome.result;
+  bool same = before->fields && after->fields && !strcmp(before->text, after->text);
+  outcome_free(&first.outcome);
+  outcome_free(&second.outcome);
+  return same;
+}
+
 void program_check_free(ProgramCheck *check) {
   violations_free(&check->violations);
   VEC_FREE(check->verdicts.cause);

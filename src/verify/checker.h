@@ -36,6 +36,8 @@ ProgramCheck check_program(const Task *task, const Program *program, const Label
  */
 ProgramCheck check_model(const Task *task, const Program *program, const Program *tests,
                          const Labelled *examples);
+/* Whether SWI-Prolog, with either text loaded, answers each example alike. */
+bool check_same_answers(const Task *task, const char *program, const char *other);
 void program_check_free(ProgramCheck *check);
 
 #endif

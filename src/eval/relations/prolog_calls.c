@@ -19,17 +19,12 @@ static NativePredicate *native_of(Database *database, Predicate *predicate) {
   return predicate->native;
 }
 
-static Term indicator(Terms *terms, const Signature *signature) {
-  return term_compound(terms, term_atom(terms, "/"),
-                       (Term[]){signature->name, term_integer(terms, signature->arity)}, 2);
-}
-
 static Term list_indicators(const Task *task, bool targets_only) {
   Terms *terms = task->terms;
   Term list = terms->nil;
   VEC_EACH (signature, task->signatures)
     if (targets_only ? signature->in_head : !signature->numerical)
-      list = term_list(terms, &(Term){indicator(terms, signature)}, 1, list);
+      list = term_list(terms, &(Term){signature_indicator(terms, signature)}, 1, list);
   return list;
 }
 
@@ -115,7 +110,7 @@ Term background_undefined_callees(const Task *task) {
 }
 
 bool background_reaches_target(Database *database, const Signature *signature) {
-  return interpreter_reaches(database->interpreter, indicator(database->terms, signature),
+  return interpreter_reaches(database->interpreter, signature_indicator(database->terms, signature),
                              list_indicators(database->task, true));
 }
 
@@ -125,7 +120,7 @@ void background_add_fallthrough(Database *database, Predicate *target) {
   signature.name = term_atom(database->terms, name);
   free(name);
   if (!interpreter_define_fallthrough(
-          database->interpreter, indicator(database->terms, &target->signature), signature.name))
+          database->interpreter, signature_indicator(database->terms, &target->signature), signature.name))
     return;
   target->fallthrough = predicate_new(database, &signature);
   memcpy(target->fallthrough->modes, target->modes, BIT(signature.arity) * sizeof *target->modes);

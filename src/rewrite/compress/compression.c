@@ -88,12 +88,12 @@ bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match
   return matches;
 }
 
-void compress_program(Run *run, Terms *terms, Program *program, Term pinned) {
+void compress_program(Run *run, Terms *terms, Program *program, Term pinned, const Task *task) {
   RuleBase base = {run,
                    terms,
                    term_atom(terms, "rule"),
                    term_atom(terms, "\\+"),
-                   .callee_by_key = kh_init(callees),
+                   .task = task, .callee_by_key = kh_init(callees),
                    .unifier.terms = terms};
   VEC_EACH (clause, program->clauses) {
     Numbers literals = clause_literals(terms, clause);

@@ -40,6 +40,7 @@ typedef struct {
   Run *run;
   Terms *terms;
   Term rule_name, negation;
+  const Task *task; /* or NULL */
   VEC(Callee) callees;
   void *callee_by_key;
   VEC(StoredRule) rules; /* the given ones in order, and then the invented */

@@ -6,6 +6,7 @@
 #include "prolog/fast/plain_facts.h"
 #include "prolog/prolog.h"
 #include "runtime/file.h"
+#include "verify/checker.h"
 
 static bool is_declaration(const Terms *terms, Term clause) {
   static const char *const NAMES[] = {"table", "dynamic", "multifile", "discontiguous"};
@@ -96,7 +97,7 @@ static Result result_of(char *program, json_t *fields, size_t before, size_t aft
 
 /* Prolog text to Prolog text, in which all that does not change stays as it was written. The result
  * has the fields `program`, `rules`, `size` and `size_before`. Errors name `path`. */
-static bool compress_text(Run *run, const char *path, const Text *text, Result *result) {
+static bool compress_text(Run *run, const char *path, const Text *text, const Task *task, Result *result) {
   Terms *terms = terms_new();
   Clauses clauses = {0};
   if (!prolog_read_text(run, terms, path, text, &clauses))
@@ -104,7 +105,7 @@ static bool compress_text(Run *run, const char *path, const Text *text, Result *
   Program program = {0};
   Term pinned = take_ordinary(terms, &clauses, &program);
   size_t before = program_size(&program);
-  compress_program(run, terms, &program, pinned);
+  compress_program(run, terms, &program, pinned, task);
   *result = result_of(rewrite_source(terms, &program, text, &clauses),
                       json_pack("{so}", "rules", program_json(terms, &program)), before,
                       program_size(&program));
@@ -139,15 +140,16 @@ void compress_file(Run *run, const char *path) {
   Text text = {0};
   Result result;
   if (file_read(run, path, &text) &&
-      (model_recognise(text_string(&text)) ? compress_model_text : compress_text)(run, path, &text,
-                                                                                  &result)) {
+      (model_recognise(text_string(&text)) ? compress_model_text(run, path, &text, &result)
+                                           : compress_text(run, path, &text, NULL, &result))) {
     run_note(run, "size %ld, from %ld", field_integer(result.fields, "size"),
              field_integer(result.fields, "size_before"));
     run_publish(run, result);
   }
 }
 
-void compress_result(Run *run) {
+void compress_result(const Task *task) {
+  Run *run = task->run;
   Result compressed, *learned = &run->result;
   if (run_stopped(run) || !json_object_get(learned->fields, "program")) {
     if (!run->error)
@@ -155,10 +157,17 @@ void compress_result(Run *run) {
     return;
   }
   Text text = {.items = learned->text, .count = strlen(learned->text)}, noted = {0};
-  if (!compress_text(run, "the learned program", &text, &compressed))
+  if (!compress_text(run, "the learned program", &text, task, &compressed))
     return;
   long size = field_integer(compressed.fields, "size");
-  if (size < field_integer(compressed.fields, "size_before"))
+  bool smaller = size < field_integer(compressed.fields, "size_before");
+  /* Compression takes the background for plain relations, but a rule there may cut, or throw unless
+   * another literal guards it. */
+  if (smaller && task->prolog && !check_same_answers(task, learned->text, compressed.text)) {
+    run_warn(run, "the program is not compressed: %s", run_stopped(run) ? "no time was left to check the result" : "the background needs its literals in this order");
+    return;
+  }
+  if (smaller)
     text_printf(&noted,
                 "%% compressed to size %ld; the lines below are about the program as learned\n",
                 size);

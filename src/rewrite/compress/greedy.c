@@ -48,11 +48,24 @@ typedef struct {
 } Invention;
 typedef VEC(Invention) Inventions;
 
+static bool passes_max_rules(const RuleBase *base, Term divisor, const Folding *folding) {
+  long most = base->run->options.max_rules;
+  long added = (long)(term_arity(base->terms, divisor) + folding->mergers.count) -
+               (long)folding->members.count;
+  if (!most || added <= 0)
+    return false;
+  VEC_EACH (rule, base->rules)
+    most -= rule->term != NO_TERM;
+  return added > most;
+}
+
 static Invention weigh(RuleBase *base, Term divisor) {
   Folding folding = fold_everywhere(base, divisor, term_atom(base->terms, "$invented"));
   Invention candidate = {divisor, folding.saving, 0};
   for (size_t a = 0; a < term_arity(base->terms, divisor); a++)
     candidate.gain -= 1 + (long)rule_length(base, term_args(base->terms, divisor)[a]);
+  if (passes_max_rules(base, divisor, &folding))
+    candidate.gain = 0;
   if (folding.members.count)
     candidate.user = base->rules.items[*folding.members.items].owner;
   folding_free(&folding);
@@ -63,7 +76,7 @@ static bool is_in_use(const RuleBase *base, Term name) {
   VEC_EACH (callee, base->callees)
     if (callee->name == name)
       return true;
-  return false;
+  return base->task && name_is_taken(base->task, term_atom(base->task->terms, term_string(base->terms, name)));
 }
 
 /* Named after a user, so that it is unlikely to clash with a file loaded beside this one. */

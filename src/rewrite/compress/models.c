@@ -74,7 +74,7 @@ void compress_model(Run *run, Model *model) {
     model->concepts.items[*index].is_choice = false;
   VEC_EACH (index, model->order)
     take_rules(&atoms, *index, &program);
-  compress_program(run, atoms.terms, &program, atoms.terms->nil);
+  compress_program(run, atoms.terms, &program, atoms.terms->nil, NULL);
   /* Concepts are numbered in the order of their invention. */
   VEC_EACH (clause, program.clauses)
     if (clause->head)

@@ -1,6 +1,6 @@
 % Loaded before NAME.b. Aleph's directives only record themselves, as '$declared'(What, File, Line).
 :- op(500, fy, #), op(500, fy, *), op(900, xfy, because).
-:- dynamic '$declared'/3, '$setting'/2, '$constraint'/0, '$hypothesis'/2.
+:- dynamic '$declared'/3, '$setting'/2, '$constraint'/0, '$hypothesis'/2, '$has_table'/0.
 
 '$declare'(What) :-
     ( lakatos : here(File, Line) -> assertz('$declared'(What, File, Line)) ; true ).
@@ -57,19 +57,54 @@ aleph_random(X) :- X is random_float.
     '$conjunction'(First, Body),
     prune((Head :- Body)).
 
-'$violated'(Clauses) :-
-    setup_call_cleanup('$assume'(Clauses, References),
-                       \+ \+ ( '$constraint' ; '$defines'(aleph_false/0), aleph_false ),
-                       forall('$member'(Reference, References), erase(Reference))).
+'$undetermined'(Clauses) :-
+    '$member'(Head-Goals, Clauses),
+    '$member'(Goal, Goals),
+    functor(Head, Target, TargetArity),
+    functor(Goal, Name, Arity),
+    '$withheld'(Target/TargetArity, Name/Arity, _).
 
-'$assume'([], []).
-'$assume'([Head-Goals|Clauses], [Rule, Record|References]) :-
+% Only another predicate has a determination for this callee.
+'$withheld'(Target, Callee, Other) :-
+    \+ \+ '$declared'(determination(Target, _), _, _),
+    '$declared'(determination(Other, Callee), _, _),
+    \+ '$declared'(determination(Target, Callee), _, _).
+
+'$determinations_differ'(Targets) :-
+    '$member'(Target, Targets),
+    '$withheld'(Target, _, Other),
+    memberchk(Other, Targets).
+
+'$violated'(Clauses) :-
+    setup_call_cleanup('$assume'(Clauses, Clauses, References),
+                       \+ \+ ( '$constraint' ; '$defines'(aleph_false/0), aleph_false ),
+                       ( forall('$member'(Reference, References), erase(Reference)),
+                         '$forget_answers' )).
+
+'$assume'([], _, []).
+'$assume'([Head-Goals|Clauses], Program, [Rule, Record|References]) :-
     '$conjunction'(Goals, Body),
     functor(Head, Name, Arity),
     dynamic(Name/Arity),
-    assertz((Head :- Body), Rule),
+    '$with_tables'(Goals, Program, Tabled),
+    '$conjunction'(Tabled, Ending),
+    assertz((Head :- Ending), Rule),
     assertz('$hypothesis'(Head, Body), Record),
-    '$assume'(Clauses, References).
+    '$assume'(Clauses, Program, References).
+
+% The rules' calls of each other are tabled, as in the search, so that they end on cyclic data.
+'$with_tables'([], _, []).
+'$with_tables'([Goal|Goals], Program, [Call|Calls]) :-
+    (   '$member'(Head-_, Program), functor(Head, Name, Arity), functor(Goal, Name, Arity)
+    ->  ( '$has_table' -> true ; table('$tabled'/1), assertz('$has_table') ),
+        Call = '$tabled'(Goal)
+    ;   Call = Goal
+    ),
+    '$with_tables'(Goals, Program, Calls).
+
+'$tabled'(Goal) :- Goal.
+
+'$forget_answers' :- ( '$has_table' -> abolish_table_subgoals('$tabled'(_)) ; true ).
 
 hypothesis(Head, Body, _) :- '$hypothesis'(Head, Body).
 

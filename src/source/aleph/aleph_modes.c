@@ -2,6 +2,7 @@
 #include "source/aleph/aleph.h"
 
 #include "logic/write.h"
+#include "source/aleph/hooks.h"
 
 static bool is_mode(const Terms *terms, const Declaration *declaration, const char *kind) {
   return term_is(terms, declaration->term, kind, 2) || term_is(terms, declaration->term, "mode", 2);
@@ -326,6 +327,7 @@ bool aleph_read_modes(Aleph *aleph, const Numbers *positives) {
     if (!target_of(task, *example))
       return true;
   }
+  hooks_read_determinations(task);
   VEC_EACH (declaration, aleph->declarations)
     if (run_stopped(task->run) || !read_declaration(aleph, declaration))
       return false;

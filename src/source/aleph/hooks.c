@@ -6,7 +6,7 @@ enum { HOOK_INFERENCES = 1000000 };
 static bool holds(Task *task, const char *name, Term clauses, CallEnd *end, Text *error) {
   Term goal = term_compound(task->terms, term_atom(task->terms, name), &clauses, 1);
   bool proved = prolog_prove(task->prolog, goal, HOOK_INFERENCES, end, error);
-  if (*end == CALL_EXCEEDED)
+  if (*end == CALL_EXCEEDED && error)
     text_add(error, "it did not end");
   return proved;
 }
@@ -51,6 +51,16 @@ bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count) {
         term_compound(terms, term_atom(terms, "-"), (Term[]){clauses[i].head, clauses[i].goals}, 2);
     list = term_list(terms, &pair, 1, list);
   }
+  if (task->hooks.determines && holds(task, "$undetermined", list, &(CallEnd){0}, NULL))
+    return false;
   return !count || (!(task->hooks.prunes && is_pruned(task, list, clauses)) &&
                     !(task->hooks.constrains && is_violated(task, list, clauses)));
+}
+
+void hooks_read_determinations(Task *task) {
+  Terms *terms = task->terms;
+  Term targets = terms->nil;
+  VEC_EACH (target, task->targets)
+    targets = term_list(terms, &(Term){signature_indicator(terms, &task->signatures.items[target->signature])}, 1, targets);
+  task->hooks.determines = task->targets.count > 1 && holds(task, "$determinations_differ", targets, &(CallEnd){0}, NULL);
 }

@@ -9,5 +9,8 @@
  * constraint holds once they are added to the background. They are in the task's own words. A
  * prune/1 that throws fails the run. Any thread may ask. */
 bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count);
+/* Where the targets' determinations differ, hooks_allow() also keeps each to its own. Call it once
+ * the targets are known. */
+void hooks_read_determinations(Task *task);
 
 #endif

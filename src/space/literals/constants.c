@@ -205,6 +205,15 @@ static void gather_from_reached(Gathering *gathering, Predicate *head, Mode fixe
   VEC_FREE(rows.seen.examples);
 }
 
+/* An answer such as w(a,_) holds for every constant, and so shows none. */
+static bool leaves_open(const Terms *terms, const SeenRows *seen, Mode fixed) {
+  for (size_t n = 0; n < seen->rows.count; n++)
+    EACH_BIT (i, fixed)
+      if (term_kind(terms, fact_table_row(&seen->rows, n)[i]) == TERM_VARIABLE)
+        return true;
+  return false;
+}
+
 static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
   const Signature *signature = &base->signature;
   const SeenRows *seen = &gathering->reachable.answers[base->id];
@@ -216,7 +225,7 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
     gather_from_facts(gathering, base, fixed);
   else if (signature->in_head && gathering->database->task->limits.recursion)
     gather_from_reached(gathering, base, fixed);
-  else if (signature->in_head || predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed))
+  else if (signature->in_head || (predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed) && !leaves_open(gathering->database->terms, seen, fixed)))
     gather_from_seen(gathering, base, fixed, seen);
   else
     gather_from_types(gathering, base, fixed);

@@ -1,0 +1,11 @@
+/* The answers that cuts and the like may hide from a call, found by reading the rules without them. */
+#ifndef LAKATOS_PROLOG_HIDDEN_ANSWERS_H
+#define LAKATOS_PROLOG_HIDDEN_ANSWERS_H
+
+#include "prolog/prolog.h"
+
+/* A list of instances of the goal that may hold. No goal with a side effect is run. It needs
+ * prolog_load_callees(). */
+Term prolog_possible_answers(Prolog *prolog, Term goal);
+
+#endif

@@ -1,0 +1,39 @@
+"""Answers that a background gives only to a call with more arguments bound."""
+
+from support.product import InFolder, counts, rules
+
+NODES = 300
+EDGES = "".join(f"e({n},{(7 * n + 1) % NODES}).\n" for n in range(NODES)) + "k(5). k(8).\n"
+BOTH = "h(X,Y) :- e(X,Y).\nh(277,5).\n"
+# In each, g(277,5) holds, but g(277,Y) does not give it.
+RARE = (
+    "g(X,Y) :- X == 277, e(X,Y), !.\ng(X,Y) :- h(X,Y).",
+    "g(X,Y) :- ( X == 277, e(X,Y) -> true ; h(X,Y) ).",
+    "g(X,Y) :- once(h(X,Y)).",
+    "g(X,Y) :- findall(Z, h(X,Z), All), memberchk(Y, All).",
+    "g(X,Y) :- e(X,Y).\ng(277,Y) :- nonvar(Y), Y = 5.",
+    "g(X,Y) :- e(X,Y).\ng(277,Y) :- \\+ e(277,Y), Y = 5.",
+)
+BIAS = "head_pred(f,1). body_pred(g,2). body_pred(k,1). max_vars(2). max_body(2)."
+EXAMPLES = "".join(f"{'pos' if n == 277 or (7 * n + 1) % NODES in (5, 8) else 'neg'}(f({n})).\n"
+                   for n in range(NODES))
+
+
+class HiddenAnswers(InFolder):
+    def test_one_hidden_answer_among_hundreds_is_found(self):
+        for clauses in RARE:
+            report = self.report("learn", self.task(BIAS, f"{EDGES}{BOTH}{clauses}\n", EXAMPLES))
+            self.assertEqual((report["status"], rules(report)),
+                             ("optimal", ["f(A) :- k(B), g(A,B)."]), clauses)
+
+    def test_looking_behind_a_cut_has_no_side_effect(self):
+        mark = self.folder / "mark"
+        clauses = f"g(X,Y) :- !, h(X,Y).\ng(_,_) :- open('{mark}', write, _).\n"
+        self.report("learn", self.task(BIAS, EDGES + BOTH + clauses, EXAMPLES))
+        self.assertFalse(mark.exists())
+
+    def test_an_open_answer_holds_for_every_constant(self):
+        task = self.task("head_pred(f,1). body_pred(o,2). magic_value(o,1).",
+                         "o(a,_). o(b,k). o(c,m).\n", "pos(f(a)). pos(f(c)). neg(f(b)).\n")
+        report = self.report("learn", task)
+        self.assertEqual((rules(report), counts(report)), (["f(A) :- o(A,m)."], (2, 0, 1, 0)))
