@@ -146,7 +146,7 @@ class Space(AlephFolder):
             e(a,b). e(b,c). e(c,d). e(d,g). e(x,y). e(y,x). goal(g).\nfalse :- f(x).\n""",
                    [f"f({node})" for node in "abcdg"], ["f(y)"])
         self.assertEqual(self.proved("--cost", "error,size"),
-                         ["f(A) :- e(A,B), f(B).", "f(A) :- goal(A)."])
+                         ["f(A) :- e(A,B), f(B).", "f(g)."])
 
     def test_each_target_keeps_to_its_own_determinations(self):
         self.files(""":- modeh(1,f(+n)), modeh(1,g(+n)).

@@ -27,7 +27,7 @@ struct Database {
   struct Interpreter *interpreter;
   atomic_long work;
   bool modes_checked, modes_revised; /* by the early check (mode_conflicts.h) */
-  const Signature *partly_compared; /* one with cuts, whose calls were too many to compare */
+  const Signature *partly_compared;  /* one with cuts, whose calls were too many to compare */
   atomic_bool floundered; /* some call lacked an input, as an earlier answer had left it open */
 };
 

@@ -11,7 +11,8 @@ enum { TRIED_ROWS = 2000, WORK_PER_PREDICATE = 20000000 };
 
 static void write_short(Text *text, const Terms *terms, Term term) {
   Text part = {0};
-  write_named_term(&part, terms, term, terms->nil);
+  /* As a clause, so that a variable that is passed twice has a name. */
+  write_clause_parts(&part, terms, term, terms->nil, &term, 1);
   text_shorten(&part, LONGEST_TERM);
   text_add(text, text_string(&part));
   VEC_FREE(part);

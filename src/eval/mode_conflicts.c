@@ -166,7 +166,12 @@ static void mark_call(const Database *database, AnsweredCall call) {
 
 /* Many calls on their own values, or a few on all values, or any against the other calls made.
  * Where there are cuts, also each call on the values that those may hide. */
-typedef enum { AGAINST_MEMO, AGAINST_OWN_VALUES, AGAINST_ALL_VALUES, AGAINST_HIDDEN_VALUES } Comparison;
+typedef enum {
+  AGAINST_MEMO,
+  AGAINST_OWN_VALUES,
+  AGAINST_ALL_VALUES,
+  AGAINST_HIDDEN_VALUES
+} Comparison;
 enum { SAMPLING_COMPARISONS = AGAINST_HIDDEN_VALUES };
 
 static bool conflicts_with_own_values(Database *database, AnsweredCall call, long *work) {
@@ -185,10 +190,12 @@ static bool conflicts_with_hidden_values(Database *database, AnsweredCall call, 
     return false;
   Term whole[MAX_ARITY], row[MAX_ARITY];
   insert_constants(call.predicate, call.args, whole);
-  Term list = prolog_possible_answers(database->task->prolog, term_compound(terms, base->name, whole, base->arity));
+  Term list = prolog_possible_answers(database->task->prolog,
+                                      term_compound(terms, base->name, whole, base->arity));
   *work -= HIDDEN_CALL_WORK;
   for (; list != terms->nil; list = term_args(terms, list)[1], *work -= HIDDEN_ANSWER_WORK) {
-    select_cells(term_args(terms, *term_args(terms, list)), (Mode)low_bits(base->arity) & ~call.predicate->fixed, row);
+    select_cells(term_args(terms, *term_args(terms, list)),
+                 (Mode)low_bits(base->arity) & ~call.predicate->fixed, row);
     EACH_BIT (i, unbound)
       if (!term_is_open(row[i]) && value_conflicts(database, call, i, row[i], work))
         return true;
@@ -212,8 +219,8 @@ static bool check_calls(Database *database, Predicate *predicate, Comparison com
         (comparison == AGAINST_MEMO
              ? conflicts_with_memo(database, call, &general, general_args, work)
          : comparison == AGAINST_HIDDEN_VALUES ? conflicts_with_hidden_values(database, call, work)
-         : comparison == AGAINST_OWN_VALUES ? conflicts_with_own_values(database, call, work)
-                                            : call_conflicts(database, call, values, work))) {
+         : comparison == AGAINST_OWN_VALUES    ? conflicts_with_own_values(database, call, work)
+                                               : call_conflicts(database, call, values, work))) {
       mark_call(database, general);
       return true;
     }
@@ -267,8 +274,8 @@ static bool has_unbound_call(const Database *database, Predicate *predicate) {
   return false;
 }
 
-/* A cut may matter to one call in thousands, which a sample would miss. Returns whether it revised a
- * mode. */
+/* A cut may matter to one call in thousands, which a sample would miss. Returns whether it revised
+ * a mode. */
 static bool check_hidden_answers(Database *database, long work) {
   const Task *task = database->task;
   database->partly_compared = NULL;
@@ -276,10 +283,12 @@ static bool check_hidden_answers(Database *database, long work) {
     Predicate *base = database->predicates.items[n];
     int may_hide = -1;
     VEC_EACH (each, database->predicates) {
-      if ((*each)->base != base || !may_hide || !was_asked(*each) || !has_unbound_call(database, *each) || run_stopped(task->run))
+      if ((*each)->base != base || !may_hide || !was_asked(*each) ||
+          !has_unbound_call(database, *each) || run_stopped(task->run))
         continue;
       if (may_hide < 0)
-        may_hide = prolog_may_hide_answers(task->prolog, signature_indicator(task->terms, &base->signature));
+        may_hide = prolog_may_hide_answers(task->prolog,
+                                           signature_indicator(task->terms, &base->signature));
       if (may_hide && check_calls(database, *each, AGAINST_HIDDEN_VALUES, NULL, &work))
         return true;
       if (may_hide && work <= 0 && !database->partly_compared)
@@ -297,7 +306,8 @@ static bool check_all_calls(Database *database, long share) {
   if (!asked)
     return false;
   const Tuning *tuning = &database->task->run->tuning;
-  long each = (tuning->mode_check_work + database_work(database) / share) / asked / SAMPLING_COMPARISONS;
+  long each =
+      (tuning->mode_check_work + database_work(database) / share) / asked / SAMPLING_COMPARISONS;
   long work = 0; /* what one comparison leaves goes to the next */
   TypedValues values = candidate_values(database);
   bool revised = false;
@@ -321,7 +331,8 @@ bool database_check_modes_early(Database *database) {
 
 bool database_revise_modes(Database *database) {
   const Tuning *tuning = &database->task->run->tuning;
-  long work = HIDDEN_WORK_FACTOR * tuning->mode_check_work + database_work(database) / tuning->early_mode_check_share;
+  long work = HIDDEN_WORK_FACTOR * tuning->mode_check_work +
+              database_work(database) / tuning->early_mode_check_share;
   if (!database->modes_revised && !check_all_calls(database, tuning->mode_check_share) &&
       !check_hidden_answers(database, work))
     return false;

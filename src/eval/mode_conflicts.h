@@ -2,7 +2,8 @@
  *
  * A call with an unbound argument should give a value for it exactly if the call with that value
  * holds. A cut, a test of var/1 or an error can break that. No analysis of the clauses can tell in
- * general, so calls are compared: a few before the search, and the search's own after it. */
+ * general, so calls are compared: a few before the search, and the search's own after it.
+ * Reading the rules without their cuts suggests the values to compare on. */
 #ifndef LAKATOS_EVAL_MODE_CONFLICTS_H
 #define LAKATOS_EVAL_MODE_CONFLICTS_H
 

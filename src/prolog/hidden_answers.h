@@ -1,4 +1,5 @@
-/* The answers that cuts and the like may hide from a call, found by reading the rules without them. */
+/* The answers that cuts and the like may hide from a call, found by reading the rules without them.
+ */
 #ifndef LAKATOS_PROLOG_HIDDEN_ANSWERS_H
 #define LAKATOS_PROLOG_HIDDEN_ANSWERS_H
 

@@ -10,7 +10,8 @@ static bool is_blamed(const Violations *violations, size_t clause) {
   return false;
 }
 
-static void remove_blamed(const Search *search, Program *program, const Violations *violations, const char *cause) {
+static void remove_blamed(const Search *search, Program *program, const Violations *violations,
+                          const char *cause) {
   const Terms *terms = search->task->terms;
   Program kept = {0};
   for (size_t i = 0; i < program->clauses.count; i++)
@@ -77,7 +78,8 @@ static Violations find_joint_violations(const Search *search, const Program *pro
     if (hooks_allow(task, kept.clauses.items, kept.clauses.count))
       continue;
     kept.clauses.count--;
-    VEC_PUSH(violations, (Violation){i, duplicate_string("each keeps to it alone, but together they do not")});
+    VEC_PUSH(violations,
+             (Violation){i, duplicate_string("each keeps to it alone, but together they do not")});
   }
   program_free(&kept);
   return violations;
@@ -96,13 +98,14 @@ static bool mend_joint_violations(const Search *search, Program *program) {
 /* Returns NULL if all is as the search said, and otherwise why there is no proof. */
 static const char *confirm_solution(const Search *search, Solution *solution) {
   bool mended = mend_joint_violations(search, &solution->program);
-  bool is_last = !mended &&
-      search->task->ends_with_proof && search->status == OPTIMAL && !search->run->options.all_opt;
+  bool is_last = !mended && search->task->ends_with_proof && search->status == OPTIMAL &&
+                 !search->run->options.all_opt;
   ProgramCheck check = check_program(search->task, &solution->program, &search->examples,
                                      is_last ? CHECK_LAST : CHECK_USUAL);
   bool changed = mended || check.violations.count, right = !changed;
   while (check.violations.count) {
-    remove_blamed(search, &solution->program, &check.violations, "the search made a program outside the space, which is a bug in Lakatos");
+    remove_blamed(search, &solution->program, &check.violations,
+                  "the search made a program outside the space, which is a bug in Lakatos");
     program_check_free(&check);
     check = check_program(search->task, &solution->program, &search->examples, CHECK_AND_COUNT);
   }

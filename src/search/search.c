@@ -13,7 +13,6 @@
 #include "search/recursive/recursive.h"
 #include "search/target_callers.h"
 #include "search/unlabelled.h"
-#include "source/aleph/hooks.h"
 #include "source/unfold.h"
 #include "space/definition.h"
 #include "space/literals/vocabulary.h"
@@ -151,6 +150,20 @@ static void qualify_by_calls(Search *search) {
   if (left_out.count && search->status != HEURISTIC)
     search_add_proviso(search, "the proof leaves out the rules %s", left_out.items);
   VEC_FREE(left_out);
+  if (search->task->hooks.warned && search->status != HEURISTIC)
+    search_add_proviso(search,
+                       "the proof leaves out the rules on which a constraint does not finish");
+}
+
+static void qualify_by_order(Search *search) {
+  if (!search->database->partly_compared || search->status == HEURISTIC)
+    return;
+  char *name = signature_text(search->task, search->database->partly_compared);
+  search_add_proviso(search,
+                     "the proof assumes that %s means the same whichever arguments are bound, as a "
+                     "sample of its calls does",
+                     name);
+  free(name);
 }
 
 static void forget_ties(Search *search) {
@@ -232,15 +245,6 @@ static void restore_negatives(Task *task, Examples *saved) {
   free(saved);
 }
 
-/* As in Aleph, the constraints judge rules without calls one by one. */
-static void warn_of_joint_violation(const Search *search) {
-  const Program *program = &search->best.program;
-  if (search->task->hooks.constrains && !run_stopped(search->run) &&
-      !hooks_allow(search->task, program->clauses.items, program->clauses.count))
-    run_warn(search->run,
-             "each rule keeps to the constraints on false/0, but together they do not");
-}
-
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
   bool unlabelled = cost_kind(task) == COST_POSITIVE;
@@ -262,9 +266,9 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
     restore_negatives(task, negatives);
   qualify_proof(search);
   qualify_by_calls(search);
+  qualify_by_order(search);
   if (search->price == NO_PRICE)
     return;
-  warn_of_joint_violation(search);
   search_doubt_target_callers(search);
   search_confirm(search);
   report(search);

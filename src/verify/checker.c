@@ -185,7 +185,8 @@ static void publish_answers(Run *run, void *context) {
     return;
   VEC_EACH (example, examples.positives) {
     CallEnd end;
-    bool proved = prolog_prove(judge.prolog, *example, (long)PATIENCE * JUDGE_INFERENCES, &end, NULL);
+    bool proved =
+        prolog_prove(judge.prolog, *example, (long)PATIENCE * JUDGE_INFERENCES, &end, NULL);
     text_printf(&answers, "%d%d", proved, end);
   }
   if (!run_stopped(run))

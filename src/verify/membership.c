@@ -19,7 +19,8 @@ static void check_hooks(Outline *outline, const OutlineClause *clause) {
   for (size_t i = clause->body.count; i--;)
     written.goals = term_list(terms, &clause->body.items[i].goal, 1, written.goals);
   if (!hooks_allow((Task *)outline->task, &written, 1))
-    violate(outline, clause, "%sprune/1 or a constraint on false/0 rejects it", outline->task->hooks.determines ? "a determination, " : "");
+    violate(outline, clause, "%sprune/1 or a constraint on false/0 rejects it",
+            outline->task->hooks.determines ? "a determination, " : "");
 }
 
 /* The constraints have words only for rules that pass every other check. */

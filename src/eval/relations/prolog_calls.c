@@ -119,8 +119,9 @@ void background_add_fallthrough(Database *database, Predicate *target) {
   char *name = format_string("$after %s", term_string(database->terms, signature.name));
   signature.name = term_atom(database->terms, name);
   free(name);
-  if (!interpreter_define_fallthrough(
-          database->interpreter, signature_indicator(database->terms, &target->signature), signature.name))
+  if (!interpreter_define_fallthrough(database->interpreter,
+                                      signature_indicator(database->terms, &target->signature),
+                                      signature.name))
     return;
   target->fallthrough = predicate_new(database, &signature);
   memcpy(target->fallthrough->modes, target->modes, BIT(signature.arity) * sizeof *target->modes);

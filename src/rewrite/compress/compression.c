@@ -93,7 +93,8 @@ void compress_program(Run *run, Terms *terms, Program *program, Term pinned, con
                    terms,
                    term_atom(terms, "rule"),
                    term_atom(terms, "\\+"),
-                   .task = task, .callee_by_key = kh_init(callees),
+                   .task = task,
+                   .callee_by_key = kh_init(callees),
                    .unifier.terms = terms};
   VEC_EACH (clause, program->clauses) {
     Numbers literals = clause_literals(terms, clause);

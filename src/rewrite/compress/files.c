@@ -97,7 +97,8 @@ static Result result_of(char *program, json_t *fields, size_t before, size_t aft
 
 /* Prolog text to Prolog text, in which all that does not change stays as it was written. The result
  * has the fields `program`, `rules`, `size` and `size_before`. Errors name `path`. */
-static bool compress_text(Run *run, const char *path, const Text *text, const Task *task, Result *result) {
+static bool compress_text(Run *run, const char *path, const Text *text, const Task *task,
+                          Result *result) {
   Terms *terms = terms_new();
   Clauses clauses = {0};
   if (!prolog_read_text(run, terms, path, text, &clauses))
@@ -164,7 +165,9 @@ void compress_result(const Task *task) {
   /* Compression takes the background for plain relations, but a rule there may cut, or throw unless
    * another literal guards it. */
   if (smaller && task->prolog && !check_same_answers(task, learned->text, compressed.text)) {
-    run_warn(run, "the program is not compressed: %s", run_stopped(run) ? "no time was left to check the result" : "the background needs its literals in this order");
+    run_warn(run, "the program is not compressed: %s",
+             run_stopped(run) ? "no time was left to check the result"
+                              : "the background needs its literals in this order");
     return;
   }
   if (smaller)

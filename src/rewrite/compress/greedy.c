@@ -76,7 +76,8 @@ static bool is_in_use(const RuleBase *base, Term name) {
   VEC_EACH (callee, base->callees)
     if (callee->name == name)
       return true;
-  return base->task && name_is_taken(base->task, term_atom(base->task->terms, term_string(base->terms, name)));
+  return base->task &&
+         name_is_taken(base->task, term_atom(base->task->terms, term_string(base->terms, name)));
 }
 
 /* Named after a user, so that it is unlikely to clash with a file loaded beside this one. */

@@ -61,6 +61,9 @@ void hooks_read_determinations(Task *task) {
   Terms *terms = task->terms;
   Term targets = terms->nil;
   VEC_EACH (target, task->targets)
-    targets = term_list(terms, &(Term){signature_indicator(terms, &task->signatures.items[target->signature])}, 1, targets);
-  task->hooks.determines = task->targets.count > 1 && holds(task, "$determinations_differ", targets, &(CallEnd){0}, NULL);
+    targets = term_list(
+        terms, &(Term){signature_indicator(terms, &task->signatures.items[target->signature])}, 1,
+        targets);
+  task->hooks.determines = task->targets.count > 1 &&
+                           holds(task, "$determinations_differ", targets, &(CallEnd){0}, NULL);
 }

@@ -225,7 +225,9 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
     gather_from_facts(gathering, base, fixed);
   else if (signature->in_head && gathering->database->task->limits.recursion)
     gather_from_reached(gathering, base, fixed);
-  else if (signature->in_head || (predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed) && !leaves_open(gathering->database->terms, seen, fixed)))
+  else if (signature->in_head ||
+           (predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed) &&
+            !leaves_open(gathering->database->terms, seen, fixed)))
     gather_from_seen(gathering, base, fixed, seen);
   else
     gather_from_types(gathering, base, fixed);
