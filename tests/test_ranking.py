@@ -198,7 +198,9 @@ class Ranking(InFolder):
             estimate = self.learn(shape, "--folds", 2, "--report", page)["cross_validation"]
             self.assertGreater(estimate["auc"], 0.8)
             self.assertLess(estimate["log_loss"], 0.55)
-            self.assertIn("AUC", page.read_text())
+            drawn = page.read_text().split("<h2>Points" if shape == "score" else "<h2>Tree")[1]
+            self.assertRegex(drawn.split("<h2>")[0], r"has\(A,B\), (red|big)\(B\)")
+            self.assertIn("ROC", drawn)
 
     def test_explain_shows_the_points_and_the_path(self):
         self.noisy_things()

@@ -2,6 +2,7 @@
 
 #include "explain/deduction.h"
 #include "explain/findings.h"
+#include "explain/task_model_data.h"
 #include "logic/program.h"
 #include "verify/bias_verdict.h"
 #include "verify/scores.h"
@@ -11,6 +12,7 @@ typedef struct {
   Labelled examples;
   Facts targets; /* the examples' predicates */
   json_t *data;
+  bool ranks; /* the program defines probability/2 */
 } TaskReport;
 
 static json_t *predicate_of(const TaskReport *report, Term goal, json_t *user, bool negated) {
@@ -47,6 +49,8 @@ static void add_rule(const TaskReport *report, const Clause *source, ReportDetai
   Text text = {0};
   write_program_clause(&text, terms, &clause);
   json_t *rule = report_rule(report->data, predicate, &text, clause.size, source->line);
+  if (report->ranks)
+    add_points_data(terms, clause.head, clause.size > 1, rule, report->data);
   if (is_target && detail >= WITH_SCORES) {
     Confusion counts = judge_clause(&report->judge, source->term, &report->examples);
     field_add(rule, "tp", counts.tp);
@@ -87,6 +91,8 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
                                          "counts", "positives", "tp", "negatives", "fp"));
   if (!judge_open_path(&report.judge, path, program, detail == WITH_SCORES, &report.examples))
     return;
+  report.ranks = judge_has_probabilities(&report.judge);
+  add_tree_data(&report.judge, data);
   labelled_predicates(report.judge.terms, &report.examples, &report.targets);
   VEC_EACH (clause, report.judge.clauses)
     if (!term_is(report.judge.terms, clause->term, ":-", 1))
@@ -94,6 +100,6 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
   if (detail >= WITH_SCORES)
     add_scores(&report, detail);
   /* A score or a tree is no program of the bias's space. */
-  if (detail == WITH_SCORES && !judge_has_probabilities(&report.judge))
+  if (detail == WITH_SCORES && !report.ranks)
     add_bias_verdict(&report.judge, path, data);
 }

@@ -61,7 +61,9 @@ static void write_summary(Text *page, const char *title, const json_t *data, con
   const json_t *findings = json_object_get(result, "diagnosis");
   if (!findings)
     return;
-  text_add(page, "<h2>Why no program fits</h2>\n<ul>");
+  bool is_empty = json_object_get(result, "cost_function");
+  html_printf(page, "<h2>%s</h2>\n<ul>",
+              is_empty ? "Options that do better" : "Why no program fits");
   JSON_EACH (finding, findings)
     html_printf(page, "<li>%s</li>\n", field_text(finding, "message"));
   text_add(page, "</ul>\n");

@@ -26,9 +26,10 @@ static void draw_node(Text *page, const json_t *node, int depth) {
 }
 
 void draw_tree(Text *page, const json_t *root) {
-  text_add(page,
-           "<h2>Tree</h2>\n<p class=\"legend\">Each test is followed by the training rows that "
-           "reach it, and by what it decides.</p><div class=\"scroll\"><ul class=\"tree\">");
+  html_printf(page,
+              "<h2>Tree</h2>\n<p class=\"legend\">Each test is followed %sby what it decides.</p>"
+              "<div class=\"scroll\"><ul class=\"tree\">",
+              json_object_get(root, "rows") ? "by the training rows that reach it, and " : "");
   draw_node(page, root, 0);
   text_add(page, "</ul></div>\n");
 }

@@ -25,6 +25,16 @@ def program_for(seed):
 
 
 class Learn(InFolder):
+    def test_a_task_gives_a_score_or_a_tree(self):
+        task = {"bias": "head_pred(f,1). body_pred(q,1).",
+                "bk": "".join(f"q({i}).\n" for i in range(20)),
+                "exs": "".join(f"{'pos' if i < 20 else 'neg'}(f({i})).\n" for i in range(40))}
+        for shape in "score", "tree":
+            result = lakatos.learn(**task, model=shape)
+            self.assertEqual((result.status, result.score), ("heuristic", (20, 0, 20, 0)))
+            self.assertIn("probability", [rule.head.predicate for rule in result.rules])
+            self.assertEqual(lakatos.test(self.task(**task), result).fields["auc"], 1)
+
     def test_gives_rules_score_and_status(self):
         result = lakatos.learn(self.task())
         self.assertEqual((result.status, result.size, result.succeeded), ("optimal", 3, True))
