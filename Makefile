@@ -37,8 +37,8 @@ test:
 
 test-threads:
 	@cmake -S . -B build/threads -DLAKATOS_TESTS=ON -DLAKATOS_SANITIZE=thread -DCMAKE_BUILD_TYPE=Debug
-	@cmake --build build/threads -j $(JOBS) --target lakatos test_base
-	ctest --test-dir build/threads -R 'test_(threads|base)$$' --output-on-failure
+	@cmake --build build/threads -j $(JOBS) --target lakatos test_base test_driver
+	ctest --test-dir build/threads -R 'test_(threads|base|driver)$$' --output-on-failure
 
 installable:
 	@scripts/install-packages build package installed

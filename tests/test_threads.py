@@ -36,3 +36,11 @@ class Threads(InFolder):
 
     def test_a_table(self):
         self.assertIn(":-", self.printed(ROOT / "examples/loans.csv"))
+
+    def test_a_score_and_a_tree(self):
+        for shape in ("score", "tree"):
+            self.assertIn(":-", self.printed(ROOT / "examples/customers.csv", "--target", "status",
+                                             "--model", shape))
+
+    def test_a_join(self):
+        self.assertIn("size 19,", self.printed(ROOT / "examples/toolkit", "--join"))
