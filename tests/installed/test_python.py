@@ -112,6 +112,9 @@ class Stopping(InFolder):
 
     def test_ctrl_c(self):
         """The timer could not fire if the call held the interpreter's lock."""
+        # A job that a shell starts in the background inherits an ignored SIGINT.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, inherited)
         main = threading.main_thread().ident
         threading.Timer(0.1, signal.pthread_kill, (main, signal.SIGINT)).start()
         with self.assertRaises(KeyboardInterrupt) as caught:
