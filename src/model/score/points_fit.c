@@ -17,7 +17,7 @@ static const double RIDGE_FACTOR = 4, SOFTMAX_RIDGE_FACTOR = 4;
 static const double LEAST_RIDGE = 0.05, MOST_RIDGE = 16, MOST_SOFTMAX_RIDGE = 3;
 /* Among a label's many weak rules may be a sure one. So the ridge on a rule is halved at these
  * log-odds, as under a prior with heavy tails. */
-static const double SURE_POINTS = 2;
+static const double SURE_POINTS = 5;
 enum { STEPS_FOR_NEW_RULE = 2, STEPS_FOR_BASE = 8 };
 
 static double weight_of_example(const Response *response, size_t example) {

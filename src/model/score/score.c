@@ -15,7 +15,7 @@ enum {
   LARGE_PROBLEM = 150000,
   LARGE_FOLDS = 10,
   FEWEST_TO_VALIDATE = 30, /* with fewer examples, a rule need only gain more than chance would */
-  PATIENCE = 12,           /* turns without progress, and a quarter of those before them */
+  PATIENCE = 16,           /* turns without progress, and a quarter of those before them */
   FEWEST_TURNS = 40,       /* that the bound on work allows */
   MOST_OUTPUTS_GROWN = 64, /* in the first turn; later turns grow tests for one each */
   REFIT_GROWTH = 16,       /* all points are fitted again once the rules have grown by this part */
