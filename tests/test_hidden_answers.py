@@ -1,6 +1,6 @@
 """Answers that a background gives only to a call with more arguments bound."""
 
-from support.product import InFolder, counts, rules
+from support.product import InFolder, counts, lakatos, rules
 
 NODES = 300
 EDGES = "".join(f"e({n},{(7 * n + 1) % NODES}).\n" for n in range(NODES)) + "k(5). k(8).\n"
@@ -9,7 +9,7 @@ BOTH = "h(X,Y) :- e(X,Y).\nh(277,5).\n"
 RARE = (
     "g(X,Y) :- X == 277, e(X,Y), !.\ng(X,Y) :- h(X,Y).",
     "g(X,Y) :- ( X == 277, e(X,Y) -> true ; h(X,Y) ).",
-    "g(X,Y) :- once(h(X,Y)).",
+    "g(X,Y) :- catch(call(once, h(X,Y)), _, fail).",
     "g(X,Y) :- findall(Z, h(X,Z), All), memberchk(Y, All).",
     "g(X,Y) :- e(X,Y).\ng(277,Y) :- nonvar(Y), Y = 5.",
     "g(X,Y) :- e(X,Y).\ng(277,Y) :- \\+ e(277,Y), Y = 5.",
@@ -25,6 +25,12 @@ class HiddenAnswers(InFolder):
             report = self.report("learn", self.task(BIAS, f"{EDGES}{BOTH}{clauses}\n", EXAMPLES))
             self.assertEqual((report["status"], rules(report)),
                              ("optimal", ["f(A) :- k(B), g(A,B)."]), clauses)
+
+    def test_an_answer_that_the_rules_do_not_name_is_found_or_the_proof_says_so(self):
+        for clauses in ("g(X,Y) :- e(X,Y).\ng(277,Y) :- number(Y), Y > 4, Y < 6.",
+                        "g(277,5) => true.\ng(X,Y) => e(X,Y)."):
+            done = lakatos("learn", self.task(BIAS, f"{EDGES}{clauses}\n", EXAMPLES))
+            self.assertRegex(done.stdout, r"f\(A\) :- k\(B\), g\(A,B\)|assumes that g/2")
 
     def test_looking_behind_a_cut_has_no_side_effect(self):
         mark = self.folder / "mark"

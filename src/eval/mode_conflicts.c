@@ -9,6 +9,7 @@ static const CallLimits CHECK_LIMITS = {10000, 2000, 10000};
 enum { LOOKUP_WORK = 100, ROW_WORK = 2, ROWS_FOR_VALUES = 32 };
 /* Reading one call's rules without their cuts, and how many times the usual work that may take. */
 enum { HIDDEN_CALL_WORK = 20000, HIDDEN_ANSWER_WORK = 2000, HIDDEN_WORK_FACTOR = 32 };
+enum { ROWS_FOR_HIDDEN_VALUES = 2000 };
 
 static void add_value(TypedValues *values, const Terms *terms, TypedValue added, int depth) {
   enum { WIDEST = 4 };
@@ -182,7 +183,8 @@ static bool conflicts_with_own_values(Database *database, AnsweredCall call, lon
   return conflicts;
 }
 
-static bool conflicts_with_hidden_values(Database *database, AnsweredCall call, long *work) {
+/* Where the rules do not tell which values may be hidden, tries all these. */
+static bool conflicts_with_hidden_values(Database *database, AnsweredCall call, const TypedValues *values, long *work) {
   Terms *terms = database->terms;
   const Signature *own = &call.predicate->signature, *base = &call.predicate->base->signature;
   Mode unbound = lone_variables(terms, call.args, own->arity);
@@ -193,14 +195,17 @@ static bool conflicts_with_hidden_values(Database *database, AnsweredCall call, 
   Term list = prolog_possible_answers(database->task->prolog,
                                       term_compound(terms, base->name, whole, base->arity));
   *work -= HIDDEN_CALL_WORK;
+  bool unknown = false;
   for (; list != terms->nil; list = term_args(terms, list)[1], *work -= HIDDEN_ANSWER_WORK) {
     select_cells(term_args(terms, *term_args(terms, list)),
                  (Mode)low_bits(base->arity) & ~call.predicate->fixed, row);
     EACH_BIT (i, unbound)
-      if (!term_is_open(row[i]) && value_conflicts(database, call, i, row[i], work))
+      if (term_is_open(row[i]))
+        unknown = true;
+      else if (value_conflicts(database, call, i, row[i], work))
         return true;
   }
-  return false;
+  return unknown && call_conflicts(database, call, values, work);
 }
 
 /* Returns whether it revised a mode. */
@@ -218,7 +223,7 @@ static bool check_calls(Database *database, Predicate *predicate, Comparison com
     if (profile->usable &&
         (comparison == AGAINST_MEMO
              ? conflicts_with_memo(database, call, &general, general_args, work)
-         : comparison == AGAINST_HIDDEN_VALUES ? conflicts_with_hidden_values(database, call, work)
+         : comparison == AGAINST_HIDDEN_VALUES ? conflicts_with_hidden_values(database, call, values, work)
          : comparison == AGAINST_OWN_VALUES    ? conflicts_with_own_values(database, call, work)
                                                : call_conflicts(database, call, values, work))) {
       mark_call(database, general);
@@ -249,15 +254,15 @@ static void remove_repeats(TypedValues *values) {
 }
 
 /* The values that a rule could bind an argument to: the task's, and those in some answers. */
-static TypedValues candidate_values(Database *database) {
+static TypedValues candidate_values(Database *database, size_t most_rows) {
   TypedValues values = {0};
-  add_task_values(&values, database->task, ROWS_FOR_VALUES, &(Random){0});
+  add_task_values(&values, database->task, most_rows, &(Random){0});
   VEC_EACH (each, database->predicates) {
     size_t cursor = 0, rows = 0, arity = (*each)->signature.arity;
     for (const Term *args;
-         was_asked(*each) && rows < ROWS_FOR_VALUES && (args = memo_next(*each, &cursor));) {
+         was_asked(*each) && rows < most_rows && (args = memo_next(*each, &cursor));) {
       const Answers *answers = memo_find(*each, args);
-      for (size_t row = 0; row < answers->count && rows < ROWS_FOR_VALUES; row++, rows++)
+      for (size_t row = 0; row < answers->count && rows < most_rows; row++, rows++)
         add_row_values(&values, database->terms, &(*each)->signature, answers->rows + row * arity);
     }
   }
@@ -274,28 +279,45 @@ static bool has_unbound_call(const Database *database, Predicate *predicate) {
   return false;
 }
 
+/* The predicates, with constants or without, from whose unbound calls an answer may be hidden. */
+static Numbers find_hiding_predicates(const Database *database) {
+  const Task *task = database->task;
+  Numbers hiding = {0};
+  for (size_t n = 0; n < task->signatures.count && !run_stopped(task->run); n++) {
+    const Predicate *base = database->predicates.items[n];
+    size_t before = hiding.count;
+    if (base->relation != &PROLOG_CALLS)
+      continue;
+    VEC_EACH (each, database->predicates)
+      if ((*each)->base == base && was_asked(*each) && has_unbound_call(database, *each))
+        VEC_PUSH(hiding, (*each)->id);
+    if (hiding.count > before &&
+        !prolog_may_hide_answers(task->prolog, signature_indicator(task->terms, &base->signature)))
+      hiding.count = before;
+  }
+  return hiding;
+}
+
 /* A cut may matter to one call in thousands, which a sample would miss. Returns whether it revised
  * a mode. */
 static bool check_hidden_answers(Database *database, long work) {
-  const Task *task = database->task;
   database->partly_compared = NULL;
-  for (size_t n = 0; n < task->signatures.count; n++) {
-    Predicate *base = database->predicates.items[n];
-    int may_hide = -1;
-    VEC_EACH (each, database->predicates) {
-      if ((*each)->base != base || !may_hide || !was_asked(*each) ||
-          !has_unbound_call(database, *each) || run_stopped(task->run))
-        continue;
-      if (may_hide < 0)
-        may_hide = prolog_may_hide_answers(task->prolog,
-                                           signature_indicator(task->terms, &base->signature));
-      if (may_hide && check_calls(database, *each, AGAINST_HIDDEN_VALUES, NULL, &work))
-        return true;
-      if (may_hide && work <= 0 && !database->partly_compared)
-        database->partly_compared = &base->signature;
-    }
+  Numbers hiding = find_hiding_predicates(database);
+  if (!hiding.count) {
+    VEC_FREE(hiding);
+    return false;
   }
-  return false;
+  TypedValues values = candidate_values(database, ROWS_FOR_HIDDEN_VALUES);
+  bool revised = false;
+  for (size_t i = 0; i < hiding.count && !revised && work > 0; i++) {
+    Predicate *predicate = database->predicates.items[hiding.items[i]];
+    revised = check_calls(database, predicate, AGAINST_HIDDEN_VALUES, &values, &work);
+    if (work <= 0 && !revised)
+      database->partly_compared = &predicate->base->signature;
+  }
+  VEC_FREE(values);
+  VEC_FREE(hiding);
+  return revised;
 }
 
 /* Returns whether it revised a mode. */
@@ -309,7 +331,7 @@ static bool check_all_calls(Database *database, long share) {
   long each =
       (tuning->mode_check_work + database_work(database) / share) / asked / SAMPLING_COMPARISONS;
   long work = 0; /* what one comparison leaves goes to the next */
-  TypedValues values = candidate_values(database);
+  TypedValues values = candidate_values(database, ROWS_FOR_VALUES);
   bool revised = false;
   for (Comparison comparison = 0; comparison < AGAINST_HIDDEN_VALUES; comparison++)
     VEC_EACH (predicate, database->predicates)

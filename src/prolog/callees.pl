@@ -100,7 +100,14 @@ place_of(_, '', 0).
 may_hide(Module, Indicator, true) :-
     predicates_of(Module, [Indicator], Roots),
     closure(calls, Roots, Reached),
-    '$member'(_:Callee, Reached),
+    '$member'(Predicate, Reached),
+    depends_on_bindings(Predicate).
+
+depends_on_bindings(Home:Name/Arity) :-
+    functor(Head, Name, Arity),
+    '$get_predicate_attribute'(Home:Head, ssu, 1),
+    \+ \+ rule_of(Home:Name/Arity, _, _, _).
+depends_on_bindings(_:Callee) :-
     memberchk(Callee, [(!)/0, (->)/2, (*->)/2, once/1, ignore/1, memberchk/2, (\+)/1, not/1,
                        (==)/2, (\=)/2, var/1, nonvar/1, ground/1, atom/1, atomic/1, compound/1,
                        number/1, integer/1, float/1, is_list/1]).

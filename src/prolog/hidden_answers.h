@@ -5,7 +5,7 @@
 
 #include "prolog/prolog.h"
 
-/* A list of instances of the goal that may hold. No goal with a side effect is run. It needs
+/* A list of instances of the goal that may hold; a variable is left where the value is not known. No goal with a side effect is run. It needs
  * prolog_load_callees(). */
 Term prolog_possible_answers(Prolog *prolog, Term goal);
 

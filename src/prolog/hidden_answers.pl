@@ -2,12 +2,14 @@
 % argument. Reading the rules without those suggests the values for which a more bound call holds.
 :- module(lakatos_hidden_answers, []).
 
-% possible_answers(+Module, +Goal, -Answers): those found within a short run.
+% possible_answers(+Module, +Goal, -Answers): if a short run does not find them all, the goal itself
+% is among them.
 possible_answers(Module, Goal, Answers) :-
     Found = found([]),
     catch(call_with_inference_limit(
-              forall(relaxed(Goal, Module), remember(Goal, Found)), 5000, _),
-          error(_, _), true),
+              forall(relaxed(Goal, Module), remember(Goal, Found)), 5000, End),
+          error(_, _), End = threw),
+    ( memberchk(End, [!, true]) -> true ; remember(Goal, Found) ),
     arg(1, Found, All),
     sort(All, Answers).
 
@@ -32,20 +34,26 @@ relaxed(Goal, Module) :-
         \+ '$get_predicate_attribute'(Home:Goal, system, 1)
     ->  clause(Home:Goal, Body), relaxed(Body, Home)
     ;   is_pure(Goal, Indicator)
-    ->  catch(Module:Goal, error(_, _), true)
+    ->  catch(Goal, error(_, _), true)
     ;   true
     ).
 
 weaker((If -> Then), (If, Then)).
 weaker((If *-> Then), (If, Then)).
 weaker(once(Goal), Goal).
+weaker(catch(Goal, _, Recovery), (Goal ; Recovery)).
+weaker(Call, Goal) :-
+    Call =.. [call, Closure|More], callable(Closure), Closure \= _:_,
+    Closure =.. Parts, append(Parts, More, All), Goal =.. All.
 weaker(ignore(Goal), (Goal ; true)).
 weaker(memberchk(Item, List), member(Item, List)).
 weaker(Left == Right, Left = Right).
 
 is_pure(_, Name/_) :-
     memberchk(Name, [=, is, <, >, =<, >=, =:=, =\=, fail, false, succ, plus, between, member,
-                     append, select, nth0, nth1, last, length, reverse]).
+                     append, select, nth0, nth1, last, length, reverse, sum_list, sumlist,
+                     max_list, min_list, numlist, msort, sort, functor, arg, =.., atom_length,
+                     atom_chars, atom_codes, char_code]).
 is_pure(Goal, Name/_) :-
     ground(Goal),
     memberchk(Name, [\=, \==, @<, @>, @=<, @>=, atom, number, integer, is_list]).

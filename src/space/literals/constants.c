@@ -206,10 +206,10 @@ static void gather_from_reached(Gathering *gathering, Predicate *head, Mode fixe
 }
 
 /* An answer such as w(a,_) holds for every constant, and so shows none. */
-static bool leaves_open(const Terms *terms, const SeenRows *seen, Mode fixed) {
+static bool leaves_open(const SeenRows *seen, Mode fixed) {
   for (size_t n = 0; n < seen->rows.count; n++)
     EACH_BIT (i, fixed)
-      if (term_kind(terms, fact_table_row(&seen->rows, n)[i]) == TERM_VARIABLE)
+      if (term_is_open(fact_table_row(&seen->rows, n)[i]))
         return true;
   return false;
 }
@@ -227,7 +227,7 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
     gather_from_reached(gathering, base, fixed);
   else if (signature->in_head ||
            (predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed) &&
-            !leaves_open(gathering->database->terms, seen, fixed)))
+            !leaves_open(seen, fixed)))
     gather_from_seen(gathering, base, fixed, seen);
   else
     gather_from_types(gathering, base, fixed);
