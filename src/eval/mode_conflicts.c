@@ -184,7 +184,8 @@ static bool conflicts_with_own_values(Database *database, AnsweredCall call, lon
 }
 
 /* Where the rules do not tell which values may be hidden, tries all these. */
-static bool conflicts_with_hidden_values(Database *database, AnsweredCall call, const TypedValues *values, long *work) {
+static bool conflicts_with_hidden_values(Database *database, AnsweredCall call,
+                                         const TypedValues *values, long *work) {
   Terms *terms = database->terms;
   const Signature *own = &call.predicate->signature, *base = &call.predicate->base->signature;
   Mode unbound = lone_variables(terms, call.args, own->arity);
@@ -223,9 +224,10 @@ static bool check_calls(Database *database, Predicate *predicate, Comparison com
     if (profile->usable &&
         (comparison == AGAINST_MEMO
              ? conflicts_with_memo(database, call, &general, general_args, work)
-         : comparison == AGAINST_HIDDEN_VALUES ? conflicts_with_hidden_values(database, call, values, work)
-         : comparison == AGAINST_OWN_VALUES    ? conflicts_with_own_values(database, call, work)
-                                               : call_conflicts(database, call, values, work))) {
+         : comparison == AGAINST_HIDDEN_VALUES
+             ? conflicts_with_hidden_values(database, call, values, work)
+         : comparison == AGAINST_OWN_VALUES ? conflicts_with_own_values(database, call, work)
+                                            : call_conflicts(database, call, values, work))) {
       mark_call(database, general);
       return true;
     }

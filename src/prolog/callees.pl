@@ -99,9 +99,31 @@ place_of(_, '', 0).
 % may_hide(+Module, +Name/Arity, -Verdict): a call may miss answers that a more bound one gives.
 may_hide(Module, Indicator, true) :-
     predicates_of(Module, [Indicator], Roots),
-    closure(calls, Roots, Reached),
+    closure(calls_beyond_checks, Roots, Reached),
     '$member'(Predicate, Reached),
     depends_on_bindings(Predicate).
+
+calls_beyond_checks(Home:Indicator, Callee) :-
+    rule_of(Home:Indicator, _, Body, _),
+    conjunct(Body, Goal),
+    \+ hides_nothing(Goal),
+    called_in(Home:Goal, Callee).
+
+conjunct(Body, Goal) :-
+    (   nonvar(Body), Body = (Left, Right)
+    ->  ( conjunct(Left, Goal) ; conjunct(Right, Goal) )
+    ;   Goal = Body
+    ).
+
+% A check of an argument that is skipped while it is unbound, or what clpfd makes of a constraint.
+hides_nothing(Goal) :- subsumes_term((nonvar(_) -> \+ _ ; true), Goal).
+hides_nothing(Goal) :- subsumes_term((nonvar(_) -> is_list(_) ; true), Goal).
+hides_nothing(Goal) :- subsumes_term(clpfd:_, Goal).
+hides_nothing(Goal) :-
+    ( subsumes_term((integer(_) -> _ ; _), Goal) ; subsumes_term((var(_) -> _ ; _), Goal) ),
+    Goal = (_ ; Otherwise),
+    conjunct(Otherwise, Last),
+    hides_nothing(Last).
 
 depends_on_bindings(Home:Name/Arity) :-
     functor(Head, Name, Arity),

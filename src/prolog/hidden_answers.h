@@ -5,8 +5,8 @@
 
 #include "prolog/prolog.h"
 
-/* A list of instances of the goal that may hold; a variable is left where the value is not known. No goal with a side effect is run. It needs
- * prolog_load_callees(). */
+/* A list of instances of the goal that may hold; a variable is left where the value is not known.
+ * No goal with a side effect is run. It needs prolog_load_callees(). */
 Term prolog_possible_answers(Prolog *prolog, Term goal);
 
 #endif
