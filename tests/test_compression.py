@@ -108,6 +108,19 @@ class Compression(TableCase):
         self.assertLess(report["size"], report["size_before"])
         self.assertNotIn("f_part1", report["program"])
 
+    def test_learn_does_not_move_a_call_in_front_of_its_guard(self):
+        """t/1 throws unless one of d, e, g, h and i holds."""
+        wanted = [n % 8 == 7 and any(n & bits == bits for bits in (24, 96, 128))
+                  for n in range(256)]
+        task = self.task(
+            "head_pred(f,1). max_vars(1). max_body(5). body_pred((a;b;t;d;e;g;h;i),1).",
+            "".join(f"{name}({n}).\n" for bit, name in enumerate("abcdeghi") for n in range(256)
+                    if n >> bit & 1) + "t(X) :- 1 / (X // 8) > 0, c(X).\n",
+            "".join(f"{'pos' if holds else 'neg'}(f({n})).\n" for n, holds in enumerate(wanted)))
+        report = self.report("learn", task, "--compress")
+        self.assertIn("not compressed", report["stderr"])
+        self.assertEqual(report["size"], 17)
+
     def test_learn_compresses_a_first_order_program(self):
         lines = list(itertools.product(("mother", "father"), repeat=2))
         task = self.task(
