@@ -4,8 +4,7 @@
 #include "rewrite/convert/rule_set.h"
 
 void fuzz(Run *run, const Text *input) {
-  provide(run, "input", input->items, input->count);
   RuleSet set;
-  REQUIRE(rule_set_read(run, "input", &set) == !run->error);
+  REQUIRE(rule_set_read(run, "input", input, &set) == !run->error);
   rule_set_free(&set);
 }
