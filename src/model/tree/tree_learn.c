@@ -8,20 +8,23 @@
 enum { MOST_SPLITS_TRIED = 12, DEEPEST = 60 };
 /* In steps, at an effort of 1. */
 static const double USUAL_WORK = 2e9;
-/* These were chosen on rows held out of training tables. Many trees mean the same, so a test is
- * charged only a share of the bits that name it. */
-static const double NAMING_RATE = 0.8;
-/* Several responses are seldom independent, so their bits overstate the evidence. */
-static const double JOINT_NAMING_RATE = 1.5;
 static const double NODE_BITS = 1;
-/* A parent's estimates count as this many examples in each child. */
-static const double PARENT_WEIGHT = 3;
+
+typedef struct {
+  double naming_rate;   /* many trees mean the same, so a test pays this share of its bits */
+  double parent_weight; /* a parent's estimates count as this many examples in each child */
+} TreePrior;
+
+/* Chosen on rows held out of training tables. Several responses are seldom independent, and most
+ * splits matter to few of them, so they need more evidence. */
+static const TreePrior FOR_ONE = {0.8, 3}, FOR_SEVERAL = {1.5, 12};
 
 typedef struct {
   Run *run;
   TestSource *source;
   const Response *responses;
   size_t count;
+  TreePrior prior;
   SplitFinder splitter;
   double *centres, *spreads; /* of each number */
   Tree *tree;
@@ -82,31 +85,31 @@ static double log_gamma(double x) {
 }
 
 /* The Dirichlet-multinomial code, in nats. */
-static double code_classes(const double *counts, size_t classes, double weight, const double *prior,
+static double code_classes(double parent_weight, const double *counts, size_t classes, double weight, const double *prior,
                            double *shares) {
-  double length = log_gamma(weight + PARENT_WEIGHT) - log_gamma(PARENT_WEIGHT);
+  double length = log_gamma(weight + parent_weight) - log_gamma(parent_weight);
   for (size_t c = 0; c < classes; c++) {
-    double assumed = PARENT_WEIGHT * prior[c];
+    double assumed = parent_weight * prior[c];
     if (counts[c] > 0)
       length -= log_gamma(counts[c] + assumed) - log_gamma(assumed);
-    shares[c] = fmax(1e-9, (counts[c] + assumed) / (weight + PARENT_WEIGHT));
+    shares[c] = fmax(1e-9, (counts[c] + assumed) / (weight + parent_weight));
   }
   return length;
 }
 
 /* A normal code, in nats. The parent's variance includes the gap between its children, so a child
  * of some size that varies far less is hardly drawn towards that variance, or that mean. */
-static double code_number(double sum, double squares, double weight, double parent_mean,
+static double code_number(double parent_weight, double sum, double squares, double weight, double parent_mean,
                           double parent_variance, double *mean, double *variance) {
   static const double ENOUGH_ROWS = 8, LEAST_SHARE = 1e-4;
   double error = weight > 0 ? fmax(0, squares - sum * sum / weight) : 0, assumed = parent_variance;
   if (weight >= ENOUGH_ROWS)
     assumed = fmin(assumed, fmax(LEAST_SHARE * assumed, 1.5 * error / weight));
   *variance =
-      fmax(1e-12, (error + PARENT_WEIGHT * assumed) / (fmax(0, weight - 1) + PARENT_WEIGHT));
-  double pull = PARENT_WEIGHT * fmin(1, *variance / parent_variance);
+      fmax(1e-12, (error + parent_weight * assumed) / (fmax(0, weight - 1) + parent_weight));
+  double pull = parent_weight * fmin(1, *variance / parent_variance);
   *mean = (sum + pull * parent_mean) / (weight + pull);
-  return weight / 2 * log(*variance) + log1p(weight / PARENT_WEIGHT) / 2;
+  return weight / 2 * log(*variance) + log1p(weight / parent_weight) / 2;
 }
 
 /* Sets the estimates at the present depth, and returns the bits of the responses as a leaf. */
@@ -127,11 +130,11 @@ static double leaf_bits(TreeLearner *learner, NodeExamples examples, double *wei
   for (size_t r = 0, first = 0; r < count; first += response_width(&learner->responses[r++])) {
     *weight = fmax(*weight, weights[r]);
     if (learner->responses[r].classes) {
-      length += code_classes(amounts + first, learner->responses[r].classes, weights[r],
+      length += code_classes(learner->prior.parent_weight, amounts + first, learner->responses[r].classes, weights[r],
                              prior + first, own + first);
       continue;
     }
-    length += code_number(amounts[first], squares[r], weights[r], prior[first], prior[width + r],
+    length += code_number(learner->prior.parent_weight, amounts[first], squares[r], weights[r], prior[first], prior[width + r],
                           &own[first], &own[width + r]);
   }
   return length / M_LN2;
@@ -181,7 +184,7 @@ static double split_node(TreeLearner *learner, size_t node, NodeExamples example
     }
   NodeExamples sides[] = {{examples.items, failing},
                           {examples.items + failing, examples.count - failing}};
-  double bits = (learner->count > 1 ? JOINT_NAMING_RATE : NAMING_RATE) * about->bits + NODE_BITS,
+  double bits = learner->prior.naming_rate * about->bits + NODE_BITS,
          saving = as_leaf - bits, side_as_leaf;
   truncate_tree(learner->tree, node + 1);
   for (int holds = 1; holds >= 0; holds--) {
@@ -283,6 +286,7 @@ static size_t affordable_breadth(const TreeLearner *learner, size_t examples) {
 void tree_learn(Run *run, TestSource *source, const Response *responses, size_t count, Tree *tree) {
   TreeLearner learner = {run,         source, responses, count, .centres = NEW(double, 2 * count),
                          .tree = tree};
+  learner.prior = count > 1 ? FOR_SEVERAL : FOR_ONE;
   learner.spreads = learner.centres + count;
   *tree = (Tree){0};
   for (size_t r = 0; r < count; r++)
