@@ -85,8 +85,8 @@ static double log_gamma(double x) {
 }
 
 /* The Dirichlet-multinomial code, in nats. */
-static double code_classes(double parent_weight, const double *counts, size_t classes, double weight, const double *prior,
-                           double *shares) {
+static double code_classes(double parent_weight, const double *counts, size_t classes,
+                           double weight, const double *prior, double *shares) {
   double length = log_gamma(weight + parent_weight) - log_gamma(parent_weight);
   for (size_t c = 0; c < classes; c++) {
     double assumed = parent_weight * prior[c];
@@ -99,8 +99,9 @@ static double code_classes(double parent_weight, const double *counts, size_t cl
 
 /* A normal code, in nats. The parent's variance includes the gap between its children, so a child
  * of some size that varies far less is hardly drawn towards that variance, or that mean. */
-static double code_number(double parent_weight, double sum, double squares, double weight, double parent_mean,
-                          double parent_variance, double *mean, double *variance) {
+static double code_number(double parent_weight, double sum, double squares, double weight,
+                          double parent_mean, double parent_variance, double *mean,
+                          double *variance) {
   static const double ENOUGH_ROWS = 8, LEAST_SHARE = 1e-4;
   double error = weight > 0 ? fmax(0, squares - sum * sum / weight) : 0, assumed = parent_variance;
   if (weight >= ENOUGH_ROWS)
@@ -130,12 +131,12 @@ static double leaf_bits(TreeLearner *learner, NodeExamples examples, double *wei
   for (size_t r = 0, first = 0; r < count; first += response_width(&learner->responses[r++])) {
     *weight = fmax(*weight, weights[r]);
     if (learner->responses[r].classes) {
-      length += code_classes(learner->prior.parent_weight, amounts + first, learner->responses[r].classes, weights[r],
-                             prior + first, own + first);
+      length += code_classes(learner->prior.parent_weight, amounts + first,
+                             learner->responses[r].classes, weights[r], prior + first, own + first);
       continue;
     }
-    length += code_number(learner->prior.parent_weight, amounts[first], squares[r], weights[r], prior[first], prior[width + r],
-                          &own[first], &own[width + r]);
+    length += code_number(learner->prior.parent_weight, amounts[first], squares[r], weights[r],
+                          prior[first], prior[width + r], &own[first], &own[width + r]);
   }
   return length / M_LN2;
 }
@@ -184,8 +185,8 @@ static double split_node(TreeLearner *learner, size_t node, NodeExamples example
     }
   NodeExamples sides[] = {{examples.items, failing},
                           {examples.items + failing, examples.count - failing}};
-  double bits = learner->prior.naming_rate * about->bits + NODE_BITS,
-         saving = as_leaf - bits, side_as_leaf;
+  double bits = learner->prior.naming_rate * about->bits + NODE_BITS, saving = as_leaf - bits,
+         side_as_leaf;
   truncate_tree(learner->tree, node + 1);
   for (int holds = 1; holds >= 0; holds--) {
     learner->tree->nodes.items[node].children[holds] = (uint32_t)learner->tree->nodes.count;
