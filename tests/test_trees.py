@@ -84,6 +84,29 @@ class Learning(TableCase):
         self.assertAlmostEqual(small, 1.1, delta=0.5)
         self.assertAlmostEqual(big, 101.1, delta=0.5)
 
+    def test_a_mean_keeps_its_digits_at_any_scale(self):
+        for values in [1e-20, 3e-20], [0.25, 0.5, 1e4]:
+            rows = [[f"kind{n}", value] for n, value in enumerate(values)] * 100
+            table = self.write("t.csv", [["kind", "y"], *rows])
+            model, _ = self.tree(table, "--types", "y=number")
+            for (predicted,), value in zip(self.predict(model, table)[1:], values):
+                self.assertAlmostEqual(float(predicted) / value, 1, delta=0.05)
+
+    def test_a_leaf_gives_its_commonest_class_which_is_also_the_likeliest(self):
+        rows = [["a", "no"]] * 300 + [["b", "no"]] * 4 + [["b", "yes"]] * 5
+        table = self.write("t.csv", [["kind", "y"], *rows])
+        model, _ = self.tree(table)
+        header, *_, last = self.output("predict", model, table, "--scores").splitlines()
+        scores = dict(zip(header.split(","), last.split(",")))
+        self.assertEqual(scores["y"], "yes")
+        self.assertGreater(float(scores["p(yes)"]), 0.5)
+
+    def test_a_target_may_be_named_like_a_list_of_other_columns(self):
+        rows = [["x", "u", 1], ["y", "u", 2]] * 50
+        table = self.write("t.csv", [["a", "b=c", "a,b=c"], *rows])
+        _, report = self.tree(table, "-t", "a,b=c", "--types", "a,b=c=number")
+        self.assertGreater(report["r2"], 0.99)
+
     def test_weights_move_the_decision_and_not_the_probability(self):
         table = self.write("t.csv", ALARMS)
         for options, answer in ([], "no"), (["--balanced"], "yes"):

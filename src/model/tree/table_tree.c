@@ -17,39 +17,47 @@ static void add_classes(const TableTests *tests, Model *model) {
   }
 }
 
-/* A tie goes to the later class, so a positive one needs a majority. */
-static uint32_t likeliest(const TableTests *tests, const Model *model, size_t target,
-                          const double *shares) {
+/* A tie goes to the class that the nodes above favour, and then to the later. */
+static uint32_t commonest(const TableTests *tests, const Model *model, size_t target,
+                          const double *amounts, const double *shares) {
   size_t best = 0;
   for (size_t i = 1; i < tests->responses[target].classes; i++)
-    best = shares[i] >= shares[best] ? i : best;
+    if (amounts[i] == amounts[best] ? shares[i] >= shares[best] : amounts[i] > amounts[best])
+      best = i;
   size_t place = table_class(tests, target, best)->place;
   const Numbers *classes = &model->targets.items[target].classes;
   return place < classes->count ? classes->items[place] : NO_ANSWER;
 }
 
-/* To about a thousandth of the range of the numbers. */
+/* To about a thousandth of the range of the numbers, and to at least four digits, since an outlier
+ * widens the range. */
 static double rounded_mean(const Response *response, size_t rows, double mean) {
   double least = mean, most = mean;
   for (size_t row = 0; row < rows; row += 1 + rows / 1000) {
     least = fmin(least, response->values[row]);
     most = fmax(most, response->values[row]);
   }
-  double places = least < most ? fmin(15, 3 - floor(log10(most - least))) : 15;
-  return places > 0 ? round(mean * pow(10, places)) / pow(10, places) : round(mean);
+  double more_digits = floor(log10(fabs(mean))) - floor(log10(most - least));
+  char *text = format_string("%.*e", 3 + (int)fmin(11, fmax(0, more_digits)), mean);
+  double rounded = strtod(text, NULL);
+  free(text);
+  return rounded;
 }
 
 static uint32_t copy_node(const TableTests *tests, const Tree *tree, size_t index,
                           const Model *model, ModelTree *copy) {
   const DecisionNode *node = &tree->nodes.items[index];
   uint32_t own = model_tree_add_node(model, copy);
-  const double *shares = tree_estimates(tree, index);
-  for (size_t t = 0; t < model->targets.count; shares += response_width(&tests->responses[t++]))
+  const double *shares = tree_estimates(tree, index), *amounts = shares;
+  /* Splits made for one target leave few rows to judge another by, so several keep the shares. */
+  if (model->targets.count == 1)
+    amounts = tree_amounts(tree, index);
+  for (size_t t = 0, at = 0; t < model->targets.count; at += response_width(&tests->responses[t++]))
     if (tests->responses[t].classes)
-      node_answers(model, copy, own)[t] = likeliest(tests, model, t, shares);
+      node_answers(model, copy, own)[t] = commonest(tests, model, t, amounts + at, shares + at);
     else
       node_values(model, copy, own)[t] =
-          rounded_mean(&tests->responses[t], tests->source.examples, *shares);
+          rounded_mean(&tests->responses[t], tests->source.examples, shares[at]);
   for (int holds = 1; node->test != NO_TEST && holds >= 0; holds--) {
     uint32_t child = copy_node(tests, tree, node->children[holds], model, copy);
     copy->nodes.items[own].children[holds] = child;

@@ -37,4 +37,5 @@ void tree_keep_leaves(Tree *tree, size_t most) {
 void tree_free(Tree *tree) {
   VEC_FREE(tree->nodes);
   VEC_FREE(tree->estimates);
+  VEC_FREE(tree->amounts);
 }

@@ -19,10 +19,14 @@ typedef struct {
    * or its mean. They are drawn a little towards the parent's, so no share is 0. */
   size_t width;
   VEC(double) estimates;
+  VEC(double) amounts; /* laid out alike: the weight of each class among the node's examples */
 } Tree;
 
 static inline const double *tree_estimates(const Tree *tree, size_t node) {
   return tree->estimates.items + node * tree->width;
+}
+static inline const double *tree_amounts(const Tree *tree, size_t node) {
+  return tree->amounts.items + node * tree->width;
 }
 static inline size_t response_width(const Response *response) { return MAX(response->classes, 1); }
 

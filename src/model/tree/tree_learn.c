@@ -166,7 +166,7 @@ static void request_tests(TreeLearner *learner, NodeExamples examples) {
 
 static void truncate_tree(Tree *tree, size_t nodes) {
   tree->nodes.count = nodes;
-  tree->estimates.count = nodes * tree->width;
+  tree->estimates.count = tree->amounts.count = nodes * tree->width;
 }
 
 static double grow(TreeLearner *learner, NodeExamples examples, TreeGrowth growth, size_t breadth,
@@ -241,6 +241,7 @@ static double grow(TreeLearner *learner, NodeExamples examples, TreeGrowth growt
   *as_leaf = leaf_bits(learner, examples, &leaf.weight);
   VEC_PUSH(tree->nodes, leaf);
   VEC_APPEND(tree->estimates, present_estimates(learner), tree->width);
+  VEC_APPEND(tree->amounts, learner->sums, tree->width);
   if (!examples.count || !may_gain(learner, examples, *as_leaf))
     return *as_leaf;
   if (learner->source->grow && (growth == CAREFUL || !node))

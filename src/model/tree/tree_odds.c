@@ -15,13 +15,26 @@ typedef struct {
   size_t classes;
 } TreeCounting;
 
+/* Fewer than usual where the commonest class, which the node predicts, would not stay likeliest. */
+static double prior_rows(const double *counts, const double *prior, size_t classes) {
+  static const double MOST_OF_LEAD = 0.9;
+  size_t best = 0;
+  for (size_t c = 1; c < classes; c++)
+    if (counts[c] == counts[best] ? prior[c] > prior[best] : counts[c] > counts[best])
+      best = c;
+  double rows = PARENT_ROWS;
+  for (size_t c = 0; c < classes; c++)
+    if (prior[c] > prior[best])
+      rows = fmin(rows, MOST_OF_LEAD * (counts[best] - counts[c]) / (prior[c] - prior[best]));
+  return rows;
+}
+
 /* Sets the shares of a set of rows, and returns the part of them that the prior has. */
 static double find_shares(const TreeCounting *counting, const Word *set, const double *prior,
                           double *shares) {
   const LabelledRows *rows = counting->rows;
-  double total = PARENT_ROWS;
-  for (size_t c = 0; c < counting->classes; c++)
-    shares[c] = PARENT_ROWS * prior[c];
+  double total = 0;
+  memset(shares, 0, counting->classes * sizeof *shares);
   BITSET_EACH (row, set, rows->coverage->words) {
     int actual = rows->classes[column_code(rows->column, row)];
     double weight = rows->weights ? rows->weights[row] : 1;
@@ -30,9 +43,12 @@ static double find_shares(const TreeCounting *counting, const Word *set, const d
       total += weight;
     }
   }
+  double assumed = counting->model->targets.count > 1
+                       ? PARENT_ROWS
+                       : prior_rows(shares, prior, counting->classes);
   for (size_t c = 0; c < counting->classes; c++)
-    shares[c] /= total;
-  return PARENT_ROWS / total;
+    shares[c] = (shares[c] + assumed * prior[c]) / (total + assumed);
+  return assumed / (total + assumed);
 }
 
 /* The same may be added to every class. So a label's no gets nothing, and otherwise nor does a

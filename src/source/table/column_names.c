@@ -95,6 +95,10 @@ static bool append_first_listed(Run *run, const Table *table, const char **names
 }
 
 bool table_find_list(Run *run, const Table *table, const char *names, Numbers *found) {
+  /* Otherwise a column `a,b` could not be named beside a column `a`. */
+  const Column *whole = table_find(table, names);
+  if (whole && !strcmp(whole->name, names))
+    return append_named(table, names, found);
   while (*names)
     if (!append_first_listed(run, table, &names, found))
       return false;
