@@ -201,6 +201,9 @@ class Ranking(InFolder):
             drawn = page.read_text().split("<h2>Points" if shape == "score" else "<h2>Tree")[1]
             self.assertRegex(drawn.split("<h2>")[0], r"has\(A,B\), (red|big)\(B\)")
             self.assertIn("ROC", drawn)
+            if shape == "score":
+                self.assertIn("<small>1</small>", drawn.split("<h2>")[0])
+                self.assertRegex(drawn.split("<h2>")[0], r"total .* 0 .*\nprobability .* 50% ")
 
     def test_explain_shows_the_points_and_the_path(self):
         self.noisy_things()

@@ -2,6 +2,7 @@
 
 #include "explain/findings.h"
 #include "logic/write.h"
+#include "model/points.h"
 
 enum { NUMBER, ATOM, VALUE, ARITY };
 enum { DEEPEST_DRAWN = 200 };
@@ -21,15 +22,41 @@ void add_points_data(const Terms *terms, Term head, bool has_body, json_t *rule,
     return;
   long points = (long)term_node(terms, args[VALUE])->integer;
   Brief target = predicate_brief(terms, args[ATOM]);
-  if (has_body)
+  if (has_body) {
+    json_object_set_new(rule, "number", json_integer(term_node(terms, args[NUMBER])->integer));
     field_append(rule, "points",
                  json_pack("{ss sI}", "column", target.text, "points", (json_int_t)points));
-  else {
+  } else {
     const char *before = field_text(data, "start");
     json_object_set_new(
         data, "start",
         json_sprintf("%s%s%ld for %s", before, *before ? ", " : "", points, target.text));
   }
+}
+
+/* The U of `P is 1 / (1 + exp(-U * Total))`, found by following last arguments; or 0. */
+static double point_log_odds(const Terms *terms, Term term) {
+  while (term_arity(terms, term) && !term_is(terms, term, "*", 2))
+    term = term_args(terms, term)[term_arity(terms, term) - 1];
+  double factor;
+  return term_arity(terms, term) && term_to_number(terms, *term_args(terms, term), &factor) ? -factor : 0;
+}
+
+void add_probability_tables(const Judge *judge, json_t *data) {
+  const Terms *terms = judge->terms;
+  Text tables = {0};
+  VEC_EACH (clause, judge->clauses) {
+    const Term *sides = term_args(terms, clause->term);
+    if (!term_is(terms, clause->term, ":-", 2) || !term_is(terms, *sides, "probability", 2))
+      continue;
+    double unit = point_log_odds(terms, sides[1]);
+    if (unit > 0) {
+      text_printf(&tables, "%s\n", predicate_brief(terms, *term_args(terms, *sides)).text);
+      write_totals_table(&tables, "", unit, 0);
+    }
+  }
+  if (tables.count)
+    json_object_set_new(data, "probabilities", json_taking(&tables));
 }
 
 typedef struct {

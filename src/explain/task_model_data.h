@@ -8,5 +8,7 @@
 /* `rule` is the clause's own entry in the report data. */
 void add_points_data(const Terms *terms, Term head, bool has_body, json_t *rule, json_t *data);
 void add_tree_data(const Judge *judge, json_t *data);
+/* For each target that has a score, the table from its points to its probability. */
+void add_probability_tables(const Judge *judge, json_t *data);
 
 #endif

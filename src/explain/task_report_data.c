@@ -93,6 +93,7 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
     return;
   report.ranks = judge_has_probabilities(&report.judge);
   add_tree_data(&report.judge, data);
+  add_probability_tables(&report.judge, data);
   labelled_predicates(report.judge.terms, &report.examples, &report.targets);
   VEC_EACH (clause, report.judge.clauses)
     if (!term_is(report.judge.terms, clause->term, ":-", 1))

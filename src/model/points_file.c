@@ -85,18 +85,22 @@ static void write_declaration(Text *text, const Model *model, const ModelTarget 
   text_add(text, target->kind == NUMERIC ? ", number).\n" : "]).\n");
 }
 
-void write_probability_table(Text *text, const char *margin, const ModelTarget *target) {
-  double shift = target->shifts[0] - target->shifts[1], half = (MOST_TABLE_COLUMNS - 1) / 2.0;
-  double step = ceil(3 / target->unit / half), middle = round(-shift / target->unit);
-  int reach = (int)fmin(half, ceil(3 / target->unit / step));
+void write_totals_table(Text *text, const char *margin, double unit, double shift) {
+  double half = (MOST_TABLE_COLUMNS - 1) / 2.0;
+  double step = ceil(3 / unit / half), middle = round(-shift / unit);
+  int reach = (int)fmin(half, ceil(3 / unit / step));
   text_printf(text, "%stotal      ", margin);
   for (int i = -reach; i <= reach; i++)
     text_printf(text, " %5.0f", middle + i * step + 0);
   text_printf(text, "\n%sprobability", margin);
   for (int i = -reach; i <= reach; i++)
     text_printf(text, " %4.0f%%",
-                100 * score_probability(middle + i * step + shift / target->unit, target->unit));
+                100 * score_probability(middle + i * step + shift / unit, unit));
   text_add(text, "\n");
+}
+
+void write_probability_table(Text *text, const char *margin, const ModelTarget *target) {
+  write_totals_table(text, margin, target->unit, target->shifts[0] - target->shifts[1]);
 }
 
 static void write_odds_fact(Text *text, const char *name, const char *column, const char *class,

@@ -125,7 +125,6 @@ static double most_points(const json_t *rules, const json_t *column) {
   return most;
 }
 
-/* A task's rule has no number, and %.0ld prints nothing for 0. */
 static void write_bars(Text *page, const json_t *rules, const json_t *rule) {
   const char *text = field_text(rule, "text"), *end = strstr(text, "\nTHEN ");
   char *body = allocated(strndup(text, end ? (size_t)(end - text) : strlen(text)));
@@ -136,7 +135,7 @@ static void write_bars(Text *page, const json_t *rules, const json_t *rule) {
         50 * fabs(points) / fmax(1e-300, most_points(rules, json_object_get(award, "column")));
     text_add(page, "<tr>");
     if (!award_index)
-      html_printf(page, "<td rowspan=\"%zu\" class=\"sentence\"><small>%.0ld</small>%s</td>",
+      html_printf(page, "<td rowspan=\"%zu\" class=\"sentence\"><small>%ld</small>%s</td>",
                   json_array_size(awards), field_integer(rule, "number"), body);
     html_printf(
         page,
