@@ -283,6 +283,17 @@ class Engines(TableCase):
                              [["(0,1)", "1"], ["(0,2)", "0"]])
 
 
+class Shapes(Engines):
+    def test_scores_and_trees(self):
+        header, rows = random_rows(200)
+        labelled = [[*row, "it's" if row[2] == "owns" else "low" if row[4] else "-",
+                     int(row[4] == 1), int(row[4] == 1 or row[2] == "rents")] for row in rows]
+        table = self.write("l.csv", [[*header, "grade", "a", "b"], *labelled])
+        for shape in "score", "tree":
+            model, _ = self.learn(table, "-t", "grade,a,b", "--model", shape)
+            self.assertGreater(len(set(map(tuple, self.assert_all_agree(model, header, rows)))), 3)
+
+
 class Sentences(TableCase):
     def test_every_kind_of_condition(self):
         text = self.output("export", self.write("m.pl", EVERY_KIND), "--to", "text")
