@@ -72,6 +72,14 @@ class Learning(ScoreCase):
         _, _, report = self.fit(lambda *row: [row[-1].choice("ab")])
         self.assertLessEqual(report["rules"], 2)
 
+    def test_a_stopped_run_drops_the_rules_that_did_not_help(self):
+        """This holds wherever the stop falls."""
+        table = self.write("rows.csv", rows_of(lambda *row: [row[-1].choice("ab")], 3000))
+        for step in range(10):
+            done = lakatos("learn", table, *SCORE, "--timeout", 0.002 * 1.5 ** step)
+            self.assertIn(done.returncode, (0, 1), done.stderr)
+            self.assertLessEqual(done.stdout.count("\npoints(R"), 2)
+
     def test_many_numbers_are_predicted_as_a_number_by_default(self):
         table = self.write("rows.csv", [*rows_of(price), [30, "north", "no", "NA"]])
         model, report = self.learn(table, "--folds", 3)

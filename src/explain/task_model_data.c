@@ -39,7 +39,9 @@ static double point_log_odds(const Terms *terms, Term term) {
   while (term_arity(terms, term) && !term_is(terms, term, "*", 2))
     term = term_args(terms, term)[term_arity(terms, term) - 1];
   double factor;
-  return term_arity(terms, term) && term_to_number(terms, *term_args(terms, term), &factor) ? -factor : 0;
+  return term_arity(terms, term) && term_to_number(terms, *term_args(terms, term), &factor)
+             ? -factor
+             : 0;
 }
 
 void add_probability_tables(const Judge *judge, json_t *data) {

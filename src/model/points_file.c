@@ -94,8 +94,7 @@ void write_totals_table(Text *text, const char *margin, double unit, double shif
     text_printf(text, " %5.0f", middle + i * step + 0);
   text_printf(text, "\n%sprobability", margin);
   for (int i = -reach; i <= reach; i++)
-    text_printf(text, " %4.0f%%",
-                100 * score_probability(middle + i * step + shift / unit, unit));
+    text_printf(text, " %4.0f%%", 100 * score_probability(middle + i * step + shift / unit, unit));
   text_add(text, "\n");
 }
 

@@ -216,7 +216,7 @@ PointsFit points_fit_new(const ScoreProblem *problem, const Word *training) {
   return fit;
 }
 
-static void drop_rules(PointsFit *fit, size_t kept) {
+void points_fit_drop(PointsFit *fit, size_t kept) {
   for (; fit->rules.count > kept; fit->rules.count--) {
     VEC_FREE(VEC_LAST(fit->rules).body);
     VEC_FREE(VEC_LAST(fit->rules).examples);
@@ -225,13 +225,13 @@ static void drop_rules(PointsFit *fit, size_t kept) {
 }
 
 void points_fit_keep(PointsFit *fit, size_t rules) {
-  drop_rules(fit, rules);
+  points_fit_drop(fit, rules);
   memcpy(fit->training, fit->problem->known, fit->problem->source->words * sizeof(Word));
   points_fit_reset(fit);
 }
 
 void points_fit_free(PointsFit *fit) {
-  drop_rules(fit, 0);
+  points_fit_drop(fit, 0);
   VEC_FREE(fit->rules);
   free(fit->training);
   free(fit->state);

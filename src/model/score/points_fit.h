@@ -67,6 +67,8 @@ PointsFit points_fit_new(const ScoreProblem *problem, const Word *training);
 void points_fit_free(PointsFit *fit);
 /* Copies the body, and fits the new rule's points. */
 void points_fit_add(PointsFit *fit, const SignedTest *body, size_t count);
+/* Keeps so many rules, the base among them, and leaves the state out of date. */
+void points_fit_drop(PointsFit *fit, size_t kept);
 /* Keeps so many rules, the base among them, and from now on trains on every known example. */
 void points_fit_keep(PointsFit *fit, size_t rules);
 /* Takes a Newton step for each rule. Returns the longest. */
@@ -81,6 +83,8 @@ double points_fit_loss(const PointsFit *fit, bool held_out, double *by_output);
 /* The least gain, in units of the dispersion, for which a rule gives an output points. */
 double least_output_gain(const ScoreProblem *problem);
 
+/* whole_points.c: copies every rule's points to `saved`, or with `restore` back from it. */
+void points_fit_copy(PointsFit *fit, double *saved, bool restore);
 /* whole_points.c: sets the units, each as large as costs next to nothing, and rounds the points. */
 void round_points(const Run *run, PointsFit *fit);
 

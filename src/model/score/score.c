@@ -54,6 +54,7 @@ typedef struct {
   VEC(FoldFit) fits; /* the first gives the score */
   bool validates;
   VEC(ScoreTurn) turns;
+  double *best_points; /* of the first fit, after the best turn */
 } ScoreLearner;
 
 typedef struct {
@@ -168,15 +169,6 @@ static void advance_fit(void *data, size_t index, size_t worker) {
   fold->held_out_loss = points_fit_loss(&fold->fit, true, NULL);
 }
 
-static void record_turn(ScoreLearner *learner) {
-  ScoreTurn turn = {learner->fits.items->fit.rules.count, 0};
-  VEC_EACH (fold, learner->fits)
-    turn.loss += fold->held_out_loss;
-  if (!learner->validates)
-    turn.loss = points_fit_loss(&learner->fits.items->fit, false, NULL);
-  VEC_PUSH(learner->turns, turn);
-}
-
 /* A rule must earn its place, by taking a share off the held-out loss. Once next to nothing is
  * left of the loss at the start, no share of it is enough. */
 static size_t best_turn(const ScoreLearner *learner) {
@@ -194,6 +186,20 @@ static size_t best_turn(const ScoreLearner *learner) {
   return best;
 }
 
+static void record_turn(ScoreLearner *learner) {
+  ScoreTurn turn = {learner->fits.items->fit.rules.count, 0};
+  VEC_EACH (fold, learner->fits)
+    turn.loss += fold->held_out_loss;
+  if (!learner->validates)
+    turn.loss = points_fit_loss(&learner->fits.items->fit, false, NULL);
+  VEC_PUSH(learner->turns, turn);
+  if (best_turn(learner) == learner->turns.count - 1) {
+    free(learner->best_points);
+    learner->best_points = NEW(double, turn.rules * learner->problem.outputs);
+    points_fit_copy(&learner->fits.items->fit, learner->best_points, false);
+  }
+}
+
 static bool goes_on(const ScoreLearner *learner, double most_work) {
   size_t turn = learner->turns.count - 1, best = best_turn(learner);
   double work = 0;
@@ -203,10 +209,14 @@ static bool goes_on(const ScoreLearner *learner, double most_work) {
          turn < best + PATIENCE + best / 4 && (work < most_work || turn < FEWEST_TURNS);
 }
 
-/* A stopped run has no time to fit fewer rules again, so it keeps them all. */
+/* A stopped run has no time to fit fewer rules again, so it takes the points that they had then. */
 static void finish_fit(ScoreLearner *learner, PointsFit *fit, double most_work) {
-  if (!run_stopped(learner->run))
-    points_fit_keep(fit, learner->turns.items[best_turn(learner)].rules);
+  size_t rules = learner->turns.items[best_turn(learner)].rules;
+  if (run_stopped(learner->run)) {
+    points_fit_drop(fit, rules);
+    points_fit_copy(fit, learner->best_points, true);
+  } else
+    points_fit_keep(fit, rules);
   double enough = fit->work + most_work / 10, longest = INFINITY;
   for (int pass = 0; pass < FINAL_PASSES && longest > CONVERGED && !run_stopped(learner->run) &&
                      (pass < 3 || fit->work < enough);
@@ -280,6 +290,7 @@ static void learn_group(Run *run, TestSource *source, const ResponseGroup *group
     points_fit_free(&fold->fit);
   VEC_FREE(learner.fits);
   VEC_FREE(learner.turns);
+  free(learner.best_points);
   bins_free(&learner.bins);
   score_problem_free(&learner.problem);
 }

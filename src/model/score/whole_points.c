@@ -16,7 +16,7 @@ static size_t finest_level(const ScoreProblem *problem) {
   return problem->loss == SQUARED_LOSS ? COUNT_OF(UNITS) - 1 : FINEST_FOR_CLASSES;
 }
 
-static void copy_points(PointsFit *fit, double *saved, bool restore) {
+void points_fit_copy(PointsFit *fit, double *saved, bool restore) {
   size_t outputs = fit->problem->outputs;
   VEC_EACH (rule, fit->rules) {
     memcpy(restore ? rule->points : saved, restore ? saved : rule->points, outputs * sizeof *saved);
@@ -45,7 +45,7 @@ void round_points(const Run *run, PointsFit *fit) {
   size_t outputs = problem->outputs, finest = finest_level(problem);
   double *exact = NEW(double, (fit->rules.count + 2) * outputs);
   double *before = exact + fit->rules.count * outputs, *after = before + outputs;
-  copy_points(fit, exact, false);
+  points_fit_copy(fit, exact, false);
   points_fit_loss(fit, false, before);
   for (size_t o = 0; o < outputs; o++)
     fit->units[o] = unit_at(problem, 0);
@@ -55,7 +55,7 @@ void round_points(const Run *run, PointsFit *fit) {
     points_fit_loss(fit, false, after);
     settled = level == finest || !refine_units(fit, before, after, level + 1);
     if (!settled) {
-      copy_points(fit, exact, true);
+      points_fit_copy(fit, exact, true);
       points_fit_reset(fit);
     }
   }
