@@ -282,8 +282,6 @@ class Engines(TableCase):
             self.assertEqual(self.query(model, "postgresql", script, *options)[1:],
                              [["(0,1)", "1"], ["(0,2)", "0"]])
 
-
-class Shapes(Engines):
     def test_scores_and_trees(self):
         header, rows = random_rows(200)
         labelled = [[*row, "it's" if row[2] == "owns" else "low" if row[4] else "-",
@@ -292,6 +290,13 @@ class Shapes(Engines):
         for shape in "score", "tree":
             model, _ = self.learn(table, "-t", "grade,a,b", "--model", shape)
             self.assertGreater(len(set(map(tuple, self.assert_all_agree(model, header, rows)))), 3)
+            names, *expected = self.predicted(model, table, "--scores")
+            for form in "sqlite", "postgresql":
+                found = self.query(model, form, load_script(header, rows), "--scores")
+                self.assertEqual(found[0][-len(names):], names)
+                for row, wanted in zip(found[1:], expected, strict=True):
+                    for cell, probability in zip(row[3 - len(names):], wanted[3:]):
+                        self.assertAlmostEqual(float(cell), float(probability), delta=1e-3)
 
 
 class Sentences(TableCase):

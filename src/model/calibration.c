@@ -108,6 +108,20 @@ static void put_first(double *odds, size_t count, size_t predicted) {
     odds[predicted] = other + LEAST_LEAD / (1 + shortfall);
 }
 
+void odds_to_probabilities(const Model *model, const ModelTarget *target, int predicted,
+                           double *probabilities) {
+  size_t count = target_value_count(model, target);
+  if (target->kind == BY_RULES && model->calibration->likeliest && predicted >= 0)
+    put_first(probabilities, count, (size_t)predicted);
+  double most = -INFINITY, total = 0;
+  for (size_t i = 0; i < count; i++)
+    most = fmax(most, probabilities[i]);
+  for (size_t i = 0; i < count; i++)
+    total += probabilities[i] = exp(probabilities[i] - most);
+  for (size_t i = 0; i < count; i++)
+    probabilities[i] /= total;
+}
+
 void class_probabilities(const Coverage *coverage, const Model *model, const ModelTarget *target,
                          size_t row, double *probabilities) {
   size_t count = target_value_count(model, target);
@@ -120,14 +134,5 @@ void class_probabilities(const Coverage *coverage, const Model *model, const Mod
             ? target->unit * coverage_totals(coverage, target, row)[i] + target->shifts[i]
             : log_odds(coverage, &model->calibration->classes[class], class, row);
   }
-  int predicted = coverage_class(coverage, model, target, row);
-  if (target->kind == BY_RULES && model->calibration->likeliest && predicted >= 0)
-    put_first(probabilities, count, (size_t)predicted);
-  double most = -INFINITY, total = 0;
-  for (size_t i = 0; i < count; i++)
-    most = fmax(most, probabilities[i]);
-  for (size_t i = 0; i < count; i++)
-    total += probabilities[i] = exp(probabilities[i] - most);
-  for (size_t i = 0; i < count; i++)
-    probabilities[i] /= total;
+  odds_to_probabilities(model, target, coverage_class(coverage, model, target, row), probabilities);
 }

@@ -39,6 +39,9 @@ void calibration_trim(Model *model);
 static inline double rounded_odds(double amount) { return round(amount * 1e3) / 1e3 + 0; }
 /* Fails the run, saying how to get one, unless the model has classes with probabilities. */
 bool require_calibration(Run *run, const Model *model, const char *path);
+/* Turns each value's log-odds into its probability. `predicted` is negative if no one class is. */
+void odds_to_probabilities(const Model *model, const ModelTarget *target, int predicted,
+                           double *probabilities);
 /* Sets a probability for each value that target_value() numbers, for a row of an evaluated batch.
  */
 void class_probabilities(const Coverage *coverage, const Model *model, const ModelTarget *target,

@@ -2,6 +2,7 @@
 
 #include "model/calibration.h"
 #include "model/points.h"
+#include "rewrite/export/translation.h"
 #include "runtime/file.h"
 
 /* As --to lists them. */
@@ -29,11 +30,14 @@ static bool check_options(Run *run) {
 static bool check_scores(Run *run, const Model *model, const char *path) {
   if (!run->options.scores)
     return true;
-  if (model_has(model, BY_RULES))
+  if (model_has(model, BY_RULES) && !has_tree_probabilities(model))
     return run_fail(
         run, LAKATOS_BAD_USAGE,
-        "only the probabilities of --model score are exported; `predict --scores` gives "
+        "only the probabilities of scores and trees are exported; `predict --scores` gives "
         "those of rules");
+  if (model_has(model, BY_RULES) && !FORMS[run->options.to].reads_cells)
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "a tree's probabilities are exported only as SQL or Python");
   return require_calibration(run, model, path);
 }
 

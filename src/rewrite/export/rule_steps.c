@@ -69,5 +69,7 @@ void translate_rules(Translation *translation) {
                                  ? class_expression(translation, names, target)
                                  : translate_points(translation, names, target);
     VEC_PUSH(translation->outputs, (ExportStep){target->column, prediction, 0});
+    if (translation->options->scores && target->kind == BY_RULES)
+      translate_tree_probabilities(translation, names, target);
   }
 }

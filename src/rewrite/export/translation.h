@@ -74,6 +74,11 @@ void translate_rules(Translation *translation);
  * its prediction. */
 const char *translate_points(Translation *translation, const char *const *names,
                              const ModelTarget *target);
+/* tree_steps.c: whether the model is a tree in which a row's leaf settles its probabilities. */
+bool has_tree_probabilities(const Model *model);
+/* For such a model, adds those of a target's classes. */
+void translate_tree_probabilities(Translation *translation, const char *const *names,
+                                  const ModelTarget *target);
 
 /* For writers */
 
