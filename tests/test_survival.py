@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+from random import Random
 
 from support.product import BIAS, BK, EXS, InFolder, command, lakatos, rules
 
@@ -152,7 +153,19 @@ class Outputs(InFolder):
             self.report("learn", self.folder, "--noisy", "--timeout", 0.2, option, old, status=1)
             self.assertEqual(old.read_text(), "old")
 
-    def test_so_does_a_table_that_was_stopped_before_its_first_rule(self):
+    def test_the_empty_program_is_an_answer_once_short_rules_are_ruled_out(self):
+        # Each positive has a negative twin with the same facts, so no rule can pay for itself.
+        draw = Random(1).randrange
+        edges = [(k, draw(200), draw(200)) for k in range(12) for _ in range(600)]
+        self.task(bk="".join(f"p{k}({a + i},{b + i}).\n" for k, a, b in edges for i in (0, 200)),
+                  exs="".join(f"{'pos' if n < 50 else 'neg'}(f({n})).\n" for n in range(400)),
+                  bias="head_pred(f,1).\n" + "".join(f"body_pred(p{k},2).\n" for k in range(12)))
+        output = self.folder / "program"
+        report = self.report("learn", self.folder, "--noisy", "--timeout", 1, "--output", output)
+        self.assertEqual((report["status"], report["size"]), ("timeout", 0))
+        self.assertEqual(output.read_text(), report["program"])
+
+    def test_a_table_stopped_before_its_first_rule_fails_and_writes_nothing(self):
         old = self.write("old", "old")
         # No rule can help here, and the folds outlast the first look at the memory.
         table = self.write("t.csv", "a,y\n" + "p,yes\np,no\nq,yes\nq,no\n" * 50)

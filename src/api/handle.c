@@ -188,8 +188,13 @@ static void note(const lakatos_t *handle, const char *first, const char *link, c
 }
 
 /* Whether the command was stopped before it had found a single rule. A table's model starts with
- * rules for the commonest classes, which are heads alone. */
+ * rules for the commonest classes, which are heads alone. Under a cost that allows errors, the
+ * empty program is an answer once the search has used its time and ruled out the shortest rules. */
 static bool learned_nothing(const lakatos_t *handle, const lakatos_result_t *result) {
+  enum { SHORTEST_RULE_SIZE = 2 };
+  if (result->result.succeeded && handle->last.stop == STOP_TIMEOUT &&
+      lakatos_result_number(result, "lower_bound") > SHORTEST_RULE_SIZE)
+    return false;
   const char *status = lakatos_result_string(result, "status");
   double size = lakatos_result_number(result, "size");
   return status && !strcmp(status, stop_status(handle->last.stop)) &&
