@@ -1,5 +1,6 @@
 #include "runtime/threads.h"
 
+#include <sched.h>
 #include <signal.h>
 
 typedef struct Pool {
@@ -39,7 +40,28 @@ static void *serve(void *data) {
   return NULL;
 }
 
+typedef struct {
+  void *(*body)(void *);
+  void *data;
+} ThreadEntry;
+
+static atomic_int starting_threads;
+
+static void *enter_thread(void *data) {
+  ThreadEntry entry = *(ThreadEntry *)data;
+  free(data);
+  starting_threads--;
+  return entry.body(entry.data);
+}
+
+void threads_await_started(void) {
+  while (starting_threads)
+    sched_yield();
+}
+
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *data) {
+  ThreadEntry *entry = NEW(ThreadEntry, 1);
+  *entry = (ThreadEntry){body, data};
   pthread_attr_t attributes;
   sigset_t blocked, previous;
   sigemptyset(&blocked);
@@ -48,7 +70,12 @@ bool thread_start(pthread_t *thread, void *(*body)(void *), void *data) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
   pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-  bool started = !pthread_create(thread, &attributes, body, data);
+  starting_threads++;
+  bool started = !pthread_create(thread, &attributes, enter_thread, entry);
+  if (!started) {
+    starting_threads--;
+    free(entry);
+  }
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   pthread_attr_destroy(&attributes);
   return started;

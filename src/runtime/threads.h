@@ -24,5 +24,8 @@ static inline void lower_atomically(atomic_size_t *shared, size_t value) {
 void pool_free(struct Pool *pool);
 /* Starts a thread with room for deep recursion, and with signals left to the first thread. */
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *data);
+/* Returns once every thread has reached its body. Until then a thread may hold locks of the
+ * runtime or a sanitizer, which a forked child would wait on for ever. */
+void threads_await_started(void);
 
 #endif

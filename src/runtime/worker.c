@@ -25,6 +25,7 @@ static pthread_mutex_t fork_lock = PTHREAD_MUTEX_INITIALIZER;
 static Run *signalled_run;
 
 pid_t worker_fork(void) {
+  threads_await_started();
   pthread_mutex_lock(&fork_lock);
   pid_t child = fork();
   pthread_mutex_unlock(&fork_lock);
