@@ -1,0 +1,73 @@
+/* A relational database, held in memory as tables with foreign keys between them.
+ *
+ * Every source gives its cells as text, and the table reader settles their types, so the same data
+ * means the same from each. Tables are in the order of their names, foreign keys in that of their
+ * tables and columns, and the rows of the target's table in that of their key. */
+#ifndef LAKATOS_SOURCE_DATABASE_RELATIONAL_H
+#define LAKATOS_SOURCE_DATABASE_RELATIONAL_H
+
+#include "source/table/table.h"
+
+#define NO_ROW UINT32_MAX
+enum { NO_COLUMN = -1, NO_TABLE = -1 };
+
+typedef struct {
+  char *name;
+  char *schema; /* of a PostgreSQL table that its name alone does not find; otherwise NULL */
+  Table *table;
+  Numbers key;        /* the columns that name a row; if there are none, its position does */
+  Numbers attributes; /* the columns that a rule may test: no key, time, target or ignored one */
+  int time;           /* the column that says from when a row is known, or NO_COLUMN */
+} DatabaseTable;
+
+typedef enum { KEY_DECLARED, KEY_INFERRED, KEY_GIVEN } KeyOrigin;
+
+/* Each row of the child table refers to at most one of the parent table. */
+typedef struct {
+  uint32_t child, parent;
+  Numbers child_columns, parent_columns;
+  KeyOrigin origin;
+  uint32_t *parent_rows; /* by the child's row; NO_ROW where its key is missing or dangles */
+  size_t dangling;
+} ForeignKey;
+
+typedef struct RelationalDatabase {
+  Run *run;
+  char *path; /* for messages, and so without a password */
+  VEC(DatabaseTable) tables;
+  VEC(ForeignKey) foreign_keys;
+  uint32_t target;        /* the table whose rows are the examples */
+  Numbers target_columns; /* of that table */
+  struct Connection *connection;
+} RelationalDatabase;
+
+/* Whether a path names an SQLite file, a PostgreSQL URL, or a folder of tables that is no task. */
+bool is_database_path(const Run *run, const char *path);
+
+/* For learning: reads the whole database, and follows --target, --link, --ignore, --types,
+ * --weights and --time. Keys, links and times that are not given are inferred, with a note on each.
+ * A target column is read as a table's is, and the weights as numbers. NULL after failing the run.
+ */
+RelationalDatabase *database_load(Run *run, const char *path);
+
+/* For applying a model, in steps. Each fails the run if it returns NULL or false. */
+
+/* Finds the tables and the names of their columns, but no rows, keys or times. */
+RelationalDatabase *database_open(Run *run, const char *path, TableUse use);
+/* The index of a table, or NO_TABLE after failing the run with the nearest name. */
+int database_require(const RelationalDatabase *database, const char *name);
+/* Has database_read() keep these columns for key_text() and for foreign keys. */
+void database_keep_key(RelationalDatabase *database, uint32_t table, const Numbers *columns);
+/* Returns the index of this foreign key, and adds it if it is new. It keeps its columns. */
+uint32_t database_link(RelationalDatabase *database, uint32_t child, const Numbers *child_columns,
+                       uint32_t parent, const Numbers *parent_columns);
+/* Reads, from one snapshot, the target's table and each other of which a column is kept. Then it
+ * sorts the target's rows by their `key`, and follows the foreign keys. A column that was added to
+ * a table after database_open() is left empty. */
+bool database_read(RelationalDatabase *database);
+
+/* Adds a cell of a key as it is matched and printed: trimmed, and with `5.0` as `5`. Adds nothing
+ * if the cell is missing. */
+void key_text(Text *text, const DatabaseTable *table, uint32_t column, size_t row);
+
+#endif
