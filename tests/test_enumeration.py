@@ -20,11 +20,12 @@ from enumerator.tasks import size
 from support.product import ROOT, InFolder, lakatos
 
 FEATURES = ("constants", "thresholds", "negation", *RESTRICTIONS, "recursion", "invention",
-            "targets", "join", "aleph", "cuts", "errors", "open answers")
+            "targets", "join", "aleph", "cuts", "errors", "open answers", "repeats",
+            "big numbers")
 COSTS = ("fit", "mdl", "positive", "error", "error,size", "fn,fp", "fn,fp,size", "fp,fn",
          "fp,fn,size")
 # Aleph's files cannot ask for these, and its default cost is mdl.
-NOT_IN_ALEPH = ("metarules", "forbid", "require", "invention", "fit")
+NOT_IN_ALEPH = ("metarules", "invention", "fit")
 # Sums and products are tried without calls, since they never stop making new values.
 WITH_ARITHMETIC = ("arithmetic", "thresholds", "negation", "constants", *RESTRICTIONS)
 # With these, programs that fit many wrong labels are too many to enumerate.
@@ -34,7 +35,10 @@ SECONDS = 40  # for one task; each needs far less
 
 
 def possible(features):
+    """Beside Aleph's hooks, which forbid and require, a comparison is not a threshold."""
+    has_hooks = "aleph" in features and {"forbid", "require"} & set(features)
     return (not ("aleph" in features and set(NOT_IN_ALEPH) & set(features))
+            and not (has_hooks and "thresholds" in features)
             and not ("arithmetic" in features and set(features) - {*WITH_ARITHMETIC, *COSTS}))
 
 
@@ -112,7 +116,7 @@ class AgainstEnumeration(InFolder):
                 + ["--all-opt"] * (is_flat and random.random() < 0.1))
 
     def counts_in_prolog(self, task, program):
-        atoms = [",".join(atom_text(task, *atom) for atom in atoms)
+        atoms = [",".join(atom_text(task, *atom) for atom in task.listed(atoms))
                  for atoms in (task.positives, task.negatives)]
         files = [self.write("prolog/bk.pl", "\n".join(background(task)) + "\n"),
                  self.write("prolog/program.pl", program)]
@@ -122,14 +126,14 @@ class AgainstEnumeration(InFolder):
         done = subprocess.run(swipl, capture_output=True, text=True, timeout=60, input="")
         self.assertEqual(done.returncode, 0, done.stderr)
         tp, fp = map(int, done.stdout.split())
-        return len(task.positives) - tp, fp
+        return len(task.listed(task.positives)) - tp, fp
 
     def compare(self, planted, done):
         """Returns whether the enumerator is sure of the printed program, and so of its cost."""
         scorer, task = planted.scorer, planted.scorer.task
         self.assertIn(done.returncode, (0, 1))
         report = json.loads(done.stdout)
-        program = read_program(report["program"])
+        program = read_program(task, report["program"])
         self.assertTrue(allowed(scorer, program, surely=False), "outside the space")
         errors = report["fn"], report["entailed" if task.cost == "positive" else "fp"]
         counted = expected = scorer.errors(scorer.cover(scorer.evaluator.model(program)))
@@ -144,7 +148,7 @@ class AgainstEnumeration(InFolder):
         least = scorer.promised(scorer.price_of(planted.optimum))
         self.assertLessEqual(found, least, "a false proof")
         self.assertTrue(found == least or not is_sure, "the enumerator missed this program")
-        for tie in map(read_program, report.get("optimal_programs", [])):
+        for tie in (read_program(task, text) for text in report.get("optimal_programs", [])):
             if "cut" not in task.background and allowed(scorer, tie, surely=True):
                 self.assertEqual(scorer.promised(scorer.price_of(tie)), found, "a false tie")
         return is_sure

@@ -67,9 +67,9 @@ bool rule_covers_two(Solver *solver, const Rule *rule, const Examples *examples)
   Term values[MAX_VARS];
   size_t covered = 0;
   for (size_t i = 0; i < examples->count && covered < 2; i++)
-    covered +=
-        solve(solver, &plan, bind_example(&examples->items[i], rule->head.arity, values)) != NO;
-  return covered == 2;
+    if (solve(solver, &plan, bind_example(&examples->items[i], rule->head.arity, values)) != NO)
+      covered += examples->items[i].weight;
+  return covered >= 2;
 }
 
 long covered_weight(const Examples *examples, const Word *covered) {

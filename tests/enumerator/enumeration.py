@@ -33,8 +33,7 @@ Kinds = dict[Kind, dict[Meaning, list[Rule]]]
 
 
 def heads(task: Task, name: str, arity: int) -> list[Literal]:
-    has_constants = task.constant_types or task.aleph
-    choices = [[*ascii_uppercase[:i + 1], *range(task.values if has_constants else 0)]
+    choices = [[*ascii_uppercase[:i + 1], *range(task.values if task.has_constants() else 0)]
                for i in range(arity)]
     found = [Literal(name, args) for args in product(*choices)
              if all(not isinstance(arg, str) or ascii_uppercase[args.index(arg)] == arg
@@ -52,7 +51,7 @@ def literals(task: Task, head: Literal, callees: dict[str, int]) -> list[Literal
     arities = {name: len(predicate.types) for name, predicate in task.background.items()} | callees
     found = []
     for name, arity in arities.items():
-        values = range(task.values if task.constant_types or task.aleph else 0)
+        values = range(task.values if task.has_constants() else 0)
         choices = [names if name in NUMERICAL else [*names, *values]] * arity
         if name in NUMERICAL and name != "add":
             choices[1] = [*range(task.values)]

@@ -177,7 +177,7 @@ def unlabelled(task: Task) -> set[tuple[str, Row]]:
 
 def weights(task: Task) -> tuple[int, int]:
     """What a missed positive and a proved negative cost, in thousandths of a literal."""
-    positives, negatives = len(task.positives), len(task.negatives)
+    positives, negatives = len(task.listed(task.positives)), len(task.listed(task.negatives))
     fn, fp = 1.0, 1.0
     if task.cost == "positive" and negatives:
         fp = positives / negatives
@@ -194,6 +194,7 @@ class Scorer:
         stride: int = task.values ** max(len(target.types) for target in task.targets.values())
         self.offsets = {name: i * stride for i, name in enumerate(task.targets)}
         self.positives, self.negatives = map(self.atoms, (task.positives, task.negatives))
+        self.repeated = self.atoms(task.repeated)
         self.fn_weight, self.fp_weight = weights(task)
         self.terms = {"fit": "fp,fn", "positive": "mdl"}.get(task.cost, task.cost).split(",")
         self.price = cache(self._price)
@@ -205,8 +206,11 @@ class Scorer:
         proved = sum(model.get(name, 0) << offset for name, offset in self.offsets.items())
         return proved & (self.positives | self.negatives)
 
+    def count(self, examples: int) -> int:
+        return examples.bit_count() + (examples & self.repeated).bit_count()
+
     def errors(self, cover: int) -> tuple[int, int]:
-        return (self.positives & ~cover).bit_count(), (self.negatives & cover).bit_count()
+        return self.count(self.positives & ~cover), self.count(self.negatives & cover)
 
     def _price(self, literals: int, fn: int, fp: int) -> Price:
         error = self.fn_weight * fn + self.fp_weight * fp

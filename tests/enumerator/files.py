@@ -3,12 +3,16 @@
 import itertools
 import re
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from .tasks import NUMERICAL, Literal, Mode, Predicate, Row, Rule, Task, Term
 
 ARITHMETIC = {"geq": "{0} >= {1}", "leq": "{0} =< {1}",
               "add": "{2} is {0} + {1}", "mult": "{2} is {0} * {1}"}
 COMPARISONS = {"geq": "gteq(X,Y) :- X >= Y.", "leq": "lteq(X,Y) :- X =< Y."}
+# What the hooks of an Aleph task use to look into a body.
+USES = ("uses((A,B),P) :- !, ( uses(A,P) ; uses(B,P) ). uses(\\+ A,P) :- !, uses(A,P). "
+        "uses(A,P) :- functor(A,P,_).")
 GOAL = re.compile(r"(?P<result>\w+) is (?P<left>\w+) (?P<operator>[+*]) (?P<right>[-\w.]*\w)"
                   r"|(?P<tested>\w+) (?P<comparison>>=|=<) (?P<number>[-\w.]*\w)"
                   r"|(?P<negated>\\\+ )?(?!once\()\b(?P<name>[a-z]\w*)(?:\((?P<args>[^()]*)\))?")
@@ -20,7 +24,12 @@ def compound(name: str, args: Iterable[object]) -> str:
 
 
 def atom_text(task: Task, name: str, row: Row) -> str:
-    return compound(name, (f"[{','.join('x' * n)}]" if task.as_lists else n for n in row))
+    return compound(name, (f"[{','.join('x' * n)}]" if task.as_lists else n + task.offset
+                           for n in row))
+
+
+def shifted(task: Task, definition: str) -> str:
+    return re.sub(r"\b\d+\b", lambda number: str(int(number[0]) + task.offset), definition)
 
 
 def literal_text(literal: Literal) -> str:
@@ -34,13 +43,16 @@ def rule_text(rule: Rule) -> str:
     return f"{literal_text(rule.head)} :- {body}" if body else literal_text(rule.head)
 
 
-def read_rule(text: str) -> Rule:
+def read_rule(task: Task, text: str) -> Rule:
     anonymous = itertools.count()
 
     def term(word: str) -> Term:
         if word == "_":
             return f"_{next(anonymous)}"
-        return word if word[0].isupper() else int(word) if word.isdigit() else float(word)
+        if word[0].isupper():
+            return word
+        number = Fraction(word.replace("r", "/")) - task.offset
+        return int(number) if number.denominator == 1 else float(number)
 
     def literal(goal: re.Match[str]) -> Literal:
         if goal["result"]:
@@ -56,16 +68,16 @@ def read_rule(text: str) -> Rule:
     return Rule(head, tuple(body))
 
 
-def read_program(text: str) -> list[Rule]:
+def read_program(task: Task, text: str) -> list[Rule]:
     clauses = re.sub(r"^(%|:-).*\n", "", text, flags=re.M).split(".\n")
-    return [read_rule(clause) for clause in clauses if clause.strip()]
+    return [read_rule(task, clause) for clause in clauses if clause.strip()]
 
 
 def background(task: Task) -> list[str]:
     lines = [text for name, text in COMPARISONS.items() if task.aleph and name in task.background]
     for name, predicate in (task.background | task.targets).items():
         facts = [atom_text(task, name, row) + "." for row in sorted(predicate.rows)]
-        lines += [predicate.definition] if predicate.definition else facts
+        lines += [shifted(task, predicate.definition)] if predicate.definition else facts
     return lines
 
 
@@ -98,6 +110,7 @@ def bias(task: Task) -> list[str]:
     lines += [f"{name}({limit})." for name, limit in limits.items() if limit]
     lines += [f"magic_value_type({kind})." if kind else "enable_constants."
               for kind in task.constant_types]
+    lines += [f"magic_value({name},{position})." for name, position in task.constant_places]
     lines += [f"bounds({name},1,{tuple_text(pair)})." for name, pair in task.bounds.items()]
     for metarule in task.metarules:
         goals = ["\\\\+ " * shape.negated + compound(shape.name, shape.args)
@@ -123,12 +136,12 @@ def aleph_bias(task: Task) -> list[str]:
             lines.append(f":- modeb(*,{name[0]}teq(+{predicate.types[0]},#{predicate.types[0]})).")
         lines += [f":- mode{kind}({mode_text(name, predicate, mode)})."
                   for kind in kinds for mode in predicate.modes]
-    return lines
+    return lines + [USES] * bool(task.constraints) + [hook.text for hook in task.constraints]
 
 
 def task_files(task: Task) -> dict[str, str]:
     listed = task.negatives if task.cost != "positive" else set()
-    positives, negatives = ([atom_text(task, *atom) for atom in sorted(atoms)]
+    positives, negatives = ([atom_text(task, *atom) for atom in task.listed(atoms)]
                             for atoms in (task.positives, listed))
     if task.aleph:
         files = {"task.b": aleph_bias(task) + background(task),

@@ -157,6 +157,16 @@ def label(random: Random, evaluator: Evaluator, program: Program, domain: int,
     return True
 
 
+def repeat_examples(random: Random, task: Task) -> None:
+    """Few positives are kept, so that a rule may owe its place to the copies of one."""
+    if task.cost != "positive" and random.random() < 0.5:
+        for name in task.targets:
+            own = sorted(atom for atom in task.positives if atom[0] == name)
+            task.positives -= set(random.sample(own, max(0, len(own) - random.choice([1, 2, 3]))))
+    examples = task.positives | (task.negatives if task.cost != "positive" else set())
+    task.repeated = {atom for atom in sorted(examples) if random.random() < 0.6}
+
+
 def add_shortcut(task: Task) -> Rule:
     """A predicate that gives the answer away, for a restriction to rule out."""
     target = task.targets["f"]
@@ -188,7 +198,8 @@ def features_used(task: Task, program: Program) -> set[str]:
     names = {rule.head.name for rule in program}
     used = {"recursion": any(a == b for a, b in dependencies(task, program)),
             "invention": INVENTED in names, "targets": {"f", "g"} <= names,
-            "join": any(is_big(task, rule) for rule in program), "aleph": task.aleph}
+            "join": any(is_big(task, rule) for rule in program), "aleph": task.aleph,
+            "repeats": bool(task.repeated), "big numbers": bool(task.offset)}
     used |= {feature: any(map(test, every)) for feature, test in LITERAL_FEATURES.items()}
     return {feature for feature, is_used in used.items() if is_used}
 
@@ -231,6 +242,8 @@ def plant(random: Random, used: Collection[str], enabled: Collection[str], cost:
     program = Drawing(random, evaluator, used).program()
     if not program or not label(random, evaluator, program, domain, noise):
         return None
+    if "repeats" in enabled:
+        repeat_examples(random, task)
     restrict(random, task, enabled, program)
     if cost == "positive":
         task.negatives = unlabelled(task)
@@ -243,10 +256,18 @@ def plant(random: Random, used: Collection[str], enabled: Collection[str], cost:
         return None
 
 
+def rests_on_repeats(planted: Planted) -> bool:
+    """Whether the optimum would cover too few positives if each were listed once."""
+    once = Scorer(replace(planted.scorer.task, repeated=set()), planted.scorer.evaluator)
+    return not allowed(once, planted.optimum, surely=False)
+
+
 def features_that_matter(planted: Planted, wanted: Collection[str]) -> set[str]:
     """What the optimum uses or is restricted by, with the cost; empty if any wanted one is not."""
     task = planted.scorer.task
     found = features_used(task, planted.optimum) | {task.cost}
+    if {"repeats", "constants"} <= found and not rests_on_repeats(planted):
+        found -= {"repeats"}
     if planted.optimum and found.union(RESTRICTIONS) >= set(wanted):
         with suppress(TooLarge):
             found |= restrictions_felt(planted)

@@ -12,6 +12,8 @@ from .tasks import (NUMERICAL, Constraint, Literal, Mode, Predicate, Program, Ro
                     variables)
 
 FIRST, BOTH = frozenset({0}), frozenset({0, 1})
+# Around these, integers stop fitting a float, or a word.
+BIG_NUMBERS = (2 ** 53 - 2, 2 ** 63 - 3, 2 ** 64 - 2, 10 ** 30)
 
 
 def random_rows(random: Random, domain: int, arity: int, count: float) -> frozenset[Row]:
@@ -77,7 +79,8 @@ def add_numbers(random: Random, task: Task, features: Collection[str]) -> None:
     names += [random.choice(["add", "mult"])] * ("arithmetic" in features)
     for name in names:
         task.background[name] = Predicate(("int" if name == "mult" else None,) * NUMERICAL[name])
-        if name == "mult" or (name != "add" and not task.aleph and random.random() < 0.3):
+        may_be_bounded = name != "add" and not task.aleph and not task.offset
+        if name == "mult" or (may_be_bounded and random.random() < 0.3):
             task.bounds[name] = (2, 2) if name == "mult" else (1, 3)
     task.max_numeric = task.max_body if task.aleph else random.choice([1, 2]) if names else 0
 
@@ -185,7 +188,8 @@ def random_bias(random: Random, features: Collection[str], small: bool) -> tuple
                 *random_limits(random, features, arity),
                 negation="negation" in features, recursion="recursion" in features,
                 invention="invention" in features, join="join" in features,
-                aleph="aleph" in features, non_datalog=random.random() < 0.2)
+                aleph="aleph" in features, non_datalog=random.random() < 0.2,
+                offset=random.choice(BIG_NUMBERS) if "big numbers" in features else 0)
     if task.recursion and random.random() < 0.8:
         add_long_paths(random, task, domain)
     task.background |= impure_predicates(random, domain, features)
@@ -207,7 +211,18 @@ def random_bias(random: Random, features: Collection[str], small: bool) -> tuple
         kinds = [kind for p in task.background.values() for kind in p.types if kind]
         anywhere = random.choice([None, *kinds]) if plain and domain <= 8 else "colour"
         task.constant_types, task.max_magic = (anywhere,), random.choice([1, 2])
+        if random.random() < 0.3:
+            allow_constants_by_place(random, task)
     return task, domain
+
+
+def allow_constants_by_place(random: Random, task: Task) -> None:
+    task.constant_types = ()
+    task.constant_places = tuple(
+        (name, i) for name, predicate in (task.targets | task.background).items()
+        for i, kind in enumerate(predicate.types)
+        if name not in NUMERICAL and len(predicate.types) > 1
+        and (kind == "colour" or (name in task.background and random.random() < 0.15)))
 
 
 def add_colours(random: Random, task: Task, domain: int) -> None:
@@ -292,12 +307,33 @@ def requiring(a: str, b: str) -> list[Constraint]:
     ]
 
 
+def forbidding_hooks(a: str, b: str) -> list[Constraint]:
+    lacks_one = each_rule(lambda rule: not (uses(rule, a) and uses(rule, b)))
+    return [
+        Constraint(f"prune((_ :- B)) :- uses(B,{a}).",
+                   each_rule(lambda rule: not uses(rule, a)), True),
+        Constraint(f"prune((_ :- B)) :- uses(B,{a}), uses(B,{b}).", lacks_one, True),
+        Constraint(f"false :- hypothesis(_,B,_), uses(B,{a}), uses(B,{b}).", lacks_one, True),
+    ]
+
+
+def requiring_hooks(a: str, b: str) -> list[Constraint]:
+    return [
+        Constraint(f"false :- hypothesis(_,B,_), \\+ uses(B,{a}).",
+                   each_rule(lambda rule: uses(rule, a))),
+        Constraint(f"false :- hypothesis(_,B,_), uses(B,{a}), \\+ uses(B,{b}).",
+                   each_rule(lambda rule: uses(rule, b) or not uses(rule, a))),
+    ]
+
+
 def random_constraint(random: Random, task: Task, kind: str, program: Program,
                       unwanted: Rule | None) -> Constraint:
     """One that the program meets and the unwanted rule breaks, if there is any."""
     names = list(task.background)
+    makers = ({"forbid": forbidding_hooks, "require": requiring_hooks} if task.aleph
+              else {"forbid": forbidding, "require": requiring})
     every = [constraint for a in names for b in names if a != b
-             for constraint in (forbidding if kind == "forbid" else requiring)(a, b)]
+             for constraint in makers[kind](a, b)]
     random.shuffle(every)
     groups = judged_together(task, program)
     fitting = (constraint for constraint in every

@@ -30,7 +30,8 @@ def constants_allowed(task: Task, literal: Literal) -> bool:
     types = task.declared(literal).types
     return task.aleph or not constants(literal) or (
         bool(variables(literal)) and literal.name != INVENTED
-        and all({None, types[i]} & set(task.constant_types) for i in constants(literal)))
+        and all({None, types[i]} & set(task.constant_types)
+                or (literal.name, i) in task.constant_places for i in constants(literal)))
 
 
 def head_allowed(task: Task, head: Literal) -> bool:
@@ -265,7 +266,7 @@ def covers_enough(scorer: Scorer, program: Program, surely: bool) -> bool:
     calls, model = task.has_calls(program), evaluator.model(program)
     for rule in program:
         own = scorer.cover({rule.head.name: evaluator.derive(evaluator.meaning(rule), model)})
-        tp, fp = (own & scorer.positives).bit_count(), (own & scorer.negatives).bit_count()
+        tp, fp = scorer.count(own & scorer.positives), scorer.count(own & scorer.negatives)
         is_poor = (fp > task.quality.get("noise", fp) or tp < task.quality.get("minpos", 0)
                    or tp < task.quality.get("minacc", 0) * (tp + fp))
         if is_poor and variables(rule.head):
@@ -273,7 +274,7 @@ def covers_enough(scorer: Scorer, program: Program, surely: bool) -> bool:
         if tp < 2 and (not variables(rule.head) if task.aleph else
                        any(map(constants, (rule.head, *rule.body)))):
             rest = scorer.cover(evaluator.model([other for other in program if other != rule]))
-            needing = (scorer.cover(model) & ~rest & scorer.positives).bit_count()
+            needing = scorer.count(scorer.cover(model) & ~rest & scorer.positives)
             if not calls or (surely and needing < 2):
                 return False
     return True

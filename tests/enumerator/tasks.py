@@ -62,8 +62,10 @@ class Task:
     max_body: int
     positives: set[tuple[str, Row]] = field(default_factory=set)
     negatives: set[tuple[str, Row]] = field(default_factory=set)
+    repeated: set[tuple[str, Row]] = field(default_factory=set)  # examples that are listed twice
     callable_targets: tuple[str, ...] = ()
     constant_types: tuple[str | None, ...] = ()  # None is enable_constants
+    constant_places: tuple[tuple[str, int], ...] = ()  # magic_value/2
     bounds: dict[str, tuple[int, int]] = field(default_factory=dict)
     metarules: tuple[Rule, ...] = ()
     constraints: tuple[Constraint, ...] = ()
@@ -83,9 +85,16 @@ class Task:
     fp_weight: float = 1
     balanced: bool = False
     as_lists: bool = False  # value n is written as a list of n items
+    offset: int = 0  # value n is written as n + offset
     aleph: bool = False
     depth: int = 0  # Aleph's i
     quality: dict[str, float] = field(default_factory=dict)  # its noise, minpos and minacc
+
+    def has_constants(self) -> bool:
+        return bool(self.constant_types or self.constant_places or self.aleph)
+
+    def listed(self, atoms: set[tuple[str, Row]]) -> list[tuple[str, Row]]:
+        return sorted(atoms) + sorted(atoms & self.repeated)
 
     def declared(self, literal: Literal) -> Predicate:
         found = self.background.get(literal.name) or self.targets.get(literal.name)

@@ -90,7 +90,7 @@ static void run_as_prolog(PrologRun *run) {
     run->end = tabling_prove(&reviser->tabling, goal->head, goal->args, limits);
     bool proved = run->end == GOAL_PROVED;
     EACH_BIT (rule, proved && i < goals->positives ? tabling_rules_used(&reviser->tabling) : 0)
-      run->uses[rule]++;
+      run->uses[rule] += goal->weight;
     if (proved)
       bitset_add(run->finding.proved, goal->number);
     else if (i < goals->positives)

@@ -24,7 +24,6 @@ typedef struct {
   Reachable reachable;
   VEC(ConstantChoice) candidates;
   long rows_left;
-  uint32_t first_negative; /* among the examples that were followed */
   bool omitted;
 } Gathering;
 
@@ -122,10 +121,10 @@ static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
       VEC_PUSH(supports, (Support){row, .last = UINT32_MAX});
     }
     Support *support = &supports.items[kh_value(places, slot)];
-    bool negative = seen->examples.items[n] >= gathering->first_negative;
-    support->of_negative |= negative;
-    support->examples += !negative && support->last != seen->examples.items[n];
-    support->last = seen->examples.items[n];
+    FollowedExample example = seen->examples.items[n];
+    support->of_negative |= !example.positives;
+    support->examples += support->last != example.number ? example.positives : 0;
+    support->last = example.number;
   }
   /* Constants that the bias demands do not count as listing the examples. A negated literal holds
    * without its constant being found, and so does one in a predicate that is negated. */
@@ -193,7 +192,7 @@ static void gather_from_reached(Gathering *gathering, Predicate *head, Mode fixe
   HeadRows rows = {gathering, .types = head->signature.types,
                    .seen = {.rows = {.arity = head->signature.arity}}};
   for (size_t first = 0, end = 0; first < count; first = end) {
-    while (end < count && values[end].example == values[first].example)
+    while (end < count && values[end].example.number == values[first].example.number)
       end++;
     rows.first = values + first;
     rows.end = values + end;
@@ -281,18 +280,15 @@ static void follow_examples(Gathering *gathering) {
     needed |= takes_constants(signature) &&
               (signature->in_head ? task->limits.recursion : !signature->facts);
   gathering->reachable = reachable_new(gathering->database, needed ? SIZE_MAX : 0);
-  gathering->first_negative = UINT32_MAX;
-  if (needs_negatives(gathering->database)) {
-    gathering->first_negative = gathering->reachable.positives;
+  if (needs_negatives(gathering->database))
     reachable_add_negatives(&gathering->reachable);
-  }
   gathering->omitted = gathering->reachable.cut_short;
   VEC_EACH (target, task->targets) {
     SeenRows *seen = &gathering->reachable.answers[target->signature];
     if (takes_constants(&task->signatures.items[target->signature]))
       for (uint32_t i = 0; i < target->positives.count; i++) {
         fact_table_add(&seen->rows, target->positives.items[i].args);
-        VEC_PUSH(seen->examples, i);
+        VEC_PUSH(seen->examples, (FollowedExample){i, target->positives.items[i].weight});
       }
   }
 }

@@ -79,15 +79,15 @@ static Ratios find_ratios(const Reachable *reachable, const Signature *signature
   size_t count = 0;
   VEC_EACH (reached, reachable->values) {
     double number, other = 0;
-    count = count && met[0]->example == reached->example ? count : 0;
+    count = count && met[0]->example.number == reached->example.number ? count : 0;
     if (count == RATIO_VALUES || !term_to_number(terms, reached->value, &number) ||
         (!types_agree(reached->type, signature->types[0]) &&
          !types_agree(reached->type, signature->types[2])))
       continue;
     for (size_t i = 0; i < count; i++) {
       term_to_number(terms, met[i]->value, &other);
-      note_ratio(&ratios, number, other, reached->example);
-      note_ratio(&ratios, other, number, reached->example);
+      note_ratio(&ratios, number, other, reached->example.number);
+      note_ratio(&ratios, other, number, reached->example.number);
     }
     met[count++] = reached;
   }

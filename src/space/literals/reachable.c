@@ -9,7 +9,7 @@ KHASH_SET_INIT_INT64(met)
 typedef struct {
   Reachable *reachable;
   khash_t(met) * met;
-  uint32_t example;
+  FollowedExample example;
   size_t first, fresh, end; /* the example's values; those from `fresh` on are last round's */
   long work_left;           /* in calls and answers */
   double largest;           /* no larger value is followed */
@@ -132,7 +132,6 @@ static void follow_example(Exploration *exploration, const Signature *head,
         call_in_each_mode(exploration, reachable->database->predicates.items[id]);
   }
   reachable->cut_short |= exploration->work_left < 0;
-  exploration->example++;
 }
 
 static void follow_target(Exploration *exploration, const Target *target, const Examples *examples,
@@ -143,8 +142,10 @@ static void follow_target(Exploration *exploration, const Target *target, const 
   for (; done < count && left > 0; done++) {
     long share = exploration->work_left =
         MAX(task->run->tuning.reach_work_each, left / (long)(count - done));
-    follow_example(exploration, &task->signatures.items[target->signature],
-                   &examples->items[done * examples->count / count]);
+    const Example *example = &examples->items[done * examples->count / count];
+    exploration->example = (FollowedExample){exploration->reachable->followed++,
+                                             examples == &target->positives ? example->weight : 0};
+    follow_example(exploration, &task->signatures.items[target->signature], example);
     left -= share - exploration->work_left;
   }
   exploration->reachable->cut_short |= done < count;
@@ -159,12 +160,11 @@ Reachable reachable_new(Database *database, size_t examples) {
   VEC_EACH (target, task->targets)
     follow_target(&exploration, target, &target->positives, MIN(examples, target->positives.count));
   kh_destroy(met, exploration.met);
-  reachable.positives = exploration.example;
   return reachable;
 }
 
 void reachable_add_negatives(Reachable *reachable) {
-  Exploration exploration = {reachable, kh_init(met), .example = reachable->positives};
+  Exploration exploration = {reachable, .met = kh_init(met)};
   VEC_EACH (target, reachable->database->task->targets)
     follow_target(&exploration, target, &target->negatives, target->negatives.count);
   kh_destroy(met, exploration.met);

@@ -9,21 +9,26 @@
 #include "eval/database.h"
 
 typedef struct {
+  uint32_t number;
+  uint32_t positives; /* how often it is listed as one; 0 for a negative */
+} FollowedExample;
+
+typedef struct {
   Term value, type;
-  uint32_t example;
+  FollowedExample example;
 } ReachedValue;
 
 /* Rows, each with the example that led to it. Examples come in order. */
 typedef struct {
   FactTable rows;
-  Numbers examples;
+  VEC(FollowedExample) examples;
 } SeenRows;
 
 typedef struct {
   Database *database;
   VEC(ReachedValue) values; /* in order of example */
   SeenRows *answers;        /* by signature, for those that Prolog answers */
-  uint32_t positives;       /* the examples numbered from here on are negatives */
+  uint32_t followed;        /* examples so far */
   bool cut_short;           /* by the limit on work */
 } Reachable;
 
