@@ -63,8 +63,15 @@ static bool apply(const Subcommand *command, int code, lakatos_t *handle, Argume
   if (is_ignored(option))
     arguments->ignored = option->name;
   arguments->json |= !strcmp(option->name, "json");
-  arguments->to_file |= !strcmp(option->name, "output");
   arguments->quiet |= !strcmp(option->name, "quiet");
+  if (!strcmp(option->name, "report"))
+    arguments->report = optarg;
+  if (!strcmp(option->name, "dot"))
+    arguments->dot = optarg;
+  if (!strcmp(option->name, "output")) {
+    arguments->output = optarg;
+    return true;
+  }
   if (!strcmp(option->name, "verbose") || !strcmp(option->name, "debug"))
     return arguments->verbose = set_option(handle, "stats", "true");
   return !is_library_option(index) ||
@@ -96,6 +103,10 @@ bool parse_arguments(const Subcommand *command, int count, char **words, lakatos
     if (!apply(command, code, handle, arguments))
       return false;
   }
+  /* Without the option, the result goes to stdout as it is, streamed and in the form asked for. */
+  if (arguments->output && !is_stdout(arguments->output) &&
+      !set_option(handle, "output", arguments->output))
+    return false;
   arguments->operands = words + optind;
   if (count - optind >= command->least && count - optind <= command->most)
     return true;

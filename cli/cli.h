@@ -4,6 +4,7 @@
 
 #include <lakatos.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { EXIT_NO_ANSWER = 1, EXIT_BAD_INPUT = 2 };
 
@@ -15,11 +16,14 @@ typedef struct {
 } Subcommand;
 
 typedef struct {
-  bool json, to_file, help, quiet, verbose;
+  bool json, help, quiet, verbose;
   char **operands;
+  const char *output, *report, *dot; /* the values of those options, or NULL */
   char *ignore, *keep, *types; /* the lists so far, which last as long as the process */
   const char *ignored;         /* one of the options that have no effect */
 } Arguments;
+
+static inline bool is_stdout(const char *path) { return path && !strcmp(path, "-"); }
 
 /* Ends with a NULL name. */
 extern const Subcommand SUBCOMMANDS[];
@@ -60,6 +64,8 @@ void print_fish_completion(void);
 bool is_popper(const Subcommand *command);
 /* Sets the defaults in which Popper differs from `learn`. */
 void popper_defaults(lakatos_t *handle);
+/* As in Popper, a partial program or NO SOLUTION is a success; a stop before any rule is not. */
+bool popper_succeeded(const lakatos_result_t *result);
 /* Prints what `learn` found as Popper's result block. */
 void print_as_popper(const lakatos_result_t *result);
 

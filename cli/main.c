@@ -40,15 +40,19 @@ static int report(const Subcommand *command, lakatos_t *handle, const lakatos_re
     fprintf(stderr, "lakatos: %s\n", lakatos_error_message(handle));
   if (!result)
     return error == LAKATOS_STOPPED || error == LAKATOS_NO_MEMORY ? EXIT_NO_ANSWER : EXIT_BAD_INPUT;
+  /* A page or a graph on stdout is meant for another program, so the result makes way for it. */
+  if (!arguments->output && (is_stdout(arguments->report) || is_stdout(arguments->dot)))
+    dup2(STDERR_FILENO, STDOUT_FILENO);
   if (arguments->json)
     puts(lakatos_result_json(result));
   else if (is_popper(command))
     print_as_popper(result);
-  else if (!arguments->to_file || error)
+  else if (!arguments->output || is_stdout(arguments->output) || error)
     fputs(lakatos_result_text(result), stdout);
   if (error)
     return EXIT_BAD_INPUT;
-  return lakatos_result_succeeded(result) || is_popper(command) ? EXIT_SUCCESS : EXIT_NO_ANSWER;
+  bool succeeded = is_popper(command) ? popper_succeeded(result) : lakatos_result_succeeded(result);
+  return succeeded ? EXIT_SUCCESS : EXIT_NO_ANSWER;
 }
 
 static int perform(const Subcommand *command, int count, char **words, lakatos_t *handle) {

@@ -98,6 +98,47 @@ class Outputs(InFolder):
                                     f"{option} {self.folder / name} would replace the input")
                 self.assertEqual((self.folder / name).read_text(), before)
 
+    def test_no_output_replaces_a_file_of_the_task_that_is_not_read(self):
+        self.task()
+        program, other = self.write("f.pl", SOLUTION[0]), self.write("other.pl", BK)
+        self.write("test/exs.pl", EXS)
+        for name, *words in (
+                ("test/exs.pl", "learn", self.folder),
+                ("bk.pl", "learn", self.folder, "--bk-file", other),
+                ("bias.pl", "check", self.folder, "--suggest-bias"),
+                ("bias.pl", "explain", self.folder, program, "f(a)"),
+                ("exs.pl", "abduce", self.folder / "bk.pl", program, "f(a)"),
+                ("exs.pl", "test", self.folder / "test", program)):
+            before = (self.folder / name).read_text()
+            self.assert_refused(lakatos(*words, "-o", self.folder / name), "would replace the")
+            self.assertEqual((self.folder / name).read_text(), before)
+        self.report("learn", self.folder, "-o", program)
+
+    def test_no_output_replaces_a_file_of_an_aleph_task_that_is_not_read(self):
+        self.write("t.b", ":- modeh(1,f(+t)). :- modeb(1,q(+t)). :- determination(f/1,q/1).\n"
+                          ":- set(test_pos,'later.txt'). q(a).")
+        files = {"t.f": "f(a).", "t.n": "f(b).", "later.txt": "f(a).", "test/t.f": "f(a)."}
+        for name, text in files.items():
+            self.write(name, text)
+        stem = self.folder / "t"
+        for name, *words in (("later.txt", "learn", stem), ("test/t.f", "learn", stem),
+                             ("t.n", "explain", stem, "q(a)")):
+            self.assert_refused(lakatos(*words, "-o", self.folder / name), "would replace the")
+            self.assertEqual((self.folder / name).read_text(), files[name])
+
+    def test_a_dash_is_the_standard_output(self):
+        def run(*flags):
+            return subprocess.run(command("learn", ".", *flags), cwd=self.task(), check=True,
+                                  capture_output=True, text=True)
+        self.assertEqual(run("-o", "-").stdout, run().stdout)
+        self.assertEqual(rules(json.loads(run("-o", "-", "--json").stdout)), SOLUTION)
+        for option, start in (("--dot", "digraph"), ("--report", "<!DOCTYPE")):
+            done = run(option, "-")
+            self.assertTrue(done.stdout.startswith(start), done.stdout[:80])
+            self.assertRegex(done.stdout, r"(}|</html>)\n$")
+            self.assertIn(SOLUTION[0], done.stderr)
+        self.assertFalse((self.folder / "-").exists())
+
     def test_two_outputs_need_two_files(self):
         path = self.folder / "both"
         (self.folder / "link").symlink_to("both")
@@ -152,6 +193,8 @@ class Outputs(InFolder):
         for option in ("--output", "--report"):
             self.report("learn", self.folder, "--noisy", "--timeout", 0.2, option, old, status=1)
             self.assertEqual(old.read_text(), "old")
+        done = lakatos("popper", self.folder, "--timeout", 0.2)
+        self.assertEqual((done.returncode, done.stdout), (1, "NO SOLUTION\n"))
 
     def test_the_empty_program_is_an_answer_once_short_rules_are_ruled_out(self):
         # Each positive has a negative twin with the same facts, so no rule can pay for itself.
@@ -191,6 +234,8 @@ class Outputs(InFolder):
             os.kill(worker, signal.SIGKILL)
             report = json.loads(running.communicate(timeout=30)[0])
         self.assertEqual((running.returncode, report["status"], report["tp"]), (2, "crashed", 1))
+        self.assertFalse(report["checked"])
+        self.assertIn("before it was checked", report["program"])
         self.assertEqual(output.read_text(), report["program"])
 
 
@@ -227,7 +272,8 @@ class System(InFolder):
     def test_a_signal_during_the_search_gives_the_best_program(self):
         self.task(**ENDLESS)
         for number in (signal.SIGINT, signal.SIGTERM):
-            self.assertEqual(self.interrupted(number, b"errors 1")["tp"], 1)
+            report = self.interrupted(number, b"errors 1")
+            self.assertEqual((report["tp"], report["checked"]), (1, True))
 
     def test_a_signal_during_loading(self):
         self.task(bias=BIAS + "cue.", bk=":- sleep(100).")

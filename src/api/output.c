@@ -56,13 +56,16 @@ static void follow_links(Destination *place) {
 
 static Destination locate(int directory, const char *path) {
   Destination place = {.stream = -1};
-  if (*path == '/')
+  if (!strcmp(path, "-"))
+    place.stream = STDOUT_FILENO;
+  else if (*path == '/')
     snprintf(place.path, PATH_MAX, "%s", path);
   else if (directory < 0)
     snprintf(place.path, PATH_MAX, "/proc/self/cwd/%s", path);
   else
     snprintf(place.path, PATH_MAX, "/proc/self/fd/%d/%s", directory, path);
-  follow_links(&place);
+  if (place.stream < 0)
+    follow_links(&place);
   place.exists =
       place.stream < 0 ? !lstat(place.path, &place.about) : !fstat(place.stream, &place.about);
   return place;

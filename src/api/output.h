@@ -6,7 +6,8 @@
 
 #include <stdatomic.h>
 
-/* Relative paths start at `directory`, or at the working directory if that is -1. */
+/* Relative paths start at `directory`, or at the working directory if that is -1. The path
+ * "-" is the standard output. */
 
 /* Whether writing one of these would undo writing the other. Either may be NULL. */
 bool outputs_collide(int directory, const char *path, const char *other);

@@ -65,10 +65,14 @@ bool file_check_input(Run *run, const char *path) {
   const char *outputs[][2] = {
       {"output", run->options.output}, {"report", run->options.report}, {"dot", run->options.dot}};
   for (size_t i = 0; i < COUNT_OF(outputs); i++)
-    if (outputs[i][1] && is_same_file(run, outputs[i][1], path))
+    if (outputs[i][1] && strcmp(outputs[i][1], "-") != 0 && is_same_file(run, outputs[i][1], path))
       return run_fail(run, LAKATOS_BAD_USAGE, "--%s %s would replace the input %s", outputs[i][0],
                       outputs[i][1], path);
   return true;
+}
+
+bool has_output_file(const Run *run) {
+  return run->options.output || run->options.report || run->options.dot;
 }
 
 bool file_exists(const Run *run, const char *path) {

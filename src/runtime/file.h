@@ -21,6 +21,7 @@ FILE *file_open(Run *run, const char *path);
 bool file_read(Run *run, const char *path, Text *contents);
 /* Refuses what a parser must not see: bytes that are not UTF-8, and brackets nested too deeply. */
 bool check_program_text(Run *run, const char *path, const Text *text, long deepest);
+bool has_output_file(const Run *run);
 /* Refuses to go on if an output option names this input. Opening a file does so too. */
 bool file_check_input(Run *run, const char *path);
 

@@ -9,6 +9,10 @@ typedef struct {
   bool aleph;
 } TaskPlace;
 
+/* Fails the run if an output names a file of the task at `path`, or of held-out examples in one of
+ * its subfolders, whether or not this command reads it. Locating a task does so too. */
+bool task_protect_files(Run *run, const char *path);
+
 /* Finds examples, and the file of their background. `path` is a task, or a folder of held-out
  * examples that has a bk.pl or is inside a task. Both places start empty. */
 bool examples_locate(Run *run, const char *path, TaskPlace *examples, TaskPlace *background);

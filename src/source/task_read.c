@@ -3,6 +3,7 @@
 #include "source/readers.h"
 
 #include <dirent.h>
+#include <libgen.h>
 
 static const char *const POPPER_FILES[] = {"bias.pl", "bk.pl", "exs.pl"};
 
@@ -46,6 +47,39 @@ static bool is_aleph_stem(const Run *run, const char *path) {
   return found;
 }
 
+static bool is_task_file(const char *name) {
+  bool found = has_extension(name, "bfn");
+  for (size_t i = 0; i < COUNT_OF(POPPER_FILES); i++)
+    found |= !strcmp(name, POPPER_FILES[i]);
+  return found;
+}
+
+/* `levels` of subfolders are included. */
+static bool protect_folder(Run *run, const char *folder, int levels) {
+  DIR *entries = opendir(folder);
+  bool safe = true;
+  for (const struct dirent *entry; safe && entries && (entry = readdir(entries));) {
+    char *path = path_join(folder, entry->d_name);
+    if (is_task_file(entry->d_name))
+      safe = file_check_input(run, path);
+    else if (levels && *entry->d_name != '.' && entry->d_type != DT_REG)
+      safe = protect_folder(run, path, levels - 1);
+    free(path);
+  }
+  if (entries)
+    closedir(entries);
+  return safe;
+}
+
+bool task_protect_files(Run *run, const char *path) {
+  if (!has_output_file(run))
+    return true;
+  char *copy = duplicate_string(path);
+  bool safe = protect_folder(run, folder_exists(path) ? path : dirname(copy), 1);
+  free(copy);
+  return safe;
+}
+
 /* Returns NULL, or a complaint that the caller frees. */
 static char *locate(Run *run, const char *path, TaskPlace *place) {
   static const char WANTED[] = "a task is a folder with bk.pl, exs.pl and bias.pl, or Aleph's "
@@ -76,6 +110,8 @@ static char *locate(Run *run, const char *path, TaskPlace *place) {
 /* Fails the run if the path names no task, or several. */
 static bool task_locate(Run *run, const char *path, TaskPlace *place) {
   *place = (TaskPlace){0};
+  if (!task_protect_files(run, path))
+    return false;
   if (run->options.bias_file || run->options.bk_file || run->options.ex_file)
     return (place->path = duplicate_string(path));
   char *complaint = locate(run, path, place);
@@ -149,5 +185,6 @@ bool examples_locate(Run *run, const char *path, TaskPlace *examples, TaskPlace 
   free(own.path);
   free(above.path);
   free(parent);
-  return examples->path || task_locate(run, path, examples);
+  return examples->path ? task_protect_files(run, background->path)
+                        : task_locate(run, path, examples);
 }

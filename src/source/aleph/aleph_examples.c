@@ -61,6 +61,22 @@ static bool add_named(ExampleReader *reader, const char *setting, bool positive)
   return read;
 }
 
+/* A command reads either the training or the held-out files, and no output may replace any. */
+static bool protect_named(const ExampleReader *reader) {
+  static const char *const SETTINGS[] = {"train_pos", "train_neg", "test_pos", "test_neg"};
+  bool safe = true;
+  for (size_t i = 0; has_output_file(reader->run) && i < COUNT_OF(SETTINGS); i++) {
+    Numbers names = setting_values(reader, SETTINGS[i]);
+    VEC_EACH (name, names) {
+      char *path = named_path(reader, term_string(reader->terms, *name));
+      safe = safe && file_check_input(reader->run, path);
+      free(path);
+    }
+    VEC_FREE(names);
+  }
+  return safe;
+}
+
 /* Only the positives must be somewhere. */
 static bool add_training(ExampleReader *reader, AlephText *own, bool positive) {
   size_t before = reader->files->count;
@@ -134,8 +150,8 @@ bool read_aleph_examples(Run *run, Terms *terms, Prolog *prolog, const char *ste
   char *background = aleph_background_path(stem);
   ExampleReader reader = {
       run, terms, prolog, stem, file_exists(run, background) ? background : NULL, files};
-  bool read =
-      !held_out || (add_named(&reader, "test_pos", true) && add_named(&reader, "test_neg", false));
+  bool read = protect_named(&reader) &&
+      (!held_out || (add_named(&reader, "test_pos", true) && add_named(&reader, "test_neg", false)));
   if (read && files->count)
     run_note(run, "these are the held-out examples that test_pos and test_neg name");
   else
