@@ -37,12 +37,14 @@ static void trials_work_on_copies_and_add_their_counters(void **state) {
   run_free(run);
 }
 
-enum { HANGS, IS_KILLED, EXHAUSTS_MEMORY, FAILS };
+enum { HANGS, FREEZES, IS_KILLED, EXHAUSTS_MEMORY, FAILS };
 
 static void end_badly(Run *run, void *how) {
   publish_number(run, 7);
   while (*(int *)how == HANGS)
     pause();
+  if (*(int *)how == FREEZES) /* with the thread that watches its limits */
+    raise(SIGSTOP);
   if (*(int *)how == IS_KILLED)
     raise(SIGKILL);
   if (*(int *)how == EXHAUSTS_MEMORY)
@@ -52,12 +54,12 @@ static void end_badly(Run *run, void *how) {
 
 static void a_trial_that_ends_badly_leaves_its_last_result(void **state) {
   (void)state;
-  static const char *const STATUSES[] = {"timeout", "crashed", "memory", ""};
-  static const lakatos_error_t ERRORS[] = {LAKATOS_OK, LAKATOS_CRASHED, LAKATOS_OK,
+  static const char *const STATUSES[] = {"timeout", "timeout", "crashed", "memory", ""};
+  static const lakatos_error_t ERRORS[] = {LAKATOS_OK, LAKATOS_OK, LAKATOS_CRASHED, LAKATOS_OK,
                                            LAKATOS_BAD_INPUT};
   Run *run = test_run();
   for (int how = HANGS; how <= FAILS; how++) {
-    Trial trial = {.work = end_badly, .data = &how, .seconds = how == HANGS ? 0.5 : 0};
+    Trial trial = {.work = end_badly, .data = &how, .seconds = how <= FREEZES ? 0.5 : 0};
     trial_run(run, &trial);
     assert_string_equal(field_text(trial.outcome.result.fields, "status"), STATUSES[how]);
     assert_int_equal(trial.outcome.error, ERRORS[how]);

@@ -20,6 +20,7 @@ typedef enum {
   SENT_OUTPUT,   /* nothing; streamed output */
   SENT_SAVE,     /* as SENT_FILE, for a file to write */
   SENT_STATS,    /* nothing; a trial's Stats */
+  SENT_GRACE,    /* the milliseconds that a trial now has to wind up in */
   SENT_ACTIVITY, /* nothing; see run_begin_activity() */
   SENT_TEXT,     /* nothing; the text of the next result */
   SENT_RESULT,   /* whether it succeeded; its fields as JSON */

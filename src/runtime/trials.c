@@ -3,17 +3,40 @@
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { TICK_MILLISECONDS = 5 };
+/* A stuck trial must be gone while its parent still has time to use the result. */
+static const double TRIAL_GRACE = WINDING_UP_SECONDS / 2;
+/* A trial ends itself once its grace is over. If it has not this much later, its parent does. */
+static const double KILL_DELAY = WINDING_UP_SECONDS / 4;
 
 typedef struct {
   Trial *trial;
   pid_t process;
   int channel;
-  bool told_to_stop;
+  bool told_to_stop, killed;
+  double stops_at, grace; /* the former in its parent's run_seconds() */
 } RunningTrial;
+
+static Stop stop_for_trials(const Run *run) {
+  Stop stop = run->stop;
+  return stop <= STOP_RESTART ? STOP_TIMEOUT : stop;
+}
+
+static double time_limit(const Run *run, const Trial *trial) {
+  return fmin(trial->seconds > 0 ? trial->seconds : INFINITY,
+              trial->outlasts_stop ? INFINITY : run_seconds_left(run));
+}
+
+/* Every process above this one waits as much longer. */
+static void extend_grace(Run *run, double grace) {
+  run->grace = fmax(run->grace, grace);
+  if (run->is_trial)
+    run_send(run, SENT_GRACE, (int)(1000 * run->grace), NULL, 0);
+}
 
 static void perform(Run *run, void *data) {
   const Trial *trial = data;
@@ -22,16 +45,15 @@ static void perform(Run *run, void *data) {
 }
 
 static _Noreturn void become_trial(Run *run, Trial *trial, int channel) {
-  double left = trial->outlasts_stop ? INFINITY : run_seconds_left(run);
+  double limit = time_limit(run, trial);
   close(run->channel);
   run_reset(run);
   run->channel = channel;
   run->is_trial = true;
-  /* A stuck trial must be gone while its parent still has time to use the result. */
-  run->grace = WINDING_UP_SECONDS / 2;
+  run->grace = TRIAL_GRACE;
   run->options.threads = trial->threads ? trial->threads : run->options.threads;
   run->options.timeout = 0;
-  run_limit_time(run, trial->seconds > 0 ? fmin(trial->seconds, left) : left);
+  run_limit_time(run, limit);
   worker_run(run, perform, trial);
 }
 
@@ -40,10 +62,9 @@ static bool start(Run *run, RunningTrial *running) {
   int ends[2] = {-1, -1};
   trial->outcome = (WorkOutcome){0};
   if (trial->outlasts_stop)
-    run->grace = run->grace + trial->seconds;
+    extend_grace(run, run->grace + trial->seconds);
   else if (run_stopped(run)) {
-    Stop stop = run->stop == STOP_RESTART ? STOP_TIMEOUT : run->stop;
-    outcome_settle(&trial->outcome, W_EXITCODE(WORKER_EXIT + stop, 0));
+    outcome_settle(&trial->outcome, W_EXITCODE(WORKER_EXIT + stop_for_trials(run), 0));
     return false;
   }
   running->process = channel_open(ends) ? worker_fork() : -1;
@@ -55,6 +76,7 @@ static bool start(Run *run, RunningTrial *running) {
     become_trial(run, trial, ends[1]);
   close(ends[1]);
   running->channel = ends[0];
+  running->stops_at = run_seconds(run) + time_limit(run, trial);
   return running->process > 0;
 }
 
@@ -66,8 +88,12 @@ static void add_stats(Run *run, const Stats *stats) {
 #include "runtime/stats.def"
 }
 
-static void pass_on(Run *run, const Trial *trial, const Message *message) {
-  if (message->kind == SENT_STATS)
+static void pass_on(Run *run, RunningTrial *running, const Message *message) {
+  const Trial *trial = running->trial;
+  if (message->kind == SENT_GRACE) {
+    running->grace = message->number / 1000.0;
+    extend_grace(run, running->grace + TRIAL_GRACE);
+  } else if (message->kind == SENT_STATS)
     add_stats(run, (const Stats *)message->bytes);
   else if (message->kind == SENT_SAVE || (message->kind == SENT_MESSAGE && trial->speaks))
     run_send(run, message->kind, message->number, message->bytes, message->length);
@@ -81,10 +107,10 @@ static void pass_on(Run *run, const Trial *trial, const Message *message) {
 }
 
 /* False once the trial has ended. */
-static bool receive(Run *run, const RunningTrial *running) {
+static bool receive(Run *run, RunningTrial *running) {
   Message message;
   if (channel_receive(running->channel, &message)) {
-    pass_on(run, running->trial, &message);
+    pass_on(run, running, &message);
     outcome_take(&running->trial->outcome, &message);
     if (message.kind != SENT_END)
       return true;
@@ -93,6 +119,8 @@ static bool receive(Run *run, const RunningTrial *running) {
   int status = -1;
   close(running->channel);
   TEMP_FAILURE_RETRY(waitpid(running->process, &status, 0));
+  if (running->killed && WIFSIGNALED(status))
+    status = W_EXITCODE(WORKER_EXIT + stop_for_trials(run), 0);
   outcome_settle(&running->trial->outcome, status);
   return false;
 }
@@ -100,8 +128,15 @@ static bool receive(Run *run, const RunningTrial *running) {
 static void pass_stop(const Run *run, RunningTrial *running) {
   if (!run_stopped(run) || running->told_to_stop || running->trial->outlasts_stop)
     return;
-  channel_signal(running->channel, SENT_STOP, run->stop == STOP_RESTART ? STOP_TIMEOUT : run->stop);
+  channel_signal(running->channel, SENT_STOP, stop_for_trials(run));
   running->told_to_stop = true;
+  running->stops_at = fmin(running->stops_at, run_seconds(run));
+}
+
+/* The thread that watches a trial's limits may itself be stuck, or may never have started. */
+static void kill_if_overdue(const Run *run, RunningTrial *running) {
+  if (!running->killed && run_seconds(run) > running->stops_at + running->grace + KILL_DELAY)
+    running->killed = !kill(running->process, SIGKILL);
 }
 
 void trials_run(Run *run, Trial *trials, size_t count, size_t at_once) {
@@ -110,7 +145,7 @@ void trials_run(Run *run, Trial *trials, size_t count, size_t at_once) {
   struct pollfd *channels = NEW(struct pollfd, at_once);
   for (size_t next = 0, active = 0; next < count || active;) {
     while (next < count && active < at_once) {
-      running[active] = (RunningTrial){.trial = &trials[next++]};
+      running[active] = (RunningTrial){.trial = &trials[next++], .grace = TRIAL_GRACE};
       active += start(run, &running[active]);
     }
     for (size_t i = 0; i < active; i++) {
@@ -119,7 +154,9 @@ void trials_run(Run *run, Trial *trials, size_t count, size_t at_once) {
     }
     poll(channels, active, active ? TICK_MILLISECONDS : 0);
     for (size_t i = active; i--;)
-      if (channels[i].revents && !receive(run, &running[i]))
+      if (!channels[i].revents)
+        kill_if_overdue(run, &running[i]);
+      else if (!receive(run, &running[i]))
         running[i] = running[--active];
   }
   free(running);
