@@ -19,8 +19,8 @@ typedef struct {
   bool json, help, quiet, verbose;
   char **operands;
   const char *output, *report, *dot; /* the values of those options, or NULL */
-  char *ignore, *keep, *types; /* the lists so far, which last as long as the process */
-  const char *ignored;         /* one of the options that have no effect */
+  char *ignore, *keep, *types;       /* the lists so far, which last as long as the process */
+  const char *ignored;               /* one of the options that have no effect */
 } Arguments;
 
 static inline bool is_stdout(const char *path) { return path && !strcmp(path, "-"); }

@@ -34,8 +34,9 @@ static bool load_task(Judge *judge, const char *path) {
 
 bool deduction_open(Judge *judge, Run *run, const char *path, const char *program) {
   *judge = (Judge){.run = run, .terms = terms_new()};
-  return (is_prolog_file(run, path) ? task_protect_files(run, path) && judge_load(judge, path, is_aleph_file(run, path))
-                                    : load_task(judge, path)) &&
+  return (is_prolog_file(run, path)
+              ? task_protect_files(run, path) && judge_load(judge, path, is_aleph_file(run, path))
+              : load_task(judge, path)) &&
          (!program || judge_load(judge, program, false));
 }
 

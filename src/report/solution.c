@@ -21,6 +21,8 @@ void write_verdict(Text *text, const Search *search, size_t size) {
   text_printf(text, "%% %s\n",
               proved && !fits ? "optimal: no program in the space costs less"
                               : STATUSES[search->status].meaning);
+  if (!search->checked && size)
+    text_add(text, "% the run ended before it was checked; `lakatos test` checks it\n");
   if (search->proviso.count && search->status != UNFINISHED)
     text_printf(text, "%% %s\n", search->proviso.items);
   write_score(text, search, search->best.score, size);
@@ -93,11 +95,11 @@ static void add_unlabelled(json_t *fields, Confusion score) {
 
 json_t *solution_fields(const Search *search, const char *program, size_t size, json_t *rules) {
   Confusion score = search->best.score;
-  return allocated(json_pack("{ss ss? sI sI sI sI sI so sf}", "program", program, "status",
-                             STATUSES[search->status].name, "size", (json_int_t)size, "tp",
-                             (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn",
-                             (json_int_t)score.tn, "fp", (json_int_t)score.fp, "rules", rules,
-                             "seconds", run_seconds(search->run)));
+  return allocated(
+      json_pack("{ss ss? sb sI sI sI sI sI so sf}", "program", program, "status",
+                STATUSES[search->status].name, "checked", search->checked, "size", (json_int_t)size,
+                "tp", (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn,
+                "fp", (json_int_t)score.fp, "rules", rules, "seconds", run_seconds(search->run)));
 }
 
 void publish_solution(const Search *search) {
@@ -125,8 +127,8 @@ void publish_solution(const Search *search) {
 
 void publish_nothing(Run *run) {
   static const char TEXT[] = "% stopped before the task was loaded\n";
-  json_t *fields = json_pack("{ss sn si si si si si s[]}", "program", TEXT, "status", "size", 0,
-                             "tp", 0, "fn", 0, "tn", 0, "fp", 0, "rules");
+  json_t *fields = json_pack("{ss sn sb si si si si si s[]}", "program", TEXT, "status", "checked",
+                             false, "size", 0, "tp", 0, "fn", 0, "tn", 0, "fp", 0, "rules");
   run_publish(run, (Result){duplicate_string(TEXT), allocated(fields), false});
 }
 

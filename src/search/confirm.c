@@ -140,6 +140,7 @@ void search_confirm(Search *search) {
   Solution *best = &search->best;
   double start = run_seconds(search->run);
   const char *doubt = confirm_solution(search, best);
+  search->checked = true;
   if (doubt)
     search->price =
         cost_price(&search->cost, program_size(&best->program), best->score.fn, best->score.fp);
@@ -170,5 +171,6 @@ void search_confirm_model(Search *search, const Program *tests) {
   else
     warn_of_no_counts(search, &check, false);
   program_check_free(&check);
+  search->checked = true;
   RUN_TIME(search->run, check, start);
 }

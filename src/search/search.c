@@ -98,6 +98,7 @@ bool search_offer(Search *search, Solution solution) {
   search->price = price;
   program_free(&search->best.program);
   search->best = solution;
+  search->checked = false;
   if (!search->whole) {
     add_declarations(search->task, &search->best.program);
     show_progress(search);

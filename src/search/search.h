@@ -30,6 +30,7 @@ typedef struct Search {
   Price price;       /* of `best`; NO_PRICE before the first offer */
   Price lower_bound; /* on the price; that of a program that fits is its size */
   SearchStatus status;
+  bool checked;       /* `best` has been through the checker */
   VEC(Solution) ties; /* with --all-opt, the other optimal programs */
   bool all_ties;      /* there are no more */
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */

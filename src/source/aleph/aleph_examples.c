@@ -150,8 +150,8 @@ bool read_aleph_examples(Run *run, Terms *terms, Prolog *prolog, const char *ste
   char *background = aleph_background_path(stem);
   ExampleReader reader = {
       run, terms, prolog, stem, file_exists(run, background) ? background : NULL, files};
-  bool read = protect_named(&reader) &&
-      (!held_out || (add_named(&reader, "test_pos", true) && add_named(&reader, "test_neg", false)));
+  bool read = protect_named(&reader) && (!held_out || (add_named(&reader, "test_pos", true) &&
+                                                       add_named(&reader, "test_neg", false)));
   if (read && files->count)
     run_note(run, "these are the held-out examples that test_pos and test_neg name");
   else
