@@ -101,6 +101,13 @@ static inline bool predicate_callable(const Predicate *predicate, Mode mode) {
   return predicate_usable(predicate, mode) || predicate->modes[mode].order_dependent;
 }
 
+/* Whether it only unifies a call with facts, which may hold variables. Such a call holds for no
+ * value of an argument if it fails with that argument open. */
+static inline bool predicate_only_unifies(const Predicate *predicate) {
+  return (predicate->relation == &PROLOG_CALLS || predicate->relation == &WITH_CONSTANTS) &&
+         predicate->base->signature.definition == ONLY_FACTS && !predicate->signature.in_head;
+}
+
 static inline bool predicate_answers_open(const Predicate *predicate, Mode mode) {
   return !predicate->signature.facts && predicate->modes[mode].open;
 }

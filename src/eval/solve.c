@@ -165,25 +165,25 @@ static Word accept_open_solution(PlanRun *search) {
   return accept_solution(search);
 }
 
-/* Returns whether the step's inputs are ground. */
-static bool resolve_step(PlanRun *search, const Step *step, Instance *instances, Term *args) {
+/* Whether its answers could depend on a value that an earlier answer has left open. */
+static bool lacks_input(const PlanRun *search, const Step *step) {
+  if (!step->predicate->restricted || predicate_only_unifies(step->predicate))
+    return false;
   Mode ground = 0;
   for (size_t i = 0; i < step->literal.arity; i++)
-    instances[i] = variable_instance(search, step->literal.args[i]);
-  unifier_resolve(&search->solver->unifier, instances, step->literal.arity, args);
-  for (size_t i = 0; i < step->literal.arity; i++)
-    ground |= (Mode)!term_is_open(args[i]) << i;
+    ground |= (Mode)unifier_is_ground(&search->solver->unifier,
+                                      variable_instance(search, step->literal.args[i]))
+              << i;
   Mode planned = (Mode)low_bits(step->literal.arity) & ~(step->binding | step->repeating);
-  return !(planned & ~ground) || predicate_usable(step->predicate, ground);
+  return planned & ~ground && !predicate_usable(step->predicate, ground);
 }
 
-/* A step whose input has been left open waits for the others, which may bind it. */
-static const Step *choose_step(PlanRun *search, Word left, Instance *instances, Term *args) {
+/* A step that lacks an input waits for the others, which may bind it. */
+static const Step *choose_step(PlanRun *search, Word left) {
   EACH_BIT (i, left)
-    if (resolve_step(search, &search->first[i], instances, args) || search->as_prolog)
+    if (search->as_prolog || !lacks_input(search, &search->first[i]))
       return &search->first[i];
   search->floundered = true;
-  resolve_step(search, &search->first[lowest_bit(left)], instances, args);
   return &search->first[lowest_bit(left)];
 }
 
@@ -193,8 +193,11 @@ static Word search_open(PlanRun *search, Word left) {
   Unifier *unifier = &search->solver->unifier;
   Instance instances[MAX_ARITY] = {0};
   Term args[MAX_ARITY];
-  const Step *step = choose_step(search, left, instances, args);
+  const Step *step = choose_step(search, left);
   size_t arity = step->literal.arity;
+  for (size_t i = 0; i < arity; i++)
+    instances[i] = variable_instance(search, step->literal.args[i]);
+  unifier_resolve(unifier, instances, arity, args);
   Call call = {search->solver->database, step->predicate, &step->literal, args};
   Answers answers = as_searched(search, step->predicate->relation->answer(&call));
   search->solver->work += UNIFYING_WORK * (1L + answers.count);

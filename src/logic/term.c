@@ -23,6 +23,8 @@ static TermTable *table_new(size_t slots, TermTable *older) {
   return table;
 }
 
+static Term intern_variable(Terms *terms, uint32_t number);
+
 Terms *terms_new(void) {
   Terms *terms = NEW(Terms, 1);
   terms->chunks = reallocate(NULL, MAX_TERMS / CHUNK, sizeof(TermNode *));
@@ -33,6 +35,8 @@ Terms *terms_new(void) {
   terms->count = 1;
   terms->nil = term_text(terms, TERM_NIL, "[]", 2);
   terms->cons = term_atom(terms, "[|]");
+  for (uint32_t i = 0; i < COUNT_OF(terms->variables); i++)
+    terms->variables[i] = intern_variable(terms, i);
   return terms;
 }
 
@@ -52,8 +56,13 @@ void terms_free(Terms *terms) {
 static inline bool same_node(const TermNode *a, const TermNode *b) {
   if (a->kind != b->kind || a->length != b->length)
     return false;
-  if (b->kind == TERM_COMPOUND)
-    return a->name == b->name && !memcmp(a->args, b->args, a->length * sizeof(Term));
+  if (b->kind == TERM_COMPOUND) {
+    /* Most have two arguments, for which a call of memcmp() costs more than the comparison. */
+    size_t same = 0;
+    while (same < a->length && a->args[same] == b->args[same])
+      same++;
+    return same == a->length && a->name == b->name;
+  }
   return b->kind <= TERM_NUMERAL ? !memcmp(a->text, b->text, a->length) : a->integer == b->integer;
 }
 
@@ -109,16 +118,20 @@ static inline uint32_t node_hash(TermKind kind, uint64_t content) {
   return (uint32_t)(hash_step(content, kind) >> 32);
 }
 
-static inline Term intern(Terms *terms, TermNode node, uint64_t hash) {
-  node.hash = node_hash(node.kind, hash);
-  Term term = find(terms, terms->table, &node);
-  if (term)
-    return term;
+static __attribute__((noinline)) Term find_or_insert(Terms *terms, const TermNode *node) {
   pthread_mutex_lock(&terms->lock);
-  term = find(terms, terms->table, &node);
-  term = term ? term : insert(terms, node);
+  Term term = find(terms, terms->table, node);
+  term = term ? term : insert(terms, *node);
   pthread_mutex_unlock(&terms->lock);
   return term;
+}
+
+/* Each caller has its own copy, in which the kind of the node is a constant. */
+static inline __attribute__((always_inline)) Term intern(Terms *terms, TermNode node,
+                                                         uint64_t hash) {
+  node.hash = node_hash(node.kind, hash);
+  Term term = find(terms, terms->table, &node);
+  return term ? term : find_or_insert(terms, &node);
 }
 
 Term term_threshold_numeral(Terms *terms, const char *text) {
@@ -157,8 +170,13 @@ Term term_float(Terms *terms, double value) {
   return intern_word(terms, (TermNode){.kind = TERM_FLOAT, .real = value});
 }
 
-Term term_variable(Terms *terms, uint32_t number) {
+static Term intern_variable(Terms *terms, uint32_t number) {
   return intern_word(terms, (TermNode){.kind = TERM_VARIABLE, .integer = number});
+}
+
+Term term_variable(Terms *terms, uint32_t number) {
+  return number < COUNT_OF(terms->variables) ? terms->variables[number]
+                                             : intern_variable(terms, number);
 }
 
 Term term_compound(Terms *terms, Term name, const Term *args, size_t arity) {

@@ -54,6 +54,7 @@ typedef struct {
   atomic_uint count;
   atomic_uint longest_rational; /* the characters of its text; 0 while there is none */
   Term nil, cons;
+  Term variables[32]; /* the first few, which unification asks for all the time */
   pthread_mutex_t lock;
   Arena arena;
 } Terms;

@@ -29,7 +29,7 @@ void unifier_undo(Unifier *unifier, UnifierMark mark) {
 enum { NOT_A_VARIABLE = -1 };
 
 /* Follows bindings; returns the cell if that ends at an unbound variable. */
-static int64_t follow(const Unifier *unifier, Instance *instance) {
+static inline int64_t follow(const Unifier *unifier, Instance *instance) {
   while (term_is_open(instance->term)) {
     const TermNode *node = term_node(unifier->terms, instance->term);
     if (node->kind != TERM_VARIABLE)
@@ -45,6 +45,18 @@ static int64_t follow(const Unifier *unifier, Instance *instance) {
 Instance unifier_follow(const Unifier *unifier, Instance instance) {
   follow(unifier, &instance);
   return instance;
+}
+
+bool unifier_is_ground(const Unifier *unifier, Instance instance) {
+  if (follow(unifier, &instance) != NOT_A_VARIABLE)
+    return false;
+  if (!term_is_open(instance.term))
+    return true;
+  const TermNode *node = term_node(unifier->terms, instance.term);
+  for (size_t i = 0; i < node->length; i++)
+    if (!unifier_is_ground(unifier, (Instance){node->args[i], instance.frame}))
+      return false;
+  return true;
 }
 
 static bool occurs(const Unifier *unifier, int64_t cell, Instance instance) {
@@ -106,9 +118,14 @@ static Term resolve(Unifier *unifier, Instance instance) {
     return instance.term;
   const TermNode *node = term_node(unifier->terms, instance.term);
   Term few[8] = {0}, *args = node->length <= COUNT_OF(few) ? few : NEW(Term, node->length);
-  for (size_t i = 0; i < node->length; i++)
-    args[i] = resolve(unifier, (Instance){node->args[i], instance.frame});
-  Term resolved = term_compound(unifier->terms, node->name, args, node->length);
+  bool changed = false;
+  for (size_t i = 0; i < node->length; i++) {
+    Term arg = node->args[i];
+    args[i] = term_is_open(arg) ? resolve(unifier, (Instance){arg, instance.frame}) : arg;
+    changed |= args[i] != arg;
+  }
+  Term resolved =
+      changed ? term_compound(unifier->terms, node->name, args, node->length) : instance.term;
   if (args != few)
     free(args);
   return resolved;

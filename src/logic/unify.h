@@ -33,6 +33,7 @@ static inline UnifierMark unifier_mark(const Unifier *unifier) {
 void unifier_undo(Unifier *unifier, UnifierMark mark);
 /* What a bound variable stands for; any other instance itself. */
 Instance unifier_follow(const Unifier *unifier, Instance instance);
+bool unifier_is_ground(const Unifier *unifier, Instance instance);
 /* Fails on a cyclic binding. A failure may leave bindings to undo. */
 bool unify(Unifier *unifier, Instance a, Instance b);
 /* Applies the bindings, and numbers the remaining variables from 0 across all the results. */

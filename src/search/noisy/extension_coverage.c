@@ -127,10 +127,6 @@ static bool decide(ExtensionTrial *trial, ExtensionTester *tester, size_t from, 
   for (size_t w = from; w < to; w++) {
     EACH_BIT (bit, part->scope[w] & trial->undecided[w] & ~tester->cover[w]) {
       Truth truth = try_example(trial, w * WORD_BITS + bit);
-      if (truth == UNKNOWN && trial->has_whole && part->solver.floundered) {
-        tester->floundered = true;
-        truth = NO;
-      }
       if (truth == UNKNOWN || (tester->allowance && part->steps > (limit += tester->allowance)) ||
           run_stopped(part->sample->run))
         return false;
@@ -147,7 +143,6 @@ ExtensionResult test_extension(ExtensionTester *tester, const Rule *rule, size_t
   const Sample *sample = part->sample;
   assert(rule->length > part->length);
   ExtensionTrial trial;
-  tester->floundered = false;
   part->steps += STEPS_PER_TEST + (long)sample->words / 4;
   if (!start_trial(&trial, tester, rule) || !decide(&trial, tester, 0, sample->split))
     return DOUBTFUL;

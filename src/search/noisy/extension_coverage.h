@@ -15,9 +15,6 @@ typedef struct {
   long allowance; /* the steps that one extension may take for each example; 0 for no limit */
   Word *cover;    /* of the last extension */
   Word *spare;
-  /* The last extension failed on a value that an answer had left open. A further literal may bind
-   * the value, so that a longer body covers more. */
-  bool floundered;
 } ExtensionTester;
 
 typedef enum {

@@ -106,27 +106,14 @@ static ExtensionResult measure_move(const PartVisit *visit, const Move *move,
   return move->known ? TOTAL : test_extension(&visit->worker->tester, rule, support, tally);
 }
 
-/* Such a body may be a part, but says nothing of its extensions. */
-static void try_floundering(const PartVisit *visit, const Move *move, const PartialBody *child,
-                            ExtensionResult measure, PartGrowth growth) {
-  PartGrowth inherited = {visit->growth.tally, growth.needed, growth.spare};
-  if (child->ready && measure == MEASURED)
-    record(visit->worker, child, visit->worker->tester.cover, &growth);
-  add_branch(visit->worker, move, child, visit->cover, inherited);
-}
-
 static void try_move(const PartVisit *visit, Move *move) {
   PartialBody child;
   partial_body_extend(visit->worker->sample, &visit->partial, move, &child);
   PartGrowth growth = {visit->growth.tally, child.needed, visit->growth.spare - 1};
-  visit->worker->tester.floundered = false;
   ExtensionResult measure = measure_move(visit, move, &child, &growth.tally);
-  if (visit->worker->tester.floundered && measure != DOUBTFUL) {
-    try_floundering(visit, move, &child, measure, growth);
-    return;
-  }
   if (pruned_if(visit->worker->sample->run, PRUNE_SUPPORT, measure == TOO_RARE))
     return;
+  /* Such a body may be a part, but says nothing of its extensions. */
   if (measure == FLOUNDERING) {
     if (child.ready)
       record(visit->worker, &child, visit->worker->tester.cover, &growth);

@@ -121,7 +121,8 @@ static ExtensionResult try_body(Attempt attempt, const PartialBody *partial) {
   if (measure != FLOUNDERING && !tally.tp && !tally.fp)
     return TOO_RARE;
   bool adds_variables = attempt.depth && rule->variables > attempt.tester->part.width;
-  if ((measure == MEASURED || (measure == TOTAL && adds_variables)) && partial->ready &&
+  bool narrows = measure == MEASURED || (measure == FLOUNDERING && tally.tp && tally.tp >= support);
+  if ((narrows || (measure == TOTAL && adds_variables)) && partial->ready &&
       partial_body_is_part(sample, partial)) {
     Body part = partial_body_body(sample, partial, attempt.tester->cover, tally);
     part.identity = rule_identity(rule);
