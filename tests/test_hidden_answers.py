@@ -13,6 +13,8 @@ RARE = (
     "g(X,Y) :- findall(Z, h(X,Z), All), memberchk(Y, All).",
     "g(X,Y) :- e(X,Y).\ng(277,Y) :- nonvar(Y), Y = 5.",
     "g(X,Y) :- e(X,Y).\ng(277,Y) :- \\+ e(277,Y), Y = 5.",
+    "g(X,Y) :- e(X,Y).\ng(277,Y) :- Y @> 4, Y = 5.",
+    "g(X,Y) :- e(X,Y).\ng(277,Y) :- Y =@= 5, Y = 5.",
 )
 BIAS = "head_pred(f,1). body_pred(g,2). body_pred(k,1). max_vars(2). max_body(2)."
 EXAMPLES = "".join(f"{'pos' if n == 277 or (7 * n + 1) % NODES in (5, 8) else 'neg'}(f({n})).\n"
@@ -28,6 +30,8 @@ class HiddenAnswers(InFolder):
 
     def test_an_answer_that_the_rules_do_not_name_is_found_or_the_proof_says_so(self):
         for clauses in ("g(X,Y) :- e(X,Y).\ng(277,Y) :- number(Y), Y > 4, Y < 6.",
+                        "g(X,Y) :- e(X,Y).\ng(277,Y) :- subtract([Y],[1],[5]).",
+                        "g(X,Y) :- limit(1,h(X,Y)).\n" + BOTH,
                         "g(277,5) => true.\ng(X,Y) => e(X,Y)."):
             done = lakatos("learn", self.task(BIAS, f"{EDGES}{clauses}\n", EXAMPLES))
             self.assertRegex(done.stdout, r"f\(A\) :- k\(B\), g\(A,B\)|assumes that g/2")
@@ -43,3 +47,18 @@ class HiddenAnswers(InFolder):
                          "o(a,_). o(b,k). o(c,m).\n", "pos(f(a)). pos(f(c)). neg(f(b)).\n")
         report = self.report("learn", task)
         self.assertEqual((rules(report), counts(report)), (["f(A) :- o(A,m)."], (2, 0, 1, 0)))
+
+    def test_a_constant_that_no_call_returns_is_a_candidate(self):
+        bias = "head_pred(f,1). body_pred(kind,2). magic_value(kind,1). max_body(1). "
+        facts = "p(a). p(b). p(c). q(a). q(b). r(X,small) :- p(X). r(X,round) :- q(X).\n"
+        for direction, clauses in (
+                ("", "kind(X,small) :- p(X), !.\nkind(X,round) :- q(X)."),
+                ("direction(kind,(in,out)).", "kind(X,K) :- r(X,K), !."),
+                ("direction(kind,(in,in)).", "kind(X,round) :- q(X)."),
+                ("", "kind(X,K) :- K == round, q(X)."),
+                ("", "kind(X,K) :- q(X), memberchk(K,[round]).\nkind(X,small) :- p(X).")):
+            task = self.task(bias + direction, f"{facts}{clauses}\n",
+                             "pos(f(a)). pos(f(b)). neg(f(c)).\n")
+            report = self.report("learn", task)
+            self.assertEqual((report["status"], rules(report)),
+                             ("optimal", ["f(A) :- kind(A,round)."]), clauses)

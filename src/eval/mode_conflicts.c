@@ -34,15 +34,18 @@ void add_task_values(TypedValues *values, const Task *task, size_t rows, Random 
   VEC_EACH (target, task->targets)
     for (int positive = 0; positive < 2; positive++) {
       const Examples *examples = positive ? &target->positives : &target->negatives;
+      values->is_sample |= examples->count > rows;
       for (size_t n = 0; n < MIN(rows, examples->count); n++)
         add_row_values(values, task->terms, &task->signatures.items[target->signature],
                        examples->items[pick(random, n, rows, examples->count)].args);
     }
-  VEC_EACH (signature, task->signatures)
-    for (size_t n = 0; signature->facts && n < MIN(rows, signature->facts->count); n++)
-      add_row_values(
-          values, task->terms, signature,
-          fact_table_row(signature->facts, pick(random, n, rows, signature->facts->count)));
+  VEC_EACH (signature, task->signatures) {
+    size_t count = signature->facts ? signature->facts->count : 0;
+    values->is_sample |= count > rows;
+    for (size_t n = 0; n < MIN(rows, count); n++)
+      add_row_values(values, task->terms, signature,
+                     fact_table_row(signature->facts, pick(random, n, rows, count)));
+  }
   for (int64_t small = 0; small < 3; small++)
     VEC_PUSH(*values, (TypedValue){term_integer(task->terms, small), ANY_TYPE});
 }
@@ -206,6 +209,8 @@ static bool conflicts_with_hidden_values(Database *database, AnsweredCall call,
       else if (value_conflicts(database, call, i, row[i], work))
         return true;
   }
+  if (unknown && values->is_sample)
+    database->partly_compared = base;
   return unknown && call_conflicts(database, call, values, work);
 }
 
@@ -267,6 +272,7 @@ static TypedValues candidate_values(Database *database, size_t most_rows) {
       for (size_t row = 0; row < answers->count && rows < most_rows; row++, rows++)
         add_row_values(&values, database->terms, &(*each)->signature, answers->rows + row * arity);
     }
+    values.is_sample |= rows == most_rows;
   }
   remove_repeats(&values);
   return values;

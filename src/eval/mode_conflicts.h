@@ -12,7 +12,11 @@
 typedef struct {
   Term value, type;
 } TypedValue;
-typedef VEC(TypedValue) TypedValues;
+typedef struct {
+  TypedValue *items;
+  size_t count, capacity;
+  bool is_sample; /* some rows were left out */
+} TypedValues;
 
 /* Adds the ground values of a row, and their parts, which have no known type. */
 void add_row_values(TypedValues *values, const Terms *terms, const Signature *signature,

@@ -12,7 +12,8 @@ bool prolog_load_callees(Prolog *prolog);
  * call, and nothing defines. NO_TERM if the rules cannot be read. */
 Term prolog_undefined_callees(Prolog *prolog, Term declared, Term targets);
 
-/* Whether the rules behind a predicate have a cut, a condition, or a test of what is bound. */
+/* False only if the rules behind a predicate call nothing but facts and built-in relations: no cut,
+ * no condition and no test of what is bound. */
 bool prolog_may_hide_answers(Prolog *prolog, Term indicator);
 
 typedef enum { NOTHING_TO_TABLE, NO_LOOP_SEEN, LOOP_TABLED } LoopCheck;

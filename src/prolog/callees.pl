@@ -38,13 +38,17 @@ predicate_of(Module:Goal, Home:Name/Arity) :-
     functor(Goal, Name, Arity),
     ( '$get_predicate_attribute'(Module:Goal, imported, From) -> Home = From ; Home = Module ).
 
-% A rule of the program's own, and not of a library.
+% The program defines it, and not the system or a library.
+is_own(Home:Goal) :-
+    functor(Goal, Name, Arity),
+    current_predicate(Home:Name/Arity),
+    \+ '$get_predicate_attribute'(Home:Goal, imported, _),
+    \+ '$get_predicate_attribute'(Home:Goal, system, 1),
+    \+ ( module_property(Home, class(Class)), memberchk(Class, [system, library]) ).
+
 rule_of(Home:Name/Arity, Head, Body, Clause) :-
     functor(Any, Name, Arity),
-    current_predicate(Home:Name/Arity),
-    \+ '$get_predicate_attribute'(Home:Any, imported, _),
-    \+ '$get_predicate_attribute'(Home:Any, system, 1),
-    \+ ( module_property(Home, class(Class)), memberchk(Class, [system, library]) ),
+    is_own(Home:Any),
     '$get_predicate_attribute'(Home:Any, number_of_rules, Rules),
     Rules > 0,
     rule(Home:Any, Rule, Clause),
@@ -129,10 +133,19 @@ depends_on_bindings(Home:Name/Arity) :-
     functor(Head, Name, Arity),
     '$get_predicate_attribute'(Home:Head, ssu, 1),
     \+ \+ rule_of(Home:Name/Arity, _, _, _).
-depends_on_bindings(_:Callee) :-
-    memberchk(Callee, [(!)/0, (->)/2, (*->)/2, once/1, ignore/1, memberchk/2, (\+)/1, not/1,
-                       (==)/2, (\=)/2, var/1, nonvar/1, ground/1, atom/1, atomic/1, compound/1,
-                       number/1, integer/1, float/1, is_list/1]).
+depends_on_bindings(Home:Name/Arity) :-
+    \+ is_relation(Name/Arity),
+    functor(Head, Name, Arity),
+    \+ is_own(Home:Head).
+
+% These give every answer however they are called, or else throw. Any other predicate of the system
+% or of a library is suspect.
+is_relation(Indicator) :-
+    memberchk(Indicator,
+              [(',')/2, (;)/2, true/0, fail/0, false/0, (=)/2, dif/2, (is)/2, (<)/2, (>)/2, (=<)/2,
+               (>=)/2, (=:=)/2, (=\=)/2, succ/2, plus/3, between/3, member/2, append/3, append/2,
+               select/3, nth0/3, nth1/3, last/2, length/2, reverse/2, permutation/2, sum_list/2,
+               sumlist/2, max_list/2, min_list/2, numlist/3, arg/3, atom_length/2, char_code/2]).
 
 % Tabling. A recursive rule over a graph with a cycle never ends, unless it is tabled. That keeps
 % its answers, and changes only their order and their repeats. So a predicate is tabled only if no

@@ -6,7 +6,7 @@
 #include "prolog/prolog.h"
 
 /* A list of instances of the goal that may hold; a variable is left where the value is not known.
- * No goal with a side effect is run. It needs prolog_load_callees(). */
+ * No goal with a side effect is run. */
 Term prolog_possible_answers(Prolog *prolog, Term goal);
 
 #endif

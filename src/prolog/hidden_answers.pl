@@ -29,9 +29,7 @@ relaxed(findall(Item, Goal, Items), Module) :- !, findall(Item, relaxed(Goal, Mo
 relaxed(Goal, Module) :- weaker(Goal, Weaker), !, relaxed(Weaker, Module).
 relaxed(Goal, Module) :-
     lakatos_callees:predicate_of(Module:Goal, Home:Indicator),
-    (   current_predicate(Home:Indicator), module_property(Home, class(Class)),
-        \+ memberchk(Class, [system, library]),
-        \+ '$get_predicate_attribute'(Home:Goal, system, 1)
+    (   lakatos_callees:is_own(Home:Goal)
     ->  clause(Home:Goal, Body), relaxed(Body, Home)
     ;   is_pure(Goal, Indicator)
     ->  catch(Goal, error(_, _), true)

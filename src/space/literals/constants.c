@@ -2,10 +2,12 @@
  *
  * Facts give theirs. A head's come from its positives, and the outputs of a Prolog predicate from
  * the values that positives lead to; since a rule with a constant covers two positives, two must
- * lead to it. An input of a Prolog predicate takes each value of its type. */
+ * lead to it. An input of a Prolog predicate takes each value of its type, and so does an output of
+ * a head that rules call. */
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "bias/constraints.h"
+#include "space/literals/named_values.h"
 #include "space/literals/reachable.h"
 #include "space/literals/vocabulary.h"
 #include "space/prune/pruning.h"
@@ -138,12 +140,24 @@ static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
   kh_destroy(places, places);
 }
 
-/* Where the combinations are too many, takes evenly spaced ones. */
-static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed) {
+static bool was_proposed(const Gathering *gathering, size_t first, size_t end, const Term *row) {
+  for (const ConstantChoice *known = gathering->candidates.items + first; first < end;
+       first++, known++)
+    if (same_cells((Answers){.rows = known->row, .count = 1}, (Answers){.rows = row, .count = 1},
+                   known->base->signature.arity, known->fixed))
+      return true;
+  return false;
+}
+
+/* Where the combinations are too many, takes evenly spaced ones. The candidates from `first` on are
+ * for the same positions, and are not proposed again. */
+static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed, size_t first) {
   Numbers domains[MAX_ARITY] = {0};
-  size_t total = 1;
+  size_t total = 1, end = gathering->candidates.count;
   EACH_BIT (i, fixed) {
     domains[i] = reachable_values(&gathering->reachable, base->signature.types[i]);
+    if (!base->signature.in_head)
+      gathering->omitted |= !add_named_values(&gathering->reachable, base, fixed, i, &domains[i]);
     total = MIN(total * domains[i].count, UINT32_MAX);
   }
   size_t count = MIN(total, (size_t)gathering->tuning->input_constants);
@@ -155,7 +169,8 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed)
       row[i] = domains[i].items[choice % domains[i].count];
       choice /= domains[i].count;
     }
-    propose(gathering, base, fixed, row, (Answers){0}, 2);
+    if (!was_proposed(gathering, first, end, row))
+      propose(gathering, base, fixed, row, (Answers){0}, base->signature.in_head ? 1 : 2);
   }
   EACH_BIT (i, fixed)
     VEC_FREE(domains[i]);
@@ -204,6 +219,19 @@ static void gather_from_reached(Gathering *gathering, Predicate *head, Mode fixe
   VEC_FREE(rows.seen.examples);
 }
 
+static bool may_be_called(const Task *task, const Signature *head) {
+  return task->limits.recursion || (head->in_body && task->targets.count > 1);
+}
+
+/* A call that leaves an argument unbound matches any constant there, so a rule can serve positives
+ * that do not lead to its constant, as a count may start from 3. */
+static void gather_for_called_head(Gathering *gathering, Predicate *head, Mode fixed) {
+  size_t first = gathering->candidates.count;
+  gather_from_reached(gathering, head, fixed);
+  if (fixed & ~head->signature.inputs)
+    gather_from_types(gathering, head, fixed, first);
+}
+
 /* An answer such as w(a,_) holds for every constant, and so shows none. */
 static bool leaves_open(const SeenRows *seen, Mode fixed) {
   for (size_t n = 0; n < seen->rows.count; n++)
@@ -222,14 +250,14 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
     gathering->omitted = true;
   else if (has_facts)
     gather_from_facts(gathering, base, fixed);
-  else if (signature->in_head && gathering->database->task->limits.recursion)
-    gather_from_reached(gathering, base, fixed);
+  else if (signature->in_head && may_be_called(gathering->database->task, signature))
+    gather_for_called_head(gathering, base, fixed);
   else if (signature->in_head ||
            (predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed) &&
             !leaves_open(seen, fixed)))
     gather_from_seen(gathering, base, fixed, seen);
   else
-    gather_from_types(gathering, base, fixed);
+    gather_from_types(gathering, base, fixed, gathering->candidates.count);
 }
 
 static bool takes_constants(const Signature *signature) {
@@ -278,7 +306,7 @@ static void follow_examples(Gathering *gathering) {
   bool needed = false;
   VEC_EACH (signature, task->signatures)
     needed |= takes_constants(signature) &&
-              (signature->in_head ? task->limits.recursion : !signature->facts);
+              (signature->in_head ? may_be_called(task, signature) : !signature->facts);
   gathering->reachable = reachable_new(gathering->database, needed ? SIZE_MAX : 0);
   if (needs_negatives(gathering->database))
     reachable_add_negatives(&gathering->reachable);

@@ -1,0 +1,2 @@
+colour(a,red).  colour(b,blue).
+colour(c,X) :- colour(b,X).

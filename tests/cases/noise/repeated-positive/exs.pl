@@ -1,0 +1,2 @@
+pos(f(a)).  pos(f(a)).  pos(f(a)).
+neg(f(b)).  neg(f(c)).
