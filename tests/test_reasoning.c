@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "explain/deduction.h"
+#include "base/numbers.h"
 #include "logic/subsume.h"
 
 #include <stdio.h>
@@ -295,6 +296,38 @@ static bool maps_into(Terms *terms, const Numbers *general, const Numbers *speci
   return true;
 }
 
+static bool is_permutation(const Term *values) {
+  return values[0] != values[1] && values[0] != values[2] && values[1] != values[2];
+}
+
+static void variants_agree_with_trying_every_renaming(void **state) {
+  (void)state;
+  Run *run = test_run();
+  Terms *terms = terms_new();
+  Random random = {1};
+  size_t variants = 0;
+  for (size_t round = 0; round < 20000; round++) {
+    Numbers clauses[2] = {0};
+    for (size_t which = 0; which < 2; which++)
+      while (clauses[which].count < 2 + round % 3)
+        numbers_include(&clauses[which],
+                        random_literal(&random, terms, clauses[which].count ? "p" : "h"));
+    bool expected = false;
+    for (unsigned n = 0; n < VARS * VARS * VARS; n++) {
+      Term values[] = {term_variable(terms, n % VARS), term_variable(terms, n / VARS % VARS),
+                       term_variable(terms, n / VARS / VARS)};
+      expected |= is_permutation(values) && maps_into(terms, &clauses[0], &clauses[1], values);
+    }
+    assert_int_equal(clauses_are_variants(run, terms, &clauses[0], &clauses[1]), expected);
+    variants += expected;
+    VEC_FREE(clauses[0]);
+    VEC_FREE(clauses[1]);
+  }
+  assert_in_range(variants, 200, 10000);
+  terms_free(terms);
+  run_free(run);
+}
+
 static void subsumption_agrees_with_trying_every_substitution(void **state) {
   (void)state;
   Run *run = test_run();
@@ -328,6 +361,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_proof_holds),
       cmocka_unit_test(every_abduced_set_is_sufficient_and_minimal),
+      cmocka_unit_test(variants_agree_with_trying_every_renaming),
       cmocka_unit_test(subsumption_agrees_with_trying_every_substitution)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

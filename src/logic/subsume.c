@@ -1,43 +1,24 @@
 #include "logic/subsume.h"
 
+#include "logic/term_match.h"
 #include "logic/unify.h"
 
 typedef struct {
   const Run *run;
   const Terms *terms;
   const Numbers *specific;
-  Term *theta; /* NO_TERM where unbound */
-  Numbers trail;
+  TermMatch theta;
 } Matcher;
 
 static bool match(Matcher *matcher, Term pattern, Term term) {
-  if (!term_is_open(pattern))
-    return pattern == term;
-  const Terms *terms = matcher->terms;
-  const TermNode *node = term_node(terms, pattern);
-  if (node->kind == TERM_VARIABLE) {
-    if (!matcher->theta[node->integer]) {
-      matcher->theta[node->integer] = term;
-      VEC_PUSH(matcher->trail, (uint32_t)node->integer);
-    }
-    return matcher->theta[node->integer] == term;
-  }
-  bool same = node->name == term_name(terms, term) && node->length == term_arity(terms, term);
-  for (size_t i = 0; same && i < node->length; i++)
-    same = match(matcher, node->args[i], term_args(terms, term)[i]);
-  return same;
-}
-
-static void undo(Matcher *matcher, size_t mark) {
-  while (matcher->trail.count > mark)
-    matcher->theta[matcher->trail.items[--matcher->trail.count]] = NO_TERM;
+  return match_term(matcher->terms, pattern, term, &matcher->theta);
 }
 
 static size_t count_images(Matcher *matcher, Term literal, size_t most) {
-  size_t images = 0, mark = matcher->trail.count;
+  size_t images = 0, mark = matcher->theta.bound;
   for (size_t i = 1; i < matcher->specific->count && images < most; i++) {
     images += match(matcher, literal, matcher->specific->items[i]);
-    undo(matcher, mark);
+    match_undo(&matcher->theta, mark);
   }
   return images;
 }
@@ -46,7 +27,7 @@ static size_t count_images(Matcher *matcher, Term literal, size_t most) {
 static bool touches(const Matcher *matcher, Term term, bool *marked, bool marking) {
   const TermNode *node = term_node(matcher->terms, term);
   if (node->kind == TERM_VARIABLE)
-    return !matcher->theta[node->integer] && (marked[node->integer] |= marking);
+    return !matcher->theta.values[node->integer] && (marked[node->integer] |= marking);
   bool found = false;
   for (size_t i = 0; term_is_open(term) && i < node->length; i++)
     found |= touches(matcher, node->args[i], marked, marking);
@@ -77,7 +58,7 @@ static bool match_all(Matcher *matcher, Term *literals, size_t count);
 
 /* Branches on the literal with the fewest images. */
 static bool match_linked(Matcher *matcher, Term *literals, size_t count) {
-  size_t fewest = SIZE_MAX, mark = matcher->trail.count;
+  size_t fewest = SIZE_MAX, mark = matcher->theta.bound;
   for (size_t i = 0; i < count && fewest > 2; i++) {
     size_t images = count_images(matcher, literals[i], fewest);
     if (images < fewest) {
@@ -89,18 +70,15 @@ static bool match_linked(Matcher *matcher, Term *literals, size_t count) {
     if (match(matcher, literals[0], matcher->specific->items[i]) &&
         match_all(matcher, literals + 1, count - 1))
       return true;
-    undo(matcher, mark);
+    match_undo(&matcher->theta, mark);
   }
   return false;
 }
 
 static bool match_first_image(Matcher *matcher, Term literal) {
-  size_t mark = matcher->trail.count;
-  for (size_t i = 1; i < matcher->specific->count; i++) {
+  for (size_t i = 1; i < matcher->specific->count; i++)
     if (match(matcher, literal, matcher->specific->items[i]))
       return true;
-    undo(matcher, mark);
-  }
   return false;
 }
 
@@ -120,29 +98,48 @@ static bool match_forced(Matcher *matcher, Term *literals, size_t count, size_t 
   return true;
 }
 
-/* Groups that share no unbound variable cannot help each other, so none is tried twice. */
+/* Groups that share no unbound variable cannot help each other, so none is tried twice. In a
+ * renaming they compete for the same variables, and so are one group. */
 static bool match_all(Matcher *matcher, Term *literals, size_t count) {
   size_t done = 0;
   if (!match_forced(matcher, literals, count, &done))
     return false;
   for (size_t linked; done < count; done += linked) {
-    linked = gather_linked(matcher, literals + done, count - done);
+    linked = matcher->theta.renames ? count - done : gather_linked(matcher, literals + done, count - done);
     if (!match_linked(matcher, literals + done, linked))
       return false;
   }
   return true;
 }
 
+/* Takes a matcher whose `theta` is empty, and leaves the values in it for the caller to free. */
+static bool match_clause(Matcher *matcher, const Numbers *general, size_t variables) {
+  matcher->theta.values = NEW(Term, variables);
+  matcher->theta.trail = NEW(uint32_t, variables);
+  Term *literals = duplicate(general->items, general->count, sizeof *literals);
+  bool matches = match(matcher, literals[0], matcher->specific->items[0]) &&
+                 match_all(matcher, literals + 1, general->count - 1);
+  free(literals);
+  free(matcher->theta.trail);
+  return matches;
+}
+
 bool clause_subsumes(const Run *run, const Terms *terms, const Numbers *general,
                      const Numbers *specific, Numbers *theta) {
+  Matcher matcher = {run, terms, .specific = specific};
+  size_t variables = count_variables(terms, general->items, general->count);
+  bool subsumes = match_clause(&matcher, general, variables);
   theta->count = 0;
-  for (size_t left = count_variables(terms, general->items, general->count); left; left--)
-    VEC_PUSH(*theta, NO_TERM);
-  Matcher matcher = {.run = run, .terms = terms, .specific = specific, .theta = theta->items};
-  Term *literals = duplicate(general->items, general->count, sizeof *literals);
-  bool subsumes = match(&matcher, literals[0], specific->items[0]) &&
-                  match_all(&matcher, literals + 1, general->count - 1);
-  free(literals);
-  VEC_FREE(matcher.trail);
+  VEC_APPEND(*theta, matcher.theta.values, variables);
+  free(matcher.theta.values);
   return subsumes;
+}
+
+/* A renaming takes distinct literals to distinct ones, so with as many it reaches them all. */
+bool clauses_are_variants(const Run *run, const Terms *terms, const Numbers *a, const Numbers *b) {
+  Matcher matcher = {run, terms, b, .theta.renames = true};
+  bool variants =
+      a->count == b->count && match_clause(&matcher, a, count_variables(terms, a->items, a->count));
+  free(matcher.theta.values);
+  return variants;
 }

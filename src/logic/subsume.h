@@ -10,5 +10,8 @@
  * NP-complete, so this also returns false when the run stops. */
 bool clause_subsumes(const Run *run, const Terms *terms, const Numbers *general,
                      const Numbers *specific, Numbers *theta);
+/* Whether they differ only in the names of their variables and the order of their bodies. Neither
+ * may repeat a literal. */
+bool clauses_are_variants(const Run *run, const Terms *terms, const Numbers *a, const Numbers *b);
 
 #endif

@@ -1,29 +1,23 @@
 /* The list of optimal programs. */
+#include "logic/subsume.h"
 #include "search/functional.h"
 
-static bool has_goals(const Terms *terms, Term goals, Term wanted) {
-  for (; wanted != terms->nil; wanted = term_args(terms, wanted)[1]) {
-    Term rest = goals;
-    while (rest != terms->nil && *term_args(terms, rest) != *term_args(terms, wanted))
-      rest = term_args(terms, rest)[1];
-    if (rest == terms->nil)
-      return false;
+static bool has_variant(const Search *search, const Program *program, const ProgramClause *wanted) {
+  const Terms *terms = search->task->terms;
+  Numbers literals = clause_literals(terms, wanted);
+  bool found = false;
+  VEC_EACH (clause, program->clauses) {
+    Numbers other = clause_literals(terms, clause);
+    found = found || clauses_are_variants(search->run, terms, &literals, &other);
+    VEC_FREE(other);
   }
-  return true;
+  VEC_FREE(literals);
+  return found;
 }
 
-/* In any order of the body. */
-static bool has_clause(const Terms *terms, const Program *program, const ProgramClause *wanted) {
-  VEC_EACH (clause, program->clauses)
-    if (clause->head == wanted->head && clause->size == wanted->size &&
-        has_goals(terms, clause->goals, wanted->goals))
-      return true;
-  return false;
-}
-
-static bool same_program(const Terms *terms, const Program *a, const Program *b) {
+static bool same_program(const Search *search, const Program *a, const Program *b) {
   VEC_EACH (clause, a->clauses)
-    if (!has_clause(terms, b, clause))
+    if (!has_variant(search, b, clause))
       return false;
   return a->clauses.count == b->clauses.count;
 }
@@ -36,8 +30,9 @@ bool search_offer_tie(Search *search, Solution solution) {
   }
   bool known = false, room = search->ties.count < MOST_OPTIMA;
   VEC_EACH (tie, search->ties)
-    known |= same_program(search->task->terms, &tie->program, &solution.program);
-  if (room && !known)
+    known |= same_program(search, &tie->program, &solution.program);
+  /* A comparison that was cut short may have missed a copy. */
+  if (room && !known && !run_stopped(search->run))
     VEC_PUSH(search->ties, solution);
   else
     program_free(&solution.program);

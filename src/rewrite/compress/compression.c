@@ -70,24 +70,6 @@ Word variables_with_head(const RuleBase *base, Term rule, Word chosen) {
   return variables_in(base->terms, rule_head(base, rule)) | variables_of_goals(base, rule, chosen);
 }
 
-bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match) {
-  if (!term_is_open(pattern))
-    return pattern == term;
-  if (term_kind(terms, pattern) == TERM_VARIABLE) {
-    int64_t variable = term_node(terms, pattern)->integer;
-    if (!(match->bound & BIT(variable)))
-      match->values[variable] = term;
-    match->bound |= BIT(variable);
-    return match->values[variable] == term;
-  }
-  size_t arity = term_arity(terms, pattern);
-  bool matches =
-      term_name(terms, pattern) == term_name(terms, term) && arity == term_arity(terms, term);
-  for (size_t i = 0; matches && i < arity; i++)
-    matches = match_term(terms, term_args(terms, pattern)[i], term_args(terms, term)[i], match);
-  return matches;
-}
-
 void compress_program(Run *run, Terms *terms, Program *program, Term pinned, const Task *task) {
   RuleBase base = {run,
                    terms,

@@ -8,6 +8,7 @@
 #define LAKATOS_REWRITE_COMPRESS_COMPRESSION_H
 
 #include "base/bitset.h"
+#include "logic/term_match.h"
 #include "logic/unify.h"
 #include "rewrite/compress/compress.h"
 
@@ -86,13 +87,8 @@ static inline bool is_open_rule(const RuleBase *base, const StoredRule *rule) {
   return rule->term && rule_length(base, rule->term) && !base->callees.items[rule->owner].frozen;
 }
 
-/* What the variables of a pattern stand for; all zeroes to begin. */
-typedef struct {
-  Word bound;
-  Term values[WORD_BITS];
-} PatternMatch;
-/* A failure may leave bindings; restore `bound` to undo them. */
-bool match_term(const Terms *terms, Term pattern, Term term, PatternMatch *match);
+/* An empty match for a pattern of this program. It lasts until the end of the block. */
+#define RULE_MATCH(is_renaming) ((TermMatch){(Term[WORD_BITS]){0}, (uint32_t[WORD_BITS]){0}, .renames = (is_renaming)})
 
 /* safety.c */
 /* Freezes every predicate whose name is in the term; true if any name is new. */

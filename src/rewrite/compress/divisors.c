@@ -29,23 +29,11 @@ typedef struct {
 typedef struct {
   Term rule, partner;
   Word own, other; /* the goals in each */
-  PatternMatch renaming;
+  TermMatch renaming;
 } Overlap;
 
-static bool extend_renaming(const Terms *terms, Term pattern, Term term, PatternMatch *renaming) {
-  Word before = renaming->bound, images = 0;
-  bool renames = match_term(terms, pattern, term, renaming);
-  EACH_BIT (variable, renames ? renaming->bound : 0) {
-    Term image = renaming->values[variable];
-    renames &= term_kind(terms, image) == TERM_VARIABLE && !(images & variables_in(terms, image));
-    images |= variables_in(terms, image);
-  }
-  renaming->bound = renames ? renaming->bound : before;
-  return renames;
-}
-
 static bool pair_goals(const RuleBase *base, Overlap *overlap, size_t own, size_t other) {
-  if (!extend_renaming(base->terms, rule_goals(base, overlap->rule)[own],
+  if (!match_term(base->terms, rule_goals(base, overlap->rule)[own],
                        rule_goals(base, overlap->partner)[other], &overlap->renaming))
     return false;
   overlap->own |= BIT(own);
@@ -67,7 +55,7 @@ static Word interface_of(const RuleBase *base, Term rule, Word chosen) {
 
 /* With a renaming, the arguments are the images of these variables. */
 static Term make_alternative(RuleBase *base, Term rule, Word chosen, Word arguments,
-                             const PatternMatch *renaming) {
+                             const TermMatch *renaming) {
   Term parts[WORD_BITS];
   size_t count = 0;
   EACH_BIT (variable, arguments)
@@ -122,7 +110,7 @@ static void suggest_shared(Proposer *proposer, Term rule, Term partner) {
   Word last = 0;
   for (size_t own = 0; own < rule_length(base, rule); own++)
     for (size_t other = 0; renamings && other < rule_length(base, partner); other++) {
-      Overlap overlap = {.rule = rule, .partner = partner};
+      Overlap overlap = {rule, partner, .renaming = RULE_MATCH(true)};
       if (!pair_goals(base, &overlap, own, other))
         continue;
       pair_the_rest(base, &overlap);
@@ -135,8 +123,8 @@ static void suggest_shared(Proposer *proposer, Term rule, Term partner) {
 
 static void note_difference(Proposer *proposer, Term rule, Term partner) {
   RuleBase *base = proposer->base;
-  Overlap overlap = {.rule = rule, .partner = partner};
-  if (!extend_renaming(base->terms, rule_head(base, rule), rule_head(base, partner),
+  Overlap overlap = {rule, partner, .renaming = RULE_MATCH(true)};
+  if (!match_term(base->terms, rule_head(base, rule), rule_head(base, partner),
                        &overlap.renaming))
     return;
   pair_the_rest(base, &overlap);

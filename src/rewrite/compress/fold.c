@@ -21,7 +21,7 @@ typedef struct {
   /* The match in hand. */
   Use use;
   Term pattern, rule;
-  PatternMatch match;
+  TermMatch match;
   size_t images[WORD_BITS], attempts;
   Word matched;
 } Finder;
@@ -32,11 +32,12 @@ static bool keeps_locals_apart(const Finder *finder) {
   const Terms *terms = base->terms;
   Word arguments = variables_with_head(base, finder->pattern, 0);
   Word taken = variables_with_head(base, finder->rule, ~finder->matched);
-  if (arguments & ~finder->match.bound)
+  Word bound = variables_of_goals(base, finder->pattern, ~(Word)0);
+  if (arguments & ~bound)
     return false;
   EACH_BIT (variable, arguments)
     taken |= variables_in(terms, finder->match.values[variable]);
-  EACH_BIT (variable, finder->match.bound & ~arguments) {
+  EACH_BIT (variable, bound & ~arguments) {
     Term image = finder->match.values[variable];
     if (term_kind(terms, image) != TERM_VARIABLE || taken & variables_in(terms, image))
       return false;
@@ -119,7 +120,8 @@ static void match_from(Finder *finder, size_t next) {
       add_use(finder);
     return;
   }
-  Word bound = finder->match.bound, matched = finder->matched;
+  size_t bound = finder->match.bound;
+  Word matched = finder->matched;
   EACH_BIT (i, low_bits(rule_length(base, finder->rule)) & ~matched) {
     if (match_term(base->terms, rule_goals(base, finder->pattern)[next],
                    rule_goals(base, finder->rule)[i], &finder->match) &&
@@ -128,7 +130,7 @@ static void match_from(Finder *finder, size_t next) {
       finder->matched = matched | BIT(i);
       match_from(finder, next + 1);
     }
-    finder->match.bound = bound;
+    match_undo(&finder->match, bound);
     finder->matched = matched;
   }
 }
@@ -207,7 +209,7 @@ static void merge(RuleBase *base, const Use *uses, size_t count, size_t alternat
 }
 
 void find_folds(RuleBase *base, Term divisor, Term name, bool negated, Folding *folding) {
-  Finder finder = {.base = base, .name = name, .negated = negated};
+  Finder finder = {.base = base, .name = name, .negated = negated, .match = RULE_MATCH(false)};
   uint32_t alternatives = term_arity(base->terms, divisor);
   for (uint32_t i = 0; i < alternatives; i++)
     if (!find_uses(&finder, term_args(base->terms, divisor)[i], i)) {
