@@ -35,4 +35,4 @@ endforeach()
 
 # The longest start first, so that none is left to run alone at the end.
 set_tests_properties(test_enumeration PROPERTIES COST 2)
-set_tests_properties(test_table_preferences test_table_reading test_cases PROPERTIES COST 1)
+set_tests_properties(test_table_preferences test_table_cells test_cases PROPERTIES COST 1)

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "base/json.h"
-#include "explain/deduction.h"
 #include "base/numbers.h"
+#include "explain/deduction.h"
 #include "logic/subsume.h"
 
 #include <stdio.h>

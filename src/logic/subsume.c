@@ -105,7 +105,8 @@ static bool match_all(Matcher *matcher, Term *literals, size_t count) {
   if (!match_forced(matcher, literals, count, &done))
     return false;
   for (size_t linked; done < count; done += linked) {
-    linked = matcher->theta.renames ? count - done : gather_linked(matcher, literals + done, count - done);
+    linked = matcher->theta.renames ? count - done
+                                    : gather_linked(matcher, literals + done, count - done);
     if (!match_linked(matcher, literals + done, linked))
       return false;
   }

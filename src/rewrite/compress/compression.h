@@ -88,7 +88,8 @@ static inline bool is_open_rule(const RuleBase *base, const StoredRule *rule) {
 }
 
 /* An empty match for a pattern of this program. It lasts until the end of the block. */
-#define RULE_MATCH(is_renaming) ((TermMatch){(Term[WORD_BITS]){0}, (uint32_t[WORD_BITS]){0}, .renames = (is_renaming)})
+#define RULE_MATCH(is_renaming)                                                                    \
+  ((TermMatch){(Term[WORD_BITS]){0}, (uint32_t[WORD_BITS]){0}, .renames = (is_renaming)})
 
 /* safety.c */
 /* Freezes every predicate whose name is in the term; true if any name is new. */

@@ -34,7 +34,7 @@ typedef struct {
 
 static bool pair_goals(const RuleBase *base, Overlap *overlap, size_t own, size_t other) {
   if (!match_term(base->terms, rule_goals(base, overlap->rule)[own],
-                       rule_goals(base, overlap->partner)[other], &overlap->renaming))
+                  rule_goals(base, overlap->partner)[other], &overlap->renaming))
     return false;
   overlap->own |= BIT(own);
   overlap->other |= BIT(other);
@@ -124,8 +124,7 @@ static void suggest_shared(Proposer *proposer, Term rule, Term partner) {
 static void note_difference(Proposer *proposer, Term rule, Term partner) {
   RuleBase *base = proposer->base;
   Overlap overlap = {rule, partner, .renaming = RULE_MATCH(true)};
-  if (!match_term(base->terms, rule_head(base, rule), rule_head(base, partner),
-                       &overlap.renaming))
+  if (!match_term(base->terms, rule_head(base, rule), rule_head(base, partner), &overlap.renaming))
     return;
   pair_the_rest(base, &overlap);
   Word arguments = interface_of(base, rule, ~overlap.own), images = 0;

@@ -32,7 +32,7 @@ typedef struct {
   Graph graph;
 } Converter;
 
-#define CONVERTER_FAIL(converter, line, ...)                                                                 \
+#define CONVERTER_FAIL(converter, line, ...)                                                       \
   run_bad_input((converter)->set.run, (converter)->set.path, line, __VA_ARGS__)
 
 /* For a converter whose `set` is read. False, failing the run, if the rules have no meaning. */

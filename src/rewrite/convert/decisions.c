@@ -48,9 +48,9 @@ static bool choose_fallback(Converter *converter, Decision *decision) {
   }
   return decision->fallback != SIZE_MAX ||
          CONVERTER_FAIL(converter, 0,
-              "nothing decides '%s' where no rule fires; add a default rule, such as "
-              "`-> %s = %s`",
-              decision->column, decision->column, first);
+                        "nothing decides '%s' where no rule fires; add a default rule, such as "
+                        "`-> %s = %s`",
+                        decision->column, decision->column, first);
 }
 
 /* The type of a value that is compared, and the value; NaN if it has none, or several. */
@@ -104,13 +104,15 @@ Wire input_for(Converter *converter, const Condition *test) {
 static bool check_test(Converter *converter, const ListedRule *rule, const Condition *test) {
   if (decision_on(converter, test))
     return (converter->reading == AS_LIST && test->kind <= IS_EQUAL) ||
-           CONVERTER_FAIL(converter, rule->line, "'%s' is a target: only a list may test it, and only with =",
-                column_of(converter, test));
+           CONVERTER_FAIL(converter, rule->line,
+                          "'%s' is a target: only a list may test it, and only with =",
+                          column_of(converter, test));
   ColumnType type = model_column_type(&converter->set.model, test->subject);
   if (!isfinite(typed_test(&converter->set.model, test).number))
     return CONVERTER_FAIL(converter, rule->line, "'%s' is compared with '%s', which is not a %s",
-                column_of(converter, test), test->text,
-                type == TYPE_NUMBER ? "number, or a date such as 2024-03-31" : type_name(type));
+                          column_of(converter, test), test->text,
+                          type == TYPE_NUMBER ? "number, or a date such as 2024-03-31"
+                                              : type_name(type));
   input_for(converter, test);
   return true;
 }
@@ -119,7 +121,8 @@ static bool check_rule(Converter *converter, const ListedRule *rule) {
   if (rule->stops && converter->reading != AS_LIST)
     return CONVERTER_FAIL(converter, rule->line, "`stop` has a meaning only with --as list");
   if (rule->body.count && !rule->weight && converter->reading == AS_MAX)
-    return CONVERTER_FAIL(converter, rule->line, "--as max needs a weight on this rule, as in `0.8: a -> x`");
+    return CONVERTER_FAIL(converter, rule->line,
+                          "--as max needs a weight on this rule, as in `0.8: a -> x`");
   VEC_EACH (test, rule->body)
     if (!check_test(converter, rule, test))
       return false;
@@ -134,8 +137,9 @@ bool converter_prepare(Converter *converter) {
   VEC_PUSH(converter->meanings, (Meaning){0});
   VEC_EACH (rule, converter->set.rules) {
     if (as < 0 && rule->weight && !converter->set.from_jrip)
-      return CONVERTER_FAIL(converter, rule->line,
-                  "this rule has a weight; say how weights decide, with --as vote or --as max");
+      return CONVERTER_FAIL(
+          converter, rule->line,
+          "this rule has a weight; say how weights decide, with --as vote or --as max");
     if (!check_rule(converter, rule))
       return false;
   }

@@ -128,9 +128,9 @@ static bool decide_by_vote(Converter *converter, Decision *decision) {
     decision->outcomes.items[unopposed].chosen =
         no_other_chosen(&converter->graph, decision, unopposed);
   return built || CONVERTER_FAIL(converter, 0,
-                       "the vote on '%s' needs too many hidden features; round the "
-                       "weights to fewer digits, or use --as max",
-                       decision->column);
+                                 "the vote on '%s' needs too many hidden features; round the "
+                                 "weights to fewer digits, or use --as max",
+                                 decision->column);
 }
 
 bool converter_decide(Converter *converter) {
