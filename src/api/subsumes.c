@@ -35,10 +35,10 @@ static json_t *write_substitution(Text *text, const Terms *terms, const GivenRul
                                   const Numbers *theta) {
   json_t *bindings = json_object();
   text_add(text, "θ = {");
-  for (Term names = rules[0].names; names != terms->nil; names = term_args(terms, names)[1]) {
-    const Term *pair = term_args(terms, term_args(terms, names)[0]);
+  LIST_EACH (named, terms, rules[0].names) {
+    const Term *pair = term_args(terms, *named);
     const char *name = term_string(terms, pair[0]);
-    text_printf(text, "%s%s/", names == rules[0].names ? "" : ", ", name);
+    text_printf(text, "%s%s/", json_object_size(bindings) ? ", " : "", name);
     size_t start = text->count;
     write_named_term(text, terms, theta->items[term_node(terms, pair[1])->integer], rules[1].names);
     json_object_set_new(bindings, name, json_string(text->items + start));

@@ -85,6 +85,10 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
   return block;
 }
 
+void *arena_zeroed(Arena *arena, size_t count, size_t size) {
+  return memset(arena_allocate(arena, count, size), 0, count * size);
+}
+
 void *arena_copy(Arena *arena, const void *source, size_t count, size_t size) {
   void *copy = arena_allocate(arena, count, size);
   return count ? memcpy(copy, source, count * size) : copy;

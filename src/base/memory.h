@@ -19,8 +19,7 @@
 
 enum { EXIT_OUT_OF_MEMORY = 104 };
 _Noreturn void out_of_memory(void);
-/* The host must not end. Where it shares code that allocates, it sets a place to jump to instead.
- */
+/* The host must not end. Where it shares code that allocates, it sets a place to jump to. */
 extern _Thread_local jmp_buf *memory_recovery;
 
 /* All of these are released with free(). */
@@ -78,6 +77,7 @@ typedef struct {
 
 /* Uninitialised, and aligned for pointers and doubles. */
 void *arena_allocate(Arena *arena, size_t count, size_t size);
+void *arena_zeroed(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *source, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *bytes, size_t length);
 /* Forgets every block, and keeps the newest chunk for reuse. */

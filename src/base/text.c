@@ -30,12 +30,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
   free(formatted);
 }
 
-void text_printf(Text *text, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(text, format, arguments);
-  va_end(arguments);
-}
+void text_printf(Text *text, const char *format, ...) { TEXT_FORMAT(text, format); }
 
 void text_shorten(Text *text, size_t length) {
   if (text->count <= length)
@@ -72,10 +67,7 @@ char *text_take(Text *text) {
 
 char *format_string(const char *format, ...) {
   Text text = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&text, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT(&text, format);
   return text_take(&text);
 }
 
@@ -83,7 +75,8 @@ static bool same_letter(char a, char b) {
   return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-size_t edit_distance(const char *a, const char *b) {
+/* Edits between two names, ignoring case; swapping neighbours is one edit. */
+static size_t edit_distance(const char *a, const char *b) {
   size_t rows = strnlen(a, LONGEST_COMPARED), columns = strnlen(b, LONGEST_COMPARED);
   uint8_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
   for (size_t i = 0; i <= rows; i++)

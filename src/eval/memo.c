@@ -23,7 +23,7 @@ typedef struct Memo {
 
 static MemoSlots *slots_new(Database *database, size_t count) {
   size_t bytes = sizeof(MemoSlots) + count * sizeof(MemoEntry *);
-  MemoSlots *table = memset(arena_allocate(&database->arena, 1, bytes), 0, bytes);
+  MemoSlots *table = arena_zeroed(&database->arena, 1, bytes);
   table->mask = (uint32_t)(count - 1);
   return table;
 }

@@ -58,10 +58,9 @@ static void find_undefined(const Task *task, json_t *findings) {
 static void find_undefined_callees(const Database *database, json_t *findings) {
   const Task *task = database->task;
   const Terms *terms = task->terms;
-  Term list = task->prolog ? background_undefined_callees(task) : NO_TERM;
-  for (; list && list != terms->nil; list = term_args(terms, list)[1]) {
+  LIST_EACH (missing, terms, task->prolog ? background_undefined_callees(task) : NO_TERM) {
     enum { CALLEE, CALLER, PATH, LINE };
-    const Term *parts = term_args(terms, *term_args(terms, list));
+    const Term *parts = term_args(terms, *missing);
     const Term *callee = term_args(terms, parts[CALLEE]), *caller = term_args(terms, parts[CALLER]);
     long line = (long)term_node(terms, parts[LINE])->integer;
     Text place = {0}, advice = {0};

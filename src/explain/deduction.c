@@ -73,14 +73,12 @@ static json_t *to_json(const Terms *terms, Term term);
 
 static json_t *collection_to_json(const Terms *terms, Term list, bool object) {
   json_t *collection = allocated(object ? json_object() : json_array());
-  for (; list != terms->nil; list = term_args(terms, list)[1]) {
-    Term item = term_args(terms, list)[0];
+  LIST_EACH (item, terms, list)
     if (object)
-      json_object_set_new(collection, term_string(terms, term_args(terms, item)[0]),
-                          to_json(terms, term_args(terms, item)[1]));
+      json_object_set_new(collection, term_string(terms, term_args(terms, *item)[0]),
+                          to_json(terms, term_args(terms, *item)[1]));
     else
-      json_array_append_new(collection, to_json(terms, item));
-  }
+      json_array_append_new(collection, to_json(terms, *item));
   return collection;
 }
 

@@ -4,10 +4,7 @@
 
 void add_finding(json_t *findings, const char *kind, const char *format, ...) {
   Text text = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&text, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT(&text, format);
   json_array_append_new(findings, json_pack("{ss ss}", "kind", kind, "message", text.items));
   VEC_FREE(text);
 }

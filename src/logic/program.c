@@ -32,11 +32,20 @@ ProgramClause clause_from_term(Terms *terms, Term term) {
   return clause;
 }
 
+Term clause_to_term(Terms *terms, const ProgramClause *clause) {
+  if (clause->goals == terms->nil)
+    return clause->head;
+  Numbers literals = clause_literals(terms, clause);
+  Term sides[] = {clause->head, join_commas(terms, literals.items + 1, literals.count - 1)};
+  VEC_FREE(literals);
+  return term_compound(terms, term_atom(terms, ":-"), sides, 2);
+}
+
 Numbers clause_literals(const Terms *terms, const ProgramClause *clause) {
   Numbers literals = {0};
   VEC_PUSH(literals, clause->head);
-  for (Term rest = clause->goals; rest != terms->nil; rest = term_args(terms, rest)[1])
-    VEC_PUSH(literals, term_args(terms, rest)[0]);
+  LIST_EACH (goal, terms, clause->goals)
+    VEC_PUSH(literals, *goal);
   return literals;
 }
 
@@ -65,8 +74,8 @@ static void write_goals(Text *text, const Terms *terms, const ProgramClause *cla
   Numbers literals = clause_literals(terms, clause);
   bool breaks =
       may_break && clause->size >= LONG_CLAUSE && term_is(terms, VEC_LAST(literals), "once", 1);
-  write_spaced_clause(text, terms, clause->head, literals.items + 1, literals.count - 1,
-                      breaks ? "\n    " : " ");
+  write_clause(text, terms, clause->head, literals.items + 1, literals.count - 1,
+               breaks ? "\n    " : " ");
   VEC_FREE(literals);
 }
 

@@ -27,8 +27,9 @@ typedef struct {
 
 /* The first literal is the head. The size counts it, and each goal inside \+, once/1, ; and ->. */
 ProgramClause clause_from_literals(Terms *terms, const Term *literals, size_t count);
-/* From `Head :- Body`, or a fact. */
+/* From and to `Head :- Body`, or a fact. */
 ProgramClause clause_from_term(Terms *terms, Term term);
+Term clause_to_term(Terms *terms, const ProgramClause *clause);
 /* The head and then the goals; the caller frees them. */
 Numbers clause_literals(const Terms *terms, const ProgramClause *clause);
 /* Whether the goal only combines other goals, which are its arguments. */

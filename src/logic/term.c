@@ -214,6 +214,13 @@ void split_commas(const Terms *terms, Term term, Numbers *parts) {
   VEC_PUSH(*parts, term);
 }
 
+Term join_commas(Terms *terms, const Term *parts, size_t count) {
+  Term rest = parts[--count];
+  while (count)
+    rest = term_compound(terms, term_atom(terms, ","), (Term[]){parts[--count], rest}, 2);
+  return rest;
+}
+
 static int compare_tops(const Terms *terms, Term a, Term b) {
   const TermNode *x = term_node(terms, a), *y = term_node(terms, b);
   double left, right;

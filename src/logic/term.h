@@ -98,6 +98,13 @@ static inline const Term *term_args(const Terms *terms, Term term) {
   return term_kind(terms, term) == TERM_COMPOUND ? term_node(terms, term)->args : &terms->nil;
 }
 
+/* Visits the items of a proper list, each through a pointer. NO_TERM counts as empty. */
+#define LIST_EACH(item, terms, list)                                                               \
+  for (const Term *(item) = list_cell(terms, list); (item); (item) = list_cell(terms, (item)[1]))
+static inline const Term *list_cell(const Terms *terms, Term list) {
+  return list && list != terms->nil ? term_args(terms, list) : NULL;
+}
+
 /* The text of an atom, a string or a numeral; otherwise "". */
 static inline const char *term_string(const Terms *terms, Term term) {
   return term_kind(terms, term) <= TERM_NUMERAL ? term_node(terms, term)->text : "";
@@ -107,6 +114,8 @@ bool term_is(const Terms *terms, Term term, const char *name, uint32_t arity);
 bool term_to_number(const Terms *terms, Term term, double *value);
 /* Appends the parts of a term that commas join. */
 void split_commas(const Terms *terms, Term term, Numbers *parts);
+/* The reverse, for one part or more. */
+Term join_commas(Terms *terms, const Term *parts, size_t count);
 /* A total order that is the same in every run. Numbers compare by value. */
 int term_compare(const Terms *terms, Term a, Term b);
 

@@ -69,8 +69,8 @@ void write_variable(Text *text, size_t number) {
 }
 
 static const char *given_name(const Terms *terms, Term names, size_t number) {
-  for (; names != terms->nil; names = term_args(terms, names)[1]) {
-    const Term *pair = term_args(terms, term_args(terms, names)[0]);
+  LIST_EACH (named, terms, names) {
+    const Term *pair = term_args(terms, *named);
     if ((size_t)term_node(terms, pair[1])->integer == number)
       return term_string(terms, pair[0]);
   }
@@ -230,8 +230,8 @@ static void count_uses(Writer *writer, Term term) {
   }
 }
 
-void write_spaced_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count,
-                         const char *space) {
+void write_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count,
+                  const char *space) {
   Writer writer = {.text = text, .terms = terms};
   count_uses(&writer, head);
   for (size_t i = 0; i < count; i++)

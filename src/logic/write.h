@@ -16,12 +16,8 @@ void write_term(Text *text, const Terms *terms, Term term);
 void write_named_term(Text *text, const Terms *terms, Term term, Term names);
 /* A clause and its full stop, with comparisons and arithmetic infix, and _ for singletons. `space`
  * goes before each goal. */
-void write_spaced_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count,
-                         const char *space);
-static inline void write_clause(Text *text, const Terms *terms, Term head, const Term *goals,
-                                size_t count) {
-  write_spaced_clause(text, terms, head, goals, count, " ");
-}
+void write_clause(Text *text, const Terms *terms, Term head, const Term *goals, size_t count,
+                  const char *space);
 /* Each part into its own text. Parts in reading order get the names that write_clause() gives. */
 void write_clause_parts(Text *texts, const Terms *terms, Term head, Term body, const Term *parts,
                         size_t count);

@@ -7,7 +7,7 @@
 static const double LEAST_LEAD = 0.02;
 
 static void *zeroed(Model *model, size_t count, size_t size) {
-  return memset(arena_allocate(&model->strings, count + 1, size), 0, count * size);
+  return arena_zeroed(&model->strings, count + 1, size);
 }
 
 /* Another class is evidence as a whole, so its own rules are not followed. */

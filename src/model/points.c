@@ -16,8 +16,7 @@ uint32_t model_add_scored(Model *model, const char *column, const char *const *c
   ModelTarget *target = &VEC_LAST(model->targets);
   assert(target->classes.count == count && count >= 2);
   target->kind = BY_POINTS;
-  target->shifts =
-      memset(arena_allocate(&model->strings, count, sizeof(double)), 0, count * sizeof(double));
+  target->shifts = arena_zeroed(&model->strings, count, sizeof(double));
   return (uint32_t)model->targets.count - 1;
 }
 

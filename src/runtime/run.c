@@ -102,14 +102,6 @@ void run_end_activity(Run *run) {
     run_begin_activity(run, "");
 }
 
-#define FORMAT_INTO(text, format)                                                                  \
-  do {                                                                                             \
-    va_list arguments;                                                                             \
-    va_start(arguments, format);                                                                   \
-    text_vprintf(text, format, arguments);                                                         \
-    va_end(arguments);                                                                             \
-  } while (0)
-
 static bool record_error(Run *run, lakatos_error_t error, Text *text) {
   char *message = text_take(text);
   pthread_mutex_lock(&run->lock);
@@ -126,7 +118,7 @@ static bool record_error(Run *run, lakatos_error_t error, Text *text) {
 
 bool run_fail(Run *run, lakatos_error_t error, const char *format, ...) {
   Text text = {0};
-  FORMAT_INTO(&text, format);
+  TEXT_FORMAT(&text, format);
   return record_error(run, error, &text);
 }
 
@@ -136,7 +128,7 @@ bool run_bad_input(Run *run, const char *path, size_t line, const char *format, 
   if (line)
     text_printf(&text, ":%zu", line);
   text_add(&text, ": ");
-  FORMAT_INTO(&text, format);
+  TEXT_FORMAT(&text, format);
   return record_error(run, LAKATOS_BAD_INPUT, &text);
 }
 
@@ -147,13 +139,13 @@ static void send_message(Run *run, lakatos_level_t level, Text *text) {
 
 void run_warn(Run *run, const char *format, ...) {
   Text text = {0};
-  FORMAT_INTO(&text, format);
+  TEXT_FORMAT(&text, format);
   send_message(run, LAKATOS_WARNING, &text);
 }
 
 void run_note(Run *run, const char *format, ...) {
   Text text = {0};
-  FORMAT_INTO(&text, format);
+  TEXT_FORMAT(&text, format);
   send_message(run, LAKATOS_NOTE, &text);
 }
 

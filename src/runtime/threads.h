@@ -14,13 +14,6 @@ typedef void (*Job)(void *data, size_t index, size_t worker);
  * worker 0. A call from within a job runs its jobs in turn, as worker 0. */
 void parallel_for(Run *run, size_t count, Job job, void *data);
 
-/* For jobs that find the later ones needless. */
-static inline void lower_atomically(atomic_size_t *shared, size_t value) {
-  size_t now = *shared;
-  while (value < now && !atomic_compare_exchange_weak(shared, &now, value))
-    continue;
-}
-
 void pool_free(struct Pool *pool);
 /* Starts a thread with room for deep recursion, and with signals left to the first thread. */
 bool thread_start(pthread_t *thread, void *(*body)(void *), void *data);

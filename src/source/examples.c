@@ -140,8 +140,8 @@ static bool states(const Terms *terms, const Clause *clause, Term atom) {
 
 /* A name is most likely a constant that lacks its quotes, unless it starts with `_`. */
 static bool check_names(Run *run, const Terms *terms, const Clause *clause, const Source *source) {
-  for (Term rest = clause->names; rest != terms->nil; rest = term_args(terms, rest)[1]) {
-    const char *name = term_string(terms, *term_args(terms, *term_args(terms, rest)));
+  LIST_EACH (pair, terms, clause->names) {
+    const char *name = term_string(terms, *term_args(terms, *pair));
     if (*name == '_')
       continue;
     Text text = {0};

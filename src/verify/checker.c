@@ -31,18 +31,6 @@ Labelled task_labelled(const Task *task) {
   return examples;
 }
 
-static Term clause_term(Terms *terms, const ProgramClause *clause) {
-  Numbers literals = clause_literals(terms, clause);
-  for (; literals.count > 1; literals.count--) {
-    Term *last_two = &VEC_LAST(literals) - 1;
-    *last_two =
-        term_compound(terms, term_atom(terms, literals.count > 2 ? "," : ":-"), last_two, 2);
-  }
-  Term term = literals.items[0];
-  VEC_FREE(literals);
-  return term;
-}
-
 static bool count_patiently(Judge *judge, const Labelled *examples, Verdicts *verdicts) {
   /* A tabled predicate of the background may have answered without the program. */
   CallEnd end;
@@ -143,7 +131,7 @@ ProgramCheck check_program(const Task *task, const Program *program, const Label
   ProgramCheck check = {0};
   Clauses clauses = {0};
   VEC_EACH (clause, program->clauses)
-    VEC_PUSH(clauses, (Clause){.term = clause_term(task->terms, clause)});
+    VEC_PUSH(clauses, (Clause){.term = clause_to_term(task->terms, clause)});
   find_violations(task, &clauses, &check.violations);
   if (!check.violations.count && (task->prolog || kind == CHECK_AND_COUNT))
     count_in_prolog(&(Recount){task, program, &clauses, examples}, kind, &check);
@@ -158,7 +146,7 @@ ProgramCheck check_model(const Task *task, const Program *program, const Program
   Task unconstrained = *task;
   unconstrained.constraints = NULL;
   VEC_EACH (test, tests->clauses) {
-    Clause alone = {.term = clause_term(task->terms, test)};
+    Clause alone = {.term = clause_to_term(task->terms, test)};
     size_t known = check.violations.count;
     find_violations(&unconstrained, &(Clauses){&alone, 1, 1}, &check.violations);
     for (; known < check.violations.count; known++)

@@ -246,10 +246,7 @@ void outline_free(Outline *outline) {
 
 void violate(Outline *outline, const OutlineClause *clause, const char *format, ...) {
   Text reason = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&reason, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT(&reason, format);
   VEC_PUSH(*outline->violations,
            (Violation){clause ? clause->index : WHOLE_PROGRAM, text_take(&reason)});
 }

@@ -320,17 +320,6 @@ void score_learn(Run *run, TestSource *source, const Response *responses, size_t
   free(groups);
 }
 
-void score_totals(const Score *score, const TestSource *source, size_t example, double *totals) {
-  memcpy(totals, score->base, score->outputs * sizeof *totals);
-  VEC_EACH (rule, score->rules) {
-    bool holds = true;
-    VEC_EACH (test, rule->body)
-      holds &= test_passes(source, *test, example);
-    for (size_t o = 0; holds && o < score->outputs; o++)
-      totals[o] += rule->points[o];
-  }
-}
-
 void score_free(Score *score) {
   VEC_EACH (rule, score->rules) {
     VEC_FREE(rule->body);

@@ -39,8 +39,6 @@ static inline double score_probability(double total, double unit) {
  * --max-body, counting a head and the sizes of the tests. A stopped run gives the best so far. */
 void score_learn(Run *run, TestSource *source, const Response *responses, size_t count,
                  Score *score);
-/* Sets a total for each output. */
-void score_totals(const Score *score, const TestSource *source, size_t example, double *totals);
 void score_free(Score *score);
 
 #endif

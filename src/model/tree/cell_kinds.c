@@ -63,8 +63,7 @@ static void add_column(KindsOfCell *kinds, uint32_t column) {
     if (known->test.subject == column) {
       known->first = kinds->words;
       known->words = words;
-      known->passing =
-          memset(arena_allocate(&kinds->arena, words, sizeof(Word)), 0, words * sizeof(Word));
+      known->passing = arena_zeroed(&kinds->arena, words, sizeof(Word));
       for (size_t i = 0; i < cells.count; i++)
         if (cell_passes(&known->test, cells.items[i].text, cells.items[i].number))
           bitset_add(known->passing, i);

@@ -15,8 +15,7 @@ static size_t literal_slot(const BodyNode *node, const Literal *literal) {
 void node_index_moves(Pricer *pricer, BodyNode *node) {
   size_t slots = BIT(WORD_BITS - __builtin_clzll(2 * node->move_count));
   node->lookup_mask = (uint32_t)slots - 1;
-  node->lookup = memset(arena_allocate(pricer->turn->arena, slots, sizeof *node->lookup), 0,
-                        slots * sizeof *node->lookup);
+  node->lookup = arena_zeroed(pricer->turn->arena, slots, sizeof *node->lookup);
   for (uint32_t i = 0; i < node->move_count; i++) {
     size_t slot = literal_slot(node, &node->moves[i].literal);
     while (node->lookup[slot])

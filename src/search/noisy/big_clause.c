@@ -4,9 +4,7 @@
 
 ProgramClause clause_once(Terms *terms, ProgramClause clause) {
   Numbers literals = clause_literals(terms, &clause);
-  Term goal = VEC_LAST(literals);
-  for (size_t i = literals.count - 2; i > 0; i--)
-    goal = term_compound(terms, term_atom(terms, ","), (Term[]){literals.items[i], goal}, 2);
+  Term goal = join_commas(terms, literals.items + 1, literals.count - 1);
   VEC_FREE(literals);
   goal = term_compound(terms, term_atom(terms, "once"), &goal, 1);
   return clause_from_literals(terms, (Term[]){clause.head, goal}, 2);

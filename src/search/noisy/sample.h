@@ -63,10 +63,6 @@ const Grouping *sample_grouping(Sample *sample, size_t head, VarSet variables);
 /* Adds to the set the groups of the keys in one of its words, and returns the steps taken. */
 long grouping_spread(const Sample *sample, const Grouping *grouping, Word *set, size_t word);
 
-static inline void *arena_zeroed(Arena *arena, size_t count, size_t size) {
-  return memset(arena_allocate(arena, count, size), 0, count * size);
-}
-
 static inline Word *sample_set(const Sample *sample) { return NEW(Word, sample->words + 1); }
 
 /* Inlined so that a VECTOR_KERNEL caller counts with the processor's own instruction. */

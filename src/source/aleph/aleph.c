@@ -48,10 +48,7 @@ bool consult_aleph(Run *run, Prolog *prolog, const Source *background) {
 
 void aleph_ignore(Aleph *aleph, const char *format, ...) {
   Text text = {0};
-  va_list arguments;
-  va_start(arguments, format);
-  text_vprintf(&text, format, arguments);
-  va_end(arguments);
+  TEXT_FORMAT(&text, format);
   VEC_EACH (known, aleph->ignored)
     if (!strcmp(*known, text.items)) {
       VEC_FREE(text);

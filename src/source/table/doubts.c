@@ -12,9 +12,8 @@ size_t column_line(const Table *table, const Column *column, size_t slot) {
   return table->lines.items[!column->sparse ? slot : slot ? column->listed.items[slot - 1] : 0];
 }
 
-/* The message, with the line where the value first stands. Free it. */
-static char *describe(const Table *table, const Column *column, uint32_t code, size_t *line,
-                      const char *format, va_list arguments) {
+/* The start of a message, and the line where the value first stands. */
+static Text describe(const Table *table, const Column *column, uint32_t code, size_t *line) {
   enum { LONGEST_SHOWN = 60 };
   size_t slot = 0;
   while (slot_code(column, slot) != code)
@@ -24,8 +23,7 @@ static char *describe(const Table *table, const Column *column, uint32_t code, s
   text_printf(&text, "'%s", column->values.items[code - 1]);
   text_shorten(&text, LONGEST_SHOWN);
   text_printf(&text, "' in the column '%s' ", column->name);
-  text_vprintf(&text, format, arguments);
-  return text_take(&text);
+  return text;
 }
 
 void column_doubt(Table *table, Column *column, uint32_t code, const char *format, ...) {
@@ -33,22 +31,18 @@ void column_doubt(Table *table, Column *column, uint32_t code, const char *forma
     return;
   column->doubted = true;
   size_t line;
-  va_list arguments;
-  va_start(arguments, format);
-  char *message = describe(table, column, code, &line, format, arguments);
-  va_end(arguments);
-  run_warn(table->run, "%s:%zu: %s", table->path, line, message);
-  free(message);
+  Text message = describe(table, column, code, &line);
+  TEXT_FORMAT(&message, format);
+  run_warn(table->run, "%s:%zu: %s", table->path, line, message.items);
+  VEC_FREE(message);
 }
 
 bool column_refuse(Table *table, const Column *column, uint32_t code, const char *format, ...) {
   size_t line;
-  va_list arguments;
-  va_start(arguments, format);
-  char *message = describe(table, column, code, &line, format, arguments);
-  va_end(arguments);
-  run_bad_input(table->run, table->path, line, "%s", message);
-  free(message);
+  Text message = describe(table, column, code, &line);
+  TEXT_FORMAT(&message, format);
+  run_bad_input(table->run, table->path, line, "%s", message.items);
+  VEC_FREE(message);
   return false;
 }
 

@@ -10,9 +10,8 @@ enum { CALLS_PER_READING = 10 };
 
 static void add_from_goal(Prolog *prolog, const Terms *terms, Term goal, size_t position,
                           khash_t(named_values) * known, Numbers *values) {
-  for (Term list = prolog_possible_answers(prolog, goal); list != terms->nil;
-       list = term_args(terms, list)[1]) {
-    Term value = term_args(terms, *term_args(terms, list))[position];
+  LIST_EACH (answer, terms, prolog_possible_answers(prolog, goal)) {
+    Term value = term_args(terms, *answer)[position];
     int unseen = 0;
     if (!term_is_open(value))
       kh_put(named_values, known, value, &unseen);
