@@ -75,6 +75,9 @@ static inline long call_inferences(const Run *run) {
 /* One call that nothing remembers or reports. Adds its cost to `work`. */
 CallReport background_call(Database *database, Predicate *predicate, const Term *args,
                            CallLimits limits, FactTable *rows, long *work);
+/* The same, but one that passes a limit is not examined for a loop that tabling would end. */
+CallEnd background_try(Database *database, Predicate *predicate, const Term *args,
+                       CallLimits limits, FactTable *rows, long *work);
 /* Finds their usable modes. */
 void database_profile_modes(Database *database);
 /* Leaves out those too slow for the time limit, and returns whether there are any. No proof or

@@ -15,6 +15,13 @@ typedef struct {
   bool unfinished; /* there may be more: it ran out of steps, or threw with an argument unbound */
 } Answers;
 
+static inline bool answers_have_row(Answers answers, const Term *wanted, size_t arity) {
+  for (size_t row = 0; row < answers.count; row++)
+    if (!memcmp(answers.rows + row * arity, wanted, arity * sizeof *wanted))
+      return true;
+  return false;
+}
+
 typedef struct {
   uint64_t key; /* the bound terms themselves if they are two or fewer; otherwise their hash */
   uint32_t start, count;

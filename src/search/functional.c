@@ -110,8 +110,7 @@ static bool start_again(Search *search) {
   VEC_EACH (offence, functional->pending)
     forbid(search, offence->atom);
   functional->pending.count = 0;
-  database_free(search->database);
-  search->database = database_new(search->task);
+  search_renew_database(search);
   return true;
 }
 

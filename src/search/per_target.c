@@ -19,15 +19,8 @@ typedef struct {
 
 static void offer_together(PerTarget *all) {
   Solution sum = {0};
-  VEC_EACH (own, *all) {
-    const Solution *part = &own->search.best;
-    VEC_APPEND(sum.program.clauses, part->program.clauses.items, part->program.clauses.count);
-    VEC_APPEND(sum.program.directives, part->program.directives.items,
-               part->program.directives.count);
-    confusion_add(&sum.score, part->score);
-    for (size_t i = 0; i < COUNT_OF(part->missed) && part->missed[i]; i++)
-      solution_note_missed(&sum, part->missed[i]);
-  }
+  VEC_EACH (own, *all)
+    solution_add(&sum, &own->search.best);
   all->too_big = !search_offer(all->whole, sum);
 }
 

@@ -8,6 +8,7 @@
 #include "search/confirm.h"
 #include "search/flat/flat.h"
 #include "search/functional.h"
+#include "search/functions/functions.h"
 #include "search/join/recursive_parts.h"
 #include "search/per_target.h"
 #include "search/recursive/recursive.h"
@@ -54,6 +55,15 @@ static void add_declarations(const Task *task, Program *program) {
     if (defined == (signature->definition != UNDEFINED))
       VEC_PUSH(program->directives, directive);
   }
+}
+
+void solution_add(Solution *sum, const Solution *part) {
+  VEC_APPEND(sum->program.clauses, part->program.clauses.items, part->program.clauses.count);
+  VEC_APPEND(sum->program.directives, part->program.directives.items,
+             part->program.directives.count);
+  confusion_add(&sum->score, part->score);
+  for (size_t i = 0; i < COUNT_OF(part->missed) && part->missed[i]; i++)
+    solution_note_missed(sum, part->missed[i]);
 }
 
 double search_shown_cost(const Search *search) {
@@ -176,6 +186,7 @@ static void forget_ties(Search *search) {
 /* The order matters: a strategy can only lead those that come after it. */
 static void add_strategies(Scheduler *scheduler) {
   bool flat = flat_suits(scheduler), apart = flat && per_target_add(scheduler);
+  functions_add(scheduler);
   if (apart && !(scheduler->features & FEATURE_SIZE_BOUNDS) &&
       !scheduler->search->run->options.all_opt)
     return;
@@ -198,19 +209,32 @@ static void run_scheduler(Search *search) {
   Scheduler scheduler = scheduler_new(search, space);
   add_strategies(&scheduler);
   scheduler_run(&scheduler);
+  search->earlier_work += scheduler.work;
   scheduler_free(&scheduler);
   space_free(space);
 }
 
 /* A search takes the modes of the background on trust, and is run again if they prove wrong. */
+static bool must_run_again(Search *search) {
+  return !run_stopped(search->run) &&
+         (database_admit_huge_values(search->database, search->status != UNFINISHED) ||
+          database_revise_modes(search->database));
+}
+
 static void run_strategies(Search *search) {
   run_scheduler(search);
-  while (!run_stopped(search->run) && database_revise_modes(search->database)) {
+  while (must_run_again(search)) {
     search->status = UNFINISHED;
     search->lower_bound = 0;
     forget_ties(search);
     run_scheduler(search);
   }
+}
+
+void search_renew_database(Search *search) {
+  functions_forget(search);
+  database_free(search->database);
+  search->database = database_new(search->task);
 }
 
 /* Only a search that ends in time goes on to the predicates that are slow to call. */
@@ -223,8 +247,7 @@ static void search_cheap_first(Search *search) {
     forget_ties(search);
     if (run_stopped(search->run))
       return;
-    database_free(search->database);
-    search->database = database_new(search->task);
+    search_renew_database(search);
   }
   run_strategies(search);
 }
@@ -263,6 +286,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
     else
       search_cheap_first(search);
   }
+  functions_forget(search);
   if (negatives)
     restore_negatives(task, negatives);
   qualify_proof(search);

@@ -35,6 +35,8 @@ typedef struct Search {
   bool all_ties;      /* there are no more */
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
   struct Functional *functional; /* set while --functional-test applies */
+  struct FunctionSearch *functions; /* kept from one scheduler to the next */
+  long earlier_work; /* of the schedulers before this one */
   struct Search *whole;          /* set in the search for one target of several (per_target.h) */
   /* Called when `best` improves, and at the end. */
   void (*report)(const struct Search *search);
@@ -48,9 +50,14 @@ static inline void solution_note_missed(Solution *solution, Term positive) {
     solution->missed[at] = positive;
 }
 
+/* Adds a copy of the solution for other targets. */
+void solution_add(Solution *sum, const Solution *part);
+
 /* Learns the task's program. Free the search afterwards. */
 void search_run(Search *search, Task *task, void (*report)(const Search *search));
 void search_free(Search *search);
+/* For a search that starts again, on other examples or with other predicates. */
+void search_renew_database(Search *search);
 
 /* Takes the solution, and keeps it if it costs less than the best and is within --max-rules and
  * --max-literals. Adds the declarations that the targets need. False if it breaks those bounds. */

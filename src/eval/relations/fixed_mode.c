@@ -8,13 +8,6 @@
 #include "eval/derived.h"
 #include "logic/unify.h"
 
-static bool has_row(Answers answers, const Term *wanted, size_t arity) {
-  for (size_t row = 0; row < answers.count; row++)
-    if (!memcmp(answers.rows + row * arity, wanted, arity * sizeof *wanted))
-      return true;
-  return false;
-}
-
 /* Puts variables in the outputs, numbered after any that the inputs hold. */
 static void unbind_outputs(const Call *call, Term *args) {
   const Predicate *predicate = call->predicate;
@@ -43,7 +36,7 @@ static Answers answer(const Call *call) {
   for (size_t i = 0; i < arity; i++)
     answers.open |= answers.count && term_is_open(call->args[i]);
   if (!answers.open) {
-    answers.count = has_row(answers, call->args, arity);
+    answers.count = answers_have_row(answers, call->args, arity);
     answers.rows = call->args;
   }
   return answers;

@@ -10,7 +10,7 @@ enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
 enum { MOST_LOOP_CHECKS = 8, EARLY_LOOP_CHECKS = 4, BRIEF_INFERENCES = 10000, BRIEF_ANSWERS = 200 };
 /* Nanoseconds, roughly. */
 enum { NATIVE_CALL = 150, NATIVE_INFERENCE = 40 };
-enum { PROLOG_CALL = 2500, PROLOG_INFERENCE = 70, PROLOG_ANSWER = 400 };
+enum { PROLOG_CALL = 2500, PROLOG_INFERENCE = 70, PROLOG_ANSWER = 400, PROLOG_SYMBOL = 30 };
 
 static NativePredicate *native_of(Database *database, Predicate *predicate) {
   const Signature *signature = &predicate->signature;
@@ -66,8 +66,18 @@ static CallReport call_prolog(Database *database, Predicate *predicate, const Te
   }
 }
 
-CallReport background_call(Database *database, Predicate *predicate, const Term *args,
-                           CallLimits limits, FactTable *rows, long *work) {
+/* Copying a term to or from Prolog, and interning it, takes time that no inference counts. */
+static long transfer_work(const Terms *terms, const Term *args, const FactTable *rows) {
+  long symbols = 0;
+  for (size_t i = 0; i < rows->arity; i++)
+    symbols += term_node(terms, args[i])->size;
+  VEC_EACH (cell, rows->cells)
+    symbols += term_node(terms, *cell)->size;
+  return PROLOG_SYMBOL * symbols;
+}
+
+static CallReport call_either(Database *database, Predicate *predicate, const Term *args,
+                              CallLimits limits, FactTable *rows, bool tables_loops, long *work) {
   /* The interpreter would take a blank for a constant, and go round the cycle that a table ends. */
   CallReport report = {.end = CALL_EXCEEDED};
   if (!database->task->has_blanks && !predicate->is_tabled)
@@ -75,9 +85,21 @@ CallReport background_call(Database *database, Predicate *predicate, const Term 
   *work += NATIVE_CALL + NATIVE_INFERENCE * report.inferences;
   if (report.end == CALL_FINISHED)
     return report;
-  report = call_prolog(database, predicate, args, limits, rows);
-  *work += PROLOG_CALL + PROLOG_INFERENCE * report.inferences + PROLOG_ANSWER * (long)rows->count;
+  report = tables_loops ? call_prolog(database, predicate, args, limits, rows)
+                        : prolog_call(database->task->prolog, args, limits, rows, NULL);
+  *work += PROLOG_CALL + PROLOG_INFERENCE * report.inferences + PROLOG_ANSWER * (long)rows->count +
+           transfer_work(database->terms, args, rows);
   return report;
+}
+
+CallReport background_call(Database *database, Predicate *predicate, const Term *args,
+                           CallLimits limits, FactTable *rows, long *work) {
+  return call_either(database, predicate, args, limits, rows, true, work);
+}
+
+CallEnd background_try(Database *database, Predicate *predicate, const Term *args,
+                       CallLimits limits, FactTable *rows, long *work) {
+  return call_either(database, predicate, args, limits, rows, false, work).end;
 }
 
 Mode call_mode(const Terms *terms, const Term *args, size_t arity) {
