@@ -2,7 +2,17 @@
  * limit before any rule is found. The search first goes without those. */
 #include "eval/database.h"
 
+#include "eval/predicate_times.h"
 #include "logic/write.h"
+
+/* A call may also be slow in few inferences, as one that waits. */
+static double inferences_per_call(const Predicate *predicate) {
+  enum { INFERENCE_NANOSECONDS = 400 };
+  const PredicateCost *cost = &predicate->cost;
+  if (!predicate_is_slow(predicate))
+    return predicate->steps_per_call;
+  return MAX(predicate->steps_per_call, (double)cost->nanoseconds / (double)cost->calls / INFERENCE_NANOSECONDS);
+}
 
 bool database_defer_costly(Database *database) {
   const Task *task = database->task;
@@ -17,7 +27,7 @@ bool database_defer_costly(Database *database) {
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;
     Signature *signature = &predicate->signature;
-    if (signature->in_head || signature->facts || predicate->steps_per_call <= allowed)
+    if (signature->in_head || signature->facts || inferences_per_call(predicate) <= allowed)
       continue;
     FactTable none = {.name = signature->name, .arity = signature->arity};
     signature->facts = arena_copy(&database->arena, &none, 1, sizeof none);

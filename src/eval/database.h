@@ -24,6 +24,8 @@ struct Database {
   pthread_mutex_t tabling_lock;
   atomic_uint loops_tabled;
   Arena arena;
+  size_t modest_symbols; /* huge_values.h; 0 once the limits are the usual ones */
+  atomic_bool postponed_a_call;
   struct Interpreter *interpreter;
   atomic_long work;
   bool modes_checked, modes_revised; /* by the early check (mode_conflicts.h) */

@@ -50,15 +50,19 @@ static inline MemoEntry *find(const MemoSlots *table, const Term *args, size_t a
   }
 }
 
-static void grow(Database *database, Memo *memo, size_t arity) {
-  MemoSlots *old = memo->table, *table = slots_new(database, 2 * ((size_t)old->mask + 1));
+static void copy_table(Database *database, Memo *memo, size_t arity, bool grows) {
+  MemoSlots *old = memo->table, *table = slots_new(database, ((size_t)old->mask + 1) << grows);
   uint32_t slot;
   for (size_t i = 0; i <= old->mask; i++) {
     MemoEntry *entry = old->slots[i];
-    if (entry && !find(table, entry->args, arity, &slot))
+    if (entry && (grows || !entry->answers.unfinished) && !find(table, entry->args, arity, &slot))
       atomic_store_explicit(&table->slots[slot], entry, memory_order_relaxed);
   }
   memo->table = table;
+}
+
+void memo_forget_unfinished(Database *database, Predicate *predicate) {
+  copy_table(database, predicate->memo, predicate->signature.arity, false);
 }
 
 static MemoEntry *entry_new(Database *database, const Term *args, const FactTable *found,
@@ -95,7 +99,7 @@ static __attribute__((noinline)) Answers miss(const Call *call) {
     table->slots[slot] = entry = entry_new(database, args, &found, end);
     database->work += work + ROW_WORK * (long)found.count;
     if (++memo->count > table->mask / 2)
-      grow(database, memo, arity);
+      copy_table(database, memo, arity, true);
   }
   pthread_mutex_unlock(&database->lock);
   VEC_FREE(found.cells);

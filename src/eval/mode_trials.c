@@ -6,10 +6,13 @@
  * conflict with those of more bound calls is not usable as a relation (mode_conflicts.h). */
 #include "eval/failed_calls.h"
 #include "eval/mode_conflicts.h"
+#include "eval/predicate_times.h"
 
 enum {
   /* A directed predicate is tried no further once its calls have taken this many. */
   ENOUGH_INFERENCES = 100000,
+  /* The same for one mode of any other. */
+  SLOW_TRIALS = 2000000,
   SHORT_INFERENCES = 10000,
   /* A mode that sometimes loops gets this multiple of its longest finished call. */
   LOOP_MARGIN = 50,
@@ -109,15 +112,17 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
   VEC_FREE(found.cells);
 }
 
-static bool has_looped_enough(const ProbeCounts *counts) {
-  return counts->exceeded >= MOST_LOOPING_PROBES ||
+/* The trials of a slow predicate would use up the time limit. */
+static bool has_tried_enough(const Prober *prober, const ProbeCounts *counts) {
+  bool slow = counts->steps > SLOW_TRIALS || predicate_is_slow(prober->predicate);
+  return run_stopped(prober->database->task->run) || (slow && counts->finished >= CHECKED_PROBES) || counts->exceeded >= MOST_LOOPING_PROBES ||
          (!counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER);
 }
 
 static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, size_t count,
                         FactTable *known, ProbeCounts *counts) {
   Term values[MAX_ARITY];
-  for (size_t n = 0; n < (mode ? count : 1) && !has_looped_enough(counts); n++) {
+  for (size_t n = 0; n < (mode ? count : 1) && !has_tried_enough(prober, counts); n++) {
     for (size_t i = 0; i < signature->arity; i++)
       values[i] = draw(prober, signature->types[i]);
     probe(prober, mode, values, false, known, counts);
@@ -126,7 +131,7 @@ static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, s
 
 static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts *counts) {
   for (size_t row = 0;
-       row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !has_looped_enough(counts); row++)
+       row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !has_tried_enough(prober, counts); row++)
     probe(prober, mode, fact_table_row(known, row), true, known, counts);
 }
 

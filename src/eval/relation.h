@@ -45,6 +45,11 @@ typedef struct {
   long inferences; /* the limit on one call */
 } ModeProfile;
 
+/* predicate_times.h */
+typedef struct {
+  atomic_long calls, slow_calls, nanoseconds;
+} PredicateCost;
+
 struct Predicate {
   Signature signature;
   uint32_t id;
@@ -75,6 +80,7 @@ struct Predicate {
       _Atomic(struct NativePredicate *) native;
     };
   };
+  PredicateCost cost; /* last, away from what every call reads */
 };
 
 static inline bool is_derived(const Predicate *predicate) { return predicate->base != predicate; }
@@ -129,6 +135,8 @@ Predicate *predicate_new(Database *database, const Signature *signature);
 /* Computes each distinct call once, and remembers its answers. */
 Answers memo_answer(const Call *call);
 struct Memo *memo_new(Database *database);
+/* Not while other threads use the database. */
+void memo_forget_unfinished(Database *database, Predicate *predicate);
 /* NULL if the call has not been made. */
 const Answers *memo_find(const Predicate *predicate, const Term *args);
 /* Moves the cursor, which starts at 0, to the next remembered call. Returns its arguments, or NULL.

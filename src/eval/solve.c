@@ -2,9 +2,13 @@
  * answer with variables starts again on the slower path, which unifies. */
 #include "eval/solve.h"
 
+#include "eval/predicate_times.h"
+
 enum { NOGOOD_SLOTS = 1024, PLAN_NUMBER_BITS = 26 };
 /* Nanoseconds to start a plan, try a row, look up a remembered call, and unify a row. */
 enum { RUN_WORK = 16, ROW_WORK = 8, CALL_WORK = 30, UNIFYING_WORK = 100 };
+/* After so much work, the plan in hand stands for all of it in the times of the predicates. */
+enum { SAMPLE_WORK = 50000 };
 
 typedef struct {
   Solver *solver;
@@ -248,7 +252,12 @@ static inline Truth run(PlanRun search, const Plan *plan, Term *values) {
   if (search.met_open)
     restart_open(&search, plan);
   search.solver->steps += MOST_STEPS - search.steps_left;
-  search.solver->work += RUN_WORK + ROW_WORK * (MOST_STEPS - search.steps_left);
+  long work = RUN_WORK + ROW_WORK * (MOST_STEPS - search.steps_left);
+  search.solver->work += work;
+  if ((search.solver->unsampled += work) > SAMPLE_WORK) {
+    charge_plan(plan, search.solver->unsampled);
+    search.solver->unsampled = 0;
+  }
   return search.found ? YES : search.unknown ? UNKNOWN : NO;
 }
 

@@ -105,7 +105,7 @@ static void restore_blanks(const Term *args, FactTable *answers, size_t first_ce
       answers->cells.items[i] = args[i % answers->arity];
 }
 
-CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers,
+static CallReport enumerate(Prolog *prolog, const char *caller, const Term *args, CallLimits limits, FactTable *answers,
                        Text *error) {
   term_t call = engine_enter(prolog, ERROR + 1);
   prolog->answers = answers;
@@ -117,7 +117,7 @@ CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, Fact
   size_t first_cell = answers->cells.count;
   CallReport report = {.end = CALL_THREW};
   if (put_goal(prolog, answers, args, call + GOAL))
-    report = call_within("enumerate", ERROR + 1, call, limits.inferences, error);
+    report = call_within(caller, ERROR + 1, call, limits.inferences, error);
   report.bound_a_blank = prolog->bound_a_blank;
   report.limit = prolog->limit_met;
   if (report.end == CALL_THREW)
@@ -128,6 +128,15 @@ CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, Fact
   engine_leave(prolog);
   RUN_COUNT(prolog->run, prolog_calls, 1);
   return report;
+}
+
+CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers,
+                       Text *error) {
+  return enumerate(prolog, "enumerate", args, limits, answers, error);
+}
+
+CallReport prolog_call_on_small_stack(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers) {
+  return enumerate(prolog, "enumerate_on_small_stack", args, limits, answers, NULL);
 }
 
 bool prolog_all_answers(Prolog *prolog, FactTable *answers, Text *error) {

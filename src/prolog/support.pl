@@ -301,6 +301,14 @@ counted(Before, After, Used) :-
     ;   Used is After - Before
     ).
 
+% One step, such as length/2 with a number, can fill any amount of stack.
+enumerate_on_small_stack(Module, Goal, Limit, End, Used, Error) :-
+    current_prolog_flag(stack_limit, Usual),
+    Small is min(Usual, 4 << 20),
+    setup_call_cleanup(set_prolog_flag(stack_limit, Small),
+                       enumerate(Module, Goal, Limit, End, Used, Error),
+                       set_prolog_flag(stack_limit, Usual)).
+
 enumerate(Module, Goal, Limit, End, Used, Error) :-
     within(answers(Module, Goal, Ended), Ended, Limit, End, Used, Error).
 

@@ -124,10 +124,11 @@ void scheduler_run(Scheduler *scheduler) {
     if (!due)
       break;
     scheduler_give_turn(scheduler, due);
-    if (database_check_modes_early(search->database))
+    if (database_check_modes_early(search->database) ||
+        (search->database->postponed_a_call && scheduler->work > search->run->tuning.modest_work))
       return;
   }
-  if (run_stopped(search->run))
+  if (run_stopped(search->run) || search->database->postponed_a_call)
     return;
   bool unfit = search->cost.kind == COST_FIT && confusion_errors(search->best.score);
   search->status = scheduler->open ? HEURISTIC : unfit ? NO_SOLUTION : OPTIMAL;

@@ -27,7 +27,7 @@ Strategy *scheduler_review(Scheduler *scheduler);
 long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy);
 void scheduler_state_limits(Scheduler *scheduler);
 /* Gives turns until no strategy has work, and then sets the status, unless the run stops first
- * or a mode of the background proves wrong. */
+ * or must be repeated: a mode of the background has proved wrong, or a call was postponed. */
 void scheduler_run(Scheduler *scheduler);
 
 #endif

@@ -1,7 +1,9 @@
 #include "search/search.h"
 
 #include "eval/failed_calls.h"
+#include "eval/huge_values.h"
 #include "eval/mode_conflicts.h"
+#include "eval/predicate_times.h"
 #include "logic/void_arguments.h"
 #include "prolog/callees.h"
 #include "prolog/fast/plain_facts.h"
@@ -127,7 +129,7 @@ void search_add_proviso(Search *search, const char *format, ...) {
 }
 
 void search_bound(Search *search, Price lower_bound) {
-  if (!search->database->deferred.count)
+  if (!search->database->deferred.count && !search->database->postponed_a_call)
     search->lower_bound = MAX(search->lower_bound, lower_bound);
   show_progress(search);
 }
@@ -214,14 +216,16 @@ static void run_scheduler(Search *search) {
   space_free(space);
 }
 
-/* A search takes the modes of the background on trust, and is run again if they prove wrong. */
+/* A search puts off the calls that meet huge values, and takes the modes of the background on
+ * trust. It is run again if it met such a call, or if a mode proves wrong. */
 static bool must_run_again(Search *search) {
   return !run_stopped(search->run) &&
-         (database_admit_huge_values(search->database, search->status != UNFINISHED) ||
+         (database_admit_huge_values(search->database) ||
           database_revise_modes(search->database));
 }
 
 static void run_strategies(Search *search) {
+  database_postpone_huge_values(search->database);
   run_scheduler(search);
   while (must_run_again(search)) {
     search->status = UNFINISHED;
@@ -229,12 +233,19 @@ static void run_strategies(Search *search) {
     forget_ties(search);
     run_scheduler(search);
   }
+  search->database->modest_symbols = 0;
 }
 
 void search_renew_database(Search *search) {
   functions_forget(search);
-  database_free(search->database);
+  Database *old = search->database;
   search->database = database_new(search->task);
+  for (size_t i = 0; i < search->task->signatures.count; i++) {
+    PredicateCost *cost = &search->database->predicates.items[i]->cost;
+    cost->calls += old->predicates.items[i]->cost.calls;
+    cost->nanoseconds += old->predicates.items[i]->cost.nanoseconds;
+  }
+  database_free(old);
 }
 
 /* Only a search that ends in time goes on to the predicates that are slow to call. */
@@ -287,6 +298,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
       search_cheap_first(search);
   }
   functions_forget(search);
+  note_predicate_times(search->database, search->status == UNFINISHED && (run->stop == STOP_TIMEOUT || run->stop == STOP_RESTART));
   if (negatives)
     restore_negatives(task, negatives);
   qualify_proof(search);

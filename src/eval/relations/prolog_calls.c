@@ -1,6 +1,8 @@
 /* Predicates with rules in the background. The native interpreter answers where it can, and
  * SWI-Prolog otherwise. */
 #include "eval/failed_calls.h"
+#include "eval/huge_values.h"
+#include "eval/predicate_times.h"
 #include "prolog/callees.h"
 #include "prolog/fast/interpreter.h"
 
@@ -82,13 +84,19 @@ static CallReport call_either(Database *database, Predicate *predicate, const Te
   CallReport report = {.end = CALL_EXCEEDED};
   if (!database->task->has_blanks && !predicate->is_tabled)
     report = interpreter_call(native_of(database, predicate), args, rows);
-  *work += NATIVE_CALL + NATIVE_INFERENCE * report.inferences;
-  if (report.end == CALL_FINISHED)
-    return report;
-  report = tables_loops ? call_prolog(database, predicate, args, limits, rows)
-                        : prolog_call(database->task->prolog, args, limits, rows, NULL);
-  *work += PROLOG_CALL + PROLOG_INFERENCE * report.inferences + PROLOG_ANSWER * (long)rows->count +
+  long own = NATIVE_CALL + NATIVE_INFERENCE * report.inferences, nanoseconds = own;
+  if (report.end != CALL_FINISHED) {
+    double start = run_seconds(database->task->run);
+    Prolog *prolog = database->task->prolog;
+    report = meets_huge_number(database, args, rows->arity) ? prolog_call_on_small_stack(prolog, args, limits, rows)
+             : tables_loops ? call_prolog(database, predicate, args, limits, rows)
+                            : prolog_call(prolog, args, limits, rows, NULL);
+    nanoseconds += (long)(1e9 * (run_seconds(database->task->run) - start));
+    own += PROLOG_CALL + PROLOG_INFERENCE * report.inferences + PROLOG_ANSWER * (long)rows->count +
            transfer_work(database->terms, args, rows);
+  }
+  charge_call(predicate, report.end, nanoseconds);
+  *work += own;
   return report;
 }
 
@@ -112,8 +120,11 @@ Mode call_mode(const Terms *terms, const Term *args, size_t arity) {
 static CallEnd compute(const Call *call, FactTable *rows, long *work) {
   Mode mode = call_mode(call->database->terms, call->args, rows->arity);
   CallLimits limits = {call->predicate->modes[mode].inferences, MOST_ANSWERS, MOST_SYMBOLS};
+  CallLimits modest = modest_limits(call, limits);
   CallReport report =
-      background_call(call->database, call->predicate, call->args, limits, rows, work);
+      background_call(call->database, call->predicate, call->args, modest, rows, work);
+  if (postpone_if_cut_short(call, limits, modest, report))
+    return CALL_EXCEEDED;
   if (report.bound_a_blank)
     call->database->bound_a_blank = true;
   note_failed_call(call->database, call->predicate, call->args, limits, report);

@@ -1,0 +1,66 @@
+#include "eval/predicate_times.h"
+
+#include "base/numbers.h"
+
+/* A call that takes this many nanoseconds is slow, however few its inferences. */
+enum { SLOW_CALL = 2000000, LEAST_SLOW_CALLS = 3 };
+
+void charge_call(Predicate *predicate, CallEnd end, long nanoseconds) {
+  PredicateCost *cost = &predicate->base->cost;
+  atomic_fetch_add_explicit(&cost->calls, 1, memory_order_relaxed);
+  atomic_fetch_add_explicit(&cost->nanoseconds, nanoseconds, memory_order_relaxed);
+  if (nanoseconds > SLOW_CALL && end == CALL_FINISHED)
+    cost->slow_calls++;
+}
+
+bool predicate_is_slow(const Predicate *predicate) {
+  const PredicateCost *cost = &predicate->cost;
+  return cost->slow_calls >= LEAST_SLOW_CALLS && 2 * cost->slow_calls >= cost->calls;
+}
+
+/* Each step has its share of the rows that the plan is expected to try. */
+void charge_plan(const Plan *plan, long work) {
+  double rows[MAX_BODY + 1], reaching = 1, total = 0;
+  for (size_t i = 0; i < plan->length; i++) {
+    const Step *step = &plan->steps[i];
+    double fanout = predicate_fanout(step->predicate, literal_mode(&step->literal, step->reads));
+    total += rows[i] = reaching * (1 + fanout);
+    reaching *= fanout;
+  }
+  for (size_t i = 0; i < plan->length; i++)
+    plan->steps[i].predicate->base->cost.nanoseconds += (long)((double)work * rows[i] / total);
+}
+
+static int slowest_first(const void *first, const void *second) {
+  const Predicate *a = *(Predicate *const *)first, *b = *(Predicate *const *)second;
+  long difference = b->cost.nanoseconds - a->cost.nanoseconds;
+  return difference ? COMPARE(difference, 0) : COMPARE(a->id, b->id);
+}
+
+static void note_time(const Task *task, const Predicate *predicate, bool in_list) {
+  char *name = signature_text(task, &predicate->signature);
+  double seconds = 1e-9 * (double)predicate->cost.nanoseconds;
+  long calls = predicate->cost.calls;
+  if (!in_list)
+    run_note(task->run, "the predicate that took most time is %s, with %.2g s; --stats lists them all", name, seconds);
+  else if (calls)
+    run_note(task->run, "%12.1f ms in %s, for %ld calls", 1e3 * seconds, name, calls);
+  else
+    run_note(task->run, "%12.1f ms in %s", 1e3 * seconds, name);
+  free(name);
+}
+
+void note_predicate_times(const Database *database, bool timed_out) {
+  const Task *task = database->task;
+  bool lists = task->run->options.stats;
+  VEC(Predicate *) sorted = {0};
+  for (size_t i = 0; (lists || timed_out) && i < task->signatures.count; i++)
+    if (task->signatures.items[i].in_body && !task->signatures.items[i].in_head)
+      VEC_PUSH(sorted, database->predicates.items[i]);
+  VEC_SORT(sorted, slowest_first);
+  if (timed_out && sorted.count && sorted.items[0]->cost.nanoseconds)
+    note_time(task, sorted.items[0], false);
+  for (size_t i = 0; lists && i < sorted.count; i++)
+    note_time(task, sorted.items[i], true);
+  VEC_FREE(sorted);
+}

@@ -1,0 +1,146 @@
+"""Functions found by their values, and backgrounds with an expensive predicate."""
+
+import random
+import re
+
+from support.product import InFolder, rules
+
+# Each has its definition, the types of its inputs and output (i or l), and its meaning.
+LIBRARY = {
+    "first": ("first([X|_],X).", "li", lambda a: a[0]),
+    "size": ("size(L,N) :- length(L,N).", "li", len),
+    "total": ("total(L,N) :- sum_list(L,N).", "li", sum),
+    "rest": ("rest([_|T],T).", "ll", lambda a: a[1:] if a else a[0]),
+    "flip": ("flip(A,B) :- reverse(A,B).", "ll", lambda a: a[::-1]),
+    "push": ("push(X,T,[X|T]).", "ill", lambda x, a: [x, *a]),
+    "glue": ("glue(A,B,C) :- append(A,B,C).", "lll", lambda a, b: a + b),
+    "plus_of": ("plus_of(A,B,C) :- C is A+B.", "iii", lambda a, b: a + b),
+}
+TESTS = {"odd": ("odd(X) :- 1 is X mod 2.", "i"), "below": ("below(X,Y) :- X < Y.", "ii")}
+# The other searches get next to no work until this one has ended.
+FIRST = "--tune=function_delay=0,function_weight=1000,flat_weight=1"
+
+
+def declare(name, types, outputs=1):
+    directions = ["in"] * (len(types) - outputs) + ["out"] * outputs
+    return (f"type({name},({','.join(types)},)). direction({name},({','.join(directions)},)).\n")
+
+
+def text(value):
+    return str(value).replace(" ", "")
+
+
+class Lists(InFolder):
+    def setUp(self):
+        super().setUp()
+        pick = random.Random(1)
+        self.inputs = [[pick.randrange(10) for _ in range(pick.randint(3, 7))] for _ in range(30)]
+
+    def list_task(self, examples, head="ll", outputs=1, constants=3, bias="", bk=""):
+        bias += f"head_pred(f,{len(head)}). " + declare("f", head, outputs)
+        for name, (definition, types, *meaning) in (LIBRARY | TESTS).items():
+            bias += f"body_pred({name},{len(types)}). " + declare(name, types, len(meaning))
+            bk += definition + "\n"
+        for n in range(constants):
+            bias += f"body_pred(c{n},1). " + declare(f"c{n}", "i")
+            bk += f"c{n}({n}).\n"
+        return self.task(bias, bk, "".join(
+            f"{sign}(f({','.join(map(text, args))})).\n" for sign, *args in examples))
+
+    def pairs(self, function):
+        return [("pos", a, function(a)) for a in self.inputs]
+
+
+class ByValue(Lists):
+    def alone(self, task, *options):
+        """What the strategy finds. The other heuristic may not take part."""
+        report = self.report("learn", task, "--search=heuristic", "--stats", "-v", FIRST,
+                             "--tune=idle_rounds=30,function_work_alone=300000000", *options)
+        self.assertIn("steps of functions", report["stderr"])
+        self.assertNotIn("warning", report["stderr"])
+        return report
+
+    def random_function(self, pick):
+        """The values of a chain of three calls that ends in a list, or None."""
+        known = [("l", self.inputs), ("i", [2] * len(self.inputs))]
+        for _ in range(3):
+            _, types, meaning = LIBRARY[pick.choice(sorted(LIBRARY))]
+            operands = [pick.choice([v for t, v in known[-2:] if t == kind] or
+                                    [v for t, v in known if t == kind]) for kind in types[:-1]]
+            try:
+                known.append((types[-1], list(map(meaning, *operands))))
+            except IndexError:
+                return None
+        return known[-1][1] if known[-1][0] == "l" else None
+
+    def test_it_never_changes_the_optimum(self):
+        pick = random.Random(2)
+        functions = filter(None, iter(lambda: self.random_function(pick), ...))
+        for _, outputs in zip(range(6), functions):
+            task = self.list_task([("pos", *pair) for pair in zip(self.inputs[:12], outputs)],
+                                  bias="max_vars(5). max_body(4).")
+            exact, both = (self.report("learn", task, flag) for flag in ("--search=exact", FIRST))
+            self.assertEqual((both["status"], both["size"]), ("optimal", exact["size"]))
+
+    def test_a_rare_constant_among_many(self):
+        task = self.list_task(self.pairs(lambda a: [173, *a[1:][::-1]]), constants=200)
+        self.assertEqual(rules(self.alone(task)),
+                         ["f(A,B) :- rest(A,C), c173(D), flip(C,E), push(D,E,B)."])
+
+    def test_the_last_call_is_inverted(self):
+        task = self.list_task(self.pairs(lambda a: a[2:][::-1] + [sum(a), len(a), *a]),
+                              bias="max_vars(9).")
+        report = self.alone(task)
+        self.assertEqual((report["fn"], report["size"]), (0, 9))
+
+    def test_rules_get_the_conditions_that_the_negatives_demand(self):
+        def outputs(a):
+            return (a[1:], a[::-1]) if a[0] % 2 else (a[::-1], a[1:])
+        examples = [(sign, a, output) for a in self.inputs
+                    for sign, output in zip(("pos", "neg"), outputs(a))]
+        report = self.alone(self.list_task(examples, bias="enable_negation."))
+        self.assertEqual(rules(report), ["f(A,B) :- first(A,C), flip(A,B), \\+ odd(C).",
+                                         "f(A,B) :- first(A,C), rest(A,B), odd(C)."])
+
+    def test_two_inputs_and_two_outputs(self):
+        examples = [("pos", a, b, b[::-1] + a, a[0] + len(b))
+                    for a, b in zip(self.inputs, self.inputs[1:])]
+        report = self.alone(self.list_task(examples, "llli", 2, bias="max_vars(8)."))
+        self.assertEqual((report["fn"], report["size"]), (0, 6))
+
+    def test_a_wrong_label_gets_no_rule(self):
+        examples = self.pairs(lambda a: [len(a), *a[1:]])
+        examples[0] = ("pos", self.inputs[0], self.inputs[0][1:])
+        report = self.alone(self.list_task(examples), "--noisy")
+        self.assertEqual((report["fn"], report["size"]), (1, 4))
+
+    def test_it_keeps_to_the_constraints(self):
+        task = self.list_task(self.pairs(lambda a: [a[0], *a]), bk="top([X|_],X).\n",
+                              bias=":- body_literal(_,first,_,_). body_pred(top,2). "
+                              + declare("top", "li"))
+        self.assertEqual(rules(self.alone(task)), ["f(A,B) :- top(A,C), push(C,A,B)."])
+
+
+class ExpensivePredicates(Lists):
+    HUGE = {"bk": "big(L,N) :- sum_list(L,S), N is S*100. blank(N,L) :- numlist(1,N,L).\n",
+            "bias": "body_pred(big,2). body_pred(blank,2). max_vars(5). max_body(4).\n"
+                    + declare("big", "li") + declare("blank", "il")}
+
+    def test_a_rule_that_needs_a_huge_value_is_still_proved(self):
+        examples = [("pos", a, (sum(a) * 100 + 1) * sum(a) * 50) for a in self.inputs[:3]]
+        report = self.report("learn", self.list_task(examples, "li", **self.HUGE), "--max-body=3",
+                             "--tune=modest_number=100,modest_inferences=10")
+        self.assertEqual((report["status"], rules(report)),
+                         ("optimal", ["f(A,B) :- big(A,C), blank(C,D), total(D,B)."]))
+
+    def test_stats_give_the_time_of_each_predicate(self):
+        task = self.list_task(self.pairs(lambda a: a[1:][::-1]))
+        timed = re.findall(r"ms in (\w+)/\d", self.report("learn", task, "--stats")["stderr"])
+        self.assertEqual(sorted(timed), sorted([*LIBRARY, *TESTS, "c0", "c1", "c2"]))
+
+    def test_a_timeout_names_the_predicate_that_took_most(self):
+        task = self.task("head_pred(f,1). body_pred(quick,1). body_pred(slow,1).",
+                         "quick(X) :- X > 100. slow(X) :- sleep(0.01), X > 0.",
+                         "".join(f"{'pos' if n % 3 else 'neg'}(f({n})).\n" for n in range(1000)))
+        report = self.report("learn", task, "--timeout=2", "--diagnose=0", status=1)
+        self.assertIn("the predicate that took most time is slow/1", report["stderr"])
