@@ -140,7 +140,7 @@ class ExpensivePredicates(Lists):
 
     def test_a_timeout_names_the_predicate_that_took_most(self):
         task = self.task("head_pred(f,1). body_pred(quick,1). body_pred(slow,1).",
-                         "quick(X) :- X > 100. slow(X) :- sleep(0.01), X > 0.",
+                         "quick(X) :- X > 100. slow(X) :- sleep(0.01), X mod 3 > 0.",
                          "".join(f"{'pos' if n % 3 else 'neg'}(f({n})).\n" for n in range(1000)))
-        report = self.report("learn", task, "--timeout=2", "--diagnose=0", status=1)
+        report = self.report("learn", task, "--timeout=1.5", "--diagnose=0", status=1)
         self.assertIn("the predicate that took most time is slow/1", report["stderr"])

@@ -11,7 +11,8 @@ static double inferences_per_call(const Predicate *predicate) {
   const PredicateCost *cost = &predicate->cost;
   if (!predicate_is_slow(predicate))
     return predicate->steps_per_call;
-  return MAX(predicate->steps_per_call, (double)cost->nanoseconds / (double)cost->calls / INFERENCE_NANOSECONDS);
+  return MAX(predicate->steps_per_call,
+             (double)cost->nanoseconds / (double)cost->calls / INFERENCE_NANOSECONDS);
 }
 
 bool database_defer_costly(Database *database) {

@@ -11,7 +11,8 @@ void database_postpone_huge_values(Database *database) {
   for (Term term = 1; task->prolog && term < database->own_terms; term++)
     largest = MAX(largest, (size_t)term_node(task->terms, term)->size);
   const Tuning *tuning = &task->run->tuning;
-  database->modest_symbols = (size_t)tuning->modest_symbols + (size_t)tuning->modest_growth * largest;
+  database->modest_symbols =
+      (size_t)tuning->modest_symbols + (size_t)tuning->modest_growth * largest;
 }
 
 bool meets_huge_number(const Database *database, const Term *args, size_t arity) {
@@ -30,7 +31,8 @@ CallLimits modest_limits(const Call *call, CallLimits usual) {
     return usual;
   limits.symbols = MIN(usual.symbols, database->modest_symbols);
   if (meets_huge_number(database, call->args, call->predicate->signature.arity)) {
-    long inferences = database->task->run->tuning.modest_inferences + INFERENCE_MARGIN * (long)call->predicate->steps_per_call;
+    long inferences = database->task->run->tuning.modest_inferences +
+                      INFERENCE_MARGIN * (long)call->predicate->steps_per_call;
     limits.inferences = MIN(usual.inferences, inferences);
   }
   return limits;
@@ -41,7 +43,8 @@ bool postpone_if_cut_short(const Call *call, CallLimits usual, CallLimits modest
   Database *database = call->database;
   bool cut_short =
       report.end == CALL_THREW
-          ? meets_huge_number(database, call->args, call->predicate->signature.arity) && (!report.thrown || term_is(database->terms, report.thrown, "resource_error", 1))
+          ? meets_huge_number(database, call->args, call->predicate->signature.arity) &&
+                (!report.thrown || term_is(database->terms, report.thrown, "resource_error", 1))
           : report.end == CALL_EXCEEDED &&
                 (modest.inferences < usual.inferences ||
                  (report.limit == LIMIT_TERM && modest.symbols < usual.symbols));

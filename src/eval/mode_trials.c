@@ -115,7 +115,8 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
 /* The trials of a slow predicate would use up the time limit. */
 static bool has_tried_enough(const Prober *prober, const ProbeCounts *counts) {
   bool slow = counts->steps > SLOW_TRIALS || predicate_is_slow(prober->predicate);
-  return run_stopped(prober->database->task->run) || (slow && counts->finished >= CHECKED_PROBES) || counts->exceeded >= MOST_LOOPING_PROBES ||
+  return run_stopped(prober->database->task->run) || (slow && counts->finished >= CHECKED_PROBES) ||
+         counts->exceeded >= MOST_LOOPING_PROBES ||
          (!counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER);
 }
 
@@ -131,7 +132,8 @@ static void probe_drawn(Prober *prober, const Signature *signature, Mode mode, s
 
 static void probe_known(Prober *prober, Mode mode, FactTable *known, ProbeCounts *counts) {
   for (size_t row = 0;
-       row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !has_tried_enough(prober, counts); row++)
+       row < MIN(known->count, mode ? MOST_KNOWN_ROWS : 1) && !has_tried_enough(prober, counts);
+       row++)
     probe(prober, mode, fact_table_row(known, row), true, known, counts);
 }
 

@@ -42,7 +42,9 @@ static void note_time(const Task *task, const Predicate *predicate, bool in_list
   double seconds = 1e-9 * (double)predicate->cost.nanoseconds;
   long calls = predicate->cost.calls;
   if (!in_list)
-    run_note(task->run, "the predicate that took most time is %s, with %.2g s; --stats lists them all", name, seconds);
+    run_note(task->run,
+             "the predicate that took most time is %s, with %.2g s; --stats lists them all", name,
+             seconds);
   else if (calls)
     run_note(task->run, "%12.1f ms in %s, for %ld calls", 1e3 * seconds, name, calls);
   else

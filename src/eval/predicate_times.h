@@ -9,7 +9,8 @@
 void charge_call(Predicate *predicate, CallEnd end, long nanoseconds);
 void charge_plan(const Plan *plan, long work);
 
-/* By the clock, which is believed only if most calls were slow: a busy machine can hold up any one. */
+/* By the clock, which is believed only if most calls were slow: a busy machine can hold up any one.
+ */
 bool predicate_is_slow(const Predicate *predicate);
 /* With --stats, notes the time of each predicate. After a timeout, names the one that took most. */
 void note_predicate_times(const Database *database, bool timed_out);

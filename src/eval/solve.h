@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
   Database *database;
   Unifier unifier;
-  long steps; /* the answers tried so far */
-  long work;  /* in steps of about a nanosecond; database_work() has the rest */
+  long steps;     /* the answers tried so far */
+  long work;      /* in steps of about a nanosecond; database_work() has the rest */
   long unsampled; /* the part of that which no predicate has been charged for */
   /* Counts a call that throws with an argument unbound as failing, and not as unknown. If it would
    * hold with that bound, mode_conflicts.h finds it out. */

@@ -105,8 +105,8 @@ static void restore_blanks(const Term *args, FactTable *answers, size_t first_ce
       answers->cells.items[i] = args[i % answers->arity];
 }
 
-static CallReport enumerate(Prolog *prolog, const char *caller, const Term *args, CallLimits limits, FactTable *answers,
-                       Text *error) {
+static CallReport enumerate(Prolog *prolog, const char *caller, const Term *args, CallLimits limits,
+                            FactTable *answers, Text *error) {
   term_t call = engine_enter(prolog, ERROR + 1);
   prolog->answers = answers;
   prolog->limits = limits;
@@ -135,7 +135,8 @@ CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, Fact
   return enumerate(prolog, "enumerate", args, limits, answers, error);
 }
 
-CallReport prolog_call_on_small_stack(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers) {
+CallReport prolog_call_on_small_stack(Prolog *prolog, const Term *args, CallLimits limits,
+                                      FactTable *answers) {
   return enumerate(prolog, "enumerate_on_small_stack", args, limits, answers, NULL);
 }
 

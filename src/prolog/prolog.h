@@ -57,7 +57,8 @@ CallReport prolog_call(Prolog *prolog, const Term *args, CallLimits limits, Fact
                        Text *error);
 
 /* The same with a few megabytes of stack, past which it throws a resource error. */
-CallReport prolog_call_on_small_stack(Prolog *prolog, const Term *args, CallLimits limits, FactTable *answers);
+CallReport prolog_call_on_small_stack(Prolog *prolog, const Term *args, CallLimits limits,
+                                      FactTable *answers);
 
 /* The same for every answer, within the run's time limit alone. False if it does not finish. */
 bool prolog_all_answers(Prolog *prolog, FactTable *answers, Text *error);

@@ -220,8 +220,7 @@ static void run_scheduler(Search *search) {
  * trust. It is run again if it met such a call, or if a mode proves wrong. */
 static bool must_run_again(Search *search) {
   return !run_stopped(search->run) &&
-         (database_admit_huge_values(search->database) ||
-          database_revise_modes(search->database));
+         (database_admit_huge_values(search->database) || database_revise_modes(search->database));
 }
 
 static void run_strategies(Search *search) {
@@ -298,7 +297,9 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
       search_cheap_first(search);
   }
   functions_forget(search);
-  note_predicate_times(search->database, search->status == UNFINISHED && (run->stop == STOP_TIMEOUT || run->stop == STOP_RESTART));
+  note_predicate_times(search->database,
+                       search->status == UNFINISHED &&
+                           (run->stop == STOP_TIMEOUT || run->stop == STOP_RESTART));
   if (negatives)
     restore_negatives(task, negatives);
   qualify_proof(search);

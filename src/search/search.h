@@ -34,10 +34,10 @@ typedef struct Search {
   VEC(Solution) ties; /* with --all-opt, the other optimal programs */
   bool all_ties;      /* there are no more */
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
-  struct Functional *functional; /* set while --functional-test applies */
+  struct Functional *functional;    /* set while --functional-test applies */
   struct FunctionSearch *functions; /* kept from one scheduler to the next */
-  long earlier_work; /* of the schedulers before this one */
-  struct Search *whole;          /* set in the search for one target of several (per_target.h) */
+  long earlier_work;                /* of the schedulers before this one */
+  struct Search *whole;             /* set in the search for one target of several (per_target.h) */
   /* Called when `best` improves, and at the end. */
   void (*report)(const struct Search *search);
 } Search;

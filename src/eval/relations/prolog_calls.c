@@ -88,7 +88,8 @@ static CallReport call_either(Database *database, Predicate *predicate, const Te
   if (report.end != CALL_FINISHED) {
     double start = run_seconds(database->task->run);
     Prolog *prolog = database->task->prolog;
-    report = meets_huge_number(database, args, rows->arity) ? prolog_call_on_small_stack(prolog, args, limits, rows)
+    report = meets_huge_number(database, args, rows->arity)
+                 ? prolog_call_on_small_stack(prolog, args, limits, rows)
              : tables_loops ? call_prolog(database, predicate, args, limits, rows)
                             : prolog_call(prolog, args, limits, rows, NULL);
     nanoseconds += (long)(1e9 * (run_seconds(database->task->run) - start));

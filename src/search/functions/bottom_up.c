@@ -60,7 +60,7 @@ static void visit_last_call(OperandTuples *tuples, const ApplicationSet *needs) 
 
 static void try_operands_with(OperandTuples *tuples, const ApplicationSet *needs, Term value) {
   BottomUp *search = tuples->data;
-  const Expressions *expressions = &search->expressions;
+  const ExpressionStore *expressions = &search->expressions;
   size_t low = 0;
   for (size_t high = search->by_value.count; low < high;)
     if (search->by_value.items[(low + high) / 2] >> 32 < value)
@@ -99,7 +99,7 @@ static void visit_backwards(OperandTuples *tuples, const ApplicationSet *needs) 
 
 /* Whether the call finds this operand again at each point where the application has a result. */
 static bool solves_for(BottomUp *search, const Application *application, int operand) {
-  Expressions *expressions = &search->expressions;
+  ExpressionStore *expressions = &search->expressions;
   const Operation *operation = application->operation;
   EACH_BIT (point, search->points.positive) {
     Term args[MAX_ARITY], result = expression_value(expressions, application->first_result, point);
@@ -110,7 +110,8 @@ static bool solves_for(BottomUp *search, const Application *application, int ope
     Answers answers = brief_answers(expressions->calls, operation->predicate, args);
     args[operation->operand_at[operand]] =
         expression_value(expressions, application->operands[operand], point);
-    if (answers.unfinished || !answers_have_row(answers, args, operation->predicate->signature.arity))
+    if (answers.unfinished ||
+        !answers_have_row(answers, args, operation->predicate->signature.arity))
       return false;
   }
   return true;
@@ -121,7 +122,8 @@ static void try_backwards(BottomUp *search, Application application) {
   Operation *operation = application.operation;
   const Predicate *predicate = operation->predicate;
   operation->tried_backwards = true;
-  if (operation->results == 1 && operation->operands > 1 &&       !predicate->signature.numerical && may_end_a_rule(search, operation))
+  if (operation->results == 1 && operation->operands > 1 && !predicate->signature.numerical &&
+      may_end_a_rule(search, operation))
     for (int operand = operation->operands; operation->solvable < 0 && operand--;)
       if (solves_for(search, &application, operand))
         operation->solvable = (int8_t)operand;
@@ -155,7 +157,7 @@ static bool keep_results(BottomUp *search, const Operation *operation, uint32_t 
 
 /* There is room for just one more call, so each is tried at once, and nothing is stored. */
 static void end_rules_on(BottomUp *search, uint32_t expression) {
-  Expressions *expressions = &search->expressions;
+  ExpressionStore *expressions = &search->expressions;
   if (!is_value(expression_value(expressions, expression, search->probe)))
     return;
   OperandTuples last = {expressions, .visit = visit_last_call, search, expression};
@@ -170,12 +172,12 @@ static void end_rules_on(BottomUp *search, uint32_t expression) {
 
 static void visit_growing(OperandTuples *tuples, const ApplicationSet *operands) {
   BottomUp *search = tuples->data;
-  Expressions *expressions = &search->expressions;
+  ExpressionStore *expressions = &search->expressions;
   ApplicationSet needs = *operands;
   size_t kept = search->fragments.kept;
   uint32_t first = expressions_apply(expressions, tuples->operation, tuples->operands, &needs);
-  unsigned room = MIN(expressions->most_applications - needs.count,
-                      expressions->most_results - needs.results);
+  unsigned room =
+      MIN(expressions->most_applications - needs.count, expressions->most_results - needs.results);
   bool stays = false;
   if (room > 1 || expressions->operands.count < (size_t)tuning_of(search)->stored_expressions)
     stays = keep_results(search, tuples->operation, first);
@@ -188,11 +190,12 @@ static void visit_growing(OperandTuples *tuples, const ApplicationSet *operands)
 
 static void visit_test(OperandTuples *tuples, const ApplicationSet *needs) {
   BottomUp *search = tuples->data;
-  Expressions *expressions = &search->expressions;
+  ExpressionStore *expressions = &search->expressions;
   Fragment condition = {.needs = *needs};
   for (size_t point = 0; point < search->points.points.count; point++) {
     Term args[MAX_ARITY];
-    if (!is_value(fill_arguments(expressions, tuples->operation, tuples->operands, -1, point, args)))
+    if (!is_value(
+            fill_arguments(expressions, tuples->operation, tuples->operands, -1, point, args)))
       continue;
     Answers answers = brief_answers(expressions->calls, tuples->operation->predicate, args);
     if (answers.unfinished)
@@ -208,14 +211,15 @@ static void visit_test(OperandTuples *tuples, const ApplicationSet *needs) {
 
 /* The conditions that need no test: that the pivot has a value, or the same one as a partner. */
 static void add_plain_conditions(BottomUp *search) {
-  Expressions *expressions = &search->expressions;
+  ExpressionStore *expressions = &search->expressions;
   uint32_t pivot = search->tuples.pivot;
   Word defined = defined_at(search, pivot);
   if (expressions->all.items[pivot].needs.weight + 1U == search->tuples.weight)
     fragments_add_condition(&search->fragments,
                             (Fragment){expressions->all.items[pivot].needs, .holds = defined});
   VEC_EACH (partner, search->tuples.partners) {
-    if (partner->expression == pivot || !types_agree(partner->type, expressions->all.items[pivot].type))
+    if (partner->expression == pivot ||
+        !types_agree(partner->type, expressions->all.items[pivot].type))
       continue;
     Fragment equation = {partner->with_pivot, .equation_count = 1, {{partner->expression, pivot}}};
     expressions->calls->work += (long)search->points.points.count;
@@ -265,7 +269,8 @@ static void choose_probe(BottomUp *search) {
       if (rule->right >> point & 1 && count_bits(rule->right) > 2)
         share = MIN(share, (rule->needs.count + 1.0) / count_bits(rule->right));
     const FunctionPoint *points = search->points.points.items;
-    if (share > dearest || (share == dearest && points[point].variety > points[search->probe].variety))
+    if (share > dearest ||
+        (share == dearest && points[point].variety > points[search->probe].variety))
       dearest = share, search->probe = point;
   }
 }
@@ -274,7 +279,8 @@ static void index_by_value(BottomUp *search) {
   search->by_value.count = 0;
   VEC_EACH (operand, search->expressions.operands)
     VEC_PUSH(search->by_value,
-             (uint64_t)expression_value(&search->expressions, *operand, search->probe) << 32 | *operand);
+             (uint64_t)expression_value(&search->expressions, *operand, search->probe) << 32 |
+                 *operand);
   VEC_SORT(search->by_value, compare_keys);
   search->expressions.calls->work += INDEXING_WORK * (long)search->by_value.count;
 }
@@ -282,8 +288,8 @@ static void index_by_value(BottomUp *search) {
 static void start_phase(BottomUp *search, BottomUpPass *pass, BottomUpPhase phase, unsigned round) {
   const uint32_t *ends = search->round_ends.items;
   bool on_new = round && (phase == ENDING_ON_NEW || phase == TESTING_NEW);
-  *pass = (BottomUpPass){phase, round, on_new ? ends[round - 1] : 0, ends[round - (phase == GROWING)],
-                         pass->work};
+  *pass = (BottomUpPass){phase, round, on_new ? ends[round - 1] : 0,
+                         ends[round - (phase == GROWING)], pass->work};
   if (phase < TESTING_NEW)
     choose_probe(search);
   if (phase == SOLVING_BACKWARDS)
@@ -294,7 +300,8 @@ static void next_phase(BottomUp *search, BottomUpPass *pass) {
   if (pass->phase == GROWING)
     VEC_PUSH(search->round_ends, (uint32_t)search->expressions.operands.count);
   if (pass->phase == ENDING_FURTHER || pass->phase == TESTING_FURTHER)
-    start_phase(search, pass, pass->phase == ENDING_FURTHER ? GROWING : TESTING_NEW, pass->round + 1);
+    start_phase(search, pass, pass->phase == ENDING_FURTHER ? GROWING : TESTING_NEW,
+                pass->round + 1);
   else
     start_phase(search, pass, pass->phase + 1, pass->round);
 }
@@ -336,15 +343,17 @@ static void start_rounds(BottomUp *search) {
   start_phase(search, &search->tests, TESTING_NEW, 0);
 }
 
-void bottom_up_start(BottomUp *search, const Space *space, BriefCalls *calls, const Target *target) {
+void bottom_up_start(BottomUp *search, const Space *space, BriefCalls *calls,
+                     const Target *target) {
   const Limits *limits = &space->task->limits;
   *search = (BottomUp){.points = points_new(space->task, target)};
   search->operations = operations_of(space, &search->points);
   VEC_EACH (operation, search->operations)
     search->heaviest_call = MAX(search->heaviest_call, 1U + operation->surcharge);
   unsigned inputs = MIN(count_bits(search->points.inputs), limits->max_vars);
-  search->expressions = (Expressions){calls, &search->points, MIN(limits->max_body, MOST_APPLICATIONS),
-                                      .most_results = limits->max_vars - inputs};
+  search->expressions =
+      (ExpressionStore){calls, &search->points, MIN(limits->max_body, MOST_APPLICATIONS),
+                        .most_results = limits->max_vars - inputs};
   search->fragments = (Fragments){space, .expressions = &search->expressions};
   search->tuples = (OperandTuples){&search->expressions, .data = search};
   start_rounds(search);

@@ -23,19 +23,19 @@ typedef enum {
 typedef struct {
   BottomUpPhase phase;
   unsigned round;
-  size_t place, end; /* the pivots that are left, in Expressions.operands */
+  size_t place, end; /* the pivots that are left, in ExpressionStore.operands */
   long work;
 } BottomUpPass;
 
 typedef struct {
   FunctionPoints points;
   Operations operations;
-  Expressions expressions;
+  ExpressionStore expressions;
   Fragments fragments;
   OperandTuples tuples;
   BottomUpPass main, tests;
-  Numbers round_ends; /* how many operands there were after each round had grown */
-  size_t probe;       /* the point at which last calls are tried */
+  Numbers round_ends;     /* how many operands there were after each round had grown */
+  size_t probe;           /* the point at which last calls are tried */
   VEC(uint64_t) by_value; /* each operand, under its value there */
   unsigned heaviest_call;
 } BottomUp;

@@ -6,9 +6,11 @@ enum { UNION_WORK = 15, APPLICATION_WORK = 60, KEEPING_WORK = 150 };
 /* Hashes of a type and a row of values. */
 KHASH_SET_INIT_INT64(value_rows)
 
-static size_t width(const Expressions *expressions) { return expressions->points->points.count; }
+static size_t width(const ExpressionStore *expressions) {
+  return expressions->points->points.count;
+}
 
-void expressions_start(Expressions *expressions) {
+void expressions_start(ExpressionStore *expressions) {
   const FunctionPoints *points = expressions->points;
   const Signature *head = &points->task->signatures.items[points->target->signature];
   expressions->seen = kh_init(value_rows);
@@ -23,7 +25,7 @@ void expressions_start(Expressions *expressions) {
   }
 }
 
-void expressions_free(Expressions *expressions) {
+void expressions_free(ExpressionStore *expressions) {
   VEC_FREE(expressions->applications);
   VEC_FREE(expressions->all);
   VEC_FREE(expressions->values);
@@ -32,19 +34,19 @@ void expressions_free(Expressions *expressions) {
   kh_destroy(value_rows, expressions->seen);
 }
 
-size_t expressions_bytes(const Expressions *expressions) {
+size_t expressions_bytes(const ExpressionStore *expressions) {
   return expressions->all.count *
          (sizeof(Expression) + sizeof(Application) + width(expressions) * sizeof(Term));
 }
 
-static void add_member(const Expressions *expressions, ApplicationSet *set, uint32_t member) {
+static void add_member(const ExpressionStore *expressions, ApplicationSet *set, uint32_t member) {
   const Operation *operation = expressions->applications.items[member].operation;
   set->digest |= BIT(hash_step(0, member) >> 58);
   set->weight += 1 + operation->surcharge;
   set->results += operation->results;
 }
 
-bool application_sets_unite(const Expressions *expressions, const ApplicationSet *a,
+bool application_sets_unite(const ExpressionStore *expressions, const ApplicationSet *a,
                             const ApplicationSet *b, ApplicationSet *both) {
   expressions->calls->work += UNION_WORK;
   ApplicationSet united = {a->digest, 0, a->weight, a->results, {0}};
@@ -61,8 +63,8 @@ bool application_sets_unite(const Expressions *expressions, const ApplicationSet
   return true;
 }
 
-uint32_t expressions_apply(Expressions *expressions, Operation *operation, const uint32_t *operands,
-                           ApplicationSet *needs) {
+uint32_t expressions_apply(ExpressionStore *expressions, Operation *operation,
+                           const uint32_t *operands, ApplicationSet *needs) {
   assert(needs->count < MOST_APPLICATIONS);
   expressions->calls->work += APPLICATION_WORK;
   Application application = {operation, .first_result = (uint32_t)expressions->all.count};
@@ -79,12 +81,13 @@ uint32_t expressions_apply(Expressions *expressions, Operation *operation, const
   return application.first_result;
 }
 
-void expressions_retract(Expressions *expressions) {
-  expressions->all.count = expressions->applications.items[--expressions->applications.count].first_result;
+void expressions_retract(ExpressionStore *expressions) {
+  expressions->all.count =
+      expressions->applications.items[--expressions->applications.count].first_result;
   expressions->values.count = expressions->all.count * width(expressions);
 }
 
-bool expressions_keep(Expressions *expressions, uint32_t expression, bool compared) {
+bool expressions_keep(ExpressionStore *expressions, uint32_t expression, bool compared) {
   Expression *kept = &expressions->all.items[expression];
   int is_new = true;
   if (compared) {
@@ -100,8 +103,8 @@ bool expressions_keep(Expressions *expressions, uint32_t expression, bool compar
   return kept->is_operand = is_new;
 }
 
-Term fill_arguments(Expressions *expressions, const Operation *operation, const uint32_t *operands,
-                    int left_out, size_t point, Term *args) {
+Term fill_arguments(ExpressionStore *expressions, const Operation *operation,
+                    const uint32_t *operands, int left_out, size_t point, Term *args) {
   const Term *variables = expressions->calls->database->variables;
   for (size_t i = 0; i < operation->results; i++)
     args[operation->result_at[i]] = variables[i];
@@ -114,9 +117,10 @@ Term fill_arguments(Expressions *expressions, const Operation *operation, const 
   return expressions->calls->database->terms->nil;
 }
 
-Term expression_compute(Expressions *expressions, uint32_t expression, size_t point) {
+Term expression_compute(ExpressionStore *expressions, uint32_t expression, size_t point) {
   const ApplicationSet *needs = &expressions->all.items[expression].needs;
-  const Application *application = &expressions->applications.items[needs->members[needs->count - 1]];
+  const Application *application =
+      &expressions->applications.items[needs->members[needs->count - 1]];
   const Operation *operation = application->operation;
   Term args[MAX_ARITY];
   Term none = fill_arguments(expressions, operation, application->operands, -1, point, args);

@@ -44,27 +44,28 @@ typedef struct {
   Numbers operands;  /* in order of weight */
   VEC(Word) digests; /* of those */
   struct kh_value_rows_s *seen;
-} Expressions;
+} ExpressionStore;
 
-void expressions_start(Expressions *expressions);
-void expressions_free(Expressions *expressions);
-size_t expressions_bytes(const Expressions *expressions);
+void expressions_start(ExpressionStore *expressions);
+void expressions_free(ExpressionStore *expressions);
+size_t expressions_bytes(const ExpressionStore *expressions);
 
 /* False if the union has too many members to be held. */
-bool application_sets_unite(const Expressions *expressions, const ApplicationSet *a,
+bool application_sets_unite(const ExpressionStore *expressions, const ApplicationSet *a,
                             const ApplicationSet *b, ApplicationSet *both);
 /* Adds an application and its results, with no value computed. `needs` is the union over its
  * operands, and gains the new one. Returns the first result. */
-uint32_t expressions_apply(Expressions *expressions, Operation *operation, const uint32_t *operands,
-                           ApplicationSet *needs);
+uint32_t expressions_apply(ExpressionStore *expressions, Operation *operation,
+                           const uint32_t *operands, ApplicationSet *needs);
 /* Takes the last application back. */
-void expressions_retract(Expressions *expressions);
+void expressions_retract(ExpressionStore *expressions);
 /* Makes it an operand, unless `compared` and one has the same values. Returns whether it did. */
-bool expressions_keep(Expressions *expressions, uint32_t expression, bool compared);
+bool expressions_keep(ExpressionStore *expressions, uint32_t expression, bool compared);
 
-Term expression_compute(Expressions *expressions, uint32_t expression, size_t point);
+Term expression_compute(ExpressionStore *expressions, uint32_t expression, size_t point);
 
-static inline Term expression_value(Expressions *expressions, uint32_t expression, size_t point) {
+static inline Term expression_value(ExpressionStore *expressions, uint32_t expression,
+                                    size_t point) {
   Term value = expressions->values.items[expression * expressions->points->points.count + point];
   return value == NOT_COMPUTED ? expression_compute(expressions, expression, point) : value;
 }
@@ -73,7 +74,7 @@ static inline bool is_value(Term value) { return value && !term_is_open(value); 
 
 /* Fills the arguments of a call at a point, with variables for the results and for the operand
  * `left_out`, if that is not -1. Returns a value that is none, if an operand has one. */
-Term fill_arguments(Expressions *expressions, const Operation *operation, const uint32_t *operands,
-                    int left_out, size_t point, Term *args);
+Term fill_arguments(ExpressionStore *expressions, const Operation *operation,
+                    const uint32_t *operands, int left_out, size_t point, Term *args);
 
 #endif

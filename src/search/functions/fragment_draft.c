@@ -41,7 +41,8 @@ static uint32_t binding_predicate(const Database *database, const Predicate *pre
   return predicate->id;
 }
 
-static void add_literal(VariableNames *names, const Database *database, const Application *application) {
+static void add_literal(VariableNames *names, const Database *database,
+                        const Application *application) {
   const Operation *operation = application->operation;
   const Predicate *predicate = operation->predicate;
   Literal literal = {.arity = predicate->signature.arity};
@@ -50,21 +51,25 @@ static void add_literal(VariableNames *names, const Database *database, const Ap
     literal.args[operation->operand_at[i]] = variable_of(names, application->operands[i]);
   for (uint32_t i = 0; i < operation->results; i++)
     literal.args[operation->result_at[i]] = variable_of(names, application->first_result + i);
-  literal.predicate = binding_predicate(database, predicate, literal_mode(&literal, (VarSet)low_bits(known)));
+  literal.predicate =
+      binding_predicate(database, predicate, literal_mode(&literal, (VarSet)low_bits(known)));
   names->rule.body[names->rule.length++] = literal;
 }
 
 bool fragment_draft(Fragments *fragments, const Fragment *fragment, Draft *draft) {
-  const Expressions *expressions = fragments->expressions;
+  const ExpressionStore *expressions = fragments->expressions;
   const FunctionPoints *points = expressions->points;
   size_t arity = count_bits(points->inputs | points->outputs);
-  VariableNames names = {fragment, .rule = {.head = head_literal(points->target->signature, arity)}};
+  VariableNames names = {fragment,
+                         .rule = {.head = head_literal(points->target->signature, arity)}};
   for (uint32_t i = 0, input = 0; i < arity; i++)
     if (variable_of(&names, points->inputs >> i & 1 ? input++ : fragment->outputs[i]) != i)
       return false;
   for (size_t i = 0; i < fragment->needs.count; i++)
-    add_literal(&names, fragments->space->database, &expressions->applications.items[fragment->needs.members[i]]);
+    add_literal(&names, fragments->space->database,
+                &expressions->applications.items[fragment->needs.members[i]]);
   const Space *space = fragments->space;
   return names.rule.variables <= MAX_VARS && draft_of_rule(space, &names.rule, draft) &&
-         space_contains(space, &fragments->scratch, draft, 1) && order_for_hooks(space, &draft->rule);
+         space_contains(space, &fragments->scratch, draft, 1) &&
+         order_for_hooks(space, &draft->rule);
 }

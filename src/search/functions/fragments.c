@@ -16,7 +16,7 @@ static void charge(const Fragments *fragments, const FragmentList *compared) {
   fragments->expressions->calls->work += COMPARISON_WORK * (long)compared->count;
 }
 
-static uint32_t inputs_read(const Expressions *expressions, const ApplicationSet *needs) {
+static uint32_t inputs_read(const ExpressionStore *expressions, const ApplicationSet *needs) {
   uint32_t reads = 0;
   for (size_t n = 0; n < needs->count; n++) {
     const Application *application = &expressions->applications.items[needs->members[n]];
@@ -68,11 +68,12 @@ static bool mends(const Fragments *fragments, const Fragment *piece, const Fragm
 
 /* Both are copied, since the lists may grow. */
 static void join(Fragments *fragments, Fragment fragment, Fragment piece) {
-  const Expressions *expressions = fragments->expressions;
+  const ExpressionStore *expressions = fragments->expressions;
   if (!application_sets_unite(expressions, &fragment.needs, &piece.needs, &fragment.needs))
     return;
   for (size_t i = 0; i < piece.equation_count; i++)
-    memcpy(fragment.equations[fragment.equation_count++], piece.equations[i], sizeof *piece.equations);
+    memcpy(fragment.equations[fragment.equation_count++], piece.equations[i],
+           sizeof *piece.equations);
   if (fragment.needs.count > expressions->most_applications ||
       fragment.needs.results > expressions->most_results + fragment.equation_count)
     return;
@@ -141,7 +142,7 @@ static void add_fragment(Fragments *fragments, const Fragment *fragment) {
 }
 
 static void add_output(Fragments *fragments, uint32_t expression, size_t position) {
-  Expressions *expressions = fragments->expressions;
+  ExpressionStore *expressions = fragments->expressions;
   const FunctionPoints *points = expressions->points;
   Fragment fragment = {expressions->all.items[expression].needs, .gives = (Mode)BIT(position)};
   for (size_t point = 0; point < points->points.count; point++) {
@@ -169,7 +170,7 @@ void fragments_add_result(Fragments *fragments, uint32_t expression) {
 }
 
 void fragments_add_condition(Fragments *fragments, Fragment condition) {
-  const Expressions *expressions = fragments->expressions;
+  const ExpressionStore *expressions = fragments->expressions;
   condition.right = condition.holds & expressions->points->positive;
   condition.reads = inputs_read(expressions, &condition.needs);
   if (!condition.right || !condition.reads || fragments->conditions.count == MOST_CONDITIONS)

@@ -26,7 +26,7 @@ typedef VEC(Fragment) FragmentList;
 typedef struct {
   const Space *space;
   SpaceScratch scratch;
-  Expressions *expressions;
+  ExpressionStore *expressions;
   FragmentList conditions, unfinished;
   FragmentList rules; /* in the space, and without a wrong answer */
   size_t kept;        /* in all, so far */

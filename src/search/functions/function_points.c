@@ -103,8 +103,8 @@ size_t points_introducing(const FunctionPoints *points, Term constant) {
   EACH_BIT (n, points->positive) {
     Mode holding = 0;
     EACH_BIT (i, points->inputs | points->outputs)
-      holding |= (Mode)holds_constant(points->task->terms, points->points.items[n].args[i], constant)
-                 << i;
+      holding |=
+          (Mode)holds_constant(points->task->terms, points->points.items[n].args[i], constant) << i;
     count += holding && !(holding & points->inputs);
   }
   return count;

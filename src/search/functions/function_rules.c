@@ -56,11 +56,14 @@ static bool count_rule(BottomUp *search, const Fragment *fragment, CountedRule *
   *counted = (CountedRule){draft.rule, bitset_new(target->positives.count),
                            bitset_new(target->negatives.count)};
   search->expressions.calls->work +=
-      LITERAL_WORK * (long)(fragment->needs.count * (target->positives.count + target->negatives.count));
+      LITERAL_WORK *
+      (long)(fragment->needs.count * (target->positives.count + target->negatives.count));
   return in_space && rule_coverage(database, &draft.rule, &target->positives, counted->positives) &&
          rule_coverage(database, &draft.rule, &target->negatives, counted->negatives) &&
-         (!draft.constants || bitset_count(counted->positives, bitset_words(target->positives.count)) > 1) &&
-         quality_is_met(&database->task->quality, covered_weight(&target->positives, counted->positives),
+         (!draft.constants ||
+          bitset_count(counted->positives, bitset_words(target->positives.count)) > 1) &&
+         quality_is_met(&database->task->quality,
+                        covered_weight(&target->positives, counted->positives),
                         covered_weight(&target->negatives, counted->negatives));
 }
 
@@ -86,22 +89,28 @@ static CountedRules count_cover(BottomUp *search, Word *covered) {
 
 /* What the rules in `members` prove together. */
 static CountedRule unite(const Target *target, const CountedRules *rules, Word members) {
-  CountedRule all = {.positives = bitset_new(target->positives.count), bitset_new(target->negatives.count)};
+  CountedRule all = {.positives = bitset_new(target->positives.count),
+                     bitset_new(target->negatives.count)};
   EACH_BIT (i, members) {
-    bitset_or(all.positives, all.positives, rules->items[i].positives, bitset_words(target->positives.count));
-    bitset_or(all.negatives, all.negatives, rules->items[i].negatives, bitset_words(target->negatives.count));
+    bitset_or(all.positives, all.positives, rules->items[i].positives,
+              bitset_words(target->positives.count));
+    bitset_or(all.negatives, all.negatives, rules->items[i].negatives,
+              bitset_words(target->negatives.count));
   }
   return all;
 }
 
 static Confusion score_of(const Target *target, const CountedRules *rules, Word members) {
   CountedRule all = unite(target, rules, members);
-  long tp = covered_weight(&target->positives, all.positives), fp = covered_weight(&target->negatives, all.negatives);
+  long tp = covered_weight(&target->positives, all.positives),
+       fp = covered_weight(&target->negatives, all.negatives);
   counted_rule_free(&all);
-  return (Confusion){tp, examples_weight(&target->positives) - tp, examples_weight(&target->negatives) - fp, fp};
+  return (Confusion){tp, examples_weight(&target->positives) - tp,
+                     examples_weight(&target->negatives) - fp, fp};
 }
 
-static Price price_of(const Target *target, const Cost *cost, const CountedRules *rules, Word members) {
+static Price price_of(const Target *target, const Cost *cost, const CountedRules *rules,
+                      Word members) {
   size_t size = 0;
   EACH_BIT (i, members)
     size += rule_size(&rules->items[i].rule);
@@ -122,7 +131,8 @@ static Word rules_that_pay(const Target *target, const Cost *cost, const Counted
   return members;
 }
 
-static size_t add_errors(FunctionPoints *points, const Examples *examples, const Word *proved, bool positive) {
+static size_t add_errors(FunctionPoints *points, const Examples *examples, const Word *proved,
+                         bool positive) {
   size_t added = 0;
   for (size_t i = 0; i < examples->count && added < NEW_POINTS; i++)
     if (bitset_has(proved, i) != positive)

@@ -20,7 +20,8 @@ typedef struct FunctionSearch {
 static void forget_best(TargetFunction *own) {
   const Target *target = own->search.points.target;
   program_free(&own->best.program);
-  own->best = (Solution){.score = {.fn = examples_weight(&target->positives), examples_weight(&target->negatives)}};
+  own->best = (Solution){
+      .score = {.fn = examples_weight(&target->positives), examples_weight(&target->negatives)}};
 }
 
 static void start(FunctionSearch *functions) {
@@ -29,7 +30,8 @@ static void start(FunctionSearch *functions) {
   functions->items = NEW(TargetFunction, functions->count = task->targets.count);
   for (size_t i = 0; i < functions->count; i++) {
     const Target *target = &task->targets.items[i];
-    bottom_up_start(&functions->items[i].search, functions->scheduler->space, &functions->calls, target);
+    bottom_up_start(&functions->items[i].search, functions->scheduler->space, &functions->calls,
+                    target);
     forget_best(&functions->items[i]);
   }
 }
@@ -49,7 +51,8 @@ static bool is_spent(const FunctionSearch *functions) {
   VEC_EACH (own, *functions)
     bytes += expressions_bytes(&own->search.expressions);
   return !next_target(functions) || bytes >> 20 >= (size_t)run->tuning.function_megabytes ||
-         (run->options.search == SEARCH_HEURISTIC && functions->calls.work > run->tuning.function_work_alone);
+         (run->options.search == SEARCH_HEURISTIC &&
+          functions->calls.work > run->tuning.function_work_alone);
 }
 
 /* Most tasks are proved before it starts. It has a full share only where it is the likeliest source
@@ -62,10 +65,13 @@ static void review(Strategy *strategy, const Strategy *leader) {
   const Tuning *tuning = &search->run->tuning;
   bool overtaken = search->price < functions->offered && !confusion_errors(search->best.score);
   bool likeliest = scheduler->subspaces == SUBSPACE_FLAT && !overtaken;
-  bool waits = !functions->items && search->earlier_work + scheduler->work < tuning->function_delay && search->run->options.search != SEARCH_HEURISTIC;
-  strategy->weight = waits || (functions->items && is_spent(functions))
-                         ? 0
-                         : (double)(likeliest ? tuning->function_weight : tuning->function_side_weight);
+  bool waits = !functions->items &&
+               search->earlier_work + scheduler->work < tuning->function_delay &&
+               search->run->options.search != SEARCH_HEURISTIC;
+  strategy->weight =
+      waits || (functions->items && is_spent(functions))
+          ? 0
+          : (double)(likeliest ? tuning->function_weight : tuning->function_side_weight);
 }
 
 static void offer(FunctionSearch *functions) {
@@ -84,10 +90,12 @@ static void offer(FunctionSearch *functions) {
 /* A rule must by itself cost less than the best program, and than this target's own. */
 static void limit_size(const Search *search, TargetFunction *own) {
   const Cost *cost = &search->cost;
-  Price price = cost_price(cost, program_size(&own->best.program), own->best.score.fn, own->best.score.fp);
+  Price price =
+      cost_price(cost, program_size(&own->best.program), own->best.score.fn, own->best.score.fp);
   Price literals = (MIN(price, search->price) - 1) / cost->literal;
-  Expressions *expressions = &own->search.expressions;
-  expressions->most_applications = (unsigned)MIN(expressions->most_applications, MAX(literals - 1, 0));
+  ExpressionStore *expressions = &own->search.expressions;
+  expressions->most_applications =
+      (unsigned)MIN(expressions->most_applications, MAX(literals - 1, 0));
 }
 
 static long take_turn(Strategy *strategy) {
@@ -157,11 +165,13 @@ void functions_add(Scheduler *scheduler) {
   if (search->run->options.search == SEARCH_EXACT || task->has_blanks)
     return;
   VEC_EACH (target, task->targets)
-    if (task->signatures.items[target->signature].definition != UNDEFINED || !target_is_function(task, target))
+    if (task->signatures.items[target->signature].definition != UNDEFINED ||
+        !target_is_function(task, target))
       return;
   if (!search->functions)
     search->functions = duplicate(&(FunctionSearch){.search = search}, 1, sizeof(FunctionSearch));
   resume(search->functions, scheduler);
-  scheduler_add(scheduler, (Strategy){"functions", SUBSPACE_FLAT, .assists = true, .state = search->functions,
-                                      review, take_turn, .release = release});
+  scheduler_add(scheduler,
+                (Strategy){"functions", SUBSPACE_FLAT, .assists = true, .state = search->functions,
+                           review, take_turn, .release = release});
 }

@@ -7,8 +7,8 @@
 
 /* Adds the strategy, if the task and the options suit it. */
 void functions_add(Scheduler *scheduler);
-/* It goes on where it was when the strategies start again, until this is called: before the database
- * is freed. */
+/* It goes on where it was when the strategies start again, until this is called: before the
+ * database is freed. */
 void functions_forget(Search *search);
 
 #endif

@@ -3,7 +3,8 @@
 /* Nanoseconds. */
 enum { DIGEST_WORK = 1, PARTNER_WORK = 3, OPERATION_WORK = 20 };
 
-static bool has_room(const Expressions *expressions, const ApplicationSet *needs, size_t results) {
+static bool has_room(const ExpressionStore *expressions, const ApplicationSet *needs,
+                     size_t results) {
   return needs->count <= expressions->most_applications &&
          needs->results + results <= expressions->most_results;
 }
@@ -17,7 +18,7 @@ VECTOR_KERNEL static size_t next_near(const Word *digests, size_t place, size_t 
 }
 
 void tuples_choose_pivot(OperandTuples *tuples, size_t place) {
-  const Expressions *expressions = tuples->expressions;
+  const ExpressionStore *expressions = tuples->expressions;
   tuples->pivot = expressions->operands.items[place];
   tuples->partners.count = 0;
   const ApplicationSet *needs = &expressions->all.items[tuples->pivot].needs;
@@ -25,14 +26,17 @@ void tuples_choose_pivot(OperandTuples *tuples, size_t place) {
       needs->results >= expressions->most_results)
     return;
   const Word *digests = expressions->digests.items;
-  unsigned slack = MIN(tuples->weight - needs->weight, expressions->most_applications - 1 - needs->count);
+  unsigned slack =
+      MIN(tuples->weight - needs->weight, expressions->most_applications - 1 - needs->count);
   expressions->calls->work += DIGEST_WORK * (long)place;
-  for (size_t at = 0; (at = next_near(digests, at, place + 1, needs->digest, slack)) <= place; at++) {
+  for (size_t at = 0; (at = next_near(digests, at, place + 1, needs->digest, slack)) <= place;
+       at++) {
     PivotPartner partner = {.expression = expressions->operands.items[at]};
     const Expression *other = &expressions->all.items[partner.expression];
     partner.type = other->type;
     if (application_sets_unite(expressions, needs, &other->needs, &partner.with_pivot) &&
-        partner.with_pivot.weight <= tuples->weight && has_room(expressions, &partner.with_pivot, 0))
+        partner.with_pivot.weight <= tuples->weight &&
+        has_room(expressions, &partner.with_pivot, 0))
       VEC_PUSH(tuples->partners, partner);
   }
 }
@@ -46,7 +50,8 @@ typedef struct {
 
 static void choose_from(const TupleChoice *choice, size_t operand, const ApplicationSet *needs);
 
-static bool may_stand_at(const TupleChoice *choice, size_t operand, uint32_t expression, Term type) {
+static bool may_stand_at(const TupleChoice *choice, size_t operand, uint32_t expression,
+                         Term type) {
   const OperandTuples *tuples = choice->tuples;
   return expression < tuples->pivot + (operand > choice->pivot_at) &&
          types_agree(type, operand_type(tuples->operation, operand));
@@ -65,12 +70,13 @@ static void choose_known(const TupleChoice *choice, size_t operand, const Applic
 
 /* With no weight to spare, only the inputs and the results of the set itself are left. */
 static void choose_within(const TupleChoice *choice, size_t operand, const ApplicationSet *needs) {
-  const Expressions *expressions = choice->tuples->expressions;
+  const ExpressionStore *expressions = choice->tuples->expressions;
   expressions->calls->work += PARTNER_WORK * (long)(needs->count + 1);
   choose_known(choice, operand, needs, 0, expressions->inputs);
   for (size_t i = 0; i < needs->count; i++) {
     const Application *application = &expressions->applications.items[needs->members[i]];
-    choose_known(choice, operand, needs, application->first_result, application->operation->results);
+    choose_known(choice, operand, needs, application->first_result,
+                 application->operation->results);
   }
 }
 
@@ -79,7 +85,8 @@ static void choose_partner(const TupleChoice *choice, size_t operand, const Appl
   tuples->expressions->calls->work += PARTNER_WORK * (long)tuples->partners.count;
   VEC_EACH (partner, tuples->partners) {
     ApplicationSet united;
-    const ApplicationSet *more = needs->weight == choice->own_weight ? &partner->with_pivot : &united;
+    const ApplicationSet *more =
+        needs->weight == choice->own_weight ? &partner->with_pivot : &united;
     if (!may_stand_at(choice, operand, partner->expression, partner->type) ||
         (more == &united &&
          !application_sets_unite(tuples->expressions, needs, &partner->with_pivot, &united)) ||
@@ -92,7 +99,7 @@ static void choose_partner(const TupleChoice *choice, size_t operand, const Appl
 
 static void choose_from(const TupleChoice *choice, size_t operand, const ApplicationSet *needs) {
   OperandTuples *tuples = choice->tuples;
-  const Expressions *expressions = tuples->expressions;
+  const ExpressionStore *expressions = tuples->expressions;
   if (needs->count >= expressions->most_applications ||
       !has_room(expressions, needs, tuples->operation->results))
     return;
@@ -111,7 +118,8 @@ void tuples_visit(OperandTuples *tuples, Operation *operation, int left_out) {
     return;
   tuples->operation = operation;
   tuples->left_out = left_out;
-  TupleChoice choice = {tuples, tuples->weight - operation->surcharge, SIZE_MAX, pivot.needs.weight};
+  TupleChoice choice = {tuples, tuples->weight - operation->surcharge, SIZE_MAX,
+                        pivot.needs.weight};
   if (operation->operands == (left_out >= 0) && !tuples->pivot)
     choose_from(&choice, 0, &pivot.needs);
   for (choice.pivot_at = 0; choice.pivot_at < operation->operands; choice.pivot_at++)

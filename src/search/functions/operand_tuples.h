@@ -14,7 +14,7 @@ typedef struct {
 } PivotPartner;
 
 typedef struct OperandTuples {
-  Expressions *expressions;
+  ExpressionStore *expressions;
   unsigned weight; /* of a tuple, with its operation's surcharge */
   /* May add expressions and operands. */
   void (*visit)(struct OperandTuples *tuples, const ApplicationSet *needs);
@@ -28,7 +28,7 @@ typedef struct OperandTuples {
   uint32_t operands[MOST_OPERANDS];
 } OperandTuples;
 
-/* `place` is in Expressions.operands. */
+/* `place` is in ExpressionStore.operands. */
 void tuples_choose_pivot(OperandTuples *tuples, size_t place);
 /* Visits the pivot's tuples for which a rule has room. One without operands is the first pivot's.
  */
