@@ -306,8 +306,8 @@ static Numbers find_hiding_predicates(const Database *database) {
   return hiding;
 }
 
-/* A cut may matter to one call in thousands, which a sample would miss. Returns whether it revised
- * a mode. */
+/* A cut may matter to one call in thousands, which a sample would miss. Every predicate is checked,
+ * so that one new search serves for all. Returns whether it revised a mode. */
 static bool check_hidden_answers(Database *database, long work) {
   database->partly_compared = NULL;
   Numbers hiding = find_hiding_predicates(database);
@@ -317,9 +317,9 @@ static bool check_hidden_answers(Database *database, long work) {
   }
   TypedValues values = candidate_values(database, ROWS_FOR_HIDDEN_VALUES);
   bool revised = false;
-  for (size_t i = 0; i < hiding.count && !revised && work > 0; i++) {
+  for (size_t i = 0; i < hiding.count && work > 0; i++) {
     Predicate *predicate = database->predicates.items[hiding.items[i]];
-    revised = check_calls(database, predicate, AGAINST_HIDDEN_VALUES, &values, &work);
+    revised |= check_calls(database, predicate, AGAINST_HIDDEN_VALUES, &values, &work);
     if (work <= 0 && !revised)
       database->partly_compared = &predicate->base->signature;
   }
