@@ -74,6 +74,17 @@ static void work_follows_the_weights(void **state) {
   assert_in_range(other->work, 245 * TURN, 255 * TURN);
 }
 
+static void stages_share_equally_whatever_their_weights(void **state) {
+  Counter usual = {1, 1000L * TURN, false}, endless = {100, 1L << 40, false};
+  Fixture *fixture = *state;
+  const Strategy *finder =
+      add(fixture, SUBSPACE_FLAT | SUBSPACE_CALLS_FITTING, FEATURE_NEGATION, &usual);
+  for (int i = 0; i < 3; i++)
+    add(fixture, SUBSPACE_FLAT, FEATURE_NEGATION, &endless)->stage = STAGE_INVENTION;
+  assert_int_equal(outcome(fixture), OPTIMAL);
+  assert_in_range(fixture->scheduler.work, 2 * finder->work - 2L * TURN, 2 * finder->work);
+}
+
 static void a_leader_has_its_parts_to_itself(void **state) {
   Counter leading = {1, 9L * TURN, true}, following = {100, TURN, false};
   add(*state, SUBSPACE_FLAT, FEATURE_NEGATION, &leading);
@@ -99,6 +110,7 @@ static void a_feature_that_is_not_declared_has_no_proof(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {WITH_FIXTURE(work_follows_the_weights),
+                                     WITH_FIXTURE(stages_share_equally_whatever_their_weights),
                                      WITH_FIXTURE(a_leader_has_its_parts_to_itself),
                                      WITH_FIXTURE(a_part_without_a_strategy_has_no_proof),
                                      WITH_FIXTURE(a_feature_that_is_not_declared_has_no_proof)};

@@ -11,7 +11,9 @@ static const char COMMON_RULES[] =
     "_several :- head_pred(P,A), body_pred(P,A), head_pred(Q,B), (P,A) != (Q,B).\n"
     "_head(P,A) :- head_pred(P,A). _body(P,A) :- body_pred(P,A).\n"
     "_body(P,A) :- head_pred(P,A), enable_recursion.\n"
-    "_arity(A) :- head_pred(_,A). _arity(A) :- body_pred(_,A).\n"
+    "#defined max_invented_arity/1. _arity(A) :- max_invented_arity(A).\n"
+    "_arity(A) :- head_pred(_,A), not max_invented_arity(_).\n"
+    "_arity(A) :- body_pred(_,A), not max_invented_arity(_).\n"
     "_head(P,1..A) :- _invented(P), _arity(A). _body(P,1..A) :- _invented(P), _arity(A).\n"
     "#defined numerical_pred/2. _body(P,A) :- numerical_pred(P,A).\n"
     "_var(0..N+S-1) :- _max_vars(N), _spare(S), N <= 32.\n";

@@ -21,6 +21,7 @@ static const struct {
                 {"enable_recursion", 0},
                 {"enable_pi", 0},
                 {"max_invented", 1},
+                {"max_invented_arity", 1},
                 {"max_recursive_calls", 1},
                 {"enable_constants", 0},
                 {"magic_value_type", 1},
@@ -104,7 +105,8 @@ static bool declare_limits(Task *task) {
       (options->max_body || bias_read_limit(bias, "max_body", 1, MAX_BODY, &limits->max_body)) &&
       bias_read_limit(bias, "max_clauses", 1, INT32_MAX, &limits->max_clauses) &&
       bias_read_limit(bias, "max_recursive_calls", 1, MAX_BODY, &limits->max_recursive_calls) &&
-      bias_read_limit(bias, "max_invented", 0, MOST_INVENTED, &limits->max_invented);
+      bias_read_limit(bias, "max_invented", 0, MOST_INVENTED, &limits->max_invented) &&
+      bias_read_limit(bias, "max_invented_arity", 1, MAX_ARITY, &limits->max_invented_arity);
   limits->max_vars = options->max_vars ? (unsigned)options->max_vars : limits->max_vars;
   limits->max_body = options->max_body ? (unsigned)options->max_body : limits->max_body;
   return read;

@@ -5,6 +5,7 @@
 static const struct {
   const char *name, *needs[3];
 } DEPENDENT[] = {{"max_invented", {"enable_pi"}},
+                 {"max_invented_arity", {"enable_pi"}},
                  {"max_recursive_calls", {"enable_recursion"}},
                  {"max_magic", {"enable_constants", "magic_value_type", "magic_value"}},
                  {"max_numeric", {"numerical_pred"}}};

@@ -37,6 +37,13 @@ Signature *task_signature(const Task *task, Term name, size_t arity) {
   return NULL;
 }
 
+unsigned task_invented_arity(const Task *task) {
+  unsigned widest = 1, given = task->limits.max_invented_arity;
+  VEC_EACH (signature, task->signatures)
+    widest = MAX(widest, signature->arity);
+  return MIN(given ? given : widest, MAX(1, task->limits.max_vars));
+}
+
 bool targets_are_independent(const Task *task) {
   bool shared = task->limits.invention && task->limits.max_invented;
   VEC_EACH (target, task->targets)

@@ -66,6 +66,7 @@ typedef struct {
   unsigned max_vars, max_body;
   unsigned max_clauses; /* 0 for no bound */
   unsigned max_recursive_calls, max_invented;
+  unsigned max_invented_arity;     /* 0 for the largest arity in the bias */
   unsigned max_magic, max_numeric; /* constants, and numerical literals, in one rule */
   unsigned max_depth; /* Aleph's i: the longest chain of literals from the head; 0 for no bound */
   bool non_datalog, recursion, invention, negation;
@@ -153,6 +154,8 @@ Task *task_read_again(Run *run, const char *path, const Task *loaded);
 Signature *task_signature(const Task *task, Term name, size_t arity);
 /* The first name invN after this number that the task does not use. Sets the number to N. */
 Term unused_name(const Task *task, unsigned *number);
+/* The most arguments that an invented predicate may have. */
+unsigned task_invented_arity(const Task *task);
 /* Whether no rule can use another target's, so that the bias judges each target's rules apart. */
 bool targets_are_independent(const Task *task);
 long examples_weight(const Examples *examples);

@@ -66,6 +66,9 @@ json_t *task_survey(Task *task) {
     return NULL;
   json_t *survey = allocated(json_pack("{si si s[]}", "max_vars", task->limits.max_vars, "max_body",
                                        task->limits.max_body, "problems"));
+  if (task->limits.invention)
+    json_object_update_new(survey, json_pack("{si si}", "max_invented", task->limits.max_invented,
+                                             "max_invented_arity", task_invented_arity(task)));
   add_inventory(survey, database, space);
   find_task_problems(database, json_object_get(survey, "problems"));
   if (space) {

@@ -105,6 +105,9 @@ static void write_counts(Text *text, const json_t *survey) {
 void write_survey(Text *text, const json_t *survey) {
   write_predicates(text, json_object_get(survey, "predicates"));
   write_properties(text, survey);
+  if (json_object_get(survey, "max_invented"))
+    text_printf(text, "\ninvention, within max_invented(%ld) and max_invented_arity(%ld)\n",
+                field_integer(survey, "max_invented"), field_integer(survey, "max_invented_arity"));
   write_counts(text, survey);
   JSON_EACH (rule, json_object_get(survey, "rules"))
     text_printf(text, "%s%s\n", rule_index ? "" : "\n", json_string_value(rule));

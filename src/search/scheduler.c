@@ -1,8 +1,8 @@
 #include "search/scheduler.h"
 
 #include "eval/mode_conflicts.h"
-
 #include "search/confirm.h"
+
 Scheduler scheduler_new(Search *search, const Space *space) {
   return (Scheduler){search, space, task_subspaces(search->task),
                      .features = task_features(search->task)};
@@ -13,12 +13,15 @@ void scheduler_free(Scheduler *scheduler) {
   VEC_EACH (each, scheduler->strategies) {
     Strategy *strategy = *each;
     if (run->options.stats && strategy->work)
-      run_note(run, "%12.1f ms for %ld steps of %s", 1e3 * strategy->seconds, strategy->work,
-               strategy->name);
+      run_note(run, "%12.1f ms for %ld steps of %s%s", 1e3 * strategy->seconds, strategy->work,
+               strategy->name, scheduler->label ? scheduler->label : "");
     if (strategy->release)
       strategy->release(strategy->state);
     free(strategy);
   }
+  if (run->options.stats && !scheduler->label && !scheduler->search->whole)
+    run_note(run, "the best program came after %ld of the %ld steps", scheduler->work_at_best,
+             scheduler->work);
   VEC_FREE(scheduler->strategies);
 }
 
@@ -55,6 +58,25 @@ static void update_bound(Scheduler *scheduler) {
   }
 }
 
+/* The stage that has done least goes next, and in it the strategy that is furthest behind. */
+static Strategy *most_due(const Scheduler *scheduler) {
+  Strategy *due[STAGES] = {0};
+  long work[STAGES] = {0};
+  VEC_EACH (each, scheduler->strategies) {
+    Strategy *strategy = *each, **first = &due[strategy->stage];
+    work[strategy->stage] += strategy->work;
+    if (strategy->weight && strategy->subspaces & scheduler->open &&
+        (!*first ||
+         (double)strategy->work / strategy->weight < (double)(*first)->work / (*first)->weight))
+      *first = strategy;
+  }
+  size_t next = 0;
+  for (size_t stage = 1; stage < STAGES; stage++)
+    if (due[stage] && (!due[next] || work[stage] < work[next]))
+      next = stage;
+  return due[next];
+}
+
 Strategy *scheduler_review(Scheduler *scheduler) {
   VEC_EACH (each, scheduler->strategies) {
     const Strategy *leader = leader_of(scheduler, *each);
@@ -64,12 +86,7 @@ Strategy *scheduler_review(Scheduler *scheduler) {
       (*each)->weight = 0;
   }
   update_bound(scheduler);
-  Strategy *due = NULL;
-  VEC_EACH (each, scheduler->strategies)
-    if ((*each)->weight && (*each)->subspaces & scheduler->open &&
-        (!due || (double)(*each)->work / (*each)->weight < (double)due->work / due->weight))
-      due = *each;
-  return scheduler->given_up ? NULL : due;
+  return scheduler->given_up ? NULL : most_due(scheduler);
 }
 
 /* A call of the background is paid for once, by the strategy that first makes it. */
@@ -77,11 +94,14 @@ long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy) {
   const Search *search = scheduler->search;
   double start = run_seconds(search->run);
   long background = database_work(search->database);
+  Price before = search->price;
   long steps = strategy->take_turn(strategy);
   assert(steps >= 0);
   long work = 1 + steps + database_work(search->database) - background;
   strategy->work += work;
   scheduler->work += work;
+  if (search->price < before)
+    scheduler->work_at_best = scheduler->work;
   strategy->seconds += run_seconds(search->run) - start;
   return steps;
 }

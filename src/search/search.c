@@ -16,6 +16,7 @@
 #include "search/recursive/recursive.h"
 #include "search/target_callers.h"
 #include "search/unlabelled.h"
+#include "search/without_negation.h"
 #include "source/unfold.h"
 #include "space/definition.h"
 #include "space/literals/vocabulary.h"
@@ -187,6 +188,10 @@ static void forget_ties(Search *search) {
 
 /* The order matters: a strategy can only lead those that come after it. */
 static void add_strategies(Scheduler *scheduler) {
+  if (!(scheduler->subspaces & SUBSPACE_FLAT)) {
+    recursive_add(scheduler);
+    return;
+  }
   bool flat = flat_suits(scheduler), apart = flat && per_target_add(scheduler);
   functions_add(scheduler);
   if (apart && !(scheduler->features & FEATURE_SIZE_BOUNDS) &&
@@ -210,6 +215,7 @@ static void run_scheduler(Search *search) {
   VEC_FREE(search->proviso);
   Scheduler scheduler = scheduler_new(search, space);
   add_strategies(&scheduler);
+  without_negation_add(&scheduler, add_strategies);
   scheduler_run(&scheduler);
   search->earlier_work += scheduler.work;
   scheduler_free(&scheduler);

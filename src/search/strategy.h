@@ -9,6 +9,17 @@
 #include "search/proof_scope.h"
 #include "search/search.h"
 
+/* Strategies are grouped by the language that they search, and the groups that have work share it
+ * equally. `enable_pi` and `enable_negation` each add as many groups as there were, and leave the
+ * earlier ones as they were. So each at most halves the share of a search that does not need it. */
+typedef enum {
+  STAGE_USUAL,
+  STAGE_INVENTION,
+  STAGE_WITHOUT_NEGATION, /* of a task that allows it: search/without_negation.h */
+  STAGE_INVENTION_WITHOUT_NEGATION,
+  STAGES
+} Stage;
+
 typedef struct Strategy Strategy;
 
 struct Strategy {
@@ -28,8 +39,9 @@ struct Strategy {
   void (*state_limits)(Strategy *strategy);
   Subspaces (*list_ties)(Strategy *strategy); /* returns those where it listed every tie */
   void (*release)(void *state);
+  Stage stage;
 
-  double weight; /* its work is kept in proportion to this; 0 while it has nothing to do */
+  double weight; /* its share of its stage's work; 0 while it has nothing to do */
   Price bound;   /* a program that beats the search's best costs at least this */
   bool leads;    /* it is so much the quickest on its subspaces that later strategies can wait */
   double aid;    /* as a leader, the weight that it allows an assistant */

@@ -9,7 +9,7 @@
 enum { MOST_RULES = 32, MOST_TARGETS = WORD_BITS - MOST_INVENTED };
 
 /* Adds a predicate for each way to declare each invented one, and with negation, their negations.
- * Their types are left to be inferred in each program. */
+ * Their types are left to be inferred in each program. Does nothing if they are there. */
 void inventions_add(Database *database, bool directed);
 
 /* Sets of heads are by Predicate.head_number. */

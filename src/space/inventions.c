@@ -23,9 +23,10 @@ static void add_variants(Database *database, Signature signature, size_t widest,
 
 void inventions_add(Database *database, bool directed) {
   const Task *task = database->task;
-  size_t first = database->predicates.count, widest = 1;
-  VEC_EACH (signature, task->signatures)
-    widest = MAX(widest, MIN(signature->arity, task->limits.max_vars));
+  size_t first = database->predicates.count, widest = task_invented_arity(task);
+  VEC_EACH (predicate, database->predicates)
+    if (is_invention(task, *predicate))
+      return;
   unsigned suffix = 0;
   for (size_t n = 0; n < task->limits.max_invented; n++) {
     Signature signature = {unused_name(task, &suffix), .directed = directed, .in_head = true,

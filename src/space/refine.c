@@ -6,14 +6,14 @@ void draft_start(const Space *space, size_t start, Draft *draft) {
   const Predicate *head = guard->base;
   const Signature *signature = &head->signature;
   assert(signature->in_head);
-  *draft = (Draft){.rule = {.variables = signature->arity,
-                            .head = head_literal(head->id, signature->arity),
-                            .guard = is_guard(guard) ? guard->id : 0},
-                   .max_vars =
-                       space->joins
-                           ? MAX_VARS
-                           : MIN(space->task->limits.max_vars + count_bits(guard->fixed), MAX_VARS),
-                   .constants = is_ground_head(guard) ? 1 : counted_constants(guard)};
+  *draft =
+      (Draft){.rule = {.variables = signature->arity,
+                       .head = head_literal(head->id, signature->arity),
+                       .guard = is_guard(guard) ? guard->id : 0},
+              .max_vars = space->joins
+                              ? MAX_VARS
+                              : MIN(space->narrowing.max_vars + count_bits(guard->fixed), MAX_VARS),
+              .constants = is_ground_head(guard) ? 1 : counted_constants(guard)};
   draft->attached = rule_head_vars(&draft->rule);
   draft->safe = rule_inputs(space, &draft->rule);
   memcpy(draft->types, signature->types, sizeof signature->types);

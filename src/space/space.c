@@ -12,6 +12,18 @@ static bool is_head(const Space *space, const Predicate *predicate) {
          (predicate->signature.in_head || predicate->id >= space->task->signatures.count);
 }
 
+static bool is_left_out(const Space *space, const Predicate *predicate) {
+  const Narrowing *narrowing = &space->narrowing;
+  if (is_negated(predicate) && !narrowing->negation)
+    return true;
+  const Signature *signature = &predicate->called->signature;
+  return is_invention(space->task, predicate) &&
+         (predicate->head_number >= space->task->targets.count + narrowing->invented ||
+          signature->arity > narrowing->invented_arity ||
+          (narrowing->only_tests && signature->directed &&
+           signature->inputs != low_bits(signature->arity)));
+}
+
 static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bool calls_heads) {
   const Signature *signature = &predicate->signature;
   if (is_derived(predicate))
@@ -27,6 +39,11 @@ static void assign_roles(Space *space, bool calls_heads) {
   bool typed = false, untyped = false;
   VEC_EACH (each, space->database->predicates) {
     const Predicate *predicate = *each;
+    VEC_PUSH(space->roots, (RefinementRoot){0});
+    if (is_left_out(space, predicate)) {
+      VEC_PUSH(space->roles, (Role){.root = predicate->id});
+      continue;
+    }
     Role role = {.in_body = belongs_in_bodies(space, predicate, calls_heads),
                  .always_ready = !needed_positions(space, predicate),
                  .loose = is_threshold(predicate),
@@ -35,7 +52,6 @@ static void assign_roles(Space *space, bool calls_heads) {
         is_commutative(predicate) && space_may_permute(space, &predicate->signature);
     space->extended |= is_derived(predicate);
     VEC_PUSH(space->roles, role);
-    VEC_PUSH(space->roots, (RefinementRoot){0});
     space->any_restricted |= role.in_body && !role.always_ready;
     space->has_fixed_modes |= has_fixed_mode(predicate);
     for (Mode mode = 0; !predicate->signature.facts && mode < BIT(predicate->signature.arity);
@@ -55,6 +71,7 @@ typedef struct {
   SpaceScratch scratch;
   Draft empty;
   Moves *moves;
+  size_t most_moves;
 } Enumeration;
 
 static bool position_accepts(const Enumeration *enumeration, const Move *move, size_t position) {
@@ -74,9 +91,9 @@ static bool position_accepts(const Enumeration *enumeration, const Move *move, s
 static void enumerate_patterns(Enumeration *enumeration, Move move, size_t position) {
   const Space *space = enumeration->space;
   const Draft *empty = &enumeration->empty;
-  if (enumeration->moves->count > MOST_MOVES ||
+  if (enumeration->moves->count > enumeration->most_moves ||
       empty->rule.variables + move.fresh > empty->max_vars ||
-      move.fresh > space->task->limits.max_vars)
+      move.fresh > space->narrowing.max_vars)
     return;
   if (position == move.literal.arity) {
     move.uses = literal_vars(&move.literal);
@@ -106,10 +123,11 @@ static void enumerate_predicate(Enumeration *enumeration, const Predicate *predi
     moves_respell(space, enumeration->moves, first);
 }
 
-static bool open_start(Space *space, const Predicate *start) {
+static bool open_start(Space *space, const Predicate *start, size_t most_moves) {
   const Task *task = space->task;
   RefinementRoot *root = &space->roots.items[start->id];
-  Enumeration enumeration = {.space = space, .moves = &root->moves};
+  size_t room = most_moves ? MIN(most_moves - space->moves, MOST_MOVES) : MOST_MOVES;
+  Enumeration enumeration = {.space = space, .moves = &root->moves, .most_moves = room};
   draft_start(space, start->id, &enumeration.empty);
   if (is_ground_head(start))
     return true;
@@ -122,7 +140,10 @@ static bool open_start(Space *space, const Predicate *start) {
     if (space->roles.items[(*predicate)->id].in_body && !run_stopped(task->run))
       enumerate_predicate(&enumeration, *predicate);
   space_scratch_free(&enumeration.scratch);
+  if (most_moves && root->moves.count > room)
+    return false;
   space_drop_universal(space, &enumeration.empty, &root->moves);
+  space->moves += root->moves.count;
   if (root->moves.count > MOST_MOVES)
     return run_fail(task->run, LAKATOS_BAD_INPUT,
                     "the bias allows more than %d kinds of literal; give types, or lower max_vars",
@@ -131,32 +152,34 @@ static bool open_start(Space *space, const Predicate *start) {
 }
 
 /* Guards on the same positions of a head have the same moves, and consecutive numbers. */
-static bool open_guard(Space *space, const Predicate *guard) {
+static bool open_guard(Space *space, const Predicate *guard, size_t most_moves) {
   const Predicate *previous = space->database->predicates.items[guard->id - 1];
   /* An example can only be the base case of a recursion. */
   if (space->clauses > 1 || !is_ground_head(guard))
     VEC_PUSH(space->roots.items[guard->base->id].starts, guard->id);
   if (previous->base != guard->base || previous->fixed != guard->fixed)
-    return open_start(space, guard);
+    return open_start(space, guard, most_moves);
   space->roles.items[guard->id].root = space->roles.items[previous->id].root;
   return true;
 }
 
-static bool open_predicate(Space *space, const Predicate *predicate) {
+static bool open_predicate(Space *space, const Predicate *predicate, size_t most_moves) {
   if (is_guard(predicate))
-    return open_guard(space, predicate);
-  if (!is_head(space, predicate))
+    return open_guard(space, predicate, most_moves);
+  if (!is_head(space, predicate) || is_left_out(space, predicate))
     return true;
   if (!predicate->signature.must_be_constant)
     VEC_PUSH(space->roots.items[predicate->id].starts, predicate->id);
-  return open_start(space, predicate);
+  return open_start(space, predicate, most_moves);
 }
 
-static Space *space_build(Database *database, bool calls_heads, bool joins) {
+Space *space_build(Database *database, SpaceRequest request) {
+  bool calls_heads = request.calls_heads, joins = request.joins;
   vocabulary_derive(database);
   Space *space = NEW(Space, 1);
   *space = (Space){database->task,
                    database,
+                   request.narrowing,
                    properties_discover(database),
                    .independent_targets = targets_are_independent(database->task),
                    .joins = joins,
@@ -164,7 +187,7 @@ static Space *space_build(Database *database, bool calls_heads, bool joins) {
                    .clauses = calls_heads ? NUMBERED_CLAUSES : 1};
   assign_roles(space, calls_heads);
   VEC_EACH (predicate, database->predicates)
-    if (!open_predicate(space, *predicate)) {
+    if (!open_predicate(space, *predicate, request.most_moves)) {
       space_free(space);
       return NULL;
     }
@@ -172,10 +195,9 @@ static Space *space_build(Database *database, bool calls_heads, bool joins) {
 }
 
 Space *space_new(Database *database, bool calls_heads) {
-  return space_build(database, calls_heads, false);
+  return space_build(database,
+                     (SpaceRequest){narrowing_of(database->task), .calls_heads = calls_heads});
 }
-
-Space *space_with_joins_new(Database *database) { return space_build(database, true, true); }
 
 void space_free(Space *space) {
   if (!space)

@@ -73,9 +73,29 @@ typedef struct {
   Numbers starts; /* of a head: itself, and its guards */
 } RefinementRoot;
 
+/* A part of the space, by limits that are at most the bias's own. Its programs are in the whole
+ * space too, and are found sooner. */
+typedef struct {
+  unsigned max_vars;
+  unsigned invented, invented_arity; /* how many predicates, and their most arguments */
+  bool negation;
+  bool only_tests; /* an invented predicate is called with every argument bound */
+} Narrowing;
+
+/* The whole space without invention. */
+static inline Narrowing narrowing_of(const Task *task) {
+  return (Narrowing){task->limits.max_vars, .negation = task->limits.negation};
+}
+
+/* Whether it is an invented predicate, or the negation of one. */
+static inline bool is_invention(const Task *task, const Predicate *predicate) {
+  return predicate->signature.in_head && predicate->called->base->id >= task->signatures.count;
+}
+
 typedef struct Space {
   Task *task;
   Database *database;
+  Narrowing narrowing;
   Properties *discovered;             /* by signature */
   VEC(Role) roles;                    /* by predicate */
   VEC(RefinementRoot) roots;          /* by predicate, for those that may be heads */
@@ -87,6 +107,7 @@ typedef struct Space {
   bool unfolds;   /* some Role.pattern has a variable: see prune/unfolding.c */
   bool extended;  /* there are derived predicates or metarules */
   size_t clauses; /* how many the constraints may see at once */
+  size_t moves;   /* of all its roots */
 } Space;
 
 /* One thread's working memory; all zeroes is ready for use. */
@@ -96,12 +117,20 @@ typedef struct {
   Unifier unifier;
 } SpaceScratch;
 
-/* With `calls_heads`, bodies may call the targets and the database's added predicates, as the
- * limits allow. A threshold is one loose move, whose literal admits every number until a strategy
- * tightens it (eval/threshold.h). NULL means that the run failed or was stopped. */
+/* With `calls_heads`, bodies may call the targets, as the limits allow. A threshold is one loose
+ * move, whose literal admits every number until a strategy tightens it (eval/threshold.h). NULL
+ * means that the run failed or was stopped. */
 Space *space_new(Database *database, bool calls_heads);
-/* The same for programs with calls under --join. */
-Space *space_with_joins_new(Database *database);
+
+typedef struct {
+  Narrowing narrowing;
+  bool calls_heads;
+  bool joins;        /* for programs with calls under --join */
+  size_t most_moves; /* if not 0, a space with more moves is NULL, and the run goes on */
+} SpaceRequest;
+
+/* Bodies may call the invented predicates that the database has and the narrowing allows. */
+Space *space_build(Database *database, SpaceRequest request);
 /* A view that judges the joins of the space's bodies. It shares the space's memory. */
 static inline Space space_of_joins(const Space *space) {
   Space view = *space;

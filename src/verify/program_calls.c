@@ -52,6 +52,7 @@ static void check_invented(Outline *outline, const Defined *defined) {
   uint32_t widest = 1, arity = defined->signature.arity;
   VEC_EACH (signature, task->signatures)
     widest = MAX(widest, signature->arity);
+  unsigned given = task->limits.max_invented_arity;
   const OutlineClause *first = outline->clauses.items;
   while (first->head.called != defined)
     first++;
@@ -60,9 +61,12 @@ static void check_invented(Outline *outline, const Defined *defined) {
   else if (!task->limits.invention)
     violate(outline, first, "%s has no head_pred, and to invent it needs enable_pi",
             named(outline, defined));
-  else if (!arity || arity > widest)
+  else if (given && arity > given)
+    violate(outline, first, "the invented %s has %u arguments, and max_invented_arity allows %u",
+            named(outline, defined), arity, given);
+  else if (!arity || (!given && arity > widest))
     violate(outline, first, "the invented %s must have from 1 to %u arguments",
-            named(outline, defined), widest);
+            named(outline, defined), given ? given : widest);
 }
 
 static void check_group(Outline *outline, size_t group) {

@@ -216,6 +216,7 @@ class Enumeration:
         task = self.task
         targets = {name: len(target.types) for name, target in task.targets.items()}
         widest = max(len(p.types) for p in (*task.targets.values(), *task.background.values()))
+        widest = task.max_invented_arity or widest
         searches = [targets | {INVENTED: arity} for arity in range(1, widest + 1)
                     if task.invention and arity <= task.max_vars]
         searches += [targets] if task.recursion or task.callable_targets else []

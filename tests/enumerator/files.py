@@ -105,7 +105,8 @@ def bias(task: Task) -> list[str]:
                 "enable_recursion": task.recursion, "enable_pi": task.invention}
     limits = {"max_vars": task.max_vars, "max_body": task.max_body, "max_magic": task.max_magic,
               "max_numeric": task.max_numeric, "max_clauses": task.max_clauses,
-              "max_recursive_calls": task.max_recursive_calls, "max_invented": int(task.invention)}
+              "max_recursive_calls": task.max_recursive_calls, "max_invented": int(task.invention),
+              "max_invented_arity": task.max_invented_arity}
     lines += [f"{name}." for name, on in switches.items() if on]
     lines += [f"{name}({limit})." for name, limit in limits.items() if limit]
     lines += [f"magic_value_type({kind})." if kind else "enable_constants."

@@ -241,6 +241,8 @@ def add_calls(random: Random, task: Task, domain: int) -> None:
     if task.recursion and not task.aleph:
         task.max_clauses = random.choice([0, 0, 2, 3])
         task.max_recursive_calls = random.choice([1, 1, 2])
+    if task.invention:
+        task.max_invented_arity = random.choice([0, 0, 1, 2])
     if random.random() < 0.1:
         task.targets["f"].rows = random_rows(random, domain, len(task.targets["f"].types), 1)
 

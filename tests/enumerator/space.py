@@ -213,6 +213,8 @@ def calls_allowed(task: Task, program: Program) -> bool:
     if arities and not (task.invention and len(arities) == 1 and INVENTED in heads
                         and any((name, INVENTED) in depends for name in task.targets)):
         return False
+    if 0 < task.max_invented_arity < max(arities, default=0):
+        return False
     for rule in program:
         name, invented = rule.head.name, rule.head.name == INVENTED
         cyclic = [call for call in task.calls(rule) if (call.name, name) in depends]

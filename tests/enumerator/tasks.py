@@ -78,6 +78,7 @@ class Task:
     max_numeric: int = 0
     max_recursive_calls: int = 1
     max_clauses: int = 0  # here and below, 0 is no bound
+    max_invented_arity: int = 0
     max_rules: int = 0
     max_literals: int = 0
     cost: str = "fit"

@@ -93,6 +93,11 @@ static bool can_prove(const FlatSearch *flat) {
           (kind == COST_FP_FN || kind == COST_FP_FN_SIZE || !confusion_errors(search->best.score)));
 }
 
+/* Invention has a stage of its own, and must change nothing in this one. */
+static bool competes_with_calls(const FlatSearch *flat) {
+  return flat->scheduler->subspaces & SUBSPACES_CALLS;
+}
+
 /* Most tasks are proved before the heuristic would pay for its start. While no program fits it
  * starts soon, and catches up; otherwise it has a share of only the later work. It helps where its
  * rules can fit, and with constants or numbers the masters look for long rules themselves. */
@@ -100,7 +105,7 @@ static double aid(const FlatSearch *flat, long work) {
   const Tuning *tuning = &flat->search->run->tuning;
   bool fits = !confusion_errors(flat->search->best.score);
   long unaided = fits ? tuning->unaided_with_fit : tuning->unaided_without_fit;
-  bool helps = flat->scheduler->subspaces == SUBSPACE_FLAT && !flat->scheduler->space->extended;
+  bool helps = !competes_with_calls(flat) && !flat->scheduler->space->extended;
   VEC_EACH (master, flat->masters)
     helps &= !master->falls_short;
   if (!helps || work <= unaided)
@@ -115,8 +120,7 @@ static void review(Strategy *strategy, const Strategy *leader) {
   bool finished = true, active = can_prove(flat);
   VEC_EACH (master, flat->masters)
     finished &= master->finished;
-  long weight = flat->scheduler->subspaces == SUBSPACE_FLAT ? tuning->flat_weight
-                                                            : tuning->flat_weight_with_calls;
+  long weight = competes_with_calls(flat) ? tuning->flat_weight_with_calls : tuning->flat_weight;
   strategy->weight = active && !finished ? (double)weight : 0;
   /* An early program is often larger than the last, so that alone starts no other search. */
   strategy->leads =

@@ -2,18 +2,23 @@
  * subspaces have separate strategies so that a hard one never holds up an easy one. */
 #include "search/recursive/recursive.h"
 
+#include "search/recursive/program_spaces.h"
 #include "search/recursive/target_order.h"
 
-enum { SMALLEST_PROGRAM = 2 };
+/* One that invents has a target's rule and an invented one. */
+enum { SMALLEST_PROGRAM = 2, SMALLEST_INVENTION = 2 * SMALLEST_RULE };
 
 /* FEW_ERRORS gives up early on programs that err often, and TARGET_BY_TARGET keeps the rules of
  * each target that it has learned. Neither proves anything. */
 typedef enum { NO_ERRORS, FEW_ERRORS, ANY_ERRORS, TARGET_BY_TARGET } Method;
 
-typedef struct {
+typedef struct Deepening {
   RecursiveSearch *recursive;
   Method method;
-  bool invents, joins, exhausted, open;
+  LazySpace *space;
+  const Strategy *wider;            /* if it searches only a narrow part of this one's programs */
+  const struct Deepening *narrower; /* the part before it, if any */
+  bool exhausted, open;
   double weight;
   Level level;
 } Deepening;
@@ -22,35 +27,34 @@ struct RecursiveSearch {
   Search *search;
   GoalSet goals;
   TargetOrder order;
-  ProgramSpace program_spaces[4]; /* without and with invention, and then both with big rules */
-  size_t users;                   /* the strategies that share it */
+  ProgramSpaces spaces;
+  size_t users; /* the strategies that share it */
 };
 
-RecursiveSearch *recursive_new(Search *search) {
+static RecursiveSearch *recursive_within(Search *search, Narrowing narrowing) {
   const Task *task = search->task;
   if (task->targets.count > MOST_TARGETS) {
     run_fail(search->run, LAKATOS_BAD_INPUT, "at most %d targets may call each other",
              MOST_TARGETS);
     return NULL;
   }
-  Space *space = space_new(search->database, true);
-  if (!space)
+  ProgramSpaces spaces;
+  if (!program_spaces_start(&spaces, search, narrowing))
     return NULL;
   RecursiveSearch *recursive = NEW(RecursiveSearch, 1);
-  *recursive = (RecursiveSearch){search, goals_new(search), .program_spaces = {{.space = space}}};
-  VEC_EACH (target, task->targets)
-    if (!target->positives.count && !task->signatures.items[target->signature].in_body)
-      recursive->program_spaces->skipped |= BIT(target->signature);
-  minimal_rules_measure(recursive->program_spaces);
+  *recursive = (RecursiveSearch){search, goals_new(search), .spaces = spaces};
   recursive->order = target_order_new(&recursive->goals);
   return recursive;
+}
+
+RecursiveSearch *recursive_new(Search *search) {
+  return recursive_within(search, narrowing_of(search->task));
 }
 
 void recursive_free(RecursiveSearch *recursive) {
   if (!recursive)
     return;
-  for (size_t i = 0; i < COUNT_OF(recursive->program_spaces); i++)
-    space_free((Space *)recursive->program_spaces[i].space);
+  program_spaces_free(&recursive->spaces);
   target_order_free(&recursive->order);
   goals_free(&recursive->goals);
   free(recursive);
@@ -63,21 +67,6 @@ void found_programs_free(FoundPrograms *findings) {
     VEC_FREE(finding->drafts);
   }
   VEC_FREE(*findings);
-}
-
-static const ProgramSpace *programs_for(RecursiveSearch *recursive, bool invents, bool joins) {
-  ProgramSpace *spaces = recursive->program_spaces, *programs = &spaces[invents + 2 * joins];
-  if (!programs->space) {
-    Database *database = recursive->search->database;
-    if (invents && !spaces[1].space && !spaces[3].space)
-      inventions_add(database, spaces->space->any_restricted);
-    *programs = (ProgramSpace){joins ? space_with_joins_new(database) : space_new(database, true),
-                               .must_invent = invents};
-    programs->skipped = invents ? 0 : spaces->skipped;
-    if (programs->space)
-      minimal_rules_measure(programs);
-  }
-  return programs->space ? programs : NULL;
 }
 
 static Level level_new(const RecursiveSearch *recursive, ProgramSpace programs, unsigned size) {
@@ -93,14 +82,13 @@ static Level level_new(const RecursiveSearch *recursive, ProgramSpace programs, 
                  .allows_errors = false};
 }
 
-static bool open_level(Deepening *deepening) {
+static void open_level(Deepening *deepening) {
   RecursiveSearch *recursive = deepening->recursive;
   Method method = deepening->method;
   Level *level = &deepening->level;
-  const ProgramSpace *known = programs_for(recursive, deepening->invents, deepening->joins);
-  if (!known)
-    return false;
-  ProgramSpace programs = *known;
+  if (deepening->wider)
+    level->size = MAX(level->size, ((const Deepening *)deepening->wider->state)->level.size);
+  ProgramSpace programs = deepening->space->programs;
   programs.need_rules = method == NO_ERRORS ? recursive->goals.need_rules : 0;
   MinimalRules earlier = level->minimal_rules;
   *level = level_new(recursive, programs, level->size);
@@ -109,7 +97,7 @@ static bool open_level(Deepening *deepening) {
   level->minimal_rules = earlier.all.count ? earlier : minimal_rules_new(&level->programs, size);
   level->allows_errors = method == FEW_ERRORS || method == ANY_ERRORS;
   level->few_errors = method == FEW_ERRORS;
-  return deepening->open = true;
+  deepening->open = true;
 }
 
 static void close_level(Deepening *deepening, const FoundPrograms *findings) {
@@ -126,12 +114,30 @@ static void close_level(Deepening *deepening, const FoundPrograms *findings) {
   level->size++;
 }
 
+/* A narrow search that does not get ahead of the wider one is hardly narrower, and only repeats it.
+ * Of those that are behind, the narrowest is the likeliest to get ahead, and alone is on trial. */
+static double weight_now(const Deepening *deepening) {
+  const Tuning *tuning = &deepening->recursive->search->run->tuning;
+  const Strategy *wider = deepening->wider;
+  const Deepening *whole = wider ? wider->state : NULL, *narrower = deepening->narrower;
+  if (!wider || whole->space->too_wide)
+    return deepening->weight;
+  if (!wider->weight || wider->work < tuning->narrow_delay)
+    return 0;
+  if (deepening->level.size > whole->level.size)
+    return deepening->weight;
+  for (; narrower; narrower = narrower->narrower)
+    if (!narrower->exhausted && narrower->level.size <= whole->level.size)
+      return 0;
+  return whole->weight / (double)tuning->narrow_trial_divisor;
+}
+
 /* Every smaller program has been searched. */
 static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
   const Deepening *deepening = strategy->state;
   const Search *search = deepening->recursive->search;
-  Price error = deepening->method == NO_ERRORS || deepening->joins
+  Price error = deepening->method == NO_ERRORS || deepening->space->request.joins
                     ? 0
                     : MIN(search->cost.fn, search->cost.fp);
   strategy->bound = deepening->exhausted ? NO_PRICE
@@ -139,7 +145,8 @@ static void review(Strategy *strategy, const Strategy *leader) {
                                                search->cost.literal * deepening->level.size;
   bool useful = deepening->method == TARGET_BY_TARGET ? !deepening->exhausted
                                                       : strategy->bound < search_to_beat(search);
-  strategy->weight = useful && deepening->level.size <= 2 * MOST_RULES ? deepening->weight : 0;
+  useful &= deepening->level.size <= 2 * MOST_RULES && !deepening->space->too_wide;
+  strategy->weight = useful ? weight_now(deepening) : 0;
 }
 
 static long take_turn(Strategy *strategy) {
@@ -147,8 +154,10 @@ static long take_turn(Strategy *strategy) {
   Search *search = deepening->recursive->search;
   const Tuning *tuning = &search->run->tuning;
   double start = run_seconds(search->run);
-  if (!deepening->open && !open_level(deepening))
-    return 0;
+  if (!deepening->space->programs.space)
+    return program_spaces_build(&deepening->recursive->spaces, deepening->space);
+  if (!deepening->open)
+    open_level(deepening);
   bool by_target = deepening->method == TARGET_BY_TARGET;
   FoundPrograms findings = {0};
   long steps = level_run(&deepening->level, tuning->exact_turn,
@@ -207,13 +216,13 @@ static void release(void *state) {
   free(deepening);
 }
 
-static double weight_of(const Search *search, Method method, bool invents) {
+static double weight_of(const Search *search, Method method) {
   const Tuning *tuning = &search->run->tuning;
   const long fit[] = {tuning->fitting_weight, 0, tuning->fallback_weight,
                       2 * tuning->fitting_weight};
   const long noisy[] = {tuning->no_errors_weight, tuning->few_errors_weight,
                         tuning->any_errors_weight, 2 * tuning->no_errors_weight};
-  return (double)(search->cost.kind == COST_FIT ? fit : noisy)[method] / (invents ? 2 : 1) /
+  return (double)(search->cost.kind == COST_FIT ? fit : noisy)[method] /
          (double)(search->run->options.join ? tuning->calls_divisor_with_joins : 1);
 }
 
@@ -228,64 +237,99 @@ static TaskFeatures proved_features(const Task *task) {
 }
 
 static Strategy *add_method(Scheduler *scheduler, RecursiveSearch *recursive, Method method,
-                            bool invents) {
+                            LazySpace *space) {
   static const char *const NAMES[][TARGET_BY_TARGET + 1] = {
       {"calls without errors", "calls with few errors", "calls with errors", "target by target"},
       {"invention without errors", "invention with few errors", "invention with errors"}};
+  bool invents = space->request.narrowing.invented;
   Subspaces fitting = invents ? SUBSPACE_INVENTION_FITTING : SUBSPACE_CALLS_FITTING,
             erring = invents ? SUBSPACE_INVENTION_WITH_ERRORS : SUBSPACE_CALLS_WITH_ERRORS;
   const Subspaces subspaces[] = {fitting, erring, erring, SUBSPACES_CALLS | SUBSPACES_INVENTION};
-  Deepening deepening = {recursive, method, invents,
-                         .weight = weight_of(scheduler->search, method, invents),
-                         .level = {.size = SMALLEST_PROGRAM}};
+  Deepening deepening = {recursive, method, space, .weight = weight_of(scheduler->search, method),
+                         .level = {.size = invents ? SMALLEST_INVENTION : SMALLEST_PROGRAM}};
   recursive->users++;
   return scheduler_add(
       scheduler, (Strategy){NAMES[invents][method], subspaces[method],
                             method == NO_ERRORS || method == ANY_ERRORS ? subspaces[method] : 0,
                             proved_features(scheduler->search->task),
                             .state = duplicate(&deepening, 1, sizeof deepening), review, take_turn,
-                            recursive->users == 1 ? state_limits : NULL, .release = release});
+                            recursive->users == 1 ? state_limits : NULL, .release = release,
+                            .stage = invents ? STAGE_INVENTION : STAGE_USUAL});
 }
 
 /* One search finds such programs with or without errors, and a quicker one only those without. They
  * repeat the others' work on smaller rules, so they get less time. */
-static void add_big_rules(Scheduler *scheduler, RecursiveSearch *recursive, bool invents) {
+static void add_big_rules(Scheduler *scheduler, RecursiveSearch *recursive, Narrowing narrowing) {
+  LazySpace *space = program_spaces_add(&recursive->spaces, narrowing, true);
+  bool invents = narrowing.invented;
   for (int proves = 0; proves < 2; proves++) {
-    Strategy *strategy = add_method(scheduler, recursive, proves ? ANY_ERRORS : NO_ERRORS, invents);
+    Strategy *strategy = add_method(scheduler, recursive, proves ? ANY_ERRORS : NO_ERRORS, space);
     Deepening *deepening = strategy->state;
-    deepening->joins = true;
-    deepening->weight = weight_of(scheduler->search, NO_ERRORS, invents) /
+    deepening->weight = weight_of(scheduler->search, NO_ERRORS) /
                         (double)scheduler->search->run->tuning.big_calls_divisor;
     strategy->name = invents ? "invention with big rules" : "calls with big rules";
     strategy->subspaces = invents ? SUBSPACE_BIG_INVENTION : SUBSPACE_BIG_CALLS;
     strategy->proves = proves ? strategy->subspaces : 0;
   }
-  /* A space has the predicates that the database has when it is made. */
-  if (!invents)
-    programs_for(recursive, false, true);
+}
+
+/* Between them they get as much work as the wider search, and so delay it by at most twice. */
+static void add_narrower(Scheduler *scheduler, RecursiveSearch *recursive, const Strategy *wider) {
+  const Deepening *whole = wider->state;
+  Narrowing parts[MOST_NARROWINGS];
+  size_t count = list_narrowings(scheduler->search->task, whole->space->request.narrowing, parts);
+  const Deepening *narrower = NULL;
+  for (size_t i = 0; i < count; i++) {
+    Strategy *strategy = add_method(scheduler, recursive, whole->method,
+                                    program_spaces_add(&recursive->spaces, parts[i], false));
+    Deepening *deepening = strategy->state;
+    deepening->wider = wider;
+    deepening->narrower = narrower;
+    narrower = deepening;
+    deepening->weight /= (double)count;
+    strategy->name =
+        parts[i].invented ? "invention within narrow limits" : "calls within narrow limits";
+    strategy->proves = 0;
+  }
+}
+
+static void add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySpace *space) {
+  const Search *search = scheduler->search;
+  bool must_fit = search->cost.kind == COST_FIT;
+  Strategy *fitting = add_method(scheduler, recursive, NO_ERRORS, space);
+  fitting->list_ties = space->request.narrowing.invented ? NULL : list_ties;
+  const Strategy *erring = add_method(scheduler, recursive, FEW_ERRORS, space);
+  /* Where a program should have no errors, one with errors is a fallback, and can wait. */
+  add_method(scheduler, recursive, ANY_ERRORS, space)->work =
+      must_fit ? search->run->tuning.fallback_delay : 0;
+  add_narrower(scheduler, recursive, must_fit ? fitting : erring);
+  if (search->run->options.join)
+    add_big_rules(scheduler, recursive, space->request.narrowing);
 }
 
 void recursive_add(Scheduler *scheduler) {
   Search *search = scheduler->search;
-  RecursiveSearch *recursive = scheduler->subspaces == SUBSPACE_FLAT ? NULL : recursive_new(search);
-  for (int invents = 0; recursive && invents < 2; invents++) {
-    if (!(scheduler->subspaces & (invents ? SUBSPACES_INVENTION : SUBSPACES_CALLS)))
-      continue;
-    add_method(scheduler, recursive, NO_ERRORS, invents)->list_ties = invents ? NULL : list_ties;
-    add_method(scheduler, recursive, FEW_ERRORS, invents);
-    /* Where a program should have no errors, one with errors is a fallback, and can wait. */
-    add_method(scheduler, recursive, ANY_ERRORS, invents)->work =
-        search->cost.kind == COST_FIT ? search->run->tuning.fallback_delay : 0;
-    if (search->run->options.join)
-      add_big_rules(scheduler, recursive, invents);
-  }
-  if (recursive && count_bits(recursive->goals.need_rules) > 1)
-    add_method(scheduler, recursive, TARGET_BY_TARGET, false);
+  Narrowing narrowing = scheduler->space->narrowing;
+  bool calls = scheduler->subspaces & SUBSPACES_CALLS,
+       invents = scheduler->subspaces & SUBSPACES_INVENTION;
+  RecursiveSearch *recursive = calls || invents ? recursive_within(search, narrowing) : NULL;
+  if (!recursive)
+    return;
+  LazySpace *plain = *recursive->spaces.all.items;
+  if (calls)
+    add_methods(scheduler, recursive, plain);
+  narrowing.invented = search->task->limits.max_invented;
+  narrowing.invented_arity = task_invented_arity(search->task);
+  if (invents)
+    add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
+  if (calls && count_bits(recursive->goals.need_rules) > 1)
+    add_method(scheduler, recursive, TARGET_BY_TARGET, plain);
 }
 
 bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, FoundPrograms *findings,
                     long *steps) {
-  Level level = level_new(recursive, recursive->program_spaces[0], MIN(size, 2 * MOST_RULES));
+  Level level =
+      level_new(recursive, (*recursive->spaces.all.items)->programs, MIN(size, 2 * MOST_RULES));
   level.minimal_rules = minimal_rules_new(&level.programs, level.size);
   level.allows_errors = level.lists = true;
   *steps += level_run(&level, INT64_MAX, bound, findings);

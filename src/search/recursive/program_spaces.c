@@ -1,0 +1,106 @@
+#include "search/recursive/program_spaces.h"
+
+#include "search/recursive/minimal_rules.h"
+
+/* The nanoseconds to list one move, and to measure the rule that it makes. */
+enum { LISTING_WORK = 100, MEASURING_WORK = 300 };
+/* This many take 128 MB. */
+enum { MOST_MOVES_IN_ALL = 1 << 22 };
+
+LazySpace *program_spaces_add(ProgramSpaces *spaces, Narrowing narrowing, bool joins) {
+  size_t most_moves = narrowing.invented ? (size_t)spaces->search->run->tuning.first_moves : 0;
+  LazySpace lazy = {{narrowing, true, joins, most_moves}, .too_wide = false};
+  VEC_PUSH(spaces->all, duplicate(&lazy, 1, sizeof lazy));
+  return VEC_LAST(spaces->all);
+}
+
+/* Without invention, a target that has no positive and that nothing calls needs no rule. */
+static Word idle_targets(const Task *task) {
+  Word idle = 0;
+  VEC_EACH (target, task->targets)
+    if (!target->positives.count && !task->signatures.items[target->signature].in_body)
+      idle |= BIT(target->signature);
+  return idle;
+}
+
+static void allow_more_moves(const Search *search, LazySpace *lazy) {
+  SpaceRequest *request = &lazy->request;
+  const Task *task = search->task;
+  lazy->too_wide = request->most_moves >= MOST_MOVES_IN_ALL;
+  request->most_moves = MIN(4 * request->most_moves, MOST_MOVES_IN_ALL);
+  if (lazy->too_wide && request->narrowing.invented_arity == task_invented_arity(task) &&
+      request->narrowing.negation == task->limits.negation && !request->joins)
+    run_note(search->run,
+             "invented predicates with %u arguments allow too many kinds of literal, so only "
+             "narrower ones are tried; a proof needs a lower max_invented_arity or max_vars",
+             request->narrowing.invented_arity);
+}
+
+long program_spaces_build(const ProgramSpaces *spaces, LazySpace *lazy) {
+  const Search *search = spaces->search;
+  bool invents = lazy->request.narrowing.invented;
+  if (invents)
+    inventions_add(search->database, (*spaces->all.items)->programs.space->any_restricted);
+  Space *space = space_build(search->database, lazy->request);
+  if (!space) {
+    long steps = LISTING_WORK * (long)lazy->request.most_moves;
+    if (!run_stopped(search->run))
+      allow_more_moves(search, lazy);
+    return steps;
+  }
+  lazy->programs =
+      (ProgramSpace){space, invents, .skipped = invents ? 0 : idle_targets(search->task)};
+  minimal_rules_measure(&lazy->programs);
+  return (LISTING_WORK + MEASURING_WORK) * (long)space->moves;
+}
+
+bool program_spaces_start(ProgramSpaces *spaces, const Search *search, Narrowing narrowing) {
+  *spaces = (ProgramSpaces){.search = search};
+  LazySpace *first = program_spaces_add(spaces, narrowing, false);
+  program_spaces_build(spaces, first);
+  if (first->programs.space)
+    return true;
+  program_spaces_free(spaces);
+  return false;
+}
+
+void program_spaces_free(ProgramSpaces *spaces) {
+  VEC_EACH (lazy, spaces->all) {
+    space_free((Space *)(*lazy)->programs.space);
+    free(*lazy);
+  }
+  VEC_FREE(spaces->all);
+}
+
+static bool same_limits(Narrowing a, Narrowing b) {
+  return a.max_vars == b.max_vars && a.invented == b.invented &&
+         a.invented_arity == b.invented_arity;
+}
+
+static bool is_listed(const Narrowing *parts, size_t count, Narrowing part) {
+  for (size_t i = 0; i < count; i++)
+    if (same_limits(parts[i], part))
+      return true;
+  return false;
+}
+
+/* Each variable, each argument and each predicate that a program may invent multiplies the work.
+ * The last part has every variable, since a wide relation of the background needs them. */
+size_t list_narrowings(const Task *task, Narrowing whole, Narrowing *parts) {
+  static const struct {
+    unsigned beyond_head, invented, arity;
+  } LIMITS[MOST_NARROWINGS] = {{1, 1, 2}, {2, 1, 2}, {1, 2, 2}, {MAX_VARS, 1, 3}};
+  unsigned head = 2;
+  VEC_EACH (target, task->targets)
+    head = MAX(head, task->signatures.items[target->signature].arity);
+  size_t count = 0;
+  for (size_t i = 0; i < MOST_NARROWINGS; i++) {
+    Narrowing part = whole;
+    part.max_vars = MIN(whole.max_vars, head + LIMITS[i].beyond_head);
+    part.invented = MIN(whole.invented, LIMITS[i].invented);
+    part.invented_arity = MIN(whole.invented_arity, LIMITS[i].arity);
+    if (!same_limits(part, whole) && !is_listed(parts, count, part))
+      parts[count++] = part;
+  }
+  return count;
+}
