@@ -35,10 +35,12 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+# These two are loaded when a database asks for them, so only their headers are needed.
+pkg_check_modules(DATABASES REQUIRED sqlite3>=3.37 libpq)
 find_library(CLINGO_LIBRARY clingo REQUIRED)
 find_path(KHASH_INCLUDE htslib/khash.h REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
-include_directories(SYSTEM ${KHASH_INCLUDE} ${XXHASH_INCLUDE})
+include_directories(SYSTEM ${KHASH_INCLUDE} ${XXHASH_INCLUDE} ${DATABASES_INCLUDE_DIRS})
 
 find_program(SWIPL_PROGRAM swipl REQUIRED)
 set(PROLOG_NAMES ${PROJECT_BINARY_DIR}/generated/prolog_names.inc)

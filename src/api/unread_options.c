@@ -4,12 +4,14 @@
 #include "api/commands.h"
 
 #include "model/table_commands.h"
+#include "source/database/relational.h"
 
 static const char FOR_TASKS[] =
     "noisy cost all-opt search join max-vars no-pruning functional-test max-depth max-growth "
     "max-steps tune diagnose inferences ex-file bk-file bias-file";
 static const char FOR_TABLES[] =
     "target ignore structure weights all-columns types decimal dates header positive";
+static const char FOR_DATABASES[] = "link time";
 static const char FOR_RULES[] = "join max-depth max-growth max-steps diagnose";
 
 static bool has_word(const char *words, const char *word) {
@@ -23,8 +25,14 @@ static bool has_word(const char *words, const char *word) {
 /* NULL if it is read. */
 static const char *reason_to_ignore(const Run *run, const char *name, const char *command,
                                     const char *input) {
-  bool takes_both = has_word("learn test explain", command);
+  bool takes_both = has_word("learn test explain check", command);
+  bool is_database = input && is_database_path(run, input);
   bool is_table = !strcmp(command, "explain") ? run->options.row : is_table_path(run, input);
+  if (!is_database && has_word(FOR_DATABASES, name))
+    return "it is for databases";
+  if (takes_both && is_database && (has_word(FOR_TASKS, name) || !strcmp(name, "suggest-bias")))
+    return "it is for tasks, and this is a database";
+  is_table |= is_database;
   if (takes_both && has_word(is_table ? FOR_TASKS : FOR_TABLES, name))
     return is_table ? "it is for tasks, and this is a table"
                     : "it is for tables, and this is a task";

@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 
-#include <strings.h>
-
 /* With fewer rows, distinct values may be chance. */
 enum { ENOUGH_TO_JUDGE = 20 };
 
@@ -43,16 +41,6 @@ static bool choose_targets(Run *run, Dataset *dataset) {
   return true;
 }
 
-static void prepare_column(Column *column, bool is_target) {
-  column->type = column->type_given ? column->type : column->declared;
-  column->is_target = is_target;
-  column->keep = column->type == TYPE_TEXT ? KEEP_TEXT : KEEP_NUMBERS;
-  if (is_target)
-    column->keep |= KEEP_TEXT;
-  if (is_target || column->case_matters)
-    column->keep |= KEEP_SPELLING;
-}
-
 static bool prepare_weights(Run *run, Table *table) {
   Column *column = table_require(run, table, run->options.weights);
   if (column && column->is_target)
@@ -74,9 +62,9 @@ static bool assign_roles(Run *run, Dataset *dataset) {
     Column *column = &table->columns.items[i];
     /* A declared label is unknown at prediction, even when it is not asked for. */
     if (numbers_have(&dataset->targets, i))
-      prepare_column(column, true);
+      column_prepare(column, true);
     else if (!numbers_have(&ignored, i) && !column->label && column != weights) {
-      prepare_column(column, false);
+      column_prepare(column, false);
       VEC_PUSH(dataset->features, i);
     }
   }
@@ -158,43 +146,6 @@ static bool check_targets(Run *run, const Dataset *dataset) {
   return true;
 }
 
-static bool named_as_identifier(const char *name) {
-  static const char *const NAMES[] = {"id", "index", "row", "no", "no.", "#", "key", "unnamed: 0"};
-  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-    if (!strcasecmp(name, NAMES[i]))
-      return true;
-  const char *end = name + MAX(strlen(name), 3) - 3;
-  return *end && (!strcmp(end + 1, "Id") || !strcmp(end + 1, "ID") ||
-                  (strchr("_-. ", *end) && !strcasecmp(end + 1, "id")));
-}
-
-/* In a table that is sorted by class, a row's number predicts it perfectly, and means nothing. */
-static bool numbers_the_rows(const Dataset *dataset, const Column *column, size_t rows) {
-  double least = INFINITY, most = -INFINITY, previous = NAN;
-  size_t steps_of_one = 0, repeats = 0;
-  BITSET_EACH (row, dataset->labelled, bitset_words(dataset->table->rows)) {
-    double number = column_number(column, row);
-    if (number != floor(number))
-      return false;
-    steps_of_one += number == previous + 1;
-    repeats += number == previous;
-    least = fmin(least, number);
-    most = fmax(most, previous = number);
-  }
-  if (column->names_rows ||
-      named_as_identifier(column->shared_name ? column->shared_name : column->name))
-    return !repeats && most - least + 1 >= (double)rows;
-  return rows >= ENOUGH_TO_JUDGE && steps_of_one == rows - 1 && fabs(least) <= 1;
-}
-
-static bool is_identifier(const Dataset *dataset, const Column *column, size_t rows) {
-  if (column->type_given || column->sparse || *column->unit || dataset->features.count == 1 ||
-      dataset->table->run->options.all_columns)
-    return false;
-  return column->type == TYPE_NUMBER ? numbers_the_rows(dataset, column, rows)
-                                     : rows >= ENOUGH_TO_JUDGE && column->values.count >= rows;
-}
-
 static void find_labelled(Dataset *dataset) {
   dataset->labelled = bitset_new(dataset->table->rows);
   for (size_t t = 0; t < dataset->targets.count; t++)
@@ -204,10 +155,11 @@ static void find_labelled(Dataset *dataset) {
 }
 
 static void drop_identifiers(Run *run, Dataset *dataset) {
-  size_t kept = 0, rows = bitset_count(dataset->labelled, bitset_words(dataset->table->rows));
+  size_t kept = 0;
   VEC_EACH (feature, dataset->features) {
     const Column *column = &dataset->table->columns.items[*feature];
-    if (is_identifier(dataset, column, rows))
+    if (dataset->features.count > 1 &&
+        column_is_identifier(dataset->table, column, dataset->labelled))
       run_note(run, "'%s' identifies the rows, so no rule tests it", column->name);
     else
       dataset->features.items[kept++] = *feature;

@@ -9,5 +9,6 @@ void write_explanation(Text *text, const json_t *tree);
 /* Prolog facts, with a line for each set. */
 void write_abduction(Text *text, const json_t *answer);
 void write_survey(Text *text, const json_t *survey);
+void write_database_survey(Text *text, const json_t *survey);
 
 #endif

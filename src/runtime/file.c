@@ -1,5 +1,6 @@
 #include "runtime/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -26,7 +27,7 @@ void file_keep_directory(void) {
     (void)!chdir("/");
 }
 
-static const ProvidedFile *provided(const Run *run, const char *path) {
+const ProvidedFile *file_provided(const Run *run, const char *path) {
   VEC_EACH (file, run->files)
     if (!strcmp(file->path, path))
       return file;
@@ -78,7 +79,7 @@ bool has_output_file(const Run *run) {
 bool file_exists(const Run *run, const char *path) {
   char buffer[PATH_MAX];
   const char *seen = as_host_sees(run, path, buffer);
-  return provided(run, path) || (!faccessat(directory, seen, F_OK, 0) && !folder_exists(seen));
+  return file_provided(run, path) || (!faccessat(directory, seen, F_OK, 0) && !folder_exists(seen));
 }
 
 char *path_join(const char *folder, const char *name) {
@@ -99,8 +100,53 @@ static FILE *open_on_disk(const Run *run, const char *path) {
   return descriptor < 0 ? NULL : fdopen(descriptor, "r");
 }
 
+bool file_starts_with(const Run *run, const char *path, const char *bytes, size_t length) {
+  const ProvidedFile *file = file_provided(run, path);
+  if (file)
+    return file->length >= length && !memcmp(file->bytes, bytes, length);
+  char buffer[PATH_MAX];
+  struct stat about;
+  if (fstatat(directory, as_host_sees(run, path, buffer), &about, 0) || !S_ISREG(about.st_mode))
+    return false;
+  FILE *stream = open_on_disk(run, path);
+  if (!stream)
+    return false;
+  assert(length <= sizeof buffer);
+  bool same = fread(buffer, 1, length, stream) == length && !memcmp(buffer, bytes, length);
+  fclose(stream);
+  return same;
+}
+
+static void list_on_disk(const char *folder, FileNames *names) {
+  struct dirent **entries = NULL;
+  int count = scandirat(directory, folder, &entries, NULL, NULL);
+  for (int i = 0; i < count; i++) {
+    VEC_PUSH(*names, duplicate_string(entries[i]->d_name));
+    free(entries[i]);
+  }
+  free(entries);
+}
+
+FileNames folder_list(const Run *run, const char *folder) {
+  FileNames names = {0};
+  char *prefix = path_join(folder, "");
+  VEC_EACH (file, run->files)
+    if (*prefix && !strncmp(file->path, prefix, strlen(prefix)))
+      VEC_PUSH(names, duplicate_string(file->path + strlen(prefix)));
+  free(prefix);
+  if (!names.count)
+    list_on_disk(folder, &names);
+  return names;
+}
+
+void file_names_free(FileNames *names) {
+  VEC_EACH (name, *names)
+    free(*name);
+  VEC_FREE(*names);
+}
+
 FILE *file_open(Run *run, const char *path) {
-  const ProvidedFile *file = provided(run, path);
+  const ProvidedFile *file = file_provided(run, path);
   if (!file && !file_check_input(run, path))
     return NULL;
   FILE *stream = file ? fmemopen(file->bytes, file->length, "r") : open_on_disk(run, path);

@@ -15,6 +15,16 @@ bool file_exists_in(const Run *run, const char *folder, const char *name);
 bool folder_exists(const char *path);
 char *path_join(const char *folder, const char *name);
 
+/* Whether a file starts with these bytes. A pipe never does, as looking would use them up. */
+bool file_starts_with(const Run *run, const char *path, const char *bytes, size_t length);
+/* NULL if the path is the disk's. */
+const ProvidedFile *file_provided(const Run *run, const char *path);
+
+typedef VEC(char *) FileNames;
+/* The names in a folder, in no order. Provided files hide all that the disk has there. */
+FileNames folder_list(const Run *run, const char *folder);
+void file_names_free(FileNames *names);
+
 /* These fail the run, naming the file. */
 FILE *file_open(Run *run, const char *path);
 /* Appends the contents, without a UTF-8 byte order mark. */

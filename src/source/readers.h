@@ -9,6 +9,9 @@ typedef struct {
   bool aleph;
 } TaskPlace;
 
+/* Whether a folder holds a file of Popper's or Aleph's, or options name such files. */
+bool is_task_folder(const Run *run, const char *folder);
+
 /* Fails the run if an output names a file of the task at `path`, or of held-out examples in one of
  * its subfolders, whether or not this command reads it. Locating a task does so too. */
 bool task_protect_files(Run *run, const char *path);

@@ -40,6 +40,14 @@ static int aleph_stems(const char *folder, char **first) {
   return MAX(count, 0);
 }
 
+bool is_task_folder(const Run *run, const char *folder) {
+  char *stem = NULL;
+  bool found = run->options.bias_file || run->options.bk_file || run->options.ex_file ||
+               is_popper_folder(run, folder) || aleph_stems(folder, &stem);
+  free(stem);
+  return found;
+}
+
 static bool is_aleph_stem(const Run *run, const char *path) {
   char *background = format_string("%s.b", path);
   bool found = file_exists(run, background);

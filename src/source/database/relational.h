@@ -2,14 +2,29 @@
  *
  * Every source gives its cells as text, and the table reader settles their types, so the same data
  * means the same from each. Tables are in the order of their names, foreign keys in that of their
- * tables and columns, and the rows of the target's table in that of their key. */
+ * tables and columns, and rows in that of their key, or else of their cells. `table->lines` says
+ * where each row was in the source. */
 #ifndef LAKATOS_SOURCE_DATABASE_RELATIONAL_H
 #define LAKATOS_SOURCE_DATABASE_RELATIONAL_H
 
+#include "source/database/key_cells.h"
 #include "source/table/table.h"
 
-#define NO_ROW UINT32_MAX
 enum { NO_COLUMN = -1, NO_TABLE = -1 };
+
+typedef enum { KEY_DECLARED, KEY_INFERRED, KEY_GIVEN } KeyOrigin;
+
+/* What the readers know of a column beyond its values. */
+typedef struct {
+  char *name; /* in an SQL database, where it may be empty */
+  KeyCells keys; /* by row, if `is_keyed` */
+  bool is_keyed;
+  bool is_ignored;     /* by --ignore */
+  bool read_if_date;   /* its first value decides whether it is read at all */
+  bool is_reference;   /* it refers to another table, even if that link is not followed */
+  bool has_blobs;      /* which are read as missing, except in a key */
+  bool is_identifier;  /* it is no key, but only names the rows */
+} SourceColumn;
 
 typedef struct {
   char *name;
@@ -18,9 +33,19 @@ typedef struct {
   Numbers key;        /* the columns that name a row; if there are none, its position does */
   Numbers attributes; /* the columns that a rule may test: no key, time, target or ignored one */
   int time;           /* the column that says from when a row is known, or NO_COLUMN */
-} DatabaseTable;
 
-typedef enum { KEY_DECLARED, KEY_INFERRED, KEY_GIVEN } KeyOrigin;
+  /* For source/database/ alone. */
+  VEC(SourceColumn) sources; /* by column */
+  size_t source_width;       /* how many columns the source has */
+  char *file;                /* in a folder */
+  Arena key_texts;
+  KeyOrigin key_origin;
+  bool declares_links;
+  bool on_request;    /* as a view is: it is learned from only if an option names it */
+  bool is_reached;    /* links lead to it from the target's table */
+  bool time_is_given; /* by --time, even as none */
+  size_t timeless;    /* the rows whose time is missing */
+} DatabaseTable;
 
 /* Each row of the child table refers to at most one of the parent table. */
 typedef struct {
@@ -34,10 +59,13 @@ typedef struct {
 typedef struct RelationalDatabase {
   Run *run;
   char *path; /* for messages, and so without a password */
+  TableUse use;
   VEC(DatabaseTable) tables;
   VEC(ForeignKey) foreign_keys;
   uint32_t target;        /* the table whose rows are the examples */
   Numbers target_columns; /* of that table */
+  int weights;            /* its column that --weights names, or NO_COLUMN */
+  VEC(char *) left_out;   /* the names of the tables that were not read */
   struct Connection *connection;
 } RelationalDatabase;
 
@@ -49,21 +77,29 @@ bool is_database_path(const Run *run, const char *path);
  * A target column is read as a table's is, and the weights as numbers. NULL after failing the run.
  */
 RelationalDatabase *database_load(Run *run, const char *path);
+/* The same, but --target may be absent. Then there are no `target_columns`. */
+RelationalDatabase *database_inspect(Run *run, const char *path);
+/* The tables, columns, links and times of a database that was loaded, as `check --json` has them. */
+json_t *database_survey(const RelationalDatabase *database);
 
 /* For applying a model, in steps. Each fails the run if it returns NULL or false. */
 
-/* Finds the tables and the names of their columns, but no rows, keys or times. */
+/* Finds the names of the tables, but no columns, rows, keys or times. */
 RelationalDatabase *database_open(Run *run, const char *path, TableUse use);
-/* The index of a table, or NO_TABLE after failing the run with the nearest name. */
+/* The index of a table, whose `table` then has its columns; or NO_TABLE after failing the run with
+ * the nearest name. */
 int database_require(const RelationalDatabase *database, const char *name);
 /* Has database_read() keep these columns for key_text() and for foreign keys. */
 void database_keep_key(RelationalDatabase *database, uint32_t table, const Numbers *columns);
+/* Gives a table that has no `key` yet the one that its source declares, if there is one. */
+bool database_take_declared_key(RelationalDatabase *database, uint32_t table);
 /* Returns the index of this foreign key, and adds it if it is new. It keeps its columns. */
 uint32_t database_link(RelationalDatabase *database, uint32_t child, const Numbers *child_columns,
                        uint32_t parent, const Numbers *parent_columns);
 /* Reads, from one snapshot, the target's table and each other of which a column is kept. Then it
- * sorts the target's rows by their `key`, and follows the foreign keys. A column that was added to
- * a table after database_open() is left empty. */
+ * sorts the rows of each table that has a `key`, and follows the foreign keys. A key that two rows
+ * of the target's table or of a parent share is refused. A column that the
+ * caller has added to a table is left empty. */
 bool database_read(RelationalDatabase *database);
 
 /* Adds a cell of a key as it is matched and printed: trimmed, and with `5.0` as `5`. Adds nothing

@@ -103,6 +103,12 @@ bool column_add(Column *column, size_t slot, const char *text, Arena *texts) {
   return true;
 }
 
+void column_add_number(Column *column, size_t slot, double number, bool is_integer) {
+  SET_SLOT(column->numbers, slot, number + 0.0, NAN);
+  if (!is_integer)
+    SET_SLOT(column->decimals, slot, NO_FIXED_DECIMALS, 0);
+}
+
 static uint8_t slot_decimals(const Column *column, size_t slot) {
   return slot < column->decimals.count ? column->decimals.items[slot] : 0;
 }

@@ -102,6 +102,8 @@ void column_rows_of_slots(const Column *column, const Word *slots, size_t rows, 
 
 /* Slots must rise. False if the text is not UTF-8. */
 bool column_add(Column *column, size_t slot, const char *text, Arena *texts);
+/* The same for a finite number that the source holds in binary, in a column that keeps no text. */
+void column_add_number(Column *column, size_t slot, double number, bool is_integer);
 /* Gives every number the text that it was read from, and drops the numbers. */
 void column_spell_numbers(Column *column, Arena *texts);
 void column_set_number(Column *column, size_t slot, double number);

@@ -61,6 +61,13 @@ void table_number_repeats(Table *table);
 /* Sets the types that --types gives. */
 bool table_take_types(Table *table);
 
+/* column_roles.c */
+
+/* Says what to keep of a column that is learned from. */
+void column_prepare(Column *column, bool is_target);
+/* Whether a settled column only tells these rows apart. Never under --all-columns. */
+bool column_is_identifier(const Table *table, const Column *column, const Word *among);
+
 /* doubts.c: messages that go on from "FILE:LINE: 'VALUE' in the column 'NAME' ". A column gets one
  * warning at most. */
 
