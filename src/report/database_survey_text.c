@@ -89,7 +89,8 @@ static void write_cut_off(Text *text, const json_t *table, const json_t *target)
   else
     text_add(text, target ? "always visible, as --time says" : "--time must name one of its dates");
   if (field_integer(table, "rows_without_time"))
-    text_printf(text, "; never where it is missing (%ld)", field_integer(table, "rows_without_time"));
+    text_printf(text, "; never where it is missing (%ld)",
+                field_integer(table, "rows_without_time"));
   text_add(text, "\n");
 }
 

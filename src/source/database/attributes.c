@@ -33,7 +33,8 @@ static bool holds_only_words(const SourceColumn *source) {
   return true;
 }
 
-/* The parts of a key of several columns, such as the kind of a measurement, mean something alone. */
+/* The parts of a key of several columns, such as the kind of a measurement, mean something alone.
+ */
 static bool is_bare_key(const RelationalDatabase *database, const DatabaseTable *table,
                         uint32_t column) {
   const SourceColumn *source = &table->sources.items[column];
@@ -61,7 +62,8 @@ static void fill_from_keys(DatabaseTable *table, Column *column, const KeyCells 
   column_prepare(column, false);
   for (size_t row = 0; row < keys->count; row++) {
     KeyCell cell = keys->items[row];
-    if (key_is_integer(cell) && column->type <= TYPE_NUMBER && llabs(key_integer(cell)) < INT32_MAX) {
+    if (key_is_integer(cell) && column->type <= TYPE_NUMBER &&
+        llabs(key_integer(cell)) < INT32_MAX) {
       column_add_number(column, row, (double)key_integer(cell), true);
       continue;
     }
@@ -101,7 +103,8 @@ void restore_values(RelationalDatabase *database, DatabaseTable *table) {
 }
 
 /* Under --time, a linked row's other dates may lie in the future of the row that sees it. */
-bool is_later_date(const RelationalDatabase *database, const DatabaseTable *table, uint32_t column) {
+bool is_later_date(const RelationalDatabase *database, const DatabaseTable *table,
+                   uint32_t column) {
   return column_at(table, column)->type == TYPE_DATE && table->time != NO_COLUMN &&
          has_target(database) && index_of(database, table) != database->target;
 }

@@ -4,7 +4,8 @@
 
 #include "source/database/relational.h"
 
-/* A primary key if it has no parent. A foreign key without parent columns means the parent's key. */
+/* A primary key if it has no parent. A foreign key without parent columns means the parent's key.
+ */
 typedef struct {
   char *parent;
   VEC(char *) columns, parent_columns;

@@ -74,8 +74,8 @@ static void refuse_anywhere(const RelationalDatabase *database, const char *opti
     run_fail(database->run, LAKATOS_BAD_USAGE, "--%s takes TABLE.COLUMN, and '%s' is a table",
              option, name);
   else if (home)
-    run_bad_input(database->run, database->path, 0, "no column is named '%s'; did you mean '%s.%s'?",
-                  name, home, nearest.name);
+    run_bad_input(database->run, database->path, 0,
+                  "no column is named '%s'; did you mean '%s.%s'?", name, home, nearest.name);
   else
     run_bad_input(database->run, database->path, 0,
                   "--%s names '%s', which is no table's column; `lakatos check` lists them", option,
@@ -91,8 +91,8 @@ static void refuse_column(const RelationalDatabase *database, const char *option
     }
   char *table = trimmed_copy(name, strchrnul(name, '.'));
   if (strchr(name, '.') && was_left_out(database, table))
-    run_fail(database->run, LAKATOS_BAD_USAGE, "--%s names '%s', but --ignore leaves that table out",
-             option, name);
+    run_fail(database->run, LAKATOS_BAD_USAGE,
+             "--%s names '%s', but --ignore leaves that table out", option, name);
   else if (strchr(name, '.'))
     database_require(database, table);
   else if (home != NO_TABLE)

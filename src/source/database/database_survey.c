@@ -56,13 +56,13 @@ static json_t *table_survey(const RelationalDatabase *database, const DatabaseTa
   json_t *columns = json_array();
   for (uint32_t c = 0; c < table->sources.count; c++)
     json_array_append_new(columns, column_survey(database, table, c));
-  return allocated(json_pack(
-      "{ss sI so ss? ss? sI sb so}", "name", table->name, "rows", (json_int_t)table->table->rows,
-      "key", column_names(table, &table->key), "key_origin",
-      table->key.count ? ORIGINS[table->key_origin] : NULL, "time",
-      table->time == NO_COLUMN ? NULL : column_at(table, (size_t)table->time)->name,
-      "rows_without_time", (json_int_t)table->timeless, "reached", table->is_reached, "columns",
-      columns));
+  return allocated(
+      json_pack("{ss sI so ss? ss? sI sb so}", "name", table->name, "rows",
+                (json_int_t)table->table->rows, "key", column_names(table, &table->key),
+                "key_origin", table->key.count ? ORIGINS[table->key_origin] : NULL, "time",
+                table->time == NO_COLUMN ? NULL : column_at(table, (size_t)table->time)->name,
+                "rows_without_time", (json_int_t)table->timeless, "reached", table->is_reached,
+                "columns", columns));
 }
 
 static json_t *link_survey(const RelationalDatabase *database, const ForeignKey *link) {
@@ -97,8 +97,8 @@ json_t *database_survey(const RelationalDatabase *database) {
     json_array_append_new(links, link_survey(database, link));
   VEC_EACH (name, database->left_out)
     json_array_append_new(left_out, json_string(*name));
-  return allocated(json_pack("{ss? so sb so so so}", "target_table",
-                             has_target(database) ? target->name : NULL, "targets",
-                             column_names(target, &database->target_columns), "timed", is_timed(database), "tables", tables,
-                             "links", links, "left_out", left_out));
+  return allocated(
+      json_pack("{ss? so sb so so so}", "target_table", has_target(database) ? target->name : NULL,
+                "targets", column_names(target, &database->target_columns), "timed",
+                is_timed(database), "tables", tables, "links", links, "left_out", left_out));
 }

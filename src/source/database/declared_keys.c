@@ -121,8 +121,9 @@ static void take_foreign_key(RelationalDatabase *database, uint32_t child, const
     VEC_EACH (column, from)
       table->sources.items[*column].is_reference = true;
   } else
-    run_note(database->run, "%s.%s is declared to refer to %s, but there is no such %s", table->name,
-             *key->columns.items, key->parent, parent == NO_TABLE ? "table" : "key there");
+    run_note(database->run, "%s.%s is declared to refer to %s, but there is no such %s",
+             table->name, *key->columns.items, key->parent,
+             parent == NO_TABLE ? "table" : "key there");
   VEC_FREE(from);
   VEC_FREE(to);
 }

@@ -17,7 +17,8 @@ static size_t without_ending(const char *name, size_t length, const char *ending
  * do the locks that Excel leaves. */
 static size_t name_length(const char *file) {
   size_t unpacked = without_ending(file, strlen(file), ".gz");
-  size_t length = MIN(without_ending(file, unpacked, ".csv"), without_ending(file, unpacked, ".tsv"));
+  size_t length =
+      MIN(without_ending(file, unpacked, ".csv"), without_ending(file, unpacked, ".tsv"));
   return length < unpacked && *file != '.' && strncmp(file, "~$", 2) != 0 ? length : 0;
 }
 

@@ -1,7 +1,7 @@
 /* The cells of keys, which are matched between tables and have no type.
  *
- * A whole number is the same key however it is stored, as 5, '5' or 5.0. Any other cell is its text,
- * so 007 is not 7. */
+ * A whole number is the same key however it is stored, as 5, '5' or 5.0. Any other cell is its
+ * text, so 007 is not 7. */
 #ifndef LAKATOS_SOURCE_DATABASE_KEY_CELLS_H
 #define LAKATOS_SOURCE_DATABASE_KEY_CELLS_H
 

@@ -165,7 +165,8 @@ void key_text(Text *text, const DatabaseTable *table, uint32_t column, size_t ro
 void add_column_names(Text *text, const DatabaseTable *table, const Numbers *columns) {
   text_add(text, table->name);
   VEC_EACH (column, *columns)
-    text_printf(text, "%c%s", column == columns->items ? '.' : '+', column_at(table, *column)->name);
+    text_printf(text, "%c%s", column == columns->items ? '.' : '+',
+                column_at(table, *column)->name);
 }
 
 void add_link_name(Text *text, const RelationalDatabase *database, const ForeignKey *link) {

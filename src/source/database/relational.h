@@ -16,14 +16,14 @@ typedef enum { KEY_DECLARED, KEY_INFERRED, KEY_GIVEN } KeyOrigin;
 
 /* What the readers know of a column beyond its values. */
 typedef struct {
-  char *name; /* in an SQL database, where it may be empty */
+  char *name;    /* in an SQL database, where it may be empty */
   KeyCells keys; /* by row, if `is_keyed` */
   bool is_keyed;
-  bool is_ignored;     /* by --ignore */
-  bool read_if_date;   /* its first value decides whether it is read at all */
-  bool is_reference;   /* it refers to another table, even if that link is not followed */
-  bool has_blobs;      /* which are read as missing, except in a key */
-  bool is_identifier;  /* it is no key, but only names the rows */
+  bool is_ignored;    /* by --ignore */
+  bool read_if_date;  /* its first value decides whether it is read at all */
+  bool is_reference;  /* it refers to another table, even if that link is not followed */
+  bool has_blobs;     /* which are read as missing, except in a key */
+  bool is_identifier; /* it is no key, but only names the rows */
 } SourceColumn;
 
 typedef struct {
@@ -79,7 +79,8 @@ bool is_database_path(const Run *run, const char *path);
 RelationalDatabase *database_load(Run *run, const char *path);
 /* The same, but --target may be absent. Then there are no `target_columns`. */
 RelationalDatabase *database_inspect(Run *run, const char *path);
-/* The tables, columns, links and times of a database that was loaded, as `check --json` has them. */
+/* The tables, columns, links and times of a database that was loaded, as `check --json` has them.
+ */
 json_t *database_survey(const RelationalDatabase *database);
 
 /* For applying a model, in steps. Each fails the run if it returns NULL or false. */

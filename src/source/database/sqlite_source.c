@@ -7,10 +7,11 @@
 #include <sqlite3.h>
 
 #define SQLITE_FUNCTIONS(F)                                                                        \
-  F(open_v2) F(close) F(deserialize) F(exec) F(busy_timeout) F(progress_handler) F(errmsg)         \
-  F(errcode) F(prepare_v2) F(bind_text) F(step) F(finalize) F(column_count) F(column_name)         \
-  F(column_text) F(column_int64) F(column_value) F(value_type) F(value_int64) F(value_double)      \
-  F(value_text) F(value_blob) F(value_bytes)
+  F(open_v2)                                                                                       \
+  F(close) F(deserialize) F(exec) F(busy_timeout) F(progress_handler) F(errmsg) F(errcode)         \
+      F(prepare_v2) F(bind_text) F(step) F(finalize) F(column_count) F(column_name) F(column_text) \
+          F(column_int64) F(column_value) F(value_type) F(value_int64) F(value_double)             \
+              F(value_text) F(value_blob) F(value_bytes)
 
 static struct {
 #define DECLARE(name) __typeof__(sqlite3_##name) *(name);
@@ -27,8 +28,8 @@ typedef struct {
   char *uri;
   /* All see one snapshot. The first is there from the start, and the others serve threads. */
   VEC(sqlite3 *) handles;
-  sqlite3 *watcher;   /* outside any transaction, so it sees others' commits */
-  int64_t version;    /* what it saw before the first handle began */
+  sqlite3 *watcher; /* outside any transaction, so it sees others' commits */
+  int64_t version;  /* what it saw before the first handle began */
 } SqliteConnection;
 
 bool is_sqlite_file(const Run *run, const char *path) {

@@ -24,7 +24,8 @@ static bool named_as_identifier(const char *name) {
 }
 
 /* In a table that is sorted by class, a row's number predicts it perfectly, and means nothing. */
-static bool numbers_the_rows(const Table *table, const Column *column, const Word *among, size_t rows) {
+static bool numbers_the_rows(const Table *table, const Column *column, const Word *among,
+                             size_t rows) {
   double least = INFINITY, most = -INFINITY, previous = NAN;
   size_t steps_of_one = 0, repeats = 0;
   BITSET_EACH (row, among, bitset_words(table->rows)) {
