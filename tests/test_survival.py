@@ -84,10 +84,11 @@ class Limits(InFolder):
 
 class Outputs(InFolder):
     def test_no_output_replaces_an_input(self):
-        self.task(bk=":- use_module(own). :- include(part). "
+        self.task(bk=":- use_module(own). :- include(part). :- autoload(later, [z/1]). "
                   f":- open('{self.folder}/data', read, _)."
                   f" :- see('{self.folder}/seen'), seen, see(user_input).")
-        inputs = {"own.pl": ":- module(own, []).", "part.pl": BK, "data": "1", "seen": "2"}
+        inputs = {"own.pl": ":- module(own, []).", "part.pl": BK, "data": "1", "seen": "2",
+                  "later.pl": ":- module(later, [z/1]). z(1)."}
         for name, text in inputs.items():
             self.write(name, text)
         (self.folder / "link").symlink_to("bias.pl")

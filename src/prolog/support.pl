@@ -54,7 +54,17 @@ load_text(Module, Path, Text, Problems) :-
         ( open_string(Text, Stream), asserta(loading_into(Module)) ),
         catch(load_stream(Module, Path, File, Stream), Error, note(true, Path, 0, Error)),
         ( close(Stream), retractall(loading_into(_)) )),
+    forall(to_autoload(Module, Later), may_read(Later)),
     findall(problem(F, P, L, T), retract(problem(F, P, L, T)), Problems).
+
+% A file that autoload/2 names is an input, although it is read only if a call needs it.
+to_autoload(Module, File) :-
+    current_predicate(Module:'$autoload'/3),
+    Module:'$autoload'(Spec, Source:_, _),
+    Spec \= library(_),
+    file_directory_name(Source, Folder),
+    absolute_file_name(Spec, File, [relative_to(Folder), file_type(prolog), access(read),
+                                    file_errors(fail)]).
 
 % SWI-Prolog loads a file into one module only, so each private one gives it a name of its own.
 load_stream(Module, Path, File, Stream) :-
