@@ -12,18 +12,31 @@ typedef struct {
   uint32_t *starts, *rows;
 } LinkIndex;
 
+/* Aggregates take a text as its rank among the column's, in the order of their bytes. */
+typedef struct {
+  const Column *cells; /* NULL if no aggregate reads them */
+  ColumnType type;
+  bool is_label;
+  uint32_t *ranks;    /* by code */
+  const char **texts; /* by rank */
+} BoundColumn;
+
 typedef struct BoundSchema {
   const Model *model;
   RelationalDatabase *database;
-  Numbers tables;              /* the database's, by the schema's */
-  VEC(LinkIndex) links;        /* by the schema's */
-  VEC(const Column *) columns; /* by the model's; NULL where no aggregate reads it */
-  VEC(uint32_t *) text_ranks;  /* by the model's column and code: its place in byte order */
+  Numbers tables;           /* the database's, by the schema's */
+  VEC(LinkIndex) links;     /* by the schema's */
+  VEC(BoundColumn) columns; /* by the model's */
+  /* While learning: the rows whose labels others may see. NULL if that is all of them. */
+  const Word *training;
+  bool hides_own_group; /* see label_is_hidden() in tuples.c */
 } BoundSchema;
 
-/* Finds the schema in an open database, and has it keep what the aggregates read. It adds an empty
- * column to the examples' table for each of them. False after failing the run. */
+/* Finds the schema's tables, links and times in a database, and the columns that its aggregates
+ * read. False after failing the run. */
 bool schema_bind(BoundSchema *bound, const Model *model, RelationalDatabase *database);
+/* The same for one more column of a table. */
+bool schema_bind_column(BoundSchema *bound, uint32_t table, uint32_t column);
 /* Once the database has been read. */
 void schema_index(BoundSchema *bound);
 

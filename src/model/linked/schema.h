@@ -116,6 +116,17 @@ enum { NOT_ROUNDED = -1 };
 /* Its head, links, function, tests and comparison. */
 size_t aggregate_size(const Aggregate *aggregate);
 
+typedef struct {
+  uint32_t row, column; /* which may be ROW_AGE */
+} JoinCell;
+enum { MOST_CELLS = MOST_FILTERS + 1 };
+
+static inline uint32_t filter_column(const RowFilter *filter) {
+  return filter->window > 0 ? ROW_AGE : filter->test.subject;
+}
+/* Lists the cells of a tuple that it reads, and returns their number. */
+size_t aggregate_cells(const Aggregate *aggregate, JoinCell *cells);
+
 /* aggregate_names.c */
 
 /* As in: account.trans (type = late, last 90 days) */
