@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/numbers.h"
+#include "model/linked/schema.h"
 
 static const char CLASS_MARK[] = " = ", INVENTED[] = "concept";
 
@@ -203,6 +204,8 @@ size_t model_size(const Model *model) {
   VEC_EACH (index, model->printed)
     VEC_EACH (rule, model->concepts.items[*index].rules)
       size += model_rule_size(model, rule);
+  for (size_t i = 0; model->schema && i < model->schema->aggregates.count; i++)
+    size += aggregate_size(&model->schema->aggregates.items[i]);
   return size;
 }
 
@@ -217,6 +220,7 @@ void model_free(Model *model) {
     VEC_FREE(target->classes);
   VEC_EACH (profile, model->profiles)
     VEC_FREE(profile->values);
+  schema_free(model->schema);
   VEC_FREE(model->profiles);
   VEC_FREE(model->columns);
   VEC_FREE(model->concepts);

@@ -11,7 +11,9 @@
 #include "model/condition.h"
 #include "source/table/table.h"
 
-enum { MODEL_FORMAT = 2, NO_TARGET = -1 };
+/* A file has the lowest format that can hold its model. */
+enum { TABLE_FORMAT = 2, DATABASE_FORMAT = 3 };
+enum { NO_TARGET = -1 };
 #define MODEL_HEADING "% Lakatos table model, format "
 
 typedef struct {
@@ -64,6 +66,7 @@ typedef struct {
   Numbers printed;                /* those that are not choices; a score's rules come last */
   size_t names_seen, last_number; /* for model_invent() */
   struct Calibration *calibration; /* NULL if it has none */
+  struct Schema *schema; /* NULL unless it was learned from a database; see linked/schema.h */
   long format;                     /* of the file that it was read from */
   const char *stop_note;           /* that file's line on a search that was cut short, or NULL */
   Arena strings;
@@ -105,7 +108,7 @@ static inline const Concept *choice_in(const Model *model, const Condition *cond
 }
 /* Its head and conditions, with each alternative of a choice. */
 size_t model_rule_size(const Model *model, const ModelRule *rule);
-/* Of the printed rules. */
+/* Of the printed rules, and of the columns that it computes. */
 size_t model_size(const Model *model);
 
 /* Evaluating */
@@ -160,6 +163,9 @@ void model_write_rule(Text *text, const Model *model, uint32_t predicate, const 
 /* Its cells take the variables from this number on. Returns the number after them. */
 size_t model_write_condition(Text *text, const Model *model, const Condition *condition,
                              size_t variable);
+/* The same for a test of a cell, in the row that this variable names. */
+size_t model_write_cell_test(Text *text, const Model *model, const Condition *condition,
+                             const char *row, size_t variable);
 /* The operator of the kinds from IS_EQUAL to IS_AT_LEAST. */
 const char *condition_operator(ConditionKind kind);
 /* The same in Prolog, which compares dates and times as text. */

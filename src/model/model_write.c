@@ -3,6 +3,7 @@
 
 #include "logic/write.h"
 #include "model/calibration.h"
+#include "model/linked/schema_file.h"
 #include "model/model_columns.h"
 #include "model/points.h"
 
@@ -64,18 +65,23 @@ static size_t write_choice(Text *text, const Model *model, const Concept *choice
 
 size_t model_write_condition(Text *text, const Model *model, const Condition *condition,
                              size_t variable) {
-  bool compares = binds_variable(condition);
-  text_add(text, !condition->negated ? "" : compares ? "\\+ (" : "\\+ ");
+  if (condition->kind != IS_CONCEPT)
+    return model_write_cell_test(text, model, condition, "R", variable);
+  text_add(text, condition->negated ? "\\+ " : "");
   if (choice_in(model, condition))
     return write_choice(text, model, choice_in(model, condition), variable);
-  if (condition->kind == IS_CONCEPT) {
-    write_atom(text, model->concepts.items[condition->subject].name);
-    text_add(text, "(R)");
-    return variable;
-  }
+  write_atom(text, model->concepts.items[condition->subject].name);
+  text_add(text, "(R)");
+  return variable;
+}
+
+size_t model_write_cell_test(Text *text, const Model *model, const Condition *condition,
+                             const char *row, size_t variable) {
+  bool compares = binds_variable(condition);
+  text_add(text, !condition->negated ? "" : compares ? "\\+ (" : "\\+ ");
   ColumnType type =
       condition->kind < IS_NUMBER ? TYPE_TEXT : model_column_type(model, condition->subject);
-  text_printf(text, "%s(R, ", type_name(type));
+  text_printf(text, "%s(%s, ", type_name(type), row);
   write_atom(text, model->columns.items[condition->subject]);
   text_add(text, ", ");
   if (compares)
@@ -184,7 +190,7 @@ static void write_score(Text *text, const Model *model, size_t *rules) {
 
 char *model_write(const Model *model, const char *about, const Coverage *coverage) {
   Text text = {0};
-  text_printf(&text, "%s%d.\n", MODEL_HEADING, MODEL_FORMAT);
+  text_printf(&text, "%s%d.\n", MODEL_HEADING, model->schema ? DATABASE_FORMAT : TABLE_FORMAT);
   for (size_t length; *about; about += length + (about[length] != '\0')) {
     length = strcspn(about, "\r\n");
     text_printf(&text, "%% %.*s\n", (int)length, about);
@@ -193,6 +199,7 @@ char *model_write(const Model *model, const char *about, const Coverage *coverag
   write_layers(&text, model, coverage, &rules);
   if (model_has_points(model))
     write_score(&text, model, &rules);
+  schema_write(&text, model);
   column_facts_write(&text, model);
   calibration_write(&text, model);
   declare_encoding(&text);
@@ -208,6 +215,9 @@ void model_describe_size(const Model *model, Text *about, json_t *fields) {
   if (model->stop_note)
     text_printf(about, "%s\n", model->stop_note);
   text_printf(about, "Size %zu: %zu rule%s", size, rules, rules == 1 ? "" : "s");
+  size_t computed = model->schema ? model->schema->aggregates.count : 0;
+  if (computed)
+    text_printf(about, " over %zu computed column%s", computed, computed == 1 ? "" : "s");
   if (invented || model_has(model, BY_RULES))
     text_printf(about, ", %zu invented concept%s.", invented, invented == 1 ? "" : "s");
   else
@@ -216,5 +226,7 @@ void model_describe_size(const Model *model, Text *about, json_t *fields) {
                                            (json_int_t)rules, "concepts", (json_int_t)invented));
   if (model_has_points(model))
     json_object_set_new(fields, "base", awards_json(model, &model->base));
+  if (model->schema)
+    json_object_set_new(fields, "computed", computed_columns_json(model));
   json_object_set_new(fields, "clauses", model_rules_json(model));
 }

@@ -129,9 +129,9 @@ size_t aggregate_cells(const Aggregate *aggregate, JoinCell *cells);
 
 /* aggregate_names.c */
 
-/* As in: account.trans (type = late, last 90 days) */
+/* As in: trans of account (trans.type is "late", last 90 days) */
 void write_linked_rows_phrase(Text *text, const Model *model, const Aggregate *aggregate);
-/* As in: least balance of account.trans (last 90 days) */
+/* As in: least balance of trans of account (last 90 days) */
 void write_aggregate_phrase(Text *text, const Model *model, const Aggregate *aggregate);
 
 #endif
