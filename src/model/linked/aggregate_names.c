@@ -8,12 +8,9 @@ static const Link *link_to(const Model *model, const Aggregate *aggregate, uint3
   return &model->schema->links.items[aggregate->join.steps[row - 1].link];
 }
 
-/* The row that the tuples are named after: the last of which there are many. */
 static uint32_t subject_row(const Model *model, const Aggregate *aggregate) {
-  for (uint32_t row = aggregate->join.count; row; row--)
-    if (link_to(model, aggregate, row)->to_many)
-      return row;
-  return takes_value(aggregate) ? aggregate->row : aggregate->join.count;
+  uint32_t row = last_of_many(model->schema, &aggregate->join);
+  return row ? row : takes_value(aggregate) ? aggregate->row : aggregate->join.count;
 }
 
 static bool counts_days(const Model *model) {

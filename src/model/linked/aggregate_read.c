@@ -140,13 +140,6 @@ static bool read_share(AggregateParser *reader, Term goal) {
   return check_test(reader, goal, counted);
 }
 
-static bool follows_many(const Schema *schema, const JoinSteps *join) {
-  for (size_t i = 0; i < join->count; i++)
-    if (schema->links.items[join->steps[i].link].to_many)
-      return true;
-  return false;
-}
-
 static bool read_value_cell(AggregateParser *reader, Term term) {
   ModelParser *parser = reader->parser;
   Aggregate *aggregate = &reader->aggregate;
@@ -165,7 +158,7 @@ static bool read_value_cell(AggregateParser *reader, Term term) {
   if ((type != TYPE_NUMBER && function <= AGGREGATE_MEAN) ||
       (type == TYPE_TEXT && function < AGGREGATE_LATEST))
     return reject_term(parser, term, "this function is not for a column of that type");
-  return function != AGGREGATE_VALUE || !follows_many(parser->model->schema, &aggregate->join) ||
+  return function != AGGREGATE_VALUE || !last_of_many(parser->model->schema, &aggregate->join) ||
          reject_term(parser, term, "value/2 is for links to one row; choose among many with greatest/2");
 }
 

@@ -30,13 +30,20 @@ static bool bind_link(BoundSchema *bound, const Link *link) {
   return found;
 }
 
-bool schema_bind_column(BoundSchema *bound, uint32_t table, uint32_t column) {
-  const Column *cells = table_require(bound->database->run, bound_table(bound, table)->table,
-                                      name_in_table(bound->model, table, column));
+static bool bind_named(BoundSchema *bound, uint32_t table, const char *name, uint32_t column) {
+  const Column *cells = table_require(bound->database->run, bound_table(bound, table)->table, name);
   if (cells)
     bound->columns.items[column] = (BoundColumn){
-        cells, model_profile(bound->model, column)->type, .is_label = cells->is_target};
+        cells, table, model_profile(bound->model, column)->type, .is_label = cells->is_target};
   return cells;
+}
+
+bool schema_bind_column(BoundSchema *bound, uint32_t table, uint32_t column) {
+  return bind_named(bound, table, name_in_table(bound->model, table, column), column);
+}
+
+bool schema_bind_own(BoundSchema *bound, uint32_t column) {
+  return bind_named(bound, 0, bound->model->columns.items[column], column);
 }
 
 static bool bind_aggregate(BoundSchema *bound, const Aggregate *aggregate) {
@@ -46,12 +53,7 @@ static bool bind_aggregate(BoundSchema *bound, const Aggregate *aggregate) {
     if (cells[i].column != ROW_AGE && !schema_bind_column(bound, table, cells[i].column))
       return false;
   }
-  if (!aggregate->comparison)
-    return true;
-  const Column *own = table_require(bound->database->run, bound_table(bound, 0)->table,
-                                    bound->model->columns.items[aggregate->own]);
-  bound->columns.items[aggregate->own] = (BoundColumn){own, .type = TYPE_NUMBER};
-  return own;
+  return !aggregate->comparison || schema_bind_own(bound, aggregate->own);
 }
 
 static bool bind_tables(BoundSchema *bound) {

@@ -15,6 +15,7 @@ typedef struct {
 /* Aggregates take a text as its rank among the column's, in the order of their bytes. */
 typedef struct {
   const Column *cells; /* NULL if no aggregate reads them */
+  uint32_t table;
   ColumnType type;
   bool is_label;
   uint32_t *ranks;    /* by code */
@@ -37,6 +38,8 @@ typedef struct BoundSchema {
 bool schema_bind(BoundSchema *bound, const Model *model, RelationalDatabase *database);
 /* The same for one more column of a table. */
 bool schema_bind_column(BoundSchema *bound, uint32_t table, uint32_t column);
+/* And for one of the example itself, under its plain name. */
+bool schema_bind_own(BoundSchema *bound, uint32_t column);
 /* Once the database has been read. */
 void schema_index(BoundSchema *bound);
 

@@ -48,6 +48,13 @@ uint32_t table_of_row(const Schema *schema, const JoinSteps *join, uint32_t row)
   return row ? schema->links.items[join->steps[row - 1].link].to : 0;
 }
 
+uint32_t last_of_many(const Schema *schema, const JoinSteps *join) {
+  uint32_t row = join->count;
+  while (row && !leads_to_many(schema, join, row))
+    row--;
+  return row;
+}
+
 const Aggregate *model_aggregate(const Model *model, uint32_t column) {
   for (size_t i = 0; model->schema && i < model->schema->aggregates.count; i++)
     if (model->schema->aggregates.items[i].column == column)

@@ -101,6 +101,13 @@ const char *name_in_table(const Model *model, uint32_t table, uint32_t column);
 /* The table that a row of a join is in. */
 uint32_t table_of_row(const Schema *schema, const JoinSteps *join, uint32_t row);
 
+static inline bool leads_to_many(const Schema *schema, const JoinSteps *join, uint32_t row) {
+  return row && schema->links.items[join->steps[row - 1].link].to_many;
+}
+/* The last row that a link to many leads to, after which the tuples are named; 0 if there is none.
+ */
+uint32_t last_of_many(const Schema *schema, const JoinSteps *join);
+
 /* NULL if the column is not computed, as in a table's model. */
 const Aggregate *model_aggregate(const Model *model, uint32_t column);
 /* As the file names it. */

@@ -113,7 +113,7 @@ void tuples_free(Tuples *tuples) {
 static bool passes_shared_row(const Schema *schema, const JoinSteps *join, uint32_t row) {
   bool to_many_later = false;
   for (; row; row = join->steps[row - 1].from) {
-    bool to_many = schema->links.items[join->steps[row - 1].link].to_many;
+    bool to_many = leads_to_many(schema, join, row);
     if (to_many_later && !to_many)
       return true;
     to_many_later |= to_many;

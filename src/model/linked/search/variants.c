@@ -1,0 +1,215 @@
+#include "model/linked/search/variants.h"
+
+#include "model/model_columns.h"
+
+/* In steps: handling one tuple, and finishing, binning and judging one value. */
+static const double TUPLE_STEPS = 6, VALUE_STEPS = 14, VARIANT_STEPS = 2000;
+/* Choosing one of a few thresholds, values or functions, and then a finer threshold. */
+static const double CHOICE_BITS = 3, FINE_BITS = 3;
+
+void variant_maker_free(VariantMaker *maker) {
+  terms_free_selected(&maker->terms);
+  VEC_FREE(maker->summaries);
+  VEC_FREE(maker->values);
+}
+
+static const Bucketing *find_cell(const JoinPath *path, JoinCell wanted, bool ordered) {
+  VEC_EACH (cell, path->cells)
+    if (cell->cell.row == wanted.row && cell->cell.column == wanted.column && cell->ordered == ordered)
+      return cell;
+  return NULL;
+}
+
+static double filter_bits(const JoinPath *path, const RowFilter *filter) {
+  const Bucketing *values = find_cell(path, (JoinCell){filter->row, filter_column(filter)}, false);
+  double cell = filter->window > 0 ? 0 : log2((double)path->cells.count);
+  if (!values || (!tests_text(&filter->test) && !filter->test.count))
+    return 1 + cell + CHOICE_BITS;
+  double chosen = (double)MAX(filter->test.count, 1), all = values->count;
+  return 1 + cell + (lgamma_r(all + 1, &(int){0}) - lgamma_r(chosen + 1, &(int){0}) - lgamma_r(all - chosen + 1, &(int){0})) / M_LN2 + 2 * log2(chosen);
+}
+
+double proposal_bits(const FullSchema *full, const Proposal *proposal) {
+  const JoinPath *path = proposal->path;
+  const Aggregate *aggregate = &proposal->aggregate;
+  double bits = path->bits + (proposal->is_fine ? FINE_BITS : 0);
+  for (size_t i = 0; i < aggregate->filter_count; i++)
+    bits += filter_bits(path, &aggregate->filters[i]);
+  if (aggregate->function == AGGREGATE_SHARE)
+    bits += filter_bits(path, &aggregate->counted);
+  if (takes_value(aggregate))
+    bits += log2((double)path->cells.count) + (path->chain ? CHOICE_BITS : 0);
+  if (!isnan(proposal->text))
+    bits += CHOICE_BITS;
+  return bits + (aggregate->comparison ? CHOICE_BITS + log2((double)full->own.count) : 0);
+}
+
+static void select_tuples(VariantMaker *maker, const Proposal *proposal) {
+  terms_select(&maker->terms, &proposal->path->tuples, &maker->full->bound, &proposal->aggregate,
+               false, &maker->node->examples);
+  maker->steps += TUPLE_STEPS * (1 + proposal->aggregate.filter_count) *
+                  proposal->path->tuples_each * (double)maker->node->examples.count;
+}
+
+static void read_terms(VariantMaker *maker, const Proposal *proposal) {
+  terms_read(&maker->terms, &proposal->path->tuples, &maker->full->bound, &proposal->aggregate);
+  maker->steps += TUPLE_STEPS * (double)maker->terms.selected.count;
+}
+
+static void summarise(VariantMaker *maker, const Proposal *proposal) {
+  read_terms(maker, proposal);
+  VEC_RESERVE(maker->summaries, maker->node->examples.count);
+  terms_summarise(&maker->terms, &proposal->path->tuples, &maker->node->examples,
+                  maker->summaries.items);
+}
+
+static double *results_of(VariantMaker *maker, AggregateFunction function) {
+  VEC_RESERVE(maker->values, maker->node->examples.count);
+  for (size_t i = 0; i < maker->node->examples.count; i++)
+    maker->values.items[i] = summary_result(&maker->summaries.items[i], function);
+  return maker->values.items;
+}
+
+static void finish_values(VariantMaker *maker, const Proposal *proposal, double *values) {
+  const Numbers *rows = &maker->node->rows;
+  finish_results(&maker->full->bound, &proposal->aggregate, rows->items, rows->count, values);
+  for (size_t i = 0; !isnan(proposal->text) && i < rows->count; i++)
+    values[i] = values[i] == proposal->text;
+  maker->steps += VARIANT_STEPS + VALUE_STEPS * (double)rows->count;
+}
+
+const double *proposal_values(VariantMaker *maker, const Proposal *proposal) {
+  select_tuples(maker, proposal);
+  summarise(maker, proposal);
+  finish_values(maker, proposal, results_of(maker, proposal->aggregate.function));
+  return maker->values.items;
+}
+
+void offer_variant(VariantMaker *maker, const Proposal *variant, double *values) {
+  finish_values(maker, variant, values);
+  maker->take(maker, variant, values);
+}
+
+static bool has_time(const VariantMaker *maker, const JoinPath *path, uint32_t row) {
+  const Schema *schema = maker->full->model.schema;
+  return schema->tables.items[table_of_row(schema, &path->tuples.join, row)].time != NO_TIME;
+}
+
+static bool function_applies(const VariantMaker *maker, const Proposal *variant, const Bucketing *cell) {
+  AggregateFunction function = variant->aggregate.function;
+  ColumnType type = aggregate_type(&maker->full->model, &variant->aggregate);
+  bool is_age = cell->cell.column == ROW_AGE;
+  if ((type == TYPE_TEXT) == cell->ordered || (type != TYPE_NUMBER && variant->aggregate.comparison))
+    return false;
+  if (!variant->path->chain || function == AGGREGATE_VALUE)
+    return !variant->path->chain && function == AGGREGATE_VALUE;
+  if (function == AGGREGATE_LATEST)
+    return !is_age && has_time(maker, variant->path, cell->cell.row);
+  return function > AGGREGATE_MEAN ? type != TYPE_TEXT : type == TYPE_NUMBER && !(is_age && function == AGGREGATE_SUM);
+}
+
+/* The last function that applies reads all that the others need. */
+static void offer_functions_of(VariantMaker *maker, Proposal variant, const Bucketing *cell) {
+  variant.aggregate.row = cell->cell.row;
+  variant.aggregate.value = cell->cell.column;
+  bool summarised = false;
+  for (AggregateFunction function = AGGREGATE_VALUE; function >= AGGREGATE_SUM; function--) {
+    variant.aggregate.function = function;
+    if (!function_applies(maker, &variant, cell))
+      continue;
+    if (!summarised)
+      summarise(maker, &variant);
+    summarised = true;
+    for (size_t i = 0; i < (cell->ordered ? 1 : cell->count); i++) {
+      variant.text = cell->ordered ? NAN : cell->bounds[i];
+      offer_variant(maker, &variant, results_of(maker, function));
+    }
+  }
+}
+
+void vary_function(VariantMaker *maker, const Proposal *parent) {
+  const JoinPath *path = parent->path;
+  Proposal count = *parent;
+  count.aggregate.function = AGGREGATE_COUNT;
+  count.text = NAN;
+  select_tuples(maker, &count);
+  if (path->chain) {
+    summarise(maker, &count);
+    offer_variant(maker, &count, results_of(maker, AGGREGATE_COUNT));
+    VEC_EACH (cell, path->cells)
+      if (cell->cell.column != ROW_AGE && row_is_at_end(path, cell->cell.row))
+        offer_filters(maker, &count, cell, true);
+  }
+  VEC_EACH (cell, path->cells)
+    if (row_is_at_end(path, cell->cell.row) || cell->cell.column == ROW_AGE)
+      offer_functions_of(maker, count, cell);
+}
+
+void vary_by_adding(VariantMaker *maker, const Proposal *parent) {
+  const JoinPath *path = parent->path;
+  if (!path->chain || parent->aggregate.filter_count == MOST_FILTERS)
+    return;
+  select_tuples(maker, parent);
+  read_terms(maker, parent);
+  VEC_EACH (cell, path->cells)
+    if (!maker->is_coarse || row_is_at_end(path, cell->cell.row))
+      offer_filters(maker, parent, cell, false);
+}
+
+static void offer_finer_bounds(VariantMaker *maker, Proposal parent, const Bucketing *coarse,
+                               double number, bool as_share) {
+  Bucketing finer = finer_bucketing(&maker->full->bound, &parent.path->tuples, coarse, number);
+  maker->steps += 4 * TUPLE_STEPS * (double)tuple_count(&parent.path->tuples);
+  parent.is_fine = true;
+  offer_filters(maker, &parent, &finer, as_share);
+  free(finer.buckets);
+}
+
+/* `parent` lacks the filter. */
+static void offer_in_place_of(VariantMaker *maker, const Proposal *parent, const RowFilter *filter,
+                              bool as_share) {
+  bool is_bound = filter->window > 0 || filter->test.kind == IS_AT_MOST || filter->test.kind == IS_ABOVE;
+  const Bucketing *cell = find_cell(parent->path, (JoinCell){filter->row, filter_column(filter)}, is_bound);
+  if (!cell)
+    return;
+  select_tuples(maker, parent);
+  read_terms(maker, parent);
+  if (!as_share)
+    offer_filters(maker, parent, cell, false);
+  if (is_bound)
+    offer_finer_bounds(maker, *parent, cell, filter->window > 0 ? filter->window : filter->test.number, as_share);
+}
+
+void vary_filters(VariantMaker *maker, const Proposal *parent) {
+  const Aggregate *aggregate = &parent->aggregate;
+  for (size_t i = 0; i < aggregate->filter_count; i++) {
+    Proposal shorter = *parent;
+    shorter.aggregate.filters[i] = aggregate->filters[--shorter.aggregate.filter_count];
+    shorter.is_fine &= shorter.aggregate.filter_count > 0;
+    maker->take(maker, &shorter, proposal_values(maker, &shorter));
+    offer_in_place_of(maker, &shorter, &aggregate->filters[i], false);
+  }
+  Proposal count = *parent;
+  count.aggregate.function = AGGREGATE_COUNT;
+  if (aggregate->function == AGGREGATE_SHARE)
+    offer_in_place_of(maker, &count, &aggregate->counted, true);
+}
+
+void vary_comparison(VariantMaker *maker, const Proposal *parent) {
+  const FullSchema *full = maker->full;
+  Proposal variant = *parent;
+  Aggregate *aggregate = &variant.aggregate;
+  if (aggregate_type(&full->model, aggregate) != TYPE_NUMBER || (takes_value(aggregate) && !aggregate->row))
+    return;
+  select_tuples(maker, parent);
+  summarise(maker, parent);
+  aggregate->comparison = NOT_COMPARED;
+  if (parent->aggregate.comparison)
+    offer_variant(maker, &variant, results_of(maker, aggregate->function));
+  VEC_EACH (own, full->own)
+    for (aggregate->comparison = MINUS_OWN; aggregate->comparison <= OVER_OWN; aggregate->comparison++) {
+      aggregate->own = *own;
+      if (full->bound.columns.items[*own].type == TYPE_NUMBER)
+        offer_variant(maker, &variant, results_of(maker, aggregate->function));
+    }
+}
