@@ -1,9 +1,10 @@
-/* `learn` on a table: the model from all rows, and then any folds. */
+/* `learn` on a table or a database: the model from all rows, and then any folds. */
 #include "model/table_commands.h"
 
 #include "base/hash.h"
 #include "model/calibration.h"
 #include "model/classes.h"
+#include "model/linked/linked_dataset.h"
 #include "model/model_columns.h"
 #include "model/model_scores.h"
 #include "model/points.h"
@@ -21,18 +22,22 @@ typedef struct {
 } FittedModel;
 
 typedef struct {
-  const Dataset *dataset;
+  Dataset *dataset;
   const FittedModel *whole;
 } FoldSource;
 
+static bool induce(Run *run, Dataset *dataset, const Word *training, Model *model) {
+  ModelShape shape = dataset_shape(run, dataset);
+  Inducer of_shape = shape == SHAPE_SCORE ? induce_score : shape == SHAPE_TREE ? induce_tree : induce_model;
+  return dataset->linked ? induce_linked(run, dataset, training, model, of_shape)
+                         : of_shape(run, dataset, training, model);
+}
+
 /* Returns the scores on the `tested` rows, or NULL after failing the run. If `tested` is NULL they
  * are on all rows, and leave out the probabilities, which were fitted to those. */
-static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, const Word *training,
+static json_t *fit_rows(Run *run, FittedModel *fitted, Dataset *dataset, const Word *training,
                         const Word *tested) {
-  ModelShape shape = dataset_shape(run, dataset);
-  if (!(shape == SHAPE_SCORE  ? induce_score
-        : shape == SHAPE_TREE ? induce_tree
-                              : induce_model)(run, dataset, training, &fitted->model))
+  if (!induce(run, dataset, training, &fitted->model))
     return NULL;
   if (run->options.compress)
     compress_model(run, &fitted->model);
@@ -42,6 +47,8 @@ static json_t *fit_rows(Run *run, FittedModel *fitted, const Dataset *dataset, c
   if (model_has(&fitted->model, BY_RULES))
     model_calibrate(run, &fitted->model, &fitted->coverage, dataset->table, training,
                     dataset->weights, true);
+  if (dataset->linked && compute_for_prediction(dataset, &fitted->model, tested ? training : NULL))
+    coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
   return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, NULL, tested);
 }
 
@@ -61,13 +68,21 @@ static uint32_t *fold_of_each_row(const Run *run, const Dataset *dataset, const 
 }
 
 static void learn_fold(Run *run, void *source, size_t fold) {
-  const Dataset *dataset = ((const FoldSource *)source)->dataset;
+  Dataset *dataset = ((const FoldSource *)source)->dataset;
   const FittedModel *whole = ((const FoldSource *)source)->whole;
   size_t rows = dataset->table->rows;
-  const uint32_t *folds = fold_of_each_row(run, dataset, &whole->model);
+  const uint32_t *in_time = dataset->linked ? folds_in_time(run, dataset) : NULL;
+  const uint32_t *folds = in_time ? in_time : fold_of_each_row(run, dataset, &whole->model);
   Word *training = bitset_new(rows), *held_out = bitset_new(rows);
   BITSET_EACH (row, dataset->labelled, bitset_words(rows))
-    bitset_add(folds[row] == fold ? held_out : training, row);
+    if (!in_time || folds[row] <= fold)
+      bitset_add(folds[row] == fold ? held_out : training, row);
+  if (in_time && !bitset_count(held_out, bitset_words(rows))) {
+    run_fail(run, LAKATOS_BAD_USAGE,
+             "each fold is tested on later rows, and too many rows have one time for %ld folds",
+             run->options.folds);
+    return;
+  }
   FittedModel fitted = {0};
   json_t *scores = fit_rows(run, &fitted, dataset, training, held_out);
   if (run_stopped(run))
@@ -127,8 +142,8 @@ static void publish_model(Run *run, const FittedModel *fitted, const Text *about
 
 void table_learn(Run *run, const char *path) {
   Dataset dataset;
-  if (!dataset_read(run, path, &dataset) ||
-      !check_fold_count(run, path, dataset.table->rows, "rows"))
+  if (!(is_database_path(run, path) ? linked_dataset_read : dataset_read)(run, path, &dataset) ||
+      !check_fold_count(run, dataset.table->path, dataset.table->rows, "rows"))
     return;
   RUN_TIME(run, load, 0);
   FittedModel whole = {0};

@@ -6,16 +6,27 @@
 
 enum { MOST_CLASSES = 256 };
 
+/* What it costs a model to use a feature, beyond the test itself. */
+typedef struct {
+  double bits; /* to name it among all those that it was chosen from */
+  size_t literals;
+} FeatureCost;
+
 typedef struct {
   Table *table;
   Numbers targets, features; /* columns */
   Word *labelled;            /* the rows that have a value for some target, and some weight */
   double *weights;           /* for each row, finite and not negative; NULL if all count the same */
+  FeatureCost *feature_costs;  /* by feature; NULL if all are free */
+  struct LinkedTables *linked; /* NULL unless the table is a database's */
 } Dataset;
 
 /* Follows --target, --ignore, --types and --weights, and refuses a table that nothing can be
  * learned from. */
 bool dataset_read(Run *run, const char *path, Dataset *dataset);
+/* For a table whose roles are set and whose rows are read: checks the targets, and sets `labelled`
+ * and `weights`. The column of weights may be NULL. */
+bool dataset_take_rows(Run *run, Dataset *dataset, const Column *weights);
 void dataset_free(Dataset *dataset);
 
 static inline const Column *dataset_target(const Dataset *dataset, size_t index) {
@@ -30,6 +41,9 @@ ModelShape dataset_shape(const Run *run, const Dataset *dataset);
 
 /* giveaway.c: notes each column that a model tests and that alone tells a target. */
 void note_giveaways(Run *run, const Dataset *dataset, const Model *model);
+
+/* Fills an empty model of some shape, as induce_model() does. */
+typedef bool (*Inducer)(Run *run, const Dataset *dataset, const Word *training, Model *model);
 
 /* induce.c: fills the empty model from the `training` rows. A stopped run gives the best so far.
  * False if the options cannot be met, which fails the run. */

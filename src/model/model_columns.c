@@ -1,5 +1,7 @@
 #include "model/model_columns.h"
 
+#include "model/linked/schema.h"
+
 const ColumnProfile *model_profile(const Model *model, uint32_t column) {
   VEC_EACH (profile, model->profiles)
     if (!strcmp(profile->name, model->columns.items[column]))
@@ -67,7 +69,7 @@ static bool expect_recorded(Table *table, const ColumnProfile *profile, Column *
 }
 
 /* Two of a model's names can find one column, where they differ only in letter case. */
-static bool expect_column(Table *table, const Model *model, uint32_t index, Column *column) {
+bool model_expect_column(Table *table, const Model *model, uint32_t index, Column *column) {
   const ColumnProfile *profile = model_profile(model, index);
   if (column->expected.type != TYPE_ANY)
     return (!profile && !column->expected.rows) ||
@@ -80,16 +82,21 @@ static bool expect_column(Table *table, const Model *model, uint32_t index, Colu
   return !profile || expect_recorded(table, profile, column);
 }
 
+bool model_bind_table(Run *run, const Model *model, Table *table, Coverage *coverage) {
+  bool ready = coverage_bind(run, coverage, model, table);
+  for (uint32_t c = 0; ready && c < model->columns.count; c++)
+    if (coverage->columns[c] && !model_aggregate(model, c))
+      ready = model_expect_column(table, model, c, (Column *)coverage->columns[c]);
+  if (ready)
+    expect_tested_values(model, coverage);
+  return ready;
+}
+
 Table *model_open_table(Run *run, const Model *model, const char *path, Coverage *coverage) {
   Table *table =
       table_open(run, path, FOR_PREDICTION, model->columns.count ? *model->columns.items : NULL);
-  bool ready = table && table_take_types(table) && coverage_bind(run, coverage, model, table);
-  for (uint32_t c = 0; ready && c < model->columns.count; c++)
-    ready = !coverage->columns[c] || expect_column(table, model, c, (Column *)coverage->columns[c]);
-  if (!ready) {
-    table_free(table);
-    return NULL;
-  }
-  expect_tested_values(model, coverage);
-  return table;
+  if (table && table_take_types(table) && model_bind_table(run, model, table, coverage))
+    return table;
+  table_free(table);
+  return NULL;
 }

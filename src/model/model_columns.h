@@ -17,6 +17,10 @@ void model_record_columns(Model *model, const Coverage *coverage, const Table *t
 /* Opens a table and binds the coverage to it. Each batch is then read with the model's types, and
  * compared with what it has seen. NULL after failing the run. */
 Table *model_open_table(Run *run, const Model *model, const char *path, Coverage *coverage);
+/* The same for a table that is open. */
+bool model_bind_table(Run *run, const Model *model, Table *table, Coverage *coverage);
+/* The same for one of its columns, as the model's column `index`. */
+bool model_expect_column(Table *table, const Model *model, uint32_t index, Column *column);
 
 /* column_facts.c: the records as facts, such as column(age, number, [from(18), to(95)]). */
 

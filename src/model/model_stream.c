@@ -1,5 +1,6 @@
 #include "model/model_stream.h"
 
+#include "model/linked/linked_rows.h"
 #include "model/model_columns.h"
 #include "model/model_scores.h"
 #include "model/table_commands.h"
@@ -13,7 +14,22 @@ bool is_table_path(const Run *run, const char *path) {
   for (size_t i = 0; ending && i < COUNT_OF(TASK_ENDINGS); i++)
     if (!strcmp(ending, TASK_ENDINGS[i]))
       return false;
-  return file_exists(run, path);
+  return file_exists(run, path) || is_database_path(run, path);
+}
+
+static Table *open_rows(ModelStream *stream, const char *path) {
+  const Model *model = &stream->model;
+  bool is_database = is_database_path(stream->run, path);
+  if (model->schema && (is_database || !is_table_path(stream->run, path))) {
+    stream->linked = NEW(BoundSchema, 1);
+    return linked_rows_open(stream->run, model, path, stream->linked, &stream->coverage);
+  }
+  if (!model->schema && !is_database)
+    return model_open_table(stream->run, model, path, &stream->coverage);
+  run_bad_input(stream->run, stream->model_path, 0,
+                is_database ? "this model was learned from one table, and is given a database"
+                            : "this model was learned from a database, and is given one table");
+  return NULL;
 }
 
 bool stream_open(ModelStream *stream, Run *run, const char *model_path, const Text *text,
@@ -22,7 +38,7 @@ bool stream_open(ModelStream *stream, Run *run, const char *model_path, const Te
   Text file = {0};
   if ((text || file_read(run, model_path, &file)) &&
       model_read_text(run, model_path, text ? text : &file, &stream->model))
-    stream->table = model_open_table(run, &stream->model, table_path, &stream->coverage);
+    stream->table = open_rows(stream, table_path);
   VEC_FREE(file);
   return stream->table;
 }
@@ -72,9 +88,20 @@ static bool check_classes(const ModelStream *stream, const ModelTarget *target) 
   return true;
 }
 
+static bool read_batch(ModelStream *stream, size_t rows) {
+  if (!stream->linked)
+    return table_read(stream->table, rows);
+  if (stream->has_ended) {
+    stream->table->rows = 0;
+    return false;
+  }
+  stream->has_ended = true;
+  return linked_rows_read(stream->linked);
+}
+
 bool stream_read(ModelStream *stream, size_t rows) {
   stream->rows_before += stream->table->rows;
-  if (!table_read(stream->table, rows))
+  if (!read_batch(stream, rows))
     return false;
   VEC_EACH (target, stream->model.targets)
     if (!check_classes(stream, target))
@@ -87,6 +114,6 @@ bool stream_next(ModelStream *stream) { return stream_read(stream, BATCH_ROWS); 
 
 void stream_close(ModelStream *stream) {
   model_free(&stream->model);
-  table_free(stream->table);
+  table_free(stream->linked ? NULL : stream->table);
   coverage_free(&stream->coverage);
 }

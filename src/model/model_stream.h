@@ -1,4 +1,5 @@
-/* A table streams through a model in batches, so that its length costs no memory. */
+/* A table streams through a model in batches, so that its length costs no memory. A
+ * database is one batch. */
 #ifndef LAKATOS_MODEL_MODEL_STREAM_H
 #define LAKATOS_MODEL_MODEL_STREAM_H
 
@@ -9,6 +10,8 @@ typedef struct {
   const char *model_path;
   Model model;
   Table *table;
+  struct BoundSchema *linked; /* NULL unless the table is a database's */
+  bool has_ended;
   Coverage coverage;  /* of the batch that was read last */
   size_t rows_before; /* that batch */
   bool needs_targets;

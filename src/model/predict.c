@@ -1,7 +1,9 @@
 /* `predict`: one line of CSV for each row, and with --json one object. */
 #include "model/table_commands.h"
 
+#include "base/numbers.h"
 #include "model/calibration.h"
+#include "model/linked/linked_rows.h"
 #include "model/model_scores.h"
 #include "model/points.h"
 #include "model/row_output.h"
@@ -96,9 +98,21 @@ static void add_reason(Predictions *predictions, const ModelTarget *target, size
   VEC_FREE(reason);
 }
 
+static void add_key(Predictions *predictions, size_t row) {
+  const BoundSchema *linked = predictions->output.stream.linked;
+  Text key = {0};
+  for (size_t part = 0; linked && part < key_width(linked); part++) {
+    key.count = 0;
+    write_key_part(&key, linked, part, row);
+    add_text(predictions, text_string(&key));
+  }
+  VEC_FREE(key);
+}
+
 static void add_row(void *data, size_t row) {
   Predictions *predictions = data;
   const ModelStream *stream = &predictions->output.stream;
+  add_key(predictions, row);
   VEC_EACH (index, predictions->kept)
     add_text(predictions, column_original(&stream->table->columns.items[*index], row));
   VEC_EACH (target, stream->model.targets)
@@ -130,6 +144,9 @@ static void rename_kept(Predictions *predictions, size_t index) {
 
 static void add_header(Predictions *predictions) {
   const ModelStream *stream = &predictions->output.stream;
+  for (size_t part = 0; stream->linked && part < key_width(stream->linked); part++)
+    VEC_PUSH(predictions->names, duplicate_string(key_name(stream->linked, part)));
+  size_t first_kept = predictions->names.count;
   VEC_EACH (index, predictions->kept)
     VEC_PUSH(predictions->names, duplicate_string(stream->table->columns.items[*index].name));
   VEC_EACH (target, stream->model.targets)
@@ -144,9 +161,26 @@ static void add_header(Predictions *predictions) {
                                  : "why",
                              target->column));
   for (size_t i = 0; i < predictions->kept.count; i++)
-    rename_kept(predictions, i);
+    rename_kept(predictions, first_kept + i);
   VEC_EACH (name, predictions->names)
     add_text(predictions, *name);
+}
+
+/* A database's key is written anyway, and a computed column has no text to copy. */
+static bool check_kept(Predictions *predictions) {
+  const ModelStream *stream = &predictions->output.stream;
+  if (!stream->linked)
+    return true;
+  size_t kept = 0, stored = stream->table->columns.count - stream->model.schema->aggregates.count;
+  VEC_EACH (index, predictions->kept)
+    if (*index >= stored)
+      return run_fail(stream->run, LAKATOS_BAD_USAGE,
+                      "--keep copies stored columns, and '%s' is computed; `explain` shows its value",
+                      stream->table->columns.items[*index].name);
+    else if (!numbers_have(&bound_table(stream->linked, 0)->key, *index))
+      predictions->kept.items[kept++] = *index;
+  predictions->kept.count = kept;
+  return true;
 }
 
 static bool prepare(Predictions *predictions) {
@@ -154,7 +188,7 @@ static bool prepare(Predictions *predictions) {
   Run *run = stream->run;
   if ((run->options.scores && !require_calibration(run, &stream->model, stream->model_path)) ||
       (run->options.keep &&
-       !table_find_list(run, stream->table, run->options.keep, &predictions->kept)))
+       !table_find_list(run, stream->table, run->options.keep, &predictions->kept)) || !check_kept(predictions))
     return false;
   VEC_EACH (index, predictions->kept)
     stream->table->columns.items[*index].keep |= KEEP_ORIGINAL;
