@@ -210,11 +210,21 @@ static double column_bits(const Problem *problem) {
   return log2(2 * (double)problem->groups.count);
 }
 
+/* A feature that was picked from many costs what it takes to name it among those, and a little for
+ * each literal that defines it. */
+static double feature_bits(const Inputs *inputs, const Condition *test) {
+  double listed = column_bits(&inputs->problem);
+  if (!inputs->feature_costs || test->kind == IS_CONCEPT)
+    return NAMING_RATE * listed;
+  FeatureCost cost = inputs->feature_costs[test->subject];
+  return NAMING_RATE * listed + inputs->tuning->feature_bits_percent / 100.0 * fmax(0, cost.bits - listed) + inputs->tuning->literal_bits_percent / 100.0 * (double)cost.literals;
+}
+
 /* Naming a signal takes its column, its sign, and its place in the column. */
-static void price_group(Problem *problem, Group group) {
-  double column = column_bits(problem), place = log2(group.count);
+static void price_group(Inputs *inputs, Group group) {
+  double column = feature_bits(inputs, &inputs->meanings.items[group.first].holds);
   for (size_t i = 0; i < group.count; i++)
-    problem->signals.items[group.first + i].bits = (float)(NAMING_RATE * (column + place));
+    inputs->problem.signals.items[group.first + i].bits = (float)(column + NAMING_RATE * log2(group.count));
 }
 
 Word *inputs_new_set(Inputs *inputs) {
@@ -272,14 +282,14 @@ static void choose_tests(InputBuilder *builder, size_t columns) {
   start_group(inputs, false);
   inputs->problem.groups.count--;
   VEC_EACH (group, inputs->problem.groups)
-    price_group(&inputs->problem, *group);
+    price_group(inputs, *group);
 }
 
 void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *training,
                   Model *model) {
   size_t columns = dataset->features.count;
   InputBuilder builder = {run, inputs, training, dataset->table->rows, NEW(ColumnSummary, columns)};
-  *inputs = (Inputs){.problem.words = padded_words(builder.rows)};
+  *inputs = (Inputs){.problem.words = padded_words(builder.rows), .feature_costs = dataset->feature_costs, .tuning = &run->tuning};
   for (uint32_t i = 0; i < columns; i++) {
     const Column *column = &dataset->table->columns.items[dataset->features.items[i]];
     builder.summaries[i] = (ColumnSummary){.column = column, .subject = i};
@@ -301,7 +311,7 @@ Signal *inputs_add(Inputs *inputs, Condition test, bool starts_group) {
   add_input(inputs, meaning_of(test));
   Signal *signal = &VEC_LAST(problem->signals);
   signal->rows = inputs_new_set(inputs);
-  signal->bits = (float)(NAMING_RATE * column_bits(problem));
+  signal->bits = (float)feature_bits(inputs, &test);
   return signal;
 }
 
