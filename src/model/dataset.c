@@ -189,9 +189,8 @@ static void scale_up_shares(Dataset *dataset, double total) {
 }
 
 /* A row that weighs nothing is treated as if it had no target. */
-static bool take_weights(Run *run, Dataset *dataset) {
+static bool take_weights(Run *run, Dataset *dataset, const Column *column) {
   const Table *table = dataset->table;
-  const Column *column = weights_column(run, table);
   if (!column && !table->weights.count)
     return true;
   double total = 0, *weights = dataset->weights = NEW(double, table->rows);
@@ -207,17 +206,21 @@ static bool take_weights(Run *run, Dataset *dataset) {
   return total > 0 || run_bad_input(run, table->path, 0, "every row has the weight 0");
 }
 
-bool dataset_read(Run *run, const char *path, Dataset *dataset) {
-  *dataset = (Dataset){.table = table_open(run, path, FOR_LEARNING, run->options.target)};
-  if (!dataset->table || !assign_roles(run, dataset) || !table_read(dataset->table, SIZE_MAX))
-    return false;
+bool dataset_take_rows(Run *run, Dataset *dataset, const Column *weights) {
   if (!dataset->table->rows)
     return run_bad_input(run, dataset->table->path, 0, "the table has column names, but no rows");
   if (!check_targets(run, dataset))
     return false;
   find_labelled(dataset);
-  drop_identifiers(run, dataset);
-  return take_weights(run, dataset);
+  if (!dataset->linked)
+    drop_identifiers(run, dataset);
+  return take_weights(run, dataset, weights);
+}
+
+bool dataset_read(Run *run, const char *path, Dataset *dataset) {
+  *dataset = (Dataset){.table = table_open(run, path, FOR_LEARNING, run->options.target)};
+  return dataset->table && assign_roles(run, dataset) && table_read(dataset->table, SIZE_MAX) &&
+         dataset_take_rows(run, dataset, weights_column(run, dataset->table));
 }
 
 void dataset_free(Dataset *dataset) {
