@@ -28,7 +28,9 @@ typedef struct {
 
 static bool induce(Run *run, Dataset *dataset, const Word *training, Model *model) {
   ModelShape shape = dataset_shape(run, dataset);
-  Inducer of_shape = shape == SHAPE_SCORE ? induce_score : shape == SHAPE_TREE ? induce_tree : induce_model;
+  Inducer of_shape = shape == SHAPE_SCORE  ? induce_score
+                     : shape == SHAPE_TREE ? induce_tree
+                                           : induce_model;
   return dataset->linked ? induce_linked(run, dataset, training, model, of_shape)
                          : of_shape(run, dataset, training, model);
 }

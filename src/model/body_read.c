@@ -146,7 +146,7 @@ static bool read_cell_test(ModelParser *parser, Term goal, Term *later, size_t c
   condition.subject = model_column(parser->model, term_string(parser->terms, args[1]));
   if (!fits_column(parser, goal, condition.subject))
     return reject_term(parser, goal,
-                  "the column needs this type in a fact such as column(joined, date, [])");
+                       "the column needs this type in a fact such as column(joined, date, [])");
   if (term_kind(parser->terms, args[2]) != TERM_VARIABLE) {
     VEC_PUSH(parser->body, condition);
     return read_value(parser, goal, args[2], is_text, &VEC_LAST(parser->body));
@@ -176,7 +176,8 @@ static bool read_alternatives(ModelParser *parser, Term goal, uint32_t choice) {
   if (!read_conjunction(parser, goal))
     return false;
   if (parser->body.count != before + 1 || choice_in(parser->model, &VEC_LAST(parser->body)))
-    return reject_term(parser, goal, "each side of ; takes one condition; name the others as a concept");
+    return reject_term(parser, goal,
+                       "each side of ; takes one condition; name the others as a concept");
   model_add_rule(parser->model, choice, &parser->body.items[--parser->body.count], 1)->line =
       parser->line;
   return true;
@@ -201,10 +202,11 @@ bool read_goal(ModelParser *parser, Term goal, Term *later, size_t count) {
     return read_negation(parser, goal);
   bool tests_cell = type_tested(terms, goal) != TYPE_ANY;
   if (!tests_cell && term_arity(terms, goal) != 1)
-    return reject_term(parser, goal,
-                  "a model's rules hold only concepts, text/3, number/3, date/3, time/3, "
-                  "comparisons of such a value with a constant (a date by @< and its kin, with "
-                  "'2019-04-10'), memberchk/2, ; and \\+");
+    return reject_term(
+        parser, goal,
+        "a model's rules hold only concepts, text/3, number/3, date/3, time/3, "
+        "comparisons of such a value with a constant (a date by @< and its kin, with "
+        "'2019-04-10'), memberchk/2, ; and \\+");
   if (term_args(terms, goal)[0] != parser->row)
     return reject_term(parser, goal, "the first argument must be the head's row");
   if (tests_cell)
@@ -223,4 +225,3 @@ bool read_conjunction(ModelParser *parser, Term conjunction) {
   VEC_FREE(goals);
   return read;
 }
-

@@ -67,8 +67,8 @@ typedef struct {
   size_t names_seen, last_number; /* for model_invent() */
   struct Calibration *calibration; /* NULL if it has none */
   struct Schema *schema; /* NULL unless it was learned from a database; see linked/schema.h */
-  long format;                     /* of the file that it was read from */
-  const char *stop_note;           /* that file's line on a search that was cut short, or NULL */
+  long format;           /* of the file that it was read from */
+  const char *stop_note; /* that file's line on a search that was cut short, or NULL */
   Arena strings;
 } Model;
 

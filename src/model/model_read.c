@@ -145,7 +145,8 @@ bool model_read_text(Run *run, const char *path, const Text *text, Model *model)
       VEC_PUSH(calibration, clauses.items[i]);
     else if (is_points_clause(parser.terms, clause))
       read = read_points(&parser, clause);
-    else if (!is_column_fact(parser.terms, clause) && !is_score_clause(parser.terms, clause) && !is_schema_clause(parser.terms, clause))
+    else if (!is_column_fact(parser.terms, clause) && !is_score_clause(parser.terms, clause) &&
+             !is_schema_clause(parser.terms, clause))
       read = term_is(parser.terms, clause, ":-", 1)
                  ? read_directive(&parser, term_args(parser.terms, clause)[0])
                  : read_rule(&parser, clause);

@@ -174,9 +174,10 @@ static bool check_kept(Predictions *predictions) {
   size_t kept = 0, stored = stream->table->columns.count - stream->model.schema->aggregates.count;
   VEC_EACH (index, predictions->kept)
     if (*index >= stored)
-      return run_fail(stream->run, LAKATOS_BAD_USAGE,
-                      "--keep copies stored columns, and '%s' is computed; `explain` shows its value",
-                      stream->table->columns.items[*index].name);
+      return run_fail(
+          stream->run, LAKATOS_BAD_USAGE,
+          "--keep copies stored columns, and '%s' is computed; `explain` shows its value",
+          stream->table->columns.items[*index].name);
     else if (!numbers_have(&bound_table(stream->linked, 0)->key, *index))
       predictions->kept.items[kept++] = *index;
   predictions->kept.count = kept;
@@ -188,7 +189,8 @@ static bool prepare(Predictions *predictions) {
   Run *run = stream->run;
   if ((run->options.scores && !require_calibration(run, &stream->model, stream->model_path)) ||
       (run->options.keep &&
-       !table_find_list(run, stream->table, run->options.keep, &predictions->kept)) || !check_kept(predictions))
+       !table_find_list(run, stream->table, run->options.keep, &predictions->kept)) ||
+      !check_kept(predictions))
     return false;
   VEC_EACH (index, predictions->kept)
     stream->table->columns.items[*index].keep |= KEEP_ORIGINAL;

@@ -4,7 +4,8 @@
 
 #include "runtime/run.h"
 
-/* Whether a path names a table or a database rather than a task. Any file does but Prolog's and Aleph's. */
+/* Whether a path names a table or a database rather than a task. Any file does but Prolog's and
+ * Aleph's. */
 bool is_table_path(const Run *run, const char *path);
 
 void table_learn(Run *run, const char *path);

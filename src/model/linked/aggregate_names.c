@@ -67,7 +67,8 @@ static void write_value(Text *text, const Model *model, const Aggregate *aggrega
 
 void write_aggregate_phrase(Text *text, const Model *model, const Aggregate *aggregate) {
   if (aggregate->function != AGGREGATE_VALUE)
-    text_printf(text, "%s%s", aggregate->function == AGGREGATE_SUM ? "total" : function_name(aggregate->function),
+    text_printf(text, "%s%s",
+                aggregate->function == AGGREGATE_SUM ? "total" : function_name(aggregate->function),
                 takes_value(aggregate) ? " " : "");
   if (takes_value(aggregate))
     write_value(text, model, aggregate);

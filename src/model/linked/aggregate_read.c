@@ -70,7 +70,8 @@ static ColumnType check_cell(AggregateParser *reader, Term goal, JoinCell cell) 
 
 static bool check_test(AggregateParser *reader, Term goal, const RowFilter *filter) {
   if (filter->test.kind == IS_CONCEPT)
-    return reject_term(reader->parser, goal, "a linked row is tested by its cells, with no ; or concept");
+    return reject_term(reader->parser, goal,
+                       "a linked row is tested by its cells, with no ; or concept");
   ColumnType type = check_cell(reader, goal, (JoinCell){filter->row, filter->test.subject});
   return type != TYPE_ANY &&
          ((type == TYPE_TEXT) == (filter->test.kind < IS_NUMBER) ||
@@ -152,14 +153,16 @@ static bool read_value_cell(AggregateParser *reader, Term term) {
   if (!find_row(reader, term, args[0], &aggregate->row))
     return false;
   ColumnType type = check_cell(reader, term, (JoinCell){aggregate->row, aggregate->value});
-  if (type == TYPE_ANY || (function == AGGREGATE_LATEST &&
-                           check_cell(reader, term, (JoinCell){aggregate->row, ROW_AGE}) == TYPE_ANY))
+  if (type == TYPE_ANY ||
+      (function == AGGREGATE_LATEST &&
+       check_cell(reader, term, (JoinCell){aggregate->row, ROW_AGE}) == TYPE_ANY))
     return false;
   if ((type != TYPE_NUMBER && function <= AGGREGATE_MEAN) ||
       (type == TYPE_TEXT && function < AGGREGATE_LATEST))
     return reject_term(parser, term, "this function is not for a column of that type");
   return function != AGGREGATE_VALUE || !last_of_many(parser->model->schema, &aggregate->join) ||
-         reject_term(parser, term, "value/2 is for links to one row; choose among many with greatest/2");
+         reject_term(parser, term,
+                     "value/2 is for links to one row; choose among many with greatest/2");
 }
 
 static bool read_function(AggregateParser *reader, Term term) {
@@ -167,8 +170,9 @@ static bool read_function(AggregateParser *reader, Term term) {
   for (AggregateFunction function = 0; function < AGGREGATE_FUNCTIONS; function++)
     if (term_is(reader->parser->terms, term, function_name(function), MIN(function, 2))) {
       aggregate->function = function;
-      return function == AGGREGATE_SHARE ? read_share(reader, *term_args(reader->parser->terms, term))
-                                         : !takes_value(aggregate) || read_value_cell(reader, term);
+      return function == AGGREGATE_SHARE
+                 ? read_share(reader, *term_args(reader->parser->terms, term))
+                 : !takes_value(aggregate) || read_value_cell(reader, term);
     }
   return reject_term(reader->parser, term,
                      "the functions are count, share/1, and sum, mean, least, greatest, latest "
@@ -187,7 +191,8 @@ static bool read_comparison_with_own(AggregateParser *reader, Term term) {
   const char *name = atom_in(parser, args[1]);
   aggregate->own = name ? model_column(parser->model, name) : 0;
   const ColumnProfile *own = name ? model_profile(parser->model, aggregate->own) : NULL;
-  return (own && own->type == TYPE_NUMBER && aggregate_type(parser->model, aggregate) == TYPE_NUMBER) ||
+  return (own && own->type == TYPE_NUMBER &&
+          aggregate_type(parser->model, aggregate) == TYPE_NUMBER) ||
          reject_term(parser, term,
                      "a number is compared with a column of the example that has a fact such as "
                      "column(amount, number, [])");
@@ -219,7 +224,8 @@ static bool add_aggregate(ModelParser *parser, Term head, const Aggregate *aggre
 bool aggregate_read(ModelParser *parser, Term head, Term body) {
   const Term *args = term_args(parser->terms, head);
   if (term_kind(parser->terms, args[0]) != TERM_VARIABLE || !atom_in(parser, args[1]))
-    return reject_term(parser, head, "computed/3 takes a variable for the row, a name and a function");
+    return reject_term(parser, head,
+                       "computed/3 takes a variable for the row, a name and a function");
   AggregateParser reader = {
       parser, {.column = model_column(parser->model, atom_in(parser, args[1]))}, {args[0]}};
   parser->bound.count = 0;

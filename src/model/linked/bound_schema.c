@@ -21,10 +21,9 @@ static bool bind_link(BoundSchema *bound, const Link *link) {
   bool found = find_columns(bound, link->from, &link->from_columns, &columns[0]) &&
                find_columns(bound, link->to, &link->to_columns, &columns[1]);
   if (found)
-    VEC_PUSH(bound->links,
-             (LinkIndex){.foreign_key = database_link(bound->database, tables[child],
-                                                      &columns[child], tables[parent],
-                                                      &columns[parent])});
+    VEC_PUSH(bound->links, (LinkIndex){.foreign_key = database_link(bound->database, tables[child],
+                                                                    &columns[child], tables[parent],
+                                                                    &columns[parent])});
   VEC_FREE(columns[0]);
   VEC_FREE(columns[1]);
   return found;

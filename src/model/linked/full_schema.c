@@ -37,8 +37,10 @@ static void add_table(FullSchema *full, const DatabaseTable *source) {
     record_column(model, time, source->table, &source->table->columns.items[source->time]);
     model->schema->tables.items[table].time = time;
   }
+  /* Another date of an earlier example may still lie in the future. */
   VEC_EACH (column, source->attributes)
-    add_attribute(full, table, source, *column);
+    if (source->time == NO_COLUMN || source->table->columns.items[*column].type != TYPE_DATE)
+      add_attribute(full, table, source, *column);
 }
 
 static ColumnNames column_names(const DatabaseTable *table, const Numbers *columns) {
@@ -77,7 +79,8 @@ static const char *distinct_name(Model *model, const Link *link) {
   text_printf(&name, "%s by ", link->name);
   VEC_EACH (column, *columns)
     text_printf(&name, "%s%s", column == columns->items ? "" : " and ", *column);
-  const char *kept = model_string(model, name.items + (link->to_many ? 0 : strlen(link->name) + strlen(" by ")));
+  const char *kept =
+      model_string(model, name.items + (link->to_many ? 0 : strlen(link->name) + strlen(" by ")));
   VEC_FREE(name);
   return kept;
 }
@@ -90,7 +93,8 @@ static void name_links(Model *model) {
   for (size_t i = 0; i < names.count; i++)
     schema->links.items[i].name = names.items[i];
   VEC_EACH (link, schema->links)
-    for (const char *stem = link->name; name_is_taken(schema, link, link->name); stem = link->name) {
+    for (const char *stem = link->name; name_is_taken(schema, link, link->name);
+         stem = link->name) {
       char *longer = format_string("%s to %s", stem, schema->tables.items[link->to].name);
       link->name = model_string(model, longer);
       free(longer);
@@ -179,9 +183,11 @@ void adopt_examples(const FullSchema *full, Model *model) {
 
 void adopt_aggregate(const FullSchema *full, Aggregate aggregate, Model *model) {
   aggregate.column = model_column(model, full->model.columns.items[aggregate.column]);
-  for (JoinStep *step = aggregate.join.steps; step < aggregate.join.steps + aggregate.join.count; step++)
+  for (JoinStep *step = aggregate.join.steps; step < aggregate.join.steps + aggregate.join.count;
+       step++)
     step->link = adopt_link(full, step->link, model);
-  for (RowFilter *filter = aggregate.filters; filter < aggregate.filters + aggregate.filter_count; filter++)
+  for (RowFilter *filter = aggregate.filters; filter < aggregate.filters + aggregate.filter_count;
+       filter++)
     if (filter_column(filter) != ROW_AGE)
       filter->test.subject = adopt_column(full, filter->test.subject, model);
   if (aggregate.function == AGGREGATE_SHARE)

@@ -20,7 +20,9 @@ bool linked_dataset_read(Run *run, const char *path, Dataset *dataset) {
   VEC_APPEND(dataset->features, examples->attributes.items, examples->attributes.count);
   dataset->linked->stored_columns = table->columns.count;
   dataset->linked->stored_features = dataset->features.count;
-  if (!dataset_take_rows(run, dataset, database->weights == NO_COLUMN ? NULL : &table->columns.items[database->weights]))
+  if (!dataset_take_rows(run, dataset,
+                         database->weights == NO_COLUMN ? NULL
+                                                        : &table->columns.items[database->weights]))
     return false;
   full_schema_build(&dataset->linked->full, database);
   return true;
@@ -46,7 +48,8 @@ static void offer(Dataset *dataset, const FoundAggregate *found) {
   if (column >= linked->stored_columns && numbers_include(&dataset->features, column)) {
     VEC_PUSH(linked->offered, found->aggregate);
     VEC_LAST(linked->offered).column = model_column(full, name.items);
-    dataset->feature_costs[dataset->features.count - 1] = (FeatureCost){found->bits, aggregate_size(&found->aggregate)};
+    dataset->feature_costs[dataset->features.count - 1] =
+        (FeatureCost){found->bits, aggregate_size(&found->aggregate)};
   }
   VEC_FREE(name);
 }
@@ -57,7 +60,8 @@ static void offer_aggregates(Dataset *dataset, const Word *training) {
   bound->training = training;
   bound->hides_own_group = true;
   FoundAggregates found = search_aggregates(&linked->full, dataset, training);
-  size_t most = (size_t)fmax(FEWEST_OFFERED, fmin(MOST_OFFERED, CELLS_OFFERED / (double)dataset->table->rows));
+  size_t most = (size_t)fmax(FEWEST_OFFERED,
+                             fmin(MOST_OFFERED, CELLS_OFFERED / (double)dataset->table->rows));
   linked->offered.count = 0;
   dataset->features.count = linked->stored_features;
   free(dataset->feature_costs);
@@ -90,8 +94,7 @@ static void adopt_tested(const LinkedTables *linked, Model *model) {
 }
 
 /* The learners count only their rules, so their bound is lowered until the whole fits. */
-bool induce_linked(Run *run, Dataset *dataset, const Word *training, Model *model,
-                   Inducer induce) {
+bool induce_linked(Run *run, Dataset *dataset, const Word *training, Model *model, Inducer induce) {
   enum { SMALLEST_TEST = 4 }; /* for a target: a rule with a condition, and one for the rest */
   offer_aggregates(dataset, training);
   long most = run->options.max_literals;
@@ -138,7 +141,8 @@ bool compute_for_prediction(const Dataset *dataset, const Model *model, const Wo
 }
 
 static int by_time(const void *a, const void *b, void *times) {
-  double first = column_number(times, *(const uint32_t *)a), second = column_number(times, *(const uint32_t *)b);
+  double first = column_number(times, *(const uint32_t *)a),
+         second = column_number(times, *(const uint32_t *)b);
   return COMPARE(isnan(first) ? -INFINITY : first, isnan(second) ? -INFINITY : second);
 }
 

@@ -10,7 +10,8 @@ static bool add_computed_columns(Run *run, const Model *model, Table *table) {
     for (size_t i = 0; i < stored; i++)
       if (!strcmp(table->columns.items[i].name, name))
         return run_bad_input(run, table->path, 0,
-                             "the table has a column '%s', and the model computes one of that name", name);
+                             "the table has a column '%s', and the model computes one of that name",
+                             name);
     table_add_column(table, name, 0);
   }
   return true;
@@ -33,7 +34,8 @@ static bool expect_linked_columns(const BoundSchema *bound) {
   for (uint32_t c = 0; c < bound->columns.count; c++) {
     const BoundColumn *read = &bound->columns.items[c];
     if (read->cells && read->cells->expected.type == TYPE_ANY &&
-        !model_expect_column(bound_table(bound, read->table)->table, bound->model, c, (Column *)read->cells))
+        !model_expect_column(bound_table(bound, read->table)->table, bound->model, c,
+                             (Column *)read->cells))
       return false;
   }
   return true;
@@ -48,8 +50,8 @@ Table *linked_rows_open(Run *run, const Model *model, const char *path, BoundSch
   database->target = (uint32_t)target;
   Table *table = database->tables.items[target].table;
   return keep_key(model->schema, database) && add_computed_columns(run, model, table) &&
-                 schema_bind(bound, model, database) && model_bind_table(run, model, table, coverage) &&
-                 expect_linked_columns(bound)
+                 schema_bind(bound, model, database) &&
+                 model_bind_table(run, model, table, coverage) && expect_linked_columns(bound)
              ? table
              : NULL;
 }
@@ -58,7 +60,8 @@ bool linked_rows_read(BoundSchema *bound) {
   if (!database_read(bound->database))
     return false;
   schema_index(bound);
-  compute_columns(bound, bound->model->schema->aggregates.items, bound->model->schema->aggregates.count);
+  compute_columns(bound, bound->model->schema->aggregates.items,
+                  bound->model->schema->aggregates.count);
   return !run_stopped(bound->database->run);
 }
 

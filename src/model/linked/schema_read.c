@@ -29,7 +29,8 @@ static bool read_examples(ModelParser *parser, Term fact) {
   }
   if (valid)
     schema_table(parser->model, atom_text(parser, args[0]));
-  return valid || reject_term(parser, fact, "examples/2 takes a table, and a list of its key's columns");
+  return valid ||
+         reject_term(parser, fact, "examples/2 takes a table, and a list of its key's columns");
 }
 
 static bool read_table_fact(ModelParser *parser, Term fact) {

@@ -160,10 +160,9 @@ json_t *computed_columns_json(const Model *model) {
   VEC_EACH (aggregate, model->schema->aggregates) {
     Text text = {0};
     write_aggregate(&text, model, aggregate);
-    json_array_append_new(list, json_pack("{ss so sI}", "name",
-                                          model->columns.items[aggregate->column], "text",
-                                          json_taking(&text), "size",
-                                          (json_int_t)aggregate_size(aggregate)));
+    json_array_append_new(
+        list, json_pack("{ss so sI}", "name", model->columns.items[aggregate->column], "text",
+                        json_taking(&text), "size", (json_int_t)aggregate_size(aggregate)));
   }
   return list;
 }

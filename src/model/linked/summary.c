@@ -48,8 +48,9 @@ static double compared(double result, double own, OwnComparison comparison) {
 void finish_results(const BoundSchema *bound, const Aggregate *aggregate, const uint32_t *rows,
                     size_t count, double *results) {
   for (size_t i = 0; aggregate->comparison && i < count; i++)
-    results[i] = compared(results[i], slot_number(bound->columns.items[aggregate->own].cells, rows[i]),
-                          aggregate->comparison);
+    results[i] =
+        compared(results[i], slot_number(bound->columns.items[aggregate->own].cells, rows[i]),
+                 aggregate->comparison);
   int decimals = aggregate_decimals(bound->model, aggregate);
   double scale = pow(10, decimals);
   /* Adding zero turns -0.0 into 0.0. */

@@ -217,14 +217,17 @@ static double feature_bits(const Inputs *inputs, const Condition *test) {
   if (!inputs->feature_costs || test->kind == IS_CONCEPT)
     return NAMING_RATE * listed;
   FeatureCost cost = inputs->feature_costs[test->subject];
-  return NAMING_RATE * listed + inputs->tuning->feature_bits_percent / 100.0 * fmax(0, cost.bits - listed) + inputs->tuning->literal_bits_percent / 100.0 * (double)cost.literals;
+  return NAMING_RATE * listed +
+         inputs->tuning->feature_bits_percent / 100.0 * fmax(0, cost.bits - listed) +
+         inputs->tuning->literal_bits_percent / 100.0 * (double)cost.literals;
 }
 
 /* Naming a signal takes its column, its sign, and its place in the column. */
 static void price_group(Inputs *inputs, Group group) {
   double column = feature_bits(inputs, &inputs->meanings.items[group.first].holds);
   for (size_t i = 0; i < group.count; i++)
-    inputs->problem.signals.items[group.first + i].bits = (float)(column + NAMING_RATE * log2(group.count));
+    inputs->problem.signals.items[group.first + i].bits =
+        (float)(column + NAMING_RATE * log2(group.count));
 }
 
 Word *inputs_new_set(Inputs *inputs) {
@@ -289,7 +292,9 @@ void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *
                   Model *model) {
   size_t columns = dataset->features.count;
   InputBuilder builder = {run, inputs, training, dataset->table->rows, NEW(ColumnSummary, columns)};
-  *inputs = (Inputs){.problem.words = padded_words(builder.rows), .feature_costs = dataset->feature_costs, .tuning = &run->tuning};
+  *inputs = (Inputs){.problem.words = padded_words(builder.rows),
+                     .feature_costs = dataset->feature_costs,
+                     .tuning = &run->tuning};
   for (uint32_t i = 0; i < columns; i++) {
     const Column *column = &dataset->table->columns.items[dataset->features.items[i]];
     builder.summaries[i] = (ColumnSummary){.column = column, .subject = i};

@@ -50,7 +50,8 @@ static Numbers sample_examples(const Booster *booster, const Numbers *training) 
   double tuples = 0;
   VEC_EACH (path, booster->paths)
     tuples += path->tuples_each;
-  double size = fmax(SMALLEST_SAMPLE, fmin(LARGEST_SAMPLE, TUPLES_SAMPLED / tuples)) * fmax(1, sqrt(run_of(booster)->options.effort));
+  double size = fmax(SMALLEST_SAMPLE, fmin(LARGEST_SAMPLE, TUPLES_SAMPLED / tuples)) *
+                fmax(1, sqrt(run_of(booster)->options.effort));
   const Column *target = dataset_target(booster->dataset, 0);
   size_t classes = target_is_quantity(target) ? 0 : target->values.count;
   double *counts = NEW(double, classes + 1);
@@ -79,7 +80,9 @@ static void add_output(Booster *booster, const Column *target, uint32_t code) {
   double count = 0, sum = 0, squares = 0;
   for (size_t i = 0; i < rows->count; i++) {
     uint32_t own = column_code(target, rows->items[i]);
-    double truth = !code ? column_number(target, rows->items[i]) : own ? (double)(own == code) : NAN;
+    double truth = !code ? column_number(target, rows->items[i])
+                   : own ? (double)(own == code)
+                         : NAN;
     output.truths[i] = isfinite(truth) ? truth : NAN;
     count += isfinite(truth);
     sum += isfinite(truth) ? truth : 0;
@@ -146,7 +149,8 @@ static SplitNode root_of(const Booster *booster, const BoostedOutput *output) {
 
 static void record(Booster *booster, const JudgedProposal *judged, bool is_used) {
   const Proposal *proposal = &judged->proposal;
-  FoundAggregate found = {proposal->aggregate, proposal_bits(booster->full, proposal), judged->merit + (is_used ? USED_MERIT : 0)};
+  FoundAggregate found = {proposal->aggregate, proposal_bits(booster->full, proposal),
+                          judged->merit + (is_used ? USED_MERIT : 0)};
   drop_unread_steps(proposal->path, &found.aggregate);
   if (found.aggregate.join.count)
     VEC_PUSH(booster->found, found);
@@ -158,14 +162,17 @@ static void update_leaf(BoostedOutput *output, const SplitNode *leaf) {
     sum = (LossTerms){sum.residual + errors->residual, sum.weight + errors->weight};
   double step = LEARNING_RATE * newton_step(sum);
   VEC_EACH (example, leaf->examples)
-    output->scores[*example] += output->is_quantity ? step : fmax(-LONGEST_STEP, fmin(LONGEST_STEP, step));
+    output->scores[*example] +=
+        output->is_quantity ? step : fmax(-LONGEST_STEP, fmin(LONGEST_STEP, step));
 }
 
-static void split_node(const Booster *booster, const SplitNode *node, const JudgedProposal *by, SplitNode sides[2]) {
+static void split_node(const Booster *booster, const SplitNode *node, const JudgedProposal *by,
+                       SplitNode sides[2]) {
   VariantMaker maker = {booster->full, node, .arena = NULL};
   const double *values = proposal_values(&maker, &by->proposal);
   for (size_t i = 0; i < node->examples.count; i++)
-    add_example(&sides[is_low(by->split, values[i])], node->examples.items[i], node->rows.items[i], node->errors.items[i]);
+    add_example(&sides[is_low(by->split, values[i])], node->examples.items[i], node->rows.items[i],
+                node->errors.items[i]);
   variant_maker_free(&maker);
 }
 
@@ -213,13 +220,15 @@ static BoostedOutput *next_output(const Booster *booster) {
   size_t patience = booster->outputs.count > 1 ? 1 : (size_t)TUNE(aggregate_patience);
   VEC_EACH (output, booster->outputs)
     if (output->idle_trees < patience && output->trees < (size_t)TUNE(aggregate_trees) &&
-        (!best || (!output->trees != !best->trees ? !output->trees : output->promise > best->promise)))
+        (!best ||
+         (!output->trees != !best->trees ? !output->trees : output->promise > best->promise)))
       best = output;
   return best;
 }
 
 static void boost(Booster *booster) {
-  for (BoostedOutput *output; (output = next_output(booster)) && has_work_left(booster); output->trees++) {
+  for (BoostedOutput *output; (output = next_output(booster)) && has_work_left(booster);
+       output->trees++) {
     SplitNode root = root_of(booster, output);
     output->promise = grow(booster, output, &root, 0);
     output->idle_trees += output->promise <= 0;
@@ -262,12 +271,14 @@ static void prepare(Booster *booster, const Word *training) {
 
 static int by_merit(const void *a, const void *b) {
   const FoundAggregate *first = a, *second = b;
-  return first->merit != second->merit ? COMPARE(second->merit, first->merit) : COMPARE(first->bits, second->bits);
+  return first->merit != second->merit ? COMPARE(second->merit, first->merit)
+                                       : COMPARE(first->bits, second->bits);
 }
 
 FoundAggregates search_aggregates(const FullSchema *full, const Dataset *dataset,
                                   const Word *training) {
-  Booster booster = {full, dataset, .budget = USUAL_STEPS * full->bound.database->run->options.effort};
+  Booster booster = {full, dataset,
+                     .budget = USUAL_STEPS * full->bound.database->run->options.effort};
   prepare(&booster, training);
   if (!run_stopped(run_of(&booster))) {
     add_outputs(&booster);

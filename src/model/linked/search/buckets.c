@@ -6,7 +6,8 @@
 
 enum { CELLS_SAMPLED = 1 << 13, COARSE_BOUNDS = 15, MOST_CODES = 12, FEWEST_CELLS_OF_A_VALUE = 3 };
 /* In days. Any other whole number can still come from finer_bucketing(). */
-static const double USUAL_WINDOWS[] = {1, 3, 7, 14, 30, 60, 90, 120, 180, 365, 730, 1095, 1825, 3650};
+static const double USUAL_WINDOWS[] = {1,   3,   7,   14,  30,   60,   90,
+                                       120, 180, 365, 730, 1095, 1825, 3650};
 enum { FEWEST_USUAL_WINDOWS = 3 };
 
 typedef struct {
@@ -64,7 +65,8 @@ static CellCounts count_values(const Tuples *tuples, const double *cells, double
 static void add_bound(const BoundSchema *bound, Bucketing *bucketing, double low, double high) {
   static const Column AGES = {.type = TYPE_NUMBER};
   bool is_age = bucketing->cell.column == ROW_AGE;
-  double number = threshold_between(is_age ? &AGES : bound->columns.items[bucketing->cell.column].cells, low, high);
+  double number = threshold_between(
+      is_age ? &AGES : bound->columns.items[bucketing->cell.column].cells, low, high);
   if (!is_age || number > 0)
     bucketing->bounds[bucketing->count++] = number;
 }
@@ -88,7 +90,8 @@ static void choose_bounds(const BoundSchema *bound, Bucketing *bucketing, const 
 static bool choose_usual_windows(const BoundSchema *bound, Bucketing *bucketing,
                                  const CellCounts *ages) {
   uint32_t time = bound->model->schema->tables.items->time;
-  for (size_t i = 0; bound->columns.items[time].type == TYPE_DATE && i < COUNT_OF(USUAL_WINDOWS); i++)
+  for (size_t i = 0; bound->columns.items[time].type == TYPE_DATE && i < COUNT_OF(USUAL_WINDOWS);
+       i++)
     if (USUAL_WINDOWS[i] >= ages->items->value && USUAL_WINDOWS[i] < VEC_LAST(*ages).value)
       bucketing->bounds[bucketing->count++] = USUAL_WINDOWS[i];
   bucketing->count = bucketing->count < FEWEST_USUAL_WINDOWS ? 0 : bucketing->count;
@@ -99,7 +102,8 @@ static bool choose_usual_windows(const BoundSchema *bound, Bucketing *bucketing,
 static void choose_common_values(Bucketing *bucketing, CellCounts *values) {
   VEC_SORT(*values, by_falling_count);
   size_t count = 0;
-  while (count < MIN(values->count, MOST_BOUNDS) && values->items[count].cells >= FEWEST_CELLS_OF_A_VALUE)
+  while (count < MIN(values->count, MOST_BOUNDS) &&
+         values->items[count].cells >= FEWEST_CELLS_OF_A_VALUE)
     count++;
   values->count = count;
   VEC_SORT(*values, by_value);
@@ -114,8 +118,10 @@ static void fill_buckets(Bucketing *bucketing, const Tuples *tuples, const doubl
   for (size_t t = 0; t < tuple_count(tuples); t++) {
     uint32_t below = bounds_below(bucketing->bounds, cells[t]);
     bool listed = bucketing->ordered || bucketing->bounds[below] == cells[t];
-    bucketing->buckets[t] = (uint8_t)(isnan(cells[t]) ? MISSING_BUCKET : 1 + (listed ? below : bucketing->count));
-    bucketing->has_missing |= isnan(cells[t]) && tuples->rows[bucketing->cell.row].items[t] != NO_ROW;
+    bucketing->buckets[t] =
+        (uint8_t)(isnan(cells[t]) ? MISSING_BUCKET : 1 + (listed ? below : bucketing->count));
+    bucketing->has_missing |=
+        isnan(cells[t]) && tuples->rows[bucketing->cell.row].items[t] != NO_ROW;
   }
 }
 
@@ -168,8 +174,9 @@ RowFilter bound_filter(const Bucketing *bucketing, size_t last, bool above) {
   double number = bucketing->bounds[last - 1];
   if (bucketing->cell.column == ROW_AGE)
     return (RowFilter){bucketing->cell.row, .window = number};
-  return (RowFilter){bucketing->cell.row,
-                     .test = {above ? IS_ABOVE : IS_AT_MOST, .subject = bucketing->cell.column, .number = number}};
+  return (RowFilter){
+      bucketing->cell.row,
+      .test = {above ? IS_ABOVE : IS_AT_MOST, .subject = bucketing->cell.column, .number = number}};
 }
 
 RowFilter values_filter(const BoundSchema *bound, const Bucketing *bucketing,
@@ -183,12 +190,14 @@ RowFilter values_filter(const BoundSchema *bound, const Bucketing *bucketing,
     if (texts)
       texts[i] = by_rank[(size_t)numbers[i]];
   }
-  return (RowFilter){bucketing->cell.row,
-                     .test = texts ? among_texts(column, texts, count) : among_numbers(column, numbers, count)};
+  return (RowFilter){bucketing->cell.row, .test = texts ? among_texts(column, texts, count)
+                                                        : among_numbers(column, numbers, count)};
 }
 
 RowFilter missing_filter(const BoundSchema *bound, const Bucketing *bucketing, bool missing) {
   uint32_t column = bucketing->cell.column;
-  return (RowFilter){bucketing->cell.row,
-                     .test = {bound->columns.items[column].type == TYPE_TEXT ? IS_PRESENT : IS_NUMBER, missing, .subject = column}};
+  return (RowFilter){
+      bucketing->cell.row,
+      .test = {bound->columns.items[column].type == TYPE_TEXT ? IS_PRESENT : IS_NUMBER, missing,
+               .subject = column}};
 }

@@ -19,13 +19,16 @@ static void choose_bounds(const VariantMaker *maker, const Bucketing *cell, bool
   for (size_t i = 0; i < cell->count; i++) {
     size_t last = above ? cell->count - i : i + 1;
     bool offered = !maker->is_coarse || cell->count <= COARSE_STRIDE || last % COARSE_STRIDE == 2;
-    VEC_PUSH(*choices, (BucketChoice){(uint8_t)(last + above), !i, offered, bound_filter(cell, last, above)});
+    VEC_PUSH(*choices,
+             (BucketChoice){(uint8_t)(last + above), !i, offered, bound_filter(cell, last, above)});
   }
 }
 
 static void choose_values(VariantMaker *maker, const Bucketing *cell, BucketChoices *choices) {
   for (uint8_t bucket = 1; bucket <= cell->count; bucket++)
-    VEC_PUSH(*choices, (BucketChoice){bucket, true, true, values_filter(&maker->full->bound, cell, &bucket, 1, maker->arena)});
+    VEC_PUSH(*choices,
+             (BucketChoice){bucket, true, true,
+                            values_filter(&maker->full->bound, cell, &bucket, 1, maker->arena)});
 }
 
 /* For each bucket, the errors on the examples that have a tuple in it. */
@@ -37,7 +40,9 @@ static void sum_errors(const VariantMaker *maker, const Tuples *tuples, const Bu
     Word seen = 0;
     uint32_t end = tuples->starts.items[maker->node->examples.items[e] + 1];
     for (; i < selected->count && selected->items[i] < end; i++)
-      seen |= cell->buckets[selected->items[i]] <= cell->count ? BIT(cell->buckets[selected->items[i]]) : 0;
+      seen |= cell->buckets[selected->items[i]] <= cell->count
+                  ? BIT(cell->buckets[selected->items[i]])
+                  : 0;
     EACH_BIT (bucket, seen) {
       sums[bucket].residual += maker->node->errors.items[e].residual;
       sums[bucket].weight += maker->node->errors.items[e].weight;
@@ -63,18 +68,22 @@ static void choose_sets(VariantMaker *maker, const Tuples *tuples, const Bucketi
   for (int from_top = 0; from_top < 2; from_top++)
     for (size_t i = 0; i < MIN(LARGEST_SET, cell->count - 1); i++) {
       set[i] = order[from_top ? cell->count - 1 - i : i];
-      VEC_PUSH(*choices, (BucketChoice){set[i], !i, i > 0, values_filter(&maker->full->bound, cell, set, i + 1, maker->arena)});
+      VEC_PUSH(*choices,
+               (BucketChoice){set[i], !i, i > 0,
+                              values_filter(&maker->full->bound, cell, set, i + 1, maker->arena)});
     }
 }
 
 /* That a label is unknown says only that its row is one to predict. */
-static void choose_missing(const VariantMaker *maker, const Bucketing *cell, BucketChoices *choices) {
+static void choose_missing(const VariantMaker *maker, const Bucketing *cell,
+                           BucketChoices *choices) {
   const BoundSchema *bound = &maker->full->bound;
   if (!cell->has_missing || bound->columns.items[cell->cell.column].is_label)
     return;
   VEC_PUSH(*choices, (BucketChoice){MISSING_BUCKET, true, true, missing_filter(bound, cell, true)});
   for (size_t bucket = 1; bucket <= cell->count + 1; bucket++)
-    VEC_PUSH(*choices, (BucketChoice){(uint8_t)bucket, bucket == 1, bucket == cell->count + 1, missing_filter(bound, cell, false)});
+    VEC_PUSH(*choices, (BucketChoice){(uint8_t)bucket, bucket == 1, bucket == cell->count + 1,
+                                      missing_filter(bound, cell, false)});
 }
 
 static BucketChoices list_choices(VariantMaker *maker, const Tuples *tuples, const Bucketing *cell,
@@ -105,7 +114,9 @@ static void apply_choices(const BucketChoices *choices, const Summary *buckets,
       summary_merge(&summary, &buckets[choice->bucket]);
     if (!choice->is_offered)
       continue;
-    *values = known < 0 ? summary_result(&summary, function) : known > 0 ? summary.count / known : NAN;
+    *values = known < 0   ? summary_result(&summary, function)
+              : known > 0 ? summary.count / known
+                          : NAN;
     values += stride;
   }
 }
@@ -122,18 +133,23 @@ static void compute_values(VariantMaker *maker, const Proposal *parent, const Bu
     size_t first = i;
     uint32_t end = parent->path->tuples.starts.items[examples->items[e] + 1];
     for (; i < terms->selected.count && terms->selected.items[i] < end; i++)
-      summary_add(&buckets[cell->buckets[terms->selected.items[i]]], terms->terms.items[i], term_age(terms, i));
+      summary_add(&buckets[cell->buckets[terms->selected.items[i]]], terms->terms.items[i],
+                  term_age(terms, i));
     double known = as_share ? (double)(i - first) - buckets[MISSING_BUCKET].count : -1;
-    apply_choices(choices, buckets, parent->aggregate.function, known, maker->values.items + e, examples->count);
+    apply_choices(choices, buckets, parent->aggregate.function, known, maker->values.items + e,
+                  examples->count);
     for (size_t j = first; j < MIN(i, first + MOST_BUCKETS); j++)
-      buckets[i - first < MOST_BUCKETS ? cell->buckets[terms->selected.items[j]] : j - first] = NO_TERMS;
+      buckets[i - first < MOST_BUCKETS ? cell->buckets[terms->selected.items[j]] : j - first] =
+          NO_TERMS;
   }
-  maker->steps += TUPLE_STEPS * (double)terms->selected.count + BUCKET_STEPS * (double)(choices->count * examples->count);
+  maker->steps += TUPLE_STEPS * (double)terms->selected.count +
+                  BUCKET_STEPS * (double)(choices->count * examples->count);
 }
 
 /* A second bound on a cell makes an interval of the first. Any other second filter is no use. */
 static bool add_filter(Aggregate *aggregate, RowFilter filter, Arena *arena) {
-  for (RowFilter *old = aggregate->filters; old < aggregate->filters + aggregate->filter_count; old++)
+  for (RowFilter *old = aggregate->filters; old < aggregate->filters + aggregate->filter_count;
+       old++)
     if (old->row == filter.row && filter_column(old) == filter_column(&filter)) {
       Condition first = old->test;
       return filter.window == 0 && first.kind != IS_BETWEEN &&
@@ -142,13 +158,17 @@ static bool add_filter(Aggregate *aggregate, RowFilter filter, Arena *arena) {
     }
   size_t place = aggregate->filter_count++;
   /* One order, so that the same filters get the same name. */
-  for (; place && (aggregate->filters[place - 1].row != filter.row ? aggregate->filters[place - 1].row > filter.row : filter_column(&aggregate->filters[place - 1]) > filter_column(&filter)); place--)
+  for (; place && (aggregate->filters[place - 1].row != filter.row
+                       ? aggregate->filters[place - 1].row > filter.row
+                       : filter_column(&aggregate->filters[place - 1]) > filter_column(&filter));
+       place--)
     aggregate->filters[place] = aggregate->filters[place - 1];
   aggregate->filters[place] = filter;
   return true;
 }
 
-void offer_filters(VariantMaker *maker, const Proposal *parent, const Bucketing *cell, bool as_share) {
+void offer_filters(VariantMaker *maker, const Proposal *parent, const Bucketing *cell,
+                   bool as_share) {
   BucketChoices choices = list_choices(maker, &parent->path->tuples, cell, as_share);
   if (choices.count && !run_stopped(maker->full->bound.database->run)) {
     compute_values(maker, parent, cell, &choices, as_share);

@@ -36,7 +36,8 @@ static JoinSteps steps_to(const JoinSteps *join, Word rows, uint32_t *numbers) {
   JoinSteps kept = {0};
   numbers[0] = 0;
   EACH_BIT (row, rows & ~BIT(0)) {
-    kept.steps[kept.count++] = (JoinStep){numbers[join->steps[row - 1].from], join->steps[row - 1].link};
+    kept.steps[kept.count++] =
+        (JoinStep){numbers[join->steps[row - 1].from], join->steps[row - 1].link};
     numbers[row] = kept.count;
   }
   return kept;
@@ -152,7 +153,8 @@ static double most_tuples_each(const BoundSchema *bound) {
   double examples = (double)bound_table(bound, 0)->table->rows, rows = 0;
   VEC_EACH (table, bound->database->tables)
     rows += (double)table->table->rows;
-  return fmax(fmin(TUPLES_FOR_AN_EXAMPLE, TUPLES_IN_ALL / examples), TUPLES_FOR_A_ROW * rows / examples);
+  return fmax(fmin(TUPLES_FOR_AN_EXAMPLE, TUPLES_IN_ALL / examples),
+              TUPLES_FOR_A_ROW * rows / examples);
 }
 
 JoinPaths find_paths(const FullSchema *full, const Numbers *examples, Text *skipped) {

@@ -8,10 +8,10 @@
  * path has no chain, and only the lookups from the example. */
 typedef struct {
   Tuples tuples;
-  uint32_t chain;        /* how many of the steps are the chain's, and so the row that it ends in */
-  VEC(Bucketing) cells;  /* one or two for each cell that differs among the tuples */
-  double tuples_each;    /* for an example, on average */
-  double bits;           /* to name it */
+  uint32_t chain;       /* how many of the steps are the chain's, and so the row that it ends in */
+  VEC(Bucketing) cells; /* one or two for each cell that differs among the tuples */
+  double tuples_each;   /* for an example, on average */
+  double bits;          /* to name it */
 } JoinPath;
 typedef VEC(JoinPath) JoinPaths;
 

@@ -30,8 +30,10 @@ typedef struct {
   PooledProposals made;
 } PoolFiller;
 
-static PooledProposal pooled(const VariantMaker *maker, const Proposal *proposal, const double *values) {
-  PooledProposal entry = {*proposal, proposal_bits(maker->full, proposal), .bins = NEW(uint8_t, maker->node->examples.count)};
+static PooledProposal pooled(const VariantMaker *maker, const Proposal *proposal,
+                             const double *values) {
+  PooledProposal entry = {*proposal, proposal_bits(maker->full, proposal),
+                          .bins = NEW(uint8_t, maker->node->examples.count)};
   bin_values(maker->node, values, entry.bins);
   return entry;
 }
@@ -69,13 +71,17 @@ static void fill_for_path(void *data, size_t index, size_t worker) {
   const PoolJob *job = data;
   const JoinPath *path = &job->pool->paths->items[index];
   PoolFiller *filler = &job->fillers[index];
-  filler->maker = (VariantMaker){job->pool->full, job->pool->everyone, take_into_pool, true, .arena = &job->pool->arenas[worker]};
+  filler->maker = (VariantMaker){job->pool->full, job->pool->everyone, take_into_pool, true,
+                                 .arena = &job->pool->arenas[worker]};
   Proposal all = {path, {.join = path->tuples.join}, .text = NAN};
   const Bucketing *ages = last_ages(path);
-  for (size_t i = 0; i <= (ages ? MIN(WINDOWS_POOLED, ages->count) : 0) && filler->made.count < MOST_POOLED_FOR_A_PATH; i++) {
+  for (size_t i = 0; i <= (ages ? MIN(WINDOWS_POOLED, ages->count) : 0) &&
+                     filler->made.count < MOST_POOLED_FOR_A_PATH;
+       i++) {
     all.aggregate.filter_count = i > 0;
     if (i)
-      *all.aggregate.filters = bound_filter(ages, MAX(i, (2 * i + 1) * ages->count / (2 * WINDOWS_POOLED + 2)), false);
+      *all.aggregate.filters =
+          bound_filter(ages, MAX(i, (2 * i + 1) * ages->count / (2 * WINDOWS_POOLED + 2)), false);
     vary_by_adding(&filler->maker, &all);
     vary_function(&filler->maker, &all);
   }
@@ -84,13 +90,15 @@ static void fill_for_path(void *data, size_t index, size_t worker) {
 
 static int by_bits(const void *a, const void *b) {
   const PooledProposal *first = a, *second = b;
-  return first->bits != second->bits ? COMPARE(first->bits, second->bits) : COMPARE(first->place, second->place);
+  return first->bits != second->bits ? COMPARE(first->bits, second->bits)
+                                     : COMPARE(first->place, second->place);
 }
 
 void pool_open(ProposalPool *pool, const FullSchema *full, const JoinPaths *paths,
                const SplitNode *everyone) {
   Run *run = full->bound.database->run;
-  *pool = (ProposalPool){full, paths, everyone, .seen = kh_init(binnings), .arenas = NEW(Arena, (size_t)run->options.threads)};
+  *pool = (ProposalPool){full, paths, everyone, .seen = kh_init(binnings),
+                         .arenas = NEW(Arena, (size_t)run->options.threads)};
   PoolJob job = {pool, NEW(PoolFiller, paths->count)};
   parallel_for(run, paths->count, fill_for_path, &job);
   for (PoolFiller *filler = job.fillers; filler < job.fillers + paths->count; filler++) {
@@ -134,7 +142,8 @@ static void take_finalist(VariantMaker *maker, const Proposal *variant, const do
     continue;
   if (place == FINALISTS || !fits_bounds(&run_of(pool)->options, variant))
     return;
-  memmove(climber->finalists + place + 1, climber->finalists + place, (FINALISTS - 1 - place) * sizeof *climber->finalists);
+  memmove(climber->finalists + place + 1, climber->finalists + place,
+          (FINALISTS - 1 - place) * sizeof *climber->finalists);
   climber->finalists[place] = (JudgedProposal){*variant, .merit = merit};
 }
 
@@ -170,14 +179,19 @@ typedef struct {
 
 /* It ends once no kind of change has improved the best. */
 static void climb(void *data, size_t index, size_t worker) {
-  static void (*const CHANGES[])(VariantMaker *, const Proposal *) = {vary_by_adding, vary_function, vary_filters, vary_comparison};
+  static void (*const CHANGES[])(VariantMaker *, const Proposal *) = {
+      vary_by_adding, vary_function, vary_filters, vary_comparison};
   const NodeSearch *search = data;
   Climber *climber = &search->climbers[index];
-  climber->maker = (VariantMaker){search->pool->full, search->node, take_finalist, .arena = &search->pool->arenas[worker]};
+  climber->maker = (VariantMaker){search->pool->full, search->node, take_finalist,
+                                  .arena = &search->pool->arenas[worker]};
   climber->bins = NEW(uint8_t, search->node->examples.count);
   Proposal start = climber->best.proposal;
   try_exactly(climber, &start);
-  for (size_t turn = 0, idle = 0; idle < COUNT_OF(CHANGES) && turn < MOST_CHANGES * COUNT_OF(CHANGES) && !run_stopped(run_of(search->pool)); turn++)
+  for (size_t turn = 0, idle = 0;
+       idle < COUNT_OF(CHANGES) && turn < MOST_CHANGES * COUNT_OF(CHANGES) &&
+       !run_stopped(run_of(search->pool));
+       turn++)
     idle = try_variants(climber, CHANGES[turn % COUNT_OF(CHANGES)]) ? 0 : idle + 1;
   variant_maker_free(&climber->maker);
   free(climber->bins);
@@ -187,13 +201,18 @@ static void judge_pooled(void *data, size_t index, size_t worker) {
   (void)worker;
   const NodeSearch *search = data;
   const ProposalPool *pool = search->pool;
-  for (size_t i = index * JUDGED_AT_ONCE; i < MIN((index + 1) * JUDGED_AT_ONCE, pool->pooled.count); i++)
-    search->merits[i] = binned_gain(search->node, pool->pooled.items[i].bins, search->node->examples.items) - NAMING_RATE * pool->pooled.items[i].bits;
+  for (size_t i = index * JUDGED_AT_ONCE; i < MIN((index + 1) * JUDGED_AT_ONCE, pool->pooled.count);
+       i++)
+    search->merits[i] =
+        binned_gain(search->node, pool->pooled.items[i].bins, search->node->examples.items) -
+        NAMING_RATE * pool->pooled.items[i].bits;
 }
 
 static uint32_t subject_of(const Proposal *proposal) {
   const Aggregate *aggregate = &proposal->aggregate;
-  return takes_value(aggregate) ? aggregate->value : aggregate->function == AGGREGATE_SHARE ? aggregate->counted.test.subject : NO_TIME - 1;
+  return takes_value(aggregate)                   ? aggregate->value
+         : aggregate->function == AGGREGATE_SHARE ? aggregate->counted.test.subject
+                                                  : NO_TIME - 1;
 }
 
 /* Each is the best of those unlike the earlier ones: of another path, or every second time of
@@ -205,13 +224,16 @@ static size_t choose_starts(const NodeSearch *search, size_t width) {
     const PooledProposal *best = NULL;
     VEC_EACH (entry, *all) {
       bool wanted = !best || search->merits[entry - all->items] > search->merits[best - all->items];
-      for (const Climber *earlier = search->climbers; wanted && earlier < search->climbers + count; earlier++)
-        wanted = earlier->best.proposal.path != entry->proposal.path ||
-                 (turn % 2 == 0 && subject_of(&earlier->best.proposal) != subject_of(&entry->proposal));
+      for (const Climber *earlier = search->climbers; wanted && earlier < search->climbers + count;
+           earlier++)
+        wanted =
+            earlier->best.proposal.path != entry->proposal.path ||
+            (turn % 2 == 0 && subject_of(&earlier->best.proposal) != subject_of(&entry->proposal));
       best = wanted ? entry : best;
     }
     if (best)
-      search->climbers[count++] = (Climber){.pool = search->pool, .best = {best->proposal, .merit = -INFINITY}};
+      search->climbers[count++] =
+          (Climber){.pool = search->pool, .best = {best->proposal, .merit = -INFINITY}};
   }
   return count;
 }
@@ -226,7 +248,8 @@ static void remember(ProposalPool *pool, const Proposal *proposal) {
 
 JudgedProposals pool_search(ProposalPool *pool, const SplitNode *node, size_t width) {
   NodeSearch search = {pool, node, NEW(double, pool->pooled.count + 1), NEW(Climber, width)};
-  parallel_for(run_of(pool), (pool->pooled.count + JUDGED_AT_ONCE - 1) / JUDGED_AT_ONCE, judge_pooled, &search);
+  parallel_for(run_of(pool), (pool->pooled.count + JUDGED_AT_ONCE - 1) / JUDGED_AT_ONCE,
+               judge_pooled, &search);
   pool->steps += (double)pool->pooled.count * (JUDGING_STEPS * (double)node->examples.count + 600);
   size_t count = choose_starts(&search, width);
   parallel_for(run_of(pool), count, climb, &search);
@@ -234,7 +257,8 @@ JudgedProposals pool_search(ProposalPool *pool, const SplitNode *node, size_t wi
   for (const Climber *climber = search.climbers; climber < search.climbers + count; climber++) {
     pool->steps += climber->maker.steps;
     VEC_PUSH(found, climber->best);
-    for (JudgedProposal *last = &VEC_LAST(found); last > found.items && last[-1].merit < climber->best.merit; last--) {
+    for (JudgedProposal *last = &VEC_LAST(found);
+         last > found.items && last[-1].merit < climber->best.merit; last--) {
       last[0] = last[-1];
       last[-1] = climber->best;
     }

@@ -20,8 +20,8 @@ typedef struct {
 } SplitNode;
 
 typedef struct {
-  double gain;   /* less the bits that name the threshold */
-  double bound;  /* the greatest value on the low side */
+  double gain;  /* less the bits that name the threshold */
+  double bound; /* the greatest value on the low side */
   bool missing_is_low;
 } ThresholdSplit;
 

@@ -15,7 +15,8 @@ void variant_maker_free(VariantMaker *maker) {
 
 static const Bucketing *find_cell(const JoinPath *path, JoinCell wanted, bool ordered) {
   VEC_EACH (cell, path->cells)
-    if (cell->cell.row == wanted.row && cell->cell.column == wanted.column && cell->ordered == ordered)
+    if (cell->cell.row == wanted.row && cell->cell.column == wanted.column &&
+        cell->ordered == ordered)
       return cell;
   return NULL;
 }
@@ -26,7 +27,11 @@ static double filter_bits(const JoinPath *path, const RowFilter *filter) {
   if (!values || (!tests_text(&filter->test) && !filter->test.count))
     return 1 + cell + CHOICE_BITS;
   double chosen = (double)MAX(filter->test.count, 1), all = values->count;
-  return 1 + cell + (lgamma_r(all + 1, &(int){0}) - lgamma_r(chosen + 1, &(int){0}) - lgamma_r(all - chosen + 1, &(int){0})) / M_LN2 + 2 * log2(chosen);
+  return 1 + cell +
+         (lgamma_r(all + 1, &(int){0}) - lgamma_r(chosen + 1, &(int){0}) -
+          lgamma_r(all - chosen + 1, &(int){0})) /
+             M_LN2 +
+         2 * log2(chosen);
 }
 
 double proposal_bits(const FullSchema *full, const Proposal *proposal) {
@@ -95,17 +100,20 @@ static bool has_time(const VariantMaker *maker, const JoinPath *path, uint32_t r
   return schema->tables.items[table_of_row(schema, &path->tuples.join, row)].time != NO_TIME;
 }
 
-static bool function_applies(const VariantMaker *maker, const Proposal *variant, const Bucketing *cell) {
+static bool function_applies(const VariantMaker *maker, const Proposal *variant,
+                             const Bucketing *cell) {
   AggregateFunction function = variant->aggregate.function;
   ColumnType type = aggregate_type(&maker->full->model, &variant->aggregate);
   bool is_age = cell->cell.column == ROW_AGE;
-  if ((type == TYPE_TEXT) == cell->ordered || (type != TYPE_NUMBER && variant->aggregate.comparison))
+  if ((type == TYPE_TEXT) == cell->ordered ||
+      (type != TYPE_NUMBER && variant->aggregate.comparison))
     return false;
   if (!variant->path->chain || function == AGGREGATE_VALUE)
     return !variant->path->chain && function == AGGREGATE_VALUE;
   if (function == AGGREGATE_LATEST)
     return !is_age && has_time(maker, variant->path, cell->cell.row);
-  return function > AGGREGATE_MEAN ? type != TYPE_TEXT : type == TYPE_NUMBER && !(is_age && function == AGGREGATE_SUM);
+  return function > AGGREGATE_MEAN ? type != TYPE_TEXT
+                                   : type == TYPE_NUMBER && !(is_age && function == AGGREGATE_SUM);
 }
 
 /* The last function that applies reads all that the others need. */
@@ -168,8 +176,10 @@ static void offer_finer_bounds(VariantMaker *maker, Proposal parent, const Bucke
 /* `parent` lacks the filter. */
 static void offer_in_place_of(VariantMaker *maker, const Proposal *parent, const RowFilter *filter,
                               bool as_share) {
-  bool is_bound = filter->window > 0 || filter->test.kind == IS_AT_MOST || filter->test.kind == IS_ABOVE;
-  const Bucketing *cell = find_cell(parent->path, (JoinCell){filter->row, filter_column(filter)}, is_bound);
+  bool is_bound =
+      filter->window > 0 || filter->test.kind == IS_AT_MOST || filter->test.kind == IS_ABOVE;
+  const Bucketing *cell =
+      find_cell(parent->path, (JoinCell){filter->row, filter_column(filter)}, is_bound);
   if (!cell)
     return;
   select_tuples(maker, parent);
@@ -177,7 +187,8 @@ static void offer_in_place_of(VariantMaker *maker, const Proposal *parent, const
   if (!as_share)
     offer_filters(maker, parent, cell, false);
   if (is_bound)
-    offer_finer_bounds(maker, *parent, cell, filter->window > 0 ? filter->window : filter->test.number, as_share);
+    offer_finer_bounds(maker, *parent, cell,
+                       filter->window > 0 ? filter->window : filter->test.number, as_share);
 }
 
 void vary_filters(VariantMaker *maker, const Proposal *parent) {
@@ -199,7 +210,8 @@ void vary_comparison(VariantMaker *maker, const Proposal *parent) {
   const FullSchema *full = maker->full;
   Proposal variant = *parent;
   Aggregate *aggregate = &variant.aggregate;
-  if (aggregate_type(&full->model, aggregate) != TYPE_NUMBER || (takes_value(aggregate) && !aggregate->row))
+  if (aggregate_type(&full->model, aggregate) != TYPE_NUMBER ||
+      (takes_value(aggregate) && !aggregate->row))
     return;
   select_tuples(maker, parent);
   summarise(maker, parent);
@@ -207,7 +219,8 @@ void vary_comparison(VariantMaker *maker, const Proposal *parent) {
   if (parent->aggregate.comparison)
     offer_variant(maker, &variant, results_of(maker, aggregate->function));
   VEC_EACH (own, full->own)
-    for (aggregate->comparison = MINUS_OWN; aggregate->comparison <= OVER_OWN; aggregate->comparison++) {
+    for (aggregate->comparison = MINUS_OWN; aggregate->comparison <= OVER_OWN;
+         aggregate->comparison++) {
       aggregate->own = *own;
       if (full->bound.columns.items[*own].type == TYPE_NUMBER)
         offer_variant(maker, &variant, results_of(maker, aggregate->function));

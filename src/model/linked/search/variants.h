@@ -10,8 +10,8 @@
 typedef struct {
   const JoinPath *path;
   Aggregate aggregate;
-  double text;   /* if it gives a text: the rank of the one that it is compared with */
-  bool is_fine;  /* some bound in a filter is not one of the coarse ones */
+  double text;  /* if it gives a text: the rank of the one that it is compared with */
+  bool is_fine; /* some bound in a filter is not one of the coarse ones */
 } Proposal;
 
 typedef struct VariantMaker {
@@ -48,7 +48,8 @@ void vary_comparison(VariantMaker *maker, const Proposal *parent);
 
 /* filter_variants.c: offers the parent with each filter on a cell, or with `as_share`, the share of
  * its tuples that pass each. The maker must hold the parent's terms. */
-void offer_filters(VariantMaker *maker, const Proposal *parent, const Bucketing *cell, bool as_share);
+void offer_filters(VariantMaker *maker, const Proposal *parent, const Bucketing *cell,
+                   bool as_share);
 /* Finishes the values, and has them taken. */
 void offer_variant(VariantMaker *maker, const Proposal *variant, double *values);
 
