@@ -51,12 +51,29 @@ static void blends_keep_cut_points_nested_and_the_forest_ignores_noise(void **st
   assert_memory_not_equal(signals[BOUNDARY].rows + WORDS, ramp->rows[BOUNDARY],
                           sizeof ramp->wanted);
 
-  Word verdicts[COPIES * WORDS] = {0};
-  forest_vote(run, &blended, blended.goals.items, WORDS, (Random){2}, verdicts);
+  float *votes = forest_votes(run, &blended, blended.goals.items, WORDS, (Random){2});
   size_t wrong = 0;
-  for (size_t w = 0; w < blended.words; w++)
-    wrong += count_bits(verdicts[w] ^ signals[BOUNDARY + 1].rows[w]);
+  for (size_t row = 0; row < blended.words * WORD_BITS; row++)
+    wrong += (votes[row] > 0) != bitset_has(signals[BOUNDARY + 1].rows, row);
+  free(votes);
   assert_in_range(wrong, 0, COPIES * ROWS / 25);
+  arena_free(&arena);
+  free(ramp);
+  run_free(run);
+}
+
+static void blends_stay_among_the_rows_of_their_class(void **state) {
+  (void)state;
+  Run *run = test_run();
+  Ramp *ramp = ramp_new();
+  memcpy(ramp->wanted, ramp->rows[BOUNDARY + 1], sizeof ramp->wanted);
+  Arena arena = {0};
+  Problem blended = blend_rows(run, &ramp->problem, COPIES, &arena);
+  const Word *above = blended.signals.items[BOUNDARY + 1].rows + WORDS;
+  size_t strayed = 0;
+  for (size_t w = 0; w < WORDS; w++)
+    strayed += count_bits(above[w] ^ ramp->wanted[w]);
+  assert_in_range(strayed, 1, ROWS / 12);
   arena_free(&arena);
   free(ramp);
   run_free(run);
@@ -64,6 +81,7 @@ static void blends_keep_cut_points_nested_and_the_forest_ignores_noise(void **st
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(blends_keep_cut_points_nested_and_the_forest_ignores_noise)};
+      cmocka_unit_test(blends_keep_cut_points_nested_and_the_forest_ignores_noise),
+      cmocka_unit_test(blends_stay_among_the_rows_of_their_class)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,9 @@
 #include "runtime/threads.h"
 
 /* More rows than this hardly move the fit. A rare class keeps all of its own. */
-enum { ENOUGH_ROWS = 16384, FEWEST_ROWS_OF_CLASS = 300, PASSES = 20 };
+enum { ENOUGH_ROWS = 16384, FEWEST_ROWS_OF_CLASS = 300 };
+/* A large model gets fewer passes: as many as visit this many rows, over all its predictors. */
+enum { MOST_PASSES = 20, FEWEST_PASSES = 6, PASSES_WHEN_STOPPED = 3, MOST_VISITS = 40000000 };
 /* A mild ridge: enough to keep the amount of a rule without errors finite. */
 static const double RIDGE = 1;
 /* Each literal that was fitted to the rows hides about this many errors on new ones. */
@@ -39,7 +41,8 @@ typedef struct {
   const ModelTarget *target;
   VEC(FittedRow) rows;
   VEC(Predictor) predictors;
-  double *odds; /* for each class, then each row */
+  double *odds;  /* for each class, then each row */
+  Word *scratch; /* two sets of the table's rows */
 } Regression;
 
 typedef struct {
@@ -81,21 +84,26 @@ static void sample_rows(Regression *fit, const CalibrationData *data, const Colu
 }
 
 /* For these conditions together. */
-static void add_predictor(Regression *fit, uint32_t class, const Condition *conditions,
-                          size_t count, double *amount) {
-  Numbers sides[2] = {0};
-  double weights[2] = {0};
-  for (uint32_t i = 0; i < fit->rows.count; i++) {
-    bool holds = true;
-    for (size_t c = 0; holds && c < count; c++)
-      holds = condition_holds(fit->coverage, &conditions[c], fit->rows.items[i].row);
-    VEC_PUSH(sides[holds], i);
-    weights[holds] += fit->rows.items[i].weight;
+static void add_predictor(Regression *fit, uint32_t class, Condition *conditions, size_t count,
+                          double *amount) {
+  Word *holds = fit->scratch;
+  coverage_of_rule(fit->coverage, &(ModelRule){.body = {conditions, count, 0}}, holds,
+                   holds + fit->coverage->words);
+  double lead = 0; /* of the weight for which they hold, over the rest */
+  size_t holding = 0;
+  VEC_EACH (row, fit->rows) {
+    bool own = bitset_has(holds, row->row);
+    lead += (2 * own - 1) * row->weight;
+    holding += own;
   }
-  bool inverted = count && weights[0] < weights[1];
-  VEC_PUSH(fit->predictors,
-           (Predictor){amount, class, inverted, count ? RIDGE : BASE_RIDGE, sides[!inverted]});
-  VEC_FREE(sides[inverted]);
+  Predictor predictor = {amount, class, count && lead > 0, .ridge = count ? RIDGE : BASE_RIDGE};
+  Numbers *rows = &predictor.rows;
+  VEC_RESERVE(*rows, (predictor.inverted ? fit->rows.count - holding : holding) + 1);
+  for (uint32_t i = 0; i < fit->rows.count; i++) {
+    rows->items[rows->count] = i;
+    rows->count += bitset_has(holds, fit->rows.items[i].row) != predictor.inverted;
+  }
+  VEC_PUSH(fit->predictors, predictor);
 }
 
 /* What would only repeat another predictor is left at zero. */
@@ -142,8 +150,13 @@ static void descend(const Run *run, Regression *fit) {
   for (size_t i = 0; i < count; i++)
     fit->odds[i] = 1;
   double longest = INFINITY;
+  size_t visits = 1;
+  VEC_EACH (predictor, fit->predictors)
+    visits += predictor->rows.count;
+  size_t passes = MAX(FEWEST_PASSES, MIN(MOST_PASSES, MOST_VISITS / visits));
   /* A stopped run still takes a few passes, so that its model has probabilities. */
-  for (int pass = 0; pass < (run_stopped(run) ? 3 : PASSES) && longest > CONVERGED; pass++) {
+  for (size_t pass = 0;
+       pass < (run_stopped(run) ? PASSES_WHEN_STOPPED : passes) && longest > CONVERGED; pass++) {
     longest = 0;
     VEC_EACH (predictor, fit->predictors)
       longest = fmax(longest, take_step(fit, predictor));
@@ -214,6 +227,7 @@ static void count_support(const CalibrationData *data, Concept *owner, const Col
 static void regress(const CalibrationData *data, const ModelTarget *target, const Column *column,
                     const int *classes) {
   Regression fit = {data->model, data->coverage, .target = target};
+  fit.scratch = NEW(Word, 2 * data->coverage->words + 1);
   sample_rows(&fit, data, column, classes);
   for (uint32_t class = 0; class < target->classes.count; class ++)
     add_predictors(&fit, class);
@@ -222,6 +236,7 @@ static void regress(const CalibrationData *data, const ModelTarget *target, cons
   VEC_FREE(fit.rows);
   VEC_FREE(fit.predictors);
   free(fit.odds);
+  free(fit.scratch);
 }
 
 static void calibrate_target(void *given, size_t index, size_t worker) {

@@ -126,7 +126,7 @@ static PartModel learn_tree(PartSource *parts, PartOdds odds) {
   Run *run = parts->pool.sample->run;
   size_t most = run->options.max_literals ? (size_t)run->options.max_literals : SIZE_MAX;
   Tree tree;
-  tree_learn(run, &parts->source, &parts->response, 1, &tree);
+  tree_learn(run, &parts->source, &parts->response, 1, 1, &tree);
   if (run->options.max_rules)
     tree_keep_leaves(&tree, (size_t)run->options.max_rules);
   PartModel model = model_of_tree(parts, &tree, odds);

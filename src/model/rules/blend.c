@@ -1,4 +1,5 @@
-/* New rows, each mostly one real row and partly another. */
+/* New rows, each a mixture of one real row and a partner of the same classes. So they fall where
+ * new rows of those classes would, and not in the empty space between classes. */
 #include "model/rules/distillation.h"
 
 #include "runtime/threads.h"
@@ -6,16 +7,20 @@
 #include <math.h>
 
 /* The partner's weight in a number. The squares of the two weights add up to one, which keeps the
- * columns' variances and correlations. */
-static const double PARTNER_WEIGHT = 0.5;
+ * columns' means, variances and correlations within a stratum. */
+static const double PARTNER_WEIGHT = 0.7;
 /* How often a category comes from the partner. */
-static const double SWAP_CHANCE = 0.2;
+static const double SWAP_CHANCE = 0.4;
+/* A row with fewer like it takes its partners from the whole table. */
+enum { SMALLEST_STRATUM = 5 };
 
 typedef struct {
   const Problem *real;
   Problem *blended;
-  Numbers rows;       /* the real rows that some goal judges */
-  uint32_t *partners; /* for each new row */
+  Numbers rows;         /* the real rows that some goal judges */
+  VEC(Numbers) strata;  /* all those rows, and then each set of them that agrees on every goal */
+  uint32_t *stratum_of; /* for each real row: that of its partners */
+  uint32_t *partners;   /* for each new row */
   size_t copies;
   uint64_t seed;
 } Blender;
@@ -52,11 +57,16 @@ static CutPoints cut_points_of(const Problem *problem, Group group, size_t words
 static void blend_numbers(const Blender *blender, Group group, Random *random) {
   size_t words = blender->real->words, span = words * WORD_BITS;
   CutPoints cuts = cut_points_of(blender->blended, group, words);
-  double *ranks = NEW(double, span), mean = 0, own = sqrt(1 - PARTNER_WEIGHT * PARTNER_WEIGHT);
+  double *ranks = NEW(double, span + blender->strata.count), *means = ranks + span;
+  double own = sqrt(1 - PARTNER_WEIGHT * PARTNER_WEIGHT);
   VEC_EACH (row, blender->rows)
-    mean += (ranks[*row] = (double)cuts_passed(cuts, *row)) / (double)blender->rows.count;
+    ranks[*row] = (double)cuts_passed(cuts, *row);
+  VEC_EACH (stratum, blender->strata)
+    VEC_EACH (row, *stratum)
+      means[stratum - blender->strata.items] += ranks[*row] / (double)stratum->count;
   for (size_t start = span; start < blender->copies * span; start += span)
     VEC_EACH (row, blender->rows) {
+      double mean = means[blender->stratum_of[*row]];
       double rank = mean + own * (ranks[*row] - mean) + random_fraction(random) +
                     PARTNER_WEIGHT * (ranks[blender->partners[start + *row]] - mean);
       if (rank >= 1)
@@ -95,18 +105,48 @@ static Word *lengthen(const Word *rows, size_t words, size_t copies, Arena *aren
   return memcpy(longer, rows, words * sizeof *longer);
 }
 
+/* A hash of what each goal wants of the row; 0 if none judges it. */
+static uint64_t classes_of(const Problem *problem, size_t row) {
+  uint64_t hash = 0;
+  VEC_EACH (goal, problem->goals)
+    hash = hash_step(hash, bitset_has(goal->judged, row) + bitset_has(goal->wanted, row));
+  return hash;
+}
+
+static void find_strata(Blender *blender) {
+  size_t span = blender->real->words * WORD_BITS;
+  uint64_t *keys = NEW(uint64_t, span + 1);
+  blender->stratum_of = NEW(uint32_t, span);
+  VEC_PUSH(blender->strata, (Numbers){0});
+  for (uint32_t row = 0; row < span; row++) {
+    uint64_t key = keys[blender->strata.count] = classes_of(blender->real, row);
+    if (!key)
+      continue;
+    uint32_t stratum = 1;
+    while (keys[stratum] != key)
+      stratum++;
+    if (stratum == blender->strata.count)
+      VEC_PUSH(blender->strata, (Numbers){0});
+    VEC_PUSH(blender->strata.items[0], row);
+    VEC_PUSH(blender->strata.items[stratum], row);
+    blender->stratum_of[row] = stratum;
+  }
+  blender->rows = blender->strata.items[0];
+  VEC_EACH (row, blender->rows)
+    if (blender->strata.items[blender->stratum_of[*row]].count < SMALLEST_STRATUM)
+      blender->stratum_of[*row] = 0;
+  free(keys);
+}
+
 static void choose_partners(Blender *blender) {
-  const Problem *real = blender->real;
-  Word *judged = NEW(Word, real->words);
-  VEC_EACH (goal, real->goals)
-    bitset_or(judged, judged, goal->judged, real->words);
-  BITSET_EACH (row, judged, real->words)
-    VEC_PUSH(blender->rows, (uint32_t)row);
-  free(judged);
+  size_t span = blender->real->words * WORD_BITS;
   Random random = {blender->seed};
-  blender->partners = NEW(uint32_t, blender->blended->words * WORD_BITS);
-  for (size_t i = 0; blender->rows.count && i < blender->blended->words * WORD_BITS; i++)
-    blender->partners[i] = blender->rows.items[random_below(&random, blender->rows.count)];
+  blender->partners = NEW(uint32_t, blender->copies * span);
+  for (size_t start = span; start < blender->copies * span; start += span)
+    VEC_EACH (row, blender->rows) {
+      const Numbers *stratum = &blender->strata.items[blender->stratum_of[*row]];
+      blender->partners[start + *row] = stratum->items[random_below(&random, stratum->count)];
+    }
 }
 
 Problem blend_rows(Run *run, const Problem *problem, size_t copies, Arena *arena) {
@@ -119,9 +159,13 @@ Problem blend_rows(Run *run, const Problem *problem, size_t copies, Arena *arena
     goal->wanted = lengthen(goal->wanted, problem->words, copies, arena);
   }
   Blender blender = {problem, &blended, .copies = copies, .seed = (uint64_t)run->options.seed};
+  find_strata(&blender);
   choose_partners(&blender);
   parallel_for(run, problem->groups.count, blend_group, &blender);
-  VEC_FREE(blender.rows);
+  VEC_EACH (stratum, blender.strata)
+    VEC_FREE(*stratum);
+  VEC_FREE(blender.strata);
+  free(blender.stratum_of);
   free(blender.partners);
   return blended;
 }

@@ -4,73 +4,89 @@
 
 #include <math.h>
 
-enum { COPIES = 6 };
 /* A longer table needs no more rows, and a wider one has no room for them. */
 enum { MOST_WORDS = 64, MOST_SIGNAL_WORDS = 1 << 22 };
-/* The graph's errors are on rows that it has seen, so the forest may make this many times more. */
-static const double TOLERANCE = 1.3;
+/* A model with fewer errors may have found an exact concept, which a forest would blur. */
 enum { FEWEST_ERRORS = 5 };
-/* All the copies together weigh this many times as much as the real rows did. */
-static const double DISTILLED_WEIGHT = 2;
+
+/* These were chosen on rows held out of training tables. */
+/* The model's errors are on rows that it has seen, so the forest may make this many times more. */
+static const double TOLERANCE = 2;
+/* A blend is likelier to have the class of its own rows than the forest knows. */
+static const double OWN_CLASS_VOTE = 0.15;
+/* A blend with a closer vote is kept only in proportion to its margin, which is what an error on it
+ * would cost. So no literals go to tracing a boundary where either answer is as good. */
+static const double CLEAR_MARGIN = 0.4;
 
 typedef struct {
   Run *run;
   const Problem *real;
+  const Word *predicted;
+  BlendAmount amount;
   Problem *distilled;
-  size_t *errors; /* the graph's, for each goal */
 } Distillation;
 
-static size_t errors_of(const OutputGoal *goal, const Word *verdicts, size_t words) {
-  return bitset_count(goal->wanted, words) + bitset_count_and(verdicts, goal->judged, words) -
-         2 * bitset_count_and(verdicts, goal->wanted, words);
+static size_t model_errors(const Distillation *distillation, size_t index) {
+  const OutputGoal *goal = &distillation->real->goals.items[index];
+  size_t words = distillation->real->words;
+  const Word *predicted = distillation->predicted + index * words;
+  return bitset_count(goal->wanted, words) + bitset_count_and(predicted, goal->judged, words) -
+         2 * bitset_count_and(predicted, goal->wanted, words);
 }
 
-static void label_blends(void *data, size_t index, size_t worker) {
+static size_t forest_errors(const OutputGoal *goal, const float *votes, size_t words) {
+  size_t errors = 0;
+  BITSET_EACH (row, goal->judged, words)
+    errors += (votes[row] > 0) != bitset_has(goal->wanted, row);
+  return errors;
+}
+
+static void label_blends(const Distillation *distillation, size_t index, const float *votes,
+                         Random *random) {
+  const OutputGoal *real = &distillation->real->goals.items[index];
+  OutputGoal *goal = &distillation->distilled->goals.items[index];
+  size_t words = distillation->real->words, span = words * WORD_BITS;
+  for (size_t start = span; start < distillation->amount.copies * span; start += span)
+    BITSET_EACH (row, real->judged, words) {
+      double vote = votes[start + row] + OWN_CLASS_VOTE * (bitset_has(real->wanted, row) ? 1 : -1);
+      if (random_fraction(random) * CLEAR_MARGIN > fabs(vote))
+        continue;
+      bitset_add(goal->judged, start + row);
+      goal->count++;
+      if (vote > 0)
+        bitset_add(goal->wanted, start + row);
+    }
+  goal->copies = (double)distillation->amount.copies / distillation->amount.weight;
+}
+
+static void distil_goal(void *data, size_t index, size_t worker) {
   (void)worker;
   const Distillation *distillation = data;
-  OutputGoal *goal = &distillation->distilled->goals.items[index];
-  size_t words = distillation->real->words, all = distillation->distilled->words;
-  if (distillation->errors[index] < FEWEST_ERRORS)
+  const OutputGoal *goal = &distillation->real->goals.items[index];
+  size_t words = distillation->real->words, errors = model_errors(distillation, index);
+  if (errors < FEWEST_ERRORS)
     return;
-  Word *verdicts = NEW(Word, all);
   Random random = {hash_step((uint64_t)distillation->run->options.seed, ~index)};
-  forest_vote(distillation->run, distillation->distilled, goal, words, random, verdicts);
-  if ((double)errors_of(goal, verdicts, words) <= TOLERANCE * (double)distillation->errors[index]) {
-    for (size_t w = words; w < all; w++) {
-      goal->judged[w] = goal->judged[w % words];
-      goal->wanted[w] = goal->judged[w] & verdicts[w];
-    }
-    goal->copies = COPIES / DISTILLED_WEIGHT;
-    goal->count *= COPIES;
-  }
-  free(verdicts);
+  float *votes = forest_votes(distillation->run, distillation->distilled, goal, words, random);
+  if ((double)forest_errors(goal, votes, words) <= TOLERANCE * (double)errors)
+    label_blends(distillation, index, votes, &random);
+  free(votes);
 }
 
-/* Returns whether any goal has enough errors to be worth a forest. */
-static bool count_graph_errors(const Problem *problem, Graph *graph, size_t *errors) {
-  Word *outputs = NEW(Word, problem->goals.count * problem->words);
-  graph_output_rows(problem, graph, outputs);
-  bool enough = false;
-  for (size_t i = 0; i < problem->goals.count; i++) {
-    errors[i] = errors_of(&problem->goals.items[i], outputs + i * problem->words, problem->words);
-    enough |= errors[i] >= FEWEST_ERRORS;
-  }
-  free(outputs);
-  return enough;
-}
-
-bool distil(Run *run, const Problem *problem, Graph *graph, Arena *arena, Problem *distilled) {
+bool distil(Run *run, const Problem *problem, const Word *predicted, BlendAmount amount,
+            Arena *arena, Problem *distilled) {
   if (problem->words > MOST_WORDS || problem->signals.count * problem->words > MOST_SIGNAL_WORDS ||
       !problem->groups.count || problem->repeats_rows || run_stopped(run))
     return false;
-  Distillation distillation = {run, problem, distilled, NEW(size_t, problem->goals.count)};
-  bool any = false;
-  if (count_graph_errors(problem, graph, distillation.errors)) {
-    *distilled = blend_rows(run, problem, COPIES, arena);
-    parallel_for(run, problem->goals.count, label_blends, &distillation);
-    VEC_EACH (goal, distilled->goals)
-      any |= goal->copies > 1;
-  }
-  free(distillation.errors);
+  Distillation distillation = {run, problem, predicted, amount, distilled};
+  bool noisy = false, any = false;
+  for (size_t i = 0; i < problem->goals.count; i++)
+    noisy |= model_errors(&distillation, i) >= FEWEST_ERRORS;
+  if (!noisy)
+    return false;
+  *distilled = blend_rows(run, problem, amount.copies, arena);
+  parallel_for(run, problem->goals.count, distil_goal, &distillation);
+  VEC_EACH (goal, distilled->goals)
+    any |= goal->copies > 1;
   return any && !run_stopped(run);
 }

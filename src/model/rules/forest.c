@@ -3,12 +3,14 @@
 
 #include <math.h>
 
-enum { TREES = 64, FEWEST_TO_SPLIT = 6, DEEPEST = 24 };
+enum { FEWEST_TREES = 32, MOST_TREES = 128, FEWEST_TO_SPLIT = 3, DEEPEST = 24 };
+/* For all the goals' forests: their trees, times the rows and the signals drawn at a node. */
+static const double MOST_WORK = 1.2e7;
 
 typedef struct {
   const Problem *problem;
   const OutputGoal *goal;
-  size_t words, draws;
+  size_t words, draws, trees;
   Random random;
   Word *sets; /* for each depth: its training rows, their positives, and the unseen rows */
   float *votes;
@@ -58,7 +60,7 @@ static void grow(Forest *forest, size_t depth) {
   }
   if (!split && rows > 0)
     BITSET_EACH (row, node.unseen, forest->problem->words)
-      forest->votes[row] += (float)(positives / rows - 0.5);
+      forest->votes[row] += (float)((2 * positives / rows - 1) / (double)forest->trees);
 }
 
 /* Each tree sees three quarters of the rows. */
@@ -74,17 +76,17 @@ static void grow_tree(Forest *forest) {
   grow(forest, 0);
 }
 
-void forest_vote(Run *run, const Problem *problem, const OutputGoal *goal, size_t words,
-                 Random random, Word *verdicts) {
+float *forest_votes(Run *run, const Problem *problem, const OutputGoal *goal, size_t words,
+                    Random random) {
   Forest forest = {problem, goal, words, (size_t)(2 * sqrt((double)problem->groups.count)) + 2,
                    .random = random};
+  double affordable =
+      MOST_WORK * run->options.effort / (double)(problem->goals.count * goal->count * forest.draws);
+  forest.trees = (size_t)fmax(FEWEST_TREES, fmin(MOST_TREES, affordable));
   forest.sets = NEW(Word, (DEEPEST + 2) * (2 * words + problem->words));
   forest.votes = NEW(float, problem->words *WORD_BITS);
-  for (size_t tree = 0; tree < TREES && !run_stopped(run); tree++)
+  for (size_t tree = 0; tree < forest.trees && !run_stopped(run); tree++)
     grow_tree(&forest);
-  for (size_t row = 0; row < problem->words * WORD_BITS; row++)
-    if (forest.votes[row] > 0)
-      bitset_add(verdicts, row);
   free(forest.sets);
-  free(forest.votes);
+  return forest.votes;
 }

@@ -24,6 +24,7 @@ static const double PROGRESS = 0.005;
 static const double JOINT_SHARE = 0.4;
 /* The work on the rows that a forest labels, against that on the real ones. */
 static const double DISTILLED_SHARE = 0.7;
+static const BlendAmount BLENDS = {.copies = 12, .weight = 2};
 /* And that on a last search for shorter rules that fit as well. */
 static const double POLISH_SHARE = 0.2;
 /* And that at each price of a size past the bounds, up to one that no errors outweigh. */
@@ -225,7 +226,9 @@ static bool learn_first(GraphSearch *search, const Problem *problem, double budg
   search->problem = &sample;
   learn_apart(search, budget * (joint ? 1 - JOINT_SHARE : 1), false, best, NULL);
   double spent = search->spent;
-  bool distilled = distil(search->run, &sample, best, &arena, &blended);
+  Word *predicted = arena_allocate(&arena, sample.goals.count * sample.words, sizeof(Word));
+  graph_output_rows(&sample, best, predicted);
+  bool distilled = distil(search->run, &sample, predicted, BLENDS, &arena, &blended);
   if (distilled) {
     search->problem = &blended;
     learn_apart(search, spent * DISTILLED_SHARE, true, best, NULL);

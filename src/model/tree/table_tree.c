@@ -1,7 +1,6 @@
 #include "model/tree/table_tree.h"
 
-#include "model/table_tests.h"
-#include "model/tree/tree.h"
+#include "model/tree/label_tree.h"
 #include "model/tree/tree_model.h"
 
 /* The model lists the classes by their values, and a yes before its no. */
@@ -109,7 +108,10 @@ bool induce_tree(Run *run, const Dataset *dataset, const Word *training, Model *
   TableTests tests;
   Tree tree;
   table_tests_open(run, &tests, dataset, training, model);
-  tree_learn(run, &tests.source, tests.responses, dataset->targets.count, &tree);
+  if (dataset->targets.count > 1)
+    label_tree_learn(run, &tests, &tree);
+  else
+    tree_learn(run, &tests.source, tests.responses, 1, 1, &tree);
   bool fits = keep_to_bounds(run, &tests, &tree);
   if (fits)
     write_rules(&tests, &tree, model);

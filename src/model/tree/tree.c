@@ -26,6 +26,14 @@ static SubtreeWorth weigh(const Tree *tree, size_t index, size_t spare) {
   return worth;
 }
 
+size_t tree_leaf_of(const Tree *tree, const TestSource *source, size_t example) {
+  const DecisionNode *nodes = tree->nodes.items;
+  size_t at = 0;
+  while (nodes[at].test != NO_TEST)
+    at = nodes[at].children[test_passes(source, signed_test(nodes[at].test, false), example)];
+  return at;
+}
+
 size_t tree_leaves(const Tree *tree) { return weigh(tree, 0, 0).leaves; }
 
 /* Weakest-link pruning, as in CART. */

@@ -30,9 +30,13 @@ static inline const double *tree_amounts(const Tree *tree, size_t node) {
 }
 static inline size_t response_width(const Response *response) { return MAX(response->classes, 1); }
 
-/* Learns from the examples of which some response is known. --max-body bounds the depth. A stopped
- * run gives the best tree so far. */
-void tree_learn(Run *run, TestSource *source, const Response *responses, size_t count, Tree *tree);
+/* Learns from the examples of which some response is known. --max-body bounds the depth. `share` is
+ * the part of the usual work that it may use to look ahead. A stopped run gives the best tree so
+ * far. */
+void tree_learn(Run *run, TestSource *source, const Response *responses, size_t count, double share,
+                Tree *tree);
+/* The node at which an example ends. */
+size_t tree_leaf_of(const Tree *tree, const TestSource *source, size_t example);
 size_t tree_leaves(const Tree *tree);
 /* Makes leaves of the splits that save least, until there are at most so many. The nodes below them
  * stay in the list, and can no longer be reached. */

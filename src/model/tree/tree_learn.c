@@ -278,14 +278,15 @@ static void restore_units(const TreeLearner *learner, Tree *tree) {
 }
 
 /* Trying a split costs a greedy tree, at each of about this many levels. */
-static size_t affordable_breadth(const TreeLearner *learner, size_t examples) {
+static size_t affordable_breadth(const TreeLearner *learner, size_t examples, double share) {
   double levels = fmax(1, log2((double)examples + 1));
-  double splits =
-      USUAL_WORK * learner->run->options.effort / (double)(learner->splitter.work + 1) / levels;
+  double splits = share * USUAL_WORK * learner->run->options.effort /
+                  (double)(learner->splitter.work + 1) / levels;
   return (size_t)fmax(1, fmin(splits, MOST_SPLITS_TRIED * fmax(1, learner->run->options.effort)));
 }
 
-void tree_learn(Run *run, TestSource *source, const Response *responses, size_t count, Tree *tree) {
+void tree_learn(Run *run, TestSource *source, const Response *responses, size_t count, double share,
+                Tree *tree) {
   TreeLearner learner = {run,         source, responses, count, .centres = NEW(double, 2 * count),
                          .tree = tree};
   learner.prior = count > 1 ? FOR_SEVERAL : FOR_ONE;
@@ -298,7 +299,7 @@ void tree_learn(Run *run, TestSource *source, const Response *responses, size_t 
   start_priors(&learner, tree->width);
   NodeExamples all = {known.items, known.count};
   double as_leaf, bits = grow(&learner, all, GREEDY, 1, &as_leaf);
-  size_t breadth = affordable_breadth(&learner, known.count);
+  size_t breadth = affordable_breadth(&learner, known.count, share);
   Tree other = {.width = tree->width};
   learner.tree = &other;
   if ((breadth > 1 || source->grow) && grow(&learner, all, CAREFUL, breadth, &as_leaf) < bits) {
