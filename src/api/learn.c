@@ -7,8 +7,9 @@
 #include "report/part_result.h"
 #include "report/solution.h"
 #include "rewrite/compress/compress.h"
+#include "verify/checker.h"
 #include "verify/folds.h"
-#include "verify/judge.h"
+#include "verify/implied_errors.h"
 #include "verify/scores.h"
 
 /* Each target has two strata: its positives, and then its negatives. */
@@ -45,8 +46,22 @@ static Labelled hold_out(Task *task, size_t fold) {
   return held_out;
 }
 
+/* The implied negatives are then those of one side of the split, which has these positives. */
+static void choose_side(Task *task, size_t fold, const Numbers *positives, bool held_out) {
+  VEC_EACH (target, task->targets)
+    if (target->implied) {
+      target->implied->folds = (uint32_t)task->run->options.folds * (fold != NO_FOLD);
+      target->implied->fold = (uint32_t)fold - 1;
+      target->implied->seed = (uint64_t)task->run->options.seed;
+      target->implied->held_out = held_out;
+      implied_set_positives(target->implied, positives);
+    }
+}
+
 static void learn_fold(Run *run, void *task, size_t fold) {
   hold_out(task, fold);
+  Labelled kept = task_labelled(task);
+  choose_side(task, fold, &kept.positives, false);
   if (run->options.model > SHAPE_RULES)
     part_learn(task, publish_part_result);
   else
@@ -58,11 +73,14 @@ static void score_fold(Run *run, void *task, size_t fold, const char *program) {
   Source source = {"the learned program", {(char *)program, strlen(program), 0}};
   Judge judge;
   Verdicts verdicts;
-  if (judge_take_over(&judge, task, &source) && judge_examples(&judge, &held_out, &verdicts))
-    run_publish(run, (Result){duplicate_string(""),
-                              json_pack("{so}", "held_out",
-                                        judge_scores(&judge, &held_out, verdicts.counts)),
-                              true});
+  choose_side(task, fold, &held_out.positives, true);
+  if (!judge_take_over(&judge, task, &source))
+    return;
+  Confusion counts = add_implied_examples(&judge, task, &held_out);
+  if (!judge_examples(&judge, &held_out, &verdicts))
+    return;
+  confusion_add(&counts, verdicts.counts);
+  run_publish(run, (Result){duplicate_string(""), json_pack("{so}", "held_out", judge_scores(&judge, &held_out, counts)), true});
 }
 
 static void publish_estimate(Run *run, json_t *estimate) {

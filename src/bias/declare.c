@@ -1,6 +1,8 @@
 /* The declarations of a bias, checked and turned into signatures and limits. */
 #include "bias/bias.h"
 
+#include "bias/implied_negatives.h"
+
 static const Limits DEFAULT_LIMITS = {
     .max_vars = USUAL_MAX_VARS, .max_body = 10, .max_recursive_calls = 1, .max_invented = 2};
 
@@ -31,6 +33,8 @@ static const struct {
                 {"bounds", 3},
                 {"max_numeric", 1},
                 {"enable_negation", 0},
+{"functional", 1},
+{"closed_world", 1},
                 {"metarule", 1}};
 /* A name within so many edits of one of the first keywords is an error, not just a warning. */
 enum { ESSENTIAL_KEYWORDS = 2, TYPO_EDITS = 2 };
@@ -225,5 +229,5 @@ bool task_declare(Task *task) {
   if (!task->targets.count)
     return run_bad_input(task->run, task->bias->path, 0, "no head_pred says what to learn");
   warn_of_idle_declarations(task);
-  return declare_language(task) && declare_metarules(task);
+  return declare_implied_negatives(task) && declare_language(task) && declare_metarules(task);
 }

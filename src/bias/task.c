@@ -2,6 +2,7 @@
 
 #include "bias/bias.h"
 #include "bias/constraints.h"
+#include "bias/implied_negatives.h"
 #include "logic/write.h"
 
 Task *task_new(Run *run) {
@@ -17,6 +18,7 @@ void task_free(Task *task) {
   VEC_EACH (target, task->targets) {
     VEC_FREE(target->positives);
     VEC_FREE(target->negatives);
+    implied_negatives_free(target->implied);
   }
   VEC_FREE(task->targets);
   VEC_FREE(task->signatures);

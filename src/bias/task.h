@@ -60,6 +60,8 @@ typedef VEC(Example) Examples;
 typedef struct {
   uint32_t signature;
   Examples positives, negatives;
+  struct ImpliedNegatives *implied; /* NULL unless it is functional or has a closed world */
+  size_t added_negatives; /* if not 0, the last so many negatives stand for all the implied ones */
 } Target;
 
 typedef struct {

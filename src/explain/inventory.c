@@ -1,6 +1,7 @@
 /* A task's predicates and their discovered properties, as JSON. */
 #include "explain/task_survey.h"
 
+#include "bias/implied_negatives.h"
 #include "explain/findings.h"
 #include "logic/write.h"
 #include "source/infer_types.h"
@@ -115,6 +116,9 @@ static json_t *describe(const Inventory *inventory, size_t id, const Signature *
     const Target *target = &task->targets.items[id];
     json_object_set_new(fields, "positives", json_integer(examples_weight(&target->positives)));
     json_object_set_new(fields, "negatives", json_integer(examples_weight(&target->negatives)));
+    if (target->implied)
+      json_object_update_new(fields, json_pack("{sb so}", "functional", target->implied->functional, "closed_world",
+                                               target->implied->closed_world ? json_real(count_closed_world(target->implied)) : json_null()));
   }
   return fields;
 }

@@ -1,5 +1,9 @@
 #include "report/solution.h"
 
+#include "bias/implied_negatives.h"
+
+#include <math.h>
+
 static const struct {
   const char *name, *meaning;
 } STATUSES[] = {
@@ -8,12 +12,18 @@ static const struct {
     [NO_SOLUTION] = {"no_solution", "no program in the space fits; this one covers the most"},
     [HEURISTIC] = {"heuristic", "the best that the search found; not proved"}};
 
-static void write_score(Text *text, const Search *search, Confusion score, size_t size) {
+static void write_score(Text *text, const Search *search, const Solution *solution, size_t size) {
+  Confusion score = solution->score;
   text_printf(text, "%% size %zu, tp %zu, fn %zu, ", size, score.tp, score.fn);
   if (search->cost.kind == COST_POSITIVE)
     text_printf(text, "entails %zu of %zu unlabelled atoms\n", score.fp, score.fp + score.tn);
   else
-    text_printf(text, "tn %zu, fp %zu\n", score.tn, score.fp);
+    text_printf(text, "tn %zu, fp %zu\n", score.tn, score.fp - solution->implied_fp);
+  double implied = count_implied_negatives(search->task);
+  if (isinf(implied))
+    text_printf(text, "%% proves %ld of the implied negatives\n", solution->implied_fp);
+  else if (task_implies_negatives(search->task))
+    text_printf(text, "%% proves %ld of the %.0f implied negatives\n", solution->implied_fp, implied);
 }
 
 void write_verdict(Text *text, const Search *search, size_t size) {
@@ -25,7 +35,7 @@ void write_verdict(Text *text, const Search *search, size_t size) {
     text_add(text, "% the run ended before it was checked; `lakatos test` checks it\n");
   if (search->proviso.count && search->status != UNFINISHED)
     text_printf(text, "%% %s\n", search->proviso.items);
-  write_score(text, search, search->best.score, size);
+  write_score(text, search, &search->best, size);
 }
 
 static void write_status(Text *text, const Search *search) {
@@ -42,7 +52,7 @@ static void write_status(Text *text, const Search *search) {
 }
 
 static json_t *json_figure(double value) {
-  return value == (double)(json_int_t)value ? json_integer((json_int_t)value) : json_real(value);
+  return fabs(value) < 0x1p62 && value == (double)(json_int_t)value ? json_integer((json_int_t)value) : json_real(value);
 }
 
 static void add_cost(json_t *fields, const Search *search) {
@@ -61,7 +71,7 @@ static void write_ties(Text *text, const Search *search) {
               search->ties.count + 1, search->ties.count ? "s; the others follow" : "");
   VEC_EACH (tie, search->ties) {
     text_add(text, "\n");
-    write_score(text, search, tie->score, program_size(&tie->program));
+    write_score(text, search, tie, program_size(&tie->program));
     VEC_EACH (clause, tie->program.clauses) {
       text_add(text, "% ");
       write_program_clause(text, search->task->terms, clause);
@@ -95,11 +105,16 @@ static void add_unlabelled(json_t *fields, Confusion score) {
 
 json_t *solution_fields(const Search *search, const char *program, size_t size, json_t *rules) {
   Confusion score = search->best.score;
-  return allocated(
+  score.fp -= search->best.implied_fp;
+  json_t *fields = allocated(
       json_pack("{ss ss? sb sI sI sI sI sI so sf}", "program", program, "status",
                 STATUSES[search->status].name, "checked", search->checked, "size", (json_int_t)size,
                 "tp", (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn,
                 "fp", (json_int_t)score.fp, "rules", rules, "seconds", run_seconds(search->run)));
+  double implied = count_implied_negatives(search->task);
+  if (task_implies_negatives(search->task))
+    json_object_update_new(fields, json_pack("{sI so}", "implied_fp", (json_int_t)search->best.implied_fp, "implied_negatives", isinf(implied) ? json_null() : json_figure(implied)));
+  return fields;
 }
 
 void publish_solution(const Search *search) {

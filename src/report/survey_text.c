@@ -19,6 +19,10 @@ static void write_size(Text *text, const json_t *predicate) {
     text_printf(text, "%ld fact%s", facts, facts == 1 ? "" : "s");
   else
     text_add(text, kind);
+  if (json_is_number(json_object_get(predicate, "closed_world")))
+    text_printf(text, ", %.0f implied", field_real(predicate, "closed_world"));
+  if (field_true(predicate, "functional"))
+    text_add(text, ", functional");
 }
 
 static void fill_row(Text *cells, const json_t *predicate) {

@@ -40,7 +40,9 @@ static void warn_of_unfinished(const Search *search, const Verdicts *verdicts) {
 /* Returns whether they were right, and every example finished. */
 static bool take_counts(const Search *search, Solution *solution, const Verdicts *verdicts,
                         bool changed) {
-  Confusion claimed = solution->score, counts = solution->score = verdicts->counts;
+  Confusion claimed = solution->score, counts = verdicts->counts;
+  counts.fp += solution->implied_fp = verdicts->implied_fp;
+  solution->score = counts;
   bool right = !memcmp(&claimed, &counts, sizeof counts);
   if (changed || !right)
     memcpy(solution->missed, verdicts->missed, sizeof solution->missed);
@@ -51,7 +53,9 @@ static bool take_counts(const Search *search, Solution *solution, const Verdicts
              claimed.tp, claimed.fp, counts.tp, counts.fp);
   if (verdicts->unfinished)
     warn_of_unfinished(search, verdicts);
-  return right && !verdicts->unfinished;
+  if (verdicts->implied_unfinished)
+    run_warn(search->run, "the program throws or loops on an implied negative, or when it is asked for its outputs");
+  return right && !verdicts->unfinished && !verdicts->implied_unfinished;
 }
 
 /* Without its counts, a changed program cannot be described; the search's are for another. */
@@ -164,6 +168,7 @@ void search_confirm_model(Search *search, const Program *tests) {
              test.items, check.violations.items->reason);
     VEC_FREE(test);
   }
+  check.verdicts.implied_fp = search->best.implied_fp;
   if (check.counting == COUNTS_KNOWN)
     take_counts(search, &search->best, &check.verdicts, false);
   else if (check.counting == COUNTS_TIMED_OUT)

@@ -1,9 +1,13 @@
 #include "search/cost.h"
 
+#include "bias/implied_negatives.h"
+
 #include <math.h>
 
 /* Weights count to a thousandth. */
 enum { FINE = 1000 };
+/* No run could count more errors among implied negatives. */
+static const double MOST_IMPLIED = 1e8;
 /* More literals than a program ever has. It shrinks where the examples would overflow a price. */
 static const Price MOST_LITERALS = 1 << 20;
 
@@ -94,6 +98,12 @@ bool cost_of_task(const Task *task, Cost *cost) {
     positives += examples_weight(&target->positives);
     negatives += examples_weight(&target->negatives);
   }
+  double implied = 0;
+  VEC_EACH (target, task->targets)
+    implied += target->implied && !target->added_negatives ? count_for_target(target->implied) : 0;
+  negatives += (long)fmin(implied, MOST_IMPLIED);
+  if (options->balanced && isinf(implied))
+    return run_fail(task->run, LAKATOS_BAD_INPUT, "--balanced needs the number of negatives, and a functional target has no end of them; use --fn-weight or --fp-weight");
   *cost = (Cost){cost_kind(task), .grain = 1};
   bool ranked = cost->kind == COST_FIT || (cost->kind >= COST_FN_FP && cost->kind != COST_POSITIVE);
   if (ranked && (options->balanced || options->fn_weight || options->fp_weight))

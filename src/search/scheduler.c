@@ -138,7 +138,7 @@ static void explain_missing_proof(const Scheduler *scheduler) {
 void scheduler_run(Scheduler *scheduler) {
   Search *search = scheduler->search;
   /* A turn that was cut short may have left out anything, so nothing is read after a stop. */
-  while (!run_stopped(search->run)) {
+  while (!run_stopped(search->run) && !search->must_restart) {
     Strategy *due = scheduler_review(scheduler);
     search_bound(search, scheduler->bound);
     if (!due)
@@ -148,7 +148,7 @@ void scheduler_run(Scheduler *scheduler) {
         (search->database->postponed_a_call && scheduler->work > search->run->tuning.modest_work))
       return;
   }
-  if (run_stopped(search->run) || search->database->postponed_a_call)
+  if (run_stopped(search->run) || search->must_restart || search->database->postponed_a_call)
     return;
   bool unfit = search->cost.kind == COST_FIT && confusion_errors(search->best.score);
   search->status = scheduler->open ? HEURISTIC : unfit ? NO_SOLUTION : OPTIMAL;

@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "bias/implied_negatives.h"
 #include "eval/failed_calls.h"
 #include "eval/huge_values.h"
 #include "eval/mode_conflicts.h"
@@ -8,6 +9,7 @@
 #include "prolog/callees.h"
 #include "prolog/fast/plain_facts.h"
 #include "search/confirm.h"
+#include "search/counterexamples.h"
 #include "search/flat/flat.h"
 #include "search/functional.h"
 #include "search/functions/functions.h"
@@ -42,7 +44,8 @@ static void declare_tabled_helpers(const Task *task, Program *program) {
   VEC_FREE(goals);
 }
 
-static void add_declarations(const Task *task, Program *program) {
+void search_add_declarations(const Search *search, Program *program) {
+  const Task *task = search->task;
   table_calls_with_voids(task->terms, program);
   if (task->prolog)
     declare_tabled_helpers(task, program);
@@ -92,7 +95,7 @@ static void show_progress(const Search *search) {
 
 void search_finish_program(const Search *search, Program *program) {
   task_unfold(search->task, program);
-  add_declarations(search->task, program);
+  search_add_declarations(search, program);
 }
 
 /* One target's search keeps any program: it is the whole that must be within the bounds. */
@@ -104,16 +107,17 @@ bool search_offer(Search *search, Solution solution) {
   if (!search->whole)
     task_unfold(search->task, &solution.program);
   if (price >= search->price || !allowed ||
-      (search->functional && !functional_admits(search, &solution))) {
+      (search->functional && !functional_admits(search, &solution)) ||
+      (search->counterexamples && !counterexamples_judge(search, &solution, search->price))) {
     program_free(&solution.program);
     return allowed;
   }
-  search->price = price;
+  search->price = cost_price(&search->cost, size, solution.score.fn, solution.score.fp);
   program_free(&search->best.program);
   search->best = solution;
   search->checked = false;
   if (!search->whole) {
-    add_declarations(search->task, &search->best.program);
+    search_add_declarations(search, &search->best.program);
     show_progress(search);
     search->report(search);
   }
@@ -223,10 +227,10 @@ static void run_scheduler(Search *search) {
 }
 
 /* A search puts off the calls that meet huge values, and takes the modes of the background on
- * trust. It is run again if it met such a call, or if a mode proves wrong. */
+ * trust. It is run again if it met such a call, if a mode proves wrong, or with more negatives. */
 static bool must_run_again(Search *search) {
   return !run_stopped(search->run) &&
-         (database_admit_huge_values(search->database) || database_revise_modes(search->database));
+         (counterexamples_add(search) || database_admit_huge_values(search->database) || database_revise_modes(search->database));
 }
 
 static void run_strategies(Search *search) {
@@ -288,7 +292,8 @@ static void restore_negatives(Task *task, Examples *saved) {
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
   bool unlabelled = cost_kind(task) == COST_POSITIVE;
-  Examples *negatives = unlabelled || run->options.functional_test ? save_negatives(task) : NULL;
+  bool implies = task_implies_negatives(task);
+  Examples *negatives = unlabelled || implies || run->options.functional_test ? save_negatives(task) : NULL;
   /* The database sizes its tables by the terms that exist, so every example comes first. */
   if (unlabelled)
     unlabelled_substitute(task);
@@ -296,13 +301,14 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
   search->examples = task_labelled(task);
-  if (cost_of_task(task, &search->cost)) {
+  if (cost_of_task(task, &search->cost) && (!implies || counterexamples_start(search))) {
     if (run->options.functional_test)
       search_functional(search, run_strategies);
     else
       search_cheap_first(search);
   }
   functions_forget(search);
+  counterexamples_end(search);
   note_predicate_times(search->database,
                        search->status == UNFINISHED &&
                            (run->stop == STOP_TIMEOUT || run->stop == STOP_RESTART));

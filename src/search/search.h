@@ -11,6 +11,7 @@ typedef struct {
   Program program;
   Confusion score;
   Term missed[5]; /* for a diagnosis: the first positives that it misses, and then NO_TERM */
+  long implied_fp; /* the part of score.fp that no file lists; score.tn has only listed ones */
 } Solution;
 
 enum { MOST_OPTIMA = 100 };
@@ -35,6 +36,8 @@ typedef struct Search {
   bool all_ties;      /* there are no more */
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
   struct Functional *functional;    /* set while --functional-test applies */
+  struct Counterexamples *counterexamples; /* set while the bias implies negatives */
+  bool must_restart; /* the strategies have not seen some of those that matter */
   struct FunctionSearch *functions; /* kept from one scheduler to the next */
   long earlier_work;                /* of the schedulers before this one */
   struct Search *whole;             /* set in the search for one target of several (per_target.h) */
@@ -69,6 +72,7 @@ bool search_offer_tie(Search *search, Solution solution);
 void search_settle_ties(Search *search);
 /* Puts a program in the task's own words, with the declarations that the targets need. */
 void search_finish_program(const Search *search, Program *program);
+void search_add_declarations(const Search *search, Program *program);
 void search_bound(Search *search, Price lower_bound);
 /* Drops the lower bound, and any proof, with a warning that gives the reason. */
 void search_withdraw_proof(Search *search, const char *reason);

@@ -1,6 +1,8 @@
 /* The list of optimal programs. */
 #include "logic/subsume.h"
+#include "search/counterexamples.h"
 #include "search/functional.h"
+#include "source/unfold.h"
 
 static bool has_variant(const Search *search, const Program *program, const ProgramClause *wanted) {
   const Terms *terms = search->task->terms;
@@ -23,8 +25,10 @@ static bool same_program(const Search *search, const Program *a, const Program *
 }
 
 bool search_offer_tie(Search *search, Solution solution) {
-  search_finish_program(search, &solution.program);
-  if (search->functional && !functional_passes(search, &solution)) {
+  task_unfold(search->task, &solution.program);
+  bool costs_more = search->counterexamples && !counterexamples_judge(search, &solution, search->price + 1);
+  search_add_declarations(search, &solution.program);
+  if (costs_more || (search->functional && !functional_passes(search, &solution))) {
     program_free(&solution.program);
     return true;
   }

@@ -1,6 +1,7 @@
 #include "search/unlabelled.h"
 
 #include "base/hash.h"
+#include "source/typed_values.h"
 
 /* Enough to tell a rule that entails one atom in a thousand from one that entails none. */
 enum { FEWEST_DRAWN = 2000, DRAWN_PER_POSITIVE = 10 };
@@ -26,18 +27,13 @@ static bool column_matches(const Signature *signature, size_t column, Term type,
 
 /* In Aleph a type may be a predicate of the background, which lists its values. */
 static void add_type_values(const Task *task, Term type, khash_t(terms) * seen, Numbers *domain) {
-  enum { INFERENCES = 1000000, VALUES = 100000, SYMBOLS = 1000 };
   if (!task->aleph || type == ANY_TYPE || term_kind(task->terms, type) != TERM_ATOM)
     return;
-  Definition definition = prolog_definition(task->prolog, type, 1);
   FactTable values = {.name = type, .arity = 1};
-  if ((definition == ONLY_FACTS || definition == HAS_RULES) &&
-      prolog_call(task->prolog, &(Term){term_variable(task->terms, 0)},
-                  (CallLimits){INFERENCES, VALUES, SYMBOLS}, &values, NULL)
-              .end == CALL_FINISHED)
-    VEC_EACH (value, values.cells)
-      if (!term_is_open(*value) && is_new(seen, *value))
-        VEC_PUSH(*domain, *value);
+  list_background_rows(task, &values);
+  VEC_EACH (value, values.cells)
+    if (is_new(seen, *value))
+      VEC_PUSH(*domain, *value);
   VEC_FREE(values.cells);
 }
 

@@ -3,7 +3,9 @@
 #include "bias/bias.h"
 #include "runtime/file.h"
 #include "runtime/trials.h"
+#include "source/background.h"
 #include "source/readers.h"
+#include "source/typed_values.h"
 #include "verify/membership.h"
 
 /* A bias that computes for ever must not keep the scores from being printed. */
@@ -69,4 +71,44 @@ void add_bias_verdict(const Judge *judge, const char *path, json_t *fields) {
     run_warn(judge->run, "cannot tell whether the program is inside the bias: %s",
              outcome->error_message ? outcome->error_message : "it takes too long to read");
   outcome_free(&trial.outcome);
+}
+
+/* Only a bias that may have the declarations is grounded, as this has no limit of its own. */
+static bool may_imply_negatives(Run *run, const char *path) {
+  Text text = {0};
+  bool may = file_read(run, path, &text) &&
+             (strstr(text_string(&text), "functional") || strstr(text_string(&text), "closed_world") || strstr(text_string(&text), "#include"));
+  VEC_FREE(text);
+  return may;
+}
+
+static Numbers atoms_of_targets(const Task *task, const Numbers *atoms) {
+  Numbers own = {0};
+  VEC_EACH (atom, *atoms) {
+    const Signature *signature = task_signature(task, term_name(task->terms, *atom), term_arity(task->terms, *atom));
+    if (signature && signature->in_head)
+      VEC_PUSH(own, *atom);
+  }
+  return own;
+}
+
+const Task *task_for_implied_negatives(const Judge *judge, const char *path, const Labelled *examples) {
+  Run *run = judge->run;
+  Question question = {judge, locate_bias(run, path)};
+  if (!question.bias.path || question.bias.aleph || !may_imply_negatives(run, question.bias.path))
+    return NULL;
+  Task *task = read_declarations(run, &question);
+  if (!task || !task_implies_negatives(task))
+    return NULL;
+  bool held_out = !file_exists_in(run, path, "bk.pl") && !run->options.bk_file;
+  VEC_EACH (target, task->targets)
+    if (target->implied && held_out)
+      target->implied->closed_world = false;
+  VEC_EACH (signature, task->signatures)
+    if (!signature->numerical && !signature->in_head)
+      task_find_definition(task, signature);
+  Source source = {.path = (char *)path};
+  Numbers positives = atoms_of_targets(task, &examples->positives), negatives = atoms_of_targets(task, &examples->negatives);
+  return task_add_examples(task, &positives, true, &source) && task_add_examples(task, &negatives, false, &source) &&
+                 find_typed_values(task, &source) ? task : NULL;
 }

@@ -1,6 +1,7 @@
 #include "verify/checker.h"
 
 #include "runtime/trials.h"
+#include "verify/implied_errors.h"
 #include "verify/support.h"
 
 /* What a check may take once the run has stopped. */
@@ -14,6 +15,7 @@ typedef struct {
   const Program *program;
   const Clauses *clauses;
   const Labelled *examples;
+  bool counts_implied;
 } Recount;
 
 static void list_atoms(const Examples *examples, Numbers *atoms) {
@@ -52,6 +54,8 @@ static json_t *check_json(const ProgramCheck *check) {
       "{sI sI sI sI ss}", "fn", (json_int_t)verdicts->counts.fn, "fp",
       (json_int_t)verdicts->counts.fp, "unfinished", (json_int_t)verdicts->unfinished, "first",
       (json_int_t)verdicts->first_unfinished, "cause", text_string(&verdicts->cause)));
+  field_add(fields, "implied_fp", verdicts->implied_fp);
+  field_add(fields, "implied_unfinished", verdicts->implied_unfinished);
   for (size_t i = 0; i < MISTAKES_KEPT; i++)
     field_append(fields, "missed", json_integer(verdicts->missed[i]));
   VEC_EACH (violation, check->violations)
@@ -66,6 +70,8 @@ static void take_verdicts(const json_t *fields, const Labelled *examples, Progra
   Verdicts *verdicts = &check->verdicts;
   verdicts->counts = (Confusion){(long)examples->positives.count - fn, fn,
                                  (long)examples->negatives.count - fp, fp};
+  verdicts->implied_fp = field_integer(fields, "implied_fp");
+  verdicts->implied_unfinished = field_integer(fields, "implied_unfinished");
   verdicts->unfinished = field_integer(fields, "unfinished");
   verdicts->first_unfinished = (Term)field_integer(fields, "first");
   text_add(&verdicts->cause, field_text(fields, "cause"));
@@ -82,7 +88,8 @@ static bool recount(const Recount *job, ProgramCheck *check) {
   write_program(&printed.text, job->task->terms, job->program);
   Judge judge;
   if (judge_take_over(&judge, job->task, &printed) &&
-      count_patiently(&judge, job->examples, &check->verdicts))
+      count_patiently(&judge, job->examples, &check->verdicts) &&
+(!job->counts_implied || judge_implied(&judge, job->task, &check->verdicts)))
     find_unsupported(&judge, job->task, job->clauses, job->examples, &check->violations);
   VEC_FREE(printed.text);
   VEC_FREE(judge.clauses);
@@ -134,7 +141,7 @@ ProgramCheck check_program(const Task *task, const Program *program, const Label
     VEC_PUSH(clauses, (Clause){.term = clause_to_term(task->terms, clause)});
   find_violations(task, &clauses, &check.violations);
   if (!check.violations.count && (task->prolog || kind == CHECK_AND_COUNT))
-    count_in_prolog(&(Recount){task, program, &clauses, examples}, kind, &check);
+    count_in_prolog(&(Recount){task, program, &clauses, examples, true}, kind, &check);
   VEC_FREE(clauses);
   return check;
 }
@@ -142,7 +149,7 @@ ProgramCheck check_program(const Task *task, const Program *program, const Label
 ProgramCheck check_model(const Task *task, const Program *program, const Program *tests,
                          const Labelled *examples) {
   ProgramCheck check = {0};
-  count_in_trial(&(Recount){task, program, &(Clauses){0}, examples}, &check);
+  count_in_trial(&(Recount){task, program, &(Clauses){0}, examples, false}, &check);
   Task unconstrained = *task;
   unconstrained.constraints = NULL;
   VEC_EACH (test, tests->clauses) {

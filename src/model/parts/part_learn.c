@@ -2,6 +2,7 @@
 
 #include "model/parts/part_program.h"
 #include "search/confirm.h"
+#include "source/typed_values.h"
 #include "verify/checker.h"
 
 /* Beyond both of these, more negatives add little but time, so a random share is learned from. */
@@ -17,6 +18,22 @@ static const char *unsuitable_option(const Options *options) {
          : options->functional_test ? "--functional-test"
          : options->compress        ? "--compress"
                                     : NULL;
+}
+
+/* A model is fitted to every example, so the implied negatives join the listed ones. */
+static bool add_implied_negatives(Task *task) {
+  VEC_EACH (target, task->targets) {
+    Numbers atoms = {0};
+    if (target->implied && !can_list_negatives(task, target, "a score or a tree holds each in memory"))
+      return false;
+    if (target->implied)
+      list_implied_negatives(task->terms, target->implied, &atoms);
+    VEC_EACH (atom, atoms)
+      VEC_PUSH(target->negatives, (Example){*atom, 1, term_args(task->terms, *atom)});
+    target->added_negatives = atoms.count;
+    VEC_FREE(atoms);
+  }
+  return true;
 }
 
 static bool check_suitable(const Task *task) {
@@ -143,13 +160,30 @@ static void learn_models(PartResult *result, const Space *space) {
   free(odds);
 }
 
+/* Counting all the examples comes last, as it also sets the model's figures. */
+static void count_model(Search *search, PartModel *model) {
+  Target *target = &search->task->targets.items[model->target];
+  Confusion listed = {0};
+  if (target->added_negatives) {
+    target->negatives.count -= target->added_negatives;
+    listed = part_model_count(search->database, model);
+    target->negatives.count += target->added_negatives;
+  }
+  Confusion all = part_model_count(search->database, model);
+  if (target->added_negatives) {
+    search->best.implied_fp += all.fp - listed.fp;
+    all.tn = listed.tn;
+  }
+  confusion_add(&search->best.score, all);
+}
+
 static void describe_models(PartResult *result) {
   Search *search = &result->search;
   program_free(&search->best.program);
   search->best = (Solution){.program = part_program(search->database, &result->models)};
   search_finish_program(search, &search->best.program);
   VEC_EACH (model, result->models)
-    confusion_add(&search->best.score, part_model_count(search->database, model));
+    count_model(search, model);
 }
 
 /* Returns whether learning had all the time that it wanted. */
@@ -170,11 +204,14 @@ static bool learn_in_time(PartResult *result) {
 
 void part_learn(Task *task, void (*report)(const PartResult *result)) {
   Run *run = task->run;
-  if (!check_suitable(task))
+  Labelled listed = task_labelled(task);
+  if (!add_implied_negatives(task) || !check_suitable(task)) {
+    labelled_free(&listed);
     return;
+  }
   note_unused_bias(task);
   relax_bias(task);
-  PartResult result = {.search = {run, task, database_new(task), .examples = task_labelled(task)}};
+  PartResult result = {.search = {run, task, database_new(task), .examples = listed}};
   cost_of_task(task, &result.search.cost);
   for (size_t t = 0; t < task->targets.count; t++)
     VEC_PUSH(result.models, part_model_constant(task, t, usual_odds(&result.search.cost)));

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "bias/implied_negatives.h"
 
 /* Wrong labels may give some inputs a second output. */
 enum { POSITIVES_PER_REPEAT = 8, MOST_VARIETY = 16 };
@@ -84,6 +85,11 @@ void points_free(FunctionPoints *points) {
 }
 
 bool point_forbids(const FunctionPoints *points, size_t point, const Term *outputs) {
+  Term args[MAX_ARITY];
+  EACH_BIT (i, points->inputs | points->outputs)
+    args[i] = points->inputs >> i & 1 ? points->points.items[point].args[i] : outputs[i];
+  if (points->target->implied && is_implied_negative(points->target->implied, args))
+    return true;
   VEC_EACH (negative, points->points.items[point].wrong)
     if (agree_at(term_args(points->task->terms, *negative), outputs, points->outputs))
       return true;

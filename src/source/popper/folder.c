@@ -5,6 +5,7 @@
 #include "runtime/threads.h"
 #include "source/readers.h"
 #include "source/suggest_bias.h"
+#include "source/typed_values.h"
 
 enum { BIAS, BACKGROUND, EXAMPLES, FILES };
 
@@ -39,7 +40,7 @@ static void read_files(void *data, size_t job, size_t worker) {
 
 static bool consult_if_needed(Folder *folder) {
   Task *task = folder->task;
-  if (folder->plain[BACKGROUND] && folder->plain[EXAMPLES] && !task_needs_library(task))
+  if (folder->plain[BACKGROUND] && folder->plain[EXAMPLES] && !task_needs_library(task) && !task_implies_negatives(task))
     return true;
   facts_free(&task->background);
   return task_consult(task, &folder->sources[BACKGROUND]) &&
@@ -82,6 +83,8 @@ static bool assemble(Folder *folder) {
   if (run_stopped(task->run) || !load(folder) || !take_examples(folder))
     return false;
   task_find_definitions(task, task->bias->path);
+  if (!find_typed_values(task, &folder->sources[EXAMPLES]))
+    return false;
   task->constraints = constraints_new(task);
   return !run_stopped(task->run);
 }
