@@ -80,7 +80,9 @@ static void score_fold(Run *run, void *task, size_t fold, const char *program) {
   if (!judge_examples(&judge, &held_out, &verdicts))
     return;
   confusion_add(&counts, verdicts.counts);
-  run_publish(run, (Result){duplicate_string(""), json_pack("{so}", "held_out", judge_scores(&judge, &held_out, counts)), true});
+  run_publish(run, (Result){duplicate_string(""),
+                            json_pack("{so}", "held_out", judge_scores(&judge, &held_out, counts)),
+                            true});
 }
 
 static void publish_estimate(Run *run, json_t *estimate) {

@@ -33,8 +33,8 @@ static const struct {
                 {"bounds", 3},
                 {"max_numeric", 1},
                 {"enable_negation", 0},
-{"functional", 1},
-{"closed_world", 1},
+                {"functional", 1},
+                {"closed_world", 1},
                 {"metarule", 1}};
 /* A name within so many edits of one of the first keywords is an error, not just a warning. */
 enum { ESSENTIAL_KEYWORDS = 2, TYPO_EDITS = 2 };

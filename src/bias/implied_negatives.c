@@ -10,7 +10,9 @@ static khint_t member_hash(const Term *member) {
   return (khint_t)hash_bytes(member, (1 + *member) * sizeof *member);
 }
 
-static bool members_equal(const Term *a, const Term *b) { return !memcmp(a, b, (1 + *a) * sizeof *a); }
+static bool members_equal(const Term *a, const Term *b) {
+  return !memcmp(a, b, (1 + *a) * sizeof *a);
+}
 
 KHASH_INIT(row_set, const Term *, char, 0, member_hash, members_equal)
 
@@ -86,8 +88,9 @@ static bool declare_for(Task *task, const char *keyword, Term subject) {
   }
   /* Some of Popper's biases define functional/1 for their own constraints. */
   return found || bias_consults(task->bias, keyword) ||
-         run_bad_input(task->run, task->bias->path, line, "%s takes the name of a head_pred%s%s%s", keyword,
-                       nearest.name ? "; did you mean " : "", nearest.name ? nearest.name : "", nearest.name ? "?" : "");
+         run_bad_input(task->run, task->bias->path, line, "%s takes the name of a head_pred%s%s%s",
+                       keyword, nearest.name ? "; did you mean " : "",
+                       nearest.name ? nearest.name : "", nearest.name ? "?" : "");
 }
 
 bool declare_implied_negatives(Task *task) {
@@ -126,7 +129,8 @@ void implied_set_positives(ImpliedNegatives *implied, const Numbers *atoms) {
   implied->asking.count = 0;
   VEC_EACH (atom, *atoms)
     if (implied->functional && term_name(terms, *atom) == implied->name &&
-        term_arity(terms, *atom) == implied->arity && row_set_add(&implied->asked, term_args(terms, *atom)))
+        term_arity(terms, *atom) == implied->arity &&
+        row_set_add(&implied->asked, term_args(terms, *atom)))
       VEC_PUSH(implied->asking, *atom);
 }
 
@@ -148,7 +152,8 @@ static bool in_closed_world(const ImpliedNegatives *implied, const Term *args) {
 
 bool is_implied_negative(const ImpliedNegatives *implied, const Term *args) {
   return !row_set_has(&implied->listed, args) &&
-         (row_set_has(&implied->asked, args) || (implied->closed_world && in_closed_world(implied, args)));
+         (row_set_has(&implied->asked, args) ||
+          (implied->closed_world && in_closed_world(implied, args)));
 }
 
 static double atoms_in_fold(const ImpliedNegatives *implied) {

@@ -26,7 +26,7 @@ typedef struct ImpliedNegatives {
   RowSet typed[MAX_ARITY];   /* the same */
   RowSet listed;             /* the examples, held-out ones included */
   Numbers listed_atoms;
-  RowSet asked; /* if functional, the inputs of the positives, */
+  RowSet asked;   /* if functional, the inputs of the positives, */
   Numbers asking; /* and one positive for each */
   /* Under --folds, a closed world is split too. Only one side of the split counts. */
   uint32_t folds, fold;

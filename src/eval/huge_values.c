@@ -58,6 +58,7 @@ bool database_admit_huge_values(Database *database) {
     return false;
   database->postponed_a_call = false;
   database->modest_symbols = 0;
+  database_forget_derived(database);
   VEC_EACH (predicate, database->predicates)
     if (!(*predicate)->signature.facts)
       memo_forget_unfinished(database, *predicate);

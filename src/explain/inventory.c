@@ -117,8 +117,11 @@ static json_t *describe(const Inventory *inventory, size_t id, const Signature *
     json_object_set_new(fields, "positives", json_integer(examples_weight(&target->positives)));
     json_object_set_new(fields, "negatives", json_integer(examples_weight(&target->negatives)));
     if (target->implied)
-      json_object_update_new(fields, json_pack("{sb so}", "functional", target->implied->functional, "closed_world",
-                                               target->implied->closed_world ? json_real(count_closed_world(target->implied)) : json_null()));
+      json_object_update_new(fields, json_pack("{sb so}", "functional", target->implied->functional,
+                                               "closed_world",
+                                               target->implied->closed_world
+                                                   ? json_real(count_closed_world(target->implied))
+                                                   : json_null()));
   }
   return fields;
 }

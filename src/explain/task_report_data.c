@@ -11,7 +11,7 @@
 typedef struct {
   Judge judge;
   Labelled examples;
-  Facts targets; /* the examples' predicates */
+  Facts targets;      /* the examples' predicates */
   Confusion unlisted; /* the implied negatives that are not among the examples */
   json_t *data;
   bool ranks; /* the program defines probability/2 */
@@ -77,7 +77,8 @@ static void add_scores(const TaskReport *report, ReportDetail detail) {
              verdicts.cause.items);
   Confusion counts = report->unlisted;
   confusion_add(&counts, verdicts.counts);
-  json_object_set_new(report->data, "scores", judge_scores(&report->judge, &report->examples, counts));
+  json_object_set_new(report->data, "scores",
+                      judge_scores(&report->judge, &report->examples, counts));
   field_add(report->data, "unfinished", verdicts.unfinished);
   if (detail == WITH_MISTAKES) {
     add_mistakes(report, verdicts.missed, verdicts.counts.fn, "positive, but does not follow");
@@ -98,7 +99,9 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
   add_tree_data(&report.judge, data);
   add_probability_tables(&report.judge, data);
   labelled_predicates(report.judge.terms, &report.examples, &report.targets);
-  const Task *task = detail >= WITH_SCORES ? task_for_implied_negatives(&report.judge, path, &report.examples) : NULL;
+  const Task *task = detail >= WITH_SCORES
+                         ? task_for_implied_negatives(&report.judge, path, &report.examples)
+                         : NULL;
   if (task)
     report.unlisted = add_implied_examples(&report.judge, task, &report.examples);
   VEC_EACH (clause, report.judge.clauses)

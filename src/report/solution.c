@@ -23,7 +23,8 @@ static void write_score(Text *text, const Search *search, const Solution *soluti
   if (isinf(implied))
     text_printf(text, "%% proves %ld of the implied negatives\n", solution->implied_fp);
   else if (task_implies_negatives(search->task))
-    text_printf(text, "%% proves %ld of the %.0f implied negatives\n", solution->implied_fp, implied);
+    text_printf(text, "%% proves %ld of the %.0f implied negatives\n", solution->implied_fp,
+                implied);
 }
 
 void write_verdict(Text *text, const Search *search, size_t size) {
@@ -52,7 +53,9 @@ static void write_status(Text *text, const Search *search) {
 }
 
 static json_t *json_figure(double value) {
-  return fabs(value) < 0x1p62 && value == (double)(json_int_t)value ? json_integer((json_int_t)value) : json_real(value);
+  return fabs(value) < 0x1p62 && value == (double)(json_int_t)value
+             ? json_integer((json_int_t)value)
+             : json_real(value);
 }
 
 static void add_cost(json_t *fields, const Search *search) {
@@ -113,7 +116,10 @@ json_t *solution_fields(const Search *search, const char *program, size_t size, 
                 "fp", (json_int_t)score.fp, "rules", rules, "seconds", run_seconds(search->run)));
   double implied = count_implied_negatives(search->task);
   if (task_implies_negatives(search->task))
-    json_object_update_new(fields, json_pack("{sI so}", "implied_fp", (json_int_t)search->best.implied_fp, "implied_negatives", isinf(implied) ? json_null() : json_figure(implied)));
+    json_object_update_new(fields,
+                           json_pack("{sI so}", "implied_fp", (json_int_t)search->best.implied_fp,
+                                     "implied_negatives",
+                                     isinf(implied) ? json_null() : json_figure(implied)));
   return fields;
 }
 

@@ -103,7 +103,9 @@ bool cost_of_task(const Task *task, Cost *cost) {
     implied += target->implied && !target->added_negatives ? count_for_target(target->implied) : 0;
   negatives += (long)fmin(implied, MOST_IMPLIED);
   if (options->balanced && isinf(implied))
-    return run_fail(task->run, LAKATOS_BAD_INPUT, "--balanced needs the number of negatives, and a functional target has no end of them; use --fn-weight or --fp-weight");
+    return run_fail(task->run, LAKATOS_BAD_INPUT,
+                    "--balanced needs the number of negatives, and a functional target has no end "
+                    "of them; use --fn-weight or --fp-weight");
   *cost = (Cost){cost_kind(task), .grain = 1};
   bool ranked = cost->kind == COST_FIT || (cost->kind >= COST_FN_FP && cost->kind != COST_POSITIVE);
   if (ranked && (options->balanced || options->fn_weight || options->fp_weight))

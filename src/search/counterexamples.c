@@ -7,7 +7,8 @@
 
 /* The first new start adds so many, and each later one half as many again, up to the second. */
 enum { FIRST_BATCH = 64, LARGEST_BATCH = 4096 };
-/* A batch comes from at least so many groups, if the first errors, this many batches of them, do. */
+/* A batch comes from at least so many groups, if the first errors, this many batches of them, do.
+ */
 enum { GROUPS_PER_BATCH = 8, BATCHES_SCANNED = 16 };
 
 typedef struct Counterexamples {
@@ -19,7 +20,8 @@ typedef struct Counterexamples {
 
 static void add_negative(Search *search, Term atom) {
   Task *task = search->task;
-  const Signature *signature = task_signature(task, term_name(task->terms, atom), term_arity(task->terms, atom));
+  const Signature *signature =
+      task_signature(task, term_name(task->terms, atom), term_arity(task->terms, atom));
   size_t index = (size_t)(signature - task->signatures.items);
   const Term *args = term_args(task->terms, atom);
   if (row_set_add(&search->counterexamples->known[index], args))
@@ -36,7 +38,8 @@ static void draw_near_misses(const Search *search, const Target *target, Numbers
   EACH_BIT (position, varied)
     for (size_t n = 0; n < MAX(implied->values[position].count, least); n++) {
       Term args[MAX_ARITY];
-      const Example *positive = &target->positives.items[random_below(&random, target->positives.count)];
+      const Example *positive =
+          &target->positives.items[random_below(&random, target->positives.count)];
       memcpy(args, positive->args, implied->arity * sizeof *args);
       args[position] = implied->values[position].items[n % implied->values[position].count];
       if (is_implied_negative(implied, args))
@@ -54,7 +57,9 @@ static const char *contradicting_option(const Task *task) {
 bool counterexamples_start(Search *search) {
   Task *task = search->task;
   if (contradicting_option(task))
-    return run_fail(search->run, LAKATOS_BAD_USAGE, "%s, so it cannot be used with functional or closed_world in the bias", contradicting_option(task));
+    return run_fail(search->run, LAKATOS_BAD_USAGE,
+                    "%s, so it cannot be used with functional or closed_world in the bias",
+                    contradicting_option(task));
   Counterexamples *state = search->counterexamples = NEW(Counterexamples, 1);
   *state = (Counterexamples){NEW(RowSet, task->targets.count), .batch = FIRST_BATCH, true};
   Numbers atoms = {0};
@@ -97,12 +102,15 @@ static bool take_error(void *data, ImpliedError error) {
   ++*(error.unfinished ? &hunt->unfinished : &hunt->unseen);
   if (hunt->taken < state->batch && hunt->taken_in_group++ < state->batch / GROUPS_PER_BATCH) {
     hunt->taken++;
-    write_clause(&hunt->atoms, terms, term_compound(terms, implied->name, error.args, implied->arity), NULL, 0, "");
+    write_clause(&hunt->atoms, terms,
+                 term_compound(terms, implied->name, error.args, implied->arity), NULL, 0, "");
     text_add(&hunt->atoms, "\n");
   }
   Confusion score = hunt->solution->score;
-  bool lost = hunt->unfinished || cost_price(&search->cost, program_size(&hunt->solution->program), score.fn, score.fp + hunt->unseen) >= hunt->to_beat;
-  return !lost || (hunt->taken < state->batch && (size_t)(hunt->unseen + hunt->unfinished) < BATCHES_SCANNED * state->batch);
+  bool lost = hunt->unfinished || cost_price(&search->cost, program_size(&hunt->solution->program),
+                                             score.fn, score.fp + hunt->unseen) >= hunt->to_beat;
+  return !lost || (hunt->taken < state->batch &&
+                   (size_t)(hunt->unseen + hunt->unfinished) < BATCHES_SCANNED * state->batch);
 }
 
 /* The terms that a trial makes are its own, so the atoms go back as text. */
@@ -114,18 +122,23 @@ static void hunt_errors(Run *run, void *data) {
   Judge judge;
   Verdicts listed = {0};
   if (!judge_take_over(&judge, search->task, &printed) ||
-      (hunt->solution->score.fp && !judge_examples(&judge, &(Labelled){.negatives = search->examples.negatives}, &listed)))
+      (hunt->solution->score.fp &&
+       !judge_examples(&judge, &(Labelled){.negatives = search->examples.negatives}, &listed)))
     return;
   if (!search->counterexamples->complete)
     each_implied_error(&judge, search->task, take_error, hunt);
   if (!run_stopped(run))
-    run_publish(run, (Result){duplicate_string(text_string(&hunt->atoms)),
-                              json_pack("{sI sI sb}", "listed", (json_int_t)listed.counts.fp, "unseen", (json_int_t)hunt->unseen, "runs", !hunt->unfinished), true});
+    run_publish(run,
+                (Result){duplicate_string(text_string(&hunt->atoms)),
+                         json_pack("{sI sI sb}", "listed", (json_int_t)listed.counts.fp, "unseen",
+                                   (json_int_t)hunt->unseen, "runs", !hunt->unfinished),
+                         true});
 }
 
 static void note_pending(Search *search, const char *atoms) {
   Clauses clauses = {0};
-  prolog_read_text(search->run, search->task->terms, "the counterexamples", &(Text){(char *)atoms, strlen(atoms), 0}, &clauses);
+  prolog_read_text(search->run, search->task->terms, "the counterexamples",
+                   &(Text){(char *)atoms, strlen(atoms), 0}, &clauses);
   VEC_EACH (clause, clauses)
     VEC_PUSH(search->counterexamples->pending, clause->term);
   search->must_restart |= clauses.count > 0;
@@ -163,13 +176,15 @@ bool counterexamples_judge(Search *search, Solution *solution, Price to_beat) {
   double start = run_seconds(search->run);
   Confusion *score = &solution->score;
   long listed_fp = 0;
-  bool is_known = proves_nothing(search->task, &solution->program) ||
-                  (search->counterexamples->complete && !(score->fp && search->examples.negatives.count));
+  bool is_known =
+      proves_nothing(search->task, &solution->program) ||
+      (search->counterexamples->complete && !(score->fp && search->examples.negatives.count));
   bool runs = is_known || count_in_trial(search, solution, to_beat, &listed_fp);
   solution->implied_fp = score->fp - listed_fp;
   score->tn = (long)search->examples.negatives.count - listed_fp;
   RUN_TIME(search->run, check, start);
-  return runs && cost_price(&search->cost, program_size(&solution->program), score->fn, score->fp) < to_beat;
+  return runs && cost_price(&search->cost, program_size(&solution->program), score->fn, score->fp) <
+                     to_beat;
 }
 
 bool counterexamples_add(Search *search) {

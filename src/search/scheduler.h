@@ -28,7 +28,8 @@ Strategy *scheduler_review(Scheduler *scheduler);
 long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy);
 void scheduler_state_limits(Scheduler *scheduler);
 /* Gives turns until no strategy has work, and then sets the status, unless the run stops first
- * or must be repeated: a mode of the background has proved wrong, a call was postponed, or there are new negatives. */
+ * or must be repeated: a mode of the background has proved wrong, a call was postponed, or there
+ * are new negatives. */
 void scheduler_run(Scheduler *scheduler);
 
 #endif

@@ -230,7 +230,8 @@ static void run_scheduler(Search *search) {
  * trust. It is run again if it met such a call, if a mode proves wrong, or with more negatives. */
 static bool must_run_again(Search *search) {
   return !run_stopped(search->run) &&
-         (counterexamples_add(search) || database_admit_huge_values(search->database) || database_revise_modes(search->database));
+         (counterexamples_add(search) || database_admit_huge_values(search->database) ||
+          database_revise_modes(search->database));
 }
 
 static void run_strategies(Search *search) {
@@ -293,8 +294,8 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   Run *run = task->run;
   bool unlabelled = cost_kind(task) == COST_POSITIVE;
   bool implies = task_implies_negatives(task);
-  Examples *negatives = unlabelled || implies || run->options.functional_test ? save_negatives(task) : NULL;
-  /* The database sizes its tables by the terms that exist, so every example comes first. */
+  Examples *negatives =
+      unlabelled || implies || run->options.functional_test ? save_negatives(task) : NULL;
   if (unlabelled)
     unlabelled_substitute(task);
   double start = run_seconds(run);

@@ -10,7 +10,7 @@
 typedef struct {
   Program program;
   Confusion score;
-  Term missed[5]; /* for a diagnosis: the first positives that it misses, and then NO_TERM */
+  Term missed[5];  /* for a diagnosis: the first positives that it misses, and then NO_TERM */
   long implied_fp; /* the part of score.fp that no file lists; score.tn has only listed ones */
 } Solution;
 
@@ -35,9 +35,9 @@ typedef struct Search {
   VEC(Solution) ties; /* with --all-opt, the other optimal programs */
   bool all_ties;      /* there are no more */
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
-  struct Functional *functional;    /* set while --functional-test applies */
+  struct Functional *functional;           /* set while --functional-test applies */
   struct Counterexamples *counterexamples; /* set while the bias implies negatives */
-  bool must_restart; /* the strategies have not seen some of those that matter */
+  bool must_restart;                /* the strategies have not seen some of those that matter */
   struct FunctionSearch *functions; /* kept from one scheduler to the next */
   long earlier_work;                /* of the schedulers before this one */
   struct Search *whole;             /* set in the search for one target of several (per_target.h) */

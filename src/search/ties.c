@@ -26,7 +26,8 @@ static bool same_program(const Search *search, const Program *a, const Program *
 
 bool search_offer_tie(Search *search, Solution solution) {
   task_unfold(search->task, &solution.program);
-  bool costs_more = search->counterexamples && !counterexamples_judge(search, &solution, search->price + 1);
+  bool costs_more =
+      search->counterexamples && !counterexamples_judge(search, &solution, search->price + 1);
   search_add_declarations(search, &solution.program);
   if (costs_more || (search->functional && !functional_passes(search, &solution))) {
     program_free(&solution.program);

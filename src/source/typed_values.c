@@ -78,12 +78,15 @@ static void ask_about_positives(const Task *task, const Target *target, const So
     VEC_PUSH(atoms, positive->atom);
   implied_set_positives(target->implied, &atoms);
   size_t distinct = 0;
-  while (distinct < target->implied->asking.count && target->implied->asking.items[distinct] == atoms.items[distinct])
+  while (distinct < target->implied->asking.count &&
+         target->implied->asking.items[distinct] == atoms.items[distinct])
     distinct++;
   if (target->implied->functional && distinct < atoms.count) {
     Text text = {0};
     write_term(&text, task->terms, atoms.items[distinct]);
-    run_warn(task->run, "%s: the target is functional, but %.200s has the inputs of an earlier positive; both outputs count as right",
+    run_warn(task->run,
+             "%s: the target is functional, but %.200s has the inputs of an earlier positive; both "
+             "outputs count as right",
              examples->path, text.items);
     VEC_FREE(text);
   }
@@ -94,8 +97,9 @@ bool find_typed_values(Task *task, const Source *examples) {
   if (!task_implies_negatives(task))
     return true;
   if (task->has_blanks)
-    return run_bad_input(task->run, examples->path, 0,
-                         "an example holds _, so functional and closed_world cannot tell which atoms are positives");
+    return run_bad_input(
+        task->run, examples->path, 0,
+        "an example holds _, so functional and closed_world cannot tell which atoms are positives");
   VEC_EACH (target, task->targets) {
     add_examples(task, target, &target->positives);
     add_examples(task, target, &target->negatives);
@@ -120,8 +124,10 @@ bool can_list_negatives(const Task *task, const Target *target, const char *reas
   double count = count_typed_atoms(target->implied);
   return count <= MOST_LISTED_NEGATIVES ||
          run_fail(task->run, LAKATOS_BAD_INPUT,
-                  "the bias implies negatives among %.0f atoms of %s, and %s, which can be done for %d; list a sample of them instead",
-                  count, term_string(task->terms, target->implied->name), reason, MOST_LISTED_NEGATIVES);
+                  "the bias implies negatives among %.0f atoms of %s, and %s, which can be done "
+                  "for %d; list a sample of them instead",
+                  count, term_string(task->terms, target->implied->name), reason,
+                  MOST_LISTED_NEGATIVES);
 }
 
 void list_implied_negatives(Terms *terms, const ImpliedNegatives *implied, Numbers *atoms) {
@@ -129,7 +135,8 @@ void list_implied_negatives(Terms *terms, const ImpliedNegatives *implied, Numbe
     Term args[MAX_ARITY];
     size_t rest = n;
     if (!implied->closed_world) {
-      memcpy(args, term_args(terms, implied->asking.items[n % implied->asking.count]), implied->arity * sizeof *args);
+      memcpy(args, term_args(terms, implied->asking.items[n % implied->asking.count]),
+             implied->arity * sizeof *args);
       rest /= implied->asking.count;
     }
     EACH_BIT (i, varied_positions(implied)) {

@@ -77,7 +77,8 @@ void add_bias_verdict(const Judge *judge, const char *path, json_t *fields) {
 static bool may_imply_negatives(Run *run, const char *path) {
   Text text = {0};
   bool may = file_read(run, path, &text) &&
-             (strstr(text_string(&text), "functional") || strstr(text_string(&text), "closed_world") || strstr(text_string(&text), "#include"));
+             (strstr(text_string(&text), "functional") ||
+              strstr(text_string(&text), "closed_world") || strstr(text_string(&text), "#include"));
   VEC_FREE(text);
   return may;
 }
@@ -85,14 +86,16 @@ static bool may_imply_negatives(Run *run, const char *path) {
 static Numbers atoms_of_targets(const Task *task, const Numbers *atoms) {
   Numbers own = {0};
   VEC_EACH (atom, *atoms) {
-    const Signature *signature = task_signature(task, term_name(task->terms, *atom), term_arity(task->terms, *atom));
+    const Signature *signature =
+        task_signature(task, term_name(task->terms, *atom), term_arity(task->terms, *atom));
     if (signature && signature->in_head)
       VEC_PUSH(own, *atom);
   }
   return own;
 }
 
-const Task *task_for_implied_negatives(const Judge *judge, const char *path, const Labelled *examples) {
+const Task *task_for_implied_negatives(const Judge *judge, const char *path,
+                                       const Labelled *examples) {
   Run *run = judge->run;
   Question question = {judge, locate_bias(run, path)};
   if (!question.bias.path || question.bias.aleph || !may_imply_negatives(run, question.bias.path))
@@ -108,7 +111,11 @@ const Task *task_for_implied_negatives(const Judge *judge, const char *path, con
     if (!signature->numerical && !signature->in_head)
       task_find_definition(task, signature);
   Source source = {.path = (char *)path};
-  Numbers positives = atoms_of_targets(task, &examples->positives), negatives = atoms_of_targets(task, &examples->negatives);
-  return task_add_examples(task, &positives, true, &source) && task_add_examples(task, &negatives, false, &source) &&
-                 find_typed_values(task, &source) ? task : NULL;
+  Numbers positives = atoms_of_targets(task, &examples->positives),
+          negatives = atoms_of_targets(task, &examples->negatives);
+  return task_add_examples(task, &positives, true, &source) &&
+                 task_add_examples(task, &negatives, false, &source) &&
+                 find_typed_values(task, &source)
+             ? task
+             : NULL;
 }

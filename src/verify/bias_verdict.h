@@ -11,6 +11,7 @@
 void add_bias_verdict(const Judge *judge, const char *path, json_t *fields);
 /* The task at `path`, with these examples, if its bias implies negatives; otherwise NULL. A closed
  * world speaks of the task's own examples, and not of a folder of held-out ones. */
-const Task *task_for_implied_negatives(const Judge *judge, const char *path, const Labelled *examples);
+const Task *task_for_implied_negatives(const Judge *judge, const char *path,
+                                       const Labelled *examples);
 
 #endif

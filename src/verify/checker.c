@@ -89,7 +89,7 @@ static bool recount(const Recount *job, ProgramCheck *check) {
   Judge judge;
   if (judge_take_over(&judge, job->task, &printed) &&
       count_patiently(&judge, job->examples, &check->verdicts) &&
-(!job->counts_implied || judge_implied(&judge, job->task, &check->verdicts)))
+      (!job->counts_implied || judge_implied(&judge, job->task, &check->verdicts)))
     find_unsupported(&judge, job->task, job->clauses, job->examples, &check->violations);
   VEC_FREE(printed.text);
   VEC_FREE(judge.clauses);

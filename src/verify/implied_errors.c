@@ -32,8 +32,10 @@ static bool prepare(const Judge *judge, const ImpliedNegatives *implied) {
                   term_integer(terms, judge->inferences ? judge->inferences : JUDGE_INFERENCES),
                   term_compound(terms, term_atom(terms, "values"), lists, MAX(implied->arity, 1))};
   return (prolog_extend(judge->prolog, MODULE, implied_errors_source) &&
-          prolog_ask(judge->prolog, MODULE, "prepare", term_compound(terms, term_atom(terms, "target"), parts, COUNT_OF(parts)))) ||
-         run_stopped(judge->run) || run_fail(judge->run, LAKATOS_BAD_INPUT, "the implied negatives could not be checked");
+          prolog_ask(judge->prolog, MODULE, "prepare",
+                     term_compound(terms, term_atom(terms, "target"), parts, COUNT_OF(parts)))) ||
+         run_stopped(judge->run) ||
+         run_fail(judge->run, LAKATOS_BAD_INPUT, "the implied negatives could not be checked");
 }
 
 /* With both declarations, an atom with a positive's inputs is left to the functional one. */
@@ -46,7 +48,8 @@ static bool is_error(const ImpliedNegatives *implied, const Term *args, bool by_
 static bool walk_group(ErrorWalk *walk, bool by_inputs, const Term *row, Mode given) {
   Terms *terms = walk->judge->terms;
   const ImpliedNegatives *implied = walk->target->implied;
-  Term args[ARGUMENTS + MAX_ARITY] = {term_atom(terms, by_inputs ? "functional" : "closed_world"), term_variable(terms, 0)};
+  Term args[ARGUMENTS + MAX_ARITY] = {term_atom(terms, by_inputs ? "functional" : "closed_world"),
+                                      term_variable(terms, 0)};
   for (uint32_t i = 0; i < implied->arity; i++)
     args[ARGUMENTS + i] = given >> i & 1 ? row[i] : term_variable(terms, 1 + i);
   CallLimits limits = {INT64_MAX / 4, FIRST_ANSWERS, MOST_SYMBOLS};
@@ -56,11 +59,14 @@ static bool walk_group(ErrorWalk *walk, bool by_inputs, const Term *row, Mode gi
     for (; seen < found.count && !walk->stopped; seen++) {
       const Term *answer = fact_table_row(&found, seen);
       if (is_error(implied, answer + ARGUMENTS, by_inputs))
-        walk->stopped = !walk->visit(walk->data, (ImpliedError){walk->target, answer + ARGUMENTS, term_node(terms, answer[END])->integer, !errors++});
+        walk->stopped = !walk->visit(
+            walk->data, (ImpliedError){walk->target, answer + ARGUMENTS,
+                                       term_node(terms, answer[END])->integer, !errors++});
     }
     VEC_FREE(found.cells);
     walk->stopped |= run_stopped(walk->judge->run);
-    if (walk->stopped || report.end != CALL_EXCEEDED || report.limit != LIMIT_ANSWERS || (by_inputs && limits.answers >= MOST_OUTPUTS))
+    if (walk->stopped || report.end != CALL_EXCEEDED || report.limit != LIMIT_ANSWERS ||
+        (by_inputs && limits.answers >= MOST_OUTPUTS))
       return walk->stopped || report.end == CALL_FINISHED;
   }
 }
@@ -79,7 +85,8 @@ static Term walk_target(ErrorWalk *walk) {
   Term unlisted = NO_TERM;
   Numbers positives = shuffled(&implied->asking), firsts = shuffled(&implied->values[0]);
   VEC_EACH (positive, positives)
-    if (!walk->stopped && !walk_group(walk, true, term_args(terms, *positive), implied->asked.positions))
+    if (!walk->stopped &&
+        !walk_group(walk, true, term_args(terms, *positive), implied->asked.positions))
       unlisted = *positive;
   if (!implied->arity)
     VEC_PUSH(firsts, NO_TERM);
@@ -91,13 +98,16 @@ static Term walk_target(ErrorWalk *walk) {
   return unlisted;
 }
 
-Term each_implied_error(const Judge *judge, const Task *task, ImpliedErrorVisitor visit, void *data) {
+Term each_implied_error(const Judge *judge, const Task *task, ImpliedErrorVisitor visit,
+                        void *data) {
   ErrorWalk walk = {judge, .visit = visit, data};
   Term unlisted = NO_TERM;
   VEC_EACH (target, task->targets) {
     const ImpliedNegatives *implied = target->implied;
     walk.target = target;
-    if (implied && !walk.stopped && prolog_definition(judge->prolog, implied->name, implied->arity) && prepare(judge, implied)) {
+    if (implied && !walk.stopped &&
+        prolog_definition(judge->prolog, implied->name, implied->arity) &&
+        prepare(judge, implied)) {
       Term own = walk_target(&walk);
       unlisted = unlisted ? unlisted : own;
     }
@@ -130,7 +140,8 @@ static bool list_error(void *data, ImpliedError error) {
   list->others.tn -= implied->closed_world ? 1 : error.starts_group;
   if (list->room) {
     list->room--;
-    VEC_PUSH(*list->negatives, term_compound(list->terms, implied->name, error.args, implied->arity));
+    VEC_PUSH(*list->negatives,
+             term_compound(list->terms, implied->name, error.args, implied->arity));
   } else
     ++*(error.unfinished ? &list->others.tn : &list->others.fp);
   return true;
@@ -147,9 +158,12 @@ Confusion add_implied_examples(const Judge *judge, const Task *task, Labelled *e
   }
   VEC_EACH (target, task->targets)
     if (target->implied)
-      list.others.tn += target->implied->closed_world ? (long)fmin(count_closed_world(target->implied), 0x1p53) : (long)target->implied->asking.count;
+      list.others.tn += target->implied->closed_world
+                            ? (long)fmin(count_closed_world(target->implied), 0x1p53)
+                            : (long)target->implied->asking.count;
   if (each_implied_error(judge, task, list_error, &list))
-    run_warn(judge->run, "the program throws or loops when it is asked for its outputs, so some wrong ones may not be counted");
+    run_warn(judge->run, "the program throws or loops when it is asked for its outputs, so some "
+                         "wrong ones may not be counted");
   list.others.tn = MAX(list.others.tn, 0);
   return list.others;
 }

@@ -9,7 +9,7 @@
 typedef struct {
   const Target *target;
   const Term *args;
-  bool unfinished; /* the program throws or loops on it, and so does not prove it */
+  bool unfinished;   /* the program throws or loops on it, and so does not prove it */
   bool starts_group; /* it is the first for these inputs, or with this first argument */
 } ImpliedError;
 
@@ -17,7 +17,8 @@ typedef struct {
 typedef bool (*ImpliedErrorVisitor)(void *data, ImpliedError error);
 
 /* Visits each once. Returns a positive whose outputs could not all be listed, or NO_TERM. */
-Term each_implied_error(const Judge *judge, const Task *task, ImpliedErrorVisitor visit, void *data);
+Term each_implied_error(const Judge *judge, const Task *task, ImpliedErrorVisitor visit,
+                        void *data);
 /* Counts them. False if the run has stopped. */
 bool judge_implied(const Judge *judge, const Task *task, Verdicts *verdicts);
 

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   Confusion counts;
   Term missed[MISTAKES_KEPT], wrongly_entailed[MISTAKES_KEPT]; /* the first of each */
-  long implied_fp, implied_unfinished; /* only judge_implied() sets these */
+  long implied_fp, implied_unfinished;                         /* only judge_implied() sets these */
   long unfinished;
   Term first_unfinished;
   Text cause; /* of that one; the caller frees it */

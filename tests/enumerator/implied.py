@@ -49,7 +49,8 @@ def with_declaration(random: Random, planted: Planted,
     if any(p.definition and p.modes for p in task.background.values()):
         return None
     if declaration == "functional":
-        if any(len(target.types) != 2 for target in task.targets.values()):
+        if (any(len(target.types) != 2 for target in task.targets.values())
+                or (task.metarules and task.non_datalog)):
             return None
         task = as_function(task)
     listed = {atom for atom in sorted(task.negatives) if random.random() < 0.1}

@@ -24,7 +24,8 @@ static const char *unsuitable_option(const Options *options) {
 static bool add_implied_negatives(Task *task) {
   VEC_EACH (target, task->targets) {
     Numbers atoms = {0};
-    if (target->implied && !can_list_negatives(task, target, "a score or a tree holds each in memory"))
+    if (target->implied &&
+        !can_list_negatives(task, target, "a score or a tree holds each in memory"))
       return false;
     if (target->implied)
       list_implied_negatives(task->terms, target->implied, &atoms);

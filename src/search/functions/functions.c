@@ -162,7 +162,8 @@ static void resume(FunctionSearch *functions, Scheduler *scheduler) {
 void functions_add(Scheduler *scheduler) {
   Search *search = scheduler->search;
   const Task *task = search->task;
-  if (search->run->options.search == SEARCH_EXACT || task->has_blanks)
+  /* A scheduler with a label searches a part of the space, beside one that has this strategy. */
+  if (scheduler->label || search->run->options.search == SEARCH_EXACT || task->has_blanks)
     return;
   VEC_EACH (target, task->targets)
     if (task->signatures.items[target->signature].definition != UNDEFINED ||

@@ -30,7 +30,7 @@ void goals_concede(GoalSet *goals, size_t index) {
 static void concede_certain_errors(const Search *search, GoalSet *goals) {
   Tabling tabling = tabling_new(search->database);
   tabling_start(&tabling, NULL, 0, false);
-  Word *refuted = bitset_new(search->database->own_terms);
+  Word *refuted = bitset_new(search->database->terms->count);
   for (size_t i = goals->all.count; i--;) {
     const Goal *goal = &goals->all.items[i];
     bool given = search->task->signatures.items[goal->head].definition != UNDEFINED &&

@@ -40,7 +40,8 @@ static void read_files(void *data, size_t job, size_t worker) {
 
 static bool consult_if_needed(Folder *folder) {
   Task *task = folder->task;
-  if (folder->plain[BACKGROUND] && folder->plain[EXAMPLES] && !task_needs_library(task) && !task_implies_negatives(task))
+  if (folder->plain[BACKGROUND] && folder->plain[EXAMPLES] && !task_needs_library(task) &&
+      !task_implies_negatives(task))
     return true;
   facts_free(&task->background);
   return task_consult(task, &folder->sources[BACKGROUND]) &&
