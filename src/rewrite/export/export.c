@@ -27,6 +27,19 @@ static bool check_options(Run *run) {
   return true;
 }
 
+static bool check_linked(Run *run, const Model *model) {
+  if (!model->schema)
+    return true;
+  if (FORMS[run->options.to].reads_cells && !FORMS[run->options.to].is_query)
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "this model reads linked rows, and the Python function sees only one row; "
+                    "export it --to sqlite or --to postgresql");
+  return !run->options.table ||
+         run_fail(run, LAKATOS_BAD_USAGE,
+                  "--table is for a table's model; this one was learned from a database, and its "
+                  "query reads the tables under the names that they had there");
+}
+
 static bool check_scores(Run *run, const Model *model, const char *path) {
   if (!run->options.scores)
     return true;
@@ -45,7 +58,8 @@ void export_model(Run *run, const char *path) {
   Text file = {0};
   Model model = {0};
   if (!check_options(run) || !file_read(run, path, &file) ||
-      !model_read_text(run, path, &file, &model) || !check_scores(run, &model, path))
+      !model_read_text(run, path, &file, &model) || !check_linked(run, &model) ||
+      !check_scores(run, &model, path))
     return;
   char *text = FORMS[run->options.to].write(run, &model);
   if (text)

@@ -1,5 +1,6 @@
 #include "rewrite/export/translation.h"
 
+#include "model/linked/schema.h"
 #include "model/model_columns.h"
 
 #include <utf8proc.h>
@@ -43,10 +44,15 @@ static const char *input_name(Translation *translation, uint32_t column, ColumnT
   VEC_EACH (input, translation->inputs)
     if (input->column == column && input->type == type)
       return input->name;
-  const char *name = new_name(translation, format_string("%%s_%s", type_name(type)),
-                              translation->model->columns.items[column]);
-  VEC_PUSH(translation->inputs, (ExportInput){name, column, type});
+  const char *given = translation->model->columns.items[column];
+  const char *name = new_name(translation, format_string("%%s_%s", type_name(type)), given);
+  VEC_PUSH(translation->inputs, (ExportInput){name, column, type, given});
   return name;
+}
+
+const char *input_expression(Translation *translation, uint32_t column, ColumnType type) {
+  const char *name = input_name(translation, column, type);
+  return translation->row ? format_string("%s.%s", translation->row, name) : name;
 }
 
 static char *membership(const Language *language, const char *cell, const Expressions *values) {
@@ -57,7 +63,7 @@ static char *membership(const Language *language, const char *cell, const Expres
 
 static char *text_test(Translation *translation, const Condition *condition) {
   const Language *language = translation->language;
-  const char *cell = input_name(translation, condition->subject, TYPE_TEXT);
+  const char *cell = input_expression(translation, condition->subject, TYPE_TEXT);
   if (condition->kind == IS_PRESENT)
     return format_string(language->is_given, cell);
   Expressions values = {0};
@@ -83,7 +89,7 @@ static char *comparison(const Language *language, const char *cell, ColumnType t
 static char *ordered_test(Translation *translation, const Condition *condition) {
   const Language *language = translation->language;
   ColumnType type = model_column_type(translation->model, condition->subject);
-  const char *cell = input_name(translation, condition->subject, type);
+  const char *cell = input_expression(translation, condition->subject, type);
   if (condition->kind == IS_NUMBER)
     return format_string(type == TYPE_NUMBER ? language->is_number : language->is_given, cell);
   Expressions parts = {0};
@@ -103,10 +109,25 @@ static char *ordered_test(Translation *translation, const Condition *condition) 
   return list_expression(language->all, &parts);
 }
 
+/* Unlike the example's own cells, linked and computed ones have no reading but as their type. */
+static ColumnType only_type(const Translation *translation, uint32_t column) {
+  const Aggregate *aggregate = model_aggregate(translation->model, column);
+  return translation->row ? model_profile(translation->model, column)->type
+         : aggregate      ? aggregate_type(translation->model, aggregate)
+                          : TYPE_ANY;
+}
+
 const char *test_expression(Translation *translation, const Condition *condition) {
   assert(condition->kind != IS_CONCEPT);
-  char *test = (condition->kind < IS_NUMBER ? text_test : ordered_test)(translation, condition);
-  return condition->negated ? format_string(translation->language->not_test, test) : test;
+  Condition plain = *condition;
+  ColumnType type = only_type(translation, plain.subject);
+  if (plain.kind == IS_PRESENT && type != TYPE_ANY && type != TYPE_TEXT)
+    plain.kind = IS_NUMBER;
+  bool on_text = plain.kind < IS_NUMBER;
+  const char *test = type != TYPE_ANY && on_text != (type == TYPE_TEXT)
+                         ? translation->language->any.empty
+                         : (on_text ? text_test : ordered_test)(translation, &plain);
+  return plain.negated ? format_string(translation->language->not_test, test) : test;
 }
 
 static void add_words(const Language *language, const char *const *words, Expressions *literals) {

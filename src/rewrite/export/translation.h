@@ -37,6 +37,7 @@ typedef struct {
   const char *name;
   uint32_t column;
   ColumnType type;
+  const char *in_table; /* the column's name there */
 } ExportInput;
 
 /* It uses only inputs, and steps of lower layers. An output's name is its column's. */
@@ -53,6 +54,7 @@ typedef struct {
   VEC(ExportStep) steps, outputs; /* the steps by rising layer */
   VEC(ExportStep) probabilities;  /* with --scores; they become the last outputs */
   json_t *names;                  /* a set of those in use */
+  const char *row; /* for the inputs of a linked table: the alias by which a test reads them */
 } Translation;
 
 Translation translate(const Language *language, const Model *model, const Options *options);
@@ -62,6 +64,8 @@ Translation translate(const Language *language, const Model *model, const Option
 /* A new identifier in every language. The format has one %s, for what it keeps of `text`. */
 const char *new_name(Translation *translation, const char *format, const char *text);
 char *list_expression(ListSyntax syntax, const Expressions *items);
+/* Returns the expression for an input, which it adds if it is new. */
+const char *input_expression(Translation *translation, uint32_t column, ColumnType type);
 /* For a condition on a column. It adds the inputs that it needs. */
 const char *test_expression(Translation *translation, const Condition *condition);
 
