@@ -114,8 +114,8 @@ LAKATOS_API lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path,
 /* Validates a task, and describes its predicates and its space of rules. */
 LAKATOS_API lakatos_result_t *lakatos_check(lakatos_t *handle, const char *task);
 /* Proves an atom from a task's background and a program, which may be NULL, or shows where each
- * rule fails. It succeeds if the atom follows. With the option "row", `task` is a model, `atom` is
- * a table, and `program` is NULL. */
+ * rule fails. It succeeds if the atom follows. With the option "row" or "key", `task` is a model,
+ * `atom` is a table or a database, and `program` is NULL. */
 LAKATOS_API lakatos_result_t *lakatos_explain(lakatos_t *handle, const char *task,
                                               const char *program, const char *atom);
 /* Lists the minimal sets of facts that would make an atom follow. `program` may be NULL. It

@@ -3,6 +3,8 @@
 
 #include "explain/deduction.h"
 #include "explain/rows.h"
+#include "model/linked/row_names.h"
+#include "model/sentences.h"
 #include "model/table_commands.h"
 #include "model/tree/tree_model.h"
 #include "report/plain_text.h"
@@ -42,11 +44,10 @@ static void reason(Run *run, const char *const *arguments, void (*publish)(const
     publish(&judge, atom);
 }
 
-static void write_cell(Text *text, size_t number, const json_t *cell) {
+static void write_cell(Text *text, const char *title, const json_t *cell) {
   const char *predicted = field_text(cell, "predicted"), *actual = field_text(cell, "actual");
-  text_printf(text, "%sRow %zu: %s %s%s", text->count ? "\n" : "", number,
-              field_text(cell, "column"), *predicted ? "= " : "has no class, or several",
-              predicted);
+  text_printf(text, "%s%s: %s %s%s", text->count ? "\n" : "", title, field_text(cell, "column"),
+              *predicted ? "= " : "has no class, or several", predicted);
   text_printf(text, "%s%s.\n", *actual ? "; the table says " : "", actual);
   JSON_EACH (tree, json_object_get(cell, "explanations")) {
     text_add(text, "\n");
@@ -54,23 +55,47 @@ static void write_cell(Text *text, size_t number, const json_t *cell) {
   }
 }
 
+static void write_path_test(Text *text, const ModelStream *stream, size_t row,
+                            const Condition *test, json_t *fields) {
+  Text phrase = {0};
+  write_condition_phrase(&phrase, &stream->model, test);
+  field_append(fields, "path", json_string(phrase.items));
+  json_t *node =
+      allocated(json_pack("{so sb ss}", "goal", json_taking(&phrase), "holds", true, "reason", "holds"));
+  explain_test(stream, test->subject, row, node);
+  if (stream->linked) {
+    write_explanation(text, node);
+    field_append(fields, "tests", node);
+  } else
+    text_printf(text, "  %s\n", field_text(node, "goal"));
+}
+
 /* For a tree, the path says all that the traces of its classes would. */
 static bool write_path(Text *text, const ModelStream *stream, size_t row, json_t *fields) {
   ModelTree tree;
   if (!model_as_tree(&stream->model, &tree))
     return false;
-  json_t *path = tree_path(&stream->coverage, &stream->model, &tree, row);
+  Conditions path = tree_path(&stream->coverage, &tree, row);
   text_add(text, "\nIts path through the tree:\n");
-  JSON_EACH (test, path)
-    text_printf(text, "  %s\n", json_string_value(test));
-  json_object_set_new(fields, "path", path);
+  VEC_EACH (test, path)
+    write_path_test(text, stream, row, test, fields);
   return true;
 }
 
-static void publish_row(Run *run, const ModelStream *stream, size_t number) {
-  size_t row = number - 1 - stream->rows_before;
-  json_t *fields = allocated(json_pack("{sI sI}", "row", (json_int_t)number, "line",
-                                       (json_int_t)stream->table->lines.items[row]));
+/* A file's row has a line, and a database's has a key. */
+static json_t *row_fields(const ModelStream *stream, size_t row) {
+  json_t *fields = allocated(json_pack("{sI}", "row", (json_int_t)(stream->rows_before + row + 1)));
+  if (stream->linked)
+    json_object_set_new(fields, "key", row_key_json(stream->linked, 0, row));
+  else
+    field_add(fields, "line", stream->table->lines.items[row]);
+  return fields;
+}
+
+static void publish_row(Run *run, const ModelStream *stream, size_t row) {
+  json_t *fields = row_fields(stream, row);
+  const char *title = stream->linked ? json_string_value(row_title(stream, row))
+                                     : format_string("Row %zu", stream->rows_before + row + 1);
   Text text = {0}, path = {0};
   bool decided = true, is_tree = write_path(&path, stream, row, fields);
   VEC_EACH (target, stream->model.targets) {
@@ -80,34 +105,60 @@ static void publish_row(Run *run, const ModelStream *stream, size_t number) {
       json_array_clear(json_object_get(cell, "explanations"));
       json_object_del(cell, "points");
     }
-    write_cell(&text, number, cell);
+    write_cell(&text, title, cell);
     field_append(fields, "targets", cell);
   }
   text_add(&text, text_string(&path));
   run_publish(run, (Result){text_take(&text), fields, decided});
 }
 
-static void explain_row(Run *run, const char *model_path, const char *path) {
+static void explain_numbered_row(Run *run, ModelStream *stream, const char *path) {
   size_t number = (size_t)run->options.row;
-  ModelStream stream;
-  bool more =
-      stream_open(&stream, run, model_path, NULL, path) && stream_keep_targets(&stream, false);
-  while (more && stream.rows_before + stream.table->rows < number)
-    more = stream_next(&stream);
+  bool more = true;
+  while (more && stream->rows_before + stream->table->rows < number)
+    more = stream_next(stream);
   if (more)
-    publish_row(run, &stream, number);
+    publish_row(run, stream, number - 1 - stream->rows_before);
   else if (!run_stopped(run))
     run_bad_input(run, path, 0, "there is no row %zu; the table has %zu", number,
-                  stream.rows_before);
+                  stream->rows_before);
 }
 
-/* With --row, the task is a model and the atom is a table. */
+static void explain_keyed_row(Run *run, ModelStream *stream) {
+  if (!stream->linked) {
+    run_fail(run, LAKATOS_BAD_USAGE, "--key is for a database; choose a table's row with --row N");
+    return;
+  }
+  stream_next(stream);
+  uint32_t row = run_stopped(run) ? NO_ROW : example_with_key(stream->linked, run->options.key);
+  if (row != NO_ROW)
+    publish_row(run, stream, row);
+}
+
+static void explain_row(Run *run, const char *model_path, const char *path) {
+  ModelStream stream;
+  if (!stream_open(&stream, run, model_path, NULL, path) || !stream_keep_targets(&stream, false))
+    return;
+  if (stream.linked)
+    keep_row_names(stream.linked);
+  if (run->options.key)
+    explain_keyed_row(run, &stream);
+  else
+    explain_numbered_row(run, &stream, path);
+}
+
+/* With --row or --key, the task is a model and the atom is a table or a database. */
 void command_explain(Run *run, const char *const *arguments) {
-  if (run->options.row && !arguments[PROGRAM])
+  bool of_row = run->options.row || run->options.key;
+  if (run->options.row && run->options.key)
+    run_fail(run, LAKATOS_BAD_USAGE, "--row and --key each choose the row; give one of them");
+  else if (of_row && !arguments[PROGRAM])
     explain_row(run, arguments[TASK], arguments[ATOM]);
-  else if (run->options.row || is_table_path(run, arguments[TASK]) ||
+  else if (of_row || is_table_path(run, arguments[TASK]) ||
            (strchr(arguments[ATOM], '.') && is_table_path(run, arguments[ATOM])))
-    run_fail(run, LAKATOS_BAD_USAGE, "a table's row is explained by `explain MODEL TABLE --row N`");
+    run_fail(run, LAKATOS_BAD_USAGE,
+             "a table's row is explained by `explain MODEL TABLE --row N`, and a database's by "
+             "`explain MODEL DATABASE --key VALUE`");
   else
     reason(run, arguments, publish_proof);
 }

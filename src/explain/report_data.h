@@ -8,6 +8,8 @@
  *                `probabilities` is the table from a total to a probability, as lines of text
  *   counts       {the heading of a count: its field in a rule}, which `counted` explains
  *   predicates   {key: {name, kind: input|concept|target, rows, uses: {key: signs}, rules}}
+ *                An input that comes from linked rows is `computed`.
+ *   schema       for a database, as in model/linked/schema_sentences.h
  *   size         in literals
  *   scores       as in verify/scores.h
  *   mistakes     [{title, verdict, explanations}], for the first few

@@ -1,21 +1,15 @@
 #include "explain/rows.h"
 
-#include "logic/write.h"
+#include "explain/cell_words.h"
+#include "explain/linked_rows.h"
 #include "model/calibration.h"
+#include "model/linked/row_names.h"
 #include "model/model_columns.h"
 #include "model/model_scores.h"
 #include "model/points.h"
 #include "model/sentences.h"
 
 enum { DEEPEST = 200 };
-
-/* A value that is a number or one word needs no quotes here. */
-static void write_word(Text *text, const char *word) {
-  bool plain = *word;
-  for (const char *at = word; *at; at++)
-    plain &= (unsigned char)*at > ' ' && !strchr(",'\\\x7F", *at);
-  plain ? text_add(text, word) : write_atom(text, word);
-}
 
 static void write_concept_name(Text *text, const Model *model, uint32_t index) {
   const Concept *predicate = &model->concepts.items[index];
@@ -28,7 +22,10 @@ static void write_concept_name(Text *text, const Model *model, uint32_t index) {
 
 static void write_cell_test(Text *text, const Model *model, const Condition *condition) {
   ColumnType type = model_column_type(model, condition->subject);
-  write_word(text, model->columns.items[condition->subject]);
+  if (model_aggregate(model, condition->subject))
+    write_column_name(text, model, condition->subject);
+  else
+    write_word(text, model->columns.items[condition->subject]);
   if (condition->kind == IS_TEXT) {
     text_add(text, " = ");
     write_word(text, condition->text);
@@ -88,15 +85,14 @@ typedef struct {
   Word *shown; /* the concepts that are explained already */
 } Tracer;
 
-static json_t *describe_cell(const Column *column, size_t row) {
-  Text text = {0};
-  if (!isnan(column_number(column, row)))
-    cell_write(&text, column->type, column_number(column, row));
-  else if (column_text(column, row))
-    write_word(&text, column_text(column, row));
-  else
-    text_add(&text, "missing");
-  return json_taking(&text);
+void explain_test(const ModelStream *stream, uint32_t column, size_t row, json_t *node) {
+  const Aggregate *aggregate = model_aggregate(&stream->model, column);
+  Text cell = {0};
+  write_cell_word(&cell, stream->coverage.columns[column], row);
+  json_object_set_new(node, "cell", json_taking(&cell));
+  if (aggregate)
+    json_object_update_new(node, json_pack("{sb so}", "computed", true, "steps",
+                                           linked_row_steps(stream->linked, aggregate, row)));
 }
 
 static json_t *trace(Tracer *tracer, Condition condition);
@@ -166,8 +162,7 @@ static json_t *trace(Tracer *tracer, Condition condition) {
   json_t *node = allocated(json_pack("{so sb ss}", "goal", json_taking(&goal), "holds", holds,
                                      "reason", holds ? "holds" : "fails"));
   if (condition.kind != IS_CONCEPT)
-    json_object_set_new(node, "cell",
-                        describe_cell(stream->coverage.columns[condition.subject], tracer->row));
+    explain_test(stream, condition.subject, tracer->row, node);
   else if (condition.negated)
     field_append(node, "steps", trace(tracer, concept_condition(condition.subject, false)));
   else if (choice_in(&stream->model, &condition))
@@ -268,4 +263,13 @@ json_t *explain_cell(const ModelStream *stream, const ModelTarget *target, size_
   }
   free(tracer.shown);
   return cell;
+}
+
+json_t *row_title(const ModelStream *stream, size_t row) {
+  Text title = {0};
+  if (stream->linked)
+    write_row_name(&title, stream->linked, 0, row);
+  else
+    text_printf(&title, "row %zu", stream->rows_before + row + 1);
+  return json_taking(&title);
 }

@@ -1,6 +1,8 @@
 #include "explain/report_data.h"
 
 #include "explain/rows.h"
+#include "model/linked/row_names.h"
+#include "model/linked/schema_sentences.h"
 #include "model/model_scores.h"
 #include "model/points.h"
 #include "model/sentences.h"
@@ -24,6 +26,8 @@ static json_t *predicate_of(json_t *data, const Model *model, Condition conditio
   /* That a column has another value is a test like any other, and no negation to draw. */
   json_t *predicate = report_predicate(data, key, name, user, is_concept && condition.negated);
   free(key);
+  if (!is_concept && model_aggregate(model, condition.subject))
+    json_object_set_new(predicate, "computed", json_true());
   return predicate;
 }
 
@@ -101,7 +105,7 @@ static void add_mistakes(json_t *data, const ModelStream *stream, size_t t, cons
                         json_sprintf("%s is %s, but the model gives %s", target->column,
                                      field_text(mistake, "actual"),
                                      *predicted ? predicted : "no one class"));
-    json_object_set_new(mistake, "title", json_sprintf("row %zu", stream->rows_before + row + 1));
+    json_object_set_new(mistake, "title", row_title(stream, row));
     field_append(data, "mistakes", mistake);
   }
 }
@@ -156,6 +160,10 @@ void gather_from_table(Run *run, const char *path, const Source *program, Report
   if (stream_open(&stream, run, program->path, &program->text, path) &&
       stream_keep_targets(&stream, true)) {
     add_concepts(data, &stream.model);
+    if (stream.linked)
+      json_object_set_new(data, "schema", schema_json(&stream.model));
+    if (stream.linked && detail == WITH_MISTAKES)
+      keep_row_names(stream.linked);
     ModelTree tree;
     if (model_as_tree(&stream.model, &tree))
       json_object_set_new(data, "tree", model_tree_json(&stream.model, &tree));

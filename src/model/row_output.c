@@ -1,19 +1,22 @@
 #include "model/row_output.h"
 
+bool output_flush(RowOutput *output) {
+  Run *run = output->stream.run;
+  if (run->options.json)
+    return !run_stopped(run);
+  bool written = !run_stopped(run) && run_write(run, output->text.items, output->text.count);
+  output->text.count = 0;
+  return written;
+}
+
 /* A batch is written only once the next has been read, so a short table with a bad row writes
  * nothing. */
 bool output_rows(RowOutput *output, RowWriter add_row, void *data) {
   ModelStream *stream = &output->stream;
-  Run *run = stream->run;
   for (bool more = true; more;) {
     more = stream_next(stream);
-    if (run_stopped(run))
+    if (run_stopped(stream->run) || (stream->rows_before && !output_flush(output)))
       return false;
-    if (!run->options.json && stream->rows_before) {
-      if (!run_write(run, output->text.items, output->text.count))
-        return false;
-      output->text.count = 0;
-    }
     for (size_t row = 0; row < stream->table->rows; row++)
       add_row(data, row);
   }

@@ -11,6 +11,8 @@ typedef struct {
 
 typedef void (*RowWriter)(void *data, size_t row);
 
+/* Writes the text so far, unless it must be kept. False if the run failed or was stopped. */
+bool output_flush(RowOutput *output);
 /* Calls `add_row` for each row, to add to the text. False if the run failed or was stopped: output
  * that was cut short is no result. */
 bool output_rows(RowOutput *output, RowWriter add_row, void *data);

@@ -1,5 +1,6 @@
 #include "model/sentences.h"
 
+#include "model/linked/schema.h"
 #include "model/model_columns.h"
 #include "model/points.h"
 
@@ -15,14 +16,24 @@ static void write_in_quotes(Text *text, const char *value) {
   json_decref(string);
 }
 
+static bool is_one_line(const char *text) {
+  while ((unsigned char)*text >= ' ' && *text != '\x7F')
+    text++;
+  return !*text;
+}
+
 void write_plain_name(Text *text, const char *name) {
   static const char *const CONNECTIVES[] = {" is ", " and ", " or "};
-  bool plain = is_letter(*name) || (unsigned char)*name >= 0x80;
-  for (const char *c = name; *c; c++)
-    plain &= (unsigned char)*c >= ' ' && !strchr("\",=<>\x7F", *c);
+  bool plain = (is_letter(*name) || (unsigned char)*name >= 0x80) && is_one_line(name) &&
+               !strpbrk(name, "\",=<>");
   for (size_t i = 0; i < COUNT_OF(CONNECTIVES); i++)
     plain &= !strcasestr(name, CONNECTIVES[i]);
   (plain ? text_add : write_in_quotes)(text, name);
+}
+
+void write_column_name(Text *text, const Model *model, uint32_t column) {
+  const char *name = model->columns.items[column];
+  (model_aggregate(model, column) && is_one_line(name) ? text_add : write_plain_name)(text, name);
 }
 
 static void write_class(Text *text, const char *column, const char *verb, const char *value) {
@@ -102,14 +113,20 @@ static void write_no_value(Text *text, const Model *model, uint32_t column, bool
     text_printf(text, "%sa %s", negated ? "" : "not ", type_name(model_column_type(model, column)));
 }
 
+static bool is_never_missing(const Aggregate *aggregate) {
+  return aggregate && !aggregate->comparison &&
+         (aggregate->function == AGGREGATE_COUNT || aggregate->function == AGGREGATE_SUM);
+}
+
 static void write_range(Text *text, const Model *model, const Condition *condition) {
   bool between = condition->kind == IS_BETWEEN, negated = condition->negated;
   write_bound(text, model, between ? lower_bound_of(condition) : *condition, negated);
+  bool or_missing = negated && !is_never_missing(model_aggregate(model, condition->subject));
   if (between) {
-    text_add(text, negated ? ", " : " and ");
+    text_add(text, or_missing ? ", " : negated ? " or " : " and ");
     write_bound(text, model, upper_bound_of(condition), negated);
   }
-  if (negated) {
+  if (or_missing) {
     text_add(text, " or ");
     write_no_value(text, model, condition->subject, false);
   }
@@ -125,6 +142,15 @@ static void write_choice_phrase(Text *text, const Model *model, const Concept *c
   text_add(text, ")");
 }
 
+/* Whether the condition is on a count, and tells only 0 from the rest. */
+static bool tests_existence(const Model *model, const Condition *condition) {
+  const Aggregate *aggregate = model_aggregate(model, condition->subject);
+  return aggregate && aggregate->function == AGGREGATE_COUNT && !aggregate->comparison &&
+         condition->kind >= IS_EQUAL && condition->kind <= IS_AT_LEAST &&
+         cell_passes(condition, NULL, 0) != cell_passes(condition, NULL, 1) &&
+         cell_passes(condition, NULL, 1) == cell_passes(condition, NULL, 2);
+}
+
 void write_condition_phrase(Text *text, const Model *model, const Condition *condition) {
   if (choice_in(model, condition)) {
     write_choice_phrase(text, model, choice_in(model, condition), condition->negated);
@@ -134,7 +160,12 @@ void write_condition_phrase(Text *text, const Model *model, const Condition *con
     write_concept_phrase(text, model, condition->subject, condition->negated);
     return;
   }
-  write_plain_name(text, model->columns.items[condition->subject]);
+  if (tests_existence(model, condition)) {
+    write_existence_phrase(text, model, model_aggregate(model, condition->subject),
+                           cell_passes(condition, NULL, 1));
+    return;
+  }
+  write_column_name(text, model, condition->subject);
   text_add(text, " is ");
   if (condition->kind == IS_PRESENT)
     text_add(text, condition->negated ? "missing" : "given");

@@ -6,6 +6,8 @@
 
 /* A column or a concept; in quotes only where it could be misread. */
 void write_plain_name(Text *text, const char *name);
+/* The same for one of the model's columns. The name of a computed one is a phrase already. */
+void write_column_name(Text *text, const Model *model, uint32_t column);
 /* As in: risk is "high" */
 void write_class_phrase(Text *text, const char *column, const char *value);
 /* As in: age is at most 30 or missing */

@@ -38,7 +38,8 @@ static void write_line(Text *text, const json_t *node) {
   if (*phrase)
     text_printf(text, "  %% %s%s", phrase, field_text(node, "error"));
   if (*field_text(node, "cell"))
-    text_printf(text, ": the cell is %s", field_text(node, "cell"));
+    text_printf(text, ": %s is %s", field_true(node, "computed") ? "it" : "the cell",
+                field_text(node, "cell"));
   text_add(text, "\n");
 }
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LONGEST_LABEL = 28, PADDING = 10, HEADING_HEIGHT = 34, MARGIN = 16, PAGE_WIDTH = 1040 };
+enum { LONGEST_LABEL = 28, LONGEST_PHRASE = 72, PADDING = 10, HEADING_HEIGHT = 34, MARGIN = 16, PAGE_WIDTH = 1040 };
 enum { LEAST_GAP = 40, MOST_GAP = 170, NEGATION_OFFSET = 4 };
 static const double LETTER_WIDTH = 7.3;
 
@@ -18,7 +18,7 @@ typedef struct {
 static Text label_of(const Vertex *vertex) {
   Text label = {0};
   text_add(&label, field_text(vertex->predicate, "name"));
-  text_shorten(&label, LONGEST_LABEL);
+  text_shorten(&label, field_true(vertex->predicate, "computed") ? LONGEST_PHRASE : LONGEST_LABEL);
   return label;
 }
 

@@ -18,6 +18,8 @@ PRINTF_LIKE(2) void html_printf(Text *page, const char *format, ...);
 void draw_graph(Text *page, Layout *layout);
 /* Its nodes are {test, rows, sets, children}. */
 void draw_tree(Text *page, const json_t *root);
+/* The section on a database's tables and links, if the report data has a schema. */
+void write_schema_section(Text *page, const json_t *data);
 void draw_progress(Text *page, const json_t *result);
 
 #endif

@@ -229,6 +229,7 @@ void write_page(Text *page, const char *title, const json_t *data, const json_t 
               title);
   text_printf(page, "<style>\n%s</style></head><body>\n", page_style);
   write_summary(page, title, data, result);
+  write_schema_section(page, data);
   write_points_section(page, data);
   const json_t *tree = json_object_get(data, "tree");
   Layout layout = tree ? (Layout){0} : layout_new(data);

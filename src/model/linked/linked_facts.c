@@ -25,12 +25,16 @@ typedef struct {
 
 void write_linked_library(Text *text, const Model *model) {
   text_add(text, linked_rows_library);
-  VEC_EACH (aggregate, model->schema->aggregates)
-    if (aggregate_decimals(model, aggregate) != NOT_ROUNDED) {
-      text_add(text, "decimals(");
-      write_atom(text, model->columns.items[aggregate->column]);
-      text_printf(text, ", %d).\n", aggregate_decimals(model, aggregate));
-    }
+  VEC_EACH (aggregate, model->schema->aggregates) {
+    text_add(text, "computed_type(");
+    write_atom(text, model->columns.items[aggregate->column]);
+    text_printf(text, ", %s).\n", type_name(aggregate_type(model, aggregate)));
+    if (aggregate_decimals(model, aggregate) == NOT_ROUNDED)
+      continue;
+    text_add(text, "decimals(");
+    write_atom(text, model->columns.items[aggregate->column]);
+    text_printf(text, ", %d).\n", aggregate_decimals(model, aggregate));
+  }
 }
 
 static void start_row_fact(Text *text, const char *predicate, const BoundSchema *bound,

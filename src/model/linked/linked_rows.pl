@@ -5,10 +5,11 @@
 %   row_time(Row, Time)                    date(Milliseconds) or number(N), if its table has a time
 %   cell(Row, Column, Type, Value)         unless the cell is missing
 %
+% computed_type/2 gives the type of a computed column, and decimals/2 the places that it keeps.
 % A rule takes an example's key, or what linked/3 gives: seen(Example, Table, Row). The model's
 % file has examples/2, time/2, link/4 and computed/3.
-:- dynamic example/2, row_key/4, row_time/2, cell/4, decimals/2, hashed/3.
-:- discontiguous example/2, row_key/4, row_time/2, cell/4.
+:- dynamic example/2, row_key/4, row_time/2, cell/4, computed_type/2, decimals/2, hashed/3.
+:- discontiguous example/2, row_key/4, row_time/2, cell/4, computed_type/2, decimals/2.
 :- multifile time/2, link/4, computed/3.
 :- table computed_cell/4.
 :- initialization(index_keys).
@@ -65,10 +66,7 @@ text(Given, Column, Value) :-
 
 typed_cell(seen(_, _, Row), Column, Type, Value) :- cell(Row, Column, Type, Value).
 typed_cell(seen(Row, Table, Row), Column, Type, Value) :-
-    clause(computed(_, Column, _), _),
-    column(Column, Type, _),
-    computed_cell(Table, Row, Column, Found),
-    Value = Found.
+    computed_type(Column, Type), computed_cell(Table, Row, Column, Found), Value = Found.
 
 %% Aggregates
 

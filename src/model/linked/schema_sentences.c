@@ -84,11 +84,10 @@ static void add_computed(json_t *fields, const Model *model, const Aggregate *ag
     text_printf(&sentence, " means the %s", meaning.items);
     end_sentence(fields, &sentence);
   }
-  json_t *added = allocated(json_pack("{ss so s[]}", "name", name, "meaning", json_taking(&meaning), "tables"));
-  for (uint32_t row = 1; row <= aggregate->join.count; row++)
-    field_append(added, "tables",
-                 json_string(schema->tables.items[table_of_row(schema, &aggregate->join, row)].name));
-  field_append(fields, "computed", added);
+  uint32_t table = table_of_row(schema, &aggregate->join, subject_row(model, aggregate));
+  field_append(fields, "computed",
+               json_pack("{ss so ss}", "name", name, "meaning", json_taking(&meaning), "table",
+                         schema->tables.items[table].name));
 }
 
 json_t *schema_json(const Model *model) {

@@ -47,7 +47,7 @@ static inline double *node_values(const Model *model, const ModelTree *tree, siz
 json_t *model_tree_json(const Model *model, const ModelTree *tree);
 /* A line for each node, indented under its parent. */
 void write_tree_outline(Text *text, const json_t *node);
-/* The tests on the way to a row's leaf, in words. */
-json_t *tree_path(const Coverage *coverage, const Model *model, const ModelTree *tree, size_t row);
+/* The conditions that hold on the way to a row's leaf. */
+Conditions tree_path(const Coverage *coverage, const ModelTree *tree, size_t row);
 
 #endif

@@ -71,11 +71,12 @@ static void write_level(Text *text, const json_t *node, int depth) {
 
 void write_tree_outline(Text *text, const json_t *node) { write_level(text, node, 0); }
 
-json_t *tree_path(const Coverage *coverage, const Model *model, const ModelTree *tree, size_t row) {
-  json_t *path = allocated(json_array());
+Conditions tree_path(const Coverage *coverage, const ModelTree *tree, size_t row) {
+  Conditions path = {0};
   for (const ModelNode *node = tree->nodes.items; node->children[1];) {
     bool holds = condition_holds(coverage, &node->test, row);
-    json_array_append_new(path, branch_phrase(model, node->test, holds));
+    VEC_PUSH(path, node->test);
+    VEC_LAST(path).negated ^= !holds;
     if (!node->children[holds])
       break;
     node = &tree->nodes.items[node->children[holds]];

@@ -1,4 +1,5 @@
 /* A model as numbered IF/THEN sentences, for readers who know no Prolog. */
+#include "model/linked/schema_sentences.h"
 #include "model/points.h"
 #include "model/sentences.h"
 #include "model/tree/tree_model.h"
@@ -13,10 +14,21 @@ static void write_targets(Text *text, const Model *model) {
   }
 }
 
+static void write_schema(Text *text, const Model *model) {
+  if (!model->schema)
+    return;
+  json_t *schema = schema_json(model);
+  JSON_EACH (sentence, json_object_get(schema, "sentences"))
+    text_printf(text, "%s\n", json_string_value(sentence));
+  text_add(text, "\n");
+  json_decref(schema);
+}
+
 static void write_preface(Text *text, const Model *model) {
   size_t invented = 0;
   VEC_EACH (index, model->printed)
     invented += is_invented(&model->concepts.items[*index]);
+  write_schema(text, model);
   text_add(text, "These rules predict ");
   write_targets(text, model);
   text_add(text,
@@ -70,6 +82,7 @@ static void write_decision(Text *text, const Model *model, const ModelTarget *ta
 
 static char *export_outline(const Model *model, ModelTree *tree) {
   Text text = {0};
+  write_schema(&text, model);
   text_add(&text, "This tree predicts ");
   write_targets(&text, model);
   text_add(&text, ". Follow each line that holds into the lines below it.\n");
