@@ -139,8 +139,8 @@ static void explain_row(Run *run, const char *model_path, const char *path) {
   ModelStream stream;
   if (!stream_open(&stream, run, model_path, NULL, path) || !stream_keep_targets(&stream, false))
     return;
-  if (stream.linked)
-    keep_row_names(stream.linked);
+  if (stream.linked && !keep_row_names(stream.linked))
+    return;
   if (run->options.key)
     explain_keyed_row(run, &stream);
   else

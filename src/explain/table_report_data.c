@@ -158,12 +158,11 @@ void gather_from_table(Run *run, const char *path, const Source *program, Report
                 "counts", "rows", "rows", "wrong", "wrong"));
   ModelStream stream;
   if (stream_open(&stream, run, program->path, &program->text, path) &&
-      stream_keep_targets(&stream, true)) {
+      stream_keep_targets(&stream, true) &&
+      (!stream.linked || detail != WITH_MISTAKES || keep_row_names(stream.linked))) {
     add_concepts(data, &stream.model);
     if (stream.linked)
       json_object_set_new(data, "schema", schema_json(&stream.model));
-    if (stream.linked && detail == WITH_MISTAKES)
-      keep_row_names(stream.linked);
     ModelTree tree;
     if (model_as_tree(&stream.model, &tree))
       json_object_set_new(data, "tree", model_tree_json(&stream.model, &tree));

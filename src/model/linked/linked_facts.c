@@ -51,24 +51,38 @@ static bool write_key_values(Text *text, const DatabaseTable *table, const Numbe
                              size_t row) {
   bool whole = true;
   VEC_EACH (column, *columns) {
-    Text cell = {0};
-    key_text(&cell, table, *column, row);
+    KeyCell cell = key_cell(table, *column, row);
     text_add(text, column == columns->items ? "" : ", ");
-    (is_integer_text(text_string(&cell)) ? text_add : write_atom)(text, text_string(&cell));
-    whole &= cell.count > 0;
-    VEC_FREE(cell);
+    if (key_is_integer(cell))
+      key_write(text, cell);
+    else
+      write_atom(text, cell.bits ? cell.text : "");
+    whole &= cell.bits != 0;
   }
   return whole;
 }
 
+static char *example_key(const DatabaseTable *table, size_t row) {
+  Text key = {0};
+  if (!table->key.count)
+    text_printf(&key, "%zu", row + 1);
+  text_add(&key, table->key.count > 1 ? "[" : "");
+  write_key_values(&key, table, &table->key, row);
+  text_add(&key, table->key.count > 1 ? "]" : "");
+  return text_take(&key);
+}
+
+/* Only a missing key can repeat. The rows are sorted, so its repeats follow it. */
 void write_example_fact(Text *text, const BoundSchema *bound, size_t row) {
   const DatabaseTable *table = bound_table(bound, 0);
+  char *key = example_key(table, row), *previous = row ? example_key(table, row - 1) : NULL;
   start_row_fact(text, "example", bound, 0, row);
-  if (!table->key.count)
-    text_printf(text, "%zu", row + 1);
-  text_add(text, table->key.count > 1 ? "[" : "");
-  write_key_values(text, table, &table->key, row);
-  text_add(text, table->key.count > 1 ? "]).\n" : ").\n");
+  if (previous && !strcmp(key, previous))
+    text_printf(text, "again(%s, %zu)).\n", key, row + 1);
+  else
+    text_printf(text, "%s).\n", key);
+  free(key);
+  free(previous);
 }
 
 void start_cell_fact(Text *text, const BoundSchema *bound, uint32_t table, size_t row,

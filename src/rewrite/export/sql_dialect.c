@@ -104,6 +104,8 @@ char *read_input(const Dialect *dialect, const Translation *translation, const E
   define(fields, "text", briefly ? dialect->spelt_briefly : dialect->spelt, 0);
   if (translation->options->typed)
     return fill_template(dialect->typed[input->type], fields, INPUT_INDENT);
+  if (translation->model->schema)
+    define(fields, "text", dialect->without_blob, 0);
   if (reading.normalises || input->type != TYPE_TEXT)
     define(fields, "text", dialect->normalised, 0);
   define(fields, "text", dialect->trimmed, 0);
@@ -154,6 +156,9 @@ const Dialect SQLITE_DIALECT = {
     .date = sqlite_date,
     .time = "@moment@",
     .key = sqlite_key,
+    .stored_order = "",
+    .without_index = " NOT INDEXED",
+    .without_blob = "iif(typeof(@cell@) = 'blob', NULL, @text@)",
     .join = "CROSS JOIN",
     .between_keys = "\n    || char(31) || ",
     .finite = "NULLIF(NULLIF(CAST(%s AS REAL), 9e999), -9e999)",
@@ -184,6 +189,9 @@ const Dialect POSTGRESQL_DIALECT = {
     .date = postgresql_date,
     .time = "@moment@::time",
     .key = postgresql_key,
+    .stored_order = "ORDER BY t.tableoid, t.ctid",
+    .without_index = "",
+    .without_blob = "@text@",
     .join = "JOIN",
     .between_keys = "\n    || chr(31) || ",
     .finite = "(SELECT CASE WHEN abs(n) < 1e-307 THEN 0 WHEN abs(n) < 1.7976931348623158e308 THEN "

@@ -13,12 +13,15 @@ typedef struct {
   const char *fence;
   /* An inner join. SQLite keeps the order of a cross join, and indexes the table on its right. */
   const char *join;
+  /* A window and a table's suffix, under which rows are numbered in the order in which they are stored. */
+  const char *stored_order, *without_index;
   const char *between_keys; /* joins the parts of a composite key, by a control character */
 
   /* Templates, over the fields that read_input() lists. */
   const char *typed[TYPE_COUNT]; /* for a column of the right type */
   /* As text; and the same where a boolean is t or f, as in the files that PostgreSQL writes. */
   const char *spelt, *spelt_briefly;
+  const char *without_blob; /* for a database's model, which reads a blob as missing */
   const char *normalised, *trimmed;
   const char *number, *day, *day_of_time, *moment, *date, *time, *key;
 

@@ -207,9 +207,8 @@ static void select_cells(const LinkedQuery *linked, uint32_t table) {
 /* Where there is no key, `id` is the row's number too, and so must follow the table's order. */
 static void select_example(const LinkedQuery *linked) {
   SqlQuery *query = linked->query;
-  text_printf(&query->text, " row_number() OVER (%s%s) AS id",
-              linked->model->schema->key.count ? "" : "ORDER BY ",
-              linked->model->schema->key.count ? "" : linked->dialect->row_id);
+  text_printf(&query->text, " row_number() OVER (%s) AS id",
+              linked->model->schema->key.count ? "" : linked->dialect->stored_order);
   select_kept(query, true);
   VEC_EACH (input, query->translation.inputs)
     if (!model_aggregate(linked->model, input->column))
@@ -232,8 +231,9 @@ static void write_table(const LinkedQuery *linked, uint32_t index) {
     text_printf(&query->text, "%s\n    %s AS link%zu", i || !index ? "," : "", table->keys.items[i],
                 i + 1);
   select_cells(linked, index);
-  text_printf(&query->text, "\n  FROM %s%s%s AS t\n)", source->schema ? sql_name(source->schema) : "",
-              source->schema ? "." : "", sql_name(source->name));
+  text_printf(&query->text, "\n  FROM %s%s%s AS t%s\n)", source->schema ? sql_name(source->schema) : "",
+              source->schema ? "." : "", sql_name(source->name),
+              index || linked->model->schema->key.count ? "" : linked->dialect->without_index);
 }
 
 static void write_join(const LinkedQuery *linked, SqlJoin *join) {

@@ -1,5 +1,6 @@
--- A cell as the text by which keys match: trimmed, and with 5.0 as 5.
-CASE WHEN typeof(@cell@) = 'integer' THEN CAST(@cell@ AS TEXT) ELSE (
-  SELECT CASE WHEN rtrim(k, '0') GLOB '*[0-9].' AND rtrim(k, '0') NOT GLOB '?*[^0-9]*.' AND k GLOB '[-0-9]*'
-    THEN substr(k, 1, instr(k, '.') - 1) ELSE NULLIF(k, '') END
-  FROM (SELECT @text@ AS k)) END
+-- A cell as the text by which keys match: trimmed, and with 5.0 as 5. Only quote() gives every digit
+-- of a fraction.
+CASE typeof(@cell@) WHEN 'integer' THEN CAST(@cell@ AS TEXT) WHEN 'blob' THEN '\x' || lower(hex(@cell@)) ELSE (
+  SELECT CASE WHEN k GLOB '*.0*' AND rtrim(k, '0') = CAST(k AS INTEGER) || '.' AND abs(k) < 1e18
+    THEN CAST(CAST(k AS INTEGER) AS TEXT) ELSE NULLIF(k, '') END
+  FROM (SELECT iif(typeof(@cell@) = 'real', quote(@cell@), @text@) AS k)) END

@@ -158,8 +158,7 @@ KeyColumns key_columns(const DatabaseTable *table, const Numbers *columns) {
 }
 
 void key_text(Text *text, const DatabaseTable *table, uint32_t column, size_t row) {
-  assert(table->sources.items[column].is_keyed);
-  key_write(text, table->sources.items[column].keys.items[row]);
+  key_write(text, key_cell(table, column, row));
 }
 
 void add_column_names(Text *text, const DatabaseTable *table, const Numbers *columns) {

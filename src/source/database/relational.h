@@ -103,6 +103,10 @@ uint32_t database_link(RelationalDatabase *database, uint32_t child, const Numbe
  * caller has added to a table is left empty. */
 bool database_read(RelationalDatabase *database);
 
+static inline KeyCell key_cell(const DatabaseTable *table, uint32_t column, size_t row) {
+  assert(table->sources.items[column].is_keyed);
+  return table->sources.items[column].keys.items[row];
+}
 /* Adds a cell of a key as it is matched and printed: trimmed, and with `5.0` as `5`. Adds nothing
  * if the cell is missing. */
 void key_text(Text *text, const DatabaseTable *table, uint32_t column, size_t row);
