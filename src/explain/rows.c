@@ -1,7 +1,7 @@
 #include "explain/rows.h"
 
 #include "explain/cell_words.h"
-#include "explain/linked_rows.h"
+#include "explain/tuple_steps.h"
 #include "model/calibration.h"
 #include "model/linked/row_names.h"
 #include "model/model_columns.h"
@@ -92,7 +92,7 @@ void explain_test(const ModelStream *stream, uint32_t column, size_t row, json_t
   json_object_set_new(node, "cell", json_taking(&cell));
   if (aggregate)
     json_object_update_new(node, json_pack("{sb so}", "computed", true, "steps",
-                                           linked_row_steps(stream->linked, aggregate, row)));
+                                           tuple_steps(stream->linked, aggregate, row)));
 }
 
 static json_t *trace(Tracer *tracer, Condition condition);

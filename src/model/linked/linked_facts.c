@@ -5,7 +5,7 @@
 #include "model/linked/row_names.h"
 #include "model/model_columns.h"
 
-EMBED_TEXT(linked_rows_library, "model/linked/linked_rows.pl");
+EMBED_TEXT(linked_rows_library, "model/linked/linked_facts.pl");
 
 enum { ROWS_AT_ONCE = 4096 };
 

@@ -1,4 +1,4 @@
-/* For `facts`: the rows of a database that a model reads, as linked_rows.pl describes them. */
+/* For `facts`: the rows of a database that a model reads, as linked_facts.pl describes them. */
 #ifndef LAKATOS_MODEL_LINKED_LINKED_FACTS_H
 #define LAKATOS_MODEL_LINKED_LINKED_FACTS_H
 

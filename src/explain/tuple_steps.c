@@ -1,4 +1,4 @@
-#include "explain/linked_rows.h"
+#include "explain/tuple_steps.h"
 
 #include "base/numbers.h"
 #include "explain/cell_words.h"
@@ -140,7 +140,7 @@ static json_t *own_cell_node(const BoundSchema *bound, uint32_t column, size_t e
   return node;
 }
 
-json_t *linked_row_steps(const BoundSchema *bound, const Aggregate *aggregate, size_t example) {
+json_t *tuple_steps(const BoundSchema *bound, const Aggregate *aggregate, size_t example) {
   Tuples tuples = {0};
   tuples_join(&tuples, bound, &aggregate->join, (uint32_t[]){(uint32_t)example}, 1, SIZE_MAX);
   RankedTuples all = rank_tuples(bound, aggregate, &tuples);
