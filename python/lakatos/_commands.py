@@ -89,6 +89,12 @@ def explain(task: Path, program: Program | None, atom: str, **options: object) -
     return call(Result, "explain", [task, path, atom], options, files)
 
 
+def explain_row(model: Program, table: Path, **options: object) -> Result:
+    """Shows why a row gets its class. Choose it by `row`, from 1, or in a database by `key`."""
+    path, files = _source(model)
+    return call(Result, "explain", [path, None, table], options, files)
+
+
 def abduce(task: Path, program: Program | None, atom: str, **options: object) -> Result:
     """Lists the minimal sets of facts that would make an atom follow."""
     path, files = _source(program)

@@ -177,6 +177,7 @@ class Learned(Result):
             if "r2" in found:
                 figures[f"{rows} R²"] = f"{found['r2']:.3f}"
         rules = (_sentence_row(number, rule) for number, rule in enumerate(self.rules, 1))
-        notes = "".join(f"<p>{escape(line)}</p>" for line in self._note_lines())
+        lines = [*self.fields.get("schema", {}).get("sentences", ()), *self._note_lines()]
+        notes = "".join(f"<p>{escape(line)}</p>" for line in lines)
         return (_html_table(figures, [figures.values()])
                 + _html_table(["", "rule", "rows", "right"], rules) + notes)

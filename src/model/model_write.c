@@ -4,6 +4,7 @@
 #include "logic/write.h"
 #include "model/calibration.h"
 #include "model/linked/schema_file.h"
+#include "model/linked/schema_sentences.h"
 #include "model/model_columns.h"
 #include "model/points.h"
 
@@ -226,7 +227,9 @@ void model_describe_size(const Model *model, Text *about, json_t *fields) {
                                            (json_int_t)rules, "concepts", (json_int_t)invented));
   if (model_has_points(model))
     json_object_set_new(fields, "base", awards_json(model, &model->base));
-  if (model->schema)
+  if (model->schema) {
+    json_object_set_new(fields, "schema", schema_json(model));
     json_object_set_new(fields, "computed", computed_columns_json(model));
+  }
   json_object_set_new(fields, "clauses", model_rules_json(model));
 }

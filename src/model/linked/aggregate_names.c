@@ -8,7 +8,7 @@ static const Link *link_to(const Model *model, const Aggregate *aggregate, uint3
   return &model->schema->links.items[aggregate->join.steps[row - 1].link];
 }
 
-static uint32_t subject_row(const Model *model, const Aggregate *aggregate) {
+uint32_t subject_row(const Model *model, const Aggregate *aggregate) {
   uint32_t row = last_of_many(model->schema, &aggregate->join);
   return row ? row : takes_value(aggregate) ? aggregate->row : aggregate->join.count;
 }
@@ -41,12 +41,28 @@ static void write_test(Text *text, const Model *model, const Aggregate *aggregat
   write_which_row(text, model, aggregate, filter->row);
 }
 
-void write_linked_rows_phrase(Text *text, const Model *model, const Aggregate *aggregate) {
+static void write_links(Text *text, const Model *model, const Aggregate *aggregate) {
   for (uint32_t row = subject_row(model, aggregate); row;) {
     text_add(text, link_to(model, aggregate, row)->name);
     row = aggregate->join.steps[row - 1].from;
     text_add(text, row ? " of " : "");
   }
+}
+
+void write_existence_phrase(Text *text, const Model *model, const Aggregate *count, bool exists) {
+  text_add(text, exists ? "there is a linked row in " : "there is no linked row in ");
+  write_links(text, model, count);
+  for (uint32_t i = 0; i < count->filter_count; i++) {
+    const RowFilter *filter = &count->filters[i];
+    text_add(text, i ? " and " : " such that ");
+    if (filter->window > 0)
+      text_add(text, filter->row == subject_row(model, count) ? "it is in the " : "it has its ");
+    (filter->window > 0 ? write_window : write_test)(text, model, count, filter);
+  }
+}
+
+void write_linked_rows_phrase(Text *text, const Model *model, const Aggregate *aggregate) {
+  write_links(text, model, aggregate);
   for (uint32_t i = 0; i < aggregate->filter_count; i++) {
     const RowFilter *filter = &aggregate->filters[i];
     text_add(text, i ? ", " : " (");

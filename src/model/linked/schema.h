@@ -136,6 +136,10 @@ size_t aggregate_cells(const Aggregate *aggregate, JoinCell *cells);
 
 /* aggregate_names.c */
 
+/* The row of the join that its tuples are named after. */
+uint32_t subject_row(const Model *model, const Aggregate *aggregate);
+/* As in: there is no linked row in trans of account such that trans.type is "late" */
+void write_existence_phrase(Text *text, const Model *model, const Aggregate *count, bool exists);
 /* As in: trans of account (trans.type is "late", last 90 days) */
 void write_linked_rows_phrase(Text *text, const Model *model, const Aggregate *aggregate);
 /* As in: least balance of trans of account (last 90 days) */
