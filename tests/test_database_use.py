@@ -96,7 +96,7 @@ def value_test(column, kind, value):
     if kind == "number" and (value * 100).denominator == 1:
         return f"number(R, {column}, {int(value) if value.denominator == 1 else float(value)})"
     if kind == "number":
-        margin = 2e-6
+        margin = 5.1e-7
         return (f"number(R, {column}, X), X > {float(value) - margin:.8f}, "
                 f"X < {float(value) + margin:.8f}")
     if kind == "date":

@@ -60,8 +60,8 @@ static void write_path_test(Text *text, const ModelStream *stream, size_t row,
   Text phrase = {0};
   write_condition_phrase(&phrase, &stream->model, test);
   field_append(fields, "path", json_string(phrase.items));
-  json_t *node =
-      allocated(json_pack("{so sb ss}", "goal", json_taking(&phrase), "holds", true, "reason", "holds"));
+  json_t *node = allocated(
+      json_pack("{so sb ss}", "goal", json_taking(&phrase), "holds", true, "reason", "holds"));
   explain_test(stream, test->subject, row, node);
   if (stream->linked) {
     write_explanation(text, node);

@@ -43,15 +43,16 @@ static RankedTuples rank_tuples(const BoundSchema *bound, const Aggregate *aggre
   SelectedTerms terms = {0};
   terms_select(&terms, tuples, bound, aggregate, true, &(Numbers){(uint32_t[]){0}, 1, 1});
   terms_read(&terms, tuples, bound, aggregate);
-  uint32_t dated =
-      aggregate->function == AGGREGATE_LATEST ? aggregate->row : subject_row(bound->model, aggregate);
+  uint32_t dated = aggregate->function == AGGREGATE_LATEST ? aggregate->row
+                                                           : subject_row(bound->model, aggregate);
   double *ages = NEW(double, terms.selected.count + 1);
   if (time_of_row(bound, aggregate, dated) != NO_TIME)
     tuples_cells(tuples, bound, dated, ROW_AGE, &terms.selected, ages);
   RankedTuples all = {0};
   for (size_t i = 0; i < terms.selected.count; i++)
     if (!isnan(terms.terms.items[i]))
-      VEC_PUSH(all, ranked(aggregate->function, terms.selected.items[i], terms.terms.items[i], ages[i]));
+      VEC_PUSH(all,
+               ranked(aggregate->function, terms.selected.items[i], terms.terms.items[i], ages[i]));
   VEC_SORT(all, by_rank);
   free(ages);
   terms_free_selected(&terms);
@@ -101,8 +102,8 @@ static void add_row(json_t *node, Text *line, const BoundSchema *bound, uint32_t
   }
   field_append(node, "rows",
                json_pack("{ss sI so so}", "table", bound->model->schema->tables.items[table].name,
-                         "row", (json_int_t)row + 1, "key", row_key_json(bound, table, row), "cells",
-                         cells));
+                         "row", (json_int_t)row + 1, "key", row_key_json(bound, table, row),
+                         "cells", cells));
 }
 
 static json_t *new_node(const char *reason) {
@@ -126,7 +127,8 @@ static json_t *tuple_node(const BoundSchema *bound, const Aggregate *aggregate,
 
 static json_t *rest_node(size_t count) {
   json_t *node = new_node("more_rows");
-  json_object_set_new(node, "goal", count ? json_sprintf("and %zu more", count) : json_string("no such row"));
+  json_object_set_new(node, "goal",
+                      count ? json_sprintf("and %zu more", count) : json_string("no such row"));
   field_add(node, "count", (long)count);
   return node;
 }

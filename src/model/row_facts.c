@@ -78,6 +78,14 @@ static void add_facts(void *data, size_t row) {
   }
 }
 
+/* A database is one batch, and its other tables follow the last example. */
+static void add_linked_facts(void *data, size_t row) {
+  RowFacts *facts = data;
+  add_facts(facts, row);
+  if (row + 1 == facts->output.stream.table->rows)
+    output_linked_facts(&facts->output);
+}
+
 /* Prolog computes the computed columns itself, from the linked rows and the example's own cells. */
 static void choose_columns(RowFacts *facts) {
   const ModelStream *stream = &facts->output.stream;
@@ -100,8 +108,7 @@ void table_facts(Run *run, const char *model_path, const char *path) {
   if (stream_open(&output->stream, run, model_path, NULL, path)) {
     choose_columns(&facts);
     add_prediction_clauses(&output->text, &output->stream.model);
-    if (output_rows(output, add_facts, &facts) &&
-        (!output->stream.linked || output_linked_facts(output)))
+    if (output_rows(output, output->stream.linked ? add_linked_facts : add_facts, &facts))
       output_publish(
           output, json_pack("{ss*}", "facts", run->options.json ? output->text.items : NULL), true);
   }

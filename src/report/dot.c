@@ -23,7 +23,8 @@ static void write_vertex(Text *text, const Vertex *vertex, size_t index) {
 
 static size_t table_number(const json_t *schema, const char *name) {
   size_t number = 0;
-  while (strcmp(field_text(json_array_get(json_object_get(schema, "tables"), number), "name"), name) != 0)
+  while (strcmp(field_text(json_array_get(json_object_get(schema, "tables"), number), "name"),
+                name) != 0)
     number++;
   return number;
 }

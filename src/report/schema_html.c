@@ -27,7 +27,8 @@ void write_schema_section(Text *page, const json_t *data) {
   text_add(page, "</p>\n");
   if (!json_array_size(links))
     return;
-  text_add(page, "<table class=\"links\"><tr><th>From</th><th>Link</th><th>To</th><th>Where</th></tr>\n");
+  text_add(page,
+           "<table class=\"links\"><tr><th>From</th><th>Link</th><th>To</th><th>Where</th></tr>\n");
   JSON_EACH (link, links)
     write_link(page, link);
   text_add(page, "</table>\n");

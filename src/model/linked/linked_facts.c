@@ -183,7 +183,7 @@ static bool output_table(RowOutput *output, const TableFacts *facts) {
   return true;
 }
 
-bool output_linked_facts(RowOutput *output) {
+void output_linked_facts(RowOutput *output) {
   const BoundSchema *bound = output->stream.linked;
   bool written = true;
   for (uint32_t table = 0; written && table < bound->tables.count; table++) {
@@ -194,5 +194,4 @@ bool output_linked_facts(RowOutput *output) {
     VEC_FREE(facts.keys);
     VEC_FREE(facts.columns);
   }
-  return written;
 }

@@ -12,7 +12,7 @@ void write_example_fact(Text *text, const BoundSchema *bound, size_t row);
 /* Adds a fact up to its value, for a row of one of the schema's tables. */
 void start_cell_fact(Text *text, const BoundSchema *bound, uint32_t table, size_t row,
                      uint32_t column, ColumnType type);
-/* Writes each table's keys, times and linked cells. False if the run failed or was stopped. */
-bool output_linked_facts(RowOutput *output);
+/* Writes each table's keys, times and linked cells. It ends early if the run stops. */
+void output_linked_facts(RowOutput *output);
 
 #endif

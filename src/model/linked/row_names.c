@@ -61,7 +61,8 @@ static void write_given_key(Text *text, const char *given, bool composite) {
 static void refuse_key(const DatabaseTable *table, const char *given) {
   Text columns = {0};
   VEC_EACH (column, table->key)
-    text_printf(&columns, "%s%s", columns.count ? "," : "", table->table->columns.items[*column].name);
+    text_printf(&columns, "%s%s", columns.count ? "," : "",
+                table->table->columns.items[*column].name);
   if (table->key.count)
     run_bad_input(table->table->run, table->table->path, 0, "no row has '%s' as its %s", given,
                   columns.items);

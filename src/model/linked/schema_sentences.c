@@ -28,7 +28,8 @@ static void add_examples(json_t *fields, const Schema *schema) {
 }
 
 static void add_link(json_t *fields, const Schema *schema, const Link *link) {
-  const char *from = schema->tables.items[link->from].name, *to = schema->tables.items[link->to].name;
+  const char *from = schema->tables.items[link->from].name,
+             *to = schema->tables.items[link->to].name;
   json_t *added = allocated(json_pack("{ss ss ss sb}", "from", from, "name", link->name, "to", to,
                                       "many", link->to_many));
   Text sentence = {0};
@@ -73,7 +74,8 @@ static bool is_reached(const Schema *schema, uint32_t table) {
   return false;
 }
 
-/* The learner names a column by its meaning, so only one that was named by hand needs a sentence. */
+/* The learner names a column by its meaning, so only one that was named by hand needs a sentence.
+ */
 static void add_computed(json_t *fields, const Model *model, const Aggregate *aggregate) {
   const Schema *schema = model->schema;
   const char *name = model->columns.items[aggregate->column];

@@ -35,10 +35,10 @@ static char *table_name(const char *given) {
   const char *point = strchr(given, '.');
   if (*given == '"')
     return duplicate_string(given);
-  return point ? format_string("%s.%s",
-                               sql_name(allocated(strndup(given, (size_t)(point - given)))),
-                               sql_name(point + 1))
-               : sql_name(given);
+  return point
+             ? format_string("%s.%s", sql_name(allocated(strndup(given, (size_t)(point - given)))),
+                             sql_name(point + 1))
+             : sql_name(given);
 }
 
 static bool is_key_column(const Schema *schema, const char *name) {

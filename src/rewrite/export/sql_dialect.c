@@ -94,10 +94,10 @@ static char *read_text(const CellReading *reading, const json_t *fields) {
 /* The table's alias keeps SQLite from taking the name of a missing column for a string. */
 char *read_input(const Dialect *dialect, const Translation *translation, const ExportInput *input) {
   CellReading reading = cell_reading(translation, input);
-  json_t *fields = allocated(
-      json_pack("{ss ss ss# ss ss}", "cell", format_string("t.%s", sql_name(input->in_table)), "unit",
-                reading.unit, "mark", &reading.mark, 1, "other", reading.mark == '.' ? "," : ".",
-                "forms", list_expression((ListSyntax){"", ", ", "", NULL}, &reading.date_forms)));
+  json_t *fields = allocated(json_pack(
+      "{ss ss ss# ss ss}", "cell", format_string("t.%s", sql_name(input->in_table)), "unit",
+      reading.unit, "mark", &reading.mark, 1, "other", reading.mark == '.' ? "," : ".", "forms",
+      list_expression((ListSyntax){"", ", ", "", NULL}, &reading.date_forms)));
   json_object_set_new(fields, "currencies", json_string(currency_words()));
   const ColumnProfile *profile = model_profile(translation->model, input->column);
   bool briefly = profile && (profile_has_value(profile, "t") || profile_has_value(profile, "f"));

@@ -13,7 +13,8 @@ typedef struct {
   const char *fence;
   /* An inner join. SQLite keeps the order of a cross join, and indexes the table on its right. */
   const char *join;
-  /* A window and a table's suffix, under which rows are numbered in the order in which they are stored. */
+  /* A window and a table's suffix, under which rows are numbered in the order in which they are
+   * stored. */
   const char *stored_order, *without_index;
   const char *between_keys; /* joins the parts of a composite key, by a control character */
 

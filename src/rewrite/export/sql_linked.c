@@ -71,7 +71,8 @@ static const char *key_of(const LinkedQuery *linked, const JoinSteps *steps, uin
   Expressions parts = {0};
   VEC_EACH (column, *columns)
     VEC_PUSH(parts, read_key(linked->dialect, *column));
-  const char *key = list_expression((ListSyntax){"", linked->dialect->between_keys, "", NULL}, &parts);
+  const char *key =
+      list_expression((ListSyntax){"", linked->dialect->between_keys, "", NULL}, &parts);
   Expressions *keys = &linked->tables[table_of_row(linked->model->schema, steps, row)].keys;
   size_t index = 0;
   while (index < keys->count && strcmp(keys->items[index], key) != 0)
@@ -153,15 +154,17 @@ static const char *add_terms(const LinkedQuery *linked, SqlJoin *join, const Agg
   const char *name = format_string("term%zu", join->results.count + 1);
   VEC_PUSH(join->terms, format_string("%s AS %s", term, name));
   bool is_text = aggregate_type(linked->model, aggregate) == TYPE_TEXT;
-  const char *result = format_string("%s(%s)", FUNCTIONS[aggregate->function],
-                                     is_text ? format_string(linked->dialect->by_bytes, name) : name);
+  const char *result =
+      format_string("%s(%s)", FUNCTIONS[aggregate->function],
+                    is_text ? format_string(linked->dialect->by_bytes, name) : name);
   if (aggregate->function != AGGREGATE_LATEST)
     return result;
   const char *time = time_of(linked, join->steps, aggregate->row);
-  VEC_PUSH(join->terms,
-           format_string("%s = max(%s) FILTER (WHERE %s IS NOT NULL)\n      OVER (PARTITION BY r0.id) "
-                         "AS %s_is_latest",
-                         time, time, term, name));
+  VEC_PUSH(
+      join->terms,
+      format_string("%s = max(%s) FILTER (WHERE %s IS NOT NULL)\n      OVER (PARTITION BY r0.id) "
+                    "AS %s_is_latest",
+                    time, time, term, name));
   return format_string("%s FILTER (WHERE %s_is_latest)", result, name);
 }
 
@@ -172,11 +175,10 @@ static const char *finished(LinkedQuery *linked, const Aggregate *aggregate, con
     result = format_string("coalesce(%s, 0)", result);
   if (aggregate->comparison) {
     const char *own = format_string(
-        dialect->finite,
-        format_string("r0.%s",
-                      input_expression(&linked->query->translation, aggregate->own, TYPE_NUMBER)));
-    result = format_string(aggregate->comparison == MINUS_OWN ? "(%s - %s)" : "(%s / NULLIF(%s, 0))",
-                           result, own);
+        dialect->finite, format_string("r0.%s", input_expression(&linked->query->translation,
+                                                                 aggregate->own, TYPE_NUMBER)));
+    result = format_string(
+        aggregate->comparison == MINUS_OWN ? "(%s - %s)" : "(%s / NULLIF(%s, 0))", result, own);
   }
   int decimals = aggregate_decimals(linked->model, aggregate);
   if (decimals == NOT_ROUNDED)
@@ -231,8 +233,9 @@ static void write_table(const LinkedQuery *linked, uint32_t index) {
     text_printf(&query->text, "%s\n    %s AS link%zu", i || !index ? "," : "", table->keys.items[i],
                 i + 1);
   select_cells(linked, index);
-  text_printf(&query->text, "\n  FROM %s%s%s AS t%s\n)", source->schema ? sql_name(source->schema) : "",
-              source->schema ? "." : "", sql_name(source->name),
+  text_printf(&query->text, "\n  FROM %s%s%s AS t%s\n)",
+              source->schema ? sql_name(source->schema) : "", source->schema ? "." : "",
+              sql_name(source->name),
               index || linked->model->schema->key.count ? "" : linked->dialect->without_index);
 }
 
