@@ -13,6 +13,7 @@
 #include "search/flat/flat.h"
 #include "search/functional.h"
 #include "search/functions/functions.h"
+#include "search/invention/nested_tests.h"
 #include "search/join/recursive_parts.h"
 #include "search/per_target.h"
 #include "search/recursive/recursive.h"
@@ -190,10 +191,15 @@ static void forget_ties(Search *search) {
   VEC_FREE(search->ties);
 }
 
+static void add_searches_with_calls(Scheduler *scheduler) {
+  recursive_add(scheduler);
+  nested_tests_add(scheduler);
+}
+
 /* The order matters: a strategy can only lead those that come after it. */
 static void add_strategies(Scheduler *scheduler) {
   if (!(scheduler->subspaces & SUBSPACE_FLAT)) {
-    recursive_add(scheduler);
+    add_searches_with_calls(scheduler);
     return;
   }
   bool flat = flat_suits(scheduler), apart = flat && per_target_add(scheduler);
@@ -207,7 +213,7 @@ static void add_strategies(Scheduler *scheduler) {
   if (!flat)
     noisy_incumbent(noisy);
   recursive_parts_add(scheduler, noisy);
-  recursive_add(scheduler);
+  add_searches_with_calls(scheduler);
 }
 
 static void run_scheduler(Search *search) {

@@ -29,7 +29,8 @@ static void allow_more_moves(const Search *search, LazySpace *lazy) {
   lazy->too_wide = request->most_moves >= MOST_MOVES_IN_ALL;
   request->most_moves = MIN(4 * request->most_moves, MOST_MOVES_IN_ALL);
   if (lazy->too_wide && request->narrowing.invented_arity == task_invented_arity(task) &&
-      request->narrowing.negation == task->limits.negation && !request->joins)
+      request->narrowing.negation == task->limits.negation && !request->joins &&
+      !request->narrowing.only_tests)
     run_note(search->run,
              "invented predicates with %u arguments allow too many kinds of literal, so only "
              "narrower ones are tried; a proof needs a lower max_invented_arity or max_vars",
