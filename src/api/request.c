@@ -4,6 +4,7 @@
 #include "api/conversation.h"
 #include "runtime/file.h"
 #include "runtime/worker.h"
+#include "source/database/relational.h"
 
 #include <unistd.h>
 
@@ -33,7 +34,7 @@ static void take_part(Request *request, const Message *message) {
     VEC_PUSH(request->files,
              (ProvidedFile){bytes, bytes + name_bytes, message->length - name_bytes});
   else if (message->kind == SENT_ARGUMENT)
-    request->arguments[message->number] = bytes;
+    request->arguments[message->number] = hide_password(bytes);
   else if (message->kind == SENT_STOP)
     request->stop = (Stop)message->number;
   else {

@@ -18,14 +18,6 @@ static bool is_lookup_table(const RelationalDatabase *database, const DatabaseTa
   return false;
 }
 
-/* NULL if the first key that is there is a number. */
-static const char *first_text(const SourceColumn *source) {
-  VEC_EACH (cell, source->keys)
-    if (key_is_integer(*cell) || (cell->bits && !cell_means_unknown(cell->text)))
-      return key_is_integer(*cell) ? NULL : cell->text;
-  return NULL;
-}
-
 static bool holds_only_words(const SourceColumn *source) {
   VEC_EACH (cell, source->keys)
     if (key_is_integer(*cell) || (cell->bits && strpbrk(cell->text, "0123456789")))
@@ -46,15 +38,6 @@ static bool is_bare_key(const RelationalDatabase *database, const DatabaseTable 
     names_row |= link->parent == index && link->parent_columns.count == 1 &&
                  *link->parent_columns.items == column;
   return names_row && !(is_lookup_table(database, table) && holds_only_words(source));
-}
-
-static bool may_be_time(const RelationalDatabase *database, const DatabaseTable *table,
-                        uint32_t column) {
-  const char *text = first_text(&table->sources.items[column]);
-  Readings readings;
-  return may_be_named_time(database, table, column) ||
-         (text && !times_are_off(database) && !read_amount(text, &readings) &&
-          read_date(text, &readings));
 }
 
 static void fill_from_keys(DatabaseTable *table, Column *column, const KeyCells *keys) {

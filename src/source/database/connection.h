@@ -26,11 +26,18 @@ typedef struct Connection {
 /* Each opens its source, sets the connection and adds the tables, with only their names. */
 bool sqlite_connect(RelationalDatabase *database, const char *path);
 bool folder_connect(RelationalDatabase *database, const char *path);
+bool postgresql_connect(RelationalDatabase *database, const char *path);
 
+bool is_url(const char *path);
+bool is_postgresql_url(const char *path);
+/* The whole of a URL that hide_password() gave; NULL if it is unclear where its password ends. */
+const char *database_url(const char *shown);
 bool is_sqlite_file(const Run *run, const char *path);
 bool is_table_folder(const Run *run, const char *path);
 
 DatabaseTable *database_add_table(RelationalDatabase *database, const char *name);
+/* What messages call a table that is no file. Free it. */
+char *table_path(const RelationalDatabase *database, const DatabaseTable *table);
 /* Gives a table of an SQL database its `table`, as yet without columns. */
 void database_start_table(const RelationalDatabase *database, DatabaseTable *table);
 bool database_add_column(DatabaseTable *table, const char *name);
@@ -47,7 +54,7 @@ typedef struct {
 /* Libraries are loaded only when a database needs them, as linking would slow every start. */
 bool load_sql_library(Run *run, const char *file, const char *package,
                       const LibraryFunction *functions, size_t count);
-void add_sql_name(Text *text, const char *name);
+void add_table_name(Text *text, const DatabaseTable *table);
 /* Adds `SELECT a, b FROM t`, for these columns. */
 void add_select(Text *text, const DatabaseTable *table, const Numbers *columns);
 

@@ -1,6 +1,6 @@
 /* Reads a whole database for learning. */
 #include "source/database/connection.h"
-#include "source/database/loading.h"
+#include "source/database/inference.h"
 
 #include "base/numbers.h"
 
@@ -33,19 +33,6 @@ static void prepare_column(RelationalDatabase *database, DatabaseTable *table, u
     source->read_if_date = source->is_ignored && !times_are_off(database);
 }
 
-static int by_child(const void *first, const void *second) {
-  const ForeignKey *a = first, *b = second;
-  if (a->child != b->child)
-    return COMPARE(a->child, b->child);
-  for (size_t c = 0; c < MIN(a->child_columns.count, b->child_columns.count); c++)
-    if (a->child_columns.items[c] != b->child_columns.items[c])
-      return COMPARE(a->child_columns.items[c], b->child_columns.items[c]);
-  if (a->child_columns.count != b->child_columns.count)
-    return COMPARE(a->child_columns.count, b->child_columns.count);
-  return a->parent != b->parent ? COMPARE(a->parent, b->parent)
-                                : COMPARE(*a->parent_columns.items, *b->parent_columns.items);
-}
-
 static void mark_reached(RelationalDatabase *database) {
   DatabaseTable *tables = database->tables.items;
   VEC_EACH (table, database->tables)
@@ -70,12 +57,13 @@ static void note_unreached(const RelationalDatabase *database) {
 }
 
 static bool read_whole(RelationalDatabase *database, const Numbers *tables) {
-  VEC_EACH (table, database->tables)
+ KeyInference inference = inference_start(database);
+ VEC_EACH (table, database->tables)
     for (uint32_t c = 0; c < table->sources.count; c++)
       prepare_column(database, table, c);
   if (!database->connection->read(database, tables))
     return false;
-  VEC_SORT(database->foreign_keys, by_child);
+  inference_finish(&inference);
   mark_reached(database);
   note_unreached(database);
   VEC_EACH (table, database->tables)

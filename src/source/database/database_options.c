@@ -175,7 +175,7 @@ static int take_table(OptionReader *reader, const char *suffix) {
   }
 }
 
-static bool mentions_table(const char *value, const char *name) {
+bool mentions_table(const char *value, const char *name) {
   for (const char *at = value; value && *name && (at = strcasestr(at, name)); at++)
     if ((at == value || strchr(",=+ ", at[-1])) && at[strlen(name)] == '.')
       return true;

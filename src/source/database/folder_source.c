@@ -1,4 +1,5 @@
-/* A folder with a CSV or TSV file for each table. */
+/* A folder with a CSV or TSV file for each table. Python provides its frames as such a folder in
+ * memory, but in ARFF, which leaves nothing about the layout to be guessed. */
 #include "source/database/connection.h"
 
 #include "runtime/file.h"
@@ -13,9 +14,18 @@ static size_t without_ending(const char *name, size_t length, const char *ending
   return length > size && !strncasecmp(name + length - size, ending, size) ? length - size : length;
 }
 
+static bool is_frame(const Run *run, const char *path) {
+  return file_provided(run, path) && without_ending(path, strlen(path), ".arff") < strlen(path);
+}
+
 /* The length of the table's name in a file's; 0 if it holds none. Hidden files hold none, and nor
  * do the locks that Excel leaves. */
-static size_t name_length(const char *file) {
+static size_t name_length(const Run *run, const char *folder, const char *file) {
+  char *path = path_join(folder, file);
+  bool from_frame = is_frame(run, path);
+  free(path);
+  if (from_frame)
+    return strlen(file) - strlen(".arff");
   size_t unpacked = without_ending(file, strlen(file), ".gz");
   size_t length =
       MIN(without_ending(file, unpacked, ".csv"), without_ending(file, unpacked, ".tsv"));
@@ -26,7 +36,7 @@ bool is_table_folder(const Run *run, const char *path) {
   FileNames files = folder_list(run, path);
   bool has_table = false;
   VEC_EACH (file, files)
-    has_table |= name_length(*file) > 0;
+    has_table |= name_length(run, path, *file) > 0;
   file_names_free(&files);
   return has_table && !is_task_folder(run, path);
 }
@@ -44,6 +54,11 @@ static bool describe(const RelationalDatabase *database, DatabaseTable *table) {
   TableUse use = database->use;
   table->table = is_empty ? table_new(database->run, table->file, use)
                           : table_open(database->run, table->file, use, NULL);
+  if (table->table && is_frame(database->run, table->file)) {
+    free(table->table->path);
+    table->table->path = table_path(database, table);
+    table->table->quotes_text = table->table->has_question_marks = false;
+  }
   return table->table;
 }
 
@@ -58,7 +73,7 @@ static bool take_row(RowIntake *intake, const Reader *reader) {
     if (!intake_text(intake, *column, cell, strlen(cell)))
       return false;
   }
-  return intake_end_row(intake, reader->row_line);
+  return intake_end_row(intake, reader->table->separator ? reader->row_line : 0);
 }
 
 /* The reader checks each row against the columns, so those that the caller added are hidden. */
@@ -87,7 +102,7 @@ static bool read_tables(RelationalDatabase *database, const Numbers *tables) {
 }
 
 static bool add_file(RelationalDatabase *database, const char *folder, const char *file) {
-  char *name = allocated(strndup(file, name_length(file))), *path = path_join(folder, file);
+  char *name = allocated(strndup(file, name_length(database->run, folder, file))), *path = path_join(folder, file);
   bool usable = *name && file_exists(database->run, path);
   VEC_EACH (other, database->tables)
     if (usable && !strcmp(other->name, name))

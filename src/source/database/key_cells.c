@@ -85,8 +85,10 @@ static void fill_slots(KeyIndex *index) {
     uint64_t *slot = slot_for(index, key, row, hash);
     if (!*slot)
       *slot = (uint64_t)hash << 32 | (row + 1);
-    else if (!key_is_missing(key, row))
-      index->repeated = row;
+    else if (key_is_missing(key, row))
+ index->repeats_mark = true;
+ else
+ index->repeated = row;
   }
 }
 

@@ -23,6 +23,12 @@ int database_find(const RelationalDatabase *database, const char *name);
 bool database_describe(const RelationalDatabase *database, DatabaseTable *table);
 /* These columns must have been kept as keys. */
 KeyColumns key_columns(const DatabaseTable *table, const Numbers *columns);
+/* A row whose key an earlier one has, or NO_ROW. */
+uint32_t find_repeat(const DatabaseTable *table, const Numbers *columns);
+/* The first key that is there; NULL if that is a number. */
+const char *first_key_text(const SourceColumn *source);
+/* By their child's table and columns. */
+void sort_links(RelationalDatabase *database);
 /* As --link writes them: `table.a+b`. */
 void add_column_names(Text *text, const DatabaseTable *table, const Numbers *columns);
 void add_link_name(Text *text, const RelationalDatabase *database, const ForeignKey *link);
@@ -42,6 +48,8 @@ typedef VEC(TableColumn) TableColumns;
 /* Drops the tables that --ignore names, and the views that no option does. Returns the rest of
  * --ignore, which the caller frees. */
 char *leave_out_tables(RelationalDatabase *database);
+/* Whether an option's value, which may be NULL, has `name.` where a table may stand. */
+bool mentions_table(const char *value, const char *name);
 bool was_left_out(const RelationalDatabase *database, const char *name);
 bool take_target(RelationalDatabase *database);
 bool take_weights(RelationalDatabase *database);
@@ -65,6 +73,8 @@ Numbers date_columns(const DatabaseTable *table);
 /* Whether --time names this column, or the target's column of the same name. */
 bool may_be_named_time(const RelationalDatabase *database, const DatabaseTable *table,
                        uint32_t column);
+/* The same, or whether a keyed column holds dates. */
+bool may_be_time(const RelationalDatabase *database, const DatabaseTable *table, uint32_t column);
 static inline bool times_are_off(const RelationalDatabase *database) {
   return database->run->options.time && !strcmp(database->run->options.time, "none");
 }

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 bool is_database_path(const Run *run, const char *path) {
-  return is_sqlite_file(run, path) || is_table_folder(run, path);
+  return is_url(path) || is_sqlite_file(run, path) || is_table_folder(run, path);
 }
 
 DatabaseTable *database_add_table(RelationalDatabase *database, const char *name) {
@@ -17,8 +17,12 @@ DatabaseTable *database_add_table(RelationalDatabase *database, const char *name
   return &VEC_LAST(database->tables);
 }
 
+char *table_path(const RelationalDatabase *database, const DatabaseTable *table) {
+  return format_string("%s, table %s", database->path, table->name);
+}
+
 void database_start_table(const RelationalDatabase *database, DatabaseTable *table) {
-  char *path = format_string("%s, table %s", database->path, table->name);
+  char *path = table_path(database, table);
   table->table = table_new(database->run, path, database->use);
   free(path);
 }
@@ -44,6 +48,8 @@ static bool check_table_names(const RelationalDatabase *database) {
 }
 
 static bool connect_to(RelationalDatabase *database, const char *path) {
+  if (is_postgresql_url(path))
+    return postgresql_connect(database, path);
   if (is_sqlite_file(database->run, path))
     return sqlite_connect(database, path);
   if (is_table_folder(database->run, path))
@@ -51,7 +57,7 @@ static bool connect_to(RelationalDatabase *database, const char *path) {
   return run_bad_input(database->run, database->path, 0,
                        "%s; a database is an SQLite file, a postgresql:// URL or a folder of CSV "
                        "files",
-                       file_exists(database->run, path) || folder_exists(path)
+                       is_url(path) ? "no such URL can be read" : file_exists(database->run, path) || folder_exists(path)
                            ? "this is no database"
                            : "no such file or folder");
 }
@@ -157,6 +163,35 @@ KeyColumns key_columns(const DatabaseTable *table, const Numbers *columns) {
   return key;
 }
 
+uint32_t find_repeat(const DatabaseTable *table, const Numbers *columns) {
+  KeyColumns key = key_columns(table, columns);
+  KeyIndex index = key_index_new(&key);
+  key_index_free(&index);
+  return index.repeated;
+}
+
+const char *first_key_text(const SourceColumn *source) {
+  VEC_EACH (cell, source->keys)
+    if (key_is_integer(*cell) || (cell->bits && !cell_means_unknown(cell->text)))
+      return key_is_integer(*cell) ? NULL : cell->text;
+  return NULL;
+}
+
+static int by_child(const void *first, const void *second) {
+  const ForeignKey *a = first, *b = second;
+  if (a->child != b->child)
+    return COMPARE(a->child, b->child);
+  for (size_t c = 0; c < MIN(a->child_columns.count, b->child_columns.count); c++)
+    if (a->child_columns.items[c] != b->child_columns.items[c])
+      return COMPARE(a->child_columns.items[c], b->child_columns.items[c]);
+  if (a->child_columns.count != b->child_columns.count)
+    return COMPARE(a->child_columns.count, b->child_columns.count);
+  return a->parent != b->parent ? COMPARE(a->parent, b->parent)
+                                : COMPARE(*a->parent_columns.items, *b->parent_columns.items);
+}
+
+void sort_links(RelationalDatabase *database) { VEC_SORT(database->foreign_keys, by_child); }
+
 void key_text(Text *text, const DatabaseTable *table, uint32_t column, size_t row) {
   key_write(text, key_cell(table, column, row));
 }
@@ -188,15 +223,13 @@ static bool check_target_key(const RelationalDatabase *database) {
   const DatabaseTable *table = &database->tables.items[database->target];
   if (!table->key.count)
     return true;
-  KeyColumns key = key_columns(table, &table->key);
-  KeyIndex index = key_index_new(&key);
-  key_index_free(&index);
-  if (index.repeated == NO_ROW)
+  uint32_t row = find_repeat(table, &table->key);
+ if (row == NO_ROW)
     return true;
   Text message = {0};
-  add_repeated_key(&message, table, &table->key, index.repeated);
+  add_repeated_key(&message, table, &table->key, row);
   add_column_names(&message, table, &table->key);
-  run_bad_input(database->run, table->table->path, table->table->lines.items[index.repeated],
+  run_bad_input(database->run, table->table->path, table->table->lines.items[row],
                 "%s must name one. Remove the repeats", message.items);
   VEC_FREE(message);
   return false;
@@ -242,13 +275,17 @@ static void follow_rows(void *data, size_t job, size_t worker) {
   following->dangling += dangling;
 }
 
-static void follow_link(RelationalDatabase *database, ForeignKey *link, const KeyIndex *parents) {
+static bool follow_link(RelationalDatabase *database, ForeignKey *link, const KeyIndex *parents) {
   LinkFollowing following = {
       link, parents, key_columns(&database->tables.items[link->child], &link->child_columns), 0};
   size_t rows = following.children.rows;
   link->parent_rows = NEW(uint32_t, rows + 1);
   parallel_for(database->run, (rows + ROWS_IN_A_JOB - 1) / ROWS_IN_A_JOB, follow_rows, &following);
   link->dangling = following.dangling;
+  for (size_t row = 0; parents->repeats_mark && row < rows; row++)
+    if (link->parent_rows[row] != NO_ROW && key_is_missing(&following.children, row))
+      return refuse_repeat(database, link, link->parent_rows[row]);
+  return true;
 }
 
 /* Follows this link, and the others to the same key. */
@@ -259,7 +296,7 @@ static bool follow_links_like(RelationalDatabase *database, const ForeignKey *fi
   VEC_EACH (link, database->foreign_keys)
     if (unique && link->parent == first->parent &&
         same_columns(&link->parent_columns, &first->parent_columns))
-      follow_link(database, link, &parents);
+      unique = follow_link(database, link, &parents);
   key_index_free(&parents);
   return unique;
 }

@@ -52,10 +52,19 @@ static bool add_key(RowIntake *intake, uint32_t column, const char *text) {
                                   table->table->columns.items[column].name);
 }
 
+/* As PostgreSQL prints one, and so as it stands in the files that are saved from there. */
+static bool is_printed_blob(const char *text) {
+  return text[1] == 'x' && !text[2 + strspn(text + 2, "0123456789abcdef")];
+}
+
 bool intake_text(RowIntake *intake, uint32_t column, const char *text, size_t length) {
   SourceColumn *source = &intake->table->sources.items[column];
   if (length && ((unsigned char)*text <= ' ' || (unsigned char)text[length - 1] <= ' '))
     text = rewritten(intake, column, text, length);
+  if (*text == '\\' && is_printed_blob(text)) {
+    source->has_blobs = true;
+    return !source->is_keyed || add_key(intake, column, text);
+  }
   if (source->read_if_date)
     decide_by_first_value(source, &intake->table->table->columns.items[column], text);
   intake->cells[column] = (char *)text;

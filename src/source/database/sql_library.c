@@ -14,14 +14,14 @@ bool load_sql_library(Run *run, const char *file, const char *package,
                            package, dlerror());
 }
 
-void add_sql_name(Text *text, const char *name) {
+static void add_sql_name(Text *text, const char *name) {
   text_add(text, "\"");
   for (; *name; name++)
     text_append(text, *name == '"' ? "\"\"" : name, 1 + (*name == '"'));
   text_add(text, "\"");
 }
 
-static void add_table_name(Text *text, const DatabaseTable *table) {
+void add_table_name(Text *text, const DatabaseTable *table) {
   if (table->schema) {
     add_sql_name(text, table->schema);
     text_add(text, ".");

@@ -153,7 +153,7 @@ static bool describe(const RelationalDatabase *database, DatabaseTable *table) {
   sqlite3 *handle = *sqlite_of(database)->handles.items;
   Text query = {0};
   text_add(&query, "SELECT * FROM ");
-  add_sql_name(&query, table->name);
+  add_table_name(&query, table);
   sqlite3_stmt *statement = prepare(handle, query.items, NULL);
   VEC_FREE(query);
   database_start_table(database, table);

@@ -27,6 +27,15 @@ bool may_be_named_time(const RelationalDatabase *database, const DatabaseTable *
          column_at(table, column);
 }
 
+bool may_be_time(const RelationalDatabase *database, const DatabaseTable *table,
+                        uint32_t column) {
+  const char *text = first_key_text(&table->sources.items[column]);
+  Readings readings;
+  return may_be_named_time(database, table, column) ||
+         (text && !times_are_off(database) && !read_amount(text, &readings) &&
+          read_date(text, &readings));
+}
+
 /* Free it. */
 static char *listed_names(const DatabaseTable *table, const Numbers *columns) {
   Text list = {0};
