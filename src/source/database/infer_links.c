@@ -283,12 +283,19 @@ static bool texts_agree(const KeyInference *inference, const LinkCandidate *link
          overlap->distinct >= (is_marked ? ENOUGH_FOR_AN_ID : ENOUGH_VALUES);
 }
 
+/* Texts seldom match by chance, so more of them may dangle. */
+static double least_share(const LinkCandidate *link, const SourceColumn *column) {
+  if (first_key_text(column))
+    return link->reason >= BY_ENDING ? 0.5 : 0.8;
+  return link->reason >= BY_HIERARCHY ? 0.8 : 0.9;
+}
+
 /* A table may be a sample, so under a plain name most keys may dangle, or there may be none yet. */
 static bool values_agree(KeyInference *inference, LinkCandidate *link) {
   const DatabaseTable *child = &inference->database->tables.items[link->child];
   bool is_plain = link->reason == BY_NAME && link->is_trusted &&
                   inference->clues[link->parent].claim >= MARKED_NAME;
-  double enough = is_plain ? 0.1 : link->reason >= BY_HIERARCHY ? 0.8 : 0.9;
+  double enough = is_plain ? 0.1 : least_share(link, &child->sources.items[link->column]);
   const KeyIndex *parents = index_of_key(inference, link->parent);
   KeyColumns children = key_columns(child, &(Numbers){&link->column, 1, 1});
   KeyOverlap overlap = measure_overlap(&children, parents, enough);
