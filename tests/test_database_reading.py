@@ -235,7 +235,8 @@ class Inference(WithDatabases):
                 ("customer", "c_custkey", "o_custkey"), ("customers", "id", "cust_id"),
                 ("dept", "deptno", "deptno"), ("tbl_client", "id", "id_client"),
                 ("shop_item", "id", "item_id"), ("district", "A1", "district_id"),
-                ("users", "id", "sender_id"), ("people", "id", "created_by"), ("t1", "id", "t1_id")]:
+                ("users", "id", "sender_id"), ("people", "id", "created_by"),
+                ("t1", "id", "t1_id")]:
             with self.subTest(column):
                 survey = self.survey({parent: numbered(key, 30, size=range(9)),
                                       "t2": numbered("id", 90, **{column: range(1, 33)})})
@@ -270,14 +271,15 @@ class Inference(WithDatabases):
                                          "sale.sku=plane.sku"})
 
     def test_tables_that_share_a_key_are_linked_once(self):
-        survey = self.survey({"a": numbered("user_id", 9, x=[1]), "b": numbered("user_id", 9, y=[1]),
+        survey = self.survey({"a": numbered("user_id", 9, x=[1]),
+                              "b": numbered("user_id", 9, y=[1]),
                               "c": numbered("user_id", 5, z=[1])}, "--target", "y")
         self.assertEqual(links(survey), {"a.user_id=b.user_id", "c.user_id=b.user_id"})
 
     def test_a_key_that_repeats_is_named(self):
         tables = {"account": table("account_id x", [(1, 1), (2, 1), (2, 1)]),
                   "loan": numbered("id", 9, account_id=[1, 2])}
-        self.assertIn("account.csv:4: the key '2' is in several rows", self.survey(tables)["stderr"])
+        self.assertIn("account.csv:4: the key '2' is in several", self.survey(tables)["stderr"])
         self.refuses(tables, ["--link", "loan.account_id=account.account_id"], "'2' is in several")
 
     def test_the_targets_key_may_have_several_columns(self):
@@ -305,7 +307,8 @@ class Inference(WithDatabases):
         path = shop().sqlite(self.folder)
         for options, cause in [
                 ([], "--target TABLE.COLUMN"), (["--target", "customer.leaves"], "'customers'?"),
-                (["--target", "customers.leave"], "'leaves'?"), (["-t", "leave"], "customers.leaves"),
+                (["--target", "customers.leave"], "'leaves'?"),
+                (["-t", "leave"], "customers.leaves"),
                 (["-t", "orders"], "is a table"), (["-t", "line_no"], "or parcels.line_no"),
                 (["-t", "leaves,orders.state"], "one table"),
                 ([*LEAVES, "--ignore", "customers"], "leaves that table out"),
@@ -377,8 +380,8 @@ class Times(WithDatabases):
 
     def test_times_may_be_numbers(self):
         years, by_year = range(2000, 2009), ("--time", "year")
-        self.assertEqual(self.times(dated({"year": years}, {"year": years, "sent": DAYS}), *by_year),
-                         ("year", "year"))
+        tables = dated({"year": years}, {"year": years, "sent": DAYS})
+        self.assertEqual(self.times(tables, *by_year), ("year", "year"))
         tables = dated({"year": years}, {"season": years, "sent": DAYS})
         self.assertEqual(self.times(tables, "--time", "year,buy.season"), ("year", "season"))
         self.asks(tables, by_year, "only dates")

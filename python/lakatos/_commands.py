@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Union
+from collections.abc import Iterable, Mapping
+from typing import Any, Union
 
 from ._call import OnProgress, Path, call
 from ._errors import UsageError
@@ -12,6 +12,8 @@ from ._results import Learned, Result
 Clauses = Union[str, Iterable[str]]
 # A result of learn(), or the path of a file.
 Program = Union[Learned, Path]
+# A path or a URL, or a database as pandas frames by their names.
+Data = Union[Path, Mapping[str, Any]]
 
 
 def _lines(clauses: Clauses) -> str:
@@ -24,8 +26,16 @@ def _labelled(label: str, atoms: Iterable[str]) -> str:
     return "".join(f"{label}({atom}).\n" for atom in atoms)
 
 
+def _data(data: Data) -> tuple[Path, dict[str, str]]:
+    """The path to pass for a task, a table or a database, and the files that stand behind it."""
+    if not isinstance(data, Mapping):
+        return data, {}
+    from . import _frames  # It needs NumPy.
+    return "<frames>", _frames.files("<frames>", data)
+
+
 def learn(
-    task: Path | None = None,
+    task: Data | None = None,
     *,
     bk: Clauses | None = None,
     exs: Clauses | None = None,
@@ -35,10 +45,11 @@ def learn(
     progress: OnProgress | None = None,
     **options: object,
 ) -> Learned:
-    """Learns the smallest program from a task, or layered rules from a table.
+    """Learns the smallest program from a task, or a model from a table or a database.
 
     Args:
-        task: A task folder, Aleph's files or a table.
+        task: A task folder, Aleph's files, a table or a database. That is an SQLite file, a
+            PostgreSQL URL, a folder of CSV files, or a dict of pandas frames.
         bk, exs, bias: The text of bk.pl, exs.pl and bias.pl, whole or as lines. Each replaces the
             task's file. The background and the examples are programs, and run with your rights.
         pos, neg: Examples as atoms, such as "grandparent(ann, bob)", which are added to `exs`.
@@ -56,12 +67,12 @@ def learn(
     given = {"bk": bk, "exs": exs, "bias": bias}
     if task is None and (bk is None or exs is None):
         raise UsageError("learn() needs a path, or a background (bk) and examples (exs or pos)")
-    files = {}
+    path, files = _data("<task>" if task is None else task)
     for name, clauses in given.items():
         if clauses is not None:
             files[f"<{name}>"] = _lines(clauses)
             options["ex_file" if name == "exs" else f"{name}_file"] = f"<{name}>"
-    return call(Learned, "learn", ["<task>" if task is None else task], options, files, progress)
+    return call(Learned, "learn", [path], options, files, progress)
 
 
 def _source(program: Program | None) -> tuple[Path | None, dict[str, str]]:
@@ -71,16 +82,18 @@ def _source(program: Program | None) -> tuple[Path | None, dict[str, str]]:
     return program, {}
 
 
-def test(task: Path, program: Program, **options: object) -> Result:
+def test(task: Data, program: Program, **options: object) -> Result:
     """Scores a program on a task, or a model on a table."""
     path, files = _source(program)
-    return call(Result, "test", [task, path], options, files)
+    data, tables = _data(task)
+    return call(Result, "test", [data, path], options, files | tables)
 
 
-def predict(model: Program, table: Path, **options: object) -> Result:
+def predict(model: Program, table: Data, **options: object) -> Result:
     """Applies a model to a table. The result's text is CSV."""
     path, files = _source(model)
-    return call(Result, "predict", [path, table], options, files)
+    data, tables = _data(table)
+    return call(Result, "predict", [path, data], options, files | tables)
 
 
 def explain(task: Path, program: Program | None, atom: str, **options: object) -> Result:
@@ -89,10 +102,11 @@ def explain(task: Path, program: Program | None, atom: str, **options: object) -
     return call(Result, "explain", [task, path, atom], options, files)
 
 
-def explain_row(model: Program, table: Path, **options: object) -> Result:
+def explain_row(model: Program, table: Data, **options: object) -> Result:
     """Shows why a row gets its class. Choose it by `row`, from 1, or in a database by `key`."""
     path, files = _source(model)
-    return call(Result, "explain", [path, None, table], options, files)
+    data, tables = _data(table)
+    return call(Result, "explain", [path, None, data], options, files | tables)
 
 
 def abduce(task: Path, program: Program | None, atom: str, **options: object) -> Result:
@@ -101,16 +115,18 @@ def abduce(task: Path, program: Program | None, atom: str, **options: object) ->
     return call(Result, "abduce", [task, path, atom], options, files)
 
 
-def facts(model: Program, table: Path, **options: object) -> Result:
+def facts(model: Program, table: Data, **options: object) -> Result:
     """Writes a table's rows as the Prolog facts that a model runs on."""
     path, files = _source(model)
-    return call(Result, "facts", [path, table], options, files)
+    data, tables = _data(table)
+    return call(Result, "facts", [path, data], options, files | tables)
 
 
-def calibrate(model: Program, table: Path, **options: object) -> Result:
+def calibrate(model: Program, table: Data, **options: object) -> Result:
     """Fits a model's probabilities on labelled rows. The result's text is the new model."""
     path, files = _source(model)
-    return call(Result, "calibrate", [path, table], options, files)
+    data, tables = _data(table)
+    return call(Result, "calibrate", [path, data], options, files | tables)
 
 
 def export(model: Program, to: str = "text", **options: object) -> Result:
@@ -130,9 +146,10 @@ def structure(rules: Path, **options: object) -> Result:
     return call(Result, "structure", [rules], options)
 
 
-def check(task: Path, **options: object) -> Result:
-    """Validates a task, and describes its predicates and its space of rules."""
-    return call(Result, "check", [task], options)
+def check(task: Data, **options: object) -> Result:
+    """Validates and describes a task, or a database's tables, links and cut-offs."""
+    path, files = _data(task)
+    return call(Result, "check", [path], options, files)
 
 
 def subsumes(general: str, specific: str, **options: object) -> Result:

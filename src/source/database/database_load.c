@@ -57,8 +57,8 @@ static void note_unreached(const RelationalDatabase *database) {
 }
 
 static bool read_whole(RelationalDatabase *database, const Numbers *tables) {
- KeyInference inference = inference_start(database);
- VEC_EACH (table, database->tables)
+  KeyInference inference = inference_start(database);
+  VEC_EACH (table, database->tables)
     for (uint32_t c = 0; c < table->sources.count; c++)
       prepare_column(database, table, c);
   if (!database->connection->read(database, tables))

@@ -102,7 +102,8 @@ static bool read_tables(RelationalDatabase *database, const Numbers *tables) {
 }
 
 static bool add_file(RelationalDatabase *database, const char *folder, const char *file) {
-  char *name = allocated(strndup(file, name_length(database->run, folder, file))), *path = path_join(folder, file);
+  char *name = allocated(strndup(file, name_length(database->run, folder, file))),
+       *path = path_join(folder, file);
   bool usable = *name && file_exists(database->run, path);
   VEC_EACH (other, database->tables)
     if (usable && !strcmp(other->name, name))

@@ -17,13 +17,15 @@ static KeyOverlap measure_overlap(const KeyColumns *child, const KeyIndex *paren
   KeyOverlap overlap = {.least = INT64_MAX, .most = INT64_MIN};
   Word *seen = bitset_new(parent->key.rows + 1);
   size_t most_misses = (size_t)((1 - share) * (double)child->rows) + 1;
-  for (size_t row = 0; row < child->rows && overlap.present - overlap.matched <= most_misses; row++) {
+  for (size_t row = 0; row < child->rows && overlap.present - overlap.matched <= most_misses;
+       row++) {
     uint32_t found = key_index_find(parent, child, row);
     KeyCell cell = child->columns[0][row];
     /* Many programs write 0 or -1 for "none". */
-    overlap.present += found != NO_ROW ||
-                       !(key_is_missing(child, row) ||
-                         (key_is_integer(cell) && key_integer(cell) <= 0 && key_integer(cell) >= -1));
+    overlap.present +=
+        found != NO_ROW ||
+        !(key_is_missing(child, row) ||
+          (key_is_integer(cell) && key_integer(cell) <= 0 && key_integer(cell) >= -1));
     if (found == NO_ROW)
       continue;
     overlap.matched++;
@@ -77,8 +79,10 @@ static int namesake(const KeyInference *inference, uint32_t child, uint32_t pare
   const Table *table = tables[child].table;
   const Column *found = table_find(table, column_at(&tables[parent], column)->name);
   const TableClues *clues = &inference->clues[parent];
-  char *joined = format_string("%s_%s", tables[parent].name, column_at(&tables[parent], column)->name);
-  char *short_joined = format_string("%s_%s", clues->name.stem, column_at(&tables[parent], column)->name);
+  char *joined =
+      format_string("%s_%s", tables[parent].name, column_at(&tables[parent], column)->name);
+  char *short_joined =
+      format_string("%s_%s", clues->name.stem, column_at(&tables[parent], column)->name);
   const Column *prefixed = table_find(table, joined);
   prefixed = prefixed ? prefixed : table_find(table, short_joined);
   found = prefixed ? prefixed : found;
@@ -183,7 +187,8 @@ typedef struct {
   double share;
 } LinkCandidate;
 
-static NameMatch match_parent(const KeyInference *inference, const NameStem *name, uint32_t parent) {
+static NameMatch match_parent(const KeyInference *inference, const NameStem *name,
+                              uint32_t parent) {
   const TableClues *clues = &inference->clues[parent];
   const NameStem *key = &clues->columns[*inference->database->tables.items[parent].key.items];
   NameMatch by_key = match_names(name, key);
@@ -207,9 +212,8 @@ static LinkReason reason_in_role(const KeyInference *inference, const LinkCandid
 
 static LinkCandidate propose(const KeyInference *inference, uint32_t child, uint32_t column,
                              uint32_t parent) {
-  static const LinkReason REASONS[] = {[NAME_IS_SHORTER] = BY_SHORT_NAME,
-                                       [NAME_ENDS_ALIKE] = BY_ENDING,
-                                       [NAME_IS_SAME] = BY_NAME};
+  static const LinkReason REASONS[] = {
+      [NAME_IS_SHORTER] = BY_SHORT_NAME, [NAME_ENDS_ALIKE] = BY_ENDING, [NAME_IS_SAME] = BY_NAME};
   const DatabaseTable *tables = inference->database->tables.items;
   const TableClues *clues = &inference->clues[parent];
   const NameStem *name = &inference->clues[child].columns[column];
@@ -318,9 +322,11 @@ static bool may_break_tie(const RelationalDatabase *database, const LinkCandidat
          first_key_text(&database->tables.items[link->child].sources.items[link->column]);
 }
 
-static void note_tie(const RelationalDatabase *database, const LinkCandidate *link, uint32_t other) {
+static void note_tie(const RelationalDatabase *database, const LinkCandidate *link,
+                     uint32_t other) {
   const DatabaseTable *tables = database->tables.items;
-  run_note(database->run, "%s.%s may refer to %s or to %s, so it is not linked; --link can say which",
+  run_note(database->run,
+           "%s.%s may refer to %s or to %s, so it is not linked; --link can say which",
            tables[link->child].name, column_at(&tables[link->child], link->column)->name,
            tables[link->parent].name, tables[other].name);
 }
@@ -393,7 +399,8 @@ static void warn_of_repeats(const KeyInference *inference, uint32_t child, uint3
              "%s:%u: the key '%s' is in several rows of %s.%s, so %s.%s is not linked to it; "
              "remove the repeats",
              table->table->path, table->table->lines.items[row], key.items, table->name,
-             column_at(table, c)->name, tables[child].name, column_at(&tables[child], column)->name);
+             column_at(table, c)->name, tables[child].name,
+             column_at(&tables[child], column)->name);
     VEC_FREE(key);
     return;
   }
@@ -405,8 +412,8 @@ static bool is_linked_already(const RelationalDatabase *database, uint32_t child
   VEC_EACH (link, database->foreign_keys) {
     bool covers = link->child == child && numbers_have(&link->child_columns, column);
     VEC_EACH (part, link->child_columns)
-      covers = covers && (*part == column ||
-                          !may_be_time(database, &database->tables.items[child], *part));
+      covers = covers &&
+               (*part == column || !may_be_time(database, &database->tables.items[child], *part));
     if (covers)
       return true;
   }

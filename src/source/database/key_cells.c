@@ -86,9 +86,9 @@ static void fill_slots(KeyIndex *index) {
     if (!*slot)
       *slot = (uint64_t)hash << 32 | (row + 1);
     else if (key_is_missing(key, row))
- index->repeats_mark = true;
- else
- index->repeated = row;
+      index->repeats_mark = true;
+    else
+      index->repeated = row;
   }
 }
 

@@ -43,7 +43,7 @@ typedef struct {
   KeyColumns key;
   uint32_t repeated; /* a row whose key an earlier row has, or NO_ROW; then the index is partial */
   bool repeats_mark; /* several rows have a key such as NULL, which does not count as that */
- uint64_t *slots;   /* the high half of a key's hash, then its row plus 1 */
+  uint64_t *slots;   /* the high half of a key's hash, then its row plus 1 */
   size_t size;
   uint32_t *rows_from_least; /* replaces the slots where the key is a dense range of numbers */
   int64_t least;

@@ -77,12 +77,13 @@ static bool ends_with(const char *word, const char *ending) {
 /* Takes the words. Those from `first` up to `end` are the name's own. */
 static NameStem finish_stem(NameWords *words, size_t first, size_t end, IdMark mark) {
   NameStem name = {mark, .stem = words->count ? stem_of(words->items + first, end - first, true)
-                                      : duplicate_string("")};
+                                              : duplicate_string("")};
   for (size_t i = first; i < end; i++)
     if (!is_digit(*words->items[i]))
       VEC_PUSH(name.endings, stem_of(words->items + i, end - i, false));
   const char *last = end > first ? words->items[end - 1] : "";
-  name.is_plural = !mark && ends_with(last, "s") && !ends_with(last, "ss") && !ends_with(last, "us");
+  name.is_plural =
+      !mark && ends_with(last, "s") && !ends_with(last, "ss") && !ends_with(last, "us");
   name.is_agent = end > first + 1 && !strcmp(last, "by");
   VEC_EACH (word, *words)
     free(*word);
@@ -127,7 +128,8 @@ NameStem column_stem(const char *name) {
   if (!mark && end && cut_mark(words.items[end - 1]))
     mark = MARKED_IN_WORD;
   /* Some schemas start every column with its table's initials, as in `o_custkey`. */
-  if (mark && end > first + 1 && strlen(words.items[first]) <= 2 && !is_digit(*words.items[first + 1]))
+  if (mark && end > first + 1 && strlen(words.items[first]) <= 2 &&
+      !is_digit(*words.items[first + 1]))
     first++;
   return finish_stem(&words, first, mark ? end : words.count, mark);
 }

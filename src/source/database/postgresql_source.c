@@ -5,10 +5,10 @@
 #include <libpq-fe.h>
 
 #define LIBPQ_FUNCTIONS(F)                                                                         \
-  F(conninfoParse) F(conninfoFree) F(connectdbParams) F(status) F(errorMessage) F(finish)          \
-  F(setNoticeProcessor) F(exec) F(execParams) F(resultStatus) F(resultErrorField) F(ntuples)       \
-  F(nfields) F(fname) F(ftype) F(getvalue) F(getisnull) F(clear) F(getCopyData) F(getResult)       \
-  F(freemem)
+  F(conninfoParse)                                                                                 \
+  F(conninfoFree) F(connectdbParams) F(status) F(errorMessage) F(finish) F(setNoticeProcessor)     \
+      F(exec) F(execParams) F(resultStatus) F(resultErrorField) F(ntuples) F(nfields) F(fname)     \
+          F(ftype) F(getvalue) F(getisnull) F(clear) F(getCopyData) F(getResult) F(freemem)
 
 static struct {
 #define DECLARE(name) __typeof__(PQ##name) *(name);
@@ -114,7 +114,8 @@ static int listed_row(const PGresult *tables, int column, const char *value) {
 }
 
 static bool is_hidden(const PGresult *tables, int row) {
-  return row && !strcmp(pq.getvalue(tables, row, TABLE_NAME), pq.getvalue(tables, row - 1, TABLE_NAME));
+  return row &&
+         !strcmp(pq.getvalue(tables, row, TABLE_NAME), pq.getvalue(tables, row - 1, TABLE_NAME));
 }
 
 /* The schema of the target's table counts as near, and every schema does if none is. */
@@ -144,7 +145,8 @@ static void add_tables(RelationalDatabase *database, const PGresult *tables) {
     }
     DatabaseTable *table = database_add_table(database, name);
     table->schema = is_true(tables, row, IS_VISIBLE) ? NULL : duplicate_string(schema);
-    table->on_request = is_true(tables, row, IS_VIEW) || !counts_as_near(database->run, tables, row);
+    table->on_request =
+        is_true(tables, row, IS_VIEW) || !counts_as_near(database->run, tables, row);
   }
 }
 
@@ -266,10 +268,11 @@ static bool check_url(const RelationalDatabase *database, const char *url) {
   bool is_valid = parsed;
   pq.conninfoFree(parsed);
   return is_valid ||
-         run_bad_input(database->run, database->path, 0,
-                       "this URL is not postgresql://USER:PASSWORD@HOST:PORT/DATABASE?NAME=VALUE "
-                       "with parameters that libpq knows; in a name or a password, write @ as %%40, "
-                       "/ as %%2F, & as %%26 and %% as %%25");
+         run_bad_input(
+             database->run, database->path, 0,
+             "this URL is not postgresql://USER:PASSWORD@HOST:PORT/DATABASE?NAME=VALUE "
+             "with parameters that libpq knows; in a name or a password, write @ as %%40, "
+             "/ as %%2F, & as %%26 and %% as %%25");
 }
 
 static bool log_in(RelationalDatabase *database, const char *url) {
@@ -278,7 +281,8 @@ static bool log_in(RelationalDatabase *database, const char *url) {
   source->connection = (Connection){describe, declare, read_tables};
   database->connection = &source->connection;
   run_begin_activity(database->run, "connecting to the database");
-  source->server = allocated(pq.connectdbParams(NAMES, (const char *[]){"lakatos", url, NULL}, true));
+  source->server =
+      allocated(pq.connectdbParams(NAMES, (const char *[]){"lakatos", url, NULL}, true));
   run_end_activity(database->run);
   pq.setNoticeProcessor(source->server, drop_notice, NULL);
   return pq.status(source->server) == CONNECTION_OK ||

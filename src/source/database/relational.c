@@ -57,7 +57,8 @@ static bool connect_to(RelationalDatabase *database, const char *path) {
   return run_bad_input(database->run, database->path, 0,
                        "%s; a database is an SQLite file, a postgresql:// URL or a folder of CSV "
                        "files",
-                       is_url(path) ? "no such URL can be read" : file_exists(database->run, path) || folder_exists(path)
+                       is_url(path) ? "no such URL can be read"
+                       : file_exists(database->run, path) || folder_exists(path)
                            ? "this is no database"
                            : "no such file or folder");
 }
@@ -224,7 +225,7 @@ static bool check_target_key(const RelationalDatabase *database) {
   if (!table->key.count)
     return true;
   uint32_t row = find_repeat(table, &table->key);
- if (row == NO_ROW)
+  if (row == NO_ROW)
     return true;
   Text message = {0};
   add_repeated_key(&message, table, &table->key, row);

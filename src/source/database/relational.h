@@ -16,9 +16,9 @@ typedef enum { KEY_DECLARED, KEY_INFERRED, KEY_GIVEN } KeyOrigin;
 
 /* What the readers know of a column beyond its values. */
 typedef struct {
-  char *name;    /* in an SQL database, where it may be empty */
+  char *name; /* in an SQL database, where it may be empty */
   unsigned postgres_type;
- KeyCells keys; /* by row, if `is_keyed` */
+  KeyCells keys; /* by row, if `is_keyed` */
   bool is_keyed;
   bool is_ignored;    /* by --ignore */
   bool read_if_date;  /* its first value decides whether it is read at all */
@@ -73,8 +73,8 @@ typedef struct RelationalDatabase {
 /* Whether a path names an SQLite file, a URL, or a folder of tables that is no task. */
 bool is_database_path(const Run *run, const char *path);
 
-/* Returns a command's argument as it may be shown: a URL loses its password, which is kept aside for
- * connecting. The argument must outlive the command. */
+/* Returns a command's argument as it may be shown: a URL loses its password, which is kept aside
+ * for connecting. The argument must outlive the command. */
 const char *hide_password(const char *argument);
 
 /* For learning: reads the whole database, and follows --target, --link, --ignore, --types,

@@ -27,8 +27,7 @@ bool may_be_named_time(const RelationalDatabase *database, const DatabaseTable *
          column_at(table, column);
 }
 
-bool may_be_time(const RelationalDatabase *database, const DatabaseTable *table,
-                        uint32_t column) {
+bool may_be_time(const RelationalDatabase *database, const DatabaseTable *table, uint32_t column) {
   const char *text = first_key_text(&table->sources.items[column]);
   Readings readings;
   return may_be_named_time(database, table, column) ||
