@@ -79,6 +79,20 @@ bool task_declare(Task *task);
 bool declare_numerical_predicates(Task *task);
 bool declare_language(Task *task);
 bool declare_metarules(Task *task);
+/* For a signature that the task does not list: its types and directions, and its constants. */
+bool annotate_signature(Task *task, Signature *signature);
+void allow_constants_in(const Task *task, Signature *signature);
+/* Each takes the parts of one declaration's tuple. */
+typedef bool (*Annotate)(Task *task, Signature *signature, const Term *parts);
+bool give_types(Task *task, Signature *signature, const Term *parts);
+bool give_directions(Task *task, Signature *signature, const Term *parts);
+static inline bool is_tuple(const Terms *terms, Term term) {
+  return term_is(terms, term, "", term_arity(terms, term));
+}
+/* Grounds the bias again if it has constraints, so that they see the higher-order literals. */
+bool bias_add_forms(Task *task);
+/* A predicate's name, as clingo reads it. */
+void write_bias_name(Text *text, const char *name);
 void warn_of_idle_declarations(const Task *task);
 /* For a bias that sets no max_vars: enough for each metarule in its text. */
 unsigned default_max_vars(const Bias *bias);

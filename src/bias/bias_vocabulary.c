@@ -2,6 +2,8 @@
  * defined, because all the body literals alone take longer to ground than most tasks to solve. */
 #include "bias/bias.h"
 
+#include "bias/higher_order.h"
+#include "logic/write.h"
 #include "runtime/file.h"
 
 static const char COMMON_RULES[] =
@@ -146,4 +148,58 @@ char *bias_vocabulary(const Bias *bias) {
   char *vocabulary = vocabulary_of(&whole);
   bias_free_text(&whole);
   return vocabulary;
+}
+
+/* clingo takes any other name as a string. */
+void write_bias_name(Text *text, const char *name) {
+  Text atom = {0};
+  write_atom(&atom, name);
+  bool plain = *atom.items != '\'' && strcmp(name, "not") != 0;
+  VEC_FREE(atom);
+  text_add(text, plain ? "" : "\"");
+  for (const char *at = name; *at; at++)
+    text_printf(text, "%s%c", strchr("\"\\\n", *at) ? "\\" : "", *at == '\n' ? 'n' : *at);
+  text_add(text, plain ? "" : "\"");
+}
+
+static void name_predicate(Text *text, const Terms *terms, Term name, size_t arity, bool in_head) {
+  for (int head = 0; head <= in_head; head++) {
+    text_add(text, head ? "_head(" : "_body(");
+    write_bias_name(text, term_string(terms, name));
+    text_printf(text, ",%zu). ", arity);
+  }
+}
+
+/* A predicate that is passed looks like a constant, so it takes a spare variable. */
+static void name_form(Text *text, const Task *task, const HigherOrderForm *form) {
+  const Signature *literal = &form->literal;
+  text_printf(text, "\n_several. _spare(%d). ", literal->passed_at ? SPARE_VARIABLES : 0);
+  name_predicate(text, task->terms, literal->name, literal->arity + count_bits(literal->passed_at),
+                 false);
+  EACH_PARAMETER (parameter, form) {
+    const Signature *passed = &parameter->passed;
+    unsigned suffix = 0;
+    for (size_t n = 0; n < (passed->name ? 1 : task->limits.max_invented); n++)
+      name_predicate(text, task->terms, passed->name ? passed->name : unused_name(task, &suffix),
+                     passed->arity, true);
+  }
+}
+
+bool bias_add_forms(Task *task) {
+  Bias *bias = task->bias;
+  char *vocabulary = bias_vocabulary(bias);
+  bool consulted = *vocabulary;
+  free(vocabulary);
+  if (!consulted)
+    return true;
+  if (bias_line(bias, "include", NULL) && strstr(text_string(&bias->text), "#include"))
+    return run_bad_input(task->run, bias->path, bias_line(bias, "include", NULL),
+                         "with constraints and higher-order predicates, the bias must be one file");
+  Text text = {0};
+  text_add(&text, text_string(&bias->text));
+  VEC_EACH (form, task->forms)
+    name_form(&text, task, form);
+  task->bias = bias_ground_text(task->run, task->terms, bias->path, text);
+  bias_free(bias);
+  return task->bias;
 }

@@ -4,7 +4,7 @@
 #include "bias/constraints_internal.h"
 
 static size_t smallest_head_arity(const Task *task) {
-  size_t smallest = task->limits.invention ? 1 : MAX_ARITY;
+  size_t smallest = task->limits.invention || task->forms.count ? 1 : MAX_ARITY;
   VEC_EACH (target, task->targets)
     smallest = MIN(smallest, task->signatures.items[target->signature].arity);
   return smallest;

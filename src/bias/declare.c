@@ -1,6 +1,7 @@
 /* The declarations of a bias, checked and turned into signatures and limits. */
 #include "bias/bias.h"
 
+#include "bias/higher_order.h"
 #include "bias/implied_negatives.h"
 
 static const Limits DEFAULT_LIMITS = {
@@ -11,6 +12,7 @@ static const struct {
   unsigned arity;
 } KEYWORDS[] = {{"head_pred", 2},
                 {"body_pred", 2},
+                {"body_pred", 3},
                 {"type", 2},
                 {"type", 3},
                 {"direction", 2},
@@ -21,6 +23,7 @@ static const struct {
                 {"allow_singletons", 0},
                 {"bad_body", 2},
                 {"enable_recursion", 0},
+                {"enable_ho_recursion", 0},
                 {"enable_pi", 0},
                 {"max_invented", 1},
                 {"max_invented_arity", 1},
@@ -46,8 +49,9 @@ static bool check_keyword(const Bias *bias, const FactTable *table) {
   for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
     if (!strcmp(KEYWORDS[i].name, name) && KEYWORDS[i].arity == table->arity)
       return true;
+    const char *before = nearest.name;
     nearest_offer(&nearest, KEYWORDS[i].name);
-    meant = nearest.name == KEYWORDS[i].name ? i : meant;
+    meant = nearest.name != before ? i : meant;
   }
   /* A name that the text lacks is our own, and one that it consults is the user's own. */
   size_t line = bias_line(bias, name, NULL);
@@ -103,6 +107,7 @@ static bool declare_limits(Task *task) {
   *limits = DEFAULT_LIMITS;
   limits->non_datalog = bias_facts(bias, "non_datalog", 0)->count;
   limits->recursion = bias_facts(bias, "enable_recursion", 0)->count;
+  limits->argument_recursion = bias_facts(bias, "enable_ho_recursion", 0)->count;
   limits->invention = bias_facts(bias, "enable_pi", 0)->count;
   bool read =
       (options->max_vars || bias_read_limit(bias, "max_vars", 0, MAX_VARS, &limits->max_vars)) &&
@@ -116,9 +121,9 @@ static bool declare_limits(Task *task) {
   return read;
 }
 
-static bool declare_predicates(Task *task, const char *keyword, bool in_head) {
+static bool declare_predicates(Task *task, const char *keyword, size_t width, bool in_head) {
   const Bias *bias = task->bias;
-  const FactTable *table = bias_facts(bias, keyword, 2);
+  const FactTable *table = bias_facts(bias, keyword, width);
   if (table->count > MOST_PREDICATES)
     return run_bad_input(task->run, bias->path, 0, "more than %d predicates", MOST_PREDICATES);
   for (size_t row = 0; row < table->count; row++) {
@@ -128,6 +133,9 @@ static bool declare_predicates(Task *task, const char *keyword, bool in_head) {
     if (!*name || !integer_within(task->terms, args[1], 0, MAX_ARITY, &arity))
       return run_bad_input(task->run, bias->path, bias_line(bias, keyword, *name ? name : NULL),
                            "%s takes a name, and an arity from 0 to %d", keyword, MAX_ARITY);
+    if (width > 2 && !term_is(task->terms, args[2], "ho", 0))
+      return run_bad_input(task->run, bias->path, bias_line(bias, keyword, name),
+                           "the third argument of %s is ho, for a higher-order predicate", keyword);
     if (!task_signature(task, args[0], arity))
       VEC_PUSH(task->signatures, (Signature){.name = args[0], .arity = arity, .in_head = in_head});
     if (in_head)
@@ -142,9 +150,7 @@ static size_t line_of(const Task *task, const char *keyword, Term name) {
   return bias_line(task->bias, keyword, term_string(task->terms, name));
 }
 
-typedef bool (*Annotate)(Task *task, Signature *signature, const Term *parts);
-
-static bool give_types(Task *task, Signature *signature, const Term *parts) {
+bool give_types(Task *task, Signature *signature, const Term *parts) {
   for (size_t i = 0; i < signature->arity; i++)
     if (!types_agree(signature->types[i], parts[i]))
       return run_bad_input(task->run, task->bias->path, line_of(task, "type", signature->name),
@@ -154,10 +160,12 @@ static bool give_types(Task *task, Signature *signature, const Term *parts) {
   return true;
 }
 
-static bool give_directions(Task *task, Signature *signature, const Term *parts) {
+/* A tuple is the directions of a predicate that is passed there. */
+bool give_directions(Task *task, Signature *signature, const Term *parts) {
   Mode inputs = 0;
   for (size_t i = 0; i < signature->arity; i++)
-    if (term_is(task->terms, parts[i], "in", 0))
+    if (term_is(task->terms, parts[i], "in", 0) ||
+        (is_tuple(task->terms, parts[i]) && may_be_higher_order(task, signature)))
       inputs |= 1U << i;
     else if (!term_is(task->terms, parts[i], "out", 0))
       return run_bad_input(task->run, task->bias->path, line_of(task, "direction", signature->name),
@@ -175,17 +183,24 @@ static bool is_named(const Task *task, Term name) {
   return false;
 }
 
+/* (t) is t, where (t,) was meant. */
+static size_t declared_arity(const Terms *terms, const Term *declaration) {
+  return is_tuple(terms, declaration[1]) ? term_arity(terms, declaration[1]) : 1;
+}
+
+static const Term *declared_parts(const Terms *terms, const Term *declaration) {
+  return is_tuple(terms, declaration[1]) ? term_args(terms, declaration[1]) : declaration + 1;
+}
+
 static bool declare_tuples(Task *task, const char *keyword, Annotate annotate) {
   const Terms *terms = task->terms;
   const FactTable *table = bias_facts(task->bias, keyword, 2);
   for (size_t row = 0; row < table->count; row++) {
     const Term *args = fact_table_row(table, row);
-    /* (t) is t, where (t,) was meant. */
-    bool tuple = term_is(terms, args[1], "", term_arity(terms, args[1]));
-    size_t arity = tuple ? term_arity(terms, args[1]) : 1;
+    size_t arity = declared_arity(terms, args);
     const char *name = term_string(terms, args[0]);
     Signature *signature = task_signature(task, args[0], arity);
-    if (signature && !annotate(task, signature, tuple ? term_args(terms, args[1]) : args + 1))
+    if (signature && !annotate(task, signature, declared_parts(terms, args)))
       return false;
     if (!signature && is_named(task, args[0]))
       run_warn(task->run, "%s:%zu: this %s is ignored: %s is not declared with %zu arguments",
@@ -194,19 +209,45 @@ static bool declare_tuples(Task *task, const char *keyword, Annotate annotate) {
   return true;
 }
 
+static bool annotate_from(Task *task, Signature *signature, const char *keyword,
+                          Annotate annotate) {
+  const FactTable *table = bias_facts(task->bias, keyword, 2);
+  for (size_t row = 0; row < table->count; row++) {
+    const Term *args = fact_table_row(table, row);
+    if (args[0] == signature->name && declared_arity(task->terms, args) == signature->arity &&
+        !annotate(task, signature, declared_parts(task->terms, args)))
+      return false;
+  }
+  return true;
+}
+
+/* For a fact of type/3. Returns whether it applies. */
+static bool give_single_type(const Task *task, Signature *signature, const Term *args) {
+  unsigned position;
+  if (signature->name != args[0] ||
+      !integer_within(task->terms, args[1], 0, (long)signature->arity - 1, &position) ||
+      !types_agree(signature->types[position], args[2]))
+    return false;
+  signature->types[position] = args[2];
+  return true;
+}
+
+bool annotate_signature(Task *task, Signature *signature) {
+  bool annotated = annotate_from(task, signature, "type", give_types) &&
+                   annotate_from(task, signature, "direction", give_directions);
+  const FactTable *table = bias_facts(task->bias, "type", 3);
+  for (size_t row = 0; row < table->count; row++)
+    give_single_type(task, signature, fact_table_row(table, row));
+  return annotated;
+}
+
 static void declare_single_types(Task *task) {
   const FactTable *table = bias_facts(task->bias, "type", 3);
   for (size_t row = 0; row < table->count; row++) {
     const Term *args = fact_table_row(table, row);
-    unsigned position;
     bool applies = false;
     VEC_EACH (signature, task->signatures)
-      if (signature->name == args[0] &&
-          integer_within(task->terms, args[1], 0, (long)signature->arity - 1, &position) &&
-          types_agree(signature->types[position], args[2])) {
-        signature->types[position] = args[2];
-        applies = true;
-      }
+      applies |= give_single_type(task, signature, args);
     /* The vocabulary of constraints derives these from type/2, which has had its own warning. */
     if (!applies && is_named(task, args[0]) && !bias_consults(task->bias, "type") &&
         !bias_consults(task->bias, "var_type"))
@@ -219,8 +260,9 @@ static void declare_single_types(Task *task) {
 
 bool task_declare(Task *task) {
   bool declared = check_keywords(task->bias) && declare_limits(task) &&
-                  declare_predicates(task, "head_pred", true) &&
-                  declare_predicates(task, "body_pred", false) &&
+                  declare_predicates(task, "head_pred", 2, true) &&
+                  declare_predicates(task, "body_pred", 2, false) &&
+                  declare_predicates(task, "body_pred", 3, false) &&
                   declare_numerical_predicates(task) && declare_tuples(task, "type", give_types) &&
                   declare_tuples(task, "direction", give_directions);
   if (!declared)
@@ -228,6 +270,5 @@ bool task_declare(Task *task) {
   declare_single_types(task);
   if (!task->targets.count)
     return run_bad_input(task->run, task->bias->path, 0, "no head_pred says what to learn");
-  warn_of_idle_declarations(task);
   return declare_implied_negatives(task) && declare_language(task) && declare_metarules(task);
 }

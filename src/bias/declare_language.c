@@ -1,4 +1,5 @@
 /* The declarations for constants, numbers and negation. */
+#include "base/numbers.h"
 #include "bias/bias.h"
 
 enum { DEFAULT_MAGIC = 2, DEFAULT_NUMERIC = 2, MOST_MAGIC = 200 };
@@ -83,6 +84,14 @@ static bool allow_constants(Task *task, Term type) {
         found = true;
       }
   return found;
+}
+
+void allow_constants_in(const Task *task, Signature *signature) {
+  const Numbers *types = &bias_facts(task->bias, "magic_value_type", 1)->cells;
+  for (size_t i = 0; i < signature->arity; i++)
+    if (bias_facts(task->bias, "enable_constants", 0)->count ||
+        numbers_have(types, signature->types[i]))
+      signature->may_be_constant |= 1U << i;
 }
 
 /* NumSynth's magic_value(P, I) opens one position, of every predicate of that name that has it. */

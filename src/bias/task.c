@@ -2,6 +2,7 @@
 
 #include "bias/bias.h"
 #include "bias/constraints.h"
+#include "bias/higher_order.h"
 #include "bias/implied_negatives.h"
 #include "logic/write.h"
 
@@ -23,6 +24,7 @@ void task_free(Task *task) {
   VEC_FREE(task->targets);
   VEC_FREE(task->signatures);
   VEC_FREE(task->metarules);
+  VEC_FREE(task->forms);
   constraints_free(task->constraints);
   bias_free(task->bias);
   facts_free(&task->background);
@@ -42,12 +44,13 @@ Signature *task_signature(const Task *task, Term name, size_t arity) {
 unsigned task_invented_arity(const Task *task) {
   unsigned widest = 1, given = task->limits.max_invented_arity;
   VEC_EACH (signature, task->signatures)
-    widest = MAX(widest, signature->arity);
+    widest = MAX(widest, signature->declared_as ? 0 : signature->arity);
   return MIN(given ? given : widest, MAX(1, task->limits.max_vars));
 }
 
 bool targets_are_independent(const Task *task) {
-  bool shared = task->limits.invention && task->limits.max_invented;
+  bool shared =
+      (task->limits.invention && task->limits.max_invented) || task_invents_arguments(task);
   VEC_EACH (target, task->targets)
     shared |= task->signatures.items[target->signature].in_body;
   return task->targets.count > 1 && !shared;
@@ -60,9 +63,16 @@ long examples_weight(const Examples *examples) {
   return weight;
 }
 
+void write_signature(Text *text, const Terms *terms, const Signature *signature) {
+  if (signature->declared_as)
+    text_printf(text, "%s/%u", term_string(terms, signature->name), signature->arity);
+  else
+    write_indicator(text, terms, signature->name, signature->arity);
+}
+
 char *signature_text(const Task *task, const Signature *signature) {
   Text text = {0};
-  write_indicator(&text, task->terms, signature->name, signature->arity);
+  write_signature(&text, task->terms, signature);
   return text_take(&text);
 }
 

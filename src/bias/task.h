@@ -46,6 +46,10 @@ typedef struct {
   Bounds bounds;         /* on its learned constant */
   unsigned recall; /* Aleph's: the literals that a rule may have on the same inputs; 0 for any */
   Term unfolded;   /* if set, the goal that is printed instead; its variable i is argument i */
+  /* Of a literal that passes predicates (higher_order.h): the name that the bias knows it by, and
+   * the positions that the constraints see besides its own, where a predicate stands. */
+  Term declared_as;
+  Mode passed_at;
   Definition definition;  /* in the background */
   const FactTable *facts; /* if that is all ground facts, or none; otherwise Prolog answers */
 } Signature;
@@ -72,6 +76,7 @@ typedef struct {
   unsigned max_magic, max_numeric; /* constants, and numerical literals, in one rule */
   unsigned max_depth; /* Aleph's i: the longest chain of literals from the head; 0 for no bound */
   bool non_datalog, recursion, invention, negation;
+  bool argument_recursion; /* Hopper's enable_ho_recursion */
   bool free_heads; /* as in Aleph, a head may repeat a variable, and a rule may have no body */
 } Limits;
 
@@ -94,6 +99,7 @@ typedef struct Task {
   Terms *terms;
   VEC(Signature) signatures; /* the targets' come first */
   VEC(Target) targets;
+  VEC(struct HigherOrderForm) forms;
   Limits limits;
   VEC(Metarule) metarules; /* if there are any, every rule has the shape of one */
   RuleQuality quality;
@@ -161,7 +167,9 @@ unsigned task_invented_arity(const Task *task);
 /* Whether no rule can use another target's, so that the bias judges each target's rules apart. */
 bool targets_are_independent(const Task *task);
 long examples_weight(const Examples *examples);
-/* name/arity, for messages. The caller frees it. */
+/* name/arity, for messages. */
+void write_signature(Text *text, const Terms *terms, const Signature *signature);
+/* The caller frees it. */
 char *signature_text(const Task *task, const Signature *signature);
 
 #endif

@@ -70,6 +70,8 @@ void database_free(Database *database) {
   if (!database)
     return;
   keep_predicates(database, 0);
+  if (database->any_goal)
+    predicate_free(database->any_goal);
   VEC_FREE(database->predicates);
   interpreter_free(database->interpreter);
   VEC_FREE(database->deferred);

@@ -27,6 +27,9 @@ struct Database {
   size_t modest_symbols; /* huge_values.h; 0 once the limits are the usual ones */
   atomic_bool postponed_a_call;
   struct Interpreter *interpreter;
+  Predicate *any_goal; /* passing.h */
+  /* Its answers have depended on the order of the rules that it was passed. */
+  _Atomic(const struct HigherOrderForm *) saw_order;
   atomic_long work;
   bool modes_checked, modes_revised; /* by the early check (mode_conflicts.h) */
   const Signature *partly_compared;  /* one with cuts, whose calls were too many to compare */

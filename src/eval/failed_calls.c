@@ -4,6 +4,7 @@
 #include "eval/solve.h"
 #include "logic/write.h"
 #include "source/background.h"
+#include "source/unfold.h"
 
 enum { MOST_WARNINGS = 5, MOST_NAMED = 5, LONGEST_TERM = 120 };
 /* database_try_calls() takes values from so many rows of each table, for so many nanoseconds. */
@@ -49,10 +50,10 @@ static void write_cause(Text *text, const Task *task, CallLimits limits, CallRep
 static char *describe(const Task *task, const Signature *signature, const Term *args,
                       CallLimits limits, CallReport report) {
   Text text = {0};
-  write_indicator(&text, task->terms, signature->name, signature->arity);
+  write_signature(&text, task->terms, signature);
   text_add(&text, " cannot be used on every value: ");
-  write_short(&text, task->terms,
-              term_compound(task->terms, signature->name, args, signature->arity));
+  Term goal = term_compound(task->terms, signature->name, args, signature->arity);
+  write_short(&text, task->terms, unfold_goal(task, goal));
   text_add(&text, " ");
   write_cause(&text, task, limits, report);
   return text_take(&text);
@@ -125,7 +126,7 @@ static void write_culprits(const Database *database, CallEnd end, const char *ca
     if (!(predicate->failures >> end & 1) || ++count > MOST_NAMED)
       continue;
     text_add(text, count > 1 ? ", " : text->count ? ", or of " : "with a call of ");
-    write_indicator(text, database->terms, predicate->signature.name, predicate->signature.arity);
+    write_signature(text, database->terms, &predicate->signature);
   }
   if (count > MOST_NAMED)
     text_printf(text, " and %zu more", count - MOST_NAMED);

@@ -67,6 +67,8 @@ struct Predicate {
   Mode fixed;
   Term constants[MAX_ARITY];
   Predicate *called; /* what a negation or a fixed mode calls; any other predicate itself */
+  bool is_argument;  /* it is invented in order to be passed to a higher-order predicate */
+  const struct Passing *passing; /* of a literal that passes a head (passing.h) */
   union {
     /* If the signature has facts. Plans read these indexes directly, without a call. */
     IndexedFacts stored;

@@ -1,8 +1,8 @@
 /* Tarjan's algorithm finds the subgoals that depend on each other: `unsettled` is its stack. Each
  * such group is run to a fixpoint, and then completed. */
-#include "eval/tabling.h"
-
 #include "base/numbers.h"
+#include "eval/passing.h"
+#include "eval/tabling_internal.h"
 #include "runtime/threads.h"
 
 enum {
@@ -15,40 +15,10 @@ enum {
   MOST_UNTABLED_WORK = 100000,
 };
 
-typedef struct {
-  uintptr_t owner;
-  const Term *args;
-} TableKey;
-
 typedef struct TableSlot {
   uint32_t epoch, hash;
   TableKey *key;
 } TableSlot;
-
-typedef struct TabledAnswer {
-  TableKey key; /* its arguments are the first of its rule's values */
-  struct TabledAnswer *next;
-  size_t rule;        /* NO_RULE if the background gave it */
-  uint32_t new_depth; /* how many answers in a chain of premises hold terms that the task lacks */
-  uint32_t trace;     /* the last trace that has it */
-  uint32_t rules;     /* with `all_proofs`, those in any of its proofs */
-  double ways;        /* how often plain Prolog would find it */
-  size_t premise_count;
-  struct TabledAnswer *premises[];
-} TabledAnswer;
-static const size_t NO_RULE = SIZE_MAX;
-
-typedef struct Subgoal {
-  TableKey key; /* NO_TERM where unbound */
-  Predicate *predicate;
-  CallStyle style;
-  TabledAnswer *first, **end;
-  uint32_t place; /* in `unsettled`, from 1; 0 if it is not there */
-  bool complete;
-  bool cut_off; /* by a clause of the background, so that no learned rule runs */
-  bool denied;  /* a negated call has asked it */
-  double work;  /* the steps that plain Prolog would take */
-} Subgoal;
 
 typedef struct {
   Tabling *tabling;
@@ -113,11 +83,6 @@ static inline void fill_slot(Tabling *tabling, TableSlot *slot, TableKey *key) {
   tabling->entries++;
 }
 
-static bool halt(Tabling *tabling, GoalEnd end) {
-  tabling->end = end;
-  return true;
-}
-
 /* Returns whether some argument is a term that the task does not hold. */
 static inline bool meet_terms(Tabling *tabling, const Term *args, size_t arity) {
   const Database *database = tabling->solver.database;
@@ -140,43 +105,47 @@ static inline bool satisfied(const Tabling *tabling, const Subgoal *table) {
 }
 
 /* A further rule counts as a further answer, so that the fixpoint passes it on. */
-static inline void note_rules(const Activation *activation, size_t premises, TabledAnswer *answer) {
-  if (!activation->tabling->all_proofs || activation->rule == NO_RULE)
+static inline void note_rules(Tabling *tabling, const Derivation *derivation,
+                              TabledAnswer *answer) {
+  if (!tabling->all_proofs)
     return;
-  uint32_t rules = answer->rules | 1U << activation->rule;
-  for (size_t i = 0; i < premises; i++)
-    rules |= activation->premises[i]->rules;
-  activation->tabling->answers += rules != answer->rules;
+  uint32_t rules = answer->rules | (derivation->rule == NO_RULE ? 0 : 1U << derivation->rule);
+  for (size_t i = 0; i < derivation->premise_count; i++)
+    rules |= derivation->premises[i]->rules;
+  tabling->answers += rules != answer->rules;
   answer->rules = rules;
 }
 
-/* Returns whether the table's rules should stop. */
-static bool add_answer(const Activation *activation, size_t premises, double ways) {
-  Tabling *tabling = activation->tabling;
-  Subgoal *table = activation->table;
+static inline TabledAnswer *answer_new(Tabling *tabling, const Subgoal *table,
+                                       const Derivation *derivation) {
+  size_t premises = derivation->premise_count, bytes = derivation->value_count * sizeof(Term);
+  TabledAnswer *answer = arena_allocate(&tabling->arena, 1,
+                                        sizeof *answer + premises * sizeof(TabledAnswer *) + bytes);
+  *answer =
+      (TabledAnswer){.rule = derivation->rule, .ways = derivation->ways, .premise_count = premises};
+  answer->key =
+      (TableKey){(uintptr_t)table, memcpy(answer->premises + premises, derivation->values, bytes)};
+  for (size_t i = 0; i < premises; i++) {
+    answer->premises[i] = derivation->premises[i];
+    answer->new_depth = MAX(answer->new_depth, answer->premises[i]->new_depth);
+  }
+  return answer;
+}
+
+bool tabling_add_answer(Tabling *tabling, Subgoal *table, const Derivation *derivation) {
   size_t arity = table->predicate->signature.arity;
   TableSlot *slot =
       table->style.once
           ? NULL
-          : find_slot(tabling, (TableKey){(uintptr_t)table, activation->values}, arity);
+          : find_slot(tabling, (TableKey){(uintptr_t)table, derivation->values}, arity);
   TabledAnswer *answer = slot ? (TabledAnswer *)slot->key : table->first;
   if (answer) {
-    answer->ways += ways;
-    note_rules(activation, premises, answer);
+    answer->ways += derivation->ways;
+    note_rules(tabling, derivation, answer);
     return false;
   }
-  size_t count = activation->callable ? activation->callable->rule.variables : arity;
-  answer =
-      arena_allocate(&tabling->arena, 1,
-                     sizeof *answer + premises * sizeof(TabledAnswer *) + count * sizeof(Term));
-  *answer = (TabledAnswer){.rule = activation->rule, .ways = ways, .premise_count = premises};
-  answer->key = (TableKey){(uintptr_t)table, memcpy(answer->premises + premises, activation->values,
-                                                    count * sizeof(Term))};
-  for (size_t i = 0; i < premises; i++) {
-    answer->premises[i] = activation->premises[i];
-    answer->new_depth = MAX(answer->new_depth, answer->premises[i]->new_depth);
-  }
-  note_rules(activation, premises, answer);
+  answer = answer_new(tabling, table, derivation);
+  note_rules(tabling, derivation, answer);
   *table->end = answer;
   table->end = &answer->next;
   tabling->answers++;
@@ -189,6 +158,15 @@ static bool add_answer(const Activation *activation, size_t premises, double way
   if (tabling->end)
     tabling->last_answer = answer;
   return tabling->end;
+}
+
+static bool add_answer(const Activation *activation, size_t premises, double ways) {
+  Subgoal *table = activation->table;
+  size_t count = activation->callable ? activation->callable->rule.variables
+                                      : table->predicate->signature.arity;
+  return tabling_add_answer(activation->tabling, table,
+                            &(Derivation){activation->rule, activation->values, count,
+                                          activation->premises, premises, ways});
 }
 
 static bool record_instance(const Activation *activation, VarSet known) {
@@ -206,7 +184,6 @@ static bool diverge_here(const Activation *activation, VarSet known) {
          (halt(activation->tabling, GOAL_DIVERGED) && record_instance(activation, known));
 }
 
-static Subgoal *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args);
 static bool run_segment(Resumption position);
 
 static inline bool bind_answer(const BodySegment *segment, const TabledAnswer *answer,
@@ -233,6 +210,13 @@ static bool pass_negation(const Resumption *position, Subgoal *called) {
          run_segment((Resumption){position->activation, position->segment + 1, position->ways});
 }
 
+/* A run that diverged after an earlier call might have ended without that call's answer. */
+static bool note_cause(Tabling *tabling, TabledAnswer *answer) {
+  if (tabling->end == GOAL_DIVERGED)
+    VEC_PUSH(tabling->causes, answer);
+  return true;
+}
+
 static bool make_call(const Resumption *position, const BodySegment *segment) {
   Activation *activation = position->activation;
   Tabling *tabling = activation->tabling;
@@ -240,7 +224,9 @@ static bool make_call(const Resumption *position, const BodySegment *segment) {
   for (size_t i = 0; i < segment->call->arity; i++)
     args[i] = segment->style.bound >> i & 1 ? activation->values[segment->call->args[i]] : NO_TERM;
   Predicate *predicate = database_predicate(tabling->solver.database, segment->call);
-  Subgoal *called = call(tabling, predicate->called, segment->style, args);
+  Subgoal *called = tabling_call(tabling, predicate->called, segment->style, args);
+  if (tabling->end == GOAL_THREW && tabling->thrower == NO_RULE)
+    tabling->thrower = activation->rule;
   if (tabling->end)
     return tabling->end != GOAL_DIVERGED || record_instance(activation, segment->settled);
   activation->table->work += position->ways * called->work;
@@ -251,7 +237,7 @@ static bool make_call(const Resumption *position, const BodySegment *segment) {
     tabling->steps++;
     if (bind_answer(segment, answer, activation->values) &&
         run_segment((Resumption){activation, position->segment + 1, position->ways * answer->ways}))
-      return true;
+      return note_cause(tabling, answer);
   }
   return false;
 }
@@ -382,8 +368,13 @@ static bool is_one_predicate_over_facts(const Tabling *tabling) {
   return true;
 }
 
-static void require_table(Tabling *tabling, const Subgoal *table) {
-  if (numbers_include(&tabling->needing_tables, table->predicate->id))
+/* The background is not tabled, so a higher-order literal leaves that to the heads it passes. */
+static void require_table(Tabling *tabling, const Predicate *predicate) {
+  const Passing *passing = predicate->passing;
+  for (size_t i = 0; passing && i < passing->form->parameter_count; i++)
+    if (passing->passed[i]->signature.in_head)
+      require_table(tabling, passing->passed[i]);
+  if (!passing && numbers_include(&tabling->needing_tables, predicate->id))
     tabling->sure_to_end = !tabling->all_proofs && is_one_predicate_over_facts(tabling);
 }
 
@@ -394,7 +385,7 @@ static void evaluate(Tabling *tabling, Subgoal *table) {
     size_t known = tabling->answers;
     unstack(tabling, place, false);
     tabling->lowest = UINT32_MAX;
-    run_rules(tabling, table);
+    (table->predicate->passing ? run_higher_order : run_rules)(tabling, table);
     again = tabling->lowest == place && tabling->answers > known && !tabling->end &&
             !satisfied(tabling, table);
   }
@@ -406,7 +397,7 @@ static void evaluate(Tabling *tabling, Subgoal *table) {
     unstack(tabling, place - 1, true);
   tabling->lowest = MIN(outer, tabling->lowest < place ? tabling->lowest : UINT32_MAX);
   if (tabling->as_prolog && table->work > MOST_UNTABLED_WORK)
-    require_table(tabling, table);
+    require_table(tabling, table->predicate);
 }
 
 typedef struct {
@@ -421,12 +412,19 @@ static void *evaluate_deep_call(void *data) {
 }
 
 /* Goes on in a thread of its own and waits, so that only the steps limit the nesting. */
-static void evaluate_on_new_stack(Tabling *tabling, Subgoal *table) {
+static void run_on_new_stack(void *(*step)(void *data), void *data) {
   pthread_t thread;
-  DeepCall deep = {tabling, table};
-  if (!thread_start(&thread, evaluate_deep_call, &deep))
+  if (!thread_start(&thread, step, data))
     out_of_memory();
   pthread_join(thread, NULL);
+}
+
+void tabling_nest(Tabling *tabling, void *(*step)(void *data), void *data) {
+  if (++tabling->depth % CALLS_PER_STACK)
+    step(data);
+  else
+    run_on_new_stack(step, data);
+  tabling->depth--;
 }
 
 static inline Subgoal *table_of(Tabling *tabling, Predicate *predicate, CallStyle style,
@@ -446,21 +444,19 @@ static inline Subgoal *table_of(Tabling *tabling, Predicate *predicate, CallStyl
   return table;
 }
 
-static Subgoal *call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args) {
+Subgoal *tabling_call(Tabling *tabling, Predicate *predicate, CallStyle style, const Term *args) {
   Subgoal *table = table_of(tabling, predicate, style, args);
   if (table->place) {
     tabling->lowest = MIN(tabling->lowest, table->place);
     if (tabling->as_prolog)
-      require_table(tabling, table);
+      require_table(tabling, table->predicate);
   } else if (!table->complete) {
     bool is_new = meet_terms(tabling, args, predicate->signature.arity);
     tabling->new_depth += is_new;
-    tabling->depth++;
     if (tabling->new_depth > tabling->limits.depth)
       halt(tabling, GOAL_DIVERGED);
     else if (!tabling->end)
-      (tabling->depth % CALLS_PER_STACK ? evaluate : evaluate_on_new_stack)(tabling, table);
-    tabling->depth--;
+      tabling_nest(tabling, evaluate_deep_call, &(DeepCall){tabling, table});
     tabling->new_depth -= is_new;
   }
   return table;
@@ -484,7 +480,7 @@ static CallStyle start_goal(Tabling *tabling, const Predicate *called, RunLimits
   tabling->limits = limits;
   tabling->last_step = tabling->steps + limits.steps;
   tabling->end = GOAL_FAILED;
-  tabling->stack.count = 0;
+  tabling->stack.count = tabling->causes.count = 0;
   tabling->last_answer = NULL;
   return (CallStyle){(Mode)low_bits(called->signature.arity), true, tabling->as_prolog};
 }
@@ -500,7 +496,8 @@ static GoalEnd finish_goal(Tabling *tabling, const Subgoal *table) {
 
 GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunLimits limits) {
   Predicate *called = tabling->solver.database->predicates.items[predicate];
-  return finish_goal(tabling, call(tabling, called, start_goal(tabling, called, limits), args));
+  return finish_goal(tabling,
+                     tabling_call(tabling, called, start_goal(tabling, called, limits), args));
 }
 
 /* The goal's table is its own, since the program may prove the same call in other ways. */
@@ -513,10 +510,12 @@ GoalEnd tabling_prove_by(Tabling *tabling, size_t rule, const Term *args, RunLim
 }
 
 static void trace_answer(const Tabling *tabling, TabledAnswer *answer, Trace *trace) {
-  for (; answer && answer->trace != tabling->traces && answer->rule != NO_RULE;
+  for (; answer && answer->trace != tabling->traces &&
+         (answer->rule != NO_RULE || answer->premise_count);
        answer = answer->premise_count ? answer->premises[0] : NULL) {
     answer->trace = tabling->traces;
-    VEC_PUSH(*trace, (RuleInstance){answer->rule, answer->key.args});
+    if (answer->rule != NO_RULE)
+      VEC_PUSH(*trace, (RuleInstance){answer->rule, answer->key.args});
     for (size_t i = 1; i < answer->premise_count; i++)
       trace_answer(tabling, answer->premises[i], trace);
   }
@@ -526,13 +525,15 @@ void tabling_trace(Tabling *tabling, Trace *trace) {
   VEC_APPEND(*trace, tabling->stack.items, tabling->stack.count);
   tabling->traces += 1 + (tabling->traces == UINT32_MAX);
   trace_answer(tabling, (TabledAnswer *)tabling->last_answer, trace);
+  VEC_EACH (cause, tabling->causes)
+    trace_answer(tabling, *cause, trace);
 }
 
 void tabling_trace_negated(Tabling *tabling, Word rules, Trace *trace) {
   tabling->traces += 1 + (tabling->traces == UINT32_MAX);
   VEC_EACH (table, tabling->tables) {
     TabledAnswer *answer = (*table)->denied ? (*table)->first : NULL;
-    if (answer && answer->rule < WORD_BITS && (rules >> answer->rule & 1))
+    if (answer && (answer->rule == NO_RULE || rules >> answer->rule & 1))
       trace_answer(tabling, answer, trace);
   }
 }
@@ -574,5 +575,10 @@ void tabling_free(Tabling *tabling) {
   VEC_FREE(tabling->tables);
   VEC_FREE(tabling->unsettled);
   VEC_FREE(tabling->stack);
+  VEC_FREE(tabling->causes);
+  VEC_FREE(tabling->premises);
+  VEC_EACH (unifier, tabling->unifiers)
+    unifier_free(unifier);
+  VEC_FREE(tabling->unifiers);
   arena_free(&tabling->arena);
 }

@@ -47,6 +47,9 @@ typedef struct {
   VEC(struct TableSlot) slots;
   VEC(struct Subgoal *) tables, unsettled;
   Trace stack;
+  VEC(struct TabledAnswer *) causes;   /* the answers on the way to where a run diverged */
+  VEC(struct TabledAnswer *) premises; /* on the paths of the higher-order calls that are running */
+  VEC(Unifier) unifiers;               /* spare ones, for those calls */
   const struct TabledAnswer *last_answer;
   Arena arena;
 } Tabling;

@@ -38,6 +38,12 @@ Brief indicator_brief(const Terms *terms, Term name, size_t arity) {
   return shortened(&text, sizeof(Brief) - sizeof "...");
 }
 
+Brief signature_brief(const Task *task, const Signature *signature) {
+  Text text = {0};
+  write_signature(&text, task->terms, signature);
+  return shortened(&text, sizeof(Brief) - sizeof "...");
+}
+
 Brief list_brief(const Terms *terms, const Term *items, size_t count, size_t total) {
   Text text = {0};
   size_t shown = MIN(count, MOST_NAMED);

@@ -19,9 +19,7 @@ typedef struct {
 
 Brief term_brief(const Terms *terms, Term term);
 Brief indicator_brief(const Terms *terms, Term name, size_t arity);
-static inline Brief signature_brief(const Task *task, const Signature *signature) {
-  return indicator_brief(task->terms, signature->name, signature->arity);
-}
+Brief signature_brief(const Task *task, const Signature *signature);
 /* Up to MOST_NAMED of the `count` terms, and how many more there are of `total`. */
 Brief list_brief(const Terms *terms, const Term *items, size_t count, size_t total);
 

@@ -1,6 +1,7 @@
 /* A task's predicates and their discovered properties, as JSON. */
 #include "explain/task_survey.h"
 
+#include "bias/higher_order.h"
 #include "bias/implied_negatives.h"
 #include "explain/findings.h"
 #include "logic/write.h"
@@ -171,12 +172,45 @@ static json_t *grow_exclusive(const Inventory *inventory, size_t first, size_t s
   return names;
 }
 
+static json_t *describe_declaration(const Terms *terms, Term name, const Signature *signature) {
+  json_t *modes = signature->directed
+                      ? json_pack("[o]", mode_text(signature->arity, signature->inputs))
+                      : json_array();
+  return allocated(json_pack("{so so so}", "name",
+                             json_string(indicator_brief(terms, name, signature->arity).text),
+                             "types", list_types(terms, signature), "modes", modes));
+}
+
+/* The predicates that it is passed are p, q and so on, unless they have Hopper's names. */
+static json_t *describe_form(const Task *task, const HigherOrderForm *form) {
+  Terms *terms = task->terms;
+  Term names[MOST_PARAMETERS], variables[MAX_ARITY];
+  json_t *parameters = json_array();
+  for (size_t i = 0; i < form->parameter_count; i++) {
+    const Signature *passed = &form->parameters[i].passed;
+    char *name = format_string("%c", (char)('p' + i));
+    names[i] = passed->name ? passed->name : term_atom(terms, name);
+    free(name);
+    json_array_append_new(parameters, describe_declaration(terms, names[i], passed));
+  }
+  for (uint32_t i = 0; i < MAX_ARITY; i++)
+    variables[i] = term_variable(terms, i);
+  Text goal = {0};
+  write_term(&goal, terms, form_goal(terms, form, names, variables));
+  json_t *fields = describe_declaration(terms, form->literal.name, &form->literal);
+  json_object_update_new(fields, json_pack("{so so sb}", "goal", json_taking(&goal), "parameters",
+                                           parameters, "only_given", form->opaque != NO_TERM));
+  return fields;
+}
+
 void add_inventory(json_t *survey, Database *database, bool knows_modes) {
   Inventory inventory = {database->task, database, properties_discover(database), knows_modes};
   Signature *inferred = inferred_signatures(inventory.task);
   size_t count = inventory.task->signatures.count, words = bitset_words(count);
   Word *listed = NEW(Word, count * words); /* the pairs that some set holds */
   json_object_set_new(survey, "exclusive", json_array());
+  VEC_EACH (form, inventory.task->forms)
+    field_append(survey, "higher_order", describe_form(inventory.task, form));
   for (size_t id = 0; id < count; id++) {
     field_append(survey, "predicates", describe(&inventory, id, &inferred[id]));
     if (inventory.discovered[id].exclusive)

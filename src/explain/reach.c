@@ -2,6 +2,7 @@
 #include "explain/causes.h"
 
 #include "base/numbers.h"
+#include "bias/higher_order.h"
 
 typedef struct {
   const Task *task;
@@ -45,21 +46,34 @@ static bool is_for_bodies(const Task *task, const Signature *signature) {
   return signature->in_head ? signature->in_body || task->limits.recursion : true;
 }
 
+static bool follow_literal(Reach *reach, const Signature *signature) {
+  if (unbound_inputs(reach, signature))
+    return false;
+  bool grew = add_types(&reach->bound, signature, all_positions(signature));
+  if (positions_among(&reach->linked, signature))
+    grew |= add_types(&reach->linked, signature, all_positions(signature));
+  return grew;
+}
+
+static void add_head(Reach *reach, const Signature *head) {
+  add_types(&reach->bound, head, head->directed ? head->inputs : all_positions(head));
+  add_types(&reach->linked, head, all_positions(head));
+}
+
+/* A predicate that is invented as an argument is a head too. */
 static void propagate_types(Reach *reach) {
   const Task *task = reach->task;
-  VEC_EACH (target, task->targets) {
-    const Signature *head = &task->signatures.items[target->signature];
-    add_types(&reach->bound, head, head->directed ? head->inputs : all_positions(head));
-    add_types(&reach->linked, head, all_positions(head));
-  }
+  VEC_EACH (target, task->targets)
+    add_head(reach, &task->signatures.items[target->signature]);
+  VEC_EACH (form, task->forms)
+    EACH_PARAMETER (parameter, form)
+      add_head(reach, &parameter->passed);
   for (bool grew = true; grew;) {
     grew = false;
     VEC_EACH (signature, task->signatures)
-      if (is_for_bodies(task, signature) && !unbound_inputs(reach, signature)) {
-        grew |= add_types(&reach->bound, signature, all_positions(signature));
-        if (positions_among(&reach->linked, signature))
-          grew |= add_types(&reach->linked, signature, all_positions(signature));
-      }
+      grew |= is_for_bodies(task, signature) && follow_literal(reach, signature);
+    VEC_EACH (form, task->forms)
+      grew |= follow_literal(reach, &form->literal);
   }
 }
 
@@ -85,6 +99,8 @@ static void check_target(const Task *task, const Signature *head, json_t *findin
   VEC_EACH (signature, task->signatures)
     if (!signature->in_head)
       add_types(&mentioned, signature, all_positions(signature));
+  VEC_EACH (form, task->forms)
+    add_types(&mentioned, &form->literal, all_positions(&form->literal));
   if (mentioned.count && !task->limits.non_datalog)
     EACH_BIT (i, variable_positions(head) & ~positions_among(&mentioned, head))
       add_finding(findings, "unreachable",
@@ -101,8 +117,11 @@ void find_unreachable(const Task *task, json_t *findings) {
   VEC_EACH (signature, task->signatures)
     if (signature->in_head)
       check_target(task, signature, findings);
-    else
+    else if (!signature->declared_as)
       check_body_predicate(&reach, signature, findings);
+  VEC_EACH (form, task->forms)
+    if (form_is_hoppers(form))
+      check_body_predicate(&reach, &form->literal, findings);
   VEC_FREE(reach.bound);
   VEC_FREE(reach.linked);
 }

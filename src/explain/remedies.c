@@ -78,7 +78,7 @@ static bool try_limits(RemedySearch *search, unsigned more_vars, unsigned more_l
 static void try_more_vars(RemedySearch *search, unsigned more_literals) {
   const Limits *limits = &search->task->limits;
   unsigned room = MIN(MORE_VARS, MAX_VARS - limits->max_vars);
-  bool has_calls = limits->recursion || limits->invention;
+  bool has_calls = limits->recursion || limits->invention || search->task->forms.count;
   size_t before = search->remedies;
   for (unsigned more = 1; more <= room && search->remedies == before; more++)
     if (!try_limits(search, more, more_literals) && !has_calls)
@@ -190,7 +190,7 @@ static void try_bias_changes(RemedySearch *search) {
     try_without_constraints(search);
   try_switch(search, limits->non_datalog, "non_datalog");
   try_switch(search, limits->recursion, "enable_recursion");
-  if (limits->recursion || limits->invention)
+  if (limits->recursion || limits->invention || task->forms.count)
     try_without(search, "max_clauses(", "max_clauses");
   try_one_more(search, limits->recursion, "max_recursive_calls", limits->max_recursive_calls);
   try_one_more(search, has_constants(task), "max_magic", limits->max_magic);
@@ -202,7 +202,7 @@ static void try_bias_changes(RemedySearch *search) {
 /* These are slower, and less likely to be what the user meant. */
 static void try_last_resorts(RemedySearch *search) {
   const Task *task = search->task;
-  if (!task->run->options.join) {
+  if (!task->run->options.join && !task->forms.count) {
     Variant variant = variant_of(task);
     variant.options.join = true;
     try_variant(search, "switch", variant, "with --join");

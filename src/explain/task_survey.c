@@ -4,6 +4,7 @@
 #include "explain/causes.h"
 #include "explain/census.h"
 #include "runtime/trials.h"
+#include "source/unfold.h"
 
 enum { CENSUS_WORK = 5000000, WORK_PER_LISTED_RULE = 1000 };
 static const double PREPARING_SECONDS = 1, SHARE_OF_TIMEOUT = 0.8, NO_HURRY = 1e7;
@@ -35,6 +36,7 @@ static json_t *list_rules(const Space *space, long wanted) {
   for (size_t length = 1;
        length <= space->task->limits.max_body && census_take(&census, space, length);)
     length++;
+  task_unfold(space->task, &listing);
   json_t *rules = json_array();
   VEC_EACH (clause, listing.clauses) {
     Text text = {0};

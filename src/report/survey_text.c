@@ -77,6 +77,37 @@ static void write_properties(Text *text, const json_t *survey) {
   text_add(text, text->count == start ? "  none\n" : "");
 }
 
+static void write_declaration(Text *text, const json_t *declared) {
+  const json_t *types = json_object_get(declared, "types"),
+               *modes = json_object_get(declared, "modes");
+  bool typed = false;
+  JSON_EACH (type, types)
+    typed |= !json_is_null(type);
+  if (!typed && !json_array_size(modes))
+    return;
+  text_add(text, " (");
+  write_joined(text, typed ? types : NULL, ",");
+  text_add(text, typed && json_array_size(modes) ? "; " : "");
+  write_joined(text, modes, " or ");
+  text_add(text, ")");
+}
+
+static void write_higher_order(Text *text, const json_t *forms) {
+  JSON_EACH (form, forms) {
+    text_printf(text, "%s  %s", form_index ? "" : "\nhigher-order literals:\n",
+                field_text(form, "goal"));
+    write_declaration(text, form);
+    JSON_EACH (parameter, json_object_get(form, "parameters")) {
+      text_printf(text, "%s %s", parameter_index ? " and" : " passes",
+                  field_text(parameter, "name"));
+      write_declaration(text, parameter);
+    }
+    text_add(text, json_is_true(json_object_get(form, "only_given"))
+                       ? ", from the background only\n"
+                       : "\n");
+  }
+}
+
 static void write_count(Text *text, const char *label, long before, long after) {
   text_printf(text, "%6s %12ld %12ld %9.1f%%\n", label, before, after,
               before ? 100.0 * (double)(before - after) / (double)before : 0);
@@ -108,6 +139,7 @@ static void write_counts(Text *text, const json_t *survey) {
 
 void write_survey(Text *text, const json_t *survey) {
   write_predicates(text, json_object_get(survey, "predicates"));
+  write_higher_order(text, json_object_get(survey, "higher_order"));
   write_properties(text, survey);
   if (json_object_get(survey, "max_invented"))
     text_printf(text, "\ninvention, within max_invented(%ld) and max_invented_arity(%ld)\n",

@@ -1,5 +1,7 @@
 #include "search/proof_scope.h"
 
+#include "bias/higher_order.h"
+
 /* A recursive part is the target under another name, so the background must not add to that. */
 static bool has_recursive_parts(const Task *task) {
   return task->limits.recursion && task->targets.count == 1 && !task->metarules.count &&
@@ -14,8 +16,9 @@ Subspaces task_subspaces(const Task *task) {
   bool invents = task->limits.invention && task->limits.max_invented;
   Subspaces joins = calls * SUBSPACE_BIG_CALLS | invents * SUBSPACE_BIG_INVENTION |
                     has_recursive_parts(task) * SUBSPACE_RECURSIVE_PARTS;
-  return SUBSPACE_FLAT | calls * SUBSPACES_CALLS | invents * SUBSPACES_INVENTION |
-         task->run->options.join * joins;
+  bool passes = task_invents_arguments(task) || (calls && task_has_opaque_form(task));
+  return SUBSPACE_FLAT | passes * SUBSPACES_ARGUMENTS | calls * SUBSPACES_CALLS |
+         invents * SUBSPACES_INVENTION | task->run->options.join * joins;
 }
 
 TaskFeatures task_features(const Task *task) {
@@ -46,6 +49,8 @@ const char *subspace_name(Subspaces subspaces) {
                                      : "programs whose rules call each other";
   if (subspaces & SUBSPACES_INVENTION)
     return "programs with invention";
+  if (subspaces & SUBSPACES_ARGUMENTS)
+    return "programs that pass their own predicates";
   return subspaces == SUBSPACE_RECURSIVE_PARTS ? "joins of recursive parts"
                                                : "programs with calls and big rules";
 }

@@ -19,6 +19,11 @@ typedef enum {
   SUBSPACE_BIG_CALLS = 1 << 5,
   SUBSPACE_BIG_INVENTION = 1 << 6,
   SUBSPACE_RECURSIVE_PARTS = 1 << 7,
+  /* Programs that pass an invented predicate to a higher-order one, or any head to one that the
+   * searches cannot run. The other subspaces have the rest of the higher-order programs. */
+  SUBSPACE_ARGUMENTS_FITTING = 1 << 8,
+  SUBSPACE_ARGUMENTS_WITH_ERRORS = 1 << 9,
+  SUBSPACES_ARGUMENTS = SUBSPACE_ARGUMENTS_FITTING | SUBSPACE_ARGUMENTS_WITH_ERRORS,
   SUBSPACES_CALLS = SUBSPACE_CALLS_FITTING | SUBSPACE_CALLS_WITH_ERRORS,
   SUBSPACES_INVENTION = SUBSPACE_INVENTION_FITTING | SUBSPACE_INVENTION_WITH_ERRORS
 } Subspaces;

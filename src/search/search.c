@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "bias/higher_order.h"
 #include "bias/implied_negatives.h"
 #include "eval/failed_calls.h"
 #include "eval/huge_values.h"
@@ -185,6 +186,26 @@ static void qualify_by_order(Search *search) {
   free(name);
 }
 
+/* A cut may make a predicate depend on what is bound, and on the order of the rules it calls. */
+static void qualify_by_cuts(Search *search) {
+  const Task *task = search->task;
+  const HigherOrderForm *ordered = search->database->saw_order;
+  if (ordered) {
+    char *reason = format_string(
+        "%s/%u keeps only the first answer of what it is passed, and the search does not try every "
+        "order of the rules",
+        term_string(task->terms, ordered->name), ordered->arity);
+    search_withdraw_proof(search, reason);
+    free(reason);
+  }
+  VEC_EACH (form, task->forms)
+    if (form->may_hide && search->status != HEURISTIC &&
+        (form == task->forms.items || form[-1].name != form->name))
+      search_add_proviso(
+          search, "the proof assumes that %s/%u means the same whichever arguments are bound",
+          term_string(task->terms, form->name), form->arity);
+}
+
 static void forget_ties(Search *search) {
   VEC_EACH (tie, search->ties)
     program_free(&tie->program);
@@ -324,6 +345,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   qualify_proof(search);
   qualify_by_calls(search);
   qualify_by_order(search);
+  qualify_by_cuts(search);
   if (search->price == NO_PRICE)
     return;
   search_doubt_target_callers(search);

@@ -1,10 +1,11 @@
 #include "source/suggest_bias.h"
 
+#include "bias/bias.h"
 #include "logic/write.h"
 #include "source/background.h"
 #include "source/infer_types.h"
 
-enum { USUAL_MAX_VARS = 6, SPARE_VARS = 2 };
+enum { SPARE_VARS = 2 };
 
 typedef VEC(Signature) Signatures;
 
@@ -21,7 +22,8 @@ static bool is_useful(const Terms *terms, const FactTable *predicate) {
   for (size_t i = 0; predicate->arity == 1 && i < COUNT_OF(RESERVED); i++)
     if (term_is(terms, predicate->name, RESERVED[i], 0))
       return false;
-  return predicate->arity && predicate->arity <= MAX_ARITY;
+  return predicate->arity && predicate->arity <= MAX_ARITY &&
+         !(predicate->arity == 4 && term_is(terms, predicate->name, "higher_order_predicate", 0));
 }
 
 static void add_body_predicates(Task *task, const Facts *targets, Signatures *signatures) {
@@ -37,27 +39,15 @@ static void add_body_predicates(Task *task, const Facts *targets, Signatures *si
   facts_free(&loaded);
 }
 
-/* clingo takes any other name as a string. */
-static void write_name(Text *text, const char *name) {
-  Text atom = {0};
-  write_atom(&atom, name);
-  bool plain = *atom.items != '\'' && strcmp(name, "not") != 0;
-  VEC_FREE(atom);
-  text_add(text, plain ? "" : "\"");
-  for (const char *at = name; *at; at++)
-    text_printf(text, "%s%c", strchr("\"\\\n", *at) ? "\\" : "", *at == '\n' ? 'n' : *at);
-  text_add(text, plain ? "" : "\"");
-}
-
 static void write_declaration(Text *text, const Terms *terms, const Signature *signature) {
   text_add(text, signature->in_head ? "head_pred(" : "body_pred(");
-  write_name(text, term_string(terms, signature->name));
+  write_bias_name(text, term_string(terms, signature->name));
   text_printf(text, ",%u).\n", signature->arity);
 }
 
 static void write_type(Text *text, const Terms *terms, const Signature *signature) {
   text_add(text, "type(");
-  write_name(text, term_string(terms, signature->name));
+  write_bias_name(text, term_string(terms, signature->name));
   for (size_t i = 0; i < signature->arity; i++)
     text_printf(text, "%s%s", i ? "," : ",(", term_string(terms, signature->types[i]));
   text_printf(text, "%s)).  %% ", signature->arity == 1 ? "," : "");

@@ -14,7 +14,24 @@ static Term substitute(Terms *terms, Term pattern, const Term *values) {
   return term;
 }
 
-static Term unfold_goal(const Task *task, Term goal) {
+static bool prove_on(const Task *task, const char *name, Term argument) {
+  Term goal = term_compound(task->terms, term_atom(task->terms, name), &argument, 1);
+  return prolog_prove(task->prolog, goal, INT32_MAX, &(CallEnd){0}, NULL);
+}
+
+/* A trial that reads the task again has the definition already. */
+bool define_unfolding(const Task *task, const Signature *signature) {
+  Terms *terms = task->terms;
+  Term args[MAX_ARITY];
+  for (uint32_t i = 0; i < signature->arity; i++)
+    args[i] = term_variable(terms, i);
+  Term parts[] = {term_compound(terms, signature->name, args, signature->arity),
+                  signature->unfolded};
+  return prove_on(task, "retractall", *parts) &&
+         prove_on(task, "assertz", term_compound(terms, term_atom(terms, ":-"), parts, 2));
+}
+
+Term unfold_goal(const Task *task, Term goal) {
   Terms *terms = task->terms;
   if (term_is(terms, goal, "\\+", 1))
     return term_compound(terms, term_name(terms, goal),
@@ -34,5 +51,6 @@ static Term unfold_goals(const Task *task, Term list) {
 
 void task_unfold(const Task *task, Program *program) {
   VEC_EACH (clause, program->clauses)
-    clause->goals = task->aleph ? unfold_goals(task, clause->goals) : clause->goals;
+    clause->goals =
+        task->aleph || task->forms.count ? unfold_goals(task, clause->goals) : clause->goals;
 }

@@ -2,6 +2,7 @@
 
 typedef struct {
   const Database *database;
+  const Task *task;
   const Limits *limits;
   const Rule *const *rules;
   size_t count, targets;
@@ -17,16 +18,38 @@ static bool note_use(const GraphCheck *check, const Predicate *predicate) {
   const Predicate **declared = &graph->declarations[head - check->targets];
   bool agrees = !(graph->used >> head & 1) || *declared == predicate->called;
   *declared = predicate->called;
+  graph->unpassed |= predicate->called->is_argument ? BIT(head) & ~graph->used : 0;
   graph->used |= BIT(head);
   graph->negates |= is_negated(predicate);
   return agrees;
 }
 
-static bool may_call(const GraphCheck *check, const Rule *rule, const Literal *call) {
-  if (call->predicate == rule->head.predicate)
-    return check->limits->recursion && !literal_equal(call, &rule->head);
-  return database_predicate(check->database, call)->signature.in_body ||
+/* The space offers a call of one of Hopper's predicates only where it is allowed. */
+static bool may_call(const GraphCheck *check, const Rule *rule, const Predicate *callee) {
+  if (callee->id == rule->head.predicate)
+    return check->limits->recursion || is_reserved(check->task, callee->head_number);
+  return callee->signature.in_body ||
          (check->limits->recursion && rule->head.predicate >= check->targets);
+}
+
+static bool add_passed(const GraphCheck *check, const Rule *rule, const Predicate *call) {
+  const Passing *passing = passing_of(call);
+  for (size_t i = 0; i < passing->form->parameter_count; i++) {
+    const Predicate *passed = passing->passed[i];
+    if (passed->signature.in_head && !(note_use(check, passed) && may_call(check, rule, passed)))
+      return false;
+  }
+  check->graph->unpassed &= ~passing->heads;
+  check->graph->negates |= is_negated(call) || passing->committed;
+  return true;
+}
+
+static bool add_call(const GraphCheck *check, const Rule *rule, const Literal *literal) {
+  const Predicate *callee = database_predicate(check->database, literal);
+  if (passing_of(callee))
+    return add_passed(check, rule, callee);
+  return note_use(check, callee) && may_call(check, rule, callee) &&
+         !literal_equal(literal, &rule->head);
 }
 
 static bool add_rule(const GraphCheck *check, const Rule *rule) {
@@ -39,9 +62,9 @@ static bool add_rule(const GraphCheck *check, const Rule *rule) {
     const Predicate *callee = database_predicate(check->database, literal);
     if (!callee->signature.in_head)
       continue;
-    if (!note_use(check, callee) || !may_call(check, rule, literal))
+    if (!add_call(check, rule, literal))
       return false;
-    callees |= BIT(callee->head_number);
+    callees |= called_heads(callee);
   }
   graph->reaches[head->head_number] |= callees;
   graph->defined |= BIT(head->head_number);
@@ -63,13 +86,17 @@ static size_t recursive_calls(const GraphCheck *check, const Rule *rule, size_t 
   size_t count = 0;
   for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++) {
     const Predicate *callee = database_predicate(check->database, literal);
-    if (callee->signature.in_head && (check->graph->reaches[callee->head_number] >> head & 1))
+    Word reached = 0;
+    EACH_BIT (called, callee->signature.in_head ? called_heads(callee) : 0)
+      reached |= check->graph->reaches[called];
+    if (reached >> head & 1)
       count += is_negated(callee) ? MAX_BODY + 1 : 1;
   }
   return count;
 }
 
-/* Targets may call each other in a cycle even without recursion. Judges the rules of `heads`. */
+/* Targets may call each other in a cycle even without recursion, and so may Hopper's predicates.
+ * Judges the rules of `heads`. */
 static bool within_limits(const GraphCheck *check, Word heads) {
   const Limits *limits = check->limits;
   const CallGraph *graph = check->graph;
@@ -81,7 +108,8 @@ static bool within_limits(const GraphCheck *check, Word heads) {
       continue;
     size_t recursive = recursive_calls(check, check->rules[i], head);
     bool invented = head >= check->targets;
-    if (recursive > (invented && !limits->recursion ? 0 : limits->max_recursive_calls))
+    bool may_recur = !invented || limits->recursion || is_reserved(check->task, head);
+    if (recursive > (may_recur ? limits->max_recursive_calls : 0))
       return false;
     bounded += recursive || invented;
     base |= !recursive && !invented;
@@ -104,13 +132,15 @@ static void type_literal(const GraphCheck *check, const Literal *literal, Term *
                          Typing *typing) {
   const Predicate *predicate = database_predicate(check->database, literal);
   const Signature *signature = &predicate->signature;
-  bool invented = signature->in_head && literal->predicate >= check->targets;
+  bool invented =
+      is_invention(check->task, predicate) && !is_reserved(check->task, predicate->head_number);
   size_t number = invented ? predicate->head_number - check->targets : 0;
   for (size_t i = 0; i < literal->arity; i++) {
     Term declared = signature->types[i];
-    if (invented || declared != ANY_TYPE)
-      join_types(typing, &variables[literal->args[i]],
-                 invented ? &typing->types[number][i] : &declared);
+    if (declared != ANY_TYPE)
+      join_types(typing, &variables[literal->args[i]], &declared);
+    if (invented)
+      join_types(typing, &variables[literal->args[i]], &typing->types[number][i]);
   }
 }
 
@@ -133,9 +163,10 @@ bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t cou
                         CallGraph *graph) {
   size_t targets = space->task->targets.count;
   assert(count <= MOST_RULES && targets <= MOST_TARGETS);
-  GraphCheck check = {space->database, &space->task->limits, rules, count, targets, graph};
+  GraphCheck check = {space->database, space->task, &space->task->limits, rules, count,
+                      targets,         graph};
   /* The search comes here for every candidate, so only the rows in use are cleared. */
-  memset(graph, 0, offsetof(CallGraph, reaches) + (targets + MOST_INVENTED) * sizeof(Word));
+  memset(graph, 0, offsetof(CallGraph, reaches) + space->heads * sizeof(Word));
   graph->used = low_bits(targets);
   for (size_t i = 0; i < count; i++)
     if (!add_rule(&check, rules[i]))

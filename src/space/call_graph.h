@@ -3,6 +3,7 @@
 #ifndef LAKATOS_SPACE_CALL_GRAPH_H
 #define LAKATOS_SPACE_CALL_GRAPH_H
 
+#include "eval/passing.h"
 #include "space/space.h"
 
 /* Of a program with calls. */
@@ -11,15 +12,20 @@ enum { MOST_RULES = 32, MOST_TARGETS = WORD_BITS - MOST_INVENTED };
 /* Adds a predicate for each way to declare each invented one, and with negation, their negations.
  * Their types are left to be inferred in each program. Does nothing if they are there. */
 void inventions_add(Database *database, bool directed);
+Predicate *add_invented_head(Database *database, Signature signature, size_t number);
+/* Adds the higher-order literals that pass a target; or with `invents`, the predicates that may be
+ * invented as arguments, and the literals that pass one. Does nothing if they are there. */
+void passed_heads_add(Database *database, bool invents);
 
 /* Sets of heads are by Predicate.head_number. */
 typedef struct {
   Word used, defined;
-  bool negates;    /* some call is negated */
+  Word unpassed;   /* invented as arguments, and so far only called by name */
+  bool negates;    /* some call is negated, or commits to an answer */
   bool has_base;   /* some rule has no call */
   bool has_caller; /* some rule of a target has one */
   Word reaches[WORD_BITS];
-  const Predicate *declarations[MOST_INVENTED];
+  const Predicate *declarations[MOST_INVENTED + MOST_RESERVED];
 } CallGraph;
 
 /* Fills the graph. If this is false, it is also false with any more literals or rules. */

@@ -52,7 +52,7 @@ static bool contains_together(const Space *space, SpaceScratch *scratch, const D
   }
   CallGraph graph;
   if (calls)
-    return call_graph_allowed(space, rules, count, &graph) &&
+    return call_graph_allowed(space, rules, count, &graph) && !graph.unpassed &&
            facts_are_base_cases(space, rules, count, &graph) &&
            constraints_hold(space, scratch, drafts, count) &&
            hooks_allow_drafts(space, drafts, count);

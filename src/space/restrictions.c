@@ -22,6 +22,17 @@ void space_scratch_free(SpaceScratch *scratch) {
   unifier_free(&scratch->unifier);
 }
 
+/* A predicate that is passed stands between the literal's arguments as a constant does. */
+static Mode seen_as_constants(const Predicate *predicate) {
+  Mode seen = predicate->base->signature.passed_at, fixed = predicate->fixed;
+  for (size_t position = 0; fixed; position++)
+    if (!(seen >> position & 1)) {
+      seen |= (fixed & 1) << position;
+      fixed >>= 1;
+    }
+  return seen;
+}
+
 static NamedRule name_draft(const Space *space, const Draft *draft, bool is_fragment) {
   const Rule *rule = &draft->rule;
   NamedRule named = {rule, database_predicate(space->database, &rule->head)->signature.name,
@@ -29,8 +40,9 @@ static NamedRule name_draft(const Space *space, const Draft *draft, bool is_frag
   memcpy(named.types, draft->types, sizeof named.types);
   for (size_t i = 0; i < rule->length; i++) {
     const Predicate *predicate = database_predicate(space->database, &rule->body[i]);
-    named.body[i] = predicate->signature.name;
-    named.constants[i] = predicate->fixed;
+    const Signature *declared = &predicate->base->signature;
+    named.body[i] = declared->declared_as ? declared->declared_as : predicate->signature.name;
+    named.constants[i] = seen_as_constants(predicate);
     named.is_base &= rule->body[i].predicate != rule->head.predicate;
   }
   return named;

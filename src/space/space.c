@@ -1,6 +1,7 @@
 /* Building the space: how each predicate takes part, and the moves of each empty body. */
 #include "space/space.h"
 
+#include "eval/passing.h"
 #include "eval/threshold.h"
 #include "space/literals/vocabulary.h"
 
@@ -8,14 +9,26 @@
 enum { MOST_MOVES = 200000 };
 
 static bool is_head(const Space *space, const Predicate *predicate) {
-  return !is_derived(predicate) &&
+  return !is_derived(predicate) && !predicate->passing &&
          (predicate->signature.in_head || predicate->id >= space->task->signatures.count);
+}
+
+/* Of these heads, all but the targets are invented as arguments. */
+static bool has_arguments(const Space *space, Word heads) {
+  const Task *task = space->task;
+  size_t targets = task->targets.count;
+  Word beyond = low_bits(targets + task->limits.max_invented) &
+                ~low_bits(targets + space->narrowing.arguments);
+  return space->narrowing.passes_invented ? !(heads & beyond) : !(heads >> targets);
 }
 
 static bool is_left_out(const Space *space, const Predicate *predicate) {
   const Narrowing *narrowing = &space->narrowing;
   if (is_negated(predicate) && !narrowing->negation)
     return true;
+  if (passing_of(predicate) || predicate->called->is_argument)
+    return space->clauses == 1 || !has_arguments(space, called_heads(predicate)) ||
+           (is_negated(predicate) && !passing_of(predicate) && !narrowing->invented);
   const Signature *signature = &predicate->called->signature;
   return is_invention(space->task, predicate) &&
          (predicate->head_number >= space->task->targets.count + narrowing->invented ||
@@ -24,9 +37,18 @@ static bool is_left_out(const Space *space, const Predicate *predicate) {
            signature->inputs != low_bits(signature->arity)));
 }
 
+/* Only enable_pi lets other rules call an argument by name, and never one of Hopper's. */
+static bool only_calls_itself(const Space *space, const Predicate *predicate) {
+  return predicate->is_argument &&
+         (!space->narrowing.invented || is_reserved(space->task, predicate->head_number));
+}
+
 static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bool calls_heads) {
   const Signature *signature = &predicate->signature;
-  if (is_derived(predicate))
+  if (only_calls_itself(space, predicate))
+    return is_reserved(space->task, predicate->head_number) ? space->task->limits.argument_recursion
+                                                            : space->task->limits.recursion;
+  if (is_derived(predicate) || predicate->passing)
     return signature->in_body && (calls_heads || !signature->in_head);
   if (is_head(space, predicate))
     return calls_heads && (signature->in_body || space->task->limits.recursion);
@@ -45,6 +67,7 @@ static void assign_roles(Space *space, bool calls_heads) {
       continue;
     }
     Role role = {.in_body = belongs_in_bodies(space, predicate, calls_heads),
+                 .own_rules_only = only_calls_itself(space, predicate),
                  .always_ready = !needed_positions(space, predicate),
                  .loose = is_threshold(predicate),
                  .root = predicate->id};
@@ -53,6 +76,7 @@ static void assign_roles(Space *space, bool calls_heads) {
     space->extended |= is_derived(predicate);
     VEC_PUSH(space->roles, role);
     space->any_restricted |= role.in_body && !role.always_ready;
+    space->passes_heads |= role.in_body && predicate->passing;
     space->has_fixed_modes |= has_fixed_mode(predicate);
     for (Mode mode = 0; !predicate->signature.facts && mode < BIT(predicate->signature.arity);
          mode++)
@@ -136,9 +160,11 @@ static bool open_start(Space *space, const Predicate *start, size_t most_moves) 
                                                 : rule_head_vars(&enumeration.empty.rule));
   root->max_body = space->joins ? MAX_BODY : task->limits.max_body;
   space_bound_root(space, &enumeration.scratch, &enumeration.empty);
-  VEC_EACH (predicate, space->database->predicates)
-    if (space->roles.items[(*predicate)->id].in_body && !run_stopped(task->run))
+  VEC_EACH (predicate, space->database->predicates) {
+    const Role *role = &space->roles.items[(*predicate)->id];
+    if (role->in_body && (!role->own_rules_only || *predicate == start) && !run_stopped(task->run))
       enumerate_predicate(&enumeration, *predicate);
+  }
   space_scratch_free(&enumeration.scratch);
   if (most_moves && root->moves.count > room)
     return false;
@@ -181,6 +207,8 @@ Space *space_build(Database *database, SpaceRequest request) {
                    database,
                    request.narrowing,
                    properties_discover(database),
+                   .heads = database->task->targets.count + database->task->limits.max_invented +
+                            count_reserved(database->task),
                    .independent_targets = targets_are_independent(database->task),
                    .joins = joins,
                    .extended = joins || database->task->metarules.count,

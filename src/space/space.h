@@ -49,6 +49,7 @@ typedef VEC(Move) Moves;
 typedef struct {
   Properties pruning; /* the discovered properties that it is sound and switched on to use */
   bool in_body;
+  bool own_rules_only; /* no other predicate's rules call it by name */
   bool always_ready;   /* it may be called in any mode */
   bool may_float;      /* it may be added before it shares a variable with the rule */
   bool loose;          /* a threshold whose number the strategy must find */
@@ -78,6 +79,8 @@ typedef struct {
 typedef struct {
   unsigned max_vars;
   unsigned invented, invented_arity; /* how many predicates, and their most arguments */
+  bool passes_invented; /* predicates may be invented as arguments of higher-order ones, */
+  unsigned arguments;   /* so many, besides those that Hopper's declarations name */
   bool negation;
   bool only_tests; /* an invented predicate is called with every argument bound */
 } Narrowing;
@@ -87,9 +90,19 @@ static inline Narrowing narrowing_of(const Task *task) {
   return (Narrowing){task->limits.max_vars, .negation = task->limits.negation};
 }
 
+static inline bool narrowing_invents(const Narrowing *narrowing) {
+  return narrowing->invented || narrowing->passes_invented;
+}
+
+/* The predicates that Hopper's declarations name are numbered after those of max_invented. */
+static inline bool is_reserved(const Task *task, size_t head_number) {
+  return head_number >= task->targets.count + task->limits.max_invented;
+}
+
 /* Whether it is an invented predicate, or the negation of one. */
 static inline bool is_invention(const Task *task, const Predicate *predicate) {
-  return predicate->signature.in_head && predicate->called->base->id >= task->signatures.count;
+  return predicate->signature.in_head && predicate->called->base->id >= task->signatures.count &&
+         !predicate->called->passing;
 }
 
 typedef struct Space {
@@ -102,6 +115,8 @@ typedef struct Space {
   bool any_restricted;                /* some body predicate is not always ready */
   bool partly_typed;                  /* some arguments have types, and some have none */
   bool has_fixed_modes, answers_open; /* of some body predicate */
+  bool passes_heads;                  /* some body predicate does */
+  size_t heads;                       /* one more than the highest head_number */
   bool independent_targets;
   bool joins;     /* the limits bound each part of a rule, and not the whole */
   bool unfolds;   /* some Role.pattern has a variable: see prune/unfolding.c */

@@ -4,6 +4,7 @@
 #include "runtime/file.h"
 #include "runtime/trials.h"
 #include "source/background.h"
+#include "source/popper/higher_order_forms.h"
 #include "source/readers.h"
 #include "source/typed_values.h"
 #include "verify/membership.h"
@@ -34,7 +35,7 @@ static Task *read_declarations(Run *run, const Question *question) {
   if (question->bias.aleph)
     return task_read_again(run, question->bias.path, task);
   task->bias = bias_ground(run, task->terms, question->bias.path);
-  return task->bias && task_declare(task) ? task : NULL;
+  return task->bias && task_declare(task) && declare_higher_order(task) ? task : NULL;
 }
 
 static void answer(Run *run, void *data) {

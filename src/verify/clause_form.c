@@ -7,8 +7,11 @@ static void explain_undeclared(Outline *outline, const OutlineClause *clause,
   const Terms *terms = outline->terms;
   Term goal = literal->negated ? *term_args(terms, literal->goal) : literal->goal;
   const char *text = outline_text(outline, clause, goal);
-  if (term_is(terms, goal, ";", 2) || term_is(terms, goal, "->", 2) ||
-      term_is(terms, goal, "!", 0) || term_is(terms, goal, ",", 2) || is_variable_term(terms, goal))
+  if (literal->refusal)
+    violate(outline, clause, "%s cannot pass %s: %s", text, literal->refused, literal->refusal);
+  else if (term_is(terms, goal, ";", 2) || term_is(terms, goal, "->", 2) ||
+           term_is(terms, goal, "!", 0) || term_is(terms, goal, ",", 2) ||
+           is_variable_term(terms, goal))
     violate(outline, clause, "a body is a conjunction of literals, and %s is not one", text);
   else if (outline->task->aleph)
     violate(outline, clause, "%s matches no modeb that has a determination", text);
@@ -87,11 +90,13 @@ static bool part_meets_head(const OutlineClause *clause, size_t part) {
 static void check_negation(Outline *outline, const OutlineClause *clause,
                            const OutlineLiteral *literal) {
   const char *text = outline_text(outline, clause, literal->goal);
+  bool calls_target = false;
+  VEC_EACH (callee, literal->callees)
+    calls_target |= (*callee)->kind != DEFINES_INVENTED;
   if (!outline->task->limits.negation)
     violate(outline, clause, "%s needs %s", text,
             outline->task->aleph ? "a modeb of its own" : "enable_negation");
-  else if (literal->readings.items->signature->numerical ||
-           (literal->called && literal->called->kind != DEFINES_INVENTED))
+  else if (literal->readings.items->signature->numerical || calls_target)
     violate(outline, clause, "%s is not allowed: targets and numerical literals are not negated",
             text);
 }

@@ -87,7 +87,7 @@ static const char *argument_fault(const ModeCheck *check, size_t place, size_t p
   const Outline *outline = check->outline;
   const GoalReading *reading = check->chosen[place];
   const Signature *signature = reading->signature;
-  bool call = place && literal_at(check->clause, place)->called;
+  bool call = place && literal_at(check->clause, place)->callees.count;
   Term argument = reading->args[position];
   if (signature->numerical && signature->numerical != NUMERICAL_ADD && position == 1)
     return learned_number_fault(outline->terms, reading);
@@ -222,6 +222,11 @@ static Term type_in_clause(const OutlineClause *clause, Term variable) {
   return ANY_TYPE;
 }
 
+static bool tells_more(const Signature *now, const Signature *before) {
+  return now->inputs != before->inputs || now->directed != before->directed ||
+         memcmp(now->types, before->types, sizeof now->types) != 0;
+}
+
 /* Returns whether this use of an invented predicate told anything new. */
 static bool infer_from_use(const OutlineClause *clause, size_t place) {
   const OutlineLiteral *literal = literal_at(clause, place);
@@ -233,8 +238,47 @@ static bool infer_from_use(const OutlineClause *clause, size_t place) {
     if (place && !is_bound_before(clause, place, argument))
       signature->inputs &= ~(1U << i);
   }
-  return signature->inputs != before.inputs ||
-         memcmp(signature->types, before.types, sizeof before.types) != 0;
+  return tells_more(signature, &before);
+}
+
+static bool has_its_inputs(const OutlineClause *clause, size_t place, const GoalReading *reading) {
+  EACH_BIT (i, needed_inputs(literal_at(clause, place), reading->signature))
+    if (!is_bound_before(clause, place, reading->args[i]))
+      return false;
+  return true;
+}
+
+/* The same for a literal that passes it. It may count on the inputs of any reading that runs. */
+static bool infer_from_passing(const OutlineClause *clause, size_t place, size_t parameter) {
+  const OutlineLiteral *literal = literal_at(clause, place);
+  Signature *signature = &literal->readings.items->passed[parameter]->signature,
+            before = *signature;
+  Mode given = 0;
+  bool runs = false;
+  VEC_EACH (reading, literal->readings) {
+    const Signature *declared = &reading->form->parameters[parameter].passed;
+    if (has_its_inputs(clause, place, reading)) {
+      given |= declared->directed ? declared->inputs : ~0U;
+      signature->directed |= declared->directed;
+      runs = true;
+    }
+  }
+  signature->inputs &= runs ? given : ~0U;
+  return tells_more(signature, &before);
+}
+
+/* Hopper's predicates have the types that they are declared with, and no others. */
+static bool infer_from_literal(const Outline *outline, const OutlineClause *clause, size_t place) {
+  const OutlineLiteral *literal = literal_at(clause, place);
+  if (literal->called)
+    return literal->called->kind == DEFINES_INVENTED &&
+           !is_hoppers_name(outline, literal->called) && infer_from_use(clause, place);
+  bool changed = false;
+  for (size_t i = 0; literal->callees.count && i < MOST_PARAMETERS; i++) {
+    const Defined *passed = literal->readings.items->passed[i];
+    changed |= passed && passed->kind == DEFINES_INVENTED && infer_from_passing(clause, place, i);
+  }
+  return changed;
 }
 
 /* An argument takes the type of any variable that stands there. Where the bias has directions, it
@@ -251,9 +295,7 @@ void infer_invented_signatures(Outline *outline) {
   for (bool changed = true; changed;) {
     changed = false;
     VEC_EACH (clause, outline->clauses)
-      for (size_t place = 0; clause->head.called && place <= clause->body.count; place++) {
-        const Defined *called = literal_at(clause, place)->called;
-        changed |= called && called->kind == DEFINES_INVENTED && infer_from_use(clause, place);
-      }
+      for (size_t place = 0; clause->head.called && place <= clause->body.count; place++)
+        changed |= infer_from_literal(outline, clause, place);
   }
 }

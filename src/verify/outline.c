@@ -10,12 +10,16 @@ static void collect_variables(const Terms *terms, Term term, Numbers *variables)
     collect_variables(terms, term_args(terms, term)[i], variables);
 }
 
-static Defined *find_defined(const Outline *outline, Term goal) {
+Defined *outline_defined(const Outline *outline, Term name, size_t arity) {
   VEC_EACH (defined, outline->predicates)
-    if (defined->name == term_name(outline->terms, goal) &&
-        defined->signature.arity == term_arity(outline->terms, goal))
+    if (defined->name == name && defined->signature.arity == arity)
       return defined;
   return NULL;
+}
+
+static Defined *find_defined(const Outline *outline, Term goal) {
+  return outline_defined(outline, term_name(outline->terms, goal),
+                         term_arity(outline->terms, goal));
 }
 
 /* Variable i of the pattern takes args[i]. No pattern repeats a variable. */
@@ -60,23 +64,27 @@ static bool read_as(const Terms *terms, Term goal, Term name, GoalReading *readi
   return true;
 }
 
-static void find_readings(const Outline *outline, Term goal, OutlineLiteral *literal) {
+/* The task's signatures for goals that pass predicates are the search's, and are not trusted. */
+static void find_readings(Outline *outline, Term goal, OutlineLiteral *literal) {
   literal->called = find_defined(outline, goal);
   if (literal->called) {
     GoalReading reading = {.signature = &literal->called->signature};
     if (read_as(outline->terms, goal, literal->called->name, &reading))
       VEC_PUSH(literal->readings, reading);
+    VEC_PUSH(literal->callees, literal->called);
     return;
   }
+  read_higher_order(outline, goal, literal);
   VEC_EACH (signature, outline->task->signatures) {
     GoalReading reading = {.signature = signature};
-    if (signature->in_body && read_as(outline->terms, goal, signature->name, &reading))
+    if (signature->in_body && !signature->declared_as &&
+        read_as(outline->terms, goal, signature->name, &reading))
       VEC_PUSH(literal->readings, reading);
   }
 }
 
 /* One of Aleph's modes may itself be a negation, so the whole goal is tried first. */
-static OutlineLiteral read_literal(const Outline *outline, Term goal) {
+static OutlineLiteral read_literal(Outline *outline, Term goal) {
   OutlineLiteral literal = {.goal = goal};
   find_readings(outline, goal, &literal);
   literal.negated = !literal.readings.count && term_is(outline->terms, goal, "\\+", 1);
@@ -86,11 +94,12 @@ static OutlineLiteral read_literal(const Outline *outline, Term goal) {
   return literal;
 }
 
-static bool is_declared_goal(const Outline *outline, Term goal) {
+static bool is_declared_goal(Outline *outline, Term goal) {
   OutlineLiteral literal = {0};
   find_readings(outline, goal, &literal);
   bool declared = literal.readings.count;
   VEC_FREE(literal.readings);
+  VEC_FREE(literal.callees);
   return declared;
 }
 
@@ -106,7 +115,7 @@ static void note_recursive_part(const Outline *outline, const OutlineClause *cla
     *called = (Defined){called->name, DEFINES_PART, .signature = target->signature};
 }
 
-static void read_body(const Outline *outline, OutlineClause *clause, Term body) {
+static void read_body(Outline *outline, OutlineClause *clause, Term body) {
   const Terms *terms = outline->terms;
   for (; term_is(terms, body, ",", 2) && !is_declared_goal(outline, body);
        body = term_args(terms, body)[1])
@@ -149,7 +158,7 @@ static bool is_directive(const Terms *terms, Term clause) {
   return term_is(terms, clause, ":-", 1) || term_is(terms, clause, "?-", 1);
 }
 
-static OutlineClause read_clause(const Outline *outline, const Clause *source, size_t index) {
+static OutlineClause read_clause(Outline *outline, const Clause *source, size_t index) {
   const Terms *terms = outline->terms;
   Term head = head_of(terms, source->term);
   OutlineClause clause = {source, index, .head = read_literal(outline, head)};
@@ -188,8 +197,8 @@ static void close_calls(Outline *outline) {
     defined->reaches = NEW(bool, count);
   VEC_EACH (clause, outline->clauses)
     VEC_EACH (literal, clause->body)
-      if (clause->head.called && literal->called)
-        clause->head.called->reaches[literal->called - predicates] = true;
+      for (size_t i = 0; clause->head.called && i < literal->callees.count; i++)
+        clause->head.called->reaches[literal->callees.items[i] - predicates] = true;
   for (size_t through = 0; through < count; through++)
     VEC_EACH (from, outline->predicates)
       for (size_t to = 0; from->reaches[through] && to < count; to++)
@@ -198,7 +207,7 @@ static void close_calls(Outline *outline) {
 
 /* Targets that can share nothing are groups of their own, as is each recursive part. */
 static void assign_groups(Outline *outline) {
-  bool apart = !outline->task->limits.invention;
+  bool apart = !outline->task->limits.invention && !task_invents_arguments(outline->task);
   VEC_EACH (defined, outline->predicates)
     apart &= !(defined->kind == DEFINES_TARGET && defined->signature.in_body);
   outline->groups = 1;
@@ -226,6 +235,7 @@ Outline outline_new(const Task *task, const Clauses *clauses, Violations *violat
 
 static void literal_free(OutlineLiteral *literal) {
   VEC_FREE(literal->readings);
+  VEC_FREE(literal->callees);
   VEC_FREE(literal->variables);
 }
 

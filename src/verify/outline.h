@@ -2,6 +2,7 @@
 #ifndef LAKATOS_VERIFY_OUTLINE_H
 #define LAKATOS_VERIFY_OUTLINE_H
 
+#include "bias/higher_order.h"
 #include "verify/membership.h"
 
 typedef enum {
@@ -15,14 +16,18 @@ typedef struct {
   Term name;
   DefinedKind kind;
   Signature signature; /* a part has the target's; an invented predicate's is inferred */
-  size_t group;        /* max_clauses and the constraints judge each group by itself */
-  bool *reaches;       /* by predicate: whether this one calls it, directly or not */
+  Term
+      declared_types[MAX_ARITY]; /* of an invented one: those of a parameter that it is passed as */
+  size_t group;                  /* max_clauses and the constraints judge each group by itself */
+  bool *reaches;                 /* by predicate: whether this one calls it, directly or not */
 } Defined;
 
 /* A declaration that a goal is an instance of, with the goal's arguments in its order. */
 typedef struct {
   const Signature *signature;
   Term args[MAX_ARITY];
+  const HigherOrderForm *form;      /* if the goal passes predicates, */
+  Defined *passed[MOST_PARAMETERS]; /* of which those of the background are NULL */
 } GoalReading;
 
 typedef struct {
@@ -30,6 +35,8 @@ typedef struct {
   bool negated;
   Defined *called;           /* NULL for the background */
   VEC(GoalReading) readings; /* only Aleph's modes give several; none if the goal is not declared */
+  VEC(Defined *) callees;    /* `called`, or the program's predicates that it passes */
+  const char *refused, *refusal; /* what it may not pass, and why */
   Numbers variables;
   size_t part; /* the first literal that it is tied to through variables outside the head */
 } OutlineLiteral;
@@ -63,7 +70,7 @@ static inline bool defined_reaches(const Outline *outline, const Defined *from, 
 }
 /* Whether the literal calls a predicate of its clause's own group. */
 static inline bool calls_within_group(const OutlineClause *clause, const OutlineLiteral *literal) {
-  return literal->called && literal->called->group == clause->head.called->group;
+  return literal->callees.count && (*literal->callees.items)->group == clause->head.called->group;
 }
 
 /* Under Aleph's modes, a ground fact needs no # for its constants. */
@@ -71,6 +78,15 @@ static inline bool is_base_example(const Outline *outline, const OutlineClause *
   const Signature *head = &clause->head.called->signature;
   return outline->task->aleph && !clause->body.count && !clause->head.variables.count &&
          (head->may_be_constant | head->must_be_constant) != low_bits(head->arity);
+}
+
+/* NULL if it is neither a target nor defined by the program. */
+Defined *outline_defined(const Outline *outline, Term name, size_t arity);
+/* Adds the goal's readings as a higher-order literal. */
+void read_higher_order(Outline *outline, Term goal, OutlineLiteral *literal);
+bool is_passed(const Outline *outline, const Defined *defined);
+static inline bool is_hoppers_name(const Outline *outline, const Defined *defined) {
+  return reserving_parameter(outline->task, defined->name, defined->signature.arity);
 }
 
 /* Records a violation; `clause` is NULL for one of the whole program. */

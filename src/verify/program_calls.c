@@ -7,7 +7,10 @@ static const char *named(Outline *outline, const Defined *defined) {
 
 static bool closes_cycle(const Outline *outline, const OutlineClause *clause,
                          const OutlineLiteral *literal) {
-  return literal->called && defined_reaches(outline, literal->called, clause->head.called);
+  VEC_EACH (callee, literal->callees)
+    if (defined_reaches(outline, *callee, clause->head.called))
+      return true;
+  return false;
 }
 
 static size_t recursive_calls(const Outline *outline, const OutlineClause *clause) {
@@ -17,17 +20,34 @@ static size_t recursive_calls(const Outline *outline, const OutlineClause *claus
   return count;
 }
 
-/* Targets may call each other in a cycle without enable_recursion. */
-static void check_call(Outline *outline, const OutlineClause *clause,
-                       const OutlineLiteral *literal) {
-  const Task *task = outline->task;
-  const Defined *caller = clause->head.called, *called = literal->called;
+/* Without enable_pi, only its own rules may call an argument by name. */
+static void check_call_by_name(Outline *outline, const OutlineClause *clause,
+                               const OutlineLiteral *literal) {
+  const Limits *limits = &outline->task->limits;
   const char *text = outline_text(outline, clause, literal->goal);
-  bool invented = caller->kind == DEFINES_INVENTED, cyclic = closes_cycle(outline, clause, literal);
+  bool own = literal->called == clause->head.called;
+  if (is_hoppers_name(outline, literal->called) && !(own && limits->argument_recursion))
+    violate(outline, clause, "%s calls by name a predicate that is only to be passed%s", text,
+            own ? ", which needs enable_ho_recursion" : "");
+  else if (!own && !limits->invention && literal->called->kind == DEFINES_INVENTED &&
+           is_passed(outline, literal->called))
+    violate(outline, clause, "%s calls an invented predicate by name, which needs enable_pi", text);
+}
+
+/* Targets may call each other in a cycle without enable_recursion, and so may Hopper's predicates.
+ */
+static void check_call(Outline *outline, const OutlineClause *clause, const OutlineLiteral *literal,
+                       const Defined *called) {
+  const Task *task = outline->task;
+  const Defined *caller = clause->head.called;
+  const char *text = outline_text(outline, clause, literal->goal);
+  bool invented = caller->kind == DEFINES_INVENTED,
+       cyclic = defined_reaches(outline, called, caller);
   if (cyclic && literal->negated)
     violate(outline, clause, "%s makes %s depend on its own negation", text,
             named(outline, caller));
-  else if (cyclic && (called == caller || invented) && !task->limits.recursion)
+  else if (cyclic && (called == caller || invented) && !task->limits.recursion &&
+           !is_hoppers_name(outline, caller))
     violate(outline, clause, "%s is a recursive call, which needs %s", text,
             task->aleph ? "a modeb of the target" : "enable_recursion");
   else if (called->kind == DEFINES_TARGET && called != caller && !called->signature.in_body &&
@@ -37,9 +57,12 @@ static void check_call(Outline *outline, const OutlineClause *clause,
 }
 
 static void check_clause_calls(Outline *outline, const OutlineClause *clause) {
-  VEC_EACH (literal, clause->body)
+  VEC_EACH (literal, clause->body) {
+    VEC_EACH (callee, literal->callees)
+      check_call(outline, clause, literal, *callee);
     if (literal->called)
-      check_call(outline, clause, literal);
+      check_call_by_name(outline, clause, literal);
+  }
   size_t count = recursive_calls(outline, clause);
   unsigned most = outline->task->limits.max_recursive_calls;
   if (count > most)
@@ -51,20 +74,21 @@ static void check_invented(Outline *outline, const Defined *defined) {
   const Task *task = outline->task;
   uint32_t widest = 1, arity = defined->signature.arity;
   VEC_EACH (signature, task->signatures)
-    widest = MAX(widest, signature->arity);
+    widest = MAX(widest, signature->declared_as ? 0 : signature->arity);
   unsigned given = task->limits.max_invented_arity;
   const OutlineClause *first = outline->clauses.items;
   while (first->head.called != defined)
     first++;
+  bool passed = is_passed(outline, defined);
   if (task->aleph)
     violate(outline, first, "%s has no modeh", named(outline, defined));
-  else if (!task->limits.invention)
+  else if (!task->limits.invention && !passed)
     violate(outline, first, "%s has no head_pred, and to invent it needs enable_pi",
             named(outline, defined));
   else if (given && arity > given)
     violate(outline, first, "the invented %s has %u arguments, and max_invented_arity allows %u",
             named(outline, defined), arity, given);
-  else if (!arity || (!given && arity > widest))
+  else if (!arity || (!given && !passed && arity > widest))
     violate(outline, first, "the invented %s must have from 1 to %u arguments",
             named(outline, defined), given ? given : widest);
 }
@@ -74,7 +98,8 @@ static void check_group(Outline *outline, size_t group) {
   size_t invented = 0, bounded = 0;
   bool has_base = false;
   VEC_EACH (defined, outline->predicates)
-    invented += defined->group == group && defined->kind == DEFINES_INVENTED;
+    invented += defined->group == group && defined->kind == DEFINES_INVENTED &&
+                !is_hoppers_name(outline, defined);
   VEC_EACH (clause, outline->clauses)
     if (clause->head.called && clause->head.called->group == group) {
       bool counts =
@@ -82,7 +107,7 @@ static void check_group(Outline *outline, size_t group) {
       bounded += counts;
       has_base |= !counts;
     }
-  if (limits->invention && invented > limits->max_invented)
+  if ((limits->invention || outline->task->forms.count) && invented > limits->max_invented)
     violate(outline, NULL, "it invents %zu predicates, and max_invented allows %u", invented,
             limits->max_invented);
   if (limits->max_clauses && bounded + has_base > limits->max_clauses)

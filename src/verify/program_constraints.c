@@ -150,7 +150,7 @@ static void judge_alone(Outline *outline, const OutlineClause *clause, const siz
 
 static bool is_join(const Outline *outline, const OutlineClause *clause) {
   VEC_EACH (literal, clause->body)
-    if (literal->called && !calls_within_group(clause, literal))
+    if (literal->callees.count && !calls_within_group(clause, literal))
       return true;
   return !within_limits_whole(outline, clause);
 }

@@ -68,26 +68,41 @@ static Term body_number(Describing *describing, Term argument) {
   return integer(describing, number);
 }
 
+/* A predicate that is passed looks like a constant. Returns how many arguments that makes. */
+static size_t arguments_seen(const GoalReading *reading, Term *args, Term *types) {
+  const Signature *signature = reading->signature;
+  size_t arity = signature->arity + count_bits(signature->passed_at);
+  for (size_t i = 0, own = 0; i < arity; i++) {
+    bool passed = signature->passed_at >> i & 1;
+    args[i] = passed ? signature->name : reading->args[own];
+    types[i] = passed ? ANY_TYPE : signature->types[own++];
+  }
+  return arity;
+}
+
 /* Only declared types count, and not those that an invented predicate's uses imply. */
 static void describe_literal(Describing *describing, const OutlineLiteral *literal, bool head) {
   Terms *terms = describing->outline->terms;
   const GoalReading *reading = literal->readings.items;
   const Signature *signature = reading->signature;
   bool invented = literal->called && literal->called->kind == DEFINES_INVENTED;
-  Term numbers[MAX_ARITY];
-  for (size_t i = 0; i < signature->arity; i++)
-    numbers[i] = head ? integer(describing, i) : body_number(describing, reading->args[i]);
-  Term tuple = term_compound(terms, term_atom(terms, ""), numbers, signature->arity);
+  Term args[MAX_ARITY], types[MAX_ARITY], numbers[MAX_ARITY];
+  size_t arity = arguments_seen(reading, args, types);
+  if (invented)
+    memcpy(types, literal->called->declared_types, sizeof types);
+  for (size_t i = 0; i < arity; i++)
+    numbers[i] = head ? integer(describing, i) : body_number(describing, args[i]);
+  Term tuple = term_compound(terms, term_atom(terms, ""), numbers, arity);
   add_atom(describing, head ? ATOM_HEAD_LITERAL : ATOM_BODY_LITERAL, signature->name,
-           integer(describing, signature->arity), tuple);
-  for (size_t i = 0; i < signature->arity; i++) {
-    if (!head && !term_is_open(reading->args[i]))
+           integer(describing, arity), tuple);
+  for (size_t i = 0; i < arity; i++) {
+    if (!head && !term_is_open(args[i]))
       continue;
     add_atom(describing, ATOM_CLAUSE_VAR, numbers[i], NO_TERM, NO_TERM);
     add_atom(describing, head ? ATOM_HEAD_VAR : ATOM_BODY_VAR, numbers[i], NO_TERM, NO_TERM);
     add_atom(describing, ATOM_VAR_IN_LITERAL, signature->name, tuple, numbers[i]);
-    if (!invented && signature->types[i] != ANY_TYPE)
-      add_atom(describing, ATOM_VAR_TYPE, numbers[i], signature->types[i], NO_TERM);
+    if (types[i] != ANY_TYPE)
+      add_atom(describing, ATOM_VAR_TYPE, numbers[i], types[i], NO_TERM);
   }
 }
 

@@ -16,7 +16,9 @@ static Answers answer(const Call *call) {
 
 static Term goal(const Call *call) {
   Terms *terms = call->database->terms;
-  return term_compound(terms, term_atom(terms, "\\+"), &(Term){plain_goal(call)}, 1);
+  Call denied = {call->database, call->predicate->called, call->literal, call->args};
+  Term positive = denied.predicate->relation->goal(&denied);
+  return term_compound(terms, term_atom(terms, "\\+"), &positive, 1);
 }
 
 const Relation NEGATION_AS_FAILURE = {answer, .goal = goal};

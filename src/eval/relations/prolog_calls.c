@@ -10,6 +10,7 @@
 enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
 /* Checks that find no loop, for each predicate; the early ones follow a brief call. */
 enum { MOST_LOOP_CHECKS = 8, EARLY_LOOP_CHECKS = 4, BRIEF_INFERENCES = 10000, BRIEF_ANSWERS = 200 };
+enum { OPEN_INPUT_INFERENCES = 500, OPEN_INPUT_MARGIN = 10 };
 /* Nanoseconds, roughly. */
 enum { NATIVE_CALL = 150, NATIVE_INFERENCE = 40 };
 enum { PROLOG_CALL = 2500, PROLOG_INFERENCE = 70, PROLOG_ANSWER = 400, PROLOG_SYMBOL = 30 };
@@ -118,9 +119,22 @@ Mode call_mode(const Terms *terms, const Term *args, size_t arity) {
   return mode;
 }
 
+/* An earlier answer may leave an input open, as in [a|_]. The directions promise nothing then, and
+ * most such calls have endless answers, so each gets little more than a usual call takes. */
+static long inferences_allowed(const Call *call) {
+  const Predicate *predicate = call->predicate;
+  const Signature *signature = &predicate->signature;
+  long usual =
+      predicate->modes[call_mode(call->database->terms, call->args, signature->arity)].inferences;
+  EACH_BIT (i, signature->directed ? signature->inputs : 0)
+    if (term_is_open(call->args[i]))
+      return MIN(usual,
+                 OPEN_INPUT_INFERENCES + OPEN_INPUT_MARGIN * (long)predicate->steps_per_call);
+  return usual;
+}
+
 static CallEnd compute(const Call *call, FactTable *rows, long *work) {
-  Mode mode = call_mode(call->database->terms, call->args, rows->arity);
-  CallLimits limits = {call->predicate->modes[mode].inferences, MOST_ANSWERS, MOST_SYMBOLS};
+  CallLimits limits = {inferences_allowed(call), MOST_ANSWERS, MOST_SYMBOLS};
   CallLimits modest = modest_limits(call, limits);
   CallReport report =
       background_call(call->database, call->predicate, call->args, modest, rows, work);

@@ -8,31 +8,10 @@ enum {
   LEAST_CREDIT = -64,
 };
 
-/* How a search ends: by failing, giving up, or cutting back to the choice with this number. */
-typedef int Unwind;
-enum { FAILED = 0, GAVE_UP = -1 };
-
-typedef struct Continuation {
-  NativeGoal *goal; /* NULL: a test has succeeded, so cut back to `choice` */
-  uint32_t frame;
-  Unwind choice;
-  const struct Continuation *next;
-} Continuation;
-
-typedef struct {
-  Interpreter *interpreter;
-  Unifier unifier;
-  Instance question[MAX_ARITY];
-  FactTable *answers;
-  int goals_left, rows_left;
-  Unwind choices;
-  bool unfolding;
-} Resolution;
-
 static Unwind run(Resolution *state, const Continuation *rest);
 
-static Unwind try_row(Resolution *state, const Instance *args, size_t arity, const Term *row,
-                      uint32_t frame, const Continuation *rest) {
+Unwind resolve_with_row(Resolution *state, const Instance *args, size_t arity, const Term *row,
+                        uint32_t frame, const Continuation *rest) {
   for (size_t i = 0; i < arity; i++)
     if (!unify(&state->unifier, args[i], (Instance){row[i], frame}))
       return state->unifier.met_cycle ? GAVE_UP : FAILED;
@@ -46,11 +25,26 @@ static Unwind try_facts(Resolution *state, NativePredicate *callee, const Instan
   Answers rows = indexed_facts_find(&callee->facts, resolved);
   UnifierMark mark = unifier_mark(&state->unifier);
   for (size_t n = 0; n < rows.count; n++, unifier_undo(&state->unifier, mark)) {
-    Unwind end = --state->rows_left < 0
-                     ? GAVE_UP
-                     : try_row(state, args, callee->arity, rows.rows + n * callee->arity, 0, rest);
+    Unwind end = --state->rows_left < 0 ? GAVE_UP
+                                        : resolve_with_row(state, args, callee->arity,
+                                                           rows.rows + n * callee->arity, 0, rest);
     if (end)
       return end;
+  }
+  return FAILED;
+}
+
+Unwind resolve_with_clauses(Resolution *state, const NativePredicate *callee, const Instance *args,
+                            const Continuation *rest) {
+  Unwind choice = ++state->choices;
+  UnifierMark mark = unifier_mark(&state->unifier);
+  for (size_t n = 0; n < callee->clause_count; n++, unifier_undo(&state->unifier, mark)) {
+    const NativeClause *clause = &callee->clauses[n];
+    Continuation body = {clause->body, unifier_frame(&state->unifier, clause->variables), choice,
+                         rest};
+    Unwind end = resolve_with_row(state, args, callee->arity, clause->head, body.frame, &body);
+    if (end)
+      return end == choice ? FAILED : end;
   }
   return FAILED;
 }
@@ -59,32 +53,18 @@ static Unwind call(Resolution *state, NativePredicate *callee, const Instance *a
                    const Continuation *rest) {
   if (!callee->known)
     return GAVE_UP;
-  if (callee->facts.table)
-    return try_facts(state, callee, args, rest);
-  Unwind choice = ++state->choices;
-  UnifierMark mark = unifier_mark(&state->unifier);
-  for (size_t n = 0; n < callee->clause_count; n++, unifier_undo(&state->unifier, mark)) {
-    const NativeClause *clause = &callee->clauses[n];
-    Continuation body = {clause->body, unifier_frame(&state->unifier, clause->variables), choice,
-                         rest};
-    Unwind end = try_row(state, args, callee->arity, clause->head, body.frame, &body);
-    if (end)
-      return end == choice ? FAILED : end;
-  }
-  return FAILED;
+  return callee->facts.table ? try_facts(state, callee, args, rest)
+                             : resolve_with_clauses(state, callee, args, rest);
 }
 
 static Unwind run_call(Resolution *state, const Continuation *here) {
   NativeGoal *goal = here->goal;
   const Terms *terms = state->unifier.terms;
   size_t arity = term_arity(terms, goal->term);
-  if (!goal->callee)
-    goal->callee =
-        interpreter_find_in(state->interpreter, goal->module, term_name(terms, goal->term), arity);
   Instance args[MAX_ARITY];
   for (size_t i = 0; i < arity; i++)
     args[i] = (Instance){term_args(terms, goal->term)[i], here->frame};
-  return call(state, goal->callee, args, here->next);
+  return call(state, native_callee(state->interpreter, goal), args, here->next);
 }
 
 static Unwind run_part(Resolution *state, const Continuation *here, size_t part) {
@@ -123,9 +103,13 @@ static Unwind take_answer(Resolution *state) {
              : FAILED;
 }
 
+static Unwind run_unknown(Resolution *state, const Continuation *here) {
+  return state->delegate ? delegate_goal(state, here) : GAVE_UP;
+}
+
 static Unwind run(Resolution *state, const Continuation *rest) {
   if (!rest)
-    return take_answer(state);
+    return state->delegate ? delegate_answer(state) : take_answer(state);
   NativeGoal *goal = rest->goal;
   if (!goal)
     return rest->choice;
@@ -147,14 +131,16 @@ static Unwind run(Resolution *state, const Continuation *rest) {
   case GOAL_BUILT_IN: {
     TestResult result =
         goal->built_in(&state->unifier, term_args(state->unifier.terms, goal->term), rest->frame);
-    if (result == TEST_UNKNOWN || state->unifier.met_cycle)
+    if (state->unifier.met_cycle)
       return GAVE_UP;
+    if (result == TEST_UNKNOWN)
+      return run_unknown(state, rest);
     return result == TEST_HOLDS ? run(state, rest->next) : FAILED;
   }
   case GOAL_CALL:
-    return run_call(state, rest);
+    return state->delegate ? delegate_goal(state, rest) : run_call(state, rest);
   default:
-    return GAVE_UP;
+    return run_unknown(state, rest);
   }
 }
 

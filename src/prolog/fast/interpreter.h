@@ -12,6 +12,9 @@
 typedef struct Interpreter Interpreter;
 typedef struct NativePredicate NativePredicate;
 
+/* Loads the module lakatos_interpreter, for other extensions to use. */
+bool prolog_load_interpreter(Prolog *prolog);
+
 Interpreter *interpreter_new(Prolog *prolog, Terms *terms);
 void interpreter_free(Interpreter *interpreter);
 /* A predicate of the background. Its clauses are fetched from Prolog the first time. */

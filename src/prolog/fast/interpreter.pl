@@ -1,22 +1,32 @@
-% Gives a predicate's clauses in the few forms that interpreter.c runs. Any other goal is `unknown`.
+% Gives a predicate's clauses in the few forms that interpreter.c runs. Any other goal is unknown/2.
 :- module(lakatos_interpreter, []).
 
+% A meta-predicate may see which module its arguments come from, so only a delegate runs one.
 definition(Background, defined_in(Place, Name, Arity), Definition) :-
     ( Place == own -> Module = Background ; Module = Place ),
     functor(Head, Name, Arity),
-    predicate_property(Module:Head, defined),
-    \+ ( '$member'(Special, [tabled, ssu, foreign, system, transparent]),
-         predicate_property(Module:Head, Special) ),
+    is_ordinary(Module:Head),
     predicate_property(Module:Head, implementation_module(Home)),
-    predicate_property(Module:Head, number_of_clauses(Count)),
-    (   Count =< 32,
-        \+ ( clause(Module:Head, Stored), lakatos:stand_in(Stored, _) )
-    ->  findall(Head-Goal, ( clause(Home:Head, Body), goal(Body, Home, Goal) ), Definition),
-        share_variables(Definition, _)
+    (   has_few_clauses(Module:Head)
+    ->  findall(Head-Goal, ( clause(Home:Head, Body), goal(Body, Home, Goal) ), Clauses),
+        share_variables(Clauses, _),
+        (   predicate_property(Module:Head, transparent)
+        ->  Definition = meta(Clauses)
+        ;   Definition = clauses(Clauses)
+        )
     ;   Home == Background,
         lakatos:only_facts(Module:Head),
         Definition = facts
     ).
+
+is_ordinary(Head) :-
+    predicate_property(Head, defined),
+    \+ ( '$member'(Special, [tabled, ssu, foreign, system]), predicate_property(Head, Special) ).
+
+has_few_clauses(Head) :-
+    predicate_property(Head, number_of_clauses(Count)),
+    Count =< 32,
+    \+ ( clause(Head, Stored), lakatos:stand_in(Stored, _) ).
 
 % So that each clause's variables are numbered from 0.
 share_variables([], _).
@@ -24,27 +34,36 @@ share_variables([Clause|Clauses], Shared) :-
     term_variables(Clause, Shared, _),
     share_variables(Clauses, Shared).
 
-goal(Goal, _, unknown) :- var(Goal), !.
-goal(Module:Goal, _, Form) :- !, ( atom(Module) -> goal(Goal, Module, Form) ; Form = unknown ).
+goal(Goal, Module, built_in(call(Goal), Module)) :- var(Goal), !.
+goal(Module:Goal, M, Form) :- !,
+    ( atom(Module) -> goal(Goal, Module, Form) ; Form = unknown(Module:Goal, M) ).
 goal((A, B), M, and(X, Y)) :- !, goal(A, M, X), goal(B, M, Y).
 goal((If ; Else), M, Form) :- nonvar(If), If = (Test -> Then), !,
     Form = if(X, Y, Z), goal(Test, M, X), goal(Then, M, Y), goal(Else, M, Z).
+goal((If ; Else), M, unknown((If ; Else), M)) :- nonvar(If), If = (_ *-> _), !.
 goal((A ; B), M, or(X, Y)) :- !, goal(A, M, X), goal(B, M, Y).
 goal((Test -> Then), M, Form) :- !, goal((Test -> Then ; fail), M, Form).
 goal(\+ Test, M, Form) :- !, goal((Test -> fail ; true), M, Form).
+goal(not(Test), M, Form) :- is_system(not(_), M), !, goal(\+ Test, M, Form).
+goal(once(Test), M, Form) :- is_system(once(_), M), !, goal((Test -> true), M, Form).
+goal(ignore(Test), M, Form) :- is_system(ignore(_), M), !, goal((Test -> true ; true), M, Form).
+goal(forall(A, B), M, Form) :- is_system(forall(_, _), M), !, goal(\+ ( A, \+ B ), M, Form).
 goal(A \= B, M, Form) :- !, goal(\+ A = B, M, Form).
 goal(A \== B, M, Form) :- !, goal(\+ A == B, M, Form).
 goal(Goal, Module, Form) :-
     functor(Goal, Name, Arity),
     (   current_predicate(system:Name/Arity),
         predicate_property(Module:Goal, implementation_module(system))
-    ->  Form = built_in(Goal)
+    ->  Form = built_in(Goal, Module)
     ;   % The compiler inlines these, whatever the background defines.
         Arity == 1, memberchk(Name, [var, nonvar, atom, atomic, number, integer, float, compound,
                                      callable, string, rational])
-    ->  Form = unknown
+    ->  Form = unknown(Goal, Module)
     ;   Form = call(Goal, Module)
     ).
+
+% A background may have its own predicate of such a name.
+is_system(Goal, Module) :- predicate_property(Module:Goal, system).
 
 % Whether a chain of the background's rules leads from a predicate to a call of a target. A goal
 % that is made at run time may be any that the background names.

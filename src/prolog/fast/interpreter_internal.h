@@ -3,8 +3,7 @@
 #define LAKATOS_PROLOG_FAST_INTERPRETER_INTERNAL_H
 
 #include "logic/index.h"
-#include "logic/unify.h"
-#include "prolog/fast/interpreter.h"
+#include "prolog/fast/delegation.h"
 
 typedef enum { TEST_FAILS, TEST_HOLDS, TEST_UNKNOWN } TestResult;
 /* Goals without alternatives. NULL for a goal that only Prolog runs. */
@@ -40,7 +39,7 @@ struct NativePredicate {
   Interpreter *interpreter;
   Term module, name;
   uint32_t arity;
-  bool known;
+  bool known; /* if not, it may still have clauses that call its arguments, for a delegate */
   IndexedFacts facts; /* if it has many, and no rules */
   NativeClause *clauses;
   size_t clause_count;
@@ -51,6 +50,7 @@ struct Interpreter {
   Prolog *prolog;
   Terms *terms;
   Term own; /* stands for the background's module */
+  Term call;
   pthread_mutex_t lock;
   VEC(NativePredicate *) predicates;
   Facts facts;
@@ -60,5 +60,42 @@ struct Interpreter {
 /* Fetches it from Prolog the first time. */
 NativePredicate *interpreter_find_in(Interpreter *interpreter, Term module, Term name,
                                      size_t arity);
+
+static inline NativePredicate *native_callee(Interpreter *interpreter, NativeGoal *goal) {
+  const Terms *terms = interpreter->terms;
+  if (!goal->callee)
+    goal->callee = interpreter_find_in(interpreter, goal->module, term_name(terms, goal->term),
+                                       term_arity(terms, goal->term));
+  return goal->callee;
+}
+
+/* The rest of a proof. A positive Unwind cuts back to the choice with that number. */
+typedef struct Continuation {
+  NativeGoal *goal; /* NULL: a test has succeeded, so cut back to `choice` */
+  uint32_t frame;
+  Unwind choice;
+  const struct Continuation *next;
+} Continuation;
+
+typedef struct {
+  Interpreter *interpreter;
+  Unifier unifier;
+  Instance question[MAX_ARITY];
+  FactTable *answers;
+  int goals_left, rows_left;
+  Unwind choices;
+  bool unfolding;
+  /* With a delegate, which takes the answers: */
+  Delegate *delegate;
+  size_t arity;
+  const struct CarrierCall *carrier;
+} Resolution;
+
+Unwind resolve_with_row(Resolution *state, const Instance *args, size_t arity, const Term *row,
+                        uint32_t frame, const Continuation *rest);
+Unwind resolve_with_clauses(Resolution *state, const NativePredicate *callee, const Instance *args,
+                            const Continuation *rest);
+Unwind delegate_goal(Resolution *state, const Continuation *here);
+Unwind delegate_answer(Resolution *state);
 
 #endif

@@ -6,9 +6,14 @@
 EMBED_TEXT(interpreter_source, "prolog/fast/interpreter.pl");
 static const char MODULE[] = "lakatos_interpreter";
 
+bool prolog_load_interpreter(Prolog *prolog) {
+  return prolog_extend(prolog, MODULE, interpreter_source);
+}
+
 Interpreter *interpreter_new(Prolog *prolog, Terms *terms) {
   Interpreter *interpreter = NEW(Interpreter, 1);
-  *interpreter = (Interpreter){prolog, terms, .own = term_atom(terms, "own")};
+  *interpreter = (Interpreter){prolog, terms, .own = term_atom(terms, "own"),
+                               .call = term_atom(terms, "call")};
   pthread_mutex_init(&interpreter->lock, NULL);
   return interpreter;
 }
@@ -36,12 +41,14 @@ static NativeGoal *compile_goal(Interpreter *interpreter, Term form) {
                                                              : GOAL_UNKNOWN};
   for (size_t i = 0; goal.kind != GOAL_UNKNOWN && i < term_arity(terms, form); i++)
     goal.parts[i] = compile_goal(interpreter, args[i]);
+  if (goal.kind == GOAL_UNKNOWN)
+    goal = (NativeGoal){GOAL_UNKNOWN, .term = args[0], .module = args[1]};
   if (term_is(terms, form, "call", 2) && term_arity(terms, args[0]) <= MAX_ARITY)
-    goal = (NativeGoal){GOAL_CALL, .term = args[0], .module = args[1]};
-  else if (term_is(terms, form, "built_in", 1) && term_is(terms, args[0], "!", 0))
+    goal.kind = GOAL_CALL;
+  else if (term_is(terms, form, "built_in", 2) && term_is(terms, args[0], "!", 0))
     goal.kind = GOAL_CUT;
-  else if (term_is(terms, form, "built_in", 1) && find_built_in(terms, args[0]))
-    goal = (NativeGoal){GOAL_BUILT_IN, .term = args[0], .built_in = find_built_in(terms, args[0])};
+  else if (term_is(terms, form, "built_in", 2) && (goal.built_in = find_built_in(terms, args[0])))
+    goal.kind = GOAL_BUILT_IN;
   goal.impure = goal.kind == GOAL_IF || goal.kind == GOAL_CUT ||
                 (goal.kind == GOAL_BUILT_IN && term_arity(terms, goal.term) &&
                  !term_is(terms, goal.term, "=", 2));
@@ -60,7 +67,6 @@ static void take_clauses(Interpreter *interpreter, Term list, NativePredicate *p
     predicate->clauses =
         arena_copy(&interpreter->arena, clauses.items, clauses.count, sizeof(NativeClause));
   predicate->clause_count = clauses.count;
-  predicate->known = true;
   VEC_FREE(clauses);
 }
 
@@ -81,7 +87,7 @@ static void take_facts(Interpreter *interpreter, NativePredicate *predicate) {
 }
 
 static Term ask(Interpreter *interpreter, const char *name, Term question) {
-  return prolog_extend(interpreter->prolog, MODULE, interpreter_source)
+  return prolog_load_interpreter(interpreter->prolog)
              ? prolog_ask(interpreter->prolog, MODULE, name, question)
              : NO_TERM;
 }
@@ -95,8 +101,10 @@ static NativePredicate *fetch(Interpreter *interpreter, Term module, Term name, 
   Term answer = ask(interpreter, "definition", question);
   if (answer && term_is(terms, answer, "facts", 0))
     take_facts(interpreter, predicate);
-  else if (answer)
-    take_clauses(interpreter, answer, predicate);
+  else if (answer) {
+    take_clauses(interpreter, *term_args(terms, answer), predicate);
+    predicate->known = term_is(terms, answer, "clauses", 1);
+  }
   return predicate;
 }
 

@@ -117,7 +117,8 @@ static void keep_rule(MinimalLister *lister, const SearchNode *parent, size_t br
     while (!literal_equal(&listed.ordered.body[place], &rule->body[i]))
       place++;
     if (literal_is_call(lister->space->database, &rule->body[i]))
-      listed.minimal.callees |= BIT(head_number(lister->space->database, &rule->body[i]));
+      listed.minimal.callees |=
+          called_heads(database_predicate(lister->space->database, &rule->body[i]));
     listed.origins[i] = (LiteralOrigin){(uint32_t)branch, place};
   }
   listed.minimal.root = (uint32_t)branch;

@@ -15,6 +15,12 @@ typedef struct {
   Word shrinking; /* rules */
 } Polarities;
 
+/* A head that a higher-order predicate commits to, as include/3 does, counts as both. */
+static void follow_call(const Predicate *call, bool odd, Word heads[2]) {
+  heads[odd ^ is_negated(call)] |= called_heads(call);
+  heads[odd == is_negated(call)] |= passing_of(call) ? passing_of(call)->committed : 0;
+}
+
 /* Adds the heads that a rule calls to those under an even and an odd number of negations. */
 static void follow_calls(const Reviser *reviser, const Rule *rule, Word heads[2]) {
   const Database *database = reviser->space->database;
@@ -22,7 +28,7 @@ static void follow_calls(const Reviser *reviser, const Rule *rule, Word heads[2]
     if (heads[odd] >> head_number(database, &rule->head) & 1)
       for (const Literal *call = rule->body; call < rule->body + rule->length; call++)
         if (literal_is_call(database, call))
-          heads[odd ^ literal_is_negated(database, call)] |= BIT(head_number(database, call));
+          follow_call(database_predicate(database, call), odd, heads);
 }
 
 static void find_polarities(Polarities *polarities) {

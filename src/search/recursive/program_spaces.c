@@ -8,7 +8,8 @@ enum { LISTING_WORK = 100, MEASURING_WORK = 300 };
 enum { MOST_MOVES_IN_ALL = 1 << 22 };
 
 LazySpace *program_spaces_add(ProgramSpaces *spaces, Narrowing narrowing, bool joins) {
-  size_t most_moves = narrowing.invented ? (size_t)spaces->search->run->tuning.first_moves : 0;
+  size_t most_moves =
+      narrowing_invents(&narrowing) ? (size_t)spaces->search->run->tuning.first_moves : 0;
   LazySpace lazy = {{narrowing, true, joins, most_moves}, .too_wide = false};
   VEC_PUSH(spaces->all, duplicate(&lazy, 1, sizeof lazy));
   return VEC_LAST(spaces->all);
@@ -39,8 +40,10 @@ static void allow_more_moves(const Search *search, LazySpace *lazy) {
 
 long program_spaces_build(const ProgramSpaces *spaces, LazySpace *lazy) {
   const Search *search = spaces->search;
-  bool invents = lazy->request.narrowing.invented;
-  if (invents)
+  const Narrowing *narrowing = &lazy->request.narrowing;
+  bool invents = narrowing_invents(narrowing);
+  passed_heads_add(search->database, narrowing->passes_invented);
+  if (narrowing->invented)
     inventions_add(search->database, (*spaces->all.items)->programs.space->any_restricted);
   Space *space = space_build(search->database, lazy->request);
   if (!space) {
@@ -75,7 +78,7 @@ void program_spaces_free(ProgramSpaces *spaces) {
 
 static bool same_limits(Narrowing a, Narrowing b) {
   return a.max_vars == b.max_vars && a.invented == b.invented &&
-         a.invented_arity == b.invented_arity;
+         a.invented_arity == b.invented_arity && a.arguments == b.arguments;
 }
 
 static bool is_listed(const Narrowing *parts, size_t count, Narrowing part) {
@@ -99,6 +102,7 @@ size_t list_narrowings(const Task *task, Narrowing whole, Narrowing *parts) {
     Narrowing part = whole;
     part.max_vars = MIN(whole.max_vars, head + LIMITS[i].beyond_head);
     part.invented = MIN(whole.invented, LIMITS[i].invented);
+    part.arguments = MIN(whole.arguments, LIMITS[i].invented);
     part.invented_arity = MIN(whole.invented_arity, LIMITS[i].arity);
     if (!same_limits(part, whole) && !is_listed(parts, count, part))
       parts[count++] = part;

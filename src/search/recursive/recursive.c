@@ -33,9 +33,9 @@ struct RecursiveSearch {
 
 static RecursiveSearch *recursive_within(Search *search, Narrowing narrowing) {
   const Task *task = search->task;
-  if (task->targets.count > MOST_TARGETS) {
-    run_fail(search->run, LAKATOS_BAD_INPUT, "at most %d targets may call each other",
-             MOST_TARGETS);
+  size_t most = MOST_TARGETS - count_reserved(task);
+  if (task->targets.count > most) {
+    run_fail(search->run, LAKATOS_BAD_INPUT, "at most %zu targets may call each other", most);
     return NULL;
   }
   ProgramSpaces spaces;
@@ -236,25 +236,39 @@ static TaskFeatures proved_features(const Task *task) {
   return tolerates_some ? features & ~FEATURE_NUMBERS : features;
 }
 
+/* With enable_pi, a program may both pass predicates and call others by name. */
+static bool has_every_argument(const Task *task, const Narrowing *narrowing) {
+  return !task_has_opaque_form(task) &&
+         (!task->limits.invention || narrowing->invented == task->limits.max_invented);
+}
+
 static Strategy *add_method(Scheduler *scheduler, RecursiveSearch *recursive, Method method,
                             LazySpace *space) {
   static const char *const NAMES[][TARGET_BY_TARGET + 1] = {
       {"calls without errors", "calls with few errors", "calls with errors", "target by target"},
-      {"invention without errors", "invention with few errors", "invention with errors"}};
-  bool invents = space->request.narrowing.invented;
-  Subspaces fitting = invents ? SUBSPACE_INVENTION_FITTING : SUBSPACE_CALLS_FITTING,
-            erring = invents ? SUBSPACE_INVENTION_WITH_ERRORS : SUBSPACE_CALLS_WITH_ERRORS;
+      {"invention without errors", "invention with few errors", "invention with errors"},
+      {"higher order without errors", "higher order with few errors", "higher order with errors"}};
+  static const Subspaces FITTING[] = {SUBSPACE_CALLS_FITTING, SUBSPACE_INVENTION_FITTING,
+                                      SUBSPACE_ARGUMENTS_FITTING};
+  static const Subspaces ERRING[] = {SUBSPACE_CALLS_WITH_ERRORS, SUBSPACE_INVENTION_WITH_ERRORS,
+                                     SUBSPACE_ARGUMENTS_WITH_ERRORS};
+  const Narrowing *narrowing = &space->request.narrowing;
+  bool invents = narrowing_invents(narrowing);
+  size_t kind = invents + narrowing->passes_invented;
+  Subspaces fitting = FITTING[kind], erring = ERRING[kind];
+  bool proves =
+      (method == NO_ERRORS || method == ANY_ERRORS) &&
+      (!narrowing->passes_invented || has_every_argument(scheduler->search->task, narrowing));
   const Subspaces subspaces[] = {fitting, erring, erring, SUBSPACES_CALLS | SUBSPACES_INVENTION};
   Deepening deepening = {recursive, method, space, .weight = weight_of(scheduler->search, method),
                          .level = {.size = invents ? SMALLEST_INVENTION : SMALLEST_PROGRAM}};
   recursive->users++;
   return scheduler_add(
-      scheduler, (Strategy){NAMES[invents][method], subspaces[method],
-                            method == NO_ERRORS || method == ANY_ERRORS ? subspaces[method] : 0,
+      scheduler, (Strategy){NAMES[kind][method], subspaces[method], proves ? subspaces[method] : 0,
                             proved_features(scheduler->search->task),
                             .state = duplicate(&deepening, 1, sizeof deepening), review, take_turn,
                             recursive->users == 1 ? state_limits : NULL, .release = release,
-                            .stage = invents ? STAGE_INVENTION : STAGE_USUAL});
+                            .stage = narrowing->invented ? STAGE_INVENTION : STAGE_USUAL});
 }
 
 /* One search finds such programs with or without errors, and a quicker one only those without. They
@@ -287,8 +301,9 @@ static void add_narrower(Scheduler *scheduler, RecursiveSearch *recursive, const
     deepening->narrower = narrower;
     narrower = deepening;
     deepening->weight /= (double)count;
-    strategy->name =
-        parts[i].invented ? "invention within narrow limits" : "calls within narrow limits";
+    strategy->name = parts[i].passes_invented ? "higher order within narrow limits"
+                     : parts[i].invented      ? "invention within narrow limits"
+                                              : "calls within narrow limits";
     strategy->proves = 0;
   }
 }
@@ -297,7 +312,7 @@ static void add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySp
   const Search *search = scheduler->search;
   bool must_fit = search->cost.kind == COST_FIT;
   Strategy *fitting = add_method(scheduler, recursive, NO_ERRORS, space);
-  fitting->list_ties = space->request.narrowing.invented ? NULL : list_ties;
+  fitting->list_ties = narrowing_invents(&space->request.narrowing) ? NULL : list_ties;
   const Strategy *erring = add_method(scheduler, recursive, FEW_ERRORS, space);
   /* Where a program should have no errors, one with errors is a fallback, and can wait. */
   add_method(scheduler, recursive, ANY_ERRORS, space)->work =
@@ -307,12 +322,36 @@ static void add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySp
     add_big_rules(scheduler, recursive, space->request.narrowing);
 }
 
+/* Without calls by name, the predicates that a program invents have known arities and directions,
+ * so that search is much the quicker. */
+static void add_higher_order(Scheduler *scheduler, RecursiveSearch *recursive,
+                             Narrowing narrowing) {
+  const Task *task = scheduler->search->task;
+  narrowing.passes_invented = true;
+  VEC_EACH (form, task->forms)
+    narrowing.arguments = form_is_hoppers(form) ? narrowing.arguments : task->limits.max_invented;
+  Narrowing only_passed = narrowing;
+  only_passed.invented = only_passed.invented_arity = 0;
+  add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, only_passed, false));
+  if (task->limits.invention && narrowing.invented)
+    add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
+}
+
+static bool has_runnable_form(const Task *task) {
+  VEC_EACH (form, task->forms)
+    if (!form->opaque)
+      return true;
+  return false;
+}
+
 void recursive_add(Scheduler *scheduler) {
   Search *search = scheduler->search;
   Narrowing narrowing = scheduler->space->narrowing;
   bool calls = scheduler->subspaces & SUBSPACES_CALLS,
-       invents = scheduler->subspaces & SUBSPACES_INVENTION;
-  RecursiveSearch *recursive = calls || invents ? recursive_within(search, narrowing) : NULL;
+       invents = scheduler->subspaces & SUBSPACES_INVENTION,
+       passes = scheduler->subspaces & SUBSPACES_ARGUMENTS && has_runnable_form(search->task);
+  RecursiveSearch *recursive =
+      calls || invents || passes ? recursive_within(search, narrowing) : NULL;
   if (!recursive)
     return;
   LazySpace *plain = *recursive->spaces.all.items;
@@ -322,6 +361,8 @@ void recursive_add(Scheduler *scheduler) {
   narrowing.invented_arity = task_invented_arity(search->task);
   if (invents)
     add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
+  if (passes)
+    add_higher_order(scheduler, recursive, narrowing);
   if (calls && count_bits(recursive->goals.need_rules) > 1)
     add_method(scheduler, recursive, TARGET_BY_TARGET, plain);
 }

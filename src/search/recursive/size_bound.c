@@ -1,14 +1,15 @@
 #include "search/recursive/size_bound.h"
 
-/* A program that proves anything has a rule or a fact that calls nothing. A wanted one has a
- * target's rule with a call, and a rule for each invented predicate. */
+/* A program that proves anything has a rule or a fact that calls nothing, unless a higher-order
+ * predicate ends its recursion. A wanted one has a target's rule with a call, and a rule for each
+ * invented predicate. */
 static void bound_size(const ProgramSpace *programs, const CallGraph *graph,
                        ProgramSummary *summary) {
   const Task *task = programs->space->task;
   Word invented = graph->used & ~low_bits(task->targets.count);
   summary->undefined = invented & ~graph->defined;
   unsigned undefined = count_bits(summary->undefined) + (programs->must_invent && !invented);
-  bool has_base = graph->has_base || undefined;
+  bool has_base = graph->has_base || undefined || programs->space->passes_heads;
   for (size_t target = 0; target < task->targets.count; target++) {
     const FactTable *given = task->signatures.items[target].facts;
     has_base |= !given || given->count;
@@ -35,13 +36,16 @@ ProgramSummary summary_of(const ProgramSpace *programs, const Rule *const *rules
 
 /* Exchanging two inputs, or two outputs, everywhere gives the same program. So the columns may be
  * sorted by the head variables that they hold, which no renaming of variables changes. A metarule
- * may allow only the other order. */
+ * may allow only the other order, and so may a higher-order predicate that calls it. */
 static bool columns_sorted(const ProgramSpace *programs, const Rule *rule, size_t head) {
   const Database *database = programs->space->database;
   const Signature *signature = NULL;
   VarSet columns[MAX_ARITY] = {0};
   for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
     if (literal_is_call(database, literal) && head_number(database, literal) == head) {
+      const Predicate *called = database_predicate(database, literal)->called;
+      if (called->passing || called->is_argument)
+        return true;
       signature = &database_predicate(database, literal)->signature;
       for (size_t i = 0; i < literal->arity; i++)
         if (literal->args[i] < rule->head.arity)
@@ -64,5 +68,7 @@ bool summary_is_canonical(const ProgramSpace *programs, ProgramSummary before, P
     if (!programs->space->task->metarules.count && !columns_sorted(programs, rule, head))
       return false;
   /* Invented predicates come into use in the order of their numbers. */
-  return !(after.heads & (after.heads + 1));
+  const Task *task = programs->space->task;
+  Word numbered = after.heads & low_bits(task->targets.count + task->limits.max_invented);
+  return !(numbered & (numbered + 1));
 }

@@ -3,6 +3,7 @@
 
 #include "logic/write.h"
 #include "source/aleph/hooks.h"
+#include "source/unfold.h"
 
 static bool is_mode(const Terms *terms, const Declaration *declaration, const char *kind) {
   return term_is(terms, declaration->term, kind, 2) || term_is(terms, declaration->term, "mode", 2);
@@ -80,29 +81,22 @@ static bool is_declared(const Aleph *aleph, const char *directive, Term mode) {
   return false;
 }
 
-/* Defines a predicate that has the signature's flat arguments, and calls its nested goal. */
-static bool define_unfolding(Task *task, Signature *signature) {
+/* The flat predicate is named after the nested goal. */
+static bool define_flat_mode(Task *task, Signature *signature) {
   Terms *terms = task->terms;
   Text text = {0};
   write_term(&text, terms, signature->unfolded);
   signature->name = term_atom(terms, text.items);
   VEC_FREE(text);
-  Term args[MAX_ARITY];
-  for (uint32_t i = 0; i < signature->arity; i++)
-    args[i] = term_variable(terms, i);
-  Term parts[] = {term_compound(terms, signature->name, args, signature->arity),
-                  signature->unfolded};
-  Term clause = term_compound(terms, term_atom(terms, ":-"), parts, 2);
   return task_signature(task, signature->name, signature->arity) ||
-         prolog_prove(task->prolog, term_compound(terms, term_atom(terms, "assertz"), &clause, 1),
-                      INT32_MAX, &(CallEnd){0}, NULL);
+         define_unfolding(task, signature);
 }
 
 static bool add_body_mode(Aleph *aleph, const Declaration *declaration, Term mode) {
   Task *task = aleph->task;
   Signature added;
   const char *complaint = aleph_flatten_mode(task->terms, mode, &added);
-  if (complaint || (added.unfolded && !define_unfolding(task, &added)))
+  if (complaint || (added.unfolded && !define_flat_mode(task, &added)))
     return aleph_reject(aleph, declaration, complaint ? complaint : "Prolog cannot call this goal");
   added.in_body = true;
   if (mode == second(task->terms, declaration))

@@ -3,6 +3,7 @@
 #include "prolog/fast/plain_facts.h"
 #include "runtime/file.h"
 #include "runtime/threads.h"
+#include "source/popper/higher_order_forms.h"
 #include "source/readers.h"
 #include "source/suggest_bias.h"
 #include "source/typed_values.h"
@@ -41,7 +42,7 @@ static void read_files(void *data, size_t job, size_t worker) {
 static bool consult_if_needed(Folder *folder) {
   Task *task = folder->task;
   if (folder->plain[BACKGROUND] && folder->plain[EXAMPLES] && !task_needs_library(task) &&
-      !task_implies_negatives(task))
+      !task_implies_negatives(task) && !task_mentions_higher_order(task))
     return true;
   facts_free(&task->background);
   return task_consult(task, &folder->sources[BACKGROUND]) &&
@@ -81,10 +82,11 @@ static bool take_examples(Folder *folder) {
 
 static bool assemble(Folder *folder) {
   Task *task = folder->task;
-  if (run_stopped(task->run) || !load(folder) || !take_examples(folder))
+  if (run_stopped(task->run) || !load(folder) || !declare_higher_order(task) ||
+      !take_examples(folder))
     return false;
   task_find_definitions(task, task->bias->path);
-  if (!find_typed_values(task, &folder->sources[EXAMPLES]))
+  if (!find_typed_values(task, &folder->sources[EXAMPLES]) || !add_given_arguments(task))
     return false;
   task->constraints = constraints_new(task);
   return !run_stopped(task->run);

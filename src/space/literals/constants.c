@@ -129,12 +129,13 @@ static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
     support->last = example.number;
   }
   /* Constants that the bias demands do not count as listing the examples. A negated literal holds
-   * without its constant being found, and so does one in a predicate that is negated. */
-  const Limits *limits = &gathering->database->task->limits;
-  bool deniable = limits->negation && !base->signature.in_head;
+   * without its constant being found, and so does one in a predicate that is negated, or passed. */
+  const Task *task = gathering->database->task;
+  const Limits *limits = &task->limits;
+  bool deniable = (limits->negation || task->forms.count) && !base->signature.in_head;
   VEC_EACH (support, supports)
     if (support->examples > (fixed != base->signature.must_be_constant) ||
-        (deniable && (support->of_negative || limits->invention)))
+        (deniable && (support->of_negative || limits->invention || task->forms.count)))
       propose(gathering, base, fixed, support->row, (Answers){0}, support->examples);
   VEC_FREE(supports);
   kh_destroy(places, places);
@@ -293,7 +294,7 @@ static bool needs_negatives(const Database *database) {
     if (!is_background(signature) || signature->facts || !takes_constants(signature))
       continue;
     EACH_BIT (i, signature->may_be_constant | signature->must_be_constant)
-      if (task->limits.negation ||
+      if (task->limits.negation || task->forms.count ||
           (prolog_returns(task, signature->types[i]) &&
            !predicate_usable(predicate, (Mode)(low_bits(signature->arity) & ~BIT(i)))))
         return true;

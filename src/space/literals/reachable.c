@@ -27,6 +27,19 @@ static void reach(Exploration *exploration, Term value, Term type) {
     VEC_PUSH(exploration->reachable->values, (ReachedValue){value, type, exploration->example});
 }
 
+/* A higher-order predicate may take a value apart, and pass the parts on. */
+static void reach_parts(Exploration *exploration, Term value) {
+  const Terms *terms = exploration->reachable->database->terms;
+  for (size_t arity; (arity = term_arity(terms, value)); value = term_args(terms, value)[arity - 1])
+    for (size_t i = 0; i < arity; i++) {
+      bool is_tail = term_name(terms, value) == terms->cons && i;
+      if (!is_tail)
+        reach(exploration, term_args(terms, value)[i], ANY_TYPE);
+      if (i + 1 < arity)
+        reach_parts(exploration, term_args(terms, value)[i]);
+    }
+}
+
 /* A count that recursion builds up starts from a number that no example need lead to. */
 static void reach_row(Exploration *exploration, const Signature *signature, const Term *row) {
   const Task *task = exploration->reachable->database->task;
@@ -34,6 +47,8 @@ static void reach_row(Exploration *exploration, const Signature *signature, cons
     if (term_is_open(row[i]) || magnitude(task->terms, row[i]) > exploration->largest)
       continue;
     reach(exploration, row[i], signature->types[i]);
+    if (task->forms.count)
+      reach_parts(exploration, row[i]);
     bool counts = signature->in_head && task->limits.recursion &&
                   term_kind(task->terms, row[i]) == TERM_INTEGER;
     for (int64_t start = 0; counts && start <= 1; start++)
@@ -115,7 +130,7 @@ static void follow_example(Exploration *exploration, const Signature *head,
   const Task *task = reachable->database->task;
   const Limits *limits = &task->limits;
   size_t one_rule = MIN(limits->max_body, limits->max_vars);
-  size_t depth = limits->recursion || limits->invention ? SIZE_MAX : one_rule;
+  size_t depth = limits->recursion || limits->invention || task->forms.count ? SIZE_MAX : one_rule;
   exploration->largest = INFINITY;
   kh_clear(met, exploration->met);
   exploration->first = exploration->fresh = reachable->values.count;
