@@ -31,7 +31,9 @@ void command_calibrate(Run *run, const char *const *arguments) {
   size_t rows = stream.table->rows;
   Word *all = bitset_new(rows);
   bitset_fill(all, rows);
-  model_calibrate(run, &stream.model, &stream.coverage, stream.table, all, NULL, false);
+  if (stream.weights && !weights_as_evidence(stream.table, all, &stream.weights))
+    return;
+  model_calibrate(run, &stream.model, &stream.coverage, stream.table, all, stream.weights, false);
   Text about = {0};
   json_t *fields = json_pack("{sI}", "rows", (json_int_t)rows);
   model_describe_size(&stream.model, &about, fields);

@@ -45,6 +45,9 @@ Calibration *calibration_new(Model *model, bool likeliest) {
         list_nodes(model, &tree, odds);
       else
         list_rules(model, *class, seen, odds);
+      VEC_EACH (index, model->order)
+        if (is_risk_factor(&model->concepts.items[*index]) && !bitset_has(seen, *index))
+          list_rules(model, *index, seen, odds);
       RuleOdds *listed = odds->rules.items;
       odds->rules.items = arena_copy(&model->strings, listed, odds->rules.count, sizeof *listed);
       free(listed);

@@ -216,8 +216,7 @@ double *training_weights(const Run *run, const Dataset *dataset, const Word *tra
   return NULL;
 }
 
-/* The share of the class's rows on which the model predicts it. */
-static double recall_of(const Dataset *dataset, const Model *model, const Coverage *coverage,
+double class_recall(const Dataset *dataset, const Model *model, const Coverage *coverage,
                         const ModelTarget *target, const TargetClass *class) {
   double found = 0;
   BITSET_EACH (row, class->rows, bitset_words(dataset->table->rows)) {
@@ -240,7 +239,7 @@ void advise_on_rare_classes(Run *run, const Dataset *dataset, const Model *model
     VEC_EACH (class, target.classes) {
       if (advised || !class->weight || class->weight >= rare)
         continue;
-      double recall = recall_of(dataset, model, coverage, &model->targets.items[t], class);
+      double recall = class_recall(dataset, model, coverage, &model->targets.items[t], class);
       advised = recall < 0.5;
       if (advised)
         run_note(run,

@@ -40,6 +40,9 @@ static inline bool weighs_classes(const Options *options) {
  * caller frees it. `target` may be NULL, for the table's own weights. */
 double *training_weights(const Run *run, const Dataset *dataset, const Word *training,
                          const TargetClasses *target);
+/* The share of the class's rows, by weight, on which the evaluated model predicts it. */
+double class_recall(const Dataset *dataset, const Model *model, const Coverage *coverage,
+                    const ModelTarget *target, const TargetClass *class);
 /* Says what to pass if the evaluated model mostly misses a rare class. */
 void advise_on_rare_classes(Run *run, const Dataset *dataset, const Model *model,
                             const Coverage *coverage);

@@ -41,17 +41,6 @@ static bool choose_targets(Run *run, Dataset *dataset) {
   return true;
 }
 
-static bool prepare_weights(Run *run, Table *table) {
-  Column *column = table_require(run, table, run->options.weights);
-  if (column && column->is_target)
-    return run_fail(run, LAKATOS_BAD_USAGE, "--weights names the target '%s'", column->name);
-  if (column) {
-    column->type = TYPE_NUMBER;
-    column->keep = KEEP_NUMBERS;
-  }
-  return column;
-}
-
 static bool assign_roles(Run *run, Dataset *dataset) {
   Table *table = dataset->table;
   Numbers ignored = {0};
@@ -69,7 +58,7 @@ static bool assign_roles(Run *run, Dataset *dataset) {
     }
   }
   VEC_FREE(ignored);
-  if (!found || (run->options.weights && !prepare_weights(run, table)))
+  if (!found || (run->options.weights && !table_keep_weights(table)))
     return false;
   return dataset->features.count ||
          run_bad_input(run, table->path, 0,
@@ -167,43 +156,11 @@ static void drop_identifiers(Run *run, Dataset *dataset) {
   dataset->features.count = kept;
 }
 
-/* A weight in the column and one in an ARFF file's braces are multiplied. */
-static double row_weight(const Table *table, const Column *column, size_t row) {
-  double weight = row < table->weights.count ? table->weights.items[row] : 1;
-  return column ? weight * column_number(column, row) : weight;
-}
-
-/* A weight counts rows. Shares that sum to one would leave too little evidence for any rule. */
-static void scale_up_shares(Dataset *dataset, double total) {
-  size_t words = bitset_words(dataset->table->rows);
-  double mean = fmin(1, total / (double)bitset_count(dataset->labelled, words));
-  bool all_one = true;
-  BITSET_EACH (row, dataset->labelled, words) {
-    dataset->weights[row] /= mean;
-    all_one &= fabs(dataset->weights[row] - 1) < 1e-9;
-  }
-  if (all_one) {
-    free(dataset->weights);
-    dataset->weights = NULL;
-  }
-}
-
-/* A row that weighs nothing is treated as if it had no target. */
-static bool take_weights(Run *run, Dataset *dataset, const Column *column) {
-  const Table *table = dataset->table;
-  if (!column && !table->weights.count)
+static bool take_weights(Dataset *dataset, const Column *column) {
+  if (!column && !dataset->table->weights.count)
     return true;
-  double total = 0, *weights = dataset->weights = NEW(double, table->rows);
-  BITSET_EACH (row, dataset->labelled, bitset_words(table->rows)) {
-    total += weights[row] = row_weight(table, column, row);
-    if (!(weights[row] >= 0) || !isfinite(total))
-      return run_bad_input(run, table->path, table->lines.items[row],
-                           "this row's weight must be a finite number from 0 up");
-    if (weights[row] == 0)
-      bitset_remove(dataset->labelled, row);
-  }
-  scale_up_shares(dataset, total);
-  return total > 0 || run_bad_input(run, table->path, 0, "every row has the weight 0");
+  dataset->weights = table_row_weights(dataset->table, column, dataset->labelled);
+  return dataset->weights && weights_as_evidence(dataset->table, dataset->labelled, &dataset->weights);
 }
 
 bool dataset_take_rows(Run *run, Dataset *dataset, const Column *weights) {
@@ -214,7 +171,7 @@ bool dataset_take_rows(Run *run, Dataset *dataset, const Column *weights) {
   find_labelled(dataset);
   if (!dataset->linked)
     drop_identifiers(run, dataset);
-  return take_weights(run, dataset, weights);
+  return take_weights(dataset, weights);
 }
 
 bool dataset_read(Run *run, const char *path, Dataset *dataset) {

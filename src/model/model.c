@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/numbers.h"
+#include "model/points.h"
 #include "model/linked/schema.h"
 
 static const char CLASS_MARK[] = " = ", INVENTED[] = "concept";
@@ -127,7 +128,8 @@ static const Concept *place_all(Model *model) {
       cycle = cycle ? cycle : place(model, *class);
   }
   for (uint32_t i = 0; !cycle && i < model->concepts.count; i++)
-    cycle = model->concepts.items[i].awards.count ? place(model, i) : NULL;
+    if (model->concepts.items[i].awards.count || is_risk_factor(&model->concepts.items[i]))
+      cycle = place(model, i);
   return cycle;
 }
 
@@ -156,7 +158,7 @@ void model_number_concepts(Model *model) {
     Concept *own = &model->concepts.items[*index];
     char *name =
         format_string("%s%zu", own->is_choice ? "choice" : INVENTED, numbers[own->is_choice] + 1);
-    if (is_invented(own)) {
+    if (is_invented(own) && !is_risk_factor(own)) {
       own->name = model_string(model, name);
       numbers[own->is_choice]++;
     }
@@ -200,7 +202,7 @@ size_t model_rule_size(const Model *model, const ModelRule *rule) {
 }
 
 size_t model_size(const Model *model) {
-  size_t size = 0;
+  size_t size = points_fixed_size(model);
   VEC_EACH (index, model->printed)
     VEC_EACH (rule, model->concepts.items[*index].rules)
       size += model_rule_size(model, rule);

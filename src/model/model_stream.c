@@ -62,6 +62,8 @@ bool stream_keep_targets(ModelStream *stream, bool required) {
     if (truth)
       keep_classes(&stream->model, target, truth);
   }
+  if (required && stream->run->options.weights && !run_stopped(stream->run))
+    stream->weights_column = table_keep_weights(stream->table);
   return !run_stopped(stream->run);
 }
 
@@ -99,9 +101,28 @@ static bool read_batch(ModelStream *stream, size_t rows) {
   return linked_rows_read(stream->linked);
 }
 
+/* A row without a target needs no weight. */
+static bool read_weights(ModelStream *stream) {
+  const Table *table = stream->table;
+  free(stream->weights);
+  stream->weights = NULL;
+  if (!stream->needs_targets || (!stream->weights_column && !table->weights.count))
+    return true;
+  Word *labelled = bitset_new(table->rows + 1);
+  VEC_EACH (target, stream->model.targets) {
+    const Column *truth = table_find(table, target->column);
+    for (size_t row = 0; row < table->rows; row++)
+      if (column_code(truth, row))
+        bitset_add(labelled, row);
+  }
+  stream->weights = table_row_weights(table, stream->weights_column, labelled);
+  free(labelled);
+  return stream->weights;
+}
+
 bool stream_read(ModelStream *stream, size_t rows) {
   stream->rows_before += stream->table->rows;
-  if (!read_batch(stream, rows))
+  if (!read_batch(stream, rows) || (stream->table->rows && !read_weights(stream)))
     return false;
   VEC_EACH (target, stream->model.targets)
     if (!check_classes(stream, target))
@@ -116,4 +137,5 @@ void stream_close(ModelStream *stream) {
   model_free(&stream->model);
   table_free(stream->linked ? NULL : stream->table);
   coverage_free(&stream->coverage);
+  free(stream->weights);
 }

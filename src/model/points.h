@@ -54,11 +54,11 @@ RowPoints row_points(const Coverage *coverage, const Model *model, const ModelTa
 json_t *awards_json(const Model *model, const Awards *awards);
 
 /* points_file.c */
+/* The literals of the base, and of the clauses that add the points up; 0 without points. */
+size_t points_fixed_size(const Model *model);
 void points_write(Text *text, const Model *model);
 /* For two classes: the first one's probability at some totals, from about 5% to about 95%. */
 void write_probability_table(Text *text, const char *margin, const ModelTarget *target);
-/* The same for log-odds of `unit` times the total, plus `shift`. */
-void write_totals_table(Text *text, const char *margin, double unit, double shift);
 void points_write_head(Text *text, const Model *model, const Awards *awards, bool has_body);
 /* Whether the clause is a rule of points/2, or the base. */
 bool is_points_clause(const Terms *terms, Term clause);

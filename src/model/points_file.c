@@ -3,9 +3,9 @@
 
 #include "base/numbers.h"
 #include "logic/write.h"
-#include "model/score/score.h"
+#include "model/score/probability_table.h"
 
-enum { LINE_WIDTH = 100, MOST_TABLE_COLUMNS = 13 };
+enum { LINE_WIDTH = 100 };
 /* Doubles add whole numbers below this exactly, as Prolog does. */
 static const double MOST_POINTS = 1e9;
 
@@ -23,6 +23,8 @@ static const char *const FIXED[FIXED_CLAUSES] = {
     "predicted(R, Column, Value) :-\n"
     "    score(Column, number), aggregate_all(sum(P), (points(R, L), member(Column: P, L)), "
     "Value).\n"};
+/* A comparison counts nothing, as in any rule of a model. */
+static const size_t FIXED_SIZES[FIXED_CLAUSES] = {2, 5, 4, 4};
 
 static bool needs_clause(const Model *model, int clause) {
   VEC_EACH (target, model->targets)
@@ -32,6 +34,13 @@ static bool needs_clause(const Model *model, int clause) {
                   (clause == TOTAL || clause == OF_TWO_CLASSES + (target->classes.count > 2)))
       return true;
   return false;
+}
+
+size_t points_fixed_size(const Model *model) {
+  size_t size = model_has_points(model); /* the base */
+  for (int clause = 0; clause < FIXED_CLAUSES; clause++)
+    size += needs_clause(model, clause) ? FIXED_SIZES[clause] : 0;
+  return size;
 }
 
 /* An atom that is an operator, or made of symbols, must not run into the operators around it. */
@@ -85,21 +94,8 @@ static void write_declaration(Text *text, const Model *model, const ModelTarget 
   text_add(text, target->kind == NUMERIC ? ", number).\n" : "]).\n");
 }
 
-void write_totals_table(Text *text, const char *margin, double unit, double shift) {
-  double half = (MOST_TABLE_COLUMNS - 1) / 2.0;
-  double step = ceil(3 / unit / half), middle = round(-shift / unit);
-  int reach = (int)fmin(half, ceil(3 / unit / step));
-  text_printf(text, "%stotal      ", margin);
-  for (int i = -reach; i <= reach; i++)
-    text_printf(text, " %5.0f", middle + i * step + 0);
-  text_printf(text, "\n%sprobability", margin);
-  for (int i = -reach; i <= reach; i++)
-    text_printf(text, " %4.0f%%", 100 * score_probability(middle + i * step + shift / unit, unit));
-  text_add(text, "\n");
-}
-
 void write_probability_table(Text *text, const char *margin, const ModelTarget *target) {
-  write_totals_table(text, margin, target->unit, target->shifts[0] - target->shifts[1]);
+  write_totals_table(text, margin, table_around_even_odds(target->unit, target->shifts[0] - target->shifts[1]));
 }
 
 static void write_odds_fact(Text *text, const char *name, const char *column, const char *class,

@@ -5,6 +5,7 @@
 #define LAKATOS_MODEL_TESTS_H
 
 #include "base/bitset.h"
+#include "runtime/run.h"
 
 #define NO_TEST UINT32_MAX
 
@@ -67,6 +68,9 @@ typedef struct {
 uint32_t test_source_add(TestSource *source, Test test, bool starts_group, bool ordered);
 /* Frees the lists; the sets are the source's own. */
 void test_source_free(TestSource *source);
+
+/* Fails the run if --max-literals is below the literals that a model has without any test. */
+bool check_room_for_fixed(Run *run, size_t fixed);
 
 static inline bool test_passes(const TestSource *source, SignedTest test, size_t example) {
   return bitset_has(source->tests.items[test_number(test)].holds, example) != test_is_negated(test);

@@ -1,31 +1,19 @@
 #include "report/part_result.h"
 
-#include "model/score/score.h"
+#include "model/score/probability_table.h"
 #include "report/solution.h"
 
-/* The table has at most so many columns, from the least total among the examples to the most. */
-enum { MOST_TOTALS = 11 };
-
-static json_t *points_table(const PartModel *model) {
-  json_t *table = allocated(json_array());
-  double least = fmin(model->least, model->threshold),
-         most = fmax(model->most, model->threshold + 1);
-  long step = lround(ceil((most - least) / (MOST_TOTALS - 1)));
-  for (long total = lround(least); total < lround(most) + step; total += step)
-    json_array_append_new(table, json_pack("{sI sf}", "points", (json_int_t)total, "probability",
-                                           score_probability((double)total, model->unit)));
-  return table;
+/* It spans the examples' totals, and both sides of the threshold. */
+static ProbabilityTable table_of(const PartModel *model) {
+  return table_between_totals(model->unit, fmin(model->least, model->threshold),
+                              fmax(model->most, model->threshold + 1));
 }
 
-static void write_table(Text *text, const json_t *target) {
-  text_printf(text, "%% %s holds above %ld points\n%% points     ", field_text(target, "target"),
-              field_integer(target, "threshold"));
-  JSON_EACH (column, json_object_get(target, "table"))
-    text_printf(text, " %6ld", field_integer(column, "points"));
-  text_add(text, "\n% probability");
-  JSON_EACH (column, json_object_get(target, "table"))
-    text_printf(text, " %6.4f", field_real(column, "probability"));
-  text_add(text, "\n");
+static void write_table(Text *text, const Task *task, const PartModel *model) {
+  char *name = signature_text(task, &task->signatures.items[model->target]);
+  text_printf(text, "%% %s holds above %ld points\n", name, lround(model->threshold));
+  write_totals_table(text, "% ", table_of(model));
+  free(name);
 }
 
 static json_t *rule_figures(const PartModel *model, const PartRule *rule) {
@@ -42,7 +30,7 @@ static json_t *target_json(const Task *task, const PartModel *model) {
       model->shape == SHAPE_TREE
           ? json_pack("{ss sf}", "target", name, "threshold", model->threshold)
           : json_pack("{ss sI sf so}", "target", name, "threshold", (json_int_t)model->threshold,
-                      "unit", model->unit, "table", points_table(model));
+                      "unit", model->unit, "table", totals_table_json(table_of(model)));
   for (size_t i = 0; model->shape == SHAPE_TREE && i < model->rules.count; i++)
     field_append(fields, "leaves", rule_figures(model, &model->rules.items[i]));
   free(name);
@@ -62,16 +50,14 @@ static json_t *rules_json(const PartResult *result) {
 void publish_part_result(const PartResult *result) {
   const Search *search = &result->search;
   bool is_tree = search->run->options.model == SHAPE_TREE;
-  size_t size = 0;
+  size_t size = program_size(&search->best.program);
   json_t *targets = allocated(json_array());
-  VEC_EACH (model, result->models) {
-    size += part_model_size(search->database, model);
+  VEC_EACH (model, result->models)
     json_array_append_new(targets, target_json(search->task, model));
-  }
   Text text = {0};
   write_verdict(&text, search, size);
-  JSON_EACH (target, is_tree ? NULL : targets)
-    write_table(&text, target);
+  for (size_t t = 0; !is_tree && t < result->models.count; t++)
+    write_table(&text, search->task, &result->models.items[t]);
   write_program(&text, search->task->terms, &search->best.program);
   declare_encoding(&text);
   json_t *fields = solution_fields(search, text.items, size, rules_json(result));

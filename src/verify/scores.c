@@ -8,27 +8,41 @@
 /* A true class that was given less counts as given this, so that the log loss is finite. */
 static const double LEAST_PROBABILITY = 1e-15;
 
+/* One class against the rest, by weight. */
+typedef struct {
+  double tp, fn, tn, fp;
+} ClassCounts;
+
+/* A whole count stays an integer in JSON. */
+static json_t *count_json(double count) {
+  return count == floor(count) && count < 0x1p53 ? json_integer((json_int_t)count) : json_real(count);
+}
+
+static void add_count(json_t *object, const char *name, double count) {
+  json_object_set_new(object, name, count_json(field_real(object, name) + count));
+}
+
 json_t *task_scores(Confusion counts) {
   json_t *target = allocated(json_pack("{s[ss]}", "classes", "positive", "negative"));
-  scores_count(target, "positive", "positive", counts.tp);
-  scores_count(target, "positive", "negative", counts.fn);
-  scores_count(target, "negative", "negative", counts.tn);
-  scores_count(target, "negative", "positive", counts.fp);
+  scores_count(target, "positive", "positive", (double)counts.tp);
+  scores_count(target, "positive", "negative", (double)counts.fn);
+  scores_count(target, "negative", "negative", (double)counts.tn);
+  scores_count(target, "negative", "positive", (double)counts.fp);
   json_int_t mistaken = counts.fn + counts.fp;
   return allocated(json_pack("{sI sI s[o]}", "examples", counts.tp + counts.tn + mistaken,
                              "mistaken", mistaken, "targets", target));
 }
 
-void scores_count(json_t *target, const char *actual, const char *predicted, long count) {
-  field_add(field_object(field_object(target, "matrix"), actual), predicted, count);
+void scores_count(json_t *target, const char *actual, const char *predicted, double count) {
+  add_count(field_object(field_object(target, "matrix"), actual), predicted, count);
 }
 
 /* To the digits that `predict --scores` prints, so that its output gives the same figures. */
-void scores_rank(json_t *target, const char *class, double probability, long own, long other) {
+void scores_rank(json_t *target, const char *class, double probability, double own, double other) {
   char *key = format_string("%.9g", probability);
   json_t *counts = field_object(field_object(field_object(target, "ranks"), class), key);
-  field_add(counts, "own", own);
-  field_add(counts, "other", other);
+  add_count(counts, "own", own);
+  add_count(counts, "other", other);
   free(key);
 }
 
@@ -66,12 +80,12 @@ void scores_pool(json_t *total, json_t *part) {
     json_object_update_new(total, number_scores(field_text(part, "column"), errors));
     return;
   }
-  if (json_is_integer(part))
-    json_integer_set(total, json_integer_value(total) + json_integer_value(part));
   for (size_t i = 0; i < json_array_size(part); i++)
     scores_pool(json_array_get(total, i), json_array_get(part, i));
   JSON_FIELDS (key, value, part)
-    if (json_object_get(total, key))
+    if (json_is_number(value))
+      add_count(total, key, json_number_value(value));
+    else if (json_object_get(total, key))
       scores_pool(json_object_get(total, key), value);
     else
       json_object_set_new(total, key, json_deep_copy(value));
@@ -79,17 +93,16 @@ void scores_pool(json_t *total, json_t *part) {
 
 static double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
-static double f1_of(Confusion counts) {
+static double f1_of(ClassCounts counts) {
   return ratio(2.0 * counts.tp, 2.0 * counts.tp + counts.fn + counts.fp);
 }
 
-/* One class against the rest. */
-static Confusion confusion_of(const json_t *target, const char *class) {
-  long cells[2][2] = {0};
+static ClassCounts confusion_of(const json_t *target, const char *class) {
+  double cells[2][2] = {0};
   JSON_FIELDS (actual, row, json_object_get(target, "matrix"))
     JSON_FIELDS (predicted, count, row)
-      cells[!strcmp(actual, class)][!strcmp(predicted, class)] += json_integer_value(count);
-  return (Confusion){.tp = cells[1][1], .fn = cells[1][0], .tn = cells[0][0], .fp = cells[0][1]};
+      cells[!strcmp(actual, class)][!strcmp(predicted, class)] += json_number_value(count);
+  return (ClassCounts){.tp = cells[1][1], .fn = cells[1][0], .tn = cells[0][0], .fp = cells[0][1]};
 }
 
 static int by_probability(const void *a, const void *b) {
@@ -144,11 +157,11 @@ static double total_log_loss(const json_t *target) {
   return loss;
 }
 
-static json_t *class_figures(const json_t *target, json_t *class, Confusion counts) {
+static json_t *class_figures(const json_t *target, json_t *class, ClassCounts counts) {
   json_t *column = json_object_get(target, "column");
-  return json_pack("{sO* sO* sI sI sI sI sf sf sf}", "column", column, "value",
-                   column ? class : NULL, "tp", (json_int_t)counts.tp, "fn", (json_int_t)counts.fn,
-                   "tn", (json_int_t)counts.tn, "fp", (json_int_t)counts.fp, "precision",
+  return json_pack("{sO* sO* so so so so sf sf sf}", "column", column, "value",
+                   column ? class : NULL, "tp", count_json(counts.tp), "fn", count_json(counts.fn),
+                   "tn", count_json(counts.tn), "fp", count_json(counts.fp), "precision",
                    ratio(counts.tp, counts.tp + counts.fp), "recall",
                    ratio(counts.tp, counts.tp + counts.fn), "f1", f1_of(counts));
 }
@@ -157,7 +170,7 @@ static json_t *class_figures(const json_t *target, json_t *class, Confusion coun
  * and one that is absent has no recall or AUC. */
 typedef struct {
   json_t *classes;
-  Confusion pooled;
+  ClassCounts pooled;
   double cells, right_cells, f1, with_f1, recall, with_recall, auc, with_auc, log_loss;
   bool ranked;
 } ClassSums;
@@ -167,7 +180,7 @@ static void sum_classes(ClassSums *sums, const json_t *target) {
   sums->ranked |= ranks != NULL;
   sums->log_loss += total_log_loss(target);
   JSON_EACH (class, json_object_get(target, "classes")) {
-    Confusion counts = confusion_of(target, json_string_value(class));
+    ClassCounts counts = confusion_of(target, json_string_value(class));
     sums->cells += class_index ? 0 : counts.tp + counts.fn + counts.tn + counts.fp;
     sums->right_cells += counts.tp;
     if (json_equal(class, json_object_get(target, "unscored")))
@@ -183,7 +196,9 @@ static void sum_classes(ClassSums *sums, const json_t *target) {
       sums->auc += auc;
       sums->with_auc++;
     }
-    confusion_add(&sums->pooled, counts);
+    sums->pooled.tp += counts.tp;
+    sums->pooled.fn += counts.fn;
+    sums->pooled.fp += counts.fp;
     sums->f1 += f1_of(counts);
     sums->with_f1 += counts.tp + counts.fn + counts.fp > 0;
     sums->recall += ratio(counts.tp, counts.tp + counts.fn);
@@ -196,11 +211,14 @@ static json_t *figures_of_classes(const json_t *scores, const json_t *targets) {
   JSON_EACH (target, targets)
     sum_classes(&sums, target);
   json_int_t examples = field_integer(scores, "examples");
+  bool weighted = json_object_get(scores, "weight");
+  double weight = field_real(scores, weighted ? "weight" : "examples");
+  double lost = field_real(scores, weighted ? "lost" : "mistaken");
   double accuracy = ratio(sums.right_cells, sums.cells);
   json_t *figures =
       json_array_size(targets) > 1
           ? json_pack("{sf sf sf}", "hamming_accuracy", accuracy, "subset_accuracy",
-                      ratio(examples - field_integer(scores, "mistaken"), examples), "micro_f1",
+                      ratio(weight - lost, weight), "micro_f1",
                       f1_of(sums.pooled))
           : json_pack("{sf}", "balanced_accuracy", ratio(sums.recall, sums.with_recall));
   json_object_set_new(figures, "accuracy", json_real(accuracy));
@@ -221,7 +239,7 @@ static json_t *figures_of_classes(const json_t *scores, const json_t *targets) {
 /* Where the truth does not vary, R² is 1 without errors and else 0, as in scikit-learn. */
 static json_t *figures_of_number(const char *column, NumberErrors errors) {
   double r2 = errors.deviations > 0 ? 1 - errors.squared / errors.deviations : errors.squared == 0;
-  return json_pack("{ss sI sf sf sf}", "column", column, "rows", (json_int_t)errors.count, "r2",
+  return json_pack("{ss so sf sf sf}", "column", column, "rows", count_json(errors.count), "r2",
                    finite_figure(r2), "rmse", sqrt(ratio(errors.squared, errors.count)), "mae",
                    ratio(errors.absolute, errors.count));
 }
@@ -287,7 +305,7 @@ static void write_numbers(Text *text, const json_t *numbers) {
     return;
   text_add(text, "\n     rows        R²         RMSE          MAE  number\n");
   JSON_EACH (number, numbers)
-    text_printf(text, "%9ld %9.4f %12.6g %12.6g  %s\n", field_integer(number, "rows"),
+    text_printf(text, "%9.9g %9.4f %12.6g %12.6g  %s\n", field_real(number, "rows"),
                 field_real(number, "r2"), field_real(number, "rmse"), field_real(number, "mae"),
                 field_text(number, "column"));
 }
@@ -304,8 +322,8 @@ void write_scores(Text *text, const char *margin, const json_t *figures) {
   write_figures(text, figures);
   text_add(text, classes ? "\n\n     rows precision    recall        F1  class\n" : "\n");
   JSON_EACH (class, classes)
-    text_printf(text, "%9ld %9.4f %9.4f %9.4f  %s = %s\n",
-                field_integer(class, "tp") + field_integer(class, "fn"),
+    text_printf(text, "%9.9g %9.4f %9.4f %9.4f  %s = %s\n",
+                field_real(class, "tp") + field_real(class, "fn"),
                 field_real(class, "precision"), field_real(class, "recall"),
                 field_real(class, "f1"), field_text(class, "column"), field_text(class, "value"));
   write_numbers(text, json_object_get(figures, "numbers"));

@@ -3,13 +3,15 @@
  * Scores are counts, held as JSON so that a trial can return them and batches and folds add up:
  *
  *   examples, mistaken   how many have a known class, and how many have a wrong one for any target
+ *   weight, lost         the same two by the examples' weights, if they have any
  *   targets              [{column, classes, unscored, matrix: {actual: {predicted: count}},
  *                          ranks: {class: {probability: {own, other}}}}]
  *
  * In a matrix, "" stands for no class of the target's. `unscored` names the no of a label, which
  * figures over several labels leave out. A task has one target, without a column. `ranks` is
  * there if the predictions had probabilities: for each that a class was given, it counts the
- * examples of that class, and the others. A numeric target is {column, errors} instead. */
+ * examples of that class, and the others. A numeric target is {column, errors} instead.
+ * Within a target, a weighted example counts as its weight, so a count may be a fraction. */
 #ifndef LAKATOS_VERIFY_SCORES_H
 #define LAKATOS_VERIFY_SCORES_H
 
@@ -17,8 +19,8 @@
 #include "base/metrics.h"
 
 json_t *task_scores(Confusion counts);
-void scores_count(json_t *target, const char *actual, const char *predicted, long count);
-void scores_rank(json_t *target, const char *class, double probability, long own, long other);
+void scores_count(json_t *target, const char *actual, const char *predicted, double count);
+void scores_rank(json_t *target, const char *class, double probability, double own, double other);
 
 /* `deviations` is the sum of the true values' squared distances from their mean. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "model/linked/linked_dataset.h"
 
+#include "model/points.h"
 #include "base/numbers.h"
 #include "model/linked/computed_columns.h"
 #include "model/linked/search/aggregate_search.h"
@@ -104,8 +105,9 @@ bool induce_linked(Run *run, Dataset *dataset, const Word *training, Model *mode
     adopt_tested(dataset->linked, model);
     if (!most || (long)model_size(model) <= most)
       break;
-    long lower = rules * most / (long)model_size(model);
-    long smallest = SMALLEST_TEST * (long)dataset->targets.count;
+    long fixed = (long)points_fixed_size(model);
+    long lower = fixed + (rules - fixed) * (most - fixed) / ((long)model_size(model) - fixed);
+    long smallest = fixed + SMALLEST_TEST * (long)dataset->targets.count;
     run->options.max_literals = rules > smallest ? MAX(lower, smallest) : most;
     if (rules <= smallest)
       dataset->features.count = dataset->linked->stored_features;

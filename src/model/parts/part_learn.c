@@ -117,7 +117,9 @@ static void learn_each_target(PartResult *result, Sample *sample, const PartOdds
   Options *options = &sample->run->options, given = *options;
   BodyPool bodies = body_pool_new(sample, &(Cutoff){.ceiling = NO_PRICE}, false);
   RefinementCache *cache = refinement_cache_new(sample, &bodies);
-  size_t count = result->models.count, rules = 0, size = 0;
+  const Database *database = result->search.database;
+  /* The literals that are spent include those that each target has before its first test. */
+  size_t count = result->models.count, rules = 0, size = program_size(&result->search.best.program);
   for (size_t t = 0; t < count && !run_stopped(sample->run); t++) {
     if (!share_bound(&options->max_rules, given.max_rules, given.max_rules ? rules : 0,
                      count - t) ||
@@ -127,12 +129,14 @@ static void learn_each_target(PartResult *result, Sample *sample, const PartOdds
       continue;
     PartSource parts;
     PartModel *model = &result->models.items[t];
+    size_t fixed = part_model_size(database, model);
+    options->max_literals += given.max_literals ? (long)fixed : 0;
     part_source_open(&parts, sample, cache, t, count);
     part_model_free(model);
     *model = part_model_learn(&parts, odds[t]);
     part_source_close(&parts);
     rules += part_model_rules(model);
-    size += part_model_size(result->search.database, model);
+    size += part_model_size(database, model) - fixed;
   }
   options->max_rules = given.max_rules;
   options->max_literals = given.max_literals;
@@ -217,6 +221,8 @@ void part_learn(Task *task, void (*report)(const PartResult *result)) {
   for (size_t t = 0; t < task->targets.count; t++)
     VEC_PUSH(result.models, part_model_constant(task, t, usual_odds(&result.search.cost)));
   describe_models(&result);
+  if (!check_room_for_fixed(run, program_size(&result.search.best.program)))
+    return;
   report(&result);
   bool finished = learn_in_time(&result), resumed = run_resume(run);
   result.search.status = finished ? HEURISTIC : UNFINISHED;

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "eval/coverage.h"
+#include "model/parts/part_program.h"
 #include "model/score/score.h"
 #include "model/tree/tree.h"
 
@@ -76,8 +77,11 @@ static int by_points(const void *a, const void *b) {
 /* Leaving out negatives at random multiplies every example's odds by the same factor. */
 static PartModel learn_score(PartSource *parts, PartOdds odds) {
   Run *run = parts->pool.sample->run;
+  const Database *database = parts->pool.sample->space->database;
+  PartModel constant = part_model_constant(database->task, parts->pool.target, odds);
   Score score;
-  score_learn(run, &parts->source, &parts->response, 1, &score);
+  score_learn(run, &parts->source, &parts->response, 1, part_model_size(database, &constant), &score);
+  part_model_free(&constant);
   PartModel model = model_without_rules(run, parts->pool.target, *score.unit, odds);
   VEC_PUSH(model.rules,
            (PartRule){.value = *score.base + round(log(odds.negatives_kept) / model.unit)});
@@ -130,7 +134,7 @@ static PartModel learn_tree(PartSource *parts, PartOdds odds) {
   if (run->options.max_rules)
     tree_keep_leaves(&tree, (size_t)run->options.max_rules);
   PartModel model = model_of_tree(parts, &tree, odds);
-  while (part_model_size(parts->pool.sample->space->database, &model) > most) {
+  while (part_model_size(parts->pool.sample->space->database, &model) > most && model.rules.count > 1) {
     tree_keep_leaves(&tree, model.rules.count - 1);
     part_model_free(&model);
     model = model_of_tree(parts, &tree, odds);
@@ -158,13 +162,10 @@ size_t part_model_rules(const PartModel *model) {
   return count;
 }
 
-size_t part_model_size(const Database *database, const PartModel *model) {
-  bool is_tree = model->shape == SHAPE_TREE;
-  size_t size = model->rules.count - 1;
-  VEC_EACH (rule, model->rules)
-    /* A split is counted at the first leaf below it. */
-    for (size_t i = rule->body.count; i-- && !(is_tree && test_is_negated(rule->body.items[i]));)
-      size += part_test_size(database, &model->tests.items[test_number(rule->body.items[i])]);
+size_t part_model_size(const Database *database, PartModel *model) {
+  Program program = part_program(database, &(PartModels){model, 1, 1});
+  size_t size = program_size(&program);
+  program_free(&program);
   return size;
 }
 

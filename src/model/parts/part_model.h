@@ -38,10 +38,10 @@ PartModel part_model_constant(const Task *task, size_t target, PartOdds odds);
 PartModel part_model_learn(PartSource *parts, PartOdds odds);
 void part_model_free(PartModel *model);
 
-/* What --max-rules and --max-literals count: a score's rules but its base, or a tree's leaves; and
- * the literals of the tests, with a head for each such rule, or for each split. */
+/* What --max-rules counts: a score's rules but its base, or a tree's leaves. */
 size_t part_model_rules(const PartModel *model);
-size_t part_model_size(const Database *database, const PartModel *model);
+/* Of its clauses, as they are printed. */
+size_t part_model_size(const Database *database, PartModel *model);
 /* Runs the model on all the target's examples, and notes what each rule applies to. */
 Confusion part_model_count(Database *database, PartModel *model);
 

@@ -8,6 +8,7 @@
 #include "model/classes.h"
 #include "model/rules/rule_pruning.h"
 #include "model/rules/value_sets.h"
+#include "model/score/risk_factors.h"
 #include "model/simplify.h"
 
 /* As --structure lists them. */
@@ -394,5 +395,7 @@ bool induce_model(Run *run, const Dataset *dataset, const Word *training, Model 
   }
   free(learner.targets);
   inputs_free(&learner.inputs);
+  if (valid)
+    add_risk_factors(run, dataset, training, model);
   return valid;
 }

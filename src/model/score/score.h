@@ -29,16 +29,10 @@ static inline size_t response_outputs(const Response *response) {
   return response->classes > 2 ? response->classes : 1;
 }
 
-/* The table from points to probability, for the first of two classes. That class is predicted if
- * the total is above 0. */
-static inline double score_probability(double total, double unit) {
-  return 1 / (1 + exp(-unit * total));
-}
-
 /* Learns from the examples whose responses are known, and obeys --max-rules, --max-literals and
- * --max-body, counting a head and the sizes of the tests. A stopped run gives the best so far. */
-void score_learn(Run *run, TestSource *source, const Response *responses, size_t count,
-                 Score *score);
+ * --max-body, counting a head and the sizes of the tests, after `fixed` literals that
+ * any score has. A stopped run gives the best so far. */
+void score_learn(Run *run, TestSource *source, const Response *responses, size_t count, size_t fixed, Score *score);
 void score_free(Score *score);
 
 #endif

@@ -30,7 +30,7 @@ static double weight_shift(const TableTests *tests, size_t target, size_t index)
   return weighed > 0 ? log(class->weight / weighed) : 0;
 }
 
-static void add_classes(const Run *run, const TableTests *tests, size_t index, double unit,
+static void add_classes(const Run *run, const TableTests *tests, size_t index,
                         Model *model) {
   size_t count = tests->responses[index].classes;
   const char **values = NEW(const char *, count);
@@ -38,7 +38,6 @@ static void add_classes(const Run *run, const TableTests *tests, size_t index, d
     values[listed_place(tests, index, i)] = table_class(tests, index, i)->value;
   model_add_scored(model, tests->targets[index].column->name, values, count);
   ModelTarget *target = &VEC_LAST(model->targets);
-  target->unit = unit;
   for (size_t i = 0; weighs_classes(&run->options) && i < count; i++)
     target->shifts[listed_place(tests, index, i)] =
         round(1e3 * (weight_shift(tests, index, i) - weight_shift(tests, index, count - 1))) / 1e3;
@@ -103,14 +102,19 @@ static void add_rule(const TableTests *tests, const ScoreRule *rule, const Word 
   VEC_FREE(body);
 }
 
-static void add_score(const Run *run, const TableTests *tests, const Score *score,
-                      const Word *training, Model *model) {
-  for (size_t t = 0, output = 0; t < tests->dataset->targets.count;
-       output += response_outputs(&tests->responses[t++]))
+static void add_targets(const Run *run, const TableTests *tests, Model *model) {
+  for (size_t t = 0; t < tests->dataset->targets.count; t++)
     if (tests->responses[t].classes)
-      add_classes(run, tests, t, score->unit[output], model);
+      add_classes(run, tests, t, model);
     else
       model_add_number(model, tests->targets[t].column->name);
+}
+
+static void add_score(const TableTests *tests, const Score *score, const Word *training, Model *model) {
+  for (size_t t = 0, output = 0; t < model->targets.count;
+       output += response_outputs(&tests->responses[t++]))
+    if (tests->responses[t].classes)
+      model->targets.items[t].unit = score->unit[output];
   add_rule(tests, &(ScoreRule){.points = score->base}, training, model);
   VEC_EACH (rule, score->rules)
     add_rule(tests, rule, training, model);
@@ -132,10 +136,14 @@ bool induce_score(Run *run, const Dataset *dataset, const Word *training, Model 
   TableTests tests;
   table_tests_open(run, &tests, dataset, training, model);
   bool valid = check_classes(run, &tests);
+  if (valid)
+    add_targets(run, &tests, model);
+  size_t fixed = points_fixed_size(model);
+  valid = valid && check_room_for_fixed(run, fixed);
   if (valid) {
     Score score;
-    score_learn(run, &tests.source, tests.responses, dataset->targets.count, &score);
-    add_score(run, &tests, &score, training, model);
+    score_learn(run, &tests.source, tests.responses, dataset->targets.count, fixed, &score);
+    add_score(&tests, &score, training, model);
     score_free(&score);
   }
   table_tests_close(&tests);

@@ -68,6 +68,19 @@ void column_prepare(Column *column, bool is_target);
 /* Whether a settled column only tells these rows apart. Never under --all-columns. */
 bool column_is_identifier(const Table *table, const Column *column, const Word *among);
 
+/* row_weights.c */
+
+/* Has the table keep the column that --weights names, once its targets are marked. NULL after
+ * failing the run. */
+Column *table_keep_weights(Table *table);
+/* For these rows of the batch: the weight in the column, which may be NULL, times that in an ARFF
+ * file's braces. NULL after failing the run. The caller frees them. */
+double *table_row_weights(const Table *table, const Column *column, const Word *rows);
+/* For fitting to those rows: drops the ones that weigh nothing, and scales up weights whose mean is
+ * below 1, since shares of one would be too little evidence for any rule. Weights that are then all
+ * 1 become NULL. False after failing the run, if no row is left. */
+bool weights_as_evidence(const Table *table, Word *rows, double **weights);
+
 /* doubts.c: messages that go on from "FILE:LINE: 'VALUE' in the column 'NAME' ". A column gets one
  * warning at most. */
 
