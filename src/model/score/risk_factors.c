@@ -10,7 +10,7 @@ static const double LEAST_RECALL = 0.1;
 /* Bounds and forms that the user asks for leave no room for more rules. */
 static bool options_allow(const Options *options) {
   return !options->max_rules && !options->max_literals && !options->structure &&
-         !options->compress && !options->positive && !weighs_classes(options);
+         !options->compress && !weighs_classes(options);
 }
 
 static bool misses_rare_class(Run *run, const Dataset *dataset, const TargetClass *rare,

@@ -9,6 +9,8 @@ void export_model(Run *run, const char *path);
 
 /* Each of these returns the whole text; NULL after failing the run. */
 char *export_sentences(Run *run, const Model *model);
+/* For the file of a score or a tree that was learned from a task. */
+char *export_task_sentences(Run *run, const char *path, const Text *file);
 char *export_sqlite(Run *run, const Model *model);
 char *export_postgresql(Run *run, const Model *model);
 char *export_python(Run *run, const Model *model);
