@@ -141,8 +141,10 @@ class Engines(TableCase):
             15: ["15.-", "$15.--", "\u200f15 $"],
             1234: ["1,234", "$ 1,234"], 1234567: ["1,234,567", "12,34,567"], 0.5: [".5", "0.50"],
             1.234: ["1.234"], 0: ["0", "$ -", "-0"], 7: ["007", "7."], 0.001: ["1e-3"],
-            -0.001: ["(1e-3)", "1e-3-"],
-            None: ["", "?", "NA", "n/a", "-", "NaN", "never", "5+", "10-20", "1.2.3", "<3"]})
+            -0.001: ["(1e-3)", "1e-3-"], 1100000: ["$1.1M", "$1,100K", "$1100k", "EUR 1.1M"],
+            -2500000000: ["($2.5B)", "-$2.5B"],
+            None: ["", "?", "NA", "n/a", "-", "NaN", "never", "5+", "10-20", "1.2.3", "<3", "12B",
+                   "$1Mb"]})
 
     def test_a_currency_is_read_under_any_name(self):
         self.assert_reads("number", "", {
@@ -198,6 +200,29 @@ class Engines(TableCase):
                    "2019-04-10 25:00", "12:30", "2019-04-10 20:30 BST"]})
         self.assert_reads("date", "written(mdy)", {"2019-10-04": ["10/04/2019", "4 Oct 19"]})
         self.assert_reads("date", "written(mdy)", {"2010-04-19": ["10-04-19"]}, "--dates", "ymd")
+
+    def test_dates_in_words(self):
+        months = ["Jänner Jan janv. enero gen janeiro", "Februar févr. feb fev",
+                  "März Mrz mars marzo março mrt maart", "April avr. abr aprile",
+                  "Mai mayo mag maio mei", "Juni juin junio giu junho",
+                  "Juli juil. juillet julio lug", "August août ago augustus",
+                  "Sept. septiembre set settembre", "Okt octobre ott out",
+                  "Nov noviembre novembro", "Dez déc. dic dezembro"]
+        self.assert_reads("date", "written(dmy)", {
+            f"2019-{number:02}-01": [form.format(name) for name in names.split()
+                                     for form in ("1 {} 2019", "01-{}-19", "{}-19", "{} 2019")]
+            for number, names in enumerate(months, 1)})
+        self.assert_reads("date", "written(dmy)", {
+            "2019-04-01": ["2019-Q2", "2019Q2", "2019 q2", "Q2 2019", "Q2/2019", "1. April 2019",
+                           "1st of April 2019", "1 de abril de 2019"],
+            "2019-10-01": ["Q4-2019"],
+            "2019-04-05 20:30:00": ["Apr 5, 2019 at 8:30 PM", "5 April 2019 - 20:30",
+                                    "05.04.2019, 20:30 Uhr", "Fri Apr  5 20:30:00 2019",
+                                    "Fri Apr 05 22:30:00 CEST 2019",
+                                    "Fri Apr 05 20:30:00 +0000 2019",
+                                    "Fri Apr 05 2019 22:30:00 GMT+0200 (Central European Time)",
+                                    "2019-04-05T22:30:00+02:00[Europe/Paris]"],
+            None: ["Q5 2019", "Q2-19", "Q2", "2019-04-05 (about)"]})
 
     def test_times(self):
         self.assert_reads("time", "", {

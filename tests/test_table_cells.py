@@ -173,6 +173,16 @@ class Types(ReadingCase):
             self.assertIn(f"text(R, x, '{code}')", report["program"])
             self.assertIn("'x' holds codes such as", report["stderr"])
 
+    def test_one_foreign_month_alone_starts_a_code(self):
+        for names, kind in (["Gen"], "text"), (["gen", "set"], "date"):
+            cells = [f"{names[i % len(names)]}-{10 + i // 10}" for i in range(40)]
+            self.assertIn(f"column(x, {kind}", self.learned(cells, lambda i: i >= 30)["program"])
+
+    def test_the_sign_of_a_credit_is_not_guessed(self):
+        rows = [[f"{i}.50{' CR' * (i % 4 > 0)}", i % 2] for i in range(40)]
+        self.refused("t.csv:3: '1.50 CR' .* positive or negative",
+                     "learn", self.write("t.csv", [["x", "y"], *rows]))
+
     def test_numbers_that_only_resemble_codes(self):
         for cells in (
             [f"{n / 20:.2f}" for n in range(200)],

@@ -6,7 +6,10 @@
       CASE c[5] WHEN 'a' THEN c[1]::int % 12 WHEN 'p' THEN c[1]::int % 12 + 12 ELSE c[1]::int END)
     - concat(coalesce(zones ->> c[6], c[7], '0'), ':', coalesce(c[8], '00'))::interval
   FROM rtrim(translate(lower(@text@), '_年月日년월일', '       ')) AS spaced,
-    regexp_replace(spaced, '^(\d{8})t(\d\d)(\d\d)(\d\d)?', '\1t\2:\3:\4') AS expanded,
+    regexp_replace(spaced,
+      ' (of|de|at|-)(?= )| uhr$|(?<=[-+]\d{4}) \(.*|(?<=[-+]\d\d:\d\d)\[.*', '', 'g') AS bare,
+    regexp_replace(bare, '^([a-z]+ [a-z]+ +\d+) (\d+:.*) (\d{4})$', '\1 \3 \2') AS usual,
+    regexp_replace(usual, '^(\d{8})t(\d\d)(\d\d)(\d\d)?', '\1t\2:\3:\4') AS expanded,
     regexp_replace(expanded, '(\d{4}):(?=\d\d?:)|:(?!\d)', '\1 ') AS s,
     CAST('{"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
       "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9}' AS jsonb) AS zones,

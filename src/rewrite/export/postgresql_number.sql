@@ -3,10 +3,13 @@
 CASE WHEN jsonb_typeof(to_jsonb(@cell@)) = 'number' THEN to_jsonb(@cell@)::numeric ELSE (
   SELECT CASE WHEN replace(s, d, '') ~ '[-(−–]' THEN -1 ELSE 1 END * CASE
     WHEN p IS NOT NULL THEN concat(translate(p[1], '.,''’ ', ''), '.', p[2], p[3])::numeric
+      * CASE upper(scale) WHEN 'K' THEN 1e3 WHEN 'M' THEN 1e6 WHEN 'B' THEN 1e9 ELSE 1 END
     WHEN lower(d) IN ('inf', 'infinity', '∞') THEN 'Infinity'
     WHEN d = '' AND s ~ '[-−–]' AND s ~ '[%$€£¥₹]' THEN 0 END
   FROM regexp_replace(replace(@text@, @unit@, '$'),
-      '(?<=\d)[.,]-+|[\u061c\u200b-\u200f\u202a-\u202e]', '', 'g') AS given,
+      '(?<=\d)[.,]-+|[\u061c\u200b-\u200f\u202a-\u202e]', '', 'g') AS lettered,
+    substring(lettered FROM '[^0-9 +(.,−–%-].*\d([kKMB])\)?$') AS scale,
+    coalesce(CASE WHEN scale IS NOT NULL THEN rtrim(lettered, 'kKMB)') END, lettered) AS given,
     substring(given FROM '[^ 0-9()+,.''’−–-][^ 0-9()+,−–-]*') AS currency,
     coalesce(CASE WHEN currency ~ '^[A-Z]{0,3}[$¢-¥₠-⃀]$' COLLATE "C" OR strpos(
       '@currencies@',

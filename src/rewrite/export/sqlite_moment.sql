@@ -1,9 +1,17 @@
 -- A day, with the time of day at the end of a cell, as a Julian day in UTC. Of the time c, hms is
 -- the digits, `half` is any am or pm, and `zone` is an offset such as +0530.
 (WITH lowered(s) AS (SELECT lower(@text@)),
+  bare(s) AS (SELECT replace(replace(replace(replace(replace(CASE
+    WHEN s GLOB '*[-+][0-9][0-9][0-9][0-9] (*' THEN substr(s, 1, instr(s, ' (') - 1)
+    WHEN s GLOB '*[-+][0-9][0-9]:[0-9][0-9][[]*' THEN substr(s, 1, instr(s, '[') - 1)
+    WHEN s GLOB '[a-z][a-z][a-z] [a-z]*:* [0-9][0-9][0-9][0-9]'
+      THEN printf('%s %s %s', substr(s, 1, instr(s, ':') - 4), substr(s, -4),
+        substr(s, instr(s, ':') - 2, length(s) - instr(s, ':') - 2))
+    ELSE s END, ' of ', ' '), ' de ', ' '), ' at ', ' '), ' - ', ' '), ' uhr', '')
+    FROM lowered LIMIT 1 OFFSET 0),
   spaced(s) AS (SELECT rtrim(replace(replace(replace(replace(replace(replace(replace(s,
     '_', ' '), '年', ' '), '月', ' '), '日', ' '), '년', ' '), '월', ' '), '일', ' '))
-    FROM lowered LIMIT 1 OFFSET 0),
+    FROM bare LIMIT 1 OFFSET 0),
   given(s) AS (SELECT CASE
     WHEN substr(s, 8, 8) GLOB '[0-9]t[0-9][0-9][0-9][0-9][0-9][0-9]'
       THEN printf('%.11s:%.2s:%s', s, substr(s, 12), substr(s, 14))

@@ -196,6 +196,21 @@ static void add_reading(Readings *readings, unsigned convention, double size, bo
   readings->valid |= (unsigned)!isnan(size) << convention;
 }
 
+/* Takes the letter of $520K, $1.2M or $3B. Without a currency before them, such are often codes. */
+static double take_scale(const char **end, const Readings *readings) {
+  char letter = **end;
+  double scale = letter == 'k' || letter == 'K' ? 1e3 : letter == 'M' ? 1e6 : letter == 'B' ? 1e9 : 1;
+  if (scale == 1 || !*readings->unit || *readings->unit == '%' || ((*end)[1] && (*end)[1] != ')'))
+    return 1;
+  ++*end;
+  return scale;
+}
+
+/* To the cent, as 1.1 times a million is not exactly 1,100,000 in binary. */
+static double scaled(double size, double scale) {
+  return scale == 1 ? size : round(size * scale * 100) / 100;
+}
+
 /* Infinity, or the dash that the accounting format shows for zero, as in `$ -`. */
 static bool read_without_digits(const char *rest, const Affixes *affixes) {
   bool infinite = !strcasecmp(rest, "inf") || !strcasecmp(rest, "infinity") || !strcmp(rest, "∞");
@@ -220,13 +235,14 @@ bool read_amount(const char *text, Readings *readings) {
   const char *end = pass_digits(digits);
   /* In 12,- and 12.-- the dash stands for the cents, and is no sign. */
   const char *after = end + (is_digit(end[-1]) ? 0 : strspn(end, "-"));
+  double scale = take_scale(&after, readings);
   const char *rest = pass_affixes(after, &affixes, false);
   bool dash_after = memchr(after, '-', (size_t)(rest - after));
   if (affixes.signs > 1 || affixes.opened != affixes.closed ||
       (*rest && (dash_after || !take_measure(rest, readings))))
     return false;
-  add_reading(readings, DECIMAL_POINT, value_with(digits, end, '.'), affixes.negative);
-  add_reading(readings, DECIMAL_COMMA, value_with(digits, end, ','), affixes.negative);
+  add_reading(readings, DECIMAL_POINT, scaled(value_with(digits, end, '.'), scale), affixes.negative);
+  add_reading(readings, DECIMAL_COMMA, scaled(value_with(digits, end, ','), scale), affixes.negative);
   return readings->valid;
 }
 

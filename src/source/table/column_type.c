@@ -2,6 +2,8 @@
  * two things hang on the choice: whether there are thresholds, and whether 007 is 7. */
 #include "source/table/settle.h"
 
+#include <strings.h>
+
 /* How many cells are of each kind. Marks for missing values are not counted. */
 typedef struct {
   size_t numbers, measures, dates, times;
@@ -10,10 +12,15 @@ typedef struct {
   const char *code;                               /* an example of either */
   char measure[UNIT_BYTES];
   bool several_measures;
+  size_t doubtful_dates; /* and a bit for each of their months */
+  unsigned doubtful_months;
+  const char *credit_or_debit; /* an example of an amount that ends in CR or DR */
 } CellTally;
 
 static void count_amount(CellTally *kinds, const char *text, const Readings *amount, size_t cells) {
   if (amount->is_measure) {
+    if (!kinds->credit_or_debit && (!strcasecmp(amount->unit, "CR") || !strcasecmp(amount->unit, "DR")))
+      kinds->credit_or_debit = text;
     kinds->several_measures |= kinds->measures && strcmp(kinds->measure, amount->unit) != 0;
     memcpy(kinds->measure, amount->unit, UNIT_BYTES);
     kinds->measures += cells;
@@ -36,9 +43,11 @@ static void count_value(CellTally *kinds, const char *text, size_t cells) {
     kinds->times += cells;
   else if (read_amount(text, &readings))
     count_amount(kinds, text, &readings, cells);
-  else if (read_date(text, &readings))
+  else if (read_date(text, &readings)) {
     kinds->dates += cells;
-  else {
+    kinds->doubtful_dates += readings.doubtful_month ? cells : 0;
+    kinds->doubtful_months |= 1U << readings.doubtful_month;
+  } else {
     kinds->words += cells;
     kinds->distinct_words++;
     kinds->words_with_digit += is_digit(*text) ? cells : 0;
@@ -54,6 +63,11 @@ static CellTally count_kinds(const Column *column) {
   for (size_t i = 0; i < column->values.count; i++)
     count_value(&kinds, column->values.items[i], cells[i + 1]);
   free(cells);
+  /* One such name alone is no month's. */
+  if (kinds.doubtful_dates == kinds.dates && count_bits(kinds.doubtful_months) == 1) {
+    kinds.words += kinds.dates;
+    kinds.dates = 0;
+  }
   return kinds;
 }
 
@@ -158,8 +172,18 @@ static void note_unread_values(const Table *table, const Column *column) {
              column->name);
 }
 
+/* A bank's credit is positive and a ledger's negative, and either may leave the other unmarked. */
+static void refuse_marked_signs(Table *table, const Column *column, const CellTally *kinds) {
+  if (kinds->credit_or_debit && (kinds->numbers || kinds->several_measures) &&
+      kinds->numbers + kinds->measures > kinds->words && !column->is_target)
+    column_refuse(table, column, column_code_of(column, kinds->credit_or_debit),
+                  "may be positive or negative; write negative amounts with a minus or in brackets, "
+                  "or pass --ignore '%s'", column->name);
+}
+
 static ColumnType likeliest_type(Table *table, Column *column) {
   CellTally kinds = count_kinds(column);
+  refuse_marked_signs(table, column, &kinds);
   if (is_temporal(kinds.dates, &kinds))
     return TYPE_DATE;
   if (is_temporal(kinds.times, &kinds))

@@ -42,17 +42,54 @@ static void skip_any(const char **text, const char *characters) {
     ++*text;
 }
 
-/* Takes one of the names, whole or shortened, and returns its number from 1; 0 for none. */
+static const char *const WEEKDAYS[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                       "friday", "saturday", "sunday",    NULL};
+static const char *const MONTH_NAMES[] = {"january",  "february", "march",  "april",     "may",
+                                          "june",     "july",     "august", "september", "october",
+                                          "november", "december", NULL};
+/* As spreadsheets write them in German, French, Spanish, Italian, Portuguese and Dutch. */
+static const char *const FOREIGN_MONTHS[] = {"janvier januari janeiro jänner enero gennaio",
+                                             "février februari febrero febbraio fevereiro",
+                                             "märz mrz mars marzo março maart mrt",
+                                             "avril abril aprile",
+                                             "maio mayo maggio mei",
+                                             "juin junio junho giugno",
+                                             "juillet julio julho luglio",
+                                             "août agosto augustus",
+                                             "septembre septiembre settembre setembro",
+                                             "oktober octobre octubre ottobre outubro",
+                                             "novembre noviembre novembro",
+                                             "dezember décembre diciembre dicembre dezembro",
+                                             NULL};
+
+/* Of the word at the start, in bytes; 0 if it has fewer than three letters. */
+static size_t name_length(const char *text) {
+  enum { LATIN_LEAD = 0xC3 }; /* starts an accented letter in UTF-8 */
+  size_t length = 0, letters = 0;
+  for (; is_letter(text[length]) || ((uint8_t)text[length] == LATIN_LEAD && text[length + 1]); letters++)
+    length += is_letter(text[length]) ? 1 : 2;
+  return letters >= 3 ? length : 0;
+}
+
+/* Takes a name, whole or shortened, and returns its entry's number from 1; 0 for none. An entry may
+ * have several, between spaces. */
 static int take_name(const char **text, const char *const *names) {
-  size_t length = 0;
-  while (is_letter((*text)[length]))
-    length++;
-  for (int i = 0; length >= 3 && names[i]; i++)
-    if (!strncasecmp(*text, names[i], length)) {
-      *text += length;
-      return i + 1;
-    }
+  size_t length = name_length(*text);
+  for (int i = 0; length && names[i]; i++)
+    for (const char *name = names[i]; *name; name += strcspn(name, " "), name += *name == ' ')
+      if (!strncasecmp(*text, name, length)) {
+        *text += length;
+        return i + 1;
+      }
   return 0;
+}
+
+/* Passes the marks between two parts, and any word such as the `of` in 1st of May. */
+static void skip_separator(const char **text, const char *marks) {
+  skip_any(text, marks);
+  if (!is_digit(**text) && (*text)[-1] == ' ' &&
+      (take_word(text, "of ") || take_word(text, "de ") || take_word(text, "at ") || take_word(text, "- ")))
+    skip_any(text, " ");
 }
 
 /* The milliseconds in the digits after a second's point. Finer digits are dropped. */
@@ -90,6 +127,7 @@ static const struct {
 /* How far the zone at the end of a cell is ahead of UTC; NaN if anything else stands there. */
 static double zone_offset(const char *text) {
   skip_any(&text, " ");
+  take_word(&text, "Uhr");
   for (size_t i = 0; *text && i < COUNT_OF(ZONES); i++)
     if (!strcasecmp(text, ZONES[i].name))
       return ZONES[i].hours * HOUR;
@@ -101,7 +139,9 @@ static double zone_offset(const char *text) {
   int hours = take_digits(&text, leading_digits(text) == 1 ? 1 : 2);
   take_word(&text, ":");
   int minutes = *text ? take_digits(&text, 2) : 0;
-  return *text || hours < 0 || hours > 23 || minutes < 0 || minutes > 59
+  /* JavaScript and Java follow the offset with the zone's name. */
+  bool ends = !*text || *text == '[' || !strncmp(text, " (", 2);
+  return !ends || hours < 0 || hours > 23 || minutes < 0 || minutes > 59
              ? NAN
              : (double)(sign * (hours * HOUR + minutes * MINUTE));
 }
@@ -111,15 +151,25 @@ typedef struct {
   int number;
   size_t digits; /* 0 for a month's name */
   char mark;     /* the character before it */
+  bool is_foreign, is_quarter; /* a month's name; a quarter stands for its first month */
 } DatePart;
 
+static bool take_month(const char **text, DatePart *part) {
+  part->is_quarter = (**text | ' ') == 'q' && (*text)[1] >= '1' && (*text)[1] <= '4' && !is_digit((*text)[2]);
+  if (part->is_quarter) {
+    part->number = 1 + 3 * ((*text)[1] - '1');
+    *text += 2;
+    return true;
+  }
+  part->number = take_name(text, MONTH_NAMES);
+  part->is_foreign = !part->number;
+  return part->number || (part->number = take_name(text, FOREIGN_MONTHS));
+}
+
 static bool take_part(const char **text, DatePart *part) {
-  static const char *const NAMES[] = {"january",  "february", "march",  "april",     "may",
-                                      "june",     "july",     "august", "september", "october",
-                                      "november", "december", NULL};
   part->digits = leading_digits(*text);
   if (!part->digits)
-    return (part->number = take_name(text, NAMES));
+    return take_month(text, part);
   if (part->digits > 4 || part->digits == 3 || (part->digits < 4 && (*text)[part->digits] == ':'))
     return false;
   part->number = take_digits(text, part->digits);
@@ -132,14 +182,15 @@ static bool take_part(const char **text, DatePart *part) {
 static size_t take_parts(const char **text, DatePart parts[3]) {
   if (leading_digits(*text) == 8) {
     for (size_t i = 0; i < 3; i++)
-      parts[i] = (DatePart){take_digits(text, i ? 2 : 4), i ? 2 : 4, '-'};
+      parts[i] = (DatePart){take_digits(text, i ? 2 : 4), i ? 2 : 4, .mark = '-'};
     return 3;
   }
   size_t count = 0;
   for (const char *next = *text; count < 3; *text = next, count++) {
     /* After 年 and its like, no mark is needed. */
     parts[count].mark = count && next[-1] & 0x80 ? '-' : *next;
-    skip_any(&next, count ? "-/., " : "");
+    if (count)
+      skip_separator(&next, "-/., ");
     if (!take_part(&next, &parts[count]))
       break;
   }
@@ -155,15 +206,15 @@ static double day_from(DatePart year, DatePart month, DatePart day) {
   return midnight_of(century + year.number, month.number, day.number);
 }
 
-/* 2019-04, 04/2019, Apr-19 or April 2019. The year must be near ours, as codes look much the same.
+/* 2019-04, 04/2019, Apr-19, April 2019 or 2019-Q2. The year must be near ours, as codes look much the same.
  */
 static double month_from(const DatePart *parts) {
   enum { EARLIEST = 1800, LATEST = 2200 };
   DatePart year = parts[parts[0].digits != 4], month = parts[parts[0].digits == 4];
   bool plausible = year.number >= EARLIEST && year.number <= LATEST &&
                    (!month.digits || (month.digits == 2 && strchr("-/", parts[1].mark)));
-  bool as_excel = !parts[0].digits && year.mark == '-' && year.digits == 2;
-  return plausible || as_excel ? day_from(year, month, (DatePart){1, 1, 0}) : NAN;
+  bool as_excel = !parts[0].digits && !month.is_quarter && year.mark == '-' && year.digits == 2;
+  return plausible || as_excel ? day_from(year, month, (DatePart){.number = 1, .digits = 1}) : NAN;
 }
 
 static void set_all(double days[CONVENTIONS], double day) {
@@ -177,7 +228,9 @@ static void days_from(const DatePart *parts, double days[CONVENTIONS]) {
   bool one_mark = second.mark == third.mark && strchr("-/.", second.mark);
   bool version =
       second.mark == '.' && first.digits != 4 && third.digits != 4 && !pairs; /* 1.2.10 */
-  if (!first.digits)
+  if (first.is_quarter || second.is_quarter)
+    set_all(days, NAN);
+  else if (!first.digits)
     set_all(days, second.digits ? day_from(third, first, second) : NAN);
   else if (second.digits && (!one_mark || version))
     set_all(days, NAN);
@@ -202,22 +255,34 @@ static bool finish_readings(Readings *readings, double time) {
   return readings->valid;
 }
 
+/* Unix writes the year last, as in `Sep 25 11:07:12 UTC 2018`. `time` follows the day. */
+static bool read_with_year_last(const char *day, const char *time, Readings *readings) {
+  const char *year = strrchr(time, ' ');
+  if (!year || year == time || leading_digits(year + 1) != 4 || year[5] || !strchr(time, ':'))
+    return false;
+  char *usual = format_string("%.*s%s%.*s", (int)(time - day), day, year, (int)(year - time), time);
+  bool read = read_date(usual, readings);
+  free(usual);
+  return read;
+}
+
 bool read_date(const char *text, Readings *readings) {
-  static const char *const WEEKDAYS[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                         "friday", "saturday", "sunday",    NULL};
   *readings = (Readings){0};
-  if (take_name(&text, WEEKDAYS))
-    skip_any(&text, "., ");
-  DatePart parts[3];
+  bool has_weekday = take_name(&text, WEEKDAYS);
+  skip_any(&text, has_weekday ? "., " : "");
+  const char *start = text;
+  DatePart parts[3] = {0};
   size_t count = take_parts(&text, parts);
   if (count < 2 || (count == 2 && *text))
-    return false;
+    return count == 2 && has_weekday && read_with_year_last(start, text, readings);
+  if (count == 2 && parts[0].is_foreign)
+    readings->doubtful_month = (uint8_t)parts[0].number;
   if (count == 2)
     set_all(readings->value, month_from(parts));
   else
     days_from(parts, readings->value);
   bool compact = *text == 'T' && leading_digits(text + 1) > 2;
-  skip_any(&text, "T,._: ");
+  skip_separator(&text, "T,._: ");
   double time = *text ? take_clock(&text, compact) : 0;
   return finish_readings(readings, time - zone_offset(text));
 }
