@@ -125,8 +125,24 @@ class Ranking(InFolder):
         self.assertEqual(self.learn("score", "--max-rules", 1)["program"].count("\npoints("), 2)
         self.assertEqual(len(self.learn("tree", "--max-rules", 2)["targets"][0]["leaves"]), 2)
         for shape in SHAPES:
-            self.assertIn(self.learn(shape, "--max-literals", 4)["size"], (3, 4))
+            bounded = self.learn(shape, "--max-literals", 13)
+            self.assertIn(bounded["size"], range(10, 14))
+            tested = self.report("test", self.folder, self.write("p.pl", bounded["program"]))
+            self.assertEqual(tested["size"], bounded["size"])
+            self.assert_refused(lakatos("learn", self.folder, "--model", shape, "--max-literals", 4),
+                                "before its first test")
             self.assertNotIn("red", self.learn(shape, "--max-body", 1)["program"])
+
+    def test_export_gives_sentences_and_nothing_else(self):
+        self.pairs()
+        for shape, ending in ("score", r"THEN \+\d+"), ("tree", r"THEN the probability is 0\.9"):
+            program = self.write("p.pl", self.learn(shape)["program"])
+            text = lakatos("export", program, "--to", "text").stdout
+            self.assertRegex(" ".join(text.split()),
+                             r"IF C counts each D for which \(wrote\(.,D\) AND wrote\(.,D\)\) "
+                             "AND C >= 2 " + ending)
+            self.assertRegex(text, r"IF the \w+ is above .* THEN works_with\(A,B\)")
+            self.assert_refused(lakatos("export", program, "--to", "python"), "Prolog background")
 
     def test_the_bias_constrains_each_test(self):
         self.noisy_things(bias=THINGS_BIAS + ":- body_literal(_,big,_,_).\n")

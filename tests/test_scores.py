@@ -106,7 +106,10 @@ class Learning(ScoreCase):
             return self.fit(mixed, *options, names=MIXED)[2]["clauses"]
 
         self.assertIn(len(clauses("--max-rules", 4)), (3, 4))
-        self.assertIn(sum(rule["size"] for rule in clauses("--max-literals", 11)), range(6, 12))
+        table, model, report = self.fit(mixed, "--max-literals", 27, names=MIXED)
+        self.assertIn(report["size"], range(22, 28))
+        self.assertEqual(report["size"], 16 + sum(rule["size"] for rule in report["clauses"]))
+        self.assertEqual(self.report("test", table, model)["size"], report["size"])
         self.assertEqual({rule["size"] for rule in clauses("--max-body", 1)}, {2})
 
     def test_threads_change_nothing(self):

@@ -180,7 +180,7 @@ class Types(ReadingCase):
 
     def test_the_sign_of_a_credit_is_not_guessed(self):
         rows = [[f"{i}.50{' CR' * (i % 4 > 0)}", i % 2] for i in range(40)]
-        self.refused("t.csv:3: '1.50 CR' .* positive or negative",
+        self.refused("'1.50 CR' in the column 'x' may be positive or negative",
                      "learn", self.write("t.csv", [["x", "y"], *rows]))
 
     def test_numbers_that_only_resemble_codes(self):

@@ -52,6 +52,32 @@ class Weights(TableCase):
         self.assertEqual(found(report, "yes"), (0, 0))
         self.assertRegex(report["stderr"], "'y = yes' is rare.*--balanced")
 
+    def test_risk_factors_rank_a_missed_class_and_decide_nothing(self):
+        table = self.write("t.csv", ALARMS)
+        model, report = self.learn(table)
+        self.assertIn("risk_factor(R) :- text(R, alarm, on).", report["program"])
+        self.assertEqual(self.predict(model, table)[1:], [["no"]] * 400)
+        self.assert_prolog_agrees(model, table)
+        self.assertAlmostEqual(self.report("test", table, model)["auc"], 1 - 20 / 380)
+        self.assertIn("decide nothing", self.output("export", model))
+        self.assertNotIn("risk_factor", self.learn(table, "--max-rules", 3)[1]["program"])
+
+    def test_a_weight_counts_as_copies_in_test_and_calibrate(self):
+        header, *rows = mixed_table(1, 200)
+        model, _ = self.learn(self.write("t.csv", [header, *rows]))
+        counted = self.write("counted.csv", [[*header, "n"],
+                                             *([*row, i % 4] for i, row in enumerate(rows))])
+        copied = self.write("copied.csv", [header, *(row for i, row in enumerate(rows)
+                                                     for _ in range(i % 4))])
+        weighed = self.report("test", counted, model, "--weights", "n")
+        plain = self.report("test", copied, model)
+        self.assertEqual(weighed["classes"], plain["classes"])
+        self.assertAlmostEqual(weighed["log_loss"], plain["log_loss"])
+        self.assertNotEqual(weighed["auc"], self.report("test", counted, model)["auc"])
+        self.assertEqual(*(re.findall("^rule_support.*", self.output("calibrate", model, *given), re.M)
+                           for given in ([counted, "--weights", "n"], [copied])))
+        self.refused("weight must be", "test", counted, model, "--weights", "size")
+
     def test_weights_move_the_decision_just_past_its_break_even(self):
         table = self.write("t.csv", ALARMS)
         for options, expected in [(["--balanced"], (20, 40)), (["--fn-weight", 5], (20, 40)),

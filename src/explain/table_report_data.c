@@ -113,7 +113,7 @@ static void add_mistakes(json_t *data, const ModelStream *stream, size_t t, cons
 static void add_batch(json_t *data, const ModelStream *stream, ReportDetail detail) {
   const Model *model = &stream->model;
   Word *wrong = NEW(Word, (model->targets.count * stream->coverage.words));
-  json_t *scores = model_scores(model, &stream->coverage, stream->table, NULL, wrong, true);
+  json_t *scores = model_scores(model, &stream->coverage, stream->table, NULL, stream->weights, wrong, true);
   scores_pool(field_object(data, "scores"), scores);
   json_decref(scores);
   if (detail == WITH_MISTAKES) {
@@ -161,6 +161,7 @@ void gather_from_table(Run *run, const char *path, const Source *program, Report
       stream_keep_targets(&stream, true) &&
       (!stream.linked || detail != WITH_MISTAKES || keep_row_names(stream.linked))) {
     add_concepts(data, &stream.model);
+    json_object_set_new(data, "size", json_integer((json_int_t)model_size(&stream.model)));
     if (stream.linked)
       json_object_set_new(data, "schema", schema_json(&stream.model));
     ModelTree tree;

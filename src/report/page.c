@@ -146,14 +146,14 @@ static long write_matrix_row(Text *page, const json_t *classes, const json_t *ac
     total += json_number_value(count);
   html_printf(page, "</tr>\n<tr><th scope=\"row\">%s</th>", class_label(actual));
   JSON_EACH (class, classes) {
-    long count = field_integer(row, json_string_value(class));
+    double count = field_real(row, json_string_value(class));
     bool right = class == actual && json_string_length(class);
-    mistakes += right ? 0 : count;
-    html_printf(page, "<td class=\"%s\" style=\"--share:%.2f\">%ld</td>",
+    mistakes += right ? 0 : (long)ceil(count);
+    html_printf(page, "<td class=\"%s\" style=\"--share:%.2f\">%.10g</td>",
                 !count  ? "none"
                 : right ? "right"
                         : "wrong",
-                (double)count / fmax(1, total), count);
+                count > 0 ? count / total : 0, count);
   }
   return mistakes;
 }

@@ -3,6 +3,8 @@
 #include "model/score/probability_table.h"
 #include "report/solution.h"
 
+#include <math.h>
+
 /* It spans the examples' totals, and both sides of the threshold. */
 static ProbabilityTable table_of(const PartModel *model) {
   return table_between_totals(model->unit, fmin(model->least, model->threshold),

@@ -65,7 +65,7 @@ void write_test_parts(Text *texts, Terms *terms, Term atom, Term test, const Ter
   VEC_APPEND(all, parts, count);
   Text *written = NEW(Text, all.count);
   /* With the atom twice, none of its variables is a singleton. */
-  write_clause_parts(written, terms, COMPOUND(terms, ",", atom, atom), test, all.items, all.count);
+  write_clause_parts(written, terms, term_compound(terms, term_atom(terms, ","), (Term[]){atom, atom}, 2), test, all.items, all.count);
   memcpy(texts, written + 1, count * sizeof *texts);
   VEC_FREE(*written);
   free(written);

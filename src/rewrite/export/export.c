@@ -54,14 +54,31 @@ static bool check_scores(Run *run, const Model *model, const char *path) {
   return require_calibration(run, model, path);
 }
 
+static char *export_table_model(Run *run, const char *path, const Text *file) {
+  Model model = {0};
+  return model_read_text(run, path, file, &model) && check_linked(run, &model) &&
+                 check_scores(run, &model, path)
+             ? FORMS[run->options.to].write(run, &model)
+             : NULL;
+}
+
+/* Its sentences always give the probabilities, so --scores asks for nothing more. */
+static char *export_task_model(Run *run, const char *path, const Text *file) {
+  if (!FORMS[run->options.to].reads_cells)
+    return export_task_sentences(run, path, file);
+  run_fail(run, LAKATOS_BAD_USAGE,
+           "%s was learned from a task, and its tests call the Prolog background, which --to %s "
+           "cannot; run it in SWI-Prolog, or pass --to text",
+           path, FORMS[run->options.to].name);
+  return NULL;
+}
+
 void export_model(Run *run, const char *path) {
   Text file = {0};
-  Model model = {0};
-  if (!check_options(run) || !file_read(run, path, &file) ||
-      !model_read_text(run, path, &file, &model) || !check_linked(run, &model) ||
-      !check_scores(run, &model, path))
+  if (!check_options(run) || !file_read(run, path, &file))
     return;
-  char *text = FORMS[run->options.to].write(run, &model);
+  bool of_task = !model_recognise(text_string(&file)) && strstr(text_string(&file), "probability(");
+  char *text = (of_task ? export_task_model : export_table_model)(run, path, &file);
   if (text)
     run_publish(run, (Result){text,
                               allocated(json_pack("{ss ss}", "to", FORMS[run->options.to].name,

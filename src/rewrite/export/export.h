@@ -1,4 +1,4 @@
-/* lakatos export: a table model in another language. */
+/* lakatos export: a model in another language. */
 #ifndef LAKATOS_REWRITE_EXPORT_EXPORT_H
 #define LAKATOS_REWRITE_EXPORT_EXPORT_H
 

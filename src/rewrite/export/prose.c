@@ -25,9 +25,11 @@ static void write_schema(Text *text, const Model *model) {
 }
 
 static void write_preface(Text *text, const Model *model) {
-  size_t invented = 0;
-  VEC_EACH (index, model->printed)
+  size_t invented = 0, factors = 0;
+  VEC_EACH (index, model->printed) {
     invented += is_invented(&model->concepts.items[*index]);
+    factors += is_risk_factor(&model->concepts.items[*index]);
+  }
   write_schema(text, model);
   text_add(text, "These rules predict ");
   write_targets(text, model);
@@ -35,7 +37,9 @@ static void write_preface(Text *text, const Model *model) {
            model_has(model, BY_RULES) ? ". Any one rule is enough for its conclusion.\n" : ".\n");
   if (model_has_points(model))
     text_add(text, "Add up the points of every rule that applies, in any order.\n");
-  if (invented)
+  if (factors)
+    text_add(text, "Those for " RISK_FACTOR " decide nothing. Each makes the rare class likelier.\n");
+  if (invented > factors)
     text_add(
         text,
         "Some name a pattern for later rules to use. It holds only if one of its rules applies.\n");

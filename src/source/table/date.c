@@ -187,8 +187,8 @@ static size_t take_parts(const char **text, DatePart parts[3]) {
   }
   size_t count = 0;
   for (const char *next = *text; count < 3; *text = next, count++) {
-    /* After 年 and its like, no mark is needed. */
-    parts[count].mark = count && next[-1] & 0x80 ? '-' : *next;
+    /* After 年 and its like, no mark is needed. The stop in janv.-19 ends a short name. */
+    parts[count].mark = count && (next[-1] & 0x80 || !strncmp(next, ".-", 2)) ? '-' : *next;
     if (count)
       skip_separator(&next, "-/., ");
     if (!take_part(&next, &parts[count]))
