@@ -51,7 +51,8 @@ static json_t *fit_rows(Run *run, FittedModel *fitted, Dataset *dataset, const W
                     dataset->weights, true);
   if (dataset->linked && compute_for_prediction(dataset, &fitted->model, tested ? training : NULL))
     coverage_evaluate(&fitted->coverage, &fitted->model, dataset->table->rows);
-  return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, dataset->weights, NULL, tested);
+  return model_scores(&fitted->model, &fitted->coverage, dataset->table, tested, dataset->weights,
+                      NULL, tested);
 }
 
 /* Rows are of one stratum if they agree on the class of every target. */

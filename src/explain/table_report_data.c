@@ -113,7 +113,8 @@ static void add_mistakes(json_t *data, const ModelStream *stream, size_t t, cons
 static void add_batch(json_t *data, const ModelStream *stream, ReportDetail detail) {
   const Model *model = &stream->model;
   Word *wrong = NEW(Word, (model->targets.count * stream->coverage.words));
-  json_t *scores = model_scores(model, &stream->coverage, stream->table, NULL, stream->weights, wrong, true);
+  json_t *scores =
+      model_scores(model, &stream->coverage, stream->table, NULL, stream->weights, wrong, true);
   scores_pool(field_object(data, "scores"), scores);
   json_decref(scores);
   if (detail == WITH_MISTAKES) {

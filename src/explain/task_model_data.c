@@ -51,7 +51,8 @@ static json_t *draw_branch(const Judge *judge, bool *drawn, json_t *label, Term 
     return node;
   Text test;
   write_test_parts(&test, terms, split.atom, split.test, &split.test, 1);
-  field_append(node, "children", draw_branch(judge, drawn, json_taking(&test), split.yes, depth + 1));
+  field_append(node, "children",
+               draw_branch(judge, drawn, json_taking(&test), split.yes, depth + 1));
   field_append(node, "children",
                draw_branch(judge, drawn, json_string("otherwise"), split.no, depth + 1));
   return node;

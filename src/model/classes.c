@@ -217,7 +217,7 @@ double *training_weights(const Run *run, const Dataset *dataset, const Word *tra
 }
 
 double class_recall(const Dataset *dataset, const Model *model, const Coverage *coverage,
-                        const ModelTarget *target, const TargetClass *class) {
+                    const ModelTarget *target, const TargetClass *class) {
   double found = 0;
   BITSET_EACH (row, class->rows, bitset_words(dataset->table->rows)) {
     const char *value = target_value(model, target, coverage_class(coverage, model, target, row));

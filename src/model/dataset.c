@@ -160,7 +160,8 @@ static bool take_weights(Dataset *dataset, const Column *column) {
   if (!column && !dataset->table->weights.count)
     return true;
   dataset->weights = table_row_weights(dataset->table, column, dataset->labelled);
-  return dataset->weights && weights_as_evidence(dataset->table, dataset->labelled, &dataset->weights);
+  return dataset->weights &&
+         weights_as_evidence(dataset->table, dataset->labelled, &dataset->weights);
 }
 
 bool dataset_take_rows(Run *run, Dataset *dataset, const Column *weights) {

@@ -1,8 +1,8 @@
 #include "model/model.h"
 
 #include "base/numbers.h"
-#include "model/points.h"
 #include "model/linked/schema.h"
+#include "model/points.h"
 
 static const char CLASS_MARK[] = " = ", INVENTED[] = "concept";
 

@@ -15,7 +15,8 @@
 enum { TABLE_FORMAT = 2, DATABASE_FORMAT = 3 };
 enum { NO_TARGET = -1 };
 #define MODEL_HEADING "% Lakatos table model, format "
-/* The one concept that counts though no class uses it: its rules bear on the probabilities alone. */
+/* The one concept that counts though no class uses it: its rules bear on the probabilities alone.
+ */
 #define RISK_FACTOR "risk_factor"
 
 typedef struct {
@@ -102,7 +103,9 @@ const char *target_otherwise(const Model *model, const ModelTarget *target);
 static inline bool is_invented(const Concept *predicate) {
   return predicate->target == NO_TARGET && !predicate->awards.count;
 }
-static inline bool is_risk_factor(const Concept *predicate) { return !strcmp(predicate->name, RISK_FACTOR); }
+static inline bool is_risk_factor(const Concept *predicate) {
+  return !strcmp(predicate->name, RISK_FACTOR);
+}
 /* The concept of a condition, if it is a choice; otherwise NULL. */
 static inline const Concept *choice_in(const Model *model, const Condition *condition) {
   const Concept *used =

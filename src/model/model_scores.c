@@ -79,7 +79,8 @@ static void count_probability(khash_t(ranks) * ranks, double probability, bool o
   int fresh;
   khint_t slot = kh_put(ranks, ranks, bits, &fresh);
   RowsAtProbability before = fresh ? (RowsAtProbability){0} : kh_value(ranks, slot);
-  kh_value(ranks, slot) = (RowsAtProbability){probability, before.own + own * weight, before.other + !own * weight};
+  kh_value(ranks, slot) =
+      (RowsAtProbability){probability, before.own + own * weight, before.other + !own * weight};
 }
 
 /* Rules give few distinct probabilities, so they are counted here and only then made JSON. */
@@ -94,7 +95,9 @@ static void rank_target(json_t *scores, const Model *model, const ModelTarget *t
   BITSET_EACH (row, scored.rows, scored.coverage->words) {
     class_probabilities(scored.coverage, model, target, row, probabilities);
     for (size_t i = 0; i < count; i++)
-      count_probability(ranks[i], probabilities[i], actual[column_code(scored.truth, row) - 1] == (int)i, weight_of(scored.weights, row));
+      count_probability(ranks[i], probabilities[i],
+                        actual[column_code(scored.truth, row) - 1] == (int)i,
+                        weight_of(scored.weights, row));
   }
   for (size_t i = 0; i < count; i++) {
     RowsAtProbability at;
@@ -108,7 +111,8 @@ static void rank_target(json_t *scores, const Model *model, const ModelTarget *t
   free(actual);
 }
 
-static json_t *score_target(const Model *model, const ModelTarget *target, ScoredRows scored, Word *wrong) {
+static json_t *score_target(const Model *model, const ModelTarget *target, ScoredRows scored,
+                            Word *wrong) {
   size_t texts = scored.truth->values.count, width = target_value_count(model, target) + 1;
   int *actual = classes_of_texts(model, target, scored.truth);
   double *counts = NEW(double, (texts * width)); /* by the cell's text, and 1 + the prediction */
@@ -135,7 +139,8 @@ static json_t *score_number(const ModelTarget *target, ScoredRows scored) {
     double actual = column_number(scored.truth, row);
     double error = *coverage_totals(scored.coverage, target, row) - actual;
     double weight = weight_of(scored.weights, row);
-    number_errors_add(&errors, (NumberErrors){weight, actual, 0, weight * error * error, weight * fabs(error)});
+    number_errors_add(
+        &errors, (NumberErrors){weight, actual, 0, weight * error * error, weight * fabs(error)});
   }
   return number_scores(target->column, errors);
 }
@@ -160,9 +165,8 @@ json_t *model_scores(const Model *model, const Coverage *coverage, const Table *
     bitset_or(scored, scored, rows, words);
     Word *own = wrong ? wrong + (target - model->targets.items) * words : mistaken;
     ScoredRows known = {coverage, truth, rows, weights};
-    json_t *counts = target->kind == NUMERIC
-                         ? score_number(target, known)
-                         : score_target(model, target, known, own);
+    json_t *counts = target->kind == NUMERIC ? score_number(target, known)
+                                             : score_target(model, target, known, own);
     if (ranked && target_has_probabilities(model, target))
       rank_target(counts, model, target, known);
     field_append(scores, "targets", counts);
@@ -171,7 +175,9 @@ json_t *model_scores(const Model *model, const Coverage *coverage, const Table *
   field_add(scores, "examples", (long)bitset_count(scored, words));
   field_add(scores, "mistaken", (long)bitset_count(mistaken, words));
   if (weights)
-    json_object_update_new(scores, json_pack("{sf sf}", "weight", total_weight(weights, scored, words), "lost", total_weight(weights, mistaken, words)));
+    json_object_update_new(scores,
+                           json_pack("{sf sf}", "weight", total_weight(weights, scored, words),
+                                     "lost", total_weight(weights, mistaken, words)));
   free(rows);
   return scores;
 }

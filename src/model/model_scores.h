@@ -12,8 +12,8 @@ char *probability_name(const Model *model, const ModelTarget *target, int index)
 
 /* Scores the evaluated rows, or those in `chosen` if it is not NULL; a cell whose true value is
  * missing is not scored. The table must keep the text of the targets. `wrong` is NULL, or has an
- * empty set for each target, which receives the rows that it gets wrong. `weights` is NULL if all rows count the same. With `ranked`, the
- * probabilities are scored too, if the model has them. */
+ * empty set for each target, which receives the rows that it gets wrong. `weights` is NULL if all
+ * rows count the same. With `ranked`, the probabilities are scored too, if the model has them. */
 json_t *model_scores(const Model *model, const Coverage *coverage, const Table *table,
                      const Word *chosen, const double *weights, Word *wrong, bool ranked);
 

@@ -95,7 +95,8 @@ static void write_declaration(Text *text, const Model *model, const ModelTarget 
 }
 
 void write_probability_table(Text *text, const char *margin, const ModelTarget *target) {
-  write_totals_table(text, margin, table_around_even_odds(target->unit, target->shifts[0] - target->shifts[1]));
+  write_totals_table(text, margin,
+                     table_around_even_odds(target->unit, target->shifts[0] - target->shifts[1]));
 }
 
 static void write_odds_fact(Text *text, const char *name, const char *column, const char *class,

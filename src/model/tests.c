@@ -23,5 +23,7 @@ void test_filter(const TestSource *source, SignedTest test, const Word *examples
 bool check_room_for_fixed(Run *run, size_t fixed) {
   return !run->options.max_literals || (size_t)run->options.max_literals >= fixed ||
          run_fail(run, LAKATOS_BAD_USAGE,
-                  "this model has %zu literals before its first test, so it needs a larger --max-literals", fixed);
+                  "this model has %zu literals before its first test, so it needs a larger "
+                  "--max-literals",
+                  fixed);
 }

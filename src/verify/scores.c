@@ -15,7 +15,8 @@ typedef struct {
 
 /* A whole count stays an integer in JSON. */
 static json_t *count_json(double count) {
-  return count == floor(count) && count < 0x1p53 ? json_integer((json_int_t)count) : json_real(count);
+  return count == floor(count) && count < 0x1p53 ? json_integer((json_int_t)count)
+                                                 : json_real(count);
 }
 
 static void add_count(json_t *object, const char *name, double count) {
@@ -218,8 +219,7 @@ static json_t *figures_of_classes(const json_t *scores, const json_t *targets) {
   json_t *figures =
       json_array_size(targets) > 1
           ? json_pack("{sf sf sf}", "hamming_accuracy", accuracy, "subset_accuracy",
-                      ratio(weight - lost, weight), "micro_f1",
-                      f1_of(sums.pooled))
+                      ratio(weight - lost, weight), "micro_f1", f1_of(sums.pooled))
           : json_pack("{sf}", "balanced_accuracy", ratio(sums.recall, sums.with_recall));
   json_object_set_new(figures, "accuracy", json_real(accuracy));
   if (sums.with_auc > 0)
@@ -323,8 +323,8 @@ void write_scores(Text *text, const char *margin, const json_t *figures) {
   text_add(text, classes ? "\n\n     rows precision    recall        F1  class\n" : "\n");
   JSON_EACH (class, classes)
     text_printf(text, "%9.9g %9.4f %9.4f %9.4f  %s = %s\n",
-                field_real(class, "tp") + field_real(class, "fn"),
-                field_real(class, "precision"), field_real(class, "recall"),
-                field_real(class, "f1"), field_text(class, "column"), field_text(class, "value"));
+                field_real(class, "tp") + field_real(class, "fn"), field_real(class, "precision"),
+                field_real(class, "recall"), field_real(class, "f1"), field_text(class, "column"),
+                field_text(class, "value"));
   write_numbers(text, json_object_get(figures, "numbers"));
 }

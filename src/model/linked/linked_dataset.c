@@ -1,9 +1,9 @@
 #include "model/linked/linked_dataset.h"
 
-#include "model/points.h"
 #include "base/numbers.h"
 #include "model/linked/computed_columns.h"
 #include "model/linked/search/aggregate_search.h"
+#include "model/points.h"
 
 /* The learner's time grows with the cells that it is offered. */
 enum { FEWEST_OFFERED = 24, MOST_OFFERED = 120 };

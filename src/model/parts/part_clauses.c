@@ -23,7 +23,8 @@ static double point_log_odds(const Terms *terms, Term term) {
   while (term_arity(terms, term) && !term_is(terms, term, "*", 2))
     term = term_args(terms, term)[term_arity(terms, term) - 1];
   double factor;
-  return term_arity(terms, term) && term_to_number(terms, *term_args(terms, term), &factor) && factor < 0
+  return term_arity(terms, term) && term_to_number(terms, *term_args(terms, term), &factor) &&
+                 factor < 0
              ? -factor
              : 0;
 }
@@ -65,7 +66,9 @@ void write_test_parts(Text *texts, Terms *terms, Term atom, Term test, const Ter
   VEC_APPEND(all, parts, count);
   Text *written = NEW(Text, all.count);
   /* With the atom twice, none of its variables is a singleton. */
-  write_clause_parts(written, terms, term_compound(terms, term_atom(terms, ","), (Term[]){atom, atom}, 2), test, all.items, all.count);
+  write_clause_parts(written, terms,
+                     term_compound(terms, term_atom(terms, ","), (Term[]){atom, atom}, 2), test,
+                     all.items, all.count);
   memcpy(texts, written + 1, count * sizeof *texts);
   VEC_FREE(*written);
   free(written);

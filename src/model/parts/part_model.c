@@ -80,7 +80,8 @@ static PartModel learn_score(PartSource *parts, PartOdds odds) {
   const Database *database = parts->pool.sample->space->database;
   PartModel constant = part_model_constant(database->task, parts->pool.target, odds);
   Score score;
-  score_learn(run, &parts->source, &parts->response, 1, part_model_size(database, &constant), &score);
+  score_learn(run, &parts->source, &parts->response, 1, part_model_size(database, &constant),
+              &score);
   part_model_free(&constant);
   PartModel model = model_without_rules(run, parts->pool.target, *score.unit, odds);
   VEC_PUSH(model.rules,
@@ -134,7 +135,8 @@ static PartModel learn_tree(PartSource *parts, PartOdds odds) {
   if (run->options.max_rules)
     tree_keep_leaves(&tree, (size_t)run->options.max_rules);
   PartModel model = model_of_tree(parts, &tree, odds);
-  while (part_model_size(parts->pool.sample->space->database, &model) > most && model.rules.count > 1) {
+  while (part_model_size(parts->pool.sample->space->database, &model) > most &&
+         model.rules.count > 1) {
     tree_keep_leaves(&tree, model.rules.count - 1);
     part_model_free(&model);
     model = model_of_tree(parts, &tree, odds);

@@ -19,7 +19,9 @@ ProbabilityTable table_between_totals(double unit, double least, double most) {
                             lround(ceil((most - least) / step)) + 1};
 }
 
-static long total_at(ProbabilityTable table, long column) { return table.first + column * table.step; }
+static long total_at(ProbabilityTable table, long column) {
+  return table.first + column * table.step;
+}
 
 static double probability_at(ProbabilityTable table, long column) {
   return 1 / (1 + exp(-table.unit * (double)total_at(table, column) - table.shift));
@@ -28,7 +30,11 @@ static double probability_at(ProbabilityTable table, long column) {
 /* Decimals show how near to 0% or 100% it is, so that a rare class is not all zeroes. */
 static char *percentage(double probability) {
   double gap = 100 * fmin(probability, 1 - probability);
-  return format_string("%.*f%%", gap >= 1 ? 0 : gap >= 0.1 ? 1 : gap >= 0.01 ? 2 : 3,
+  return format_string("%.*f%%",
+                       gap >= 1      ? 0
+                       : gap >= 0.1  ? 1
+                       : gap >= 0.01 ? 2
+                                     : 3,
                        100 * probability);
 }
 
@@ -51,7 +57,8 @@ void write_totals_table(Text *text, const char *margin, ProbabilityTable table) 
 json_t *totals_table_json(ProbabilityTable table) {
   json_t *columns = allocated(json_array());
   for (long column = 0; column < table.columns; column++)
-    json_array_append_new(columns, json_pack("{sI sf}", "points", (json_int_t)total_at(table, column),
-                                             "probability", probability_at(table, column)));
+    json_array_append_new(columns,
+                          json_pack("{sI sf}", "points", (json_int_t)total_at(table, column),
+                                    "probability", probability_at(table, column)));
   return columns;
 }

@@ -295,7 +295,8 @@ static void learn_group(Run *run, TestSource *source, const ResponseGroup *group
   score_problem_free(&learner.problem);
 }
 
-void score_learn(Run *run, TestSource *source, const Response *responses, size_t count, size_t fixed, Score *score) {
+void score_learn(Run *run, TestSource *source, const Response *responses, size_t count,
+                 size_t fixed, Score *score) {
   *score = (Score){0};
   ResponseGroup *groups = NEW(ResponseGroup, count), *end = groups, *labels = NULL;
   for (const Response *response = responses; response < responses + count; response++) {
@@ -310,7 +311,8 @@ void score_learn(Run *run, TestSource *source, const Response *responses, size_t
   score->unit = NEW(double, score->outputs);
   const Options *options = &run->options;
   ScoreBounds left = {options->max_rules ? (size_t)options->max_rules : SIZE_MAX,
-                      options->max_literals ? MAX((size_t)options->max_literals, fixed) - fixed : SIZE_MAX};
+                      options->max_literals ? MAX((size_t)options->max_literals, fixed) - fixed
+                                            : SIZE_MAX};
   for (ResponseGroup *group = groups; group < end; group++) {
     learn_group(run, source, group, (size_t)(end - group), score, &left);
     VEC_FREE(group->responses);

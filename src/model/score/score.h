@@ -32,7 +32,8 @@ static inline size_t response_outputs(const Response *response) {
 /* Learns from the examples whose responses are known, and obeys --max-rules, --max-literals and
  * --max-body, counting a head and the sizes of the tests, after `fixed` literals that
  * any score has. A stopped run gives the best so far. */
-void score_learn(Run *run, TestSource *source, const Response *responses, size_t count, size_t fixed, Score *score);
+void score_learn(Run *run, TestSource *source, const Response *responses, size_t count,
+                 size_t fixed, Score *score);
 void score_free(Score *score);
 
 #endif

@@ -30,8 +30,7 @@ static double weight_shift(const TableTests *tests, size_t target, size_t index)
   return weighed > 0 ? log(class->weight / weighed) : 0;
 }
 
-static void add_classes(const Run *run, const TableTests *tests, size_t index,
-                        Model *model) {
+static void add_classes(const Run *run, const TableTests *tests, size_t index, Model *model) {
   size_t count = tests->responses[index].classes;
   const char **values = NEW(const char *, count);
   for (size_t i = 0; i < count; i++)
@@ -110,7 +109,8 @@ static void add_targets(const Run *run, const TableTests *tests, Model *model) {
       model_add_number(model, tests->targets[t].column->name);
 }
 
-static void add_score(const TableTests *tests, const Score *score, const Word *training, Model *model) {
+static void add_score(const TableTests *tests, const Score *score, const Word *training,
+                      Model *model) {
   for (size_t t = 0, output = 0; t < model->targets.count;
        output += response_outputs(&tests->responses[t++]))
     if (tests->responses[t].classes)

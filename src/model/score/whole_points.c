@@ -35,8 +35,8 @@ void points_fit_copy(PointsFit *fit, double *saved, bool restore) {
   }
 }
 
-/* How much less likely the class that `rounded` predicts is than the likeliest, by the `exact` odds.
- * Both are those of one example. Of tied classes, the least likely counts. */
+/* How much less likely the class that `rounded` predicts is than the likeliest, by the `exact`
+ * odds. Both are those of one example. Of tied classes, the least likely counts. */
 static float decision_regret(const ScoreProblem *problem, const Quad *exact, const Quad *rounded,
                              size_t output) {
   if (problem->loss == LOGISTIC_LOSS) {
@@ -54,7 +54,8 @@ static float decision_regret(const ScoreProblem *problem, const Quad *exact, con
   return likeliest - chosen;
 }
 
-/* The accuracy that rounding is expected to lose. Counting the errors would measure mostly chance. */
+/* The accuracy that rounding is expected to lose. Counting the errors would measure mostly chance.
+ */
 static double mean_regret(const PointsFit *fit, const ExactFit *exact, size_t output) {
   const ScoreProblem *problem = fit->problem;
   double total = 0, regret = 0;
@@ -62,13 +63,15 @@ static double mean_regret(const PointsFit *fit, const ExactFit *exact, size_t ou
     size_t first = example * problem->blocks;
     double weight = problem->weights[first + output / QUAD][output % QUAD];
     total += weight;
-    regret += weight * fmax(0, decision_regret(problem, exact->odds + first, fit->state + first, output) - UNSURE_LEAD);
+    regret +=
+        weight * fmax(0, decision_regret(problem, exact->odds + first, fit->state + first, output) -
+                             UNSURE_LEAD);
   }
   return total > 0 ? regret / total : 0;
 }
 
-/* Gives the next unit to each output that rounding harms. False if there is none. The classes of one
- * response are judged together. */
+/* Gives the next unit to each output that rounding harms. False if there is none. The classes of
+ * one response are judged together. */
 static bool refine_units(PointsFit *fit, const ExactFit *exact, size_t level) {
   const ScoreProblem *problem = fit->problem;
   double nats = LOSS_NATS * (problem->loss == SQUARED_LOSS ? fit->dispersion : 1);
@@ -91,8 +94,9 @@ static bool refine_units(PointsFit *fit, const ExactFit *exact, size_t level) {
 void round_points(const Run *run, PointsFit *fit) {
   const ScoreProblem *problem = fit->problem;
   size_t outputs = problem->outputs, finest = finest_level(problem);
-  ExactFit exact = {NEW(double, fit->rules.count * outputs), NEW(double, outputs),
-                    duplicate(fit->state, problem->source->examples * problem->blocks, sizeof(Quad))};
+  ExactFit exact = {
+      NEW(double, fit->rules.count *outputs), NEW(double, outputs),
+      duplicate(fit->state, problem->source->examples * problem->blocks, sizeof(Quad))};
   points_fit_copy(fit, exact.points, false);
   points_fit_loss(fit, false, exact.losses);
   for (size_t o = 0; o < outputs; o++)

@@ -81,7 +81,8 @@ static bool find_parent(const Conditions *body, size_t others, const uint32_t *n
 static bool read_node(const Model *model, ModelTree *tree, uint32_t index, uint32_t *nodes) {
   const Concept *own = &model->concepts.items[index];
   uint32_t above;
-  if (own->rules.count != 1 || is_risk_factor(own) || !find_parent(&own->rules.items->body, 1, nodes, &above))
+  if (own->rules.count != 1 || is_risk_factor(own) ||
+      !find_parent(&own->rules.items->body, 1, nodes, &above))
     return false;
   nodes[index] = model_tree_add_node(model, tree);
   VEC_LAST(tree->nodes).predicate = index;

@@ -38,7 +38,8 @@ static void write_preface(Text *text, const Model *model) {
   if (model_has_points(model))
     text_add(text, "Add up the points of every rule that applies, in any order.\n");
   if (factors)
-    text_add(text, "Those for " RISK_FACTOR " decide nothing. Each makes the rare class likelier.\n");
+    text_add(text,
+             "Those for " RISK_FACTOR " decide nothing. Each makes the rare class likelier.\n");
   if (invented > factors)
     text_add(
         text,

@@ -104,7 +104,8 @@ static void write_points_rules(TaskProse *prose, Term atom) {
 static void write_subtree(TaskProse *prose, Term goal, int depth) {
   SplitClause split;
   text_printf(&prose->text, "%*s", 2 * depth, "");
-  if (depth < DEEPEST_NODE && take_split_clause(prose->terms, &prose->clauses, goal, prose->used, &split)) {
+  if (depth < DEEPEST_NODE &&
+      take_split_clause(prose->terms, &prose->clauses, goal, prose->used, &split)) {
     text_add(&prose->text, "IF ");
     write_test(prose, split.atom, split.test, " ");
     text_add(&prose->text, "\n");
@@ -114,7 +115,8 @@ static void write_subtree(TaskProse *prose, Term goal, int depth) {
     return;
   }
   bool is_leaf = term_is(prose->terms, goal, "=", 2);
-  text_printf(&prose->text, "%s the probability %s ", depth ? "THEN" : "ALWAYS", is_leaf ? "is" : "comes from");
+  text_printf(&prose->text, "%s the probability %s ", depth ? "THEN" : "ALWAYS",
+              is_leaf ? "is" : "comes from");
   write_term(&prose->text, prose->terms, is_leaf ? term_args(prose->terms, goal)[1] : goal);
   text_add(&prose->text, "\n");
 }

@@ -199,7 +199,10 @@ static void add_reading(Readings *readings, unsigned convention, double size, bo
 /* Takes the letter of $520K, $1.2M or $3B. Without a currency before them, such are often codes. */
 static double take_scale(const char **end, const Readings *readings) {
   char letter = **end;
-  double scale = letter == 'k' || letter == 'K' ? 1e3 : letter == 'M' ? 1e6 : letter == 'B' ? 1e9 : 1;
+  double scale = letter == 'k' || letter == 'K' ? 1e3
+                 : letter == 'M'                ? 1e6
+                 : letter == 'B'                ? 1e9
+                                                : 1;
   if (scale == 1 || !*readings->unit || *readings->unit == '%' || ((*end)[1] && (*end)[1] != ')'))
     return 1;
   ++*end;
@@ -241,8 +244,10 @@ bool read_amount(const char *text, Readings *readings) {
   if (affixes.signs > 1 || affixes.opened != affixes.closed ||
       (*rest && (dash_after || !take_measure(rest, readings))))
     return false;
-  add_reading(readings, DECIMAL_POINT, scaled(value_with(digits, end, '.'), scale), affixes.negative);
-  add_reading(readings, DECIMAL_COMMA, scaled(value_with(digits, end, ','), scale), affixes.negative);
+  add_reading(readings, DECIMAL_POINT, scaled(value_with(digits, end, '.'), scale),
+              affixes.negative);
+  add_reading(readings, DECIMAL_COMMA, scaled(value_with(digits, end, ','), scale),
+              affixes.negative);
   return readings->valid;
 }
 

@@ -36,7 +36,8 @@ typedef struct {
   unsigned valid;        /* a bit for each convention that gives a value */
   char unit[UNIT_BYTES]; /* as in $12, 12% or 12 kg; empty if there is none */
   bool is_measure; /* the unit is a word but no currency, so this may be text, as 12 Oaks is */
-  uint8_t doubtful_month; /* from 1, if its name may be the start of a code, as in Gen-12 or Set-01 */
+  uint8_t
+      doubtful_month; /* from 1, if its name may be the start of a code, as in Gen-12 or Set-01 */
 } Readings;
 
 /* amount.c */

@@ -19,7 +19,8 @@ typedef struct {
 
 static void count_amount(CellTally *kinds, const char *text, const Readings *amount, size_t cells) {
   if (amount->is_measure) {
-    if (!kinds->credit_or_debit && (!strcasecmp(amount->unit, "CR") || !strcasecmp(amount->unit, "DR")))
+    if (!kinds->credit_or_debit &&
+        (!strcasecmp(amount->unit, "CR") || !strcasecmp(amount->unit, "DR")))
       kinds->credit_or_debit = text;
     kinds->several_measures |= kinds->measures && strcmp(kinds->measure, amount->unit) != 0;
     memcpy(kinds->measure, amount->unit, UNIT_BYTES);
@@ -176,9 +177,11 @@ static void note_unread_values(const Table *table, const Column *column) {
 static void refuse_marked_signs(Table *table, const Column *column, const CellTally *kinds) {
   if (kinds->credit_or_debit && (kinds->numbers || kinds->several_measures) &&
       kinds->numbers + kinds->measures > kinds->words && !column->is_target)
-    column_refuse(table, column, column_code_of(column, kinds->credit_or_debit),
-                  "may be positive or negative; write negative amounts with a minus or in brackets, "
-                  "or pass --ignore '%s'", column->name);
+    column_refuse(
+        table, column, column_code_of(column, kinds->credit_or_debit),
+        "may be positive or negative; write negative amounts with a minus or in brackets, "
+        "or pass --ignore '%s'",
+        column->name);
 }
 
 static ColumnType likeliest_type(Table *table, Column *column) {

@@ -66,7 +66,8 @@ static const char *const FOREIGN_MONTHS[] = {"janvier januari janeiro jänner en
 static size_t name_length(const char *text) {
   enum { LATIN_LEAD = 0xC3 }; /* starts an accented letter in UTF-8 */
   size_t length = 0, letters = 0;
-  for (; is_letter(text[length]) || ((uint8_t)text[length] == LATIN_LEAD && text[length + 1]); letters++)
+  for (; is_letter(text[length]) || ((uint8_t)text[length] == LATIN_LEAD && text[length + 1]);
+       letters++)
     length += is_letter(text[length]) ? 1 : 2;
   return letters >= 3 ? length : 0;
 }
@@ -88,7 +89,8 @@ static int take_name(const char **text, const char *const *names) {
 static void skip_separator(const char **text, const char *marks) {
   skip_any(text, marks);
   if (!is_digit(**text) && (*text)[-1] == ' ' &&
-      (take_word(text, "of ") || take_word(text, "de ") || take_word(text, "at ") || take_word(text, "- ")))
+      (take_word(text, "of ") || take_word(text, "de ") || take_word(text, "at ") ||
+       take_word(text, "- ")))
     skip_any(text, " ");
 }
 
@@ -149,13 +151,14 @@ static double zone_offset(const char *text) {
 /* A day, a month or a year, as it is written. */
 typedef struct {
   int number;
-  size_t digits; /* 0 for a month's name */
-  char mark;     /* the character before it */
+  size_t digits;               /* 0 for a month's name */
+  char mark;                   /* the character before it */
   bool is_foreign, is_quarter; /* a month's name; a quarter stands for its first month */
 } DatePart;
 
 static bool take_month(const char **text, DatePart *part) {
-  part->is_quarter = (**text | ' ') == 'q' && (*text)[1] >= '1' && (*text)[1] <= '4' && !is_digit((*text)[2]);
+  part->is_quarter =
+      (**text | ' ') == 'q' && (*text)[1] >= '1' && (*text)[1] <= '4' && !is_digit((*text)[2]);
   if (part->is_quarter) {
     part->number = 1 + 3 * ((*text)[1] - '1');
     *text += 2;
@@ -206,7 +209,8 @@ static double day_from(DatePart year, DatePart month, DatePart day) {
   return midnight_of(century + year.number, month.number, day.number);
 }
 
-/* 2019-04, 04/2019, Apr-19, April 2019 or 2019-Q2. The year must be near ours, as codes look much the same.
+/* 2019-04, 04/2019, Apr-19, April 2019 or 2019-Q2. The year must be near ours, as codes look much
+ * the same.
  */
 static double month_from(const DatePart *parts) {
   enum { EARLIEST = 1800, LATEST = 2200 };
