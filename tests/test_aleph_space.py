@@ -1,5 +1,8 @@
 """The rules that Aleph's modes, settings and hooks allow."""
 
+from itertools import combinations
+from random import Random
+
 from support.aleph import COLOUR, EVEN, HEAD, ITEMS, RED, WEIGHT, AlephFolder
 from support.product import counts, lakatos, rules
 
@@ -135,10 +138,32 @@ class Space(AlephFolder):
     def test_rules_that_only_break_a_constraint_together_are_not_both_printed(self):
         self.items(f"""{HEAD}:- modeb(1,p(+item)), modeb(1,q(+item)).
             p(i0). p(i2). p(i4). q(i6). q(i8). q(i10).\nfalse :- f(i0), f(i6).\n""")
-        report = self.report("learn", self.folder)
-        self.assertIn("together they do not", report["stderr"])
-        self.assertEqual((len(rules(report)), counts(report), report["status"]),
-                         (1, (3, 3, 6, 0), "heuristic"))
+        for flags in ((), ("--all-opt",)):
+            report = self.report("learn", self.folder, *flags)
+            self.assertEqual((len(rules(report)), counts(report), report["status"]),
+                             (1, (3, 3, 6, 0), "optimal"))
+
+    def test_the_best_rules_that_keep_to_a_constraint_together_are_found(self):
+        """Against every set of rules. The constraints speak of items that are no examples."""
+        examples = set(range(12))
+        for seed in range(25):
+            random = Random(seed)
+            tests = [frozenset(random.sample(range(18), 8)) for _ in range(4)]
+            positives = (tests[0] | tests[1] | tests[2] & tests[3]) & examples
+            banned = [set(random.sample(range(12, 18), random.choice([2, 2, 3]))) for _ in range(3)]
+            bodies = [(1 + len(body), frozenset(range(18)).intersection(*body))
+                      for count in range(3) for body in combinations(tests, count)]
+            least = min(sum(size for size, _ in chosen) + 3 * len(cover & examples ^ positives)
+                        for count in range(6) for chosen in combinations(bodies, count)
+                        for cover in [set().union(*(items for _, items in chosen))]
+                        if not any(items <= cover for items in banned))
+            lines = [":- set(clauselength,3)."]
+            for i, test in enumerate(tests):
+                lines += [f":- modeb(1,p{i}(+item)).", *(f"p{i}(i{n})." for n in sorted(test))]
+            lines += [f"false :- {', '.join(f'f(i{n})' for n in items)}." for items in banned]
+            self.items(HEAD + "\n".join(lines) + "\n", positives)
+            report = self.report("learn", self.folder, "--fn-weight", 3, "--fp-weight", 3)
+            self.assertEqual((report["status"], report["cost"]), ("optimal", least), seed)
 
     def test_a_constraint_ends_on_recursion_over_a_cycle(self):
         self.files(""":- modeh(1,f(+n)), modeb(1,f(+n)), modeb(*,e(+n,-n)), modeb(1,goal(+n)).
@@ -164,4 +189,13 @@ class Space(AlephFolder):
             within(X,Low,High) :- number(Low), X >= Low, X =< High.\n""", range(3, 9))
         report = self.learned(self.folder, "--folds", 3)
         self.assertEqual((rules(report), counts(report), report["status"]),
-                         (["f(A) :- weight(A,B), within(B,3,8)."], (6, 0, 6, 0), "heuristic"))
+                         (["f(A) :- weight(A,B), within(B,3,8)."], (6, 0, 6, 0), "optimal"))
+
+    def test_a_lazy_constant_that_was_not_tried_could_beat_a_longer_program(self):
+        self.items(f"""{WEIGHT}:- modeb(1,colour(+item,#colour)).
+            :- modeb(1,within(+mass,#int,#int)), lazy_evaluate(within/3).
+            within([Positives,_],Low,High) :- !, min_list(Positives,Low), max_list(Positives,High).
+            within(X,Low,High) :- number(Low), X >= Low, X =< High.\n""", (4, 6, 8))
+        report = self.learned(self.folder)
+        self.assertEqual((report["size"], report["status"], report["lower_bound"]),
+                         (4, "heuristic", 3))

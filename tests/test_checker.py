@@ -26,6 +26,7 @@ POPPER = [
     ("f(A) :- ( p(A) ; q(A) ).", "", 1, "a body is a conjunction", None),
     ("f(A) :- q(A).\np(A) :- q(A).", "", 2, "p/1 has no head_pred", "head_pred(p,1)."),
     ("g(X,X) :- p(X).", "head_pred(g,2).", 1, "repeats the variable X", None),
+    ("f(A) :- p(A), p(A).", "", 1, "it repeats p(A)", None),
     ("f(_).", "non_datalog.", 1, "needs a body", None),
     ("g(X,Y) :- p(X).", "head_pred(g,2).", 1, "Y is not in the body",
      "head_pred(g,2). non_datalog."),

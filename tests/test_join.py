@@ -3,6 +3,7 @@
 import re
 import subprocess
 from itertools import combinations
+from random import Random
 
 from support.product import ROOT, InFolder, counts, rules
 
@@ -96,6 +97,40 @@ class WithOtherFeatures(InFolder):
     def test_an_idle_part_does_not_escape_a_constraint(self):
         apart = ":- body_literal(C,p,_,_), body_literal(C,q,_,_)."
         self.size(self.UNARY + "max_vars(1). max_body(2).\n" + apart, status="no_solution")
+
+    def test_constraints_on_literals_hold_for_a_big_rule(self):
+        """Against every set of tools, each of which is a part with a variable of its own."""
+        bk = "".join(f"has(all,t{n}). k{n}(t{n}).\n" for n in range(5))
+        uses = "body_literal(C,k{},_,_)".format
+        for seed in range(20):
+            random = Random(seed)
+            lacking = [set(random.sample(range(5), random.choice([1, 2, 2]))) for _ in range(4)]
+            a, b, c = random.sample(range(5), 3)
+            constraint, allows = random.choice([
+                (f":- {uses(a)}, {uses(b)}.", lambda kinds: not {a, b} <= kinds),
+                (f":- {uses(a)}, {uses(b)}, not {uses(c)}.",
+                 lambda kinds: c in kinds or not {a, b} <= kinds),
+                (f":- clause(C), not {uses(a)}.", lambda kinds: a in kinds),
+                (":- clause(C), #count{V : body_literal(C,has,_,V)} > 2.",
+                 lambda kinds: len(kinds) < 3)])
+            sizes = [1 + 2 * count for count in range(1, 6)
+                     for kinds in map(set, combinations(range(5), count))
+                     if allows(kinds) and all(kinds & gap for gap in lacking)]
+            bias = """head_pred(f,1). body_pred(has,2). max_vars(2). max_body(2). type(f,(kit,)).
+                      type(has,(kit,tool)). body_pred(K,1) :- type(K,(tool,)).
+                      type((k0;k1;k2;k3;k4),(tool,)).\n"""
+            kits = "".join(f"has(no{i},t{n}).\n" for i, gap in enumerate(lacking)
+                           for n in range(5) if n not in gap)
+            exs = "pos(f(all)).\n" + "".join(f"neg(f(no{i})).\n" for i in range(4))
+            size = self.size(bias + constraint, bk + kits, exs, "--diagnose=0",
+                             status="optimal" if sizes else "no_solution")
+            self.assertEqual(size, min(sizes, default=0), seed)
+
+    def test_a_big_rule_with_calls_may_meet_a_constraint_on_the_program(self):
+        bias = self.UNARY + """head_pred(g,1). body_pred(f,1). max_vars(1). max_body(1).
+                               :- not body_literal(_,r,_,_)."""
+        exs = self.EXAMPLES + self.EXAMPLES.replace("f(", "g(")
+        self.assertEqual(self.size(bias, self.FACTS, exs), 6)
 
     def test_a_bound_on_size_does_not_bound_a_part(self):
         bias = """head_pred(f,1). body_pred(p,1). body_pred(e,2). body_pred(m,1).

@@ -225,6 +225,16 @@ class Negation(Learning):
         self.assertEqual(self.learn(bias, bk, "ab", "cd"),
                          ["f(A) :- required(B), \\+ passed(A,B)."])
 
+    def test_a_large_relation_is_scanned_if_nothing_else_fits(self):
+        bias = """head_pred(f,1). body_pred(required,1). body_pred(waived,2). enable_negation.
+                  type(f,(s,)). type(required,(c,)). type(waived,(s,c)).
+                  max_vars(2). max_body(2)."""
+        bk = "".join(f"required({n}).\n" for n in range(400))
+        bk += "waived(S,C) :- S mod 2 =:= 0 ; C =\\= S.\n"
+        exs = "".join(f"{'pos' if n % 2 else 'neg'}(f({n})).\n" for n in range(300))
+        report = self.report("learn", self.task(bias, bk, exs))
+        self.assertEqual(rules(report), ["f(A) :- required(B), \\+ waived(A,B)."])
+
     def test_every_piece_is_red(self):
         bias = """head_pred(f,1). body_pred(piece,2). body_pred(colour,2). enable_negation.
                   enable_pi. type(colour,(piece,hue)). magic_value_type(hue)."""

@@ -117,7 +117,7 @@ class Terms(Tasks):
         report = self.learned(bias="head_pred(f,2). body_pred(p,2). body_pred(wide,2).",
                               bk="p(a,x). p(b,y). wide(a,x). wide(b,y). wide(c,z).",
                               exs="pos(f(a,x)). pos(f(b,_)). neg(f(c,_)).")
-        self.assertEqual((report["status"], rules(report)), ("heuristic", ["f(A,B) :- p(A,B)."]))
+        self.assertEqual((report["status"], rules(report)), ("optimal", ["f(A,B) :- p(A,B)."]))
         self.assert_prolog_agrees(report)
 
     def test_a_named_variable_is_refused_as_written(self):
@@ -170,6 +170,18 @@ class WithoutEffect(Tasks):
             with self.subTest(declaration):
                 report = self.learned(bias=BIAS + declaration)
                 self.assertIn(f"bias.pl:2: {message}", report["stderr"])
+
+    def test_a_constraint_across_rules(self):
+        for constraint, warns in (
+                (":- clause(1).", True),
+                (":- not body_literal(_,_,_,_).", True),
+                (":- body_literal(C,p,_,_), body_literal(D,q,_,_), C != D.", True),
+                (":- body_literal(_,p,_,_), body_literal(_,q,_,_).", True),
+                (":- body_literal(C,p,_,_), body_literal(C,q,_,_).", False)):
+            report = self.learned(bias="head_pred(f,1). body_pred((p;q),1).\n" + constraint,
+                                  bk="p(a). q(b).")
+            self.assertEqual("bias.pl:2: this constraint speaks of several" in report["stderr"],
+                             warns, constraint)
 
     def test_max_clauses(self):
         for bound in (1, 2):

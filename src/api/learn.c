@@ -126,6 +126,20 @@ static void warn_past_max_clauses(const Search *search) {
              task->bias->path, bias_line(task->bias, "max_clauses", NULL), count);
 }
 
+/* Constraints do not always see the whole program. */
+static void warn_of_constraints_across_rules(const Search *search) {
+  const Task *task = search->task;
+  const Program *program = &search->best.program;
+  size_t line = task->bias && program->clauses.count > 1 ? bias_line_across_rules(task->bias) : 0;
+  bool has_calls = line && program_has_calls(program, task->terms);
+  if (line && (!has_calls || targets_are_independent(task)))
+    run_warn(task->run, "%s:%zu: this constraint speaks of several rules, but %s", task->bias->path,
+             line,
+             has_calls ? "targets that cannot call each other are judged apart"
+                       : "rules that call no learned predicate are judged one by one; --max-rules "
+                         "bounds their number");
+}
+
 static void learn_task(Run *run, const char *path) {
   publish_nothing(run);
   Task *task = task_read(run, path);
@@ -140,6 +154,7 @@ static void learn_task(Run *run, const char *path) {
   else if (task) {
     search_run(&search, task, on_better_program);
     warn_past_max_clauses(&search);
+    warn_of_constraints_across_rules(&search);
     diagnose(&search, path);
   }
   if (task && run->options.compress && !run->error)

@@ -121,21 +121,23 @@ static bool take_atoms(Bias *bias) {
   return fine;
 }
 
+static bool ground_text(const Bias *bias, Control *control, const char *definitions) {
+  const char *source = text_string(&bias->text);
+  /* Only a file that clingo opens itself can include its neighbours. */
+  return (bias_line(bias, "include", NULL) && strstr(source, "#include")
+              ? clingo_control_load(control, bias->path)
+              : clingo_control_add(control, "base", NULL, 0, source)) &&
+         clingo_control_add(control, "base", NULL, 0, definitions) &&
+         clingo_control_ground(control, &(ProgramPart){.name = "base"}, 1, NULL, NULL);
+}
+
 static bool ground(Bias *bias) {
   static const GroundObserver observer = {.rule = take_rule, .weight_rule = take_weight_rule};
-  const char *source = text_string(&bias->text);
   char *vocabulary = bias_vocabulary(bias);
   run_begin_activity(bias->run, "grounding the bias");
-  /* Only a file that clingo opens itself can include its neighbours. */
-  bool grounded =
-      clingo_control_new(NULL, 0, take_message, bias, MOST_MESSAGES, &bias->control) &&
-      clingo_control_register_observer(bias->control, &observer, false, bias) &&
-      (bias_line(bias, "include", NULL) && strstr(source, "#include")
-           ? clingo_control_load(bias->control, bias->path)
-           : clingo_control_add(bias->control, "base", NULL, 0, source)) &&
-      clingo_control_add(bias->control, "base", NULL, 0, vocabulary) &&
-      clingo_control_ground(bias->control, &(ProgramPart){.name = "base"}, 1, NULL, NULL) &&
-      take_atoms(bias);
+  bool grounded = clingo_control_new(NULL, 0, take_message, bias, MOST_MESSAGES, &bias->control) &&
+                  clingo_control_register_observer(bias->control, &observer, false, bias) &&
+                  ground_text(bias, bias->control, vocabulary) && take_atoms(bias);
   free(vocabulary);
   run_end_activity(bias->run);
   if (grounded || run_stopped(bias->run))
@@ -163,13 +165,33 @@ Bias *bias_ground(Run *run, Terms *terms, const char *path) {
   return NULL;
 }
 
-bool bias_solve(const Bias *bias, const int32_t *assumptions, size_t count) {
+static bool solve(const Bias *bias, Control *control, const int32_t *assumptions, size_t count) {
   SolveHandle *handle;
   unsigned result = 0;
-  if (!clingo_control_solve(bias->control, 0, assumptions, count, NULL, NULL, &handle) ||
+  if (!clingo_control_solve(control, 0, assumptions, count, NULL, NULL, &handle) ||
       !clingo_solve_handle_get(handle, &result) || !clingo_solve_handle_close(handle))
     return run_bad_input(bias->run, bias->path, 0, "%s", clingo_error_message());
   return result & SOLVED_SATISFIABLE;
+}
+
+bool bias_solve(const Bias *bias, const int32_t *assumptions, size_t count) {
+  return solve(bias, bias->control, assumptions, count);
+}
+
+/* The first grounding has made every complaint. */
+static void drop_message(int code, const char *message, void *data) {
+  (void)code, (void)message, (void)data;
+}
+
+bool bias_has_answer_set(const Bias *bias, const char *definitions) {
+  Control *control = NULL;
+  bool grounded = clingo_control_new(NULL, 0, drop_message, NULL, MOST_MESSAGES, &control) &&
+                  ground_text(bias, control, definitions);
+  bool found = grounded ? solve(bias, control, NULL, 0)
+                        : run_bad_input(bias->run, bias->path, 0, "%s", clingo_error_message());
+  if (control)
+    clingo_control_free(control);
+  return found;
 }
 
 const FactTable *bias_facts(const Bias *bias, const char *name, size_t arity) {

@@ -56,6 +56,9 @@ void bias_free(Bias *bias);
  * negative. One thread may ask at a time. */
 bool bias_solve(const Bias *bias, const int32_t *assumptions, size_t count);
 
+/* Whether the text has an answer set beside these definitions, in place of its vocabulary. */
+bool bias_has_answer_set(const Bias *bias, const char *definitions);
+
 /* An empty table if there are none. */
 const FactTable *bias_facts(const Bias *bias, const char *name, size_t arity);
 
@@ -70,6 +73,9 @@ bool bias_consults(const Bias *bias, const char *name);
 /* The line of the first statement that has `keyword` and, if it is not NULL, `name`; or 0. One that
  * starts with the keyword is preferred. */
 size_t bias_line(const Bias *bias, const char *keyword, const char *name);
+
+/* The line of the first constraint that speaks of several rules at once, or 0. */
+size_t bias_line_across_rules(const Bias *bias);
 
 /* The definitions of the vocabulary that the bias consults. The caller frees them. */
 char *bias_vocabulary(const Bias *bias);

@@ -78,6 +78,36 @@ size_t bias_line(const Bias *bias, const char *keyword, const char *name) {
   return line ? line : find_line(bias, keyword, name, false);
 }
 
+static bool describes_a_rule(const BiasWord *word) {
+  static const char *const NAMES[] = {"clause",       "body_size",    "clause_var",
+                                      "head_var",     "body_var",     "var_type",
+                                      "head_literal", "body_literal", "var_in_literal"};
+  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+    if (word_is(word, NAMES[i]))
+      return word->in_body && word->start[word->length] == '(';
+  return false;
+}
+
+static bool name_one_rule(const BiasWord *a, const BiasWord *b) {
+  return a->length == b->length && !strncmp(a->start, b->start, a->length) && !word_is(a, "_");
+}
+
+/* The word after each such name is its first argument, the rule's number. */
+size_t bias_line_across_rules(const Bias *bias) {
+  const BiasWord *earlier = NULL;
+  for (size_t i = 1; i < bias->words.count; i++) {
+    const BiasWord *rule = &bias->words.items[i];
+    if (!describes_a_rule(rule - 1))
+      continue;
+    bool asks_of_some = i > 1 && word_is(rule - 2, "not") && word_is(rule, "_");
+    if (asks_of_some || strtol(rule->start, NULL, 10) ||
+        (earlier && earlier->statement == rule->statement && !name_one_rule(earlier, rule)))
+      return rule->line;
+    earlier = rule;
+  }
+  return 0;
+}
+
 char *bias_word_string(const BiasWord *word) {
   Text text = {0};
   for (const char *at = word->start + 1; at < word->start + word->length - 1; at++) {

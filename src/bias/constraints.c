@@ -63,7 +63,8 @@ Constraints *constraints_new(const Task *task) {
                                .terms = terms,
                                .program = &task->bias->program,
                                .tuple = term_atom(terms, ""),
-                               .atoms = kh_init(inputs)};
+                               .atoms = kh_init(inputs),
+                               .verdicts = kh_init(inputs)};
   pthread_mutex_init(&constraints->solver_lock, NULL);
   for (size_t kind = 0; kind < INPUT_KINDS; kind++)
     constraints->names[kind] = term_atom(terms, INPUTS[kind].name);
@@ -83,6 +84,7 @@ void constraints_free(Constraints *constraints) {
   if (!constraints)
     return;
   kh_destroy(inputs, constraints->atoms);
+  kh_destroy(inputs, constraints->verdicts);
   pthread_mutex_destroy(&constraints->solver_lock);
   VEC_FREE(constraints->seen_predicates);
   VEC_FREE(constraints->seen_types);

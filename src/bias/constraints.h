@@ -50,6 +50,11 @@ bool constraints_see_predicate(const Constraints *constraints, Term name);
 const Numbers *constraints_seen_types(const Constraints *constraints);
 /* Whether they judge literals together, or only ban single ones. */
 bool constraints_relate_literals(const Constraints *constraints);
+/* Whether a literal of this predicate may make them allow a rule that they refuse without it. */
+bool constraints_may_ask_for(const Constraints *constraints, Term name);
+/* Whether they speak of a body's size or of its variables, apart from the literals that hold them.
+ */
+bool constraints_measure_rules(const Constraints *constraints);
 /* Whether an allowed rule stays allowed when a repeated literal goes. */
 bool constraints_survive_shrinking(const Constraints *constraints);
 /* Whether it also does when a body variable of this type is replaced by another variable. */

@@ -167,6 +167,7 @@ void constraints_analyse(Constraints *constraints) {
   VEC_EACH (rule, program->rules)
     for (size_t i = rule->first; i < rule->first + rule->count; i++) {
       Term input = constraints->input_of[abs(program->literals.items[i].literal)];
+      constraints->asks_for_literals |= program->literals.items[i].literal < 0;
       if (input)
         note_input(constraints, rule, input);
     }
@@ -183,6 +184,16 @@ const Numbers *constraints_seen_types(const Constraints *constraints) {
 
 bool constraints_relate_literals(const Constraints *constraints) {
   return constraints && constraints->relates_literals;
+}
+
+/* Without a negation, more literals only derive more. */
+bool constraints_may_ask_for(const Constraints *constraints, Term name) {
+  return constraints_see_predicate(constraints, name) && constraints->asks_for_literals;
+}
+
+bool constraints_measure_rules(const Constraints *constraints) {
+  return constraints && constraints->consulted &
+                            (BIT(BODY_SIZE) | BIT(CLAUSE_VAR) | BIT(BODY_VAR) | BIT(VAR_TYPE));
 }
 
 bool constraints_survive_shrinking(const Constraints *constraints) {

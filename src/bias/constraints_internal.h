@@ -28,10 +28,11 @@ struct Constraints {
   Term *input_of;          /* by atom; NO_TERM for the others */
   unsigned consulted;      /* a set of InputKind */
   pthread_mutex_t solver_lock;
+  khash_t(inputs) * verdicts; /* of big_rules.c, by the atom of a program's text; under the lock */
 
   /* Set by constraints_analyse(). */
   Numbers seen_predicates, seen_types;
-  bool relates_literals, merging_breaks, ignores_numbering;
+  bool relates_literals, asks_for_literals, merging_breaks, ignores_numbering;
 };
 
 InputKind input_kind(const Constraints *constraints, Term input);

@@ -94,6 +94,11 @@ typedef struct {
   uint32_t negated;         /* a set of body literals */
 } Metarule;
 
+/* Lists of clauses, or NO_TERM (source/aleph/hooks.h). */
+typedef struct {
+  Term assumed, excluded;
+} RuleDecisions;
+
 typedef struct Task {
   Run *run;
   Terms *terms;
@@ -109,6 +114,7 @@ typedef struct Task {
     bool prunes, constrains; /* the background has Aleph's prune/1, or constraints */
     bool determines;         /* its targets have different determinations */
     atomic_bool warned;      /* of a constraint that did not finish */
+    RuleDecisions decided;   /* in the present branch of search/joint_constraints.c */
   } hooks;
   struct Bias *bias;               /* NULL where the task has no bias program */
   struct Constraints *constraints; /* NULL where the bias has none */

@@ -67,6 +67,20 @@ bool program_defines(const Program *program, const Terms *terms, Term name, size
   return false;
 }
 
+bool program_has_calls(const Program *program, const Terms *terms) {
+  bool calls = false;
+  VEC_EACH (clause, program->clauses) {
+    Numbers literals = clause_literals(terms, clause);
+    for (size_t i = 1; i < literals.count; i++) {
+      Term goal = literals.items[i];
+      goal = term_is(terms, goal, "\\+", 1) ? *term_args(terms, goal) : goal;
+      calls |= program_defines(program, terms, term_name(terms, goal), term_arity(terms, goal));
+    }
+    VEC_FREE(literals);
+  }
+  return calls;
+}
+
 /* With `may_break`, a long clause of independent parts gets a line for each. */
 static void write_goals(Text *text, const Terms *terms, const ProgramClause *clause,
                         bool may_break) {

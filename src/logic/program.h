@@ -37,6 +37,8 @@ bool is_control_construct(const Terms *terms, Term goal);
 
 unsigned program_size(const Program *program);
 bool program_defines(const Program *program, const Terms *terms, Term name, size_t arity);
+/* Whether some body has a literal of a predicate that the program defines. */
+bool program_has_calls(const Program *program, const Terms *terms);
 void write_program_clause(Text *text, const Terms *terms, const ProgramClause *clause);
 /* Keeps each predicate's clauses together, in their order. */
 void write_program(Text *text, const Terms *terms, const Program *program);

@@ -2,6 +2,7 @@
 
 #include "eval/mode_conflicts.h"
 #include "search/confirm.h"
+#include "search/joint_constraints.h"
 
 Scheduler scheduler_new(Search *search, const Space *space) {
   return (Scheduler){search, space, task_subspaces(search->task),
@@ -156,6 +157,6 @@ void scheduler_run(Scheduler *scheduler) {
     scheduler_state_limits(scheduler);
   else if (search->run->options.search != SEARCH_HEURISTIC)
     explain_missing_proof(scheduler);
-  if (search->status == OPTIMAL && search->run->options.all_opt)
+  if (search->status == OPTIMAL && search->run->options.all_opt && search_needs_no_branch(search))
     list_ties(scheduler);
 }

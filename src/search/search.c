@@ -2,7 +2,6 @@
 
 #include "bias/higher_order.h"
 #include "bias/implied_negatives.h"
-#include "eval/failed_calls.h"
 #include "eval/huge_values.h"
 #include "eval/mode_conflicts.h"
 #include "eval/predicate_times.h"
@@ -16,11 +15,15 @@
 #include "search/functions/functions.h"
 #include "search/invention/nested_tests.h"
 #include "search/join/recursive_parts.h"
+#include "search/joint_constraints.h"
+#include "search/open_examples.h"
 #include "search/per_target.h"
+#include "search/provisos.h"
 #include "search/recursive/recursive.h"
 #include "search/target_callers.h"
 #include "search/unlabelled.h"
 #include "search/without_negation.h"
+#include "source/aleph/hooks.h"
 #include "source/unfold.h"
 #include "space/definition.h"
 #include "space/literals/vocabulary.h"
@@ -136,7 +139,8 @@ void search_add_proviso(Search *search, const char *format, ...) {
 }
 
 void search_bound(Search *search, Price lower_bound) {
-  if (!search->database->deferred.count && !search->database->postponed_a_call)
+  if (!search->database->deferred.count && !search->database->postponed_a_call &&
+      !hooks_are_narrowed(search->task))
     search->lower_bound = MAX(search->lower_bound, lower_bound);
   show_progress(search);
 }
@@ -147,63 +151,6 @@ void search_withdraw_proof(Search *search, const char *reason) {
     run_warn(search->run, "the result is not proved: %s", reason);
   }
   search->lower_bound = 0;
-}
-
-/* A proof covers the candidates that the space had. */
-static void qualify_proof(Search *search) {
-  const Vocabulary *vocabulary = search->database->vocabulary;
-  if (vocabulary && vocabulary->omission)
-    search_withdraw_proof(search, vocabulary->omission);
-  else if (vocabulary && vocabulary->multipliers && search->status != HEURISTIC)
-    search_add_proviso(
-        search,
-        "the proof covers %zu multipliers: round numbers, and those that the examples suggest",
-        vocabulary->multipliers);
-}
-
-static void qualify_by_calls(Search *search) {
-  if (search->task->has_blank_argument || search->database->bound_a_blank)
-    search_withdraw_proof(search, "a rule could bind a variable of an example, and the search "
-                                  "does not pass that binding from one literal to the next");
-  Text left_out = {0};
-  write_failed_calls(search->database, &left_out);
-  if (left_out.count && search->status != HEURISTIC)
-    search_add_proviso(search, "the proof leaves out the rules %s", left_out.items);
-  VEC_FREE(left_out);
-  if (search->task->hooks.warned && search->status != HEURISTIC)
-    search_add_proviso(search,
-                       "the proof leaves out the rules on which a constraint does not finish");
-}
-
-static void qualify_by_order(Search *search) {
-  if (!search->database->partly_compared || search->status == HEURISTIC)
-    return;
-  char *name = signature_text(search->task, search->database->partly_compared);
-  search_add_proviso(search,
-                     "the proof assumes that %s means the same whichever arguments are bound, as a "
-                     "sample of its calls does",
-                     name);
-  free(name);
-}
-
-/* A cut may make a predicate depend on what is bound, and on the order of the rules it calls. */
-static void qualify_by_cuts(Search *search) {
-  const Task *task = search->task;
-  const HigherOrderForm *ordered = search->database->saw_order;
-  if (ordered) {
-    char *reason = format_string(
-        "%s/%u keeps only the first answer of what it is passed, and the search does not try every "
-        "order of the rules",
-        term_string(task->terms, ordered->name), ordered->arity);
-    search_withdraw_proof(search, reason);
-    free(reason);
-  }
-  VEC_EACH (form, task->forms)
-    if (form->may_hide && search->status != HEURISTIC &&
-        (form == task->forms.items || form[-1].name != form->name))
-      search_add_proviso(
-          search, "the proof assumes that %s/%u means the same whichever arguments are bound",
-          term_string(task->terms, form->name), form->arity);
 }
 
 static void forget_ties(Search *search) {
@@ -253,22 +200,32 @@ static void run_scheduler(Search *search) {
   space_free(space);
 }
 
+/* Returns whether it has widened the space (space/floating.c). */
+static bool admit_large_suppliers(const Search *search) {
+  Vocabulary *vocabulary = search->database->vocabulary;
+  if (!vocabulary || !vocabulary->large_supplier || search->status == HEURISTIC ||
+      !confusion_errors(search->best.score))
+    return false;
+  vocabulary->large_supplier = NULL;
+  return vocabulary->starts_from_large = true;
+}
+
 /* A search puts off the calls that meet huge values, and takes the modes of the background on
  * trust. It is run again if it met such a call, if a mode proves wrong, or with more negatives. */
 static bool must_run_again(Search *search) {
   return !run_stopped(search->run) &&
          (counterexamples_add(search) || database_admit_huge_values(search->database) ||
-          database_revise_modes(search->database));
+          database_revise_modes(search->database) || admit_large_suppliers(search));
 }
 
 static void run_strategies(Search *search) {
   database_postpone_huge_values(search->database);
-  run_scheduler(search);
+  search_within_constraints(search, run_scheduler);
   while (must_run_again(search)) {
     search->status = UNFINISHED;
     search->lower_bound = 0;
     forget_ties(search);
-    run_scheduler(search);
+    search_within_constraints(search, run_scheduler);
   }
   search->database->modest_symbols = 0;
 }
@@ -300,6 +257,13 @@ static void search_cheap_first(Search *search) {
   run_strategies(search);
 }
 
+static void search_task(Search *search) {
+  if (search->run->options.functional_test)
+    search_functional(search, run_strategies);
+  else
+    search_cheap_first(search);
+}
+
 /* Some options change the negatives, but what follows the search sees the task as it was read. */
 static Examples *save_negatives(const Task *task) {
   Examples *saved = NEW(Examples, task->targets.count);
@@ -329,12 +293,8 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
   search->examples = task_labelled(task);
-  if (cost_of_task(task, &search->cost) && (!implies || counterexamples_start(search))) {
-    if (run->options.functional_test)
-      search_functional(search, run_strategies);
-    else
-      search_cheap_first(search);
-  }
+  if (cost_of_task(task, &search->cost) && (!implies || counterexamples_start(search)))
+    search_with_open_examples(search, search_task);
   functions_forget(search);
   counterexamples_end(search);
   note_predicate_times(search->database,
@@ -342,10 +302,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
                            (run->stop == STOP_TIMEOUT || run->stop == STOP_RESTART));
   if (negatives)
     restore_negatives(task, negatives);
-  qualify_proof(search);
-  qualify_by_calls(search);
-  qualify_by_order(search);
-  qualify_by_cuts(search);
+  search_qualify_proof(search);
   if (search->price == NO_PRICE)
     return;
   search_doubt_target_callers(search);

@@ -172,21 +172,58 @@ bool check_variables(Run *run, Terms *terms, Prolog *prolog, const Numbers *atom
   return fine;
 }
 
-Term with_blanks(Terms *terms, Term term) {
-  if (!term_is_open(term))
-    return term;
+static const char UNKNOWN_VALUE[] = "$unknown";
+
+static Term blank_of(Terms *terms, int64_t number) {
+  char name[32];
+  int length = snprintf(name, sizeof name, "_%ld", (long)number + 1);
+  return term_text(terms, TERM_BLANK, name, (size_t)length);
+}
+
+static Term variable_of(Terms *terms, int64_t number) {
+  return term_variable(terms, (uint32_t)number);
+}
+
+static Term unknown_value_of(Terms *terms, int64_t number) {
+  return term_compound(terms, term_atom(terms, UNKNOWN_VALUE), &(Term){term_integer(terms, number)},
+                       1);
+}
+
+/* Replaces each variable and each blank, by its number. */
+static Term replace_variables(Terms *terms, Term term, Term (*make)(Terms *terms, int64_t number)) {
   const TermNode *node = term_node(terms, term);
-  if (node->kind == TERM_VARIABLE) {
-    char name[32];
-    int length = snprintf(name, sizeof name, "_%ld", (long)node->integer + 1);
-    return term_text(terms, TERM_BLANK, name, (size_t)length);
-  }
+  if (node->kind == TERM_VARIABLE || node->kind == TERM_BLANK)
+    return make(terms,
+                node->kind == TERM_BLANK ? strtol(node->text + 1, NULL, 10) - 1 : node->integer);
+  if (node->kind != TERM_COMPOUND || (make == blank_of && !term_is_open(term)))
+    return term;
   Term *args = duplicate(node->args, node->length, sizeof *args);
   for (size_t i = 0; i < node->length; i++)
-    args[i] = with_blanks(terms, args[i]);
+    args[i] = replace_variables(terms, args[i], make);
   term = term_compound(terms, node->name, args, node->length);
   free(args);
   return term;
+}
+
+Term with_blanks(Terms *terms, Term term) { return replace_variables(terms, term, blank_of); }
+
+Term blanks_as_variables(Terms *terms, Term term) {
+  return replace_variables(terms, term, variable_of);
+}
+
+Term with_unknown_values(Terms *terms, Term term) {
+  return replace_variables(terms, term, unknown_value_of);
+}
+
+bool holds_unknown_value(const Terms *terms, Term term) {
+  for (size_t arity; (arity = term_arity(terms, term)); term = term_args(terms, term)[arity - 1]) {
+    if (term_is(terms, term, UNKNOWN_VALUE, 1))
+      return true;
+    for (size_t i = 0; i + 1 < arity; i++)
+      if (holds_unknown_value(terms, term_args(terms, term)[i]))
+        return true;
+  }
+  return term_kind(terms, term) == TERM_BLANK;
 }
 
 /* The line of the clause that states this example; 0 if there is none. */

@@ -38,5 +38,10 @@ bool check_variables(Run *run, Terms *terms, Prolog *prolog, const Numbers *atom
                      const Source *source);
 /* The term with a blank (term.h) in place of each variable. */
 Term with_blanks(Terms *terms, Term term);
+Term blanks_as_variables(Terms *terms, Term term);
+/* With a value that no background knows in place of each variable and each blank. */
+Term with_unknown_values(Terms *terms, Term term);
+/* Whether it holds such a value, or a blank. */
+bool holds_unknown_value(const Terms *terms, Term term);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "source/aleph/hooks.h"
 #include "source/unfold.h"
+#include "space/literals/vocabulary.h"
 
 static bool allow(const Space *space, Program program) {
   task_unfold(space->task, &program);
@@ -10,8 +11,8 @@ static bool allow(const Space *space, Program program) {
   return allowed;
 }
 
-/* A body of up to five literals has no more. */
-enum { MOST_HOOK_ORDERS = 120 };
+/* A body of up to five literals has no more orders. */
+enum { MOST_HOOK_ORDERS = 120, ALL_ORDERS_LENGTH = 5 };
 
 static bool try_orders(const Space *space, Rule *rule, size_t placed, VarSet safe, int *tries) {
   if (placed == rule->length) {
@@ -33,8 +34,12 @@ static bool try_orders(const Space *space, Rule *rule, size_t placed, VarSet saf
 }
 
 bool order_for_hooks(const Space *space, Rule *rule) {
-  return !task_has_hooks(space->task) ||
-         try_orders(space, rule, 0, rule_inputs(space, rule), &(int){MOST_HOOK_ORDERS});
+  int tries = MOST_HOOK_ORDERS;
+  if (!task_has_hooks(space->task) || try_orders(space, rule, 0, rule_inputs(space, rule), &tries))
+    return true;
+  if (!tries && rule->length > ALL_ORDERS_LENGTH)
+    space->database->vocabulary->left_out_orders = true;
+  return false;
 }
 
 bool hooks_allow_drafts(const Space *space, const Draft *drafts, size_t count) {

@@ -4,11 +4,20 @@
 #include "eval/procedure.h"
 #include "space/aleph_hooks.h"
 
+/* A body is a set, so a copy cannot give it the size or the shape that the bias asks for. */
+static bool repeats_a_literal(const Rule *rule) {
+  for (size_t i = 0; i < rule->length; i++)
+    for (size_t earlier = 0; earlier < i; earlier++)
+      if (literal_equal(&rule->body[earlier], &rule->body[i]))
+        return true;
+  return false;
+}
+
 static bool contains_rule(const Space *space, const Draft *draft) {
   const Rule *rule = &draft->rule;
   assert(rule->variables <= draft->max_vars);
   return (space->joins || rule->length <= space->task->limits.max_body) &&
-         draft_complete(space, draft) &&
+         draft_complete(space, draft) && !repeats_a_literal(rule) &&
          body_can_be_ordered(space, rule, low_bits(rule->length), 0) &&
          rule_keeps_modes(space, rule);
 }
@@ -24,7 +33,18 @@ static bool facts_are_base_cases(const Space *space, const Rule *const *rules, s
   return true;
 }
 
-/* The constraints see a big rule only part by part. */
+static bool literals_allowed(const Space *space, const Draft *drafts, size_t count) {
+  ListedLiterals literals = {0};
+  for (size_t i = 0; i < count; i++)
+    list_rule_literals(space, &drafts[i].rule, true, 0, &literals);
+  bool allowed = constraints_allow_literals(space->task->constraints, &literals);
+  VEC_FREE(literals);
+  return allowed;
+}
+
+/* Sizes and variables are counted in a big rule's parts, and in the other rules without it. Asking
+ * about its literals is slow, so for a rule without calls that waits for join_literals_allowed().
+ */
 static bool constraints_hold(const Space *space, SpaceScratch *scratch, const Draft *drafts,
                              size_t count) {
   if (!space->joins)
@@ -36,7 +56,17 @@ static bool constraints_hold(const Space *space, SpaceScratch *scratch, const Dr
       small[kept++] = *draft;
     else if (!space_contains_parts(space, scratch, &draft->rule))
       return false;
-  return !kept || space_allows(space, scratch, small, kept);
+  Constraints *constraints = space->task->constraints;
+  if (kept == count || !constraints_relate_literals(constraints))
+    return !kept || space_allows(space, scratch, small, kept);
+  if (count == 1 && !rule_has_call(space->database, &drafts->rule))
+    return true;
+  for (size_t i = 0; i < kept; i++)
+    if (constraints_rule_out(space, scratch, &small[i]))
+      return false;
+  return (!kept || !constraints_measure_rules(constraints) ||
+          space_allows(space, scratch, small, kept)) &&
+         literals_allowed(space, drafts, count);
 }
 
 static bool contains_together(const Space *space, SpaceScratch *scratch, const Draft *drafts,

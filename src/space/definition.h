@@ -5,6 +5,7 @@
 #ifndef LAKATOS_SPACE_DEFINITION_H
 #define LAKATOS_SPACE_DEFINITION_H
 
+#include "bias/big_rules.h"
 #include "eval/solve.h"
 #include "space/call_graph.h"
 
@@ -16,6 +17,10 @@ bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *draf
 bool rule_is_big(const Space *space, const Rule *rule, const Move *more);
 /* Whether the constraints let each of the rule's parts be in a big rule. */
 bool space_contains_parts(const Space *space, SpaceScratch *scratch, const Rule *rule);
+/* Appends the body's literals, after the head if `with_head`. The body's own variables are raised
+ * by `shift`, which keeps parts apart. */
+void list_rule_literals(const Space *space, const Rule *rule, bool with_head, uint32_t shift,
+                        ListedLiterals *literals);
 /* The draft that moves would give for a rule whose variables are numbered in order of appearance.
  * False if they could not give it. */
 bool draft_of_rule(const Space *space, const Rule *rule, Draft *draft);

@@ -1,5 +1,6 @@
 /* Which literals may be added to a body before they share a variable with it. They are said to
  * float. In f(A) :- course(B), \+ passed(A,B), the first must, as the second needs B bound. */
+#include "space/literals/vocabulary.h"
 #include "space/space.h"
 
 #include <math.h>
@@ -21,7 +22,8 @@ typedef struct {
 typedef VEC(InputNeed) InputNeeds;
 
 /* "Some required course is not passed" ranges over few courses. Over a large relation, the same
- * shape holds almost always and costs a scan for every example, so the space leaves it out. */
+ * shape holds almost always and costs a scan for every example, so it is tried last, and only if
+ * the best program still has errors. */
 static float widest_supply(const Predicate *consumer, size_t position) {
   enum { FEW_ANSWERS = 64, TIMES_DENIED = 4 };
   Predicate *denied = consumer->called;
@@ -64,8 +66,14 @@ void space_choose_floating(Space *space) {
   size_t examples = 1;
   VEC_EACH (target, space->task->targets)
     examples += target->positives.count + target->negatives.count;
-  VEC_EACH (supplier, space->database->predicates)
-    space->roles.items[(*supplier)->id].may_float =
-        may_float(&needs, *supplier, CHEAP_SCANS / (float)examples);
+  Vocabulary *vocabulary = space->database->vocabulary;
+  float cheap = vocabulary->starts_from_large ? INFINITY : CHEAP_SCANS / (float)examples;
+  VEC_EACH (supplier, space->database->predicates) {
+    Role *role = &space->roles.items[(*supplier)->id];
+    role->may_float = may_float(&needs, *supplier, cheap);
+    if (!role->may_float && role->in_body && !needed_positions(space, *supplier) &&
+        may_float(&needs, *supplier, INFINITY))
+      vocabulary->large_supplier = &(*supplier)->base->signature;
+  }
   VEC_FREE(needs);
 }

@@ -5,7 +5,7 @@
  * single literal, each pair of literals, each count of one type's variables and each body size. */
 #include "base/hash.h"
 #include "logic/matching.h"
-#include "space/space.h"
+#include "space/definition.h"
 
 typedef struct {
   Literal literals[2];
@@ -33,6 +33,28 @@ static Mode seen_as_constants(const Predicate *predicate) {
   return seen;
 }
 
+static Term seen_name(const Predicate *predicate) {
+  const Signature *declared = &predicate->base->signature;
+  return declared->declared_as ? declared->declared_as : predicate->signature.name;
+}
+
+void list_rule_literals(const Space *space, const Rule *rule, bool with_head, uint32_t shift,
+                        ListedLiterals *literals) {
+  for (int i = -(int)with_head; i < rule->length; i++) {
+    const Literal *literal = i < 0 ? &rule->head : &rule->body[i];
+    const Predicate *predicate = database_predicate(space->database, literal);
+    Mode constants = seen_as_constants(predicate);
+    ListedLiteral listed = {i < 0, seen_name(predicate),
+                            .arity = literal->arity + count_bits(constants)};
+    for (size_t position = 0, next = 0; position < listed.arity; position++) {
+      uint32_t variable = constants >> position & 1 ? CONSTANT_ARGUMENT : literal->args[next++];
+      bool is_own = variable != CONSTANT_ARGUMENT && variable >= rule->head.arity;
+      listed.args[position] = variable + (is_own ? shift : 0);
+    }
+    VEC_PUSH(*literals, listed);
+  }
+}
+
 static NamedRule name_draft(const Space *space, const Draft *draft, bool is_fragment) {
   const Rule *rule = &draft->rule;
   NamedRule named = {rule, database_predicate(space->database, &rule->head)->signature.name,
@@ -40,8 +62,7 @@ static NamedRule name_draft(const Space *space, const Draft *draft, bool is_frag
   memcpy(named.types, draft->types, sizeof named.types);
   for (size_t i = 0; i < rule->length; i++) {
     const Predicate *predicate = database_predicate(space->database, &rule->body[i]);
-    const Signature *declared = &predicate->base->signature;
-    named.body[i] = declared->declared_as ? declared->declared_as : predicate->signature.name;
+    named.body[i] = seen_name(predicate);
     named.constants[i] = seen_as_constants(predicate);
     named.is_base &= rule->body[i].predicate != rule->head.predicate;
   }

@@ -101,6 +101,13 @@ static void check_negation(Outline *outline, const OutlineClause *clause,
             text);
 }
 
+static bool is_repeated(const OutlineClause *clause, const OutlineLiteral *literal) {
+  for (const OutlineLiteral *earlier = clause->body.items; earlier < literal; earlier++)
+    if (earlier->goal == literal->goal)
+      return true;
+  return false;
+}
+
 void check_form(Outline *outline, const OutlineClause *clause) {
   (outline->task->aleph ? check_aleph_head : check_head)(outline, clause);
   for (size_t i = 0; i < clause->body.count; i++) {
@@ -110,6 +117,8 @@ void check_form(Outline *outline, const OutlineClause *clause) {
               outline_text(outline, clause, literal->goal));
     if (literal->negated)
       check_negation(outline, clause, literal);
+    if (is_repeated(clause, literal))
+      violate(outline, clause, "it repeats %s", outline_text(outline, clause, literal->goal));
   }
 }
 

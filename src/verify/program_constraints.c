@@ -148,11 +148,15 @@ static void judge_alone(Outline *outline, const OutlineClause *clause, const siz
   judge_together(&numbering);
 }
 
-static bool is_join(const Outline *outline, const OutlineClause *clause) {
+static bool has_recursive_part(const OutlineClause *clause) {
   VEC_EACH (literal, clause->body)
     if (literal->callees.count && !calls_within_group(clause, literal))
       return true;
-  return !within_limits_whole(outline, clause);
+  return false;
+}
+
+static bool is_join(const Outline *outline, const OutlineClause *clause) {
+  return has_recursive_part(clause) || !within_limits_whole(outline, clause);
 }
 
 /* A recursive part is judged as a group of its own. */
@@ -171,13 +175,39 @@ static bool group_has_calls(const Outline *outline, size_t group) {
   return false;
 }
 
+/* Of one big rule, or if that is NULL, of the whole group. */
+static void judge_literals(Outline *outline, size_t group, const OutlineClause *alone) {
+  ListedLiterals literals = {0};
+  VEC_EACH (clause, outline->clauses)
+    if (alone ? clause == alone : clause->head.called->group == group)
+      list_clause_literals(clause, &literals);
+  if (!constraints_allow_literals(outline->task->constraints, &literals))
+    violate(outline, alone, "its literals together break the constraints of %s",
+            outline->task->bias->path);
+  VEC_FREE(literals);
+}
+
+static bool group_has_big_rule(const Outline *outline, size_t group) {
+  VEC_EACH (clause, outline->clauses)
+    if (clause->head.called->group == group && !within_limits_whole(outline, clause))
+      return true;
+  return false;
+}
+
 static void judge_group(Outline *outline, size_t group) {
+  const Constraints *constraints = outline->task->constraints;
   Numbering whole = {.outline = outline};
   bool together = group_has_calls(outline, group);
+  bool by_literals =
+      together && group_has_big_rule(outline, group) && constraints_relate_literals(constraints);
+  if (by_literals)
+    judge_literals(outline, group, NULL);
   VEC_EACH (clause, outline->clauses) {
     if (clause->head.called->group != group)
       continue;
-    if (is_join(outline, clause))
+    if (!together && !has_recursive_part(clause) && !within_limits_whole(outline, clause))
+      judge_literals(outline, group, clause);
+    if (is_join(outline, clause) || (by_literals && !constraints_measure_rules(constraints)))
       judge_parts(outline, clause);
     else if (together)
       VEC_PUSH(whole.rules, number_as_written(clause, NULL));

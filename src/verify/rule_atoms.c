@@ -118,6 +118,27 @@ void describe_numbered_rule(const Outline *outline, const NumberedClause *rule, 
       describe_literal(&describing, literal, false);
 }
 
+static uint32_t place_of(const Numbers *variables, Term argument) {
+  for (uint32_t place = 0; term_is_open(argument) && place < variables->count; place++)
+    if (variables->items[place] == argument)
+      return place;
+  return CONSTANT_ARGUMENT;
+}
+
+void list_clause_literals(const OutlineClause *clause, ListedLiterals *literals) {
+  Numbers variables = number_as_written(clause, NULL).variables;
+  for (size_t n = 0; n <= clause->body.count; n++) {
+    const GoalReading *reading = (n ? &clause->body.items[n - 1] : &clause->head)->readings.items;
+    Term args[MAX_ARITY], types[MAX_ARITY];
+    ListedLiteral listed = {!n, reading->signature->name,
+                            .arity = (uint32_t)arguments_seen(reading, args, types)};
+    for (uint32_t i = 0; i < listed.arity; i++)
+      listed.args[i] = n ? place_of(&variables, args[i]) : i;
+    VEC_PUSH(*literals, listed);
+  }
+  VEC_FREE(variables);
+}
+
 static bool is_about_rules(const Terms *terms, Term atom, size_t rules) {
   for (AtomKind kind = 0; kind < ATOM_KINDS; kind++)
     if (term_is(terms, atom, ATOMS[kind].name, ATOMS[kind].arity))

@@ -2,7 +2,7 @@
 #ifndef LAKATOS_VERIFY_RULE_ATOMS_H
 #define LAKATOS_VERIFY_RULE_ATOMS_H
 
-#include "bias/bias.h"
+#include "bias/big_rules.h"
 #include "verify/outline.h"
 
 /* A rule, or one part of it, under one numbering. */
@@ -17,6 +17,9 @@ typedef struct {
 NumberedClause number_as_written(const OutlineClause *clause, const size_t *part);
 /* Appends the atoms that hold of it. */
 void describe_numbered_rule(const Outline *outline, const NumberedClause *rule, Numbers *atoms);
+
+/* Appends its head and its body, for the constraints' verdict on a big rule. */
+void list_clause_literals(const OutlineClause *clause, ListedLiterals *literals);
 
 /* Whether the bias has an answer set with these atoms. Every other atom about the first `closed`
  * rules is false, and so is the atom `denied`, unless that is 0. The rest are free. */

@@ -283,10 +283,12 @@ def forbidding(a: str, b: str) -> list[Constraint]:
                    each_rule(lambda rule: all(rule.head.args[0] not in variables(literal)
                                               for literal in rule.body if literal.name == a)),
                    True),
-        Constraint(":- body_size(_,1).", each_rule(lambda rule: len(rule.body) != 1)),
+        Constraint(":- body_size(_,1).", each_rule(lambda rule: len(rule.body) != 1),
+                   measures=True),
         Constraint(":- clause(C), #count{V : clause_var(C,V)} > 2.",
                    each_rule(lambda rule: len(rule.head.args)
-                             + len(variables(*rule.body) - variables(rule.head)) <= 2), True),
+                             + len(variables(*rule.body) - variables(rule.head)) <= 2),
+                   True, measures=True),
     ]
 
 
@@ -305,7 +307,7 @@ def requiring(a: str, b: str) -> list[Constraint]:
                    each_rule(lambda rule: uses(rule, b) or not uses(rule, a))),
         Constraint(":- body_var(C,V), not head_var(C,V), "
                    "#count{P,Vs : var_in_literal(C,P,Vs,V)} < 2.",
-                   each_rule(has_no_singleton)),
+                   each_rule(has_no_singleton), measures=True),
     ]
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
 
 from .evaluation import Evaluator, Scorer
-from .tasks import (INVENTED, NUMERICAL, Literal, Mode, Positions, Program, Rule, Task, Term,
-                    constants, dependencies, parts, size, variables)
+from .tasks import (INVENTED, NUMERICAL, Constraint, Literal, Mode, Positions, Program, Rule, Task,
+                    Term, constants, dependencies, parts, size, variables)
 
 
 # One literal
@@ -240,12 +240,14 @@ def within_max_clauses(task: Task, program: Program) -> bool:
 
 
 def constraints_hold(task: Task, program: Program, surely: bool) -> bool:
-    """In a big rule they can only forbid parts; one that passes them whole is surely allowed."""
-    whole = [rule for rule in program if surely or not is_big(task, rule)]
-    groups = [whole] if task.has_calls(program) else [[rule] for rule in whole]
-    pieces = [[Rule(rule.head, part)] for rule in program for part in parts(rule)]
-    return all(all(map(constraint.allows, groups + pieces if constraint.forbids_parts else groups))
-               for constraint in task.constraints)
+    """One that measures a big rule can only forbid its parts; if it passes whole, that is sure."""
+    def holds(constraint: Constraint) -> bool:
+        whole = [rule for rule in program
+                 if surely or not constraint.measures or not is_big(task, rule)]
+        groups = [whole] if task.has_calls(program) else [[rule] for rule in whole]
+        pieces = [[Rule(rule.head, part)] for rule in program for part in parts(rule)]
+        return all(map(constraint.allows, groups + pieces if constraint.forbids_parts else groups))
+    return all(map(holds, task.constraints))
 
 
 def never_throws(evaluator: Evaluator, program: Program) -> bool:

@@ -50,6 +50,7 @@ class Constraint(NamedTuple):
     text: str
     allows: Callable[[Program], bool]
     forbids_parts: bool = False  # whatever holds a part that breaks it breaks it too
+    measures: bool = False  # it counts variables, or the size of a body
     kind: str = ""  # "forbid" or "require"
 
 

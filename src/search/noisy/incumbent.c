@@ -83,7 +83,8 @@ static bool check_rule(Incumbent *incumbent, Body *rule) {
   ProgramClause clause;
   if (rule->clause)
     return true;
-  bool allowed = join_allowed(incumbent->sample, &incumbent->scratch, rule);
+  bool allowed = join_allowed(incumbent->sample, &incumbent->scratch, rule) &&
+                 join_literals_allowed(incumbent->sample, rule);
   rule->retired = !allowed || !join_clause(incumbent->sample, rule, &clause);
   if (!rule->retired)
     rule->clause = arena_copy(&incumbent->pool.arena, &clause, 1, sizeof clause);

@@ -106,8 +106,26 @@ static bool parts_allowed(const Sample *sample, SpaceScratch *scratch, const Bod
   return !sample->space->task->metarules.count && !task_has_hooks(sample->space->task);
 }
 
+static bool literals_allowed(const Sample *sample, const Body *join) {
+  ListedLiterals literals = {0};
+  for (size_t i = 0; i < join->part_count; i++) {
+    Rule part;
+    part_rule(sample, join->parts[i], &part);
+    list_rule_literals(sample->space, &part, !i, (uint32_t)(i * MAX_VARS), &literals);
+  }
+  bool allowed = constraints_allow_literals(sample->space->task->constraints, &literals);
+  VEC_FREE(literals);
+  return allowed;
+}
+
+bool join_literals_allowed(const Sample *sample, const Body *join) {
+  return !constraints_relate_literals(sample->space->task->constraints) ||
+         traits_within_limits(sample, join->traits) || has_recursive_part(join) ||
+         literals_allowed(sample, join);
+}
+
 /* A part that rules out no negative must not free a rule from the constraints by making it big. So
- * the rule must be allowed without it too. */
+ * the rule must be allowed without it too, unless they ask for its literals. */
 static bool is_padded(const Sample *sample, SpaceScratch *scratch, const Body *join) {
   const Body *parts[MAX_BODY];
   Word *cover = sample_set(sample);
@@ -119,7 +137,7 @@ static bool is_padded(const Sample *sample, SpaceScratch *scratch, const Body *j
     Body rest = body_join(sample, parts, join->part_count - 1, cover);
     idle = rest.tally.fp == join->tally.fp && traits_complete(sample, rest.traits) &&
            !sample->space->task->metarules.count;
-    padded = idle && !join_allowed(sample, scratch, &rest);
+    padded = idle && !join_allowed(sample, scratch, &rest) && literals_allowed(sample, &rest);
   }
   free(cover);
   return padded;

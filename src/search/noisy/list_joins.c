@@ -30,7 +30,8 @@ static void record(ExactWorker *worker, const Body *join) {
       join->tally.fp > negatives_allowed(worker, join->traits.size) ||
       !body_pool_wants(worker->tree->pool, join) || !join_can_be_ordered(sample, join))
     return;
-  if (worker->cutoff.strict && !join_allowed(sample, &worker->scratch, join))
+  if (worker->cutoff.strict &&
+      !(join_allowed(sample, &worker->scratch, join) && join_literals_allowed(sample, join)))
     return;
   if (worker->cutoff.strict && !join_clause(sample, join, NULL))
     worker->tree->doubtful = true;
@@ -38,13 +39,32 @@ static void record(ExactWorker *worker, const Body *join) {
     exact_report(worker, join);
 }
 
-/* Whether the join may need a part that does not pay for itself. The constraints can ask for one
- * only while they judge the rule whole. A metarule can ask for one, and so can a part that needs a
- * guard. */
-static bool may_need_any(const ExactWorker *worker, const Body *join) {
+static bool has_predicate(const Database *database, const Body *join, Term name) {
+  for (size_t i = 0; i < join->part_count; i++)
+    for (size_t n = 0; join->parts[i]->literals && n < join->parts[i]->traits.length; n++)
+      if (database_predicate(database, &join->parts[i]->literals[n])->signature.name == name)
+        return true;
+  return false;
+}
+
+static bool brings_wanted_predicate(const Space *space, const Body *join, const Body *part) {
+  for (size_t n = 0; part->literals && n < part->traits.length; n++) {
+    Term name = database_predicate(space->database, &part->literals[n])->signature.name;
+    if (constraints_may_ask_for(space->task->constraints, name) &&
+        !has_predicate(space->database, join, name))
+      return true;
+  }
+  return false;
+}
+
+/* Whether the join may need a part that does not pay for itself. The constraints can ask for any
+ * while the rule is within the limits, and then only for a predicate that it lacks. A metarule can
+ * ask for one, and so can a part that needs a guard. */
+static bool may_need(const ExactWorker *worker, const Body *join, const Body *part) {
   return worker->cutoff.strict &&
          (traits_within_limits(worker->sample, join->traits) ||
-          worker->sample->space->task->metarules.count || worker->tree->needs_guards);
+          worker->sample->space->task->metarules.count || worker->tree->needs_guards ||
+          brings_wanted_predicate(worker->sample->space, join, part));
 }
 
 /* PRUNE_DOMINANCE: a part that rules out too few negatives to pay for its literals rules out no
@@ -60,7 +80,7 @@ VECTOR_KERNEL static bool worth_adding(const ExactWorker *worker, const Body *jo
     return false;
   size_t left = count_common(join->cover, part->cover, sample->split, sample->words);
   Cutoff cutoff = worker->cutoff;
-  cutoff.strict = may_need_any(worker, join);
+  cutoff.strict = may_need(worker, join, part);
   return !join->part_count || traits_add_something(join->traits, part->traits) ||
          !pruned_if(sample->run, PRUNE_DOMINANCE,
                     !cutoff_pays(sample, &cutoff, join->tally.fp - left, part->traits.size));

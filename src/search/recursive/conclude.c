@@ -271,15 +271,20 @@ static Acceptance offer(Reviser *reviser) {
   return acceptance;
 }
 
-/* A literal that changes no example must not free a rule from the constraints by making it big. */
+/* A literal that changes no example must not free a rule from the constraints by making it big.
+ * They may ask for its predicate, though. */
 static void drop_padding(Reviser *reviser) {
   const Space *space = reviser->space;
   size_t kept = 0;
   VEC_EACH (revision, reviser->revisions) {
     RuleVersion *version = reviser->versions[revision->rule];
     const Draft *draft = &version->draft;
+    const Move *move = &version_moves(reviser, version)[revision->index];
     if (!draft_complete(space, draft) || rule_is_big(space, &draft->rule, NULL) ||
-        !rule_is_big(space, &draft->rule, &version_moves(reviser, version)[revision->index]))
+        !rule_is_big(space, &draft->rule, move) ||
+        constraints_may_ask_for(
+            space->task->constraints,
+            database_predicate(space->database, &move->literal)->signature.name))
       reviser->revisions.items[kept++] = *revision;
   }
   reviser->revisions.count = kept;

@@ -81,6 +81,14 @@ aleph_random(X) :- X is random_float.
                        ( forall('$member'(Reference, References), erase(Reference)),
                          '$forget_answers' )).
 
+'$violated_beside'(Clauses-Assumed) :-
+    findall(Other, ( '$member'(Other, Assumed), \+ '$share_a_clause'([Other]-Clauses) ), Others),
+    '$append'(Others, Clauses, All),
+    '$violated'(All).
+
+'$share_a_clause'(Clauses-Others) :-
+    '$member'(Clause, Clauses), '$member'(Other, Others), Clause =@= Other.
+
 '$assume'([], _, []).
 '$assume'([Head-Goals|Clauses], Program, [Rule, Record|References]) :-
     '$conjunction'(Goals, Body),

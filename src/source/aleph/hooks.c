@@ -26,10 +26,11 @@ static bool is_pruned(Task *task, Term clauses, const ProgramClause *first) {
 }
 
 /* A constraint runs the rule itself, so an error may be the rule's. */
-static bool is_violated(Task *task, Term clauses, const ProgramClause *first) {
+static bool is_violated(Task *task, const char *question, Term clauses,
+                        const ProgramClause *first) {
   CallEnd end;
   Text error = {0}, rule = {0};
-  bool violated = holds(task, "$violated", clauses, &end, &error);
+  bool violated = holds(task, question, clauses, &end, &error);
   if (end != CALL_FINISHED && !run_stopped(task->run) &&
       !atomic_exchange(&task->hooks.warned, true)) {
     write_program_clause(&rule, task->terms, first);
@@ -43,18 +44,55 @@ static bool is_violated(Task *task, Term clauses, const ProgramClause *first) {
   return violated || end != CALL_FINISHED;
 }
 
-bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count) {
+static Term pair(Terms *terms, Term first, Term second) {
+  return term_compound(terms, term_atom(terms, "-"), (Term[]){first, second}, 2);
+}
+
+/* NO_TERM is the empty list too. */
+static Term with_clause(Terms *terms, const ProgramClause *clause, Term list) {
+  return term_list(terms, &(Term){pair(terms, clause->head, clause->goals)}, 1,
+                   list ? list : terms->nil);
+}
+
+static bool keeps_to_decisions(Task *task, Term list, const ProgramClause *first) {
   Terms *terms = task->terms;
-  Term list = terms->nil;
-  for (size_t i = count; i--;) {
-    Term pair =
-        term_compound(terms, term_atom(terms, "-"), (Term[]){clauses[i].head, clauses[i].goals}, 2);
-    list = term_list(terms, &pair, 1, list);
-  }
+  RuleDecisions decided = task->hooks.decided;
+  return !(decided.excluded && holds(task, "$share_a_clause", pair(terms, list, decided.excluded),
+                                     &(CallEnd){0}, NULL)) &&
+         !(decided.assumed &&
+           is_violated(task, "$violated_beside", pair(terms, list, decided.assumed), first));
+}
+
+bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count) {
+  Term list = task->terms->nil;
+  for (size_t i = count; i--;)
+    list = with_clause(task->terms, &clauses[i], list);
   if (task->hooks.determines && holds(task, "$undetermined", list, &(CallEnd){0}, NULL))
     return false;
   return !count || (!(task->hooks.prunes && is_pruned(task, list, clauses)) &&
-                    !(task->hooks.constrains && is_violated(task, list, clauses)));
+                    !(task->hooks.constrains && is_violated(task, "$violated", list, clauses)) &&
+                    keeps_to_decisions(task, list, clauses));
+}
+
+void hooks_assume(Task *task, const ProgramClause *clause) {
+  task->hooks.decided.assumed = with_clause(task->terms, clause, task->hooks.decided.assumed);
+}
+
+void hooks_exclude(Task *task, const ProgramClause *clause) {
+  task->hooks.decided.excluded = with_clause(task->terms, clause, task->hooks.decided.excluded);
+}
+
+static bool is_member(const Terms *terms, Term item, Term list) {
+  for (; list && list != terms->nil; list = term_args(terms, list)[1])
+    if (*term_args(terms, list) == item)
+      return true;
+  return false;
+}
+
+bool hooks_have_decided(const Task *task, const ProgramClause *clause) {
+  Term item = pair(task->terms, clause->head, clause->goals);
+  return is_member(task->terms, item, task->hooks.decided.assumed) ||
+         is_member(task->terms, item, task->hooks.decided.excluded);
 }
 
 void hooks_read_determinations(Task *task) {

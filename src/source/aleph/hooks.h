@@ -9,6 +9,15 @@
  * constraint holds once they are added to the background. They are in the task's own words. A
  * prune/1 that throws fails the run. Any thread may ask. */
 bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count);
+/* These narrow what hooks_allow() accepts, until the caller restores `hooks.decided`: it then
+ * judges all clauses beside this one too, or refuses this one. */
+void hooks_assume(Task *task, const ProgramClause *clause);
+void hooks_exclude(Task *task, const ProgramClause *clause);
+bool hooks_have_decided(const Task *task, const ProgramClause *clause);
+static inline bool hooks_are_narrowed(const Task *task) {
+  return task->hooks.decided.assumed || task->hooks.decided.excluded;
+}
+
 /* Where the targets' determinations differ, hooks_allow() also keeps each to its own. Call it once
  * the targets are known. */
 void hooks_read_determinations(Task *task);

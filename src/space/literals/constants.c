@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "bias/constraints.h"
+#include "source/examples.h"
 #include "space/literals/named_values.h"
 #include "space/literals/reachable.h"
 #include "space/literals/vocabulary.h"
@@ -33,6 +34,9 @@ KHASH_MAP_INIT_INT64(places, uint32_t)
 
 static void propose(Gathering *gathering, Predicate *base, Mode fixed, const Term *row,
                     Answers matching, size_t support) {
+  EACH_BIT (i, gathering->database->task->has_blanks ? fixed : 0)
+    if (holds_unknown_value(gathering->database->terms, row[i]))
+      return;
   size_t count = gathering->candidates.count;
   if (count >= (size_t)(support > 1 ? gathering->tuning->constant_candidates
                                     : gathering->tuning->rare_constants)) {

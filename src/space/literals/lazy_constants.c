@@ -3,6 +3,7 @@
  * bodies tried here are the shortest ones, on all the examples, and every rule may use every
  * constant. */
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "eval/coverage.h"
 #include "space/literals/reachable.h"
 #include "space/literals/vocabulary.h"
@@ -178,6 +179,39 @@ static void try_heads(LazySearch *search, unsigned length) {
   }
 }
 
+static bool has_inputs_among(const Signature *signature, const Numbers *types) {
+  EACH_BIT (i, signature->inputs & ~signature->must_be_constant) {
+    bool found = false;
+    VEC_EACH (type, *types)
+      found |= types_agree(*type, signature->types[i]);
+    if (!found)
+      return false;
+  }
+  return true;
+}
+
+static void include_types(Numbers *types, const Signature *signature) {
+  EACH_BIT (i, low_bits(signature->arity) & ~signature->must_be_constant)
+    numbers_include(types, signature->types[i]);
+}
+
+/* A rule has its head, the literal, and a chain of others that leads to each of its inputs. */
+static size_t least_size_with(const Task *task, const Signature *lazy) {
+  Numbers types = {0};
+  VEC_EACH (target, task->targets)
+    include_types(&types, &task->signatures.items[target->signature]);
+  size_t size = 2;
+  for (; size <= task->limits.max_body && !has_inputs_among(lazy, &types); size++) {
+    Numbers before = {duplicate(types.items, types.count, sizeof(Term)), types.count, types.count};
+    VEC_EACH (signature, task->signatures)
+      if (signature->in_body && has_inputs_among(signature, &before))
+        include_types(&types, signature);
+    VEC_FREE(before);
+  }
+  VEC_FREE(types);
+  return size;
+}
+
 void derive_lazy_constants(Database *database) {
   const Task *task = database->task;
   size_t predicates = database->predicates.count;
@@ -188,7 +222,9 @@ void derive_lazy_constants(Database *database) {
                          solver_new(database), .seen = kh_init(calls)};
     for (unsigned length = 0; length < task->limits.max_body; length++)
       try_heads(&search, length);
-    database->vocabulary->omission = "lazy_evaluate/1 was only asked about some of the bodies";
+    size_t size = least_size_with(task, &task->signatures.items[id]);
+    size_t *least = &database->vocabulary->least_lazy_size;
+    *least = *least ? MIN(*least, size) : size;
     solver_free(&search.solver);
     kh_destroy(calls, search.seen);
   }

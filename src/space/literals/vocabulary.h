@@ -7,7 +7,13 @@
 typedef struct Vocabulary {
   /* NULL, or what the space lacks that the bias allows. Exhausting it then proves nothing. */
   const char *_Atomic omission;
-  size_t multipliers; /* how many there are, if they are only some of infinitely many */
+  /* Of the rules with a lazy predicate, only some are in the space. None is smaller than this. */
+  size_t least_lazy_size;
+  /* A relation that is too large to start a body from (space/floating.c), and whether to do so. */
+  const Signature *large_supplier;
+  bool starts_from_large;
+  atomic_bool left_out_orders; /* of a body that Aleph's hooks refused in all that were tried */
+  size_t multipliers;          /* how many there are, if they are only some of infinitely many */
 } Vocabulary;
 
 /* Adds the derived predicates to the database, unless it has them. */
