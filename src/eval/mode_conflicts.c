@@ -10,6 +10,8 @@ enum { LOOKUP_WORK = 100, ROW_WORK = 2, ROWS_FOR_VALUES = 32 };
 /* Reading one call's rules without their cuts, and how many times the usual work that may take. */
 enum { HIDDEN_CALL_WORK = 20000, HIDDEN_ANSWER_WORK = 2000, HIDDEN_WORK_FACTOR = 32 };
 enum { ROWS_FOR_HIDDEN_VALUES = 2000 };
+/* A search's calls are sampled again if there are new ones, and its turns have grown this much. */
+enum { SAMPLING_GROWTH = 4, SAMPLED_ROWS = 4, SAMPLE_WORK = 100000 };
 
 static void add_value(TypedValues *values, const Terms *terms, TypedValue added, int depth) {
   enum { WIDEST = 4 };
@@ -260,20 +262,25 @@ static void remove_repeats(TypedValues *values) {
   kh_destroy(typed_values, seen);
 }
 
+static void add_answer_values(TypedValues *values, const Terms *terms, const Predicate *predicate,
+                              size_t most_rows) {
+  const Signature *signature = &predicate->signature;
+  size_t cursor = 0, rows = 0;
+  for (const Term *args; rows < most_rows && (args = memo_next(predicate, &cursor));) {
+    const Answers *answers = memo_find(predicate, args);
+    for (size_t row = 0; row < answers->count && rows < most_rows; row++, rows++)
+      add_row_values(values, terms, signature, answers->rows + row * signature->arity);
+  }
+  values->is_sample |= rows == most_rows;
+}
+
 /* The values that a rule could bind an argument to: the task's, and those in some answers. */
 static TypedValues candidate_values(Database *database, size_t most_rows) {
   TypedValues values = {0};
   add_task_values(&values, database->task, most_rows, &(Random){0});
-  VEC_EACH (each, database->predicates) {
-    size_t cursor = 0, rows = 0, arity = (*each)->signature.arity;
-    for (const Term *args;
-         was_asked(*each) && rows < most_rows && (args = memo_next(*each, &cursor));) {
-      const Answers *answers = memo_find(*each, args);
-      for (size_t row = 0; row < answers->count && rows < most_rows; row++, rows++)
-        add_row_values(&values, database->terms, &(*each)->signature, answers->rows + row * arity);
-    }
-    values.is_sample |= rows == most_rows;
-  }
+  VEC_EACH (each, database->predicates)
+    if (was_asked(*each))
+      add_answer_values(&values, database->terms, *each, most_rows);
   remove_repeats(&values);
   return values;
 }
@@ -328,6 +335,21 @@ static bool check_hidden_answers(Database *database, long work) {
   return revised;
 }
 
+/* A quick look for cuts that matter to most calls: a few calls are tried on the others' answers. */
+static bool sample_hidden_answers(Database *database) {
+  Numbers hiding = find_hiding_predicates(database);
+  bool revised = false;
+  VEC_EACH (id, hiding) {
+    Predicate *predicate = database->predicates.items[*id];
+    TypedValues values = {0};
+    add_answer_values(&values, database->terms, predicate, SAMPLED_ROWS);
+    revised |= check_calls(database, predicate, AGAINST_ALL_VALUES, &values, &(long){SAMPLE_WORK});
+    VEC_FREE(values);
+  }
+  VEC_FREE(hiding);
+  return revised;
+}
+
 /* Returns whether it revised a mode. */
 static bool check_all_calls(Database *database, long share) {
   long asked = 0;
@@ -353,7 +375,15 @@ static bool check_all_calls(Database *database, long share) {
 
 bool database_check_modes_early(Database *database) {
   const Tuning *tuning = &database->task->run->tuning;
-  if (database->modes_checked || database_work(database) < tuning->early_mode_check)
+  long work = database_work(database);
+  if (++database->turns >= SAMPLING_GROWTH * database->sampled_turn &&
+      work > MAX(database->sampled_work, tuning->mode_check_work)) {
+    database->sampled_turn = database->turns;
+    database->sampled_work = work;
+    if (sample_hidden_answers(database))
+      return database->modes_revised = true;
+  }
+  if (database->modes_checked || work < tuning->early_mode_check)
     return false;
   database->modes_checked = true;
   return database->modes_revised = check_all_calls(database, tuning->early_mode_check_share);
