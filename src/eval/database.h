@@ -32,8 +32,9 @@ struct Database {
   _Atomic(const struct HigherOrderForm *) saw_order;
   atomic_long work;
   bool modes_checked, modes_revised; /* by the early check (mode_conflicts.h) */
-  long turns, sampled_turn, sampled_work; /* its calls so far, and when it last looked behind cuts */
-  const Signature *partly_compared;  /* one with cuts, whose calls were too many to compare */
+  long turns, sampled_turn,
+      sampled_work;                 /* its calls so far, and when it last looked behind cuts */
+  const Signature *partly_compared; /* one with cuts, whose calls were too many to compare */
   atomic_bool floundered; /* some call lacked an input, as an earlier answer had left it open */
 };
 

@@ -41,8 +41,8 @@ void mode_mark_conflict(Predicate *predicate, Mode mode);
  * mode is not as the search assumed, it corrects that, forgets the derived predicates, and returns
  * true: the search must start again. */
 bool database_revise_modes(Database *database);
-/* A part of the same check, made now and then after a search's turns, so that a long one need not be run
- * twice. If this is true, the search must end and call database_revise_modes(). */
+/* A part of the same check, made now and then after a search's turns, so that a long one need not
+ * be run twice. If this is true, the search must end and call database_revise_modes(). */
 bool database_check_modes_early(Database *database);
 
 #endif

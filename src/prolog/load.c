@@ -55,8 +55,7 @@ static bool report_problems(Prolog *prolog, term_t problems) {
     whole = whole && PL_get_bool(part, &fatal) && PL_get_integer(part + 2, &line);
     if (!whole || fatal)
       return run_bad_input(prolog->run, prolog_text(part + 1), line, "%s", prolog_text(part + 3));
-    /* After an error, such as a refused input, a directive's failure is only its effect. */
-    if (prolog->run->stop != STOP_ERROR && warnings++ < MOST_WARNINGS)
+    if (warnings++ < MOST_WARNINGS)
       run_warn(prolog->run, "%s:%d: %s", prolog_text(part + 1), line, prolog_text(part + 3));
   }
   return true;

@@ -137,7 +137,10 @@ static void send_message(Run *run, lakatos_level_t level, Text *text) {
   VEC_FREE(*text);
 }
 
+/* What looks amiss after an error, such as a refused input, is only its effect. */
 void run_warn(Run *run, const char *format, ...) {
+  if (run->stop == STOP_ERROR)
+    return;
   Text text = {0};
   TEXT_FORMAT(&text, format);
   send_message(run, LAKATOS_WARNING, &text);
