@@ -12,20 +12,25 @@ typedef struct {
   int64_t least, most;     /* of the whole numbers that matched */
 } KeyOverlap;
 
+/* Many programs write 0 or -1 for "none". */
+static bool means_no_parent(const KeyColumns *child, size_t row) {
+  int64_t bits = child->columns[0][row].bits;
+  return key_is_missing(child, row) || bits == key_of_integer(0).bits || bits == key_of_integer(-1).bits;
+}
+
 /* Gives up once fewer than `share` of the rows can match. */
 static KeyOverlap measure_overlap(const KeyColumns *child, const KeyIndex *parent, double share) {
   KeyOverlap overlap = {.least = INT64_MAX, .most = INT64_MIN};
-  Word *seen = bitset_new(parent->key.rows + 1);
+  uint32_t batch[KEY_BATCH];
+ Word *seen = bitset_new(parent->key.rows + 1);
   size_t most_misses = (size_t)((1 - share) * (double)child->rows) + 1;
   for (size_t row = 0; row < child->rows && overlap.present - overlap.matched <= most_misses;
        row++) {
-    uint32_t found = key_index_find(parent, child, row);
+    if (row % KEY_BATCH == 0)
+      key_index_find(parent, child, row, batch);
+    uint32_t found = batch[row % KEY_BATCH];
     KeyCell cell = child->columns[0][row];
-    /* Many programs write 0 or -1 for "none". */
-    overlap.present +=
-        found != NO_ROW ||
-        !(key_is_missing(child, row) ||
-          (key_is_integer(cell) && key_integer(cell) <= 0 && key_integer(cell) >= -1));
+    overlap.present += found != NO_ROW || !means_no_parent(child, row);
     if (found == NO_ROW)
       continue;
     overlap.matched++;

@@ -64,14 +64,48 @@ static bool same_key(const KeyColumns *key, size_t row, const KeyColumns *other,
   return true;
 }
 
+static size_t first_place(const KeyIndex *index, uint32_t hash) {
+  return (size_t)((double)hash * 0x1p-32 * (double)index->size);
+}
+
+/* The first slot from this place on that is empty or has this hash. */
+static size_t place_with_hash(const KeyIndex *index, size_t place, uint32_t hash) {
+  for (;; place++) {
+    place = place < index->size ? place : 0;
+    if (!index->slots[place] || index->slots[place] >> 32 == hash)
+      return place;
+  }
+}
+
 /* The slot that holds this key, or the empty one where it belongs. */
 static uint64_t *slot_for(const KeyIndex *index, const KeyColumns *key, size_t row, uint32_t hash) {
-  size_t place = (size_t)((double)hash * 0x1p-32 * (double)index->size);
-  for (;; place = place + 1 < index->size ? place + 1 : 0) {
+  for (size_t place = first_place(index, hash);; place++) {
+    place = place_with_hash(index, place, hash);
     uint64_t *slot = &index->slots[place];
-    if (!*slot || (*slot >> 32 == hash && same_key(&index->key, (uint32_t)*slot - 1, key, row)))
+    if (!*slot || same_key(&index->key, (uint32_t)*slot - 1, key, row))
       return slot;
   }
+}
+
+/* In a large table each step of a look-up waits for memory. So rows take each step together, and
+ * ask ahead for what the next one reads. */
+typedef struct {
+  size_t count;
+  uint32_t rows[KEY_BATCH], hashes[KEY_BATCH];
+} KeyBatch;
+
+/* Of the next rows, those whose keys have no empty cell. */
+static KeyBatch hash_batch(const KeyIndex *index, const KeyColumns *key, size_t start) {
+  KeyBatch batch = {0};
+  size_t end = MIN(start + KEY_BATCH, key->rows);
+  for (size_t row = start; row < end; row++)
+    key_prefetch(key->columns[0][row]);
+  for (size_t row = start; row < end; row++)
+    if (hash_key(key, row, &batch.hashes[batch.count])) {
+      __builtin_prefetch(&index->slots[first_place(index, batch.hashes[batch.count])]);
+      batch.rows[batch.count++] = (uint32_t)row;
+    }
+  return batch;
 }
 
 static void fill_slots(KeyIndex *index) {
@@ -79,16 +113,17 @@ static void fill_slots(KeyIndex *index) {
   index->size = 2 * key->rows + 1;
   index->slots = NEW(uint64_t, index->size);
   prefer_large_pages(index->slots, index->size * sizeof *index->slots);
-  for (uint32_t row = 0, hash; row < key->rows && index->repeated == NO_ROW; row++) {
-    if (!hash_key(key, row, &hash))
-      continue;
-    uint64_t *slot = slot_for(index, key, row, hash);
-    if (!*slot)
-      *slot = (uint64_t)hash << 32 | (row + 1);
-    else if (key_is_missing(key, row))
-      index->repeats_mark = true;
-    else
-      index->repeated = row;
+  for (size_t start = 0; start < key->rows && index->repeated == NO_ROW; start += KEY_BATCH) {
+    KeyBatch batch = hash_batch(index, key, start);
+    for (size_t i = 0; i < batch.count && index->repeated == NO_ROW; i++) {
+      uint64_t *slot = slot_for(index, key, batch.rows[i], batch.hashes[i]);
+      if (!*slot)
+        *slot = (uint64_t)batch.hashes[i] << 32 | (batch.rows[i] + 1);
+      else if (key_is_missing(key, batch.rows[i]))
+        index->repeats_mark = true;
+      else
+        index->repeated = batch.rows[i];
+    }
   }
 }
 
@@ -128,15 +163,34 @@ KeyIndex key_index_new(const KeyColumns *key) {
   return index;
 }
 
-/* Rows are stored plus 1, so an empty place gives NO_ROW. */
-uint32_t key_index_find(const KeyIndex *index, const KeyColumns *other, size_t row) {
-  if (index->rows_from_least) {
-    KeyCell cell = other->columns[0][row];
-    size_t place = (size_t)(key_integer(cell) - index->least);
-    return key_is_integer(cell) && place < index->size ? index->rows_from_least[place] - 1 : NO_ROW;
+static void prefetch_matches(const KeyIndex *index, const KeyBatch *batch) {
+  const KeyCell *cells[KEY_BATCH];
+  size_t count = 0;
+  for (const uint32_t *hash = batch->hashes; hash < batch->hashes + batch->count; hash++) {
+    uint32_t stored = (uint32_t)index->slots[place_with_hash(index, first_place(index, *hash), *hash)];
+    if (stored)
+      __builtin_prefetch(cells[count++] = &index->key.columns[0][stored - 1]);
   }
-  uint32_t hash;
-  return hash_key(other, row, &hash) ? (uint32_t)*slot_for(index, other, row, hash) - 1 : NO_ROW;
+  for (size_t i = 0; i < count; i++)
+    key_prefetch(*cells[i]);
+}
+
+static uint32_t find_in_range(const KeyIndex *index, KeyCell cell) {
+  size_t place = (size_t)(key_integer(cell) - index->least);
+  return key_is_integer(cell) && place < index->size ? index->rows_from_least[place] - 1 : NO_ROW;
+}
+
+/* Rows are stored plus 1, so an empty place gives NO_ROW. */
+void key_index_find(const KeyIndex *index, const KeyColumns *other, size_t start, uint32_t *found) {
+  for (size_t row = start; row < MIN(start + KEY_BATCH, other->rows); row++)
+    found[row - start] = index->slots ? NO_ROW : find_in_range(index, other->columns[0][row]);
+  if (!index->slots)
+    return;
+  KeyBatch batch = hash_batch(index, other, start);
+  prefetch_matches(index, &batch);
+  for (size_t i = 0; i < batch.count; i++)
+    found[batch.rows[i] - start] =
+        (uint32_t)*slot_for(index, other, batch.rows[i], batch.hashes[i]) - 1;
 }
 
 void key_index_free(KeyIndex *index) {

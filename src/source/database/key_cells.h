@@ -24,6 +24,10 @@ static inline bool key_holds_integer(int64_t number) {
 static inline KeyCell key_of_integer(int64_t number) { return (KeyCell){2 * number + 1}; }
 static inline bool key_is_integer(KeyCell cell) { return cell.bits & 1; }
 static inline int64_t key_integer(KeyCell cell) { return cell.bits >> 1; }
+static inline void key_prefetch(KeyCell cell) {
+  if (!key_is_integer(cell))
+    __builtin_prefetch(cell.text);
+}
 /* Any text is copied into the arena. */
 KeyCell key_of_text(const char *text, Arena *texts);
 void key_write(Text *text, KeyCell cell);
@@ -38,6 +42,8 @@ typedef struct {
  * parent that has it, since NA is also a country. */
 bool key_is_missing(const KeyColumns *key, size_t row);
 
+enum { KEY_BATCH = 64 };
+
 /* Finds a row by its key. */
 typedef struct {
   KeyColumns key;
@@ -50,8 +56,8 @@ typedef struct {
 } KeyIndex;
 
 KeyIndex key_index_new(const KeyColumns *key);
-/* The indexed row that has the key of this row of another table, or NO_ROW. */
-uint32_t key_index_find(const KeyIndex *index, const KeyColumns *other, size_t row);
+/* For up to KEY_BATCH rows of another table, from `start`: the row that has its key, or NO_ROW. */
+void key_index_find(const KeyIndex *index, const KeyColumns *other, size_t start, uint32_t *found);
 void key_index_free(KeyIndex *index);
 
 #endif

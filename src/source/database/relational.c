@@ -262,16 +262,17 @@ typedef struct {
   atomic_size_t dangling;
 } LinkFollowing;
 
-enum { ROWS_IN_A_JOB = 1 << 16 };
+enum { ROWS_IN_A_JOB = 1024 * KEY_BATCH };
 
 static void follow_rows(void *data, size_t job, size_t worker) {
   (void)worker;
   LinkFollowing *following = data;
   size_t end = MIN((job + 1) * ROWS_IN_A_JOB, following->children.rows), dangling = 0;
   for (size_t row = job * ROWS_IN_A_JOB; row < end; row++) {
-    uint32_t parent = key_index_find(following->parents, &following->children, row);
-    following->link->parent_rows[row] = parent;
-    dangling += parent == NO_ROW && !key_is_missing(&following->children, row);
+    uint32_t *parent = &following->link->parent_rows[row];
+    if (row % KEY_BATCH == 0)
+      key_index_find(following->parents, &following->children, row, parent);
+    dangling += *parent == NO_ROW && !key_is_missing(&following->children, row);
   }
   following->dangling += dangling;
 }

@@ -58,6 +58,18 @@ static uint64_t digit_at(const RowSort *sort, DigitPlace place, size_t row) {
   return be64toh(bytes);
 }
 
+/* The texts of keys lie all over memory, so they are asked for ahead. */
+static void read_digits(const RowSort *sort, RowDigit *rows, size_t count, DigitPlace place) {
+  const KeyCell *keys = sort->table->sources.items[sort->columns.items[place.column]].keys.items;
+  for (size_t start = 0; start < count; start += KEY_BATCH) {
+    size_t end = MIN(start + KEY_BATCH, count);
+    for (size_t i = start; keys && place.depth && i < end; i++)
+      key_prefetch(keys[rows[i].row]);
+    for (size_t i = start; i < end; i++)
+      rows[i].digit = digit_at(sort, place, rows[i].row);
+  }
+}
+
 static DigitPlace place_after(DigitPlace place, uint64_t digit) {
   bool goes_on = place.depth ? digit & UINT8_MAX : digit == UINT64_MAX;
   return goes_on ? (DigitPlace){place.column, place.depth + 1} : (DigitPlace){place.column + 1, 0};
@@ -111,8 +123,7 @@ static size_t count_ties(const RowDigit *rows, size_t count) {
 /* A run of more than half the rows is left to the loop, which bounds the depth of the recursion. */
 static void sort_from(const RowSort *sort, RowDigit *rows, size_t count, DigitPlace place) {
   while (count > 1 && place.column < sort->columns.count) {
-    for (size_t i = 0; i < count; i++)
-      rows[i].digit = digit_at(sort, place, rows[i].row);
+    read_digits(sort, rows, count, place);
     sort_digits(rows, count, sort->spare);
     RowDigit *most = rows;
     size_t most_count = 0;
