@@ -87,6 +87,7 @@ class Servers(WithDatabases):
                            (f"postgresql://tester:hush/hush@{host}/x", "%2F"),
                            (f"postgresql://tester:hush%zz@{host}/x", "%25"),
                            (f"postgresql://{host}/x?password=hush&hush", "%26"),
+                           (f"postgresql://{host}?password=hush@127.0.0.1:1/hush", "%40"),
                            (f"postgresql+psycopg2://tester:hush@{host}/x", "postgresql:// URL")]:
             done = lakatos("check", url)
             self.assert_refused(done, cause)
@@ -215,6 +216,36 @@ class Folders(WithDatabases):
             done = lakatos("learn", source, *LEAVES, "--ignore", "parcels", "-o", output)
             self.assert_refused(done, "would replace the input")
             self.assertEqual(output.read_bytes(), before)
+
+
+class Applying(WithDatabases):
+    def setUp(self):
+        super().setUp()
+        self.shop = shop()
+        learned = self.report("learn", self.shop.sqlite(self.folder), *LEAVES)
+        self.model = self.write("model.pl", learned["program"])
+        self.customers = self.shop.tables["customers"][1]
+
+    def predict(self):
+        return lakatos("predict", self.model, Database(self.shop.tables).sqlite(self.folder))
+
+    def test_rows_come_in_the_order_of_their_keys(self):
+        draw = random.Random(1)
+        numbers = {draw.randint(-10**digits, 10**digits) for digits in range(18) for _ in range(40)}
+        texts = {"k" * draw.choice([1, 7, 8, 16]) + "".join(draw.choices("ab\u00e9", k=length))
+                 for length in range(12) for _ in range(90)}
+        keys = [*sorted(numbers), *sorted(texts)]
+        self.customers[:] = [(key, "2021-01-01", 1, None) for key in draw.sample(keys, len(keys))]
+        printed = [line.split(",")[0] for line in self.predict().stdout.splitlines()[1:]]
+        self.assertEqual(printed, list(map(str, keys)))
+
+    def test_a_key_must_still_name_one_row(self):
+        self.customers.append(self.customers[0])
+        self.assert_refused(self.predict(), "table customers:61", "'c1' is in several rows")
+        self.customers[-1:] = 2 * [("NA", "2021-01-01", 1, None)]
+        self.assertEqual(self.predict().returncode, 0)
+        self.shop.tables["orders"][1].append((999, "NA", "2020-01-01", "kept", 1.5))
+        self.assert_refused(self.predict(), "'NA' is in several rows")
 
 
 def numbered(name, count, **others):

@@ -43,7 +43,29 @@ bool looks_like_a_name(const DatabaseTable *table, uint32_t column);
 /* The fewest first columns, from two, that name every row; none if there are no such. */
 Numbers unique_prefix(const KeyInference *inference, uint32_t table);
 
-/* infer_links.c */
+/* link_evidence.c */
+
+/* How the values of a child's columns meet the keys of a parent. */
+typedef struct {
+  size_t present, matched; /* rows of the child */
+  size_t own;              /* those that match the row of their own number */
+  size_t distinct;         /* rows of the parent */
+  int64_t least, most;     /* of the whole numbers that matched */
+} KeyOverlap;
+
+/* Gives up once fewer than `share` of the rows can match. */
+KeyOverlap measure_overlap(const KeyColumns *child, const KeyIndex *parent, double share);
+double matched_share(const KeyOverlap *overlap);
+/* Where two tables have a row each for the same things, the one that comes first here is the
+ * parent. */
+bool outranks(const KeyInference *inference, uint32_t a, uint32_t b);
+/* Whether no option or declaration keeps a column from being linked. */
+bool is_free(const RelationalDatabase *database, uint32_t table, uint32_t column);
+bool has_link(const RelationalDatabase *database, uint32_t child, uint32_t parent);
+void add_inferred(RelationalDatabase *database, uint32_t child, const Numbers *from,
+                  uint32_t parent, const Numbers *to);
+
+/* infer_composite_links.c and infer_links.c */
 
 void infer_composite_links(KeyInference *inference);
 void infer_single_links(KeyInference *inference);

@@ -167,7 +167,8 @@ static void prefetch_matches(const KeyIndex *index, const KeyBatch *batch) {
   const KeyCell *cells[KEY_BATCH];
   size_t count = 0;
   for (const uint32_t *hash = batch->hashes; hash < batch->hashes + batch->count; hash++) {
-    uint32_t stored = (uint32_t)index->slots[place_with_hash(index, first_place(index, *hash), *hash)];
+    uint32_t stored =
+        (uint32_t)index->slots[place_with_hash(index, first_place(index, *hash), *hash)];
     if (stored)
       __builtin_prefetch(cells[count++] = &index->key.columns[0][stored - 1]);
   }

@@ -40,11 +40,6 @@ void sort_rows(DatabaseTable *table);
 
 /* database_options.c */
 
-typedef struct {
-  uint32_t table, column;
-} TableColumn;
-typedef VEC(TableColumn) TableColumns;
-
 /* Drops the tables that --ignore names, and the views that no option does. Returns the rest of
  * --ignore, which the caller frees. */
 char *leave_out_tables(RelationalDatabase *database);

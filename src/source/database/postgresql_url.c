@@ -52,7 +52,9 @@ static char *without_password(const char *url) {
   const char *user = after_scheme(url), *mark = user + strcspn(user, "@/");
   const char *hosts = *mark == '@' ? mark + 1 : user;
   int scheme = (int)(user - url), name = hosts == user ? 0 : (int)strcspn(user, ":@");
-  if (memchr(user, '?', (size_t)name) || !ports_are_numbers(hosts) || has_stray_at(hosts))
+  bool starts_query = memchr(user, '?', (size_t)name) ||
+                      memmem(user, (size_t)(hosts - user), "password=", strlen("password="));
+  if (starts_query || !ports_are_numbers(hosts) || has_stray_at(hosts))
     return format_string("%.*s%s", scheme, url, UNCLEAR);
   return format_string("%.*s%s%.*s", scheme + name, url, name ? "@" : "",
                        (int)strcspn(hosts, "?&; "), hosts);
