@@ -72,8 +72,8 @@ typedef struct {
 RowIntake intake_start(DatabaseTable *table);
 /* The text must last until the row ends. False after failing the run. */
 bool intake_text(RowIntake *intake, uint32_t column, const char *text, size_t length);
-void intake_integer(RowIntake *intake, uint32_t column, int64_t number);
-void intake_real(RowIntake *intake, uint32_t column, double number);
+void intake_integer(RowIntake *intake, uint32_t index, int64_t number);
+void intake_real(RowIntake *intake, uint32_t index, double number);
 void intake_blob(RowIntake *intake, uint32_t column, const unsigned char *bytes, size_t length);
 /* `line` is 0 where rows are known by their number. False if the run has failed or stopped. */
 bool intake_end_row(RowIntake *intake, size_t line);

@@ -41,7 +41,7 @@ bool make_keyed(const KeyInference *inference, uint32_t table, uint32_t column);
 /* Whether a keyed column holds texts that are no amounts or dates, in enough rows to tell. */
 bool looks_like_a_name(const DatabaseTable *table, uint32_t column);
 /* The fewest first columns, from two, that name every row; none if there are no such. */
-Numbers unique_prefix(const KeyInference *inference, uint32_t table);
+Numbers unique_prefix(const KeyInference *inference, uint32_t index);
 
 /* link_evidence.c */
 
