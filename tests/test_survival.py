@@ -100,7 +100,8 @@ class Outputs(InFolder):
                 self.assertEqual((self.folder / name).read_text(), before)
 
     def test_no_output_replaces_a_file_of_the_task_that_is_not_read(self):
-        self.task()
+        self.task(bias=BIAS + '#include "more.lp".')
+        self.write("more.lp", "max_vars(3).")
         program, other = self.write("f.pl", SOLUTION[0]), self.write("other.pl", BK)
         self.write("test/exs.pl", EXS)
         for name, *words in (
@@ -108,6 +109,7 @@ class Outputs(InFolder):
                 ("bk.pl", "learn", self.folder, "--bk-file", other),
                 ("bias.pl", "check", self.folder, "--suggest-bias"),
                 ("bias.pl", "explain", self.folder, program, "f(a)"),
+                ("more.lp", "explain", self.folder, program, "f(a)"),
                 ("exs.pl", "abduce", self.folder / "bk.pl", program, "f(a)"),
                 ("exs.pl", "test", self.folder / "test", program)):
             before = (self.folder / name).read_text()

@@ -77,6 +77,8 @@ size_t bias_line(const Bias *bias, const char *keyword, const char *name);
 /* The line of the first constraint that speaks of several rules at once, or 0. */
 size_t bias_line_across_rules(const Bias *bias);
 
+/* Fails the run if an output names the bias at `path`, or a file that it includes. */
+bool bias_protect_included(Run *run, const char *path);
 /* The definitions of the vocabulary that the bias consults. The caller frees them. */
 char *bias_vocabulary(const Bias *bias);
 /* Fills the task's signatures, targets and limits from its bias. */

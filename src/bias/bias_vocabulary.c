@@ -138,6 +138,18 @@ static void append_included(const Bias *bias, Text *all, int depth) {
   }
 }
 
+bool bias_protect_included(Run *run, const char *path) {
+  Bias bias = {.run = run, .path = duplicate_string(path)};
+  Text included = {0};
+  if (file_read(run, path, &bias.text)) {
+    bias_scan_words(&bias);
+    append_included(&bias, &included, 0);
+  }
+  VEC_FREE(included);
+  bias_free_text(&bias);
+  return !run->error;
+}
+
 char *bias_vocabulary(const Bias *bias) {
   if (!bias_line(bias, "include", NULL))
     return vocabulary_of(bias);

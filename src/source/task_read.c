@@ -1,9 +1,11 @@
 /* Tells which kind of task a path names. */
+#include "bias/bias.h"
 #include "runtime/file.h"
 #include "source/readers.h"
 
 #include <dirent.h>
 #include <libgen.h>
+#include <unistd.h>
 
 static const char *const POPPER_FILES[] = {"bias.pl", "bk.pl", "exs.pl"};
 
@@ -68,7 +70,10 @@ static bool protect_folder(Run *run, const char *folder, int levels) {
   bool safe = true;
   for (const struct dirent *entry; safe && entries && (entry = readdir(entries));) {
     char *path = path_join(folder, entry->d_name);
-    if (is_task_file(entry->d_name))
+    /* Only a regular file can be read twice. */
+    if (!strcmp(entry->d_name, "bias.pl") && entry->d_type == DT_REG && levels && !access(path, R_OK))
+      safe = file_check_input(run, path) && bias_protect_included(run, path);
+    else if (is_task_file(entry->d_name))
       safe = file_check_input(run, path);
     else if (levels && *entry->d_name != '.' && entry->d_type != DT_REG)
       safe = protect_folder(run, path, levels - 1);
