@@ -23,10 +23,11 @@ void popper_defaults(lakatos_t *handle) { lakatos_set(handle, "timeout", "3600")
 
 bool popper_succeeded(const lakatos_result_t *result) {
   const char *status = lakatos_result_string(result, "status");
-  bool is_task = !isnan(lakatos_result_number(result, "tp"));
+  bool is_program =
+      !isnan(lakatos_result_number(result, "tp")) && !lakatos_result_string(result, "model");
   return lakatos_result_succeeded(result) ||
-         (is_task && (lakatos_result_number(result, "size") > 0 || !strcmp(status, "no_solution") ||
-                      !strcmp(status, "heuristic")));
+         (is_program && (lakatos_result_number(result, "size") > 0 ||
+                         !strcmp(status, "no_solution") || !strcmp(status, "heuristic")));
 }
 
 static size_t token_length(const char *at) {

@@ -199,6 +199,18 @@ class Outputs(InFolder):
         done = lakatos("popper", self.folder, "--timeout", 0.2)
         self.assertEqual((done.returncode, done.stdout), (1, "NO SOLUTION\n"))
 
+    def test_a_task_stopped_before_its_models_first_test_fails_and_writes_nothing(self):
+        old = self.write("old", "old")
+        # The first calls answer, so the task is loaded and has its constant model.
+        self.task(bk=BK + "q(_) :- flag(calls, N, N + 1), N > 150, sleep(100).\n"
+                  + "".join(f"p(e{n},v{n}).\n" for n in range(400)),
+                  exs="".join(f"{'pos' if n % 2 else 'neg'}(f(e{n})).\n" for n in range(400)),
+                  bias=BIAS + "direction(f,(in,)). direction(p,(in,out)). direction(q,(in,)).")
+        for shape in ("tree", "score"):
+            report = self.report("learn", self.folder, "--model", shape, "--timeout", 0.5,
+                                 "--output", old, status=1)
+            self.assertEqual((report.get("constant", True), old.read_text()), (True, "old"))
+
     def test_the_empty_program_is_an_answer_once_short_rules_are_ruled_out(self):
         # Each positive has a negative twin with the same facts, so no rule can pay for itself.
         draw = Random(1).randrange

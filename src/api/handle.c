@@ -187,8 +187,8 @@ static void note(const lakatos_t *handle, const char *first, const char *link, c
     handle->callbacks.on_message(handle->callbacks.message_data, LAKATOS_NOTE, text);
 }
 
-/* Whether the command was stopped before it had found a single rule. A table's model starts with
- * rules for the commonest classes, which are heads alone. Under a cost that allows errors, the
+/* Whether the command was stopped before it had found a single rule. A model starts as a
+ * constant one, which tests nothing. Under a cost that allows errors, the
  * empty program is an answer once the search has used its time and ruled out the shortest rules. */
 static bool learned_nothing(const lakatos_t *handle, const lakatos_result_t *result) {
   enum { SHORTEST_RULE_SIZE = 2 };
@@ -196,9 +196,9 @@ static bool learned_nothing(const lakatos_t *handle, const lakatos_result_t *res
       lakatos_result_number(result, "lower_bound") > SHORTEST_RULE_SIZE)
     return false;
   const char *status = lakatos_result_string(result, "status");
-  double size = lakatos_result_number(result, "size");
   return status && !strcmp(status, stop_status(handle->last.stop)) &&
-         (size == 0 || size == lakatos_result_number(result, "rules"));
+         (lakatos_result_number(result, "size") == 0 ||
+          json_is_true(json_object_get(result->result.fields, "constant")));
 }
 
 static bool check_outputs(lakatos_t *handle, int directory) {

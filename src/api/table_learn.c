@@ -135,11 +135,20 @@ static void note_lines(Run *run, const char *text) {
   }
 }
 
+static bool is_constant(const Model *model) {
+  VEC_EACH (index, model->printed)
+    VEC_EACH (rule, model->concepts.items[*index].rules)
+      if (rule->body.count)
+        return false;
+  return true;
+}
+
 static void publish_model(Run *run, const FittedModel *fitted, const Text *about, json_t *fields,
                           bool finished) {
   char *program = model_write(&fitted->model, about->items, &fitted->coverage);
   json_object_update_new(fields, json_pack("{sf ss ss?}", "seconds", run_seconds(run), "program",
                                            program, "status", finished ? "heuristic" : NULL));
+  json_object_set_new(fields, "constant", json_boolean(is_constant(&fitted->model)));
   run_publish(run, (Result){program, json_deep_copy(fields), true});
 }
 

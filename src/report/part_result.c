@@ -54,8 +54,11 @@ void publish_part_result(const PartResult *result) {
   bool is_tree = search->run->options.model == SHAPE_TREE;
   size_t size = program_size(&search->best.program);
   json_t *targets = allocated(json_array());
-  VEC_EACH (model, result->models)
+  bool is_constant = true;
+  VEC_EACH (model, result->models) {
     json_array_append_new(targets, target_json(search->task, model));
+    is_constant &= !part_model_rules(model);
+  }
   Text text = {0};
   write_verdict(&text, search, size);
   for (size_t t = 0; !is_tree && t < result->models.count; t++)
@@ -63,7 +66,7 @@ void publish_part_result(const PartResult *result) {
   write_program(&text, search->task->terms, &search->best.program);
   declare_encoding(&text);
   json_t *fields = solution_fields(search, text.items, size, rules_json(result));
-  json_object_update_new(
-      fields, json_pack("{ss so}", "model", is_tree ? "tree" : "score", "targets", targets));
+  json_object_update_new(fields, json_pack("{ss so sb}", "model", is_tree ? "tree" : "score",
+                                           "targets", targets, "constant", is_constant));
   run_publish(search->run, (Result){text_take(&text), fields, true});
 }

@@ -71,7 +71,8 @@ static bool protect_folder(Run *run, const char *folder, int levels) {
   for (const struct dirent *entry; safe && entries && (entry = readdir(entries));) {
     char *path = path_join(folder, entry->d_name);
     /* Only a regular file can be read twice. */
-    if (!strcmp(entry->d_name, "bias.pl") && entry->d_type == DT_REG && levels && !access(path, R_OK))
+    if (!strcmp(entry->d_name, "bias.pl") && entry->d_type == DT_REG && levels &&
+        !access(path, R_OK))
       safe = file_check_input(run, path) && bias_protect_included(run, path);
     else if (is_task_file(entry->d_name))
       safe = file_check_input(run, path);
