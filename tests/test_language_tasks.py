@@ -218,6 +218,13 @@ class Negation(Learning):
         bk = "colour(a,blue). colour(b,green). colour(c,red). colour(d,red)."
         self.assertEqual(self.learn(bias, bk, "ab", "cd"), ["f(A) :- \\+ colour(A,red)."])
 
+    def test_a_constant_in_no_fact_fills_a_shape(self):
+        bias = """head_pred(f,1). body_pred((colour;likes),2). body_pred(p,1). enable_negation.
+                  type((colour;likes),(t,c)). type((f;p),(t,)). magic_value_type(c). max_vars(1).
+                  metarule("P(A) :- p(A), \\\\+ colour(A)")."""
+        bk = "colour(a,red). colour(b,blue). likes(c,green). p(a). p(b)."
+        self.assertEqual(self.learn(bias, bk, "ab", "c"), ["f(A) :- p(A), \\+ colour(A,green)."])
+
     def test_only_the_negation_ties_a_variable_to_the_head(self):
         bias = "head_pred(f,1). body_pred(required,1). body_pred(passed,2). enable_negation."
         bk = """required(x). required(y). passed(a,x). passed(b,y). passed(b,z).

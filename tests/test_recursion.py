@@ -106,6 +106,12 @@ class Recursion(InFolder):
         self.assertEqual((report["status"], counts(report)), ("heuristic", (3, 0, 3, 0)))
         self.assertIn("f/2 call a target", report["stderr"])
 
+    def test_the_shortest_rule_is_optimal_whatever_the_background_calls(self):
+        task = self.task(bk=":- dynamic f/1.\np(a). p(b). e(b,a). near(X) :- e(X,Y), f(Y).\n",
+                         bias="head_pred(f,1). body_pred(p,1). body_pred(near,1).")
+        report = self.learn(task)
+        self.assertEqual((report["status"], report["size"]), ("optimal", 2))
+
     def test_a_constraint_may_fix_the_order_of_invented_arguments(self):
         source = ROOT / "examples/great-grandparent"
         files = {name: (source / f"{name}.pl").read_text() for name in ("bias", "bk", "exs")}

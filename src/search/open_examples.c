@@ -29,7 +29,7 @@ typedef struct {
   Numbers atoms;     /* of the same negatives, as they were read */
   bool counts_twice; /* some negative has several instances, under a cost that allows errors */
   KeptSolution best; /* with Prolog's counts */
-} Instantiation;
+} InstanceSearch;
 
 /* Otherwise the best programs prove no instance, so it does no harm that each one counts. */
 static bool may_prove_negatives(const Search *search) {
@@ -68,7 +68,7 @@ static void set_atom(const Terms *terms, Example *example, Term atom) {
   example->args = term_args(terms, atom);
 }
 
-static void replace_negatives(Instantiation *state) {
+static void replace_negatives(InstanceSearch *state) {
   Task *task = state->search->task;
   VEC_EACH (target, task->targets)
     VEC_EACH (negative, target->negatives) {
@@ -81,7 +81,7 @@ static void replace_negatives(Instantiation *state) {
     }
 }
 
-static void put_negatives_back(Instantiation *state) {
+static void put_negatives_back(InstanceSearch *state) {
   bool first_replaces = may_prove_negatives(state->search);
   for (size_t i = 0; i < state->open.count; i++) {
     OpenNegative *open = &state->open.items[i];
@@ -96,7 +96,7 @@ static void put_negatives_back(Instantiation *state) {
 
 /* Where errors are paid for, the first instance takes the place of the one with an unknown value,
  * so that the negative still counts once. */
-static void add_instance(Instantiation *state, OpenNegative *open, Term atom) {
+static void add_instance(InstanceSearch *state, OpenNegative *open, Term atom) {
   const Search *search = state->search;
   Example instance = open->negatives->items[open->place];
   set_atom(search->task->terms, &instance, atom);
@@ -110,7 +110,7 @@ static void add_instance(Instantiation *state, OpenNegative *open, Term atom) {
 }
 
 /* Returns whether there were any, of negatives that the search did not know to be proved. */
-static bool add_proved_instances(Instantiation *state) {
+static bool add_proved_instances(InstanceSearch *state) {
   const Search *search = state->search;
   ProvedInstances found = find_proved_instances(search->task, &search->best.program, &state->atoms,
                                                 INSTANCES_PER_ROUND);
@@ -161,7 +161,7 @@ static void start_afresh(Search *search) {
 }
 
 /* Returns whether the last search's cost was Prolog's too. */
-static bool search_in_rounds(Instantiation *state, SearchOnce search_once) {
+static bool search_in_rounds(InstanceSearch *state, SearchOnce search_once) {
   Search *search = state->search;
   for (int round = 0; round < MOST_ROUNDS; round++) {
     start_afresh(search);
@@ -187,7 +187,7 @@ static void doubt(Search *search) {
 
 /* False if no program came of it. */
 static bool search_on_instances(Search *search, SearchOnce search_once, bool only_relations) {
-  Instantiation state = {search, .best.price = NO_PRICE};
+  InstanceSearch state = {search, .best.price = NO_PRICE};
   replace_negatives(&state);
   /* Ties on the instances need not be ties on the examples. */
   Options *options = &search->run->options;

@@ -5,7 +5,7 @@
 
 #include "search/search.h"
 
-/* Withdraws any proof if the background has such a rule. */
+/* Withdraws a proof that such a rule puts in doubt. */
 void search_doubt_target_callers(Search *search);
 
 #endif

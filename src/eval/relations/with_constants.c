@@ -103,7 +103,7 @@ Predicate *derive_with_constants(Database *database, Predicate *base, Mode fixed
   size_t column = 0;
   EACH_BIT (i, kept)
     predicate->stored.selectivity[column++] =
-        MAX(base->stored.selectivity[i], 1 / (float)matching.count);
+        MAX(base->stored.selectivity[i], 1 / (float)MAX(matching.count, 1));
   return predicate;
 }
 

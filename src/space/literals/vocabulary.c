@@ -33,6 +33,7 @@ void vocabulary_derive(Database *database) {
        id++)
     if (may_be_negated(database->predicates.items[id]))
       derive_negation(database, database->predicates.items[id]);
+  derive_absent_constants(database);
   for (size_t id = 0, end = database->predicates.count; id < end; id++)
     derive_fixed_modes(database, database->predicates.items[id]);
 }

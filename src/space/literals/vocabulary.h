@@ -21,6 +21,7 @@ void vocabulary_derive(Database *database);
 
 /* Its parts. */
 void derive_constants(Database *database);
+void derive_absent_constants(Database *database);
 void derive_head_forms(Database *database);
 void derive_lazy_constants(Database *database);
 void derive_numbers(Database *database);
