@@ -2,16 +2,15 @@
 
 import csv
 import datetime
-import json
 import random
+import re
 import sqlite3
 from contextlib import closing
-from fractions import Fraction
 
-from support.linked_oracle import (COLUMNS, KEYS, LINKS, ODD, TIMES, Computed, Test, atom,
+from support.databases import postgresql_database
+from support.linked_oracle import (COLUMNS, KEYS, LINKS, TIMES, Computed, Test, atom,
                                    messy_cell, plain_cell, random_tables, schema_text, window)
 from support.postgres import Postgres
-from support.product import lakatos
 from support.tables import TableCase
 
 HEADING = "% Lakatos table model, format 3.\n"
@@ -22,7 +21,8 @@ LATE = Test(2, "type", "{}, late)", lambda cell: cell == "late")
 NOT_PAID = Test(2, "type", "\\+ {}, paid)", lambda cell: cell != "paid")
 LARGE = Test(2, "amount", "{}, X), X > 3", lambda cell: cell is not None and cell > 3)
 NOT_SMALL = Test(2, "amount", "\\+ ({}, X), X > 0, X =< 3)", lambda cell: not 0 < (cell or 0) <= 3)
-GOLD = Test(1, "kind", "{}, X), memberchk(X, [gold, plain])", lambda cell: cell in ("gold", "plain"))
+GOLD = Test(1, "kind", "{}, X), memberchk(X, [gold, plain])",
+            lambda cell: cell in ("gold", "plain"))
 EVENING = Test(2, "hour", "{}, X), X @> '12:30:00'", lambda cell: bool(cell) and cell.hour > 12)
 SPRING = Test(2, "when", "{}, X), X @>= '2020-03-01'",
               lambda cell: bool(cell) and cell >= datetime.datetime(2020, 3, 1))
@@ -70,12 +70,13 @@ def load_script(tables, types, seed=None, declared=False):
     """With a seed, the cells are stored carelessly. `types` gives each kind's type in SQL."""
     rng, script = random.Random(seed), ""
     for table, rows in tables.items():
-        columns = COLUMNS[table] | {column: "text" for column in rows[0] if column not in
-                                    COLUMNS[table]} if rows else COLUMNS[table]
+        columns = {column: COLUMNS[table].get(column, "text")
+                   for column in (rows[0] if rows else COLUMNS[table])}
         parts = [f"{name(column)} {types(kind)}" for column, kind in columns.items()]
         if declared and table in KEYS:
             parts.append(f"PRIMARY KEY ({', '.join(map(name, KEYS[table]))})")
-        script += f"CREATE TABLE {name(table)} ({', '.join(parts + declared_links(table, declared))});"
+            parts += declared_links(table)
+        script += f"CREATE TABLE {name(table)} ({', '.join(parts)});"
         cells = ([plain_cell(row[column]) if seed is None or column == "loan_id"
                   else messy_cell(rng, kind, row[column]) for column, kind in columns.items()]
                  for row in rows)
@@ -84,11 +85,11 @@ def load_script(tables, types, seed=None, declared=False):
     return script
 
 
-def declared_links(table, declared):
+def declared_links(table):
     links = {(to, tuple((b, a) for a, b in pairs), start) if count == "many"
              else (start, tuple(pairs), to) for (start, _), (count, to, pairs) in LINKS.items()}
     return [f"FOREIGN KEY ({', '.join(name(a) for a, _ in pairs)}) REFERENCES {name(parent)}"
-            for child, pairs, parent in sorted(links) if declared and child == table]
+            for child, pairs, parent in sorted(links) if child == table]
 
 
 def value_test(column, kind, value):
@@ -184,6 +185,40 @@ class Engines(DatabaseCase):
                                                    load_script(tables, SQL_TYPES.get),
                                                    options=options), expected)
 
+    def test_the_types_and_schemas_of_postgresql(self):
+        one, two = (f"'{digit * 32}'" for digit in "12")
+        script = f"""CREATE SCHEMA "Old";
+            CREATE TABLE card (id uuid, made timestamptz, code char(4));
+            CREATE TABLE "Old".use (card uuid, at timestamptz, paid numeric, rate real, ok boolean);
+            CREATE TABLE plan (code varchar, fee numeric);
+            INSERT INTO plan VALUES ('a', 'NaN'), ('b', 1e400);
+            INSERT INTO card VALUES ({one}, '2020-03-30 00:00+02', 'a'),
+                ({two}, '2020-03-30Z', 'b');
+            INSERT INTO "Old".use SELECT id, '2020-03-28 23:00+01', 0.10, 0.1, true FROM card;
+            INSERT INTO "Old".use VALUES ({one}, '2020-03-29 21:59:59.9996Z', 0.2, 'NaN', false),
+                ({one}, '2020-03-29 22:00:00.0004Z', 5, 5, true),
+                ({one}, 'infinity', 5, 5, true);"""
+        model = self.write("m.pl", HEADING + """examples(card, [id]). in_schema(use, 'Old').
+            time(card, made). time(use, at). link(card, use, many(use), [id = card]).
+            link(card, plan, one(plan), [code = code]).
+            column('card.made', date, []). column('use.at', date, []). column('use.ok', text, []).
+            column('use.paid', number, []). column('use.rate', number, []).
+            column('plan.fee', number, []).
+            computed(R, paid, sum(A, 'use.paid')) :- linked(R, use, A), within(A, 1).
+            computed(R, rate, latest(A, 'use.rate')) :- linked(R, use, A).
+            computed(R, ok, share(text(A, 'use.ok', true))) :- linked(R, use, A).
+            computed(R, free, count) :- linked(R, plan, A), \\+ number(A, 'plan.fee', _).
+            'a = 1'(R) :- number(R, paid, 0.3). 'b = 1'(R) :- number(R, rate, 0.1).
+            'c = 1'(R) :- number(R, ok, 0.5). 'd = 1'(R) :- number(R, free, 1).""")
+        url = postgresql_database(self.postgres, script)
+        expected = self.predict(model, url)
+        self.assertEqual(["".join(row[1:]) for row in expected], ["abcd", "1111", "0101"])
+        session = "SET TimeZone = 'Europe/Berlin'; SET DateStyle = 'German';"
+        for options in [], ["--typed"]:
+            self.assertEqual(self.in_postgres(model, script + session, *options), expected)
+        derived = sorted(self.in_prolog(model, url))
+        self.assertEqual("".join(line[-1] for line in derived), "11110101")
+
     def test_learned_models(self):
         tables = random_tables(4, loans=150, transactions=900)
         late = Computed("count", TRANS, filters=(LATE,))
@@ -222,10 +257,9 @@ class Engines(DatabaseCase):
         rules = """time(visit, week). column('visit.week', number, []).
             link(visit, person, one(person), [person = id]).
             link(person, visit, many(visit), [id = person]).
-            computed(R, n, count) :- linked(R, person, A), linked(A, visit, B), within(B, 2).
-            'back = 1'(R) :- number(R, n, A), A > 0."""
-        model = self.write("m.pl", f"{HEADING}examples(visit, [site, n]).\n" +
-                           rules.replace("R, n,", "R, recent,"))
+            computed(R, recent, count) :- linked(R, person, A), linked(A, visit, B), within(B, 2).
+            'back = 1'(R) :- number(R, recent, A), A > 0."""
+        model = self.write("m.pl", f"{HEADING}examples(visit, [site, n]).\n{rules}")
         found = self.assert_all_agree(model, script, width=2)
         self.assertEqual([key for key, back in found.items() if back == ["1"]], ["[a,2]", "[b,1]"])
         model.write_text(model.read_text().replace("[site, n]", "[]"))
@@ -253,3 +287,126 @@ class Engines(DatabaseCase):
         self.assertCountEqual(rows, [["", "1"], ["", "0"], ["1", "0"]])
         self.assertCountEqual(self.in_sqlite(model, path)[1:], rows)
         self.assertCountEqual([line[-1] for line in self.in_prolog(model, path)], "100")
+
+    def test_no_join_nests_its_loops(self):
+        """Links through tiny tables make a planner expect hardly any rows."""
+        script = """CREATE TABLE a (id integer, up integer);
+            CREATE TABLE b (id integer, up integer); INSERT INTO b VALUES (1, 1);
+            INSERT INTO a WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n
+                WHERE i < 2000) SELECT i, 1 FROM n; ANALYZE;"""
+        model = self.write("m.pl", HEADING + """examples(a, [id]).
+            link(a, b, one(b), [up = id]). link(b, b, one(b), [up = id]).
+            link(a, below, many(a), [id = up]).
+            computed(R, c, count) :- linked(R, b, A), linked(A, b, B), linked(B, b, _).
+            computed(R, d, count) :- linked(R, below, _).
+            'y = 1'(R) :- number(R, c, 1), number(R, d, 0).""")
+        query = self.output("export", model, "--to", "postgresql")
+        plan = self.postgres.rows(f"BEGIN; {script} EXPLAIN ANALYZE {query} ROLLBACK;")
+        scans = re.findall(r"actual .* rows=(\d+) loops=(\d+)", "\n".join(line for line, in plan))
+        self.assertEqual(max(int(rows) * int(loops) for rows, loops in scans) // 2000, 1)
+        with closing(sqlite3.connect(self.sqlite(script))) as database:
+            steps = []
+            database.set_progress_handler(lambda: steps.append(1), 2000)
+            database.execute(self.output("export", model, "--to", "sqlite")).fetchall()
+        self.assertLess(len(steps), 1000)
+
+
+SHOP = """CREATE TABLE shop (town text, n integer, opened text, rent real, fate text,
+        PRIMARY KEY (town, n));
+    CREATE TABLE sale (id integer PRIMARY KEY, town text, n integer, day text, price real,
+        "<i>" text);
+    INSERT INTO shop VALUES ('Ely', 1, '2020-02-01', 4, 'open'),
+        ('Ely', 2, '2020-02-01', 9, 'open');
+    INSERT INTO sale VALUES (20, 'Ely', 1, '2020-02-01', 1, 'refund'),
+        (21, 'Ely', 1, '2019-01-01', 2, 'refund'), (22, 'Ely', 1, '2020-01-30', NULL, 'refund');
+    INSERT INTO sale WITH RECURSIVE k(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM k WHERE i < 7)
+        SELECT i, 'Ely', 1, '2020-01-0' || i, 10 - i, 'sold' FROM k;"""
+SHOP_SCHEMA = HEADING + """examples(shop, [town, n]). time(shop, opened). time(sale, day).
+link(shop, sale, many(sale), [town = town, n = n]).
+column('shop.opened', date, []). column('sale.day', date, []). column('sale.price', number, []).
+column('sale.<i>', text, []). column(rent, number, []).
+computed(R, refunds, count) :- linked(R, sale, A), text(A, 'sale.<i>', refund), within(A, 30).
+computed(R, 'least price of sale minus rent', least(A, 'sale.price') - rent) :- linked(R, sale, A).
+"""
+SHOP_RULES = SHOP_SCHEMA + """
+'fate = shut'(R) :- number(R, refunds, A), A > 0,
+    number(R, 'least price of sale minus rent', B), B < 0.
+'fate = shut'(R) :- number(R, refunds, 0), \\+ (number(R, refunds, A), A < 3).
+'fate = open'(R) :- \\+ 'fate = shut'(R).
+"""
+REFUND = 'linked row in sale such that sale.<i> is "refund" and it is in the last 30 days'
+
+
+class Explanations(DatabaseCase):
+    def setUp(self):
+        super().setUp()
+        self.model, self.path = self.write("m.pl", SHOP_RULES), self.sqlite(SHOP)
+
+    def test_sentences(self):
+        text = self.output("export", self.model).replace('"sale.<i>"', "sale.<i>")
+        schema, _, *rules = text.split("\n\n")
+        self.assertEqual(schema.splitlines(), [
+            "Each example is a row of shop, known by its town and n.",
+            "For a row of shop, sale means the rows of sale whose town is its town and whose n is "
+            "its n.",
+            "An example sees a linked row of sale only if sale.day is earlier than its own opened.",
+            'refunds means the count of sale (sale.<i> is "refund", last 30 days).'])
+        self.assertEqual([" ".join(rule.split()) for rule in rules[:2]], [
+            f'Rule 1 IF there is a {REFUND} AND least price of sale minus rent is below 0 '
+            'THEN fate is "shut"',
+            f'Rule 2 IF there is no {REFUND} AND refunds is at least 3 THEN fate is "shut"'])
+        self.assertIn("rule 1: there is a linked row in sale such that",
+                      self.output("predict", self.model, self.path, "--why"))
+
+    def test_the_linked_rows_behind_a_test(self):
+        printed = self.output("explain", self.model, self.path, "--key", "Ely, 1.0")
+        self.assertEqual(printed, self.output("explain", self.model, self.path, "--row", 1))
+        lines = printed.splitlines()
+        self.assertEqual(lines[0], "shop (Ely, 1): fate = shut; the table says open.")
+        self.assertEqual([line.lstrip("│├└─ ") for line in lines[3:13]], [
+            "refunds > 0  % holds: it is 1", "sale 22: <i> = refund, day = 2020-01-30",
+            "least price of sale minus rent < 0  % holds: it is -2",
+            "sale 21: price = 2, day = 2019-01-01", "sale 7: price = 3, day = 2020-01-07",
+            "sale 6: price = 4, day = 2020-01-06", "sale 5: price = 5, day = 2020-01-05",
+            "sale 4: price = 6, day = 2020-01-04", "and 3 more", "shop (Ely, 1): rent = 4"])
+        self.assertIn("no such row", self.output("explain", self.model, self.path, "--row", 2))
+        found = self.report("explain", self.model, self.path, "--key", "Ely,1")
+        self.assertEqual(found["key"], {"town": "Ely", "n": "1"})
+        row, = found["targets"][0]["explanations"][0]["steps"][0]["steps"][0]["rows"]
+        self.assertEqual(row, {"table": "sale", "key": {"id": "22"},
+                               "cells": {"<i>": "refund", "day": "2020-01-30"}})
+
+    def test_a_linked_row_without_a_declared_key(self):
+        for column, title in ("id", "sale 22: "), ("till", "row 3 of sale: "):
+            path = self.sqlite(SHOP.replace("id integer PRIMARY KEY", column))
+            self.assertIn(title, self.output("explain", self.model, path, "--row", 1))
+
+    def test_a_tree_shows_them_on_its_path(self):
+        self.model.write_text(SHOP_SCHEMA + """node2(R) :- number(R, refunds, A), A > 0.
+            node3(R) :- \\+ node2(R). 'fate = shut'(R) :- node2(R).
+            'fate = open'(R) :- node3(R).""")
+        printed = self.output("explain", self.model, self.path, "--row", 1)
+        self.assertIn("% holds: it is 1\n└─ sale 22: <i> = refund", printed)
+
+    def test_the_report_lists_links_and_names_rows_by_key(self):
+        page, dot = self.folder / "page.html", self.folder / "graph.dot"
+        self.output("test", self.path, self.model, "--report", page, "--dot", dot)
+        for part in ("shop.town = sale.town, shop.n = sale.n", "only if sale.day is earlier",
+                     "<code>shop (Ely, 1)</code>", "sale 22: &#60;i&#62; = refund"):
+            self.assertIn(part, page.read_text())
+        self.assertNotIn("<i>", page.read_text())
+        size = self.report("test", self.path, self.model)["size"]
+        self.assertEqual(size, 17)
+        self.assertIn(f"<dt>literals</dt><dd>{size}</dd>", page.read_text())
+        self.assertIn('t0 -> t1 [arrowhead=crow, label="sale"]', dot.read_text())
+
+    def test_refusals(self):
+        self.refused("sees only one row", "export", self.model, "--to", "python")
+        self.refused("--table is for", "export", self.model, "--to", "sqlite", "--table", "t")
+        explain = "explain", self.model, self.path
+        self.refused("no row has 'Ely' as its town,n", *explain, "--key", "Ely")
+        self.refused("there is no row 3; the table has 2", *explain, "--row", 3)
+        self.refused("give one", *explain, "--key", "a", "--row", 1)
+        self.refused("--key VALUE", *explain)
+        plain = self.write("t.pl", "% Lakatos table model, format 2.\n'y = 1'(R) :- text(R, a, a).")
+        self.refused("--row N", "explain", plain, self.write("t.csv", "a\na\n"), "--key", "a")

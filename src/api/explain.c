@@ -84,7 +84,8 @@ static bool write_path(Text *text, const ModelStream *stream, size_t row, json_t
 
 /* A file's row has a line, and a database's has a key. */
 static json_t *row_fields(const ModelStream *stream, size_t row) {
-  json_t *fields = allocated(json_pack("{sI}", "row", (json_int_t)(stream->rows_before + row + 1)));
+  size_t number = stream->rows_before + row + 1;
+  json_t *fields = allocated(json_pack("{sI}", "row", (json_int_t)number));
   if (stream->linked)
     json_object_set_new(fields, "key", row_key_json(stream->linked, 0, row));
   else

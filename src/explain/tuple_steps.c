@@ -101,9 +101,8 @@ static void add_row(json_t *node, Text *line, const BoundSchema *bound, uint32_t
     mark = ", ";
   }
   field_append(node, "rows",
-               json_pack("{ss sI so so}", "table", bound->model->schema->tables.items[table].name,
-                         "row", (json_int_t)row + 1, "key", row_key_json(bound, table, row),
-                         "cells", cells));
+               json_pack("{ss so so}", "table", bound->model->schema->tables.items[table].name,
+                         "key", row_key_json(bound, table, row), "cells", cells));
 }
 
 static json_t *new_node(const char *reason) {

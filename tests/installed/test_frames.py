@@ -26,6 +26,7 @@ class Frames(InFolder):
         self.assertEqual(lakatos.facts(model, shop().frames()).text,
                          lakatos.facts(model, path).text)
         self.assertIn("returned", lakatos.explain_row(model, frames, key="c1").text)
+        self.assertIn("<p>Each example is a row of customers", model._repr_html_())
 
     def test_odd_frames_are_ordinary(self):
         frames = {"a/b, c": pandas.DataFrame({"id": [b"\1", b"\2"], 5: ["total", "it's\n"],

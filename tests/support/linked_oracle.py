@@ -152,7 +152,9 @@ class Computed(NamedTuple):
 
     def evaluate(self, tables, loan, times):
         def cell(rows, row, column):
-            return age(loan, self.tables()[row], rows[row]) if column == "age" else rows[row][column]
+            if column == "age":
+                return age(loan, self.tables()[row], rows[row])
+            return rows[row][column]
 
         found = [rows for rows in self.tuples(tables, loan, times)
                  if all(test.passes(cell(rows, *test[:2])) for test in self.filters)]

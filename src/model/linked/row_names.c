@@ -1,5 +1,7 @@
 #include "model/linked/row_names.h"
 
+#include "source/database/name_stems.h"
+
 /* Where the source declares no key, the columns that a link refers to are one. */
 static void take_referred_key(RelationalDatabase *database, uint32_t table) {
   Numbers *key = &database->tables.items[table].key;
@@ -8,11 +10,24 @@ static void take_referred_key(RelationalDatabase *database, uint32_t table) {
       VEC_APPEND(*key, link->parent_columns.items, link->parent_columns.count);
 }
 
+/* Failing that, a column such as `id` or `payment_id` is how a reader would find the row. */
+static void take_named_key(DatabaseTable *table) {
+  NameStem own = table_stem(table->name);
+  for (uint32_t c = 0; c < table->table->columns.count && !table->key.count; c++) {
+    NameStem column = column_stem(table->table->columns.items[c].name);
+    if (column.mark == MARKED_AS_ID && (!*column.stem || !strcmp(column.stem, own.stem)))
+      VEC_PUSH(table->key, c);
+    name_stem_free(&column);
+  }
+  name_stem_free(&own);
+}
+
 bool keep_row_names(const BoundSchema *bound) {
   for (size_t i = 1; i < bound->tables.count; i++) {
     if (!database_take_declared_key(bound->database, bound->tables.items[i]))
       return false;
     take_referred_key(bound->database, bound->tables.items[i]);
+    take_named_key(&bound->database->tables.items[bound->tables.items[i]]);
   }
   return true;
 }

@@ -51,27 +51,38 @@ static void add_link(json_t *fields, const Schema *schema, const Link *link) {
   end_sentence(fields, &sentence);
 }
 
-static void add_cut_off(json_t *fields, const Model *model, uint32_t index) {
-  const SchemaTable *tables = model->schema->tables.items, *table = &tables[index];
-  Text sentence = {0};
-  text_add(&sentence, "An example sees ");
-  text_add(&sentence, table->time == NO_TIME ? "every " : "a ");
-  text_add(&sentence, index ? "linked row of " : "linked row, other than itself, of ");
-  write_plain_name(&sentence, table->name);
-  if (table->time != NO_TIME) {
-    text_add(&sentence, " only if ");
-    write_cell_name(&sentence, table->name, name_in_table(model, index, table->time));
-    text_add(&sentence, " is earlier than its own ");
-    write_plain_name(&sentence, name_in_table(model, 0, tables->time));
-  }
-  end_sentence(fields, &sentence);
-}
-
 static bool is_reached(const Schema *schema, uint32_t table) {
   VEC_EACH (link, schema->links)
     if (link->to == table)
       return true;
   return false;
+}
+
+static void add_cut_off(json_t *fields, const Model *model, uint32_t index) {
+  const SchemaTable *tables = model->schema->tables.items, *table = &tables[index];
+  Text sentence = {0};
+  text_add(&sentence, "An example sees a linked row of ");
+  write_plain_name(&sentence, table->name);
+  text_add(&sentence, " only if ");
+  write_cell_name(&sentence, table->name, name_in_table(model, index, table->time));
+  text_add(&sentence, " is earlier than its own ");
+  write_plain_name(&sentence, name_in_table(model, 0, tables->time));
+  end_sentence(fields, &sentence);
+}
+
+static void add_visibility(json_t *fields, const Model *model) {
+  const Schema *schema = model->schema;
+  Text always = {0};
+  for (uint32_t i = 0; i < schema->tables.count; i++)
+    if (is_reached(schema, i) && schema->tables.items[i].time != NO_TIME)
+      add_cut_off(fields, model, i);
+    else if (is_reached(schema, i)) {
+      text_add(&always, always.count ? ", " : "An example sees every linked row of ");
+      write_plain_name(&always, schema->tables.items[i].name);
+      text_add(&always, i ? "" : " other than itself");
+    }
+  if (always.count)
+    end_sentence(fields, &always);
 }
 
 /* The learner names a column by its meaning, so only one that was named by hand needs a sentence.
@@ -104,9 +115,7 @@ json_t *schema_json(const Model *model) {
   add_examples(fields, schema);
   VEC_EACH (link, schema->links)
     add_link(fields, schema, link);
-  for (uint32_t i = 0; i < schema->tables.count; i++)
-    if (is_reached(schema, i) && (!i || schema->tables.items->time != NO_TIME))
-      add_cut_off(fields, model, i);
+  add_visibility(fields, model);
   VEC_EACH (aggregate, schema->aggregates)
     add_computed(fields, model, aggregate);
   return fields;

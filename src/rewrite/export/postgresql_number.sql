@@ -1,6 +1,7 @@
 -- A cell as a number. Of its text s, d is what lies between the signs and the currency, and p has
 -- d's whole part, its fraction and its exponent. The lookahead settles whether 1,234 is a fraction.
-CASE WHEN jsonb_typeof(to_jsonb(@cell@)) = 'number' THEN to_jsonb(@cell@)::numeric ELSE (
+CASE WHEN @cell@ IS NULL THEN NULL
+  WHEN jsonb_typeof(to_jsonb(@cell@)) = 'number' THEN to_jsonb(@cell@)::numeric ELSE (
   SELECT CASE WHEN replace(s, d, '') ~ '[-(−–]' THEN -1 ELSE 1 END * CASE
     WHEN p IS NOT NULL THEN concat(translate(p[1], '.,''’ ', ''), '.', p[2], p[3])::numeric
       * CASE upper(scale) WHEN 'K' THEN 1e3 WHEN 'M' THEN 1e6 WHEN 'B' THEN 1e9 ELSE 1 END

@@ -122,7 +122,7 @@ char *read_input(const Dialect *dialect, const Translation *translation, const E
 
 char *read_key(const Dialect *dialect, const char *column) {
   json_t *fields = allocated(json_pack("{so}", "cell", json_sprintf("t.%s", sql_name(column))));
-  define(fields, "text", dialect->spelt, 0);
+  define(fields, "text", "CAST(@cell@ AS TEXT)", 0);
   define(fields, "text", dialect->trimmed, 0);
   return fill_template(dialect->key, fields, INPUT_INDENT);
 }
@@ -156,10 +156,10 @@ const Dialect SQLITE_DIALECT = {
     .date = sqlite_date,
     .time = "@moment@",
     .key = sqlite_key,
+    .advice = "",
     .stored_order = "",
     .without_index = " NOT INDEXED",
     .without_blob = "iif(typeof(@cell@) = 'blob', NULL, @text@)",
-    .join = "CROSS JOIN",
     .between_keys = "\n    || char(31) || ",
     .finite = "NULLIF(NULLIF(CAST(%s AS REAL), 9e999), -9e999)",
     .milliseconds = "round((%s) * 86400000)",
@@ -192,7 +192,7 @@ const Dialect POSTGRESQL_DIALECT = {
     .stored_order = "ORDER BY t.tableoid, t.ctid",
     .without_index = "",
     .without_blob = "@text@",
-    .join = "JOIN",
+    .advice = "-- It runs seconds faster after SET jit = off.\n",
     .between_keys = "\n    || chr(31) || ",
     .finite = "(SELECT CASE WHEN abs(n) < 1e-307 THEN 0 WHEN abs(n) < 1.7976931348623158e308 THEN "
               "n::float8 END\n      FROM (SELECT %s AS n OFFSET 0) AS given)",

@@ -11,8 +11,7 @@ typedef struct {
   /* Ends a subquery that the planner must not inline: a step that is used twice would be copied,
    * and so a deep model would grow exponentially. */
   const char *fence;
-  /* An inner join. SQLite keeps the order of a cross join, and indexes the table on its right. */
-  const char *join;
+  const char *advice; /* a comment for the top of a query with joins */
   /* A window and a table's suffix, under which rows are numbered in the order in which they are
    * stored. */
   const char *stored_order, *without_index;

@@ -2,8 +2,11 @@
  *
  * Each table is read once, into the keys and cells that are needed. Each join is then made once,
  * for all examples and for all the aggregates that share it. Last, their results are joined back to
- * the examples. Every join is on the equality of one column, and filters stay out of its WHERE, so
- * neither planner, which knows nothing of these columns, expects few rows and nests its loops. */
+ * the examples.
+ *
+ * A planner knows nothing of these columns, and nests its loops if it expects few rows. So every
+ * join is a left join on the equality of one column, with no WHERE: it cannot have fewer rows than
+ * there are examples. That also fixes its order. */
 #include "model/linked/schema.h"
 #include "model/model_columns.h"
 #include "rewrite/export/sql_query.h"
@@ -124,11 +127,30 @@ static const char *where(const LinkedQuery *linked, const Expressions *tests, co
                        list_expression(linked->query->translation.language->all, tests), value);
 }
 
+/* Tests that a tuple has every row. A row is there if a later one is, or if its cell gives a term.
+ */
+static Expressions presence_tests(const LinkedQuery *linked, const Aggregate *aggregate) {
+  const JoinSteps *steps = &aggregate->join;
+  bool is_implied[MOST_STEPS + 1] = {0};
+  is_implied[takes_value(aggregate) ? aggregate->row : 0] = true;
+  is_implied[aggregate->function == AGGREGATE_SHARE ? aggregate->counted.row : 0] = true;
+  Expressions tests = {0};
+  for (uint32_t row = steps->count; row; row--) {
+    JoinStep step = steps->steps[row - 1];
+    const Link *link = &linked->model->schema->links.items[step.link];
+    if (!is_implied[row])
+      VEC_PUSH(tests,
+               format_string("%s IS NOT NULL", key_of(linked, steps, row, &link->to_columns)));
+    is_implied[step.from] = true;
+  }
+  return tests;
+}
+
 /* What a tuple gives to the aggregate; null if it gives nothing. */
 static const char *term_of(const LinkedQuery *linked, const Aggregate *aggregate) {
   const JoinSteps *steps = &aggregate->join;
   const RowFilter *counted = &aggregate->counted;
-  Expressions tests = {0};
+  Expressions tests = presence_tests(linked, aggregate);
   for (size_t i = 0; i < aggregate->filter_count; i++)
     VEC_PUSH(tests, filter_test(linked, steps, &aggregate->filters[i]));
   if (aggregate->function == AGGREGATE_COUNT)
@@ -168,10 +190,10 @@ static const char *add_terms(const LinkedQuery *linked, SqlJoin *join, const Agg
   return format_string("%s FILTER (WHERE %s_is_latest)", result, name);
 }
 
-/* As finish_results() does. An example without tuples has no group, and so a null. */
+/* As finish_results() does. */
 static const char *finished(LinkedQuery *linked, const Aggregate *aggregate, const char *result) {
   const Dialect *dialect = linked->dialect;
-  if (aggregate->function == AGGREGATE_COUNT || aggregate->function == AGGREGATE_SUM)
+  if (aggregate->function == AGGREGATE_SUM)
     result = format_string("coalesce(%s, 0)", result);
   if (aggregate->comparison) {
     const char *own = format_string(
@@ -247,7 +269,7 @@ static void write_join(const LinkedQuery *linked, SqlJoin *join) {
               list_expression(MORE_COLUMNS, &join->results),
               list_expression(MORE_COLUMNS, &join->terms), linked->tables->name);
   for (uint32_t row = 1; row <= join->steps->count; row++)
-    text_printf(text, "\n    %s %s AS r%u ON %s", linked->dialect->join,
+    text_printf(text, "\n    LEFT JOIN %s AS r%u ON %s",
                 linked->tables[table_of_row(linked->model->schema, join->steps, row)].name, row,
                 join->conditions.items[row - 1]);
   text_add(text, ") AS tuples\n  GROUP BY id\n)");
@@ -280,6 +302,7 @@ void write_linked_inputs(SqlQuery *query) {
     if (model_aggregate(linked.model, input.column))
       add_aggregate(&linked, model_aggregate(linked.model, input.column), input.name);
   }
+  text_add(&query->text, linked.joins.count ? query->dialect->advice : "");
   for (uint32_t i = 0; i < schema->tables.count; i++)
     if (!i || linked.tables[i].keys.count)
       write_table(&linked, i);

@@ -1,6 +1,6 @@
 -- A cell as a number. Of its text s, d is what lies between the signs and the currency, and n is d
 -- with a decimal point and no marks between thousands. Comparing n with its cast tests its syntax.
-CASE WHEN typeof(@cell@) IN ('integer', 'real') THEN @cell@ ELSE (
+CASE WHEN typeof(@cell@) IN ('integer', 'real', 'null') THEN @cell@ ELSE (
   WITH spaced(s) AS (SELECT replace(replace(replace(@text@,
     @unit@, '$'), '’', ' '), '''', ' ')),
   signed(s) AS (SELECT replace(replace(replace(replace(replace(replace(replace(s, '.--', ''), '.-', ''),
