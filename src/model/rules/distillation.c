@@ -10,8 +10,10 @@ enum { MOST_WORDS = 64, MOST_SIGNAL_WORDS = 1 << 22 };
 enum { FEWEST_ERRORS = 5 };
 
 /* These were chosen on rows held out of training tables. */
-/* The model's errors are on rows that it has seen, so the forest may make this many times more. */
-static const double TOLERANCE = 2;
+/* The model's errors are on rows that it has seen, so the forest may make this many times more.
+ * It may make more still if its votes foretell the model's errors, by so many standard errors. They
+ * do not where the model has found a crisp concept, and errs only on wrong labels. */
+static const double TOLERANCE = 1.3, WIDE_TOLERANCE = 2, LEAST_FORESIGHT = 3;
 /* A blend is likelier to have the class of its own rows than the forest knows. */
 static const double OWN_CLASS_VOTE = 0.15;
 /* A blend with a closer vote is kept only in proportion to its margin, which is what an error on it
@@ -41,6 +43,29 @@ static size_t forest_errors(const OutputGoal *goal, const float *votes, size_t w
   return errors;
 }
 
+typedef struct {
+  double rows, votes, squares, positives, positive_votes;
+} VoteSums;
+
+/* A test of trend: whether, among rows to which the model gives one answer, the positives get the
+ * higher votes. In standard errors. */
+static double foresight(const OutputGoal *goal, const Word *predicted, const float *votes, size_t words) {
+  VoteSums sides[2] = {0};
+  BITSET_EACH (row, goal->judged, words) {
+    VoteSums *side = &sides[bitset_has(predicted, row)];
+    double vote = votes[row], positive = bitset_has(goal->wanted, row);
+    *side = (VoteSums){side->rows + 1, side->votes + vote, side->squares + vote * vote,
+                       side->positives + positive, side->positive_votes + positive * vote};
+  }
+  double excess = 0, variance = 0;
+  for (const VoteSums *side = sides; side < sides + 2; side++) {
+    double rows = fmax(1, side->rows), share = side->positives / rows;
+    excess += side->positive_votes - share * side->votes;
+    variance += share * (1 - share) * (side->squares - side->votes * side->votes / rows);
+  }
+  return variance > 0 ? excess / sqrt(variance) : 0;
+}
+
 static void label_blends(const Distillation *distillation, size_t index, const float *votes,
                          Random *random) {
   const OutputGoal *real = &distillation->real->goals.items[index];
@@ -68,7 +93,8 @@ static void distil_goal(void *data, size_t index, size_t worker) {
     return;
   Random random = {hash_step((uint64_t)distillation->run->options.seed, ~index)};
   float *votes = forest_votes(distillation->run, distillation->distilled, goal, words, random);
-  if ((double)forest_errors(goal, votes, words) <= TOLERANCE * (double)errors)
+  bool foretells = foresight(goal, distillation->predicted + index * words, votes, words) >= LEAST_FORESIGHT;
+  if ((double)forest_errors(goal, votes, words) <= (foretells ? WIDE_TOLERANCE : TOLERANCE) * (double)errors)
     label_blends(distillation, index, votes, &random);
   free(votes);
 }
