@@ -79,9 +79,30 @@ static void blends_stay_among_the_rows_of_their_class(void **state) {
   run_free(run);
 }
 
+static void only_a_model_that_misses_something_is_distilled_by_a_worse_forest(void **state) {
+  (void)state;
+  Run *run = test_run();
+  Ramp *ramp = ramp_new();
+  Arena arena = {0};
+  Problem blended;
+  Word fitted[WORDS];
+  /* Both models have memorised the labels of a third of the rows, so the forest errs more. */
+  for (size_t missed = 0; missed <= 1; missed++) {
+    for (size_t w = 0; w < WORDS; w++)
+      fitted[w] =
+          w < WORDS / 3 + 2 * missed ? ramp->wanted[w] : ramp->rows[BOUNDARY + 1 + missed][w];
+    assert_int_equal(
+        distil(run, &ramp->problem, fitted, (BlendAmount){COPIES, 1}, &arena, &blended), missed);
+  }
+  arena_free(&arena);
+  free(ramp);
+  run_free(run);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(blends_keep_cut_points_nested_and_the_forest_ignores_noise),
-      cmocka_unit_test(blends_stay_among_the_rows_of_their_class)};
+      cmocka_unit_test(blends_stay_among_the_rows_of_their_class),
+      cmocka_unit_test(only_a_model_that_misses_something_is_distilled_by_a_worse_forest)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,7 +49,8 @@ typedef struct {
 
 /* A test of trend: whether, among rows to which the model gives one answer, the positives get the
  * higher votes. In standard errors. */
-static double foresight(const OutputGoal *goal, const Word *predicted, const float *votes, size_t words) {
+static double foresight(const OutputGoal *goal, const Word *predicted, const float *votes,
+                        size_t words) {
   VoteSums sides[2] = {0};
   BITSET_EACH (row, goal->judged, words) {
     VoteSums *side = &sides[bitset_has(predicted, row)];
@@ -93,8 +94,10 @@ static void distil_goal(void *data, size_t index, size_t worker) {
     return;
   Random random = {hash_step((uint64_t)distillation->run->options.seed, ~index)};
   float *votes = forest_votes(distillation->run, distillation->distilled, goal, words, random);
-  bool foretells = foresight(goal, distillation->predicted + index * words, votes, words) >= LEAST_FORESIGHT;
-  if ((double)forest_errors(goal, votes, words) <= (foretells ? WIDE_TOLERANCE : TOLERANCE) * (double)errors)
+  bool foretells =
+      foresight(goal, distillation->predicted + index * words, votes, words) >= LEAST_FORESIGHT;
+  if ((double)forest_errors(goal, votes, words) <=
+      (foretells ? WIDE_TOLERANCE : TOLERANCE) * (double)errors)
     label_blends(distillation, index, votes, &random);
   free(votes);
 }
