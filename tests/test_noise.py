@@ -74,6 +74,16 @@ class Costs(InFolder):
         report = self.report("learn", task, "--max-rules", 1, status=1)
         self.assertEqual((report["status"], report["lower_bound"]), ("no_solution", 2))
 
+    def test_the_heuristic_passes_a_half_bound_value_between_literals(self):
+        # `row` leaves a square's column open, and `marked` fails on some such squares.
+        bias = ("head_pred(f,1). body_pred(row,2). body_pred(marked,1). max_vars(2)."
+                "direction((f;marked),(in,)). direction(row,(in,out)).")
+        rows = [[f"s({x},{y})" for x in xs for y in range(6)] for xs in ((0, 2), (1, 3))]
+        for marked in ("marked([0,_]). marked([2,_]).", "marked([X,_]) :- X mod 2 =:= 0."):
+            task = self.task(bias, f"row(s(X,_),[X,_]).\n{marked}\n", examples(*rows))
+            report = self.report("learn", task, "--noisy", "--search", "heuristic")
+            self.assertEqual(rules(report), ["f(A) :- row(A,B), marked(B)."])
+
     def test_every_optimal_program_is_listed_once(self):
         background = "p(a). p(x). q(a). q(y). r(b). r(x). s(b). s(y). t(b). t(z)."
         report = self.report("learn", self.task(unary_bias(*"pqrst"), background,
