@@ -63,7 +63,7 @@ class Check(InFolder):
 
     def test_a_slow_background_costs_only_the_counts(self):
         bias = "head_pred(f,1). body_pred(slow,1). direction(slow,(in,))."
-        report = self.report("check", self.task(bias, "slow(_) :- sleep(0.26)."))
+        report = self.report("check", self.task(bias, "slow(_) :- sleep(0.6)."))
         self.assertEqual((len(report["predicates"]), report.get("rule_counts")), (2, None))
 
     def test_reports_problems_and_refuses_bad_files(self):
@@ -81,7 +81,8 @@ class SuggestedBias(InFolder):
 
     def test_it_reads_back_with_odd_names_and_rules(self):
         bk = "'Has \"part\"'(a,x). 'Has \"part\"'(b,y). 'Has \"part\"'(c,z). good(X) :- X @< z."
-        task = self.task("this is not read", bk + "\nmain :- halt.")
+        task = self.task(bk=bk + "\nmain :- halt.")
+        (task / "bias.pl").unlink()
         done = lakatos("check", task, "--suggest-bias", "-o", task / "bias.pl")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertNotIn("main", (task / "bias.pl").read_text())
