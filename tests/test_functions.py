@@ -144,3 +144,55 @@ class ExpensivePredicates(Lists):
                          "".join(f"{'pos' if n % 3 else 'neg'}(f({n})).\n" for n in range(1000)))
         report = self.report("learn", task, "--timeout=1.5", "--diagnose=0", status=1)
         self.assertIn("the predicate that took most time is slow/1", report["stderr"])
+
+    def wide_task(self, arity):
+        """Only the last column matters, and no type keeps the others apart."""
+        pick = random.Random(1)
+        rows = [[f"e{n}", *(f"v{pick.randrange(4)}" for _ in range(arity - 1))] for n in range(80)]
+        return self.task(
+            f"head_pred(f,1). body_pred(r,{arity}). body_pred(g,1). max_vars({arity}).",
+            "g(v0).\n" + "".join(f"r({','.join(row)}).\n" for row in rows),
+            "".join(f"{'pos' if row[-1] == 'v0' else 'neg'}(f({row[0]})).\n" for row in rows))
+
+    def test_a_wide_relation_is_first_used_once(self):
+        report = self.report("learn", self.wide_task(7), "--stats")
+        self.assertEqual((report["status"], report["size"]), ("optimal", 3))
+        self.assertIn("with one wide literal", report["stderr"])
+
+    def test_one_that_is_too_wide_costs_only_the_proof(self):
+        report = self.report("learn", self.wide_task(12))
+        self.assertEqual((report["status"], report["size"], report["lower_bound"]),
+                         ("heuristic", 3, 0))
+        self.assertIn("r/12 allows too many kinds of literal", report["stderr"])
+
+    def test_a_slow_predicate_is_left_out_of_a_second_search(self):
+        task = self.task(
+            "head_pred(f,1). body_pred(next,2). body_pred(odd,1). body_pred(slow,2). max_vars(3).\n"
+            "direction(f,(in,)). direction(odd,(in,)).\n"
+            "direction(next,(in,out)). direction(slow,(in,out)).",
+            "next(X,Y) :- Y is X // 2. odd(X) :- 1 is X mod 2.\n"
+            "slow(X,Y) :- forall(between(1,1000,N), N > 0), Y is X + 100.",
+            "".join(f"{'pos' if n & 4 else 'neg'}(f({n})).\n" for n in range(40)))
+        report = self.report("learn", task, "--stats", "--tune=slow_predicate_delay=0")
+        self.assertEqual((report["status"], report["size"]), ("optimal", 4))
+        self.assertIn("column generation, without slow predicates", report["stderr"])
+
+
+class RuleByRule(InFolder):
+    def test_it_finds_a_program_of_several_recursive_rules(self):
+        """Each kind of edge extends a path, so the program has size 14."""
+        pick = random.Random(1)
+        edges = {(f"e{kind}", pick.randrange(n), n) for n in range(1, 40) for kind in [n % 4]}
+        reached = {0}
+        for _, start, end in sorted(edges, key=lambda edge: edge[2]):
+            reached |= {end} if start in reached else set()
+        edges |= {(name, start + 40, end + 40) for name, start, end in edges}
+        task = self.task(
+            "head_pred(f,1). body_pred(root,1). body_pred((e0;e1;e2;e3),2). enable_recursion.\n"
+            "max_vars(2). max_body(2).",
+            "root(0).\n" + "".join(f"{name}({a},{b}).\n" for name, a, b in sorted(edges)),
+            "".join(f"{'pos' if n in reached else 'neg'}(f({n})).\n" for n in range(80)))
+        report = self.report("learn", task, "--stats",
+                             "--tune=rule_by_rule_delay=0,rule_by_rule_weight=1000")
+        self.assertEqual((report["status"], report["size"]), ("optimal", 14))
+        self.assertIn("steps of rule by rule", report["stderr"])

@@ -34,6 +34,7 @@ struct Database {
   bool modes_checked, modes_revised; /* by the early check (mode_conflicts.h) */
   long turns, sampled_turn,
       sampled_work;                 /* its calls so far, and when it last looked behind cuts */
+  const Signature *too_wide;        /* the first such predicate (space/space.h) */
   const Signature *partly_compared; /* one with cuts, whose calls were too many to compare */
   atomic_bool floundered; /* some call lacked an input, as an earlier answer had left it open */
 };

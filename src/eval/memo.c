@@ -97,7 +97,10 @@ static __attribute__((noinline)) Answers miss(const Call *call) {
   MemoEntry *entry = find(table, args, arity, &slot);
   if (!entry) {
     table->slots[slot] = entry = entry_new(database, args, &found, end);
-    database->work += work + ROW_WORK * (long)found.count;
+    work += ROW_WORK * (long)found.count;
+    database->work += work;
+    predicate->base->cost.work += work;
+    predicate->base->cost.remembered++;
     if (++memo->count > table->mask / 2)
       copy_table(database, memo, arity, true);
   }

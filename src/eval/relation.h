@@ -48,6 +48,7 @@ typedef struct {
 /* predicate_times.h */
 typedef struct {
   atomic_long calls, slow_calls, nanoseconds;
+  long remembered, work; /* the distinct calls, which are the same in every run */
 } PredicateCost;
 
 struct Predicate {
@@ -57,7 +58,9 @@ struct Predicate {
   atomic_uint failures;    /* a bit for each CallEnd that failed_calls.h has noted */
   atomic_uint loop_checks; /* these two are for relations/prolog_calls.c */
   atomic_bool is_tabled;
-  bool restricted; /* some mode is not usable */
+  bool is_wide, is_slow; /* search/cheap_first.h */
+  bool is_too_wide;      /* no space can hold all its literals */
+  bool restricted;       /* some mode is not usable */
   /* Of a target or an invented predicate, in any declaration and negated too. Targets come first.
    */
   uint8_t head_number;

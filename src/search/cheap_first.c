@@ -7,7 +7,9 @@ enum { WORK_PER_SLOW_WORK = 8, SLOW_CALL_WORK = 20000 };
 static bool mark_slow_predicates(const Scheduler *whole) {
   const Search *search = whole->search;
   bool marked = false;
-  for (size_t id = 0; whole->work > search->run->tuning.slow_predicate_delay && id < search->task->signatures.count; id++) {
+  for (size_t id = 0; whole->work > search->run->tuning.slow_predicate_delay &&
+                      id < search->task->signatures.count;
+       id++) {
     Predicate *predicate = search->database->predicates.items[id];
     const PredicateCost *cost = &predicate->cost;
     if (!predicate->is_slow && !predicate->signature.in_head &&
@@ -24,7 +26,8 @@ static long mark_wide_predicates(const Space *space) {
   for (size_t id = 0; id < space->task->signatures.count; id++) {
     Predicate *predicate = space->database->predicates.items[id];
     long moves = (long)space->roles.items[id].moves;
-    predicate->is_wide = predicate->signature.arity >= WIDE_ARITY && moves >= space->task->run->tuning.wide_moves;
+    predicate->is_wide =
+        predicate->signature.arity >= WIDE_ARITY && moves >= space->task->run->tuning.wide_moves;
     total += predicate->is_wide ? moves : 0;
   }
   return total;
@@ -32,10 +35,12 @@ static long mark_wide_predicates(const Space *space) {
 
 void cheap_first_add(Scheduler *scheduler, AddStrategies add_strategies) {
   const Tuning *tuning = &scheduler->search->run->tuning;
-  NarrowerRequest request = {"the searches without slow predicates", ", without slow predicates",
+  NarrowerRequest request = {"the searches without slow predicates",
+                             ", without slow predicates",
                              scheduler->space->narrowing,
                              scheduler->subspaces & (SUBSPACE_FLAT | SUBSPACES_CALLS),
-                             STAGE_CHEAP_PREDICATES, .narrows_further = mark_slow_predicates};
+                             STAGE_CHEAP_PREDICATES,
+                             .narrows_further = mark_slow_predicates};
   request.narrowing.without_slow = true;
   if (scheduler->search->task->prolog)
     narrower_search_add(scheduler, request, add_strategies);

@@ -37,7 +37,9 @@ static long take_turn(Strategy *strategy) {
   if (scheduler->space)
     return scheduler_give_turn(scheduler, narrower->due);
   Search *search = scheduler->search;
-  *scheduler = scheduler_new(search, space_build(search->database, (SpaceRequest){.narrowing = narrower->request.narrowing}));
+  *scheduler =
+      scheduler_new(search, space_build(search->database,
+                                        (SpaceRequest){.narrowing = narrower->request.narrowing}));
   scheduler->label = narrower->request.label;
   scheduler->subspaces = narrower->request.subspaces;
   if (scheduler->space)
@@ -50,8 +52,12 @@ static void release(void *state) {
   free(state);
 }
 
-void narrower_search_add(Scheduler *scheduler, NarrowerRequest request, AddStrategies add_strategies) {
-  NarrowerSearch narrower = {request, add_strategies, scheduler, {scheduler->search, .label = request.label},
+void narrower_search_add(Scheduler *scheduler, NarrowerRequest request,
+                         AddStrategies add_strategies) {
+  NarrowerSearch narrower = {request,
+                             add_strategies,
+                             scheduler,
+                             {scheduler->search, .label = request.label},
                              .waits = request.narrows_further};
   if (request.subspaces)
     scheduler_add(scheduler, (Strategy){request.name, request.subspaces, .assists = true,

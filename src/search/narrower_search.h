@@ -18,6 +18,7 @@ typedef struct {
   bool (*narrows_further)(const Scheduler *whole);
 } NarrowerRequest;
 
-void narrower_search_add(Scheduler *scheduler, NarrowerRequest request, AddStrategies add_strategies);
+void narrower_search_add(Scheduler *scheduler, NarrowerRequest request,
+                         AddStrategies add_strategies);
 
 #endif

@@ -15,10 +15,22 @@ static void qualify_by_lazy_constants(Search *search, size_t least_size) {
   search->lower_bound = bound;
 }
 
+static void qualify_by_width(Search *search) {
+  char *name = signature_text(search->task, search->database->too_wide);
+  char *reason = format_string("%s allows too many kinds of literal, so a rule had only one, "
+                               "without a repeated variable; give types, or lower max_vars",
+                               name);
+  search_withdraw_proof(search, reason);
+  free(reason);
+  free(name);
+}
+
 /* A proof covers the candidates that the space had. */
 static void qualify_by_candidates(Search *search, const Vocabulary *vocabulary) {
   if (vocabulary->least_lazy_size)
     qualify_by_lazy_constants(search, vocabulary->least_lazy_size);
+  if (search->database->too_wide)
+    qualify_by_width(search);
   if (vocabulary->omission)
     search_withdraw_proof(search, vocabulary->omission);
   if (search->status == HEURISTIC)

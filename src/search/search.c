@@ -8,6 +8,7 @@
 #include "logic/void_arguments.h"
 #include "prolog/callees.h"
 #include "prolog/fast/plain_facts.h"
+#include "search/cheap_first.h"
 #include "search/confirm.h"
 #include "search/counterexamples.h"
 #include "search/flat/flat.h"
@@ -20,6 +21,7 @@
 #include "search/per_target.h"
 #include "search/provisos.h"
 #include "search/recursive/recursive.h"
+#include "search/recursive/rule_by_rule.h"
 #include "search/target_callers.h"
 #include "search/unlabelled.h"
 #include "search/without_negation.h"
@@ -139,8 +141,8 @@ void search_add_proviso(Search *search, const char *format, ...) {
 }
 
 void search_bound(Search *search, Price lower_bound) {
-  if (!search->database->deferred.count && !search->database->postponed_a_call &&
-      !hooks_are_narrowed(search->task))
+  if (!search->database->deferred.count && !search->database->too_wide &&
+      !search->database->postponed_a_call && !hooks_are_narrowed(search->task))
     search->lower_bound = MAX(search->lower_bound, lower_bound);
   show_progress(search);
 }
@@ -181,6 +183,7 @@ static void add_strategies(Scheduler *scheduler) {
   if (!flat)
     noisy_incumbent(noisy);
   recursive_parts_add(scheduler, noisy);
+  rule_by_rule_add(scheduler);
   add_searches_with_calls(scheduler);
 }
 
@@ -194,6 +197,7 @@ static void run_scheduler(Search *search) {
   Scheduler scheduler = scheduler_new(search, space);
   add_strategies(&scheduler);
   without_negation_add(&scheduler, add_strategies);
+  cheap_first_add(&scheduler, add_strategies);
   scheduler_run(&scheduler);
   search->earlier_work += scheduler.work;
   scheduler_free(&scheduler);

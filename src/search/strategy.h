@@ -17,6 +17,7 @@ typedef enum {
   STAGE_INVENTION,
   STAGE_WITHOUT_NEGATION, /* of a task that allows it: search/without_negation.h */
   STAGE_INVENTION_WITHOUT_NEGATION,
+  STAGE_CHEAP_PREDICATES, /* of a task with expensive ones: search/cheap_first.h */
   STAGES
 } Stage;
 

@@ -3,9 +3,9 @@
 #ifndef LAKATOS_SEARCH_WITHOUT_NEGATION_H
 #define LAKATOS_SEARCH_WITHOUT_NEGATION_H
 
-#include "search/scheduler.h"
+#include "search/narrower_search.h"
 
 /* Adds nothing unless the task allows negation. These searches prove nothing. */
-void without_negation_add(Scheduler *scheduler, void (*add_strategies)(Scheduler *scheduler));
+void without_negation_add(Scheduler *scheduler, AddStrategies add_strategies);
 
 #endif

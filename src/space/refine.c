@@ -115,11 +115,21 @@ static void offer_instances(const Following *following, const Move *move, size_t
     }
 }
 
+static bool has_had_its_one(const Space *space, const Rule *rule) {
+  for (size_t i = 0; space->any_once && i < rule->length; i++)
+    if (space->roles.items[rule->body[i].predicate].once)
+      return true;
+  return false;
+}
+
 void space_follow(const Space *space, SpaceScratch *scratch, const Draft *parent,
                   const Draft *child, const Move *moves, size_t count, Moves *followers) {
   VarSet new_vars = (VarSet)(low_bits(child->rule.variables) & ~low_bits(parent->rule.variables));
   Following following = {space, scratch, child, new_vars, followers};
+  bool spent = has_had_its_one(space, &child->rule);
   for (const Move *move = moves; move < moves + count; move++) {
+    if (spent && space->roles.items[move->literal.predicate].once)
+      continue;
     bool has_instances = new_vars && move->fresh;
     offer(&following, move, has_instances || space->partly_typed || space->extended);
     if (!has_instances)

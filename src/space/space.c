@@ -24,7 +24,10 @@ static bool has_arguments(const Space *space, Word heads) {
 
 static bool is_left_out(const Space *space, const Predicate *predicate) {
   const Narrowing *narrowing = &space->narrowing;
-  if (is_negated(predicate) && !narrowing->negation)
+  if ((is_negated(predicate) && !narrowing->negation) ||
+      (!predicate->signature.in_head && !is_guard(predicate) &&
+       ((predicate->base->is_wide && narrowing->wide == WIDE_NEVER) ||
+        (predicate->base->is_slow && narrowing->without_slow))))
     return true;
   if (passing_of(predicate) || predicate->called->is_argument)
     return space->clauses == 1 || !has_arguments(space, called_heads(predicate)) ||
@@ -73,6 +76,9 @@ static void assign_roles(Space *space, bool calls_heads) {
                  .root = predicate->id};
     role.pruning.symmetric =
         is_commutative(predicate) && space_may_permute(space, &predicate->signature);
+    role.once = predicate->base->is_too_wide ||
+                (predicate->base->is_wide && space->narrowing.wide == WIDE_ONCE);
+    space->any_once |= role.once;
     space->extended |= is_derived(predicate);
     VEC_PUSH(space->roles, role);
     space->any_restricted |= role.in_body && !role.always_ready;
@@ -106,7 +112,7 @@ static bool position_accepts(const Enumeration *enumeration, const Move *move, s
   Mode unequal = space->roles.items[literal->predicate].pruning.unequal[position];
   for (size_t i = 0; i < position; i++)
     if (literal->args[i] == arg &&
-        (!types_agree(types[i], types[position]) ||
+        (!types_agree(types[i], types[position]) || space->roles.items[literal->predicate].once ||
          pruned_if(space->task->run, PRUNE_IRREFLEXIVE, unequal >> i & 1)))
       return false;
   return arg >= FRESH || types_agree(enumeration->empty.types[arg], types[position]);
@@ -145,6 +151,25 @@ static void enumerate_predicate(Enumeration *enumeration, const Predicate *predi
   enumerate_patterns(enumeration, move, 0);
   if (space->roles.items[predicate->id].synonyms)
     moves_respell(space, enumeration->moves, first);
+  uint32_t *most = &space->roles.items[predicate->base->id].moves;
+  *most = MAX(*most, (uint32_t)(enumeration->moves->count - first));
+}
+
+/* Returns whether there was a predicate left to blame. */
+static bool mark_widest(const Space *space) {
+  Database *database = space->database;
+  Predicate *widest = NULL;
+  for (size_t id = 0; id < space->task->signatures.count; id++) {
+    Predicate *predicate = database->predicates.items[id];
+    if (predicate->signature.arity >= WIDE_ARITY && !predicate->is_too_wide &&
+        space->roles.items[id].moves &&
+        (!widest || space->roles.items[id].moves > space->roles.items[widest->id].moves))
+      widest = predicate;
+  }
+  if (!widest)
+    return false;
+  database->too_wide = database->too_wide ? database->too_wide : &widest->signature;
+  return widest->is_too_wide = true;
 }
 
 static bool open_start(Space *space, const Predicate *start, size_t most_moves) {
@@ -168,12 +193,13 @@ static bool open_start(Space *space, const Predicate *start, size_t most_moves) 
   space_scratch_free(&enumeration.scratch);
   if (most_moves && root->moves.count > room)
     return false;
-  space_drop_universal(space, &enumeration.empty, &root->moves);
-  space->moves += root->moves.count;
   if (root->moves.count > MOST_MOVES)
-    return run_fail(task->run, LAKATOS_BAD_INPUT,
+    return !mark_widest(space) &&
+           run_fail(task->run, LAKATOS_BAD_INPUT,
                     "the bias allows more than %d kinds of literal; give types, or lower max_vars",
                     MOST_MOVES);
+  space_drop_universal(space, &enumeration.empty, &root->moves);
+  space->moves += root->moves.count;
   return !run_stopped(task->run);
 }
 
@@ -217,7 +243,10 @@ Space *space_build(Database *database, SpaceRequest request) {
   VEC_EACH (predicate, database->predicates)
     if (!open_predicate(space, *predicate, request.most_moves)) {
       space_free(space);
-      return NULL;
+      /* Otherwise a predicate has just been found too wide. */
+      return request.most_moves || run_stopped(database->task->run)
+                 ? NULL
+                 : space_build(database, request);
     }
   return space;
 }

@@ -57,6 +57,11 @@ typedef struct {
   uint32_t pattern_variables;
   const struct Synonyms *synonyms;
   uint32_t root; /* in Space.roots; guards (eval/derived.h) on the same positions share one */
+  uint32_t
+      moves; /* of a declared predicate: the most that it has at one root, with constants too */
+  /* A rule has at most one literal of all such predicates, in which no variable is repeated. The
+   * moves of a wide predicate would otherwise be countless. */
+  bool once;
 } Role;
 
 /* The constraints allow a rule at most so many variables of a type. */
@@ -83,7 +88,12 @@ typedef struct {
   unsigned arguments;   /* so many, besides those that Hopper's declarations name */
   bool negation;
   bool only_tests; /* an invented predicate is called with every argument bound */
+  enum { WIDE_FREELY, WIDE_ONCE, WIDE_NEVER } wide; /* search/cheap_first.h */
+  bool without_slow;
 } Narrowing;
+
+/* A predicate with fewer arguments is never wide. */
+enum { WIDE_ARITY = 4 };
 
 /* The whole space without invention. */
 static inline Narrowing narrowing_of(const Task *task) {
@@ -117,6 +127,7 @@ typedef struct Space {
   bool has_fixed_modes, answers_open; /* of some body predicate */
   bool passes_heads;                  /* some body predicate does */
   size_t heads;                       /* one more than the highest head_number */
+  bool any_once;                      /* see Role.once */
   bool independent_targets;
   bool joins;     /* the limits bound each part of a rule, and not the whole */
   bool unfolds;   /* some Role.pattern has a variable: see prune/unfolding.c */

@@ -13,11 +13,11 @@ static void add_operation(Operations *operations, Predicate *predicate, Mode inp
       arity - count_bits(inputs) > MOST_RESULTS)
     return;
   Operation operation = {predicate, .solvable = -1};
-  for (uint8_t i = 0; i < arity; i++)
+  for (size_t i = 0; i < arity; i++)
     if (inputs >> i & 1)
-      operation.operand_at[operation.operands++] = i;
+      operation.operand_at[operation.operands++] = (uint8_t)i;
     else
-      operation.result_at[operation.results++] = i;
+      operation.result_at[operation.results++] = (uint8_t)i;
   const Predicate *base = predicate->base;
   if (base->relation == &PROLOG_CALLS && base->steps_per_call > QUICK_INFERENCES)
     operation.surcharge = (uint8_t)(1 + log10f(base->steps_per_call / QUICK_INFERENCES));

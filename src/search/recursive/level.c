@@ -25,6 +25,18 @@ static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size
   return (SearchNode *)node;
 }
 
+Level level_new(const Search *search, const GoalSet *goals, ProgramSpace programs, unsigned size) {
+  const Options *options = &search->run->options;
+  return (Level){programs,
+                 goals,
+                 &search->cost,
+                 size,
+                 options->max_literals ? MIN(options->max_literals, NOT_ALLOWED - 1)
+                                       : NOT_ALLOWED - 1,
+                 options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
+                 .allows_errors = false};
+}
+
 static void level_start(Level *level) {
   Run *run = level->programs.space->task->run;
   size_t threads = (size_t)run->options.threads;

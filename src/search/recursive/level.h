@@ -44,6 +44,8 @@ typedef struct {
   bool finished;
 } Level;
 
+/* It allows no error, and has no minimal rules yet. */
+Level level_new(const Search *search, const GoalSet *goals, ProgramSpace programs, unsigned size);
 /* Goes on for about `work` steps with programs that cost less than `bound`, and returns the steps
  * taken. The result is the same on any number of threads. */
 long level_run(Level *level, long work, Price bound, FoundPrograms *findings);

@@ -60,26 +60,16 @@ void recursive_free(RecursiveSearch *recursive) {
   free(recursive);
 }
 
-void found_programs_free(FoundPrograms *findings) {
-  VEC_EACH (finding, *findings) {
-    program_free(&finding->solution.program);
-    free(finding->proved);
-    VEC_FREE(finding->drafts);
-  }
-  VEC_FREE(*findings);
+void found_program_free(FoundProgram *finding) {
+  program_free(&finding->solution.program);
+  free(finding->proved);
+  VEC_FREE(finding->drafts);
 }
 
-static Level level_new(const RecursiveSearch *recursive, ProgramSpace programs, unsigned size) {
-  const Search *search = recursive->search;
-  const Options *options = &search->run->options;
-  return (Level){programs,
-                 &recursive->goals,
-                 &search->cost,
-                 size,
-                 options->max_literals ? MIN(options->max_literals, NOT_ALLOWED - 1)
-                                       : NOT_ALLOWED - 1,
-                 options->max_rules ? MIN(options->max_rules, MOST_RULES) : MOST_RULES,
-                 .allows_errors = false};
+void found_programs_free(FoundPrograms *findings) {
+  VEC_EACH (finding, *findings)
+    found_program_free(finding);
+  VEC_FREE(*findings);
 }
 
 static void open_level(Deepening *deepening) {
@@ -91,7 +81,7 @@ static void open_level(Deepening *deepening) {
   ProgramSpace programs = deepening->space->programs;
   programs.need_rules = method == NO_ERRORS ? recursive->goals.need_rules : 0;
   MinimalRules earlier = level->minimal_rules;
-  *level = level_new(recursive, programs, level->size);
+  *level = level_new(recursive->search, &recursive->goals, programs, level->size);
   unsigned size =
       method == TARGET_BY_TARGET ? target_order_open(&recursive->order, level) : level->size;
   level->minimal_rules = earlier.all.count ? earlier : minimal_rules_new(&level->programs, size);
@@ -369,8 +359,8 @@ void recursive_add(Scheduler *scheduler) {
 
 bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, FoundPrograms *findings,
                     long *steps) {
-  Level level =
-      level_new(recursive, (*recursive->spaces.all.items)->programs, MIN(size, 2 * MOST_RULES));
+  Level level = level_new(recursive->search, &recursive->goals,
+                          (*recursive->spaces.all.items)->programs, MIN(size, 2 * MOST_RULES));
   level.minimal_rules = minimal_rules_new(&level.programs, level.size);
   level.allows_errors = level.lists = true;
   *steps += level_run(&level, INT64_MAX, bound, findings);

@@ -29,6 +29,7 @@ typedef VEC(FoundProgram) FoundPrograms;
  * whether there may be larger ones, and adds the steps taken to `steps`. */
 bool recursive_list(RecursiveSearch *recursive, unsigned size, Price bound, FoundPrograms *findings,
                     long *steps);
+void found_program_free(FoundProgram *finding);
 void found_programs_free(FoundPrograms *findings);
 
 #endif
