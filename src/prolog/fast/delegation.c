@@ -57,9 +57,8 @@ static bool read_goal(const Continuation *here, Suspension *goal) {
 static NativePredicate *find_carrier(const Suspension *goal, NativeGoal *written) {
   Interpreter *interpreter = goal->state->interpreter;
   const Terms *terms = interpreter->terms;
-  for (Term list = goal->state->delegate->carriers; list != terms->nil;
-       list = term_args(terms, list)[1]) {
-    const Term *carrier = term_args(terms, *term_args(terms, list));
+  LIST_EACH (each, terms, goal->state->delegate->carriers) {
+    const Term *carrier = term_args(terms, *each);
     if (carrier[1] != goal->name || term_node(terms, carrier[2])->integer != (int64_t)goal->arity)
       continue;
     NativePredicate *callee =

@@ -58,8 +58,8 @@ static NativeGoal *compile_goal(Interpreter *interpreter, Term form) {
 static void take_clauses(Interpreter *interpreter, Term list, NativePredicate *predicate) {
   const Terms *terms = interpreter->terms;
   VEC(NativeClause) clauses = {0};
-  for (; list != terms->nil; list = term_args(terms, list)[1]) {
-    const Term *pair = term_args(terms, term_args(terms, list)[0]);
+  LIST_EACH (clause, terms, list) {
+    const Term *pair = term_args(terms, *clause);
     VEC_PUSH(clauses, (NativeClause){term_args(terms, pair[0]), count_variables(terms, pair, 2),
                                      compile_goal(interpreter, pair[1])});
   }

@@ -83,8 +83,8 @@ void hooks_exclude(Task *task, const ProgramClause *clause) {
 }
 
 static bool is_member(const Terms *terms, Term item, Term list) {
-  for (; list && list != terms->nil; list = term_args(terms, list)[1])
-    if (*term_args(terms, list) == item)
+  LIST_EACH (member, terms, list)
+    if (*member == item)
       return true;
   return false;
 }
