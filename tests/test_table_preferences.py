@@ -60,6 +60,7 @@ class Weights(TableCase):
         self.assert_prolog_agrees(model, table)
         self.assertAlmostEqual(self.report("test", table, model)["auc"], 1 - 20 / 380)
         self.assertIn("decide nothing", self.output("export", model))
+        self.assertIn("0 invented concepts", self.output("structure", model, "--tree"))
         self.assertNotIn("risk_factor", self.learn(table, "--max-rules", 3)[1]["program"])
 
     def test_a_weight_counts_as_copies_in_test_and_calibrate(self):

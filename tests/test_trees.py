@@ -37,6 +37,23 @@ class Learning(TableCase):
     def tree(self, table, *options):
         return self.learn(table, "--model", "tree", *options, effort=1)
 
+    def test_a_tree_for_noisy_labels_learns_from_blends_too(self):
+        """From these 150 rows alone, as under weights, the tree is less accurate."""
+        rng = random.Random(1)
+
+        def table(name, count):
+            cells = [[round(rng.gauss(0, 1), 2) for _ in range(5)] for _ in range(count)]
+            return self.write(name, [[*"abcdexyz"], *(
+                [*row, *(int(sum(row[i:i + 3]) + rng.gauss(0, 0.5) > 0) for i in range(3))]
+                for row in cells)])
+
+        train, test = table("train.csv", 150), table("test.csv", 2000)
+        blended, real = (
+            self.report("test", test, self.learn(train, "-t", "x,y,z", "--model", "tree", *more,
+                                                 effort=1)[0])["accuracy"]
+            for more in ([], ["--fn-weight", 1.01]))
+        self.assertGreater(blended, real + 0.01)
+
     def test_it_finds_a_split_that_pays_only_with_the_next(self):
         table = self.write("t.csv", bit_table(y=lambda a, b, c, d, e, f: e ^ f))
         _, report = self.tree(table)

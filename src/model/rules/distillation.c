@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* A longer table needs no more rows, and a wider one has no room for them. */
-enum { MOST_WORDS = 64, MOST_SIGNAL_WORDS = 1 << 22 };
+/* A longer table needs no more rows, and a wide one has room for fewer copies, or too few. */
+enum { MOST_WORDS = 64, FEWEST_COPIES = 6, MOST_BLENDED_WORDS = FEWEST_COPIES << 22 };
 /* A model with fewer errors may have found an exact concept, which a forest would blur. */
 enum { FEWEST_ERRORS = 5 };
 
@@ -104,7 +104,9 @@ static void distil_goal(void *data, size_t index, size_t worker) {
 
 bool distil(Run *run, const Problem *problem, const Word *predicted, BlendAmount amount,
             Arena *arena, Problem *distilled) {
-  if (problem->words > MOST_WORDS || problem->signals.count * problem->words > MOST_SIGNAL_WORDS ||
+  size_t room = MOST_BLENDED_WORDS / (problem->signals.count * problem->words);
+  amount.copies = MIN(amount.copies, room);
+  if (problem->words > MOST_WORDS || room < FEWEST_COPIES ||
       !problem->groups.count || problem->repeats_rows || run_stopped(run))
     return false;
   Distillation distillation = {run, problem, predicted, amount, distilled};

@@ -270,6 +270,8 @@ static void replace_rules(Model *model, ModelTree *tree) {
     VEC_EACH (rule, owner->rules)
       VEC_FREE(rule->body);
     owner->rules.count = 0;
+    /* Risk factors decide nothing. Under any other name, the concept is dropped as unused. */
+    owner->name = is_risk_factor(owner) ? "" : owner->name;
   }
   model_add_tree(model, tree);
 }
