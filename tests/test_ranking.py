@@ -129,8 +129,8 @@ class Ranking(InFolder):
             self.assertIn(bounded["size"], range(10, 14))
             tested = self.report("test", self.folder, self.write("p.pl", bounded["program"]))
             self.assertEqual(tested["size"], bounded["size"])
-            self.assert_refused(lakatos("learn", self.folder, "--model", shape, "--max-literals", 4),
-                                "before its first test")
+            done = lakatos("learn", self.folder, "--model", shape, "--max-literals", 4)
+            self.assert_refused(done, "before its first test")
             self.assertNotIn("red", self.learn(shape, "--max-body", 1)["program"])
 
     def test_export_gives_sentences_and_nothing_else(self):

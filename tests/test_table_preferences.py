@@ -75,8 +75,9 @@ class Weights(TableCase):
         self.assertEqual(weighed["classes"], plain["classes"])
         self.assertAlmostEqual(weighed["log_loss"], plain["log_loss"])
         self.assertNotEqual(weighed["auc"], self.report("test", counted, model)["auc"])
-        self.assertEqual(*(re.findall("^rule_support.*", self.output("calibrate", model, *given), re.M)
-                           for given in ([counted, "--weights", "n"], [copied])))
+        fitted = [self.output("calibrate", model, *given)
+                  for given in ([counted, "--weights", "n"], [copied])]
+        self.assertEqual(*(re.findall("rule_support.*", text) for text in fitted))
         self.refused("weight must be", "test", counted, model, "--weights", "size")
 
     def test_weights_move_the_decision_just_past_its_break_even(self):

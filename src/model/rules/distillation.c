@@ -106,8 +106,8 @@ bool distil(Run *run, const Problem *problem, const Word *predicted, BlendAmount
             Arena *arena, Problem *distilled) {
   size_t room = MOST_BLENDED_WORDS / (problem->signals.count * problem->words);
   amount.copies = MIN(amount.copies, room);
-  if (problem->words > MOST_WORDS || room < FEWEST_COPIES ||
-      !problem->groups.count || problem->repeats_rows || run_stopped(run))
+  if (problem->words > MOST_WORDS || room < FEWEST_COPIES || !problem->groups.count ||
+      problem->repeats_rows || run_stopped(run))
     return false;
   Distillation distillation = {run, problem, predicted, amount, distilled};
   bool noisy = false, any = false;

@@ -232,11 +232,9 @@ static void days_from(const DatePart *parts, double days[CONVENTIONS]) {
   bool one_mark = second.mark == third.mark && strchr("-/.", second.mark);
   bool version =
       second.mark == '.' && first.digits != 4 && third.digits != 4 && !pairs; /* 1.2.10 */
-  if (first.is_quarter || second.is_quarter)
-    set_all(days, NAN);
-  else if (!first.digits)
-    set_all(days, second.digits ? day_from(third, first, second) : NAN);
-  else if (second.digits && (!one_mark || version))
+  if (!first.digits)
+    set_all(days, second.digits && !first.is_quarter ? day_from(third, first, second) : NAN);
+  else if (second.is_quarter || (second.digits && (!one_mark || version)))
     set_all(days, NAN);
   else if (first.digits == 4)
     set_all(days, day_from(first, second, third));
