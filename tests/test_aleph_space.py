@@ -165,6 +165,16 @@ class Space(AlephFolder):
             report = self.report("learn", self.folder, "--fn-weight", 3, "--fp-weight", 3)
             self.assertEqual((report["status"], report["cost"]), ("optimal", least), seed)
 
+    def test_a_constraint_may_keep_two_targets_apart(self):
+        self.files(""":- modeh(1,f(+n)), modeh(1,g(+n)).
+            :- modeb(1,p(+n)), modeb(1,q(+n)), modeb(1,r(+n)).
+            p(a). p(b). p(z). q(a). q(b). q(d). r(d). r(e). r(z).\nfalse :- f(X), g(X).\n""",
+                   ["f(a)", "f(b)", "g(d)", "g(e)"], ["f(d)", "g(a)"])
+        report = self.learned(self.folder)
+        self.assertEqual((report["status"], report["size"], counts(report)),
+                         ("optimal", 5, (4, 0, 2, 0)))
+        self.assertNotIn("warning", report["stderr"])
+
     def test_a_constraint_ends_on_recursion_over_a_cycle(self):
         self.files(""":- modeh(1,f(+n)), modeb(1,f(+n)), modeb(*,e(+n,-n)), modeb(1,goal(+n)).
             :- set(clauselength,3).

@@ -221,6 +221,8 @@ void search_with_open_examples(Search *search, SearchOnce search_once) {
     }
   }
   search_once(search);
-  if (task->has_blank_argument || search->database->bound_a_blank)
+  bool ignores_negatives = search->cost.kind == COST_POSITIVE;
+  if ((task->has_blank_argument && (!ignores_negatives || positive_has_blank_argument(task))) ||
+      search->database->bound_a_blank)
     doubt(search);
 }

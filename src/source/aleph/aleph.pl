@@ -1,6 +1,7 @@
 % Loaded before NAME.b. Aleph's directives only record themselves, as '$declared'(What, File, Line).
 :- op(500, fy, #), op(500, fy, *), op(900, xfy, because).
-:- dynamic '$declared'/3, '$setting'/2, '$constraint'/0, '$hypothesis'/2, '$has_table'/0.
+:- dynamic '$declared'/3, '$setting'/2, '$constraint'/0, '$hypothesis'/2, '$has_table'/0,
+           '$undefined_target'/1.
 
 '$declare'(What) :-
     ( lakatos : here(File, Line) -> assertz('$declared'(What, File, Line)) ; true ).
@@ -75,7 +76,14 @@ aleph_random(X) :- X is random_float.
     '$withheld'(Target, _, Other),
     memberchk(Other, Targets).
 
+'$note_targets'(Targets) :-
+    retractall('$undefined_target'(_)),
+    forall(( '$member'(Target, Targets), \+ '$defines'(Target) ),
+           assertz('$undefined_target'(Target))).
+
+% A constraint may call a target that has no rule yet, which must fail and not throw.
 '$violated'(Clauses) :-
+    forall('$undefined_target'(Target), dynamic(Target)),
     setup_call_cleanup('$assume'(Clauses, Clauses, References),
                        \+ \+ ( '$constraint' ; '$defines'(aleph_false/0), aleph_false ),
                        ( forall('$member'(Reference, References), erase(Reference)),

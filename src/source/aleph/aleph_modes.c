@@ -321,7 +321,7 @@ bool aleph_read_modes(Aleph *aleph, const Numbers *positives) {
     if (!target_of(task, *example))
       return true;
   }
-  hooks_read_determinations(task);
+  hooks_note_targets(task);
   VEC_EACH (declaration, aleph->declarations)
     if (run_stopped(task->run) || !read_declaration(aleph, declaration))
       return false;

@@ -95,13 +95,15 @@ bool hooks_have_decided(const Task *task, const ProgramClause *clause) {
          is_member(task->terms, item, task->hooks.decided.excluded);
 }
 
-void hooks_read_determinations(Task *task) {
+void hooks_note_targets(Task *task) {
   Terms *terms = task->terms;
   Term targets = terms->nil;
   VEC_EACH (target, task->targets)
     targets = term_list(
         terms, &(Term){signature_indicator(terms, &task->signatures.items[target->signature])}, 1,
         targets);
+  if (task->targets.count > 1)
+    holds(task, "$note_targets", targets, &(CallEnd){0}, NULL);
   task->hooks.determines = task->targets.count > 1 &&
                            holds(task, "$determinations_differ", targets, &(CallEnd){0}, NULL);
 }

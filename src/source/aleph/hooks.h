@@ -18,8 +18,8 @@ static inline bool hooks_are_narrowed(const Task *task) {
   return task->hooks.decided.assumed || task->hooks.decided.excluded;
 }
 
-/* Where the targets' determinations differ, hooks_allow() also keeps each to its own. Call it once
- * the targets are known. */
-void hooks_read_determinations(Task *task);
+/* Call it once the targets are known. Where their determinations differ, hooks_allow() then also
+ * keeps each to its own. */
+void hooks_note_targets(Task *task);
 
 #endif
