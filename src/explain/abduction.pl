@@ -184,6 +184,8 @@ derive((First, Second), Module, Room, State0, State) :- !,
 derive(Goal, Module, Room, State0, State) :- branches(Goal, Branches), !,
     member(Branch, Branches),
     derive(Branch, Module, Room, State0, State).
+derive(Goal, Module, Room, State0, State) :- unrolled(Module:Goal, Body), !,
+    derive(Body, Module, Room, State0, State).
 derive(Goal, Module, Room, Assumed-Conditions0, Assumed-Conditions) :- negation(Goal, Negated), !,
     (   Conditions = Conditions0
     ;   Room == inspecting,
@@ -191,7 +193,8 @@ derive(Goal, Module, Room, Assumed-Conditions0, Assumed-Conditions) :- negation(
     ).
 derive(Goal, Module, Room, State0, State) :-
     kind(Module:Goal, Kind, Home),
-    (   \+ \+ varies(Goal, Home)
+    (   \+ \+ ( varies(Goal, Home)
+              ; Kind == rules, passed_goal(Module:Goal, _:Passed), varies(Passed, _) )
     ->  derive_varying(Kind, Goal, Home, Room, State0, State)
     ;   derive_fixed(Kind, Home:Goal, State0, State)
     ).

@@ -23,6 +23,59 @@ kind(Module:Goal, Kind, Home) :-
 negation(\+ Goal, Goal).
 negation(not(Goal), Goal).
 
+% unrolled(+Goal, -Body): the calls that a higher-order goal of SWI-Prolog's makes, as one body. It
+% binds the goal's other lists to the length of its first.
+unrolled(Module:Goal, Body) :-
+    compound(Goal),
+    Goal =.. [Name, Closure|Arguments],
+    memberchk(Name, [call, maplist, foldl, include, exclude]),
+    callable(Closure),
+    kind(Module:Goal, builtin, _),
+    ( Name == call -> true ; Arguments = [First|_], is_list(First) ),
+    calls(Name, Closure, Arguments, Body).
+
+calls(call, Closure, Arguments, Goal) :- applied(Closure, Arguments, Goal).
+calls(maplist, _, Lists, true) :- maplist(=([]), Lists).
+calls(maplist, Closure, Lists, (Goal, Goals)) :-
+    maplist(split, Lists, Items, Rests),
+    applied(Closure, Items, Goal),
+    calls(maplist, Closure, Rests, Goals).
+calls(foldl, _, Arguments, true) :- append(Lists, [Value, Value], Arguments), maplist(=([]), Lists).
+calls(foldl, Closure, Arguments, (Goal, Goals)) :-
+    append(Lists, [Value, Last], Arguments),
+    maplist(split, Lists, Items, Rests),
+    append(Items, [Value, Next], Own),
+    applied(Closure, Own, Goal),
+    append(Rests, [Next, Last], Later),
+    calls(foldl, Closure, Later, Goals).
+calls(Name, _, [[], []], true) :- memberchk(Name, [include, exclude]).
+calls(Name, Closure, [[Item|Items], Kept], (Choice, Goals)) :-
+    applied(Closure, [Item], Goal),
+    choice(Name, Goal, Kept = [Item|Rest], Kept = Rest, Choice),
+    calls(Name, Closure, [Items, Rest], Goals).
+
+choice(include, Test, Keep, Drop, ( Test -> Keep ; Drop )).
+choice(exclude, Test, Keep, Drop, ( Test -> Drop ; Keep )).
+
+split([Item|Items], Item, Items).
+
+applied(Module:Closure, Arguments, Module:Goal) :- !, applied(Closure, Arguments, Goal).
+applied(Closure, Arguments, Goal) :-
+    callable(Closure),
+    Closure =.. Given,
+    append(Given, Arguments, Whole),
+    Goal =.. Whole.
+
+% passed_goal(+Goal, -Passed): an argument of a predicate with rules may be a closure for Passed.
+passed_goal(Module:Goal, Module:Passed) :-
+    compound(Goal),
+    arg(_, Goal, Closure),
+    callable(Closure),
+    functor(Closure, Name, Given),
+    current_predicate(Module:Name/Arity),
+    Arity > Given,
+    functor(Passed, Name, Arity).
+
 % reachable(+Goal, -Predicates): the user's predicates that the goal may call, as Home:Name/Arity.
 % Those that nothing defines become dynamic, so that they are false, as they are to the learner.
 reachable(Goal, Predicates) :- reach(Goal, [], Predicates).
@@ -33,7 +86,9 @@ reach(Qualified, Seen0, Seen) :-
     ->  functor(Goal, Name, Arity),
         ( predicate_property(Module:Goal, defined) -> true ; dynamic(Module:Name/Arity) ),
         kind(Module:Goal, Kind, Home),
-        reach(Kind, Home:Goal, Seen0, Seen)
+        findall(Passed, ( Kind == rules, passed_goal(Module:Goal, Passed) ), Goals),
+        reach_all(Goals, Seen0, Seen1),
+        reach(Kind, Home:Goal, Seen1, Seen)
     ;   Seen = Seen0
     ).
 

@@ -73,6 +73,13 @@ proof(Module:Sum, Depth, Tree) :-
     arg(2, Sum, Terms),
     findall(Step, term_of_sum(Module:Terms, Depth, Step), Steps),
     node(Module:Sum, true, sum, [steps = Steps], Tree).
+proof(Module:Goal, Depth, Tree) :-
+    room_for_nodes, limit(depth, Most), Depth < Most,
+    unrolled(Module:Goal, Body),
+    catch(run_alone(Body, Module, Goals, []), error(_, _), fail), !,
+    Deeper is Depth + 1,
+    findall(Step, ( member(Call, Goals), Call \= _:(_ = _), proof(Call, Deeper, Step) ), Steps),
+    node(Module:Goal, true, calls, [steps = Steps], Tree).
 proof(Goal, _, Tree) :- leaf(Goal, Tree).
 
 term_of_sum(Module:Terms, Depth, Step) :-
@@ -165,6 +172,8 @@ run((If -> Then), Module, Choice, Goals, Rest) :- !,
     run((If -> Then ; fail), Module, Choice, Goals, Rest).
 run(once(Goal), Module, _, Goals, Rest) :- nonvar(Goal), !,
     once(run_alone(Goal, Module, Goals, Rest)).
+run(Goal, Module, _, Goals, Rest) :- functor(Goal, call, _), unrolled(Module:Goal, Called), !,
+    run_alone(Called, Module, Goals, Rest).
 run(Goal, Module, _, [Denied|Rest], Rest) :- negation(Goal, _), !,
     call(Module:Goal),
     copy_term(Module:Goal, Denied).
@@ -186,6 +195,23 @@ failure(false, Module:Goal, Depth, Tree) :-
 failure(Outcome, Module:once(Body), Depth, Tree) :- !,
     body_steps(Body, Module, Depth, Steps, _),
     with_steps(Outcome, Module:once(Body), Steps, Tree).
+failure(Outcome, Module:Goal, Depth, Tree) :-
+    functor(Goal, call, _), unrolled(Module:Goal, Called), !,
+    strip_module(Module:Called, Home, Plain),
+    failure(Outcome, Home:Plain, Depth, Tree).
+failure(false, Module:Goal, Depth, Tree) :-
+    Goal =.. [Name, Closure, Items, _],
+    memberchk(Name, [include, exclude]),
+    Actual =.. [Name, Closure, Items, _],
+    \+ \+ unrolled(Module:Actual, _),
+    catch(Module:Actual, error(_, _), fail), !,
+    proof(Module:Actual, Depth, Step),
+    node(Module:Goal, false, contradicted, [steps = [Step]], Tree).
+failure(Outcome, Module:Goal, Depth, Tree) :-
+    copy_term(Goal, Copy),
+    unrolled(Module:Copy, Body), !,
+    body_steps(Body, Module, Depth, Steps, _),
+    with_steps(Outcome, Module:Goal, Steps, Tree).
 failure(false, Goal, _, Tree) :-
     kind(Goal, facts, _), !,
     ( predicate_property(Goal, number_of_clauses(0)) -> Reason = undefined ; Reason = no_fact ),
@@ -237,6 +263,10 @@ body_steps(Body, Module, Depth, Steps, Reason) :-
     ).
 
 % A goal about the atom in question, such as its total of points, is what the failure rests on.
+held(Module:Goal, Depth, Tree) :-
+    functor(Goal, call, _), unrolled(Module:Goal, Called), !,
+    strip_module(Module:Called, Home, Plain),
+    held(Home:Plain, Depth, Tree).
 held(Module:Goal, Depth, Tree) :-
     nb_getval(lakatos_asked, Asked),
     (   compound(Goal), arg(1, Goal, About), About == Asked, kind(Module:Goal, rules, _)

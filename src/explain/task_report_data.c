@@ -30,13 +30,31 @@ static bool is_drawn(const Terms *terms, Term goal) {
          !term_is(terms, goal, "true", 0);
 }
 
+/* An argument such as inv1 or inv1(A) may be a closure for a predicate of the program. */
+static void add_passed(const TaskReport *report, json_t *user, Term goal, bool negated) {
+  Terms *terms = report->judge.terms;
+  for (size_t i = 0; i < term_arity(terms, goal); i++) {
+    Term closure = term_args(terms, goal)[i];
+    if (term_kind(terms, term_name(terms, closure)) != TERM_ATOM)
+      continue;
+    VEC_EACH (clause, report->judge.clauses) {
+      Term head = term_is(terms, clause->term, ":-", 2) ? *term_args(terms, clause->term) : NO_TERM;
+      if (head && term_name(terms, head) == term_name(terms, closure) &&
+          term_arity(terms, head) > term_arity(terms, closure))
+        predicate_of(report, head, user, negated);
+    }
+  }
+}
+
 static void add_uses(const TaskReport *report, json_t *user, Term goal, bool negated) {
   const Terms *terms = report->judge.terms;
   if (is_control_construct(terms, goal))
     for (size_t i = 0; i < term_arity(terms, goal); i++)
       add_uses(report, user, term_args(terms, goal)[i], negated != term_is(terms, goal, "\\+", 1));
-  else if (is_drawn(terms, goal))
+  else if (is_drawn(terms, goal)) {
     predicate_of(report, goal, user, negated);
+    add_passed(report, user, goal, negated);
+  }
 }
 
 static void add_rule(const TaskReport *report, const Clause *source, ReportDetail detail) {

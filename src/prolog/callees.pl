@@ -140,6 +140,7 @@ depends_on_bindings(Home:Name/Arity) :-
 
 % These give every answer however they are called, or else throw. Any other predicate of the system
 % or of a library is suspect.
+is_relation(Name/_) :- memberchk(Name, [maplist, foldl, include, exclude]), !.
 is_relation(Indicator) :-
     memberchk(Indicator,
               [(',')/2, (;)/2, true/0, fail/0, false/0, (=)/2, dif/2, (is)/2, (<)/2, (>)/2, (=<)/2,

@@ -6,6 +6,7 @@ static const struct {
                {"builtin", "built in"},
                {"holds", "holds"},
                {"sum", "the sum over:"},
+               {"calls", "by its calls:"},
                {"negation", "holds: it has no proof"},
                {"above", "proved above"},
                {"omitted", "holds; its proof is not shown"},
