@@ -160,14 +160,13 @@ bool give_types(Task *task, Signature *signature, const Term *parts) {
   return true;
 }
 
-/* A tuple is the directions of a predicate that is passed there. */
+/* Those of a higher-order predicate are checked once its clauses are known. */
 bool give_directions(Task *task, Signature *signature, const Term *parts) {
   Mode inputs = 0;
   for (size_t i = 0; i < signature->arity; i++)
-    if (term_is(task->terms, parts[i], "in", 0) ||
-        (is_tuple(task->terms, parts[i]) && may_be_higher_order(task, signature)))
+    if (term_is(task->terms, parts[i], "in", 0))
       inputs |= 1U << i;
-    else if (!term_is(task->terms, parts[i], "out", 0))
+    else if (!term_is(task->terms, parts[i], "out", 0) && !may_be_higher_order(task, signature))
       return run_bad_input(task->run, task->bias->path, line_of(task, "direction", signature->name),
                            "a direction is in or out");
   /* As in Popper, an argument is an input if any declaration says so. */

@@ -84,6 +84,14 @@ bool task_invents_arguments(const Task *task) {
   return false;
 }
 
+bool task_commits_to_calls(const Task *task) {
+  VEC_EACH (form, task->forms)
+    EACH_PARAMETER (parameter, form)
+      if (parameter->committed)
+        return true;
+  return false;
+}
+
 bool task_has_opaque_form(const Task *task) {
   VEC_EACH (form, task->forms)
     if (form->opaque)

@@ -63,6 +63,8 @@ const PredicateParameter *reserving_parameter(const Task *task, Term name, size_
 size_t count_reserved(const Task *task);
 /* Whether a program may invent a predicate in order to pass it. */
 bool task_invents_arguments(const Task *task);
+/* Whether what is passed to some parameter may matter by failing. */
+bool task_commits_to_calls(const Task *task);
 bool task_has_opaque_form(const Task *task);
 /* Whether the bias has body_pred(P,N,ho) for it, */
 bool is_marked_ho(const Task *task, const Signature *signature);

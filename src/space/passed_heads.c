@@ -20,8 +20,10 @@ static bool is_declared_as(const Signature *signature, const Signature *wanted) 
 static void add_argument(Database *database, Signature signature, size_t number) {
   VEC_EACH (known, database->predicates)
     if ((*known)->is_argument && (*known)->head_number == number &&
-        is_declared_as(&(*known)->signature, &signature))
+        is_declared_as(&(*known)->signature, &signature)) {
+      (*known)->signature.is_closure &= signature.is_closure;
       return;
+    }
   if (signature.arity > database->task->limits.max_vars)
     return;
   Predicate *predicate = add_invented_head(database, signature, number);

@@ -25,6 +25,7 @@ static bool has_arguments(const Space *space, Word heads) {
 static bool is_left_out(const Space *space, const Predicate *predicate) {
   const Narrowing *narrowing = &space->narrowing;
   if ((is_negated(predicate) && !narrowing->negation) ||
+      (predicate->base->signature.is_closure && narrowing->no_closures) ||
       (!predicate->signature.in_head && !is_guard(predicate) &&
        ((predicate->base->is_wide && narrowing->wide == WIDE_NEVER) ||
         (predicate->base->is_slow && narrowing->without_slow))))
@@ -184,6 +185,8 @@ static bool open_start(Space *space, const Predicate *start, size_t most_moves) 
       ~start->fixed & (task->limits.non_datalog ? start->base->signature.outputs
                                                 : rule_head_vars(&enumeration.empty.rule));
   root->max_body = space->joins ? MAX_BODY : task->limits.max_body;
+  if (space->narrowing.max_body)
+    root->max_body = space->narrowing.max_body;
   space_bound_root(space, &enumeration.scratch, &enumeration.empty);
   VEC_EACH (predicate, space->database->predicates) {
     const Role *role = &space->roles.items[(*predicate)->id];

@@ -86,6 +86,8 @@ typedef struct {
   unsigned invented, invented_arity; /* how many predicates, and their most arguments */
   bool passes_invented; /* predicates may be invented as arguments of higher-order ones, */
   unsigned arguments;   /* so many, besides those that Hopper's declarations name */
+  bool no_closures;     /* again apart from Hopper's */
+  unsigned max_body;    /* 0 for the bias's own */
   bool negation;
   bool only_tests; /* an invented predicate is called with every argument bound */
   enum { WIDE_FREELY, WIDE_ONCE, WIDE_NEVER } wide; /* search/cheap_first.h */

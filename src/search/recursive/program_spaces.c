@@ -78,7 +78,7 @@ void program_spaces_free(ProgramSpaces *spaces) {
 
 static bool same_limits(Narrowing a, Narrowing b) {
   return a.max_vars == b.max_vars && a.invented == b.invented &&
-         a.invented_arity == b.invented_arity && a.arguments == b.arguments;
+         a.invented_arity == b.invented_arity && a.arguments == b.arguments && a.no_closures == b.no_closures && a.max_body == b.max_body;
 }
 
 static bool is_listed(const Narrowing *parts, size_t count, Narrowing part) {
@@ -88,12 +88,39 @@ static bool is_listed(const Narrowing *parts, size_t count, Narrowing part) {
   return false;
 }
 
+/* A higher-order predicate does the work of a long rule, so the rules around it tend to be short. */
+static size_t list_higher_order_narrowings(const Task *task, Narrowing whole, Narrowing *parts) {
+  static const struct {
+    unsigned body, arguments;
+    bool closures;
+  } LIMITS[MOST_NARROWINGS] = {{3, 1, false}, {2, 2, true}, {3, 2, true}, {4, 1, false}};
+  unsigned head = 2;
+  bool has_closures = false;
+  VEC_EACH (target, task->targets)
+    head = MAX(head, task->signatures.items[target->signature].arity);
+  VEC_EACH (form, task->forms)
+    has_closures |= form->literal.is_closure;
+  size_t count = 0;
+  for (size_t i = 0; i < MOST_NARROWINGS; i++) {
+    Narrowing part = whole;
+    part.max_vars = MIN(whole.max_vars, head + LIMITS[i].body);
+    part.max_body = LIMITS[i].body < task->limits.max_body ? LIMITS[i].body : 0;
+    part.arguments = MIN(whole.arguments, LIMITS[i].arguments);
+    part.no_closures = has_closures && !LIMITS[i].closures;
+    if (!same_limits(part, whole) && !is_listed(parts, count, part))
+      parts[count++] = part;
+  }
+  return count;
+}
+
 /* Each variable, each argument and each predicate that a program may invent multiplies the work.
  * The last part has every variable, since a wide relation of the background needs them. */
 size_t list_narrowings(const Task *task, Narrowing whole, Narrowing *parts) {
   static const struct {
     unsigned beyond_head, invented, arity;
   } LIMITS[MOST_NARROWINGS] = {{1, 1, 2}, {2, 1, 2}, {1, 2, 2}, {MAX_VARS, 1, 3}};
+  if (task->forms.count && !whole.invented)
+    return list_higher_order_narrowings(task, whole, parts);
   unsigned head = 2;
   VEC_EACH (target, task->targets)
     head = MAX(head, task->signatures.items[target->signature].arity);

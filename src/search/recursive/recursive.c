@@ -114,6 +114,9 @@ static double weight_now(const Deepening *deepening) {
     return deepening->weight;
   if (!wider->weight || wider->work < tuning->narrow_delay)
     return 0;
+  /* A limit on the body only tells at the larger sizes, so that search gets no trial. */
+  if (!narrower && deepening->space->request.narrowing.max_body)
+    return whole->weight;
   if (deepening->level.size > whole->level.size)
     return deepening->weight;
   for (; narrower; narrower = narrower->narrower)

@@ -2,6 +2,7 @@
 #include "source/popper/higher_order_forms.h"
 
 #include "bias/bias.h"
+#include "source/background.h"
 
 /* One declared predicate, on its way to becoming forms. */
 typedef struct {
@@ -56,6 +57,17 @@ static bool take_parameters(HigherOrderDeclaration *declaration, const CalledArg
   return true;
 }
 
+static bool is_direction(const Terms *terms, Term word) {
+  return term_is(terms, word, "in", 0) || term_is(terms, word, "out", 0);
+}
+
+static bool has_only_directions(const Terms *terms, Term tuple) {
+  for (size_t i = 0; i < term_arity(terms, tuple); i++)
+    if (!is_direction(terms, term_args(terms, tuple)[i]))
+      return false;
+  return true;
+}
+
 /* A tuple in the predicate's place describes its arguments. Anything else only fills the place. */
 static bool take_tuple(const HigherOrderDeclaration *declaration, const char *keyword, Term part,
                        Signature *passed, Annotate annotate) {
@@ -66,6 +78,8 @@ static bool take_tuple(const HigherOrderDeclaration *declaration, const char *ke
     return reject(declaration, keyword,
                   format_string("calls its predicate with %u arguments, and this %s gives it %u",
                                 passed->arity, keyword, term_arity(terms, part)));
+  if (annotate == give_directions && !has_only_directions(terms, part))
+    return reject(declaration, keyword, duplicate_string("has a direction that is not in or out"));
   Signature named = *passed;
   named.name = declaration->signature.name;
   bool taken = annotate(declaration->task, &named, term_args(terms, part));
@@ -89,6 +103,25 @@ static bool take_tuples(const HigherOrderDeclaration *declaration, PredicatePara
   return taken;
 }
 
+/* Reading the directions has let any word pass, as it may fill a predicate's place. */
+static bool check_directions(const HigherOrderDeclaration *declaration, const CalledArguments *calls) {
+  const Terms *terms = declaration->task->terms;
+  const Signature *signature = &declaration->signature;
+  const FactTable *table = bias_facts(declaration->task->bias, "direction", 2);
+  Mode others = (Mode)low_bits(signature->arity);
+  VEC_EACH (called, *calls)
+    others &= ~(1U << called->position);
+  for (size_t row = 0; row < table->count; row++) {
+    const Term *args = fact_table_row(table, row), *words = term_args(terms, args[1]);
+    bool applies = args[0] == signature->name && term_is(terms, args[1], "", signature->arity);
+    EACH_BIT (i, applies ? others : 0)
+      if (!is_direction(terms, words[i]))
+        return reject(declaration, "direction",
+                      format_string("does not call its argument %d, so that is in or out", (int)i + 1));
+  }
+  return true;
+}
+
 static void add_variable(const Signature *declared, size_t position, Signature *literal) {
   literal->types[literal->arity] = declared->types[position];
   literal->inputs |= (declared->inputs >> position & 1) << literal->arity;
@@ -102,6 +135,7 @@ static void add_context(PredicateParameter *parameter, Signature *literal) {
   memmove(passed->types + 1, passed->types, passed->arity++ * sizeof *passed->types);
   passed->types[0] = ANY_TYPE;
   passed->inputs = passed->inputs << 1 | passed->directed;
+  passed->is_closure = literal->is_closure = true;
   parameter->context = 1;
   parameter->first_context = literal->arity;
   literal->inputs |= (Mode)literal->directed << literal->arity;
@@ -134,11 +168,20 @@ static void add_forms(const HigherOrderDeclaration *declaration) {
     add_form(declaration, closures);
 }
 
+/* A list that is a constant would only list an example. The first value of a fold may be one. */
+static Mode library_constants(const HigherOrderDeclaration *declaration) {
+  size_t arity = declaration->signature.arity;
+  return (Mode)(!strcmp(declaration->name, "foldl") ? BIT(arity - 2) | BIT(arity - 1)
+                : !strcmp(declaration->name, "maplist") ? 0
+                                                        : BIT(arity - 1));
+}
+
 /* The library's predicates take theirs first. maplist and foldl call it in their own mode, and
  * include and exclude call it as a test. */
 static void add_library_forms(HigherOrderDeclaration declaration, Mode inputs) {
   Signature *passed = &declaration.plain.parameters->passed;
   declaration.plain.may_hide = false;
+  declaration.signature.may_be_constant &= library_constants(&declaration);
   declaration.signature.directed = true;
   declaration.signature.inputs = inputs;
   if (!passed->directed)
@@ -183,6 +226,18 @@ static bool is_hoppers(const Task *task, const Signature *signature) {
   return false;
 }
 
+static bool reject_mark(const HigherOrderDeclaration *declaration) {
+  const Signature *signature = &declaration->signature;
+  Text cause = {0};
+  if (prolog_definition(declaration->task->prolog, signature->name, signature->arity) != UNDEFINED)
+    text_add(&cause, "is declared ho, but it calls none of its arguments");
+  else {
+    text_add(&cause, "is declared ho, but the background does not define it");
+    task_suggest_predicate(declaration->task, declaration->name, &cause);
+  }
+  return reject(declaration, "body_pred", text_take(&cause));
+}
+
 /* A background may have its own include/3, say, that calls nothing. */
 static bool declare_signature(Task *task, const Signature *signature, bool *is_higher_order) {
   HigherOrderDeclaration declaration = {task, *signature,
@@ -193,15 +248,11 @@ static bool declare_signature(Task *task, const Signature *signature, bool *is_h
     return reject(&declaration, "body_pred", duplicate_string("is a target, and cannot be ho"));
   if (signature->in_head || !(may_be_higher_order(task, signature) || is_hoppers(task, signature)))
     return true;
-  bool defined = prolog_definition(task->prolog, signature->name, signature->arity) != UNDEFINED;
   CalledArguments calls = prolog_called_arguments(task->prolog, signature->name, signature->arity);
   *is_higher_order = calls.count;
-  bool declared =
-      calls.count ? take_declaration(&declaration, &calls)
-                  : !marked || reject(&declaration, "body_pred",
-                                      format_string("is declared ho, but %s",
-                                                    defined ? "it calls none of its arguments"
-                                                            : "the background does not define it"));
+  bool declared = (calls.count || !marked || reject_mark(&declaration)) &&
+                  check_directions(&declaration, &calls) &&
+                  (!calls.count || take_declaration(&declaration, &calls));
   VEC_FREE(calls);
   return declared;
 }

@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "bias/constraints.h"
 #include "source/examples.h"
+#include "bias/higher_order.h"
 #include "space/literals/named_values.h"
 #include "space/literals/reachable.h"
 #include "space/literals/vocabulary.h"
@@ -133,10 +134,11 @@ static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
     support->last = example.number;
   }
   /* Constants that the bias demands do not count as listing the examples. A negated literal holds
-   * without its constant being found, and so does one in a predicate that is negated, or passed. */
+   * without its constant being found, and so does one in a predicate that is negated, or passed to a test. */
   const Task *task = gathering->database->task;
   const Limits *limits = &task->limits;
-  bool deniable = (limits->negation || task->forms.count) && !base->signature.in_head;
+  bool commits = task_commits_to_calls(task) && !base->signature.declared_as;
+  bool deniable = (limits->negation || commits) && !base->signature.in_head;
   VEC_EACH (support, supports)
     if (support->examples > (fixed != base->signature.must_be_constant) ||
         (deniable && (support->of_negative || limits->invention || task->forms.count)))
@@ -298,7 +300,7 @@ static bool needs_negatives(const Database *database) {
     if (!is_background(signature) || signature->facts || !takes_constants(signature))
       continue;
     EACH_BIT (i, signature->may_be_constant | signature->must_be_constant)
-      if (task->limits.negation || task->forms.count ||
+      if (task->limits.negation || task_commits_to_calls(task) ||
           (prolog_returns(task, signature->types[i]) &&
            !predicate_usable(predicate, (Mode)(low_bits(signature->arity) & ~BIT(i)))))
         return true;
