@@ -21,15 +21,15 @@ from support.product import ROOT, InFolder, lakatos
 
 FEATURES = ("constants", "thresholds", "negation", *RESTRICTIONS, "recursion", "invention",
             "targets", "join", "aleph", "cuts", "errors", "open answers", "repeats",
-            "big numbers")
+            "big numbers", "higher order")
 COSTS = ("fit", "mdl", "positive", "error", "error,size", "fn,fp", "fn,fp,size", "fp,fn",
          "fp,fn,size")
 # Aleph's files cannot ask for these, and its default cost is mdl.
-NOT_IN_ALEPH = ("metarules", "invention", "fit")
+NOT_IN_ALEPH = ("metarules", "invention", "higher order", "fit")
 # Sums and products are tried without calls, since they never stop making new values.
 WITH_ARITHMETIC = ("arithmetic", "thresholds", "negation", "constants", *RESTRICTIONS)
 # With these, programs that fit many wrong labels are too many to enumerate.
-WITHOUT_END = ("recursion", "invention", "targets", "join")
+WITHOUT_END = ("recursion", "invention", "higher order", "targets", "join")
 ATTEMPTS, MIXTURES = 2000, 250
 SECONDS = 40  # for one task; each needs far less
 
@@ -38,6 +38,7 @@ def possible(features):
     """Beside Aleph's hooks, which forbid and require, a comparison is not a threshold."""
     has_hooks = "aleph" in features and {"forbid", "require"} & set(features)
     return (not ("aleph" in features and set(NOT_IN_ALEPH) & set(features))
+            and not ("higher order" in features and {"metarules", "join"} & set(features))
             and not (has_hooks and "thresholds" in features)
             and not ("arithmetic" in features and set(features) - {*WITH_ARITHMETIC, *COSTS}))
 
@@ -108,7 +109,8 @@ class AgainstEnumeration(InFolder):
         rules = [rule for rule in self.rules if not (task.join and rule == "dominance")]
         one = random.choice(rules)
         off = random.choice([[], [one], [one], [rule for rule in rules if rule != one], rules])
-        is_flat = not (task.recursion or task.invention or task.callable_targets or task.join)
+        is_flat = not (task.recursion or task.invention or task.callable_targets or task.join
+                       or task.higher_order)
         return ([f"--threads={random.choice([1, 1, 3])}"]
                 + [f"--no-pruning={','.join(off)}"] * bool(off)
                 + ["--tune=least"] * (random.random() < 0.4)

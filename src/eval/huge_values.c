@@ -62,5 +62,7 @@ bool database_admit_huge_values(Database *database) {
   VEC_EACH (predicate, database->predicates)
     if (!(*predicate)->signature.facts)
       memo_forget_unfinished(database, *predicate);
+  if (database->any_goal)
+    memo_forget_unfinished(database, database->any_goal);
   return true;
 }

@@ -83,16 +83,24 @@ has_cut(Goal) :-
 enter(Background, Module, Goal, Use, State) :-
     functor(Goal, Name, Arity),
     predicate_property(Module:Goal, defined),
-    (   predicate_property(Module:Goal, system)
+    (   ( lakatos_interpreter:is_system(Goal, Module) ; takes_a_goal(Module:Goal) )
     ->  lakatos_callees:inner_goal(Module:Goal, Inner),
         walk(Inner, Background, Background, opaque(Name/Arity), State)
-    ;   outline(Goal, 4, Outline),
+    ;   outline(Goal, 6, Outline),
         (   lakatos_interpreter:is_ordinary(Module:Goal),
             lakatos_interpreter:has_few_clauses(Module:Goal)
         ->  State = at(Module, Outline, Use)
         ;   State = at(Module, Outline, opaque(Name/Arity))
         )
     ).
+
+takes_a_goal(Module:Goal) :-
+    predicate_property(Module:Goal, meta_predicate(Modes)),
+    arg(Position, Modes, Mode),
+    memberchk(Mode, [0, ^]),
+    arg(Position, Goal, Argument),
+    compound(Argument),
+    has_marker(Argument).
 
 has_marker(Term) :- callable(Term), functor(Term, '$passed', _), !.
 has_marker(Term) :- compound(Term), arg(_, Term, Argument), has_marker(Argument), !.

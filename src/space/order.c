@@ -83,9 +83,10 @@ static VarSet left_open(const Space *space, const Literal *literal, VarSet groun
   return open ? literal_vars(literal) & ~ground : 0;
 }
 
-/* Returns whether every literal found a place. */
-static bool order_greedily(const Space *space, Rule *rule) {
-  VarSet safe = rule_inputs(space, rule), bound = rule_head_vars(rule), ground = safe;
+/* Returns whether every literal found a place. The head's variables in `unbound` may be so. */
+static bool order_greedily(const Space *space, Rule *rule, VarSet unbound) {
+  VarSet safe = rule_inputs(space, rule) & ~unbound, ground = safe;
+  VarSet bound = rule_head_vars(rule) & ~unbound;
   bool valid = true, waits = space->answers_open || space->has_fixed_modes;
   for (Literal *next = rule->body; next < rule->body + rule->length; next++) {
     Literal *best = next;
@@ -109,11 +110,18 @@ static bool order_greedily(const Space *space, Rule *rule) {
   return valid;
 }
 
-void space_order(const Space *space, Rule *rule) { order_greedily(space, rule); }
+/* The examples bind every argument. But a predicate that is passed without directions is most often
+ * meant to compute its last, so it gets an order that can, if there is one. */
+void space_order(const Space *space, Rule *rule) {
+  const Predicate *head = database_predicate(space->database, &rule->head);
+  if (!head->is_argument || head->signature.directed || rule->head.arity < 2 ||
+      !order_greedily(space, rule, 1U << (rule->head.arity - 1)))
+    order_greedily(space, rule, 0);
+}
 
 bool rule_keeps_fixed_modes(const Space *space, const Rule *rule) {
   Rule copy = *rule;
-  return order_greedily(space, &copy);
+  return order_greedily(space, &copy, 0);
 }
 
 static Term head_term(const Database *database, const Rule *rule) {

@@ -1,6 +1,7 @@
 """The definition of the space of programs, as slow and plain code that shares none with src/.
 
     tasks        a small task, as data
+    higher_order the predicates that take a predicate
     space        which programs it allows
     evaluation   what a program proves, and what that costs
     enumeration  the cheapest program, by trying them all

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from .evaluation import Meaning, Price, Scorer, strata
+from .higher_order import HIGHER_ORDER
 from .space import allowed, head_allowed, literal_allowed, rule_allowed, types_agree
 from .tasks import (INVENTED, NUMERICAL, Literal, Program, Rule, Task, Term, closure, parts,
                     variables)
@@ -55,8 +56,10 @@ def literals(task: Task, head: Literal, callees: dict[str, int]) -> list[Literal
         choices = [names if name in NUMERICAL else [*names, *values]] * arity
         if name in NUMERICAL and name != "add":
             choices[1] = [*range(task.values)]
-        found += [Literal(name, args, negated) for args in product(*choices)
-                  for negated in (False, True)[:1 + task.negation]]
+        found += [Literal(name, args, negated, via) for args in product(*choices)
+                  for negated in (False, True)[:1 + task.negation]
+                  for via in dict.fromkeys(["", task.higher_order])
+                  if via or name != INVENTED or task.invention or head.name == name]
     return [literal for literal in found if literal_allowed(task, literal, surely=True)
             and types_agree(task, [Rule(head, (literal,))])]
 
@@ -174,7 +177,7 @@ class Enumeration:
         task = self.task
         for name, arity in defined.items():
             callees = {other: count for other, count in defined.items()
-                       if task.recursion or other != name}
+                       if task.recursion or other != name or (task.hopper and name == INVENTED)}
             for rule in self.rules(name, arity, callees, length):
                 meaning = self.evaluator.meaning(rule)
                 sure = 0 if meaning.parts else self.scorer.cover({name: meaning.rows})
@@ -217,8 +220,9 @@ class Enumeration:
         targets = {name: len(target.types) for name, target in task.targets.items()}
         widest = max(len(p.types) for p in (*task.targets.values(), *task.background.values()))
         widest = task.max_invented_arity or widest
-        searches = [targets | {INVENTED: arity} for arity in range(1, widest + 1)
-                    if task.invention and arity <= task.max_vars]
+        arities = {*range(1, widest + 1 if task.invention else 0), *passed_arities(task)}
+        searches = [targets | {INVENTED: arity} for arity in sorted(arities)
+                    if arity <= task.max_vars]
         searches += [targets] if task.recursion or task.callable_targets else []
         known: list[Kinds] = [defaultdict(dict) for _ in searches]
         for size in range(1, LARGEST):
@@ -234,6 +238,14 @@ class Enumeration:
                         self.try_kinds(chosen, kinds)
         if searches:
             raise TooLarge
+
+
+def passed_arities(task: Task) -> range:
+    """Those that a predicate may have if it is invented as an argument."""
+    if not task.higher_order:
+        return range(0)
+    least = HIGHER_ORDER[task.higher_order].arity
+    return range(least, min(least + (not task.hopper), task.max_invented_arity or least + 1) + 1)
 
 
 def is_whole(chosen: Sequence[Kind], invents: bool) -> bool:

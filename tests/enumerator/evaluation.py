@@ -9,8 +9,9 @@ from itertools import product
 from operator import and_, or_
 from typing import NamedTuple
 
-from .tasks import (NUMERICAL, Literal, Program, Row, Rule, Task, Term, dependencies, parts, size,
-                    variables)
+from .higher_order import literal_rows
+from .tasks import (NUMERICAL, Literal, Program, Row, Rule, Task, Term, context_of, dependencies,
+                    parts, size, variables)
 
 Model = dict[str, int]
 Price = tuple[int, ...]
@@ -48,7 +49,7 @@ def holds_numerically(name: str, row: Sequence[float]) -> bool:
 @cache
 def numbered(literal: Literal, slots: tuple[Term, ...]) -> Literal:
     args = tuple(str(slots.index(arg)) if isinstance(arg, str) else arg for arg in literal.args)
-    return Literal(literal.name, args, literal.negated)
+    return literal._replace(args=args)
 
 
 class Evaluator:
@@ -90,6 +91,9 @@ class Evaluator:
             rows = self.task.background[literal.name].rows
         else:
             rows = self.rows(called, len(literal.args))
+        if literal.via:
+            passed = {tuple(map(int, row)) for row in rows}
+            rows = literal_rows(literal.via, self.task.steps, passed, context_of(literal))
         found = self.matching(literal.args, rows, width)
         return ~found & self.everything(width) if literal.negated else found
 

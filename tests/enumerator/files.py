@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from .tasks import NUMERICAL, Literal, Mode, Predicate, Row, Rule, Task, Term
+from .higher_order import HIGHER_ORDER
+from .tasks import INVENTED, NUMERICAL, Literal, Mode, Predicate, Row, Rule, Task, Term, context_of
 
 ARITHMETIC = {"geq": "{0} >= {1}", "leq": "{0} =< {1}",
               "add": "{2} is {0} + {1}", "mult": "{2} is {0} * {1}"}
@@ -35,7 +36,11 @@ def shifted(task: Task, definition: str) -> str:
 def literal_text(literal: Literal) -> str:
     if literal.name in ARITHMETIC:
         return ARITHMETIC[literal.name].format(*literal.args)
-    return "\\+ " * literal.negated + compound(literal.name, literal.args)
+    name, args = literal.name, literal.args
+    if literal.via:
+        context = context_of(literal)
+        name, args = literal.via, (compound(name, args[:context]), *args[context:])
+    return "\\+ " * literal.negated + compound(name, args)
 
 
 def rule_text(rule: Rule) -> str:
@@ -63,7 +68,12 @@ def read_rule(task: Task, text: str) -> Rule:
             args = goal.group("tested", "number")
         else:
             name, args = goal["name"], tuple(goal["args"].split(",") if goal["args"] else ())
-        return Literal(name, tuple(map(term, args)), bool(goal["negated"]))
+        via, _, name = name.rpartition("_of_")
+        return Literal(name, tuple(map(term, args)), bool(goal["negated"]), via)
+    if task.higher_order:  # each(p(A),B) is read as each_of_p(A,B)
+        text = text.replace(f"{task.higher_order}_p_a", INVENTED)
+        text = re.sub(rf"\b({task.higher_order})\((\w+)(?:\((\w+)\))?,", r"\1_of_\2(\3,", text)
+        text = text.replace("(,", "(")
     head, *body = map(literal, GOAL.finditer(text))
     return Rule(head, tuple(body))
 
@@ -73,12 +83,29 @@ def read_program(task: Task, text: str) -> list[Rule]:
     return [read_rule(task, clause) for clause in clauses if clause.strip()]
 
 
+def higher_order_background(task: Task) -> list[str]:
+    meaning = HIGHER_ORDER[task.higher_order]
+    steps = [shifted(task, f"steps({value},{list(own)}).") for value, own in enumerate(task.steps)]
+    declaration = compound("higher_order_predicate",
+                           [task.higher_order, [meaning.arity], meaning.arity, 1]) + "."
+    return [meaning.definition, *steps] + [declaration] * task.hopper
+
+
+def higher_order_bias(task: Task) -> list[str]:
+    name, arity = task.higher_order, HIGHER_ORDER[task.higher_order].arity
+    own = ["in", "out"][:arity]
+    if task.hopper:
+        return [f"direction({name}{suffix},{tuple_text(own)})." for suffix in ("_a", "_p_a")]
+    return [f"body_pred({name},{arity + 1},ho).",
+            f"direction({name},{tuple_text([tuple_text(own), *own])})."]
+
+
 def background(task: Task) -> list[str]:
     lines = [text for name, text in COMPARISONS.items() if task.aleph and name in task.background]
     for name, predicate in (task.background | task.targets).items():
         facts = [atom_text(task, name, row) + "." for row in sorted(predicate.rows)]
         lines += [shifted(task, predicate.definition)] if predicate.definition else facts
-    return lines
+    return lines + (higher_order_background(task) if task.higher_order else [])
 
 
 def tuple_text(items: Sequence[object]) -> str:
@@ -105,7 +132,8 @@ def bias(task: Task) -> list[str]:
                 "enable_recursion": task.recursion, "enable_pi": task.invention}
     limits = {"max_vars": task.max_vars, "max_body": task.max_body, "max_magic": task.max_magic,
               "max_numeric": task.max_numeric, "max_clauses": task.max_clauses,
-              "max_recursive_calls": task.max_recursive_calls, "max_invented": int(task.invention),
+              "max_recursive_calls": task.max_recursive_calls,
+              "max_invented": int(task.invention or bool(task.higher_order and not task.hopper)),
               "max_invented_arity": task.max_invented_arity}
     lines += [f"{name}." for name, on in switches.items() if on]
     lines += [f"{name}({limit})." for name, limit in limits.items() if limit]
@@ -113,6 +141,7 @@ def bias(task: Task) -> list[str]:
               for kind in task.constant_types]
     lines += [f"magic_value({name},{position})." for name, position in task.constant_places]
     lines += [f"bounds({name},1,{tuple_text(pair)})." for name, pair in task.bounds.items()]
+    lines += higher_order_bias(task) if task.higher_order else []
     for metarule in task.metarules:
         goals = ["\\\\+ " * shape.negated + compound(shape.name, shape.args)
                  for shape in metarule.body]

@@ -11,7 +11,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from .enumeration import TooLarge, cheapest, heads, literals, renamed_apart
+from .enumeration import TooLarge, cheapest, heads, literals, passed_arities, renamed_apart
 from .evaluation import Evaluator, Scorer, unlabelled
 from .random_bias import random_bias, random_constraint, random_metarules
 from .space import allowed, is_big, never_throws, rule_allowed, well_formed
@@ -51,16 +51,24 @@ class Slot(NamedTuple):
 
 @cache
 def calling(name: str) -> Test:
-    return lambda literal: literal.name == name
+    return lambda literal: literal.name == name and not literal.via
+
+
+@cache
+def passing_on(name: str) -> Test:
+    return lambda literal: literal.name == name and bool(literal.via)
 
 
 def draw_slots(random: Random, task: Task, wanted: Collection[str]) -> list[Slot]:
     slots = [Slot("f", [])]
     if "invention" in wanted:
         slots = [Slot("f", [calling(INVENTED)]), Slot(INVENTED, [])]
+    if "higher order" in wanted:
+        slots = [Slot("f", [*slots[0].tests, passing_on(INVENTED)]), Slot(INVENTED, [])]
     if "recursion" in wanted:
         name = random.choice(slots).head
-        slots.append(Slot(name, [calling(name)]))
+        passes = "higher order" in wanted and random.random() < 0.5
+        slots.append(Slot(name, [(passing_on if passes else calling)(name)]))
     if "targets" in wanted:
         slots.append(Slot("g", [calling("f")] * ("f" in task.callable_targets)))
     bounded = {"max-rules", "max-literals"} & set(wanted)
@@ -80,6 +88,8 @@ class Drawing:
         self.task = evaluator.task
         self.arities = {name: len(target.types) for name, target in self.task.targets.items()}
         self.arities |= {INVENTED: random.choice([1, 1, 2])} if self.task.invention else {}
+        if passed := passed_arities(self.task):
+            self.arities[INVENTED] = random.choice([passed[0], *passed])
         self.heads = {name: heads(self.task, name, arity) for name, arity in self.arities.items()}
         self.passing = cache(self._passing)
 
@@ -197,7 +207,10 @@ def features_used(task: Task, program: Program) -> set[str]:
     every = [literal for rule in program for literal in (rule.head, *rule.body)]
     names = {rule.head.name for rule in program}
     used = {"recursion": any(a == b for a, b in dependencies(task, program)),
-            "invention": INVENTED in names, "targets": {"f", "g"} <= names,
+            "invention": any(call.name == INVENTED and not call.via and rule.head.name != INVENTED
+                             for rule in program for call in rule.body),
+            "higher order": any(call.via for rule in program for call in task.calls(rule)),
+            "targets": {"f", "g"} <= names,
             "join": any(is_big(task, rule) for rule in program), "aleph": task.aleph,
             "repeats": bool(task.repeated), "big numbers": bool(task.offset)}
     used |= {feature: any(map(test, every)) for feature, test in LITERAL_FEATURES.items()}
@@ -236,7 +249,8 @@ def plant(random: Random, used: Collection[str], enabled: Collection[str], cost:
         task.fn_weight, task.fp_weight = random.choice(WEIGHTS)
         task.balanced = cost != "positive" and random.random() < 0.15
     # Where errors come before size, one wrong label may have programs of every size tried.
-    is_finite = not (task.join or task.recursion or task.invention or task.callable_targets)
+    is_finite = not (task.join or task.recursion or task.invention or task.callable_targets
+                     or task.higher_order)
     noise = 0.25 if noisy else random.choice([0, 0.08]) if is_finite or cost == "mdl" else 0
     evaluator = Evaluator(task)
     program = Drawing(random, evaluator, used).program()

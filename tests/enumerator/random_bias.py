@@ -7,6 +7,7 @@ from itertools import product
 from random import Random
 
 from .files import compound
+from .higher_order import HIGHER_ORDER
 from .space import constraints_hold, judged_together
 from .tasks import (NUMERICAL, Constraint, Literal, Mode, Predicate, Program, Row, Rule, Task,
                     variables)
@@ -164,7 +165,7 @@ def random_limits(random: Random, features: Collection[str], arity: int) -> tupl
     """max_vars and max_body, for a space that can be enumerated."""
     if "join" in features:
         return arity + 1, random.choice([1, 2])
-    if "invention" in features:
+    if {"invention", "higher order"} & set(features):
         return arity + 1, 2
     if {"recursion", "targets"} & set(features):
         return arity + 1, random.choice([2, 2, 3])
@@ -177,8 +178,8 @@ def random_bias(random: Random, features: Collection[str], small: bool) -> tuple
     if not features and random.random() < 0.2:
         task = many_examples(random)
         return task, task.values
-    plain = not {"recursion", "invention", "targets", "join"} & set(features)
-    arity = random.choice([1, 1, 2] if "invention" not in features else [1])
+    plain = not {"recursion", "invention", "higher order", "targets", "join"} & set(features)
+    arity = random.choice([1, 1, 2] if not {"invention", "higher order"} & set(features) else [1])
     sizes = [4, 5, 6] if small and arity == 1 else [8, 10, 12] if arity == 1 else [4, 5 - small]
     domain = 4 if "arithmetic" in features else random.choice(sizes)
     names = "fg" if "targets" in features else "f"
@@ -201,6 +202,8 @@ def random_bias(random: Random, features: Collection[str], small: bool) -> tuple
     add_numbers(random, task, features)
     add_types(random, task)
     add_calls(random, task, domain)
+    if "higher order" in features:
+        add_higher_order(random, task)
     if "constants" in features:
         add_colours(random, task, domain)
     if task.aleph:
@@ -247,6 +250,13 @@ def add_calls(random: Random, task: Task, domain: int) -> None:
         task.targets["f"].rows = random_rows(random, domain, len(task.targets["f"].types), 1)
 
 
+def add_higher_order(random: Random, task: Task) -> None:
+    task.higher_order = random.choice(list(HIGHER_ORDER))
+    task.hopper = not task.invention and random.random() < 0.4
+    task.steps = tuple(tuple(random.sample(range(value), min(value, random.choice([1, 1, 2, 3]))))
+                       for value in range(task.values))
+
+
 def random_metarules(random: Random, program: Program, named: float) -> tuple[Rule, ...]:
     """The shapes of these rules, with a share of the predicates named, and one other shape."""
     def shape(literal: Literal, name: str) -> Literal:
@@ -265,7 +275,7 @@ def random_metarules(random: Random, program: Program, named: float) -> tuple[Ru
 
 
 def uses(rule: Rule, name: str) -> int:
-    return sum(literal.name == name for literal in rule.body)
+    return sum(literal.name == name and not literal.via for literal in rule.body)
 
 
 def each_rule(test: Callable[[Rule], object]) -> Callable[[Program], bool]:
@@ -281,7 +291,8 @@ def forbidding(a: str, b: str) -> list[Constraint]:
                    lambda program: sum(uses(rule, a) > 0 for rule in program) < 2),
         Constraint(f":- var_in_literal(_,{a},_,0).",
                    each_rule(lambda rule: all(rule.head.args[0] not in variables(literal)
-                                              for literal in rule.body if literal.name == a)),
+                                              for literal in rule.body
+                                              if literal.name == a and not literal.via)),
                    True),
         Constraint(":- body_size(_,1).", each_rule(lambda rule: len(rule.body) != 1),
                    measures=True),

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
 
 from .evaluation import Evaluator, Scorer
+from .higher_order import HIGHER_ORDER
 from .tasks import (INVENTED, NUMERICAL, Constraint, Literal, Mode, Positions, Program, Rule, Task,
-                    Term, constants, dependencies, parts, size, variables)
+                    Term, constants, context_of, dependencies, parts, size, variables)
 
 
 # One literal
@@ -42,7 +43,20 @@ def head_allowed(task: Task, head: Literal) -> bool:
     return distinct and constants_allowed(task, head)
 
 
+def may_be_passed(task: Task, literal: Literal, surely: bool) -> bool:
+    """The passed predicate has as many arguments as the literal, and is given the same inputs."""
+    passed = task.declared(literal._replace(via=""))
+    if surely and (constants(literal) or passed.definition):
+        return False
+    return (literal.via == task.higher_order and literal.name not in NUMERICAL
+            and 0 <= context_of(literal) <= (not task.hopper)
+            and len(passed.types) == len(literal.args)
+            and all(mode.inputs <= task.declared(literal).modes[0].inputs for mode in passed.modes))
+
+
 def literal_allowed(task: Task, literal: Literal, surely: bool) -> bool:
+    if literal.via and not may_be_passed(task, literal, surely):
+        return False
     fixed, predicate = constants(literal), task.declared(literal)
     if literal.negated and (not task.negation or literal.name in (*task.targets, *NUMERICAL)):
         return False
@@ -79,7 +93,7 @@ def types_agree(task: Task, program: Program) -> bool:
     for number, rule in enumerate(program):
         for literal in (rule.head, *rule.body):
             for i, (arg, declared) in enumerate(zip(literal.args, task.declared(literal).types)):
-                kind = i if literal.name == INVENTED else declared
+                kind = i if literal.name == INVENTED and not literal.via else declared
                 if kind is None or not isinstance(arg, str):
                     continue
                 first, second = sorted((find((number, arg)), find(kind)),
@@ -193,24 +207,37 @@ def directions_hold(task: Task, program: Program, surely: bool) -> bool:
         given = inferred.get(rule.head.name, declared[0].inputs if declared
                              and (surely or not task.aleph) else
                              frozenset(range(len(rule.head.args))))
-        choices = [[Mode(inferred[goal.name])] if goal.name in inferred and not goal.negated
+        choices = [[Mode(inferred[goal.name])]
+                   if goal.name in inferred and not goal.negated and not goal.via
                    else modes_of(task, goal) for goal in rule.body]
         return (not surely or not called or is_ground_when_called(task, rule, given)) and any(
             can_be_ordered(task, rule, modes, given, surely) for modes in product(*choices))
     called = {call.name: call for rule in program for call in task.calls(rule)}
-    free = [call for call in called.values() if surely and not task.declared(call).modes]
-    return any(all(runs(rule, {call.name: inputs for call, inputs in zip(free, choice)})
+    passed = {call.name: task.declared(call).modes[0].inputs
+              for rule in program for call in task.calls(rule) if call.via
+              if call.name == INVENTED or surely and not task.targets[call.name].modes}
+    free = [call for call in called.values()
+            if surely and not task.declared(call).modes and call.name not in passed]
+    return any(all(runs(rule, passed | {call.name: inputs for call, inputs in zip(free, choice)})
                    for rule in program)
                for choice in product(*(subsets(len(call.args)) for call in free)))
 
 
 # A whole program
 
-def calls_allowed(task: Task, program: Program) -> bool:
+def may_invent(task: Task, program: Program) -> bool:
+    """Without enable_pi, it is passed, and at most its own rules call it by name."""
+    uses = [(rule.head.name, call.via) for rule in program for call in rule.body
+            if call.name == INVENTED]
+    return task.invention or all(via or (head == INVENTED and not task.hopper)
+                                 for head, via in uses)
+
+
+def calls_allowed(task: Task, program: Program, surely: bool) -> bool:
     depends, heads = dependencies(task, program), {rule.head.name for rule in program}
     arities = {len(literal.args) for rule in program for literal in (rule.head, *rule.body)
                if literal.name == INVENTED}
-    if arities and not (task.invention and len(arities) == 1 and INVENTED in heads
+    if arities and not (may_invent(task, program) and len(arities) == 1 and INVENTED in heads
                         and any((name, INVENTED) in depends for name in task.targets)):
         return False
     if 0 < task.max_invented_arity < max(arities, default=0):
@@ -222,7 +249,10 @@ def calls_allowed(task: Task, program: Program) -> bool:
             return False
         if len(cyclic) > task.max_recursive_calls or any(call.negated for call in cyclic):
             return False
-        if not task.recursion and any(invented or call.name == name for call in cyclic):
+        if surely and any(call.via and HIGHER_ORDER[call.via].commits for call in cyclic):
+            return False
+        recurs = task.recursion or (invented and task.hopper)
+        if not recurs and any(invented or call.name == name for call in cyclic):
             return False
         callees = (name, INVENTED, *task.callable_targets)
         if not (invented and task.recursion) and any(call.name not in callees
@@ -294,7 +324,7 @@ def has_idle_part(scorer: Scorer, rule: Rule) -> bool:
 
 
 def judged_together(task: Task, program: Program) -> list[Program]:
-    if task.callable_targets or task.invention:
+    if task.callable_targets or task.invention or task.higher_order:
         return [program]
     return [[rule for rule in program if rule.head.name == name] for name in task.targets]
 
@@ -306,7 +336,7 @@ def well_formed(task: Task, program: Program, surely: bool) -> bool:
     return (all(head_allowed(task, rule.head) and rule_allowed(task, rule, surely)
                 and all(literal_allowed(task, literal, surely) for literal in rule.body)
                 for rule in program)
-            and calls_allowed(task, program) and types_agree(task, program)
+            and calls_allowed(task, program, surely) and types_agree(task, program)
             and all(within_max_clauses(task, group) and constraints_hold(task, group, surely)
                     for group in judged_together(task, program))
             and directions_hold(task, program, surely))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from .higher_order import HIGHER_ORDER
+
 Term = str | int | float
 Row = tuple[int, ...]
 Positions = frozenset[int]
@@ -16,6 +18,8 @@ class Literal(NamedTuple):
     name: str
     args: tuple[Term, ...]
     negated: bool = False
+    # The higher-order predicate that `name` is passed to. A closure's argument comes first.
+    via: str = ""
 
 
 class Rule(NamedTuple):
@@ -88,6 +92,9 @@ class Task:
     balanced: bool = False
     as_lists: bool = False  # value n is written as a list of n items
     offset: int = 0  # value n is written as n + offset
+    higher_order: str = ""  # the one that the bias declares,
+    hopper: bool = False  # in Hopper's way
+    steps: tuple[tuple[int, ...], ...] = ()  # by value
     aleph: bool = False
     depth: int = 0  # Aleph's i
     quality: dict[str, float] = field(default_factory=dict)  # its noise, minpos and minacc
@@ -100,6 +107,11 @@ class Task:
 
     def declared(self, literal: Literal) -> Predicate:
         found = self.background.get(literal.name) or self.targets.get(literal.name)
+        if literal.via:
+            context = context_of(literal)
+            types = found.types[:context] if found else (None,) * context
+            return Predicate(types + (None,) * (len(literal.args) - context),
+                             modes=(Mode(frozenset(range(context + 1))),))
         return found or Predicate((None,) * len(literal.args))
 
     def calls(self, rule: Rule) -> list[Literal]:
@@ -119,6 +131,10 @@ def constants(literal: Literal) -> Positions:
     """A learned number is not a constant."""
     return frozenset(i for i, arg in enumerate(literal.args)
                      if not isinstance(arg, str) and literal.name not in NUMERICAL)
+
+
+def context_of(literal: Literal) -> int:
+    return len(literal.args) - HIGHER_ORDER[literal.via].arity
 
 
 def size(program: Program) -> int:

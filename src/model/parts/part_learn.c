@@ -1,5 +1,6 @@
 #include "model/parts/part_learn.h"
 
+#include "bias/higher_order.h"
 #include "model/parts/part_program.h"
 #include "search/confirm.h"
 #include "source/typed_values.h"
@@ -58,7 +59,7 @@ static bool check_suitable(const Task *task) {
 
 static void note_unused_bias(const Task *task) {
   Run *run = task->run;
-  if (task->limits.recursion || task->limits.invention)
+  if (task->limits.recursion || task->limits.invention || task_invents_arguments(task))
     run_warn(run, "a score or a tree tests only the background; recursion and invention are for "
                   "--model rules");
   if (task_judges_each_rule(task))

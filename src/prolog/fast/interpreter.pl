@@ -63,7 +63,9 @@ goal(Goal, Module, Form) :-
     ).
 
 % A background may have its own predicate of such a name.
-is_system(Goal, Module) :- predicate_property(Module:Goal, system).
+is_system(Goal, Module) :-
+    predicate_property(Module:Goal, implementation_module(Home)),
+    module_property(Home, class(system)).
 
 % Whether a chain of the background's rules leads from a predicate to a call of a target. A goal
 % that is made at run time may be any that the background names.

@@ -168,6 +168,24 @@ static void add_forms(const HigherOrderDeclaration *declaration) {
     add_form(declaration, closures);
 }
 
+void direct_by_default(Signature *signature, Mode others) {
+  if (signature->directed)
+    return;
+  signature->directed = true;
+  Mode last = 0;
+  EACH_BIT (i, others)
+    last = 1U << i;
+  signature->inputs = last == others ? others : others & ~last;
+}
+
+static void add_own_forms(HigherOrderDeclaration declaration) {
+  Mode others = (Mode)low_bits(declaration.signature.arity);
+  EACH_PARAMETER (parameter, &declaration.plain)
+    others &= ~(1U << parameter->position);
+  direct_by_default(&declaration.signature, others);
+  add_forms(&declaration);
+}
+
 /* A list that is a constant would only list an example. The first value of a fold may be one. */
 static Mode library_constants(const HigherOrderDeclaration *declaration) {
   size_t arity = declaration->signature.arity;
@@ -215,7 +233,7 @@ static bool take_declaration(HigherOrderDeclaration *declaration, const CalledAr
       prolog_definition(task->prolog, signature->name, signature->arity) == FROM_LIBRARY)
     direct_library_forms(declaration);
   else if (taken)
-    add_forms(declaration);
+    add_own_forms(*declaration);
   return taken;
 }
 

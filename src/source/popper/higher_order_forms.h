@@ -17,6 +17,10 @@ bool declare_hoppers_forms(Task *task);
 void form_take_calls(Terms *terms, HigherOrderForm *form, PredicateParameter *parameter,
                      const CalledArgument *called);
 
+/* Trials of the modes would mostly loop. So without a direction, the last of the arguments in
+ * `others` is the one output, unless it is the only one. */
+void direct_by_default(Signature *signature, Mode others);
+
 /* Adds a body predicate for each way to pass predicates of the background. */
 bool add_given_arguments(Task *task);
 

@@ -123,14 +123,14 @@ static bool add_use(Task *task, HigherOrderForm form, char use) {
       atom_taking(task->terms, format_string("%s_%c", name, use));
   bool declared = annotate_signature(task, literal);
   allow_constants_in(task, literal);
+  direct_by_default(literal, (Mode)low_bits(form.parameters->first_context));
   for (size_t i = 0; declared && i < form.parameter_count; i++) {
     PredicateParameter *parameter = &form.parameters[i];
     parameter->passed.name =
         atom_taking(task->terms, format_string("%s_%c_%c", name, (char)('p' + i), use));
     declared = annotate_signature(task, &parameter->passed);
     move_context_first(&parameter->passed, parameter->context);
-    if (literal->directed)
-      literal->inputs |= (Mode)low_bits(parameter->context) << parameter->first_context;
+    literal->inputs |= (Mode)low_bits(parameter->context) << parameter->first_context;
   }
   VEC_PUSH(task->forms, form);
   return declared;
