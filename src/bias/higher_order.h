@@ -32,9 +32,11 @@ typedef struct HigherOrderForm {
   bool may_hide;         /* it commits to an answer, and may do so differently when more is bound */
 } HigherOrderForm;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_PARAMETER(parameter, form)                                                            \
   for (const PredicateParameter *parameter = (form)->parameters;                                   \
        parameter < (form)->parameters + (form)->parameter_count; parameter++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool form_is_hoppers(const HigherOrderForm *form) {
   return form->parameters->passed.name != NO_TERM;

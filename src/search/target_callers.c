@@ -1,10 +1,19 @@
 #include "search/target_callers.h"
 
-static const Signature *find_target_caller(const Search *search) {
-  VEC_EACH (signature, search->task->signatures)
-    if (signature->definition == HAS_RULES &&
+#include "bias/higher_order.h"
+
+/* Its name and arity, which the caller frees; NULL if there is none. */
+static char *find_target_caller(const Search *search) {
+  const Task *task = search->task;
+  VEC_EACH (signature, task->signatures)
+    if (signature->definition == HAS_RULES && !signature->declared_as &&
         background_reaches_target(search->database, signature))
-      return signature;
+      return signature_text(task, signature);
+  VEC_EACH (form, task->forms) {
+    Signature whole = {form->name, form->arity, .declared_as = form->literal.name};
+    if (background_reaches_target(search->database, &whole))
+      return signature_text(task, &whole);
+  }
   return NULL;
 }
 
@@ -17,10 +26,11 @@ static bool costs_no_more_than_a_rule(const Search *search) {
 }
 
 void search_doubt_target_callers(Search *search) {
-  const Signature *caller = run_stopped(search->run) ? NULL : find_target_caller(search);
-  if (!caller || costs_no_more_than_a_rule(search))
+  char *name = run_stopped(search->run) || costs_no_more_than_a_rule(search)
+                   ? NULL
+                   : find_target_caller(search);
+  if (!name)
     return;
-  char *name = signature_text(search->task, caller);
   char *reason = format_string("the background's rules for %s call a target, and the search does "
                                "not run them on what it learns",
                                name);

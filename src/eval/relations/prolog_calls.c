@@ -159,7 +159,7 @@ Term background_undefined_callees(const Task *task) {
 
 bool background_reaches_target(Database *database, const Signature *signature) {
   return interpreter_reaches(database->interpreter, signature_indicator(database->terms, signature),
-                             list_indicators(database->task, true));
+                             list_indicators(database->task, true), signature->declared_as);
 }
 
 void background_add_fallthrough(Database *database, Predicate *target) {

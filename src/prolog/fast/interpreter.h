@@ -26,8 +26,8 @@ CallReport interpreter_call(NativePredicate *callee, const Term *args, FactTable
 /* A call on distinct variables, if it has at most one answer and only unifies to get it. */
 bool interpreter_unfold(NativePredicate *callee, const Term *variables, FactTable *answers);
 /* Whether a chain of the background's rules leads from one predicate to a call of any in a list.
- * Each is given as Name/Arity. */
-bool interpreter_reaches(Interpreter *interpreter, Term caller, Term callees);
+ * Each is given as Name/Arity. What a `higher_order` one is passed does not count. */
+bool interpreter_reaches(Interpreter *interpreter, Term caller, Term callees, bool higher_order);
 /* Defines a predicate called `copy`, which holds for the calls that would reach a further clause of
  * Name/Arity: those that meet no cut and no error. */
 bool interpreter_define_fallthrough(Interpreter *interpreter, Term predicate, Term copy);

@@ -68,19 +68,20 @@ is_system(Goal, Module) :-
     module_property(Home, class(system)).
 
 % Whether a chain of the background's rules leads from a predicate to a call of a target. A goal
-% that is made at run time may be any that the background names.
-reaches(Module, from(Start, Targets), yes) :- reaches([Start], [], Module, Targets).
+% that is made at run time may be `any` that the background names, or is one that was `passed`.
+reaches(Module, from(Start, Targets, Made), yes) :- reaches([Start], [], Module, Targets, Made).
 
-reaches([Name/Arity|Waiting], Seen, Module, Targets) :-
+reaches([Name/Arity|Waiting], Seen, Module, Targets, Made) :-
     functor(Head, Name, Arity),
     findall(Called, ( \+ memberchk(Name/Arity, Seen), mentions(Module, Head, Called) ), Found),
     (   '$member'(Target, Targets), memberchk(Target, Found)
     ->  true
-    ;   memberchk(call/0, Found), '$member'(Called/_, Targets), is_named(Module, Called)
+    ;   Made == any,
+        memberchk(call/0, Found), '$member'(Called/_, Targets), is_named(Module, Called)
     ->  true
     ;   '$append'(Found, Waiting, Longer),
         sort(Longer, Next),
-        reaches(Next, [Name/Arity|Seen], Module, Targets)
+        reaches(Next, [Name/Arity|Seen], Module, Targets, Made)
     ).
 
 mentions(Module, Head, Called) :-

@@ -125,10 +125,10 @@ NativePredicate *interpreter_find(Interpreter *interpreter, Term name, size_t ar
   return interpreter_find_in(interpreter, interpreter->own, name, arity);
 }
 
-bool interpreter_reaches(Interpreter *interpreter, Term caller, Term callees) {
+bool interpreter_reaches(Interpreter *interpreter, Term caller, Term callees, bool higher_order) {
   Terms *terms = interpreter->terms;
-  return ask(interpreter, "reaches",
-             term_compound(terms, term_atom(terms, "from"), (Term[]){caller, callees}, 2));
+  Term parts[] = {caller, callees, term_atom(terms, higher_order ? "passed" : "any")};
+  return ask(interpreter, "reaches", term_compound(terms, term_atom(terms, "from"), parts, 3));
 }
 
 bool interpreter_define_fallthrough(Interpreter *interpreter, Term predicate, Term copy) {
