@@ -50,7 +50,8 @@ typedef struct {
    * the positions that the constraints see besides its own, where a predicate stands. */
   Term declared_as;
   Mode passed_at;
-  bool is_closure; /* of such a literal, or of what it passes: it has a context that may be left out */
+  bool is_closure; /* of such a literal, or of what it passes: it has a context that may be left out
+                    */
   Definition definition;  /* in the background */
   const FactTable *facts; /* if that is all ground facts, or none; otherwise Prolog answers */
 } Signature;

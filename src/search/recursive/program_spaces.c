@@ -78,7 +78,8 @@ void program_spaces_free(ProgramSpaces *spaces) {
 
 static bool same_limits(Narrowing a, Narrowing b) {
   return a.max_vars == b.max_vars && a.invented == b.invented &&
-         a.invented_arity == b.invented_arity && a.arguments == b.arguments && a.no_closures == b.no_closures && a.max_body == b.max_body;
+         a.invented_arity == b.invented_arity && a.arguments == b.arguments &&
+         a.no_closures == b.no_closures && a.max_body == b.max_body;
 }
 
 static bool is_listed(const Narrowing *parts, size_t count, Narrowing part) {
@@ -88,7 +89,8 @@ static bool is_listed(const Narrowing *parts, size_t count, Narrowing part) {
   return false;
 }
 
-/* A higher-order predicate does the work of a long rule, so the rules around it tend to be short. */
+/* A higher-order predicate does the work of a long rule, so the rules around it tend to be short.
+ */
 static size_t list_higher_order_narrowings(const Task *task, Narrowing whole, Narrowing *parts) {
   static const struct {
     unsigned body, arguments;

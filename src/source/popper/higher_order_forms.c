@@ -104,7 +104,8 @@ static bool take_tuples(const HigherOrderDeclaration *declaration, PredicatePara
 }
 
 /* Reading the directions has let any word pass, as it may fill a predicate's place. */
-static bool check_directions(const HigherOrderDeclaration *declaration, const CalledArguments *calls) {
+static bool check_directions(const HigherOrderDeclaration *declaration,
+                             const CalledArguments *calls) {
   const Terms *terms = declaration->task->terms;
   const Signature *signature = &declaration->signature;
   const FactTable *table = bias_facts(declaration->task->bias, "direction", 2);
@@ -116,8 +117,9 @@ static bool check_directions(const HigherOrderDeclaration *declaration, const Ca
     bool applies = args[0] == signature->name && term_is(terms, args[1], "", signature->arity);
     EACH_BIT (i, applies ? others : 0)
       if (!is_direction(terms, words[i]))
-        return reject(declaration, "direction",
-                      format_string("does not call its argument %d, so that is in or out", (int)i + 1));
+        return reject(
+            declaration, "direction",
+            format_string("does not call its argument %d, so that is in or out", (int)i + 1));
   }
   return true;
 }
@@ -189,7 +191,7 @@ static void add_own_forms(HigherOrderDeclaration declaration) {
 /* A list that is a constant would only list an example. The first value of a fold may be one. */
 static Mode library_constants(const HigherOrderDeclaration *declaration) {
   size_t arity = declaration->signature.arity;
-  return (Mode)(!strcmp(declaration->name, "foldl") ? BIT(arity - 2) | BIT(arity - 1)
+  return (Mode)(!strcmp(declaration->name, "foldl")     ? BIT(arity - 2) | BIT(arity - 1)
                 : !strcmp(declaration->name, "maplist") ? 0
                                                         : BIT(arity - 1));
 }

@@ -7,8 +7,8 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "bias/constraints.h"
-#include "source/examples.h"
 #include "bias/higher_order.h"
+#include "source/examples.h"
 #include "space/literals/named_values.h"
 #include "space/literals/reachable.h"
 #include "space/literals/vocabulary.h"
@@ -134,7 +134,8 @@ static void gather_from_seen(Gathering *gathering, Predicate *base, Mode fixed,
     support->last = example.number;
   }
   /* Constants that the bias demands do not count as listing the examples. A negated literal holds
-   * without its constant being found, and so does one in a predicate that is negated, or passed to a test. */
+   * without its constant being found, and so does one in a predicate that is negated, or passed to
+   * a test. */
   const Task *task = gathering->database->task;
   const Limits *limits = &task->limits;
   bool commits = task_commits_to_calls(task) && !base->signature.declared_as;
