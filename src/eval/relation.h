@@ -71,6 +71,7 @@ struct Predicate {
   Term constants[MAX_ARITY];
   Predicate *called; /* what a negation or a fixed mode calls; any other predicate itself */
   bool is_argument;  /* it is invented in order to be passed to a higher-order predicate */
+  bool on_request;   /* it is an invention that only a space that names it has */
   const struct Passing *passing; /* of a literal that passes a head (passing.h) */
   union {
     /* If the signature has facts. Plans read these indexes directly, without a call. */

@@ -14,6 +14,7 @@
 #include "search/flat/flat.h"
 #include "search/functional.h"
 #include "search/functions/functions.h"
+#include "search/invention/element_helpers.h"
 #include "search/invention/nested_tests.h"
 #include "search/join/recursive_parts.h"
 #include "search/joint_constraints.h"
@@ -164,6 +165,7 @@ static void forget_ties(Search *search) {
 static void add_searches_with_calls(Scheduler *scheduler) {
   recursive_add(scheduler);
   nested_tests_add(scheduler);
+  element_helpers_add(scheduler);
 }
 
 /* The order matters: a strategy can only lead those that come after it. */

@@ -12,6 +12,8 @@ enum { MOST_RULES = 32, MOST_TARGETS = WORD_BITS - MOST_INVENTED };
 /* Adds a predicate for each way to declare each invented one, and with negation, their negations.
  * Their types are left to be inferred in each program. Does nothing if they are there. */
 void inventions_add(Database *database, bool directed);
+/* One more declaration of the first of them, which the caller may give types. */
+Predicate *invention_add_on_request(Database *database, bool directed, unsigned arity, Mode inputs);
 Predicate *add_invented_head(Database *database, Signature signature, size_t number);
 /* Adds the higher-order literals that pass a target; or with `invents`, the predicates that may be
  * invented as arguments, and the literals that pass one. Does nothing if they are there. */

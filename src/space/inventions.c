@@ -42,3 +42,13 @@ void inventions_add(Database *database, bool directed) {
   for (size_t id = first, end = database->predicates.count; task->limits.negation && id < end; id++)
     derive_negation(database, database->predicates.items[id]);
 }
+
+Predicate *invention_add_on_request(Database *database, bool directed, unsigned arity,
+                                    Mode inputs) {
+  inventions_add(database, directed);
+  Signature signature = {unused_name(database->task, &(unsigned){0}), arity, .directed = directed,
+                         .inputs = directed ? inputs : 0};
+  Predicate *predicate = add_invented_head(database, signature, database->task->targets.count);
+  predicate->on_request = true;
+  return predicate;
+}

@@ -30,6 +30,9 @@ static bool is_left_out(const Space *space, const Predicate *predicate) {
        ((predicate->base->is_wide && narrowing->wide == WIDE_NEVER) ||
         (predicate->base->is_slow && narrowing->without_slow))))
     return true;
+  if (narrowing->sole_callee ? is_invention(space->task, predicate) || passing_of(predicate)
+                             : predicate->called->on_request)
+    return predicate->called->id != narrowing->sole_callee;
   if (passing_of(predicate) || predicate->called->is_argument)
     return space->clauses == 1 || !has_arguments(space, called_heads(predicate)) ||
            (is_negated(predicate) && !passing_of(predicate) && !narrowing->invented);
@@ -54,6 +57,8 @@ static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bo
                                                             : space->task->limits.recursion;
   if (is_derived(predicate) || predicate->passing)
     return signature->in_body && (calls_heads || !signature->in_head);
+  if (is_head(space, predicate) && space->narrowing.sole_callee)
+    return predicate->on_request;
   if (is_head(space, predicate))
     return calls_heads && (signature->in_body || space->task->limits.recursion);
   if (signature->numerical || signature->must_be_constant)

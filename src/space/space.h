@@ -92,6 +92,7 @@ typedef struct {
   bool only_tests; /* an invented predicate is called with every argument bound */
   enum { WIDE_FREELY, WIDE_ONCE, WIDE_NEVER } wide; /* search/cheap_first.h */
   bool without_slow;
+  uint32_t sole_callee; /* 0, or the one head that bodies call: an invention that is on request */
 } Narrowing;
 
 /* A predicate with fewer arguments is never wide. */

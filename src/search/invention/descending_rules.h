@@ -1,0 +1,15 @@
+/* Recursive rules whose call is on a smaller input: a list's tail, a subtree or a lower number.
+ * They are few, since that call and the literal before it are chosen by the values. */
+#ifndef LAKATOS_SEARCH_INVENTION_DESCENDING_RULES_H
+#define LAKATOS_SEARCH_INVENTION_DESCENDING_RULES_H
+
+#include "search/invention/traced_rules.h"
+#include "search/recursive/recursive.h"
+
+/* Appends the helper's rules with so many further literals, up to a limit on the work, and returns
+ * the steps taken. The trace's call of the helper has one output, and the input before it shrinks.
+ */
+long list_descending_rules(const Space *space, const RuleTrace *trace, size_t helper,
+                           unsigned literals, Drafts *rules);
+
+#endif
