@@ -89,7 +89,7 @@ typedef struct {
   const Space *space;
   /* By its number and arity: an invented predicate, and its negation; or 0. */
   uint32_t invented[MOST_INVENTED][WIDEST_LISTED + 1][2];
-  VEC(CallSet *) call_sets;
+  VEC(CallSet *) call_sets; /* the first is the sample */
   struct kh_numbers_by_hash_s *by_content, *seen;
   uint32_t scopes;
   long work, limit; /* `limit` counts the background's work too */

@@ -200,6 +200,15 @@ static void add_thresholds(Listing *listing, Scope *scope, Move move) {
   VEC_FREE(levels);
 }
 
+/* Bindings multiply with each literal, and a few scopes would take most of the time. So only the
+ * first literal of a body may multiply them past the usual limit. */
+static bool has_few_rows(const Listing *listing, const Scope *parent, size_t rows) {
+  size_t examples = (*listing->call_sets.items)->count;
+  return rows <= listing_most_rows(listing) &&
+         (!parent->parent || rows <= 2 * parent->rows ||
+          rows <= examples * (size_t)listing->space->task->run->tuning.rows_for_an_example);
+}
+
 static void try_move(Listing *listing, Scope *scope, const Move *move) {
   const Space *space = listing->space;
   const Draft *draft = &scope->draft;
@@ -210,7 +219,7 @@ static void try_move(Listing *listing, Scope *scope, const Move *move) {
     return;
   }
   size_t rows = add_test(listing, scope, move);
-  if (rows && rows <= listing_most_rows(listing) && move->cover && move_binds(draft, move) &&
+  if (rows && has_few_rows(listing, scope, rows) && move->cover && move_binds(draft, move) &&
       draft->rule.length + 1U < MIN(space_root(space, draft)->max_body, LONGEST_LISTED))
     add_child(listing, scope, move, rows);
 }

@@ -10,7 +10,7 @@ enum { SKETCH_WORK = 500, LITERAL_FACTOR = 3, SHORTEST_SLICE = 50000 };
  * several rules or uses, and few programs call one twice in a rule. */
 enum { FILLING_PENALTY = 2, POSITIVE_PENALTY = 2, CALL_PENALTY = 2 };
 /* Of two jobs that take equally long, that for smaller programs is the likelier to be needed. */
-static const double SIZE_FACTOR = 1.3;
+static const double SIZE_FACTOR = 1.6;
 
 static SketchBatch *result_of(SketchSearch *search, const SketchJob *job) {
   const SketchBatch *batch = job->batch;
