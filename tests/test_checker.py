@@ -72,6 +72,8 @@ POPPER = [
      "max_invented allows 1", "enable_pi."),
     ("f(A) :- inv1(A,A,A).\ninv1(A,B,C) :- e(A,B), p(C).", "enable_pi.", 2, "from 1 to 2 arguments",
      "enable_pi. body_pred(t,3)."),
+    ("f(A) :- inv1(A,A,A).\ninv1(A,B,C) :- e(A,B), p(C).", "enable_pi. max_invented_arity(2).", 2,
+     "max_invented_arity allows 2", "enable_pi. max_invented_arity(3)."),
     ("f(A) :- inv1(A).\ninv1(A) :- q(A).", "enable_pi. " + TYPES, 2, "has the type", "enable_pi."),
     ("f(A) :- inv1(B,A), p(B).\ninv1(A,B) :- e(A,B).", "enable_pi. " + DIRECTIONS, 2,
      "must be bound",

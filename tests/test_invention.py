@@ -6,7 +6,7 @@ import re
 import signal
 import subprocess
 
-from support.product import InFolder, command
+from support.product import InFolder, command, counts
 
 EVERY = "enable_pi. enable_negation.\n"
 LISTS = "head([H|_],H). tail([_|T],T). empty([]). cons(H,T,[H|T]). zero(0). inc(X,Y) :- " \
@@ -82,8 +82,7 @@ class Invention(InFolder):
             report = json.loads(running.communicate()[0])
         self.assertLessEqual(report["size"], size)
         self.assertLessEqual(report["fn"] + report["fp"], errors)
-        judged = self.report("test", task, self.write("found.pl", report["program"]),
-                             status=int(errors > 0))
+        judged = self.report("test", task, self.write("found.pl", report["program"]))
         self.assertEqual((judged["in_bias"], judged["fn"], judged["fp"]),
                          (True, report["fn"], report["fp"]))
         return report["program"]
@@ -139,7 +138,7 @@ class Invention(InFolder):
         self.assert_finds(17, task)
         self.write("exs.pl", example(True, [[7] * 9, [1, 2]] * 4, [[7] * 8, [1]] * 4)
                    + example(False, [[1, 2, 3]], [[1, 3]]))
-        self.report("test", task, self.folder / "found.pl")
+        self.assertEqual(counts(self.report("test", task, self.folder / "found.pl")), (1, 0, 1, 0))
 
     def test_the_length_of_each_list(self):
         examples = "".join(example(True, lists, [len(items) for items in lists])

@@ -8,8 +8,8 @@
 /* The nanoseconds to start the search of a level. */
 enum { LEVEL_WORK = 10000 };
 
-/* The shapes of a helper that descends, cheapest to search first: the literals of its recursive rule
- * besides the call and the one before it, and the size of its base rule. */
+/* The shapes of a helper that descends, cheapest to search first: the literals of its recursive
+ * rule besides the call and the one before it, and the size of its base rule. */
 static const struct {
   unsigned literals, base;
 } SHAPES[] = {{0, 3}, {1, 3}, {2, 3}, {0, 4}, {1, 4}, {3, 3}, {2, 4}};
@@ -44,9 +44,9 @@ static void start_helper(ElementHelper *helper) {
   if (!program_spaces_start(&helper->spaces, helper->search, helper->scheduler->space->narrowing))
     return;
   helper->goals = goals_new(helper->search);
-  helper->invention =
-      invention_add_on_request(database, (*helper->spaces.all.items)->programs.space->any_restricted,
-                               helper->scheme.arity, (Mode)low_bits(helper->scheme.inputs));
+  helper->invention = invention_add_on_request(
+      database, (*helper->spaces.all.items)->programs.space->any_restricted, helper->scheme.arity,
+      (Mode)low_bits(helper->scheme.inputs));
   if (helper->scheduler->space->narrowing.negation)
     helper->negation = derive_negation(database, helper->invention);
   ask_for_space(helper);
@@ -71,8 +71,8 @@ static long find_callers(ElementHelper *helper) {
     Draft draft;
     if (!trace->right.count)
       continue;
-    helper->ended =
-        !called || !find_traced_rule(helper->space->programs.space, trace, called->id, &draft, &steps);
+    helper->ended = !called || !find_traced_rule(helper->space->programs.space, trace, called->id,
+                                                 &draft, &steps);
     if (!helper->ended)
       VEC_PUSH(helper->callers, draft);
   }
@@ -166,7 +166,7 @@ static void review(Strategy *strategy, const Strategy *leader) {
   const Search *search = helper->search;
   const Tuning *tuning = &search->run->tuning;
   unsigned least = MAX(3 * SMALLEST_RULE, drafts_size(&helper->callers)) +
- (helper->descends ? 0 : helper->added);
+                   (helper->descends ? 0 : helper->added);
   bool useful = !helper->ended && search->cost.literal * least < search_to_beat(search) &&
                 helper->scheduler->work >= tuning->narrow_delay;
   strategy->weight = useful ? (double)tuning->element_helper_weight : 0;
@@ -193,8 +193,9 @@ static void add_scheme(Scheduler *scheduler, ListScheme scheme, bool descends) {
   ElementHelper helper = {scheduler, scheduler->search, scheme, .added = SMALLEST_RULE, descends};
   scheduler_add(scheduler,
                 (Strategy){descends ? "a descending helper for elements" : "a helper for elements",
-                           SUBSPACE_INVENTION_FITTING, .state = duplicate(&helper, 1, sizeof helper),
-                           review, take_turn, .release = release, .stage = STAGE_INVENTION});
+                           SUBSPACE_INVENTION_FITTING,
+                           .state = duplicate(&helper, 1, sizeof helper), review, take_turn,
+                           .release = release, .stage = STAGE_INVENTION});
 }
 
 void element_helpers_add(Scheduler *scheduler) {

@@ -237,7 +237,8 @@ static long take_turn(Strategy *strategy) {
   return steps;
 }
 
-/* Negation makes such programs likely. Once a small one fits, most of the work should go to the proof. */
+/* Negation makes such programs likely. Once a small one fits, most of the work should go to the
+ * proof. */
 static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
   enum { SMALL_PROGRAM = 16 };
@@ -245,7 +246,7 @@ static void review(Strategy *strategy, const Strategy *leader) {
   const Search *search = nested->search;
   const Tuning *tuning = &search->run->tuning;
   bool fits = search_error_price(search) <= nested->goals.conceded_price &&
- program_size(&search->best.program) <= SMALL_PROGRAM;
+              program_size(&search->best.program) <= SMALL_PROGRAM;
   double weight =
       (double)(nested->scheduler->space->narrowing.negation ? tuning->nested_weight
                                                             : tuning->positive_nested_weight);

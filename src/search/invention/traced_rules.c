@@ -191,7 +191,8 @@ bool find_traced_rule(const Space *space, const RuleTrace *trace, size_t helper,
   start_body(&tracing, &body);
   unsigned calls = (trace->helper.arity > 0) + (trace->recursion.arity > 0);
   bool found = false;
-  for (unsigned literals = 1; !found && literals + calls <= space->task->limits.max_body; literals++)
+  for (unsigned literals = 1; !found && literals + calls <= space->task->limits.max_body;
+       literals++)
     found = complete_body(&tracing, &body, literals);
   *draft = tracing.found;
   *steps += tracing.work;

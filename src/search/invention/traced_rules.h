@@ -6,7 +6,14 @@
 #include "space/definition.h"
 
 /* A row has a value in each column: the head's arguments, and then these. */
-enum { ELEMENT, NEW_ELEMENT, REST, NEW_REST, MORE_COLUMNS, MOST_COLUMNS = MAX_ARITY + MORE_COLUMNS };
+enum {
+  ELEMENT,
+  NEW_ELEMENT,
+  REST,
+  NEW_REST,
+  MORE_COLUMNS,
+  MOST_COLUMNS = MAX_ARITY + MORE_COLUMNS
+};
 
 typedef struct {
   Term values[MOST_COLUMNS];
