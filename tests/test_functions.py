@@ -182,16 +182,13 @@ class RuleByRule(InFolder):
     def test_it_finds_a_program_of_several_recursive_rules(self):
         """Each kind of edge extends a path, so the program has size 14."""
         pick = random.Random(1)
-        edges = {(f"e{kind}", pick.randrange(n), n) for n in range(1, 40) for kind in [n % 4]}
-        reached = {0}
-        for _, start, end in sorted(edges, key=lambda edge: edge[2]):
-            reached |= {end} if start in reached else set()
-        edges |= {(name, start + 40, end + 40) for name, start, end in edges}
+        tree = [(f"e{n % 4}", pick.randrange(n), n) for n in range(1, 40)]
+        edges = tree + [(name, start + 40, end + 40) for name, start, end in tree]
         task = self.task(
             "head_pred(f,1). body_pred(root,1). body_pred((e0;e1;e2;e3),2). enable_recursion.\n"
             "max_vars(2). max_body(2).",
             "root(0).\n" + "".join(f"{name}({a},{b}).\n" for name, a, b in sorted(edges)),
-            "".join(f"{'pos' if n in reached else 'neg'}(f({n})).\n" for n in range(80)))
+            "".join(f"{'pos' if n < 40 else 'neg'}(f({n})).\n" for n in range(80)))
         report = self.report("learn", task, "--stats",
                              "--tune=rule_by_rule_delay=0,rule_by_rule_weight=1000")
         self.assertEqual((report["status"], report["size"]), ("optimal", 14))

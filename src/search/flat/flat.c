@@ -18,6 +18,8 @@ typedef struct {
   Confusion given;   /* the score of the background alone */
   long contradicted; /* the weight of the positives that are also negatives */
   long cut_off;      /* that of the positives that no learned rule can reach */
+  Price best_price;  /* of the last program with which it improved on the best, */
+  long work_at_best; /* and its own work by then */
   bool too_big;      /* its program breaks a bound on size */
 } FlatSearch;
 
@@ -113,6 +115,14 @@ static double aid(const FlatSearch *flat, long work) {
   return (double)tuning->assistant_weight * (fits ? 1 - (double)unaided / (double)work : 1);
 }
 
+/* A task that allows calls mostly needs them. But on a long run, they should not starve the search
+ * that keeps finding the best program. */
+static bool keeps_improving(const FlatSearch *flat, long work) {
+  const Tuning *tuning = &flat->search->run->tuning;
+  return flat->scheduler->work > tuning->long_run && flat->search->price == flat->best_price &&
+         work < tuning->first_answer + tuning->flat_patience * flat->work_at_best;
+}
+
 static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
   const FlatSearch *flat = strategy->state;
@@ -120,7 +130,9 @@ static void review(Strategy *strategy, const Strategy *leader) {
   bool finished = true, active = can_prove(flat);
   VEC_EACH (master, flat->masters)
     finished &= master->finished;
-  long weight = competes_with_calls(flat) ? tuning->flat_weight_with_calls : tuning->flat_weight;
+  long weight = competes_with_calls(flat) && !keeps_improving(flat, strategy->work)
+                    ? tuning->flat_weight_with_calls
+                    : tuning->flat_weight;
   strategy->weight = active && !finished ? (double)weight : 0;
   /* An early program is often larger than the last, so that alone starts no other search. */
   strategy->leads =
@@ -141,8 +153,13 @@ static long take_turn(Strategy *strategy) {
     if (master->finished)
       continue;
     steps += master_step(master, search->run->tuning.exact_turn);
+    Price before = search->price;
     if (master->improved)
       offer(flat);
+    if (search->price < before) {
+      flat->best_price = search->price;
+      flat->work_at_best = strategy->work + steps;
+    }
   }
   return steps;
 }
