@@ -131,6 +131,10 @@ class Declarations(InFolder):
                      "max_invented has no effect"):
             self.assertIn(part, said)
 
+    def test_check_points_out_a_missing_ho(self):
+        report = self.report("check", self.task(NUMBERS + "body_pred(map,3).", LISTS + MAP, ODDS))
+        self.assertIn("declare body_pred(map,3,ho)", str(report["problems"]))
+
     def test_the_checker_says_why_a_program_is_outside(self):
         bias = NUMBERS + ("body_pred(map,3,ho). max_invented(1). body_pred(rest,2).\n"
                           "type(map,((int,int),list,list)). direction(map,((in,out),in,out)).\n"

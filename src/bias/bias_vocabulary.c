@@ -190,10 +190,10 @@ static void name_form(Text *text, const Task *task, const HigherOrderForm *form)
                  false);
   EACH_PARAMETER (parameter, form) {
     const Signature *passed = &parameter->passed;
-    unsigned suffix = 0;
-    for (size_t n = 0; n < (passed->name ? 1 : task->limits.max_invented); n++)
-      name_predicate(text, task->terms, passed->name ? passed->name : unused_name(task, &suffix),
-                     passed->arity, true);
+    if (passed->name)
+      name_predicate(text, task->terms, passed->name, passed->arity, true);
+    for (int n = 1; !passed->name && n <= MOST_INVENTED; n++)
+      text_printf(text, "_head(inv%d,%u). _body(inv%d,%u). ", n, passed->arity, n, passed->arity);
   }
 }
 

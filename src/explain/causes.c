@@ -2,6 +2,8 @@
 
 #include "eval/coverage.h"
 #include "explain/likeness.h"
+#include "prolog/fast/interpreter.h"
+#include "prolog/meta_calls.h"
 #include "source/background.h"
 
 enum { MOST_NAMES_COMPARED = 50000 };
@@ -84,10 +86,36 @@ static void find_failed_calls(const Database *database, CallEnd end, const char 
       add_finding(findings, kind, "%s", failed->message);
 }
 
+/* call/0 stands for a goal that is only known at run time. Few predicates have one. */
+static bool makes_goals(Database *database, const Signature *signature) {
+  Terms *terms = database->terms;
+  Term unknown = signature_indicator(terms, &(Signature){.name = term_atom(terms, "call")});
+  return interpreter_reaches(database->interpreter, signature_indicator(terms, signature),
+                             term_list(terms, &unknown, 1, terms->nil), true);
+}
+
+static void find_unmarked_higher_order(Database *database, json_t *findings) {
+  const Task *task = database->task;
+  VEC_EACH (signature, task->signatures) {
+    if (signature->definition != HAS_RULES || signature->in_head || signature->declared_as ||
+        task->aleph || !makes_goals(database, signature))
+      continue;
+    CalledArguments calls =
+        prolog_called_arguments(task->prolog, signature->name, signature->arity);
+    if (calls.count)
+      add_finding(findings, "higher_order",
+                  "%s calls its argument %u; to pass it predicates, declare body_pred(%s,%u,ho)",
+                  signature_brief(task, signature).text, calls.items->position + 1,
+                  term_string(task->terms, signature->name), signature->arity);
+    VEC_FREE(calls);
+  }
+}
+
 void find_task_problems(Database *database, json_t *findings) {
   find_contradictions(database, findings);
   find_undefined(database->task, findings);
   find_undefined_callees(database, findings);
+  find_unmarked_higher_order(database, findings);
   find_failed_calls(database, CALL_THREW, "call_throws", findings);
   find_failed_calls(database, CALL_EXCEEDED, "call_limit", findings);
   find_unreachable(database->task, findings);

@@ -110,12 +110,13 @@ static bool order_greedily(const Space *space, Rule *rule, VarSet unbound) {
   return valid;
 }
 
-/* The examples bind every argument. But a predicate that is passed without directions is most often
- * meant to compute its last, so it gets an order that can, if there is one. */
+/* The examples bind every argument, but a predicate that is passed is meant to compute its outputs.
+ * Without directions that is most often its last, and it gets an order that can if there is one. */
 void space_order(const Space *space, Rule *rule) {
   const Predicate *head = database_predicate(space->database, &rule->head);
-  if (!head->is_argument || head->signature.directed || rule->head.arity < 2 ||
-      !order_greedily(space, rule, 1U << (rule->head.arity - 1)))
+  VarSet last = rule->head.arity > 1 ? 1U << (rule->head.arity - 1) : 0;
+  VarSet outputs = head->signature.directed ? rule_head_vars(rule) & ~head->signature.inputs : last;
+  if (!head->is_argument || !order_greedily(space, rule, outputs))
     order_greedily(space, rule, 0);
 }
 
