@@ -21,9 +21,10 @@ static TableView view_of(const BoundSchema *bound, uint32_t table) {
 }
 
 static inline bool is_visible(const TableView *view, uint32_t example, uint32_t row) {
-  return !(view->holds_examples && row == example) &&
-         (!view->times ||
-          slot_number(view->times, row) < slot_number(view->example_times, example));
+  if (!view->times)
+    return !view->holds_examples || row != example;
+  double age = slot_number(view->example_times, example) - slot_number(view->times, row);
+  return age > 0 && age < INFINITY;
 }
 
 static void join_one(Tuples *tuples, const LinkIndex *index, TableView view, uint32_t from,

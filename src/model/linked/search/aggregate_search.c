@@ -148,7 +148,7 @@ static SplitNode root_of(const Booster *booster, const BoostedOutput *output) {
 }
 
 static void record(Booster *booster, const JudgedProposal *judged, bool is_used) {
-  const Proposal *proposal = &judged->proposal;
+  const PathAggregate *proposal = &judged->proposal;
   FoundAggregate found = {proposal->aggregate, proposal_bits(booster->full, proposal),
                           judged->merit + (is_used ? USED_MERIT : 0)};
   drop_unread_steps(proposal->path, &found.aggregate);
@@ -226,6 +226,18 @@ static BoostedOutput *next_output(const Booster *booster) {
   return best;
 }
 
+/* A score gains from many weak aggregates that no tree would reach. */
+static void record_simple_ones(Booster *booster) {
+  VEC_EACH (output, booster->outputs) {
+    SplitNode root = root_of(booster, output);
+    JudgedProposals best = pool_best(&booster->pool, &root, (size_t)TUNE(aggregate_breadth) / booster->outputs.count);
+    VEC_EACH (judged, best)
+      record(booster, judged, false);
+    VEC_FREE(best);
+    node_free(&root);
+  }
+}
+
 static void boost(Booster *booster) {
   for (BoostedOutput *output; (output = next_output(booster)) && has_work_left(booster);
        output->trees++) {
@@ -284,6 +296,7 @@ FoundAggregates search_aggregates(const FullSchema *full, const Dataset *dataset
     add_outputs(&booster);
     booster.budget *= sqrt((double)booster.outputs.count);
     pool_open(&booster.pool, full, &booster.paths, &booster.everyone);
+    record_simple_ones(&booster);
     boost(&booster);
     pool_close(&booster.pool);
   }

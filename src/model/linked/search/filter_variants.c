@@ -121,7 +121,7 @@ static void apply_choices(const BucketChoices *choices, const Summary *buckets,
   }
 }
 
-static void compute_values(VariantMaker *maker, const Proposal *parent, const Bucketing *cell,
+static void compute_values(VariantMaker *maker, const PathAggregate *parent, const Bucketing *cell,
                            const BucketChoices *choices, bool as_share) {
   const SelectedTerms *terms = &maker->terms;
   const Numbers *examples = &maker->node->examples;
@@ -167,7 +167,7 @@ static bool add_filter(Aggregate *aggregate, RowFilter filter, Arena *arena) {
   return true;
 }
 
-void offer_filters(VariantMaker *maker, const Proposal *parent, const Bucketing *cell,
+void offer_filters(VariantMaker *maker, const PathAggregate *parent, const Bucketing *cell,
                    bool as_share) {
   BucketChoices choices = list_choices(maker, &parent->path->tuples, cell, as_share);
   if (choices.count && !run_stopped(maker->full->bound.database->run)) {
@@ -176,7 +176,7 @@ void offer_filters(VariantMaker *maker, const Proposal *parent, const Bucketing 
     VEC_EACH (choice, choices) {
       if (!choice->is_offered)
         continue;
-      Proposal variant = *parent;
+      PathAggregate variant = *parent;
       if (as_share) {
         variant.aggregate.function = AGGREGATE_SHARE;
         variant.aggregate.counted = choice->filter;

@@ -15,7 +15,7 @@ static const double JUDGING_STEPS = 2, SORTING_STEPS = 150;
 
 static Run *run_of(const ProposalPool *pool) { return pool->full->bound.database->run; }
 
-static bool fits_bounds(const Options *options, const Proposal *proposal) {
+static bool fits_bounds(const Options *options, const PathAggregate *proposal) {
   if (!options->max_body)
     return true;
   Aggregate aggregate = proposal->aggregate;
@@ -30,7 +30,7 @@ typedef struct {
   PooledProposals made;
 } PoolFiller;
 
-static PooledProposal pooled(const VariantMaker *maker, const Proposal *proposal,
+static PooledProposal pooled(const VariantMaker *maker, const PathAggregate *proposal,
                              const double *values) {
   PooledProposal entry = {*proposal, proposal_bits(maker->full, proposal),
                           .bins = NEW(uint8_t, maker->node->examples.count)};
@@ -38,7 +38,7 @@ static PooledProposal pooled(const VariantMaker *maker, const Proposal *proposal
   return entry;
 }
 
-static void take_into_pool(VariantMaker *maker, const Proposal *variant, const double *values) {
+static void take_into_pool(VariantMaker *maker, const PathAggregate *variant, const double *values) {
   PoolFiller *filler = (PoolFiller *)maker;
   if (fits_bounds(&maker->full->bound.database->run->options, variant))
     VEC_PUSH(filler->made, pooled(maker, variant, values));
@@ -73,7 +73,7 @@ static void fill_for_path(void *data, size_t index, size_t worker) {
   PoolFiller *filler = &job->fillers[index];
   filler->maker = (VariantMaker){job->pool->full, job->pool->everyone, take_into_pool, true,
                                  .arena = &job->pool->arenas[worker]};
-  Proposal all = {path, {.join = path->tuples.join}, .text = NAN};
+  PathAggregate all = {path, {.join = path->tuples.join}, .text = NAN};
   const Bucketing *ages = last_ages(path);
   for (size_t i = 0; i <= (ages ? MIN(WINDOWS_POOLED, ages->count) : 0) &&
                      filler->made.count < MOST_POOLED_FOR_A_PATH;
@@ -129,7 +129,7 @@ typedef struct {
   uint8_t *bins;
 } Climber;
 
-static void take_finalist(VariantMaker *maker, const Proposal *variant, const double *values) {
+static void take_finalist(VariantMaker *maker, const PathAggregate *variant, const double *values) {
   Climber *climber = (Climber *)maker;
   const ProposalPool *pool = climber->pool;
   bin_values(maker->node, values, climber->bins);
@@ -147,22 +147,22 @@ static void take_finalist(VariantMaker *maker, const Proposal *variant, const do
   climber->finalists[place] = (JudgedProposal){*variant, .merit = merit};
 }
 
-static bool try_exactly(Climber *climber, const Proposal *proposal) {
+static bool try_exactly(Climber *climber, const PathAggregate *proposal) {
   const ProposalPool *pool = climber->pool;
   VariantMaker *maker = &climber->maker;
   ThresholdSplit split = best_threshold_split(maker->node, proposal_values(maker, proposal));
   double merit = split.gain - NAMING_RATE * proposal_bits(maker->full, proposal);
   maker->steps += SORTING_STEPS * (double)maker->node->examples.count;
-  if (merit <= climber->best.merit + 1e-6)
+  if (merit <= climber->best.merit + 1e-6 + run_of(pool)->tuning.aggregate_margin_percent / 100.0 * fmax(0, climber->best.merit))
     return false;
   climber->best = (JudgedProposal){*proposal, split, merit};
   return true;
 }
 
-static bool try_variants(Climber *climber, void (*vary)(VariantMaker *, const Proposal *)) {
+static bool try_variants(Climber *climber, void (*vary)(VariantMaker *, const PathAggregate *)) {
   for (size_t i = 0; i < FINALISTS; i++)
     climber->finalists[i].merit = -INFINITY;
-  Proposal parent = climber->best.proposal;
+  PathAggregate parent = climber->best.proposal;
   vary(&climber->maker, &parent);
   bool improved = false;
   for (size_t i = 0; i < FINALISTS && isfinite(climber->finalists[i].merit); i++)
@@ -179,14 +179,14 @@ typedef struct {
 
 /* It ends once no kind of change has improved the best. */
 static void climb(void *data, size_t index, size_t worker) {
-  static void (*const CHANGES[])(VariantMaker *, const Proposal *) = {
+  static void (*const CHANGES[])(VariantMaker *, const PathAggregate *) = {
       vary_by_adding, vary_function, vary_filters, vary_comparison};
   const NodeSearch *search = data;
   Climber *climber = &search->climbers[index];
   climber->maker = (VariantMaker){search->pool->full, search->node, take_finalist,
                                   .arena = &search->pool->arenas[worker]};
   climber->bins = NEW(uint8_t, search->node->examples.count);
-  Proposal start = climber->best.proposal;
+  PathAggregate start = climber->best.proposal;
   try_exactly(climber, &start);
   for (size_t turn = 0, idle = 0;
        idle < COUNT_OF(CHANGES) && turn < MOST_CHANGES * COUNT_OF(CHANGES) &&
@@ -208,7 +208,14 @@ static void judge_pooled(void *data, size_t index, size_t worker) {
         NAMING_RATE * pool->pooled.items[i].bits;
 }
 
-static uint32_t subject_of(const Proposal *proposal) {
+static void judge_pool(NodeSearch *search) {
+  ProposalPool *pool = search->pool;
+  parallel_for(run_of(pool), (pool->pooled.count + JUDGED_AT_ONCE - 1) / JUDGED_AT_ONCE,
+               judge_pooled, search);
+  pool->steps += (double)pool->pooled.count * (JUDGING_STEPS * (double)search->node->examples.count + 600);
+}
+
+static uint32_t subject_of(const PathAggregate *proposal) {
   const Aggregate *aggregate = &proposal->aggregate;
   return takes_value(aggregate)                   ? aggregate->value
          : aggregate->function == AGGREGATE_SHARE ? aggregate->counted.test.subject
@@ -239,7 +246,7 @@ static size_t choose_starts(const NodeSearch *search, size_t width) {
 }
 
 /* Later nodes can start from it. */
-static void remember(ProposalPool *pool, const Proposal *proposal) {
+static void remember(ProposalPool *pool, const PathAggregate *proposal) {
   VariantMaker maker = {pool->full, pool->everyone, .arena = pool->arenas};
   add_unless_known(pool, pooled(&maker, proposal, proposal_values(&maker, proposal)));
   pool->steps += maker.steps;
@@ -248,9 +255,7 @@ static void remember(ProposalPool *pool, const Proposal *proposal) {
 
 JudgedProposals pool_search(ProposalPool *pool, const SplitNode *node, size_t width) {
   NodeSearch search = {pool, node, NEW(double, pool->pooled.count + 1), NEW(Climber, width)};
-  parallel_for(run_of(pool), (pool->pooled.count + JUDGED_AT_ONCE - 1) / JUDGED_AT_ONCE,
-               judge_pooled, &search);
-  pool->steps += (double)pool->pooled.count * (JUDGING_STEPS * (double)node->examples.count + 600);
+  judge_pool(&search);
   size_t count = choose_starts(&search, width);
   parallel_for(run_of(pool), count, climb, &search);
   JudgedProposals found = {0};
@@ -268,4 +273,25 @@ JudgedProposals pool_search(ProposalPool *pool, const SplitNode *node, size_t wi
   free(search.merits);
   free(search.climbers);
   return found;
+}
+
+static int by_merit(const void *a, const void *b, void *merits) {
+  uint32_t i = *(const uint32_t *)a, j = *(const uint32_t *)b;
+  double first = ((double *)merits)[i], second = ((double *)merits)[j];
+  return first != second ? COMPARE(second, first) : COMPARE(i, j);
+}
+
+JudgedProposals pool_best(ProposalPool *pool, const SplitNode *node, size_t count) {
+  NodeSearch search = {pool, node, .merits = NEW(double, pool->pooled.count + 1)};
+  judge_pool(&search);
+  uint32_t *order = NEW(uint32_t, pool->pooled.count + 1);
+  for (uint32_t i = 0; i < pool->pooled.count; i++)
+    order[i] = i;
+  qsort_r(order, pool->pooled.count, sizeof *order, by_merit, search.merits);
+  JudgedProposals best = {0};
+  for (size_t i = 0; i < MIN(count, pool->pooled.count); i++)
+    VEC_PUSH(best, (JudgedProposal){pool->pooled.items[order[i]].proposal, .merit = search.merits[order[i]]});
+  free(order);
+  free(search.merits);
+  return best;
 }

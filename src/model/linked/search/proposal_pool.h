@@ -6,7 +6,7 @@
 #include "model/linked/search/variants.h"
 
 typedef struct {
-  Proposal proposal;
+  PathAggregate proposal;
   double bits;
   uint8_t *bins; /* for each example of the sample */
   size_t place;  /* in the order in which they were made */
@@ -24,7 +24,7 @@ typedef struct {
 } ProposalPool;
 
 typedef struct {
-  Proposal proposal;
+  PathAggregate proposal;
   ThresholdSplit split;
   double merit; /* the split's gain, less a share of the proposal's bits */
 } JudgedProposal;
@@ -36,5 +36,7 @@ void pool_open(ProposalPool *pool, const FullSchema *full, const JoinPaths *path
 void pool_close(ProposalPool *pool);
 /* What became of the `width` most promising, the best first. The caller frees the list. */
 JudgedProposals pool_search(ProposalPool *pool, const SplitNode *node, size_t width);
+/* The `count` in the pool with the most merit, as they are, with no split. */
+JudgedProposals pool_best(ProposalPool *pool, const SplitNode *node, size_t count);
 
 #endif

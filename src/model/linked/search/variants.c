@@ -34,7 +34,7 @@ static double filter_bits(const JoinPath *path, const RowFilter *filter) {
          2 * log2(chosen);
 }
 
-double proposal_bits(const FullSchema *full, const Proposal *proposal) {
+double proposal_bits(const FullSchema *full, const PathAggregate *proposal) {
   const JoinPath *path = proposal->path;
   const Aggregate *aggregate = &proposal->aggregate;
   double bits = path->bits + (proposal->is_fine ? FINE_BITS : 0);
@@ -49,19 +49,19 @@ double proposal_bits(const FullSchema *full, const Proposal *proposal) {
   return bits + (aggregate->comparison ? CHOICE_BITS + log2((double)full->own.count) : 0);
 }
 
-static void select_tuples(VariantMaker *maker, const Proposal *proposal) {
+static void select_tuples(VariantMaker *maker, const PathAggregate *proposal) {
   terms_select(&maker->terms, &proposal->path->tuples, &maker->full->bound, &proposal->aggregate,
                false, &maker->node->examples);
   maker->steps += TUPLE_STEPS * (1 + proposal->aggregate.filter_count) *
                   proposal->path->tuples_each * (double)maker->node->examples.count;
 }
 
-static void read_terms(VariantMaker *maker, const Proposal *proposal) {
+static void read_terms(VariantMaker *maker, const PathAggregate *proposal) {
   terms_read(&maker->terms, &proposal->path->tuples, &maker->full->bound, &proposal->aggregate);
   maker->steps += TUPLE_STEPS * (double)maker->terms.selected.count;
 }
 
-static void summarise(VariantMaker *maker, const Proposal *proposal) {
+static void summarise(VariantMaker *maker, const PathAggregate *proposal) {
   read_terms(maker, proposal);
   VEC_RESERVE(maker->summaries, maker->node->examples.count);
   terms_summarise(&maker->terms, &proposal->path->tuples, &maker->node->examples,
@@ -75,7 +75,7 @@ static double *results_of(VariantMaker *maker, AggregateFunction function) {
   return maker->values.items;
 }
 
-static void finish_values(VariantMaker *maker, const Proposal *proposal, double *values) {
+static void finish_values(VariantMaker *maker, const PathAggregate *proposal, double *values) {
   const Numbers *rows = &maker->node->rows;
   finish_results(&maker->full->bound, &proposal->aggregate, rows->items, rows->count, values);
   for (size_t i = 0; !isnan(proposal->text) && i < rows->count; i++)
@@ -83,14 +83,14 @@ static void finish_values(VariantMaker *maker, const Proposal *proposal, double 
   maker->steps += VARIANT_STEPS + VALUE_STEPS * (double)rows->count;
 }
 
-const double *proposal_values(VariantMaker *maker, const Proposal *proposal) {
+const double *proposal_values(VariantMaker *maker, const PathAggregate *proposal) {
   select_tuples(maker, proposal);
   summarise(maker, proposal);
   finish_values(maker, proposal, results_of(maker, proposal->aggregate.function));
   return maker->values.items;
 }
 
-void offer_variant(VariantMaker *maker, const Proposal *variant, double *values) {
+void offer_variant(VariantMaker *maker, const PathAggregate *variant, double *values) {
   finish_values(maker, variant, values);
   maker->take(maker, variant, values);
 }
@@ -100,7 +100,7 @@ static bool has_time(const VariantMaker *maker, const JoinPath *path, uint32_t r
   return schema->tables.items[table_of_row(schema, &path->tuples.join, row)].time != NO_TIME;
 }
 
-static bool function_applies(const VariantMaker *maker, const Proposal *variant,
+static bool function_applies(const VariantMaker *maker, const PathAggregate *variant,
                              const Bucketing *cell) {
   AggregateFunction function = variant->aggregate.function;
   ColumnType type = aggregate_type(&maker->full->model, &variant->aggregate);
@@ -117,7 +117,7 @@ static bool function_applies(const VariantMaker *maker, const Proposal *variant,
 }
 
 /* The last function that applies reads all that the others need. */
-static void offer_functions_of(VariantMaker *maker, Proposal variant, const Bucketing *cell) {
+static void offer_functions_of(VariantMaker *maker, PathAggregate variant, const Bucketing *cell) {
   variant.aggregate.row = cell->cell.row;
   variant.aggregate.value = cell->cell.column;
   bool summarised = false;
@@ -135,11 +135,12 @@ static void offer_functions_of(VariantMaker *maker, Proposal variant, const Buck
   }
 }
 
-void vary_function(VariantMaker *maker, const Proposal *parent) {
+void vary_function(VariantMaker *maker, const PathAggregate *parent) {
   const JoinPath *path = parent->path;
-  Proposal count = *parent;
+  PathAggregate count = *parent;
   count.aggregate.function = AGGREGATE_COUNT;
   count.text = NAN;
+  count.aggregate.comparison = NOT_COMPARED;
   select_tuples(maker, &count);
   if (path->chain) {
     summarise(maker, &count);
@@ -153,7 +154,7 @@ void vary_function(VariantMaker *maker, const Proposal *parent) {
       offer_functions_of(maker, count, cell);
 }
 
-void vary_by_adding(VariantMaker *maker, const Proposal *parent) {
+void vary_by_adding(VariantMaker *maker, const PathAggregate *parent) {
   const JoinPath *path = parent->path;
   if (!path->chain || parent->aggregate.filter_count == MOST_FILTERS)
     return;
@@ -164,7 +165,7 @@ void vary_by_adding(VariantMaker *maker, const Proposal *parent) {
       offer_filters(maker, parent, cell, false);
 }
 
-static void offer_finer_bounds(VariantMaker *maker, Proposal parent, const Bucketing *coarse,
+static void offer_finer_bounds(VariantMaker *maker, PathAggregate parent, const Bucketing *coarse,
                                double number, bool as_share) {
   Bucketing finer = finer_bucketing(&maker->full->bound, &parent.path->tuples, coarse, number);
   maker->steps += 4 * TUPLE_STEPS * (double)tuple_count(&parent.path->tuples);
@@ -174,7 +175,7 @@ static void offer_finer_bounds(VariantMaker *maker, Proposal parent, const Bucke
 }
 
 /* `parent` lacks the filter. */
-static void offer_in_place_of(VariantMaker *maker, const Proposal *parent, const RowFilter *filter,
+static void offer_in_place_of(VariantMaker *maker, const PathAggregate *parent, const RowFilter *filter,
                               bool as_share) {
   bool is_bound =
       filter->window > 0 || filter->test.kind == IS_AT_MOST || filter->test.kind == IS_ABOVE;
@@ -191,38 +192,51 @@ static void offer_in_place_of(VariantMaker *maker, const Proposal *parent, const
                        filter->window > 0 ? filter->window : filter->test.number, as_share);
 }
 
-void vary_filters(VariantMaker *maker, const Proposal *parent) {
+void vary_filters(VariantMaker *maker, const PathAggregate *parent) {
   const Aggregate *aggregate = &parent->aggregate;
   for (size_t i = 0; i < aggregate->filter_count; i++) {
-    Proposal shorter = *parent;
+    PathAggregate shorter = *parent;
     shorter.aggregate.filters[i] = aggregate->filters[--shorter.aggregate.filter_count];
     shorter.is_fine &= shorter.aggregate.filter_count > 0;
     maker->take(maker, &shorter, proposal_values(maker, &shorter));
     offer_in_place_of(maker, &shorter, &aggregate->filters[i], false);
   }
-  Proposal count = *parent;
+  PathAggregate count = *parent;
   count.aggregate.function = AGGREGATE_COUNT;
   if (aggregate->function == AGGREGATE_SHARE)
     offer_in_place_of(maker, &count, &aggregate->counted, true);
 }
 
-void vary_comparison(VariantMaker *maker, const Proposal *parent) {
-  const FullSchema *full = maker->full;
-  Proposal variant = *parent;
+/* A count of cards has nothing to do with an amount of money. Quantities are taken to be of one kind
+ * if the results are usually within so many times the column's size. */
+static bool are_comparable(const VariantMaker *maker, const double *results, uint32_t own) {
+  enum { MOST_TIMES = 20 };
+  const BoundColumn *column = &maker->full->bound.columns.items[own];
+  size_t known = 0, near = 0;
+  for (size_t i = 0; column->type == TYPE_NUMBER && i < maker->node->rows.count; i++) {
+    double ratio = fabs(results[i] / slot_number(column->cells, maker->node->rows.items[i]));
+    known += ratio > 0;
+    near += ratio >= 1.0 / MOST_TIMES && ratio <= MOST_TIMES;
+  }
+  return 2 * near > known;
+}
+
+void vary_comparison(VariantMaker *maker, const PathAggregate *parent) {
+  PathAggregate variant = *parent;
   Aggregate *aggregate = &variant.aggregate;
-  if (aggregate_type(&full->model, aggregate) != TYPE_NUMBER ||
-      (takes_value(aggregate) && !aggregate->row))
+  if (aggregate_type(&maker->full->model, aggregate) != TYPE_NUMBER ||
+      aggregate->function == AGGREGATE_SHARE || (takes_value(aggregate) && !aggregate->row))
     return;
   select_tuples(maker, parent);
   summarise(maker, parent);
   aggregate->comparison = NOT_COMPARED;
   if (parent->aggregate.comparison)
     offer_variant(maker, &variant, results_of(maker, aggregate->function));
-  VEC_EACH (own, full->own)
-    for (aggregate->comparison = MINUS_OWN; aggregate->comparison <= OVER_OWN;
-         aggregate->comparison++) {
-      aggregate->own = *own;
-      if (full->bound.columns.items[*own].type == TYPE_NUMBER)
-        offer_variant(maker, &variant, results_of(maker, aggregate->function));
-    }
+  VEC_EACH (own, maker->full->own) {
+    if (!are_comparable(maker, results_of(maker, aggregate->function), *own))
+      continue;
+    aggregate->own = *own;
+    for (aggregate->comparison = MINUS_OWN; aggregate->comparison <= OVER_OWN; aggregate->comparison++)
+      offer_variant(maker, &variant, results_of(maker, aggregate->function));
+  }
 }

@@ -12,13 +12,13 @@ typedef struct {
   Aggregate aggregate;
   double text;  /* if it gives a text: the rank of the one that it is compared with */
   bool is_fine; /* some bound in a filter is not one of the coarse ones */
-} Proposal;
+} PathAggregate;
 
 typedef struct VariantMaker {
   const FullSchema *full;
   const SplitNode *node;
   /* Takes each variant, and its values for the node's examples. */
-  void (*take)(struct VariantMaker *maker, const Proposal *variant, const double *values);
+  void (*take)(struct VariantMaker *maker, const PathAggregate *variant, const double *values);
   bool is_coarse; /* it offers only some of the thresholds, and no sets of values */
   Arena *arena;   /* for the values in filters */
   double steps;   /* of work so far */
@@ -31,26 +31,26 @@ typedef struct VariantMaker {
 void variant_maker_free(VariantMaker *maker);
 
 /* What it costs to name one among all those that the search could have made. */
-double proposal_bits(const FullSchema *full, const Proposal *proposal);
+double proposal_bits(const FullSchema *full, const PathAggregate *proposal);
 /* For the node's examples. They last until the maker's next call. */
-const double *proposal_values(VariantMaker *maker, const Proposal *proposal);
+const double *proposal_values(VariantMaker *maker, const PathAggregate *proposal);
 
 /* Each calls `take`. */
 
 /* The same tuples, with each function of each cell. */
-void vary_function(VariantMaker *maker, const Proposal *parent);
+void vary_function(VariantMaker *maker, const PathAggregate *parent);
 /* With one more filter. */
-void vary_by_adding(VariantMaker *maker, const Proposal *parent);
+void vary_by_adding(VariantMaker *maker, const PathAggregate *parent);
 /* Without one filter, or with its bound moved or its values chosen again. */
-void vary_filters(VariantMaker *maker, const Proposal *parent);
+void vary_filters(VariantMaker *maker, const PathAggregate *parent);
 /* Compared with each number of the example itself. */
-void vary_comparison(VariantMaker *maker, const Proposal *parent);
+void vary_comparison(VariantMaker *maker, const PathAggregate *parent);
 
 /* filter_variants.c: offers the parent with each filter on a cell, or with `as_share`, the share of
  * its tuples that pass each. The maker must hold the parent's terms. */
-void offer_filters(VariantMaker *maker, const Proposal *parent, const Bucketing *cell,
+void offer_filters(VariantMaker *maker, const PathAggregate *parent, const Bucketing *cell,
                    bool as_share);
 /* Finishes the values, and has them taken. */
-void offer_variant(VariantMaker *maker, const Proposal *variant, double *values);
+void offer_variant(VariantMaker *maker, const PathAggregate *variant, double *values);
 
 #endif
