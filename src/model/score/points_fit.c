@@ -67,7 +67,8 @@ ScoreProblem score_problem_new(const TestSource *source, const Response *respons
                           NEW(Quad, (source->examples * blocks)),
                           0,
                           1,
-                          1};
+                          1,
+                          LEAST_RIDGE};
   for (size_t example = 0; example < source->examples; example++)
     for (size_t r = 0; r < count; r++)
       if (weight_of_example(&responses[r], example) > 0)
@@ -280,7 +281,7 @@ void points_fit_adapt(PointsFit *fit) {
       fit->ridges[o] =
           problem->loss == SQUARED_LOSS
               ? ridge * fit->dispersion
-              : fmin(together > 1 ? MOST_SOFTMAX_RIDGE : MOST_RIDGE, fmax(LEAST_RIDGE, ridge));
+              : fmin(together > 1 ? MOST_SOFTMAX_RIDGE : MOST_RIDGE, fmax(problem->least_ridge, ridge));
   }
 }
 

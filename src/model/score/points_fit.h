@@ -37,6 +37,7 @@ typedef struct {
   Quad *wanted, *weights; /* by example and block */
   double centre, scale;   /* a number is `centre` plus `scale` times its output */
   double decade;          /* the greatest power of ten within the number's spread; else 1 */
+  double least_ridge;
 } ScoreProblem;
 
 typedef struct {

@@ -27,6 +27,10 @@ static const double MOST_WORK = 3e9;
 /* See best_turn(). Each of the first rules must take a thousandth off the loss, and later ones
  * less. */
 static const double SIZE_COST = 0.1, SIZE_SCALE = 100, NEGLIGIBLE_LOSS = 0.04;
+/* With fewer examples of a class, and this share of the loss left, the held-out loss is too noisy to
+ * choose by. A fixed number of heavily shrunk rules then ranks better than the few that it picks. */
+static const double FEW_OF_A_CLASS = 128, NOISY_LOSS = 0.35, SHRUNK_RIDGE = 6;
+enum { SHRUNK_RULES = 24 };
 static const double CONVERGED = 0.002, NEARLY_CONVERGED = 0.02;
 
 typedef struct {
@@ -52,7 +56,8 @@ typedef struct {
   ScoreProblem problem;
   TestBins bins;
   VEC(FoldFit) fits; /* the first gives the score */
-  bool validates;
+  bool validates, is_shrunk;
+  bool may_be_noise; /* no rule has yet lowered the held-out loss */
   VEC(ScoreTurn) turns;
   double *best_points; /* of the first fit, after the best turn */
 } ScoreLearner;
@@ -100,7 +105,7 @@ static void start_fits(ScoreLearner *learner, ScoreBounds bounds) {
   if (!large)
     add_fit(learner, problem->known, bounds);
   learner->validates = count >= FEWEST_TO_VALIDATE;
-  if (!learner->validates)
+  if (!learner->validates || (learner->is_shrunk && !learner->may_be_noise))
     return;
   size_t folds = large ? LARGE_FOLDS : FOLDS;
   size_t used = large ? 1 : MIN(folds, (ENOUGH_HELD_OUT * folds + count - 1) / count);
@@ -173,6 +178,8 @@ static void advance_fit(void *data, size_t index, size_t worker) {
  * left of the loss at the start, no share of it is enough. */
 static size_t best_turn(const ScoreLearner *learner) {
   const ScoreTurn *turns = learner->turns.items;
+  if (learner->is_shrunk)
+    return learner->may_be_noise && VEC_LAST(learner->turns).loss >= turns->loss ? 0 : learner->turns.count - 1;
   double least = INFINITY, negligible = NEGLIGIBLE_LOSS * turns->loss;
   /* A rule for one of many labels can change only that label's part of the loss. */
   double labels = learner->problem.loss == LOGISTIC_LOSS ? (double)learner->problem.outputs : 1;
@@ -206,7 +213,7 @@ static bool goes_on(const ScoreLearner *learner, double most_work) {
   VEC_EACH (fold, learner->fits)
     work += fold->fit.work;
   return !run_stopped(learner->run) && has_room(learner->fits.items->left) &&
-         turn < best + PATIENCE + best / 4 && (work < most_work || turn < FEWEST_TURNS);
+         turn < (learner->is_shrunk ? SHRUNK_RULES : best + PATIENCE + best / 4) && (work < most_work || turn < FEWEST_TURNS);
 }
 
 /* A stopped run has no time to fit fewer rules again, so it takes the points that they had then. */
@@ -272,6 +279,33 @@ typedef struct {
   Numbers places;
 } ResponseGroup;
 
+static void add_rules(ScoreLearner *learner, ScoreBounds bounds, double most_work) {
+  start_fits(learner, bounds);
+  for (record_turn(learner); goes_on(learner, most_work); record_turn(learner)) {
+    gather_tests(learner);
+    parallel_for(learner->run, learner->fits.count, advance_fit, learner);
+  }
+}
+
+static void drop_fits(ScoreLearner *learner) {
+  VEC_EACH (fold, learner->fits)
+    points_fit_free(&fold->fit);
+  VEC_FREE(learner->fits);
+  VEC_FREE(learner->turns);
+}
+
+static bool is_small_and_noisy(const ScoreLearner *learner) {
+  const ScoreProblem *problem = &learner->problem;
+  size_t best = best_turn(learner), counts[2] = {0};
+  if (problem->loss != LOGISTIC_LOSS || problem->outputs > 1 || !learner->validates ||
+      best >= SHRUNK_RULES || learner->run->options.max_rules || learner->run->options.max_literals)
+    return false;
+  BITSET_EACH (example, problem->known, learner->source->words)
+    counts[problem->wanted[example][0] > 0]++;
+  return (double)MIN(counts[0], counts[1]) < FEW_OF_A_CLASS &&
+         learner->turns.items[best].loss > NOISY_LOSS * learner->turns.items->loss;
+}
+
 /* The group may use one of so many `shares` of what is `left`. */
 static void learn_group(Run *run, TestSource *source, const ResponseGroup *group, size_t shares,
                         Score *score, ScoreBounds *left) {
@@ -279,17 +313,18 @@ static void learn_group(Run *run, TestSource *source, const ResponseGroup *group
       run, source,
       .problem = score_problem_new(source, group->responses.items, group->responses.count)};
   double most_work = MOST_WORK * run->options.effort;
-  start_fits(&learner, (ScoreBounds){left->rules / shares, left->literals / shares});
-  for (record_turn(&learner); goes_on(&learner, most_work); record_turn(&learner)) {
-    gather_tests(&learner);
-    parallel_for(run, learner.fits.count, advance_fit, &learner);
+  ScoreBounds bounds = {left->rules / shares, left->literals / shares};
+  add_rules(&learner, bounds, most_work);
+  if (is_small_and_noisy(&learner) && !run_stopped(run)) {
+    learner.may_be_noise = !best_turn(&learner);
+    drop_fits(&learner);
+    learner.is_shrunk = true;
+    learner.problem.least_ridge = SHRUNK_RIDGE;
+    add_rules(&learner, bounds, most_work);
   }
   finish_fit(&learner, &learner.fits.items->fit, most_work);
   add_to_score(&learner.fits.items->fit, group->places.items, score, left);
-  VEC_EACH (fold, learner.fits)
-    points_fit_free(&fold->fit);
-  VEC_FREE(learner.fits);
-  VEC_FREE(learner.turns);
+  drop_fits(&learner);
   free(learner.best_points);
   bins_free(&learner.bins);
   score_problem_free(&learner.problem);
