@@ -6,18 +6,19 @@
 
 enum { MOST_CLASSES = 256 };
 
-/* What it costs a model to use a feature, beyond the test itself. */
+/* A feature that a search made. All zeroes is a stored one. */
 typedef struct {
   double bits; /* to name it among all those that it was chosen from */
-  size_t literals;
-} FeatureCost;
+  size_t literals; /* that define it */
+  bool is_quantity; /* its numbers are no codes, however few they are */
+} ComputedFeature;
 
 typedef struct {
   Table *table;
   Numbers targets, features; /* columns */
   Word *labelled;            /* the rows that have a value for some target, and some weight */
   double *weights;           /* for each row, finite and not negative; NULL if all count the same */
-  FeatureCost *feature_costs;  /* by feature; NULL if all are free */
+  ComputedFeature *computed;  /* by feature; NULL if all are stored */
   struct LinkedTables *linked; /* NULL unless the table is a database's */
 } Dataset;
 

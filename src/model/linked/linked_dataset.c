@@ -49,8 +49,8 @@ static void offer(Dataset *dataset, const FoundAggregate *found) {
   if (column >= linked->stored_columns && numbers_include(&dataset->features, column)) {
     VEC_PUSH(linked->offered, found->aggregate);
     VEC_LAST(linked->offered).column = model_column(full, name.items);
-    dataset->feature_costs[dataset->features.count - 1] =
-        (FeatureCost){found->bits, aggregate_size(&found->aggregate)};
+    dataset->computed[dataset->features.count - 1] =
+        (ComputedFeature){found->bits, aggregate_size(&found->aggregate), found->aggregate.function < AGGREGATE_LATEST || found->aggregate.comparison};
   }
   VEC_FREE(name);
 }
@@ -65,8 +65,8 @@ static void offer_aggregates(Dataset *dataset, const Word *training) {
                              fmin(MOST_OFFERED, CELLS_OFFERED / (double)dataset->table->rows));
   linked->offered.count = 0;
   dataset->features.count = linked->stored_features;
-  free(dataset->feature_costs);
-  dataset->feature_costs = NEW(FeatureCost, linked->stored_features + most);
+  free(dataset->computed);
+  dataset->computed = NEW(ComputedFeature, linked->stored_features + most);
   for (size_t i = 0; i < found.count && linked->offered.count < most; i++)
     offer(dataset, &found.items[i]);
   VEC_FREE(found);
@@ -98,6 +98,11 @@ static void adopt_tested(const LinkedTables *linked, Model *model) {
 bool induce_linked(Run *run, Dataset *dataset, const Word *training, Model *model, Inducer induce) {
   enum { SMALLEST_TEST = 4 }; /* for a target: a rule with a condition, and one for the rest */
   offer_aggregates(dataset, training);
+  if (!dataset->features.count && !run_stopped(run))
+    return run_bad_input(run, dataset->table->path, 0,
+                         "there is no column to learn from besides the target '%s', and no link "
+                         "leads to one; `check` shows the links",
+                         dataset_target(dataset, 0)->name);
   long most = run->options.max_literals;
   bool learned;
   while ((learned = induce(run, dataset, training, model))) {

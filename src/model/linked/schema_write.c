@@ -78,7 +78,7 @@ static void write_aggregate(Text *text, const Model *model, const Aggregate *agg
   AggregateWriter writer = {text, model, aggregate, aggregate->join.count};
   text_add(text, "computed(R, ");
   write_column(text, model, aggregate->column);
-  text_add(text, ",\n         ");
+  text_add(text, aggregate->function == AGGREGATE_COUNT ? ", " : ",\n         ");
   write_function(&writer);
   for (uint32_t i = 0; i < aggregate->join.count; i++) {
     text_add(text, i ? ", linked(" : ") :-\n    linked(");

@@ -28,6 +28,7 @@ typedef VEC(ValueCount) ValueCounts;
 typedef struct {
   const Column *column;
   uint32_t subject;
+  bool is_quantity;
   size_t rows, with_number, with_text;
   ValueCounts numbers; /* distinct and rising, from a sample */
   ValueCounts texts;   /* the commonest first */
@@ -146,7 +147,7 @@ static void add_two_valued(Inputs *inputs, const ColumnSummary *summary,
 
 static void add_values(Inputs *inputs, const ColumnSummary *summary) {
   const ValueCounts *numbers = &summary->numbers;
-  bool codes = numbers->count <= MOST_NUMBERS_AS_VALUES;
+  bool codes = !summary->is_quantity && numbers->count <= MOST_NUMBERS_AS_VALUES;
   VEC_EACH (value, *numbers)
     codes &= value->number == floor(value->number);
   if (codes && numbers->count)
@@ -193,7 +194,7 @@ static void add_thresholds(Inputs *inputs, const ColumnSummary *summary, size_t 
 }
 
 static void add_column(Inputs *inputs, const ColumnSummary *summary, size_t thresholds) {
-  if (summary->with_number == summary->rows && summary->numbers.count == 2)
+  if (summary->with_number == summary->rows && summary->numbers.count == 2 && !summary->is_quantity)
     add_two_valued(inputs, summary, &summary->numbers);
   else if (summary->with_text == summary->rows && summary->texts.count == 2)
     add_two_valued(inputs, summary, &summary->texts);
@@ -214,9 +215,9 @@ static double column_bits(const Problem *problem) {
  * each literal that defines it. */
 static double feature_bits(const Inputs *inputs, const Condition *test) {
   double listed = column_bits(&inputs->problem);
-  if (!inputs->feature_costs || test->kind == IS_CONCEPT)
+  if (!inputs->computed || test->kind == IS_CONCEPT)
     return NAMING_RATE * listed;
-  FeatureCost cost = inputs->feature_costs[test->subject];
+  ComputedFeature cost = inputs->computed[test->subject];
   return NAMING_RATE * listed +
          inputs->tuning->feature_bits_percent / 100.0 * fmax(0, cost.bits - listed) +
          inputs->tuning->literal_bits_percent / 100.0 * (double)cost.literals;
@@ -293,11 +294,11 @@ void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *
   size_t columns = dataset->features.count;
   InputBuilder builder = {run, inputs, training, dataset->table->rows, NEW(ColumnSummary, columns)};
   *inputs = (Inputs){.problem.words = padded_words(builder.rows),
-                     .feature_costs = dataset->feature_costs,
+                     .computed = dataset->computed,
                      .tuning = &run->tuning};
   for (uint32_t i = 0; i < columns; i++) {
     const Column *column = &dataset->table->columns.items[dataset->features.items[i]];
-    builder.summaries[i] = (ColumnSummary){.column = column, .subject = i};
+    builder.summaries[i] = (ColumnSummary){column, i, .is_quantity = dataset->computed && dataset->computed[i].is_quantity};
     VEC_PUSH(model->columns, model_string(model, column->name));
   }
   parallel_for(run, columns, summarise_column, &builder);

@@ -14,7 +14,7 @@ typedef struct {
   Numbers coded;         /* the model's columns that hold a few whole numbers */
   Arena values;          /* of the tests for sets */
   const double *weights; /* of the rows, for the present goals; NULL if all are 1 */
-  const FeatureCost *feature_costs;
+  const ComputedFeature *computed;
   const Tuning *tuning;
 } Inputs;
 

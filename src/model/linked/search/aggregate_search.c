@@ -11,8 +11,10 @@ enum { ROOT_WIDTH = 6, INNER_WIDTH = 3 };
 /* The sample has as many examples as have this many tuples, within these bounds. */
 static const double TUPLES_SAMPLED = 3e6, SMALLEST_SAMPLE = 1000, LARGEST_SAMPLE = 12000;
 static const double LEARNING_RATE = 0.6, LONGEST_STEP = 4;
-/* At an effort of 1. More tuples than the sample was meant to have allow more. */
+/* For one output, at an effort of 1. */
 static const double USUAL_STEPS = 3e9;
+/* Of the time limit. The rest is for computing the columns and learning from them. */
+static const double TIME_SHARE = 0.4;
 /* One that a tree used comes before any that it did not. */
 static const double USED_MERIT = 1e12;
 
@@ -32,7 +34,8 @@ typedef struct {
   ProposalPool pool;
   VEC(BoostedOutput) outputs;
   FoundAggregates found;
-  double budget;
+  double budget;       /* in steps */
+  double seconds_kept; /* of the time limit, for the learner */
 } Booster;
 
 static Run *run_of(const Booster *booster) { return booster->full->bound.database->run; }
@@ -180,6 +183,10 @@ static bool has_work_left(const Booster *booster) {
   return booster->pool.steps < booster->budget && !run_stopped(run_of(booster));
 }
 
+static bool has_time_left(const Booster *booster) {
+  return run_seconds_left(run_of(booster)) >= booster->seconds_kept;
+}
+
 /* No split can save more than if each example had a leaf of its own. */
 static bool may_gain(const SplitNode *node) {
   enum { FEWEST_BITS = 8 };
@@ -193,7 +200,7 @@ static bool may_gain(const SplitNode *node) {
  */
 static double grow(Booster *booster, BoostedOutput *output, SplitNode *node, size_t depth) {
   JudgedProposals best = {0};
-  if (!depth || (depth < DEEPEST && may_gain(node) && !run_stopped(run_of(booster)))) {
+  if (!depth || (depth < DEEPEST && may_gain(node) && has_time_left(booster) && !run_stopped(run_of(booster)))) {
     choose_probes(node);
     best = pool_search(&booster->pool, node, depth || output->trees ? INNER_WIDTH : ROOT_WIDTH);
   }
@@ -241,6 +248,10 @@ static void record_simple_ones(Booster *booster) {
 static void boost(Booster *booster) {
   for (BoostedOutput *output; (output = next_output(booster)) && has_work_left(booster);
        output->trees++) {
+    if (!has_time_left(booster)) {
+      run_note(run_of(booster), "the search for aggregates ended early, to leave time for the model; a longer --timeout may find more");
+      return;
+    }
     SplitNode root = root_of(booster, output);
     output->promise = grow(booster, output, &root, 0);
     output->idle_trees += output->promise <= 0;
@@ -291,6 +302,7 @@ FoundAggregates search_aggregates(const FullSchema *full, const Dataset *dataset
                                   const Word *training) {
   Booster booster = {full, dataset,
                      .budget = USUAL_STEPS * full->bound.database->run->options.effort};
+  booster.seconds_kept = run_seconds_left(run_of(&booster)) * (1 - TIME_SHARE);
   prepare(&booster, training);
   if (!run_stopped(run_of(&booster))) {
     add_outputs(&booster);

@@ -46,6 +46,8 @@ double proposal_bits(const FullSchema *full, const PathAggregate *proposal) {
     bits += log2((double)path->cells.count) + (path->chain ? CHOICE_BITS : 0);
   if (!isnan(proposal->text))
     bits += CHOICE_BITS;
+  /* A difference says more plainly than a quotient which is the greater. */
+  bits += aggregate->comparison == OVER_OWN;
   return bits + (aggregate->comparison ? CHOICE_BITS + log2((double)full->own.count) : 0);
 }
 
