@@ -30,8 +30,6 @@ static const char *reason_to_ignore(const Run *run, const char *name, const char
   bool is_table = !strcmp(command, "explain") ? run->options.row : is_table_path(run, input);
   if (!is_database && has_word(FOR_DATABASES, name))
     return "it is for databases";
-  if (is_database && !strcmp(name, "tune"))
-    return NULL;
   if (takes_both && is_database && (has_word(FOR_TASKS, name) || !strcmp(name, "suggest-bias")))
     return "it is for tasks, and this is a database";
   is_table |= is_database;

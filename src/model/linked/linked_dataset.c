@@ -6,7 +6,7 @@
 #include "model/points.h"
 
 /* The learner's time grows with the cells that it is offered. */
-enum { FEWEST_OFFERED = 24, MOST_OFFERED = 600 };
+enum { FEWEST_OFFERED = 24, MOST_OFFERED = 200 };
 static const double CELLS_OFFERED = 2e7;
 
 bool linked_dataset_read(Run *run, const char *path, Dataset *dataset) {

@@ -16,6 +16,8 @@ enum {
 static const double THRESHOLD_BYTES = 400e6;
 /* Many rule sets mean the same, so a test is charged only this share of the bits that name it. */
 static const double NAMING_RATE = 0.68;
+/* For each literal of a computed feature's definition. */
+static const double DEFINING_BITS = 0.5;
 
 typedef struct {
   double number;
@@ -218,9 +220,7 @@ static double feature_bits(const Inputs *inputs, const Condition *test) {
   if (!inputs->computed || test->kind == IS_CONCEPT)
     return NAMING_RATE * listed;
   ComputedFeature cost = inputs->computed[test->subject];
-  return NAMING_RATE * listed +
-         inputs->tuning->feature_bits_percent / 100.0 * fmax(0, cost.bits - listed) +
-         inputs->tuning->literal_bits_percent / 100.0 * (double)cost.literals;
+  return NAMING_RATE * listed + fmax(0, cost.bits - listed) + DEFINING_BITS * (double)cost.literals;
 }
 
 /* Naming a signal takes its column, its sign, and its place in the column. */
@@ -294,8 +294,7 @@ void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *
   size_t columns = dataset->features.count;
   InputBuilder builder = {run, inputs, training, dataset->table->rows, NEW(ColumnSummary, columns)};
   *inputs = (Inputs){.problem.words = padded_words(builder.rows),
-                     .computed = dataset->computed,
-                     .tuning = &run->tuning};
+                     .computed = dataset->computed};
   for (uint32_t i = 0; i < columns; i++) {
     const Column *column = &dataset->table->columns.items[dataset->features.items[i]];
     builder.summaries[i] = (ColumnSummary){column, i, .is_quantity = dataset->computed && dataset->computed[i].is_quantity};

@@ -15,7 +15,6 @@ typedef struct {
   Arena values;          /* of the tests for sets */
   const double *weights; /* of the rows, for the present goals; NULL if all are 1 */
   const ComputedFeature *computed;
-  const Tuning *tuning;
 } Inputs;
 
 /* Chooses tests for the features, looking only at the `training` rows. The conditions

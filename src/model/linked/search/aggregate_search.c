@@ -5,11 +5,15 @@
 #include "model/linked/search/proposal_pool.h"
 #include "runtime/threads.h"
 
-#define TUNE(x) (run_of(booster)->tuning.x)
 enum { DEEPEST = 3, FEWEST_TO_SPLIT = 20, FEWEST_OF_A_CLASS = 4 };
+/* How many aggregates are improved side by side, at an output's first root and at other nodes. */
 enum { ROOT_WIDTH = 6, INNER_WIDTH = 3 };
+/* For one output; it ends sooner after so many trees that do not pay for their bits. */
+enum { MOST_TREES = 20, PATIENCE = 3 };
+enum { SIMPLE_FOR_A_SCORE = 100 };
 /* The sample has as many examples as have this many tuples, within these bounds. */
 static const double TUPLES_SAMPLED = 3e6, SMALLEST_SAMPLE = 1000, LARGEST_SAMPLE = 12000;
+static const double LEAST_ERROR_TO_SPLIT = 0.25;
 static const double LEARNING_RATE = 0.6, LONGEST_STEP = 4;
 /* For one output, at an effort of 1. */
 static const double USUAL_STEPS = 3e9;
@@ -187,13 +191,12 @@ static bool has_time_left(const Booster *booster) {
   return run_seconds_left(run_of(booster)) >= booster->seconds_kept;
 }
 
-/* No split can save more than if each example had a leaf of its own. */
+/* A split needs errors of both signs to part. */
 static bool may_gain(const SplitNode *node) {
-  enum { FEWEST_BITS = 8 };
   double rising = 0, falling = 0;
   VEC_EACH (errors, node->errors)
     *(errors->residual > 0 ? &rising : &falling) += fabs(errors->residual);
-  return node->examples.count >= FEWEST_TO_SPLIT && fmin(rising, falling) * FEWEST_BITS > 2;
+  return node->examples.count >= FEWEST_TO_SPLIT && fmin(rising, falling) > LEAST_ERROR_TO_SPLIT;
 }
 
 /* Returns the merit of its splits. The root is split even at a loss, so that the next tree differs.
@@ -224,9 +227,9 @@ static double grow(Booster *booster, BoostedOutput *output, SplitNode *node, siz
 /* Every output gets a tree before any gets another. */
 static BoostedOutput *next_output(const Booster *booster) {
   BoostedOutput *best = NULL;
-  size_t patience = booster->outputs.count > 1 ? 1 : (size_t)TUNE(aggregate_patience);
+  size_t patience = booster->outputs.count > 1 ? 1 : PATIENCE;
   VEC_EACH (output, booster->outputs)
-    if (output->idle_trees < patience && output->trees < (size_t)TUNE(aggregate_trees) &&
+    if (output->idle_trees < patience && output->trees < MOST_TREES &&
         (!best ||
          (!output->trees != !best->trees ? !output->trees : output->promise > best->promise)))
       best = output;
@@ -237,7 +240,7 @@ static BoostedOutput *next_output(const Booster *booster) {
 static void record_simple_ones(Booster *booster) {
   VEC_EACH (output, booster->outputs) {
     SplitNode root = root_of(booster, output);
-    JudgedProposals best = pool_best(&booster->pool, &root, (size_t)TUNE(aggregate_breadth) / booster->outputs.count);
+    JudgedProposals best = pool_best(&booster->pool, &root, SIMPLE_FOR_A_SCORE / booster->outputs.count);
     VEC_EACH (judged, best)
       record(booster, judged, false);
     VEC_FREE(best);
@@ -308,7 +311,8 @@ FoundAggregates search_aggregates(const FullSchema *full, const Dataset *dataset
     add_outputs(&booster);
     booster.budget *= sqrt((double)booster.outputs.count);
     pool_open(&booster.pool, full, &booster.paths, &booster.everyone);
-    record_simple_ones(&booster);
+    if (dataset_shape(run_of(&booster), dataset) == SHAPE_SCORE)
+      record_simple_ones(&booster);
     boost(&booster);
     pool_close(&booster.pool);
   }

@@ -146,8 +146,11 @@ static void compute_values(VariantMaker *maker, const PathAggregate *parent, con
                   BUCKET_STEPS * (double)(choices->count * examples->count);
 }
 
-/* A second bound on a cell makes an interval of the first. Any other second filter is no use. */
-static bool add_filter(Aggregate *aggregate, RowFilter filter, Arena *arena) {
+static bool comes_after(const RowFilter *a, const RowFilter *b) {
+  return a->row != b->row ? a->row > b->row : filter_column(a) > filter_column(b);
+}
+
+bool add_filter(Aggregate *aggregate, RowFilter filter, Arena *arena) {
   for (RowFilter *old = aggregate->filters; old < aggregate->filters + aggregate->filter_count;
        old++)
     if (old->row == filter.row && filter_column(old) == filter_column(&filter)) {
@@ -158,10 +161,7 @@ static bool add_filter(Aggregate *aggregate, RowFilter filter, Arena *arena) {
     }
   size_t place = aggregate->filter_count++;
   /* One order, so that the same filters get the same name. */
-  for (; place && (aggregate->filters[place - 1].row != filter.row
-                       ? aggregate->filters[place - 1].row > filter.row
-                       : filter_column(&aggregate->filters[place - 1]) > filter_column(&filter));
-       place--)
+  for (; place && comes_after(&aggregate->filters[place - 1], &filter); place--)
     aggregate->filters[place] = aggregate->filters[place - 1];
   aggregate->filters[place] = filter;
   return true;

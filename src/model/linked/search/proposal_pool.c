@@ -8,9 +8,8 @@ KHASH_SET_INIT_INT64(binnings)
 
 enum { FINALISTS = 3, MOST_CHANGES = 5, JUDGED_AT_ONCE = 64, WINDOWS_POOLED = 3 };
 enum { MOST_POOLED_FOR_A_PATH = 1500 };
-/* Many aggregates are nearly the same, so one is charged only this share of the bits that name it.
- */
-#define NAMING_RATE (pool->full->bound.database->run->tuning.aggregate_naming_percent / 100.0)
+/* A change must add this share to the merit, or it only fits the sample more closely. */
+static const double LEAST_IMPROVEMENT = 0.02;
 static const double JUDGING_STEPS = 2, SORTING_STEPS = 150;
 
 static Run *run_of(const ProposalPool *pool) { return pool->full->bound.database->run; }
@@ -136,7 +135,7 @@ static void take_finalist(VariantMaker *maker, const PathAggregate *variant, con
   double merit = binned_gain(maker->node, climber->bins, NULL);
   if (merit <= climber->finalists[FINALISTS - 1].merit)
     return;
-  merit -= NAMING_RATE * proposal_bits(maker->full, variant);
+  merit -= proposal_bits(maker->full, variant);
   size_t place = FINALISTS;
   for (; place && merit > climber->finalists[place - 1].merit; place--)
     continue;
@@ -148,12 +147,11 @@ static void take_finalist(VariantMaker *maker, const PathAggregate *variant, con
 }
 
 static bool try_exactly(Climber *climber, const PathAggregate *proposal) {
-  const ProposalPool *pool = climber->pool;
   VariantMaker *maker = &climber->maker;
   ThresholdSplit split = best_threshold_split(maker->node, proposal_values(maker, proposal));
-  double merit = split.gain - NAMING_RATE * proposal_bits(maker->full, proposal);
+  double merit = split.gain - proposal_bits(maker->full, proposal);
   maker->steps += SORTING_STEPS * (double)maker->node->examples.count;
-  if (merit <= climber->best.merit + 1e-6 + run_of(pool)->tuning.aggregate_margin_percent / 100.0 * fmax(0, climber->best.merit))
+  if (merit <= climber->best.merit + 1e-6 + LEAST_IMPROVEMENT * fmax(0, climber->best.merit))
     return false;
   climber->best = (JudgedProposal){*proposal, split, merit};
   return true;
@@ -205,7 +203,7 @@ static void judge_pooled(void *data, size_t index, size_t worker) {
        i++)
     search->merits[i] =
         binned_gain(search->node, pool->pooled.items[i].bins, search->node->examples.items) -
-        NAMING_RATE * pool->pooled.items[i].bits;
+        pool->pooled.items[i].bits;
 }
 
 static void judge_pool(NodeSearch *search) {

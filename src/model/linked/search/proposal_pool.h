@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   PathAggregate proposal;
   ThresholdSplit split;
-  double merit; /* the split's gain, less a share of the proposal's bits */
+  double merit; /* the split's gain, less the proposal's bits */
 } JudgedProposal;
 typedef VEC(JudgedProposal) JudgedProposals;
 

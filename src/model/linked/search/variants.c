@@ -26,12 +26,11 @@ static double filter_bits(const JoinPath *path, const RowFilter *filter) {
   double cell = filter->window > 0 ? 0 : log2((double)path->cells.count);
   if (!values || (!tests_text(&filter->test) && !filter->test.count))
     return 1 + cell + CHOICE_BITS;
-  double chosen = (double)MAX(filter->test.count, 1), all = values->count;
-  return 1 + cell +
-         (lgamma_r(all + 1, &(int){0}) - lgamma_r(chosen + 1, &(int){0}) -
-          lgamma_r(all - chosen + 1, &(int){0})) /
-             M_LN2 +
-         2 * log2(chosen);
+  size_t chosen = MAX(filter->test.count, 1);
+  double bits = 1 + cell + 2 * log2((double)chosen);
+  for (size_t i = 0; i < chosen; i++)
+    bits += log2((double)(values->count - i) / (double)(i + 1));
+  return bits;
 }
 
 double proposal_bits(const FullSchema *full, const PathAggregate *proposal) {
@@ -107,8 +106,7 @@ static bool function_applies(const VariantMaker *maker, const PathAggregate *var
   AggregateFunction function = variant->aggregate.function;
   ColumnType type = aggregate_type(&maker->full->model, &variant->aggregate);
   bool is_age = cell->cell.column == ROW_AGE;
-  if ((type == TYPE_TEXT) == cell->ordered ||
-      (type != TYPE_NUMBER && variant->aggregate.comparison))
+  if ((type == TYPE_TEXT) == cell->ordered)
     return false;
   if (!variant->path->chain || function == AGGREGATE_VALUE)
     return !variant->path->chain && function == AGGREGATE_VALUE;
@@ -194,19 +192,48 @@ static void offer_in_place_of(VariantMaker *maker, const PathAggregate *parent, 
                        filter->window > 0 ? filter->window : filter->test.number, as_share);
 }
 
+static PathAggregate without_filter(const PathAggregate *parent, size_t index) {
+  PathAggregate shorter = *parent;
+  Aggregate *aggregate = &shorter.aggregate;
+  memmove(aggregate->filters + index, aggregate->filters + index + 1,
+          (--aggregate->filter_count - index) * sizeof *aggregate->filters);
+  shorter.is_fine &= aggregate->filter_count > 0;
+  return shorter;
+}
+
+/* A count of dear items may stand in for their total price, which no single change would reach. */
+static void offer_filtered_cell(VariantMaker *maker, PathAggregate shorter, const RowFilter *filter) {
+  const Bucketing *cell = find_cell(shorter.path, (JoinCell){filter->row, filter_column(filter)}, true);
+  if (!cell || !row_is_at_end(shorter.path, filter->row))
+    return;
+  shorter.aggregate.comparison = NOT_COMPARED;
+  select_tuples(maker, &shorter);
+  offer_functions_of(maker, shorter, cell);
+}
+
+/* The share's condition is moved, or becomes a filter. */
+static void vary_share(VariantMaker *maker, const PathAggregate *share) {
+  PathAggregate count = *share;
+  count.aggregate.function = AGGREGATE_COUNT;
+  offer_in_place_of(maker, &count, &share->aggregate.counted, true);
+  if (count.aggregate.filter_count == MOST_FILTERS ||
+      !add_filter(&count.aggregate, share->aggregate.counted, maker->arena))
+    return;
+  vary_function(maker, &count);
+  for (size_t i = 0; i < count.aggregate.filter_count; i++)
+    offer_filtered_cell(maker, without_filter(&count, i), &count.aggregate.filters[i]);
+}
+
 void vary_filters(VariantMaker *maker, const PathAggregate *parent) {
   const Aggregate *aggregate = &parent->aggregate;
   for (size_t i = 0; i < aggregate->filter_count; i++) {
-    PathAggregate shorter = *parent;
-    shorter.aggregate.filters[i] = aggregate->filters[--shorter.aggregate.filter_count];
-    shorter.is_fine &= shorter.aggregate.filter_count > 0;
+    PathAggregate shorter = without_filter(parent, i);
     maker->take(maker, &shorter, proposal_values(maker, &shorter));
     offer_in_place_of(maker, &shorter, &aggregate->filters[i], false);
+    offer_filtered_cell(maker, shorter, &aggregate->filters[i]);
   }
-  PathAggregate count = *parent;
-  count.aggregate.function = AGGREGATE_COUNT;
   if (aggregate->function == AGGREGATE_SHARE)
-    offer_in_place_of(maker, &count, &aggregate->counted, true);
+    vary_share(maker, parent);
 }
 
 /* A count of cards has nothing to do with an amount of money. Quantities are taken to be of one kind

@@ -50,6 +50,9 @@ void vary_comparison(VariantMaker *maker, const PathAggregate *parent);
  * its tuples that pass each. The maker must hold the parent's terms. */
 void offer_filters(VariantMaker *maker, const PathAggregate *parent, const Bucketing *cell,
                    bool as_share);
+/* There must be room for it. A second bound on a cell makes an interval of the first; false for any
+ * other second filter on one. */
+bool add_filter(Aggregate *aggregate, RowFilter filter, Arena *arena);
 /* Finishes the values, and has them taken. */
 void offer_variant(VariantMaker *maker, const PathAggregate *variant, double *values);
 
