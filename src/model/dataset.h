@@ -8,8 +8,8 @@ enum { MOST_CLASSES = 256 };
 
 /* A feature that a search made. All zeroes is a stored one. */
 typedef struct {
-  double bits; /* to name it among all those that it was chosen from */
-  size_t literals; /* that define it */
+  double bits;      /* to name it among all those that it was chosen from */
+  size_t literals;  /* that define it */
   bool is_quantity; /* its numbers are no codes, however few they are */
 } ComputedFeature;
 
@@ -18,7 +18,7 @@ typedef struct {
   Numbers targets, features; /* columns */
   Word *labelled;            /* the rows that have a value for some target, and some weight */
   double *weights;           /* for each row, finite and not negative; NULL if all count the same */
-  ComputedFeature *computed;  /* by feature; NULL if all are stored */
+  ComputedFeature *computed; /* by feature; NULL if all are stored */
   struct LinkedTables *linked; /* NULL unless the table is a database's */
 } Dataset;
 

@@ -49,8 +49,9 @@ static void offer(Dataset *dataset, const FoundAggregate *found) {
   if (column >= linked->stored_columns && numbers_include(&dataset->features, column)) {
     VEC_PUSH(linked->offered, found->aggregate);
     VEC_LAST(linked->offered).column = model_column(full, name.items);
-    dataset->computed[dataset->features.count - 1] =
-        (ComputedFeature){found->bits, aggregate_size(&found->aggregate), found->aggregate.function < AGGREGATE_LATEST || found->aggregate.comparison};
+    dataset->computed[dataset->features.count - 1] = (ComputedFeature){
+        found->bits, aggregate_size(&found->aggregate),
+        found->aggregate.function < AGGREGATE_LATEST || found->aggregate.comparison};
   }
   VEC_FREE(name);
 }

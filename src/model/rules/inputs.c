@@ -293,11 +293,11 @@ void inputs_build(Run *run, Inputs *inputs, const Dataset *dataset, const Word *
                   Model *model) {
   size_t columns = dataset->features.count;
   InputBuilder builder = {run, inputs, training, dataset->table->rows, NEW(ColumnSummary, columns)};
-  *inputs = (Inputs){.problem.words = padded_words(builder.rows),
-                     .computed = dataset->computed};
+  *inputs = (Inputs){.problem.words = padded_words(builder.rows), .computed = dataset->computed};
   for (uint32_t i = 0; i < columns; i++) {
     const Column *column = &dataset->table->columns.items[dataset->features.items[i]];
-    builder.summaries[i] = (ColumnSummary){column, i, .is_quantity = dataset->computed && dataset->computed[i].is_quantity};
+    builder.summaries[i] = (ColumnSummary){
+        column, i, .is_quantity = dataset->computed && dataset->computed[i].is_quantity};
     VEC_PUSH(model->columns, model_string(model, column->name));
   }
   parallel_for(run, columns, summarise_column, &builder);

@@ -278,10 +278,10 @@ void points_fit_adapt(PointsFit *fit) {
       }
     double ridge = (together > 1 ? SOFTMAX_RIDGE_FACTOR : RIDGE_FACTOR) * count / squares;
     for (size_t o = first; o < first + together; o++)
-      fit->ridges[o] =
-          problem->loss == SQUARED_LOSS
-              ? ridge * fit->dispersion
-              : fmin(together > 1 ? MOST_SOFTMAX_RIDGE : MOST_RIDGE, fmax(problem->least_ridge, ridge));
+      fit->ridges[o] = problem->loss == SQUARED_LOSS
+                           ? ridge * fit->dispersion
+                           : fmin(together > 1 ? MOST_SOFTMAX_RIDGE : MOST_RIDGE,
+                                  fmax(problem->least_ridge, ridge));
   }
 }
 

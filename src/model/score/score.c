@@ -27,8 +27,9 @@ static const double MOST_WORK = 3e9;
 /* See best_turn(). Each of the first rules must take a thousandth off the loss, and later ones
  * less. */
 static const double SIZE_COST = 0.1, SIZE_SCALE = 100, NEGLIGIBLE_LOSS = 0.04;
-/* With fewer examples of a class, and this share of the loss left, the held-out loss is too noisy to
- * choose by. A fixed number of heavily shrunk rules then ranks better than the few that it picks. */
+/* With fewer examples of a class, and this share of the loss left, the held-out loss is too noisy
+ * to choose by. A fixed number of heavily shrunk rules then ranks better than the few that it
+ * picks. */
 static const double FEW_OF_A_CLASS = 128, NOISY_LOSS = 0.35, SHRUNK_RIDGE = 6;
 enum { SHRUNK_RULES = 24 };
 static const double CONVERGED = 0.002, NEARLY_CONVERGED = 0.02;
@@ -179,7 +180,9 @@ static void advance_fit(void *data, size_t index, size_t worker) {
 static size_t best_turn(const ScoreLearner *learner) {
   const ScoreTurn *turns = learner->turns.items;
   if (learner->is_shrunk)
-    return learner->may_be_noise && VEC_LAST(learner->turns).loss >= turns->loss ? 0 : learner->turns.count - 1;
+    return learner->may_be_noise && VEC_LAST(learner->turns).loss >= turns->loss
+               ? 0
+               : learner->turns.count - 1;
   double least = INFINITY, negligible = NEGLIGIBLE_LOSS * turns->loss;
   /* A rule for one of many labels can change only that label's part of the loss. */
   double labels = learner->problem.loss == LOGISTIC_LOSS ? (double)learner->problem.outputs : 1;
@@ -213,7 +216,8 @@ static bool goes_on(const ScoreLearner *learner, double most_work) {
   VEC_EACH (fold, learner->fits)
     work += fold->fit.work;
   return !run_stopped(learner->run) && has_room(learner->fits.items->left) &&
-         turn < (learner->is_shrunk ? SHRUNK_RULES : best + PATIENCE + best / 4) && (work < most_work || turn < FEWEST_TURNS);
+         turn < (learner->is_shrunk ? SHRUNK_RULES : best + PATIENCE + best / 4) &&
+         (work < most_work || turn < FEWEST_TURNS);
 }
 
 /* A stopped run has no time to fit fewer rules again, so it takes the points that they had then. */

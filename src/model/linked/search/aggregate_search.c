@@ -203,7 +203,8 @@ static bool may_gain(const SplitNode *node) {
  */
 static double grow(Booster *booster, BoostedOutput *output, SplitNode *node, size_t depth) {
   JudgedProposals best = {0};
-  if (!depth || (depth < DEEPEST && may_gain(node) && has_time_left(booster) && !run_stopped(run_of(booster)))) {
+  if (!depth || (depth < DEEPEST && may_gain(node) && has_time_left(booster) &&
+                 !run_stopped(run_of(booster)))) {
     choose_probes(node);
     best = pool_search(&booster->pool, node, depth || output->trees ? INNER_WIDTH : ROOT_WIDTH);
   }
@@ -240,7 +241,8 @@ static BoostedOutput *next_output(const Booster *booster) {
 static void record_simple_ones(Booster *booster) {
   VEC_EACH (output, booster->outputs) {
     SplitNode root = root_of(booster, output);
-    JudgedProposals best = pool_best(&booster->pool, &root, SIMPLE_FOR_A_SCORE / booster->outputs.count);
+    JudgedProposals best =
+        pool_best(&booster->pool, &root, SIMPLE_FOR_A_SCORE / booster->outputs.count);
     VEC_EACH (judged, best)
       record(booster, judged, false);
     VEC_FREE(best);
@@ -252,7 +254,8 @@ static void boost(Booster *booster) {
   for (BoostedOutput *output; (output = next_output(booster)) && has_work_left(booster);
        output->trees++) {
     if (!has_time_left(booster)) {
-      run_note(run_of(booster), "the search for aggregates ended early, to leave time for the model; a longer --timeout may find more");
+      run_note(run_of(booster), "the search for aggregates ended early, to leave time for the "
+                                "model; a longer --timeout may find more");
       return;
     }
     SplitNode root = root_of(booster, output);

@@ -37,7 +37,8 @@ static PooledProposal pooled(const VariantMaker *maker, const PathAggregate *pro
   return entry;
 }
 
-static void take_into_pool(VariantMaker *maker, const PathAggregate *variant, const double *values) {
+static void take_into_pool(VariantMaker *maker, const PathAggregate *variant,
+                           const double *values) {
   PoolFiller *filler = (PoolFiller *)maker;
   if (fits_bounds(&maker->full->bound.database->run->options, variant))
     VEC_PUSH(filler->made, pooled(maker, variant, values));
@@ -210,7 +211,8 @@ static void judge_pool(NodeSearch *search) {
   ProposalPool *pool = search->pool;
   parallel_for(run_of(pool), (pool->pooled.count + JUDGED_AT_ONCE - 1) / JUDGED_AT_ONCE,
                judge_pooled, search);
-  pool->steps += (double)pool->pooled.count * (JUDGING_STEPS * (double)search->node->examples.count + 600);
+  pool->steps +=
+      (double)pool->pooled.count * (JUDGING_STEPS * (double)search->node->examples.count + 600);
 }
 
 static uint32_t subject_of(const PathAggregate *proposal) {
@@ -288,7 +290,8 @@ JudgedProposals pool_best(ProposalPool *pool, const SplitNode *node, size_t coun
   qsort_r(order, pool->pooled.count, sizeof *order, by_merit, search.merits);
   JudgedProposals best = {0};
   for (size_t i = 0; i < MIN(count, pool->pooled.count); i++)
-    VEC_PUSH(best, (JudgedProposal){pool->pooled.items[order[i]].proposal, .merit = search.merits[order[i]]});
+    VEC_PUSH(best, (JudgedProposal){pool->pooled.items[order[i]].proposal,
+                                    .merit = search.merits[order[i]]});
   free(order);
   free(search.merits);
   return best;

@@ -175,8 +175,8 @@ static void offer_finer_bounds(VariantMaker *maker, PathAggregate parent, const 
 }
 
 /* `parent` lacks the filter. */
-static void offer_in_place_of(VariantMaker *maker, const PathAggregate *parent, const RowFilter *filter,
-                              bool as_share) {
+static void offer_in_place_of(VariantMaker *maker, const PathAggregate *parent,
+                              const RowFilter *filter, bool as_share) {
   bool is_bound =
       filter->window > 0 || filter->test.kind == IS_AT_MOST || filter->test.kind == IS_ABOVE;
   const Bucketing *cell =
@@ -202,8 +202,10 @@ static PathAggregate without_filter(const PathAggregate *parent, size_t index) {
 }
 
 /* A count of dear items may stand in for their total price, which no single change would reach. */
-static void offer_filtered_cell(VariantMaker *maker, PathAggregate shorter, const RowFilter *filter) {
-  const Bucketing *cell = find_cell(shorter.path, (JoinCell){filter->row, filter_column(filter)}, true);
+static void offer_filtered_cell(VariantMaker *maker, PathAggregate shorter,
+                                const RowFilter *filter) {
+  const Bucketing *cell =
+      find_cell(shorter.path, (JoinCell){filter->row, filter_column(filter)}, true);
   if (!cell || !row_is_at_end(shorter.path, filter->row))
     return;
   shorter.aggregate.comparison = NOT_COMPARED;
@@ -236,8 +238,8 @@ void vary_filters(VariantMaker *maker, const PathAggregate *parent) {
     vary_share(maker, parent);
 }
 
-/* A count of cards has nothing to do with an amount of money. Quantities are taken to be of one kind
- * if the results are usually within so many times the column's size. */
+/* A count of cards has nothing to do with an amount of money. Quantities are taken to be of one
+ * kind if the results are usually within so many times the column's size. */
 static bool are_comparable(const VariantMaker *maker, const double *results, uint32_t own) {
   enum { MOST_TIMES = 20 };
   const BoundColumn *column = &maker->full->bound.columns.items[own];
@@ -265,7 +267,8 @@ void vary_comparison(VariantMaker *maker, const PathAggregate *parent) {
     if (!are_comparable(maker, results_of(maker, aggregate->function), *own))
       continue;
     aggregate->own = *own;
-    for (aggregate->comparison = MINUS_OWN; aggregate->comparison <= OVER_OWN; aggregate->comparison++)
+    for (aggregate->comparison = MINUS_OWN; aggregate->comparison <= OVER_OWN;
+         aggregate->comparison++)
       offer_variant(maker, &variant, results_of(maker, aggregate->function));
   }
 }
