@@ -147,6 +147,15 @@ class Invention(InFolder):
         self.assert_finds(16, self.list_task(examples, "f +t -t", *LIST_MODES, "zero -t",
                                              "inc +t -t"))
 
+    def test_a_filter_by_a_recursive_test(self):
+        examples = ""
+        for lists in nested_lists(20):
+            kept = [items for items in lists if any(n % 2 == 0 for n in items)]
+            examples += example(True, lists, kept) + example(False, lists, [*kept, [1]])
+        task = self.list_task(examples, "f +t -t", *LIST_MODES, "even +t")
+        self.write("bias.pl", (task / "bias.pl").read_text() + "enable_negation.")
+        self.assert_finds(20, task)
+
     def test_all_lists_have_some_even_number(self):
         examples = "".join(example(all(any(n % 2 == 0 for n in items) for items in lists), lists)
                            for lists in nested_lists(40))

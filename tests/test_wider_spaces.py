@@ -70,8 +70,8 @@ class WiderSpaces(InFolder):
         self.assertEqual((report["status"], report["size"]), ("optimal", 6))
 
     def test_the_arity_of_inventions_is_bounded(self):
-        bias = "head_pred(f,2). body_pred(p,1). max_vars(2). max_body(2). enable_pi.\n"
-        bias += "max_clauses(2). enable_negation. :- body_literal(C,p,_,_), head_literal(C,f,_,_).\n"
+        bias = "head_pred(f,2). body_pred(p,1). max_vars(2). max_body(2). max_clauses(2).\n"
+        bias += "enable_pi. enable_negation. :- body_literal(C,p,_,_), head_literal(C,f,_,_).\n"
         files = ("p(a). p(b). q(c).", "pos(f(a,c)). pos(f(c,a)). pos(f(c,c)). neg(f(a,b)).")
         report = self.report("learn", self.task(bias, *files))
         self.assertEqual(rules(report), ["f(A,B) :- \\+ inv1(A,B).", "inv1(A,B) :- p(A), p(B)."])

@@ -10,6 +10,7 @@ typedef struct {
   const RuleTrace *trace;
   Drafts *rules;
   SpaceScratch scratch;
+  size_t input; /* the position of the one that shrinks; an output may follow it */
   long work;
 } DescentLister;
 
@@ -39,7 +40,7 @@ static bool shrinks_input(DescentLister *lister, const Draft *draft, const Move 
                           size_t variable) {
   Database *database = lister->space->database;
   const TracedCall *call = &lister->trace->helper;
-  size_t input = call->arity - 2U;
+  size_t input = lister->input;
   Literal literal = move_literal(draft, move);
   Step step;
   step_compile(database, &literal, (VarSet)low_bits(call->arity), &step);
@@ -91,7 +92,7 @@ static void extend_rule(DescentLister *lister, const Draft *parent, const Move *
   VEC_FREE(own);
 }
 
-/* The call's output is the head's, or a new variable. */
+/* Any output of the call is the head's, or a new variable. */
 static void add_calls(DescentLister *lister, const Draft *empty, const Move *first, size_t variable,
                       unsigned literals) {
   const Space *space = lister->space;
@@ -101,9 +102,10 @@ static void add_calls(DescentLister *lister, const Draft *empty, const Move *fir
   draft_extend(space, empty, first, &draft);
   space_follow(space, &lister->scratch, empty, &draft, all->items, all->count, &moves);
   Literal call = empty->rule.head;
-  call.args[call.arity - 2] = (uint8_t)variable;
-  for (int is_new = 0; is_new < 2; is_new++) {
-    call.args[call.arity - 1] = is_new ? draft.rule.variables : call.arity - 1;
+  call.args[lister->input] = (uint8_t)variable;
+  for (size_t is_new = 0; lister->input + is_new < call.arity; is_new++) {
+    if (is_new)
+      call.args[call.arity - 1] = draft.rule.variables;
     Move move = literal_move(&draft, call);
     if (move_fits(space, &draft, &move))
       extend_rule(lister, &draft, &move, &moves, (VarSet)is_new << draft.rule.variables, literals);
@@ -113,12 +115,13 @@ static void add_calls(DescentLister *lister, const Draft *empty, const Move *fir
 
 long list_descending_rules(const Space *space, const RuleTrace *trace, size_t helper,
                            unsigned literals, Drafts *rules) {
-  DescentLister lister = {space, trace, .rules = rules};
+  DescentLister lister = {space, trace, rules,
+                          .input = trace->helper.arity - 1U - count_bits(trace->helper.outputs)};
   Draft empty;
   draft_start(space, helper, &empty);
   VEC_EACH (move, space_root(space, &empty)->moves)
     for (size_t slot = 0; slot < move->fresh && may_add(space, &empty, move); slot++)
-      if (!(move->uses >> (empty.rule.variables - 1) & 1) &&
+      if (!(move->uses >> (lister.input + 1)) &&
           shrinks_input(&lister, &empty, move, empty.rule.variables + slot))
         add_calls(&lister, &empty, move, empty.rule.variables + slot, literals);
   space_scratch_free(&lister.scratch);

@@ -7,8 +7,7 @@
 #include "search/recursive/recursive.h"
 
 /* Appends the helper's rules with so many further literals, up to a limit on the work, and returns
- * the steps taken. The trace's call of the helper has one output, and the input before it shrinks.
- */
+ * the steps taken. The trace has a call of the helper, whose last input is the one that shrinks. */
 long list_descending_rules(const Space *space, const RuleTrace *trace, size_t helper,
                            unsigned literals, Drafts *rules);
 

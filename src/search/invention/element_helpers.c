@@ -123,10 +123,12 @@ static long start_shape(ElementHelper *helper) {
   helper->ended = helper->shape == COUNT_OF(SHAPES);
   if (helper->ended)
     return 0;
+  const RuleTrace *trace = helper->scheme.rules;
+  while (!trace->helper.arity)
+    trace++;
   helper->added = SHAPES[helper->shape].base;
-  return list_descending_rules(helper->space->programs.space, &helper->scheme.rules[STEP_RULE],
-                               helper->invention->id, SHAPES[helper->shape++].literals,
-                               &helper->descending);
+  return list_descending_rules(helper->space->programs.space, trace, helper->invention->id,
+                               SHAPES[helper->shape++].literals, &helper->descending);
 }
 
 /* The rules of one shape share a level, with its minimal rules. */
@@ -183,10 +185,9 @@ static void release(void *state) {
   free(helper);
 }
 
-/* Takes the scheme. A test has so few rules that the search by size is enough. */
+/* Takes the scheme. */
 static void add_scheme(Scheduler *scheduler, ListScheme scheme, bool descends) {
-  if (scheme.arity > task_invented_arity(scheduler->search->task) ||
-      (descends && scheme.arity == scheme.inputs)) {
+  if (scheme.arity > task_invented_arity(scheduler->search->task)) {
     list_scheme_free(&scheme);
     return;
   }

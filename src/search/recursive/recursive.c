@@ -104,6 +104,14 @@ static void close_level(Deepening *deepening, const FoundPrograms *findings) {
   level->size++;
 }
 
+/* Without invention the wider search is quick on most tasks, which a narrow one would only slow. */
+static long narrow_start(const Deepening *deepening) {
+  enum { LONGER_WITHOUT_INVENTION = 15 };
+  long delay = deepening->recursive->search->run->tuning.narrow_delay;
+  return narrowing_invents(&deepening->space->request.narrowing) ? delay
+                                                                 : LONGER_WITHOUT_INVENTION * delay;
+}
+
 /* A narrow search that does not get ahead of the wider one is hardly narrower, and only repeats it.
  * Of those that are behind, the narrowest is the likeliest to get ahead, and alone is on trial. */
 static double weight_now(const Deepening *deepening) {
@@ -112,7 +120,7 @@ static double weight_now(const Deepening *deepening) {
   const Deepening *whole = wider ? wider->state : NULL, *narrower = deepening->narrower;
   if (!wider || whole->space->too_wide)
     return deepening->weight;
-  if (!wider->weight || wider->work < tuning->narrow_delay)
+  if (!wider->weight || wider->work < narrow_start(deepening))
     return 0;
   /* A limit on the body only tells at the larger sizes, so that search gets no trial. */
   if (!narrower && deepening->space->request.narrowing.max_body)
