@@ -60,7 +60,8 @@ static CallReport call_prolog(Database *database, Predicate *predicate, const Te
                         MIN(limits.answers, BRIEF_ANSWERS), limits.symbols};
     CallReport report =
         prolog_call(database->task->prolog, args, early ? brief : limits, rows, NULL);
-    if (report.end != CALL_EXCEEDED)
+    if (report.end != CALL_EXCEEDED ||
+        (report.limit == LIMIT_TERM && limits.symbols == database->modest_symbols))
       return report;
     check_for_loop(database, predicate, args);
     if (!early && database->loops_tabled == tabled)

@@ -6,6 +6,8 @@
 /* A rule is sought for each of so many unproved positives, and so many are compared for each. */
 enum { SEEDS = 4, MOST_FINDINGS = 32 };
 enum { LARGEST_REPLACEMENT = 5 };
+/* Where it is unlikely to help, it waits so many times as long. */
+enum { UNLIKELY_DELAY = 8 };
 
 typedef struct {
   const Scheduler *scheduler;
@@ -182,9 +184,9 @@ static void review(Strategy *strategy, const Strategy *leader) {
   const Tuning *tuning = &search->run->tuning;
   bool is_small = !confusion_errors(search->best.score) &&
                   program_size(&search->best.program) <= tuning->small_program;
-  bool idle = own->finished || is_small ||
-              search->earlier_work + own->scheduler->work < tuning->rule_by_rule_delay;
   bool is_likely = search->best.score.tp > search->best.score.fn;
+  long delay = tuning->rule_by_rule_delay * (is_likely ? 1 : UNLIKELY_DELAY);
+  bool idle = own->finished || is_small || search->earlier_work + own->scheduler->work < delay;
   strategy->weight =
       idle ? 0 : (double)(is_likely ? tuning->rule_by_rule_weight : tuning->fallback_weight);
 }
