@@ -32,6 +32,18 @@ class Learning(InFolder):
         self.assertEqual(rules(report), ["f(A,B) :- each(A,B,inv1).",
                                          "inv1(A,B) :- double(A,C), succ(C,B)."])
 
+    def test_a_fold_may_start_from_a_constant(self):
+        bias = ("head_pred(f,2). body_pred(foldl,4). body_pred(add,3). body_pred(square,2).\n"
+                "type(f,(list,int)). type(foldl,((int,int,int),list,int,int)).\n"
+                "type(add,(int,int,int)). type(square,(int,int)). direction(f,(in,out)).\n"
+                "direction(add,(in,in,out)). direction(square,(in,out)).\n"
+                "magic_value(foldl,2). max_vars(4). max_body(2).\n")
+        bk = "add(A,B,C) :- C is A+B. square(A,B) :- B is A*A."
+        exs = "pos(f([1,2,3],14)). pos(f([4,5],41)). pos(f([7],49)). neg(f([2],2))."
+        report = self.proved(self.task(bias, bk, exs))
+        self.assertEqual(report["size"], 5)
+        self.assertIn("f(A,B) :- foldl(inv1,A,0,B).", rules(report))
+
     def test_constraints_see_hoppers_names(self):
         bk = LISTS + MAP + "higher_order_predicate(map,[2],2,1).\n"
         report = self.proved(self.task(NUMBERS + ONE_MAP % "map_a", bk, ODDS))

@@ -1,13 +1,15 @@
 #include "eval/passing.h"
 
+#include "eval/derived.h"
 #include "prolog/fast/interpreter.h"
 
 static Term goal(const Call *call) {
   const Passing *passing = call->predicate->passing;
-  Term names[MOST_PARAMETERS];
+  Term names[MOST_PARAMETERS], values[MAX_ARITY] = {0};
   for (size_t i = 0; i < passing->form->parameter_count; i++)
     names[i] = passing->passed[i]->signature.name;
-  return form_goal(call->database->terms, passing->form, names, call->args);
+  return form_goal(call->database->terms, passing->form, names,
+ insert_constants(call->predicate, call->args, values));
 }
 
 static const Relation PASSING = {.goal = goal};
@@ -57,6 +59,20 @@ Predicate *derive_passing(Database *database, const HigherOrderForm *form,
   predicate->head_number = (uint8_t)lowest_bit(passing.heads);
   if (!database->any_goal)
     database->any_goal = any_goal_new(database);
+  return predicate;
+}
+
+Predicate *derive_passing_from(Database *database, Predicate *literal, size_t position,
+                               Term value) {
+  Term row[MAX_ARITY] = {0};
+  row[position] = value;
+  Predicate *predicate =
+      derive_with_constants(database, literal, 1U << position, row, (Answers){.rows = row});
+  memset(predicate->stored.selectivity, 0, sizeof predicate->stored.selectivity);
+  predicate->signature.in_head = true;
+  predicate->relation = &PASSING;
+  predicate->passing = literal->passing;
+  predicate->head_number = literal->head_number;
   return predicate;
 }
 

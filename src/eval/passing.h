@@ -19,6 +19,8 @@ typedef struct Passing {
 /* NULL if the types of their contexts clash. */
 Predicate *derive_passing(Database *database, const HigherOrderForm *form,
                           Predicate *const *passed);
+/* The same literal with a constant for one of its variables. */
+Predicate *derive_passing_from(Database *database, Predicate *literal, size_t position, Term value);
 /* What Prolog answers to Module:Goal, which are the two arguments of each row. */
 Answers database_call_goal(Database *database, const Term *args);
 

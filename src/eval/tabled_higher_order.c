@@ -1,6 +1,7 @@
 /* Running a higher-order predicate on a program's own predicates. Its clauses run as in Prolog, and
  * each call of what it was passed goes to the tables. So map(inv1,[a,b],[c,d]) leaves the calls
  * inv1(a,c) and inv1(b,d) there, which are in effect the examples of inv1. */
+#include "eval/derived.h"
 #include "eval/passing.h"
 #include "eval/tabling_internal.h"
 #include "prolog/fast/delegation.h"
@@ -135,13 +136,15 @@ static Unwind take_answer(Delegate *delegate, const Term *row) {
   const HigherOrderForm *form = run->passing->form;
   Term values[MAX_ARITY];
   form_values(tabling->solver.database->terms, form, row, values);
-  for (size_t i = 0; !run->table->style.once && i < form->literal.arity; i++)
+  const Predicate *literal = run->table->predicate;
+  select_cells(values, free_positions(literal), values);
+  for (size_t i = 0; !run->table->style.once && i < literal->signature.arity; i++)
     if (term_is_open(values[i]))
       return stop(run, GOAL_DIVERGED);
   size_t premises = tabling->premises.count - run->first_premise;
   Derivation derivation = {NO_RULE,
                            values,
-                           form->literal.arity,
+                           literal->signature.arity,
                            premises ? tabling->premises.items + run->first_premise : NULL,
                            premises,
                            run->ways};
@@ -152,10 +155,10 @@ void run_higher_order(Tabling *tabling, Subgoal *table) {
   const Database *database = tabling->solver.database;
   const Passing *passing = table->predicate->passing;
   const HigherOrderForm *form = passing->form;
-  Term values[MAX_ARITY] = {0}, args[MAX_ARITY];
-  for (size_t i = 0, unbound = 0; i < form->literal.arity; i++)
-    values[i] = table->key.args[i] ? table->key.args[i] : database->variables[unbound++];
-  form_arguments(database->terms, form, passing->markers, values, args);
+  Term own[MAX_ARITY] = {0}, values[MAX_ARITY] = {0}, args[MAX_ARITY];
+  for (size_t i = 0, unbound = 0; i < table->predicate->signature.arity; i++)
+    own[i] = table->key.args[i] ? table->key.args[i] : database->variables[unbound++];
+  form_arguments(database->terms, form, passing->markers, insert_constants(table->predicate, own, values), args);
   HigherOrderRun run = {
       {passing->markers, form->parameter_count, form->carriers, solve_call, take_answer},
       tabling,

@@ -79,6 +79,17 @@ static bool is_subsumed(const PassedChoice *choice) {
   return false;
 }
 
+/* No call shows which constants would serve, as the answers depend on the program. So there are
+ * only those that a fold starts from, or that say "none". */
+static void add_start_values(Database *database, Predicate *literal) {
+  Terms *terms = database->terms;
+  const Term values[] = {term_integer(terms, 0), term_integer(terms, 1), terms->nil};
+  bool allowed = literal->signature.arity > 1 && database->task->limits.max_magic;
+  EACH_BIT (position, allowed ? literal->signature.may_be_constant : 0)
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+      derive_passing_from(database, literal, position, values[i]);
+}
+
 /* Targets are not negated. */
 static void add_literal(const PassedChoice *choice) {
   bool passes_target = false, passes_argument = false;
@@ -88,9 +99,14 @@ static void add_literal(const PassedChoice *choice) {
   }
   if (!(choice->invents ? passes_argument : passes_target) || is_subsumed(choice))
     return;
-  Predicate *literal = derive_passing(choice->database, choice->form, choice->chosen);
-  if (literal && !passes_target && choice->database->task->limits.negation)
-    derive_negation(choice->database, literal);
+  Database *database = choice->database;
+  Predicate *literal = derive_passing(database, choice->form, choice->chosen);
+  if (!literal)
+    return;
+  add_start_values(database, literal);
+  bool negates = !passes_target && database->task->limits.negation;
+  for (size_t id = literal->id, end = database->predicates.count; negates && id < end; id++)
+    derive_negation(database, database->predicates.items[id]);
 }
 
 static void choose_from(PassedChoice *choice, size_t next) {

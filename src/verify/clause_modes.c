@@ -83,11 +83,18 @@ static const char *learned_number_fault(const Terms *terms, const GoalReading *r
   return NULL;
 }
 
+/* For a literal that passes a predicate of the program. */
+static bool is_only_start_value(const Outline *outline, const OutlineLiteral *literal, Term value) {
+  Terms *terms = outline->terms;
+  return counted_constants_of(outline, literal) == 1 &&
+         (value == terms->nil || value == term_integer(terms, 0) || value == term_integer(terms, 1));
+}
+
 static const char *argument_fault(const ModeCheck *check, size_t place, size_t position) {
   const Outline *outline = check->outline;
   const GoalReading *reading = check->chosen[place];
   const Signature *signature = reading->signature;
-  bool call = place && literal_at(check->clause, place)->callees.count;
+  bool call = place && literal_at(check->clause, place)->called;
   Term argument = reading->args[position];
   if (signature->numerical && signature->numerical != NUMERICAL_ADD && position == 1)
     return learned_number_fault(outline->terms, reading);
@@ -99,6 +106,9 @@ static const char *argument_fault(const ModeCheck *check, size_t place, size_t p
     return "must be a variable or a constant";
   if (call || signature->numerical)
     return "must be a variable";
+  if (place && literal_at(check->clause, place)->callees.count &&
+      !is_only_start_value(outline, literal_at(check->clause, place), argument))
+    return "must be a variable, or the one constant of its literal and 0, 1 or []";
   if ((signature->may_be_constant | signature->must_be_constant) >> position & 1 ||
       is_base_example(outline, check->clause))
     return NULL;

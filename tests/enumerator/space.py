@@ -30,7 +30,7 @@ def modes_of(task: Task, literal: Literal) -> list[Mode]:
 def constants_allowed(task: Task, literal: Literal) -> bool:
     types = task.declared(literal).types
     return task.aleph or not constants(literal) or (
-        bool(variables(literal)) and literal.name != INVENTED
+        bool(variables(literal)) and (literal.name != INVENTED or bool(literal.via))
         and all({None, types[i]} & set(task.constant_types)
                 or (literal.name, i) in task.constant_places for i in constants(literal)))
 
@@ -63,7 +63,8 @@ def literal_allowed(task: Task, literal: Literal, surely: bool) -> bool:
     if literal.name in task.bounds:
         low, high = task.bounds[literal.name]
         return low <= float(literal.args[1]) <= high
-    if fixed and literal.name not in task.background:
+    is_start = [literal.args[i] for i in fixed] in ([-task.offset], [1 - task.offset])
+    if fixed and literal.name not in task.background and not (literal.via and is_start):
         return False
     in_facts = any(all(row[i] == literal.args[i] for i in fixed) for row in predicate.rows)
     if surely and fixed and (predicate.definition or not in_facts):
