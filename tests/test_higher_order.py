@@ -136,7 +136,7 @@ class Declarations(InFolder):
         self.assert_refused(lakatos("learn", SHOPPING, "--join"), "--join", "include")
 
     def test_none_is_dropped_in_silence(self):
-        bk = MAP + "higher_order_predicate(map,[2],2,1). higher_order_predicate(no,[1],1,1)."
+        bk = MAP + "higher_order_predicate(map,[2],2,1). higher_order_predicate(no,[1],1,1). no(a)."
         bias = NUMBERS + "type(map_p_a,(a,b,c)). direction(map_b,(in,out)). max_invented(1)."
         said = self.report("check", self.task(bias, bk, ODDS))["stderr"]
         for part in ("does not define no/2", "map_p_a is not declared with 3", "map_b",

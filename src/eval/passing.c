@@ -9,7 +9,7 @@ static Term goal(const Call *call) {
   for (size_t i = 0; i < passing->form->parameter_count; i++)
     names[i] = passing->passed[i]->signature.name;
   return form_goal(call->database->terms, passing->form, names,
- insert_constants(call->predicate, call->args, values));
+                   insert_constants(call->predicate, call->args, values));
 }
 
 static const Relation PASSING = {.goal = goal};

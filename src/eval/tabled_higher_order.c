@@ -158,7 +158,8 @@ void run_higher_order(Tabling *tabling, Subgoal *table) {
   Term own[MAX_ARITY] = {0}, values[MAX_ARITY] = {0}, args[MAX_ARITY];
   for (size_t i = 0, unbound = 0; i < table->predicate->signature.arity; i++)
     own[i] = table->key.args[i] ? table->key.args[i] : database->variables[unbound++];
-  form_arguments(database->terms, form, passing->markers, insert_constants(table->predicate, own, values), args);
+  form_arguments(database->terms, form, passing->markers,
+                 insert_constants(table->predicate, own, values), args);
   HigherOrderRun run = {
       {passing->markers, form->parameter_count, form->carriers, solve_call, take_answer},
       tabling,

@@ -87,7 +87,8 @@ static const char *learned_number_fault(const Terms *terms, const GoalReading *r
 static bool is_only_start_value(const Outline *outline, const OutlineLiteral *literal, Term value) {
   Terms *terms = outline->terms;
   return counted_constants_of(outline, literal) == 1 &&
-         (value == terms->nil || value == term_integer(terms, 0) || value == term_integer(terms, 1));
+         (value == terms->nil || value == term_integer(terms, 0) ||
+          value == term_integer(terms, 1));
 }
 
 static const char *argument_fault(const ModeCheck *check, size_t place, size_t position) {

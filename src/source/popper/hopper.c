@@ -55,33 +55,45 @@ static int find_context(const Task *task, const HopperDeclaration *declaration) 
   uint32_t most = declaration->arguments;
   for (size_t i = 0; i < declaration->parameters; i++)
     most = MIN(most, declaration->arities[i]);
-  for (uint32_t context = 0; context <= most; context++)
-    if (prolog_definition(task->prolog, declaration->name,
-                          declaration->parameters + declaration->arguments - context) != UNDEFINED)
+  size_t arity = declaration->parameters + declaration->arguments;
+  if (prolog_definition(task->prolog, declaration->name, arity) != UNDEFINED)
+    return 0;
+  for (uint32_t context = 1; context <= most; context++) {
+    CalledArguments calls =
+        prolog_called_arguments(task->prolog, declaration->name, arity - context);
+    bool is_higher_order = calls.count;
+    VEC_FREE(calls);
+    if (is_higher_order)
       return (int)context;
+  }
   return -1;
 }
 
+static char *describe_calls(const Task *task, const HigherOrderForm *form,
+                            const CalledArguments *calls) {
+  Text text = {0};
+  text_printf(&text, "the clauses of %s/%u call %s", term_string(task->terms, form->name),
+              form->arity, calls->count ? "" : "none of its arguments");
+  VEC_EACH (called, *calls)
+    text_printf(&text, "%sargument %u with %u arguments", called == calls->items ? "" : ", and ",
+                called->position + 1, called->other_arity);
+  return text_take(&text);
+}
+
+/* A predicate that is declared and never called does no harm, so long as some other is called. */
 static bool take_calls(const Task *task, const HopperDeclaration *declaration,
                        HigherOrderForm *form) {
   CalledArguments calls = prolog_called_arguments(task->prolog, form->name, form->arity);
-  bool agrees = calls.count == form->parameter_count;
-  for (size_t i = 0; agrees && i < calls.count; i++) {
-    const CalledArgument *called = &calls.items[i];
-    PredicateParameter *parameter = &form->parameters[i];
-    agrees = called->position == i && called->arity == called->other_arity &&
-             called->arity + parameter->context == parameter->passed.arity;
+  bool agrees = calls.count;
+  VEC_EACH (called, calls) {
+    if (!(agrees &= called->position < form->parameter_count))
+      break;
+    PredicateParameter *parameter = &form->parameters[called->position];
+    uint32_t declared = parameter->passed.arity - parameter->context;
+    agrees &= called->arity == declared || called->other_arity == declared;
     form_take_calls(task->terms, form, parameter, called);
   }
-  Text found = {0};
-  VEC_EACH (called, calls)
-    text_printf(&found, "%sargument %u with %u arguments", found.count ? ", and " : "",
-                called->position + 1, called->other_arity);
-  agrees = agrees || complain(task, declaration, true,
-                              format_string("the clauses of %s/%u call %s",
-                                            term_string(task->terms, form->name), form->arity,
-                                            found.count ? found.items : "none of its arguments"));
-  VEC_FREE(found);
+  agrees = agrees || complain(task, declaration, true, describe_calls(task, form, &calls));
   VEC_FREE(calls);
   return agrees;
 }
