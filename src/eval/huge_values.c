@@ -4,6 +4,8 @@
 
 /* A call on a huge number may take this many times the inferences of the predicate's trials. */
 enum { INFERENCE_MARGIN = 50 };
+/* The nanoseconds to make a list cell on a growing stack, and the cells that fill the stack. */
+enum { CELL_WORK = 30, MOST_CELLS = 40000000 };
 
 void database_postpone_huge_values(Database *database) {
   const Task *task = database->task;
@@ -15,13 +17,24 @@ void database_postpone_huge_values(Database *database) {
       (size_t)tuning->modest_symbols + (size_t)tuning->modest_growth * largest;
 }
 
+/* 0 if there is none. */
+static double largest_huge_number(const Database *database, const Term *args, size_t arity) {
+  double largest = 0, number;
+  for (size_t i = 0; i < arity; i++)
+    if (args[i] >= database->own_terms && term_to_number(database->terms, args[i], &number))
+      largest = fmax(largest, fabs(number));
+  return largest > (double)database->task->run->tuning.modest_number ? largest : 0;
+}
+
 bool meets_huge_number(const Database *database, const Term *args, size_t arity) {
-  double number;
-  for (size_t i = 0; database->modest_symbols && i < arity; i++)
-    if (args[i] >= database->own_terms && term_to_number(database->terms, args[i], &number) &&
-        fabs(number) > (double)database->task->run->tuning.modest_number)
-      return true;
-  return false;
+  return database->modest_symbols && largest_huge_number(database, args, arity);
+}
+
+long stack_filling_work(const Call *call) {
+  if (call->database->modest_symbols || !call->predicate->fills_stack)
+    return 0;
+  double cells = largest_huge_number(call->database, call->args, call->predicate->signature.arity);
+  return CELL_WORK * (long)fmin(cells, MOST_CELLS);
 }
 
 CallLimits modest_limits(const Call *call, CallLimits usual) {
@@ -50,6 +63,8 @@ bool postpone_if_cut_short(const Call *call, CallLimits usual, CallLimits modest
                  (report.limit == LIMIT_TERM && modest.symbols < usual.symbols));
   if (cut_short)
     database->postponed_a_call = true;
+  if (cut_short && report.end == CALL_THREW)
+    call->predicate->fills_stack = true;
   return cut_short;
 }
 

@@ -14,6 +14,9 @@ CallLimits modest_limits(const Call *call, CallLimits usual);
 /* Whether a call with modest limits might have ended otherwise with the usual ones. */
 bool postpone_if_cut_short(const Call *call, CallLimits usual, CallLimits modest,
                            CallReport report);
+/* What a call with the usual limits may take beyond its inferences, if the predicate has been seen
+ * to take a number for a length. */
+long stack_filling_work(const Call *call);
 /* Restores the usual limits if a call was postponed, and returns whether one was. */
 bool database_admit_huge_values(Database *database);
 

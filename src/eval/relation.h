@@ -58,9 +58,10 @@ struct Predicate {
   atomic_uint failures;    /* a bit for each CallEnd that failed_calls.h has noted */
   atomic_uint loop_checks; /* these two are for relations/prolog_calls.c */
   atomic_bool is_tabled;
-  bool is_wide, is_slow; /* search/cheap_first.h */
-  bool is_too_wide;      /* no space can hold all its literals */
-  bool restricted;       /* some mode is not usable */
+  atomic_bool fills_stack; /* huge_values.h */
+  bool is_wide, is_slow;   /* search/cheap_first.h */
+  bool is_too_wide;        /* no space can hold all its literals */
+  bool restricted;         /* some mode is not usable */
   /* Of a target or an invented predicate, in any declaration and negated too. Targets come first.
    */
   uint8_t head_number;

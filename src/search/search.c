@@ -220,8 +220,8 @@ static bool admit_large_suppliers(const Search *search) {
  * trust. It is run again if it met such a call, if a mode proves wrong, or with more negatives. */
 static bool must_run_again(Search *search) {
   return !run_stopped(search->run) &&
-         (counterexamples_add(search) || database_admit_huge_values(search->database) ||
-          database_revise_modes(search->database) || admit_large_suppliers(search));
+         (counterexamples_add(search) || database_revise_modes(search->database) ||
+          database_admit_huge_values(search->database) || admit_large_suppliers(search));
 }
 
 static void run_strategies(Search *search) {

@@ -139,6 +139,7 @@ static CallEnd compute(const Call *call, FactTable *rows, long *work) {
   CallLimits modest = modest_limits(call, limits);
   CallReport report =
       background_call(call->database, call->predicate, call->args, modest, rows, work);
+  *work += stack_filling_work(call);
   if (postpone_if_cut_short(call, limits, modest, report))
     return CALL_EXCEEDED;
   if (report.bound_a_blank)
