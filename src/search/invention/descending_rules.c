@@ -49,9 +49,9 @@ static bool shrinks_input(DescentLister *lister, const Draft *draft, const Move 
     for (size_t i = 0; i < call->arity; i++)
       values[i] = row->values[call->columns[i]];
     lister->work += MOVE_WORK;
-    if (descend(database, &step, input, variable, values) &&
-        descend(database, &step, input, variable, values))
-      return true;
+    for (int times = 1; descend(database, &step, input, variable, values); times++)
+      if (times == 2)
+        return true;
   }
   return false;
 }
