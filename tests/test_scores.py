@@ -94,6 +94,17 @@ class Learning(ScoreCase):
         self.assertAlmostEqual(figures["r2"], 1 - squares / sum((t - mean) ** 2 for t in truth))
         self.assertLess(figures["rmse"], 15)
 
+    def test_a_label_beside_a_number_is_scored_on_both_its_classes(self):
+        def price_and_label(*row):
+            return [*price(*row), "yes" if risk(*row) == ["ill"] else "no"]
+
+        table, model, _ = self.fit(price_and_label, names=("price", "ill"))
+        rows = self.scored(model, table, "--keep", "ill")
+        recalls = [sum(row["ill"] == row["ill (given)"] == value for row in rows)
+                   / sum(row["ill (given)"] == value for row in rows) for value in ("yes", "no")]
+        figures = self.report("test", table, model)
+        self.assertAlmostEqual(figures["balanced_accuracy"], sum(recalls) / 2)
+
     def test_types_says_which_targets_are_numbers(self):
         many = self.write("many.csv", rows_of(lambda age, *_: [age // 2]))
         self.assertIn("accuracy", self.learn(many, "--types", "y=text")[1])

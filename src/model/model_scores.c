@@ -48,13 +48,21 @@ char *probability_name(const Model *model, const ModelTarget *target, int index)
                        target_value(model, target, index));
 }
 
+/* Beside numbers alone, a yes-or-no target is scored as if it were the only one: on both classes. */
+static bool has_several_labels(const Model *model) {
+  size_t labels = 0;
+  VEC_EACH (target, model->targets)
+    labels += target->kind != NUMERIC;
+  return labels > 1;
+}
+
 static json_t *describe_target(const Model *model, const ModelTarget *target) {
   json_t *scores = allocated(json_pack("{ss}", "column", target->column));
   int count = (int)target_value_count(model, target);
   for (int i = 0; i < count; i++) {
     const char *value = target_value(model, target, i), *yes = yes_for(value);
     field_append(scores, "classes", json_string(value));
-    if (model->targets.count > 1 && count == 2 && yes &&
+    if (has_several_labels(model) && count == 2 && yes &&
         !strcmp(yes, target_value(model, target, !i)))
       json_object_set_new(scores, "unscored", json_string(value));
   }
