@@ -105,6 +105,13 @@ class Learning(ScoreCase):
         figures = self.report("test", table, model)
         self.assertAlmostEqual(figures["balanced_accuracy"], sum(recalls) / 2)
 
+    def test_an_infinite_target_is_refused(self):
+        table = self.write("rows.csv", [*rows_of(price), [30, "north", "no", "-inf"]])
+        for shape in ("score", "tree"):
+            done = lakatos("learn", table, "--model", shape)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn("the target 'y' is infinite in row 401", done.stderr)
+
     def test_types_says_which_targets_are_numbers(self):
         many = self.write("many.csv", rows_of(lambda age, *_: [age // 2]))
         self.assertIn("accuracy", self.learn(many, "--types", "y=text")[1])
