@@ -123,7 +123,8 @@ static bool check_target(Run *run, const Dataset *dataset, const Column *target)
     return run_bad_input(run, table->path, 0,
                          "the target '%s' has the single class '%s'; learning needs two or more",
                          target->name, target->values.items[0]);
-  if (numeric ? !check_finite(run, table, target) : !check_classes_repeat(run, table, target, known))
+  if (numeric ? !check_finite(run, table, target)
+              : !check_classes_repeat(run, table, target, known))
     return false;
   if (numeric && !target->type_given && classes <= MOST_CLASSES && 2 * classes <= known)
     run_note(run,

@@ -48,7 +48,8 @@ char *probability_name(const Model *model, const ModelTarget *target, int index)
                        target_value(model, target, index));
 }
 
-/* Beside numbers alone, a yes-or-no target is scored as if it were the only one: on both classes. */
+/* Beside numbers alone, a yes-or-no target is scored as if it were the only one: on both classes.
+ */
 static bool has_several_labels(const Model *model) {
   size_t labels = 0;
   VEC_EACH (target, model->targets)
