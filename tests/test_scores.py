@@ -106,11 +106,13 @@ class Learning(ScoreCase):
         self.assertAlmostEqual(figures["balanced_accuracy"], sum(recalls) / 2)
 
     def test_an_infinite_target_is_refused(self):
-        table = self.write("rows.csv", [*rows_of(price), [30, "north", "no", "-inf"]])
-        for shape in ("score", "tree"):
-            done = lakatos("learn", table, "--model", shape)
+        _, model, _ = self.fit(price)
+        table = self.write("odd.csv", [*rows_of(price), [30, "north", "no", "-inf"]])
+        for command in (("learn", table), ("learn", table, "--model", "tree"),
+                        ("test", table, model)):
+            done = lakatos(*command)
             self.assertEqual(done.returncode, 2)
-            self.assertIn("the target 'y' is infinite in row 401", done.stderr)
+            self.assertRegex(done.stderr, "odd.csv:402: .*is infinite")
 
     def test_types_says_which_targets_are_numbers(self):
         many = self.write("many.csv", rows_of(lambda age, *_: [age // 2]))

@@ -99,19 +99,16 @@ static bool check_classes_repeat(Run *run, const Table *table, const Column *tar
   return true;
 }
 
-/* One infinite value would make every mean and every error infinite. */
-static bool check_finite(Run *run, const Table *table, const Column *target) {
+bool check_finite_target(Table *table, const Column *target) {
   for (size_t row = 0; row < table->rows; row++)
     if (isinf(column_number(target, row)))
-      return run_bad_input(run, table->path, 0,
-                           "the target '%s' is infinite in row %zu; give that cell a finite "
-                           "number, or leave it empty",
-                           target->name, row + 1);
+      return column_refuse(table, target, column_code(target, row),
+                           "is infinite; give a target a finite number, or leave it empty");
   return true;
 }
 
 static bool check_target(Run *run, const Dataset *dataset, const Column *target) {
-  const Table *table = dataset->table;
+  Table *table = dataset->table;
   size_t classes = target->values.count, known = 0;
   bool numeric = run->options.model != SHAPE_RULES && target_is_quantity(target);
   for (size_t row = 0; row < table->rows; row++)
@@ -123,7 +120,7 @@ static bool check_target(Run *run, const Dataset *dataset, const Column *target)
     return run_bad_input(run, table->path, 0,
                          "the target '%s' has the single class '%s'; learning needs two or more",
                          target->name, target->values.items[0]);
-  if (numeric ? !check_finite(run, table, target)
+  if (numeric ? !check_finite_target(table, target)
               : !check_classes_repeat(run, table, target, known))
     return false;
   if (numeric && !target->type_given && classes <= MOST_CLASSES && 2 * classes <= known)

@@ -37,6 +37,10 @@ static inline const Column *dataset_target(const Dataset *dataset, size_t index)
 /* Whether a target holds numbers of which there are too many to be classes, or --types says so. */
 bool target_is_quantity(const Column *target);
 
+/* Refuses a numeric target with an infinite cell, which would make every mean and error infinite.
+ */
+bool check_finite_target(Table *table, const Column *target);
+
 /* What --model names; or else a score if some target is a quantity, and otherwise rules. */
 ModelShape dataset_shape(const Run *run, const Dataset *dataset);
 

@@ -1,5 +1,6 @@
 #include "model/model_stream.h"
 
+#include "model/dataset.h"
 #include "model/linked/linked_rows.h"
 #include "model/model_columns.h"
 #include "model/model_scores.h"
@@ -68,10 +69,12 @@ bool stream_keep_targets(ModelStream *stream, bool required) {
 }
 
 /* A score means nothing where the table names the classes in another way. */
-static bool check_classes(const ModelStream *stream, const ModelTarget *target) {
+static bool check_truth(const ModelStream *stream, const ModelTarget *target) {
   Column *truth = table_find(stream->table, target->column);
-  if (!truth || !truth->is_target || target->kind == NUMERIC)
+  if (!truth || !truth->is_target)
     return true;
+  if (target->kind == NUMERIC)
+    return !stream->needs_targets || check_finite_target(stream->table, truth);
   uint32_t unknown = 0;
   for (uint32_t code = (uint32_t)truth->values.count; code; code--)
     if (target_class_named(&stream->model, target, truth->values.items[code - 1]) == NO_CLASS)
@@ -125,7 +128,7 @@ bool stream_read(ModelStream *stream, size_t rows) {
   if (!read_batch(stream, rows) || (stream->table->rows && !read_weights(stream)))
     return false;
   VEC_EACH (target, stream->model.targets)
-    if (!check_classes(stream, target))
+    if (!check_truth(stream, target))
       return false;
   coverage_evaluate(&stream->coverage, &stream->model, stream->table->rows);
   return stream->table->rows;
