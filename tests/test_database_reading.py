@@ -1,5 +1,6 @@
 """Reading databases: their sources, keys, links and times, as `check` shows them."""
 
+import datetime
 import gzip
 import random
 import sqlite3
@@ -8,7 +9,8 @@ from contextlib import closing
 
 from support.databases import Database, postgresql_database, shop, table
 from support.postgres import Postgres, free_port
-from support.product import InFolder, lakatos
+from support.product import lakatos
+from support.tables import TableCase
 
 LEAVES = ("--target", "customers.leaves")
 
@@ -31,7 +33,7 @@ def without_origins(survey):
             [each | {"origin": None} for each in survey["links"]])
 
 
-class WithDatabases(InFolder):
+class WithDatabases(TableCase):
     def script(self, text, name="data.db"):
         with closing(sqlite3.connect(self.folder / name)) as connection:
             connection.executescript("PRAGMA synchronous = off;" + text)
@@ -102,13 +104,13 @@ class Servers(WithDatabases):
                 E'a\t\\' || n % 2 FROM generate_series(1, 30) n;
             CREATE TABLE parts (n int, whole uuid REFERENCES "a ""b"".c") PARTITION BY HASH (n);
             CREATE TABLE part PARTITION OF parts FOR VALUES WITH (MODULUS 1, REMAINDER 0);
-            CREATE VIEW copy AS SELECT * FROM parts;
+            CREATE VIEW copy AS SELECT * FROM parts; CREATE TABLE old () INHERITS ("a ""b"".c");
             CREATE SCHEMA other; CREATE TABLE other.far (id int);
             CREATE SCHEMA near; CREATE TABLE near.by (one uuid REFERENCES "a ""b"".c");""")
         url += "?options=-cDateStyle%3DSQL,DMY%20-cTimeZone%3DAsia/Tokyo%20-cbytea_output%3Descape"
         survey = self.report("check", url, "--target", 'a "b".c.is, ok')
         self.assertEqual(links(survey), {'parts.whole=a "b".c.id', 'by.one=a "b".c.id'})
-        self.assertEqual(survey["left_out"], ["copy", "far"])
+        self.assertEqual(survey["left_out"], ["copy", "far", "old"])
         self.assertEqual(list(columns(survey, 'a "b".c').values()),
                          ["key", "target", "time", "attribute", "blob", "attribute"])
         learned = self.report("learn", url, "--target", "is, ok", "--ignore", "size")["program"]
@@ -181,6 +183,25 @@ class Sqlite(WithDatabases):
                             "--ignore 'c.r'")
         self.assertEqual(links(self.report("check", path, "--ignore", "c.r")), set())
 
+    def test_a_copy_of_the_target_is_not_tested(self):
+        path = self.script("""CREATE TABLE t (id integer PRIMARY KEY, x, y);
+            INSERT INTO t WITH RECURSIVE k(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM k
+                WHERE i < 40) SELECT i, i % 3, i % 2 FROM k;
+            CREATE TABLE backup (id REFERENCES t, Y); INSERT INTO backup SELECT id, 1.0 * y FROM t;
+            CREATE TABLE other (id REFERENCES t, y); INSERT INTO other SELECT id, x FROM t;
+            UPDATE t SET y = NULL WHERE id < 5;""")
+        survey = self.report("check", path, "--target", "t.y")
+        self.assertEqual(columns(survey, "backup")["Y"], "copy of target")
+        self.assertEqual(columns(survey, "other")["y"], "attribute")
+
+    def test_the_query_gives_a_whole_key_without_a_point(self):
+        path = self.script("CREATE TABLE t (id real); INSERT INTO t VALUES (5), (5.5);")
+        model = self.write("m.pl", "% Lakatos table model, format 3.\nexamples(t, [id]). 'y = a'(_).")
+        with closing(sqlite3.connect(path)) as connection:
+            rows = connection.execute(self.output("export", model, "--to", "sqlite"))
+            self.assertEqual([f"{key},{y}" for key, y in rows],
+                             self.output("predict", model, path).split()[1:])
+
     def test_no_link_goes_through_the_target(self):
         path = self.script("""CREATE TABLE kind (id PRIMARY KEY); INSERT INTO kind VALUES (1), (2);
             CREATE TABLE t (kind_id REFERENCES kind); INSERT INTO t VALUES (1), (2);""")
@@ -203,6 +224,25 @@ class Folders(WithDatabases):
         self.report("check", self.folder / "db", "--ignore", "bad")
         self.write("db/pets.csv", "id\n")
         self.assert_refused(lakatos("check", self.folder / "db"), "hold the table 'pets'")
+
+    def test_cells_that_no_link_reaches_need_not_make_sense(self):
+        tables = shop().tables | {"notes": table("day", [["01/02/2020"], ["03/04/2020"]])}
+        self.assertEqual(columns(self.survey(tables, *LEAVES), "notes"), {"day": "not reached"})
+
+    def test_a_class_is_spelled_alike_from_every_type(self):
+        spellings = ["10.0", "10.00", "0.0", "-1.50", "-1.5", "10"]
+        path = Database({"t": table("x y", [(float(y), y) for y in spellings * 9])}).csv(self.folder)
+        model = self.folder / "m.pl"
+        self.output("learn", path, "--target", "y", "--model", "tree", "--positive", 10, "-o", model)
+        self.assertEqual({line.split(",")[1] for line in self.output("predict", model, path).split()},
+                         {"y", "10", "0", "-1.5"})
+        self.assertIn("accuracy 1.0000", self.output("test", path, model))
+
+    def test_a_link_that_finds_nothing_is_named(self):
+        path = Database({"p": table("code", [["007"], ["008"]]),
+                         "t": table("p y", [(7, "a"), (8, "b"), (None, "a")])}).csv(self.folder)
+        self.assertIn("t.p=p.code finds no row for 2 of its 2 keys, such as '7'",
+                      lakatos("check", path, "--link", "t.p=p.code").stderr)
 
     def test_a_task_may_have_tables_beside_it(self):
         self.write("results.csv", "a,b\n1,2\n")
@@ -417,6 +457,35 @@ class Times(WithDatabases):
         self.assertEqual(self.times(tables, "--time", "year,buy.season"), ("year", "season"))
         self.asks(tables, by_year, "only dates")
         self.asks(tables, ["--time", "year,buy.sent"], "must hold numbers")
+
+    def spelled(self, own, linked, names="loan_id paid"):
+        days = [datetime.datetime(2020, 1, 1) + datetime.timedelta(9 * n) for n in range(40)]
+        return {"loan": table("loan_id made y", [(n, own(day), n % 2) for n, day in enumerate(days)]),
+                "pay": table(names, [(n % 30, *[linked(day)] * names.count(" "))
+                                     for n, day in enumerate(days)])}
+
+    def test_times_that_are_not_stored_as_dates(self):
+        seconds = datetime.datetime.timestamp
+        numbers = {"seconds since": seconds, "milliseconds": lambda day: int(seconds(day)) * 1000,
+                   "20240131": lambda day: f"{day:%Y%m%d}",
+                   "Julian": lambda day: day.toordinal() + 1721424.5}
+        target = ["--target", "loan.y"]
+        for name, spell in numbers.items():
+            self.assertEqual(by_table(self.survey(self.spelled(spell, spell), *target), "time"),
+                             {"loan": "made", "pay": "paid"})
+            self.refuses(self.spelled(str, spell), target, name, "'paid'", "pay.none")
+        self.refuses(self.spelled(str, lambda day: f"{day} +0000 UTC"), target, "among other text")
+        self.refuses(self.spelled(seconds, numbers["milliseconds"]), target, "in one way")
+        self.refuses(self.spelled(seconds, seconds, "loan_id due paid"), target, "several times")
+        chosen = self.survey(self.spelled(seconds, seconds, "loan_id due paid"), *target,
+                             "--time", "made,pay.due")
+        self.assertEqual(columns(chosen, "pay")["paid"], "later date")
+        years = self.spelled(lambda day: day.year, lambda day: day.year)
+        self.assertFalse(self.survey(years, *target)["timed"])
+        self.assertEqual(by_table(self.survey(years, *target, "--time", "made"), "time")["pay"],
+                         "paid")
+        for amount in (lambda day: 10 ** 9 + day.day), (lambda day: 2000 + day.day):
+            self.assertIsNone(by_table(self.survey(self.spelled(str, amount), *target), "time")["pay"])
 
     def test_the_text_says_what_each_row_sees(self):
         text = lakatos("check", shop().sqlite(self.folder), *LEAVES).stdout

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "model/linked/schema.h"
 
 /* Rules that need more columns than MOST_TRIED were not given the answer by one. */
 enum { ROWS_SAMPLED = 1 << 12, MOST_TRIED = 8, MOST_NOTES = 3 };
@@ -107,8 +108,11 @@ void note_giveaways(Run *run, const Dataset *dataset, const Model *model) {
           notes++ < MOST_NOTES)
         run_note(run,
                  "'%s' alone gives the target '%s' away; if it is not known at the time of "
-                 "prediction, leave it out with --ignore",
-                 name, target->column);
+                 "prediction, %s with --ignore",
+                 name, target->column,
+                 model_aggregate(model, tested.items[i])
+                     ? "give the linked rows a time with --time, or leave their table or column out"
+                     : "leave it out");
     }
     VEC_FREE(tested);
   }

@@ -111,10 +111,12 @@ static void write_outputs(SqlQuery *query) {
     VEC_PUSH(columns, schema ? "id AS \"row\"" : "key1 AS \"row\"");
   }
   for (size_t i = 0; i < query->kept.count; i++) {
-    VEC_PUSH(columns,
-             format_string("key%zu AS %s", i + 1, kept_heading(query, query->kept.items[i])));
-    if (schema && i < schema->key.count)
+    const char *cell = format_string("key%zu", i + 1);
+    if (schema && i < schema->key.count) {
+      cell = format_string(query->dialect->shown_key, cell);
       VEC_PUSH(order, format_string("%zu", i + 1));
+    }
+    VEC_PUSH(columns, format_string("%s AS %s", cell, kept_heading(query, query->kept.items[i])));
   }
   text_add(&query->text, list_expression((ListSyntax){"\nSELECT ", ", ", "", NULL}, &columns));
   VEC_EACH (output, query->translation.outputs)

@@ -164,6 +164,8 @@ const Dialect SQLITE_DIALECT = {
     .finite = "NULLIF(NULLIF(CAST(%s AS REAL), 9e999), -9e999)",
     .milliseconds = "round((%s) * 86400000)",
     .whole = "round(%s)",
+    .shown_key = "iif(typeof(%1$s) = 'real' AND %1$s = CAST(%1$s AS INTEGER), "
+                 "CAST(%1$s AS INTEGER), %1$s)",
     .by_bytes = "%s"};
 
 /* JSON spells a date in ISO 8601, whatever the session's DateStyle. The epoch of a time stamp with
@@ -198,4 +200,5 @@ const Dialect POSTGRESQL_DIALECT = {
               "n::float8 END\n      FROM (SELECT %s AS n OFFSET 0) AS given)",
     .milliseconds = "round(date_part('epoch', %s) * 1000)",
     .whole = "(SELECT sign(x) * floor(abs(x) + 0.5) FROM (SELECT %s AS x) AS given)",
+    .shown_key = "%s",
     .by_bytes = "%s COLLATE \"C\""};

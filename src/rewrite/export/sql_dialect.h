@@ -29,6 +29,7 @@ typedef struct {
   const char *finite;       /* a number as a double, or null if it is infinite */
   const char *milliseconds; /* in a difference of dates, as a whole double */
   const char *whole;        /* a double, rounded half away from zero */
+  const char *shown_key;    /* a key as `predict` prints it, as far as it still equals the cell */
   const char *by_bytes;     /* a text that is compared as strcmp() does */
 } Dialect;
 

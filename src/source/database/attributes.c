@@ -1,7 +1,10 @@
 /* Which columns a rule may test. */
+#include "source/database/hidden_times.h"
 #include "source/database/loading.h"
 
 #include "base/numbers.h"
+
+#include <strings.h>
 
 /* A short list that many rows refer to, such as of countries or statuses. Its names are categories
  * to those rows, though they identify its own. */
@@ -88,8 +91,14 @@ void restore_values(RelationalDatabase *database, DatabaseTable *table) {
 /* Under --time, a linked row's other dates may lie in the future of the row that sees it. */
 bool is_later_date(const RelationalDatabase *database, const DatabaseTable *table,
                    uint32_t column) {
-  return column_at(table, column)->type == TYPE_DATE && table->time != NO_COLUMN &&
-         has_target(database) && index_of(database, table) != database->target;
+  if (table->time == NO_COLUMN || !has_target(database) ||
+      index_of(database, table) == database->target)
+    return false;
+  size_t rows = table->table->rows;
+  TimeSpan span = column_time_span(column_at(table, column), rows);
+  return column_at(table, column)->type == TYPE_DATE ||
+         (span.notation > AS_YEARS &&
+          spans_overlap(span, column_time_span(column_at(table, (size_t)table->time), rows)));
 }
 
 static bool may_be_tested(const RelationalDatabase *database, const DatabaseTable *table,
@@ -102,6 +111,55 @@ static bool may_be_tested(const RelationalDatabase *database, const DatabaseTabl
          !is_bare_key(database, table, index) && !is_later_date(database, table, index);
 }
 
+/* False if either is missing. */
+static bool same_cell(const Column *a, size_t row, const Column *b, size_t other_row) {
+  const char *text = column_text(a, row), *other = column_text(b, other_row);
+  return column_number(a, row) == column_number(b, other_row) ||
+         (text && other && !strcasecmp(text, other));
+}
+
+static bool has_cell(const Column *column, size_t row) {
+  return column_code(column, row) || !isnan(column_number(column, row));
+}
+
+/* Whether the two ends of a link always agree, in too many and too varied rows for chance. */
+static bool agree_along(const ForeignKey *link, size_t rows, const Column *child,
+                        const Column *parent) {
+  enum { FEWEST_PAIRS = 20 };
+  size_t pairs = 0, first = 0;
+  bool varies = false;
+  for (size_t row = 0; row < rows; row++) {
+    uint32_t parent_row = link->parent_rows[row];
+    if (parent_row == NO_ROW || !has_cell(child, row) || !has_cell(parent, parent_row))
+      continue;
+    if (!same_cell(child, row, parent, parent_row))
+      return false;
+    first = pairs++ ? first : row;
+    varies |= !same_cell(child, row, child, first);
+  }
+  return varies && pairs >= FEWEST_PAIRS;
+}
+
+/* A backup, a view's own table or a denormalised child repeats the label under its name, and so
+ * would show an example its own. */
+static bool copies_target(const RelationalDatabase *database, const DatabaseTable *table,
+                          const Column *column) {
+  const DatabaseTable *examples = &database->tables.items[database->target];
+  uint32_t index = index_of(database, table);
+  VEC_EACH (target, database->target_columns) {
+    const Column *label = column_at(examples, *target);
+    if (table == examples || strcasecmp(label->name, column->name) != 0)
+      continue;
+    VEC_EACH (link, database->foreign_keys)
+      if ((link->child == index && link->parent == database->target &&
+           agree_along(link, table->table->rows, column, label)) ||
+          (link->child == database->target && link->parent == index &&
+           agree_along(link, examples->table->rows, label, column)))
+        return true;
+  }
+  return false;
+}
+
 void choose_attributes(RelationalDatabase *database, DatabaseTable *table) {
   Word *all = bitset_new(table->table->rows + 1);
   bitset_fill(all, table->table->rows);
@@ -110,8 +168,12 @@ void choose_attributes(RelationalDatabase *database, DatabaseTable *table) {
     if (!may_be_tested(database, table, c))
       continue;
     const Column *column = column_at(table, c);
-    if (!(keeps_names && column->type == TYPE_TEXT) &&
-        column_is_identifier(table->table, column, all))
+    if (copies_target(database, table, column)) {
+      table->sources.items[c].copies_target = true;
+      run_note(database->run, "%s.%s repeats the target in every linked row, so no rule tests it",
+               table->name, column->name);
+    } else if (!(keeps_names && column->type == TYPE_TEXT) &&
+               column_is_identifier(table->table, column, all))
       table->sources.items[c].is_identifier = true;
     else
       VEC_PUSH(table->attributes, c);

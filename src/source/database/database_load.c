@@ -56,6 +56,34 @@ static void note_unreached(const RelationalDatabase *database) {
   VEC_FREE(names);
 }
 
+/* No rule can test these cells, so none of them need make sense. */
+static void drop_values(DatabaseTable *table) {
+  VEC_EACH (column, table->table->columns) {
+    column_clear(column);
+    column->keep = 0;
+  }
+}
+
+/* A source may give the class 1 as 1.0 or 1.00, by the type in which it stores it. */
+static void drop_trailing_zeros(Column *target) {
+  uint32_t *same = column_same_codes(target);
+  VEC_EACH (value, target->values) {
+    char *point = *value + (**value == '-') + leading_digits(*value + (**value == '-'));
+    if (*point != '.' || point == *value || point[1 + leading_digits(point + 1)])
+      continue;
+    char *last = point + strlen(point) - 1;
+    while (*last == '0')
+      last--;
+    last[last != point] = '\0';
+  }
+  column_recode(target, same);
+  /* Spellings that have become equal now find one code. */
+  for (uint32_t code = 1; code <= target->values.count; code++)
+    same[code] = column_code_of(target, target->values.items[code - 1]);
+  column_recode(target, same);
+  free(same);
+}
+
 static bool read_whole(RelationalDatabase *database, const Numbers *tables) {
   KeyInference inference = inference_start(database);
   VEC_EACH (table, database->tables)
@@ -66,10 +94,18 @@ static bool read_whole(RelationalDatabase *database, const Numbers *tables) {
   inference_finish(&inference);
   mark_reached(database);
   note_unreached(database);
-  VEC_EACH (table, database->tables)
+  VEC_EACH (table, database->tables) {
     restore_values(database, table);
+    if (!table->is_reached)
+      drop_values(table);
+  }
   if (!database_settle(database, tables) || !choose_times(database))
     return false;
+  VEC_EACH (column, database->target_columns) {
+    Column *target = column_at(&database->tables.items[database->target], *column);
+    if (target->type == TYPE_NUMBER)
+      drop_trailing_zeros(target);
+  }
   VEC_EACH (table, database->tables)
     choose_attributes(database, table);
   return true;

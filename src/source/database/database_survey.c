@@ -29,8 +29,12 @@ static const char *role_of(const RelationalDatabase *database, const DatabaseTab
     return "key";
   if (source->is_ignored || source->is_reference)
     return "ignored";
+  if (!table->is_reached)
+    return "not reached";
   if (source->has_blobs)
     return "blob";
+  if (source->copies_target)
+    return "copy of target";
   if (source->is_identifier)
     return "identifier";
   return is_later_date(database, table, column) ? "later date" : "empty";

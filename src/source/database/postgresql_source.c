@@ -8,7 +8,8 @@
   F(conninfoParse)                                                                                 \
   F(conninfoFree)                                                                                  \
   F(connectdbParams)                                                                               \
-  F(status) F(errorMessage) F(finish) F(setNoticeProcessor) F(exec) F(execParams) F(resultStatus)  \
+  F(status)                                                                                        \
+  F(errorMessage) F(finish) F(setNoticeProcessor) F(exec) F(execParams) F(resultStatus)            \
       F(resultErrorField) F(ntuples) F(nfields) F(fname) F(ftype) F(getvalue) F(getisnull)         \
           F(clear) F(getCopyData) F(getResult) F(freemem)
 
@@ -32,14 +33,16 @@ static const char BEGIN[] =
     "SET LOCAL bytea_output = 'hex'; SET LOCAL synchronize_seqscans = off;"
     "SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL enable_indexonlyscan = off";
 
-/* A schema is near if it is on the search path, or has a foreign key to or from one that is. */
+/* A schema is near if it is on the search path, or has a foreign key to or from one that is. A
+ * table that inherits from another counts as a view, since the other has its rows too. */
 enum { TABLE_ID, TABLE_NAME, TABLE_SCHEMA, IS_VISIBLE, IS_VIEW, IS_NEAR };
 static const char TABLES[] =
     "WITH joined AS (SELECT a.relnamespace AS one, b.relnamespace AS other FROM pg_constraint k"
     "  JOIN pg_class a ON a.oid IN (k.conrelid, k.confrelid)"
     "  JOIN pg_class b ON b.oid IN (k.conrelid, k.confrelid) AND pg_table_is_visible(b.oid)"
     "  WHERE k.contype = 'f') "
-    "SELECT c.oid, c.relname, n.nspname, pg_table_is_visible(c.oid), c.relkind NOT IN ('r', 'p'),"
+    "SELECT c.oid, c.relname, n.nspname, pg_table_is_visible(c.oid),"
+    "  c.relkind NOT IN ('r', 'p') OR c.oid IN (SELECT inhrelid FROM pg_inherits),"
     "  pg_table_is_visible(c.oid) OR n.oid IN (SELECT one FROM joined) "
     "FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
     "WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition"

@@ -210,14 +210,20 @@ void add_link_name(Text *text, const RelationalDatabase *database, const Foreign
   add_column_names(text, &database->tables.items[link->parent], &link->parent_columns);
 }
 
-static void add_repeated_key(Text *message, const DatabaseTable *table, const Numbers *columns,
-                             size_t row) {
-  text_add(message, "the key ");
+static void add_quoted_key(Text *message, const DatabaseTable *table, const Numbers *columns,
+                           size_t row) {
   VEC_EACH (column, *columns) {
     text_add(message, column == columns->items ? "'" : "', '");
     key_text(message, table, *column, row);
   }
-  text_add(message, "' is in several rows, but ");
+  text_add(message, "'");
+}
+
+static void add_repeated_key(Text *message, const DatabaseTable *table, const Numbers *columns,
+                             size_t row) {
+  text_add(message, "the key ");
+  add_quoted_key(message, table, columns, row);
+  text_add(message, " is in several rows, but ");
 }
 
 static bool check_target_key(const RelationalDatabase *database) {
@@ -277,6 +283,27 @@ static void follow_rows(void *data, size_t job, size_t worker) {
   following->dangling += dangling;
 }
 
+/* Keys that are spelled in two ways, as 7 and 007 are, would leave the link empty unnoticed. A
+ * model may well be applied to a few of the parents, so then only a link that is empty counts. */
+static void warn_of_dangling(const RelationalDatabase *database, const ForeignKey *link,
+                             const KeyColumns *children) {
+  size_t linked = 0, example = 0;
+  for (size_t row = children->rows; link->dangling && row--;)
+    if (link->parent_rows[row] != NO_ROW)
+      linked++;
+    else if (!key_is_missing(children, row))
+      example = row;
+  if (!link->dangling || linked > (database->use == FOR_LEARNING ? link->dangling / 9 : 0))
+    return;
+  Text name = {0}, key = {0};
+  add_link_name(&name, database, link);
+  add_quoted_key(&key, &database->tables.items[link->child], &link->child_columns, example);
+  run_warn(database->run, "the link %s finds no row for %zu of its %zu keys, such as %s",
+           name.items, link->dangling, link->dangling + linked, key.items);
+  VEC_FREE(name);
+  VEC_FREE(key);
+}
+
 static bool follow_link(RelationalDatabase *database, ForeignKey *link, const KeyIndex *parents) {
   LinkFollowing following = {
       link, parents, key_columns(&database->tables.items[link->child], &link->child_columns), 0};
@@ -284,6 +311,7 @@ static bool follow_link(RelationalDatabase *database, ForeignKey *link, const Ke
   link->parent_rows = NEW(uint32_t, rows + 1);
   parallel_for(database->run, (rows + ROWS_IN_A_JOB - 1) / ROWS_IN_A_JOB, follow_rows, &following);
   link->dangling = following.dangling;
+  warn_of_dangling(database, link, &following.children);
   for (size_t row = 0; parents->repeats_mark && row < rows; row++)
     if (link->parent_rows[row] != NO_ROW && key_is_missing(&following.children, row))
       return refuse_repeat(database, link, link->parent_rows[row]);

@@ -25,6 +25,7 @@ typedef struct {
   bool is_reference;  /* it refers to another table, even if that link is not followed */
   bool has_blobs;     /* which are read as missing, except in a key */
   bool is_identifier; /* it is no key, but only names the rows */
+  bool copies_target; /* it is in a linked table, and repeats the label */
 } SourceColumn;
 
 typedef struct {

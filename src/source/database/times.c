@@ -1,5 +1,6 @@
 /* Chooses, for each table, the column that says from when a row is known. A wrong choice would show
  * a row the future, so whatever is in doubt is a question to the user. */
+#include "source/database/hidden_times.h"
 #include "source/database/loading.h"
 
 static bool is_empty(const Column *column) {
@@ -54,9 +55,52 @@ static const DatabaseTable *first_dated(const RelationalDatabase *database) {
   return NULL;
 }
 
+static TimeSpan span_of(const DatabaseTable *table, uint32_t column) {
+  return column_time_span(column_at(table, column), table->table->rows);
+}
+
+/* The columns that seem to hold times of the same period as `wanted`. Years say too little about a
+ * finer time, and many an amount looks like one. Free the list. */
+static Numbers columns_in_period(const DatabaseTable *table, TimeSpan wanted) {
+  Numbers found = {0};
+  for (uint32_t c = 0; wanted.notation && c < table->sources.count; c++) {
+    TimeSpan span = span_of(table, c);
+    if (spans_overlap(span, wanted) && (span.notation != AS_YEARS || wanted.notation == AS_YEARS))
+      VEC_PUSH(found, c);
+  }
+  return found;
+}
+
+static bool is_period_of_linked_table(const RelationalDatabase *database, TimeSpan span) {
+  bool shared = false;
+  VEC_EACH (table, database->tables)
+    if (table->is_reached && index_of(database, table) != database->target) {
+      Numbers columns = columns_in_period(table, span);
+      shared |= columns.count > 0;
+      VEC_FREE(columns);
+    }
+  return shared;
+}
+
+/* The target's dates. Failing those, its numbers that stand for dates, if a linked table bears that
+ * out. Free the list. */
+static Numbers target_dates(const RelationalDatabase *database) {
+  const DatabaseTable *target = &database->tables.items[database->target];
+  Numbers dates = date_columns(target);
+  if (dates.count)
+    return dates;
+  for (uint32_t c = 0; c < target->sources.count; c++) {
+    TimeSpan span = span_of(target, c);
+    if (span.notation > AS_YEARS && may_be_key(database, database->target, c) &&
+        is_period_of_linked_table(database, span))
+      VEC_PUSH(dates, c);
+  }
+  return dates;
+}
+
 static bool infer_target_time(RelationalDatabase *database) {
   DatabaseTable *target = &database->tables.items[database->target];
-  Numbers dates = date_columns(target);
+  Numbers dates = target_dates(database);
   char *names = listed_names(target, &dates);
   const DatabaseTable *dated = first_dated(database);
   if (dates.count == 1) {
@@ -119,6 +163,43 @@ static bool ask_for_time(const RelationalDatabase *database, const DatabaseTable
                   table->name, cause, given, table->name, example, table->name);
 }
 
+static bool ask_to_convert(const RelationalDatabase *database, const DatabaseTable *table,
+                           uint32_t column, TimeNotation wanted) {
+  const char *name = column_at(table, column)->name;
+  TimeNotation found = span_of(table, column).notation;
+  Text cause = {0};
+  text_printf(&cause, "seems to have %s in '%s', but the target's time is in %s; ",
+              notation_name(found), name, notation_name(wanted));
+  if (wanted == AS_DATES && (found == AS_DIGITS || found == AS_TEXT))
+    text_printf(&cause, "try --types '%s.%s=date', or ", table->name, name);
+  text_add(&cause, "store both in one way");
+  ask_for_time(database, table, cause.items, "COLUMN");
+  VEC_FREE(cause);
+  return false;
+}
+
+/* For a table without dates. */
+static bool infer_hidden_time(RelationalDatabase *database, DatabaseTable *table) {
+  const DatabaseTable *target = &database->tables.items[database->target];
+  TimeSpan wanted = span_of(target, (uint32_t)target->time);
+  Numbers times = columns_in_period(table, wanted);
+  char *names = listed_names(table, &times);
+  char *cause = format_string("has several times: %s", names);
+  if (times.count && span_of(table, *times.items).notation != wanted.notation)
+    ask_to_convert(database, table, *times.items, wanted.notation);
+  else if (times.count > 1)
+    ask_for_time(database, table, cause, column_at(table, *times.items)->name);
+  else if (times.count) {
+    table->time = (int)*times.items;
+    run_note(database->run, "the time of a row of %s is %s, which holds %s as the target's does",
+             table->name, names, notation_name(wanted.notation));
+  }
+  free(cause);
+  free(names);
+  VEC_FREE(times);
+  return !run_stopped(database->run);
+}
+
 static bool infer_linked_time(RelationalDatabase *database, DatabaseTable *table,
                               const Column *target_time) {
   Column *same = table_find(table->table, target_time->name);
@@ -141,7 +222,7 @@ static bool infer_linked_time(RelationalDatabase *database, DatabaseTable *table
   free(cause);
   free(names);
   VEC_FREE(dates);
-  return chosen;
+  return chosen && (table->time != NO_COLUMN || infer_hidden_time(database, table));
 }
 
 static bool choose_linked_times(RelationalDatabase *database) {
