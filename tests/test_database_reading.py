@@ -196,7 +196,8 @@ class Sqlite(WithDatabases):
 
     def test_the_query_gives_a_whole_key_without_a_point(self):
         path = self.script("CREATE TABLE t (id real); INSERT INTO t VALUES (5), (5.5);")
-        model = self.write("m.pl", "% Lakatos table model, format 3.\nexamples(t, [id]). 'y = a'(_).")
+        model = self.write("m.pl",
+                           "% Lakatos table model, format 3.\nexamples(t, [id]). 'y = a'(_).")
         with closing(sqlite3.connect(path)) as connection:
             rows = connection.execute(self.output("export", model, "--to", "sqlite"))
             self.assertEqual([f"{key},{y}" for key, y in rows],
@@ -231,11 +232,10 @@ class Folders(WithDatabases):
 
     def test_a_class_is_spelled_alike_from_every_type(self):
         spellings = ["10.0", "10.00", "0.0", "-1.50", "-1.5", "10"]
-        path = Database({"t": table("x y", [(float(y), y) for y in spellings * 9])}).csv(self.folder)
-        model = self.folder / "m.pl"
-        self.output("learn", path, "--target", "y", "--model", "tree", "--positive", 10, "-o", model)
-        self.assertEqual({line.split(",")[1] for line in self.output("predict", model, path).split()},
-                         {"y", "10", "0", "-1.5"})
+        rows = [(float(y), y) for y in spellings * 9]
+        path, model = Database({"t": table("x y", rows)}).csv(self.folder), self.folder / "m.pl"
+        self.output("learn", path, "-t", "y", "--model", "tree", "--positive", 10, "-o", model)
+        self.assertEqual({y for _, y in self.predict(model, path)}, {"y", "10", "0", "-1.5"})
         self.assertIn("accuracy 1.0000", self.output("test", path, model))
 
     def test_a_link_that_finds_nothing_is_named(self):
@@ -460,7 +460,8 @@ class Times(WithDatabases):
 
     def spelled(self, own, linked, names="loan_id paid"):
         days = [datetime.datetime(2020, 1, 1) + datetime.timedelta(9 * n) for n in range(40)]
-        return {"loan": table("loan_id made y", [(n, own(day), n % 2) for n, day in enumerate(days)]),
+        return {"loan": table("loan_id made y",
+                              [(n, own(day), n % 2) for n, day in enumerate(days)]),
                 "pay": table(names, [(n % 30, *[linked(day)] * names.count(" "))
                                      for n, day in enumerate(days)])}
 
@@ -485,7 +486,8 @@ class Times(WithDatabases):
         self.assertEqual(by_table(self.survey(years, *target, "--time", "made"), "time")["pay"],
                          "paid")
         for amount in (lambda day: 10 ** 9 + day.day), (lambda day: 2000 + day.day):
-            self.assertIsNone(by_table(self.survey(self.spelled(str, amount), *target), "time")["pay"])
+            survey = self.survey(self.spelled(str, amount), *target)
+            self.assertIsNone(by_table(survey, "time")["pay"])
 
     def test_the_text_says_what_each_row_sees(self):
         text = lakatos("check", shop().sqlite(self.folder), *LEAVES).stdout
