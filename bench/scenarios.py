@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from . import programs, tasks
+from .databases import shop
 from .inputs import Generator, Inputs
 from .product import Product
 from .tables import table
@@ -78,6 +79,7 @@ def repeated(client: Callable[[Product, Path, int], list[str]], language: str) -
 
 
 LEARN = plain("learn")
+LEARN_SHOP = plain("learn", "--target", "customer.label", "--time", "date")
 SCENARIOS = [
     growing("learn/flat/examples", 1000, tasks.flat, LEARN),
     growing("learn/flat/facts", 5000, tasks.flat, LEARN),
@@ -97,6 +99,7 @@ SCENARIOS = [
     growing("learn/table/rows", 1000, table, LEARN),
     growing("learn/table/columns", 10, table, LEARN),
     growing("learn/noisy-table/rows", 1000, table, LEARN, noise=0.05),
+    growing("learn/database/rows", 10_000, shop, LEARN_SHOP),
     growing("popper/flat/examples", 1000, tasks.flat, as_popper),
     growing("test/flat/examples", 1000, tasks.flat, planted("test")),
     growing("test/graph/examples", 1000, tasks.graph, planted("test")),
@@ -123,5 +126,6 @@ SCENARIOS = [
     growing("threads/noisy/predicates", 30, tasks.flat, plain("learn", "--noisy"), scales=(1,),
             examples=2000, noise=0.05),
     growing("large/flat/examples", 100_000, tasks.flat, LEARN, scales=(1, 10)),
+    growing("large/database/rows", 1_000_000, shop, LEARN_SHOP, scales=(1, 10)),
     growing("large/flat/facts", 500_000, tasks.flat, LEARN, scales=(1, 10)),
 ]

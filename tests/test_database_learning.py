@@ -154,6 +154,13 @@ class Leaks(DatabaseCase):
         self.assertGreater(report["cross_validation"]["accuracy"], 0.97)
         self.assertEqual([line["passes"] for line in self.predictions()[360:]], by_class)
 
+    def test_examples_with_the_same_rare_value_tell_their_commonest_label(self):
+        by_town = random.Random(9).choices("abcde", k=60)
+        rows = [(i, f"town {i % 60}", by_town[i % 60] if i < 360 else None) for i in range(420)]
+        report = self.learn(Database({"t": table("id town y", rows)}, {"t": ["id"]}), "t.y")
+        self.assert_computes(report, "commonest y of t with the same town")
+        self.assertEqual([line["y"] for line in self.predictions()[360:]], by_town)
+
     def test_a_fold_does_not_see_the_labels_that_it_holds_out(self):
         """Each pupil has one classmate, with the same label. In half the cases that is hidden."""
         by_class = random.Random(7).choices(["yes", "no"], k=300)

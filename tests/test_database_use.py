@@ -42,6 +42,8 @@ ALWAYS_VISIBLE = [
     Computed("mean", "account empty", (2, "size")), Computed("least", TRANS, (2, "amount")),
     Computed("least", TRANS, (2, "hour")), Computed("greatest", TRANS, (2, "when"), (LARGE,)),
     Computed("greatest", "account loan", (2, "amount"), compared="/ amount"),
+    Computed("commonest", TRANS, (2, "type"), (LARGE,)), Computed("count", "alike"),
+    Computed("commonest", TRANS, (2, "amount")), Computed("commonest", "alike", (1, "grade")),
     Computed("value", "account", (1, "kind")), Computed("value", "account branch", (2, "Größe")),
     Computed("value", "guarantor guarantor", (2, "amount"), compared="- amount"),
 ]

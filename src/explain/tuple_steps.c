@@ -48,6 +48,11 @@ static RankedTuples rank_tuples(const BoundSchema *bound, const Aggregate *aggre
   double *ages = NEW(double, terms.selected.count + 1);
   if (time_of_row(bound, aggregate, dated) != NO_TIME)
     tuples_cells(tuples, bound, dated, ROW_AGE, &terms.selected, ages);
+  Summary summary;
+  terms_summarise(&terms, tuples, &(Numbers){(uint32_t[]){0}, 1, 1}, &summary);
+  for (size_t i = 0; terms.wants_commonest && i < terms.selected.count; i++)
+    if (!isnan(terms.terms.items[i]))
+      terms.terms.items[i] = terms.terms.items[i] == summary.greatest;
   RankedTuples all = {0};
   for (size_t i = 0; i < terms.selected.count; i++)
     if (!isnan(terms.terms.items[i]))

@@ -27,6 +27,7 @@ LINKS = {
     ("loan", "account"): ("one", "account", BY_ACCOUNT),
     ("loan", "guarantor"): ("one", "loan", [("guarantor", "loan_id")]),
     ("loan", "guaranteed"): ("many", "loan", [("loan_id", "guarantor")]),
+    ("loan", "alike"): ("many", "loan", [("account_id", "account_id")]),
     ("account", "loan"): ("many", "loan", BY_ACCOUNT),
     ("account", "trans"): ("many", "trans", BY_ACCOUNT),
     ("account", "empty"): ("many", "layer1", BY_ACCOUNT),
@@ -184,6 +185,8 @@ def age(loan, table, row):
 
 
 def summary(function, terms):
+    if function == "commonest":
+        return max(terms, key=lambda term: (terms.count(term), term), default=None)
     if function in ("count", "sum"):
         return Fraction(sum(terms))
     if not terms:

@@ -175,8 +175,8 @@ static bool read_function(AggregateParser *reader, Term term) {
                  : !takes_value(aggregate) || read_value_cell(reader, term);
     }
   return reject_term(reader->parser, term,
-                     "the functions are count, share/1, and sum, mean, least, greatest, latest "
-                     "and value, each of a row and a column");
+                     "the functions are count, share/1, and sum, mean, least, greatest, latest, "
+                     "commonest and value, each of a row and a column");
 }
 
 static bool read_comparison_with_own(AggregateParser *reader, Term term) {

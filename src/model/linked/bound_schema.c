@@ -1,6 +1,9 @@
 #include "model/linked/bound_schema.h"
 
+#include "base/hash.h"
 #include "model/model_columns.h"
+
+KHASH_MAP_INIT_INT64(groups, uint32_t)
 
 static bool find_columns(const BoundSchema *bound, uint32_t table, const ColumnNames *names,
                          Numbers *found) {
@@ -20,7 +23,12 @@ static bool bind_link(BoundSchema *bound, const Link *link) {
   size_t child = link->to_many, parent = !child;
   bool found = find_columns(bound, link->from, &link->from_columns, &columns[0]) &&
                find_columns(bound, link->to, &link->to_columns, &columns[1]);
-  if (found)
+  if (found && links_by_value(link)) {
+    if (bound->database->use == FOR_PREDICTION)
+      database_keep_key(bound->database, tables[0], &columns[0]);
+    VEC_PUSH(bound->links, (LinkIndex){NO_ROW, .groups = NULL});
+    VEC_PUSH(VEC_LAST(bound->links).column, *columns[0].items);
+  } else if (found)
     VEC_PUSH(bound->links, (LinkIndex){.foreign_key = database_link(bound->database, tables[child],
                                                                     &columns[child], tables[parent],
                                                                     &columns[parent])});
@@ -99,6 +107,30 @@ static void index_children(LinkIndex *index, const uint32_t *parent_rows, size_t
       index->rows[starts[parent_rows[row] + 1]++] = row;
 }
 
+/* The cells were kept as keys only if a model asked for them. Learning goes by their texts. */
+static void index_equal_cells(LinkIndex *index, const DatabaseTable *table, TableUse use) {
+  size_t rows = table->table->rows;
+  khash_t(groups) *groups = kh_init(groups);
+  Text key = {0};
+  index->groups = NEW(uint32_t, rows + 1);
+  for (size_t row = 0; row < rows; row++) {
+    uint64_t value = column_code(&table->table->columns.items[*index->column.items], row);
+    if (use == FOR_PREDICTION) {
+      key.count = 0;
+      key_text(&key, table, *index->column.items, row);
+      value = key.count ? hash_bytes(key.items, key.count) : 0;
+    }
+    int fresh;
+    khint_t place = kh_put(groups, groups, value, &fresh);
+    if (fresh)
+      kh_value(groups, place) = kh_size(groups) - 1;
+    index->groups[row] = value ? kh_value(groups, place) : NO_ROW;
+  }
+  index_children(index, index->groups, rows, kh_size(groups));
+  kh_destroy(groups, groups);
+  VEC_FREE(key);
+}
+
 static int by_bytes(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -118,6 +150,10 @@ void schema_index(BoundSchema *bound) {
   for (size_t i = 0; i < bound->links.count; i++) {
     const Link *link = &bound->model->schema->links.items[i];
     LinkIndex *index = &bound->links.items[i];
+    if (links_by_value(link)) {
+      index_equal_cells(index, bound_table(bound, link->to), bound->database->use);
+      continue;
+    }
     uint32_t *parent_rows = bound->database->foreign_keys.items[index->foreign_key].parent_rows;
     if (link->to_many)
       index_children(index, parent_rows, bound_table(bound, link->to)->table->rows,

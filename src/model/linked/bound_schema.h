@@ -8,8 +8,12 @@
 /* The rows that a link leads to from row i are rows[starts[i]] up to rows[starts[i + 1]]. A link
  * to one row has no `starts`, and leads to rows[i], which may be NO_ROW. */
 typedef struct {
-  uint32_t foreign_key;
+  uint32_t foreign_key; /* NO_ROW for a link by value */
   uint32_t *starts, *rows;
+  /* For a link by value: its column, and each row's group of equal cells, or NO_ROW. `starts` is
+   * then by group. */
+  Numbers column;
+  uint32_t *groups;
 } LinkIndex;
 
 /* Aggregates take a text as its rank among the column's, in the order of their bytes. */

@@ -63,6 +63,33 @@ static void add_links(FullSchema *full, const RelationalDatabase *database, cons
                   column_names(child, &key->child_columns)});
 }
 
+static bool leads_to_examples(const Schema *schema, uint32_t table) {
+  VEC_EACH (link, schema->links)
+    if (link->from == table && !link->to && !link->to_many)
+      return true;
+  return !table;
+}
+
+/* A column of many values has too few examples for a rule on each. The labels of the other examples
+ * with the same value speak for them all at once. */
+static void add_links_by_value(FullSchema *full, uint32_t table) {
+  enum { FEWEST_VALUES = 12 };
+  Model *model = &full->model;
+  VEC_EACH (column, full->attributes[table]) {
+    const ColumnProfile *profile = model_profile(model, *column);
+    if (profile->type != TYPE_TEXT || profile->values.count + profile->other_values < FEWEST_VALUES)
+      continue;
+    Link link = {.from = table, .to = table, .to_many = true};
+    VEC_PUSH(link.from_columns, name_in_table(model, table, *column));
+    VEC_PUSH(link.to_columns, *link.from_columns.items);
+    char *name = format_string("%s with the same %s", model->schema->tables.items[table].name,
+                               *link.from_columns.items);
+    link.name = model_string(model, name);
+    free(name);
+    VEC_PUSH(model->schema->links, link);
+  }
+}
+
 static bool name_is_taken(const Schema *schema, const Link *link, const char *name) {
   VEC_EACH (other, schema->links)
     if (other != link && other->from == link->from && !strcmp(other->name, name))
@@ -123,13 +150,17 @@ void full_schema_build(FullSchema *full, RelationalDatabase *database) {
                   &examples->table->columns.items[*column]);
   }
   add_table(full, examples);
-  VEC_EACH (column, database->target_columns)
-    add_attribute(full, 0, examples, *column);
   VEC_EACH (table, database->tables)
     if (table != examples)
       add_table(full, table);
   VEC_EACH (key, database->foreign_keys)
     add_links(full, database, key);
+  for (uint32_t table = 0; table < full->model.schema->tables.count; table++)
+    if (leads_to_examples(full->model.schema, table))
+      add_links_by_value(full, table);
+  /* Only now, or a link by value would group the examples by their label. */
+  VEC_EACH (column, database->target_columns)
+    add_attribute(full, 0, examples, *column);
   name_links(&full->model);
   bind_attributes(full, database);
 }

@@ -39,6 +39,24 @@ static uint32_t column_named(Table *table, const char *name) {
   return index;
 }
 
+static bool reads_labels(const BoundSchema *bound, const Aggregate *aggregate) {
+  JoinCell cells[MOST_CELLS];
+  for (size_t i = aggregate_cells(aggregate, cells); i--;)
+    if (cells[i].column != ROW_AGE && bound->columns.items[cells[i].column].is_label)
+      return true;
+  return false;
+}
+
+static ComputedFeature describe_feature(const BoundSchema *bound, const FoundAggregate *found) {
+  const Aggregate *aggregate = &found->aggregate;
+  /* The rules of every class share this one. */
+  if (aggregate->function == AGGREGATE_COMMONEST && reads_labels(bound, aggregate) &&
+      !aggregate->filter_count)
+    return (ComputedFeature){0};
+  return (ComputedFeature){found->bits, aggregate_size(aggregate),
+                           aggregate->function < AGGREGATE_LATEST || aggregate->comparison};
+}
+
 /* An aggregate is known by its name, so one whose name is taken is left out. */
 static void offer(Dataset *dataset, const FoundAggregate *found) {
   LinkedTables *linked = dataset->linked;
@@ -49,9 +67,7 @@ static void offer(Dataset *dataset, const FoundAggregate *found) {
   if (column >= linked->stored_columns && numbers_include(&dataset->features, column)) {
     VEC_PUSH(linked->offered, found->aggregate);
     VEC_LAST(linked->offered).column = model_column(full, name.items);
-    dataset->computed[dataset->features.count - 1] = (ComputedFeature){
-        found->bits, aggregate_size(&found->aggregate),
-        found->aggregate.function < AGGREGATE_LATEST || found->aggregate.comparison};
+    dataset->computed[dataset->features.count - 1] = describe_feature(&linked->full.bound, found);
   }
   VEC_FREE(name);
 }
@@ -122,14 +138,6 @@ bool induce_linked(Run *run, Dataset *dataset, const Word *training, Model *mode
   }
   run->options.max_literals = most;
   return learned;
-}
-
-static bool reads_labels(const BoundSchema *bound, const Aggregate *aggregate) {
-  JoinCell cells[MOST_CELLS];
-  for (size_t i = aggregate_cells(aggregate, cells); i--;)
-    if (cells[i].column != ROW_AGE && bound->columns.items[cells[i].column].is_label)
-      return true;
-  return false;
 }
 
 bool compute_for_prediction(const Dataset *dataset, const Model *model, const Word *known) {

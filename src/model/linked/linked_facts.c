@@ -145,6 +145,11 @@ static void find_keys(TableFacts *facts) {
   const BoundSchema *bound = facts->bound;
   for (size_t i = 0; i < bound->links.count; i++) {
     const Link *link = &bound->model->schema->links.items[i];
+    if (links_by_value(link)) {
+      if (link->from == facts->table)
+        add_key(facts, &link->from_columns, &bound->links.items[i].column);
+      continue;
+    }
     const ForeignKey *key = &bound->database->foreign_keys.items[bound->links.items[i].foreign_key];
     const Numbers *child = &key->child_columns, *parent = &key->parent_columns;
     if (link->from == facts->table)

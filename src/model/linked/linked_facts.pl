@@ -111,6 +111,9 @@ summarised(mean, Terms, Mean) :-
 summarised(least, Terms, Least) :- min_member(Least, Terms).
 summarised(greatest, Terms, Greatest) :- max_member(Greatest, Terms).
 summarised(latest, Terms, Latest) :- max_member(_-Latest, Terms).
+summarised(commonest, Terms, Commonest) :-
+    msort(Terms, Sorted), clumped(Sorted, Counts), transpose_pairs(Counts, Ranked),
+    last(Ranked, _-Commonest).
 summarised(value, [Value], Value).
 
 compared(none, _, Value, Value).

@@ -63,8 +63,8 @@ const Aggregate *model_aggregate(const Model *model, uint32_t column) {
 }
 
 const char *function_name(AggregateFunction function) {
-  static const char *const NAMES[AGGREGATE_FUNCTIONS] = {"count", "share",    "sum",    "mean",
-                                                         "least", "greatest", "latest", "value"};
+  static const char *const NAMES[AGGREGATE_FUNCTIONS] = {
+      "count", "share", "sum", "mean", "least", "greatest", "latest", "commonest", "value"};
   return NAMES[function];
 }
 

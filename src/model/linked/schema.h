@@ -21,13 +21,20 @@ typedef struct {
   uint32_t time;
 } SchemaTable;
 
-/* A foreign key, followed in one direction. Its columns match as key_text() gives them. */
+/* A foreign key, followed in one direction, or a link by value. Its columns match as key_text()
+ * gives them. */
 typedef struct {
   const char *name; /* no other link from its table has it */
   uint32_t from, to;
   bool to_many;
   ColumnNames from_columns, to_columns;
 } Link;
+
+/* Whether it leads to the rows of the same table that have the same cell in one column. */
+static inline bool links_by_value(const Link *link) {
+  return link->to_many && link->from == link->to && link->from_columns.count == 1 &&
+         !strcmp(*link->from_columns.items, *link->to_columns.items);
+}
 
 enum { MOST_STEPS = 15, MOST_FILTERS = 4 };
 
@@ -56,8 +63,9 @@ typedef enum {
   AGGREGATE_MEAN,
   AGGREGATE_LEAST,
   AGGREGATE_GREATEST,
-  AGGREGATE_LATEST, /* by the row's time, and then the greatest; texts compare by their bytes */
-  AGGREGATE_VALUE,  /* where every link is to one row */
+  AGGREGATE_LATEST,    /* by the row's time, and then the greatest; texts compare by their bytes */
+  AGGREGATE_COMMONEST, /* of several, the greatest */
+  AGGREGATE_VALUE,     /* where every link is to one row */
   AGGREGATE_FUNCTIONS
 } AggregateFunction;
 

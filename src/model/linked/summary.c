@@ -1,5 +1,7 @@
 #include "model/linked/summary.h"
 
+#include "base/numbers.h"
+
 void terms_select(SelectedTerms *terms, const Tuples *tuples, const BoundSchema *bound,
                   const Aggregate *aggregate, bool whole, const Numbers *examples) {
   Numbers *selected = &terms->selected;
@@ -14,6 +16,7 @@ void terms_select(SelectedTerms *terms, const Tuples *tuples, const BoundSchema 
 void terms_read(SelectedTerms *terms, const Tuples *tuples, const BoundSchema *bound,
                 const Aggregate *aggregate) {
   terms->terms.count = terms->selected.count;
+  terms->wants_commonest = aggregate->function == AGGREGATE_COMMONEST;
   terms->ages.count = aggregate->function == AGGREGATE_LATEST ? terms->selected.count : 0;
   VEC_RESERVE(terms->terms, terms->terms.count);
   VEC_RESERVE(terms->ages, terms->ages.count);
@@ -22,14 +25,37 @@ void terms_read(SelectedTerms *terms, const Tuples *tuples, const BoundSchema *b
     tuples_cells(tuples, bound, aggregate->row, ROW_AGE, &terms->selected, terms->ages.items);
 }
 
+static int by_number(const void *a, const void *b) {
+  return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static double commonest(const double *terms, size_t count) {
+  double *sorted = NEW(double, count), found = NAN;
+  size_t known = 0, most = 0;
+  for (size_t i = 0; i < count; i++)
+    if (!isnan(terms[i]))
+      sorted[known++] = terms[i];
+  qsort(sorted, known, sizeof *sorted, by_number);
+  for (size_t i = 0, run = 0; i < known; i++) {
+    run = i && sorted[i] == sorted[i - 1] ? run + 1 : 1;
+    found = run >= most ? sorted[i] : found;
+    most = MAX(most, run);
+  }
+  free(sorted);
+  return found;
+}
+
 void terms_summarise(const SelectedTerms *terms, const Tuples *tuples, const Numbers *examples,
                      Summary *summaries) {
   size_t i = 0;
   VEC_EACH (example, *examples) {
     Summary summary = NO_TERMS;
+    size_t first = i;
     uint32_t end = tuples->starts.items[*example + 1];
     for (; i < terms->selected.count && terms->selected.items[i] < end; i++)
       summary_add(&summary, terms->terms.items[i], term_age(terms, i));
+    if (terms->wants_commonest && summary.count > 0)
+      summary.greatest = commonest(terms->terms.items + first, i - first);
     *summaries++ = summary;
   }
 }

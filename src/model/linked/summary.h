@@ -32,6 +32,7 @@ static inline void summary_add(Summary *summary, double term, double age) {
  * zeroes is empty. */
 typedef struct {
   Numbers selected;
+  bool wants_commonest;    /* it is then summarised as the greatest */
   VEC(double) terms, ages; /* the ages are those of the value's row, and only for `latest` */
 } SelectedTerms;
 

@@ -39,10 +39,16 @@ static void join_one(Tuples *tuples, const LinkIndex *index, TableView view, uin
   }
 }
 
+static uint32_t group_of(const LinkIndex *index, uint32_t row) {
+  return index->groups && row != NO_ROW ? index->groups[row] : row;
+}
+
 static size_t count_children(const Numbers *sources, const LinkIndex *index) {
   size_t count = 0;
-  VEC_EACH (source, *sources)
-    count += *source == NO_ROW ? 0 : index->starts[*source + 1] - index->starts[*source];
+  VEC_EACH (source, *sources) {
+    uint32_t group = group_of(index, *source);
+    count += group == NO_ROW ? 0 : index->starts[group + 1] - index->starts[group];
+  }
   return count;
 }
 
@@ -65,7 +71,8 @@ static void join_many(Tuples *tuples, const LinkIndex *index, TableView view, ui
   uint32_t t = 0;
   VEC_EACH (start, tuples->starts) {
     for (; t < *start; t++) {
-      uint32_t source = tuples->rows[from].items[t], example = tuples->rows[0].items[t];
+      uint32_t source = group_of(index, tuples->rows[from].items[t]);
+      uint32_t example = tuples->rows[0].items[t];
       if (source == NO_ROW)
         continue;
       for (uint32_t i = index->starts[source]; i < index->starts[source + 1]; i++)
@@ -110,12 +117,13 @@ void tuples_free(Tuples *tuples) {
 }
 
 /* Whether the way to this row leads to one row and then to many, as from a pupil to a class and on
- * to its other pupils. */
+ * to its other pupils. A link by value does both. */
 static bool passes_shared_row(const Schema *schema, const JoinSteps *join, uint32_t row) {
   bool to_many_later = false;
   for (; row; row = join->steps[row - 1].from) {
     bool to_many = leads_to_many(schema, join, row);
-    if (to_many_later && !to_many)
+    if ((to_many_later && !to_many) ||
+        links_by_value(&schema->links.items[join->steps[row - 1].link]))
       return true;
     to_many_later |= to_many;
   }

@@ -25,6 +25,7 @@ typedef struct {
   const JoinSteps *steps;
   Expressions conditions;     /* by step */
   Expressions terms, results; /* the columns of its tuples, and of each example's group of them */
+  Expressions most_repeats;   /* more columns of its tuples, which need all the first */
   Expressions inputs;         /* as they follow from the results, and the example `r0` */
 } SqlJoin;
 
@@ -170,8 +171,8 @@ static const char *term_of(const LinkedQuery *linked, const Aggregate *aggregate
 
 /* Adds the columns of the tuples that the aggregate needs, and returns its function of them. */
 static const char *add_terms(const LinkedQuery *linked, SqlJoin *join, const Aggregate *aggregate) {
-  static const char *const FUNCTIONS[AGGREGATE_FUNCTIONS] = {"count", "avg", "sum", "avg",
-                                                             "min",   "max", "max", "max"};
+  static const char *const FUNCTIONS[AGGREGATE_FUNCTIONS] = {"count", "avg", "sum", "avg", "min",
+                                                             "max",   "max", "max", "max"};
   const char *term = term_of(linked, aggregate);
   const char *name = format_string("term%zu", join->results.count + 1);
   VEC_PUSH(join->terms, format_string("%s AS %s", term, name));
@@ -179,6 +180,13 @@ static const char *add_terms(const LinkedQuery *linked, SqlJoin *join, const Agg
   const char *result =
       format_string("%s(%s)", FUNCTIONS[aggregate->function],
                     is_text ? format_string(linked->dialect->by_bytes, name) : name);
+  if (aggregate->function == AGGREGATE_COMMONEST) {
+    VEC_PUSH(join->terms, format_string("count(%s) OVER (PARTITION BY r0.id, %s) AS %s_repeats",
+                                        term, term, name));
+    VEC_PUSH(join->most_repeats,
+             format_string("max(%s_repeats) OVER (PARTITION BY id) AS %s_most", name, name));
+    return format_string("%s FILTER (WHERE %s_repeats = %s_most)", result, name, name);
+  }
   if (aggregate->function != AGGREGATE_LATEST)
     return result;
   const char *time = time_of(linked, join->steps, aggregate->row);
@@ -265,13 +273,16 @@ static void write_join(const LinkedQuery *linked, SqlJoin *join) {
   Text *text = &linked->query->text;
   join->name = start_expression(
       linked->query, format_string("join%td", join - linked->joins.items + 1), "MATERIALIZED ");
-  text_printf(text, "\n  SELECT id%s\n  FROM (SELECT r0.id%s\n    FROM %s AS r0",
-              list_expression(MORE_COLUMNS, &join->results),
+  text_printf(text, "\n  SELECT id%s\n  FROM ", list_expression(MORE_COLUMNS, &join->results));
+  if (join->most_repeats.count)
+    text_printf(text, "(SELECT *%s\n  FROM ", list_expression(MORE_COLUMNS, &join->most_repeats));
+  text_printf(text, "(SELECT r0.id%s\n    FROM %s AS r0",
               list_expression(MORE_COLUMNS, &join->terms), linked->tables->name);
   for (uint32_t row = 1; row <= join->steps->count; row++)
     text_printf(text, "\n    LEFT JOIN %s AS r%u ON %s",
                 linked->tables[table_of_row(linked->model->schema, join->steps, row)].name, row,
                 join->conditions.items[row - 1]);
+  text_add(text, join->most_repeats.count ? ") AS counted" : "");
   text_add(text, ") AS tuples\n  GROUP BY id\n)");
 }
 

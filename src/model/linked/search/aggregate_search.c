@@ -250,6 +250,20 @@ static void record_simple_ones(Booster *booster) {
   }
 }
 
+/* One such column can serve every class, which a tree for one class cannot know. */
+static void record_commonest_labels(Booster *booster) {
+  VEC_EACH (path, booster->paths)
+    VEC_EACH (cell, path->cells)
+      if (path->chain && !cell->ordered && cell->count > 2 && row_is_at_end(path, cell->cell.row) &&
+          booster->full->bound.columns.items[cell->cell.column].is_label) {
+        Aggregate commonest = {.function = AGGREGATE_COMMONEST,
+                               .join = path->tuples.join,
+                               .row = cell->cell.row,
+                               .value = cell->cell.column};
+        record(booster, &(JudgedProposal){{path, commonest, .text = NAN}, .merit = 0}, true);
+      }
+}
+
 static void boost(Booster *booster) {
   for (BoostedOutput *output; (output = next_output(booster)) && has_work_left(booster);
        output->trees++) {
@@ -316,6 +330,7 @@ FoundAggregates search_aggregates(const FullSchema *full, const Dataset *dataset
     pool_open(&booster.pool, full, &booster.paths, &booster.everyone);
     if (dataset_shape(run_of(&booster), dataset) == SHAPE_SCORE)
       record_simple_ones(&booster);
+    record_commonest_labels(&booster);
     boost(&booster);
     pool_close(&booster.pool);
   }

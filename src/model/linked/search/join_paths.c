@@ -19,6 +19,10 @@ Numbers evenly_spaced(const Numbers *numbers, size_t most) {
   return chosen;
 }
 
+static bool ends_by_value(const Schema *schema, const JoinSteps *join, uint32_t chain) {
+  return chain && links_by_value(&schema->links.items[join->steps[chain - 1].link]);
+}
+
 static bool descends_from(const JoinSteps *join, uint32_t row, uint32_t ancestor) {
   while (row > ancestor)
     row = join->steps[row - 1].from;
@@ -114,13 +118,16 @@ static void note_skipped(PathFinder *finder, const JoinSteps *chain) {
 static void try_chain(PathFinder *finder, JoinSteps join) {
   JoinPath path = {.chain = join.count};
   double examples = (double)finder->probed.count;
+  bool by_value = ends_by_value(finder->bound->model->schema, &join, join.count);
   bool fits = tuples_join(&path.tuples, finder->bound, &join, finder->probed.items,
                           finder->probed.count, (size_t)(finder->most_each * examples));
   path.tuples_each = (double)tuple_count(&path.tuples) / examples;
   tuples_free(&path.tuples);
   /* The example's own children are always affordable: they were read. */
-  if (path.chain > 1 && (!fits || finder->total_each + path.tuples_each > TUPLES_OF_ALL_PATHS)) {
-    note_skipped(finder, &join);
+  if ((path.chain > 1 || by_value) &&
+      (!fits || finder->total_each + path.tuples_each > TUPLES_OF_ALL_PATHS)) {
+    if (!by_value)
+      note_skipped(finder, &join);
     return;
   }
   if (path.tuples_each == 0)
@@ -135,16 +142,22 @@ static void try_chain(PathFinder *finder, JoinSteps join) {
 static void extend_path(PathFinder *finder, size_t index, size_t length) {
   const Schema *schema = finder->bound->model->schema;
   JoinPath path = finder->paths.items[index];
+  if (ends_by_value(schema, &path.tuples.join, path.chain))
+    return;
   for (uint32_t row = path.chain; row <= path.tuples.join.count; row++)
     for (uint32_t link = 0; link < schema->links.count && row_is_at_end(&path, row); link++) {
       if (!schema->links.items[link].to_many ||
           schema->links.items[link].from != table_of_row(schema, &path.tuples.join, row))
         continue;
+      /* Only the example's own values count: in its row, or in a child's. */
+      if (links_by_value(&schema->links.items[link]) && (row != path.chain || row > 1))
+        continue;
       uint32_t numbers[MOST_STEPS + 1];
       JoinSteps chain = steps_to(&path.tuples.join, BIT(row), numbers);
       chain.steps[chain.count++] = (JoinStep){numbers[row], link};
       if (chain_length(schema, &chain) == length &&
-          (finder->paths.count < MOST_PATHS || chain.count == 1))
+          (finder->paths.count < MOST_PATHS ||
+           (chain.count == 1 && !ends_by_value(schema, &chain, 1))))
         try_chain(finder, chain);
     }
 }
@@ -214,13 +227,16 @@ void path_fill(JoinPath *path, const FullSchema *full, const Numbers *examples,
   tuples_join(&path->tuples, bound, &join, examples->items, examples->count, SIZE_MAX);
   for (size_t i = 0; !path->chain && i < full->own.count; i++)
     add_cells(path, full, (JoinCell){0, full->own.items[i]});
-  for (uint32_t row = MAX(first_of_many(schema, &join), 1); row <= join.count; row++) {
+  bool only_labels = ends_by_value(schema, &join, path->chain);
+  for (uint32_t row = only_labels ? path->chain : MAX(first_of_many(schema, &join), 1);
+       row <= join.count; row++) {
     uint32_t table = table_of_row(schema, &join, row);
-    if (schema->tables.items[table].time != NO_TIME)
+    if (schema->tables.items[table].time != NO_TIME && !only_labels)
       add_cells(path, full, (JoinCell){row, ROW_AGE});
     VEC_EACH (column, full->attributes[table])
-      if (!bound->columns.items[*column].is_label ||
-          labels_will_be_seen(bound, &join, (JoinCell){row, *column}, examples, unknown))
+      if (bound->columns.items[*column].is_label
+              ? labels_will_be_seen(bound, &join, (JoinCell){row, *column}, examples, unknown)
+              : !only_labels)
         add_cells(path, full, (JoinCell){row, *column});
   }
 }

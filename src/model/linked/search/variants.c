@@ -106,6 +106,9 @@ static bool function_applies(const VariantMaker *maker, const PathAggregate *var
   AggregateFunction function = variant->aggregate.function;
   ColumnType type = aggregate_type(&maker->full->model, &variant->aggregate);
   bool is_age = cell->cell.column == ROW_AGE;
+  /* Of two values, a share says more. */
+  if (function == AGGREGATE_COMMONEST)
+    return variant->path->chain && !cell->ordered && cell->count > 2;
   if ((type == TYPE_TEXT) == cell->ordered)
     return false;
   if (!variant->path->chain || function == AGGREGATE_VALUE)
@@ -116,7 +119,7 @@ static bool function_applies(const VariantMaker *maker, const PathAggregate *var
                                    : type == TYPE_NUMBER && !(is_age && function == AGGREGATE_SUM);
 }
 
-/* The last function that applies reads all that the others need. */
+/* The last function that applies, but for the commonest, reads all that the others need. */
 static void offer_functions_of(VariantMaker *maker, PathAggregate variant, const Bucketing *cell) {
   variant.aggregate.row = cell->cell.row;
   variant.aggregate.value = cell->cell.column;
@@ -127,7 +130,7 @@ static void offer_functions_of(VariantMaker *maker, PathAggregate variant, const
       continue;
     if (!summarised)
       summarise(maker, &variant);
-    summarised = true;
+    summarised = function != AGGREGATE_COMMONEST;
     for (size_t i = 0; i < (cell->ordered ? 1 : cell->count); i++) {
       variant.text = cell->ordered ? NAN : cell->bounds[i];
       offer_variant(maker, &variant, results_of(maker, function));
@@ -156,7 +159,8 @@ void vary_function(VariantMaker *maker, const PathAggregate *parent) {
 
 void vary_by_adding(VariantMaker *maker, const PathAggregate *parent) {
   const JoinPath *path = parent->path;
-  if (!path->chain || parent->aggregate.filter_count == MOST_FILTERS)
+  if (!path->chain || parent->aggregate.filter_count == MOST_FILTERS ||
+      parent->aggregate.function == AGGREGATE_COMMONEST)
     return;
   select_tuples(maker, parent);
   read_terms(maker, parent);
@@ -181,7 +185,7 @@ static void offer_in_place_of(VariantMaker *maker, const PathAggregate *parent,
       filter->window > 0 || filter->test.kind == IS_AT_MOST || filter->test.kind == IS_ABOVE;
   const Bucketing *cell =
       find_cell(parent->path, (JoinCell){filter->row, filter_column(filter)}, is_bound);
-  if (!cell)
+  if (!cell || parent->aggregate.function == AGGREGATE_COMMONEST)
     return;
   select_tuples(maker, parent);
   read_terms(maker, parent);
@@ -255,7 +259,7 @@ static bool are_comparable(const VariantMaker *maker, const double *results, uin
 void vary_comparison(VariantMaker *maker, const PathAggregate *parent) {
   PathAggregate variant = *parent;
   Aggregate *aggregate = &variant.aggregate;
-  if (aggregate_type(&maker->full->model, aggregate) != TYPE_NUMBER ||
+  if (aggregate_type(&maker->full->model, aggregate) != TYPE_NUMBER || !isnan(parent->text) ||
       aggregate->function == AGGREGATE_SHARE || (takes_value(aggregate) && !aggregate->row))
     return;
   select_tuples(maker, parent);

@@ -10,7 +10,7 @@
 typedef struct {
   const JoinPath *path;
   Aggregate aggregate;
-  double text;  /* if it gives a text: the rank of the one that it is compared with */
+  double text;  /* if it gives a text or a code: the one that it is compared with; else NaN */
   bool is_fine; /* some bound in a filter is not one of the coarse ones */
 } PathAggregate;
 
