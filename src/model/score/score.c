@@ -32,6 +32,9 @@ static const double SIZE_COST = 0.1, SIZE_SCALE = 100, NEGLIGIBLE_LOSS = 0.04;
  * picks. */
 static const double FEW_OF_A_CLASS = 128, NOISY_LOSS = 0.35, SHRUNK_RIDGE = 6;
 enum { SHRUNK_RULES = 24 };
+/* Their held-out loss may be this many times the usual score's, which was picked as the least of
+ * many, and must be below this share of the loss without rules. */
+static const double SHRUNK_TOLERANCE = 1.05, SHRUNK_LOSS = 0.98;
 static const double CONVERGED = 0.002, NEARLY_CONVERGED = 0.02;
 
 typedef struct {
@@ -58,7 +61,6 @@ typedef struct {
   TestBins bins;
   VEC(FoldFit) fits; /* the first gives the score */
   bool validates, is_shrunk;
-  bool may_be_noise; /* no rule has yet lowered the held-out loss */
   VEC(ScoreTurn) turns;
   double *best_points; /* of the first fit, after the best turn */
 } ScoreLearner;
@@ -106,7 +108,7 @@ static void start_fits(ScoreLearner *learner, ScoreBounds bounds) {
   if (!large)
     add_fit(learner, problem->known, bounds);
   learner->validates = count >= FEWEST_TO_VALIDATE;
-  if (!learner->validates || (learner->is_shrunk && !learner->may_be_noise))
+  if (!learner->validates)
     return;
   size_t folds = large ? LARGE_FOLDS : FOLDS;
   size_t used = large ? 1 : MIN(folds, (ENOUGH_HELD_OUT * folds + count - 1) / count);
@@ -180,9 +182,7 @@ static void advance_fit(void *data, size_t index, size_t worker) {
 static size_t best_turn(const ScoreLearner *learner) {
   const ScoreTurn *turns = learner->turns.items;
   if (learner->is_shrunk)
-    return learner->may_be_noise && VEC_LAST(learner->turns).loss >= turns->loss
-               ? 0
-               : learner->turns.count - 1;
+    return learner->turns.count - 1;
   double least = INFINITY, negligible = NEGLIGIBLE_LOSS * turns->loss;
   /* A rule for one of many labels can change only that label's part of the loss. */
   double labels = learner->problem.loss == LOGISTIC_LOSS ? (double)learner->problem.outputs : 1;
@@ -310,6 +310,25 @@ static bool is_small_and_noisy(const ScoreLearner *learner) {
          learner->turns.items[best].loss > NOISY_LOSS * learner->turns.items->loss;
 }
 
+static void start_again(ScoreLearner *learner, bool is_shrunk, double least_ridge) {
+  drop_fits(learner);
+  learner->is_shrunk = is_shrunk;
+  learner->problem.least_ridge = least_ridge;
+}
+
+/* The shrunk rules are not kept where a few rules are plainly right, or where none help. */
+static void try_shrinking(ScoreLearner *learner, ScoreBounds bounds, double most_work) {
+  double usual_ridge = learner->problem.least_ridge;
+  double to_beat = fmin(learner->turns.items[best_turn(learner)].loss * SHRUNK_TOLERANCE,
+                        learner->turns.items->loss * SHRUNK_LOSS);
+  start_again(learner, true, SHRUNK_RIDGE);
+  add_rules(learner, bounds, most_work);
+  if (VEC_LAST(learner->turns).loss < to_beat || run_stopped(learner->run))
+    return;
+  start_again(learner, false, usual_ridge);
+  add_rules(learner, bounds, most_work);
+}
+
 /* The group may use one of so many `shares` of what is `left`. */
 static void learn_group(Run *run, TestSource *source, const ResponseGroup *group, size_t shares,
                         Score *score, ScoreBounds *left) {
@@ -319,13 +338,8 @@ static void learn_group(Run *run, TestSource *source, const ResponseGroup *group
   double most_work = MOST_WORK * run->options.effort;
   ScoreBounds bounds = {left->rules / shares, left->literals / shares};
   add_rules(&learner, bounds, most_work);
-  if (is_small_and_noisy(&learner) && !run_stopped(run)) {
-    learner.may_be_noise = !best_turn(&learner);
-    drop_fits(&learner);
-    learner.is_shrunk = true;
-    learner.problem.least_ridge = SHRUNK_RIDGE;
-    add_rules(&learner, bounds, most_work);
-  }
+  if (is_small_and_noisy(&learner) && !run_stopped(run))
+    try_shrinking(&learner, bounds, most_work);
   finish_fit(&learner, &learner.fits.items->fit, most_work);
   add_to_score(&learner.fits.items->fit, group->places.items, score, left);
   drop_fits(&learner);
