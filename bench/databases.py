@@ -67,7 +67,7 @@ def _category(item: Item) -> str:
 
 def _random_test(chance: Random) -> Test:
     days, dear = chance.choice([45, 90, 180, 365]), chance.choice([40, 60, 75])
-    channel, category, kind = map(chance.choice, (CHANNELS, CATEGORIES, KINDS))
+    channel, category, kind = (chance.choice(among) for among in (CHANNELS, CATEGORIES, KINDS))
 
     def recent(customer: Customer) -> list[Purchase]:
         return [purchase for purchase in customer.purchases if purchase.age <= days]
@@ -77,7 +77,8 @@ def _random_test(chance: Random) -> Test:
              lambda c: sum(p.channel == channel for p in recent(c))),
         Test(f"fees in {days} days", lambda c: sum(p.fee for p in recent(c))),
         Test(f"price of {category} in {days} days",
-             lambda c: sum(i.price for p in recent(c) for i in p.items if _category(i) == category)),
+             lambda c: sum(i.price for p in recent(c) for i in p.items
+                           if _category(i) == category)),
         Test(f"items above {dear} in {days} days",
              lambda c: sum(i.price > dear for p in recent(c) for i in p.items)),
         Test(f"quantity by {channel} on {kind} accounts",

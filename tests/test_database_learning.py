@@ -131,7 +131,8 @@ class Finding(DatabaseCase):
 class Leaks(DatabaseCase):
     def test_later_rows_are_seen_only_without_time(self):
         self.assertNotIn("collected", str(self.learn(BANK, "loan.status")["computed"]))
-        self.assertIn("collected", str(self.learn(BANK, "loan.status", "--time", "none")["computed"]))
+        timeless = self.learn(BANK, "loan.status", "--time", "none")
+        self.assertIn("collected", str(timeless["computed"]))
 
     def test_a_group_does_not_tell_a_row_its_own_label(self):
         labels = random.Random(4).choices(["yes", "no"], k=400)

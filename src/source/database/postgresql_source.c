@@ -4,14 +4,13 @@
 
 #include <libpq-fe.h>
 
-#define LIBPQ_FUNCTIONS(F)                                                                         \
-  F(conninfoParse)                                                                                 \
-  F(conninfoFree)                                                                                  \
-  F(connectdbParams)                                                                               \
-  F(status)                                                                                        \
-  F(errorMessage) F(finish) F(setNoticeProcessor) F(exec) F(execParams) F(resultStatus)            \
-      F(resultErrorField) F(ntuples) F(nfields) F(fname) F(ftype) F(getvalue) F(getisnull)         \
-          F(clear) F(getCopyData) F(getResult) F(freemem)
+/* clang-format off */
+#define LIBPQ_FUNCTIONS(F) \
+  F(conninfoParse) F(conninfoFree) F(connectdbParams) F(status) F(errorMessage) F(finish) \
+  F(setNoticeProcessor) F(exec) F(execParams) F(resultStatus) F(resultErrorField) F(ntuples) \
+  F(nfields) F(fname) F(ftype) F(getvalue) F(getisnull) F(clear) F(getCopyData) F(getResult) \
+  F(freemem)
+/* clang-format on */
 
 static struct {
 #define DECLARE(name) __typeof__(PQ##name) *(name);

@@ -6,14 +6,13 @@
 
 #include <sqlite3.h>
 
-#define SQLITE_FUNCTIONS(F)                                                                        \
-  F(open_v2)                                                                                       \
-  F(close)                                                                                         \
-  F(deserialize)                                                                                   \
-  F(exec)                                                                                          \
-  F(busy_timeout) F(progress_handler) F(errmsg) F(errcode) F(prepare_v2) F(bind_text) F(step)      \
-      F(finalize) F(column_count) F(column_name) F(column_text) F(column_int64) F(column_value)    \
-          F(value_type) F(value_int64) F(value_double) F(value_text) F(value_blob) F(value_bytes)
+/* clang-format off */
+#define SQLITE_FUNCTIONS(F) \
+  F(open_v2) F(close) F(deserialize) F(exec) F(busy_timeout) F(progress_handler) F(errmsg) \
+  F(errcode) F(prepare_v2) F(bind_text) F(step) F(finalize) F(column_count) F(column_name) \
+  F(column_text) F(column_int64) F(column_value) F(value_type) F(value_int64) F(value_double) \
+  F(value_text) F(value_blob) F(value_bytes)
+/* clang-format on */
 
 static struct {
 #define DECLARE(name) __typeof__(sqlite3_##name) *(name);
