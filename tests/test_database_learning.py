@@ -134,6 +134,15 @@ class Leaks(DatabaseCase):
         timeless = self.learn(BANK, "loan.status", "--time", "none")
         self.assertIn("collected", str(timeless["computed"]))
 
+    def test_a_date_without_a_time_of_day_is_not_earlier_than_noon_of_that_day(self):
+        labels = random.Random(3).choices(["yes", "no"], k=200)
+        database = Database(
+            {"visit": table("id at ward ill", [(i, f"{day(i)} 12:00", "ab"[i % 2], y)
+                                               for i, y in enumerate(labels)]),
+             "bill": table("visit_id date paid", [(i, day(i), y) for i, y in enumerate(labels)])},
+            {"visit": ["id"]}, [("bill", ["visit_id"], "visit", ["id"])])
+        self.assertLess(self.learn(database, "visit.ill")["accuracy"], 0.65)
+
     def test_a_group_does_not_tell_a_row_its_own_label(self):
         labels = random.Random(4).choices(["yes", "no"], k=400)
         for shape in ("rules", "tree", "score"):

@@ -148,7 +148,7 @@ class Computed(NamedTuple):
             _, to, pairs = LINKS[table, link]
             found = [[*rows, row] for rows in found for row in tables[to]
                      if all(row[b] is not None and row[b] == rows[-1][a] for a, b in pairs)
-                     and row is not loan and (to not in times or (age(loan, to, row) or 0) > 0)]
+                     and row is not loan and (to not in times or is_past(loan, to, row))]
         return found
 
     def evaluate(self, tables, loan, times):
@@ -182,6 +182,12 @@ def age(loan, table, row):
     if then is None or loan["date"] is None:
         return None
     return Fraction((loan["date"] - then) // MILLISECOND, DAY // MILLISECOND)
+
+
+def is_past(loan, table, row):
+    """A date without a time of day is past only once that day is."""
+    days = age(loan, table, row) or 0
+    return days >= 1 or (days > 0 and row[TIMES[table]].time() != datetime.time())
 
 
 def summary(function, terms):

@@ -118,7 +118,7 @@ bool induce_linked(Run *run, Dataset *dataset, const Word *training, Model *mode
   if (!dataset->features.count && !run_stopped(run))
     return run_bad_input(run, dataset->table->path, 0,
                          "there is no column to learn from besides the target '%s', and no link "
-                         "leads to one; `check` shows the links",
+                         "leads to one that it may see; `check` shows the links and cut-offs",
                          dataset_target(dataset, 0)->name);
   long most = run->options.max_literals;
   bool learned;

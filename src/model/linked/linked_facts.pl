@@ -38,7 +38,11 @@ linked(From, Name, seen(Example, Table, Row)) :-
     row_key(FromRow, FromTable, FromColumns, Values),
     indexed(key(Table, ToColumns, Values), Row),
     Row \== Example,
-    ( time(Table, _) -> row_time(Row, Then), row_time(Example, Now), Then @< Now ; true ).
+    ( time(Table, _) -> row_time(Row, Then), row_time(Example, Now), earlier(Then, Now) ; true ).
+
+% A date without a time of day may stand for any moment of that day.
+earlier(date(Then), date(Now)) :- Then mod 86400000 =:= 0, !, Now - Then >= 86400000.
+earlier(Then, Now) :- Then @< Now.
 
 matched_columns(From = To, From, To).
 

@@ -56,9 +56,21 @@ Table *linked_rows_open(Run *run, const Model *model, const char *path, BoundSch
              : NULL;
 }
 
+static void warn_of_missing_times(const BoundSchema *bound) {
+  uint32_t time = bound->model->schema->tables.items->time;
+  const Table *table = bound_table(bound, 0)->table;
+  size_t missing = 0;
+  for (size_t row = 0; time != NO_TIME && row < table->rows; row++)
+    missing += !isfinite(column_number(bound->columns.items[time].cells, row));
+  if (missing)
+    run_warn(table->run, "'%s' is missing in %zu row%s, and without it no dated row is seen",
+             bound->model->columns.items[time], missing, missing == 1 ? "" : "s");
+}
+
 bool linked_rows_read(BoundSchema *bound) {
   if (!database_read(bound->database))
     return false;
+  warn_of_missing_times(bound);
   schema_index(bound);
   compute_columns(bound, bound->model->schema->aggregates.items,
                   bound->model->schema->aggregates.count);

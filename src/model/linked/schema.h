@@ -17,7 +17,8 @@ typedef struct {
   const char *name;
   const char *schema; /* PostgreSQL's, or NULL */
   /* A column of the model, of dates or numbers, or NO_TIME. An example sees a row of this table
-   * only if both have a time, and the row's is the earlier. */
+   * only if both have a time, and the row's is the earlier. A date without a time of day may
+   * stand for any moment of that day, so it is earlier only from the next. */
   uint32_t time;
 } SchemaTable;
 

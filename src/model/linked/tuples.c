@@ -23,8 +23,10 @@ static TableView view_of(const BoundSchema *bound, uint32_t table) {
 static inline bool is_visible(const TableView *view, uint32_t example, uint32_t row) {
   if (!view->times)
     return !view->holds_examples || row != example;
-  double age = slot_number(view->example_times, example) - slot_number(view->times, row);
-  return age > 0 && age < INFINITY;
+  double time = slot_number(view->times, row);
+  double age = slot_number(view->example_times, example) - time;
+  bool within_its_day = view->times->type == TYPE_DATE && age < DAY_MILLISECONDS;
+  return age > 0 && age < INFINITY && !(within_its_day && !has_time_of_day(time));
 }
 
 static void join_one(Tuples *tuples, const LinkIndex *index, TableView view, uint32_t from,

@@ -163,6 +163,7 @@ const Dialect SQLITE_DIALECT = {
     .between_keys = "\n    || char(31) || ",
     .finite = "NULLIF(NULLIF(CAST(%s AS REAL), 9e999), -9e999)",
     .milliseconds = "round((%s) * 86400000)",
+    .known_by = "%1$s < %2$s AND (%1$s + 0.5 <> round(%1$s + 0.5) OR %1$s + 1 <= %2$s)",
     .whole = "round(%s)",
     .shown_key = "iif(typeof(%1$s) = 'real' AND %1$s = CAST(%1$s AS INTEGER), "
                  "CAST(%1$s AS INTEGER), %1$s)",
@@ -199,6 +200,8 @@ const Dialect POSTGRESQL_DIALECT = {
     .finite = "(SELECT CASE WHEN abs(n) < 1e-307 THEN 0 WHEN abs(n) < 1.7976931348623158e308 THEN "
               "n::float8 END\n      FROM (SELECT %s AS n OFFSET 0) AS given)",
     .milliseconds = "round(date_part('epoch', %s) * 1000)",
+    .known_by =
+        "%1$s < %2$s AND (%1$s <> date_trunc('day', %1$s) OR %1$s + INTERVAL '1 day' <= %2$s)",
     .whole = "(SELECT sign(x) * floor(abs(x) + 0.5) FROM (SELECT %s AS x) AS given)",
     .shown_key = "%s",
     .by_bytes = "%s COLLATE \"C\""};

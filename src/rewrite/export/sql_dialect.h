@@ -28,9 +28,10 @@ typedef struct {
   /* Formats for one expression. */
   const char *finite;       /* a number as a double, or null if it is infinite */
   const char *milliseconds; /* in a difference of dates, as a whole double */
-  const char *whole;        /* a double, rounded half away from zero */
-  const char *shown_key;    /* a key as `predict` prints it, as far as it still equals the cell */
-  const char *by_bytes;     /* a text that is compared as strcmp() does */
+  const char *known_by;  /* whether the first date is past by the second, as is_visible() has it */
+  const char *whole;     /* a double, rounded half away from zero */
+  const char *shown_key; /* a key as `predict` prints it, as far as it still equals the cell */
+  const char *by_bytes;  /* a text that is compared as strcmp() does */
 } Dialect;
 
 extern const Dialect SQLITE_DIALECT, POSTGRESQL_DIALECT;

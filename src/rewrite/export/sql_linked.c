@@ -95,8 +95,10 @@ static const char *step_condition(const LinkedQuery *linked, const JoinSteps *st
   if (!link->to)
     text_printf(&condition, " AND r%u.id <> r0.id", row);
   if (time_column(linked, steps, row) != NO_TIME) {
-    text_printf(&condition, " AND %s < ", time_of(linked, steps, row));
-    text_add(&condition, time_of(linked, steps, 0));
+    bool is_date = model_profile(linked->model, time_column(linked, steps, row))->type == TYPE_DATE;
+    const char *then = time_of(linked, steps, row), *now = time_of(linked, steps, 0);
+    text_add(&condition, " AND ");
+    text_printf(&condition, is_date ? linked->dialect->known_by : "%s < %s", then, now);
   }
   return text_take(&condition);
 }
