@@ -133,6 +133,13 @@ class ExpensivePredicates(Lists):
         self.assertEqual((report["status"], rules(report)),
                          ("optimal", ["f(A,B) :- big(A,C), blank(C,D), total(D,B)."]))
 
+    def test_a_number_of_millions_of_digits_hides_no_program(self):
+        task = self.task("head_pred(f,2). functional(f). body_pred(s,2). body_pred(tower,2).\n"
+                         "direction(s,(in,out)). direction(tower,(in,out)). max_body(2).",
+                         "s(X,Y) :- Y is X+1. tower(X,Y) :- X < 9, Y is 2**(7**X).",
+                         "pos(f(1,3)). pos(f(4,6)). pos(f(8,10)).")
+        self.assertEqual(rules(self.report("learn", task)), ["f(A,B) :- s(A,C), s(C,B)."])
+
     def test_stats_give_the_time_of_each_predicate(self):
         task = self.list_task(self.pairs(lambda a: a[1:][::-1]))
         timed = re.findall(r"ms in (\w+)/\d", self.report("learn", task, "--stats")["stderr"])

@@ -111,6 +111,18 @@ class Commands(InFolder):
             self.assertEqual((counts(scores), scores["auc"]), ((28, 0, 872, 0), 1))
         self.assert_refused(lakatos("learn", self.chain(600), "--model=score"), "360000 atoms")
 
+    def test_a_model_of_a_function_says_which_negatives_it_counted(self):
+        task = self.task("head_pred(f,2). body_pred(near,2). functional(f). type(f,(a,b)).\n"
+                         "direction(near,(in,out)).", "near(X,Y) :- Y is X+1 ; Y is X+2.",
+                         "pos(f(10,12)). pos(f(20,22)). pos(f(30,32)).")
+        report = self.report("learn", task, "--model=tree")
+        self.assertEqual((report["implied_fp"], report["implied_negatives"]), (0, 6))
+        self.assertIn("of the 6 implied negatives over the typed values", report["program"])
+
+    def test_a_statement_that_clingo_drops_is_named(self):
+        report = self.report("learn", self.task(FUNCTIONAL + "body_pred(big/1).", CITIES, CAPITALS))
+        self.assertIn("bias.pl:2: operation undefined: (big/1)", report["stderr"])
+
     def test_a_tie_that_gives_a_wrong_output_is_not_listed(self):
         task = self.task(FUNCTIONAL + "body_pred(big,1).", CITIES + "big(b3). big(X) :- seat(X).",
                          CAPITALS)
@@ -135,5 +147,7 @@ class Commands(InFolder):
                 (FUNCTIONAL, CAPITALS, "--functional-test", "--functional-test"),
                 (FUNCTIONAL, "pos(f(k1,_)).", "-v", "holds _"),
                 (FUNCTIONAL + "direction(f,(in,in)).", CAPITALS, "-v", "bias.pl:1: f cannot be"),
+                (FUNCTIONAL + "closed_world(f/2).", CAPITALS, "-v", "write closed_world(f)"),
+                (FUNCTIONAL.replace("(f)", "(f / 2)"), CAPITALS, "-v", "write functional(f)"),
                 (FUNCTIONAL + "closed_world(city).", CAPITALS, "-v", "bias.pl:2: closed_world")]:
             self.assert_refused(lakatos("learn", self.task(bias, CITIES, exs), option), message)

@@ -67,6 +67,8 @@ static void take_message(int code, const char *message, void *data) {
   restate(bias, message, &text);
   if (code == LOG_UNDEFINED_ATOM)
     run_warn(bias->run, "%s", text_string(&text));
+  else if (code == LOG_UNDEFINED_OPERATION)
+    run_warn(bias->run, "%s, so the statement is left out for these values", text_string(&text));
   else if (code == LOG_ERROR && !bias->log.count)
     text_printf(&bias->log, "%s%s", text_string(&text),
                 strstr(message, "unsafe") ? " (a name with a capital letter is a variable)" : "");

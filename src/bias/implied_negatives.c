@@ -93,12 +93,30 @@ static bool declare_for(Task *task, const char *keyword, Term subject) {
                        nearest.name ? nearest.name : "", nearest.name ? "?" : "");
 }
 
+/* To clingo, the f/2 of functional(f/2) is a division without a value, so it drops the fact. */
+static bool check_no_arity(const Task *task, const char *keyword) {
+  const Bias *bias = task->bias;
+  for (size_t i = 1; i < bias->words.count; i++) {
+    const BiasWord *subject = &bias->words.items[i], *before = subject - 1;
+    const char *after = subject->start + subject->length;
+    if (word_is(before, keyword) && !before->in_body && before->statement == subject->statement &&
+        after[strspn(after, " ")] == '/')
+      return run_bad_input(task->run, bias->path, subject->line,
+                           "%s takes a name without its arity; write %s(%.*s)", keyword, keyword,
+                           (int)subject->length, subject->start);
+  }
+  return true;
+}
+
 bool declare_implied_negatives(Task *task) {
   static const char *const KEYWORDS[] = {"functional", "closed_world"};
-  for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
+  for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
+    if (!check_no_arity(task, KEYWORDS[i]))
+      return false;
     VEC_EACH (subject, bias_facts(task->bias, KEYWORDS[i], 1)->cells)
       if (!declare_for(task, KEYWORDS[i], *subject))
         return false;
+  }
   return true;
 }
 

@@ -103,6 +103,22 @@ static Term get_text(Prolog *prolog, TermKind kind, term_t source) {
              : NO_TERM;
 }
 
+/* Each digit counts as a symbol, since a number that took one step to compute may take minutes to
+ * write and to read again. */
+static Term get_numeral(Prolog *prolog, term_t source) {
+  enum { DIGITS_PER_CELL = 19, CELLS_AROUND_DIGITS = 3 };
+  term_t call = PL_new_term_refs(3);
+  size_t cells = 0;
+  if (!PL_put_term(call, source) || !engine_call("$term_size", 3, call) ||
+      !PL_get_size_ex(call + 2, &cells))
+    return NO_TERM;
+  size_t digits = (cells - CELLS_AROUND_DIGITS) * DIGITS_PER_CELL;
+  if (digits > prolog->symbols_left)
+    return NO_TERM;
+  prolog->symbols_left -= digits;
+  return get_text(prolog, TERM_NUMERAL, source);
+}
+
 /* Most atoms that come back were just sent. We hold those, so no other atom has their handle. */
 static Term get_atom(Prolog *prolog, term_t source) {
   atom_t atom;
@@ -186,7 +202,7 @@ static Term get_any(Prolog *prolog, term_t source, size_t depth) {
   case PL_INTEGER:
   case PL_RATIONAL:
     return PL_get_int64(source, &integer) ? term_integer(prolog->terms, integer)
-                                          : get_text(prolog, TERM_NUMERAL, source);
+                                          : get_numeral(prolog, source);
   case PL_FLOAT:
     return PL_get_float(source, &real) ? term_float(prolog->terms, real) : NO_TERM;
   case PL_LIST_PAIR:

@@ -12,6 +12,17 @@ static const struct {
     [NO_SOLUTION] = {"no_solution", "no program in the space fits; this one covers the most"},
     [HEURISTIC] = {"heuristic", "the best that the search found; not proved"}};
 
+/* A score or a tree is judged on the implied negatives that were listed for it, which are only some
+ * of a function's. */
+static double count_judged_negatives(const Task *task) {
+  if (task->run->options.model <= SHAPE_RULES)
+    return count_implied_negatives(task);
+  size_t listed = 0;
+  VEC_EACH (target, task->targets)
+    listed += target->added_negatives;
+  return (double)listed;
+}
+
 static void write_score(Text *text, const Search *search, const Solution *solution, size_t size) {
   Confusion score = solution->score;
   text_printf(text, "%% size %zu, tp %zu, fn %zu, ", size, score.tp, score.fn);
@@ -19,12 +30,13 @@ static void write_score(Text *text, const Search *search, const Solution *soluti
     text_printf(text, "entails %zu of %zu unlabelled atoms\n", score.fp, score.fp + score.tn);
   else
     text_printf(text, "tn %zu, fp %zu\n", score.tn, score.fp - solution->implied_fp);
-  double implied = count_implied_negatives(search->task);
+  double implied = count_judged_negatives(search->task);
   if (isinf(implied))
     text_printf(text, "%% proves %ld of the implied negatives\n", solution->implied_fp);
   else if (task_implies_negatives(search->task))
-    text_printf(text, "%% proves %ld of the %.0f implied negatives\n", solution->implied_fp,
-                implied);
+    text_printf(text, "%% proves %ld of the %.0f implied negatives%s\n", solution->implied_fp,
+                implied,
+                isinf(count_implied_negatives(search->task)) ? " over the typed values" : "");
 }
 
 void write_verdict(Text *text, const Search *search, size_t size) {
@@ -114,7 +126,7 @@ json_t *solution_fields(const Search *search, const char *program, size_t size, 
                 STATUSES[search->status].name, "checked", search->checked, "size", (json_int_t)size,
                 "tp", (json_int_t)score.tp, "fn", (json_int_t)score.fn, "tn", (json_int_t)score.tn,
                 "fp", (json_int_t)score.fp, "rules", rules, "seconds", run_seconds(search->run)));
-  double implied = count_implied_negatives(search->task);
+  double implied = count_judged_negatives(search->task);
   if (task_implies_negatives(search->task))
     json_object_update_new(fields,
                            json_pack("{sI so}", "implied_fp", (json_int_t)search->best.implied_fp,
