@@ -44,6 +44,15 @@ class Learning(InFolder):
         self.assertEqual(report["size"], 5)
         self.assertIn("f(A,B) :- foldl(inv1,A,0,B).", rules(report))
 
+    def test_thousands_of_literals_with_constants(self):
+        lists = [[a, b, c] for a in range(1, 6) for b in (2, 6) for c in (3, 7)]
+        exs = "".join(f"pos(f({a},{[x for x in a if x % 3 != 2]})).\n" for a in lists)
+        task = self.task("head_pred(f,2). functional(f). body_pred(g,2). body_pred(exclude,3).\n"
+                         "enable_constants. max_vars(3). max_body(2).",
+                         "".join(f"g({x % 3},{x}).\n" for x in range(1, 8)), exs)
+        self.assertEqual(rules(self.report("learn", task, "--threads=1")),
+                         ["f(A,B) :- exclude(g(2),A,B)."])
+
     def test_constraints_see_hoppers_names(self):
         bk = LISTS + MAP + "higher_order_predicate(map,[2],2,1).\n"
         report = self.proved(self.task(NUMBERS + ONE_MAP % "map_a", bk, ODDS))

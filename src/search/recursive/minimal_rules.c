@@ -352,13 +352,22 @@ long minimal_rules_list(MinimalRules *minimal_rules, long work) {
   return done;
 }
 
+/* Listing the rules of two literals takes the square of the number of moves, and no search runs
+ * meanwhile. If it takes too long, those of one literal give bounds that are only weaker. */
 void minimal_rules_measure(ProgramSpace *programs) {
+  enum { MOST_WORK_ON_PAIRS = 100000000 };
   const Space *space = programs->space;
   unsigned longest = programs->must_invent ? 1 : 2;
   programs->smallest_base = smallest_rule(space);
   programs->smallest_caller = SMALLEST_RULE;
   MinimalRules minimal_rules = start_listing(programs, NOT_ALLOWED - 1, longest);
-  minimal_rules_list(&minimal_rules, INT64_MAX);
+  minimal_rules_list(&minimal_rules, longest > 1 ? MOST_WORK_ON_PAIRS : INT64_MAX);
+  if (minimal_rules.search && longest > 1) {
+    minimal_rules_free(&minimal_rules);
+    longest = 1;
+    minimal_rules = start_listing(programs, NOT_ALLOWED - 1, longest);
+    minimal_rules_list(&minimal_rules, INT64_MAX);
+  }
   programs->smallest_base = programs->smallest_caller = longest + 2;
   VEC_EACH (minimal, minimal_rules.all) {
     Rule rule;
