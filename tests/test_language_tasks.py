@@ -37,6 +37,23 @@ class Constants(Learning):
                            ["abc", "xyz", "one"], ["ab", "four"])
         self.assertEqual(found, ["f(A) :- long(A,3000)."])
 
+    def test_a_value_that_a_rule_of_the_background_denies(self):
+        bias = "head_pred(f,1). body_pred(lacks,2). magic_value(lacks,1). max_vars(1)."
+        facts = "colour(a,red). colour(b,blue). colour(c,green).\n"
+        for body in ("\\+ colour(X,Y)", "not(colour(X,Y))", "colour(X,Z), Z \\== Y",
+                     "forall(colour(X,Z), Z \\= Y)", "(colour(X,Y) -> fail ; true)"):
+            self.assertEqual(self.learn(bias, f"{facts}lacks(X,Y) :- {body}.", "ab", "c"),
+                             ["f(A) :- lacks(A,green)."])
+
+    def test_a_value_that_a_rule_of_the_background_compares_with(self):
+        bias = """head_pred(f,1). body_pred(weighs,2). magic_value(weighs,1). max_vars(1).
+                  direction(f,(in,)). direction(weighs,(in,out))."""
+        facts = "weight(a,7). weight(b,7). weight(c,4).\n"
+        for test in "W >= Y", "Y =:= W":
+            self.assertEqual(
+                self.learn(bias, f"{facts}weighs(X,Y) :- weight(X,W), {test}.", "ab", "c"),
+                ["f(A) :- weighs(A,7)."])
+
     def test_a_magic_value_opens_one_position(self):
         bk = "p(a,x,u). p(b,x,u). p(c,y,u). p(d,x,v)."
         bias = "head_pred(f,1). body_pred(p,3). max_body(1). magic_value(p,1)."
@@ -270,6 +287,14 @@ class Metarules(Learning):
         self.learn(bias + 'metarule("P(A,B) :- Q(A,C), Q(C,B)").', bk, *labelled)
         self.assertEqual(self.last["size"], 3)
         self.learn(bias + 'metarule("P(A,B) :- parent(B,A).").', bk, *labelled, "no_solution")
+
+    def test_one_symbol_stands_for_a_predicate_with_any_constants(self):
+        bias = "head_pred(f,1). body_pred(is_a,2). magic_value(is_a,1). enable_negation.\n"
+        bk = """is_a(a,red). is_a(a,big). is_a(b,red). is_a(b,big). is_a(c,red). is_a(c,old).
+                is_a(d,big)."""
+        for second in "Q(A)", "\\\\+ Q(A)":
+            self.learn(bias + f'metarule("P(A) :- Q(A), {second}").', bk, ["a", "b"], ["c", "d"])
+            self.assertEqual(self.last["size"], 3)
 
     def test_recursive_rules_keep_to_them(self):
         bias = """head_pred(f,2). body_pred(parent,2). enable_recursion.

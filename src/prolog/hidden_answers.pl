@@ -6,12 +6,20 @@
 % is among them.
 possible_answers(Module, Goal, Answers) :-
     Found = found([]),
-    catch(call_with_inference_limit(
-              forall(relaxed(Goal, Module), remember(Goal, Found)), 5000, End),
-          error(_, _), End = threw),
-    ( memberchk(End, [!, true]) -> true ; remember(Goal, Found) ),
+    (   read_rules(Module, Goal, Goal, Found)
+    ->  true
+    ;   read_rules(Module, Goal, [], Found)  % suggested values may have used up the run
+    ->  true
+    ;   remember(Goal, Found)
+    ),
     arg(1, Found, All),
     sort(All, Answers).
+
+read_rules(Module, Goal, Asked, Found) :-
+    catch(call_with_inference_limit(
+              forall(relaxed(Goal, Module, Asked), remember(Goal, Found)), 5000, End),
+          error(_, _), End = threw),
+    memberchk(End, [!, true]).
 
 remember(Goal, Found) :-
     (   acyclic_term(Goal)
@@ -20,21 +28,45 @@ remember(Goal, Found) :-
     ).
 
 % Code after a cut may never have been meant to run, so a goal that could have an effect is skipped.
-relaxed(Goal, _) :- \+ callable(Goal), !.
-relaxed(Goal, _) :- lakatos:stand_in(Goal, _), !, call(Goal).
-relaxed(Module:Goal, _) :- !, ( atom(Module) -> relaxed(Goal, Module) ; true ).
-relaxed((First, Second), Module) :- !, relaxed(First, Module), relaxed(Second, Module).
-relaxed((Either ; Or), Module) :- !, ( relaxed(Either, Module) ; relaxed(Or, Module) ).
-relaxed(findall(Item, Goal, Items), Module) :- !, findall(Item, relaxed(Goal, Module), Items).
-relaxed(Goal, Module) :- weaker(Goal, Weaker), !, relaxed(Weaker, Module).
-relaxed(Goal, Module) :-
+% A test suggests values only if it speaks of a variable of Asked.
+relaxed(Goal, _, _) :- \+ callable(Goal), !.
+relaxed(Goal, _, _) :- lakatos:stand_in(Goal, _), !, call(Goal).
+relaxed(Module:Goal, _, Asked) :- !, ( atom(Module) -> relaxed(Goal, Module, Asked) ; true ).
+relaxed((First, Second), Module, Asked) :-
+    !, relaxed(First, Module, Asked), relaxed(Second, Module, Asked).
+relaxed((Either ; Or), Module, Asked) :-
+    !, ( relaxed(Either, Module, Asked) ; relaxed(Or, Module, Asked) ).
+relaxed(findall(Item, Goal, Items), Module, Asked) :-
+    !, findall(Item, relaxed(Goal, Module, Asked), Items).
+relaxed(Goal, Module, Asked) :- weaker(Goal, Weaker), !, relaxed(Weaker, Module, Asked).
+relaxed(Goal, Module, Asked) :-
+    suggests(Goal, Source), shares_variable(Source, Asked),
+    !, ( true ; relaxed(Source, Module, Asked) ).
+relaxed(Goal, _, Asked) :- memberchk(Goal, [fail, false]), Asked \== [], ground(Asked), !.
+relaxed(Goal, Module, Asked) :-
     lakatos_callees:predicate_of(Module:Goal, Home:Indicator),
     (   lakatos_callees:is_own(Home:Goal)
-    ->  clause(Home:Goal, Body), relaxed(Body, Home)
+    ->  clause(Home:Goal, Body), relaxed(Body, Home, Asked)
     ;   is_pure(Goal, Indicator)
     ->  catch(Goal, error(_, _), true)
     ;   true
     ).
+
+% A test gives no value, but its outcome changes at one: \+ colour(a, Y) at the colour of a, and
+% 4 >= Y at 4. So does a rule that finds a value and then fails.
+suggests(\+ Goal, Goal).
+suggests(not(Goal), Goal).
+suggests(forall(Each, Test), (Each, Test)).
+suggests(Left \= Right, Left = Right).
+suggests(Left \== Right, Left = Right).
+suggests(dif(Left, Right), Left = Right).
+suggests(Comparison, Bound is Value) :-
+    Comparison =.. [Name, Left, Right], memberchk(Name, [<, >, =<, >=, =:=, =\=]),
+    member(Bound-Value, [Left-Right, Right-Left]), var(Bound), ground(Value).
+
+shares_variable(Term, Other) :-
+    term_variables(Term, Variables), term_variables(Other, Others),
+    member(Variable, Variables), member(Shared, Others), Variable == Shared, !.
 
 weaker((If -> Then), (If, Then)).
 weaker((If *-> Then), (If, Then)).

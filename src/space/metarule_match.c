@@ -13,6 +13,12 @@ static bool may_stand_for(const Metarule *metarule, size_t symbol, const Predica
   return !metarule->names[symbol] || metarule->names[symbol] == predicate->signature.name;
 }
 
+/* A predicate is the same one whatever its sign and its constants. */
+static const Predicate *plain_form(const Predicate *predicate) {
+  const Predicate *called = predicate->called;
+  return called->fixed ? called->base : called;
+}
+
 /* Checks the sign and the predicate of the literal that was placed last. */
 static MatchAdvice check_symbol(Embedding *embedding, size_t placed, Word image) {
   (void)image;
@@ -25,12 +31,11 @@ static MatchAdvice check_symbol(Embedding *embedding, size_t placed, Word image)
   if (is_negated(predicate) != (metarule->negated >> place & 1) ||
       !may_stand_for(metarule, symbol, predicate))
     return MATCH_BACKTRACK;
-  /* A name may stand for one predicate with different constants, but a variable may not. */
   for (size_t i = 0; !metarule->names[symbol] && i < placed; i++) {
     const Literal *earlier = i ? &shape->body[embedding->places[i - 1]] : &shape->head;
     const Predicate *meant =
         i ? database_predicate(match->database, &embedding->literals[i - 1]) : match->head;
-    if (earlier->predicate == symbol && meant->called != predicate->called)
+    if (earlier->predicate == symbol && plain_form(meant) != plain_form(predicate))
       return MATCH_BACKTRACK;
   }
   return placed == embedding->count ? MATCH_STOP : MATCH_CONTINUE;

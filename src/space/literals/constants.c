@@ -240,13 +240,14 @@ static void gather_for_called_head(Gathering *gathering, Predicate *head, Mode f
     gather_from_types(gathering, head, fixed, first);
 }
 
-/* An answer such as w(a,_) holds for every constant, and so shows none. */
+/* An answer such as w(a,_) holds for every constant, and so shows none. Nor does a test that only
+ * throws while its argument is unbound, as W =:= Y does. */
 static bool leaves_open(const SeenRows *seen, Mode fixed) {
   for (size_t n = 0; n < seen->rows.count; n++)
     EACH_BIT (i, fixed)
       if (term_is_open(fact_table_row(&seen->rows, n)[i]))
         return true;
-  return false;
+  return seen->unfinished && !seen->rows.count;
 }
 
 static void gather(Gathering *gathering, Predicate *base, Mode fixed) {

@@ -59,6 +59,7 @@ static void reach_row(Exploration *exploration, const Signature *signature, cons
 static void call(Exploration *exploration, Predicate *predicate, const Term *args) {
   Answers answers = database_call(exploration->reachable->database, predicate, args);
   SeenRows *seen = &exploration->reachable->answers[predicate->id];
+  seen->unfinished |= answers.unfinished;
   for (size_t n = 0; n < answers.count && --exploration->work_left >= 0; n++) {
     const Term *row = answers.rows + n * predicate->signature.arity;
     reach_row(exploration, &predicate->signature, row);

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   FactTable rows;
   VEC(FollowedExample) examples;
+  bool unfinished; /* some call may have had more */
 } SeenRows;
 
 typedef struct {
