@@ -26,6 +26,14 @@ class CallsWithFeatures(InFolder):
                 enable_recursion. max_vars(2). max_body(2).""",
             exs=labelled("f(x) f(y) f(m) f(w)", "f(n) f(k)"))
 
+    def test_a_constraint_may_demand_a_rule_that_covers_nothing(self):
+        self.assert_smallest(
+            6, bk="p(a). p(b). e(b,a). e(c,d). e(d,x).",
+            bias="""head_pred(f,1). body_pred(p,1). body_pred(e,2). enable_recursion.
+                max_clauses(2). metarule("P(A) :- p(A)"). metarule("P(A) :- e(A,B), e(B,A), P(B)").
+                :- not body_literal(_,f,_,_).""",
+            exs=labelled("f(a) f(b)", "f(c) f(d)"))
+
     def test_a_further_rule_may_give_a_constant_its_second_use(self):
         self.assert_smallest(
             7, bk="c(a,red). c(n,blue). c(b,blue). c(m,blue). p(b). p(w). e(b,a). e(n,m).",

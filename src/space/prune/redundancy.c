@@ -56,6 +56,27 @@ bool space_may_permute(const Space *space, const Signature *signature) {
          !constraints_see_predicate(task->constraints, signature->name);
 }
 
+/* Constraints judge a program with calls as a whole, so they may ask for a literal that only a rule
+ * which covers nothing can supply without harm. */
+static bool may_demand_empty_rule(const Task *task) {
+  bool calls = task->limits.recursion || task->limits.invention;
+  VEC_EACH (target, task->targets)
+    calls |= task->targets.count > 1 && task->signatures.items[target->signature].in_body;
+  for (size_t id = 0; calls && task->constraints && id < task->signatures.count; id++)
+    if (constraints_may_ask_for(task->constraints, task->signatures.items[id].name))
+      return true;
+  return false;
+}
+
+static void prune_unsatisfiable(const Run *run, const Properties *found, Properties *used) {
+  if (pruning_on(run, PRUNE_IRREFLEXIVE))
+    memcpy(used->unequal, found->unequal, sizeof used->unequal);
+  used->asymmetric = found->asymmetric && pruning_on(run, PRUNE_ASYMMETRIC);
+  used->antitransitive = found->antitransitive && pruning_on(run, PRUNE_ANTITRANSITIVE);
+  used->antitriangular = found->antitriangular && pruning_on(run, PRUNE_ANTITRIANGULAR);
+  used->exclusive = pruning_on(run, PRUNE_EXCLUSIVE) ? found->exclusive : NULL;
+}
+
 void space_choose_pruning(Space *space, size_t id) {
   const Task *task = space->task;
   const Run *run = task->run;
@@ -64,12 +85,8 @@ void space_choose_pruning(Space *space, size_t id) {
   Role *role = &space->roles.items[id];
   Properties *used = &role->pruning;
   space_find_pattern(space, id);
-  if (pruning_on(run, PRUNE_IRREFLEXIVE))
-    memcpy(used->unequal, found->unequal, sizeof used->unequal);
-  used->asymmetric = found->asymmetric && pruning_on(run, PRUNE_ASYMMETRIC);
-  used->antitransitive = found->antitransitive && pruning_on(run, PRUNE_ANTITRANSITIVE);
-  used->antitriangular = found->antitriangular && pruning_on(run, PRUNE_ANTITRIANGULAR);
-  used->exclusive = pruning_on(run, PRUNE_EXCLUSIVE) ? found->exclusive : NULL;
+  if (!may_demand_empty_rule(task))
+    prune_unsatisfiable(run, found, used);
   /* The rest replace a rule by an equivalent, which may have another shape. */
   if (task_sees_shapes(task))
     return;
