@@ -143,6 +143,16 @@ class Leaks(DatabaseCase):
             {"visit": ["id"]}, [("bill", ["visit_id"], "visit", ["id"])])
         self.assertLess(self.learn(database, "visit.ill")["accuracy"], 0.65)
 
+    def test_an_earlier_example_hides_its_other_times_even_as_numbers(self):
+        """A visit is closed late if the one that follows it is ill."""
+        labels, rows, start = random.Random(3).choices(["yes", "no"], k=150), [], 1_600_000_000
+        for i, label in enumerate(labels):
+            rows += [(2 * i, None, start + i, start + 10 ** 7 * (label == "yes") + i, None),
+                     (2 * i + 1, 2 * i, start + 1000 + i, None, label)]
+        database = Database({"visit": table("id follows at closed ill", rows)}, {"visit": ["id"]},
+                            [("visit", ["follows"], "visit", ["id"])])
+        self.assertLess(self.learn(database, "visit.ill", "--time", "at")["accuracy"], 0.7)
+
     def test_a_group_does_not_tell_a_row_its_own_label(self):
         labels = random.Random(4).choices(["yes", "no"], k=400)
         for shape in ("rules", "tree", "score"):

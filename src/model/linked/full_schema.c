@@ -39,7 +39,7 @@ static void add_table(FullSchema *full, const DatabaseTable *source) {
   }
   /* Another date of an earlier example may still lie in the future. */
   VEC_EACH (column, source->attributes)
-    if (source->time == NO_COLUMN || source->table->columns.items[*column].type != TYPE_DATE)
+    if (!may_lie_in_future(source, *column))
       add_attribute(full, table, source, *column);
 }
 

@@ -88,17 +88,21 @@ void restore_values(RelationalDatabase *database, DatabaseTable *table) {
   }
 }
 
-/* Under --time, a linked row's other dates may lie in the future of the row that sees it. */
-bool is_later_date(const RelationalDatabase *database, const DatabaseTable *table,
-                   uint32_t column) {
-  if (table->time == NO_COLUMN || !has_target(database) ||
-      index_of(database, table) == database->target)
+bool may_lie_in_future(const DatabaseTable *table, uint32_t column) {
+  if (table->time == NO_COLUMN)
     return false;
   size_t rows = table->table->rows;
   TimeSpan span = column_time_span(column_at(table, column), rows);
   return column_at(table, column)->type == TYPE_DATE ||
          (span.notation > AS_YEARS &&
           spans_overlap(span, column_time_span(column_at(table, (size_t)table->time), rows)));
+}
+
+/* The example's own dates are known when it is predicted. */
+bool is_later_date(const RelationalDatabase *database, const DatabaseTable *table,
+                   uint32_t column) {
+  return has_target(database) && index_of(database, table) != database->target &&
+         may_lie_in_future(table, column);
 }
 
 static bool may_be_tested(const RelationalDatabase *database, const DatabaseTable *table,

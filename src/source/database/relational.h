@@ -113,6 +113,10 @@ static inline KeyCell key_cell(const DatabaseTable *table, uint32_t column, size
   assert(table->sources.items[column].is_keyed);
   return table->sources.items[column].keys.items[row];
 }
+/* Whether a column of a table that has a time holds other times, as dates or as numbers. In a
+ * linked row, those may be later than the example that sees it. */
+bool may_lie_in_future(const DatabaseTable *table, uint32_t column);
+
 /* Adds a cell of a key as it is matched and printed: trimmed, and with `5.0` as `5`. Adds nothing
  * if the cell is missing. */
 void key_text(Text *text, const DatabaseTable *table, uint32_t column, size_t row);
