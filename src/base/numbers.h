@@ -14,6 +14,11 @@ static inline int compare_keys(const void *a, const void *b) {
   return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+/* Sorts numbers that are not NaN, least first. */
+static inline int compare_doubles(const void *a, const void *b) {
+  return COMPARE(*(const double *)a, *(const double *)b);
+}
+
 static inline bool numbers_have(const Numbers *numbers, size_t wanted) {
   VEC_EACH (number, *numbers)
     if (*number == wanted)

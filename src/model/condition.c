@@ -8,10 +8,6 @@ static int by_text(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static int by_number(const void *a, const void *b) {
-  return COMPARE(*(const double *)a, *(const double *)b);
-}
-
 static bool number_passes(const Condition *condition, double number) {
   double bound = condition->number;
   switch (condition->kind) {
@@ -29,7 +25,7 @@ static bool number_passes(const Condition *condition, double number) {
     return (condition->lower_closed ? number >= bound : number > bound) &&
            (condition->upper_closed ? number <= condition->upper : number < condition->upper);
   case IS_AMONG_NUMBERS:
-    return bsearch(&number, condition->numbers, condition->count, sizeof number, by_number);
+    return bsearch(&number, condition->numbers, condition->count, sizeof number, compare_doubles);
   default:
     return true;
   }
@@ -65,7 +61,7 @@ Condition among_texts(uint32_t column, const char **texts, size_t count) {
 }
 
 Condition among_numbers(uint32_t column, double *numbers, size_t count) {
-  qsort(numbers, count, sizeof *numbers, by_number);
+  qsort(numbers, count, sizeof *numbers, compare_doubles);
   return count == 1
              ? (Condition){IS_EQUAL, .subject = column, .number = *numbers}
              : (Condition){IS_AMONG_NUMBERS, .subject = column, .count = count, .numbers = numbers};

@@ -25,17 +25,13 @@ void terms_read(SelectedTerms *terms, const Tuples *tuples, const BoundSchema *b
     tuples_cells(tuples, bound, aggregate->row, ROW_AGE, &terms->selected, terms->ages.items);
 }
 
-static int by_number(const void *a, const void *b) {
-  return COMPARE(*(const double *)a, *(const double *)b);
-}
-
 static double commonest(const double *terms, size_t count) {
   double *sorted = NEW(double, count), found = NAN;
   size_t known = 0, most = 0;
   for (size_t i = 0; i < count; i++)
     if (!isnan(terms[i]))
       sorted[known++] = terms[i];
-  qsort(sorted, known, sizeof *sorted, by_number);
+  qsort(sorted, known, sizeof *sorted, compare_doubles);
   for (size_t i = 0, run = 0; i < known; i++) {
     run = i && sorted[i] == sorted[i - 1] ? run + 1 : 1;
     found = run >= most ? sorted[i] : found;

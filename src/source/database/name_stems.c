@@ -27,7 +27,7 @@ static bool is_listed(const char *list, const char *word) {
 static bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 static bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c & 0x80; }
 
-/* As in `geneId`, `IDClient` and `atom1`. */
+/* As in `orderId`, `IDClient` and `team1`. */
 static bool starts_word(const char *c) {
   bool before_lower = is_letter(c[1]) && !is_upper(c[1]);
   return is_digit(*c) != is_digit(c[-1]) || (is_upper(*c) && (!is_upper(c[-1]) || before_lower));

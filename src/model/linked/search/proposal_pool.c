@@ -215,11 +215,12 @@ static void judge_pool(NodeSearch *search) {
       (double)pool->pooled.count * (JUDGING_STEPS * (double)search->node->examples.count + 600);
 }
 
-static uint32_t subject_of(const PathAggregate *proposal) {
+/* The column that it summarises. A count has none. */
+static int64_t subject_of(const PathAggregate *proposal) {
   const Aggregate *aggregate = &proposal->aggregate;
-  return takes_value(aggregate)                   ? aggregate->value
-         : aggregate->function == AGGREGATE_SHARE ? aggregate->counted.test.subject
-                                                  : NO_TIME - 1;
+  return takes_value(aggregate)                   ? (int64_t)aggregate->value
+         : aggregate->function == AGGREGATE_SHARE ? (int64_t)aggregate->counted.test.subject
+                                                  : NO_COLUMN;
 }
 
 /* Each is the best of those unlike the earlier ones: of another path, or every second time of
