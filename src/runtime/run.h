@@ -51,6 +51,7 @@ typedef struct Run {
   double started;
   Stats stats;
   struct Pool *pool;
+  const struct Driver *last_driver; /* to have had a round, if it lasts; the scheduler reads it */
 
   pthread_mutex_t lock; /* guards what follows, and the channel */
   lakatos_error_t error;

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "runtime/threads.h"
+#include "search/tree_share.h"
 
 /* A job whose node is at hand. It holds the node. */
 typedef struct {
@@ -46,6 +47,13 @@ void driver_start(Driver *driver, size_t roots) {
 
 bool driver_finished(const Driver *driver) { return !driver->state->pending.count; }
 
+double driver_share_left(const Driver *driver) {
+  double share = 0;
+  VEC_EACH (job, driver->state->pending)
+    share += tree_share(job->node, job->first, job->end);
+  return share;
+}
+
 /* Returns the parent. */
 static SearchNode *free_node(SearchNode *node) {
   SearchNode *parent = node->parent;
@@ -70,6 +78,7 @@ void driver_free(Driver *driver) {
   DriverState *state = driver->state;
   if (!state)
     return;
+  driver->run->last_driver = NULL;
   drop_pending(state);
   VEC_FREE(state->pending);
   for (size_t i = 0; i < MOST_TURNS; i++) {
@@ -237,6 +246,7 @@ long driver_round(Driver *driver) {
     driver_export(driver, SIZE_MAX, &jobs);
     driver_import(driver, &jobs);
   }
+  driver->run->last_driver = driver;
   driver->turns = plan_round(driver);
   parallel_for(driver->run, driver->turns, take_turn, driver);
   long before = driver->work;

@@ -51,7 +51,7 @@ typedef struct {
   bool ends_search; /* the search sets this if it needs nothing after the present node */
 } Turn;
 
-typedef struct {
+typedef struct Driver {
   Run *run;
   void *data;
   /* Returns the node that a branch leads to, or NULL if that has no branches. For a root, `parent`
@@ -75,6 +75,8 @@ void driver_free(Driver *driver);
 /* Returns the work done, which is at most a small share of that of the earlier rounds. */
 long driver_round(Driver *driver);
 bool driver_finished(const Driver *driver);
+/* An estimate of the share of its work that is still to do, from where its jobs lie in the tree. */
+double driver_share_left(const Driver *driver);
 
 /* A job as plain data: the branches from `first` up to `end` of the node at the end of a path. */
 typedef struct {

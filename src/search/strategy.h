@@ -46,6 +46,9 @@ struct Strategy {
   Price bound;   /* a program that beats the search's best costs at least this */
   bool leads;    /* it is so much the quickest on its subspaces that later strategies can wait */
   double aid;    /* as a leader, the weight that it allows an assistant */
+  /* For the estimate of a proof's work: the depth of its iterative deepening, and the last that the
+   * proof needs. A strategy whose bound rises by a literal at each depth leaves them 0. */
+  unsigned depth, last_depth;
 
   long work;      /* the scheduler's count, */
   double seconds; /* and the time that this took, for --stats only */

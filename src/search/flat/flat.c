@@ -123,6 +123,19 @@ static bool keeps_improving(const FlatSearch *flat, long work) {
          work < tuning->first_answer + tuning->flat_patience * flat->work_at_best;
 }
 
+/* Only a rule that is smaller than the best program can be in a better one. */
+static void set_depths(Strategy *strategy, const FlatSearch *flat) {
+  const Search *search = flat->search;
+  Price smaller = search->price / search->cost.literal - 1;
+  strategy->depth = strategy->last_depth = 1;
+  VEC_EACH (master, flat->masters)
+    if (!master->finished) {
+      Price longest = flat->scheduler->space->roots.items[master->pricing.head].max_body;
+      strategy->depth = MAX(strategy->depth, master->pricing.longest);
+      strategy->last_depth = (unsigned)MAX(strategy->last_depth, MIN(longest, smaller - 1));
+    }
+}
+
 static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
   const FlatSearch *flat = strategy->state;
@@ -139,6 +152,7 @@ static void review(Strategy *strategy, const Strategy *leader) {
       active && !(flat->too_big && (finished || strategy->work > tuning->first_answer));
   strategy->aid = finished ? 0 : aid(flat, strategy->work);
   strategy->bound = lower_bound(flat);
+  set_depths(strategy, flat);
 }
 
 static long take_turn(Strategy *strategy) {

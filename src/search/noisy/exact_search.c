@@ -248,6 +248,14 @@ long exact_search_step(ExactSearch *exact) {
   return steps;
 }
 
+void exact_search_depths(const ExactSearch *exact, unsigned *depth, unsigned *last_depth) {
+  unsigned longest = 1;
+  VEC_EACH (head, exact->sample->heads)
+    longest = MAX(longest, head->max_body);
+  *depth = MIN(exact->tree.longest, longest);
+  *last_depth = exact->has_all_parts ? *depth : longest;
+}
+
 ExactState exact_search_state(const ExactSearch *exact) { return exact->state; }
 Price exact_search_lower_bound(const ExactSearch *exact) { return exact->bound; }
 bool exact_search_is_promising(const ExactSearch *exact) {

@@ -17,6 +17,8 @@ long exact_search_step(ExactSearch *exact);
 ExactState exact_search_state(const ExactSearch *exact);
 /* A program without recursion that beats the search's best costs at least this. */
 Price exact_search_lower_bound(const ExactSearch *exact);
+/* The length of the parts in hand, and the greatest that it may have to list. */
+void exact_search_depths(const ExactSearch *exact, unsigned *depth, unsigned *last_depth);
 /* Whether the parts are all listed, or grow slowly enough that they may be. */
 bool exact_search_is_promising(const ExactSearch *exact);
 /* Whether it left out rules that Prolog cannot run on every example. */

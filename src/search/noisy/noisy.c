@@ -142,6 +142,8 @@ static void review_proving(Strategy *strategy, const Strategy *leader) {
   strategy->bound = noisy->proved ? NO_PRICE : MIN(noisy->bound, MAX(to_beat, 1) - 1);
   strategy->weight =
       is_proving(noisy) ? (double)noisy->tuning->noisy_weight * (1 - heuristic_fraction(noisy)) : 0;
+  if (noisy->exact)
+    exact_search_depths(noisy->exact, &strategy->depth, &strategy->last_depth);
 }
 
 /* A finished search has to look again at what new parts make possible. */
