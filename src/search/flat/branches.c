@@ -220,6 +220,6 @@ bool choose_branches(Pricer *pricer, BodyNode *node) {
   if (!pricer->branches.count)
     return false;
   store_moves(pricer, node);
-  node_index_moves(pricer, node);
+  move_index_fill(&node->index, pricer->turn->arena, node->moves, node->move_count);
   return true;
 }

@@ -167,9 +167,9 @@ static void inherit_moves(Pricer *pricer, const BodyNode *node, WitnessSet uncha
   if (missing && pass_wants(pricer, node->cover, node->draft.rule.length + 2U))
     missing = 0;
   pricer->moves.count = 0;
-  pricer->turn->work += MOVE_WORK * (long)(parent->move_count - node->first_allowed);
-  count_pruned(pricer->run, PRUNE_SIBLINGS, node->first_allowed);
-  for (size_t i = node->first_allowed; i < parent->move_count; i++) {
+  pricer->turn->work += MOVE_WORK * (long)(parent->move_count - node->index.first_allowed);
+  count_pruned(pricer->run, PRUNE_SIBLINGS, node->index.first_allowed);
+  for (size_t i = node->index.first_allowed; i < parent->move_count; i++) {
     Move move = parent->moves[i];
     if (missing & ~move.uses & (move.fresh ? old : ~0U))
       continue;
@@ -180,18 +180,44 @@ static void inherit_moves(Pricer *pricer, const BodyNode *node, WitnessSet uncha
   }
 }
 
+static bool survives_copies(Pricer *pricer, Move *move, unsigned length) {
+  Word cover = move->cover;
+  for (size_t i = 0; i < pricer->copies.count; i++) {
+    const Move *original = original_move(pricer->space, &pricer->copies.items[i], move->literal);
+    if (!original)
+      return false;
+    move->cover &= original->cover;
+  }
+  return move->cover == cover || pass_wants(pricer, move->cover, length);
+}
+
+/* Narrows the moves by what the copies show. */
+static void apply_copies(Pricer *pricer, const BodyNode *node) {
+  if (!pricer->copies.count)
+    return;
+  size_t kept = 0;
+  VEC_EACH (move, pricer->moves)
+    if (survives_copies(pricer, move, node->draft.rule.length + 1U))
+      pricer->moves.items[kept++] = *move;
+  count_pruned(pricer->run, PRUNE_RENAMING, pricer->moves.count - kept);
+  pricer->moves.count = kept;
+}
+
 /* Starts the child as a copy of its parent. Returns false if its body alone rules it out. */
 static bool start_child(Pricer *pricer, const BodyNode *parent, size_t branch, BodyNode *node) {
   const Move *move = &parent->moves[branch];
   draft_extend(pricer->space, &parent->draft, move, &node->draft);
   node->parent = parent;
-  node->first_allowed = pruning_on(pricer->run, PRUNE_SIBLINGS) ? branch : 0;
+  node->index = (MoveIndex){&parent->index,
+                            .first_allowed = pruning_on(pricer->run, PRUNE_SIBLINGS) ? branch : 0};
   node->cover = move->cover;
   node->positives = parent->branch_positives[branch];
   memcpy(node->negatives, parent->negatives, sizeof node->negatives);
   node->witnessed = parent->witnessed;
   node->cursor = parent->cursor;
-  return !pruned_if(pricer->run, PRUNE_RENAMING, !find_copies(pricer, node)) &&
+  return !pruned_if(
+             pricer->run, PRUNE_RENAMING,
+             !find_copies(pricer->space, &node->draft.rule, &node->index, 0, &pricer->copies)) &&
          !draft_unfolds_away(pricer->space, &pricer->scratch, &node->draft) &&
          !lists_an_example(pricer, &node->draft, move->cover) &&
          !pruned_if(pricer->run, PRUNE_VACUOUS,

@@ -7,9 +7,8 @@
 
 #include "search/driver.h"
 #include "search/flat/pricing.h"
+#include "search/renaming.h"
 #include "search/witnesses.h"
-
-enum { MOST_COPIES = 32 };
 
 typedef const Term *Witness;
 
@@ -17,7 +16,6 @@ typedef struct BodyNode {
   SearchNode tree;
   Draft draft;
   const struct BodyNode *parent;
-  size_t first_allowed; /* the parent's moves before this are left to earlier branches */
   VacuousGroups vacuous;
   Word cover;
   const Witness *positives; /* NULL for one that an unfinished call leaves in doubt */
@@ -27,15 +25,8 @@ typedef struct BodyNode {
   Move *moves;   /* the branches come first */
   size_t move_count;
   const Witness **branch_positives;
-  uint32_t *lookup, lookup_mask; /* a hash table of the moves, numbered from 1 */
+  MoveIndex index;
 } BodyNode;
-
-/* An ancestor's body, renamed, within the body of the node being made. */
-typedef struct {
-  const BodyNode *ancestor;
-  size_t first_allowed;
-  uint8_t originals[MAX_VARS];
-} BodyCopy;
 
 typedef struct {
   Move move;
@@ -56,8 +47,7 @@ typedef struct {
   Moves moves;
   VEC(struct UnsafeValue) unsafe_values; /* from the last rule judged, if Prolog could not run it */
   VEC(BodyBranch) branches;
-  BodyCopy copies[MOST_COPIES];
-  size_t copy_count;
+  BodyCopies copies;
 } Pricer;
 
 /* For a pricer that is all zeroes. */
@@ -102,12 +92,6 @@ typedef struct UnsafeValue {
 void note_unsafe_values(Pricer *pricer, const Rule *rule, const Example *example);
 /* Proposes the wanted consistent rules that a complete draft with loose thresholds stands for. */
 void tighten_thresholds(Pricer *pricer, const BodyNode *node);
-
-/* Returns false if a renaming of the node's body comes earlier in the search, or is not wanted. */
-bool find_copies(Pricer *pricer, const BodyNode *node);
-/* Narrows `pricer->moves` by what the copies show. */
-void apply_copies(Pricer *pricer, const BodyNode *node);
-void node_index_moves(Pricer *pricer, BodyNode *node);
 
 /* Whether pooled rules can stand in for every rule of this size or more that contains the node. */
 bool dominated_by_pool(Pricer *pricer, const BodyNode *node, Extension *extension, unsigned size);
