@@ -17,7 +17,7 @@ typedef struct {
   uint64_t seed;
   bool ends_at_find;
   Driver driver;
-  Keys slots[TURN_SLOTS], visited;
+  Keys visited;
   uint64_t found; /* the last find that the driver has kept */
 } Walk;
 
@@ -39,30 +39,26 @@ static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size
   Walk *walk = data;
   uint64_t key = child_key(parent ? ((const KeyNode *)parent)->key : walk->seed, branch);
   KeyNode node = {{.branches = branches_of(key, parent ? parent->depth + 1 : 1)}, key};
-  VEC_PUSH(walk->slots[turn->slot], key);
+  TURN_REPORT(turn, &key, 1);
   turn->work += (long)(key % NODE_WORK);
   turn->ends_search = walk->ends_at_find && is_find(key);
   return node.tree.branches ? arena_copy(turn->arena, &node, 1, sizeof node) : NULL;
 }
 
 static void walk_start(Walk *walk, uint64_t seed, long threads) {
-  *walk = (Walk){seed, .driver = {test_run(), walk, .expand = expand}};
+  *walk = (Walk){seed, .driver = {test_run(), NULL, walk, .expand = expand}};
   walk->driver.run->options.threads = threads;
   assert_null(tuning_read(&walk->driver.run->tuning, seed % 2 ? "least" : NULL));
   driver_start(&walk->driver, ROOTS);
 }
 
-static void walk_on(Walk *walk, size_t rounds) {
-  while (rounds-- && !driver_finished(&walk->driver)) {
+static void walk_on(Walk *walk) {
+  while (!driver_finished(&walk->driver)) {
     driver_round(&walk->driver);
     assert_false(run_stopped(walk->driver.run));
-    for (size_t slot = 0; slot < MOST_TURNS; slot++) {
-      Keys *keys = &walk->slots[slot];
-      if (slot < walk->driver.turns && keys->count) {
-        VEC_APPEND(walk->visited, keys->items, keys->count);
-        walk->found = is_find(VEC_LAST(*keys)) ? VEC_LAST(*keys) : walk->found;
-      }
-      keys->count = 0;
+    BYTES_EACH (const uint64_t, key, walk->driver.findings) {
+      VEC_PUSH(walk->visited, *key);
+      walk->found = is_find(*key) ? *key : walk->found;
     }
   }
 }
@@ -71,8 +67,6 @@ static void walk_free(Walk *walk) {
   Run *run = walk->driver.run;
   driver_free(&walk->driver);
   run_free(run);
-  for (size_t slot = 0; slot < TURN_SLOTS; slot++)
-    VEC_FREE(walk->slots[slot]);
   VEC_FREE(walk->visited);
 }
 
@@ -96,37 +90,13 @@ static void visits_each_node_once_in_one_order(void **state) {
     Walk walks[2];
     for (long i = 0; i < 2; i++) {
       walk_start(&walks[i], seed, 1 + 2 * i);
-      walk_on(&walks[i], SIZE_MAX);
+      walk_on(&walks[i]);
     }
     assert_same(&walks[0].visited, &walks[1].visited);
     assert_whole_tree(seed, &walks[0].visited);
     walk_free(&walks[0]);
     walk_free(&walks[1]);
   }
-}
-
-static void another_driver_finishes_exported_jobs(void **state) {
-  (void)state;
-  size_t moved = 0;
-  for (uint64_t seed = 0; seed < TREES; seed++) {
-    Walk giver, taker;
-    walk_start(&giver, seed, 1);
-    walk_start(&taker, seed, 2);
-    walk_on(&giver, 12);
-    PlainJobs jobs = {0};
-    driver_export(&taker.driver, SIZE_MAX, &jobs);
-    assert_int_equal(jobs.items[--jobs.count].path.count, 0);
-    driver_export(&giver.driver, 3, &jobs);
-    driver_import(&taker.driver, &jobs);
-    walk_on(&giver, SIZE_MAX);
-    walk_on(&taker, SIZE_MAX);
-    moved += taker.visited.count;
-    VEC_APPEND(giver.visited, taker.visited.items, taker.visited.count);
-    assert_whole_tree(seed, &giver.visited);
-    walk_free(&giver);
-    walk_free(&taker);
-  }
-  assert_true(moved > 1000);
 }
 
 static void ends_at_the_first_find_in_depth_first_order(void **state) {
@@ -141,7 +111,7 @@ static void ends_at_the_first_find_in_depth_first_order(void **state) {
     Walk walk;
     walk_start(&walk, seed, 2);
     walk.ends_at_find = true;
-    walk_on(&walk, SIZE_MAX);
+    walk_on(&walk);
     assert_int_equal(walk.found, first < all.count ? all.items[first] : 0);
     with_find += first < all.count;
     walk_free(&walk);
@@ -152,7 +122,6 @@ static void ends_at_the_first_find_in_depth_first_order(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(visits_each_node_once_in_one_order),
-                                     cmocka_unit_test(another_driver_finishes_exported_jobs),
                                      cmocka_unit_test(ends_at_the_first_find_in_depth_first_order)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,28 +1,27 @@
 /* The parallel driver: a depth-first search that can pause, with the same result on any number of
- * threads.
+ * threads and processes.
  *
  * What is left to search is a list of jobs, in depth-first order. A job is a range of the branches
- * of one node. A round deals the first jobs out to a few turns, which run in parallel and see
- * nothing of each other. A turn ends after a fixed amount of counted work, and what it leaves takes
- * the place of its jobs in the list. The caller then gathers what the turns found, in their order.
+ * of one node. A round deals the first jobs out to turns, which run in parallel and see nothing of
+ * each other. A turn ends after a fixed amount of counted work, and what it leaves takes the place
+ * of its jobs in the list. The caller then reads what the turns found, in their order.
  *
- * Turns share two things, between rounds: a bound on the cost, and the counterexamples that have
- * refuted candidates. A node's branches may depend on those and on its parent, and on nothing else.
- * So a job is plain data, from which any process that has the task can make the node again. */
+ * A turn may be taken by another process, or read from a checkpoint, so a search keeps two rules:
+ * - A node's branches depend only on its parent, and on the bound, the version and the shared
+ *   counterexamples of its turn. The driver may then make any node again from its path.
+ * - Whatever a turn yields goes into its Turn: never into the search's own data, which may hold
+ *   only working memory, and caches that change neither results nor counted work. */
 #ifndef LAKATOS_SEARCH_DRIVER_H
 #define LAKATOS_SEARCH_DRIVER_H
 
-#include "base/bitset.h"
-#include "runtime/run.h"
-
-/* A caller keeps TURN_SLOTS buffers for results, and gathers the first MOST_TURNS. The last takes
- * the repeats that come from making a node again. */
-enum { MOST_TURNS = 32, TURN_SLOTS = MOST_TURNS + 1 };
+#include "base/bytes.h"
+#include "eval/database.h"
 
 /* How a node came from its parent. */
 typedef struct {
   uint32_t branch;
   uint32_t counterexamples; /* how many were shared at the time */
+  uint32_t version;
   int64_t bound;
 } PathStep;
 
@@ -32,39 +31,58 @@ typedef struct SearchNode {
   size_t branches;
   struct SearchNode *parent;
   PathStep step;
-  size_t depth;   /* 1 for a root */
-  size_t holders; /* its jobs and children */
-  long work;      /* spent below it so far, on `tried` branches */
-  size_t tried;
+  size_t depth;     /* 1 for a root */
+  long work_before; /* its turn's */
   Arena arena;
 } SearchNode;
 
+/* What turns add up. */
 typedef struct {
-  size_t slot, thread;
+  long nodes;    /* whatever the search counts as one */
+  bool cut;      /* a limit on size has left something out */
+  bool doubtful; /* an error or a limit on steps has */
+} TurnTally;
+
+typedef struct {
+  size_t thread;
   Arena *arena; /* for the node being made, and for whatever must last as long */
   long work;    /* in steps of about a nanosecond; the search adds to it */
   int64_t bound;
+  uint32_t version;
   /* The shared ones, and then those that this turn has added. Only the first `shared` may decide a
    * node's branches. */
   Numbers *counterexamples;
   size_t shared;
-  bool ends_search; /* the search sets this if it needs nothing after the present node */
+
+  /* The search sets the rest. */
+  TurnTally tally;
+  Bytes findings;   /* plain data: no pointer and no Term. A Rule is plain */
+  bool is_local;    /* it has broken that rule or the second above, so every process takes it */
+  bool pauses;      /* the turn ends after the present node, */
+  bool ends_search; /* or the whole search needs nothing after that */
 } Turn;
 
 typedef struct Driver {
   Run *run;
+  Database *database; /* that the search calls, if any */
   void *data;
   /* Returns the node that a branch leads to, or NULL if that has no branches. For a root, `parent`
    * is NULL. It may lower the turn's bound. */
   SearchNode *(*expand)(void *data, Turn *turn, const SearchNode *parent, size_t branch);
   /* If set, comes before each turn. */
   void (*start_turn)(void *data, const Turn *turn);
-  int64_t bound; /* the caller may change it between rounds */
+  /* If set, releases what a local turn's findings own, when the caller will never see them. */
+  void (*discard)(const Bytes *findings);
+  int64_t bound;    /* the caller may change these two between rounds */
+  uint32_t version; /* of anything else that decides branches; the caller keeps the old ones */
   Numbers counterexamples;
-  bool unrepeatable; /* the search has let something else decide branches, so paths are no use */
 
-  long work;    /* of all rounds */
-  size_t turns; /* of the last round, without those that came after the end of the search */
+  long work; /* of all rounds */
+  /* Of the last round. Its findings stop at the end of the search, if a turn came to that; those of
+   * that turn then start at `final_findings`, which is otherwise their count. */
+  TurnTally tally;
+  Bytes findings;
+  size_t final_findings;
   struct DriverState *state;
 } Driver;
 
@@ -78,17 +96,8 @@ bool driver_finished(const Driver *driver);
 /* An estimate of the share of its work that is still to do, from where its jobs lie in the tree. */
 double driver_share_left(const Driver *driver);
 
-/* A job as plain data: the branches from `first` up to `end` of the node at the end of a path. */
-typedef struct {
-  VEC(PathStep) path;
-  uint32_t first, end;
-} PlainJob;
-typedef VEC(PlainJob) PlainJobs;
-
-/* Removes up to `most` jobs from the end of the search, and appends them in depth-first order. */
-void driver_export(Driver *driver, size_t most, PlainJobs *jobs);
-/* Makes these the next jobs, and frees them. The driver must have the counterexamples of the one
- * that they came from. */
-void driver_import(Driver *driver, PlainJobs *jobs);
+/* Adds to the turn's findings. They are read with BYTES_EACH() or bytes_take(). */
+#define TURN_REPORT(turn, items, count)                                                            \
+  bytes_add(&(turn)->findings, items, (count) * sizeof *(items))
 
 #endif

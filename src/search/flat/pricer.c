@@ -124,8 +124,9 @@ static bool find_safe_order(Pricer *pricer, Proposal *proposal) {
 }
 
 static void propose(Pricer *pricer, const Proposal *proposal) {
-  VEC_PUSH(pricer->result->proposals, *proposal);
+  TURN_REPORT(pricer->turn, proposal, 1);
   if (!pricer->pricing->exhaustive) {
+    pricer->turn->pauses = true; /* later nodes need the next version of the prices */
     prices_lower(&pricer->prices, proposal->cover, rule_size(&proposal->rule));
     tabulate_prices(pricer);
   }
@@ -229,7 +230,7 @@ BodyNode *child_node(Pricer *pricer, const BodyNode *parent, size_t branch) {
   unsigned length = parent->draft.rule.length + 1U;
   if (!pass_wants(pricer, parent->moves[branch].cover, length))
     return NULL;
-  pricer->result->nodes++;
+  pricer->turn->tally.nodes++;
   pricer->turn->work += NODE_WORK;
   BodyNode *node = arena_allocate(pricer->turn->arena, 1, sizeof *node);
   if (!start_child(pricer, parent, branch, node))

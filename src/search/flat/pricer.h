@@ -39,7 +39,6 @@ typedef struct {
   const Space *space;
   Run *run;
   Turn *turn;
-  PassResult *result; /* of the turn */
   Solver solver;
   SpaceScratch scratch;
   Prices prices;
@@ -124,7 +123,7 @@ static inline bool pass_wants(Pricer *pricer, Word cover, unsigned length) {
     return false;
   if (length <= pricing->longest)
     return true;
-  pricer->result->cut |= length <= pricer->space->roots.items[pricing->head].max_body;
+  pricer->turn->tally.cut |= length <= pricer->space->roots.items[pricing->head].max_body;
   return false;
 }
 

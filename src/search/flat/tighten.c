@@ -136,7 +136,7 @@ void tighten_thresholds(Pricer *pricer, const BodyNode *node) {
   VEC_PUSH(tightening.pending, setting);
   while (tightening.pending.count && !run_stopped(pricer->run)) {
     setting = tightening.pending.items[--tightening.pending.count];
-    pricer->result->nodes++;
+    pricer->turn->tally.nodes++;
     if (apply(&tightening, &setting))
       branch(&tightening, &setting, refute(&tightening, &setting));
   }

@@ -33,6 +33,7 @@ typedef struct Body {
   const Literal *literals;
   const struct Body *const *parts;
   uint32_t part_count;
+  uint32_t place; /* among the bodies given to an exact search */
   const struct RecursivePart
       *definition;             /* instead of literals, for a part that is a recursive program */
   const ProgramClause *clause; /* once a join has been checked in Prolog's order */

@@ -38,11 +38,11 @@ struct ExactTree {
   const BodyPool *pool; /* of what was found in earlier rounds */
   unsigned longest;     /* of a part */
   bool needs_guards;    /* some part cannot be run by itself */
-  atomic_bool cut;      /* a longer part may be needed too */
-  atomic_bool doubtful; /* a body was left out because it threw or ran out of steps */
+  bool cut;             /* a longer part may be needed too */
+  bool doubtful;        /* a body was left out because it threw or ran out of steps */
   Price bound;          /* no selection that is under the ceiling costs less */
   Driver driver;
-  BodyBatch found[TURN_SLOTS];
+  Arena found;
   ExactWorker *workers; /* by thread */
 };
 
@@ -61,9 +61,8 @@ void exact_tree_start(ExactTree *tree, ExactExpand expand, size_t roots);
  * appends to `found` lasts until the next round. */
 long exact_tree_round(ExactTree *tree, const Cutoff *cutoff, Bodies *found);
 
-static inline void exact_report(ExactWorker *worker, const Body *body) {
-  body_batch_add(worker->sample, &worker->tree->found[worker->turn->slot], body);
-}
+/* Its parts, if it has any, must be among the given ones. */
+void exact_report(ExactWorker *worker, const Body *body);
 
 /* A copy that lasts as long as the node being made. */
 #define NODE_COPY(worker, items, count)                                                            \

@@ -34,7 +34,7 @@ static void record(ExactWorker *worker, const Body *join) {
       !(join_allowed(sample, &worker->scratch, join) && join_literals_allowed(sample, join)))
     return;
   if (worker->cutoff.strict && !join_clause(sample, join, NULL))
-    worker->tree->doubtful = true;
+    worker->turn->tally.doubtful = true;
   else
     exact_report(worker, join);
 }

@@ -75,7 +75,7 @@ static void add_branch(ExactWorker *worker, const Move *move, const PartialBody 
       growth.tally.tp < cutoff_support(worker->sample, &worker->cutoff, rule_size(rule)))
     return;
   if (rule->length >= worker->tree->longest) {
-    atomic_store_explicit(&worker->tree->cut, true, memory_order_relaxed);
+    worker->turn->tally.cut = true;
     return;
   }
   /* The first branch inherits the most moves, so it should have the least room to use them. */
@@ -126,7 +126,7 @@ static void try_move(const PartVisit *visit, Move *move) {
   move->known |= measure == TOTAL;
   move->cover = growth.tally.tp;
   if (child.ready && measure == DOUBTFUL)
-    visit->worker->tree->doubtful = true;
+    visit->worker->turn->tally.doubtful = true;
   else if (child.ready && !is_idle(visit, move))
     record(visit->worker, &child, cover, &growth);
   else if (child.ready && !(growth.needed = child.draft.used & ~visit->partial.draft.used))
@@ -144,7 +144,7 @@ static bool try_thresholds(const PartVisit *visit, const Move *loose) {
   VEC_EACH (cut, worker->cuts)
     try_move(visit, cut);
   if (!complete)
-    visit->worker->tree->doubtful = true;
+    visit->worker->turn->tally.doubtful = true;
   return complete;
 }
 
@@ -195,7 +195,7 @@ static SearchNode *visit_node(const PartVisit *visit) {
       worker->moves.items[kept++] = *move;
   worker->moves.count = kept;
 
-  RUN_COUNT(visit->worker->sample->run, nodes, 1);
+  worker->turn->tally.nodes++;
   return worker->part_branches.count ? pack(visit) : NULL;
 }
 

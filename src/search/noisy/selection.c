@@ -173,6 +173,7 @@ static void note_choice(ExactWorker *worker, const PartialProgram *state) {
 static SearchNode *visit_root(ExactWorker *worker) {
   ExactTree *tree = worker->tree;
   PartialProgram empty = {.open = worker->sample->all};
+  worker->turn->is_local = true;
   tree->bound = MIN(worker->turn->bound, state_price(worker->sample, &empty));
   note_choice(worker, &empty);
   SearchNode *root =

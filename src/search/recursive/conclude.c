@@ -241,10 +241,11 @@ static void write_solution(PrologRun *run) {
  * may yet refuse a program that is not functional. */
 static void report(Reviser *reviser, FoundProgram finding, Price errors) {
   const Level *level = reviser->level;
-  VEC_PUSH(reviser->result->findings, finding);
+  TURN_REPORT(reviser->turn, &finding, 1);
+  reviser->turn->is_local = true;
   if (!level->allows_errors && errors <= level->goals->conceded_price &&
       !reviser->run->options.functional_test)
-    reviser->turn->ends_search = reviser->result->ends_search = reviser->result->cut = true;
+    reviser->turn->ends_search = reviser->turn->tally.cut = true;
   else if (!level->lists)
     reviser->turn->bound =
         cost_to_beat(level->cost, errors + level->cost->literal * reviser->summary.size);

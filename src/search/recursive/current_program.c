@@ -110,7 +110,7 @@ bool reviser_affords(Reviser *reviser, unsigned size) {
   if (size > level->most_size ||
       reviser->paid + level->cost->literal * size >= reviser->turn->bound)
     return false;
-  reviser->result->cut |= size > level->size;
+  reviser->turn->tally.cut |= size > level->size;
   return size <= level->size;
 }
 

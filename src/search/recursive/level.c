@@ -8,7 +8,6 @@ enum { STEP_WORK = 50, PROGRAM_WORK = 500 };
 typedef struct LevelSearch {
   Driver driver;
   TestOrder order;
-  TurnResult results[TURN_SLOTS];
   FoundPrograms
       first; /* of the programs that end the search, the first so far in depth-first order */
   Reviser revisers[]; /* by thread */
@@ -18,11 +17,15 @@ static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size
   LevelSearch *search = data;
   Reviser *reviser = &search->revisers[turn->thread];
   reviser->turn = turn;
-  reviser->result = &search->results[turn->slot];
   reviser->tabling.steps = 0;
   ProgramNode *node = reviser_expand(reviser, (const ProgramNode *)parent, branch);
   turn->work += PROGRAM_WORK + STEP_WORK * reviser->tabling.steps;
   return (SearchNode *)node;
+}
+
+static void discard(const Bytes *findings) {
+  BYTES_EACH (FoundProgram, finding, *findings)
+    found_program_free(finding);
 }
 
 Level level_new(const Search *search, const GoalSet *goals, ProgramSpace programs, unsigned size) {
@@ -41,7 +44,8 @@ static void level_start(Level *level) {
   Run *run = level->programs.space->task->run;
   size_t threads = (size_t)run->options.threads;
   LevelSearch *search = allocate_zeroed(1, sizeof *search + threads * sizeof *search->revisers);
-  search->driver = (Driver){run, search, .expand = expand};
+  search->driver =
+      (Driver){run, level->programs.space->database, search, expand, .discard = discard};
   search->order = test_order_new(level);
   for (size_t i = 0; i < threads; i++)
     reviser_init(&search->revisers[i], level, &search->order, i);
@@ -55,8 +59,6 @@ void level_stop(Level *level) {
     return;
   for (long i = 0; i < search->driver.run->options.threads; i++)
     reviser_free(&search->revisers[i]);
-  for (size_t slot = 0; slot < TURN_SLOTS; slot++)
-    found_programs_free(&search->results[slot].findings);
   found_programs_free(&search->first);
   VEC_FREE(search->order.goals);
   driver_free(&search->driver);
@@ -72,17 +74,14 @@ static void move_findings(FoundPrograms *to, FoundPrograms *from) {
 /* The jobs that are left after a turn has ended the search all come before it. */
 static void gather(Level *level, FoundPrograms *findings) {
   LevelSearch *search = level->search;
-  for (size_t slot = 0; slot < MOST_TURNS; slot++) {
-    TurnResult *result = &search->results[slot];
-    RUN_COUNT(search->driver.run, programs, result->programs);
-    level->cut |= result->cut;
-    if (slot < search->driver.turns && result->ends_search) {
-      found_programs_free(&search->first);
-      move_findings(&search->first, &result->findings);
-    } else if (slot < search->driver.turns)
-      move_findings(findings, &result->findings);
-    found_programs_free(&result->findings);
-    *result = (TurnResult){0};
+  const Driver *driver = &search->driver;
+  RUN_COUNT(driver->run, programs, driver->tally.nodes);
+  level->cut |= driver->tally.cut;
+  if (driver->final_findings < driver->findings.count)
+    found_programs_free(&search->first);
+  for (size_t at = 0; at < driver->findings.count;) {
+    FoundPrograms *list = at < driver->final_findings ? findings : &search->first;
+    VEC_PUSH(*list, *BYTES_TAKE(FoundProgram, &driver->findings, &at, 1));
   }
 }
 

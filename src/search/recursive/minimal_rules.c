@@ -24,15 +24,9 @@ typedef struct {
 } ListedMinimal;
 
 typedef struct {
-  VEC(ListedMinimal) rules;
-  bool cut;
-} MinimalBatch;
-
-typedef struct {
   const struct MinimalSearch *search;
   const Space *space;
   Turn *turn;
-  MinimalBatch *batch;
   SpaceScratch scratch;
   Solver solver;
   Moves moves;
@@ -45,7 +39,6 @@ typedef struct MinimalSearch {
   unsigned most_inputs; /* that one literal needs from others */
   Numbers starts;
   Driver driver;
-  MinimalBatch batches[TURN_SLOTS];
   MinimalLister listers[]; /* by thread */
 } MinimalSearch;
 
@@ -123,7 +116,7 @@ static void keep_rule(MinimalLister *lister, const SearchNode *parent, size_t br
   }
   listed.minimal.root = (uint32_t)branch;
   listed.minimal.rank = rank_of(lister->space, &listed.ordered);
-  VEC_PUSH(lister->batch->rules, listed);
+  TURN_REPORT(lister->turn, &listed, 1);
 }
 
 /* What the draft lacks: head variables, connections and a call. A literal that fills none of these
@@ -148,7 +141,7 @@ static unsigned room_after(MinimalLister *lister, const Draft *draft, bool *fits
   unsigned allowed =
       MIN(search->longest, space_root(lister->space, draft)->max_body) - rule->length;
   unsigned room = MIN(allowed, search->size - MIN(least, search->size));
-  lister->batch->cut |= !*fits || room < allowed;
+  lister->turn->tally.cut |= !*fits || room < allowed;
   return room;
 }
 
@@ -259,7 +252,6 @@ static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size
   MinimalSearch *search = data;
   MinimalLister *lister = &search->listers[turn->thread];
   lister->turn = turn;
-  lister->batch = &search->batches[turn->slot];
   turn->work += BODY_WORK;
   return parent ? visit_child(lister, (const MinimalNode *)parent, branch)
                 : visit_root(lister, branch);
@@ -286,7 +278,7 @@ static MinimalRules start_listing(const ProgramSpace *programs, unsigned size, u
                             longest,
                             summary_of(programs, NULL, 0).least - programs->smallest_caller,
                             most_inputs(space),
-                            .driver = {run, search, .expand = expand}};
+                            .driver = {run, space->database, search, .expand = expand}};
   for (size_t i = 0; i < threads; i++)
     search->listers[i] = (MinimalLister){search, space, .solver = solver_new(space->database)};
   VEC_EACH (root, space->roots)
@@ -303,25 +295,22 @@ static void stop_listing(MinimalRules *minimal_rules) {
     VEC_FREE(search->listers[i].moves);
     VEC_FREE(search->listers[i].branches);
   }
-  for (size_t slot = 0; slot < TURN_SLOTS; slot++)
-    VEC_FREE(search->batches[slot].rules);
   VEC_FREE(search->starts);
   driver_free(&search->driver);
   free(search);
   minimal_rules->search = NULL;
 }
 
-static void gather(MinimalRules *minimal_rules, MinimalBatch *batch) {
+static void gather(MinimalRules *minimal_rules, const Driver *driver) {
   Arena *arena = &minimal_rules->arena;
-  VEC_EACH (listed, batch->rules) {
+  BYTES_EACH (const ListedMinimal, listed, driver->findings) {
     MinimalRule minimal = listed->minimal;
     minimal.ordered = arena_copy(arena, &listed->ordered, 1,
                                  offsetof(Rule, body) + minimal.length * sizeof(Literal));
     minimal.origins = arena_copy(arena, listed->origins, minimal.length, sizeof(LiteralOrigin));
     VEC_PUSH(minimal_rules->all, minimal);
   }
-  minimal_rules->cut |= batch->cut;
-  VEC_FREE(batch->rules);
+  minimal_rules->cut |= driver->tally.cut;
 }
 
 /* Rules of one rank have one length, and go in depth-first order. */
@@ -342,8 +331,7 @@ long minimal_rules_list(MinimalRules *minimal_rules, long work) {
   long done = 0;
   while (done < work && !driver_finished(&search->driver) && !run_stopped(search->driver.run)) {
     done += driver_round(&search->driver);
-    for (size_t slot = 0; slot < search->driver.turns; slot++)
-      gather(minimal_rules, &search->batches[slot]);
+    gather(minimal_rules, &search->driver);
   }
   if (driver_finished(&search->driver)) {
     stop_listing(minimal_rules);

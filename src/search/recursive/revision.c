@@ -53,7 +53,7 @@ static bool leaves_no_room(const Reviser *reviser, const MinimalRule *minimal, s
   ProgramSummary summary = reviser->summary;
   Word undefined = (summary.undefined | (minimal->callees & ~summary.heads)) & ~BIT(head);
   unsigned size = summary.size + minimal->length + 1;
-  return undefined && reviser->result->cut &&
+  return undefined && reviser->turn->tally.cut &&
          size + SMALLEST_RULE * count_bits(undefined) > reviser->level->size;
 }
 
@@ -72,7 +72,7 @@ void list_rules(Reviser *reviser, Word heads, bool firing) {
   if (reviser->count >= level->most_rules)
     return;
   firing &= pruning_on(reviser->run, PRUNE_FIRING);
-  reviser->result->cut |= level->minimal_rules.cut;
+  reviser->turn->tally.cut |= level->minimal_rules.cut;
   bool awaited = false;
   for (uint32_t i = 0; i < level->minimal_rules.all.count; i++) {
     const MinimalRule *minimal = &level->minimal_rules.all.items[i];
@@ -260,7 +260,7 @@ ProgramNode *reviser_expand(Reviser *reviser, const ProgramNode *parent, size_t 
   if (!reviser_enter(reviser, parent, branch))
     return NULL;
   bool resumes = parent && parent->revisions[branch].kind == PAY;
-  reviser->result->programs += !resumes;
+  reviser->turn->tally.nodes += !resumes;
   reviser->revisions.count = 0;
   size_t payments = reviser->payments.count;
   size_t position = test_program(reviser, resumes ? parent->position : 0);

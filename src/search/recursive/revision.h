@@ -52,12 +52,6 @@ typedef struct {
   size_t first;
 } TestOrder;
 
-typedef struct {
-  long programs;
-  bool cut, ends_search;
-  FoundPrograms findings;
-} TurnResult;
-
 /* One thread's program and working memory. */
 typedef struct {
   const Level *level;
@@ -65,7 +59,6 @@ typedef struct {
   Run *run;
   const TestOrder *order;
   Turn *turn;
-  TurnResult *result;
   uint64_t next_number;
 
   size_t count;
