@@ -64,6 +64,7 @@ static bool apply(const Subcommand *command, int code, lakatos_t *handle, Argume
     arguments->ignored = option->name;
   arguments->json |= !strcmp(option->name, "json");
   arguments->quiet |= !strcmp(option->name, "quiet");
+  arguments->many_tasks |= !strcmp(option->name, "tasks");
   if (!strcmp(option->name, "report"))
     arguments->report = optarg;
   if (!strcmp(option->name, "dot"))
@@ -108,7 +109,14 @@ bool parse_arguments(const Subcommand *command, int count, char **words, lakatos
       !set_option(handle, "output", arguments->output))
     return false;
   arguments->operands = words + optind;
-  if (count - optind >= command->least && count - optind <= command->most)
+  int given = count - optind;
+  arguments->operand_count = (size_t)given;
+  if (is_popper(command) && arguments->many_tasks) {
+    fputs("lakatos: popper takes one task; --tasks is for learn\n", stderr);
+    return false;
+  }
+  arguments->many_tasks |= command == find_command("learn") && given > 1;
+  if (arguments->many_tasks || (given >= command->least && given <= command->most))
     return true;
   fprintf(stderr, "usage: lakatos %s %s [options]\n", command->name, command->operands);
   return false;

@@ -18,6 +18,8 @@ typedef struct {
 typedef struct {
   bool json, help, quiet, verbose;
   char **operands;
+  size_t operand_count;
+  bool many_tasks;                   /* `learn` has several, or a list */
   const char *output, *report, *dot; /* the values of those options, or NULL */
   char *ignore, *keep, *types;       /* the lists so far, which last as long as the process */
   const char *ignored;               /* one of the options that have no effect */

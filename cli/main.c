@@ -55,6 +55,15 @@ static int report(const Subcommand *command, lakatos_t *handle, const lakatos_re
   return succeeded ? EXIT_SUCCESS : EXIT_NO_ANSWER;
 }
 
+/* The lines and the summary have been printed by now. */
+static int status_of_many(lakatos_t *handle, const lakatos_result_t *result) {
+  if (lakatos_error(handle))
+    fprintf(stderr, "lakatos: %s\n", lakatos_error_message(handle));
+  if (lakatos_error(handle) || lakatos_result_number(result, "failed") > 0)
+    return EXIT_BAD_INPUT;
+  return lakatos_result_succeeded(result) ? EXIT_SUCCESS : EXIT_NO_ANSWER;
+}
+
 static int perform(const Subcommand *command, int count, char **words, lakatos_t *handle) {
   Arguments arguments = {0};
   if (is_popper(command))
@@ -69,9 +78,13 @@ static int perform(const Subcommand *command, int count, char **words, lakatos_t
     fprintf(stderr, "--%s is ignored, as is every option for Popper's own solvers\n",
             arguments.ignored);
   terminal_attach(handle, &arguments);
-  lakatos_result_t *result = command->call(handle, arguments.operands);
+  lakatos_result_t *result =
+      arguments.many_tasks ? lakatos_learn_many(handle, (const char *const *)arguments.operands,
+                                                arguments.operand_count)
+                           : command->call(handle, arguments.operands);
   terminal_clear_progress();
-  int status = report(command, handle, result, &arguments);
+  int status = arguments.many_tasks ? status_of_many(handle, result)
+                                    : report(command, handle, result, &arguments);
   lakatos_result_free(result);
   return status;
 }

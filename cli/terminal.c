@@ -18,8 +18,17 @@ static void show_message(void *data, lakatos_level_t level, const char *message)
   fprintf(stderr, "%s%s\n", level == LAKATOS_WARNING ? "warning: " : "", message);
 }
 
+static void print_bar_of_tasks(const lakatos_progress_t *progress) {
+  static const char FULL[] = "##############################";
+  int width = sizeof FULL - 1, filled = (int)(width * progress->tasks_ended / progress->tasks);
+  fprintf(stderr, "  [%-*.*s] %ld of %ld tasks", width, filled, FULL, progress->tasks_ended,
+          progress->tasks);
+}
+
 static void print_progress(const lakatos_progress_t *progress) {
   fprintf(stderr, "%.1f s", progress->seconds);
+  if (progress->tasks)
+    print_bar_of_tasks(progress);
   if (progress->best_cost >= 0)
     fprintf(stderr, "  best cost %g", progress->best_cost);
   if (progress->best_cost >= 0 && progress->errors >= 0)
@@ -38,7 +47,7 @@ static bool show_progress(void *data, const lakatos_progress_t *progress) {
 static bool log_progress(void *data, const lakatos_progress_t *progress) {
   static lakatos_progress_t last = {.best_cost = -1};
   if (progress->best_cost != last.best_cost || progress->lower_bound != last.lower_bound ||
-      progress->errors != last.errors) {
+      progress->errors != last.errors || progress->tasks_ended != last.tasks_ended) {
     print_progress(progress);
     fputc('\n', stderr);
   }
@@ -52,6 +61,13 @@ static bool write_stdout(void *data, const char *bytes, size_t length) {
   return fwrite(bytes, 1, length, stdout) == length;
 }
 
+/* Whoever reads a task's line gets it as the task ends. */
+static bool write_line(void *data, const char *bytes, size_t length) {
+  if (isatty(STDOUT_FILENO))
+    terminal_clear_progress();
+  return write_stdout(data, bytes, length) && !fflush(stdout);
+}
+
 static void cancel(int signal_number) {
   (void)signal_number;
   lakatos_cancel(running);
@@ -59,7 +75,7 @@ static void cancel(int signal_number) {
 
 void terminal_attach(lakatos_t *handle, const Arguments *arguments) {
   running = handle;
-  lakatos_on_output(handle, write_stdout, NULL);
+  lakatos_on_output(handle, arguments->many_tasks ? write_line : write_stdout, NULL);
   if (!arguments->quiet)
     lakatos_on_message(handle, show_message, NULL);
   if (arguments->verbose)

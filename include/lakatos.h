@@ -74,9 +74,10 @@ LAKATOS_API void lakatos_on_message(lakatos_t *handle, lakatos_message_fn callba
 
 typedef struct {
   double seconds;
-  double best_cost;   /* negative until there is a program */
-  double lower_bound; /* proved so far */
-  long errors;        /* training errors of the best program; negative for a table */
+  double best_cost;        /* negative until there is a program */
+  double lower_bound;      /* proved so far */
+  long errors;             /* training errors of the best program; negative for a table */
+  long tasks, tasks_ended; /* of lakatos_learn_many(), which has no cost; otherwise 0 */
 } lakatos_progress_t;
 /* Called about ten times a second. Returning false cancels the command. */
 typedef bool (*lakatos_progress_fn)(void *data, const lakatos_progress_t *progress);
@@ -108,6 +109,12 @@ LAKATOS_API void lakatos_result_free(lakatos_result_t *result);
 
 /* Learns from a task folder or a table. */
 LAKATOS_API lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path);
+/* Learns from each of these, and then from those that the option "tasks" lists, several at a time.
+ * The output is a line of JSON for each, as it ends, and the result's fields are a summary. The
+ * options "timeout" and "memory" are each task's, and "output" is a folder. A task that fails is no
+ * error of the call; the result succeeds if every task does. */
+LAKATOS_API lakatos_result_t *lakatos_learn_many(lakatos_t *handle, const char *const *paths,
+                                                 size_t count);
 /* Scores a program on a task, or a model on a table. */
 LAKATOS_API lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path,
                                            const char *program);

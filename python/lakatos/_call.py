@@ -12,6 +12,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from ctypes import c_char_p
 from queue import SimpleQueue
 from typing import Any, Generic, Optional, TypeVar, Union
 
@@ -79,7 +80,7 @@ class _Call(Generic[R]):
             _library.provide(self.handle, _encode(path), data, len(data))
             self.check()
 
-    def perform(self, command: Any, operands: Sequence[bytes | None]) -> None:
+    def perform(self, command: Any, operands: Sequence[object]) -> None:
         # The library keeps only addresses, so these must live until the command returns.
         on_message = _library.MessageCallback(self.take_message)
         on_progress = _library.ProgressCallback(self.take_progress)
@@ -126,16 +127,32 @@ def call(
     progress: OnProgress | None = None,
 ) -> R:
     """Runs lakatos_<command>(), reading `files` in place of the disk's."""
+    encoded = [None if operand is None else _encode(operand) for operand in operands]
+    return _run(kind, _library.command(command, len(operands)), encoded, options, files, progress)
+
+
+def call_learn_many(paths: Sequence[Path], options: Mapping[str, object]) -> Result:
+    """The result's text has a line of JSON for each task."""
+    array = (c_char_p * len(paths))(*map(_encode, paths))
+    return _run(Result, _library.learn_many, [array, len(paths)], options, None, None)
+
+
+def _run(
+    kind: type[R],
+    function: Any,
+    encoded: Sequence[object],
+    options: Mapping[str, object],
+    files: Files | None,
+    progress: OnProgress | None,
+) -> R:
     running = _Call(kind)
     running.configure(options, files or {})
-    encoded = [None if operand is None else _encode(operand) for operand in operands]
-    function = _library.command(command, len(operands))
     try:
         running.wait(threading.Thread(target=running.perform, args=(function, encoded)), progress)
     except KeyboardInterrupt:
         raise Interrupted(running.result) from None
     for message in running.warnings:
-        warnings.warn(message, InputWarning, stacklevel=3)
+        warnings.warn(message, InputWarning, stacklevel=4)
     running.check()
     if running.result is None:
         raise MemoryError("the result could not be read")

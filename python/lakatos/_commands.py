@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Union
 
-from ._call import OnProgress, Path, call
-from ._errors import UsageError
+from ._call import OnProgress, Path, call, call_learn_many
+from ._errors import ERROR_KINDS, Error, UsageError
 from ._results import Learned, Result
 
 Clauses = Union[str, Iterable[str]]
@@ -73,6 +75,25 @@ def learn(
             files[f"<{name}>"] = _lines(clauses)
             options["ex_file" if name == "exs" else f"{name}_file"] = f"<{name}>"
     return call(Learned, "learn", [path], options, files, progress)
+
+
+def _outcome(line: dict[str, Any]) -> Learned | Error:
+    if "error" in line:
+        return ERROR_KINDS[line["error_kind"]](line["error"])
+    return Learned(line["program"], line, line["succeeded"], tuple(line.get("notes", ())))
+
+
+def learn_many(paths: Iterable[Path], **options: object) -> dict[str, Learned | Error]:
+    """Learns from many tasks or tables, several at a time, and gives each path's result.
+
+    A task that fails has its error in place of a result, and stops no other. The options are those
+    of learn(), and apply to each task. `output` is a folder, whose tasks a rerun skips.
+    """
+    if isinstance(paths, (str, os.PathLike)):
+        raise UsageError("learn_many() takes a list of paths, not one")
+    given = [os.fspath(path) for path in paths]
+    lines = map(json.loads, call_learn_many(given, options).text.split("\n")[:-1])
+    return {line["task"]: _outcome(line) for line in sorted(lines, key=lambda line: line["number"])}
 
 
 def _source(program: Program | None) -> tuple[Path | None, dict[str, str]]:

@@ -52,6 +52,10 @@ class InputWarning(UserWarning):
 
 # By lakatos_error_t.
 ERRORS = {1: InputError, 2: UsageError, 3: OutOfMemory, 4: Stopped, 5: SystemFailure, 6: Crashed}
+# By "error_kind" in a task's line of JSON.
+ERROR_KINDS = dict(
+    zip("bad_input bad_usage no_memory stopped system crashed".split(), ERRORS.values())
+)
 
 # Tracebacks then show the names that users can import.
 for _kind in (Error, Interrupted, InputWarning, *ERRORS.values()):

@@ -16,6 +16,8 @@ class Progress(ctypes.Structure):
         ("best_cost", c_double),
         ("lower_bound", c_double),
         ("errors", c_long),
+        ("tasks", c_long),
+        ("tasks_ended", c_long),
     ]
 
 
@@ -33,6 +35,7 @@ def command(name: str, operands: int) -> Any:
     return _declare(name, c_void_p, c_void_p, *[c_char_p] * operands)
 
 
+learn_many = _declare("learn_many", c_void_p, c_void_p, POINTER(c_char_p), c_size_t)
 version = _declare("version", c_char_p)
 new = _declare("new", c_void_p)
 free = _declare("free", None, c_void_p)

@@ -10,8 +10,7 @@
 /* `input` is the command's first argument. */
 void warn_of_unread_options(Run *run, const char *command, const char *input);
 
-/* Reads one request from the channel, and performs it as a worker. `after`, which may be NULL, is
- * called once the command has returned. */
-_Noreturn void serve_request(int channel, void (*after)(void));
+/* Reads one request from the channel, and performs it as a worker. */
+_Noreturn void serve_request(int channel);
 
 #endif

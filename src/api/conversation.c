@@ -44,6 +44,8 @@ static void send_request(Conversation *talk) {
   for (int i = 0; i < MOST_ARGUMENTS; i++)
     if (call->arguments[i])
       channel_send(talk->channel, SENT_ARGUMENT, i, call->arguments[i], strlen(call->arguments[i]));
+  for (size_t i = 0; i < call->task_count; i++)
+    channel_send(talk->channel, SENT_TASK, 0, call->tasks[i], strlen(call->tasks[i]));
   pass_cancellation(talk);
   channel_send(talk->channel, SENT_COMMAND, getpid(), call->command, strlen(call->command));
 }

@@ -26,6 +26,8 @@ typedef struct {
 
 typedef struct {
   const char *command, *arguments[MOST_ARGUMENTS];
+  const char *const *tasks; /* of learn_many */
+  size_t task_count;
   const char *timeout; /* replaces the option unless it is NULL */
   const RequestPart *parts;
   Callbacks callbacks;

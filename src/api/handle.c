@@ -237,8 +237,8 @@ static void add_report(lakatos_t *handle, const lakatos_result_t *result, const 
   WorkOutcome report =
       call_worker(&(CommandCall){"report",
                                  {call->arguments[0], result->json, call->arguments[1]},
-                                 is_short ? DEFAULT_TIMEOUT : NULL,
-                                 handle->parts,
+                                 .timeout = is_short ? DEFAULT_TIMEOUT : NULL,
+                                 .parts = handle->parts,
                                  .cancelled = &handle->cancelled,
                                  .directory = call->directory});
   handle->cancelled = false;
@@ -252,14 +252,23 @@ typedef enum { NO_REPORT, WITH_REPORT } Reporting;
 
 /* Another thread may change the working directory meanwhile. The command keeps to its own, or else
  * an output might not be the file that was compared with the inputs. */
+static void begin_call(lakatos_t *handle, CommandCall *call) {
+  call->parts = handle->parts;
+  call->callbacks = handle->callbacks;
+  call->cancelled = &handle->cancelled;
+  call->directory = open(".", O_PATH | O_CLOEXEC);
+  outcome_free(&handle->last);
+}
+
+static void end_call(const CommandCall *call) {
+  if (call->directory >= 0)
+    close(call->directory);
+}
+
 static lakatos_result_t *perform(lakatos_t *handle, CommandCall call, Reporting reporting) {
-  call.parts = handle->parts;
-  call.callbacks = handle->callbacks;
-  call.cancelled = &handle->cancelled;
-  call.directory = open(".", O_PATH | O_CLOEXEC);
+  begin_call(handle, &call);
   if (handle->options.output)
     call.callbacks.on_output = NULL;
-  outcome_free(&handle->last);
   if (check_outputs(handle, call.directory))
     handle->last = call_worker(&call);
   lakatos_result_t *result = take_result(handle);
@@ -268,8 +277,7 @@ static lakatos_result_t *perform(lakatos_t *handle, CommandCall call, Reporting 
   handle->cancelled = false;
   if (result && reporting == WITH_REPORT)
     add_report(handle, result, &call);
-  if (call.directory >= 0)
-    close(call.directory);
+  end_call(&call);
   return result;
 }
 
@@ -280,6 +288,16 @@ lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
   const char *timeout = handle->options.timeout > 0 ? NULL : DEFAULT_TIMEOUT;
   CommandCall call = {.command = "learn", .arguments = {path}, .timeout = timeout};
   return perform(handle, call, WITH_REPORT);
+}
+
+/* Here `output` is a folder, which the worker fills. */
+lakatos_result_t *lakatos_learn_many(lakatos_t *handle, const char *const *paths, size_t count) {
+  CommandCall call = {.command = "learn_many", .tasks = paths, .task_count = count};
+  begin_call(handle, &call);
+  handle->last = call_worker(&call);
+  handle->cancelled = false;
+  end_call(&call);
+  return take_result(handle);
 }
 
 lakatos_result_t *lakatos_test(lakatos_t *handle, const char *path, const char *program) {

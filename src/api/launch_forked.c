@@ -3,6 +3,7 @@
 
 #include "api/commands.h"
 #include "runtime/processes.h"
+#include "runtime/worker.h"
 
 #include <errno.h>
 #include <sys/wait.h>
@@ -16,7 +17,7 @@ int launch_worker(int directory, WorkOutcome *outcome) {
   int ends[2] = {-1, -1};
   earlier_children = list_children();
   adopt_orphans();
-  worker = channel_open(ends) ? fork() : -1;
+  worker = channel_open(ends) ? worker_fork() : -1;
   if (worker < 0)
     outcome_fail(outcome, LAKATOS_SYSTEM, "cannot start a process: %s", strerror(errno));
   if (worker <= 0)
@@ -26,7 +27,7 @@ int launch_worker(int directory, WorkOutcome *outcome) {
       close(directory);
     /* A background may run other programs, which must not write into the result. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    serve_request(ends[1], NULL);
+    serve_request(ends[1]);
   }
   close(ends[1]);
   return worker < 0 ? -1 : ends[0];

@@ -1,7 +1,9 @@
 /* A new worker reads what conversation.c sends. */
 #include "api/commands.h"
 
+#include "api/batch/batch.h"
 #include "api/conversation.h"
+#include "api/warm_start.h"
 #include "runtime/file.h"
 #include "runtime/worker.h"
 #include "source/database/relational.h"
@@ -22,14 +24,17 @@ typedef struct {
   const char *command, *arguments[MOST_ARGUMENTS + 1];
   int host;
   Stop stop;
-  void (*after)(void);
+  Batch batch;
 } Request;
 
 static void take_part(Request *request, const Message *message) {
   char *bytes = message->bytes;
   size_t name_bytes = (size_t)message->number + 1;
-  if (message->kind == SENT_SETTING)
+  if (message->kind == SENT_SETTING) {
     free(options_set(&request->options, bytes, bytes + name_bytes));
+    VEC_PUSH(request->batch.settings, (Setting){bytes, bytes + name_bytes});
+  } else if (message->kind == SENT_TASK)
+    VEC_PUSH(request->batch.paths, hide_password(bytes));
   else if (message->kind == SENT_FILE)
     VEC_PUSH(request->files,
              (ProvidedFile){bytes, bytes + name_bytes, message->length - name_bytes});
@@ -43,28 +48,39 @@ static void take_part(Request *request, const Message *message) {
   }
 }
 
-static void perform(Run *run, void *data) {
+static void perform_command(Run *run, void *data) {
   const Request *request = data;
   warn_of_unread_options(run, request->command, request->arguments[0]);
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
     if (!strcmp(COMMANDS[i].name, request->command))
       COMMANDS[i].perform(run, request->arguments);
-  if (request->after)
-    request->after();
+  warm_start_note_use();
 }
 
-void serve_request(int channel, void (*after)(void)) {
-  Request request = {.after = after};
+static void perform_batch(Run *run, void *data) {
+  Batch *batch = &((Request *)data)->batch;
+  if (batch_start(batch, run)) {
+    batch_learn_in_parallel(batch);
+    batch_finish(batch);
+  }
+}
+
+void serve_request(int channel) {
+  Request request = {0};
   options_init(&request.options);
   for (Message message; !request.command; take_part(&request, &message))
     if (!channel_receive(channel, &message))
       out_of_memory(); /* or else the host is gone, and the reason does not matter */
   file_keep_directory();
+  bool is_batch = !strcmp(request.command, "learn_many");
+  /* Those limits are each task's, which takes them from the settings. */
+  if (is_batch)
+    request.options.timeout = request.options.memory = 0;
   Run *run = run_new(&request.options);
   run->files = request.files;
   /* The host's own child has its descriptors. */
   run->host = request.host == getppid() ? 0 : request.host;
   run->channel = channel;
   run->stop = request.stop;
-  worker_run(run, perform, &request);
+  worker_run(run, is_batch ? perform_batch : perform_command, &request);
 }

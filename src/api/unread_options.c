@@ -41,6 +41,8 @@ static const char *reason_to_ignore(const Run *run, const char *name, const char
     return "on a task it is for a score or a tree";
   if (!strcmp(command, "learn") && !has_rules && has_word(FOR_RULES, name))
     return "it is for --model rules";
+  if (!strcmp(name, "tasks"))
+    return "it is for learn_many";
   if (!strcmp(name, "diagnose") && run->options.folds)
     return "there is no diagnosis with --folds";
   if (!strcmp(name, "rules") && run->options.suggest_bias)

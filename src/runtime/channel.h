@@ -12,6 +12,7 @@ typedef enum {
   SENT_SETTING,  /* the name's length; an option's name, a NUL and its value */
   SENT_FILE,     /* the same for a path and its contents */
   SENT_ARGUMENT, /* its place; its text */
+  SENT_TASK,     /* nothing; the path of one task of many */
   SENT_COMMAND,  /* the host's process; the command's name */
   SENT_STOP,     /* a Stop */
   /* From the worker. */

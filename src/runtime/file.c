@@ -15,6 +15,15 @@ enum { READ_BLOCK = 1 << 16, MOST_GIGABYTES = 2 };
 /* It belongs to the process, as the working directory does. */
 static int directory = AT_FDCWD;
 
+static int input_log = -1;
+
+void file_log_inputs(int descriptor) { input_log = descriptor; }
+
+static void log_input(const char *path) {
+  if (input_log >= 0)
+    (void)!write(input_log, path, strlen(path) + 1);
+}
+
 void file_keep_directory(void) {
   int opened = open(".", O_PATH | O_CLOEXEC);
   if (opened < 0)
@@ -63,6 +72,7 @@ static bool is_same_file(const Run *run, const char *path, const char *other) {
 }
 
 bool file_check_input(Run *run, const char *path) {
+  log_input(path);
   const char *outputs[][2] = {
       {"output", run->options.output}, {"report", run->options.report}, {"dot", run->options.dot}};
   for (size_t i = 0; i < COUNT_OF(outputs); i++)
@@ -77,6 +87,7 @@ bool has_output_file(const Run *run) {
 }
 
 bool file_exists(const Run *run, const char *path) {
+  log_input(path);
   char buffer[PATH_MAX];
   const char *seen = as_host_sees(run, path, buffer);
   return file_provided(run, path) || (!faccessat(directory, seen, F_OK, 0) && !folder_exists(seen));
@@ -147,7 +158,9 @@ void file_names_free(FileNames *names) {
 
 FILE *file_open(Run *run, const char *path) {
   const ProvidedFile *file = file_provided(run, path);
-  if (!file && !file_check_input(run, path))
+  if (file)
+    log_input(path);
+  else if (!file_check_input(run, path))
     return NULL;
   FILE *stream = file ? fmemopen(file->bytes, file->length, "r") : open_on_disk(run, path);
   if (!stream)

@@ -9,6 +9,9 @@
 /* From now on, relative paths here start at the present working directory, even if a background
  * changes that. */
 void file_keep_directory(void);
+/* From now on, this process and its forks write there each path that they read or look for, and a
+ * NUL after it. */
+void file_log_inputs(int descriptor);
 
 bool file_exists(const Run *run, const char *path);
 bool file_exists_in(const Run *run, const char *folder, const char *name);

@@ -20,5 +20,6 @@ double family_memory(double limit);
 /* The machine's memory, or its control group's limit if that is lower. `root` is "" but in tests.
  */
 double available_memory(const char *root);
+static inline double default_memory_limit(void) { return 0.8 * available_memory(""); }
 
 #endif

@@ -153,7 +153,7 @@ void run_note(Run *run, const char *format, ...) {
 }
 
 void run_progress(Run *run, double best_cost, double lower_bound, long errors) {
-  lakatos_progress_t point = {run_seconds(run), best_cost, lower_bound, errors};
+  lakatos_progress_t point = {run_seconds(run), best_cost, lower_bound, .errors = errors};
   pthread_mutex_lock(&run->lock);
   const lakatos_progress_t *last = run->history.count ? &VEC_LAST(run->history) : NULL;
   if (!last || last->best_cost != best_cost || last->lower_bound != lower_bound ||

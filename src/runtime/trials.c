@@ -31,9 +31,8 @@ static double time_limit(const Run *run, const Trial *trial) {
               trial->outlasts_stop ? INFINITY : run_seconds_left(run));
 }
 
-/* Every process above this one waits as much longer. */
-static void extend_grace(Run *run, double grace) {
-  run->grace = fmax(run->grace, grace);
+void run_extend_grace(Run *run, double seconds) {
+  run->grace = fmax(run->grace, seconds);
   if (run->is_trial)
     run_send(run, SENT_GRACE, (int)(1000 * run->grace), NULL, 0);
 }
@@ -62,7 +61,7 @@ static bool start(Run *run, RunningTrial *running) {
   int ends[2] = {-1, -1};
   trial->outcome = (WorkOutcome){0};
   if (trial->outlasts_stop)
-    extend_grace(run, run->grace + trial->seconds);
+    run_extend_grace(run, run->grace + trial->seconds);
   else if (run_stopped(run)) {
     outcome_settle(&trial->outcome, W_EXITCODE(WORKER_EXIT + stop_for_trials(run), 0));
     return false;
@@ -92,9 +91,11 @@ static void pass_on(Run *run, RunningTrial *running, const Message *message) {
   const Trial *trial = running->trial;
   if (message->kind == SENT_GRACE) {
     running->grace = message->number / 1000.0;
-    extend_grace(run, running->grace + TRIAL_GRACE);
+    run_extend_grace(run, running->grace + TRIAL_GRACE);
   } else if (message->kind == SENT_STATS)
     add_stats(run, (const Stats *)message->bytes);
+  else if (message->kind == SENT_OUTPUT && trial->take_output)
+    trial->take_output(trial->data, message->bytes, message->length);
   else if (message->kind == SENT_SAVE || (message->kind == SENT_MESSAGE && trial->speaks))
     run_send(run, message->kind, message->number, message->bytes, message->length);
   else if (message->kind == SENT_PROGRESS && trial->publishes) {

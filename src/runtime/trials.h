@@ -15,10 +15,12 @@ typedef struct {
   void *data;
   /* 0 for no limit but the parent's. The work may also lower it by run_limit_time(). */
   double seconds;
-  long threads;        /* 0 for the parent's */
-  bool speaks;         /* its notes and warnings become the parent's; otherwise they are dropped */
-  bool publishes;      /* so do its results and progress, as they come */
-  bool outlasts_stop;  /* it has its `seconds` even if the parent has stopped or is out of time */
+  long threads;       /* 0 for the parent's */
+  bool speaks;        /* its notes and warnings become the parent's; otherwise they are dropped */
+  bool publishes;     /* so do its results and progress, as they come */
+  bool outlasts_stop; /* it has its `seconds` even if the parent has stopped or is out of time */
+  /* If set, the parent calls this with `data` for each piece that the trial gives run_write(). */
+  void (*take_output)(void *data, const char *bytes, size_t length);
   WorkOutcome outcome; /* set by running it; release it with outcome_free() */
 } Trial;
 
@@ -28,6 +30,10 @@ typedef struct {
 void trials_run(Run *run, Trial *trials, size_t count, size_t at_once);
 
 static inline void trial_run(Run *run, Trial *trial) { trials_run(run, trial, 1, 1); }
+
+/* Gives a stopped run at least this long to wind up. Every process above it waits as much longer.
+ */
+void run_extend_grace(Run *run, double seconds);
 
 /* Makes a trial's error the run's, unless it only says that the trial was stopped. */
 void trial_pass_error(Run *run, const Trial *trial);

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 enum { TICK_MILLISECONDS = 5 };
-static const double DEFAULT_MEMORY_SHARE = 0.8;
 /* Measuring other processes is slow on a busy machine, and gets at most this share of the time. */
 static const double MEASURING_SHARE = 0.02;
 
@@ -44,8 +43,8 @@ static _Noreturn void end_worker(const Run *run) {
 static bool is_over_memory_limit(WorkerState *worker) {
   const Run *run = worker->run;
   if (worker->memory_limit == 0)
-    worker->memory_limit = run->options.memory ? (double)run->options.memory * (1 << 20)
-                                               : DEFAULT_MEMORY_SHARE * available_memory("");
+    worker->memory_limit =
+        run->options.memory ? (double)run->options.memory * (1 << 20) : default_memory_limit();
   double start = clock_seconds();
   if (start < worker->next_measurement)
     return own_memory() > worker->memory_limit;

@@ -35,6 +35,17 @@ class Learn(InFolder):
             self.assertIn("probability", [rule.head.predicate for rule in result.rules])
             self.assertEqual(lakatos.test(self.task(**task), result).fields["auc"], 1)
 
+    def test_many_tasks_give_results_and_errors_in_order(self):
+        paths = [self.task(), self.folder / "absent", f"{self.folder}/"]
+        with self.assertWarnsRegex(lakatos.InputWarning, "absent failed"):
+            results = lakatos.learn_many(paths, output=self.folder / "out", threads=1)
+        good, bad, again = results.values()
+        self.assertEqual(good.program, lakatos.learn(self.folder).program)
+        self.assertIsInstance(bad, lakatos.InputError)
+        self.assertEqual((again.rules, again.fields["skipped"]), (good.rules, True))
+        self.assertEqual(lakatos.learn_many([]), {})
+        self.assertRaises(lakatos.UsageError, lakatos.learn_many, self.folder)
+
     def test_gives_rules_score_and_status(self):
         result = lakatos.learn(self.task())
         self.assertEqual((result.status, result.size, result.succeeded), ("optimal", 3, True))

@@ -4,14 +4,13 @@
  * so the host's wait() never sees it, and it has a session of its own, so Ctrl-C is the host's to
  * handle. It watches the host's process, and ends with it. */
 #include "api/commands.h"
-#include "prolog/prolog.h"
+#include "api/warm_start.h"
 #include "runtime/processes.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -23,29 +22,6 @@ enum { REQUESTS, HOST, CHILDREN, SOURCES };
 static struct pollfd sources[SOURCES];
 static ProcessIds workers;
 static VEC(int) channels; /* the workers' own ends, on which to say how they ended */
-/* Shared with the workers. SWI-Prolog makes each fork slower, so it starts here only once a
- * command has needed it. */
-static atomic_bool *prolog_wanted;
-
-static void note_prolog(void) {
-  if (prolog_is_started())
-    *prolog_wanted = true;
-}
-
-/* A first task binds symbols, loads our Prolog modules and has SWI-Prolog index its own predicates.
- * Doing one here spares each worker that. */
-static void warm_up(void) {
-  static char *const FILES[][2] = {{"/warm-up/bias.pl", "head_pred(f,1). body_pred(p,1)."},
-                                   {"/warm-up/bk.pl", "q(a). p(X) :- q(X)."},
-                                   {"/warm-up/exs.pl", "pos(f(a)). neg(f(b))."}};
-  Options options;
-  options_init(&options);
-  options.threads = 1;
-  Run *run = run_new(&options);
-  for (size_t i = 0; i < COUNT_OF(FILES); i++)
-    VEC_PUSH(run->files, (ProvidedFile){FILES[i][0], FILES[i][1], strlen(FILES[i][1])});
-  command_learn(run, (const char *[]){"/warm-up", NULL});
-}
 
 static void mask_children(int how, sigset_t *signals) {
   sigemptyset(signals);
@@ -61,7 +37,7 @@ static _Noreturn void become_worker(int channel, int directory) {
     close(*other);
   if (!fchdir(directory))
     close(directory);
-  serve_request(channel, note_prolog);
+  serve_request(channel);
 }
 
 static void start_worker(int channel, int directory) {
@@ -145,9 +121,7 @@ int main(void) {
     fputs("This program is started by liblakatos. The command line is `lakatos`.\n", stderr);
     return 2;
   }
-  prolog_wanted =
-      mmap(NULL, sizeof *prolog_wanted, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (prolog_wanted == MAP_FAILED || !detach_from_host())
+  if (!warm_start_enable() || !detach_from_host())
     _exit(0);
   adopt_orphans();
   for (size_t i = 0; i < SOURCES; i++)
@@ -156,8 +130,7 @@ int main(void) {
          !sources[HOST].revents) {
     if (sources[CHILDREN].revents)
       reap_workers();
-    if (*prolog_wanted)
-      prolog_preload(warm_up);
+    warm_start_if_wanted();
     if (sources[REQUESTS].revents)
       take_request();
   }
