@@ -7,7 +7,8 @@
 :- add_import_module(lakatos_abduction, lakatos_goals, start).
 
 % abducible(Head, Home); varies(Head, Home): its answers depend on an abducible; rule_number(Number):
-% a rule mentions it; found(Facts, Pattern); noted(size_limited or chose_numbers).
+% a rule mentions it; found(Facts, Pattern); noted(size_limited, chose_numbers or
+% unrolled).
 :- thread_local abducible/2, varies/2, rule_number/1, found/2, noted/1.
 :- table derivation/4.
 
@@ -93,12 +94,18 @@ all_among([Item|Items], List) :- member(Item, List), all_among(Items, List).
 % Checking
 
 minimal(Goal, Facts) :-
-    \+ ( sublist(Facts, Fewer), Fewer \== Facts, assuming(Fewer, follows(Goal)) ).
+    \+ ( sublist(Facts, Fewer), Fewer \== Facts, assuming(Fewer, entailed(Goal)) ).
 
 sublist([], []).
 sublist([Item|Items], Chosen) :- ( Chosen = [Item|Rest] ; Chosen = Rest ), sublist(Items, Rest).
 
 follows(Goal) :- \+ \+ catch(Goal, error(_, _), fail).
+
+% Before it fails on one item of a list, Prolog tries every proof of each item before it. Unfolding
+% does not, and finds at least what Prolog does.
+entailed(Module:Goal) :-
+    ( noted(unrolled) -> \+ \+ derive(Goal, Module, inspecting, []-[], _) ; true ),
+    follows(Module:Goal).
 
 assuming(Facts, Goal) :-
     setup_call_cleanup(
@@ -123,9 +130,9 @@ sufficient_set(Goal, Wanted, Named0, Room, Facts) :-
     sort(All, Facts).
 
 % Where a negated goal holds, more facts can defeat it only through a negation of its own.
-completion(Goal, _, _, _, []) :- follows(Goal), !.
+completion(Goal, _, _, _, []) :- entailed(Goal), !.
 completion(Goal, Wanted, Named, Room, Facts) :-
-    ( follows(Wanted) -> Blocked = Goal ; Blocked = Wanted ),
+    ( entailed(Wanted) -> Blocked = Goal ; Blocked = Wanted ),
     findall(Defeater,
             ( negated_in(Blocked, Unwanted), follows(Unwanted),
               negated_in(Unwanted, Defeater), \+ follows(Defeater) ),
@@ -185,7 +192,10 @@ derive(Goal, Module, Room, State0, State) :- branches(Goal, Branches), !,
     member(Branch, Branches),
     derive(Branch, Module, Room, State0, State).
 derive(Goal, Module, Room, State0, State) :- unrolled(Module:Goal, Body), !,
-    derive(Body, Module, Room, State0, State).
+    note(unrolled),
+    conjuncts(Body, Goals),
+    list_to_set(Goals, Distinct),
+    foldl(derive_in(Module, Room), Distinct, State0, State).
 derive(Goal, Module, Room, Assumed-Conditions0, Assumed-Conditions) :- negation(Goal, Negated), !,
     (   Conditions = Conditions0
     ;   Room == inspecting,
@@ -199,6 +209,8 @@ derive(Goal, Module, Room, State0, State) :-
     ;   derive_fixed(Kind, Home:Goal, State0, State)
     ).
 
+derive_in(Module, Room, Goal, State0, State) :- derive(Goal, Module, Room, State0, State).
+
 branches((If -> Then ; Else), [(If, Then), (\+ If, Else)]).
 branches((If *-> Then ; Else), [(If, Then), (\+ If, Else)]).
 branches((Either ; Or), [Either, Or]).
@@ -207,6 +219,9 @@ branches(once(Goal), [Goal]).
 branches(call(Goal), [Goal]).
 branches(forall(If, Then), [\+ (If, \+ Then)]).
 
+derive_varying(rules, Goal, Home, Room, State, State) :-
+    integer(Room),
+    holds_for_good(Home:Goal), !.
 derive_varying(facts, Goal, Home, _, State, State) :- call(Home:Goal).
 derive_varying(rules, Goal, Home, Room, Assumed0-Conditions0, Assumed-Conditions) :-
     derivation(Home:Goal, Room, Facts, Needed),
@@ -216,6 +231,14 @@ derive_varying(_, Goal, Home, Room, Assumed0-Conditions, Assumed-Conditions) :-
     \+ \+ abducible(Goal, Home),
     add_fact(Room, Goal, Assumed0, Assumed).
 
+% No further fact undoes a proof without negation, so no minimal set has a fact for this goal's sake.
+% Its other derivations would multiply those of the goals beside it, as of a list's other items.
+holds_for_good(Goal) :-
+    ground(Goal),
+    findall(Needed, derivation(Goal, inspecting, _, Needed), Proofs),
+    sort(Proofs, [[]]),
+    follows(Goal).
+
 % Tabled, so that left recursion and cycles end.
 derivation(Home:Goal, Room, Facts, Needed) :-
     clause(Home:Goal, Body),
@@ -224,6 +247,7 @@ derivation(Home:Goal, Room, Facts, Needed) :-
     reverse(Conditions, Needed).
 
 % A test on an unknown value may throw or fail where some value would pass, so it waits.
+derive_fixed(_, Goal, State, State) :- ground(Goal), !, follows(Goal).
 derive_fixed(facts, Goal, State, State) :- !, call(Goal).
 derive_fixed(_, Goal, Assumed-Conditions0, Assumed-Conditions) :-
     (   catch(Goal, error(Error, _), true)

@@ -24,15 +24,19 @@ negation(\+ Goal, Goal).
 negation(not(Goal), Goal).
 
 % unrolled(+Goal, -Body): the calls that a higher-order goal of SWI-Prolog's makes, as one body. It
-% binds the goal's other lists to the length of its first.
+% binds the goal's other lists to the length of one that is known.
 unrolled(Module:Goal, Body) :-
     compound(Goal),
     Goal =.. [Name, Closure|Arguments],
     memberchk(Name, [call, maplist, foldl, include, exclude]),
     callable(Closure),
     kind(Module:Goal, builtin, _),
-    ( Name == call -> true ; Arguments = [First|_], is_list(First) ),
+    length_is_known(Name, Arguments),
     calls(Name, Closure, Arguments, Body).
+
+length_is_known(call, _) :- !.
+length_is_known(maplist, Lists) :- !, member(List, Lists), is_list(List), !.
+length_is_known(_, [First|_]) :- is_list(First).
 
 calls(call, Closure, Arguments, Goal) :- applied(Closure, Arguments, Goal).
 calls(maplist, _, Lists, true) :- maplist(=([]), Lists).
