@@ -68,6 +68,10 @@ CAPITALS = "".join(f"pos(f(k{n},a{n})).\n" for n in range(8))
 FUNCTIONAL = "head_pred(f,2). body_pred(city,2). body_pred(seat,1). functional(f).\n"
 
 
+def all_counts(report):
+    return (*counts(report), report["implied_fp"], report["implied_negatives"])
+
+
 class Commands(InFolder):
     def chain(self, towns):
         return self.task(CLOSED, "".join(f"road({n},{n + 1}).\n" for n in range(towns - 1)),
@@ -86,29 +90,34 @@ class Commands(InFolder):
         target = self.report("check", task)["predicates"][0]
         self.assertEqual(target["closed_world"], 9 * 9 - 4)
 
-    def test_test_counts_them_as_if_they_were_listed(self):
+    def test_test_counts_them_apart_as_learn_does(self):
+        task = self.task(CLOSED, ROADS, TWO_AWAY + "neg(f(a,b)). neg(f(d,a)).")
+        learned = self.report("learn", task)
+        tested = self.report("test", task, self.write("learned.pl", learned["program"]))
+        self.assertEqual(all_counts(tested), all_counts(learned))
         wide = self.write("wide.pl", "f(A,B) :- road(A,_), road(_,B).")
-        self.assertEqual(counts(self.report("test", self.task(CLOSED, ROADS, TWO_AWAY), wide)),
-                         (3, 0, 20, 13))
+        report = self.report("test", task, wide)
+        self.assertEqual((all_counts(report), report["precision"]), ((3, 0, 1, 1, 12, 31), 3 / 16))
+        self.assertIn("proves 12 of the 31 implied negatives", lakatos("test", task, wide).stdout)
         self.write("test/exs.pl", "pos(f(a,c)). neg(f(c,a)).")
         self.assertEqual(counts(self.report("test", self.folder / "test", wide)), (1, 0, 1, 0))
         either = self.write("either.pl", "f(A,B) :- city(A,B).")
         report = self.report("test", self.task(FUNCTIONAL, CITIES, CAPITALS), either)
-        self.assertEqual((counts(report), report["rules"][0]["fp"]), ((8, 0, 0, 8), 8))
+        self.assertEqual((all_counts(report), report["rules"][0]["fp"]), ((8, 0, 0, 0, 8, None), 8))
 
     def test_folds_share_them_out_and_take_no_held_out_positive_for_one(self):
         estimate = self.report("learn", self.chain(80), "--folds=3")["cross_validation"]
-        self.assertEqual(counts(estimate), (78, 0, 80 * 80 - 78, 0))
+        self.assertEqual(all_counts(estimate), (78, 0, 0, 0, 0, 80 * 80 - 78))
         task = self.task(FUNCTIONAL, CITIES, CAPITALS)
-        self.assertEqual(counts(self.report("learn", task, "--folds=2")["cross_validation"]),
-                         (8, 0, 8, 0))
+        self.assertEqual(all_counts(self.report("learn", task, "--folds=2")["cross_validation"]),
+                         (8, 0, 0, 0, 0, None))
 
     def test_scores_and_trees_learn_from_them(self):
         for model in ("score", "tree"):
             report = self.report("learn", self.chain(30), f"--model={model}")
             self.assertEqual((counts(report), report["implied_fp"]), ((28, 0, 0, 0), 0))
             scores = self.report("test", self.folder, self.write("model.pl", report["program"]))
-            self.assertEqual((counts(scores), scores["auc"]), ((28, 0, 872, 0), 1))
+            self.assertEqual((all_counts(scores), scores["auc"]), ((28, 0, 0, 0, 0, 872), 1))
         self.assert_refused(lakatos("learn", self.chain(600), "--model=score"), "360000 atoms")
 
     def test_a_model_of_a_function_says_which_negatives_it_counted(self):

@@ -76,13 +76,11 @@ static void score_fold(Run *run, void *task, size_t fold, const char *program) {
   choose_side(task, fold, &held_out.positives, true);
   if (!judge_take_over(&judge, task, &source))
     return;
-  Confusion counts = add_implied_examples(&judge, task, &held_out);
+  ImpliedExamples implied = add_implied_examples(&judge, task, &held_out);
   if (!judge_examples(&judge, &held_out, &verdicts))
     return;
-  confusion_add(&counts, verdicts.counts);
-  run_publish(run, (Result){duplicate_string(""),
-                            json_pack("{so}", "held_out", judge_scores(&judge, &held_out, counts)),
-                            true});
+  json_t *scores = scores_with_implied(&judge, &held_out, verdicts.counts, implied);
+  run_publish(run, (Result){duplicate_string(""), json_pack("{so}", "held_out", scores), true});
 }
 
 static void publish_estimate(Run *run, json_t *estimate) {

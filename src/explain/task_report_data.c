@@ -11,8 +11,8 @@
 typedef struct {
   Judge judge;
   Labelled examples;
-  Facts targets;      /* the examples' predicates */
-  Confusion unlisted; /* the implied negatives that are not among the examples */
+  Facts targets; /* the examples' predicates */
+  ImpliedExamples implied;
   json_t *data;
   bool ranks; /* the program defines probability/2 */
 } TaskReport;
@@ -93,10 +93,9 @@ static void add_scores(const TaskReport *report, ReportDetail detail) {
     run_warn(report->judge.run, "examples that did not finish count as not entailed: %ld; %s %s",
              verdicts.unfinished, term_brief(report->judge.terms, verdicts.first_unfinished).text,
              verdicts.cause.items);
-  Confusion counts = report->unlisted;
-  confusion_add(&counts, verdicts.counts);
-  json_object_set_new(report->data, "scores",
-                      judge_scores(&report->judge, &report->examples, counts));
+  json_object_set_new(
+      report->data, "scores",
+      scores_with_implied(&report->judge, &report->examples, verdicts.counts, report->implied));
   field_add(report->data, "unfinished", verdicts.unfinished);
   if (detail == WITH_MISTAKES) {
     add_mistakes(report, verdicts.missed, verdicts.counts.fn, "positive, but does not follow");
@@ -121,7 +120,7 @@ void gather_from_task(Run *run, const char *path, const Source *program, ReportD
                          ? task_for_implied_negatives(&report.judge, path, &report.examples)
                          : NULL;
   if (task)
-    report.unlisted = add_implied_examples(&report.judge, task, &report.examples);
+    report.implied = add_implied_examples(&report.judge, task, &report.examples);
   VEC_EACH (clause, report.judge.clauses)
     if (!term_is(report.judge.terms, clause->term, ":-", 1))
       add_rule(&report, clause, detail);

@@ -148,7 +148,7 @@ static bool list_error(void *data, ImpliedError error) {
 }
 
 /* A program with probabilities is ranked on every atom, and cannot be asked for its outputs. */
-Confusion add_implied_examples(const Judge *judge, const Task *task, Labelled *examples) {
+static Confusion append_implied(const Judge *judge, const Task *task, Labelled *examples) {
   ErrorList list = {judge->terms, &examples->negatives, .room = MOST_LISTED_NEGATIVES};
   if (judge_has_probabilities(judge)) {
     VEC_EACH (target, task->targets)
@@ -166,4 +166,27 @@ Confusion add_implied_examples(const Judge *judge, const Task *task, Labelled *e
                          "wrong ones may not be counted");
   list.others.tn = MAX(list.others.tn, 0);
   return list.others;
+}
+
+ImpliedExamples add_implied_examples(const Judge *judge, const Task *task, Labelled *examples) {
+  ImpliedExamples implied = {task_implies_negatives(task), .listed = examples->negatives.count};
+  implied.unjudged = append_implied(judge, task, examples);
+  VEC_EACH (target, task->targets)
+    implied.endless |=
+        target->implied && target->implied->functional && !judge_has_probabilities(judge);
+  return implied;
+}
+
+json_t *scores_with_implied(const Judge *judge, const Labelled *examples, Confusion counts,
+                            ImpliedExamples implied) {
+  confusion_add(&counts, implied.unjudged);
+  json_t *scores = judge_scores(judge, examples, counts);
+  Labelled listed = {.negatives = {examples->negatives.items, implied.listed}};
+  Verdicts verdicts;
+  if (implied.present && judge_examples(judge, &listed, &verdicts))
+    json_object_set_new(scores, "implied",
+                        json_pack("{sI sI sb}", "tn", (json_int_t)(counts.tn - verdicts.counts.tn),
+                                  "fp", (json_int_t)(counts.fp - verdicts.counts.fp), "endless",
+                                  implied.endless));
+  return scores;
 }

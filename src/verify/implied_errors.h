@@ -22,9 +22,18 @@ Term each_implied_error(const Judge *judge, const Task *task, ImpliedErrorVisito
 /* Counts them. False if the run has stopped. */
 bool judge_implied(const Judge *judge, const Task *task, Verdicts *verdicts);
 
-/* For scores as if the negatives were written out: appends those that must be judged one by one,
- * and returns the counts of the others. An input of a functional target that gets no wrong output
- * counts as one true negative. */
-Confusion add_implied_examples(const Judge *judge, const Task *task, Labelled *examples);
+/* The implied negatives in a program's scores. */
+typedef struct {
+  bool present, endless;
+  size_t listed;      /* the negatives that came before them */
+  Confusion unjudged; /* those that need not be judged one by one */
+} ImpliedExamples;
+
+/* For scores as if the negatives were written out: appends those that must be judged one by one. An
+ * input of a functional target that gets no wrong output counts as one true negative. */
+ImpliedExamples add_implied_examples(const Judge *judge, const Task *task, Labelled *examples);
+/* As judge_scores(), from the counts on all of `examples`, and with the implied negatives apart. */
+json_t *scores_with_implied(const Judge *judge, const Labelled *examples, Confusion counts,
+                            ImpliedExamples implied);
 
 #endif

@@ -258,6 +258,18 @@ static void add_numbers(json_t *figures, const json_t *scores, json_t *numbers) 
   }
 }
 
+/* As in a learned program's result, `tn` and `fp` are of the listed examples. The ratios are of
+ * all.
+ */
+static void set_implied_apart(json_t *figures, const json_t *implied) {
+  double tn = field_real(implied, "tn"), fp = field_real(implied, "fp");
+  add_count(figures, "tn", -tn);
+  add_count(figures, "fp", -fp);
+  json_object_update_new(
+      figures, json_pack("{so so}", "implied_fp", count_json(fp), "implied_negatives",
+                         field_true(implied, "endless") ? json_null() : count_json(tn + fp)));
+}
+
 json_t *score_figures(const json_t *scores) {
   json_t *with_classes = allocated(json_array()), *numbers = allocated(json_array());
   NumberErrors errors;
@@ -271,6 +283,8 @@ json_t *score_figures(const json_t *scores) {
                         : figures_of_classes(scores, with_classes);
   if (json_array_size(numbers))
     add_numbers(figures, scores, numbers);
+  if (json_object_get(scores, "implied"))
+    set_implied_apart(figures, json_object_get(scores, "implied"));
   json_decref(with_classes);
   json_decref(numbers);
   return figures;
@@ -310,15 +324,27 @@ static void write_numbers(Text *text, const json_t *numbers) {
                 field_text(number, "column"));
 }
 
+static void write_matrix(Text *text, const char *margin, const json_t *figures) {
+  text_printf(text, "%s%20s %13s\n%spositive %11ld %13ld\n%snegative %11ld %13ld\n", margin,
+              "entailed", "not entailed", margin, field_integer(figures, "tp"),
+              field_integer(figures, "fn"), margin, field_integer(figures, "fp"),
+              field_integer(figures, "tn"));
+  const json_t *implied = json_object_get(figures, "implied_negatives");
+  long proved = field_integer(figures, "implied_fp");
+  if (json_is_null(implied))
+    text_printf(text, "%sproves %ld of the implied negatives\n", margin, proved);
+  else if (implied)
+    text_printf(text, "%sproves %ld of the %.0f implied negatives\n", margin, proved,
+                json_number_value(implied));
+  text_add(text, margin);
+}
+
 void write_scores(Text *text, const char *margin, const json_t *figures) {
   const json_t *classes = json_object_get(figures, "classes");
   if (json_object_get(figures, "rows"))
     text_printf(text, "%ld rows: ", field_integer(figures, "rows"));
   else
-    text_printf(text, "%s%20s %13s\n%spositive %11ld %13ld\n%snegative %11ld %13ld\n%s", margin,
-                "entailed", "not entailed", margin, field_integer(figures, "tp"),
-                field_integer(figures, "fn"), margin, field_integer(figures, "fp"),
-                field_integer(figures, "tn"), margin);
+    write_matrix(text, margin, figures);
   write_figures(text, figures);
   text_add(text, classes ? "\n\n     rows precision    recall        F1  class\n" : "\n");
   JSON_EACH (class, classes)

@@ -6,6 +6,7 @@
  *   weight, lost         the same two by the examples' weights, if they have any
  *   targets              [{column, classes, unscored, matrix: {actual: {predicted: count}},
  *                          ranks: {class: {probability: {own, other}}}}]
+ *   implied              {tn, fp, endless}: the part of a task's matrix that the bias implies
  *
  * In a matrix, "" stands for no class of the target's. `unscored` names the no of a label, which
  * figures over several labels leave out. A task has one target, without a column. `ranks` is
