@@ -172,6 +172,24 @@ class ExpensivePredicates(Lists):
                          ("heuristic", 3, 0))
         self.assertIn("r/12 allows too many kinds of literal", report["stderr"])
 
+    def test_wide_slow_and_huge_predicates_together_do_not_hide_a_small_rule(self):
+        pick = random.Random(1)
+        nodes = range(60)
+        after, good = [pick.choice(nodes) for _ in nodes], pick.sample(nodes, 25)
+        task = self.task(
+            "head_pred(f,1). max_vars(6). body_pred(r,6). body_pred(slow,2). body_pred(huge,2).\n"
+            "body_pred(upto,2). body_pred(next,2). body_pred(good,1).\n"
+            "direction(P,(in,out)) :- body_pred(P,2).",
+            "slow(X,Y) :- integer(X), forall(between(1,2000,N), N > 0), Y is X + 1.\n"
+            "huge(X,Y) :- integer(X), Y is (X + 2) ** 7. upto(X,L) :- integer(X), numlist(0,X,L).\n"
+            + "".join(f"r({n},{','.join(str(pick.choice(nodes)) for _ in range(5))}).\n"
+                      f"next({n},{after[n]}).\n" for n in nodes)
+            + "".join(f"good({n}).\n" for n in good),
+            "".join(f"{'pos' if after[n] in good else 'neg'}(f({n})).\n" for n in nodes))
+        report = self.report("learn", task, "--stats", "--tune=slow_predicate_delay=5000000")
+        self.assertEqual(rules(report), ["f(A) :- next(A,B), good(B)."])
+        self.assertIn("column generation, without slow or wide predicates", report["stderr"])
+
     def test_a_slow_predicate_is_left_out_of_a_second_search(self):
         task = self.task(
             "head_pred(f,1). body_pred(next,2). body_pred(odd,1). body_pred(slow,2). max_vars(3).\n"

@@ -1,5 +1,7 @@
 """Predicates as arguments. test_enumeration.py compares the optimum with enumeration."""
 
+import re
+
 from support.product import ROOT, InFolder, counts, lakatos, rules
 
 SHOPPING = ROOT / "examples/shopping"
@@ -43,6 +45,17 @@ class Learning(InFolder):
         report = self.proved(self.task(bias, bk, exs))
         self.assertEqual(report["size"], 5)
         self.assertIn("f(A,B) :- foldl(inv1,A,0,B).", rules(report))
+
+    def test_constants_without_types_do_not_hide_a_fold(self):
+        bias = ("head_pred(f,2). body_pred(foldl,4). body_pred(add,3). body_pred(square,2).\n"
+                "direction(f,(in,out)). direction(add,(in,in,out)). direction(square,(in,out)).\n"
+                "magic_value(foldl,2). max_vars(4). max_body(2). max_clauses(2).\n")
+        bk = "add(A,B,C) :- C is A+B. square(A,B) :- B is A*A."
+        exs = "pos(f([1,2,3],14)). pos(f([4,5],41)). pos(f([7],49)). neg(f([2],2))."
+        report = self.report("learn", self.task(bias, bk, exs), "--stats",
+                             "--tune=reach_work=100000")
+        self.assertIn("f(A,B) :- foldl(inv1,A,0,B).", rules(report))
+        self.assertLess(int(re.search(r"came after (\d+)", report["stderr"])[1]), 300_000_000)
 
     def test_thousands_of_literals_with_constants(self):
         lists = [[a, b, c] for a in range(1, 6) for b in (2, 6) for c in (3, 7)]
@@ -187,6 +200,13 @@ class Explaining(InFolder):
         text = lakatos("explain", SHOPPING, self.program, "can_buy(ashby,[tea,milk],[milk])").stdout
         for step in ("\\+ inv1(ashby,tea)", "sells(dairy,milk)"):
             self.assertIn(step, text)
+
+    def test_items_that_already_hold_add_nothing_to_abduce(self):
+        rules = self.write("hops.pl", "f(A,B) :- maplist(hops,A,B). hops(A,B) :- e(A,C), e(C,B).\n"
+                           + "".join(f"e({n},{n + 1}). e({n},{n + 2}).\n" for n in range(40)))
+        starts = list(range(30))
+        report = self.report("abduce", rules, f"f({starts + [99]},{[n + 3 for n in starts] + [1]})")
+        self.assertEqual(report["sets"][0], ["e(99,0)"])
 
     def test_abduction_does_too(self):
         text = lakatos("abduce", SHOPPING, self.program, "can_buy(ashby,[tea],[tea])").stdout

@@ -6,9 +6,10 @@ import re
 from support.product import InFolder, rules
 
 # With short turns and no delay, the shares show on small tasks.
-FINE = ("--threads", 1, "--stats",
-        "--tune", "exact_turn=20000,shortest_turn=5000,narrow_delay=0,first_moves=100")
-A_FEW_TURNS = 500_000
+FINE = ("--threads", 1, "--stats", "--tune",
+        "exact_turn=20000,shortest_turn=5000,narrow_delay=0,first_moves=100,"
+        "fewer_variables_delay=0")
+A_FEW_TURNS = 1_000_000
 
 
 def two_hops():
@@ -22,6 +23,21 @@ def two_hops():
             "".join(f"e{n}({a},{b}).\n" for n in range(5) for a, b in sorted(edges[n]))
             + "".join(f"p{n}({a}).\n" for n in range(5) for a in sorted(marked[n])),
             "".join(f"{'pos' if a in holds else 'neg'}(f({a})).\n" for a in range(80)))
+
+
+def triangles():
+    """f holds of the corners of a triangle of e0, e1 and e2 whose other corners have p0 and p1."""
+    pick = random.Random(5)
+    nodes = range(150)
+    edges = [{(a, b) for a in nodes for b in pick.sample(nodes, 7)} for _ in range(3)]
+    marked = [set(pick.sample(nodes, 75)) for _ in range(3)]
+    holds = {a for a, b in edges[0] if b in marked[0]
+             for c in marked[1] if (b, c) in edges[1] and (c, a) in edges[2]}
+    return ("head_pred(f,1). max_body(5).\n"
+            + "".join(f"body_pred(e{n},2). body_pred(p{n},1).\n" for n in range(3)),
+            "".join(f"e{n}({a},{b}).\n" for n in range(3) for a, b in sorted(edges[n]))
+            + "".join(f"p{n}({a}).\n" for n in range(3) for a in sorted(marked[n])),
+            "".join(f"{'pos' if a in holds else 'neg'}(f({a})).\n" for a in nodes))
 
 
 def round_trips():
@@ -41,17 +57,21 @@ class WiderSpaces(InFolder):
         self.assertEqual((report["status"], report["size"]), ("optimal", size))
         return int(re.search(r"came after (\d+)", report["stderr"])[1])
 
-    def test_invention_and_negation_each_delay_a_program_at_most_twice(self):
+    def test_invention_and_negation_delay_a_program_at_most_twice(self):
         steps = {more: self.steps_to_find(two_hops(), more, 4)
                  for more in ("", "enable_pi.", "enable_negation.", "enable_pi. enable_negation.")}
         self.assertGreater(steps[""], A_FEW_TURNS)
         self.assertLess(steps["enable_pi."], 2 * steps[""] + A_FEW_TURNS)
         self.assertLess(steps["enable_negation."], 2 * steps[""] + A_FEW_TURNS)
-        self.assertLess(steps["enable_pi. enable_negation."], 4 * steps[""] + A_FEW_TURNS)
+        self.assertLess(steps["enable_pi. enable_negation."], 2 * steps[""] + A_FEW_TURNS)
 
     def test_more_variables_do_not_hide_a_small_invention(self):
         narrow = self.steps_to_find(round_trips(), "max_vars(3).", 8)
-        self.assertLess(self.steps_to_find(round_trips(), "max_vars(5).", 8), 8 * narrow)
+        self.assertLess(self.steps_to_find(round_trips(), "max_vars(5).", 8), 3 * narrow)
+
+    def test_nor_a_rule_without_calls(self):
+        narrow = self.steps_to_find(triangles(), "max_vars(3).", 6)
+        self.assertLess(self.steps_to_find(triangles(), "max_vars(6).", 6), 3 * narrow)
 
     def test_invention_beside_a_wide_relation(self):
         bias = ("max_vars(8). head_pred(f,1). body_pred(link,6). body_pred(good,1). enable_pi.\n"

@@ -6,7 +6,7 @@ typedef struct {
   const Scheduler *whole;
   Scheduler scheduler; /* without a space until its first turn */
   Strategy *due;
-  bool waits;
+  size_t left_out;
   long next_question; /* in the whole's work */
 } NarrowerSearch;
 
@@ -16,19 +16,40 @@ static void end_scheduler(NarrowerSearch *narrower) {
   narrower->scheduler.space = NULL;
 }
 
+static void ask_what_to_leave_out(NarrowerSearch *narrower) {
+  narrower->next_question = 2 * narrower->whole->work + 1;
+  size_t left_out = narrower->request.count_left_out(narrower->whole);
+  if (left_out > narrower->left_out)
+    end_scheduler(narrower);
+  narrower->left_out = left_out;
+}
+
 static void review(Strategy *strategy, const Strategy *leader) {
-  (void)leader;
   NarrowerSearch *narrower = strategy->state;
-  if (narrower->request.narrows_further && narrower->whole->work > narrower->next_question) {
-    narrower->next_question = 2 * narrower->whole->work;
-    if (narrower->request.narrows_further(narrower->whole)) {
-      end_scheduler(narrower);
-      narrower->waits = false;
-    }
-  }
+  NarrowerRequest *request = &narrower->request;
+  if (request->count_left_out && narrower->whole->work >= narrower->next_question)
+    ask_what_to_leave_out(narrower);
   if (narrower->scheduler.space)
     narrower->due = scheduler_review(&narrower->scheduler);
-  strategy->weight = !narrower->waits && (!narrower->scheduler.space || narrower->due);
+  if (request->adds_variables && narrower->scheduler.space && !narrower->due &&
+      request->narrowing.max_vars + 1 < narrower->whole->space->narrowing.max_vars) {
+    end_scheduler(narrower);
+    request->narrowing.max_vars++;
+  }
+  bool waits = request->count_left_out && !narrower->left_out;
+  strategy->weight = !waits && (!narrower->scheduler.space || narrower->due);
+  if (request->adds_variables)
+    strategy->weight *= leader ? leader->weight : 0;
+}
+
+long narrower_start_work(const Task *task) {
+  enum { ROW_WORK = 200 };
+  size_t rows = 0;
+  VEC_EACH (signature, task->signatures)
+    rows += signature->facts ? signature->facts->count : 0;
+  VEC_EACH (target, task->targets)
+    rows += target->positives.count + target->negatives.count;
+  return ROW_WORK * (long)rows;
 }
 
 static long take_turn(Strategy *strategy) {
@@ -44,7 +65,7 @@ static long take_turn(Strategy *strategy) {
   scheduler->subspaces = narrower->request.subspaces;
   if (scheduler->space)
     narrower->add_strategies(scheduler);
-  return 0;
+  return narrower_start_work(search->task);
 }
 
 static void release(void *state) {
@@ -54,11 +75,8 @@ static void release(void *state) {
 
 void narrower_search_add(Scheduler *scheduler, NarrowerRequest request,
                          AddStrategies add_strategies) {
-  NarrowerSearch narrower = {request,
-                             add_strategies,
-                             scheduler,
-                             {scheduler->search, .label = request.label},
-                             .waits = request.narrows_further};
+  NarrowerSearch narrower = {request, add_strategies, scheduler,
+                             .scheduler = {scheduler->search, .label = request.label}};
   if (request.subspaces)
     scheduler_add(scheduler, (Strategy){request.name, request.subspaces, .assists = true,
                                         duplicate(&narrower, 1, sizeof narrower), review, take_turn,

@@ -1,5 +1,4 @@
-/* The strategies once more, on a part of the space where they get further. They prove nothing, and
- * have a stage of their own (strategy.h). */
+/* The strategies once more, on a part of the space where they get further. They prove nothing. */
 #ifndef LAKATOS_SEARCH_NARROWER_SEARCH_H
 #define LAKATOS_SEARCH_NARROWER_SEARCH_H
 
@@ -13,12 +12,17 @@ typedef struct {
   Subspaces subspaces;
   Stage stage;
   long work; /* it starts as if it had done this much */
-  /* If set, the search waits until this is true, and starts again each time that it is. It is
+  /* If set, the search waits until this is above 0, and starts again each time that it rises. It is
    * asked whenever the whole's work has doubled. */
-  bool (*narrows_further)(const Scheduler *whole);
+  size_t (*count_left_out)(const Scheduler *whole);
+  /* It has its leader's weight. Each time that it ends it starts again with one more variable,
+   * until that would be the whole. */
+  bool adds_variables;
 } NarrowerRequest;
 
 void narrower_search_add(Scheduler *scheduler, NarrowerRequest request,
                          AddStrategies add_strategies);
+/* The steps that it takes to start one, which reads every fact and example. */
+long narrower_start_work(const Task *task);
 
 #endif

@@ -59,23 +59,28 @@ static void update_bound(Scheduler *scheduler) {
   }
 }
 
-/* The stage that has done least goes next, and in it the strategy that is furthest behind. */
+/* The stage that is furthest behind its share goes next, and in it the strategy that is. */
 static Strategy *most_due(const Scheduler *scheduler) {
   Strategy *due[STAGES] = {0};
   long work[STAGES] = {0};
   VEC_EACH (each, scheduler->strategies) {
-    Strategy *strategy = *each, **first = &due[strategy->stage];
-    work[strategy->stage] += strategy->work;
+    size_t stage = (size_t)((*each)->stage - STAGE_CHEAP_PREDICATES);
+    Strategy *strategy = *each, **first = &due[stage];
+    work[stage] += strategy->work;
     if (strategy->weight && strategy->subspaces & scheduler->open &&
         (!*first ||
          (double)strategy->work / strategy->weight < (double)(*first)->work / (*first)->weight))
       *first = strategy;
   }
-  size_t next = 0;
-  for (size_t stage = 1; stage < STAGES; stage++)
-    if (due[stage] && (!due[next] || work[stage] < work[next]))
+  size_t narrowest = 0;
+  while (narrowest + 1 < STAGES && !due[narrowest])
+    narrowest++;
+  size_t next = narrowest;
+  long others = 0;
+  for (size_t stage = narrowest + 1; stage < STAGES; stage++)
+    if (due[stage] && (!others++ || work[stage] < work[next]))
       next = stage;
-  return due[next];
+  return due[work[narrowest] <= others * work[next] ? narrowest : next];
 }
 
 Strategy *scheduler_review(Scheduler *scheduler) {

@@ -11,6 +11,7 @@
 #include "search/cheap_first.h"
 #include "search/confirm.h"
 #include "search/counterexamples.h"
+#include "search/flat/fewer_variables.h"
 #include "search/flat/flat.h"
 #include "search/functional.h"
 #include "search/functions/functions.h"
@@ -179,8 +180,10 @@ static void add_strategies(Scheduler *scheduler) {
   if (apart && !(scheduler->features & FEATURE_SIZE_BOUNDS) &&
       !scheduler->search->run->options.all_opt)
     return;
-  if (flat)
+  if (flat) {
     flat_add(scheduler);
+    fewer_variables_add(scheduler);
+  }
   NoisySearch *noisy = noisy_add(scheduler);
   if (!flat)
     noisy_incumbent(noisy);

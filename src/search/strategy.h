@@ -9,17 +9,17 @@
 #include "search/proof_scope.h"
 #include "search/search.h"
 
-/* Strategies are grouped by the language that they search, and the groups that have work share it
- * equally. `enable_pi` and `enable_negation` each add as many groups as there were, and leave the
- * earlier ones as they were. So each at most halves the share of a search that does not need it. */
+/* Strategies are grouped by the language that they search, narrowest first. The narrowest group
+ * that has work gets half of it, and the others share the rest equally. So however many groups
+ * `enable_pi` and `enable_negation` add, they at most halve the share of a search without them. */
 typedef enum {
-  STAGE_USUAL,
-  STAGE_INVENTION,
-  STAGE_WITHOUT_NEGATION, /* of a task that allows it: search/without_negation.h */
+  STAGE_CHEAP_PREDICATES = -2, /* of a task with expensive ones: search/cheap_first.h */
+  STAGE_WITHOUT_NEGATION,      /* of a task that allows it: search/without_negation.h */
+  STAGE_USUAL,                 /* a strategy's unless it says otherwise */
   STAGE_INVENTION_WITHOUT_NEGATION,
-  STAGE_CHEAP_PREDICATES, /* of a task with expensive ones: search/cheap_first.h */
-  STAGES
+  STAGE_INVENTION
 } Stage;
+enum { STAGES = STAGE_INVENTION - STAGE_CHEAP_PREDICATES + 1 };
 
 typedef struct Strategy Strategy;
 

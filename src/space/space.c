@@ -22,9 +22,22 @@ static bool has_arguments(const Space *space, Word heads) {
   return space->narrowing.passes_invented ? !(heads & beyond) : !(heads >> targets);
 }
 
+static bool has_other_constants(const Space *space, const Predicate *predicate) {
+  Terms *terms = space->task->terms;
+  EACH_BIT (i, predicate->fixed & ~predicate->base->signature.must_be_constant) {
+    Term constant = predicate->constants[i];
+    if (constant != terms->nil && constant != term_integer(terms, 0) &&
+        constant != term_integer(terms, 1))
+      return true;
+  }
+  return false;
+}
+
 static bool is_left_out(const Space *space, const Predicate *predicate) {
   const Narrowing *narrowing = &space->narrowing;
   if ((is_negated(predicate) && !narrowing->negation) ||
+      (narrowing->plain_constants && !is_guard(predicate) &&
+       has_other_constants(space, predicate->called)) ||
       (predicate->base->signature.is_closure && narrowing->no_closures) ||
       (!predicate->signature.in_head && !is_guard(predicate) &&
        ((predicate->base->is_wide && narrowing->wide == WIDE_NEVER) ||

@@ -92,6 +92,7 @@ typedef struct {
   bool only_tests; /* an invented predicate is called with every argument bound */
   enum { WIDE_FREELY, WIDE_ONCE, WIDE_NEVER } wide; /* search/cheap_first.h */
   bool without_slow;
+  bool plain_constants; /* the only constants that the bias does not demand are 0, 1 and [] */
   uint32_t sole_callee; /* 0, or the one head that bodies call: an invention that is on request */
 } Narrowing;
 
@@ -101,6 +102,14 @@ enum { WIDE_ARITY = 4 };
 /* The whole space without invention. */
 static inline Narrowing narrowing_of(const Task *task) {
   return (Narrowing){task->limits.max_vars, .negation = task->limits.negation};
+}
+
+/* What a narrowing counts its variables from: the most arguments of a target, and at least two. */
+static inline unsigned task_head_arity(const Task *task) {
+  unsigned arity = 2;
+  VEC_EACH (target, task->targets)
+    arity = MAX(arity, task->signatures.items[target->signature].arity);
+  return arity;
 }
 
 static inline bool narrowing_invents(const Narrowing *narrowing) {

@@ -95,15 +95,13 @@ static size_t list_higher_order_narrowings(const Task *task, Narrowing whole, Na
   static const struct {
     unsigned body, arguments;
     bool closures;
-  } LIMITS[MOST_NARROWINGS] = {{3, 1, false}, {2, 2, true}, {3, 2, true}, {4, 1, false}};
-  unsigned head = 2;
+  } LIMITS[] = {{3, 1, false}, {2, 2, true}, {3, 2, true}, {4, 1, false}};
+  unsigned head = task_head_arity(task);
   bool has_closures = false;
-  VEC_EACH (target, task->targets)
-    head = MAX(head, task->signatures.items[target->signature].arity);
   VEC_EACH (form, task->forms)
     has_closures |= form->literal.is_closure;
   size_t count = 0;
-  for (size_t i = 0; i < MOST_NARROWINGS; i++) {
+  for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
     Narrowing part = whole;
     part.max_vars = MIN(whole.max_vars, head + LIMITS[i].body);
     part.max_body = LIMITS[i].body < task->limits.max_body ? LIMITS[i].body : 0;
@@ -117,17 +115,15 @@ static size_t list_higher_order_narrowings(const Task *task, Narrowing whole, Na
 
 /* Each variable, each argument and each predicate that a program may invent multiplies the work.
  * The last part has every variable, since a wide relation of the background needs them. */
-size_t list_narrowings(const Task *task, Narrowing whole, Narrowing *parts) {
+static size_t list_smaller_limits(const Task *task, Narrowing whole, Narrowing *parts) {
   static const struct {
     unsigned beyond_head, invented, arity;
-  } LIMITS[MOST_NARROWINGS] = {{1, 1, 2}, {2, 1, 2}, {1, 2, 2}, {MAX_VARS, 1, 3}};
+  } LIMITS[] = {{1, 1, 2}, {2, 1, 2}, {1, 2, 2}, {MAX_VARS, 1, 3}};
   if (task->forms.count && !whole.invented)
     return list_higher_order_narrowings(task, whole, parts);
-  unsigned head = 2;
-  VEC_EACH (target, task->targets)
-    head = MAX(head, task->signatures.items[target->signature].arity);
+  unsigned head = task_head_arity(task);
   size_t count = 0;
-  for (size_t i = 0; i < MOST_NARROWINGS; i++) {
+  for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
     Narrowing part = whole;
     part.max_vars = MIN(whole.max_vars, head + LIMITS[i].beyond_head);
     part.invented = MIN(whole.invented, LIMITS[i].invented);
@@ -137,4 +133,24 @@ size_t list_narrowings(const Task *task, Narrowing whole, Narrowing *parts) {
       parts[count++] = part;
   }
   return count;
+}
+
+static size_t count_constant_literals(const Database *database) {
+  size_t count = 0;
+  VEC_EACH (predicate, database->predicates)
+    count += !is_guard(*predicate) &&
+             ((*predicate)->fixed & ~(*predicate)->base->signature.must_be_constant);
+  return count;
+}
+
+/* Where types do not keep the constants few, they swamp every other literal. */
+size_t list_narrowings(const Database *database, Narrowing whole, Narrowing *parts) {
+  bool swamped =
+      count_constant_literals(database) >= (size_t)database->task->run->tuning.many_constants;
+  size_t count = list_smaller_limits(database->task, whole, parts + swamped);
+  if (swamped) {
+    parts[0] = count ? parts[1] : whole;
+    parts[0].plain_constants = true;
+  }
+  return count + swamped;
 }

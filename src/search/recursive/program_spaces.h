@@ -24,8 +24,8 @@ LazySpace *program_spaces_add(ProgramSpaces *spaces, Narrowing narrowing, bool j
 /* Makes one try, and returns the steps taken. */
 long program_spaces_build(const ProgramSpaces *spaces, LazySpace *lazy);
 
-enum { MOST_NARROWINGS = 4 };
+enum { MOST_NARROWINGS = 5 };
 /* The parts of a space that are worth a search of their own, narrowest first. Returns how many. */
-size_t list_narrowings(const Task *task, Narrowing whole, Narrowing *parts);
+size_t list_narrowings(const Database *database, Narrowing whole, Narrowing *parts);
 
 #endif

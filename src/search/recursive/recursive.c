@@ -112,25 +112,32 @@ static long narrow_start(const Deepening *deepening) {
                                                                  : LONGER_WITHOUT_INVENTION * delay;
 }
 
+static bool is_live(const Deepening *deepening) {
+  return !deepening->exhausted && !deepening->space->too_wide;
+}
+
 /* A narrow search that does not get ahead of the wider one is hardly narrower, and only repeats it.
- * Of those that are behind, the narrowest is the likeliest to get ahead, and alone is on trial. */
+ * Of those that are behind, the narrowest is the likeliest to get ahead, and alone is on trial. The
+ * narrowest of all, once it is ahead, gets as much as the wider search and the others together. */
 static double weight_now(const Deepening *deepening) {
   const Tuning *tuning = &deepening->recursive->search->run->tuning;
   const Strategy *wider = deepening->wider;
-  const Deepening *whole = wider ? wider->state : NULL, *narrower = deepening->narrower;
+  const Deepening *whole = wider ? wider->state : NULL;
   if (!wider || whole->space->too_wide)
     return deepening->weight;
   if (!wider->weight || wider->work < narrow_start(deepening))
     return 0;
-  /* A limit on the body only tells at the larger sizes, so that search gets no trial. */
-  if (!narrower && deepening->space->request.narrowing.max_body)
-    return whole->weight;
+  bool narrowest = true, on_trial = true;
+  for (const Deepening *narrower = deepening->narrower; narrower; narrower = narrower->narrower) {
+    narrowest &= !is_live(narrower);
+    on_trial &= !is_live(narrower) || narrower->level.size > whole->level.size;
+  }
   if (deepening->level.size > whole->level.size)
-    return deepening->weight;
-  for (; narrower; narrower = narrower->narrower)
-    if (!narrower->exhausted && narrower->level.size <= whole->level.size)
-      return 0;
-  return whole->weight / (double)tuning->narrow_trial_divisor;
+    return narrowest ? 2 * whole->weight - deepening->weight : deepening->weight;
+  /* A limit on the body only tells at the larger sizes, so that search gets no trial. */
+  if (narrowest && deepening->space->request.narrowing.max_body)
+    return whole->weight;
+  return on_trial ? whole->weight / (double)tuning->narrow_trial_divisor : 0;
 }
 
 /* Every smaller program has been searched. */
@@ -288,11 +295,11 @@ static void add_big_rules(Scheduler *scheduler, RecursiveSearch *recursive, Narr
   }
 }
 
-/* Between them they get as much work as the wider search, and so delay it by at most twice. */
 static void add_narrower(Scheduler *scheduler, RecursiveSearch *recursive, const Strategy *wider) {
   const Deepening *whole = wider->state;
   Narrowing parts[MOST_NARROWINGS];
-  size_t count = list_narrowings(scheduler->search->task, whole->space->request.narrowing, parts);
+  size_t count =
+      list_narrowings(scheduler->search->database, whole->space->request.narrowing, parts);
   const Deepening *narrower = NULL;
   for (size_t i = 0; i < count; i++) {
     Strategy *strategy = add_method(scheduler, recursive, whole->method,

@@ -164,7 +164,8 @@ static void gather_from_types(Gathering *gathering, Predicate *base, Mode fixed,
   size_t total = 1, end = gathering->candidates.count;
   EACH_BIT (i, fixed) {
     domains[i] = reachable_values(&gathering->reachable, base->signature.types[i]);
-    if (!base->signature.in_head)
+    /* Reading the rules for more is slow, and no use once there are too many. */
+    if (!base->signature.in_head && domains[i].count <= (size_t)gathering->tuning->input_constants)
       gathering->omitted |= !add_named_values(&gathering->reachable, base, fixed, i, &domains[i]);
     total = MIN(total * domains[i].count, UINT32_MAX);
   }
