@@ -201,11 +201,11 @@ class Space(AlephFolder):
         self.assertEqual((rules(report), counts(report), report["status"]),
                          (["f(A) :- weight(A,B), within(B,3,8)."], (6, 0, 6, 0), "optimal"))
 
-    def test_a_lazy_constant_that_was_not_tried_could_beat_a_longer_program(self):
+    def test_a_longer_program_is_proved_once_a_lazy_predicate_has_seen_every_shorter_body(self):
         self.items(f"""{WEIGHT}:- modeb(1,colour(+item,#colour)).
             :- modeb(1,within(+mass,#int,#int)), lazy_evaluate(within/3).
             within([Positives,_],Low,High) :- !, min_list(Positives,Low), max_list(Positives,High).
             within(X,Low,High) :- number(Low), X >= Low, X =< High.\n""", (4, 6, 8))
         report = self.learned(self.folder)
         self.assertEqual((report["size"], report["status"], report["lower_bound"]),
-                         (4, "heuristic", 3))
+                         (4, "optimal", 4))

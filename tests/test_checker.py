@@ -147,11 +147,11 @@ class InsideTheBias(InFolder):
         self.assertEqual(self.verdict(program, "--max-body=2", "--join"), [])
         self.assert_reason(self.verdict(program, "--max-body=1", "--join"), 1, "part with e(A,B)")
 
-    def test_constraints_forbid_only_the_parts_of_a_big_rule(self):
+    def test_constraints_judge_the_parts_of_a_big_rule_and_all_its_literals(self):
         program = "f(A) :- p(A), once((e(A,B), q(B)))."
         bias = BIAS + "max_body(2).\n:- body_literal(C,%s,_,_), body_literal(C,q,_,_).\n"
         self.task(bias % "p", BK, EXS)
-        self.assertEqual(self.verdict(program, "--join"), [])
+        self.assert_reason(self.verdict(program, "--join"), 1, "its literals together")
         self.task(bias % "e", BK, EXS)
         self.assert_reason(self.verdict(program, "--join"), 1, "bias.pl:4")
 

@@ -169,6 +169,21 @@ class WithOtherFeatures(InFolder):
         exs = "".join(f"pos(f({n})). " for n in range(6)) + "neg(f(11)). neg(f(12)). neg(f(13))."
         self.assertEqual(self.size(bias, bk, exs), 6)
 
+    def test_constraints_judge_a_rule_with_a_recursive_part_whole(self):
+        bias = """head_pred(f,1). body_pred((stop;p;q;r;s;t),1). body_pred(next,2).
+                  enable_recursion. max_vars(2). max_body(2). direction(f,(in,)).
+                  direction(next,(in,out)). direction((stop;p;q;r;s;t),(in,))."""
+        chains = [*range(1, 9), *range(21, 29)]
+        bk = "stop(0).\n" + "".join(f"next({n},{n - 1}).\n" for n in chains)
+        for name, more in zip("pqrst", ((3, 4), (6, 7), (4, 6), (3, 6), (3, 4, 7))):
+            marked = (1, 2, 5, 8, *more)
+            bk += "".join(f"{name}({n}).\n" for n in chains if n % 20 in marked)
+        exs = "".join(f"{'pos' if n in (1, 2, 5, 8) else 'neg'}(f({n})). " for n in chains)
+        apart = ":- body_literal(C,P,1,_), body_literal(C,Q,1,_), (P,Q) = ((p;t),q; t,s)."
+        self.assertEqual(self.size(bias, bk, exs), 9)
+        report = self.report("learn", self.task(bias + apart, bk, exs), "-j")
+        self.assertEqual((report["size"], report["checked"]), (10, True))
+
     def test_a_recursive_part_is_proved_and_counts_its_rules(self):
         bias = """head_pred(f,1). body_pred(stop,1). body_pred(even,1). body_pred(next,2).
                   enable_recursion. max_vars(2). max_body(2). direction(f,(in,)).

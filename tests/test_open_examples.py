@@ -27,6 +27,21 @@ class OpenExamples(InFolder):
             self.assertEqual((report["status"], report["size"], counts(report)),
                              ("optimal", 3, (3, 0, 1, 0)), flags)
 
+    def test_a_positive_needs_one_value_for_the_whole_rule(self):
+        """Dee has a child, and someone is male, but only tall/1 holds for a child of hers."""
+        bk = FAMILY + "parent(dee,ian). tall(ian). tall(cat). tall(gus)."
+        exs = "pos(f(ann,_)). pos(f(dee,_)). pos(f(fay,gus)). neg(f(dee,eve)). neg(f(fay,bob))."
+        for flags in ((), ("--cost", "error,size")):
+            report = self.learned(BIAS + "body_pred((male;tall),1).", bk, exs, *flags)
+            self.assertEqual((report["status"], report["size"], counts(report)),
+                             ("optimal", 3, (3, 0, 2, 0)), flags)
+            self.assertIn("tall(B)", report["program"])
+
+    def test_a_threshold_on_the_open_argument_of_a_positive(self):
+        bias = "head_pred(f,2). body_pred(age,2). numerical_pred(geq,2). max_vars(2). max_body(2)."
+        report = self.learned(bias, FAMILY, "pos(f(bob,_)). pos(f(gus,40)). neg(f(eve,_)).")
+        self.assertEqual((report["status"], report["size"]), ("optimal", 3))
+
     def test_with_a_threshold(self):
         bias = BIAS + "body_pred(age,2). numerical_pred(geq,2)."
         report = self.learned(bias, FAMILY, SONS + "neg(f(ann,cat)). neg(f(fay,bob)).")
@@ -56,8 +71,7 @@ class OpenExamples(InFolder):
 
     def test_a_proof_is_of_the_smallest_rule_that_fits(self):
         """Against every rule over the head's variables."""
-        proofs = 0  # with `_` in a positive
-        for seed in range(40):
+        for seed in range(20):
             random, pairs = Random(seed), list(product(VALUES, repeat=2))
             facts = {name: set(random.sample(pairs, 8)) for name in "pqr"}
             literals = [{pair for pair in pairs if (pair[i], pair[j]) in rows}
@@ -81,8 +95,5 @@ class OpenExamples(InFolder):
                           for a, b in atoms)
             report = self.report("learn", self.task(bias, bk, exs), "--cost=fp,fn,size",
                                  "--max-rules=1")
-            if seed % 2 == 0 or report["status"] == "optimal":
-                self.assertEqual(report["status"], "optimal", seed)
-                proofs += seed % 2
-                self.assertEqual((report["size"], report["fn"], report["fp"]), (least, 0, 0), seed)
-        self.assertGreater(proofs, 2)
+            self.assertEqual((report["status"], report["size"], report["fn"], report["fp"]),
+                             ("optimal", least, 0, 0), seed)

@@ -183,6 +183,22 @@ class WithoutEffect(Tasks):
             self.assertEqual("bias.pl:2: this constraint speaks of several" in report["stderr"],
                              warns, constraint)
 
+    def test_a_constraint_across_targets_that_cannot_call_each_other(self):
+        bias = """head_pred((f;g),2). body_pred((e;copy),2). enable_recursion. max_vars(3).
+                  max_body(2). uses(T,P) :- head_literal(C,T,_,_), body_literal(C,P,_,_).\n"""
+        bk = "".join(f"e({n},{n + 1}). copy({n},{n + 1}).\n" for n in range(5))
+        exs = "".join(f"{'pos' if a < b else 'neg'}({name}({a},{b})).\n"
+                      for name in "fg" for a in range(6) for b in range(6))
+        apart = ":- uses(f,P), uses(g,P)."
+        report = self.learned(bias=bias + apart, bk=bk, exs=exs)
+        used = {(rule["head"]["predicate"], literal["predicate"])
+                for rule in report["rules"] for literal in rule["body"]}
+        self.assertEqual((report["status"], report["size"], len(used)), ("optimal", 10, 4))
+        self.assertEqual(len({name for _, name in used}), 4)
+        shared = report["program"].replace("copy(", "e(")
+        judged = lakatos("test", self.folder, self.write("shared.pl", shared))
+        self.assertIn("breaks the constraint at", judged.stdout + judged.stderr)
+
     def test_max_clauses(self):
         for bound in (1, 2):
             report = self.learned(bk="q(a). r(b).",

@@ -129,13 +129,11 @@ static void warn_of_constraints_across_rules(const Search *search) {
   const Task *task = search->task;
   const Program *program = &search->best.program;
   size_t line = task->bias && program->clauses.count > 1 ? bias_line_across_rules(task->bias) : 0;
-  bool has_calls = line && program_has_calls(program, task->terms);
-  if (line && (!has_calls || targets_are_independent(task)))
-    run_warn(task->run, "%s:%zu: this constraint speaks of several rules, but %s", task->bias->path,
-             line,
-             has_calls ? "targets that cannot call each other are judged apart"
-                       : "rules that call no learned predicate are judged one by one; --max-rules "
-                         "bounds their number");
+  if (line && !program_has_calls(program, task->terms))
+    run_warn(task->run,
+             "%s:%zu: this constraint speaks of several rules, but rules that call no learned "
+             "predicate are judged one by one; --max-rules bounds their number",
+             task->bias->path, line);
 }
 
 static void learn_task(Run *run, const char *path) {

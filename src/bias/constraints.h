@@ -50,6 +50,8 @@ bool constraints_see_predicate(const Constraints *constraints, Term name);
 const Numbers *constraints_seen_types(const Constraints *constraints);
 /* Whether they judge literals together, or only ban single ones. */
 bool constraints_relate_literals(const Constraints *constraints);
+/* Whether their verdict on a program may be more than those on its rules, each as rule 0. */
+bool constraints_relate_rules(const Constraints *constraints);
 /* Whether a literal of this predicate may make them allow a rule that they refuse without it. */
 bool constraints_may_ask_for(const Constraints *constraints, Term name);
 /* Whether they speak of a body's size or of its variables, apart from the literals that hold them.

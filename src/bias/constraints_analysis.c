@@ -162,6 +162,50 @@ static bool ignores_numbering(const Constraints *constraints) {
   return digests[0] && digests[0] == digests[1] && digests[0] == digests[2];
 }
 
+static Word rules_behind(const GroundProgram *program, const GroundRule *rule,
+                         const Word *by_atom) {
+  Word rules = 0;
+  for (size_t i = rule->first; i < rule->first + rule->count; i++)
+    rules |= by_atom[abs(program->literals.items[i].literal)];
+  return rules;
+}
+
+/* For each atom, the numbers of the rules that it depends on. */
+static Word *find_rules_behind_atoms(const Constraints *constraints) {
+  const GroundProgram *program = constraints->program;
+  Word *by_atom = NEW(Word, program->atoms + 1);
+  for (size_t atom = 1; atom <= program->atoms; atom++)
+    if (constraints->input_of[atom])
+      by_atom[atom] =
+          BIT(number_in(constraints, *term_args(constraints->terms, constraints->input_of[atom])));
+  for (bool grew = true; grew;) {
+    grew = false;
+    VEC_EACH (rule, program->rules) {
+      Word more = rules_behind(program, rule, by_atom) & ~by_atom[rule->head];
+      by_atom[rule->head] |= more;
+      grew |= more != 0;
+    }
+  }
+  return by_atom;
+}
+
+/* Some constraint depends on two rules, or some rule's number has more constraints than another. */
+static bool relates_rules(const Constraints *constraints) {
+  Word *by_atom = find_rules_behind_atoms(constraints);
+  size_t counts[NUMBERED_CLAUSES] = {0};
+  bool relates = false;
+  VEC_EACH (rule, constraints->program->rules) {
+    Word rules = rules_behind(constraints->program, rule, by_atom);
+    relates |= rule->head == CONTRADICTION && count_bits(rules) > 1;
+    EACH_BIT (number, rule->head == CONTRADICTION ? rules : 0)
+      counts[number]++;
+  }
+  free(by_atom);
+  for (size_t number = 1; number < NUMBERED_CLAUSES; number++)
+    relates |= counts[number] != counts[0];
+  return relates;
+}
+
 void constraints_analyse(Constraints *constraints) {
   const GroundProgram *program = constraints->program;
   VEC_EACH (rule, program->rules)
@@ -171,6 +215,7 @@ void constraints_analyse(Constraints *constraints) {
       if (input)
         note_input(constraints, rule, input);
     }
+  constraints->relates_rules = relates_rules(constraints);
   constraints->ignores_numbering = ignores_numbering(constraints);
 }
 
@@ -184,6 +229,10 @@ const Numbers *constraints_seen_types(const Constraints *constraints) {
 
 bool constraints_relate_literals(const Constraints *constraints) {
   return constraints && constraints->relates_literals;
+}
+
+bool constraints_relate_rules(const Constraints *constraints) {
+  return constraints && constraints->relates_rules;
 }
 
 /* Without a negation, more literals only derive more. */

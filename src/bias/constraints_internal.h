@@ -32,7 +32,7 @@ struct Constraints {
 
   /* Set by constraints_analyse(). */
   Numbers seen_predicates, seen_types;
-  bool relates_literals, asks_for_literals, merging_breaks, ignores_numbering;
+  bool relates_literals, relates_rules, asks_for_literals, merging_breaks, ignores_numbering;
 };
 
 InputKind input_kind(const Constraints *constraints, Term input);

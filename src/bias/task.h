@@ -172,7 +172,7 @@ Signature *task_signature(const Task *task, Term name, size_t arity);
 Term unused_name(const Task *task, unsigned *number);
 /* The most arguments that an invented predicate may have. */
 unsigned task_invented_arity(const Task *task);
-/* Whether no rule can use another target's, so that the bias judges each target's rules apart. */
+/* Whether no rule can use another target's, so that max_clauses bounds each target's apart. */
 bool targets_are_independent(const Task *task);
 long examples_weight(const Examples *examples);
 /* name/arity, for messages. */

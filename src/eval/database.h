@@ -31,7 +31,7 @@ struct Database {
   /* Its answers have depended on the order of the rules that it was passed. */
   _Atomic(const struct HigherOrderForm *) saw_order;
   atomic_long work;
-  bool modes_checked, modes_revised; /* by the early check (mode_conflicts.h) */
+  bool modes_checked, modes_revised; /* by the early check (mode_revision.h) */
   long turns, sampled_turn,
       sampled_work;                 /* its calls so far, and when it last looked behind cuts */
   const Signature *too_wide;        /* the first such predicate (space/space.h) */

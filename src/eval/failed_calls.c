@@ -1,6 +1,6 @@
 #include "eval/failed_calls.h"
 
-#include "eval/mode_conflicts.h"
+#include "eval/sample_values.h"
 #include "eval/solve.h"
 #include "logic/write.h"
 #include "source/background.h"
@@ -87,6 +87,14 @@ void note_failed_call(Database *database, Predicate *predicate, const Term *args
     run_warn(task->run, "%s: %s", task->background_path, message);
   else if (count == MOST_WARNINGS + 1)
     run_warn(task->run, "%s: calls of more predicates fail like that", task->background_path);
+}
+
+void inherit_failed_calls(Database *database, Database *earlier) {
+  for (size_t id = 0; id < database->task->signatures.count; id++)
+    database->predicates.items[id]->failures |= earlier->predicates.items[id]->failures;
+  VEC_APPEND(database->failed_calls, earlier->failed_calls.items, earlier->failed_calls.count);
+  earlier->failed_calls.count = 0;
+  database->ran_out_of_steps |= earlier->ran_out_of_steps;
 }
 
 /* Tries each value as the one bound argument. */

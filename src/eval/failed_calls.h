@@ -14,5 +14,7 @@ void note_failed_call(Database *database, Predicate *predicate, const Term *args
 void database_try_calls(Database *database);
 /* Adds what a proof leaves out on that account, if anything. */
 void write_failed_calls(const Database *database, Text *text);
+/* For a search that starts again: its proof names the earlier ones too, and no warning repeats. */
+void inherit_failed_calls(Database *database, Database *earlier);
 
 #endif

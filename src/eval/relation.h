@@ -58,6 +58,7 @@ struct Predicate {
   atomic_uint failures;    /* a bit for each CallEnd that failed_calls.h has noted */
   atomic_uint loop_checks; /* these two are for relations/prolog_calls.c */
   atomic_bool is_tabled;
+  atomic_bool delays; /* some open answer had a delayed goal, so it may not hold for all values */
   atomic_bool fills_stack; /* huge_values.h */
   bool is_wide, is_slow;   /* search/cheap_first.h */
   bool is_too_wide;        /* no space can hold all its literals */

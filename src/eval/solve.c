@@ -2,6 +2,7 @@
  * answer with variables starts again on the slower path, which unifies. */
 #include "eval/solve.h"
 
+#include "eval/delayed_goals.h"
 #include "eval/predicate_times.h"
 
 enum { NOGOOD_SLOTS = 1024, PLAN_NUMBER_BITS = 26 };
@@ -156,7 +157,11 @@ static Instance variable_instance(const PlanRun *search, size_t variable) {
   return (Instance){search->solver->database->variables[variable], 0};
 }
 
-static Word accept_open_solution(PlanRun *search) {
+static Word accept_open_solution(PlanRun *search, const DelayedGoals *delayed) {
+  Truth agree = delayed_goals_agree(delayed);
+  search->unknown |= agree == UNKNOWN;
+  if (agree != YES)
+    return EVERY_VARIABLE;
   Instance instances[MAX_VARS];
   Term resolved[MAX_VARS];
   size_t count = 0;
@@ -191,9 +196,14 @@ static const Step *choose_step(PlanRun *search, Word left) {
   return &search->first[lowest_bit(left)];
 }
 
-static Word search_open(PlanRun *search, Word left) {
+/* Two steps that build terms could wake each other for ever, so a path has a limit on its length.
+ */
+static Word search_open(PlanRun *search, Word left, const DelayedGoals *delayed, int depth) {
+  enum { DEEPEST = 8 * MAX_BODY };
+  if (depth > DEEPEST)
+    return give_up(search);
   if (!left)
-    return accept_open_solution(search);
+    return accept_open_solution(search, delayed);
   Unifier *unifier = &search->solver->unifier;
   Instance instances[MAX_ARITY] = {0};
   Term args[MAX_ARITY];
@@ -214,7 +224,12 @@ static Word search_open(PlanRun *search, Word left) {
     bool matches = true;
     for (size_t i = 0; matches && i < arity; i++)
       matches = unify(unifier, instances[i], (Instance){row[i], frame});
-    if (matches && search_open(search, left & ~BIT(step - search->first)) == UNWIND)
+    if (!matches)
+      continue;
+    DelayedGoals later = *delayed;
+    size_t place = (size_t)(step - search->first);
+    Word rest = (left & ~BIT(place)) | delayed_after_answer(&later, place);
+    if (search_open(search, rest, &later, depth + 1) == UNWIND)
       return UNWIND;
   }
   return after_answers(search, step, answers, EVERY_VARIABLE);
@@ -231,7 +246,8 @@ static __attribute__((noinline)) void restart_open(PlanRun *search, const Plan *
   unifier_frame(unifier, MAX_VARS - (size_t)__builtin_clz(search->variables | read | 1));
   EACH_BIT (variable, plan->given & read)
     unifier->cells.items[variable].term = search->values[variable];
-  search_open(search, low_bits(plan->length));
+  search_open(search, low_bits(plan->length), &(DelayedGoals){search->solver, .steps = plan->steps},
+              0);
   unifier_undo(unifier, (UnifierMark){0});
   if (search->floundered && !search->found) {
     search->solver->floundered = !search->unknown;

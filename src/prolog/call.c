@@ -49,9 +49,9 @@ foreign_t engine_take_answer(term_t goal) {
       prolog->bound_a_blank = true;
   prolog->variables.count = 0;
   size_t allowed = prolog->symbols_left = MIN(prolog->limits.symbols, prolog->call_symbols_left);
-  prolog->returns_blanks = true;
+  prolog->takes_answer = true;
   bool taken = take_arguments(prolog, goal);
-  prolog->returns_blanks = false;
+  prolog->takes_answer = false;
   prolog->call_symbols_left -= allowed - prolog->symbols_left;
   if (!taken)
     prolog->limit_met = LIMIT_TERM;
@@ -113,12 +113,13 @@ static CallReport enumerate(Prolog *prolog, const char *caller, const Term *args
   /* Answers that keep growing cost far more to take than the few inferences that make them. */
   prolog->call_symbols_left = limits.symbols + (size_t)limits.inferences;
   prolog->limit_met = LIMIT_INFERENCES;
-  prolog->bound_a_blank = false;
+  prolog->bound_a_blank = prolog->dropped_a_goal = false;
   size_t first_cell = answers->cells.count;
   CallReport report = {.end = CALL_THREW};
   if (put_goal(prolog, answers, args, call + GOAL))
     report = call_within(caller, ERROR + 1, call, limits.inferences, error);
   report.bound_a_blank = prolog->bound_a_blank;
+  report.dropped_a_goal = prolog->dropped_a_goal;
   report.limit = prolog->limit_met;
   if (report.end == CALL_THREW)
     take_error(prolog, call + ERROR, &report);

@@ -40,8 +40,8 @@ struct Prolog {
   size_t call_symbols_left;
   int limit_met;
   VEC(SentBlank) blanks;
-  bool bound_a_blank;
-  bool returns_blanks; /* while an answer is taken */
+  bool bound_a_blank, dropped_a_goal;
+  bool takes_answer;
 };
 
 /* prolog_new(), in the module that a predicate of support.pl chooses. */
@@ -76,7 +76,8 @@ void held_free(Prolog *prolog);
 
 /* Variables are shared between conversions until `variables` is emptied. */
 bool term_to_prolog(Prolog *prolog, Term term, term_t result);
-/* NO_TERM for a term past `symbols_left` or MAX_TERM_DEPTH, a constrained variable, or a blob. */
+/* NO_TERM for a term past `symbols_left` or MAX_TERM_DEPTH, a blob, or a variable with a delayed
+ * goal outside an answer. */
 Term term_from_prolog(Prolog *prolog, term_t source);
 const char *prolog_text(term_t source);
 

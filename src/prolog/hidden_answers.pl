@@ -60,8 +60,12 @@ suggests(forall(Each, Test), (Each, Test)).
 suggests(Left \= Right, Left = Right).
 suggests(Left \== Right, Left = Right).
 suggests(dif(Left, Right), Left = Right).
+suggests(Comparison, Left = Right) :-
+    Comparison =.. [Name, Left, Right], memberchk(Name, [@<, @>, @=<, @>=]).
+suggests(compare(_, Left, Right), Left = Right).
 suggests(Comparison, Bound is Value) :-
-    Comparison =.. [Name, Left, Right], memberchk(Name, [<, >, =<, >=, =:=, =\=]),
+    Comparison =.. [Name, Left, Right],
+    memberchk(Name, [<, >, =<, >=, =:=, =\=, #<, #>, #=<, #>=, #=, #\=]),
     member(Bound-Value, [Left-Right, Right-Left]), var(Bound), ground(Value).
 
 shares_variable(Term, Other) :-
@@ -71,6 +75,8 @@ shares_variable(Term, Other) :-
 weaker((If -> Then), (If, Then)).
 weaker((If *-> Then), (If, Then)).
 weaker(once(Goal), Goal).
+weaker(freeze(_, Goal), Goal).
+weaker(when(_, Goal), Goal).
 weaker(catch(Goal, _, Recovery), (Goal ; Recovery)).
 weaker(Call, Goal) :-
     Call =.. [call, Closure|More], callable(Closure), Closure \= _:_,

@@ -45,9 +45,10 @@ typedef struct {
   CallEnd end;
   long inferences;
   enum { LIMIT_INFERENCES, LIMIT_ANSWERS, LIMIT_TERM } limit; /* which was exceeded */
-  Term thrown;        /* without its context; NO_TERM if it is too large */
-  Term undefined;     /* Name/Arity, if what was thrown says that nothing defines this */
-  bool bound_a_blank; /* term.h; later calls will not see that binding, as they would in a rule */
+  Term thrown;         /* without its context; NO_TERM if it is too large */
+  Term undefined;      /* Name/Arity, if what was thrown says that nothing defines this */
+  bool bound_a_blank;  /* term.h; later calls will not see that binding, as they would in a rule */
+  bool dropped_a_goal; /* a variable with a delayed goal, as dif/2 leaves, came back without it */
 } CallReport;
 
 /* Calls the predicate of `answers` on `args`, and appends the arguments of each answer in order.

@@ -127,10 +127,12 @@ static Term get_atom(Prolog *prolog, term_t source) {
 }
 
 static Term get_variable(Prolog *prolog, term_t source) {
-  if (PL_is_attvar(source) || prolog->variables.count > MOST_VARIABLES)
+  bool is_delayed = PL_is_attvar(source);
+  if ((is_delayed && !prolog->takes_answer) || prolog->variables.count > MOST_VARIABLES)
     return NO_TERM;
+  prolog->dropped_a_goal |= is_delayed;
   VEC_EACH (sent, prolog->blanks)
-    if (prolog->returns_blanks && !PL_compare(sent->variable, source))
+    if (prolog->takes_answer && !PL_compare(sent->variable, source))
       return sent->blank;
   uint32_t number = 0;
   while (number < prolog->variables.count && PL_compare(prolog->variables.items[number], source))

@@ -56,7 +56,10 @@ static void search_branch(ConstraintBranching *branching) {
   Search *search = branching->search;
   restore_best(search, &branching->best);
   search->status = UNFINISHED;
+  bool was_branch = search->is_branch;
+  search->is_branch = true;
   branching->search_once(search);
+  search->is_branch = was_branch;
 }
 
 /* The node itself has just been searched. */

@@ -1,41 +1,42 @@
 /* The searches ask each literal about `_` by itself, so under them p(A,B), q(B) proves f(a,_) even
- * if no one value satisfies both. For a negative that would reject good rules. So each such
- * negative is replaced by instances: at first one with an unknown value, and then those that a
- * program is seen to prove, after which the search starts again.
+ * if no one value satisfies both. For a negative that would reject good rules, so the search runs
+ * on its instances (open_negatives.h). For a positive it may let a wrong rule pass. Then this
+ * branches on the value of that `_`, and each branch is a search of its own.
  *
- * Soundness. Where every literal is a relation, a program that proves an instance proves its
- * negative, and a literal that holds for some value of `_` holds when asked about `_`. So no
- * program has more errors in the search than in Prolog, and the search's least cost is a lower
- * bound. A program that has this cost in Prolog is optimal. */
+ * Soundness. Where every literal is a relation, one that holds for some value of `_` holds when
+ * asked about `_`. So no program has more errors in a search than in Prolog, and a search's least
+ * cost is a lower bound. A program that proves a positive does so for some value, and so has no
+ * more errors in that value's branch. */
 #include "search/open_examples.h"
 
-#include "base/numbers.h"
 #include "bias/implied_negatives.h"
 #include "prolog/callees.h"
+#include "search/open_negatives.h"
+#include "search/positive_instances.h"
 #include "verify/checker.h"
 #include "verify/proved_instances.h"
 
-enum { INSTANCES_PER_ROUND = 50, MOST_ROUNDS = 100 };
-
-typedef struct {
-  Examples *negatives; /* its target's */
-  size_t place;        /* there, of its first instance */
-  Numbers instances;   /* that programs have proved */
-} OpenNegative;
+enum { MOST_ROUNDS = 100 };
+/* Branches that no wrong count calls for, where a search gives no bound until `_` has a value. */
+enum { MOST_BLIND_BRANCHES = 300 };
+/* A wrong value may leave no program that fits, which is slow to show. So the branches are first
+ * searched for programs with fewer than 1, 2, 4 and so on more literals than the bound. */
+enum { WIDEST_MARGIN = 16 };
 
 typedef struct {
   Search *search;
-  VEC(OpenNegative) open;
-  Numbers atoms;     /* of the same negatives, as they were read */
-  bool counts_twice; /* some negative has several instances, under a cost that allows errors */
+  SearchOnce search_once;
+  OpenNegatives negatives;
   KeptSolution best; /* with Prolog's counts */
+  Price ceiling;     /* only a program below this is looked for */
+  long blind_branches;
+  bool complete; /* every branch so far has ended in a proof */
 } InstanceSearch;
 
-/* Otherwise the best programs prove no instance, so it does no harm that each one counts. */
-static bool may_prove_negatives(const Search *search) {
-  CostKind kind = search->cost.kind;
-  return kind != COST_FIT && kind != COST_FP_FN && kind != COST_FP_FN_SIZE;
-}
+typedef struct {
+  const Target *target;
+  Example *example;
+} OpenPositive;
 
 static bool has_only_relations(const Task *task) {
   VEC_EACH (signature, task->signatures)
@@ -54,86 +55,14 @@ static bool positive_has_blank_argument(const Task *task) {
   return false;
 }
 
-/* A constant, a threshold or a head's repeated variable is compared with `_` as with a value. */
+/* A threshold, and a head's constant or repeated variable, is compared with `_` as with a value. */
 static bool may_miss_positives(const Search *search) {
   const Task *task = search->task;
   bool compares = task->limits.free_heads;
   VEC_EACH (signature, task->signatures)
-    compares |= signature->numerical || signature->may_be_constant || signature->must_be_constant;
+    compares |= signature->numerical ||
+                (signature->in_head && (signature->may_be_constant || signature->must_be_constant));
   return compares && (search->database->bound_a_blank || positive_has_blank_argument(task));
-}
-
-static void set_atom(const Terms *terms, Example *example, Term atom) {
-  example->atom = atom;
-  example->args = term_args(terms, atom);
-}
-
-static void replace_negatives(InstanceSearch *state) {
-  Task *task = state->search->task;
-  VEC_EACH (target, task->targets)
-    VEC_EACH (negative, target->negatives) {
-      if (!holds_unknown_value(task->terms, negative->atom))
-        continue;
-      VEC_PUSH(state->open, (OpenNegative){&target->negatives,
-                                           .place = (size_t)(negative - target->negatives.items)});
-      VEC_PUSH(state->atoms, negative->atom);
-      set_atom(task->terms, negative, with_unknown_values(task->terms, negative->atom));
-    }
-}
-
-static void put_negatives_back(InstanceSearch *state) {
-  bool first_replaces = may_prove_negatives(state->search);
-  for (size_t i = 0; i < state->open.count; i++) {
-    OpenNegative *open = &state->open.items[i];
-    set_atom(state->search->task->terms, &open->negatives->items[open->place],
-             state->atoms.items[i]);
-    open->negatives->count -= open->instances.count - (first_replaces && open->instances.count);
-    VEC_FREE(open->instances);
-  }
-  VEC_FREE(state->open);
-  VEC_FREE(state->atoms);
-}
-
-/* Where errors are paid for, the first instance takes the place of the one with an unknown value,
- * so that the negative still counts once. */
-static void add_instance(InstanceSearch *state, OpenNegative *open, Term atom) {
-  const Search *search = state->search;
-  Example instance = open->negatives->items[open->place];
-  set_atom(search->task->terms, &instance, atom);
-  bool is_paid = may_prove_negatives(search);
-  state->counts_twice |= is_paid && open->instances.count;
-  if (is_paid && !open->instances.count)
-    open->negatives->items[open->place] = instance;
-  else
-    VEC_PUSH(*open->negatives, instance);
-  VEC_PUSH(open->instances, atom);
-}
-
-/* Returns whether there were any, of negatives that the search did not know to be proved. */
-static bool add_proved_instances(InstanceSearch *state) {
-  const Search *search = state->search;
-  ProvedInstances found = find_proved_instances(search->task, &search->best.program, &state->atoms,
-                                                INSTANCES_PER_ROUND);
-  Word *settled = bitset_new(state->open.count);
-  VEC_EACH (instance, found) {
-    const OpenNegative *open = &state->open.items[instance->example];
-    if (numbers_have(&open->instances, instance->atom) ||
-        instance->atom == open->negatives->items[open->place].atom)
-      bitset_add(settled, instance->example);
-  }
-  bool added = false;
-  VEC_EACH (instance, found) {
-    OpenNegative *open = &state->open.items[instance->example];
-    if (bitset_has(settled, instance->example) || numbers_have(&open->instances, instance->atom))
-      continue;
-    add_instance(state, open, instance->atom);
-    added = true;
-    if (may_prove_negatives(search))
-      bitset_add(settled, instance->example);
-  }
-  free(settled);
-  VEC_FREE(found);
-  return added;
 }
 
 /* Gives the best program Prolog's counts. False if it has none, or does not finish an example. */
@@ -153,31 +82,129 @@ static bool recount(Search *search) {
 }
 
 /* The database sizes its tables by the terms that exist. */
-static void start_afresh(Search *search) {
-  restore_best(search, &(KeptSolution){.price = NO_PRICE});
+static void start_afresh(Search *search, const KeptSolution *to_beat) {
+  restore_best(search, to_beat);
   search->status = UNFINISHED;
   search->lower_bound = 0;
   search_renew_database(search);
 }
 
-/* Returns whether the last search's cost was Prolog's too. */
-static bool search_in_rounds(InstanceSearch *state, SearchOnce search_once) {
+static bool could_improve(const InstanceSearch *state, Price bound) {
+  return bound < MIN(state->ceiling, cost_to_beat(&state->search->cost, state->best.price));
+}
+
+/* The strategies beat a program, so one clause of that size stands for the ceiling. */
+static void start_branch(const InstanceSearch *state) {
   Search *search = state->search;
-  for (int round = 0; round < MOST_ROUNDS; round++) {
-    start_afresh(search);
-    search_once(search);
+  if (state->best.price <= state->ceiling) {
+    start_afresh(search, &state->best);
+    return;
+  }
+  Term nil = search->task->terms->nil;
+  ProgramClause stand_in = {nil, nil, (unsigned)(state->ceiling / search->cost.literal)};
+  start_afresh(search, &(KeptSolution){{.program.clauses = {&stand_in, 1, 1}}, state->ceiling});
+}
+
+/* Searches until the negatives have the instances that matter. Returns the least price found. */
+static Price search_branch(InstanceSearch *state) {
+  Search *search = state->search;
+  for (int round = 1;; round++) {
+    start_branch(state);
+    Price to_beat = search->price;
+    state->search_once(search);
+    state->complete &= search->status != HEURISTIC;
     Price claimed = search->price;
-    if (claimed == NO_PRICE)
-      return false;
+    if (claimed == to_beat)
+      return claimed;
     bool counted = recount(search);
     if (counted && search->price <= state->best.price)
       keep_best(search, &state->best);
-    if (counted && search->price <= claimed)
-      return search->price == claimed;
-    if (search_was_cut_short(search) || !add_proved_instances(state))
-      return false;
+    if ((counted && search->price <= claimed) || search_was_cut_short(search) ||
+        round == MOST_ROUNDS || !open_negatives_add_proved(&state->negatives))
+      return claimed;
   }
-  return false;
+}
+
+/* The first that holds `_` and that the search's program misses in Prolog, or else the first that
+ * holds `_`. No example if there is none. */
+static OpenPositive choose_positive(const Search *search) {
+  VEC(OpenPositive) open = {0};
+  Numbers atoms = {0};
+  VEC_EACH (target, search->task->targets)
+    VEC_EACH (positive, target->positives)
+      if (first_blank(search->task->terms, positive->atom)) {
+        VEC_PUSH(open, (OpenPositive){target, positive});
+        VEC_PUSH(atoms, positive->atom);
+      }
+  if (!open.count)
+    return (OpenPositive){0};
+  ProvedInstances proved = find_proved_instances(search->task, &search->best.program, &atoms, 1);
+  size_t missed = 0;
+  while (missed < proved.count && proved.items[missed].example == missed)
+    missed++;
+  OpenPositive chosen = open.items[missed % open.count];
+  VEC_FREE(proved);
+  VEC_FREE(atoms);
+  VEC_FREE(open);
+  return chosen;
+}
+
+/* Of the search that has just ended; 0 if it gives none. */
+static Price sound_bound(const Search *search, Price least) {
+  return may_miss_positives(search) ? 0 : least;
+}
+
+/* What to branch on after a search that found this least price. No example if nothing. */
+static OpenPositive choose_branch(InstanceSearch *state, Price least) {
+  Search *search = state->search;
+  if (search_was_cut_short(search) || !could_improve(state, sound_bound(search, least)))
+    return (OpenPositive){0};
+  bool is_blind = !could_improve(state, least);
+  OpenPositive open = is_blind && state->blind_branches >= MOST_BLIND_BRANCHES
+                          ? (OpenPositive){0}
+                          : choose_positive(search);
+  state->complete &= open.example != NULL;
+  return open;
+}
+
+static void branch(InstanceSearch *state, OpenPositive open, Price bound) {
+  Search *search = state->search;
+  Example whole = *open.example;
+  Numbers instances =
+      list_positive_instances(search->database, open.target, open.example, &state->complete);
+  for (size_t i = 0; i < instances.count && could_improve(state, bound); i++) {
+    example_set_atom(search->task->terms, open.example, instances.items[i]);
+    state->blind_branches += !bound;
+    Price least = search_branch(state);
+    OpenPositive next = choose_branch(state, least);
+    if (next.example)
+      branch(state, next, sound_bound(search, least));
+    if (search_was_cut_short(search))
+      break;
+  }
+  *open.example = whole;
+  VEC_FREE(instances);
+}
+
+static void search_all_branches(InstanceSearch *state) {
+  Search *search = state->search;
+  Price least = search_branch(state);
+  /* A program with fewer errors in Prolog shows that some literal is no relation. */
+  state->complete &= state->best.price >= least || may_miss_positives(search);
+  OpenPositive open = choose_branch(state, least);
+  Price bound = sound_bound(search, least), proved = MIN(bound, search->lower_bound);
+  bool fits =
+      search->cost.kind == COST_FIT && least < search->cost.fn && state->best.price != NO_PRICE;
+  search->is_branch = true;
+  for (Price margin = 1; open.example; margin *= 2) {
+    bool caps = fits && margin <= WIDEST_MARGIN;
+    state->ceiling = caps ? least + margin * search->cost.literal : NO_PRICE;
+    branch(state, open, bound);
+    if (search_was_cut_short(search) || state->best.price <= state->ceiling)
+      break;
+  }
+  search->is_branch = false;
+  search->lower_bound = proved;
 }
 
 static void doubt(Search *search) {
@@ -185,22 +212,36 @@ static void doubt(Search *search) {
                                 "not follow every such binding from one literal to the next");
 }
 
+static void conclude(const InstanceSearch *state, bool only_relations) {
+  Search *search = state->search;
+  restore_best(search, &state->best);
+  if (!search_was_cut_short(search)) {
+    bool unfit = search->cost.kind == COST_FIT && confusion_errors(search->best.score);
+    search->status = search->status == HEURISTIC ? HEURISTIC : unfit ? NO_SOLUTION : OPTIMAL;
+    search_bound(search, search->status == HEURISTIC ? 0 : search->price);
+  }
+  if (!state->complete || !only_relations || state->negatives.counts_twice)
+    doubt(search);
+}
+
 /* False if no program came of it. */
 static bool search_on_instances(Search *search, SearchOnce search_once, bool only_relations) {
-  InstanceSearch state = {search, .best.price = NO_PRICE};
-  replace_negatives(&state);
+  InstanceSearch state = {search,
+                          search_once,
+                          open_negatives_replace(search),
+                          .best.price = NO_PRICE,
+                          .ceiling = NO_PRICE,
+                          .complete = true};
   /* Ties on the instances need not be ties on the examples. */
   Options *options = &search->run->options;
   bool all_opt = options->all_opt;
   options->all_opt = false;
-  bool agrees = search_in_rounds(&state, search_once);
+  search_all_branches(&state);
   options->all_opt = all_opt;
-  put_negatives_back(&state);
+  open_negatives_put_back(&state.negatives);
   bool found = state.best.price != NO_PRICE;
   if (found)
-    restore_best(search, &state.best);
-  if (found && (!agrees || !only_relations || state.counts_twice || may_miss_positives(search)))
-    doubt(search);
+    conclude(&state, only_relations);
   program_free(&state.best.solution.program);
   return found;
 }
@@ -217,7 +258,7 @@ void search_with_open_examples(Search *search, SearchOnce search_once) {
     if (task->has_blank_argument || (only_relations && !search->run->options.all_opt)) {
       if (search_on_instances(search, search_once, only_relations) || run_stopped(search->run))
         return;
-      start_afresh(search);
+      start_afresh(search, &(KeptSolution){.price = NO_PRICE});
     }
   }
   search_once(search);

@@ -84,7 +84,7 @@ static void start_target(TargetSearch *own, Search *whole, size_t index, const S
 bool per_target_add(Scheduler *scheduler) {
   Search *whole = scheduler->search;
   if (whole->cost.kind != COST_FIT || scheduler->subspaces == SUBSPACE_FLAT ||
-      !targets_are_independent(whole->task))
+      !targets_are_independent(whole->task) || constraints_relate_rules(whole->task->constraints))
     return false;
   size_t count = whole->task->targets.count;
   PerTarget *all = allocate_zeroed(1, sizeof *all + count * sizeof(TargetSearch));

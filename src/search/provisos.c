@@ -4,8 +4,7 @@
 #include "eval/failed_calls.h"
 #include "space/literals/vocabulary.h"
 
-/* A lazy predicate may have any number of constants, but no program with one costs less than its
- * shortest rule. */
+/* No program with a lazy constant that was not computed costs less than the rule that has it. */
 static void qualify_by_lazy_constants(Search *search, size_t least_size) {
   Price least = cost_price(&search->cost, least_size, 0, 0);
   Price bound = MIN(search->lower_bound, least);

@@ -1,6 +1,6 @@
 #include "search/scheduler.h"
 
-#include "eval/mode_conflicts.h"
+#include "eval/mode_revision.h"
 #include "search/confirm.h"
 #include "search/joint_constraints.h"
 

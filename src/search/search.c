@@ -2,8 +2,9 @@
 
 #include "bias/higher_order.h"
 #include "bias/implied_negatives.h"
+#include "eval/failed_calls.h"
 #include "eval/huge_values.h"
-#include "eval/mode_conflicts.h"
+#include "eval/mode_revision.h"
 #include "eval/predicate_times.h"
 #include "logic/void_arguments.h"
 #include "prolog/callees.h"
@@ -27,7 +28,6 @@
 #include "search/target_callers.h"
 #include "search/unlabelled.h"
 #include "search/without_negation.h"
-#include "source/aleph/hooks.h"
 #include "source/unfold.h"
 #include "space/definition.h"
 #include "space/literals/vocabulary.h"
@@ -144,7 +144,7 @@ void search_add_proviso(Search *search, const char *format, ...) {
 
 void search_bound(Search *search, Price lower_bound) {
   if (!search->database->deferred.count && !search->database->too_wide &&
-      !search->database->postponed_a_call && !hooks_are_narrowed(search->task))
+      !search->database->postponed_a_call && !search->is_branch)
     search->lower_bound = MAX(search->lower_bound, lower_bound);
   show_progress(search);
 }
@@ -248,6 +248,7 @@ void search_renew_database(Search *search) {
     cost->calls += old->predicates.items[i]->cost.calls;
     cost->nanoseconds += old->predicates.items[i]->cost.nanoseconds;
   }
+  inherit_failed_calls(search->database, old);
   database_free(old);
 }
 

@@ -37,7 +37,8 @@ typedef struct Search {
   Text proviso;       /* the limits that a proof is relative to, if any beyond the bias */
   struct Functional *functional;           /* set while --functional-test applies */
   struct Counterexamples *counterexamples; /* set while the bias implies negatives */
-  bool must_restart;                /* the strategies have not seen some of those that matter */
+  bool is_branch;    /* it has only some of the programs, so its bounds are not the task's */
+  bool must_restart; /* the strategies have not seen some of those that matter */
   struct FunctionSearch *functions; /* kept from one scheduler to the next */
   long earlier_work;                /* of the schedulers before this one */
   struct Search *whole;             /* set in the search for one target of several (per_target.h) */

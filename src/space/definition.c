@@ -95,7 +95,8 @@ static bool contains_together(const Space *space, SpaceScratch *scratch, const D
 }
 
 bool space_contains(const Space *space, SpaceScratch *scratch, const Draft *drafts, size_t count) {
-  if (!space->independent_targets || count == 1)
+  if (!space->independent_targets || count == 1 ||
+      constraints_relate_rules(space->task->constraints))
     return contains_together(space, scratch, drafts, count);
   Draft own[MOST_RULES];
   for (size_t target = 0; target < space->task->targets.count; target++) {

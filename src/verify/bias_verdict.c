@@ -1,6 +1,6 @@
 #include "verify/bias_verdict.h"
 
-#include "bias/bias.h"
+#include "bias/constraints.h"
 #include "runtime/file.h"
 #include "runtime/trials.h"
 #include "source/background.h"
@@ -35,7 +35,10 @@ static Task *read_declarations(Run *run, const Question *question) {
   if (question->bias.aleph)
     return task_read_again(run, question->bias.path, task);
   task->bias = bias_ground(run, task->terms, question->bias.path);
-  return task->bias && task_declare(task) && declare_higher_order(task) ? task : NULL;
+  if (!task->bias || !task_declare(task) || !declare_higher_order(task))
+    return NULL;
+  task->constraints = constraints_new(task);
+  return task;
 }
 
 static void answer(Run *run, void *data) {

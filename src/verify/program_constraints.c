@@ -167,19 +167,34 @@ static void judge_parts(Outline *outline, const OutlineClause *clause) {
       judge_alone(outline, clause, &i);
 }
 
+/* A constraint that relates rules sees those of all targets, as the first group. */
+static bool is_judged_in(const Outline *outline, const OutlineClause *clause, size_t group) {
+  const Defined *defined = clause->head.called;
+  bool with_first =
+      defined->kind == DEFINES_TARGET && constraints_relate_rules(outline->task->constraints);
+  return group == (with_first ? 0 : defined->group);
+}
+
 static bool group_has_calls(const Outline *outline, size_t group) {
   VEC_EACH (clause, outline->clauses)
     VEC_EACH (literal, clause->body)
-      if (clause->head.called->group == group && calls_within_group(clause, literal))
+      if (is_judged_in(outline, clause, group) && calls_within_group(clause, literal))
         return true;
   return false;
 }
 
-/* Of one big rule, or if that is NULL, of the whole group. */
+static bool is_part_of(const OutlineClause *clause, const OutlineClause *join) {
+  VEC_EACH (literal, join->body)
+    if (literal->called == clause->head.called && !calls_within_group(join, literal))
+      return true;
+  return false;
+}
+
+/* Of one join and its recursive parts, or if that is NULL, of the whole group. */
 static void judge_literals(Outline *outline, size_t group, const OutlineClause *alone) {
   ListedLiterals literals = {0};
   VEC_EACH (clause, outline->clauses)
-    if (alone ? clause == alone : clause->head.called->group == group)
+    if (alone ? clause == alone || is_part_of(clause, alone) : is_judged_in(outline, clause, group))
       list_clause_literals(clause, &literals);
   if (!constraints_allow_literals(outline->task->constraints, &literals))
     violate(outline, alone, "its literals together break the constraints of %s",
@@ -189,7 +204,7 @@ static void judge_literals(Outline *outline, size_t group, const OutlineClause *
 
 static bool group_has_big_rule(const Outline *outline, size_t group) {
   VEC_EACH (clause, outline->clauses)
-    if (clause->head.called->group == group && !within_limits_whole(outline, clause))
+    if (is_judged_in(outline, clause, group) && !within_limits_whole(outline, clause))
       return true;
   return false;
 }
@@ -203,16 +218,17 @@ static void judge_group(Outline *outline, size_t group) {
   if (by_literals)
     judge_literals(outline, group, NULL);
   VEC_EACH (clause, outline->clauses) {
-    if (clause->head.called->group != group)
+    if (!is_judged_in(outline, clause, group))
       continue;
-    if (!together && !has_recursive_part(clause) && !within_limits_whole(outline, clause))
-      judge_literals(outline, group, clause);
+    size_t before = outline->violations->count;
     if (is_join(outline, clause) || (by_literals && !constraints_measure_rules(constraints)))
       judge_parts(outline, clause);
     else if (together)
       VEC_PUSH(whole.rules, number_as_written(clause, NULL));
     else
       judge_alone(outline, clause, NULL);
+    if (!together && is_join(outline, clause) && outline->violations->count == before)
+      judge_literals(outline, group, clause);
   }
   judge_together(&whole);
 }

@@ -128,7 +128,10 @@ static uint32_t place_of(const Numbers *variables, Term argument) {
 void list_clause_literals(const OutlineClause *clause, ListedLiterals *literals) {
   Numbers variables = number_as_written(clause, NULL).variables;
   for (size_t n = 0; n <= clause->body.count; n++) {
-    const GoalReading *reading = (n ? &clause->body.items[n - 1] : &clause->head)->readings.items;
+    const OutlineLiteral *literal = n ? &clause->body.items[n - 1] : &clause->head;
+    if (n && literal->called && !calls_within_group(clause, literal))
+      continue; /* the call of a recursive part, whose rules are listed as the target's */
+    const GoalReading *reading = literal->readings.items;
     Term args[MAX_ARITY], types[MAX_ARITY];
     ListedLiteral listed = {!n, reading->signature->name,
                             .arity = (uint32_t)arguments_seen(reading, args, types)};

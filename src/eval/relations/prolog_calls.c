@@ -80,6 +80,17 @@ static long transfer_work(const Terms *terms, const Term *args, const FactTable 
   return PROLOG_SYMBOL * symbols;
 }
 
+/* Only the solver wakes such a goal (delayed_goals.h). What tabling calls is left unfinished. */
+static void note_delayed_goal(const Database *database, Predicate *predicate, FactTable *rows,
+                              CallReport *report) {
+  predicate->delays = true;
+  if (!predicate->signature.in_head && predicate != database->any_goal)
+    return;
+  rows->count = rows->cells.count = 0;
+  report->end = CALL_EXCEEDED;
+  report->limit = LIMIT_TERM;
+}
+
 static CallReport call_either(Database *database, Predicate *predicate, const Term *args,
                               CallLimits limits, FactTable *rows, bool tables_loops, long *work) {
   /* The interpreter would take a blank for a constant, and go round the cycle that a table ends. */
@@ -94,6 +105,8 @@ static CallReport call_either(Database *database, Predicate *predicate, const Te
                  ? prolog_call_on_small_stack(prolog, args, limits, rows)
              : tables_loops ? call_prolog(database, predicate, args, limits, rows)
                             : prolog_call(prolog, args, limits, rows, NULL);
+    if (report.dropped_a_goal)
+      note_delayed_goal(database, predicate, rows, &report);
     nanoseconds += (long)(1e9 * (run_seconds(database->task->run) - start));
     own += PROLOG_CALL + PROLOG_INFERENCE * report.inferences + PROLOG_ANSWER * (long)rows->count +
            transfer_work(database->terms, args, rows);

@@ -7,6 +7,7 @@
 #include "search/noisy/big_clause.h"
 #include "search/recursive/recursive.h"
 #include "search/recursive/size_bound.h"
+#include "space/definition.h"
 
 enum { SMALLEST = 4 };
 /* The share of the positives that a listed program may miss. */
@@ -59,7 +60,9 @@ static void pool_finding(PartLister *lister, FoundProgram *finding, BodyPool *pa
   if (body_pool_wants(parts, &part)) {
     Terms *terms = sample->search->task->terms;
     char *name = format_string("$helper%zu", lister->made.count);
-    RecursivePart definition = {term_atom(terms, name), finding->solution.program};
+    RecursivePart definition = {term_atom(terms, name), .program = finding->solution.program};
+    VEC_EACH (draft, finding->drafts)
+      list_rule_literals(sample->space, &draft->rule, true, 0, &definition.literals);
     program_rename(&definition.program, terms, sample->search->task->signatures.items[0].name,
                    head->arity, definition.name);
     finding->solution.program = (Program){0};
@@ -85,13 +88,15 @@ static PartListing *neediest_listing(PartLister *lister) {
 
 /* A rule with a recursive part has a head, a call and another part besides. Once the exact search
  * has ruled out the parts listed so far, a better program has a larger one, or else shares a part
- * between two rules, which that search would have counted twice. */
+ * between two rules, which that search would have counted twice. A constraint that relates rules
+ * may want a part that the listing has left out. */
 static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
   PartLister *lister = strategy->state;
   const Search *search = lister->scheduler->search;
   const PartListing *widest = &lister->listings[COUNT_OF(MISSES) - 1];
-  unsigned size = noisy_has_tried_all_parts(lister->noisy)
+  unsigned size = noisy_has_tried_all_parts(lister->noisy) &&
+                          !constraints_relate_rules(search->task->constraints)
                       ? MIN(widest->exhausted ? BIGGEST_JOIN : widest->size, lister->smallest + 3)
                       : SMALLEST_RULE + smallest_rule(lister->scheduler->space);
   Price least = size >= BIGGEST_JOIN
@@ -130,6 +135,7 @@ static void release(void *state) {
   PartLister *lister = state;
   VEC_EACH (definition, lister->made) {
     program_free(&(*definition)->program);
+    VEC_FREE((*definition)->literals);
     free(*definition);
   }
   VEC_FREE(lister->made);

@@ -2,12 +2,14 @@
 #ifndef LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
 #define LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
 
+#include "bias/big_rules.h"
 #include "logic/program.h"
 
 /* A recursive program that serves as one part, under a name of its own. */
 typedef struct RecursivePart {
   Term name;
   Program program;
+  ListedLiterals literals; /* its rules, as the constraints see them */
 } RecursivePart;
 
 /* The clause with its body inside once/1. */

@@ -86,6 +86,12 @@ static void start_length(ExactSearch *exact) {
 static void start(ExactSearch *exact, bool strict) {
   exact->cutoff.strict = strict;
   exact->own_parts.strict = strict;
+  /* Another strategy lists the recursive parts. */
+  VEC_EACH (part, exact->incumbent->parts.bodies)
+    if (strict && (*part)->definition)
+      body_pool_add(&exact->own_parts,
+                    &(Body){(*part)->traits, (*part)->tally, (*part)->cover,
+                            .identity = (*part)->identity, .definition = (*part)->definition});
   exact->tree.longest = 0;
   exact->skipped = false;
   start_length(exact);

@@ -113,6 +113,11 @@ static bool literals_allowed(const Sample *sample, const Body *join) {
     part_rule(sample, join->parts[i], &part);
     list_rule_literals(sample->space, &part, !i, (uint32_t)(i * MAX_VARS), &literals);
   }
+  for (size_t i = 0; i < join->part_count; i++) {
+    const RecursivePart *recursive = join->parts[i]->definition;
+    if (recursive)
+      VEC_APPEND(literals, recursive->literals.items, recursive->literals.count);
+  }
   bool allowed = constraints_allow_literals(sample->space->task->constraints, &literals);
   VEC_FREE(literals);
   return allowed;
@@ -120,7 +125,7 @@ static bool literals_allowed(const Sample *sample, const Body *join) {
 
 bool join_literals_allowed(const Sample *sample, const Body *join) {
   return !constraints_relate_literals(sample->space->task->constraints) ||
-         traits_within_limits(sample, join->traits) || has_recursive_part(join) ||
+         (traits_within_limits(sample, join->traits) && !has_recursive_part(join)) ||
          literals_allowed(sample, join);
 }
 

@@ -229,7 +229,7 @@ static void write_solution(PrologRun *run) {
         if (run->rules[i]->calls == calls &&
             head_number(database, &run->rules[i]->rule.head) == head)
           VEC_PUSH(program->clauses, printed_clause(reviser->space, run->rules[i]->rule));
-  for (size_t i = 0; reviser->level->kept && i < reviser->count; i++)
+  for (size_t i = 0; (reviser->level->kept || reviser->level->lists) && i < reviser->count; i++)
     VEC_PUSH(run->finding.drafts, reviser->versions[i]->draft);
   VEC_EACH (predicate, reviser->tabling.needing_tables) {
     const Signature *signature = &database->predicates.items[*predicate]->signature;

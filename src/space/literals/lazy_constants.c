@@ -1,7 +1,6 @@
 /* The constants of Aleph's lazy_evaluate/1. Such a predicate computes them itself, when each input
  * is [Positives, Negatives]: the values that it takes in the solutions of the body so far. The
- * bodies tried here are the shortest ones, on all the examples, and every rule may use every
- * constant. */
+ * bodies are tried shortest first, on all the examples, and every rule may use every constant. */
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "eval/coverage.h"
@@ -19,9 +18,10 @@ typedef struct {
   Database *database;
   Predicate *lazy;
   const Target *target;
-  size_t predicates; /* those before any lazy constant */
+  size_t predicates; /* those before the constants from bodies of this length */
   Solver solver;
   long calls;
+  bool lost_answers;     /* to a limit on one call */
   khash_t(calls) * seen; /* the calls made, and the rows of constants that they gave */
 } LazySearch;
 
@@ -97,6 +97,7 @@ static void add_constants(LazySearch *search, const Term *args) {
   CallReport report = prolog_call(search->database->task->prolog, args,
                                   (CallLimits){INFERENCES, ANSWERS, SYMBOLS}, &answers, &error);
   search->solver.work += 100 * report.inferences;
+  search->lost_answers |= report.end == CALL_EXCEEDED;
   if (!search->calls++ && report.end != CALL_FINISHED && !answers.count)
     run_warn(search->database->task->run, "the lazy call of %s/%u did not finish%s%.200s",
              term_string(search->database->terms, signature->name), signature->arity,
@@ -137,17 +138,32 @@ static void call_lazily(LazySearch *search, const LazyContext *context, Literal 
 
 static void try_bodies(LazySearch *search, const LazyContext *context, unsigned more);
 
-static void extend(LazySearch *search, const LazyContext *context, Literal literal, unsigned more) {
-  const Signature *signature = &database_predicate(search->database, &literal)->signature;
+/* Each output is a new variable, or one that the body has. */
+static void choose_outputs(LazySearch *search, const LazyContext *context, Literal literal,
+                           Mode outputs, unsigned more) {
   LazyContext longer = *context;
   search->solver.work += (long)sizeof longer;
-  EACH_BIT (i, low_bits(literal.arity) & ~signature->inputs) {
-    if (longer.rule.variables == MAX_VARS)
-      return;
-    longer.types[literal.args[i] = longer.rule.variables++] = signature->types[i];
+  if (!outputs) {
+    longer.rule.body[longer.rule.length++] = literal;
+    try_bodies(search, &longer, more - 1);
+    return;
   }
-  longer.rule.body[longer.rule.length++] = literal;
-  try_bodies(search, &longer, more - 1);
+  size_t position = lowest_bit(outputs);
+  Term type = database_predicate(search->database, &literal)->signature.types[position];
+  if (longer.rule.variables < MAX_VARS) {
+    longer.types[literal.args[position] = longer.rule.variables++] = type;
+    choose_outputs(search, &longer, literal, outputs & (outputs - 1), more);
+  }
+  for (uint8_t v = 0; v < context->rule.variables && !is_spent(search); v++)
+    if (types_agree(context->types[v], type)) {
+      literal.args[position] = v;
+      choose_outputs(search, context, literal, outputs & (outputs - 1), more);
+    }
+}
+
+static void extend(LazySearch *search, const LazyContext *context, Literal literal, unsigned more) {
+  Mode inputs = database_predicate(search->database, &literal)->signature.inputs;
+  choose_outputs(search, context, literal, (Mode)low_bits(literal.arity) & ~inputs, more);
 }
 
 static void try_bodies(LazySearch *search, const LazyContext *context, unsigned more) {
@@ -212,20 +228,42 @@ static size_t least_size_with(const Task *task, const Signature *lazy) {
   return size;
 }
 
+/* The size of the shortest rule whose constants may be missing, or 0, if all bodies shorter than
+ * `tried` were tried. None of those has a threshold or a call. */
+static size_t least_untried_size(const Task *task, const Signature *lazy, size_t tried) {
+  size_t least = least_size_with(task, lazy), untried = tried + 2;
+  VEC_EACH (signature, task->signatures)
+    if (signature->numerical || (signature->in_head && signature->in_body))
+      untried = MIN(untried, signature->numerical ? least + 1 : 3);
+  least = MAX(least, untried);
+  return least > task->limits.max_body + 1 ? 0 : least;
+}
+
+/* A body may hold the lazy literals that shorter ones gave, of any predicate. */
 void derive_lazy_constants(Database *database) {
   const Task *task = database->task;
-  size_t predicates = database->predicates.count;
-  for (size_t id = 0; id < task->signatures.count; id++) {
-    if (!is_lazy(&task->signatures.items[id]))
-      continue;
-    LazySearch search = {database, database->predicates.items[id], .predicates = predicates,
-                         solver_new(database), .seen = kh_init(calls)};
-    for (unsigned length = 0; length < task->limits.max_body; length++)
-      try_heads(&search, length);
-    size_t size = least_size_with(task, &task->signatures.items[id]);
-    size_t *least = &database->vocabulary->least_lazy_size;
-    *least = *least ? MIN(*least, size) : size;
-    solver_free(&search.solver);
-    kh_destroy(calls, search.seen);
+  VEC(LazySearch) searches = {0};
+  for (size_t id = 0; id < task->signatures.count; id++)
+    if (is_lazy(&task->signatures.items[id]))
+      VEC_PUSH(searches, (LazySearch){database, database->predicates.items[id],
+                                      .solver = solver_new(database), .seen = kh_init(calls)});
+  size_t tried = 0;
+  bool complete = true;
+  for (unsigned length = 0; length < task->limits.max_body; length++) {
+    size_t predicates = database->predicates.count;
+    VEC_EACH (search, searches) {
+      search->predicates = predicates;
+      try_heads(search, length);
+      complete &= !is_spent(search) && !search->lost_answers;
+    }
+    tried += complete;
   }
+  size_t *least = &database->vocabulary->least_lazy_size;
+  VEC_EACH (search, searches) {
+    size_t size = least_untried_size(task, &search->lazy->signature, tried);
+    *least = *least && size ? MIN(*least, size) : *least + size;
+    solver_free(&search->solver);
+    kh_destroy(calls, search->seen);
+  }
+  VEC_FREE(searches);
 }

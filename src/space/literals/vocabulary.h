@@ -7,7 +7,7 @@
 typedef struct Vocabulary {
   /* NULL, or what the space lacks that the bias allows. Exhausting it then proves nothing. */
   const char *_Atomic omission;
-  /* Of the rules with a lazy predicate, only some are in the space. None is smaller than this. */
+  /* No rule whose lazy constants the space lacks is smaller than this; 0 if it lacks none. */
   size_t least_lazy_size;
   /* A relation that is too large to start a body from (space/floating.c), and whether to do so. */
   const Signature *large_supplier;
