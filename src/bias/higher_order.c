@@ -6,6 +6,8 @@ void form_arguments(Terms *terms, const HigherOrderForm *form, const Term *names
                     const Term *values, Term *args) {
   for (size_t i = 0; i < form->arity; i++)
     args[i] = values[form->variables[i]];
+  if (form->calls_by_name)
+    return;
   EACH_PARAMETER (parameter, form)
     args[parameter->position] =
         term_compound(terms, *names++, values + parameter->first_context, parameter->context);
@@ -20,6 +22,8 @@ Term form_goal(Terms *terms, const HigherOrderForm *form, const Term *names, con
 void form_values(const Terms *terms, const HigherOrderForm *form, const Term *args, Term *values) {
   Mode others = (Mode)low_bits(form->arity);
   EACH_PARAMETER (parameter, form) {
+    if (form->calls_by_name)
+      break;
     others &= ~(1U << parameter->position);
     memcpy(values + parameter->first_context, term_args(terms, args[parameter->position]),
            parameter->context * sizeof *values);
@@ -60,6 +64,13 @@ bool form_subsumes(const HigherOrderForm *general, const HigherOrderForm *form) 
   return wide->name == narrow->name && general->arity == form->arity &&
          wide->arity == narrow->arity && wide->passed_at == narrow->passed_at &&
          !(wide->inputs & ~narrow->inputs);
+}
+
+const HigherOrderForm *target_caller(const Task *task, const Signature *signature) {
+  VEC_EACH (form, task->callers)
+    if (form->name == signature->name && form->arity == signature->arity)
+      return form;
+  return NULL;
 }
 
 const PredicateParameter *reserving_parameter(const Task *task, Term name, size_t arity) {

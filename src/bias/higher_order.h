@@ -29,7 +29,9 @@ typedef struct HigherOrderForm {
   size_t parameter_count;
   PredicateParameter parameters[MOST_PARAMETERS];
   Term opaque, carriers; /* as in CalledArgument, for all the parameters */
-  bool may_hide;         /* it commits to an answer, and may do so differently when more is bound */
+  /* It is one of Task.callers: its clauses name what it is passed, which is in no argument. */
+  bool calls_by_name;
+  bool may_hide; /* it commits to an answer, and may do so differently when more is bound */
 } HigherOrderForm;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -58,6 +60,9 @@ bool form_signature(const HigherOrderForm *form, const Signature *const *passed,
 
 /* Whether the first form has every literal of the second, with the same predicates. */
 bool form_subsumes(const HigherOrderForm *general, const HigherOrderForm *form);
+
+/* The one of Task.callers for this body predicate, or NULL. */
+const HigherOrderForm *target_caller(const Task *task, const Signature *signature);
 
 /* The parameter that Hopper's declarations give this name, or NULL. */
 const PredicateParameter *reserving_parameter(const Task *task, Term name, size_t arity);

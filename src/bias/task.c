@@ -25,6 +25,7 @@ void task_free(Task *task) {
   VEC_FREE(task->signatures);
   VEC_FREE(task->metarules);
   VEC_FREE(task->forms);
+  VEC_FREE(task->callers);
   constraints_free(task->constraints);
   bias_free(task->bias);
   facts_free(&task->background);
@@ -48,9 +49,25 @@ unsigned task_invented_arity(const Task *task) {
   return MIN(given ? given : widest, MAX(1, task->limits.max_vars));
 }
 
+Term list_indicators(const Task *task, bool targets_only) {
+  Terms *terms = task->terms;
+  Term list = terms->nil;
+  VEC_EACH (signature, task->signatures)
+    if (targets_only ? signature->in_head : !signature->numerical)
+      list = term_list(terms, &(Term){signature_indicator(terms, signature)}, 1, list);
+  return list;
+}
+
+bool some_target_may_be_called(const Task *task) {
+  VEC_EACH (target, task->targets)
+    if (target_may_be_called(task, &task->signatures.items[target->signature]))
+      return true;
+  return false;
+}
+
 bool targets_are_independent(const Task *task) {
-  bool shared =
-      (task->limits.invention && task->limits.max_invented) || task_invents_arguments(task);
+  bool shared = (task->limits.invention && task->limits.max_invented) ||
+                task_invents_arguments(task) || task->callers.count;
   VEC_EACH (target, task->targets)
     shared |= task->signatures.items[target->signature].in_body;
   return task->targets.count > 1 && !shared;

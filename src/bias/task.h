@@ -107,6 +107,7 @@ typedef struct Task {
   VEC(Signature) signatures; /* the targets' come first */
   VEC(Target) targets;
   VEC(struct HigherOrderForm) forms;
+  VEC(struct HigherOrderForm) callers; /* of the targets, in the background; a search finds them */
   Limits limits;
   VEC(Metarule) metarules; /* if there are any, every rule has the shape of one */
   RuleQuality quality;
@@ -130,8 +131,17 @@ typedef struct Task {
 
 /* Name/Arity, as a term. */
 Term signature_indicator(Terms *terms, const Signature *signature);
+/* A list of those of the targets, or of all but the numerical predicates. */
+Term list_indicators(const Task *task, bool targets_only);
 /* Whether the bias or the background has a predicate of this name. */
 bool name_is_taken(const Task *task, Term name);
+
+/* Whether a rule of a target may come to call this one. */
+static inline bool target_may_be_called(const Task *task, const Signature *target) {
+  return task->limits.recursion || task->callers.count ||
+         (target->in_body && task->targets.count > 1);
+}
+bool some_target_may_be_called(const Task *task);
 
 static inline bool task_has_hooks(const Task *task) {
   return task->hooks.prunes || task->hooks.constrains || task->hooks.determines;

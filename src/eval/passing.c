@@ -20,7 +20,8 @@ static Passing passing_new(Database *database, const HigherOrderForm *form,
                      .clauses = interpreter_find(database->interpreter, form->name, form->arity)};
   for (size_t i = 0; i < form->parameter_count; i++) {
     char *marker = format_string("$passed%zu", i);
-    passing.markers[i] = term_atom(database->terms, marker);
+    passing.markers[i] =
+        form->calls_by_name ? passed[i]->signature.name : term_atom(database->terms, marker);
     free(marker);
     passing.passed[i] = passed[i];
     Word head = passed[i]->signature.in_head ? BIT(passed[i]->head_number) : 0;

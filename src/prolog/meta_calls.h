@@ -17,4 +17,12 @@ typedef VEC(CalledArgument) CalledArguments;
 /* In order of position. The caller frees them. */
 CalledArguments prolog_called_arguments(Prolog *prolog, Term name, size_t arity);
 
+/* As a CalledArgument, for a predicate whose clauses call some of these targets by name. */
+typedef struct {
+  Term called; /* a list of Name/Arity; NO_TERM if only Prolog can make one of the calls */
+  bool committed;
+  Term carriers;
+} TargetCalls;
+TargetCalls prolog_target_calls(Prolog *prolog, Term indicator, Term targets);
+
 #endif

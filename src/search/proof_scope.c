@@ -10,9 +10,7 @@ static bool has_recursive_parts(const Task *task) {
 }
 
 Subspaces task_subspaces(const Task *task) {
-  bool calls = task->limits.recursion;
-  VEC_EACH (target, task->targets)
-    calls |= task->targets.count > 1 && task->signatures.items[target->signature].in_body;
+  bool calls = some_target_may_be_called(task);
   bool invents = task->limits.invention && task->limits.max_invented;
   Subspaces joins = calls * SUBSPACE_BIG_CALLS | invents * SUBSPACE_BIG_INVENTION |
                     has_recursive_parts(task) * SUBSPACE_RECURSIVE_PARTS;

@@ -76,6 +76,13 @@ static void qualify_by_order(Search *search, const Signature *partly_compared) {
   free(name);
 }
 
+static void qualify_by_form(Search *search, const HigherOrderForm *form) {
+  if (form->may_hide && search->status != HEURISTIC)
+    search_add_proviso(search,
+                       "the proof assumes that %s/%u means the same whichever arguments are bound",
+                       term_string(search->task->terms, form->name), form->arity);
+}
+
 /* A cut may make a predicate depend on what is bound, and on the order of the rules it calls. */
 static void qualify_by_cuts(Search *search) {
   const Task *task = search->task;
@@ -89,11 +96,10 @@ static void qualify_by_cuts(Search *search) {
     free(reason);
   }
   VEC_EACH (form, task->forms)
-    if (form->may_hide && search->status != HEURISTIC &&
-        (form == task->forms.items || form[-1].name != form->name))
-      search_add_proviso(
-          search, "the proof assumes that %s/%u means the same whichever arguments are bound",
-          term_string(task->terms, form->name), form->arity);
+    if (form == task->forms.items || form[-1].name != form->name)
+      qualify_by_form(search, form);
+  VEC_EACH (form, task->callers)
+    qualify_by_form(search, form);
 }
 
 void search_qualify_proof(Search *search) {

@@ -303,6 +303,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
   search->examples = task_labelled(task);
+  search_find_target_callers(search);
   if (cost_of_task(task, &search->cost) && (!implies || counterexamples_start(search)))
     search_with_open_examples(search, search_task);
   functions_forget(search);

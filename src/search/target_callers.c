@@ -1,13 +1,65 @@
 #include "search/target_callers.h"
 
 #include "bias/higher_order.h"
+#include "prolog/callees.h"
+#include "prolog/meta_calls.h"
+
+static bool calls_a_target(const Search *search, const Signature *signature) {
+  return signature->definition == HAS_RULES && !signature->declared_as &&
+         background_reaches_target(search->database, signature);
+}
+
+/* The search would judge a program with such a literal whole, and the bias does not. */
+static bool calls_change_the_space(const Task *task) {
+  return constraints_relate_rules(task->constraints) || task->run->options.join ||
+         (task->limits.max_clauses && targets_are_independent(task));
+}
+
+static void add_caller(Task *task, const Signature *signature) {
+  Terms *terms = task->terms;
+  Term indicator = signature_indicator(terms, signature);
+  TargetCalls calls = prolog_target_calls(task->prolog, indicator, list_indicators(task, true));
+  HigherOrderForm form = {signature->name,
+                          signature->arity,
+                          *signature,
+                          .carriers = calls.carriers,
+                          .calls_by_name = true,
+                          .may_hide = prolog_may_hide_answers(task->prolog, indicator)};
+  for (size_t i = 0; i < form.arity; i++)
+    form.variables[i] = (uint8_t)i;
+  LIST_EACH (called, terms, calls.called) {
+    if (form.parameter_count == MOST_PARAMETERS)
+      return;
+    const Term *parts = term_args(terms, *called);
+    Signature target = {parts[0], .arity = (uint32_t)term_node(terms, parts[1])->integer};
+    form.parameters[form.parameter_count++] =
+        (PredicateParameter){.passed = target, .committed = calls.committed};
+  }
+  if (form.parameter_count)
+    VEC_PUSH(task->callers, form);
+}
+
+void search_find_target_callers(Search *search) {
+  Task *task = search->task;
+  task->callers.count = 0;
+  if (calls_change_the_space(task))
+    return;
+  VEC_EACH (signature, task->signatures)
+    if (!signature->in_head && !signature->must_be_constant && calls_a_target(search, signature))
+      add_caller(task, signature);
+}
+
+/* A call takes no constants, and is not negated. */
+static bool has_every_literal(const Task *task, const Signature *caller) {
+  return target_caller(task, caller) && !task->limits.negation &&
+         (!caller->may_be_constant || caller->arity == 1);
+}
 
 /* Its name and arity, which the caller frees; NULL if there is none. */
-static char *find_target_caller(const Search *search) {
+static char *find_doubtful_caller(const Search *search) {
   const Task *task = search->task;
   VEC_EACH (signature, task->signatures)
-    if (signature->definition == HAS_RULES && !signature->declared_as &&
-        background_reaches_target(search->database, signature))
+    if (!has_every_literal(task, signature) && calls_a_target(search, signature))
       return signature_text(task, signature);
   VEC_EACH (form, task->forms) {
     Signature whole = {form->name, form->arity, .declared_as = form->literal.name};
@@ -28,11 +80,11 @@ static bool costs_no_more_than_a_rule(const Search *search) {
 void search_doubt_target_callers(Search *search) {
   char *name = run_stopped(search->run) || costs_no_more_than_a_rule(search)
                    ? NULL
-                   : find_target_caller(search);
+                   : find_doubtful_caller(search);
   if (!name)
     return;
   char *reason = format_string("the background's rules for %s call a target, and the search does "
-                               "not run them on what it learns",
+                               "not run them on what it learns in every way that the bias allows",
                                name);
   search_withdraw_proof(search, reason);
   free(reason);

@@ -36,7 +36,8 @@ static bool add_passed(const GraphCheck *check, const Rule *rule, const Predicat
   const Passing *passing = passing_of(call);
   for (size_t i = 0; i < passing->form->parameter_count; i++) {
     const Predicate *passed = passing->passed[i];
-    if (passed->signature.in_head && !(note_use(check, passed) && may_call(check, rule, passed)))
+    if (passed->signature.in_head && !passing->form->calls_by_name &&
+        !(note_use(check, passed) && may_call(check, rule, passed)))
       return false;
   }
   check->graph->unpassed &= ~passing->heads;
@@ -86,6 +87,9 @@ static size_t recursive_calls(const GraphCheck *check, const Rule *rule, size_t 
   size_t count = 0;
   for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++) {
     const Predicate *callee = database_predicate(check->database, literal);
+    /* The bias declares it as a predicate of the background, and so sets no limit on it. */
+    if (callee->passing && callee->passing->form->calls_by_name)
+      continue;
     Word reached = 0;
     EACH_BIT (called, callee->signature.in_head ? called_heads(callee) : 0)
       reached |= check->graph->reaches[called];

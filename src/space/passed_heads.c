@@ -121,6 +121,19 @@ static void choose_from(PassedChoice *choice, size_t next) {
   }
 }
 
+static void add_target_callers(Database *database) {
+  const Task *task = database->task;
+  VEC_EACH (form, task->callers) {
+    Predicate *targets[MOST_PARAMETERS];
+    for (size_t i = 0; i < form->parameter_count; i++) {
+      const Signature *called = &form->parameters[i].passed;
+      const Signature *target = task_signature(task, called->name, called->arity);
+      targets[i] = database->predicates.items[target - task->signatures.items];
+    }
+    derive_passing(database, form, targets);
+  }
+}
+
 void passed_heads_add(Database *database, bool invents) {
   const Task *task = database->task;
   VEC_EACH (predicate, database->predicates)
@@ -128,6 +141,8 @@ void passed_heads_add(Database *database, bool invents) {
       return;
   if (invents)
     add_arguments(database);
+  else
+    add_target_callers(database);
   PassedChoice choice = {database, invents, .end = database->predicates.count};
   VEC_EACH (form, task->forms) {
     choice.form = form;

@@ -43,6 +43,8 @@ static bool is_left_out(const Space *space, const Predicate *predicate) {
        ((predicate->base->is_wide && narrowing->wide == WIDE_NEVER) ||
         (predicate->base->is_slow && narrowing->without_slow))))
     return true;
+  if (!passing_of(predicate) && target_caller(space->task, &predicate->base->signature))
+    return true; /* a call stands for it */
   if (narrowing->sole_callee ? is_invention(space->task, predicate) || passing_of(predicate)
                              : predicate->called->on_request)
     return predicate->called->id != narrowing->sole_callee;

@@ -21,7 +21,7 @@ static void check_constants(const Judge *judge, Outline *outline, const OutlineC
   size_t constants = counted_constants_of(outline, &clause->head);
   VEC_EACH (literal, clause->body)
     constants += counted_constants_of(outline, literal);
-  bool is_called = false;
+  bool is_called = outline->task->callers.count;
   VEC_EACH (caller, outline->predicates)
     is_called |= defined_reaches(outline, caller, clause->head.called);
   if (constants && !is_called && positives_served(judge, outline, clause) < 2)

@@ -22,15 +22,6 @@ static NativePredicate *native_of(Database *database, Predicate *predicate) {
   return predicate->native;
 }
 
-static Term list_indicators(const Task *task, bool targets_only) {
-  Terms *terms = task->terms;
-  Term list = terms->nil;
-  VEC_EACH (signature, task->signatures)
-    if (targets_only ? signature->in_head : !signature->numerical)
-      list = term_list(terms, &(Term){signature_indicator(terms, signature)}, 1, list);
-  return list;
-}
-
 /* A long call may be going round a cycle in the data, which tabling ends. */
 static void check_for_loop(Database *database, Predicate *predicate, const Term *args) {
   const Task *task = database->task;

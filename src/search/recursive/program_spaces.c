@@ -19,7 +19,8 @@ LazySpace *program_spaces_add(ProgramSpaces *spaces, Narrowing narrowing, bool j
 static Word idle_targets(const Task *task) {
   Word idle = 0;
   VEC_EACH (target, task->targets)
-    if (!target->positives.count && !task->signatures.items[target->signature].in_body)
+    if (!target->positives.count && !task->signatures.items[target->signature].in_body &&
+        !task->callers.count)
       idle |= BIT(target->signature);
   return idle;
 }

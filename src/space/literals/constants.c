@@ -228,10 +228,6 @@ static void gather_from_reached(Gathering *gathering, Predicate *head, Mode fixe
   VEC_FREE(rows.seen.examples);
 }
 
-static bool may_be_called(const Task *task, const Signature *head) {
-  return task->limits.recursion || (head->in_body && task->targets.count > 1);
-}
-
 /* A call that leaves an argument unbound matches any constant there, so a rule can serve positives
  * that do not lead to its constant, as a count may start from 3. */
 static void gather_for_called_head(Gathering *gathering, Predicate *head, Mode fixed) {
@@ -260,7 +256,7 @@ static void gather(Gathering *gathering, Predicate *base, Mode fixed) {
     gathering->omitted = true;
   else if (has_facts)
     gather_from_facts(gathering, base, fixed);
-  else if (signature->in_head && may_be_called(gathering->database->task, signature))
+  else if (signature->in_head && target_may_be_called(gathering->database->task, signature))
     gather_for_called_head(gathering, base, fixed);
   else if (signature->in_head ||
            (predicate_usable(base, (Mode)low_bits(signature->arity) & ~fixed) &&
@@ -316,7 +312,7 @@ static void follow_examples(Gathering *gathering) {
   bool needed = false;
   VEC_EACH (signature, task->signatures)
     needed |= takes_constants(signature) &&
-              (signature->in_head ? may_be_called(task, signature) : !signature->facts);
+              (signature->in_head ? target_may_be_called(task, signature) : !signature->facts);
   gathering->reachable = reachable_new(gathering->database, needed ? SIZE_MAX : 0);
   if (needs_negatives(gathering->database))
     reachable_add_negatives(&gathering->reachable);

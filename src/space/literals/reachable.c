@@ -131,7 +131,9 @@ static void follow_example(Exploration *exploration, const Signature *head,
   const Task *task = reachable->database->task;
   const Limits *limits = &task->limits;
   size_t one_rule = MIN(limits->max_body, limits->max_vars);
-  size_t depth = limits->recursion || limits->invention || task->forms.count ? SIZE_MAX : one_rule;
+  size_t depth = limits->recursion || limits->invention || task->forms.count || task->callers.count
+                     ? SIZE_MAX
+                     : one_rule;
   exploration->largest = INFINITY;
   kh_clear(met, exploration->met);
   exploration->first = exploration->fresh = reachable->values.count;

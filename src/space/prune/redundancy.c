@@ -59,9 +59,7 @@ bool space_may_permute(const Space *space, const Signature *signature) {
 /* Constraints judge a program with calls as a whole, so they may ask for a literal that only a rule
  * which covers nothing can supply without harm. */
 static bool may_demand_empty_rule(const Task *task) {
-  bool calls = task->limits.recursion || task->limits.invention;
-  VEC_EACH (target, task->targets)
-    calls |= task->targets.count > 1 && task->signatures.items[target->signature].in_body;
+  bool calls = some_target_may_be_called(task) || task->limits.invention;
   for (size_t id = 0; calls && task->constraints && id < task->signatures.count; id++)
     if (constraints_may_ask_for(task->constraints, task->signatures.items[id].name))
       return true;
