@@ -239,19 +239,31 @@ class Outputs(InFolder):
         model = self.write("model.pl", f"{heading}\n{note}\n{rest}")
         self.assertIn(note, lakatos("calibrate", model, table).stdout)
 
-    def test_a_crash_leaves_the_best_program(self):
-        self.task(**ENDLESS | {"bk": ENDLESS["bk"] + ":- shell('echo $PPID >&2')."})
+    def crashed(self, on_reloading, *options):
+        """The result of a worker that is killed once it has a program."""
+        mark = self.folder / "loaded"
+        mark.unlink(missing_ok=True)
+        self.task(**ENDLESS | {"bk": ENDLESS["bk"] + f"""
+            :- exists_file('{mark}') -> {on_reloading} ; shell('touch {mark}; echo $PPID >&2')."""})
         output = self.folder / "program.pl"
-        words = command("learn", self.folder, "--json", "--verbose", "--output", output)
+        words = command("learn", self.folder, "--json", "--verbose", "--output", output, *options)
         with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as running:
             worker = int(running.stderr.readline())
             next(line for line in running.stderr if b"errors 1" in line)
             os.kill(worker, signal.SIGKILL)
             report = json.loads(running.communicate(timeout=30)[0])
         self.assertEqual((running.returncode, report["status"], report["tp"]), (2, "crashed", 1))
-        self.assertFalse(report["checked"])
-        self.assertIn("before it was checked", report["program"])
         self.assertEqual(output.read_text(), report["program"])
+        return report
+
+    def test_a_crash_leaves_the_best_program_which_another_worker_checks(self):
+        unchecked = self.crashed("sleep(100)")
+        self.assertFalse(unchecked["checked"])
+        checked = self.crashed("true", "--tune", "recheck_milliseconds=20000")
+        self.assertTrue(checked["checked"])
+        comment = "% the run ended before it was checked; `lakatos test` checks it\n"
+        self.assertEqual(unchecked["program"].replace(comment, "", 1), checked["program"])
+        self.assertNotEqual(unchecked["program"], checked["program"])
 
 
 class System(InFolder):

@@ -248,6 +248,38 @@ static void add_report(lakatos_t *handle, const lakatos_result_t *result, const 
   outcome_free(&report);
 }
 
+static bool is_unchecked(const lakatos_t *handle) {
+  const json_t *fields = handle->last.result.fields;
+  return json_is_false(json_object_get(fields, "checked")) &&
+         json_integer_value(json_object_get(fields, "size")) &&
+         handle->options.model <= SHAPE_RULES;
+}
+
+/* See api/recheck.c. If that has no time either, the result stays as it is, and says so. */
+static void recheck(lakatos_t *handle, const CommandCall *learned) {
+  Result *result = &handle->last.result;
+  char *json = json_dumps(result->fields, 0);
+  if (!json)
+    return;
+  WorkOutcome checked =
+      call_worker(&(CommandCall){"recheck",
+                                 {learned->arguments[0], json},
+                                 .timeout = DEFAULT_TIMEOUT,
+                                 .parts = handle->parts,
+                                 .callbacks = {.on_message = learned->callbacks.on_message,
+                                               .message_data = learned->callbacks.message_data},
+                                 .cancelled = &(atomic_bool){false},
+                                 .directory = learned->directory});
+  if (checked.result.fields && !json_object_set(checked.result.fields, "status",
+                                                json_object_get(result->fields, "status"))) {
+    result_free(result);
+    *result = checked.result;
+    checked.result = (Result){0};
+  }
+  outcome_free(&checked);
+  free(json);
+}
+
 typedef enum { NO_REPORT, WITH_REPORT } Reporting;
 
 /* Another thread may change the working directory meanwhile. The command keeps to its own, or else
@@ -271,6 +303,8 @@ static lakatos_result_t *perform(lakatos_t *handle, CommandCall call, Reporting 
     call.callbacks.on_output = NULL;
   if (check_outputs(handle, call.directory))
     handle->last = call_worker(&call);
+  if (is_unchecked(handle))
+    recheck(handle, &call);
   lakatos_result_t *result = take_result(handle);
   if (result)
     deliver(handle, result, call.directory);

@@ -50,7 +50,8 @@ static void take_part(Request *request, const Message *message) {
 
 static void perform_command(Run *run, void *data) {
   const Request *request = data;
-  warn_of_unread_options(run, request->command, request->arguments[0]);
+  if (strcmp(request->command, "recheck") != 0)
+    warn_of_unread_options(run, request->command, request->arguments[0]);
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
     if (!strcmp(COMMANDS[i].name, request->command))
       COMMANDS[i].perform(run, request->arguments);

@@ -135,6 +135,20 @@ json_t *solution_fields(const Search *search, const char *program, size_t size, 
   return fields;
 }
 
+void restore_figures(Search *search, const json_t *fields) {
+  Solution *best = &search->best;
+  long entailed = field_integer(fields, "entailed");
+  best->implied_fp = field_integer(fields, "implied_fp");
+  best->score =
+      (Confusion){field_integer(fields, "tp"), field_integer(fields, "fn"),
+                  field_integer(fields, "tn") + field_integer(fields, "unlabelled") - entailed,
+                  field_integer(fields, "fp") + entailed + best->implied_fp};
+  search->price =
+      cost_price(&search->cost, program_size(&best->program), best->score.fn, best->score.fp);
+  double unit = search->cost.kind == COST_FIT ? 1 : (double)search->cost.unit;
+  search->lower_bound = llround(field_real(fields, "lower_bound") * unit);
+}
+
 void publish_solution(const Search *search) {
   const Solution *best = &search->best;
   Confusion score = best->score;

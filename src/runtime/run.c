@@ -133,7 +133,8 @@ bool run_bad_input(Run *run, const char *path, size_t line, const char *format, 
 }
 
 static void send_message(Run *run, lakatos_level_t level, Text *text) {
-  run_send(run, SENT_MESSAGE, level, text->items, text->count);
+  if (!run->is_repeat)
+    run_send(run, SENT_MESSAGE, level, text->items, text->count);
   VEC_FREE(*text);
 }
 

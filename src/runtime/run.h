@@ -44,6 +44,7 @@ typedef struct Run {
   int host;    /* the process that called the command, or 0 */
   int channel; /* to the parent process; -1 in tests that have none */
   bool is_trial;
+  bool is_repeat; /* of work whose warnings and notes have been given, so these are dropped */
   _Atomic Stop stop;
   _Atomic double deadline; /* in run_seconds() */
   _Atomic double reserve;  /* see run_reserve() */
