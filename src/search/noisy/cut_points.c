@@ -29,7 +29,7 @@ static bool observe(void *data, const Term *values) {
   ValueCollector *collector = data;
   Term value = values[collector->literal->args[0]];
   ThresholdLevel level =
-      level_admitting(collector->bindings->solver.database, collector->literal, value);
+      level_admitting(collector->bindings->solver->database, collector->literal, value);
   collector->complete &= !term_is_open(value);
   if (level_is_finite(level))
     VEC_PUSH(collector->seen, (Observation){level, collector->positive, false});
@@ -37,7 +37,7 @@ static bool observe(void *data, const Term *values) {
 }
 
 static void observe_example(ValueCollector *collector, size_t example, bool exhaustive) {
-  const Terms *terms = collector->bindings->solver.database->terms;
+  const Terms *terms = collector->bindings->solver->database->terms;
   size_t first = collector->seen.count, last = first;
   collector->positive = example < collector->bindings->sample->positives;
   if (!part_bindings_visit(collector->bindings, example, exhaustive, observe, collector))
@@ -85,11 +85,11 @@ static Gaps gaps_below_positives(ValueCollector *collector) {
 static bool find_cuts(PartBindings *bindings, const Move *loose, size_t most, bool guards,
                       Moves *cuts) {
   enum { STEPS_PER_VALUE = 24 };
-  const Database *database = bindings->solver.database;
+  const Database *database = bindings->solver->database;
   ValueCollector collector = {bindings, &loose->literal, .guards = guards, .complete = true};
   BITSET_EACH (example, bindings->scope, bindings->sample->words)
     observe_example(&collector, example, most == SIZE_MAX);
-  bindings->steps += STEPS_PER_VALUE * (long)collector.seen.count;
+  *bindings->steps += STEPS_PER_VALUE * (long)collector.seen.count;
   Gaps gaps = gaps_below_positives(&collector);
   cuts->count = 0;
   for (size_t count = MIN(most, gaps.count), next = 0; cuts->count < count;) {

@@ -8,6 +8,8 @@
  * positive tend to cover the same negatives. */
 #include "search/noisy/dual_ascent.h"
 
+#include "base/bit_square.h"
+
 enum { MOST_GROUPS = 4 };
 
 /* How many negatives a positive may take, and how many rules it may charge. */
@@ -34,18 +36,6 @@ void order_by_keys(const Numbers *keys, Numbers *order, Numbers *scratch) {
     order->items[starts[keys->items[i]]++] = i;
 }
 
-/* Swaps rows and columns of a square of bits, by halves. */
-static inline void transpose(Word square[WORD_BITS]) {
-  Word mask = low_bits(WORD_BITS / 2);
-  for (size_t half = WORD_BITS / 2; half; half /= 2, mask ^= mask << half)
-    for (size_t start = 0; start < WORD_BITS; start += 2 * half)
-      for (size_t i = start; i < start + half; i++) {
-        Word difference = ((square[i] >> half) ^ square[i + half]) & mask;
-        square[i] ^= difference << half;
-        square[i + half] ^= difference;
-      }
-}
-
 VECTOR_KERNEL static void fill_options(DualAscent *ascent, const Word *open, size_t count) {
   for (size_t block = 0; block < ascent->words; block++) {
     Word *options = ascent->options + block;
@@ -55,7 +45,7 @@ VECTOR_KERNEL static void fill_options(DualAscent *ascent, const Word *open, siz
       for (size_t i = 0; open[w] && i < members; i++)
         square[i] = ascent->rules[first + i]->cover[w];
       if (open[w])
-        transpose(square);
+        bit_square_transpose(square);
       EACH_BIT (bit, open[w]) {
         *options = square[bit];
         options += ascent->words;

@@ -40,11 +40,17 @@ static SearchNode *expand_and_count(void *data, Turn *turn, const SearchNode *pa
   ExactWorker *worker = &tree->workers[turn->thread];
   worker->turn = turn;
   worker->cutoff.ceiling = turn->bound;
-  worker->steps = worker->tester.part.steps = worker->ascent.steps = 0;
+  worker->steps = worker->tester.steps = worker->ascent.steps = 0;
   SearchNode *node = tree->expand(worker, parent, branch);
   turn->work += worker->sample->run->tuning.exact_step *
-                (worker->steps + worker->tester.part.steps + worker->ascent.steps);
+                (worker->steps + worker->tester.steps + worker->ascent.steps);
   return node;
+}
+
+/* Counted work must not depend on what a thread did before. */
+static void forget_bindings(void *data, const Turn *turn) {
+  ExactTree *tree = data;
+  tree->workers[turn->thread].loaded[0] = NULL;
 }
 
 void exact_tree_start(ExactTree *tree, ExactExpand expand, size_t roots) {
@@ -52,7 +58,8 @@ void exact_tree_start(ExactTree *tree, ExactExpand expand, size_t roots) {
   for (uint32_t i = 0; i < tree->given->count; i++)
     tree->given->items[i]->place = i;
   driver_free(&tree->driver);
-  tree->driver = (Driver){sample->run, sample->space->database, tree, .expand = expand_and_count};
+  tree->driver = (Driver){sample->run, sample->space->database, tree, .expand = expand_and_count,
+                          forget_bindings};
   tree->expand = expand;
   tree->cut = false;
   tree->bound = 0;

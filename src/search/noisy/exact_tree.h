@@ -18,6 +18,7 @@ typedef struct {
   Cutoff cutoff; /* with the turn's bound */
   long steps;
   ExtensionTester tester;
+  const SearchNode *loaded[MAX_BODY + 2]; /* the parts at its levels, ending with NULL */
   DualAscent ascent;
   SpaceScratch scratch;
   Moves moves, cuts;

@@ -1,16 +1,31 @@
 #include "search/noisy/extension_coverage.h"
 
-enum { STEPS_PER_CALL = 4, STEPS_PER_TEST = 20 };
+enum { STEPS_PER_CALL = 6, STEPS_PER_EXAMPLE = 2, STEPS_PER_TEST = 20 };
 
 ExtensionTester extension_tester_new(Sample *sample, long allowance) {
-  return (ExtensionTester){part_bindings_new(sample), allowance, sample_set(sample),
+  Solver solver = solver_new(sample->space->database);
+  /* Another part may guard the call. Whether Prolog can run a rule is settled in join_clause(). */
+  solver.errors_fail = true;
+  return (ExtensionTester){sample, solver, .allowance = allowance, .cover = sample_set(sample),
                            .spare = sample_set(sample)};
 }
 
 void extension_tester_free(ExtensionTester *tester) {
-  part_bindings_free(&tester->part);
+  for (size_t level = 0; level < COUNT_OF(tester->levels); level++)
+    part_bindings_free(tester->levels[level]);
+  literal_tables_free(&tester->tables);
+  solver_free(&tester->solver);
   free(tester->cover);
   free(tester->spare);
+}
+
+void extension_tester_load(ExtensionTester *tester, size_t level, size_t head, const Rule *rule,
+                           size_t length, const Word *scope, PartBindings *prefix) {
+  if (!tester->levels[level])
+    tester->levels[level] = part_bindings_new(tester->sample, &tester->solver, &tester->steps);
+  tester->part = tester->levels[level];
+  part_bindings_load(tester->part, head, rule, length, scope, prefix);
+  literal_tables_start(&tester->tables, tester->part);
 }
 
 /* The test of one extension. Its `rest` is the literals after the part. */
@@ -18,11 +33,11 @@ typedef struct {
   PartBindings *part;
   const Rule *rule;
   const Grouping *grouping;
-  const Word *undecided; /* the keys to try one by one */
-  bool looked_up;        /* the index shows that no listed row of theirs fits */
-  VarSet from_rows;      /* the part's own variables that the rest reads */
-  bool total;            /* the rest has held on every row so far */
-  bool has_whole;
+  const Word *undecided;        /* the keys to try one by one */
+  bool looked_up;               /* the index shows that no listed row of theirs fits */
+  VarSet from_rows;             /* the part's own variables that the rest reads */
+  bool total, spares_negatives; /* the rest has held on every row so far; on those of negatives */
+  bool has_rest, has_whole;
   bool floundered; /* on some example (Solver.floundered) */
   Plan rest, whole;
   const Step *step; /* the rest, if that is one literal */
@@ -31,20 +46,20 @@ typedef struct {
 static inline Truth try_row(ExtensionTrial *trial, Term *values) {
   if (!trial->step)
     return part_bindings_solve(trial->part, &trial->rest, values, NULL, NULL);
-  trial->part->steps += trial->step->index ? 1 : STEPS_PER_CALL;
-  return step_extend(trial->part->solver.database, trial->step, values);
+  *trial->part->steps += trial->step->index ? 1 + trial->step->index->key_count : STEPS_PER_CALL;
+  return step_extend(trial->part->solver->database, trial->step, values);
 }
 
 static Truth solve_whole(ExtensionTrial *trial, Term *values) {
   const Rule *rule = trial->rule;
   if (!trial->has_whole &&
-      !plan_fastest(trial->part->solver.database, rule, (uint32_t)low_bits(rule->length),
+      !plan_fastest(trial->part->solver->database, rule, (uint32_t)low_bits(rule->length),
                     rule_head_vars(rule), &trial->whole))
     return UNKNOWN;
   trial->has_whole = true;
   Truth truth = part_bindings_solve(trial->part, &trial->whole, values, NULL, NULL);
-  trial->floundered |= trial->part->solver.floundered;
-  return trial->part->solver.floundered ? NO : truth;
+  trial->floundered |= trial->part->solver->floundered;
+  return trial->part->solver->floundered ? NO : truth;
 }
 
 /* While the rest may still be total, every row is tried; afterwards, only until one fits. */
@@ -54,16 +69,20 @@ static inline Truth try_example(ExtensionTrial *trial, size_t example) {
   Term values[MAX_VARS];
   for (size_t i = 0; i < part->arity; i++)
     values[i] = part->sample->args[example][i];
+  *part->steps += STEPS_PER_EXAMPLE;
   bool found = false, unsure = span->partial;
-  trial->total &= !unsure;
-  for (size_t i = 0; !trial->looked_up && i < span->count && (!found || trial->total); i++) {
+  bool *always = bitset_has(trial->grouping->with_negatives, example) ? &trial->spares_negatives
+                                                                      : &trial->total;
+  *always &= !unsure;
+  for (size_t i = 0; !trial->looked_up && i < span->count && (!found || *always); i++) {
     EACH_BIT (v, trial->from_rows)
-      values[v] = part->rows.items[span->start + i * part->width + v];
+      values[v] = part_bindings_rows(part, span)[i * part->width + v];
     Truth truth = try_row(trial, values);
     found |= truth == YES;
     unsure |= truth == UNKNOWN;
-    trial->total &= truth == YES;
+    *always &= truth == YES;
   }
+  trial->total &= trial->spares_negatives;
   return found ? YES : unsure ? solve_whole(trial, values) : NO;
 }
 
@@ -75,76 +94,99 @@ static bool plan_rest(ExtensionTrial *trial) {
     read |= literal_vars(&rule->body[i]);
   trial->from_rows = read & given & ~head;
   trial->grouping = sample_grouping(part->sample, part->head, part->mentioned | (read & head));
-  trial->undecided = trial->grouping->keys;
+  trial->has_rest = true;
   uint32_t rest = (uint32_t)(low_bits(rule->length) & ~low_bits(part->length));
-  if (!plan_fastest(part->solver.database, rule, rest, given, &trial->rest))
+  if (!plan_fastest(part->solver->database, rule, rest, given, &trial->rest))
     return false;
   trial->step = count_bits(rest) == 1 ? &trial->rest.steps[trial->rest.length - 1] : NULL;
   return true;
 }
 
-static void narrow_trial(ExtensionTrial *trial, ExtensionTester *tester, LiteralCoverage coverage) {
-  size_t words = tester->part.sample->words;
-  bitset_or(tester->spare, coverage.holds, coverage.partial, words);
+/* Leaves only the keys that the index does not refute. */
+static void narrow_trial(ExtensionTrial *trial, ExtensionTester *tester, LiteralCoverage coverage,
+                         size_t from, size_t to) {
+  for (size_t w = from; w < to; w++) {
+    tester->spare[w] = coverage.holds[w] | coverage.partial[w];
+    Word refuted = trial->part->scope[w] & coverage.grouping->keys[w] & ~tester->spare[w];
+    trial->total &= !refuted;
+    trial->spares_negatives &= !(refuted & coverage.grouping->with_negatives[w]);
+  }
   trial->undecided = tester->spare;
-  trial->total = bitset_count(tester->spare, words) ==
-                 bitset_count_and(tester->part.scope, trial->grouping->keys, words);
 }
 
-/* Sets the tester's cover to the keys that are known to be covered. */
-static bool start_trial(ExtensionTrial *trial, ExtensionTester *tester, const Rule *rule) {
-  PartBindings *part = &tester->part;
-  size_t words = part->sample->words;
-  LiteralCoverage coverage;
-  trial->part = part;
-  trial->rule = rule;
-  trial->has_whole = trial->floundered = false;
-  trial->total = rule->length == part->length + 1;
-  LookupResult kind = trial->total ? part_bindings_look_up(part, &rule->body[part->length],
-                                                           tester->spare, &coverage)
-                                   : NOT_INDEXED;
-  trial->looked_up = kind == EXACT;
-  if (kind != EXACT) {
-    memset(tester->cover, 0, words * sizeof(Word));
-    if (!plan_rest(trial))
-      return false;
-    if (kind == UPPER_BOUND)
-      narrow_trial(trial, tester, coverage);
-    return true;
+static void accept_coverage(ExtensionTrial *trial, ExtensionTester *tester,
+                            LiteralCoverage coverage, size_t from, size_t to) {
+  Word partial = 0;
+  for (size_t w = from; w < to; w++) {
+    tester->cover[w] |= coverage.holds[w];
+    partial |= coverage.partial[w];
   }
-  memcpy(tester->cover, coverage.holds, words * sizeof(Word));
   trial->grouping = coverage.grouping;
   trial->undecided = coverage.partial;
-  trial->total = coverage.always && bitset_next(coverage.partial, words, 0) == SIZE_MAX;
+  trial->total &= coverage.always && !partial;
+  trial->spares_negatives &= coverage.spares_negatives && !partial;
+}
+
+/* Adds to the tester's cover the keys in the words from `from` to `to` that the index shows to be
+ * covered, and leaves the others that may be undecided. */
+static bool consult_index(ExtensionTrial *trial, ExtensionTester *tester, size_t from, size_t to) {
+  const Rule *rule = trial->rule;
+  LiteralCoverage coverage;
+  LookupResult kind = rule->length == trial->part->length + 1
+                          ? literal_tables_look_up(&tester->tables, &rule->body[rule->length - 1],
+                                                   to, tester->spare, &coverage)
+                          : NOT_INDEXED;
+  trial->looked_up = kind == EXACT;
+  if (kind == EXACT) {
+    accept_coverage(trial, tester, coverage, from, to);
+    return true;
+  }
+  if (kind == UPPER_BOUND) {
+    narrow_trial(trial, tester, coverage, from, to);
+    trial->grouping = coverage.grouping;
+    if (bitset_next(trial->undecided, to, from * WORD_BITS) == SIZE_MAX)
+      return true;
+  }
+  if (!trial->has_rest && !plan_rest(trial))
+    return false;
+  trial->undecided = kind == NOT_INDEXED ? trial->grouping->keys : trial->undecided;
   return true;
 }
 
 /* Decides the keys in the words from `from` to `to`, and adds the rest of each covered group. */
 static bool decide(ExtensionTrial *trial, ExtensionTester *tester, size_t from, size_t to) {
   PartBindings *part = trial->part;
+  if (!consult_index(trial, tester, from, to))
+    return false;
   /* A word's worth is granted ahead, so that one dear example does not end the test. */
-  long limit = part->steps + WORD_BITS * tester->allowance;
+  long limit = *part->steps + WORD_BITS * tester->allowance;
   for (size_t w = from; w < to; w++) {
     EACH_BIT (bit, part->scope[w] & trial->undecided[w] & ~tester->cover[w]) {
       Truth truth = try_example(trial, w * WORD_BITS + bit);
-      if (truth == UNKNOWN || (tester->allowance && part->steps > (limit += tester->allowance)) ||
+      if (truth == UNKNOWN || (tester->allowance && *part->steps > (limit += tester->allowance)) ||
           run_stopped(part->sample->run))
         return false;
       tester->cover[w] |= (Word)(truth == YES) << bit;
     }
-    part->steps += grouping_spread(part->sample, trial->grouping, tester->cover, w);
+    if (tester->cover[w] & trial->grouping->shared[w])
+      *part->steps += grouping_spread(part->sample, trial->grouping, tester->cover, w);
   }
   return true;
 }
 
 ExtensionResult test_extension(ExtensionTester *tester, const Rule *rule, size_t support,
                                CoverCounts *tally) {
-  PartBindings *part = &tester->part;
+  PartBindings *part = tester->part;
   const Sample *sample = part->sample;
   assert(rule->length > part->length);
   ExtensionTrial trial;
-  part->steps += STEPS_PER_TEST + (long)sample->words / 4;
-  if (!start_trial(&trial, tester, rule) || !decide(&trial, tester, 0, sample->split))
+  trial.part = part;
+  trial.rule = rule;
+  trial.has_rest = trial.has_whole = trial.floundered = tester->spares_negatives = false;
+  trial.total = trial.spares_negatives = part->length && rule->length == part->length + 1;
+  memset(tester->cover, 0, sample->words * sizeof(Word));
+  *part->steps += STEPS_PER_TEST + (long)sample->words / 4;
+  if (!decide(&trial, tester, 0, sample->split))
     return DOUBTFUL;
   if (bitset_count(tester->cover, sample->split) < support && !trial.floundered)
     return TOO_RARE;
@@ -153,5 +195,6 @@ ExtensionResult test_extension(ExtensionTester *tester, const Rule *rule, size_t
   *tally = sample_tally(sample, tester->cover, tester->cover);
   if (trial.floundered)
     return FLOUNDERING;
-  return trial.total && part->length && trial.grouping == part->grouping ? TOTAL : MEASURED;
+  tester->spares_negatives = trial.spares_negatives && trial.grouping == part->grouping;
+  return trial.total && tester->spares_negatives ? TOTAL : MEASURED;
 }

@@ -5,15 +5,21 @@
 #ifndef LAKATOS_SEARCH_NOISY_EXTENSION_COVERAGE_H
 #define LAKATOS_SEARCH_NOISY_EXTENSION_COVERAGE_H
 
-#include "search/noisy/part_bindings.h"
+#include "search/noisy/literal_tables.h"
 
 /* What it takes to make one move of a body. */
 enum { STEPS_PER_MOVE = 4 };
 
 typedef struct {
-  PartBindings part;
-  long allowance; /* the steps that one extension may take for each example; 0 for no limit */
-  Word *cover;    /* of the last extension */
+  Sample *sample;
+  Solver solver;
+  long steps;
+  long allowance;     /* the steps that one extension may take for each example; 0 for no limit */
+  PartBindings *part; /* the last that was loaded */
+  PartBindings *levels[MAX_BODY + 1]; /* each is made when first used */
+  LiteralTables tables;
+  Word *cover;           /* of the last extension, */
+  bool spares_negatives; /* whose last literal holds on every binding of a negative */
   Word *spare;
 } ExtensionTester;
 
@@ -28,6 +34,9 @@ typedef enum {
 
 ExtensionTester extension_tester_new(Sample *sample, long allowance);
 void extension_tester_free(ExtensionTester *tester);
+/* As part_bindings_load(). The parts at the other levels stay loaded, to serve as prefixes. */
+void extension_tester_load(ExtensionTester *tester, size_t level, size_t head, const Rule *rule,
+                           size_t length, const Word *scope, PartBindings *prefix);
 /* Evaluates a rule that starts with the loaded part. `tally` must come in as that of its scope, and
  * does not change with TOO_RARE or DOUBTFUL. */
 ExtensionResult test_extension(ExtensionTester *tester, const Rule *rule, size_t support,

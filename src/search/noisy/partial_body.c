@@ -65,9 +65,12 @@ void partial_body_extend(const Sample *sample, const PartialBody *partial, const
 
 /* In a whole part, some literal that the partial body lacks is the first to bind one of its unbound
  * variables, and does so through an argument that is not an input. */
-static bool may_bind(const Space *space, const Literal *literal, VarSet lacking) {
+VarSet literal_may_bind(const Space *space, const Literal *literal, VarSet lacking) {
   const Signature *signature = &database_predicate(space->database, literal)->signature;
-  return literal_mode(literal, lacking) & ~(signature->directed ? signature->inputs : 0);
+  Word bound = 0;
+  EACH_BIT (i, literal_mode(literal, lacking) & ~(signature->directed ? signature->inputs : 0))
+    bound |= BIT(literal->args[i]);
+  return (VarSet)bound;
 }
 
 bool partial_body_accepts(const Sample *sample, const PartialBody *partial, const Move *move) {
@@ -75,7 +78,7 @@ bool partial_body_accepts(const Sample *sample, const PartialBody *partial, cons
   if (!rule->length)
     return move->uses || !move->fresh;
   if (!partial->ready)
-    return may_bind(sample->space, &move->literal, partial->needed);
+    return literal_may_bind(sample->space, &move->literal, partial->needed);
   return move->uses & (partial->needed ? partial->needed : ~rule_head_vars(rule));
 }
 

@@ -21,6 +21,8 @@ typedef struct {
 void partial_body_start(const Sample *sample, size_t head, PartialBody *partial, Moves *moves);
 void partial_body_extend(const Sample *sample, const PartialBody *partial, const Move *move,
                          PartialBody *child);
+/* Which of these variables the literal can be the first to bind. */
+VarSet literal_may_bind(const Space *space, const Literal *literal, VarSet lacking);
 /* Whether the move can be the next literal of the part. */
 bool partial_body_accepts(const Sample *sample, const PartialBody *partial, const Move *move);
 /* Appends the child's moves that come from these moves of its parent. */

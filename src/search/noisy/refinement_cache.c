@@ -76,9 +76,9 @@ static void follow(Refiner *refiner, size_t depth, const PartialBody *parent,
   const Moves *moves = &refiner->moves[depth];
   Moves *followers = &refiner->moves[depth + 1];
   followers->count = 0;
-  partial_body_follow(refiner->first.part.sample, &refiner->scratch, parent, child, moves->items,
+  partial_body_follow(refiner->first.sample, &refiner->scratch, parent, child, moves->items,
                       moves->count, followers);
-  refiner->first.part.steps += STEPS_PER_MOVE * (long)followers->count;
+  refiner->first.steps += STEPS_PER_MOVE * (long)followers->count;
 }
 
 /* Grows the part again, to learn its moves. */
@@ -106,11 +106,11 @@ typedef struct {
 } Attempt;
 
 static long refiner_steps(const Refiner *refiner) {
-  return refiner->first.part.steps + refiner->second.part.steps;
+  return refiner->first.steps + refiner->second.steps;
 }
 
 static ExtensionResult try_body(Attempt attempt, const PartialBody *partial) {
-  const Sample *sample = attempt.tester->part.sample;
+  const Sample *sample = attempt.tester->sample;
   const Rule *rule = &partial->draft.rule;
   size_t support = sample->keeps_every_part ? 0
                                             : cutoff_support(sample, &(Cutoff){.ceiling = NO_PRICE},
@@ -120,7 +120,7 @@ static ExtensionResult try_body(Attempt attempt, const PartialBody *partial) {
       tally.tp < support ? TOO_RARE : test_extension(attempt.tester, rule, support, &tally);
   if (measure != FLOUNDERING && !tally.tp && !tally.fp)
     return TOO_RARE;
-  bool adds_variables = attempt.depth && rule->variables > attempt.tester->part.width;
+  bool adds_variables = attempt.depth && rule->variables > attempt.tester->part->width;
   bool narrows = measure == MEASURED || (measure == FLOUNDERING && tally.tp && tally.tp >= support);
   if ((narrows || (measure == TOTAL && adds_variables)) && partial->ready &&
       partial_body_is_part(sample, partial)) {
@@ -134,14 +134,14 @@ static ExtensionResult try_body(Attempt attempt, const PartialBody *partial) {
 static void try_move(Attempt attempt, const PartialBody *partial, const Move *move);
 
 static void look_ahead(Attempt attempt, const PartialBody *parent, const PartialBody *child) {
-  const Sample *sample = attempt.tester->part.sample;
+  const Sample *sample = attempt.tester->sample;
   const Rule *rule = &child->draft.rule;
   if (rule->length >= sample->heads.items[child->head].max_body)
     return;
   if (!attempt.depth && child->listable == rule->length) {
     attempt.tester = &attempt.refiner->second;
-    part_bindings_load(&attempt.tester->part, child->head, rule, rule->length,
-                       attempt.job->refinements.parent->cover);
+    extension_tester_load(attempt.tester, 0, child->head, rule, rule->length,
+                          attempt.job->refinements.parent->cover, attempt.refiner->first.part);
   }
   follow(attempt.refiner, attempt.depth++, parent, child);
   VEC_EACH (move, attempt.refiner->moves[attempt.depth])
@@ -149,12 +149,12 @@ static void look_ahead(Attempt attempt, const PartialBody *parent, const Partial
 }
 
 static void try_move(Attempt attempt, const PartialBody *partial, const Move *move) {
-  const Sample *sample = attempt.tester->part.sample;
+  const Sample *sample = attempt.tester->sample;
   if (!partial_body_accepts(sample, partial, move) || run_stopped(sample->run))
     return;
   if (move_is_loose(sample->space, move)) {
-    assert(attempt.tester->part.length == partial->draft.rule.length);
-    best_cut_points(&attempt.tester->part, move, &attempt.refiner->cuts);
+    assert(attempt.tester->part->length == partial->draft.rule.length);
+    best_cut_points(attempt.tester->part, move, &attempt.refiner->cuts);
     VEC_EACH (cut, attempt.refiner->cuts)
       try_move(attempt, partial, cut);
     return;
@@ -178,12 +178,12 @@ static void refine_part(void *data, size_t index, size_t worker) {
   const Tuning *tuning = &sample->run->tuning;
   Refiner *refiner = &cache->refiners[worker];
   RefinementJob *job = &cache->jobs.items[index];
-  refiner->first.part.steps = refiner->second.part.steps = 0;
+  refiner->first.steps = refiner->second.steps = 0;
   PartialBody partial = rebuild(sample, refiner, job->refinements.parent);
-  part_bindings_load(&refiner->first.part, partial.head, &partial.draft.rule, partial.listable,
-                     job->refinements.parent->cover);
-  long budget = tuning->refining_job + cache->steps / tuning->refining_job_share +
-                4 * refiner->first.part.steps;
+  extension_tester_load(&refiner->first, 0, partial.head, &partial.draft.rule, partial.listable,
+                        job->refinements.parent->cover, NULL);
+  long budget =
+      tuning->refining_job + cache->steps / tuning->refining_job_share + 4 * refiner->first.steps;
   size_t *next = &job->refinements.moves_tried;
   for (; *next < refiner->moves->count && job->steps < budget && !run_stopped(sample->run);
        ++*next) {

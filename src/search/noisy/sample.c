@@ -134,7 +134,9 @@ static Grouping *grouping_new(Sample *sample, const Word *examples, VarSet varia
   size_t bits = sample->words * WORD_BITS, count = 0;
   Arena *arena = &sample->arena;
   Grouping *grouping = arena_allocate(arena, 1, sizeof *grouping);
-  *grouping = (Grouping){new_set(sample, sample->words), new_set(sample, sample->words),
+  *grouping = (Grouping){new_set(sample, sample->words),
+                         new_set(sample, sample->words),
+                         new_set(sample, sample->words),
                          arena_zeroed(arena, bits, sizeof(uint32_t)),
                          arena_zeroed(arena, bits, sizeof(uint32_t)),
                          arena_zeroed(arena, bits, sizeof(Word *))};
@@ -151,6 +153,8 @@ static Grouping *grouping_new(Sample *sample, const Word *examples, VarSet varia
     grouping->key_of[order[i]] = key;
     if (order[i] != key)
       bitset_add(grouping->shared, key);
+    if (order[i] >= sample->split * WORD_BITS)
+      bitset_add(grouping->with_negatives, key);
   }
   free(order);
   BITSET_EACH (shared, grouping->shared, sample->words)

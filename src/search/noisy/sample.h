@@ -14,6 +14,7 @@ enum { BIGGEST_JOIN = 10000 };
  * are by bit. */
 typedef struct {
   Word *keys, *shared;     /* the second are keys of groups with more than one example */
+  Word *with_negatives;    /* the keys of groups that have one */
   uint32_t *key_of, *next; /* `next` is 0 after a group's last */
   Word **members;          /* of a key's group, where that is so large that a set is quicker */
 } Grouping;
