@@ -65,6 +65,7 @@ static bool apply(const Subcommand *command, int code, lakatos_t *handle, Argume
   arguments->json |= !strcmp(option->name, "json");
   arguments->quiet |= !strcmp(option->name, "quiet");
   arguments->many_tasks |= !strcmp(option->name, "tasks");
+  arguments->limits_time |= !strcmp(option->name, "timeout");
   if (!strcmp(option->name, "report"))
     arguments->report = optarg;
   if (!strcmp(option->name, "dot"))

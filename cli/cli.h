@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
   bool json, help, quiet, verbose;
+  bool limits_time;
   char **operands;
   size_t operand_count;
   bool many_tasks;                   /* `learn` has several, or a list */
@@ -64,7 +65,7 @@ void print_zsh_completion(void);
 void print_fish_completion(void);
 
 bool is_popper(const Subcommand *command);
-/* Sets the defaults in which Popper differs from `learn`. */
+/* Sets Popper's default time limit, which a run need not use up. */
 void popper_defaults(lakatos_t *handle);
 /* As in Popper, a partial program or NO SOLUTION is a success; a stop before any rule is not. */
 bool popper_succeeded(const lakatos_result_t *result);

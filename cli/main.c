@@ -66,8 +66,6 @@ static int status_of_many(lakatos_t *handle, const lakatos_result_t *result) {
 
 static int perform(const Subcommand *command, int count, char **words, lakatos_t *handle) {
   Arguments arguments = {0};
-  if (is_popper(command))
-    popper_defaults(handle);
   if (!parse_arguments(command, count, words, handle, &arguments))
     return EXIT_BAD_INPUT;
   if (arguments.help) {
@@ -77,6 +75,8 @@ static int perform(const Subcommand *command, int count, char **words, lakatos_t
   if (arguments.ignored && !arguments.quiet)
     fprintf(stderr, "--%s is ignored, as is every option for Popper's own solvers\n",
             arguments.ignored);
+  if (is_popper(command) && !arguments.limits_time)
+    popper_defaults(handle);
   terminal_attach(handle, &arguments);
   lakatos_result_t *result =
       arguments.many_tasks ? lakatos_learn_many(handle, (const char *const *)arguments.operands,

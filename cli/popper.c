@@ -19,7 +19,10 @@ typedef struct {
 
 bool is_popper(const Subcommand *command) { return !strcmp(command->name, "popper"); }
 
-void popper_defaults(lakatos_t *handle) { lakatos_set(handle, "timeout", "3600"); }
+void popper_defaults(lakatos_t *handle) {
+  lakatos_set(handle, "timeout", "3600");
+  lakatos_set(handle, "end-early", "true");
+}
 
 bool popper_succeeded(const lakatos_result_t *result) {
   const char *status = lakatos_result_string(result, "status");

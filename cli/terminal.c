@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include <math.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -25,6 +26,20 @@ static void print_bar_of_tasks(const lakatos_progress_t *progress) {
           progress->tasks);
 }
 
+static void print_estimate(const lakatos_progress_t *progress) {
+  enum { MINUTE = 60, HOUR = 60 * MINUTE, MOST_HOURS = 99 };
+  if (isinf(progress->seconds_left)) {
+    fputs("  no proof can come", stderr);
+    return;
+  }
+  fprintf(stderr, "  proof %d%%, ", (int)(100 * progress->share_done));
+  int left = (int)fmin(ceil(progress->seconds_left), MOST_HOURS * HOUR);
+  if (left == MOST_HOURS * HOUR)
+    fprintf(stderr, "over %d hours left", MOST_HOURS);
+  else
+    fprintf(stderr, "%d:%02d:%02d left", left / HOUR, left % HOUR / MINUTE, left % MINUTE);
+}
+
 static void print_progress(const lakatos_progress_t *progress) {
   fprintf(stderr, "%.1f s", progress->seconds);
   if (progress->tasks)
@@ -33,6 +48,8 @@ static void print_progress(const lakatos_progress_t *progress) {
     fprintf(stderr, "  best cost %g", progress->best_cost);
   if (progress->best_cost >= 0 && progress->errors >= 0)
     fprintf(stderr, "  errors %ld  lower bound %g", progress->errors, progress->lower_bound);
+  if (progress->share_done >= 0)
+    print_estimate(progress);
 }
 
 static bool show_progress(void *data, const lakatos_progress_t *progress) {

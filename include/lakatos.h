@@ -78,6 +78,9 @@ typedef struct {
   double lower_bound;      /* proved so far */
   long errors;             /* training errors of the best program; negative for a table */
   long tasks, tasks_ended; /* of lakatos_learn_many(), which has no cost; otherwise 0 */
+  /* Rough estimates for the proof of the best program, negative while there are none. The time is
+   * infinite where no proof can come. */
+  double share_done, seconds_left;
 } lakatos_progress_t;
 /* Called about ten times a second. Returning false cancels the command. */
 typedef bool (*lakatos_progress_fn)(void *data, const lakatos_progress_t *progress);

@@ -103,7 +103,8 @@ class _Call(Generic[R]):
     def take_progress(self, _: None, pointer: Any) -> bool:
         now = pointer.contents
         best_cost = now.best_cost if now.best_cost >= 0 else None
-        self.events.put(Progress(now.seconds, best_cost, now.lower_bound, now.errors))
+        estimate = (now.share_done, now.seconds_left) if now.share_done >= 0 else ()
+        self.events.put(Progress(now.seconds, best_cost, now.lower_bound, now.errors, *estimate))
         return True
 
     def wait(self, worker: threading.Thread, progress: OnProgress | None) -> None:

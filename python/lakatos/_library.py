@@ -18,6 +18,8 @@ class Progress(ctypes.Structure):
         ("errors", c_long),
         ("tasks", c_long),
         ("tasks_ended", c_long),
+        ("share_done", c_double),
+        ("seconds_left", c_double),
     ]
 
 

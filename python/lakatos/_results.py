@@ -9,12 +9,18 @@ from typing import Any, NamedTuple
 
 
 class Progress(NamedTuple):
-    """The state of a search. `best_cost` is None until there is a program."""
+    """The state of a search. `best_cost` is None until there is a program.
+
+    `share_done` and `seconds_left` are rough estimates for its proof, and None while there are
+    none. The time is infinite where no proof can come.
+    """
 
     seconds: float
     best_cost: float | None
     lower_bound: float
     errors: int
+    share_done: float | None = None
+    seconds_left: float | None = None
 
 
 class Score(NamedTuple):

@@ -108,8 +108,10 @@ static void report_progress(Conversation *talk) {
 }
 
 static Conversation converse(const CommandCall *call) {
-  Conversation talk = {
-      .call = call, .status = -1, .started = clock_seconds(), .progress.best_cost = -1};
+  Conversation talk = {.call = call,
+                       .status = -1,
+                       .started = clock_seconds(),
+                       .progress = {.best_cost = -1, .share_done = -1, .seconds_left = -1}};
   if ((talk.channel = launch_worker(call->directory, &talk.outcome)) < 0)
     return talk;
   send_request(&talk);

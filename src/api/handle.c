@@ -9,7 +9,7 @@
 #include <math.h>
 #include <unistd.h>
 
-static const char DEFAULT_TIMEOUT[] = "60";
+static const char REPORT_TIMEOUT[] = "60";
 
 static const char *const STOP_NOTES[] = {
     [STOP_TIMEOUT] = "timeout: this is the best result so far; --timeout allows more time",
@@ -233,11 +233,11 @@ static void add_report(lakatos_t *handle, const lakatos_result_t *result, const 
   if (!(options->report || options->dot) || learned_nothing(handle, result))
     return;
   /* A short --timeout is meant for the search, and must not cost its report. */
-  bool is_short = options->timeout < strtod(DEFAULT_TIMEOUT, NULL);
+  bool is_short = options->timeout < strtod(REPORT_TIMEOUT, NULL);
   WorkOutcome report =
       call_worker(&(CommandCall){"report",
                                  {call->arguments[0], result->json, call->arguments[1]},
-                                 .timeout = is_short ? DEFAULT_TIMEOUT : NULL,
+                                 .timeout = is_short ? REPORT_TIMEOUT : NULL,
                                  .parts = handle->parts,
                                  .cancelled = &handle->cancelled,
                                  .directory = call->directory});
@@ -319,9 +319,7 @@ static lakatos_result_t *perform(lakatos_t *handle, CommandCall call, Reporting 
   perform(handle, (CommandCall){.command = #name, .arguments = {__VA_ARGS__}}, NO_REPORT)
 
 lakatos_result_t *lakatos_learn(lakatos_t *handle, const char *path) {
-  const char *timeout = handle->options.timeout > 0 ? NULL : DEFAULT_TIMEOUT;
-  CommandCall call = {.command = "learn", .arguments = {path}, .timeout = timeout};
-  return perform(handle, call, WITH_REPORT);
+  return perform(handle, (CommandCall){.command = "learn", .arguments = {path}}, WITH_REPORT);
 }
 
 /* Here `output` is a folder, which the worker fills. */

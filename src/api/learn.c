@@ -12,6 +12,8 @@
 #include "verify/implied_errors.h"
 #include "verify/scores.h"
 
+static const double DEFAULT_TIMEOUT = 60;
+
 /* Each target has two strata: its positives, and then its negatives. */
 static Examples *stratum_of(Task *task, size_t number) {
   Target *target = &task->targets.items[number / 2];
@@ -158,6 +160,10 @@ static void learn_task(Run *run, const char *path) {
 }
 
 void command_learn(Run *run, const char *const *arguments) {
+  if (run->options.timeout == 0) {
+    run_limit_time(run, DEFAULT_TIMEOUT);
+    run->options.end_early = true;
+  }
   (is_table_path(run, arguments[0]) ? table_learn : learn_task)(run, arguments[0]);
   if (run->options.stats && !run->error)
     note_stats(run);

@@ -80,6 +80,14 @@ static void add_cost(json_t *fields, const Search *search) {
   json_object_set_new(fields, "gap", json_figure(cost - bound));
 }
 
+/* JSON has no infinity, so the time is null where no proof can come. */
+static void add_estimate(json_t *fields, ProofEstimate estimate) {
+  if (estimate.share_done >= 0)
+    json_object_update_new(fields,
+                           json_pack("{sf so?}", "proof_share_done", estimate.share_done,
+                                     "proof_seconds_left", json_real(estimate.seconds_left)));
+}
+
 /* The other optimal programs are comments, so that the file still loads as one program. */
 static void write_ties(Text *text, const Search *search) {
   text_printf(text, "\n%% %s%zu optimal program%s\n", search->all_ties ? "" : "at least ",
@@ -162,6 +170,7 @@ void publish_solution(const Search *search) {
   json_t *fields = solution_fields(search, text.items, program_size(&best->program),
                                    program_json(search->task->terms, &best->program));
   add_cost(fields, search);
+  add_estimate(fields, search->run->estimate);
   if (lists_ties)
     add_ties(fields, search);
   if (search->cost.kind == COST_POSITIVE)

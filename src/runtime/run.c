@@ -30,7 +30,8 @@ void run_reset(Run *run) {
                .deadline = run->options.timeout > 0 ? run->options.timeout : INFINITY,
                .grace = WINDING_UP_SECONDS,
                .started = clock_seconds(),
-               .lock = PTHREAD_MUTEX_INITIALIZER};
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .estimate = NO_ESTIMATE};
 }
 
 void run_free(Run *run) {
@@ -153,6 +154,13 @@ void run_note(Run *run, const char *format, ...) {
   send_message(run, LAKATOS_NOTE, &text);
 }
 
+static void send_progress(const Run *run) {
+  lakatos_progress_t point = VEC_LAST(run->history);
+  point.share_done = run->estimate.share_done;
+  point.seconds_left = run->estimate.seconds_left;
+  channel_send(run->channel, SENT_PROGRESS, 0, &point, sizeof point);
+}
+
 void run_progress(Run *run, double best_cost, double lower_bound, long errors) {
   lakatos_progress_t point = {run_seconds(run), best_cost, lower_bound, .errors = errors};
   pthread_mutex_lock(&run->lock);
@@ -160,8 +168,17 @@ void run_progress(Run *run, double best_cost, double lower_bound, long errors) {
   if (!last || last->best_cost != best_cost || last->lower_bound != lower_bound ||
       last->errors != errors) {
     VEC_PUSH(run->history, point);
-    channel_send(run->channel, SENT_PROGRESS, 0, &point, sizeof point);
+    send_progress(run);
   }
+  pthread_mutex_unlock(&run->lock);
+}
+
+void run_estimate(Run *run, ProofEstimate estimate) {
+  pthread_mutex_lock(&run->lock);
+  bool changed = estimate.seconds_left != run->estimate.seconds_left;
+  run->estimate = estimate;
+  if (changed && run->history.count)
+    send_progress(run);
   pthread_mutex_unlock(&run->lock);
 }
 

@@ -37,6 +37,12 @@ typedef struct {
 #include "runtime/stats.def"
 } Stats;
 
+/* As in lakatos_progress_t. */
+typedef struct {
+  double share_done, seconds_left;
+} ProofEstimate;
+#define NO_ESTIMATE ((ProofEstimate){-1, -1})
+
 typedef struct Run {
   Options options; /* with `threads` resolved to a count */
   Tuning tuning;
@@ -58,6 +64,7 @@ typedef struct Run {
   lakatos_error_t error;
   char *error_message;
   VEC(lakatos_progress_t) history;
+  ProofEstimate estimate;
   Result result;
 } Run;
 
@@ -94,6 +101,7 @@ PRINTF_LIKE(2) void run_warn(Run *run, const char *format, ...);
 PRINTF_LIKE(2) void run_note(Run *run, const char *format, ...);
 
 void run_progress(Run *run, double best_cost, double lower_bound, long errors);
+void run_estimate(Run *run, ProofEstimate estimate);
 /* Replaces the run's result, and takes ownership. A "status" field that is JSON null stands for
  * "unfinished", and becomes the stop_status() if the result is returned as it is. */
 void run_publish(Run *run, Result result);

@@ -101,6 +101,7 @@ static void pass_on(Run *run, RunningTrial *running, const Message *message) {
   else if (message->kind == SENT_PROGRESS && trial->publishes) {
     const lakatos_progress_t *point = (const lakatos_progress_t *)message->bytes;
     run_progress(run, point->best_cost, point->lower_bound, point->errors);
+    run_estimate(run, (ProofEstimate){point->share_done, point->seconds_left});
   } else if (message->kind == SENT_RESULT && trial->publishes)
     run_publish(run, (Result){duplicate_string(trial->outcome.next_text),
                               allocated(json_loads(message->bytes, JSON_ALLOW_NUL, NULL)),

@@ -1,6 +1,7 @@
 #include "search/per_target.h"
 
 #include "search/flat/flat.h"
+#include "search/proof_estimate.h"
 #include "search/recursive/recursive.h"
 
 typedef struct {
@@ -52,6 +53,13 @@ static long take_turn(Strategy *strategy) {
   return steps;
 }
 
+static double work_left(const Strategy *strategy) {
+  double left = 0;
+  VEC_EACH (own, *(const PerTarget *)strategy->state)
+    left += estimate_work_left(&own->scheduler);
+  return left;
+}
+
 static void state_limits(Strategy *strategy) {
   VEC_EACH (own, *(PerTarget *)strategy->state)
     scheduler_state_limits(&own->scheduler);
@@ -93,8 +101,9 @@ bool per_target_add(Scheduler *scheduler) {
     start_target(&all->items[i], whole, i, scheduler->space);
   offer_together(all);
   /* Each target's scheduler checks the features again, for its own strategies. */
-  scheduler_add(scheduler, (Strategy){"the targets apart", scheduler->subspaces,
-                                      scheduler->subspaces, scheduler->features, .state = all,
-                                      review, take_turn, state_limits, .release = release});
+  scheduler_add(scheduler,
+                (Strategy){"the targets apart", scheduler->subspaces, scheduler->subspaces,
+                           scheduler->features, .state = all, review, take_turn, state_limits,
+                           .release = release, .work_left = work_left});
   return true;
 }

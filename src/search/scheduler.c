@@ -2,7 +2,9 @@
 
 #include "eval/mode_revision.h"
 #include "search/confirm.h"
+#include "search/early_end.h"
 #include "search/joint_constraints.h"
+#include "search/proof_estimate.h"
 
 Scheduler scheduler_new(Search *search, const Space *space) {
   return (Scheduler){search, space, task_subspaces(search->task),
@@ -39,11 +41,10 @@ static const Strategy *leader_of(const Scheduler *scheduler, const Strategy *str
   return NULL;
 }
 
-/* Only a strategy that covers every feature of the task has a say. */
 static Price subspace_bound(const Scheduler *scheduler, Subspaces subspace) {
   Price bound = 0;
   VEC_EACH (each, scheduler->strategies)
-    if ((*each)->proves & subspace && !(scheduler->features & ~(*each)->features))
+    if (scheduler_trusts(scheduler, *each, subspace))
       bound = MAX(bound, (*each)->bound);
   return bound;
 }
@@ -88,6 +89,7 @@ Strategy *scheduler_review(Scheduler *scheduler) {
     const Strategy *leader = leader_of(scheduler, *each);
     (*each)->review(*each, leader);
     assert((*each)->weight >= 0 && (*each)->bound >= 0);
+    estimate_note_depth(*each, scheduler->search);
     if (leader && !(*each)->assists)
       (*each)->weight = 0;
   }
@@ -101,11 +103,13 @@ long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy) {
   double start = run_seconds(search->run);
   long background = database_work(search->database);
   Price before = search->price;
+  search->run->last_driver = NULL;
   long steps = strategy->take_turn(strategy);
   assert(steps >= 0);
   long work = 1 + steps + database_work(search->database) - background;
   strategy->work += work;
   scheduler->work += work;
+  estimate_note_turn(strategy, search->run);
   if (search->price < before)
     scheduler->work_at_best = scheduler->work;
   strategy->seconds += run_seconds(search->run) - start;
@@ -143,11 +147,13 @@ static void explain_missing_proof(const Scheduler *scheduler) {
 
 void scheduler_run(Scheduler *scheduler) {
   Search *search = scheduler->search;
+  ProofWatch watch = proof_watch_new(scheduler);
   /* A turn that was cut short may have left out anything, so nothing is read after a stop. */
   while (!run_stopped(search->run) && !search->must_restart) {
     Strategy *due = scheduler_review(scheduler);
     search_bound(search, scheduler->bound);
-    if (!due)
+    search->ended_early = due && proof_watch_gives_up(&watch);
+    if (!due || search->ended_early)
       break;
     scheduler_give_turn(scheduler, due);
     if (database_check_modes_early(search->database) ||
@@ -158,9 +164,11 @@ void scheduler_run(Scheduler *scheduler) {
     return;
   bool unfit = search->cost.kind == COST_FIT && confusion_errors(search->best.score);
   search->status = scheduler->open ? HEURISTIC : unfit ? NO_SOLUTION : OPTIMAL;
+  if (!search->ended_early)
+    run_estimate(search->run, NO_ESTIMATE);
   if (!scheduler->open)
     scheduler_state_limits(scheduler);
-  else if (search->run->options.search != SEARCH_HEURISTIC)
+  else if (search->run->options.search != SEARCH_HEURISTIC && !search->ended_early)
     explain_missing_proof(scheduler);
   if (search->status == OPTIMAL && search->run->options.all_opt && search_needs_no_branch(search))
     list_ties(scheduler);

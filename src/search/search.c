@@ -12,6 +12,7 @@
 #include "search/cheap_first.h"
 #include "search/confirm.h"
 #include "search/counterexamples.h"
+#include "search/early_end.h"
 #include "search/flat/fewer_variables.h"
 #include "search/flat/flat.h"
 #include "search/functional.h"
@@ -319,6 +320,8 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   search_doubt_target_callers(search);
   search_confirm(search);
   report(search);
+  if (search->ended_early && search->status == HEURISTIC)
+    note_early_end(search);
 }
 
 void search_free(Search *search) {

@@ -31,6 +31,7 @@ typedef struct Search {
   Price price;       /* of `best`; NO_PRICE before the first offer */
   Price lower_bound; /* on the price; that of a program that fits is its size */
   SearchStatus status;
+  bool ended_early;   /* the last scheduler gave up a proof that was out of reach */
   bool checked;       /* `best` has been through the checker */
   VEC(Solution) ties; /* with --all-opt, the other optimal programs */
   bool all_ties;      /* there are no more */

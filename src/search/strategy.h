@@ -21,6 +21,15 @@ typedef enum {
 } Stage;
 enum { STAGES = STAGE_INVENTION - STAGE_CHEAP_PREDICATES + 1 };
 
+/* What the scheduler has seen of a strategy's deepening (search/proof_estimate.h). */
+typedef struct {
+  Price depth, depths_left;
+  long started, next_measurement; /* in the strategy's work, as is */
+  double tree_end;                /* the likely end of the tree in hand */
+  long earlier_trees, previous;   /* the work of this depth before that tree; of the last depth */
+  double growth;                  /* from the depth before that one to it; 0 if unknown */
+} DepthRecord;
+
 typedef struct Strategy Strategy;
 
 struct Strategy {
@@ -41,6 +50,8 @@ struct Strategy {
   Subspaces (*list_ties)(Strategy *strategy); /* returns those where it listed every tie */
   void (*release)(void *state);
   Stage stage;
+  /* Only for a strategy that runs schedulers of its own: the steps until its proof. */
+  double (*work_left)(const Strategy *strategy);
 
   double weight; /* its share of its stage's work; 0 while it has nothing to do */
   Price bound;   /* a program that beats the search's best costs at least this */
@@ -52,6 +63,7 @@ struct Strategy {
 
   long work;      /* the scheduler's count, */
   double seconds; /* and the time that this took, for --stats only */
+  DepthRecord record;
 };
 
 #endif

@@ -35,8 +35,11 @@ static void publish_summary(const Batch *batch) {
                                    (json_int_t)left, "seconds", run_seconds(batch->run)));
   bool succeeded = (size_t)field_integer(summary, "succeeded") == batch->paths.count;
   run_publish(batch->run, (Result){duplicate_string(""), json_incref(summary), succeeded});
-  lakatos_progress_t progress = {
-      .best_cost = -1, .tasks = (long)batch->paths.count, .tasks_ended = (long)batch->ended};
+  lakatos_progress_t progress = {.best_cost = -1,
+                                 .tasks = (long)batch->paths.count,
+                                 .tasks_ended = (long)batch->ended,
+                                 .share_done = -1,
+                                 .seconds_left = -1};
   run_send(batch->run, SENT_PROGRESS, 0, &progress, sizeof progress);
 }
 
