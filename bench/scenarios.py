@@ -84,6 +84,7 @@ SCENARIOS = [
     growing("learn/flat/examples", 1000, tasks.flat, LEARN),
     growing("learn/flat/facts", 5000, tasks.flat, LEARN),
     growing("learn/flat/predicates", 5, tasks.flat, LEARN),
+    growing("learn/separate/targets", 40, tasks.separate, LEARN),
     growing("learn/derived/examples", 1000, tasks.derived, LEARN),
     growing("learn/aleph/examples", 1000, tasks.aleph, LEARN),
     growing("learn/graph/examples", 100, tasks.graph, LEARN),

@@ -74,6 +74,20 @@ def flat(folder: Path, chance: Random, examples: int = 1000, facts: int = 0,
     return _scenes(chance, examples, facts, predicates, noise).write(folder)
 
 
+def separate(folder: Path, chance: Random, targets: int) -> Path:
+    """Each target holds where one of ten properties does."""
+    task = Task([f"t{target}(A) :- a{target % 10}(A)." for target in range(targets)], [])
+    held = [chance.sample(range(30), 15) for _ in range(10)]
+    for kind, things in enumerate(held):
+        task.declare(f"a{kind}", "thing")
+        task.facts[f"a{kind}"] = [f"e{thing}" for thing in things]
+    for target in range(targets):
+        task.declare(f"t{target}", "thing", role="head")
+        task.examples += [(thing in held[target % 10], f"t{target}(e{thing})")
+                          for thing in range(30)]
+    return task.write(folder)
+
+
 def derived(folder: Path, chance: Random, examples: int) -> Path:
     """The same scenes, with the properties defined by rules with control constructs."""
     task = _scenes(chance, examples, 0, 5, 0)

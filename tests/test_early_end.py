@@ -4,7 +4,8 @@ import random
 
 from support.product import InFolder, lakatos
 
-IMPATIENT = ("--noisy", "--threads=1", "--tune=least_patience=100000000,patience=1")
+IMPATIENT = ("--noisy", "--threads=1",
+             "--tune=least_patience=100000000,patience=1,lasting_body_growth=90")
 NOTE = "ended early: the program has stopped improving, and a proof would take"
 
 
@@ -17,7 +18,7 @@ def hopeless(targets=("f",)):
     bk = "".join(f"good({thing}).\n" for thing in things if thing % 2)
     bk += "".join(f"r{link}({thing},{chance.choice(things)}).\n"
                   for link in links for thing in things for _ in range(chance.randrange(4)))
-    exs = "".join(f"{'pos' if thing % 2 != (chance.random() < 0.2) else 'neg'}({target}({thing})).\n"
+    exs = "".join(f"{'pos' if thing % 2 != (chance.random() < .2) else 'neg'}({target}({thing})).\n"
                   for target in targets for thing in things)
     return {"bias": bias, "bk": bk, "exs": exs}
 
