@@ -9,7 +9,8 @@
 #include <math.h>
 #include <unistd.h>
 
-static const char REPORT_TIMEOUT[] = "60";
+/* For the workers that follow a search: its report, and a second check. */
+static const char FOLLOW_UP_TIMEOUT[] = "60";
 
 static const char *const STOP_NOTES[] = {
     [STOP_TIMEOUT] = "timeout: this is the best result so far; --timeout allows more time",
@@ -233,11 +234,11 @@ static void add_report(lakatos_t *handle, const lakatos_result_t *result, const 
   if (!(options->report || options->dot) || learned_nothing(handle, result))
     return;
   /* A short --timeout is meant for the search, and must not cost its report. */
-  bool is_short = options->timeout < strtod(REPORT_TIMEOUT, NULL);
+  bool is_short = options->timeout < strtod(FOLLOW_UP_TIMEOUT, NULL);
   WorkOutcome report =
       call_worker(&(CommandCall){"report",
                                  {call->arguments[0], result->json, call->arguments[1]},
-                                 .timeout = is_short ? REPORT_TIMEOUT : NULL,
+                                 .timeout = is_short ? FOLLOW_UP_TIMEOUT : NULL,
                                  .parts = handle->parts,
                                  .cancelled = &handle->cancelled,
                                  .directory = call->directory});
@@ -264,7 +265,7 @@ static void recheck(lakatos_t *handle, const CommandCall *learned) {
   WorkOutcome checked =
       call_worker(&(CommandCall){"recheck",
                                  {learned->arguments[0], json},
-                                 .timeout = DEFAULT_TIMEOUT,
+                                 .timeout = FOLLOW_UP_TIMEOUT,
                                  .parts = handle->parts,
                                  .callbacks = {.on_message = learned->callbacks.on_message,
                                                .message_data = learned->callbacks.message_data},
