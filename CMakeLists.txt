@@ -92,8 +92,20 @@ set_target_properties(lakatos_shared PROPERTIES OUTPUT_NAME lakatos EXPORT_NAME 
 
 # The command line has its own copy of the engine, and forks its worker itself.
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
-add_executable(lakatos ${CLI_SOURCES})
-target_link_libraries(lakatos PRIVATE lakatos_core)
+list(FILTER CLI_SOURCES EXCLUDE REGEX "/one_process.c$")
+add_library(lakatos_cli OBJECT ${CLI_SOURCES})
+target_link_libraries(lakatos_cli PUBLIC lakatos_core)
+add_executable(lakatos cli/one_process.c)
+target_link_libraries(lakatos PRIVATE lakatos_cli)
+
+# The same with MPI, wherever that is installed. Nothing else links it.
+find_package(MPI COMPONENTS C)
+if(MPI_C_FOUND)
+  file(GLOB MPI_SOURCES CONFIGURE_DEPENDS mpi/*.c)
+  add_executable(lakatos-mpi ${MPI_SOURCES})
+  target_include_directories(lakatos-mpi PRIVATE cli)
+  target_link_libraries(lakatos-mpi PRIVATE lakatos_cli MPI::MPI_C)
+endif()
 
 foreach(name calls endurance)
   add_executable(bench_${name} EXCLUDE_FROM_ALL bench/${name}.c)

@@ -72,6 +72,9 @@ bool popper_succeeded(const lakatos_result_t *result);
 /* Prints what `learn` found as Popper's result block. */
 void print_as_popper(const lakatos_result_t *result);
 
+/* Comes first. In lakatos-mpi it forks, and only the process that runs the command returns. */
+void start_ranks(void);
+
 /* Sends messages and progress to stderr, streamed output to stdout, and Ctrl-C to the handle. */
 void terminal_attach(lakatos_t *handle, const Arguments *arguments);
 void terminal_clear_progress(void);

@@ -127,6 +127,7 @@ static void fit_address_space(void) {
 }
 
 int main(int count, char **words) {
+  start_ranks();
   fit_address_space();
   lakatos_t *handle = lakatos_new();
   if (!handle) {

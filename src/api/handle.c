@@ -203,13 +203,15 @@ static bool learned_nothing(const lakatos_t *handle, const lakatos_result_t *res
 }
 
 static bool check_outputs(lakatos_t *handle, int directory) {
-  const char *paths[] = {handle->options.output, handle->options.report, handle->options.dot};
+  const Options *options = &handle->options;
+  const char *paths[] = {options->output, options->report, options->dot, options->checkpoint};
   for (size_t i = 0; i < COUNT_OF(paths); i++)
-    if (outputs_collide(directory, paths[i], paths[(i + 1) % COUNT_OF(paths)])) {
-      outcome_fail(&handle->last, LAKATOS_BAD_USAGE, "two outputs would both be written to %s",
-                   paths[i]);
-      return false;
-    }
+    for (size_t other = 0; other < i; other++)
+      if (outputs_collide(directory, paths[i], paths[other])) {
+        outcome_fail(&handle->last, LAKATOS_BAD_USAGE, "two outputs would both be written to %s",
+                     paths[other]);
+        return false;
+      }
   return true;
 }
 

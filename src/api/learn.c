@@ -1,12 +1,14 @@
 /* lakatos learn, on a task; table_learn.c has tables. */
 #include "api/commands.h"
 
+#include "api/checkpoint.h"
 #include "bias/bias.h"
 #include "explain/diagnosis.h"
 #include "model/table_commands.h"
 #include "report/part_result.h"
 #include "report/solution.h"
 #include "rewrite/compress/compress.h"
+#include "runtime/sharing.h"
 #include "verify/checker.h"
 #include "verify/folds.h"
 #include "verify/implied_errors.h"
@@ -111,7 +113,10 @@ static void learn_with_folds(Run *run, Task *task, const char *path) {
 }
 
 static void on_better_program(const Search *search) {
+  if (checkpoint_is_ahead(search))
+    return;
   publish_solution(search);
+  checkpoint_keep_result(search);
   reserve_for_diagnosis(search);
 }
 
@@ -138,32 +143,41 @@ static void warn_of_constraints_across_rules(const Search *search) {
              task->bias->path, line);
 }
 
+static void learn_rules(Task *task, const char *path) {
+  Search search;
+  search_run(&search, task, on_better_program);
+  if (!sharing_end(task->run) || checkpoint_is_ahead(&search))
+    return;
+  warn_past_max_clauses(&search);
+  warn_of_constraints_across_rules(&search);
+  diagnose(&search, path);
+}
+
 static void learn_task(Run *run, const char *path) {
   publish_nothing(run);
   Task *task = task_read(run, path);
   RUN_TIME(run, load, 0);
-  Search search;
-  if (task)
-    task->ends_with_proof = !run->options.compress;
-  if (task && run->options.folds)
+  if (!task || !checkpoint_resume(run))
+    return;
+  task->ends_with_proof = !run->options.compress;
+  if (run->options.folds)
     learn_with_folds(run, task, path);
-  else if (task && run->options.model > SHAPE_RULES)
+  else if (run->options.model <= SHAPE_RULES)
+    learn_rules(task, path);
+  else if (sharing_end(run))
     part_learn(task, publish_part_result);
-  else if (task) {
-    search_run(&search, task, on_better_program);
-    warn_past_max_clauses(&search);
-    warn_of_constraints_across_rules(&search);
-    diagnose(&search, path);
-  }
-  if (task && run->options.compress && !run->error)
+  if (sharing_end(run) && run->options.compress && !run->error)
     compress_result(task);
 }
 
 void command_learn(Run *run, const char *const *arguments) {
   if (run->options.timeout == 0) {
     run_limit_time(run, DEFAULT_TIMEOUT);
-    run->options.end_early = true;
+    run->options.end_early |= !run->options.checkpoint;
   }
+  run->options.end_early &= !run->follows;
+  if (!checkpoint_open(run, arguments[0]))
+    return;
   (is_table_path(run, arguments[0]) ? table_learn : learn_task)(run, arguments[0]);
   if (run->options.stats && !run->error)
     note_stats(run);

@@ -5,6 +5,7 @@
 #include "api/conversation.h"
 #include "api/warm_start.h"
 #include "runtime/file.h"
+#include "runtime/processes.h"
 #include "runtime/worker.h"
 #include "source/database/relational.h"
 
@@ -50,6 +51,8 @@ static void take_part(Request *request, const Message *message) {
 
 static void perform_command(Run *run, void *data) {
   const Request *request = data;
+  if (run->follows && strcmp(request->command, "learn") != 0)
+    return;
   if (strcmp(request->command, "recheck") != 0)
     warn_of_unread_options(run, request->command, request->arguments[0]);
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
@@ -60,10 +63,18 @@ static void perform_command(Run *run, void *data) {
 
 static void perform_batch(Run *run, void *data) {
   Batch *batch = &((Request *)data)->batch;
-  if (batch_start(batch, run)) {
-    batch_learn_in_parallel(batch);
-    batch_finish(batch);
-  }
+  if (!batch_start(batch, run))
+    return;
+  (run->follows ? batch_learn_for_rank_0 : batch_learn_in_parallel)(batch);
+  batch_finish(batch);
+}
+
+/* By default a rank has its share of its machine. */
+static void take_share_of_machine(Options *options) {
+  if (!options->threads)
+    options->threads = this_rank.threads;
+  if (!options->memory && this_rank.neighbours > 1)
+    options->memory = MAX(1, (long)(default_memory_limit() / (double)this_rank.neighbours) >> 20);
 }
 
 void serve_request(int channel) {
@@ -73,6 +84,7 @@ void serve_request(int channel) {
     if (!channel_receive(channel, &message))
       out_of_memory(); /* or else the host is gone, and the reason does not matter */
   file_keep_directory();
+  take_share_of_machine(&request.options);
   bool is_batch = !strcmp(request.command, "learn_many");
   /* Those limits are each task's, which takes them from the settings. */
   if (is_batch)
@@ -83,5 +95,6 @@ void serve_request(int channel) {
   run->host = request.host == getppid() ? 0 : request.host;
   run->channel = channel;
   run->stop = request.stop;
+  run->follows = this_rank.number;
   worker_run(run, is_batch ? perform_batch : perform_command, &request);
 }

@@ -12,6 +12,7 @@
 #include "model/score/table_score.h"
 #include "model/tree/table_tree.h"
 #include "rewrite/compress/compress.h"
+#include "runtime/sharing.h"
 #include "verify/folds.h"
 #include "verify/scores.h"
 
@@ -158,6 +159,7 @@ void table_learn(Run *run, const char *path) {
       !check_fold_count(run, dataset.table->path, dataset.table->rows, "rows"))
     return;
   RUN_TIME(run, load, 0);
+  sharing_start(run, NULL);
   FittedModel whole = {0};
   const json_t *scores = fit_rows(run, &whole, &dataset, dataset.labelled, NULL);
   if (!scores)

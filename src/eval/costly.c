@@ -4,6 +4,7 @@
 
 #include "eval/predicate_times.h"
 #include "logic/write.h"
+#include "runtime/sharing.h"
 
 /* A call may also be slow in few inferences, as one that waits. */
 static double inferences_per_call(const Predicate *predicate) {
@@ -24,11 +25,16 @@ bool database_defer_costly(Database *database) {
   double allowed =
       MAX((double)tuning->cheap_inferences,
           (double)tuning->inferences_per_second * run_seconds_left(task->run) / examples);
+  VEC(bool) costly = {0};
+  VEC_EACH (each, database->predicates)
+    VEC_PUSH(costly, !(*each)->signature.in_head && !(*each)->signature.facts &&
+                         inferences_per_call(*each) > allowed);
+  share_decision(task->run, costly.items, costly.count * sizeof *costly.items);
   Text *names = &database->deferred;
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;
     Signature *signature = &predicate->signature;
-    if (signature->in_head || signature->facts || inferences_per_call(predicate) <= allowed)
+    if (!costly.items[predicate->id])
       continue;
     FactTable none = {.name = signature->name, .arity = signature->arity};
     signature->facts = arena_copy(&database->arena, &none, 1, sizeof none);
@@ -39,5 +45,6 @@ bool database_defer_costly(Database *database) {
     text_add(names, names->count ? ", " : "");
     write_indicator(names, task->terms, signature->name, signature->arity);
   }
+  VEC_FREE(costly);
   return names->count;
 }

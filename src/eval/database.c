@@ -1,5 +1,6 @@
 #include "eval/database.h"
 
+#include "eval/shared_calls.h"
 #include "prolog/fast/interpreter.h"
 
 Predicate *predicate_new(Database *database, const Signature *signature) {
@@ -74,6 +75,7 @@ void database_free(Database *database) {
     predicate_free(database->any_goal);
   VEC_FREE(database->predicates);
   interpreter_free(database->interpreter);
+  shared_calls_free(database->shared_calls);
   VEC_FREE(database->deferred);
   VEC_EACH (failed, database->failed_calls)
     free(failed->message);

@@ -9,6 +9,7 @@ typedef struct {
   char *message;
 } CallProblem;
 
+/* A flag that a turn of a search may set must be in lasting_notes() (search/shared_turns.c). */
 struct Database {
   Task *task;
   Terms *terms;
@@ -27,7 +28,8 @@ struct Database {
   size_t modest_symbols; /* huge_values.h; 0 once the limits are the usual ones */
   atomic_bool postponed_a_call;
   struct Interpreter *interpreter;
-  Predicate *any_goal; /* passing.h */
+  struct SharedCalls *shared_calls; /* NULL until processes share the search */
+  Predicate *any_goal;              /* passing.h */
   /* Its answers have depended on the order of the rules that it was passed. */
   _Atomic(const struct HigherOrderForm *) saw_order;
   atomic_long work;

@@ -1,7 +1,7 @@
 /* The remembered calls of one computed predicate. A call is its exact arguments, since a predicate
  * with a cut may answer differently in each mode. Reading takes no lock, so growing keeps the old
  * table for its readers. */
-#include "eval/database.h"
+#include "eval/shared_calls.h"
 
 /* Storing a call takes about so many nanoseconds, and so many more for each row. */
 enum { FIRST_SLOTS = 16, ENTRY_WORK = 300, ROW_WORK = 100 };
@@ -65,48 +65,56 @@ void memo_forget_unfinished(Database *database, Predicate *predicate) {
   copy_table(database, predicate->memo, predicate->signature.arity, false);
 }
 
-static MemoEntry *entry_new(Database *database, const Term *args, const FactTable *found,
-                            CallEnd end) {
-  size_t arity = found->arity;
-  MemoEntry *entry = arena_allocate(&database->arena, 1,
-                                    sizeof *entry + (arity + found->cells.count) * sizeof(Term));
-  entry->answers = (Answers){entry->args + arity, (uint32_t)found->count,
-                             .threw = end == CALL_THREW, .unfinished = end == CALL_EXCEEDED};
+static MemoEntry *entry_new(Database *database, const NewCall *call, const Term *cells) {
+  size_t arity = call->predicate->signature.arity, count = arity * call->rows;
+  bool threw = call->end == CALL_THREW;
+  MemoEntry *entry =
+      arena_allocate(&database->arena, 1, sizeof *entry + (arity + count) * sizeof(Term));
+  entry->answers = (Answers){entry->args + arity, (uint32_t)call->rows, .threw = threw,
+                             .unfinished = call->end == CALL_EXCEEDED};
   for (size_t i = 0; i < arity; i++)
-    entry->answers.unfinished |= term_is_open(entry->args[i] = args[i]) && end == CALL_THREW;
-  for (size_t i = 0; i < found->cells.count; i++)
-    entry->answers.open |= term_is_open(entry->args[arity + i] = found->cells.items[i]);
+    entry->answers.unfinished |= term_is_open(entry->args[i] = call->args[i]) && threw;
+  for (size_t i = 0; i < count; i++)
+    entry->answers.open |= term_is_open(entry->args[arity + i] = cells[i]);
   return entry;
 }
 
 /* Two threads may both ask; the first answer stays. */
-static __attribute__((noinline)) Answers miss(const Call *call) {
-  Database *database = call->database;
-  const Predicate *predicate = call->predicate;
-  const Term *args = call->args;
-  if (run_stopped(database->task->run))
-    return (Answers){.unfinished = true};
+Answers memo_add(Database *database, NewCall call, const Term *cells) {
+  const Predicate *predicate = call.predicate;
   Memo *memo = predicate->memo;
   size_t arity = predicate->signature.arity;
-  FactTable found = {.name = predicate->signature.name, .arity = (uint32_t)arity};
-  long work = ENTRY_WORK;
-  CallEnd end = predicate->relation->compute(call, &found, &work);
   uint32_t slot;
   pthread_mutex_lock(&database->lock);
   MemoSlots *table = memo->table;
-  MemoEntry *entry = find(table, args, arity, &slot);
+  MemoEntry *entry = find(table, call.args, arity, &slot);
   if (!entry) {
-    table->slots[slot] = entry = entry_new(database, args, &found, end);
-    work += ROW_WORK * (long)found.count;
-    database->work += work;
-    predicate->base->cost.work += work;
+    table->slots[slot] = entry = entry_new(database, &call, cells);
+    database->work += call.work;
+    predicate->base->cost.work += call.work;
     predicate->base->cost.remembered++;
+    call.args = entry->args;
+    if (database->shared_calls && database->shared_calls->is_recording)
+      VEC_PUSH(database->shared_calls->recorded, call);
     if (++memo->count > table->mask / 2)
       copy_table(database, memo, arity, true);
   }
   pthread_mutex_unlock(&database->lock);
-  VEC_FREE(found.cells);
   return entry->answers;
+}
+
+static __attribute__((noinline)) Answers miss(const Call *call) {
+  const Predicate *predicate = call->predicate;
+  if (run_stopped(call->database->task->run))
+    return (Answers){.unfinished = true};
+  FactTable found = {.name = predicate->signature.name, .arity = predicate->signature.arity};
+  long work = ENTRY_WORK;
+  CallEnd end = predicate->relation->compute(call, &found, &work);
+  work += ROW_WORK * (long)found.count;
+  Answers answers = memo_add(
+      call->database, (NewCall){predicate, call->args, found.count, end, work}, found.cells.items);
+  VEC_FREE(found.cells);
+  return answers;
 }
 
 Answers memo_answer(const Call *call) {

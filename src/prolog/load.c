@@ -40,8 +40,10 @@ foreign_t engine_file_source(term_t file, term_t source) {
 foreign_t engine_may_read(term_t file) {
   const Prolog *prolog = engine_current();
   char path[PATH_MAX];
-  return !prolog || !prolog->run || !realpath(prolog_text(file), path) ||
-         file_check_input(prolog->run, path);
+  if (!prolog || !prolog->run || !realpath(prolog_text(file), path))
+    return true;
+  file_digest_input(prolog->run, path);
+  return file_check_input(prolog->run, path);
 }
 
 /* Reports a list of problem(Fatal, File, Line, Text). */

@@ -26,6 +26,7 @@ typedef enum {
   SENT_TEXT,     /* nothing; the text of the next result */
   SENT_RESULT,   /* whether it succeeded; its fields as JSON */
   SENT_ERROR,    /* a lakatos_error_t; the message */
+  SENT_RANKS,    /* a RankMessage, between a rank's command and its relay (ranks.h) */
   SENT_END       /* the worker's status, as wait() gives it */
 } MessageKind;
 

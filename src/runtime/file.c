@@ -1,10 +1,14 @@
 #include "runtime/file.h"
 
+#include "base/hash.h"
+#include "runtime/ranks.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <locale.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -73,8 +77,10 @@ static bool is_same_file(const Run *run, const char *path, const char *other) {
 
 bool file_check_input(Run *run, const char *path) {
   log_input(path);
-  const char *outputs[][2] = {
-      {"output", run->options.output}, {"report", run->options.report}, {"dot", run->options.dot}};
+  const char *outputs[][2] = {{"output", run->options.output},
+                              {"report", run->options.report},
+                              {"dot", run->options.dot},
+                              {"checkpoint", run->options.checkpoint}};
   for (size_t i = 0; i < COUNT_OF(outputs); i++)
     if (outputs[i][1] && strcmp(outputs[i][1], "-") != 0 && is_same_file(run, outputs[i][1], path))
       return run_fail(run, LAKATOS_BAD_USAGE, "--%s %s would replace the input %s", outputs[i][0],
@@ -193,6 +199,26 @@ static void mend_line_ends(char *text) {
       *text = '\n';
 }
 
+/* The name counts and the folder does not, so that a task may be moved. */
+static void add_to_digest(Run *run, const char *path, const void *bytes, size_t length) {
+  const char *name = basename(path);
+  run->input_digest += hash_step(hash_bytes(name, strlen(name)), hash_bytes(bytes, length));
+}
+
+void file_digest_input(Run *run, const char *path) {
+  struct stat about;
+  if ((!run->options.checkpoint && this_rank.link < 0) || stat(path, &about) ||
+      !S_ISREG(about.st_mode))
+    return;
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  void *bytes = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  close(descriptor);
+  if (bytes != MAP_FAILED) {
+    add_to_digest(run, path, bytes, (size_t)about.st_size);
+    munmap(bytes, (size_t)about.st_size);
+  }
+}
+
 bool file_read(Run *run, const char *path, Text *contents) {
   FILE *stream = file_open(run, path);
   if (!stream)
@@ -204,8 +230,10 @@ bool file_read(Run *run, const char *path, Text *contents) {
     contents->count -= mark;
     memmove(contents->items + start, contents->items + start + mark, contents->count - start + 1);
   }
-  if (read)
+  if (read) {
     mend_line_ends(contents->items + start);
+    add_to_digest(run, path, contents->items + start, contents->count - start);
+  }
   return read;
 }
 
@@ -256,6 +284,8 @@ bool check_program_text(Run *run, const char *path, const Text *text, long deepe
 }
 
 void file_write(Run *run, const char *path, const char *bytes, size_t length) {
+  if (run->follows)
+    return;
   Text message = {0};
   text_append(&message, path, strlen(path) + 1);
   text_append(&message, bytes, length);

@@ -38,6 +38,9 @@ bool has_output_file(const Run *run);
 /* Refuses to go on if an output option names this input. Opening a file does so too. */
 bool file_check_input(Run *run, const char *path);
 
+/* Adds a regular file to the run's `input_digest`, as file_read() does, if that will be needed. */
+void file_digest_input(Run *run, const char *path);
+
 /* Has the host write the file (api/output.h). A failure is the command's error. */
 void file_write(Run *run, const char *path, const char *bytes, size_t length);
 

@@ -76,7 +76,7 @@ void run_reserve(Run *run, double seconds) {
 }
 
 void run_check_time(Run *run) {
-  double left = run_seconds_left(run);
+  double left = run->follows ? INFINITY : run_seconds_left(run);
   if (left <= 0)
     run_stop(run, STOP_TIMEOUT);
   /* The lock may be held for long, by a thread that waits for a slow host. */
@@ -193,7 +193,7 @@ static json_t *history_json(const Run *run) {
 
 static void send_result(const Run *run) {
   const Result *result = &run->result;
-  if (run->channel < 0 || !result->fields)
+  if (run->channel < 0 || !result->fields || run->follows)
     return;
   if (run->options.report && run->history.count)
     json_object_set_new(result->fields, "progress", history_json(run));

@@ -51,6 +51,12 @@ typedef struct Run {
   int channel; /* to the parent process; -1 in tests that have none */
   bool is_trial;
   bool is_repeat; /* of work whose warnings and notes have been given, so these are dropped */
+  bool follows; /* it works for rank 0 of an MPI job, and has no result or time limit of its own */
+  struct Sharing *sharing;       /* sharing.h; NULL while it works alone */
+  struct Checkpoint *checkpoint; /* api/checkpoint.h */
+  _Atomic uint64_t input_digest; /* of the files that it has read, in any order */
+  /* If set, the watching thread calls it often, and it is called once more as the process ends. */
+  void (*_Atomic on_tick)(struct Run *run, bool is_last);
   _Atomic Stop stop;
   _Atomic double deadline; /* in run_seconds() */
   _Atomic double reserve;  /* see run_reserve() */

@@ -29,6 +29,10 @@ typedef struct {
  * call this within parallel_for(), as the other threads' locks would be copied. */
 void trials_run(Run *run, Trial *trials, size_t count, size_t at_once);
 
+/* The same, but the ranks of an MPI job each run some, and all have every outcome. The first is
+ * rank 0's. One that the run's stop kept from starting has an outcome of zeroes. */
+void trials_share(Run *run, Trial *trials, size_t count, size_t at_once);
+
 static inline void trial_run(Run *run, Trial *trial) { trials_run(run, trial, 1, 1); }
 
 /* Gives a stopped run at least this long to wind up. Every process above it waits as much longer.

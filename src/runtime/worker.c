@@ -32,10 +32,12 @@ pid_t worker_fork(void) {
 }
 
 /* Holding the lock, so that no trial starts after the last one has been killed. */
-static _Noreturn void end_worker(const Run *run) {
+static _Noreturn void end_worker(Run *run) {
   int code = WORKER_EXIT + (int)run->stop;
   pthread_mutex_lock(&fork_lock);
   end_children((ProcessIds){0});
+  if (run->on_tick)
+    run->on_tick(run, true);
   channel_signal(run->channel, SENT_END, W_EXITCODE(code, 0));
   _exit(code);
 }
@@ -90,6 +92,8 @@ static void *watch(void *data) {
     pthread_mutex_lock(&fork_lock);
     if (!run->is_trial && is_over_memory_limit(worker))
       run_stop(run, STOP_MEMORY);
+    if (run->on_tick)
+      run->on_tick(run, false);
     pthread_mutex_unlock(&fork_lock);
   }
   end_worker(run);

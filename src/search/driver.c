@@ -71,6 +71,7 @@ void driver_free(Driver *driver) {
 
 /* Deals out the next branches, as many as should fill a turn if they are like their siblings. */
 static void deal_jobs(DriverState *state, TurnSlot *slot) {
+  slot->turn = (Turn){.bound = INT64_MAX};
   slot->jobs.count = slot->paused.count = slot->learned.count = 0;
   for (long room = state->turn_work; room > 0 && state->pending.count;) {
     BranchRange *next = &VEC_LAST(state->pending);
@@ -146,6 +147,9 @@ static void plan_round(const Driver *driver) {
     turns += turns / 8;
     length += length / 16;
   }
+  if (turns >= tuning->most_turns)
+    length = MAX(length,
+                 MIN(driver->work / tuning->wide_round_share / turns, tuning->longest_wide_turn));
   state->turn_work = length;
   for (state->turns = 0; state->turns < (size_t)turns && state->pending.count; state->turns++) {
     if (state->turns == state->slots.count)
@@ -204,7 +208,11 @@ long driver_round(Driver *driver) {
   long before = driver->work;
   driver->run->last_driver = driver;
   plan_round(driver);
-  parallel_for(driver->run, state->turns, take_numbered_turn, driver);
+  if (driver->run->sharing && state->turns > 1 &&
+      (long)state->turns * state->turn_work >= driver->run->tuning.shared_round)
+    share_turns(driver);
+  else
+    parallel_for(driver->run, state->turns, take_numbered_turn, driver);
   merge_turns(driver);
   return driver->work - before;
 }

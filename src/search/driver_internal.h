@@ -58,6 +58,8 @@ typedef struct DriverState {
 
 /* Takes the turn, on one of the run's threads. */
 void take_turn_in_slot(const Driver *driver, TurnSlot *slot, size_t thread);
+/* Has the turns of the round taken by the processes that share the run, or read from its log. */
+void share_turns(Driver *driver);
 void search_node_free(SearchNode *node);
 void discard_findings(const Driver *driver, Turn *turn);
 

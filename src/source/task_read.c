@@ -89,7 +89,9 @@ bool task_protect_files(Run *run, const char *path) {
   if (!has_output_file(run))
     return true;
   char *copy = duplicate_string(path);
+  uint64_t digest = run->input_digest;
   bool safe = protect_folder(run, folder_exists(path) ? path : dirname(copy), 1);
+  run->input_digest = digest; /* what was only looked at is no part of the task */
   free(copy);
   return safe;
 }

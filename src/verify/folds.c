@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/numbers.h"
+#include "runtime/sharing.h"
 #include "runtime/trials.h"
 #include "verify/scores.h"
 
@@ -62,7 +63,7 @@ static void run_folds(Run *run, Fold *folds, size_t count, WorkFunction work) {
     trials[i] =
         (Trial){work, &folds[i], .threads = side_by_side, .speaks = whole, .publishes = whole};
   }
-  trials_run(run, trials, count, side_by_side ? (size_t)run->options.threads : 1);
+  trials_share(run, trials, count, side_by_side ? (size_t)run->options.threads : 1);
   for (size_t i = 0; i < count; i++) {
     trial_pass_error(run, &trials[i]);
     if (folds[i].learned.fields)
@@ -96,9 +97,10 @@ static json_t *pool_folds(Run *run, const Fold *folds, size_t count) {
 json_t *cross_validate(Run *run, const FoldLearner *learner) {
   size_t count = (size_t)run->options.folds, first = learner->is_anytime ? NO_FOLD : 1;
   assert(count >= 2);
+  double at_once = (double)run->options.threads * (double)sharing_ranks(run);
   Fold *folds = NEW(Fold, count + 1);
   for (size_t i = 0; i <= count; i++)
-    folds[i] = (Fold){learner, i, ceil((double)(count + 1 - i) / (double)run->options.threads),
+    folds[i] = (Fold){learner, i, ceil((double)(count + 1 - i) / at_once),
                       .reserve = SCORING_SHARE * run->options.timeout};
   run_folds(run, folds + first, count + 1 - first, learn_fold);
   if (folds[NO_FOLD].learned.fields)

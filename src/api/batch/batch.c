@@ -46,13 +46,19 @@ static void publish_summary(const Batch *batch) {
 bool batch_start(Batch *batch, Run *run) {
   const Options *options = &run->options;
   batch->run = run;
+  batch->rank = this_rank;
+  this_rank = ONLY_RANK;
   batch->folder = options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
   if (options->report || options->dot)
     return run_fail(run, LAKATOS_BAD_USAGE,
                     "--%s names one file, and there are many tasks; save them with --output, and "
                     "give it to `lakatos test` for one of them",
                     options->report ? "report" : "dot");
-  if (options->tasks && !read_task_list(batch, options->tasks))
+  if (options->checkpoint)
+    return run_fail(run, LAKATOS_BAD_USAGE,
+                    "--checkpoint saves one exact search, and there are many tasks; with --output, "
+                    "a rerun skips those that are done");
+  if (options->tasks && !run->follows && !read_task_list(batch, options->tasks))
     return false;
   if (batch->folder && !prepare_result_folder(run, batch->folder))
     return false;

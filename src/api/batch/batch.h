@@ -6,7 +6,12 @@
 #ifndef LAKATOS_API_BATCH_BATCH_H
 #define LAKATOS_API_BATCH_BATCH_H
 
-#include "runtime/run.h"
+#include "runtime/ranks.h"
+#include "runtime/trials.h"
+
+/* A learner hears of a stop within a tenth of a second, and its task then winds up. */
+#define LEARNER_GRACE (0.1 + 2 * WINDING_UP_SECONDS)
+#define NO_TASK SIZE_MAX
 
 typedef struct {
   const char *name, *value;
@@ -17,6 +22,7 @@ typedef struct {
   VEC(Setting) settings; /* the options, as they were given */
 
   Run *run;
+  Rank rank;          /* each task is then learned by one process, which knows of no others */
   const char *folder; /* for the results, or NULL */
   json_t *summary;
   size_t ended, skipped;
@@ -29,6 +35,13 @@ void batch_take_line(Batch *batch, json_t *line);
 void batch_finish(Batch *batch);
 /* Runs learners on this machine until every task has a line, or the run stops. */
 void batch_learn_in_parallel(Batch *batch);
+
+/* Under MPI (rank_learners.c) */
+
+/* On rank 0, in a trial: gives the others the tasks from `next` on, and writes their lines. */
+void deal_tasks_to_ranks(Run *run, const Batch *batch, atomic_size_t *next);
+/* On those: learns what they are given, until the run stops. */
+void batch_learn_for_rank_0(Batch *batch);
 
 /* The learner's side (learner.c) */
 

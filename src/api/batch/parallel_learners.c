@@ -2,13 +2,8 @@
 #include "api/batch/batch.h"
 
 #include "api/batch/saved_results.h"
-#include "runtime/trials.h"
 
 #include <sys/mman.h>
-
-/* A learner hears of a stop within a tenth of a second, and its task then winds up. */
-static const double LEARNER_GRACE = 0.1 + 2 * WINDING_UP_SECONDS;
-#define NO_TASK SIZE_MAX
 
 /* In memory that the processes share. */
 typedef struct {
@@ -28,7 +23,7 @@ static void take_tasks(Run *run, void *data) {
   size_t *task = &place->queue->in_hand[place->number];
   TaskLearner learner;
   run_extend_grace(run, LEARNER_GRACE);
-  learner_start(&learner, place->batch, place->learners);
+  learner_start(&learner, place->batch, place->learners * place->batch->rank.neighbours);
   long share = (place->threads + (long)place->number) / (long)place->learners;
   while (!run_stopped(run) && (*task = place->queue->next++) < place->batch->paths.count) {
     json_t *line = learner_learn(&learner, *task, share);
@@ -40,6 +35,11 @@ static void take_tasks(Run *run, void *data) {
   }
 }
 
+static void deal_tasks(Run *run, void *data) {
+  const LearnerPlace *place = data;
+  deal_tasks_to_ranks(run, place->batch, &place->queue->next);
+}
+
 static void take_line(void *data, const char *bytes, size_t length) {
   const LearnerPlace *place = data;
   batch_take_line(place->batch, allocated(json_loadb(bytes, length, JSON_ALLOW_NUL, NULL)));
@@ -49,13 +49,16 @@ static void run_learners(Batch *batch, TaskQueue *queue) {
   Run *run = batch->run;
   size_t first = queue->next, count = MIN((size_t)run->options.threads, batch->paths.count - first);
   LearnerPlace *places = NEW(LearnerPlace, count);
-  Trial *trials = NEW(Trial, count);
+  Trial *trials = NEW(Trial, count + 1);
   for (size_t i = 0; i < count; i++) {
     queue->in_hand[i] = NO_TASK;
     places[i] = (LearnerPlace){batch, queue, i, count, run->options.threads};
     trials[i] = (Trial){take_tasks, &places[i], .take_output = take_line};
   }
-  trials_run(run, trials, count, count);
+  trials[count] = (Trial){deal_tasks, places, .take_output = take_line};
+  size_t processes = count + (batch->rank.link >= 0);
+  trials_run(run, trials, processes, processes);
+  outcome_free(&trials[count].outcome);
   if (queue->next == first)
     trial_pass_error(run, trials);
   for (size_t i = 0; i < count; i++) {

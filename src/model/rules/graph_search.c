@@ -5,8 +5,8 @@
  * on the threads or the clock. */
 #include "model/rules/circuit.h"
 
+#include "model/rules/chains.h"
 #include "model/rules/distillation.h"
-#include "runtime/threads.h"
 
 #include <math.h>
 
@@ -41,19 +41,12 @@ typedef struct {
 } GoalSearch;
 
 typedef struct {
-  GoalSearch *part;
-  uint64_t seed;
-  Graph best;
-  double cost;
-} AnnealingChain;
-
-typedef struct {
   Run *run;
   const Problem *problem;
   Random random;
   double effort;
-  VEC(AnnealingChain) chains;
-  const Problem *shown; /* the whole problem, if progress on it is reported */
+  VEC(AnnealingChain) chains; /* their owners are GoalSearches */
+  const Problem *shown;       /* the whole problem, if progress on it is reported */
   double least_shown;
   double spent;
 } GraphSearch;
@@ -64,21 +57,11 @@ static void start_empty(Graph *graph, const Problem *problem, size_t outputs) {
     VEC_PUSH(graph->outputs, WIRE_FALSE);
 }
 
-static void run_chain(void *data, size_t index, size_t worker) {
-  (void)worker;
-  GraphSearch *search = data;
-  AnnealingChain *chain = &search->chains.items[index];
-  Circuit circuit;
-  circuit_init(&circuit, search->problem, chain->part->goals, &chain->best);
-  circuit.random.state = chain->seed;
-  anneal(search->run, &circuit, (uint64_t)chain->part->work, &chain->best, &chain->cost);
-  circuit_free(&circuit);
-}
-
 static void add_chains(GraphSearch *search, GoalSearch *part, bool may_restart) {
   for (size_t i = 0; i < CHAINS; i++) {
     VEC_PUSH(search->chains,
-             (AnnealingChain){part, random_next(&search->random), .cost = INFINITY});
+             (AnnealingChain){part, part->goals, .seed = random_next(&search->random),
+                              .cost = INFINITY});
     if (may_restart && i == 0)
       start_empty(&VEC_LAST(search->chains).best, search->problem, part->best.outputs.count);
     else
@@ -88,7 +71,7 @@ static void add_chains(GraphSearch *search, GoalSearch *part, bool may_restart) 
 }
 
 static void take_result(AnnealingChain *chain) {
-  GoalSearch *part = chain->part;
+  GoalSearch *part = chain->owner;
   if (chain->cost < (1 - PROGRESS) * part->cost)
     part->idle_rounds = 0;
   if (chain->cost < part->cost) {
@@ -141,7 +124,9 @@ static void refine(GraphSearch *search, GoalSearch *parts, size_t count, double 
       part->work *= scale;
     budget -= work * scale;
     search->spent += work * scale;
-    parallel_for(search->run, search->chains.count, run_chain, search);
+    VEC_EACH (chain, search->chains)
+      chain->work = (uint64_t)((const GoalSearch *)chain->owner)->work;
+    run_chains(search->run, search->problem, search->chains.items, search->chains.count);
     VEC_EACH (chain, search->chains)
       take_result(chain);
     show_progress(search, parts, count);

@@ -42,11 +42,13 @@ typedef struct MinimalSearch {
   MinimalLister listers[]; /* by thread */
 } MinimalSearch;
 
+static size_t rule_bytes(size_t length) { return offsetof(Rule, body) + length * sizeof(Literal); }
+
 /* Whether the draft lacks nothing more of a rule without this literal. */
 static bool is_removable(const Space *space, const Draft *draft, size_t index) {
   Rule rest;
   const Rule *rule = &draft->rule;
-  memcpy(&rest, rule, offsetof(Rule, body) + rule->length * sizeof(Literal));
+  memcpy(&rest, rule, rule_bytes(rule->length));
   rest.body[index] = rest.body[--rest.length];
   VarSet used = 0, attached = rule_head_vars(rule);
   for (size_t i = 0; i < rest.length; i++)
@@ -116,7 +118,9 @@ static void keep_rule(MinimalLister *lister, const SearchNode *parent, size_t br
   }
   listed.minimal.root = (uint32_t)branch;
   listed.minimal.rank = rank_of(lister->space, &listed.ordered);
-  TURN_REPORT(lister->turn, &listed, 1);
+  TURN_REPORT(lister->turn, &listed.minimal, 1);
+  bytes_add(&lister->turn->findings, &listed.ordered, rule_bytes(rule->length));
+  TURN_REPORT(lister->turn, listed.origins, rule->length);
 }
 
 /* What the draft lacks: head variables, connections and a call. A literal that fills none of these
@@ -303,11 +307,13 @@ static void stop_listing(MinimalRules *minimal_rules) {
 
 static void gather(MinimalRules *minimal_rules, const Driver *driver) {
   Arena *arena = &minimal_rules->arena;
-  BYTES_EACH (const ListedMinimal, listed, driver->findings) {
-    MinimalRule minimal = listed->minimal;
-    minimal.ordered = arena_copy(arena, &listed->ordered, 1,
-                                 offsetof(Rule, body) + minimal.length * sizeof(Literal));
-    minimal.origins = arena_copy(arena, listed->origins, minimal.length, sizeof(LiteralOrigin));
+  const Bytes *found = &driver->findings;
+  for (size_t at = 0; at < found->count;) {
+    MinimalRule minimal = *BYTES_TAKE(MinimalRule, found, &at, 1);
+    size_t size = rule_bytes(minimal.length);
+    minimal.ordered = arena_copy(arena, bytes_take(found, &at, size), 1, size);
+    minimal.origins = arena_copy(arena, BYTES_TAKE(LiteralOrigin, found, &at, minimal.length),
+                                 minimal.length, sizeof(LiteralOrigin));
     VEC_PUSH(minimal_rules->all, minimal);
   }
   minimal_rules->cut |= driver->tally.cut;

@@ -1,0 +1,178 @@
+/* lakatos-mpi. The process that MPI starts forks the plain command line before it calls MPI, and
+ * then only carries that child's messages. So no search shares a process with MPI, and the command
+ * may fork its workers and trials as it always does. Rank 0's relay also has the hub. */
+#include "base/clock.h"
+#include "cli.h"
+#include "hub.h"
+#include "mailbox.h"
+#include "rank_process.h"
+#include "runtime/channel.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* MPI has nothing to sleep on, so the relay naps between looks, for a fraction of the time that it
+ * has been idle. In seconds. */
+static const double SHORTEST_NAP = 40e-6, LONGEST_NAP = 4e-3, NAP_SHARE = 1.0 / 32;
+
+typedef struct {
+  Rank rank;
+  RankProcess command;
+  int status;
+  Hub hub;
+  bool is_working;        /* the command holds jobs, so nothing urgent can come for it */
+  bool has_ended;         /* rank 0's command has */
+  size_t departed;        /* the other ranks whose commands have */
+  VEC(Letter) departures; /* those that the user has not heard of */
+} Relay;
+
+static volatile pid_t command_id;
+static volatile sig_atomic_t is_stopping;
+
+static void pass_signal(int number) {
+  is_stopping = true;
+  if (command_id)
+    kill(command_id, number);
+}
+
+static void deliver(Relay *relay, RankMessage kind, const void *bytes, size_t length) {
+  relay->is_working = kind == RANK_GRANT || kind == RANK_TASK;
+  if (relay->command.link >= 0)
+    channel_send(relay->command.link, SENT_RANKS, (int)kind, bytes, length);
+}
+
+static void pass_down_the_tree(const Relay *relay, RankMessage kind, const Bytes *bytes) {
+  size_t first = BROADCAST_FANOUT * relay->rank.number + 1;
+  for (size_t rank = first; rank < MIN(first + BROADCAST_FANOUT, relay->rank.count); rank++)
+    mailbox_send(rank, kind, bytes->items, bytes->count);
+}
+
+static void grant(void *data, size_t rank, const Bytes *message) {
+  if (rank)
+    mailbox_send(rank, RANK_GRANT, message->items, message->count);
+  else
+    deliver(data, RANK_GRANT, message->items, message->count);
+}
+
+static void end_batch(void *data, const Bytes *parcels) {
+  pass_down_the_tree(data, RANK_PARCELS, parcels);
+  deliver(data, RANK_PARCELS, parcels->items, parcels->count);
+}
+
+static void end_job(Relay *relay) {
+  pass_down_the_tree(relay, RANK_END, &(Bytes){0});
+  relay->has_ended = true;
+  if (command_id)
+    kill(command_id, SIGTERM);
+}
+
+/* A rank that has ended is missed only if there is work that it would have shared. */
+static void report_departures(Relay *relay) {
+  if (!hub_has_open_batch(&relay->hub) || is_stopping)
+    return;
+  VEC_EACH (letter, relay->departures) {
+    fprintf(stderr, "warning: rank %zu has dropped out, and the others do its work%s%.*s\n",
+            letter->sender, letter->bytes.count ? "; it said: " : "", (int)letter->bytes.count,
+            letter->bytes.count ? letter->bytes.items : "");
+    VEC_FREE(letter->bytes);
+  }
+  relay->departures.count = 0;
+}
+
+static void note_departure(Relay *relay, Letter *letter) {
+  relay->departed++;
+  hub_lose_rank(&relay->hub, letter->sender);
+  deliver(relay, RANK_LEFT, &letter->sender, sizeof letter->sender);
+  VEC_PUSH(relay->departures, *letter);
+  letter->bytes = (Bytes){0};
+}
+
+static void take_letter(Relay *relay, Letter letter) {
+  if (letter.kind == RANK_REQUEST)
+    hub_take_request(&relay->hub, letter.sender, &letter.bytes);
+  else if (letter.kind == RANK_PARCELS)
+    end_batch(relay, &letter.bytes);
+  else if (letter.kind == RANK_LEFT)
+    note_departure(relay, &letter);
+  else if (letter.kind == RANK_END)
+    end_job(relay);
+  else
+    deliver(relay, letter.kind, letter.bytes.items, letter.bytes.count);
+  VEC_FREE(letter.bytes);
+  if (!relay->has_ended)
+    report_departures(relay);
+}
+
+static void finish_command(Relay *relay) {
+  command_id = 0;
+  relay->status = rank_process_finish(&relay->command);
+  relay->is_working = false;
+  if (!relay->rank.number) {
+    end_job(relay);
+    return;
+  }
+  Bytes words = rank_process_last_words(&relay->command);
+  mailbox_send(0, RANK_LEFT, words.items, words.count);
+  VEC_FREE(words);
+}
+
+static void listen_to_command(Relay *relay) {
+  Message message;
+  if (!channel_receive(relay->command.link, &message)) {
+    finish_command(relay);
+    return;
+  }
+  RankMessage kind = (RankMessage)message.number;
+  size_t receiver = kind == RANK_TASK ? ((const TaskNote *)message.bytes)->rank : 0;
+  Letter letter = {0, kind, {message.bytes, message.length, message.length}};
+  relay->is_working = false;
+  if (receiver == relay->rank.number)
+    take_letter(relay, letter);
+  else {
+    mailbox_send(receiver, kind, message.bytes, message.length);
+    free(message.bytes);
+  }
+}
+
+static bool is_done(const Relay *relay) {
+  return relay->has_ended && relay->command.link < 0 &&
+         (relay->rank.number || relay->departed + 1 == relay->rank.count);
+}
+
+static void carry_messages(Relay *relay) {
+  prctl(PR_SET_TIMERSLACK, 1L);
+  for (double active = clock_seconds();;) {
+    for (Letter letter; mailbox_receive(&letter); active = clock_seconds())
+      take_letter(relay, letter);
+    bool busy = mailbox_is_busy();
+    if (!busy && is_done(relay))
+      return;
+    double nap = MAX(SHORTEST_NAP, MIN((clock_seconds() - active) * NAP_SHARE, LONGEST_NAP));
+    if (!busy && (relay->rank.number ? relay->is_working : relay->rank.count == 1))
+      nap = LONGEST_NAP;
+    struct pollfd link = {relay->command.link, POLLIN, 0};
+    if (ppoll(&link, 1, &(struct timespec){0, (long)(1e9 * nap)}, NULL) > 0) {
+      listen_to_command(relay);
+      active = clock_seconds();
+    }
+  }
+}
+
+void start_ranks(void) {
+  Relay relay = {0};
+  signal(SIGCHLD, SIG_DFL);
+  if (rank_process_fork(&relay.command))
+    return;
+  command_id = relay.command.id;
+  signal(SIGINT, pass_signal);
+  signal(SIGTERM, pass_signal);
+  relay.rank = mailbox_open();
+  relay.hub = (Hub){&relay, grant, end_batch, .ranks = relay.rank.count};
+  hub_start(&relay.hub);
+  deliver(&relay, RANK_PLACE, &relay.rank, sizeof relay.rank);
+  carry_messages(&relay);
+  mailbox_close();
+  _exit(relay.rank.number ? EXIT_SUCCESS : relay.status);
+}
