@@ -3,6 +3,7 @@
 #include "search/driver_internal.h"
 
 #include "base/numbers.h"
+#include "prolog/fast/interpreter.h"
 #include "runtime/threads.h"
 #include "search/tree_share.h"
 
@@ -163,6 +164,18 @@ static void take_numbered_turn(void *data, size_t index, size_t thread) {
   take_turn_in_slot(driver, &driver->state->slots.items[index], thread);
 }
 
+static void take_turns(Driver *driver) {
+  const DriverState *state = driver->state;
+  Interpreter *interpreter = driver->database ? driver->database->interpreter : NULL;
+  interpreter_hold_credit(interpreter, true);
+  if (driver->run->sharing && state->turns > 1 &&
+      (long)state->turns * state->turn_work >= driver->run->tuning.shared_round)
+    share_turns(driver);
+  else
+    parallel_for(driver->run, state->turns, take_numbered_turn, driver);
+  interpreter_hold_credit(interpreter, false);
+}
+
 static void add_result(Driver *driver, TurnSlot *slot) {
   Turn *turn = &slot->turn;
   driver->bound = MIN(driver->bound, turn->bound);
@@ -208,11 +221,7 @@ long driver_round(Driver *driver) {
   long before = driver->work;
   driver->run->last_driver = driver;
   plan_round(driver);
-  if (driver->run->sharing && state->turns > 1 &&
-      (long)state->turns * state->turn_work >= driver->run->tuning.shared_round)
-    share_turns(driver);
-  else
-    parallel_for(driver->run, state->turns, take_numbered_turn, driver);
+  take_turns(driver);
   merge_turns(driver);
   return driver->work - before;
 }

@@ -1,5 +1,6 @@
 #include "search/early_end.h"
 
+#include "runtime/sharing.h"
 #include "search/proof_estimate.h"
 
 #include <math.h>
@@ -15,7 +16,8 @@ ProofWatch proof_watch_new(const Scheduler *scheduler) {
 
 /* The steps that the whole time limit allows. */
 static double reach(const Run *run) {
-  return STEPS_PER_SECOND * run->options.timeout * (double)run->options.threads;
+  return STEPS_PER_SECOND * run->options.timeout * (double)run->options.threads *
+         (double)sharing_ranks(run);
 }
 
 /* Where a program must fit, one that does not is no answer; nor, under noise, is the empty one. */

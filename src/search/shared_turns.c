@@ -45,7 +45,8 @@ static uint64_t lasting_notes(const Database *database) {
   uint64_t hash = hash_bytes(notes, sizeof notes);
   for (size_t i = 0; i < database->task->signatures.count; i++) {
     const Predicate *predicate = database->predicates.items[i];
-    hash = hash_step(hash, (uint64_t)predicate->failures << 1 | predicate->fills_stack);
+    hash = hash_step(hash, (uint64_t)predicate->loop_checks << 32 | predicate->failures << 2 |
+                               predicate->fills_stack << 1 | predicate->delays);
   }
   return hash;
 }

@@ -164,9 +164,15 @@ CallReport interpreter_call(NativePredicate *callee, const Term *args, FactTable
   if (callee->credit < LEAST_CREDIT)
     return (CallReport){.end = CALL_EXCEEDED};
   CallReport report = prove(callee, args, answers, false);
-  if (report.end != CALL_FINISHED || callee->credit < -LEAST_CREDIT)
+  if (!callee->interpreter->holds_credit &&
+      (report.end != CALL_FINISHED || callee->credit < -LEAST_CREDIT))
     callee->credit += report.end == CALL_FINISHED ? 4 : -1;
   return report;
+}
+
+void interpreter_hold_credit(Interpreter *interpreter, bool holds) {
+  if (interpreter)
+    interpreter->holds_credit = holds;
 }
 
 bool interpreter_unfold(NativePredicate *callee, const Term *variables, FactTable *answers) {

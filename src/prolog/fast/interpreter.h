@@ -23,6 +23,9 @@ NativePredicate *interpreter_find(Interpreter *interpreter, Term name, size_t ar
 /* As prolog_call(), but the call only finishes where Prolog would, with the same answers.
  * Otherwise it adds none. */
 CallReport interpreter_call(NativePredicate *callee, const Term *args, FactTable *answers);
+/* A predicate whose calls seldom finish is left to Prolog. While its credit is held, calls do not
+ * count towards that, so what they cost does not depend on their order or on who makes them. */
+void interpreter_hold_credit(Interpreter *interpreter, bool holds);
 /* A call on distinct variables, if it has at most one answer and only unifies to get it. */
 bool interpreter_unfold(NativePredicate *callee, const Term *variables, FactTable *answers);
 /* Whether a chain of the background's rules leads from one predicate to a call of any in a list.

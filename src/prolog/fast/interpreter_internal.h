@@ -51,6 +51,7 @@ struct Interpreter {
   Terms *terms;
   Term own; /* stands for the background's module */
   Term call;
+  bool holds_credit;
   pthread_mutex_t lock;
   VEC(NativePredicate *) predicates;
   Facts facts;
