@@ -42,3 +42,12 @@ class DelayedGoals(InFolder):
         for flags in ((), ("--cost", "error,size")):
             [rule] = self.proved("body_pred((above;below),2)." + TYPES, RANGES, *flags)
             self.assertCountEqual(rule[8:-1].split(", "), ["above(A,B)", "below(A,B)"])
+
+    def test_constants_that_only_the_delayed_goals_show(self):
+        bias = "body_pred(g,2). magic_value(g,1). type(f,(item,)). type(g,(item,value))."
+        near = """:- use_module(library(clpfd)).
+            w(a,10). w(b,14). w(e,14). w(c,15). w(d,9). g(X,N) :- w(X,W), abs(N - W) #=< 2."""
+        lacks = """t(a,[x]). t(b,[y]). t(e,[]). t(c,[x,k]). t(d,[k,y]).
+            g(X,C) :- t(X,Tags), maplist(dif(C),Tags)."""
+        self.assertEqual(self.proved(bias, near), ["f(A) :- g(A,12)."])
+        self.assertEqual(self.proved(bias, lacks), ["f(A) :- g(A,k)."])

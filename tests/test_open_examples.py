@@ -63,6 +63,12 @@ class OpenExamples(InFolder):
         self.assertEqual((report["status"], report["size"], counts(report)),
                          ("heuristic", 3, (3, 0, 1, 0)))
 
+    def test_a_negated_literal_sees_the_value_of_a_positive(self):
+        exs = "pos(f(ann,_)). pos(f(bob,_)). pos(f(fay,gus)). neg(f(ann,cat)). neg(f(dee,eve))."
+        report = self.learned(BIAS + "body_pred(female,1). enable_negation.",
+                              FAMILY + "female(cat). female(eve).", exs + " neg(f(fay,ann)).")
+        self.assertEqual((report["size"], counts(report)), (3, (3, 0, 3, 0)))
+
     def test_no_rule_names_an_unknown_value(self):
         bias = BIAS + "body_pred(other,2). magic_value(other,1). direction(other,(in,in))."
         report = self.learned(bias, FAMILY + "other(X,Y) :- X \\== Y.",

@@ -20,6 +20,11 @@ class TargetCallers(InFolder):
             self.assertEqual(rules(self.proved(BIAS, GRAPH + NEAR, EXS, *flags)),
                              ["f(A) :- near(A).", "f(A) :- p(A)."])
 
+    def test_with_other_features(self):
+        for more, *flags in (("enable_negation.",), ("", "--join"), ('metarule("P(A) :- Q(A)").',),
+                             (":- body_literal(C,p,_,_), body_literal(C,q,_,_).",)):
+            self.assertEqual(self.proved(BIAS + more, GRAPH + NEAR, EXS, *flags)["size"], 4, more)
+
     def test_a_cycle_through_the_helper_is_tabled(self):
         report = self.proved(BIAS, ":- dynamic f/1.\n" + GRAPH + "e(x,z).\n" + NEAR, EXS)
         self.assertIn(":- table f/1.", report["program"])

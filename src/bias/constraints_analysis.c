@@ -189,6 +189,16 @@ static Word *find_rules_behind_atoms(const Constraints *constraints) {
   return by_atom;
 }
 
+/* A bias that allows no calls is grounded for rule 0 alone. */
+static bool numbers_several_rules(const Constraints *constraints) {
+  Term second =
+      term_compound(constraints->terms, constraints->names[CLAUSE], &constraints->numbers[1], 1);
+  VEC_EACH (open, constraints->task->bias->open)
+    if (open->term == second)
+      return true;
+  return false;
+}
+
 /* Some constraint depends on two rules, or some rule's number has more constraints than another. */
 static bool relates_rules(const Constraints *constraints) {
   Word *by_atom = find_rules_behind_atoms(constraints);
@@ -215,7 +225,7 @@ void constraints_analyse(Constraints *constraints) {
       if (input)
         note_input(constraints, rule, input);
     }
-  constraints->relates_rules = relates_rules(constraints);
+  constraints->relates_rules = numbers_several_rules(constraints) && relates_rules(constraints);
   constraints->ignores_numbering = ignores_numbering(constraints);
 }
 

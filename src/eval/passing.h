@@ -29,6 +29,11 @@ static inline const Passing *passing_of(const Predicate *predicate) {
   return predicate->called->passing;
 }
 
+/* Whether it stands for a predicate of the background that calls a target. */
+static inline bool is_target_caller(const Predicate *predicate) {
+  return predicate->passing && predicate->passing->form->calls_by_name;
+}
+
 /* The heads that a call runs, by Predicate.head_number. */
 static inline Word called_heads(const Predicate *call) {
   return passing_of(call) ? passing_of(call)->heads : BIT(call->head_number);

@@ -136,7 +136,8 @@ depends_on_bindings(Home:Name/Arity) :-
 depends_on_bindings(Home:Name/Arity) :-
     \+ is_relation(Name/Arity),
     functor(Head, Name, Arity),
-    \+ is_own(Home:Head).
+    \+ is_own(Home:Head),
+    is_defined(Home:Name/Arity).
 
 % These give every answer however they are called, or else throw. Any other predicate of the system
 % or of a library is suspect.

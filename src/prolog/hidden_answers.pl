@@ -21,6 +21,31 @@ read_rules(Module, Goal, Asked, Found) :-
           error(_, _), End = threw),
     memberchk(End, [!, true]).
 
+% delayed_answers(+Module, +Goal, -Answers): runs the goal, and binds each variable with a delayed
+% goal to the values of a small domain, or else to the constants that the delayed goal names.
+delayed_answers(Module, Goal, Answers) :-
+    Found = found([]),
+    catch(call_with_inference_limit(
+              forall(( call(Module:Goal), arg(_, Goal, Variable), attvar(Variable),
+                       delayed_value(Variable, Value),
+                       copy_term_nat(Variable-Goal, Value-Answer) ),
+                     remember(Answer, Found)), 200000, _),
+          error(_, _), true),
+    arg(1, Found, All),
+    sort(All, Answers).
+
+delayed_value(Variable, Value) :-
+    get_attr(Variable, clpfd, _), clpfd:fd_size(Variable, Size), integer(Size), Size =< 200, !,
+    clpfd:fd_dom(Variable, Domain), clpfd:in(Value, Domain), clpfd:indomain(Value).
+delayed_value(Variable, Value) :-
+    copy_term(Variable, _, Goals), '$member'(Goal, Goals), constant_in(Goal, Value).
+
+constant_in(_:Term, Value) :- !, constant_in(Term, Value).
+constant_in(Term, Value) :-
+    arg(_, Term, Part),
+    ( compound(Part), constant_in(Part, Value) ; ground(Part), Value = Part ),
+    \+ memberchk(Value, [inf, sup, '..'(_, _), _ \/ _, _:_]).
+
 remember(Goal, Found) :-
     (   acyclic_term(Goal)
     ->  copy_term_nat(Goal, Answer), arg(1, Found, Known), nb_setarg(1, Found, [Answer|Known])
@@ -57,6 +82,7 @@ relaxed(Goal, Module, Asked) :-
 suggests(\+ Goal, Goal).
 suggests(not(Goal), Goal).
 suggests(forall(Each, Test), (Each, Test)).
+suggests(maplist(Test, List), (member(Item, List), call(Test, Item))).
 suggests(Left \= Right, Left = Right).
 suggests(Left \== Right, Left = Right).
 suggests(dif(Left, Right), Left = Right).

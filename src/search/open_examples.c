@@ -17,8 +17,8 @@
 #include "verify/proved_instances.h"
 
 enum { MOST_ROUNDS = 100 };
-/* Branches that no wrong count calls for, where a search gives no bound until `_` has a value. */
-enum { MOST_BLIND_BRANCHES = 300 };
+/* The nanoseconds that a search takes to start, which its own count leaves out. */
+enum { STARTING_WORK = 5000000 };
 /* A wrong value may leave no program that fits, which is slow to show. So the branches are first
  * searched for programs with fewer than 1, 2, 4 and so on more literals than the bound. */
 enum { WIDEST_MARGIN = 16 };
@@ -29,7 +29,8 @@ typedef struct {
   OpenNegatives negatives;
   KeptSolution best; /* with Prolog's counts */
   Price ceiling;     /* only a program below this is looked for */
-  long blind_branches;
+  long branches;
+  bool only_relations;
   bool complete; /* every branch so far has ended in a proof */
 } InstanceSearch;
 
@@ -43,7 +44,7 @@ static bool has_only_relations(const Task *task) {
     if (!signature->numerical && signature->definition >= HAS_RULES &&
         prolog_may_hide_answers(task->prolog, signature_indicator(task->terms, signature)))
       return false;
-  return !task->limits.negation && !task->forms.count;
+  return !task->limits.negation && !task->forms.count && !task->callers.count;
 }
 
 static bool positive_has_blank_argument(const Task *task) {
@@ -55,10 +56,12 @@ static bool positive_has_blank_argument(const Task *task) {
   return false;
 }
 
-/* A threshold, and a head's constant or repeated variable, is compared with `_` as with a value. */
-static bool may_miss_positives(const Search *search) {
+/* A threshold, and a head's constant or repeated variable, is compared with `_` as with a value.
+ * A test may fail on it, and hold for what another literal binds it to. */
+static bool may_miss_positives(const InstanceSearch *state) {
+  const Search *search = state->search;
   const Task *task = search->task;
-  bool compares = task->limits.free_heads;
+  bool compares = task->limits.free_heads || !state->only_relations;
   VEC_EACH (signature, task->signatures)
     compares |= signature->numerical ||
                 (signature->in_head && (signature->may_be_constant || signature->must_be_constant));
@@ -149,20 +152,22 @@ static OpenPositive choose_positive(const Search *search) {
   return chosen;
 }
 
-/* Of the search that has just ended; 0 if it gives none. */
-static Price sound_bound(const Search *search, Price least) {
-  return may_miss_positives(search) ? 0 : least;
+/* From the search that has just ended. At worst, any other program has a rule. */
+static Price sound_bound(const InstanceSearch *state, Price least) {
+  const Search *search = state->search;
+  Price one_rule = cost_price(&search->cost, search->task->limits.free_heads ? 1 : 2, 0, 0);
+  return may_miss_positives(state) ? MIN(least, one_rule) : least;
 }
 
 /* What to branch on after a search that found this least price. No example if nothing. */
 static OpenPositive choose_branch(InstanceSearch *state, Price least) {
   Search *search = state->search;
-  if (search_was_cut_short(search) || !could_improve(state, sound_bound(search, least)))
+  if (search_was_cut_short(search) || !could_improve(state, sound_bound(state, least)))
     return (OpenPositive){0};
-  bool is_blind = !could_improve(state, least);
-  OpenPositive open = is_blind && state->blind_branches >= MOST_BLIND_BRANCHES
-                          ? (OpenPositive){0}
-                          : choose_positive(search);
+  /* Where no wrong count calls for a branch, but only the lack of a bound, the work is limited. */
+  long work = search->earlier_work + state->branches * STARTING_WORK;
+  bool gives_up = !could_improve(state, least) && work > search->run->tuning.blind_branch_work;
+  OpenPositive open = gives_up ? (OpenPositive){0} : choose_positive(search);
   state->complete &= open.example != NULL;
   return open;
 }
@@ -174,11 +179,11 @@ static void branch(InstanceSearch *state, OpenPositive open, Price bound) {
       list_positive_instances(search->database, open.target, open.example, &state->complete);
   for (size_t i = 0; i < instances.count && could_improve(state, bound); i++) {
     example_set_atom(search->task->terms, open.example, instances.items[i]);
-    state->blind_branches += !bound;
+    state->branches++;
     Price least = search_branch(state);
     OpenPositive next = choose_branch(state, least);
     if (next.example)
-      branch(state, next, sound_bound(search, least));
+      branch(state, next, sound_bound(state, least));
     if (search_was_cut_short(search))
       break;
   }
@@ -190,9 +195,9 @@ static void search_all_branches(InstanceSearch *state) {
   Search *search = state->search;
   Price least = search_branch(state);
   /* A program with fewer errors in Prolog shows that some literal is no relation. */
-  state->complete &= state->best.price >= least || may_miss_positives(search);
+  state->complete &= state->best.price >= least || may_miss_positives(state);
   OpenPositive open = choose_branch(state, least);
-  Price bound = sound_bound(search, least), proved = MIN(bound, search->lower_bound);
+  Price bound = sound_bound(state, least), proved = MIN(bound, search->lower_bound);
   bool fits =
       search->cost.kind == COST_FIT && least < search->cost.fn && state->best.price != NO_PRICE;
   search->is_branch = true;
@@ -212,7 +217,7 @@ static void doubt(Search *search) {
                                 "not follow every such binding from one literal to the next");
 }
 
-static void conclude(const InstanceSearch *state, bool only_relations) {
+static void conclude(const InstanceSearch *state) {
   Search *search = state->search;
   restore_best(search, &state->best);
   if (!search_was_cut_short(search)) {
@@ -220,7 +225,7 @@ static void conclude(const InstanceSearch *state, bool only_relations) {
     search->status = search->status == HEURISTIC ? HEURISTIC : unfit ? NO_SOLUTION : OPTIMAL;
     search_bound(search, search->status == HEURISTIC ? 0 : search->price);
   }
-  if (!state->complete || !only_relations || state->negatives.counts_twice)
+  if (!state->complete || !state->only_relations || state->negatives.counts_twice)
     doubt(search);
 }
 
@@ -231,7 +236,8 @@ static bool search_on_instances(Search *search, SearchOnce search_once, bool onl
                           open_negatives_replace(search),
                           .best.price = NO_PRICE,
                           .ceiling = NO_PRICE,
-                          .complete = true};
+                          .complete = true,
+                          .only_relations = only_relations};
   /* Ties on the instances need not be ties on the examples. */
   Options *options = &search->run->options;
   bool all_opt = options->all_opt;
@@ -241,7 +247,7 @@ static bool search_on_instances(Search *search, SearchOnce search_once, bool onl
   open_negatives_put_back(&state.negatives);
   bool found = state.best.price != NO_PRICE;
   if (found)
-    conclude(&state, only_relations);
+    conclude(&state);
   program_free(&state.best.solution.program);
   return found;
 }

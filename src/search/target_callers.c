@@ -9,12 +9,6 @@ static bool calls_a_target(const Search *search, const Signature *signature) {
          background_reaches_target(search->database, signature);
 }
 
-/* The search would judge a program with such a literal whole, and the bias does not. */
-static bool calls_change_the_space(const Task *task) {
-  return constraints_relate_rules(task->constraints) || task->run->options.join ||
-         (task->limits.max_clauses && targets_are_independent(task));
-}
-
 static void add_caller(Task *task, const Signature *signature) {
   Terms *terms = task->terms;
   Term indicator = signature_indicator(terms, signature);
@@ -42,24 +36,24 @@ static void add_caller(Task *task, const Signature *signature) {
 void search_find_target_callers(Search *search) {
   Task *task = search->task;
   task->callers.count = 0;
-  if (calls_change_the_space(task))
-    return;
   VEC_EACH (signature, task->signatures)
     if (!signature->in_head && !signature->must_be_constant && calls_a_target(search, signature))
       add_caller(task, signature);
 }
 
-/* A call takes no constants, and is not negated. */
-static bool has_every_literal(const Task *task, const Signature *caller) {
-  return target_caller(task, caller) && !task->limits.negation &&
-         (!caller->may_be_constant || caller->arity == 1);
+/* A call takes no constants. Nor is it negated, which with one target no stratified program does.
+ * And the search holds a program with calls to some limits that the bias sets for none of these. */
+static bool has_every_program(const Task *task, const Signature *caller) {
+  return target_caller(task, caller) && (!caller->may_be_constant || caller->arity == 1) &&
+         (task->targets.count == 1 || !(task->limits.negation || task->limits.max_clauses)) &&
+         !constraints_relate_rules(task->constraints);
 }
 
 /* Its name and arity, which the caller frees; NULL if there is none. */
 static char *find_doubtful_caller(const Search *search) {
   const Task *task = search->task;
   VEC_EACH (signature, task->signatures)
-    if (!has_every_literal(task, signature) && calls_a_target(search, signature))
+    if (!has_every_program(task, signature) && calls_a_target(search, signature))
       return signature_text(task, signature);
   VEC_EACH (form, task->forms) {
     Signature whole = {form->name, form->arity, .declared_as = form->literal.name};

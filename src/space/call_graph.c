@@ -66,6 +66,7 @@ static bool add_rule(const GraphCheck *check, const Rule *rule) {
     if (!add_call(check, rule, literal))
       return false;
     callees |= called_heads(callee);
+    graph->names_a_head |= !is_target_caller(callee);
   }
   graph->reaches[head->head_number] |= callees;
   graph->defined |= BIT(head->head_number);
@@ -88,7 +89,7 @@ static size_t recursive_calls(const GraphCheck *check, const Rule *rule, size_t 
   for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++) {
     const Predicate *callee = database_predicate(check->database, literal);
     /* The bias declares it as a predicate of the background, and so sets no limit on it. */
-    if (callee->passing && callee->passing->form->calls_by_name)
+    if (is_target_caller(callee))
       continue;
     Word reached = 0;
     EACH_BIT (called, callee->signature.in_head ? called_heads(callee) : 0)

@@ -22,10 +22,11 @@ void passed_heads_add(Database *database, bool invents);
 /* Sets of heads are by Predicate.head_number. */
 typedef struct {
   Word used, defined;
-  Word unpassed;   /* invented as arguments, and so far only called by name */
-  bool negates;    /* some call is negated, or commits to an answer */
-  bool has_base;   /* some rule has no call */
-  bool has_caller; /* some rule of a target has one */
+  Word unpassed;     /* invented as arguments, and so far only called by name */
+  bool negates;      /* some call is negated, or commits to an answer */
+  bool names_a_head; /* some body does, and does not only reach one through the background */
+  bool has_base;     /* some rule has no call */
+  bool has_caller;   /* some rule of a target has one */
   Word reaches[WORD_BITS];
   const Predicate *declarations[MOST_INVENTED + MOST_RESERVED];
 } CallGraph;

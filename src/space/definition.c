@@ -81,9 +81,10 @@ static bool contains_together(const Space *space, SpaceScratch *scratch, const D
     calls |= rule_has_call(space->database, rules[i]);
   }
   CallGraph graph;
-  if (calls)
-    return call_graph_allowed(space, rules, count, &graph) && !graph.unpassed &&
-           facts_are_base_cases(space, rules, count, &graph) &&
+  if (calls && (!call_graph_allowed(space, rules, count, &graph) || graph.unpassed))
+    return false;
+  if (calls && graph.names_a_head)
+    return facts_are_base_cases(space, rules, count, &graph) &&
            constraints_hold(space, scratch, drafts, count) &&
            hooks_allow_drafts(space, drafts, count);
   /* Rules without calls are learned one by one, so the constraints judge each alone. */

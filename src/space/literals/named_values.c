@@ -8,9 +8,9 @@ KHASH_SET_INIT_INT(named_values)
 /* Reading a call's rules takes about as long as so many calls. */
 enum { CALLS_PER_READING = 10 };
 
-static void add_from_goal(Prolog *prolog, const Terms *terms, Term goal, size_t position,
-                          khash_t(named_values) * known, Numbers *values) {
-  LIST_EACH (answer, terms, prolog_possible_answers(prolog, goal)) {
+static void add_from_answers(const Terms *terms, Term answers, size_t position,
+                             khash_t(named_values) * known, Numbers *values) {
+  LIST_EACH (answer, terms, answers) {
     Term value = term_args(terms, *answer)[position];
     int unseen = 0;
     if (!term_is_open(value))
@@ -36,9 +36,12 @@ bool add_named_values(const Reachable *reachable, const Predicate *predicate, Mo
     Term args[MAX_ARITY];
     for (size_t i = 0, unbound = 0; i < signature->arity; i++)
       args[i] = i == given ? inputs.items[n] : database->variables[unbound++];
-    add_from_goal(task->prolog, task->terms,
-                  term_compound(task->terms, signature->name, args, signature->arity), position,
-                  known, values);
+    Term goal = term_compound(task->terms, signature->name, args, signature->arity);
+    add_from_answers(task->terms, prolog_possible_answers(task->prolog, goal), position, known,
+                     values);
+    if (predicate->delays)
+      add_from_answers(task->terms, prolog_delayed_answers(task->prolog, goal), position, known,
+                       values);
   }
   bool all = inputs.count <= most;
   kh_destroy(named_values, known);
