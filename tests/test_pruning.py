@@ -60,6 +60,7 @@ def numbers():
 
 BOUNDS = {"prices", "support", "dominance"}
 RUNS = [(relations, []), (relations, ["--noisy"]), (pairs, []), (lists, []),
+        (relations, ["--tune=bottom_delay=0,bottom_patience=0"]),
         (numbers, ["--noisy"])]
 
 

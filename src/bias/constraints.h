@@ -61,5 +61,8 @@ bool constraints_measure_rules(const Constraints *constraints);
 bool constraints_survive_shrinking(const Constraints *constraints);
 /* Whether it also does when a body variable of this type is replaced by another variable. */
 bool constraints_survive_merging(const Constraints *constraints, Term type);
+/* Whether it does when any literals go, and with them body variables of this type, as long as the
+ * body keeps the head variables that it must mention. */
+bool constraints_survive_dropping(const Constraints *constraints, Term type);
 
 #endif

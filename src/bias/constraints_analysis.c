@@ -74,7 +74,7 @@ static void note_input(Constraints *constraints, const GroundRule *rule, Term in
   if (kind == VAR_TYPE)
     numbers_include(&constraints->seen_types, args[2]);
   else if (kind == CLAUSE_VAR || kind == BODY_VAR)
-    constraints->merging_breaks |=
+    constraints->watches_variables |=
         number_in(constraints, args[1]) >= smallest_head_arity(constraints->task)
             ? !guarded_by_type(constraints, rule, args[1])
             : kind == BODY_VAR && !only_required(constraints, input);
@@ -216,6 +216,32 @@ static bool relates_rules(const Constraints *constraints) {
   return relates;
 }
 
+/* Whether a body literal bears on a constraint through a negation or a choice. If none does, fewer
+ * literals derive no more contradictions. */
+static bool may_need_a_literal(const Constraints *constraints) {
+  const GroundProgram *program = constraints->program;
+  Word *needed = bitset_new(program->atoms + 1);
+  bool found = false;
+  for (bool grew = true; grew && !found;) {
+    grew = false;
+    VEC_EACH (rule, program->rules)
+      for (size_t i = rule->first; i < rule->first + rule->count; i++) {
+        WeightedLiteral part = program->literals.items[i];
+        size_t atom = (size_t)abs(part.literal);
+        if (bitset_has(needed, atom) || (part.literal > 0 && part.weight >= 0 && !rule->optional &&
+                                         !bitset_has(needed, rule->head)))
+          continue;
+        bitset_add(needed, atom);
+        grew = true;
+        Term input = constraints->input_of[atom];
+        found |= input && (input_kind(constraints, input) == BODY_LITERAL ||
+                           input_kind(constraints, input) == VAR_IN_LITERAL);
+      }
+  }
+  free(needed);
+  return found;
+}
+
 void constraints_analyse(Constraints *constraints) {
   const GroundProgram *program = constraints->program;
   VEC_EACH (rule, program->rules)
@@ -227,6 +253,7 @@ void constraints_analyse(Constraints *constraints) {
     }
   constraints->relates_rules = numbers_several_rules(constraints) && relates_rules(constraints);
   constraints->ignores_numbering = ignores_numbering(constraints);
+  constraints->may_need_a_literal = may_need_a_literal(constraints);
 }
 
 bool constraints_see_predicate(const Constraints *constraints, Term name) {
@@ -259,8 +286,17 @@ bool constraints_survive_shrinking(const Constraints *constraints) {
   return !constraints || !(constraints->consulted >> BODY_SIZE & 1);
 }
 
+static bool survive_losing_variable(const Constraints *constraints, Term type) {
+  return constraints_survive_shrinking(constraints) && constraints->ignores_numbering &&
+         !constraints->watches_variables && !numbers_have(&constraints->seen_types, type);
+}
+
 bool constraints_survive_merging(const Constraints *constraints, Term type) {
   return !constraints ||
-         (constraints_survive_shrinking(constraints) && constraints->ignores_numbering &&
-          !constraints->merging_breaks && !numbers_have(&constraints->seen_types, type));
+         (survive_losing_variable(constraints, type) && !constraints->merging_breaks);
+}
+
+bool constraints_survive_dropping(const Constraints *constraints, Term type) {
+  return !constraints ||
+         (survive_losing_variable(constraints, type) && !constraints->may_need_a_literal);
 }

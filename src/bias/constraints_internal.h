@@ -33,6 +33,8 @@ struct Constraints {
   /* Set by constraints_analyse(). */
   Numbers seen_predicates, seen_types;
   bool relates_literals, relates_rules, asks_for_literals, merging_breaks, ignores_numbering;
+  bool watches_variables;  /* they see variables, other than by type or as required ones */
+  bool may_need_a_literal; /* they may allow a rule only with some literal */
 };
 
 InputKind input_kind(const Constraints *constraints, Term input);

@@ -108,8 +108,12 @@ static double aid(const FlatSearch *flat, long work) {
   bool fits = !confusion_errors(flat->search->best.score);
   long unaided = fits ? tuning->unaided_with_fit : tuning->unaided_without_fit;
   bool helps = !competes_with_calls(flat) && !flat->scheduler->space->extended;
-  VEC_EACH (master, flat->masters)
+  VEC_EACH (master, flat->masters) {
     helps &= !master->falls_short;
+    /* Once bottom clauses are listed, a proof mostly takes no longer than that did. */
+    if (master->bottom)
+      unaided = MAX(unaided, tuning->bottom_unaided * master->bottom->work);
+  }
   if (!helps || work <= unaided)
     return 0;
   return (double)tuning->assistant_weight * (fits ? 1 - (double)unaided / (double)work : 1);

@@ -64,6 +64,8 @@ void master_free(Master *master) {
   VEC_FREE(master->pricing.negatives);
   VEC_FREE(master->pricing.counterexamples);
   VEC_FREE(master->pricing.substitutes);
+  free(master->pricing.priced_as);
+  bottom_free(master->bottom);
   vacuity_free(master->pricing.vacuity);
   rule_pool_free(&master->pool);
   pool_problem_free(&master->problem);
@@ -337,10 +339,37 @@ static void use_pass(Master *master, const PassResult *pass, unsigned outcomes) 
     give_up_on_priced(master);
 }
 
+/* Listing the bottom clauses pays only on a long search, so it waits until the search has done a
+ * good part of that work. Returns the steps taken. */
+static long turn_to_bottom_clauses(Master *master) {
+  const Tuning *tuning = &master->run->tuning;
+  Pricing *pricing = &master->pricing;
+  if (!master->bottom_planned && master->work >= tuning->bottom_delay) {
+    master->bottom =
+        bottom_new(pricing->space, pricing->head, &pricing->positives, &pricing->negatives);
+    master->bottom_planned = true;
+  }
+  long work = 0;
+  if (!master->bottom || pricing->bottom ||
+      master->work < master->bottom->work / 100 * tuning->bottom_patience)
+    return work;
+  if (!bottom_list_clauses(master->bottom, &work)) {
+    bottom_free(master->bottom);
+    master->bottom = NULL;
+    return work;
+  }
+  abandon_pass(master);
+  pricing->bottom = master->bottom;
+  pricing->priced_as = NEW(Word, pricing->positives.count);
+  master->last_nodes = 0;
+  return work;
+}
+
 long master_step(Master *master, long work) {
   assert(!master->finished);
   master->improved = false;
-  long done = master->pass ? 0 : PASS_WORK;
+  long done = turn_to_bottom_clauses(master);
+  done += master->pass ? 0 : PASS_WORK;
   if (!master->pass && !start_pass(master)) {
     master->finished = true;
     return done;
@@ -355,6 +384,7 @@ long master_step(Master *master, long work) {
     master->pass = NULL;
     use_pass(master, &pass, outcomes);
   }
+  master->work += done;
   VEC_FREE(pass.proposals);
   return done;
 }

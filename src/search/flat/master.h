@@ -22,6 +22,9 @@ typedef struct {
   bool settled;                /* some pass under prices ended, and found nothing */
   unsigned stalls, stalled_at; /* passes in a row that left this size short of a proof */
   unsigned longest, lookahead; /* body literals: in the next pass, and the next to look ahead */
+  Bottom *bottom;              /* planned once the work is enough, and listed once it is more */
+  bool bottom_planned;
+  long work;
   long nodes, lookahead_nodes, last_nodes;
 
   Numbers chosen; /* the best program's rules, in the pool */

@@ -38,6 +38,7 @@ void pricer_free(Pricer *pricer) {
   VEC_FREE(pricer->moves);
   VEC_FREE(pricer->unsafe_values);
   VEC_FREE(pricer->branches);
+  subset_scratch_free(&pricer->subsets);
 }
 
 static bool witness_negative(Pricer *pricer, BodyNode *node, Extension *extension, size_t example) {
@@ -130,6 +131,17 @@ static void propose(Pricer *pricer, const Proposal *proposal) {
     prices_lower(&pricer->prices, proposal->cover, rule_size(&proposal->rule));
     tabulate_prices(pricer);
   }
+}
+
+bool propose_consistent(Pricer *pricer, const Draft *draft, Word cover) {
+  Proposal proposal = {draft->rule, cover};
+  space_order(pricer->space, &proposal.rule);
+  Plan plan;
+  plan_as_written(pricer->space->database, &proposal.rule, &plan);
+  if (!plan_is_harmless(&plan) && !find_safe_order(pricer, &proposal))
+    return false;
+  propose(pricer, &proposal);
+  return true;
 }
 
 /* A consistent rule that the bias allows is better than all its specialisations, which are larger

@@ -6,6 +6,7 @@
 #define LAKATOS_SEARCH_FLAT_PRICER_H
 
 #include "search/driver.h"
+#include "search/flat/bottom/subsets.h"
 #include "search/flat/pricing.h"
 #include "search/renaming.h"
 #include "search/witnesses.h"
@@ -34,7 +35,7 @@ typedef struct {
   int64_t rank;
 } BodyBranch;
 
-typedef struct {
+typedef struct Pricer {
   const Pricing *pricing;
   const Space *space;
   Run *run;
@@ -47,6 +48,7 @@ typedef struct {
   VEC(struct UnsafeValue) unsafe_values; /* from the last rule judged, if Prolog could not run it */
   VEC(BodyBranch) branches;
   BodyCopies copies;
+  SubsetScratch subsets;
 } Pricer;
 
 /* For a pricer that is all zeroes. */
@@ -80,6 +82,9 @@ Truth extension_solve(Extension *extension, const Example *example, Witness *wit
  * whether its specialisations are worth searching. */
 bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension);
 
+/* Proposes a consistent rule of the space, unless Prolog cannot run it. */
+bool propose_consistent(Pricer *pricer, const Draft *draft, Word cover);
+
 /* A value that a threshold let through on the way to a call that threw or looped. */
 typedef struct UnsafeValue {
   Literal threshold;
@@ -94,6 +99,8 @@ void tighten_thresholds(Pricer *pricer, const BodyNode *node);
 
 /* Whether pooled rules can stand in for every rule of this size or more that contains the node. */
 bool dominated_by_pool(Pricer *pricer, const BodyNode *node, Extension *extension, unsigned size);
+/* The same for a body whose positives are known: the priced ones, and the numbers of all. */
+bool pool_stands_in(const Pricer *pricer, Word cover, const Numbers *covered, unsigned size);
 
 /* Chooses the node's branches from `pricer->moves`, and stores both in the node. Returns
  * whether there are any. */

@@ -23,10 +23,11 @@ static SearchNode *expand(void *data, Turn *turn, const SearchNode *parent, size
   pricer->turn = turn;
   pricer->solver.work = 0;
   const Numbers *starts = space_starts(pricer->space, pass->pricing->head);
-  BodyNode *node = parent ? child_node(pricer, (const BodyNode *)parent, branch)
-                          : root_node(pricer, starts->items[branch]);
+  SearchNode *node = pass->pricing->bottom ? subset_node(pricer, parent, branch)
+                     : parent ? (SearchNode *)child_node(pricer, (const BodyNode *)parent, branch)
+                              : (SearchNode *)root_node(pricer, starts->items[branch]);
   turn->work += pricer->solver.work;
-  return (SearchNode *)node;
+  return node;
 }
 
 PricingPass *pass_new(Pricing *pricing) {
@@ -41,7 +42,13 @@ PricingPass *pass_new(Pricing *pricing) {
   pricing->counterexamples = (Numbers){0};
   for (size_t i = 0; i < threads; i++)
     pricer_init(&pass->pricers[i], pricing);
-  driver_start(&pass->driver, space_starts(pricing->space, pricing->head)->count);
+  if (pricing->bottom) {
+    memset(pricing->priced_as, 0, pricing->positives.count * sizeof(Word));
+    for (size_t i = 0; i < pricing->prices.count; i++)
+      pricing->priced_as[pricing->prices.positives[i]] = BIT(i);
+  }
+  driver_start(&pass->driver, pricing->bottom ? pricing->bottom->tables.count
+                                              : space_starts(pricing->space, pricing->head)->count);
   RUN_COUNT(run, passes, 1);
   return pass;
 }

@@ -4,6 +4,7 @@
 #ifndef LAKATOS_SEARCH_FLAT_PRICING_H
 #define LAKATOS_SEARCH_FLAT_PRICING_H
 
+#include "search/flat/bottom/bottom.h"
 #include "search/flat/vacuity.h"
 
 /* The price of one literal. */
@@ -32,7 +33,9 @@ typedef struct {
   size_t head;
   Examples positives, negatives;
   Vacuity *vacuity;
+  const Bottom *bottom; /* if not NULL, bodies are subsets of its clauses */
   Prices prices;
+  Word *priced_as; /* by positive, its bit among the priced ones or 0; pass_new() fills it */
   VEC(Substitute) substitutes;
   unsigned longest;        /* the most body literals to try */
   Numbers counterexamples; /* the negatives that have refuted rules; a pass adds to them */

@@ -45,3 +45,18 @@ bool dominated_by_pool(Pricer *pricer, const BodyNode *node, Extension *extensio
   count_pruned(pricer->run, PRUNE_DOMINANCE, 1);
   return true;
 }
+
+bool pool_stands_in(const Pricer *pricer, Word cover, const Numbers *covered, unsigned size) {
+  SubstituteSet set = {0};
+  if (!pricer->pricing->substitutes.count || !find_substitutes(pricer, cover, size, &set))
+    return false;
+  VEC_EACH (positive, *covered) {
+    size_t i = 0;
+    while (i < set.count && !bitset_has(set.members[i]->cover, *positive))
+      i++;
+    if (i == set.count)
+      return false;
+  }
+  count_pruned(pricer->run, PRUNE_DOMINANCE, 1);
+  return true;
+}
