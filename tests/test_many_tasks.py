@@ -110,11 +110,39 @@ class OutputFolder(Batch):
         self.assertEqual(self.skipped(*tasks), ["d"])
         self.assertEqual(self.skipped(*tasks, "--max-body", 4), [])
 
-    def test_a_timeout_is_done_until_it_gets_another_limit(self):
+    def test_a_timeout_is_done_until_it_gets_a_longer_limit(self):
         tasks = self.add("a"), self.add("b", bk=ENDLESS_BK)
         self.lines(*tasks, "-o", "out", "--timeout", 0.5, status=1)
         self.assertEqual(self.skipped(*tasks, "--timeout", 0.5, status=1), ["a", "b"])
+        self.assertEqual(self.skipped(*tasks, "--timeout", 0.4, status=1), ["a", "b"])
         self.assertEqual(self.skipped(*tasks, "--timeout", 0.6, status=1), ["a"])
+
+    def test_a_run_that_learns_nothing_replaces_nothing(self):
+        self.skipped(self.add("a"), self.add("b"))
+        self.add("b", bk=ENDLESS_BK)
+        self.skipped("a", "b", "--timeout", 0.2, status=1)
+        self.assertIn(RULE, (self.folder / "out/b.pl").read_text())
+
+    def test_an_edited_program_is_kept(self):
+        self.skipped(self.add("a"), self.add("b"))
+        self.write("out/b.pl", "mine.")
+        lines = self.lines("a", "b", "-o", "out", "--max-vars", 5, status=2)
+        self.assertIn("out/b.pl has been edited", lines[1]["error"])
+        self.assertEqual((self.folder / "out/b.pl").read_text(), "mine.")
+
+    def test_each_path_has_files_of_its_own(self):
+        inner = f"__/{self.folder.name}/a"
+        (self.folder / inner).mkdir(parents=True)
+        self.skipped(self.add("a"), self.folder / "a", f"../{self.folder.name}/a", self.add(inner))
+        self.assertEqual(len(list(self.folder.glob("out/**/*.pl"))), 4)
+
+    def test_a_new_table_in_a_database_is_seen(self):
+        rows = "".join(f"{i},{i % 7},{i % 7 > 3}\n" for i in range(30))
+        self.write("db/t.csv", "id,x,y\n" + rows)
+        arguments = "db", "db", "--target", "t.y", "--threads", 1
+        self.assertEqual(self.skipped(*arguments), ["db"])
+        self.write("db/u.csv", "t_id,z\n1,a\n2,b\n")
+        self.assertEqual(self.skipped(*arguments), ["db"])
 
     def test_no_other_file_is_replaced(self):
         self.write("a.pl", "mine.")

@@ -93,7 +93,9 @@ def learn_many(paths: Iterable[Path], **options: object) -> dict[str, Learned | 
         raise UsageError("learn_many() takes a list of paths, not one")
     given = [os.fspath(path) for path in paths]
     lines = map(json.loads, call_learn_many(given, options).text.split("\n")[:-1])
-    return {line["task"]: _outcome(line) for line in sorted(lines, key=lambda line: line["number"])}
+    paths_by_number = dict(enumerate(given, 1))
+    return {paths_by_number.get(line["number"], line["task"]): _outcome(line)
+            for line in sorted(lines, key=lambda line: line["number"])}
 
 
 def _source(program: Program | None) -> tuple[Path | None, dict[str, str]]:

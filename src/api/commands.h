@@ -4,6 +4,8 @@
 
 #include "runtime/run.h"
 
+enum { DEFAULT_TIMEOUT = 60 }; /* of learn, in seconds */
+
 #define WORKER_COMMAND(name) void command_##name(Run *run, const char *const *arguments);
 #include "api/commands.def"
 

@@ -14,8 +14,6 @@
 #include "verify/implied_errors.h"
 #include "verify/scores.h"
 
-static const double DEFAULT_TIMEOUT = 60;
-
 /* Each target has two strata: its positives, and then its negatives. */
 static Examples *stratum_of(Task *task, size_t number) {
   Target *target = &task->targets.items[number / 2];

@@ -146,6 +146,9 @@ static void list_on_disk(const char *folder, FileNames *names) {
 
 FileNames folder_list(const Run *run, const char *folder) {
   FileNames names = {0};
+  char *itself = path_join(folder, ".");
+  log_input(itself);
+  free(itself);
   char *prefix = path_join(folder, "");
   VEC_EACH (file, run->files)
     if (*prefix && !strncmp(file->path, prefix, strlen(prefix)))

@@ -10,7 +10,7 @@
  * changes that. */
 void file_keep_directory(void);
 /* From now on, this process and its forks write there each path that they read or look for, and a
- * NUL after it. */
+ * NUL after it. A folder that they list is FOLDER/. there. */
 void file_log_inputs(int descriptor);
 
 bool file_exists(const Run *run, const char *path);

@@ -1,5 +1,6 @@
 #include "api/batch/saved_results.h"
 
+#include "api/commands.h"
 #include "api/output.h"
 #include "base/hash.h"
 #include "base/json.h"
@@ -31,43 +32,35 @@ char *write_json_line(const json_t *line) {
 
 /* Paths */
 
-/* Without "." and needless slashes, and with `parent` for each "..". */
-static char *normal_path(const char *path, const char *parent) {
-  char *copy = duplicate_string(path);
-  Text normal = {0};
+/* A relative path that stays inside the folder, and that no other task has: the root becomes "_"
+ * and ".." becomes "__", and a name of underscores alone gets two more. */
+static char *result_name(const char *task) {
+  char *copy = duplicate_string(task);
+  Text result = {0};
+  text_add(&result, *task == '/' ? "_" : "");
   for (char *rest = copy, *name; (name = strsep(&rest, "/"));)
     if (*name && strcmp(name, ".") != 0)
-      text_printf(&normal, "%s%s", normal.count || *path == '/' ? "/" : "",
-                  strcmp(name, "..") ? name : parent);
-  if (!normal.count)
-    text_add(&normal, "task");
+      text_printf(&result, "%s%s%s", result.count ? "/" : "", strcmp(name, "..") ? name : "__",
+                  name[strspn(name, "_")] ? "" : "__");
+  text_add(&result, result.count ? "" : "_");
   free(copy);
-  return text_take(&normal);
+  return text_take(&result);
 }
 
-static bool is_same_task(const char *task, const json_t *record) {
-  json_t *shown = json_any_bytes(task);
-  char *first = normal_path(json_string_value(shown), "..");
-  char *second = normal_path(field_text(record, "task"), "..");
-  bool same = !strcmp(first, second);
-  json_decref(shown);
-  free(first);
-  free(second);
-  return same;
-}
-
-/* Makes the folders that lead to the last name of a path. Using that tells of any failure. */
-static void make_parents(char *path) {
+/* Makes the folders that lead to the last name of a path. Returns the first errno, or 0. */
+static int make_parents(char *path) {
+  int error = 0;
   for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
     *slash = '\0';
-    mkdir(path, 0777);
+    if (mkdir(path, 0777) && errno != EEXIST && !error)
+      error = errno;
   }
+  return error;
 }
 
 bool prepare_result_folder(Run *run, const char *folder) {
   char *inside = path_join(folder, ".");
-  make_parents(inside);
-  int error = access(inside, W_OK) ? errno : 0;
+  int making = make_parents(inside), error = !access(inside, W_OK) ? 0 : making ? making : errno;
   free(inside);
   if (error == ENOTDIR)
     return run_fail(run, LAKATOS_BAD_USAGE,
@@ -92,6 +85,15 @@ static json_t *digest_of_descriptor(int descriptor, size_t length) {
   return digest;
 }
 
+static json_t *digest_of_names(const Run *run, const char *folder) {
+  FileNames names = folder_list(run, folder);
+  uint64_t in_any_order = 0;
+  VEC_EACH (name, names)
+    in_any_order += hash_bytes(*name, strlen(*name));
+  file_names_free(&names);
+  return digest_of(&in_any_order, sizeof in_any_order);
+}
+
 static double in_seconds(struct timespec time) {
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
@@ -101,6 +103,9 @@ static json_t *digest_of_input(const SavedResult *saved, const char *path) {
   const ProvidedFile *provided = file_provided(saved->batch->run, path);
   if (provided)
     return digest_of(provided->bytes, provided->length);
+  size_t length = strlen(path);
+  if (length > 2 && !strcmp(path + length - 2, "/."))
+    return digest_of_names(saved->batch->run, path);
   struct stat about;
   if (stat(path, &about) || !S_ISREG(about.st_mode))
     return json_null();
@@ -137,54 +142,82 @@ static bool inputs_are_unchanged(const SavedResult *saved, json_t *inputs) {
   return same;
 }
 
-/* Those that can change a result. No time limit changes one that is proved. */
-static json_t *options_behind(const Batch *batch, const json_t *line) {
+static json_t *options_behind(const Batch *batch) {
   static const char *const NO_EFFECT[] = {"output", "tasks", "json", "threads", "memory", "stats"};
   json_t *options = json_object();
   VEC_EACH (setting, batch->settings)
     json_object_set_new(options, setting->name, json_any_bytes(setting->value));
   for (size_t i = 0; i < COUNT_OF(NO_EFFECT); i++)
     json_object_del(options, NO_EFFECT[i]);
-  const char *status = field_text(line, "status");
-  bool is_proof = !strcmp(status, "optimal") || !strcmp(status, "no_solution");
-  if (is_proof && !batch->run->options.folds && !batch->run->options.all_opt)
-    json_object_del(options, "timeout");
   return options;
 }
 
+/* Takes the option out, and returns it, or 0 if it was not given. */
+static double take_timeout(json_t *options) {
+  double seconds = strtod(field_text(options, "timeout"), NULL);
+  json_object_del(options, "timeout");
+  return seconds;
+}
+
+static bool could_gain_from(double limit, double earlier_limit, const json_t *record) {
+  const char *status = field_text(record, "status");
+  bool is_proof = !strcmp(status, "optimal") || !strcmp(status, "no_solution");
+  if (is_proof && !json_is_false(json_object_get(record, "all_listed")) &&
+      !json_object_get(record, "cross_validation"))
+    return false;
+  /* A run without a limit of its own may have ended early. */
+  if (earlier_limit == 0)
+    return limit > field_real(record, "seconds");
+  return (limit > 0 ? limit : DEFAULT_TIMEOUT) > earlier_limit;
+}
+
+static bool was_cut_short(const json_t *line) {
+  const char *status = field_text(line, "status");
+  return !strcmp(status, stop_status(STOP_INTERRUPTED)) ||
+         !strcmp(status, stop_status(STOP_MEMORY));
+}
+
 static bool still_holds(const SavedResult *saved, const json_t *record, const json_t *origin) {
-  json_t *options = options_behind(saved->batch, record);
-  bool same = json_equal(options, json_object_get(origin, "options"));
+  json_t *options = options_behind(saved->batch), *earlier = json_object_get(origin, "options");
+  bool is_done = !could_gain_from(take_timeout(options), take_timeout(earlier), record) &&
+                 json_equal(options, earlier) && !was_cut_short(record);
   json_decref(options);
-  return same && !strcmp(field_text(origin, "version"), lakatos_version()) &&
-         !access(saved->program_path, F_OK) &&
+  return is_done && !strcmp(field_text(origin, "version"), lakatos_version()) &&
          inputs_are_unchanged(saved, json_object_get(origin, "inputs"));
 }
 
 /* Reading and writing */
 
-static void refuse_to_replace(SavedResult *saved) {
-  const char *paths[] = {saved->record_path, saved->program_path};
-  for (size_t i = 0; i < COUNT_OF(paths); i++)
-    if (!lstat(paths[i], &(struct stat){0}))
-      outcome_fail(&saved->outcome, LAKATOS_BAD_USAGE,
-                   "--output would replace %s, which no run of this task has written", paths[i]);
+static bool exists(const char *path) { return !lstat(path, &(struct stat){0}); }
+
+static bool is_as_written(const SavedResult *saved, const json_t *origin) {
+  json_t *digest = digest_of_input(saved, saved->program_path);
+  /* Without a digest, another learner of the same task is writing it. */
+  bool same = !json_is_string(digest) || json_equal(digest, json_object_get(origin, "program"));
+  json_decref(digest);
+  return same;
 }
 
 json_t *saved_result_open(SavedResult *saved, const Batch *batch, const char *task) {
-  char *name = normal_path(task, "__"), *stem = path_join(batch->folder, name + (*name == '/'));
+  char *name = result_name(task), *stem = path_join(batch->folder, name);
   *saved = (SavedResult){batch, format_string("%s.pl", stem),
                          .record_path = format_string("%s.json", stem)};
   free(name);
   free(stem);
   clock_gettime(CLOCK_REALTIME, &saved->opened);
-  bool had_files = !lstat(saved->program_path, &(struct stat){0}) ||
-                   !lstat(saved->record_path, &(struct stat){0});
-  json_t *record = had_files ? json_load_file(saved->record_path, JSON_ALLOW_NUL, NULL) : NULL;
+  bool has_program = exists(saved->program_path), has_record = exists(saved->record_path);
+  json_t *record = has_record ? json_load_file(saved->record_path, JSON_ALLOW_NUL, NULL) : NULL;
   const json_t *origin = json_object_get(record, "origin");
-  if (had_files && (!origin || !is_same_task(task, record)))
-    refuse_to_replace(saved);
-  else if (origin && still_holds(saved, record, origin)) {
+  saved->has_earlier = has_program;
+  if ((has_program || has_record) && !origin)
+    outcome_fail(&saved->outcome, LAKATOS_BAD_USAGE,
+                 "--output would replace %s, which no run of this task has written",
+                 has_record ? saved->record_path : saved->program_path);
+  else if (has_program && !is_as_written(saved, origin))
+    outcome_fail(&saved->outcome, LAKATOS_BAD_USAGE,
+                 "%s has been edited since it was learned; move it to learn the task again",
+                 saved->program_path);
+  else if (has_program && still_holds(saved, record, origin)) {
     json_object_del(record, "origin");
     json_object_update_new(record,
                            json_pack("{so sb}", "task", json_any_bytes(task), "skipped", true));
@@ -199,17 +232,25 @@ static void write_whole(SavedResult *saved, const char *path, const char *text) 
     output_write(-1, path, text, strlen(text), &(atomic_bool){true}, &saved->outcome);
 }
 
+static bool is_worth_saving(const SavedResult *saved, const json_t *line) {
+  bool has_rules = field_integer(line, "size") && !field_true(line, "constant");
+  bool timed_out = !strcmp(field_text(line, "status"), stop_status(STOP_TIMEOUT));
+  if (was_cut_short(line))
+    return has_rules && !saved->has_earlier;
+  /* A stop may have cut its folds or its diagnosis short, which the status does not show. */
+  return !run_stopped(saved->batch->run) && (has_rules || !timed_out || !saved->has_earlier);
+}
+
 void saved_result_write(SavedResult *saved, const json_t *line, const char *program,
                         int input_log) {
-  const char *status = field_text(line, "status");
-  if (run_stopped(saved->batch->run) || !strcmp(status, stop_status(STOP_INTERRUPTED)) ||
-      !strcmp(status, stop_status(STOP_MEMORY)))
+  if (!is_worth_saving(saved, line))
     return;
   json_t *record = json_copy((json_t *)line);
   json_object_set_new(record, "origin",
-                      json_pack("{ss so so}", "version", lakatos_version(), "options",
-                                options_behind(saved->batch, line), "inputs",
-                                logged_inputs(saved, input_log)));
+                      json_pack("{ss so so so}", "version", lakatos_version(), "options",
+                                options_behind(saved->batch), "inputs",
+                                logged_inputs(saved, input_log), "program",
+                                digest_of(program, strlen(program))));
   char *text = write_json_line(record);
   make_parents(saved->record_path);
   unlink(saved->program_path);

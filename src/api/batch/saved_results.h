@@ -12,6 +12,7 @@ typedef struct {
   const Batch *batch;
   char *program_path, *record_path;
   struct timespec opened;
+  bool has_earlier;    /* a program of an earlier run is there */
   WorkOutcome outcome; /* only its error */
 } SavedResult;
 
@@ -21,7 +22,7 @@ bool prepare_result_folder(Run *run, const char *folder);
 /* Returns the line of an earlier run, if learning the task again would be to no purpose. Sets the
  * error if its files would replace others. */
 json_t *saved_result_open(SavedResult *saved, const Batch *batch, const char *task);
-/* Saves a result unless it was cut short by chance. `input_log` is from file_log_inputs(). */
+/* A result that was cut short replaces no earlier one. `input_log` is from file_log_inputs(). */
 void saved_result_write(SavedResult *saved, const json_t *line, const char *program, int input_log);
 void saved_result_close(SavedResult *saved);
 
