@@ -137,7 +137,7 @@ static bool declare_predicates(Task *task, const char *keyword, size_t width, bo
       return run_bad_input(task->run, bias->path, bias_line(bias, keyword, name),
                            "the third argument of %s is ho, for a higher-order predicate", keyword);
     if (!task_signature(task, args[0], arity))
-      VEC_PUSH(task->signatures, (Signature){.name = args[0], .arity = arity, .in_head = in_head});
+      task_add_signature(task, (Signature){.name = args[0], .arity = arity, .in_head = in_head});
     if (in_head)
       VEC_PUSH(task->targets, (Target){.signature = (uint32_t)row});
     else

@@ -35,7 +35,7 @@ bool declare_numerical_predicates(Task *task) {
       return reject(task, "numerical_pred", args[0],
                     "numerical_pred takes one of (geq,2), (leq,2), (add,3) and (mult,3)");
     if (!task_signature(task, args[0], arity))
-      VEC_PUSH(task->signatures, (Signature){.name = args[0], .arity = (uint32_t)arity});
+      task_add_signature(task, (Signature){.name = args[0], .arity = (uint32_t)arity});
     Signature *signature = task_signature(task, args[0], arity);
     if (signature->in_head)
       return reject(task, "numerical_pred", args[0], "a head_pred cannot be a numerical_pred");

@@ -23,6 +23,7 @@ void task_free(Task *task) {
   }
   VEC_FREE(task->targets);
   VEC_FREE(task->signatures);
+  functor_index_free(&task->by_functor);
   VEC_FREE(task->metarules);
   VEC_FREE(task->forms);
   VEC_FREE(task->callers);
@@ -36,10 +37,13 @@ void task_free(Task *task) {
 }
 
 Signature *task_signature(const Task *task, Term name, size_t arity) {
-  VEC_EACH (signature, task->signatures)
-    if (signature->name == name && signature->arity == arity)
-      return signature;
-  return NULL;
+  size_t place = functor_index_find(&task->by_functor, name, arity);
+  return place == NO_FUNCTOR ? NULL : &task->signatures.items[place];
+}
+
+void task_add_signature(Task *task, Signature signature) {
+  functor_index_add(&task->by_functor, signature.name, signature.arity, task->signatures.count);
+  VEC_PUSH(task->signatures, signature);
 }
 
 unsigned task_invented_arity(const Task *task) {

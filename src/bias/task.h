@@ -105,6 +105,7 @@ typedef struct Task {
   Run *run;
   Terms *terms;
   VEC(Signature) signatures; /* the targets' come first */
+  FunctorIndex by_functor;   /* of `signatures` */
   VEC(Target) targets;
   VEC(struct HigherOrderForm) forms;
   VEC(struct HigherOrderForm) callers; /* of the targets, in the background; a search finds them */
@@ -178,6 +179,7 @@ Task *task_read(Run *run, const char *path);
 Task *task_read_again(Run *run, const char *path, const Task *loaded);
 
 Signature *task_signature(const Task *task, Term name, size_t arity);
+void task_add_signature(Task *task, Signature signature);
 /* The first name invN after this number that the task does not use. Sets the number to N. */
 Term unused_name(const Task *task, unsigned *number);
 /* The most arguments that an invented predicate may have. */

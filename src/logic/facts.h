@@ -2,7 +2,7 @@
 #ifndef LAKATOS_LOGIC_FACTS_H
 #define LAKATOS_LOGIC_FACTS_H
 
-#include "logic/term.h"
+#include "logic/functor_index.h"
 
 typedef struct {
   Term name;
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
   VEC(FactTable *) tables; /* in order of first appearance */
-  struct kh_fact_tables_s *by_functor;
+  FunctorIndex by_functor;
 } Facts;
 
 static inline void fact_table_add(FactTable *table, const Term *args) {

@@ -1,5 +1,7 @@
 #include "logic/program.h"
 
+#include "base/numbers.h"
+
 bool is_control_construct(const Terms *terms, Term goal) {
   return term_is(terms, goal, ",", 2) || term_is(terms, goal, ";", 2) ||
          term_is(terms, goal, "->", 2) || term_is(terms, goal, "\\+", 1) ||
@@ -56,28 +58,35 @@ unsigned program_size(const Program *program) {
   return size;
 }
 
-static bool is_for(const Terms *terms, const ProgramClause *clause, Term name, size_t arity) {
-  return term_name(terms, clause->head) == name && term_arity(terms, clause->head) == arity;
-}
-
 bool program_defines(const Program *program, const Terms *terms, Term name, size_t arity) {
   VEC_EACH (clause, program->clauses)
-    if (is_for(terms, clause, name, arity))
+    if (term_name(terms, clause->head) == name && term_arity(terms, clause->head) == arity)
       return true;
   return false;
 }
 
-bool program_has_calls(const Program *program, const Terms *terms) {
-  bool calls = false;
-  VEC_EACH (clause, program->clauses) {
-    Numbers literals = clause_literals(terms, clause);
-    for (size_t i = 1; i < literals.count; i++) {
-      Term goal = literals.items[i];
-      goal = term_is(terms, goal, "\\+", 1) ? *term_args(terms, goal) : goal;
-      calls |= program_defines(program, terms, term_name(terms, goal), term_arity(terms, goal));
-    }
-    VEC_FREE(literals);
+FunctorIndex program_heads(const Program *program, const Terms *terms) {
+  FunctorIndex heads = {0};
+  for (size_t i = 0; i < program->clauses.count; i++) {
+    Term head = program->clauses.items[i].head;
+    functor_index_add(&heads, term_name(terms, head), term_arity(terms, head), i);
   }
+  return heads;
+}
+
+static size_t first_clause_for(const FunctorIndex *heads, const Terms *terms, Term goal) {
+  return functor_index_find(heads, term_name(terms, goal), term_arity(terms, goal));
+}
+
+bool program_has_calls(const Program *program, const Terms *terms) {
+  FunctorIndex heads = program_heads(program, terms);
+  bool calls = false;
+  VEC_EACH (clause, program->clauses)
+    LIST_EACH (literal, terms, clause->goals) {
+      Term goal = term_is(terms, *literal, "\\+", 1) ? *term_args(terms, *literal) : *literal;
+      calls |= first_clause_for(&heads, terms, goal) != NO_FUNCTOR;
+    }
+  functor_index_free(&heads);
   return calls;
 }
 
@@ -116,19 +125,18 @@ void write_program(Text *text, const Terms *terms, const Program *program) {
     VEC_EACH (directive, program->directives)
       if (directive->kind == kind)
         write_directive(text, terms, directive);
-  bool *written = NEW(bool, program->clauses.count);
-  for (size_t first = 0; first < program->clauses.count; first++) {
-    Term head = program->clauses.items[first].head;
-    for (size_t i = first; i < program->clauses.count; i++) {
-      const ProgramClause *clause = &program->clauses.items[i];
-      if (!written[i] && is_for(terms, clause, term_name(terms, head), term_arity(terms, head))) {
-        write_goals(text, terms, clause, true);
-        text_add(text, "\n");
-        written[i] = true;
-      }
-    }
+  FunctorIndex heads = program_heads(program, terms);
+  size_t count = program->clauses.count;
+  uint64_t *order = NEW(uint64_t, count);
+  for (size_t i = 0; i < count; i++)
+    order[i] = first_clause_for(&heads, terms, program->clauses.items[i].head) << 32 | i;
+  qsort(order, count, sizeof *order, compare_keys);
+  for (size_t i = 0; i < count; i++) {
+    write_goals(text, terms, &program->clauses.items[(uint32_t)order[i]], true);
+    text_add(text, "\n");
   }
-  free(written);
+  free(order);
+  functor_index_free(&heads);
 }
 
 void program_free(Program *program) {

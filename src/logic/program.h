@@ -4,6 +4,7 @@
 #define LAKATOS_LOGIC_PROGRAM_H
 
 #include "base/json.h"
+#include "logic/functor_index.h"
 #include "logic/write.h"
 
 typedef struct {
@@ -37,6 +38,9 @@ bool is_control_construct(const Terms *terms, Term goal);
 
 unsigned program_size(const Program *program);
 bool program_defines(const Program *program, const Terms *terms, Term name, size_t arity);
+/* For many such questions: the first clause of each predicate that the program defines. The caller
+ * frees it. */
+FunctorIndex program_heads(const Program *program, const Terms *terms);
 /* Whether some body has a literal of a predicate that the program defines. */
 bool program_has_calls(const Program *program, const Terms *terms);
 void write_program_clause(Text *text, const Terms *terms, const ProgramClause *clause);

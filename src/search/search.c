@@ -59,6 +59,7 @@ void search_add_declarations(const Search *search, Program *program) {
   table_calls_with_voids(task->terms, program);
   if (task->prolog)
     declare_tabled_helpers(task, program);
+  FunctorIndex heads = program_heads(program, task->terms);
   VEC_EACH (target, task->targets) {
     const Signature *signature = &task->signatures.items[target->signature];
     Directive directive = {DECLARE_REDEFINED, signature->name, signature->arity};
@@ -66,11 +67,12 @@ void search_add_declarations(const Search *search, Program *program) {
         NAME_RESERVED)
       VEC_PUSH(program->directives, directive);
     /* Loading a second file of clauses would otherwise wipe the background's. */
-    bool defined = program_defines(program, task->terms, signature->name, signature->arity);
+    bool defined = functor_index_find(&heads, signature->name, signature->arity) != NO_FUNCTOR;
     directive.kind = defined ? DECLARE_MULTIFILE : DECLARE_DYNAMIC;
     if (defined == (signature->definition != UNDEFINED))
       VEC_PUSH(program->directives, directive);
   }
+  functor_index_free(&heads);
 }
 
 void solution_add(Solution *sum, const Solution *part) {

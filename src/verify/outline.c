@@ -11,10 +11,14 @@ static void collect_variables(const Terms *terms, Term term, Numbers *variables)
 }
 
 Defined *outline_defined(const Outline *outline, Term name, size_t arity) {
-  VEC_EACH (defined, outline->predicates)
-    if (defined->name == name && defined->signature.arity == arity)
-      return defined;
-  return NULL;
+  size_t place = functor_index_find(&outline->by_functor, name, arity);
+  return place == NO_FUNCTOR ? NULL : &outline->predicates.items[place];
+}
+
+static void add_defined(Outline *outline, Defined defined) {
+  functor_index_add(&outline->by_functor, defined.name, defined.signature.arity,
+                    outline->predicates.count);
+  VEC_PUSH(outline->predicates, defined);
 }
 
 static Defined *find_defined(const Outline *outline, Term goal) {
@@ -75,7 +79,9 @@ static void find_readings(Outline *outline, Term goal, OutlineLiteral *literal) 
     return;
   }
   read_higher_order(outline, goal, literal);
-  VEC_EACH (signature, outline->task->signatures) {
+  const Task *task = outline->task;
+  for (size_t i = task->targets.count; i < task->signatures.count; i++) {
+    const Signature *signature = &task->signatures.items[i];
     GoalReading reading = {.signature = signature};
     if (signature->in_body && !signature->declared_as &&
         read_as(outline->terms, goal, signature->name, &reading))
@@ -177,32 +183,37 @@ static void list_predicates(Outline *outline, const Clauses *clauses) {
   const Task *task = outline->task;
   VEC_EACH (target, task->targets) {
     const Signature *signature = &task->signatures.items[target->signature];
-    VEC_PUSH(outline->predicates,
-             (Defined){signature->name, DEFINES_TARGET, .signature = *signature});
+    add_defined(outline, (Defined){signature->name, DEFINES_TARGET, .signature = *signature});
   }
   VEC_EACH (clause, *clauses) {
     Term head = head_of(task->terms, clause->term), name = term_name(task->terms, head);
     uint32_t arity = term_arity(task->terms, head);
     if (!is_directive(task->terms, clause->term) && !find_defined(outline, head) &&
         !task_signature(task, name, arity) && arity <= MAX_ARITY)
-      VEC_PUSH(outline->predicates,
-               (Defined){name, DEFINES_INVENTED, .signature = {.name = name, .arity = arity}});
+      add_defined(outline,
+                  (Defined){name, DEFINES_INVENTED, .signature = {.name = name, .arity = arity}});
   }
 }
 
 static void close_calls(Outline *outline) {
   Defined *predicates = outline->predicates.items;
   size_t count = outline->predicates.count;
-  VEC_EACH (defined, outline->predicates)
-    defined->reaches = NEW(bool, count);
+  VEC(Defined *) callers = {0};
   VEC_EACH (clause, outline->clauses)
     VEC_EACH (literal, clause->body)
-      for (size_t i = 0; clause->head.called && i < literal->callees.count; i++)
-        clause->head.called->reaches[literal->callees.items[i] - predicates] = true;
-  for (size_t through = 0; through < count; through++)
-    VEC_EACH (from, outline->predicates)
-      for (size_t to = 0; from->reaches[through] && to < count; to++)
-        from->reaches[to] |= predicates[through].reaches[to];
+      for (size_t i = 0; clause->head.called && i < literal->callees.count; i++) {
+        Defined *caller = clause->head.called;
+        if (!caller->reaches) {
+          caller->reaches = NEW(bool, count);
+          VEC_PUSH(callers, caller);
+        }
+        caller->reaches[literal->callees.items[i] - predicates] = true;
+      }
+  VEC_EACH (through, callers)
+    VEC_EACH (from, callers)
+      for (size_t to = 0; defined_reaches(outline, *from, *through) && to < count; to++)
+        (*from)->reaches[to] |= (*through)->reaches[to];
+  VEC_FREE(callers);
 }
 
 /* Targets that can share nothing are groups of their own, as is each recursive part. */
@@ -216,6 +227,8 @@ static void assign_groups(Outline *outline) {
     if (owner->kind != DEFINES_PART && !(later_target && apart))
       continue;
     owner->group = outline->groups++;
+    if (!owner->reaches)
+      continue;
     VEC_EACH (other, outline->predicates)
       if (other->kind == DEFINES_INVENTED && defined_reaches(outline, owner, other))
         other->group = owner->group;
@@ -251,6 +264,7 @@ void outline_free(Outline *outline) {
     free(defined->reaches);
   VEC_FREE(outline->clauses);
   VEC_FREE(outline->predicates);
+  functor_index_free(&outline->by_functor);
   arena_free(&outline->arena);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
   Term
       declared_types[MAX_ARITY]; /* of an invented one: those of a parameter that it is passed as */
   size_t group;                  /* max_clauses and the constraints judge each group by itself */
-  bool *reaches;                 /* by predicate: whether this one calls it, directly or not */
+  bool *
+      reaches; /* by predicate: whether this one calls it, directly or not; NULL if it calls none */
 } Defined;
 
 /* A declaration that a goal is an instance of, with the goal's arguments in its order. */
@@ -53,6 +54,7 @@ typedef struct {
   const Task *task;
   Terms *terms;
   VEC(Defined) predicates; /* the targets come first */
+  FunctorIndex by_functor;
   VEC(OutlineClause) clauses;
   size_t groups;
   Violations *violations;
@@ -66,7 +68,7 @@ static inline bool is_variable_term(const Terms *terms, Term term) {
   return term_kind(terms, term) == TERM_VARIABLE;
 }
 static inline bool defined_reaches(const Outline *outline, const Defined *from, const Defined *to) {
-  return from->reaches[to - outline->predicates.items];
+  return from->reaches && from->reaches[to - outline->predicates.items];
 }
 /* Whether the literal calls a predicate of its clause's own group. */
 static inline bool calls_within_group(const OutlineClause *clause, const OutlineLiteral *literal) {

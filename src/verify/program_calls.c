@@ -93,28 +93,37 @@ static void check_invented(Outline *outline, const Defined *defined) {
             named(outline, defined), given ? given : widest);
 }
 
-static void check_group(Outline *outline, size_t group) {
-  const Limits *limits = &outline->task->limits;
-  size_t invented = 0, bounded = 0;
-  bool has_base = false;
+typedef struct {
+  size_t invented, bounded; /* predicates; rules that are recursive or invented */
+  bool has_base;
+} GroupCounts;
+
+static GroupCounts *count_groups(Outline *outline) {
+  GroupCounts *groups = NEW(GroupCounts, outline->groups);
   VEC_EACH (defined, outline->predicates)
-    invented += defined->group == group && defined->kind == DEFINES_INVENTED &&
-                !is_hoppers_name(outline, defined);
+    groups[defined->group].invented +=
+        defined->kind == DEFINES_INVENTED && !is_hoppers_name(outline, defined);
   VEC_EACH (clause, outline->clauses)
-    if (clause->head.called && clause->head.called->group == group) {
+    if (clause->head.called) {
       bool counts =
           clause->head.called->kind == DEFINES_INVENTED || recursive_calls(outline, clause);
-      bounded += counts;
-      has_base |= !counts;
+      groups[clause->head.called->group].bounded += counts;
+      groups[clause->head.called->group].has_base |= !counts;
     }
+  return groups;
+}
+
+static void check_group(Outline *outline, GroupCounts group) {
+  const Limits *limits = &outline->task->limits;
+  size_t invented = group.invented, rules = group.bounded + group.has_base;
   if ((limits->invention || outline->task->forms.count) && invented > limits->max_invented)
     violate(outline, NULL, "it invents %zu predicates, and max_invented allows %u", invented,
             limits->max_invented);
-  if (limits->max_clauses && bounded + has_base > limits->max_clauses)
+  if (limits->max_clauses && rules > limits->max_clauses)
     violate(outline, NULL,
             "its recursive and invented rules, with one base rule, are %zu, and max_clauses "
             "allows %u",
-            bounded + has_base, limits->max_clauses);
+            rules, limits->max_clauses);
 }
 
 void check_calls(Outline *outline) {
@@ -124,6 +133,8 @@ void check_calls(Outline *outline) {
   VEC_EACH (defined, outline->predicates)
     if (defined->kind == DEFINES_INVENTED)
       check_invented(outline, defined);
+  GroupCounts *groups = count_groups(outline);
   for (size_t group = 0; group < outline->groups; group++)
-    check_group(outline, group);
+    check_group(outline, groups[group]);
+  free(groups);
 }

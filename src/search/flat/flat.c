@@ -164,20 +164,24 @@ static long take_turn(Strategy *strategy) {
   const Search *search = flat->search;
   bool fits = search_error_price(search) <=
               cost_price(&search->cost, 0, flat->contradicted + flat->cut_off, flat->given.fp);
+  unsigned size = program_size(&search->best.program);
   long steps = 0;
+  bool improved = false;
   VEC_EACH (master, flat->masters) {
     if (fits)
-      master_cut_off(master, program_size(&search->best.program));
-    if (master->finished)
+      master_cut_off(master, size);
+    if (master->finished || run_stopped(search->run))
       continue;
     steps += master_step(master, search->run->tuning.exact_turn);
-    Price before = search->price;
-    if (master->improved)
-      offer(flat);
-    if (search->price < before) {
-      flat->best_price = search->price;
-      flat->work_at_best = strategy->work + steps;
-    }
+    improved |= master->improved;
+  }
+  /* An offer has every target's rules, so one for each target would take quadratic time. */
+  Price before = search->price;
+  if (improved)
+    offer(flat);
+  if (search->price < before) {
+    flat->best_price = search->price;
+    flat->work_at_best = strategy->work + steps;
   }
   return steps;
 }

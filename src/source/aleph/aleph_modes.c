@@ -111,7 +111,7 @@ static bool add_body_mode(Aleph *aleph, const Declaration *declaration, Term mod
       *known = added;
       return true;
     }
-  VEC_PUSH(task->signatures, added);
+  task_add_signature(task, added);
   return task->signatures.count <= MOST_PREDICATES ||
          aleph_reject(aleph, declaration, "there are too many modes");
 }
@@ -151,7 +151,7 @@ static void add_target(Aleph *aleph, Term example) {
   if (!target.in_head)
     return;
   VEC_PUSH(task->targets, (Target){.signature = (uint32_t)task->signatures.count});
-  VEC_PUSH(task->signatures, target);
+  task_add_signature(task, target);
 }
 
 static Signature *target_of(const Task *task, Term goal) {

@@ -67,7 +67,7 @@ static bool add_literal(const GivenChoice *choice) {
     return run_bad_input(task->run, task->bias->path, 0,
                          "there are more than %d ways to pass predicates to %s; give it types",
                          MOST_PREDICATES, term_string(task->terms, form->name));
-  VEC_PUSH(task->signatures, added);
+  task_add_signature(task, added);
   bool defined = define_unfolding(task, &added);
   task_find_definition(task, &VEC_LAST(task->signatures));
   return defined;

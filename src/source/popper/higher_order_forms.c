@@ -277,18 +277,23 @@ static bool declare_signature(Task *task, const Signature *signature, bool *is_h
   return declared;
 }
 
+/* Only the first-order ones stay in the task. */
 static bool declare_signatures(Task *task) {
-  size_t kept = 0;
-  for (size_t i = 0; i < task->signatures.count; i++) {
+  VEC(Signature) kept = {0};
+  bool declared = true;
+  for (size_t i = 0; declared && i < task->signatures.count; i++) {
     Signature signature = task->signatures.items[i];
     bool is_higher_order;
-    if (!declare_signature(task, &signature, &is_higher_order))
-      return false;
-    if (!is_higher_order)
-      task->signatures.items[kept++] = signature;
+    declared = declare_signature(task, &signature, &is_higher_order);
+    if (declared && !is_higher_order)
+      VEC_PUSH(kept, signature);
   }
-  task->signatures.count = kept;
-  return true;
+  task->signatures.count = 0;
+  functor_index_free(&task->by_functor);
+  VEC_EACH (signature, kept)
+    task_add_signature(task, *signature);
+  VEC_FREE(kept);
+  return declared;
 }
 
 static bool suits_other_features(const Task *task) {
