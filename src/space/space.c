@@ -114,6 +114,9 @@ static void assign_roles(Space *space, bool calls_heads) {
   space->partly_typed = typed && untyped;
   for (size_t id = 0; id < space->task->signatures.count; id++)
     space_choose_pruning(space, id);
+  for (uint32_t id = 0; id < space->roles.count; id++)
+    if (space->roles.items[id].in_body)
+      VEC_PUSH(space->body_predicates, id);
   space_choose_floating(space);
 }
 
@@ -208,10 +211,9 @@ static bool open_start(Space *space, const Predicate *start, size_t most_moves) 
   if (space->narrowing.max_body)
     root->max_body = space->narrowing.max_body;
   space_bound_root(space, &enumeration.scratch, &enumeration.empty);
-  VEC_EACH (predicate, space->database->predicates) {
-    const Role *role = &space->roles.items[(*predicate)->id];
-    if (role->in_body && (!role->own_rules_only || *predicate == start) && !run_stopped(task->run))
-      enumerate_predicate(&enumeration, *predicate);
+  VEC_EACH (id, space->body_predicates) {
+    if ((!space->roles.items[*id].own_rules_only || *id == start->id) && !run_stopped(task->run))
+      enumerate_predicate(&enumeration, space->database->predicates.items[*id]);
   }
   space_scratch_free(&enumeration.scratch);
   if (most_moves && root->moves.count > room)
@@ -289,6 +291,8 @@ void space_free(Space *space) {
   }
   VEC_FREE(space->roots);
   VEC_FREE(space->roles);
+  VEC_FREE(space->body_predicates);
+  free(space->universal);
   properties_free(space->discovered, space->task->signatures.count);
   free(space);
 }

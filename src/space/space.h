@@ -131,9 +131,11 @@ typedef struct Space {
   Task *task;
   Database *database;
   Narrowing narrowing;
-  Properties *discovered;             /* by signature */
-  VEC(Role) roles;                    /* by predicate */
-  VEC(RefinementRoot) roots;          /* by predicate, for those that may be heads */
+  Properties *discovered;    /* by signature */
+  VEC(Role) roles;           /* by predicate */
+  VEC(RefinementRoot) roots; /* by predicate, for those that may be heads */
+  Numbers body_predicates;   /* those whose role is `in_body` */
+  Word *universal; /* those of them that hold for all values, once prune/universal.c has asked */
   bool any_restricted;                /* some body predicate is not always ready */
   bool partly_typed;                  /* some arguments have types, and some have none */
   bool has_fixed_modes, answers_open; /* of some body predicate */

@@ -59,8 +59,8 @@ bool space_may_permute(const Space *space, const Signature *signature) {
 /* Constraints judge a program with calls as a whole, so they may ask for a literal that only a rule
  * which covers nothing can supply without harm. */
 static bool may_demand_empty_rule(const Task *task) {
-  bool calls = some_target_may_be_called(task) || task->limits.invention;
-  for (size_t id = 0; calls && task->constraints && id < task->signatures.count; id++)
+  bool calls = task->constraints && (some_target_may_be_called(task) || task->limits.invention);
+  for (size_t id = 0; calls && id < task->signatures.count; id++)
     if (constraints_may_ask_for(task->constraints, task->signatures.items[id].name))
       return true;
   return false;
@@ -88,7 +88,7 @@ void space_choose_pruning(Space *space, size_t id) {
   /* The rest replace a rule by an equivalent, which may have another shape. */
   if (task_sees_shapes(task))
     return;
-  if (pruning_on(run, PRUNE_FUNCTIONAL))
+  if (found->determined && pruning_on(run, PRUNE_FUNCTIONAL))
     used->determined = found->determined & mergeable_columns(space, signature);
   if (space_may_permute(space, signature)) {
     used->symmetric = found->symmetric && signature->types[0] == signature->types[1];

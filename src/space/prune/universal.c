@@ -64,6 +64,15 @@ static bool is_universal(const Space *space, TypeDomains *domains, Predicate *pr
   return !product;
 }
 
+static void find_universal(Space *space) {
+  TypeDomains domains = {0};
+  space->universal = bitset_new(space->roles.count);
+  VEC_EACH (id, space->body_predicates)
+    if (is_universal(space, &domains, space->database->predicates.items[*id]))
+      bitset_add(space->universal, *id);
+  VEC_FREE(domains);
+}
+
 /* The constraints may count the variables of a type, if only the head's can have it. */
 static bool body_variables_may_go(const Space *space, const Draft *empty) {
   const Constraints *constraints = space->task->constraints;
@@ -85,11 +94,9 @@ void space_drop_universal(Space *space, const Draft *empty, Moves *moves) {
       space->any_restricted || space->partly_typed || task_sees_shapes(space->task) ||
       !body_variables_may_go(space, empty))
     return;
-  TypeDomains domains = {0};
-  Word *universal = bitset_new(space->roles.count);
-  VEC_EACH (predicate, space->database->predicates)
-    if (space->roles.items[(*predicate)->id].in_body && is_universal(space, &domains, *predicate))
-      bitset_add(universal, (*predicate)->id);
+  if (!space->universal)
+    find_universal(space);
+  const Word *universal = space->universal;
   Literal fillers[MAX_ARITY] = {0};
   bool lists_ties = space->task->run->options.all_opt;
   VEC_EACH (move, *moves)
@@ -106,6 +113,4 @@ void space_drop_universal(Space *space, const Draft *empty, Moves *moves) {
   }
   count_pruned(space->task->run, PRUNE_VACUOUS, moves->count - kept);
   moves->count = kept;
-  free(universal);
-  VEC_FREE(domains);
 }
