@@ -11,6 +11,8 @@
 static const TaskFeatures FEATURES =
     FEATURES_OF_REFINEMENT | FEATURE_SIZE_BOUNDS | FEATURE_RULE_PRECISION;
 
+enum { FAIR_SAMPLE = 8192 };
+
 typedef struct {
   const Scheduler *scheduler;
   Search *search;
@@ -23,8 +25,9 @@ typedef struct {
   bool too_big;      /* its program breaks a bound on size */
 } FlatSearch;
 
-/* Returns the examples that the background neither proves nor cuts off, in a fixed random order, so
- * that any stretch of them is a fair sample. */
+/* Returns the examples that the background neither proves nor cuts off, with a fair sample first,
+ * in a fixed random order. The rest mostly keep the order of the file, which is that of their facts
+ * in memory. */
 static Examples undecided(Database *database, size_t head, const Examples *examples, long *proved,
                           long *unproved, long *cut_off) {
   Word *given = bitset_new(examples->count);
@@ -42,6 +45,7 @@ static Examples undecided(Database *database, size_t head, const Examples *examp
       *cut_off += examples->items[i].weight;
     else {
       size_t place = random_below(&random, left.count + 1);
+      place = place < FAIR_SAMPLE ? place : left.count;
       left.items[left.count] = left.items[place];
       left.items[place] = examples->items[i];
       left.count++;
