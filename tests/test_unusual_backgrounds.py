@@ -199,6 +199,23 @@ class WithoutEffect(Tasks):
         judged = lakatos("test", self.folder, self.write("shared.pl", shared))
         self.assertIn("breaks the constraint at", judged.stdout + judged.stderr)
 
+    def test_a_constraint_across_the_heads_of_rules_without_calls(self):
+        """Both targets would use p. Doing without it costs f one literal, and g two."""
+        bias = """head_pred((f;g),1). body_pred((p;q;r;s;t;u),1). max_body(3).
+                  uses(T,P) :- head_literal(C,T,_,_), body_literal(C,P,_,_).
+                  :- uses(f,P), uses(g,P).\n"""
+        bk = """p(a). p(b). q(a). q(c). r(a). r(d). s(b). s(c). s(d). t(b). t(c). t(e).
+                u(b). u(d). u(e)."""
+        exs = "pos(f(a)). pos(g(b)). " + "".join(f"neg({t}({x})). " for t in "fg" for x in "cde")
+        for more, *flags in (("",), ("", "--cost", "error,size"), ("", "--all-opt"), ("", "--join"),
+                             (":- body_literal(C,q,_,_), not body_literal(C,r,_,_).",)):
+            report = self.learned(*flags, bias=bias + more, bk=bk, exs=exs)
+            self.assertEqual((report["status"], report["size"]), ("optimal", 5), flags)
+            self.assertIn("g(A) :- p(A).", report["program"])
+            self.assertNotIn("warning", report["stderr"])
+        judged = lakatos("test", self.folder, self.write("both.pl", "f(A) :- p(A). g(A) :- p(A)."))
+        self.assertIn("beside a rule for f/1", judged.stdout)
+
     def test_max_clauses(self):
         for bound in (1, 2):
             report = self.learned(bk="q(a). r(b).",

@@ -13,6 +13,7 @@
 #include "verify/folds.h"
 #include "verify/implied_errors.h"
 #include "verify/scores.h"
+#include "verify/target_conflicts.h"
 
 /* Each target has two strata: its positives, and then its negatives. */
 static Examples *stratum_of(Task *task, size_t number) {
@@ -134,7 +135,7 @@ static void warn_of_constraints_across_rules(const Search *search) {
   const Task *task = search->task;
   const Program *program = &search->best.program;
   size_t line = task->bias && program->clauses.count > 1 ? bias_line_across_rules(task->bias) : 0;
-  if (line && !program_has_calls(program, task->terms))
+  if (line && !targets_may_conflict(task) && !program_has_calls(program, task->terms))
     run_warn(task->run,
              "%s:%zu: this constraint speaks of several rules, but rules that call no learned "
              "predicate are judged one by one; --max-rules bounds their number",

@@ -88,6 +88,8 @@ static void define_ranges(Text *text, const Bias *bias) {
                    bias_line(bias, "magic_value_type", NULL) ||
                    bias_line(bias, "magic_value", NULL) || bias_line(bias, "numerical_pred", NULL);
   text_printf(text, "_spare(%d).\n", constants ? SPARE_VARIABLES : 0);
+  if (bias_consults(bias, "head_literal"))
+    text_add(text, "_several :- head_pred(P,A), head_pred(Q,B), (P,A) != (Q,B).\n");
   text_printf(text, "_clause(0). _clause(1..%d) :- _several.\n", NUMBERED_CLAUSES - 1);
   for (int i = 1; i <= MOST_INVENTED; i++)
     text_printf(text, "_invented(inv%d) :- enable_pi.\n", i);

@@ -52,7 +52,9 @@ const Numbers *constraints_seen_types(const Constraints *constraints);
 bool constraints_relate_literals(const Constraints *constraints);
 /* Whether their verdict on a program may be more than those on its rules, each as rule 0. */
 bool constraints_relate_rules(const Constraints *constraints);
-/* Whether a literal of this predicate may make them allow a rule that they refuse without it. */
+/* Whether they may allow a rule once it has a further literal, */
+bool constraints_ask(const Constraints *constraints);
+/* and one of this predicate. */
 bool constraints_may_ask_for(const Constraints *constraints, Term name);
 /* Whether they speak of a body's size or of its variables, apart from the literals that hold them.
  */

@@ -273,6 +273,8 @@ bool constraints_relate_rules(const Constraints *constraints) {
 }
 
 /* Without a negation, more literals only derive more. */
+bool constraints_ask(const Constraints *constraints) { return constraints->asks_for_literals; }
+
 bool constraints_may_ask_for(const Constraints *constraints, Term name) {
   return constraints_see_predicate(constraints, name) && constraints->asks_for_literals;
 }

@@ -2,6 +2,7 @@
 
 #include "source/aleph/hooks.h"
 #include "verify/checker.h"
+#include "verify/target_conflicts.h"
 
 static bool is_blamed(const Violations *violations, size_t clause) {
   VEC_EACH (violation, *violations)
@@ -71,9 +72,11 @@ static void warn_of_no_counts(const Search *search, const ProgramCheck *check, b
 }
 
 /* The search judges rules without calls one by one, as Aleph does. Blames each rule that breaks a
- * constraint on false/0 beside the earlier ones. */
+ * constraint beside the earlier ones. */
 static Violations find_joint_violations(const Search *search, const Program *program) {
   Task *task = search->task;
+  if (targets_may_conflict(task))
+    return program_target_conflicts(task, program, NULL);
   Violations violations = {0};
   if (!task->hooks.constrains || run_stopped(search->run) ||
       hooks_allow(task, program->clauses.items, program->clauses.count))
@@ -96,7 +99,9 @@ static bool mend_joint_violations(const Search *search, Program *program) {
   Violations violations = find_joint_violations(search, program);
   bool any = violations.count;
   if (any)
-    remove_blamed(search, program, &violations, "the best program breaks a constraint on false/0");
+    remove_blamed(search, program, &violations,
+                  search->task->aleph ? "the best program breaks a constraint on false/0"
+                                      : "the best program breaks a constraint");
   violations_free(&violations);
   return any;
 }
@@ -122,7 +127,7 @@ static const char *confirm_solution(const Search *search, Solution *solution) {
   Counting counting = check.counting;
   program_check_free(&check);
   if (mended)
-    return "the search judges rules by the constraints on false/0 one by one";
+    return "the search judges rules by the constraints one by one";
   if (!right || counting == COUNTS_FAILED)
     return "it failed its check";
   return counting == COUNTS_TIMED_OUT ? "no time was left to check its counts in SWI-Prolog" : NULL;

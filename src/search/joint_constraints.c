@@ -7,7 +7,9 @@
  * in the first branch. Any other is in the second. */
 #include "search/joint_constraints.h"
 
+#include "search/target_constraints.h"
 #include "source/aleph/hooks.h"
+#include "verify/target_conflicts.h"
 
 typedef struct {
   Search *search;
@@ -80,36 +82,24 @@ static void explore(ConstraintBranching *branching) {
   task->hooks.decided = before;
 }
 
-static void conclude(const ConstraintBranching *branching) {
-  Search *search = branching->search;
-  if (search_was_cut_short(search))
-    return;
-  if (branching->has_gap) {
-    search_withdraw_proof(search, "not every way to keep to the constraints was searched");
+void search_within_constraints(Search *search, SearchOnce search_once) {
+  if (targets_may_conflict(search->task)) {
+    search_across_targets(search, search_once);
     return;
   }
-  search_bound(search, search->price);
-  search_add_proviso(search, "the proof assumes that no further rule mends a broken constraint");
-}
-
-void search_within_constraints(Search *search, SearchOnce search_once) {
   search_once(search);
-  if (search_was_cut_short(search) || search_needs_no_branch(search))
+  if (search_was_cut_short(search) || !search->task->hooks.constrains || best_is_allowed(search))
     return;
   KeptSolution first = {0};
   keep_best(search, &first);
   ConstraintBranching branching = {search, search_once, .best.price = NO_PRICE};
   explore(&branching);
-  /* Without a better one, search_confirm() leaves out some of the first program's rules. */
-  bool is_settled = !branching.has_gap && !search_was_cut_short(search);
-  restore_best(search, is_settled || branching.best.solution.program.clauses.count ? &branching.best
-                                                                                   : &first);
-  conclude(&branching);
+  if (settle_branches(search, &branching.best, &first, branching.has_gap))
+    search_add_proviso(search, "the proof assumes that no further rule mends a broken constraint");
   program_free(&first.solution.program);
   program_free(&branching.best.solution.program);
 }
 
 bool search_needs_no_branch(const Search *search) {
-  return !search->task->hooks.constrains ||
-         (!hooks_are_narrowed(search->task) && best_is_allowed(search));
+  return !search->is_branch && (!search->task->hooks.constrains || best_is_allowed(search));
 }

@@ -1,4 +1,4 @@
-/* Aleph's constraints on false/0, where rules break one only together. */
+/* Constraints that rules break only together: Aleph's on false/0, and a bias's across targets. */
 #ifndef LAKATOS_SEARCH_JOINT_CONSTRAINTS_H
 #define LAKATOS_SEARCH_JOINT_CONSTRAINTS_H
 

@@ -160,10 +160,11 @@ void search_withdraw_proof(Search *search, const char *reason) {
   search->lower_bound = 0;
 }
 
-static void forget_ties(Search *search) {
+void search_forget_ties(Search *search) {
   VEC_EACH (tie, search->ties)
     program_free(&tie->program);
   VEC_FREE(search->ties);
+  search->all_ties = false;
 }
 
 static void add_searches_with_calls(Scheduler *scheduler) {
@@ -236,7 +237,7 @@ static void run_strategies(Search *search) {
   while (must_run_again(search)) {
     search->status = UNFINISHED;
     search->lower_bound = 0;
-    forget_ties(search);
+    search_forget_ties(search);
     search_within_constraints(search, run_scheduler);
   }
   search->database->modest_symbols = 0;
@@ -262,7 +263,7 @@ static void search_cheap_first(Search *search) {
              search->database->deferred.items);
     run_strategies(search);
     search->status = UNFINISHED;
-    forget_ties(search);
+    search_forget_ties(search);
     if (run_stopped(search->run))
       return;
     search_renew_database(search);
@@ -328,7 +329,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
 
 void search_free(Search *search) {
   program_free(&search->best.program);
-  forget_ties(search);
+  search_forget_ties(search);
   VEC_FREE(search->proviso);
   labelled_free(&search->examples);
   database_free(search->database);

@@ -72,6 +72,7 @@ bool search_offer_tie(Search *search, Solution solution);
 /* Ends the listing. The list holds some form of `best` too, so its first replaces `best`, unless
  * that has invented predicates. */
 void search_settle_ties(Search *search);
+void search_forget_ties(Search *search);
 /* Puts a program in the task's own words, with the declarations that the targets need. */
 void search_finish_program(const Search *search, Program *program);
 void search_add_declarations(const Search *search, Program *program);

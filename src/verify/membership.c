@@ -1,5 +1,6 @@
 #include "source/aleph/hooks.h"
 #include "verify/outline.h"
+#include "verify/target_conflicts.h"
 
 static void check_bounds(Outline *outline) {
   const Options *options = &outline->task->run->options;
@@ -41,6 +42,8 @@ void find_violations(const Task *task, const Clauses *clauses, Violations *viola
   check_bounds(&outline);
   if (violations->count == before)
     check_constraints(&outline);
+  if (violations->count == before)
+    find_target_conflicts(task, clauses, violations, NULL);
   outline_free(&outline);
 }
 

@@ -14,9 +14,6 @@ bool hooks_allow(Task *task, const ProgramClause *clauses, size_t count);
 void hooks_assume(Task *task, const ProgramClause *clause);
 void hooks_exclude(Task *task, const ProgramClause *clause);
 bool hooks_have_decided(const Task *task, const ProgramClause *clause);
-static inline bool hooks_are_narrowed(const Task *task) {
-  return task->hooks.decided.assumed || task->hooks.decided.excluded;
-}
 
 /* Call it once the targets are known. Where their determinations differ, hooks_allow() then also
  * keeps each to its own. */
