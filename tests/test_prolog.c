@@ -91,6 +91,65 @@ static Prolog *consulted(Fixture *fixture, const char *source) {
   return prolog;
 }
 
+static void write_facts(Text *text, const Terms *terms, const Facts *facts) {
+  VEC_EACH (table, facts->tables) {
+    text_printf(text, "\n%s/%u:", term_string(terms, (*table)->name), (*table)->arity);
+    VEC_EACH (cell, (*table)->cells) {
+      write_term(text, terms, *cell);
+      text_add(text, " ");
+    }
+  }
+}
+
+typedef struct {
+  Terms *terms;
+  const char *start;
+  Text found;
+} StretchLog;
+
+static void log_stretch(void *data, Stretch *stretch) {
+  StretchLog *log = data;
+  text_printf(&log->found, "\n%td to %td", stretch->start - log->start, stretch->end - log->start);
+  write_facts(&log->found, log->terms, &stretch->facts);
+}
+
+/* Sets `count` to the number of terms that were made. */
+static char *stretches_of(const Text *text, long threads, const char *tune, size_t *count) {
+  Run *run = test_run();
+  run->options.threads = threads;
+  assert_null(tuning_read(&run->tuning, tune));
+  StretchLog log = {terms_new(), .start = text->items};
+  find_plain_facts(run, log.terms, text, (PlainSyntax){.strings = true}, log_stretch, &log);
+  *count = log.terms->count - log.terms->unused;
+  terms_free(log.terms);
+  run_free(run);
+  return text_take(&log.found);
+}
+
+static void facts_read_in_pieces_are_the_same(void **state) {
+  (void)state;
+  static const char *const LINES[] = {"p(a%zu,[b,c(d)]).\n",    "q('x. %zu').\r\n",
+                                      "p(f(%zu),\n  g).\n\n",   "r(a%zu, %% so.\nb).\n",
+                                      "/* out.\nq(%zu).\n*/\n", "s(X) :- q(%zu).\n"};
+  Random random = {1};
+  Text text = {0};
+  for (size_t i = 0; i < 20000; i++)
+    text_printf(&text, LINES[random_below(&random, COUNT_OF(LINES) - (i % 500 > 0))],
+                random_below(&random, 10000));
+  size_t whole_count, one_count, many_count;
+  char *whole = stretches_of(&text, 1, "serial_bytes=1000000000", &whole_count);
+  char *one = stretches_of(&text, 1, "serial_bytes=64,piece_bytes=50", &one_count);
+  char *many = stretches_of(&text, 4, "serial_bytes=64,piece_bytes=50", &many_count);
+  assert_string_equal(one, whole);
+  assert_string_equal(many, whole);
+  assert_int_equal(many_count, one_count);
+  assert_true(one_count > whole_count); /* some piece began inside a comment */
+  free(whole);
+  free(one);
+  free(many);
+  VEC_FREE(text);
+}
+
 static void expect_call(Fixture *fixture, Prolog *prolog, const char *name, size_t count,
                         CallEnd end) {
   FactTable answers = {.name = term_atom(fixture->terms, name), .arity = 1};
@@ -169,6 +228,7 @@ int main(void) {
       cmocka_unit_test_setup_teardown(any_thread_may_run_an_engine, set_up, tear_down),
       TEST(written_terms_read_back_the_same),
       TEST(the_fast_path_accepts_only_what_prolog_reads_alike),
+      cmocka_unit_test(facts_read_in_pieces_are_the_same),
       TEST(calls_keep_their_answers_and_say_how_they_ended),
       TEST(backgrounds_do_not_see_each_other),
       TEST(a_syntax_error_names_its_line),

@@ -30,6 +30,7 @@ RunLimits example_limits(const Database *database, const Example *example) {
   measure_integers(terms, example->atom, &largest);
   return (RunLimits){(uint32_t)options->max_depth + symbols + largest.value, growth + 2 * symbols,
                      growth + 2 * largest.digits,
-                     options->max_steps + STEPS_PER_TERM * (long)database->own_terms +
+                     options->max_steps +
+                         STEPS_PER_TERM * (long)(database->own_terms - database->terms->unused) +
                          STEPS_PER_COUNT * (long)largest.value};
 }

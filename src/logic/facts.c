@@ -15,6 +15,14 @@ FactTable *facts_table(Facts *facts, Term name, size_t arity) {
   return facts->tables.items[place];
 }
 
+void facts_append(Facts *facts, const Facts *more) {
+  VEC_EACH (added, more->tables) {
+    FactTable *table = facts_table(facts, (*added)->name, (*added)->arity);
+    VEC_APPEND(table->cells, (*added)->cells.items, (*added)->cells.count);
+    table->count += (*added)->count;
+  }
+}
+
 void facts_free(Facts *facts) {
   VEC_EACH (table, facts->tables) {
     VEC_FREE((*table)->cells);

@@ -30,6 +30,8 @@ static inline const Term *fact_table_row(const FactTable *table, size_t row) {
 FactTable *facts_find(const Facts *facts, Term name, size_t arity);
 /* Adds an empty table if absent. */
 FactTable *facts_table(Facts *facts, Term name, size_t arity);
+/* Copies the rows of `more`, after those that it has. */
+void facts_append(Facts *facts, const Facts *more);
 void facts_free(Facts *facts);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "logic/number.h"
-#include "runtime/run.h"
+#include "runtime/threads.h"
 
 enum { FIRST_SLOTS = 4096, LARGEST_SIZE = (1 << 28) - 1, CHUNK = 1 << TERM_CHUNK_BITS };
 
@@ -14,6 +14,15 @@ typedef struct TermTable {
   uint32_t mask;
   _Atomic uint64_t slots[]; /* a hash above its term, so that probing reads no other node */
 } TermTable;
+
+/* A thread that adds terms without the lock has a chunk of ids and an arena to itself. */
+typedef struct TermWriter {
+  Term next, end;
+  Arena arena;
+  char padding[64]; /* so that no two threads write to one cache line */
+} TermWriter;
+
+static _Thread_local TermWriter *own_writer;
 
 static TermTable *table_new(size_t slots, TermTable *older) {
   TermTable *table = allocate_zeroed(1, sizeof *table + slots * sizeof *table->slots);
@@ -49,6 +58,9 @@ void terms_free(Terms *terms) {
   }
   pthread_mutex_destroy(&terms->lock);
   arena_free(&terms->arena);
+  VEC_EACH (writer, terms->writers)
+    arena_free(&writer->arena);
+  VEC_FREE(terms->writers);
   free(terms->chunks);
   free(terms);
 }
@@ -81,37 +93,110 @@ static void place(TermTable *table, uint64_t entry) {
   atomic_store_explicit(&table->slots[slot & table->mask], entry, memory_order_release);
 }
 
-static void grow(Terms *terms) {
-  TermTable *old = terms->table, *table = table_new(2 * ((size_t)old->mask + 1), old);
+static void make_room(Terms *terms, size_t count) {
+  TermTable *old = terms->table;
+  size_t slots = (size_t)old->mask + 1;
+  if (count <= slots / 3 * 2)
+    return;
+  while (count > slots / 3 * 2)
+    slots *= 2;
+  TermTable *table = table_new(slots, old);
   for (size_t slot = 0; slot <= old->mask; slot++)
     if (old->slots[slot])
       place(table, old->slots[slot]);
   terms->table = table;
 }
 
-static Term insert(Terms *terms, TermNode node) {
-  Term index = terms->count, open = node.kind == TERM_VARIABLE ? TERM_OPEN : 0;
-  if (index == MAX_TERMS)
-    out_of_memory();
+/* Gives the node the id `index`, and returns its entry for the table. */
+static uint64_t store(Terms *terms, Arena *arena, Term index, TermNode node) {
+  Term open = node.kind == TERM_VARIABLE ? TERM_OPEN : 0;
   uint64_t size = 1;
   if (node.kind == TERM_COMPOUND) {
-    node.args = arena_copy(&terms->arena, node.args, node.length, sizeof(Term));
+    node.args = arena_copy(arena, node.args, node.length, sizeof(Term));
     for (size_t i = 0; i < node.length; i++) {
       open |= node.args[i] & TERM_OPEN;
       size += term_node(terms, node.args[i])->size;
     }
   } else if (node.kind <= TERM_NUMERAL)
-    node.text = arena_string(&terms->arena, node.text, node.length);
-
+    node.text = arena_string(arena, node.text, node.length);
   node.size = MIN(size, LARGEST_SIZE);
-  if (index % CHUNK == 0)
-    terms->chunks[index / CHUNK] = arena_allocate(&terms->arena, CHUNK, sizeof node);
   terms->chunks[index / CHUNK][index % CHUNK] = node;
+  return (uint64_t)node.hash << 32 | index | open;
+}
+
+static void add_chunk(Terms *terms, Arena *arena, Term first) {
+  if (first >= MAX_TERMS)
+    out_of_memory();
+  terms->chunks[first / CHUNK] = arena_allocate(arena, CHUNK, sizeof(TermNode));
+}
+
+static Term insert(Terms *terms, const TermNode *node) {
+  Term index = terms->count;
+  if (index % CHUNK == 0)
+    add_chunk(terms, &terms->arena, index);
+  uint64_t entry = store(terms, &terms->arena, index, *node);
   atomic_store_explicit(&terms->count, index + 1, memory_order_release);
-  if (index > terms->table->mask / 3 * 2)
-    grow(terms);
-  place(terms->table, (uint64_t)node.hash << 32 | index | open);
-  return index | open;
+  make_room(terms, index);
+  place(terms->table, entry);
+  return (Term)entry;
+}
+
+/* If another thread adds the same term first, the id is kept for the next one. */
+static Term insert_without_lock(Terms *terms, TermWriter *writer, const TermNode *node) {
+  if (writer->next == writer->end) {
+    writer->next = atomic_fetch_add(&terms->count, CHUNK);
+    writer->end = writer->next + CHUNK;
+    add_chunk(terms, &writer->arena, writer->next);
+  }
+  uint64_t entry = store(terms, &writer->arena, writer->next, *node);
+  TermTable *table = terms->table;
+  for (uint32_t slot = node->hash;; slot++) {
+    _Atomic uint64_t *place = &table->slots[slot & table->mask];
+    uint64_t other = *place;
+    if (!other && atomic_compare_exchange_strong(place, &other, entry))
+      break;
+    if (other >> 32 == node->hash && same_node(term_node(terms, (Term)other), node))
+      return (Term)other;
+  }
+  writer->next++;
+  return (Term)entry;
+}
+
+static void leave_unused(Terms *terms, Term first, Term end) {
+  for (Term index = first; index < end; index++)
+    terms->chunks[index / CHUNK][index % CHUNK] = (TermNode){.text = ""};
+  terms->unused += end - first;
+}
+
+typedef struct {
+  Terms *terms;
+  void (*job)(void *data, size_t index);
+  void *data;
+} WritingJobs;
+
+static void run_with_writer(void *data, size_t index, size_t worker) {
+  const WritingJobs *jobs = data;
+  own_writer = &jobs->terms->writers.items[worker];
+  jobs->job(jobs->data, index);
+  own_writer = NULL;
+}
+
+void terms_add_in_parallel(Terms *terms, Run *run, size_t most, size_t jobs,
+                           void (*job)(void *data, size_t index), void *data) {
+  pthread_mutex_lock(&terms->lock);
+  Term next_chunk = (terms->count + CHUNK - 1) / CHUNK * CHUNK;
+  leave_unused(terms, terms->count, next_chunk);
+  terms->count = next_chunk;
+  /* So many new terms are most unlikely, so they may fill the table well past its usual load. */
+  make_room(terms, MAX(next_chunk, (next_chunk + most) / 4 * 3));
+  while (terms->writers.count < (size_t)run->options.threads)
+    VEC_PUSH(terms->writers, (TermWriter){0});
+  VEC_EACH (writer, terms->writers)
+    terms->unused -= writer->end - writer->next;
+  parallel_for(run, jobs, run_with_writer, &(WritingJobs){terms, job, data});
+  VEC_EACH (writer, terms->writers)
+    leave_unused(terms, writer->next, writer->end);
+  pthread_mutex_unlock(&terms->lock);
 }
 
 static inline uint32_t node_hash(TermKind kind, uint64_t content) {
@@ -119,9 +204,11 @@ static inline uint32_t node_hash(TermKind kind, uint64_t content) {
 }
 
 static __attribute__((noinline)) Term find_or_insert(Terms *terms, const TermNode *node) {
+  if (own_writer)
+    return insert_without_lock(terms, own_writer, node);
   pthread_mutex_lock(&terms->lock);
   Term term = find(terms, terms->table, node);
-  term = term ? term : insert(terms, *node);
+  term = term ? term : insert(terms, node);
   pthread_mutex_unlock(&terms->lock);
   return term;
 }

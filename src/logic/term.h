@@ -51,12 +51,14 @@ typedef struct {
 typedef struct {
   TermNode **chunks;
   _Atomic(struct TermTable *) table;
-  atomic_uint count;
+  atomic_uint count;            /* one more than the highest id */
+  uint32_t unused;              /* ids below that which no term has; each reads as an empty atom */
   atomic_uint longest_rational; /* the characters of its text; 0 while there is none */
   Term nil, cons;
   Term variables[32]; /* the first few, which unification asks for all the time */
   pthread_mutex_t lock;
   Arena arena;
+  VEC(struct TermWriter) writers; /* by thread, for terms_add_in_parallel() */
 } Terms;
 
 Terms *terms_new(void);
@@ -75,6 +77,12 @@ Term term_variable(Terms *terms, uint32_t number);
 /* With no arguments, this is the atom. */
 Term term_compound(Terms *terms, Term name, const Term *args, size_t arity);
 Term term_list(Terms *terms, const Term *items, size_t count, Term tail);
+
+struct Run;
+/* A parallel_for() whose jobs add terms without waiting for each other. Between them they add at
+ * most `most`, and no numeral. Other threads that add one wait until it returns. */
+void terms_add_in_parallel(Terms *terms, struct Run *run, size_t most, size_t jobs,
+                           void (*job)(void *data, size_t index), void *data);
 
 static inline bool term_is_open(Term term) { return term & TERM_OPEN; }
 

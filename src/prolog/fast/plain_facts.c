@@ -8,11 +8,14 @@
 enum { MOST_DIGITS = 18, SMALL_INTEGERS = 1024 };
 /* Past this many terms the store outgrows the cache, and atoms are announced some bytes ahead. */
 enum { MANY_TERMS = 20000, LOOK_AHEAD = 128 };
+/* The pieces that are read at once are at most this fraction of the facts before them. */
+enum { READ_AHEAD_SHARE = 8 };
 
 typedef struct {
   Terms *terms;
   const char *at, *announced;
   PlainSyntax syntax;
+  const char *limit; /* if set, no term may start past it */
   Numbers stack;
   Text unescaped;
   Term small[SMALL_INTEGERS];
@@ -113,6 +116,8 @@ static bool scan_sequence(FactScanner *scanner, char closer, size_t depth) {
 }
 
 static Term scan_term(FactScanner *scanner, size_t depth) {
+  if (scanner->limit && scanner->at > scanner->limit)
+    return NO_TERM;
   Terms *terms = scanner->terms;
   char first = *scanner->at;
   if (is_digit(first) || first == '-')
@@ -202,18 +207,105 @@ static void announce_atoms(FactScanner *scanner) {
   scanner->announced = at;
 }
 
-/* Reads facts from `start` on, and returns the start of the first clause that is something else. */
-static const char *scan_facts(const Run *run, FactScanner *scanner, const char *start,
-                              Facts *facts) {
+/* Reads the facts that start within `bytes` of the scanner's place, and leaves it at the start of
+ * the next clause. False if it met a clause that is something else. */
+static bool scan_some_facts(const Run *run, FactScanner *scanner, size_t bytes, Facts *facts) {
   FactTable *table = NULL;
-  scanner->at = start;
-  do {
+  for (const char *first = scanner->at;;) {
     skip_layout(scanner);
-    start = scanner->at;
+    const char *start = scanner->at;
+    if ((size_t)(start - first) >= bytes)
+      return true;
     if (scanner->terms->count > MANY_TERMS)
       announce_atoms(scanner);
-  } while (!run_stopped(run) && scan_fact(scanner, facts, &table));
-  return scanner->at = start;
+    if (run_stopped(run) || !scan_fact(scanner, facts, &table)) {
+      scanner->at = start;
+      return false;
+    }
+  }
+}
+
+static void scanner_free(FactScanner *scanner) {
+  VEC_FREE(scanner->stack);
+  VEC_FREE(scanner->unescaped);
+}
+
+/* A long stretch is read in pieces, in parallel. Each starts after a full stop that ends a line,
+ * which may yet be inside a comment, so a piece counts only if the scan before it ends there. The
+ * pieces do not depend on the number of threads, and so neither does the set of terms. */
+typedef struct {
+  const char *start, *next; /* `next` is where the following piece starts, */
+  const char *end;          /* and this is where the scan ended */
+  Facts facts;
+} TextPiece;
+
+typedef struct {
+  const Run *run;
+  const FactScanner *whole;
+  VEC(TextPiece) pieces;
+} PieceScan;
+
+static void scan_piece(void *data, size_t index) {
+  const PieceScan *scan = data;
+  TextPiece *piece = &scan->pieces.items[index];
+  FactScanner scanner = {scan->whole->terms, piece->start, .syntax = scan->whole->syntax};
+  scanner.limit = piece->next;
+  scan_some_facts(scan->run, &scanner, (size_t)(piece->next - piece->start), &piece->facts);
+  piece->end = scanner.at;
+  scanner_free(&scanner);
+}
+
+/* Returns how many bytes the pieces hold: at most `bytes`. */
+static size_t cut_pieces(PieceScan *scan, size_t bytes) {
+  const char *first = scan->whole->at, *last = first + strnlen(first, bytes), *start = first;
+  size_t least = (size_t)scan->run->tuning.piece_bytes;
+  for (const char *at = start; (size_t)(last - at) > least;) {
+    const char *newline = memchr(at + least, '\n', (size_t)(last - at) - least);
+    if (!newline)
+      break;
+    FactScanner layout = {.at = newline};
+    skip_layout(&layout);
+    at = newline;
+    if (newline[newline[-1] == '\r' ? -2 : -1] == '.' && layout.at <= last) {
+      VEC_PUSH(scan->pieces, (TextPiece){start, .next = layout.at});
+      at = start = layout.at;
+    }
+  }
+  return (size_t)(start - first);
+}
+
+/* Each term takes a byte of text at least, which bounds how many the pieces can add. */
+static void scan_pieces(Run *run, FactScanner *scanner, size_t bytes, Facts *facts) {
+  PieceScan scan = {run, scanner, {0}};
+  size_t most_terms = cut_pieces(&scan, bytes);
+  if (most_terms)
+    terms_add_in_parallel(scanner->terms, run, most_terms, scan.pieces.count, scan_piece, &scan);
+  bool plain = true;
+  VEC_EACH (piece, scan.pieces) {
+    if (plain && scanner->at < piece->start)
+      plain = scan_some_facts(run, scanner, (size_t)(piece->start - scanner->at), facts);
+    if (scanner->at == piece->start) {
+      facts_append(facts, &piece->facts);
+      scanner->at = piece->end;
+    }
+    facts_free(&piece->facts);
+  }
+  VEC_FREE(scan.pieces);
+}
+
+/* Reads facts from `start` on, and returns the start of the first clause that is something else.
+ * The pieces beyond that are wasted, so they are only a share of what has been read. */
+static const char *scan_facts(Run *run, FactScanner *scanner, const char *start, Facts *facts) {
+  const Tuning *tuning = &run->tuning;
+  scanner->at = start;
+  for (size_t alone = (size_t)tuning->serial_bytes; scan_some_facts(run, scanner, alone, facts);) {
+    size_t bytes =
+        MIN((size_t)(scanner->at - start) / READ_AHEAD_SHARE, (size_t)tuning->parallel_bytes);
+    const char *before = scanner->at;
+    scan_pieces(run, scanner, bytes, facts);
+    alone = scanner->at > before ? 1 : bytes + 1;
+  }
+  return scanner->at;
 }
 
 static const char *first_clause(const Text *text) {
@@ -221,14 +313,13 @@ static const char *first_clause(const Text *text) {
   return *start == '#' ? strchrnul(start, '\n') : start;
 }
 
-bool read_plain_facts(const Run *run, Terms *terms, const Text *text, Facts *facts) {
+bool read_plain_facts(Run *run, Terms *terms, const Text *text, Facts *facts) {
   FactScanner scanner = {.terms = terms, .at = first_clause(text), .syntax.strings = true};
   const char *end;
   do
     end = scan_facts(run, &scanner, scanner.at, facts);
   while (scan_directive(&scanner) && scan_full_stop(&scanner));
-  VEC_FREE(scanner.stack);
-  VEC_FREE(scanner.unescaped);
+  scanner_free(&scanner);
   bool plain = end == text_string(text) + text->count;
   if (!plain)
     facts_free(facts);
@@ -293,7 +384,7 @@ static const char *after_clause(FactScanner *scanner) {
   return NULL;
 }
 
-void find_plain_facts(const Run *run, Terms *terms, const Text *text, PlainSyntax syntax,
+void find_plain_facts(Run *run, Terms *terms, const Text *text, PlainSyntax syntax,
                       TakeStretch take, void *data) {
   FactScanner scanner = {.terms = terms, .syntax = syntax};
   for (const char *at = first_clause(text); at && !run_stopped(run); at = after_clause(&scanner)) {
@@ -303,6 +394,5 @@ void find_plain_facts(const Run *run, Terms *terms, const Text *text, PlainSynta
       take(data, &stretch);
     facts_free(&stretch.facts);
   }
-  VEC_FREE(scanner.stack);
-  VEC_FREE(scanner.unescaped);
+  scanner_free(&scanner);
 }

@@ -9,7 +9,7 @@
 #include "runtime/run.h"
 
 /* Fills the empty `facts`, or returns false and leaves it empty. */
-bool read_plain_facts(const Run *run, Terms *terms, const Text *text, Facts *facts);
+bool read_plain_facts(Run *run, Terms *terms, const Text *text, Facts *facts);
 
 typedef struct {
   bool unicode; /* the text is known to be UTF-8 outside its comments */
@@ -24,7 +24,7 @@ typedef struct {
 /* It may move the facts away, leaving all zeroes. */
 typedef void (*TakeStretch)(void *data, Stretch *stretch);
 /* Passes on, in order, the stretches between the other clauses of any Prolog text. */
-void find_plain_facts(const Run *run, Terms *terms, const Text *text, PlainSyntax syntax,
+void find_plain_facts(Run *run, Terms *terms, const Text *text, PlainSyntax syntax,
                       TakeStretch take, void *data);
 
 typedef enum { NAME_FREE, NAME_IN_LIBRARY, NAME_RESERVED } NameStatus;

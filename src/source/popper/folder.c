@@ -13,30 +13,34 @@ enum { BIAS, BACKGROUND, EXAMPLES, FILES };
 typedef struct {
   Task *task;
   Source sources[FILES];
-  bool plain[FILES], suggests_bias;
+  bool plain[FILES], suggests_bias, is_large;
   Labelled examples;
 } Folder;
 
-static void scan_file(Folder *folder, size_t index) {
+static void scan_files(Folder *folder) {
   Task *task = folder->task;
-  Source *source = &folder->sources[index];
-  if (file_read(task->run, source->path, &source->text))
-    folder->plain[index] =
-        index == BACKGROUND
-            ? read_plain_facts(task->run, task->terms, &source->text, &task->background)
-            : scan_examples(task->run, task->terms, source, &folder->examples);
+  folder->plain[BACKGROUND] = read_plain_facts(
+      task->run, task->terms, &folder->sources[BACKGROUND].text, &task->background);
+  folder->plain[EXAMPLES] =
+      scan_examples(task->run, task->terms, &folder->sources[EXAMPLES], &folder->examples);
 }
 
-/* Two threads that both add many terms wait for each other, and take twice as long as one. */
+/* Small files are scanned while the bias is grounded. Large ones wait, and have every thread. */
 static void read_files(void *data, size_t job, size_t worker) {
   (void)worker;
   Folder *folder = data;
-  Task *task = folder->task;
-  if (job != BIAS) {
-    scan_file(folder, BACKGROUND);
-    scan_file(folder, EXAMPLES);
-  } else if (!folder->suggests_bias)
-    task->bias = bias_ground(task->run, task->terms, folder->sources[BIAS].path);
+  Run *run = folder->task->run;
+  Source *sources = folder->sources;
+  if (job == BIAS) {
+    if (!folder->suggests_bias)
+      folder->task->bias = bias_ground(run, folder->task->terms, sources[BIAS].path);
+  } else if (file_read(run, sources[BACKGROUND].path, &sources[BACKGROUND].text) &&
+             file_read(run, sources[EXAMPLES].path, &sources[EXAMPLES].text)) {
+    size_t bytes = MAX(sources[BACKGROUND].text.count, sources[EXAMPLES].text.count);
+    folder->is_large = bytes > (size_t)run->tuning.serial_bytes;
+    if (!folder->is_large)
+      scan_files(folder);
+  }
 }
 
 static bool consult_if_needed(Folder *folder) {
@@ -103,6 +107,8 @@ bool read_popper_task(Task *task, const char *path) {
   folder.suggests_bias =
       run->options.suggest_bias || (!given[BIAS] && !file_exists(run, folder.sources[BIAS].path));
   parallel_for(run, 2, read_files, &folder);
+  if (folder.is_large)
+    scan_files(&folder);
   bool read = assemble(&folder);
   for (size_t i = 0; i < FILES; i++)
     source_free(&folder.sources[i]);
