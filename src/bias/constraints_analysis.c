@@ -191,10 +191,9 @@ static Word *find_rules_behind_atoms(const Constraints *constraints) {
 
 /* A bias that allows no calls is grounded for rule 0 alone. */
 static bool numbers_several_rules(const Constraints *constraints) {
-  Term second =
-      term_compound(constraints->terms, constraints->names[CLAUSE], &constraints->numbers[1], 1);
   VEC_EACH (open, constraints->task->bias->open)
-    if (open->term == second)
+    if (input_kind(constraints, open->term) < INPUT_KINDS &&
+        *term_args(constraints->terms, open->term) == constraints->numbers[1])
       return true;
   return false;
 }

@@ -19,8 +19,15 @@ typedef struct {
 } ConstraintBranching;
 
 static bool best_is_allowed(const Search *search) {
+  Task *task = search->task;
   const Program *program = &search->best.program;
-  return hooks_allow(search->task, program->clauses.items, program->clauses.count);
+  if (!targets_may_conflict(task))
+    return !task->hooks.constrains ||
+           hooks_allow(task, program->clauses.items, program->clauses.count);
+  Violations violations = program_target_conflicts(task, program, NULL);
+  bool allowed = !violations.count;
+  violations_free(&violations);
+  return allowed;
 }
 
 /* One of a least set of the best program's rules that break a constraint. False if there is none
@@ -88,7 +95,7 @@ void search_within_constraints(Search *search, SearchOnce search_once) {
     return;
   }
   search_once(search);
-  if (search_was_cut_short(search) || !search->task->hooks.constrains || best_is_allowed(search))
+  if (search_was_cut_short(search) || best_is_allowed(search))
     return;
   KeptSolution first = {0};
   keep_best(search, &first);
@@ -101,5 +108,5 @@ void search_within_constraints(Search *search, SearchOnce search_once) {
 }
 
 bool search_needs_no_branch(const Search *search) {
-  return !search->is_branch && (!search->task->hooks.constrains || best_is_allowed(search));
+  return !search->is_branch && best_is_allowed(search);
 }

@@ -16,10 +16,8 @@ void keep_best(const Search *search, KeptSolution *kept);
 /* The reverse, even if that costs more. */
 void restore_best(Search *search, const KeptSolution *kept);
 
-/* Ends a search by branches on constraints, with the best program that keeps to them. Failing that
- * it takes the first, of which search_confirm() leaves out some rules. Returns whether it is
- * proved.
- */
+/* Ends a search by branches on constraints with the best program that keeps to them, or else the
+ * first, of which search_confirm() leaves out some rules. Returns whether it is proved. */
 bool settle_branches(Search *search, const KeptSolution *best, const KeptSolution *first,
                      bool has_gap);
 
