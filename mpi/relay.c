@@ -8,14 +8,11 @@
 #include "rank_process.h"
 #include "runtime/channel.h"
 
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
-
-/* MPI has nothing to sleep on, so the relay naps between looks, for a fraction of the time that it
- * has been idle. In seconds. */
-static const double SHORTEST_NAP = 40e-6, LONGEST_NAP = 4e-3, NAP_SHARE = 1.0 / 32;
 
 typedef struct {
   Rank rank;
@@ -149,9 +146,8 @@ static void carry_messages(Relay *relay) {
     bool busy = mailbox_is_busy();
     if (!busy && is_done(relay))
       return;
-    double nap = MAX(SHORTEST_NAP, MIN((clock_seconds() - active) * NAP_SHARE, LONGEST_NAP));
-    if (!busy && (relay->rank.number ? relay->is_working : relay->rank.count == 1))
-      nap = LONGEST_NAP;
+    bool can_doze = !busy && (relay->rank.number ? relay->is_working : relay->rank.count == 1);
+    double nap = relay_nap(can_doze ? INFINITY : clock_seconds() - active);
     struct pollfd link = {relay->command.link, POLLIN, 0};
     if (ppoll(&link, 1, &(struct timespec){0, (long)(1e9 * nap)}, NULL) > 0) {
       listen_to_command(relay);
