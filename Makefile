@@ -29,7 +29,7 @@ wheel: all
 	python3 -m pip wheel --quiet --no-deps --config-settings build-dir=build -w build/packages .
 
 test:
-	@scripts/install-packages build test bench
+	@scripts/install-packages build mpi test bench
 	@cmake -S . -B $(TEST_BUILD) -DLAKATOS_TESTS=ON -DLAKATOS_WERROR=ON \
 	  -DLAKATOS_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g"
 	@cmake --build $(TEST_BUILD) -j $(JOBS)
@@ -41,7 +41,7 @@ test-threads:
 	ctest --test-dir build/threads -R 'test_(threads|base|driver)$$' --output-on-failure
 
 installable:
-	@scripts/install-packages build package installed
+	@scripts/install-packages build mpi package installed
 	@$(MAKE) package
 	@$(MAKE) wheel
 
@@ -69,7 +69,7 @@ endurance: all
 
 
 lint:
-	@scripts/install-packages build test lint
+	@scripts/install-packages build mpi test lint
 	scripts/lint
 
 format:

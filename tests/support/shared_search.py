@@ -6,7 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from support.product import ROOT, command
+from support.product import ROOT, InFolder, command
 
 # Short turns, so that a search of a moment has hundreds of rounds to share and to save.
 FINE = ("--tune=shortest_turn=20000,longest_turn=100000,shared_round=1,checkpoint_milliseconds=1",)
@@ -93,3 +93,10 @@ STRATEGIES = {"flat": (graph_task(1), ()),
 def counted_work(done):
     """The lines of --stats that depend on the search's path alone."""
     return [line.split(" ms for ")[-1] for line in done.stderr.splitlines() if " steps" in line]
+
+
+class SharedSearch(InFolder):
+    def learning(self, strategy):
+        """The arguments that learn the strategy's task."""
+        task, options = STRATEGIES[strategy]
+        return ("learn", self.task(**task) if isinstance(task, dict) else task, *options, *FINE)
