@@ -67,7 +67,9 @@ static bool read_trace(Trace *trace) {
       trace->unshared += field[0];
       trace->slowdown = sampled[0] > 0 ? fmax(1, sampled[1] / sampled[0]) : 1;
       const TracedBatch *last = trace->batches.count ? &VEC_LAST(trace->batches) : NULL;
-      return last && last->first_job + last->jobs == trace->jobs.count;
+      /* A run that was stopped may leave its last batch unfinished. */
+      trace->batches.count -= last && last->first_job + last->jobs > trace->jobs.count;
+      return trace->batches.count;
     }
   }
   return false;
@@ -154,7 +156,7 @@ static double simulate(const Trace *trace, size_t ranks, double latency) {
 int main(int count, char **words) {
   static Trace trace;
   if (count < 3 || !read_trace(&trace)) {
-    fputs("usage: bench_replay LATENCY_MICROSECONDS RANKS... < TRACE, of a finished run\n", stderr);
+    fputs("usage: bench_replay LATENCY_MICROSECONDS RANKS... < TRACE\n", stderr);
     return 2;
   }
   printf("%.1f s alone: %zu jobs in %zu batches, and %.2f s that every rank repeats\n"
