@@ -1,4 +1,4 @@
-/* Dual ascent on the linear relaxation. Each positive in turn, fewest options first, is given a
+/* Dual ascent on the linear relaxation. Each positive in turn is given a
  * price that every choice of rules must pay: as that positive's error, or else through a rule that
  * covers it. The price is charged to the size of each such rule, unless the rule covers one of a
  * few negatives that are set aside for this positive, whose errors are then charged instead. No
@@ -10,15 +10,22 @@
 
 #include "base/bit_square.h"
 
-enum { MOST_GROUPS = 4 };
+enum { MOST_GROUPS = 4, MOST_COMPARED = 512 };
 
 /* How many negatives a positive may take, and how many rules it may charge. */
 typedef struct {
   size_t negatives, rules;
+  bool widest_first; /* the positives with most options */
 } Allowance;
 
-/* The positives that need least go first. */
-static const Allowance PASSES[] = {{1, 3}, {1, SIZE_MAX}, {2, SIZE_MAX}, {MOST_GROUPS, SIZE_MAX}};
+/* Sizes are spent before any negative. Then positives are matched with negatives that all their
+ * rules cover, those that are hardest to match first. The rest take as few negatives as they can.
+ */
+static const Allowance PASSES[] = {{0, SIZE_MAX, false},
+                                   {1, 0, true},
+                                   {1, SIZE_MAX, false},
+                                   {2, SIZE_MAX, false},
+                                   {MOST_GROUPS, SIZE_MAX, false}};
 
 void order_by_keys(const Numbers *keys, Numbers *order, Numbers *scratch) {
   uint32_t most = 0;
@@ -37,27 +44,32 @@ void order_by_keys(const Numbers *keys, Numbers *order, Numbers *scratch) {
 }
 
 VECTOR_KERNEL static void fill_options(DualAscent *ascent, const Word *open, size_t count) {
+  const Sample *sample = ascent->sample;
   for (size_t block = 0; block < ascent->words; block++) {
     Word *options = ascent->options + block;
     size_t first = block * WORD_BITS, members = MIN(WORD_BITS, count - first);
-    for (size_t w = 0; w < ascent->sample->split; w++) {
+    for (size_t w = 0; w < sample->words; w++) {
+      if (!open[w])
+        continue;
       Word square[WORD_BITS] = {0};
-      for (size_t i = 0; open[w] && i < members; i++)
+      for (size_t i = 0; i < members; i++)
         square[i] = ascent->rules[first + i]->cover[w];
-      if (open[w])
-        bit_square_transpose(square);
-      EACH_BIT (bit, open[w]) {
-        *options = square[bit];
-        options += ascent->words;
-      }
+      bit_square_transpose(square);
+      EACH_BIT (bit, open[w])
+        if (w < sample->split) {
+          *options = square[bit];
+          options += ascent->words;
+        } else
+          ascent->rule_counts[(w - sample->split) * WORD_BITS + bit] += count_bits(square[bit]);
     }
   }
 }
 
-void dual_ascent_load(DualAscent *ascent, const Sample *sample, const Word *open,
-                      const Body *const *rules, size_t count) {
+static void load(DualAscent *ascent, const Sample *sample, const Word *open,
+                 const Body *const *rules, size_t count) {
   ascent->sample = sample;
   ascent->rules = rules;
+  ascent->count = count;
   ascent->open = open;
   ascent->words = bitset_words(count);
   size_t rows = bitset_count(open, sample->split);
@@ -73,8 +85,10 @@ void dual_ascent_load(DualAscent *ascent, const Sample *sample, const Word *open
   ascent->budget = arena_allocate(arena, sample->negatives, sizeof(Price));
   VEC_RESERVE(ascent->counts, rows + 1);
   ascent->counts.count = rows;
+  ascent->rule_counts =
+      arena_zeroed(arena, (sample->words - sample->split) * WORD_BITS, sizeof(uint32_t));
   fill_options(ascent, open, count);
-  ascent->steps += (long)(ascent->words * sample->split * 40);
+  ascent->steps += (long)(ascent->words * sample->words * 40);
 }
 
 /* The negatives for one positive. Each group holds those that some of its rules all cover. */
@@ -95,6 +109,8 @@ static inline bool narrow(Word *group, const Word *from, const Word *cover, size
 
 static inline bool join_a_group(Pairing *pairing, size_t rule) {
   DualAscent *ascent = pairing->ascent;
+  if (!pairing->left.negatives)
+    return false;
   const Word *cover = ascent->rules[rule]->cover + ascent->sample->split;
   Word *group = ascent->groups;
   ascent->steps += 1 + (long)pairing->words / 4;
@@ -110,14 +126,14 @@ static inline bool join_a_group(Pairing *pairing, size_t rule) {
 /* A rule without slack cannot be charged, so it must find a group. Others may be `missed`. */
 static inline bool group_rules(Pairing *pairing, const Word *options) {
   DualAscent *ascent = pairing->ascent;
-  size_t words = bitset_words(ascent->count);
+  size_t words = ascent->words;
   for (size_t w = 0; w < words; w++)
     EACH_BIT (bit, options[w] & ascent->tight[w])
       if (!join_a_group(pairing, w * WORD_BITS + bit))
         return false;
   for (size_t w = 0; w < words; w++) {
     ascent->missed[w] = 0;
-    EACH_BIT (bit, options[w] & ~ascent->tight[w] & low_bits(ascent->count - w * WORD_BITS))
+    EACH_BIT (bit, options[w] & ~ascent->tight[w])
       if (!join_a_group(pairing, w * WORD_BITS + bit)) {
         if (!pairing->left.rules--)
           return false;
@@ -127,13 +143,27 @@ static inline bool group_rules(Pairing *pairing, const Word *options) {
   return true;
 }
 
+/* The negative of a group that other positives are least likely to need. */
+static inline size_t least_covered(DualAscent *ascent, const Word *group, size_t words) {
+  size_t least = SIZE_MAX, fewest = SIZE_MAX, seen = 0;
+  for (size_t w = 0; w < words && seen < MOST_COMPARED; w++)
+    EACH_BIT (bit, group[w]) {
+      size_t negative = w * WORD_BITS + bit;
+      seen++;
+      if (ascent->rule_counts[negative] < fewest)
+        fewest = ascent->rule_counts[least = negative];
+    }
+  ascent->steps += (long)seen / 4;
+  return least;
+}
+
 /* The highest price up to `most` that the missed rules and a negative of each group can pay. */
 static inline Price charge(const Pairing *pairing, Price most) {
   DualAscent *ascent = pairing->ascent;
-  size_t words = bitset_words(ascent->count), negatives[MOST_GROUPS];
+  size_t words = ascent->words, negatives[MOST_GROUPS];
   Price *slack = ascent->slack, *budget = ascent->budget, price = most;
   for (size_t i = 0; i < pairing->groups; i++) {
-    negatives[i] = bitset_next(ascent->groups + i * pairing->words, pairing->words, 0);
+    negatives[i] = least_covered(ascent, ascent->groups + i * pairing->words, pairing->words);
     price = MIN(price, budget[negatives[i]]);
   }
   for (size_t w = 0; price > 1 && w < words; w++)
@@ -151,7 +181,7 @@ static inline Price charge(const Pairing *pairing, Price most) {
 
 static inline void start_bound(DualAscent *ascent) {
   const Sample *sample = ascent->sample;
-  size_t count = ascent->count, words = bitset_words(count), rows = ascent->counts.count;
+  size_t count = ascent->count, words = ascent->words, rows = ascent->counts.count;
   for (size_t i = 0; i < count; i++)
     ascent->slack[i] = sample->cost.literal * (ascent->rules[i]->traits.size + 1);
   for (size_t i = 0; i < sample->negatives; i++)
@@ -164,30 +194,37 @@ static inline void start_bound(DualAscent *ascent) {
     ascent->unpaid[row] = sample->cost.fn;
     ascent->counts.items[row] = 0;
     for (size_t w = 0; w < words; w++)
-      ascent->counts.items[row] += count_bits(options[w] & low_bits(count - w * WORD_BITS));
+      ascent->counts.items[row] += count_bits(options[w]);
   }
   order_by_keys(&ascent->counts, &ascent->order, &ascent->scratch);
   ascent->steps += (long)(rows * (8 + words) + count + sample->negatives / 8);
 }
 
-VECTOR_KERNEL __attribute__((flatten)) Price dual_ascent_bound(DualAscent *ascent, size_t count,
-                                                               Price enough) {
-  assert(bitset_words(count) <= ascent->words);
-  ascent->count = count;
+/* Returns the rise in the positive's price. */
+static inline Price raise_price(DualAscent *ascent, size_t row, Allowance allowance) {
+  Price *unpaid = &ascent->unpaid[row], before = *unpaid;
+  while (*unpaid) {
+    Pairing pairing = {ascent, ascent->sample->words - ascent->sample->split, 0, allowance};
+    if (!group_rules(&pairing, ascent->options + row * ascent->words))
+      break;
+    Price price = charge(&pairing, *unpaid);
+    assert(price > 0 && price <= *unpaid);
+    *unpaid -= price;
+  }
+  return before - *unpaid;
+}
+
+VECTOR_KERNEL __attribute__((flatten)) Price
+dual_ascent_bound(DualAscent *ascent, const Sample *sample, const Word *open,
+                  const Body *const *rules, size_t count, Price enough) {
+  load(ascent, sample, open, rules, count);
   start_bound(ascent);
-  size_t words = ascent->sample->words - ascent->sample->split;
+  const Numbers *order = &ascent->order;
   Price bound = 0;
   for (const Allowance *pass = PASSES; pass < PASSES + COUNT_OF(PASSES); pass++)
-    VEC_EACH (row, ascent->order)
-      for (Price *unpaid = &ascent->unpaid[*row]; *unpaid && bound < enough;) {
-        Pairing pairing = {ascent, words, 0, *pass};
-        if (!group_rules(&pairing, ascent->options + *row * ascent->words))
-          break;
-        Price price = charge(&pairing, *unpaid);
-        assert(price > 0 && price <= *unpaid);
-        *unpaid -= price;
-        bound += price;
-      }
+    for (size_t i = 0; i < order->count && bound < enough; i++)
+      bound +=
+          raise_price(ascent, order->items[pass->widest_first ? order->count - 1 - i : i], *pass);
   return bound;
 }
 

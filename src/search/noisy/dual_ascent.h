@@ -9,9 +9,10 @@ typedef struct {
   const Sample *sample;
   const Word *open;
   const Body *const *rules;
-  size_t count, words;    /* the rules in the last bound; the words of a set of all rules */
+  size_t count, words;    /* the rules, and the words of a set of them */
   Word *options;          /* for each open positive, the rules that cover it */
   Word *tight, *missed;   /* the rules without slack; those that cover none of `groups` */
+  uint32_t *rule_counts;  /* for each negative, how many of the rules cover it */
   Word *unspent, *groups; /* the negatives with some budget left; see Pairing */
   Price *slack, *unpaid,
       *budget; /* what is left of a rule's size, a positive's error and a negative's */
@@ -20,11 +21,9 @@ typedef struct {
   long steps;
 } DualAscent;
 
-/* Only the examples in `open` count. It and the rules must stay in place. */
-void dual_ascent_load(DualAscent *ascent, const Sample *sample, const Word *open,
-                      const Body *const *rules, size_t count);
-/* The bound with only the first `count` rules. It may stop on reaching `enough`. */
-Price dual_ascent_bound(DualAscent *ascent, size_t count, Price enough);
+/* Only the examples in `open` count. It may stop on reaching `enough`. */
+Price dual_ascent_bound(DualAscent *ascent, const Sample *sample, const Word *open,
+                        const Body *const *rules, size_t count, Price enough);
 /* After a bound, how much more any choice that has this rule costs. */
 Price dual_ascent_surcharge(const DualAscent *ascent, size_t rule);
 /* After a bound, the options of the positive that has fewest, but some. */

@@ -19,6 +19,7 @@ static void worker_free(ExactWorker *worker) {
   VEC_FREE(worker->keys);
   VEC_FREE(worker->order);
   VEC_FREE(worker->counts);
+  VEC_FREE(worker->prices);
   VEC_FREE(worker->part_branches);
   VEC_FREE(worker->selection_branches);
   VEC_FREE(worker->covers);

@@ -24,6 +24,7 @@ typedef struct {
   Moves moves, cuts;
   VEC(const Body *) chosen, candidates, others;
   Numbers keys, order, counts; /* for sorting the candidates */
+  VEC(Price) prices;
   VEC(struct PartBranch) part_branches;
   VEC(struct SelectionBranch) selection_branches;
   VEC(Word) covers;

@@ -1,9 +1,8 @@
 /* Branch and bound. A node orders its candidates, and the branch that takes one leaves only the
- * earlier ones to its subtree.
+ * earlier ones to its subtree. One more branch takes none of the last.
  *
- * The order is by the false positives that each would add, so the rule taken adds the most, and
- * what is paid for them soon ends the subtree. Where none adds any, the last are those that cover
- * the positive with fewest candidates. One more branch takes none of the last. */
+ * The last are those with most to gain, which lead to good programs, and keep the bound down.
+ * Where no candidate adds a false positive, they cover the positive with fewest candidates. */
 #include "search/noisy/exact_tree.h"
 #include "space/definition.h"
 
@@ -23,17 +22,17 @@ typedef struct {
 typedef struct {
   SearchNode tree;
   PartialProgram state;
-  SelectionBranch *branches; /* the last is taken first */
+  SelectionBranch *branches;
   const Body **candidates;
 } SelectionNode;
 
 /* PRUNE_SUPPORT: a rule whose new positives do not pay for its size can be dropped from any program
- * below this node. Keeps the others, keyed by their new negatives, and returns the most that one
- * gains. */
+ * below this node. Keeps the others, keyed by what their new positives gain, and returns the most
+ * that one gains. */
 VECTOR_KERNEL static Price keep_useful(ExactWorker *worker, const PartialProgram *state,
-                                       const Body *const *rules, size_t count) {
+                                       const Body *const *rules, size_t count,
+                                       bool *adds_negatives) {
   const Sample *sample = worker->sample;
-
   bool prunes = pruning_on(sample->run, PRUNE_SUPPORT);
   Price most = worker->others.count = worker->keys.count = 0;
   for (const Body *const *each = rules; each < rules + count; each++) {
@@ -46,61 +45,52 @@ VECTOR_KERNEL static Price keep_useful(ExactWorker *worker, const PartialProgram
                              state->rules + (*each)->traits.recursive_rules + 1,
                              state->size + size + 1))
       continue;
-    tally = (CoverCounts){
-        .fp = count_common((*each)->cover, state->open, sample->split, sample->words)};
-    if (state->paid - sample_gain(sample, size, tally) >= worker->turn->bound)
+    tally.fp = count_common((*each)->cover, state->open, sample->split, sample->words);
+    if (state->paid + cost_price(&sample->cost, size + 1, 0, tally.fp) >= worker->turn->bound)
       continue;
+    *adds_negatives |= tally.fp;
     most = MAX(most, gain);
     VEC_PUSH(worker->others, *each);
-    VEC_PUSH(worker->keys, tally.fp);
+    VEC_PUSH(worker->keys, (uint32_t)(MAX(gain, 0) / sample->cost.fn));
   }
   worker->ascent.steps += (long)(count * (2 + sample->words / 4));
   return most;
 }
 
-static void arrange(ExactWorker *worker) {
+static void add_branch(ExactWorker *worker, Price bound, size_t earlier, bool takes) {
+  VEC_PUSH(worker->selection_branches, (SelectionBranch){bound, (uint32_t)earlier, takes});
+}
+
+/* PRUNE_PRICES: drops the candidates that no cheaper program below this node has. Puts the others
+ * in order, and returns how many of them to branch on. */
+static size_t arrange(ExactWorker *worker, Price bound, bool adds_negatives) {
+  const Word *options = dual_ascent_scarcest(&worker->ascent);
+  Run *run = worker->sample->run;
+  size_t kept = 0, leading = 0, share = (size_t)run->tuning.branching_share;
+  worker->prices.count = 0;
+  for (size_t i = 0; i < worker->others.count; i++) {
+    Price least =
+        pruning_on(run, PRUNE_PRICES) ? bound + dual_ascent_surcharge(&worker->ascent, i) : 0;
+    if (pruned_if(run, PRUNE_PRICES, least >= worker->turn->bound))
+      continue;
+    leading += bitset_has(options, i);
+    worker->keys.items[kept] = adds_negatives ? worker->keys.items[i] : bitset_has(options, i);
+    worker->others.items[kept++] = worker->others.items[i];
+    VEC_PUSH(worker->prices, least);
+  }
+  worker->keys.count = kept;
   order_by_keys(&worker->keys, &worker->order, &worker->counts);
   worker->candidates.count = 0;
   VEC_EACH (index, worker->order)
     VEC_PUSH(worker->candidates, worker->others.items[*index]);
+  return adds_negatives ? (kept + share - 1) / share : leading;
 }
 
-static void add_branch(ExactWorker *worker, Price bound, size_t earlier, bool takes) {
-  if (!pruned_if(worker->sample->run, PRUNE_PRICES, bound >= worker->turn->bound))
-    VEC_PUSH(worker->selection_branches, (SelectionBranch){bound, (uint32_t)earlier, takes});
-}
-
-/* PRUNE_PRICES: no program below this node, of its first `count` candidates, costs less. */
-static Price bound_with(ExactWorker *worker, const PartialProgram *state, size_t count) {
-  Price paid = state->paid;
-  bool prunes = pruning_on(worker->sample->run, PRUNE_PRICES);
-  return paid + dual_ascent_bound(&worker->ascent, count, prunes ? worker->turn->bound - paid : 0);
-}
-
-/* A bound holds for fewer candidates too, so it is renewed only as they dwindle. */
-static void branch_on_negatives(ExactWorker *worker, const PartialProgram *state) {
-  size_t count = worker->candidates.count, bounded = count;
-  Price bound = bound_with(worker, state, count);
-  for (; count && bound < worker->turn->bound && worker->keys.items[worker->order.items[count - 1]];
-       count--) {
-    if (4 * count <= 3 * bounded)
-      bound = bound_with(worker, state, bounded = count);
-    add_branch(worker, bound + dual_ascent_surcharge(&worker->ascent, count - 1), count - 1, true);
-  }
-  if (count)
-    add_branch(worker, bound, count, false);
-}
-
-static void branch_on_positive(ExactWorker *worker, const PartialProgram *state) {
-  size_t count = worker->candidates.count;
-  Price bound = bound_with(worker, state, count);
-  const Word *options = dual_ascent_scarcest(&worker->ascent);
-  for (size_t i = 0; i < count; i++)
-    worker->keys.items[i] = bitset_has(options, i);
-  arrange(worker);
-  for (; count && worker->keys.items[worker->order.items[count - 1]]; count--)
-    add_branch(worker, bound + worker->ascent.slack[worker->order.items[count - 1]], count - 1,
-               true);
+static void choose_branches(ExactWorker *worker, Price bound, bool adds_negatives) {
+  size_t leading = arrange(worker, bound, adds_negatives), count = worker->candidates.count;
+  worker->selection_branches.count = 0;
+  for (; leading--; count--)
+    add_branch(worker, worker->prices.items[worker->order.items[count - 1]], count - 1, true);
   if (count)
     add_branch(worker, bound, count, false);
 }
@@ -128,19 +118,18 @@ static SearchNode *visit_node(ExactWorker *worker, const PartialProgram *state,
   Price room = sample->run->options.max_rules - (Price)state->rules;
   if (sample->run->options.max_rules && !room)
     return NULL;
-  Price most = keep_useful(worker, state, rules, count);
+  bool adds_negatives = false;
+  Price most = keep_useful(worker, state, rules, count, &adds_negatives);
   /* Under --max-rules, the rules that are left must between them gain enough. */
   if (!worker->others.count ||
       (room > 0 && (state_price(sample, state) - worker->turn->bound) / room >= most + 1))
     return NULL;
-  arrange(worker);
-  dual_ascent_load(&worker->ascent, sample, state->open, worker->candidates.items,
-                   worker->candidates.count);
-  worker->selection_branches.count = 0;
-  if (worker->keys.items[VEC_LAST(worker->order)])
-    branch_on_negatives(worker, state);
-  else
-    branch_on_positive(worker, state);
+  Price enough = pruning_on(sample->run, PRUNE_PRICES) ? worker->turn->bound - state->paid : 0;
+  Price bound = state->paid + dual_ascent_bound(&worker->ascent, sample, state->open,
+                                                worker->others.items, worker->others.count, enough);
+  if (pruned_if(sample->run, PRUNE_PRICES, bound >= worker->turn->bound))
+    return NULL;
+  choose_branches(worker, bound, adds_negatives);
   return worker->selection_branches.count ? pack(worker, state) : NULL;
 }
 
@@ -189,7 +178,7 @@ SearchNode *expand_selection(ExactWorker *worker, const SearchNode *parent, size
   worker->steps += STEPS_PER_NODE;
   if (!node)
     return visit_root(worker);
-  const SelectionBranch *taken = &node->branches[parent->branches - 1 - branch];
+  const SelectionBranch *taken = &node->branches[branch];
   if (taken->bound >= worker->turn->bound)
     return NULL;
   PartialProgram state = node->state;
