@@ -18,6 +18,8 @@ bool predicate_is_slow(const Predicate *predicate) {
   return cost->slow_calls >= LEAST_SLOW_CALLS && 2 * cost->slow_calls >= cost->calls;
 }
 
+void charge_lookups(Predicate *predicate, long work) { predicate->base->cost.nanoseconds += work; }
+
 /* Each step has its share of the rows that the plan is expected to try. */
 void charge_plan(const Plan *plan, long work) {
   double rows[MAX_BODY + 1], reaching = 1, total = 0;
@@ -28,7 +30,7 @@ void charge_plan(const Plan *plan, long work) {
     reaching *= fanout;
   }
   for (size_t i = 0; i < plan->length; i++)
-    plan->steps[i].predicate->base->cost.nanoseconds += (long)((double)work * rows[i] / total);
+    charge_lookups(plan->steps[i].predicate, (long)((double)work * rows[i] / total));
 }
 
 static int slowest_first(const void *first, const void *second) {

@@ -5,7 +5,11 @@
 
 #include "eval/plan.h"
 
-/* Any thread may call these two. */
+/* After so much work, the plan in hand stands for all of it. */
+enum { SAMPLE_WORK = 50000 };
+
+/* Any thread may call these three. */
+void charge_lookups(Predicate *predicate, long work);
 void charge_call(Predicate *predicate, CallEnd end, long nanoseconds);
 void charge_plan(const Plan *plan, long work);
 

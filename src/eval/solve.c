@@ -8,8 +8,6 @@
 enum { NOGOOD_SLOTS = 1024, PLAN_NUMBER_BITS = 26 };
 /* Nanoseconds to start a plan, try a row, look up a remembered call, and unify a row. */
 enum { RUN_WORK = 16, ROW_WORK = 8, CALL_WORK = 30, UNIFYING_WORK = 100 };
-/* After so much work, the plan in hand stands for all of it in the times of the predicates. */
-enum { SAMPLE_WORK = 50000 };
 
 typedef struct {
   Solver *solver;

@@ -11,8 +11,9 @@
  * A loose threshold may yet defeat any witness, so a draft that has one does without witnesses. */
 #include "search/flat/pricer.h"
 
-/* Nanoseconds to try a move as a branch, and to test it under one witness. */
-enum { BRANCH_WORK = 150, WITNESS_WORK = 20 };
+/* Nanoseconds to try a move as a branch, and to test it under one witness of terms or of numbers.
+ */
+enum { BRANCH_WORK = 150, WITNESS_WORK = 20, TEST_WORK = 3 };
 
 typedef struct {
   Pricer *pricer;
@@ -21,6 +22,19 @@ typedef struct {
   VarSet missing;
   WitnessSet witnessed;
 } BranchChoice;
+
+static void test_numbered_witnesses(const BranchChoice *choice, Move *move, WitnessSet slots) {
+  Literal literal = move_literal(choice->draft, move);
+  DenseTest test;
+  Word holds = 0;
+  if (dense_test_compile(choice->pricer->pricing->numbered->facts, &literal,
+                         (VarSet)low_bits(choice->draft->rule.variables), &test))
+    EACH_BIT (slot, slots)
+      holds |= (Word)dense_test_holds(&test, choice->node->negatives[slot]) << slot;
+  choice->pricer->turn->work += WITNESS_WORK;
+  move->known |= slots;
+  move->defeats = (WitnessSet)((move->defeats | slots) & ~holds);
+}
 
 /* Tests the move under the witnesses in `wanted`; with `all_or_none`, until one survives it. */
 static void test_witnesses(const BranchChoice *choice, Move *move, WitnessSet wanted,
@@ -32,6 +46,11 @@ static void test_witnesses(const BranchChoice *choice, Move *move, WitnessSet wa
     return;
   }
   Database *database = choice->pricer->solver.database;
+  const NumberedTask *numbered = choice->pricer->pricing->numbered;
+  if (numbered) {
+    test_numbered_witnesses(choice, move, wanted & ~move->known);
+    return;
+  }
   Step step;
   move_compile(database, choice->draft, move, &step);
   EACH_BIT (slot, wanted & ~move->known) {
@@ -136,15 +155,20 @@ static const Witness *cover_positives(const BranchChoice *choice, Extension *ext
   Pricer *pricer = choice->pricer;
   Witness kept[MOST_PRICED];
   Word doubtful = 0;
-  pricer->turn->work += WITNESS_WORK * (long)count_bits(move->cover);
+  pricer->turn->work +=
+      (extension->has_test ? TEST_WORK : WITNESS_WORK) * (long)count_bits(move->cover);
+  /* A test is enough until the move is known to be worth its witnesses. */
   EACH_BIT (i, move->cover) {
     kept[i] = choice->node->positives[i];
-    doubtful |= (Word)(!kept[i] || !extension_keeps(extension, &kept[i])) << i;
+    doubtful |=
+        (Word)(!kept[i] || !(extension->has_test ? dense_test_holds(&extension->test, kept[i])
+                                                 : extension_keeps(extension, &kept[i])))
+        << i;
   }
   int64_t spare = cover_price(pricer, move->cover) - (length + 1) * UNIT;
   EACH_BIT (i, doubtful) {
     Truth truth = kept[i] ? extension_repair(extension, &kept[i])
-                          : extension_solve(extension, priced_positive(pricer, i), &kept[i]);
+                          : extension_solve(extension, searched_positive(pricer, i), &kept[i]);
     if (truth != NO)
       continue;
     move->cover &= ~BIT(i);
@@ -152,6 +176,9 @@ static const Witness *cover_positives(const BranchChoice *choice, Extension *ext
     if (pruned_if(pricer->run, PRUNE_PRICES, spare <= 0))
       return NULL;
   }
+  if (extension->has_test && move->fresh && extension->rule->length < pricer->pricing->longest)
+    EACH_BIT (i, move->cover & ~doubtful)
+      extension_binds(extension, &kept[i]);
   return arena_copy(pricer->turn->arena, kept, pricer->prices.count, sizeof *kept);
 }
 

@@ -16,6 +16,8 @@
 #include "base/numbers.h"
 #include "eval/coverage.h"
 
+#include <limits.h>
+
 /* Nanoseconds to set prices and start a pass, and to run a rule on one example. */
 enum { PASS_WORK = 20000, EXAMPLE_WORK = 30 };
 
@@ -46,6 +48,9 @@ Master master_new(const Space *space, size_t head, Examples positives, Examples 
                    .lookahead = 1};
   for (uint32_t i = 0; i < MIN(negatives.count, (size_t)run->tuning.first_counterexamples); i++)
     VEC_PUSH(master.pricing.counterexamples, i);
+  long numbering = numbering_work(space, head, positives.count + negatives.count);
+  master.work_to_number =
+      numbering == LONG_MAX ? LONG_MAX : numbering / 100 * run->tuning.dense_patience;
   mark_contradicted(&master, space->task->terms);
   return master;
 }
@@ -66,6 +71,7 @@ void master_free(Master *master) {
   VEC_FREE(master->pricing.substitutes);
   free(master->pricing.priced_as);
   bottom_free(master->bottom);
+  numbered_task_free(master->pricing.numbered);
   vacuity_free(master->pricing.vacuity);
   rule_pool_free(&master->pool);
   pool_problem_free(&master->problem);
@@ -96,17 +102,32 @@ static bool choose_rules(Master *master, long nodes) {
 
 typedef enum { POOLED, DOMINATED, REFUTED } Admission;
 
+/* As rule_coverage(), but it may stop at the first negative. Adds to `work`. */
+static bool run_rule(const Pricing *pricing, const Rule *rule, bool on_negatives, Word *covered,
+                     long *work) {
+  const Examples *examples = on_negatives ? &pricing->negatives : &pricing->positives;
+  Plan plan;
+  plan_as_written(pricing->space->database, rule, &plan);
+  long done = -1;
+  if (pricing->numbered && plan_is_harmless(&plan))
+    done =
+        numbered_coverage(pricing->numbered, rule,
+                          on_negatives ? searched_negatives(pricing) : searched_positives(pricing),
+                          on_negatives ? 1 : SIZE_MAX, covered);
+  *work += done < 0 ? EXAMPLE_WORK * (long)examples->count : done;
+  return done >= 0 || rule_coverage(pricing->space->database, rule, examples, covered);
+}
+
 /* A dominated proposal may be inconsistent, but its specialisations are then dominated too. */
-static Admission admit(Master *master, const Rule *rule, Word *cover, Word *wrongly) {
+static Admission admit(Master *master, const Rule *rule, Word *cover, Word *wrongly, long *work) {
   Pricing *pricing = &master->pricing;
-  Database *database = pricing->space->database;
-  if (!rule_coverage(database, rule, &master->pricing.positives, cover))
+  if (!run_rule(pricing, rule, false, cover, work))
     return REFUTED;
   if (pruned_if(master->run, PRUNE_DOMINANCE,
                 rule_pool_dominates(&master->pool, cover, rule_size(rule))))
     return DOMINATED;
   if (pricing->sample < master->pricing.negatives.count) {
-    if (!rule_coverage(database, rule, &master->pricing.negatives, wrongly))
+    if (!run_rule(pricing, rule, true, wrongly, work))
       return REFUTED;
     size_t first = bitset_next(wrongly, bitset_words(master->pricing.negatives.count), 0);
     if (first != SIZE_MAX) {
@@ -143,9 +164,7 @@ static unsigned admit_proposals(Master *master, PassResult *pass, long *work) {
         master->pricing.exhaustive ? &pass->proposals.items[n] : most_wanted(&prices, pass);
     if (!proposal)
       break;
-    Admission admission = admit(master, &proposal->rule, cover, wrongly);
-    size_t tested = admission == DOMINATED ? 0 : master->pricing.negatives.count;
-    *work += EXAMPLE_WORK * (long)(master->pricing.positives.count + tested);
+    Admission admission = admit(master, &proposal->rule, cover, wrongly, work);
     outcomes |= 1U << admission;
     if (admission != REFUTED)
       prices_lower(&prices, proposal->cover, rule_size(&proposal->rule));
@@ -344,9 +363,9 @@ static void use_pass(Master *master, const PassResult *pass, unsigned outcomes) 
 static long turn_to_bottom_clauses(Master *master) {
   const Tuning *tuning = &master->run->tuning;
   Pricing *pricing = &master->pricing;
-  if (!master->bottom_planned && master->work >= tuning->bottom_delay) {
-    master->bottom =
-        bottom_new(pricing->space, pricing->head, &pricing->positives, &pricing->negatives);
+  if (!master->bottom_planned && pricing->numbered && master->work >= tuning->bottom_delay) {
+    master->bottom = bottom_new(pricing->space, pricing->head, &pricing->positives,
+                                &pricing->negatives, pricing->numbered);
     master->bottom_planned = true;
   }
   long work = 0;
@@ -365,9 +384,25 @@ static long turn_to_bottom_clauses(Master *master) {
   return work;
 }
 
+/* The witnesses of a pass have one form, so it starts again. */
+static void turn_to_numbers(Master *master) {
+  Pricing *pricing = &master->pricing;
+  if (master->work < master->work_to_number)
+    return;
+  master->work_to_number = LONG_MAX;
+  NumberedTask *numbered =
+      numbered_task_new(pricing->space, pricing->head, &pricing->positives, &pricing->negatives);
+  if (!numbered)
+    return;
+  abandon_pass(master);
+  pricing->numbered = numbered;
+  vacuity_use_dense(pricing->vacuity, numbered->facts);
+}
+
 long master_step(Master *master, long work) {
   assert(!master->finished);
   master->improved = false;
+  turn_to_numbers(master);
   long done = turn_to_bottom_clauses(master);
   done += master->pass ? 0 : PASS_WORK;
   if (!master->pass && !start_pass(master)) {

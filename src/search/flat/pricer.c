@@ -43,7 +43,7 @@ void pricer_free(Pricer *pricer) {
 
 static bool witness_negative(Pricer *pricer, BodyNode *node, Extension *extension, size_t example) {
   size_t slot = lowest_bit(~(Word)node->witnessed);
-  if (extension_solve(extension, &pricer->pricing->negatives.items[example],
+  if (extension_solve(extension, &searched_negatives(pricer->pricing)->items[example],
                       &node->negatives[slot]) != YES)
     return false;
   node->witnessed |= BIT(slot);
@@ -292,13 +292,13 @@ BodyNode *root_node(Pricer *pricer, size_t start) {
   const Turn *turn = pricer->turn;
   Witness *positives = arena_allocate(turn->arena, MOST_PRICED, sizeof *positives);
   for (size_t i = 0; i < pricer->prices.count; i++)
-    positives[i] = priced_positive(pricer, i)->args;
+    positives[i] = searched_positive(pricer, i)->args;
   BodyNode *node = arena_allocate(turn->arena, 1, sizeof *node);
   *node = (BodyNode){.cover = low_bits(pricer->prices.count), .positives = positives};
   draft_start(pricer->space, start, &node->draft);
   for (; node->cursor < MIN(turn->shared, MOST_WITNESSES); node->cursor++)
     node->negatives[node->cursor] =
-        pricer->pricing->negatives.items[turn->counterexamples->items[node->cursor]].args;
+        searched_negatives(pricer->pricing)->items[turn->counterexamples->items[node->cursor]].args;
   node->witnessed = (WitnessSet)low_bits(node->cursor);
   apply_guard(pricer, node);
   if (pass_wants(pricer, node->cover, 0) && head_is_enough(pricer, node)) {

@@ -60,20 +60,41 @@ void pricer_free(Pricer *pricer);
 BodyNode *root_node(Pricer *pricer, size_t start);
 BodyNode *child_node(Pricer *pricer, const BodyNode *parent, size_t branch);
 
-/* A body with its last literal. The plans are made when first needed: one for the part of the body
- * that shares variables with that literal, and one for the whole. */
+/* Made when first needed. */
+typedef struct {
+  bool planned;
+  union {
+    DensePlan dense;
+    struct {
+      Plan steps;
+      PlanNogoods nogoods;
+    };
+  };
+} BodyPlan;
+
+/* A body with its last literal. */
 typedef struct {
   Pricer *pricer;
   const Rule *rule;
-  Step step; /* the last literal, after all the others */
-  bool has_part, has_whole;
-  Plan part, whole;
-  PlanNogoods part_nogoods, whole_nogoods;
+  size_t old_vars;
+  DenseFacts *dense; /* if the task is numbered */
+  bool has_test;
+  DenseTest test;             /* the last literal after all the others, over dense facts, */
+  Step step;                  /* or else over terms */
+  BodyPlan last, part, whole; /* `part` has the literals that share variables with the last */
 } Extension;
 
 void extension_start(Extension *extension, Pricer *pricer, const Rule *rule, size_t old_vars);
+bool extension_binds(Extension *extension, Witness *witness);
+
 /* Whether the last literal holds under a witness of the others; if so, extends the witness. */
-bool extension_keeps(Extension *extension, Witness *witness);
+static inline bool extension_keeps(Extension *extension, Witness *witness) {
+  if (extension->has_test && !dense_test_holds(&extension->test, *witness))
+    return false;
+  return (extension->has_test && extension->old_vars == extension->rule->variables) ||
+         extension_binds(extension, witness);
+}
+
 /* Solves again for the witness's example. */
 Truth extension_repair(Extension *extension, Witness *witness);
 Truth extension_solve(Extension *extension, const Example *example, Witness *witness);
@@ -115,6 +136,10 @@ static inline int64_t cover_price(const Pricer *pricer, Word cover) {
 
 static inline const Example *priced_positive(const Pricer *pricer, size_t index) {
   return &pricer->pricing->positives.items[pricer->prices.positives[index]];
+}
+
+static inline const Example *searched_positive(const Pricer *pricer, size_t index) {
+  return &searched_positives(pricer->pricing)->items[pricer->prices.positives[index]];
 }
 
 /* Adding a literal only raises the size and loses positives, so if a body of this length and

@@ -5,6 +5,7 @@
 #define LAKATOS_SEARCH_FLAT_PRICING_H
 
 #include "search/flat/bottom/bottom.h"
+#include "search/flat/numbered_task.h"
 #include "search/flat/vacuity.h"
 
 /* The price of one literal. */
@@ -33,7 +34,8 @@ typedef struct {
   size_t head;
   Examples positives, negatives;
   Vacuity *vacuity;
-  const Bottom *bottom; /* if not NULL, bodies are subsets of its clauses */
+  NumberedTask *numbered; /* if not NULL, witnesses hold its numbers in place of terms */
+  const Bottom *bottom;   /* if not NULL, bodies are subsets of its clauses */
   Prices prices;
   Word *priced_as; /* by positive, its bit among the priced ones or 0; pass_new() fills it */
   VEC(Substitute) substitutes;
@@ -64,6 +66,15 @@ long pass_run(PricingPass *pass, long work);
 bool pass_finished(const PricingPass *pass);
 /* Frees the pass, finished or not. The caller frees the proposals. */
 PassResult pass_end(PricingPass *pass);
+
+/* The examples, in the form that witnesses have. */
+static inline const Examples *searched_positives(const Pricing *pricing) {
+  return pricing->numbered ? &pricing->numbered->positives : &pricing->positives;
+}
+
+static inline const Examples *searched_negatives(const Pricing *pricing) {
+  return pricing->numbered ? &pricing->numbered->negatives : &pricing->negatives;
+}
 
 static inline int64_t prices_of(const Prices *prices, Word cover) {
   int64_t total = 0;

@@ -29,7 +29,7 @@ static bool find_substitutes(const Pricer *pricer, Word uncovered, unsigned size
 }
 
 bool dominated_by_pool(Pricer *pricer, const BodyNode *node, Extension *extension, unsigned size) {
-  const Examples *positives = &pricer->pricing->positives;
+  const Examples *positives = searched_positives(pricer->pricing);
   SubstituteSet set = {0};
   if (!pricer->pricing->substitutes.count || !find_substitutes(pricer, node->cover, size, &set))
     return false;

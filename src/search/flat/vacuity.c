@@ -20,6 +20,7 @@ typedef struct {
 
 struct Vacuity {
   const Space *space;
+  DenseFacts *dense;
   FactTable examples;
   IndexedFacts head;              /* with those as its facts */
   const Move *fillers[MAX_ARITY]; /* by head variable: a literal that holds on every positive */
@@ -73,7 +74,7 @@ Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
   size_t threads = (size_t)task->run->options.threads;
   Vacuity *vacuity = allocate_zeroed(1, sizeof *vacuity + threads * sizeof *vacuity->threads);
   uint32_t arity = task->signatures.items[head].arity;
-  *vacuity = (Vacuity){space, {.arity = arity}, .thread_count = threads};
+  *vacuity = (Vacuity){space, .examples = {.arity = arity}, .thread_count = threads};
   indexed_facts_start(&vacuity->head, &vacuity->examples);
   VEC_EACH (example, *negatives)
     fact_table_add(&vacuity->examples, example->args);
@@ -84,6 +85,11 @@ Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
     vacuity->threads[i] = (VacuityThread){solver_new(space->database), kh_init(verdicts)};
   choose_fillers(vacuity, head, positives);
   return vacuity;
+}
+
+void vacuity_use_dense(Vacuity *vacuity, DenseFacts *facts) {
+  if (vacuity)
+    vacuity->dense = facts;
 }
 
 void vacuity_free(Vacuity *vacuity) {
@@ -120,18 +126,26 @@ static ValueSource project(IndexedFacts *facts, const Literal *literal, VarSet v
 
 typedef struct {
   Solver *solver;
+  bool is_dense;
   Plan plan;
+  DensePlan dense;
+  const Domain *domains[MAX_VARS];
   Term values[MAX_VARS];
 } GroupTest;
 
 static bool always_holds(GroupTest *test, const ValueSource *sources, size_t count) {
   if (!count)
-    return solve(test->solver, &test->plan, test->values) == YES;
+    return (test->is_dense ? dense_solve(test->solver, &test->dense, test->values)
+                           : solve(test->solver, &test->plan, test->values)) == YES;
   const Index *index = sources->index;
   for (size_t row = 0; row < sources->rows;) {
     const Term *cells = index->rows + row * index->arity;
-    for (size_t i = 0; i < index->key_count; i++)
-      test->values[sources->literal->args[index->positions[i]]] = cells[index->positions[i]];
+    for (size_t i = 0; i < index->key_count; i++) {
+      size_t variable = sources->literal->args[index->positions[i]];
+      Term value = cells[index->positions[i]];
+      test->values[variable] =
+          test->is_dense ? domain_number(test->domains[variable], value) : value;
+    }
     if (!always_holds(test, sources + 1, count - 1))
       return false;
     row += index_find(index, cells, index->positions).count;
@@ -151,8 +165,16 @@ static bool try_every_case(const GroupSearch *search, const Literal *anchor, Wor
   if (anchor)
     sources[1] = project(&database_predicate(database, anchor)->stored, anchor, anchored);
   size_t cases = (size_t)sources[0].index->groups * (anchor ? sources[1].index->groups : 1);
-  return cases <= (size_t)database->task->run->tuning.vacuity_cases &&
-         plan_fastest(database, &rule, (uint32_t)group, outer, &test.plan) &&
+  if (cases > (size_t)database->task->run->tuning.vacuity_cases)
+    return false;
+  DenseFacts *dense = search->vacuity->dense;
+  test.is_dense = dense;
+  test.values[0] = 0;
+  EACH_BIT (variable, dense ? outer : 0)
+    test.domains[variable] = dense_domain(dense, search->draft->types[variable]);
+  if (dense)
+    dense_plan(dense, &rule, (uint32_t)group, outer, &test.dense);
+  return (dense || plan_fastest(database, &rule, (uint32_t)group, outer, &test.plan)) &&
          always_holds(&test, sources, 1 + !!anchor);
 }
 

@@ -9,7 +9,7 @@
 #ifndef LAKATOS_SEARCH_FLAT_VACUITY_H
 #define LAKATOS_SEARCH_FLAT_VACUITY_H
 
-#include "eval/solve.h"
+#include "eval/dense/dense_plan.h"
 #include "space/space.h"
 
 enum { MOST_VACUOUS_GROUPS = 8 };
@@ -25,6 +25,8 @@ typedef struct Vacuity Vacuity;
 /* NULL where the bias may need such literals. */
 Vacuity *vacuity_new(const Space *space, size_t head, const Examples *positives,
                      const Examples *negatives);
+/* Makes the tests quicker, and changes no verdict. */
+void vacuity_use_dense(Vacuity *vacuity, DenseFacts *facts);
 void vacuity_free(Vacuity *vacuity);
 /* Returns false if a group has no inner variable, so that no further literal can give it a use. */
 bool find_vacuous_groups(Vacuity *vacuity, size_t thread, const Draft *draft,

@@ -14,17 +14,12 @@ KHASH_INIT(literal_numbers, Literal, uint16_t, 1, hash_literal, same_literal)
 /* The search takes a rule for a set of literals over facts. It relies on this: if literals go from
  * a rule of the space, and the rest is connected and has the head's variables, it is in the space.
  */
-static bool suits(const Space *space, size_t head) {
+static bool suits(const Space *space) {
   const Task *task = space->task;
-  if (space->extended || space->any_restricted || space->partly_typed || space->any_once ||
-      task->aleph || task_sees_shapes(task) || task->run->options.join ||
-      (task->constraints && !pruning_on(task->run, PRUNE_CONSTRAINTS)) ||
-      !constraints_survive_dropping(task->constraints, ANY_TYPE))
-    return false;
-  VEC_EACH (move, space->roots.items[head].moves)
-    if (!database_predicate(space->database, &move->literal)->signature.facts)
-      return false;
-  return space->roots.items[head].moves.count;
+  return !space->extended && !space->any_restricted && !space->partly_typed && !space->any_once &&
+         !task->aleph && !task_sees_shapes(task) && !task->run->options.join &&
+         (!task->constraints || pruning_on(task->run, PRUNE_CONSTRAINTS)) &&
+         constraints_survive_dropping(task->constraints, ANY_TYPE);
 }
 
 static const Moves *root_moves(const Bottom *bottom) {
@@ -47,42 +42,22 @@ static size_t room_for(const Bottom *bottom, Term type) {
   return room;
 }
 
-static Domain *domain_of(Bottom *bottom, Term type) {
-  VEC_EACH (domain, bottom->domains)
-    if (domain->type == type)
-      return domain;
-  VEC_PUSH(bottom->domains, (Domain){type, 0, NEW(uint16_t, bottom->space->task->terms->count)});
-  return &VEC_LAST(bottom->domains);
-}
-
-static bool add_values(Bottom *bottom, const Signature *signature, size_t column) {
-  Domain *domain = domain_of(bottom, signature->types[column]);
-  for (size_t row = 0; row < signature->facts->count && domain->values <= MOST_VALUES; row++) {
-    uint16_t *number = &domain->numbers[fact_table_row(signature->facts, row)[column]];
-    *number = *number ? *number : (uint16_t)++domain->values;
-  }
-  return domain->values <= MOST_VALUES &&
-         constraints_survive_dropping(bottom->space->task->constraints, domain->type);
-}
-
-/* A value that is in no fact makes no literal true, so any other serves as well. */
+/* A value that is in no fact makes no literal true, so any other serves as well. The last
+ * variable's values are listed fastest, so the largest domain comes last. */
 static bool find_domains(Bottom *bottom) {
-  const Signature *last = NULL;
-  VEC_EACH (move, *root_moves(bottom)) {
-    const Signature *signature = signature_of(bottom, &move->literal);
-    for (size_t i = 0; signature != last && i < signature->arity; i++)
-      if (room_for(bottom, signature->types[i]) && !add_values(bottom, signature, i))
-        return false;
-    last = signature;
+  VEC_EACH (each, bottom->numbered->facts->domains) {
+    const Domain *domain = *each;
+    if (!domain->values || !room_for(bottom, domain->type))
+      continue;
+    if (domain->values > MOST_VALUES ||
+        !constraints_survive_dropping(bottom->space->task->constraints, domain->type))
+      return false;
+    VEC_PUSH(bottom->domains, domain);
+    const Domain **place = &VEC_LAST(bottom->domains);
+    for (; place > bottom->domains.items && place[-1]->values > domain->values; place--)
+      place[0] = place[-1];
+    *place = domain;
   }
-  /* The last variable's values are listed fastest, so it should have the most. */
-  Domain *domains = bottom->domains.items;
-  for (size_t sorted = 1; sorted < bottom->domains.count; sorted++)
-    for (size_t i = sorted; i && domains[i - 1].values > domains[i].values; i--) {
-      Domain larger = domains[i - 1];
-      domains[i - 1] = domains[i];
-      domains[i] = larger;
-    }
   return true;
 }
 
@@ -163,7 +138,7 @@ static float density(const Bottom *bottom, const Move *move) {
   for (size_t i = 0; i < move->literal.arity; i++) {
     float part = predicate->stored.selectivity[i];
     VEC_EACH (domain, bottom->domains)
-      part = domain->type == predicate->signature.types[i] ? 1 / (float)domain->values : part;
+      part = (*domain)->type == predicate->signature.types[i] ? 1 / (float)(*domain)->values : part;
     share *= part;
   }
   return share;
@@ -221,7 +196,7 @@ static bool add_tables(Bottom *bottom, BottomTable types, size_t first, size_t w
     return add_table(bottom, types);
   if (first == bottom->domains.count)
     return true;
-  const Domain *domain = &bottom->domains.items[first];
+  const Domain *domain = bottom->domains.items[first];
   for (size_t room = room_for(bottom, domain->type);
        add_tables(bottom, types, first + 1, wanted);) {
     if (!room-- || types.variables == wanted)
@@ -234,17 +209,17 @@ static bool add_tables(Bottom *bottom, BottomTable types, size_t first, size_t w
 static bool choose_types(Bottom *bottom) {
   size_t wanted = 0;
   VEC_EACH (domain, bottom->domains)
-    wanted += room_for(bottom, domain->type);
+    wanted += room_for(bottom, (*domain)->type);
   wanted = MIN(wanted, (size_t)(bottom->empty.max_vars - bottom->empty.rule.variables));
   return wanted <= MOST_BODY_VARIABLES && add_tables(bottom, (BottomTable){0}, 0, wanted);
 }
 
 Bottom *bottom_new(const Space *space, size_t head, const Examples *positives,
-                   const Examples *negatives) {
-  if (!pruning_on(space->task->run, PRUNE_BOTTOM) || !negatives->count || !suits(space, head))
+                   const Examples *negatives, const NumberedTask *numbered) {
+  if (!pruning_on(space->task->run, PRUNE_BOTTOM) || !negatives->count || !suits(space))
     return NULL;
   Bottom *bottom = NEW(Bottom, 1);
-  *bottom = (Bottom){space, .positives = positives, .negatives = negatives};
+  *bottom = (Bottom){space, .positives = positives, .negatives = negatives, numbered};
   draft_start(space, head, &bottom->empty);
   if (find_domains(bottom) && choose_types(bottom))
     return bottom;
@@ -255,8 +230,6 @@ Bottom *bottom_new(const Space *space, size_t head, const Examples *positives,
 void bottom_free(Bottom *bottom) {
   if (!bottom)
     return;
-  VEC_EACH (domain, bottom->domains)
-    free(domain->numbers);
   VEC_EACH (table, bottom->tables) {
     VEC_EACH (renaming, table->renamings)
       free(*renaming);

@@ -9,17 +9,10 @@
 #define LAKATOS_SEARCH_FLAT_BOTTOM_BOTTOM_H
 
 #include "search/flat/bottom/clause_set.h"
-#include "space/space.h"
+#include "search/flat/numbered_task.h"
 
 /* More would have too many renamings. */
 enum { MOST_BODY_VARIABLES = 5, MOST_RENAMINGS = 120 };
-
-/* The values of a type, numbered in the order of the facts. */
-typedef struct {
-  Term type;
-  size_t values;
-  uint16_t *numbers; /* by term, from 1 */
-} Domain;
 
 /* For one choice of types. The body's variables of one type are adjacent. */
 typedef struct {
@@ -39,15 +32,16 @@ typedef struct {
   const Space *space;
   Draft empty;
   const Examples *positives, *negatives;
-  VEC(Domain) domains;
-  VEC(BottomTable) tables; /* every rule of the space has a renaming in one of them */
-  long work;               /* an estimate of that of listing the clauses */
+  const NumberedTask *numbered;
+  VEC(const Domain *) domains; /* of the types that a body may add variables of */
+  VEC(BottomTable) tables;     /* every rule of the space has a renaming in one of them */
+  long work;                   /* an estimate of that of listing the clauses */
 } Bottom;
 
 /* Chooses the types and lists the literals, but no clauses. NULL if the space does not suit, or if
  * listing the clauses would take too long. The examples must outlive it. */
 Bottom *bottom_new(const Space *space, size_t head, const Examples *positives,
-                   const Examples *negatives);
+                   const Examples *negatives, const NumberedTask *numbered);
 /* Lists the clauses, and adds to `work`. False if they are too many, or the run stops. */
 bool bottom_list_clauses(Bottom *bottom, long *work);
 void bottom_free(Bottom *bottom);
