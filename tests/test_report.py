@@ -112,6 +112,16 @@ class Reports(InFolder):
                 for a, b, style in re.findall(r"(\w+) -> (\w+)(.*);", dot)}
         self.assertEqual(arcs, {("p/2", "f/1", False), ("f/1", "f/1", False), ("g/1", "f/1", True)})
 
+    def test_the_graph_has_what_is_passed(self):
+        program = self.write("f.pl", "f(A) :- maplist(p(A),[x]), include(g,[A],_), p(A,q).\ng(c).")
+        self.report("test", self.task(), program, "--dot", self.folder / "out.dot")
+        dot = (self.folder / "out.dot").read_text()
+        self.assertEqual(sorted(re.findall(r'label="(.*?)"', dot)),
+                         ["f/1", "g/1", "include/3", "maplist/2", "p/2"])
+        program = self.write("f.pl", "f(A) :- maplist(q,[A]).")
+        self.report("test", self.task(), program, "--dot", self.folder / "out.dot")
+        self.assertIn('"q/1"', (self.folder / "out.dot").read_text())
+
     def test_the_program_survives_a_report_that_cannot_be_written(self):
         done = lakatos("learn", self.task(), "--report", self.folder / "missing" / "out.html")
         self.assertEqual(done.returncode, 2)

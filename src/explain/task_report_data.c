@@ -4,6 +4,7 @@
 #include "explain/findings.h"
 #include "explain/task_model_data.h"
 #include "logic/program.h"
+#include "prolog/meta_calls.h"
 #include "verify/bias_verdict.h"
 #include "verify/implied_errors.h"
 #include "verify/scores.h"
@@ -30,20 +31,29 @@ static bool is_drawn(const Terms *terms, Term goal) {
          !term_is(terms, goal, "true", 0);
 }
 
-/* An argument such as inv1 or inv1(A) may be a closure for a predicate of the program. */
+static bool is_callable(const Terms *terms, Term term) {
+  return term_kind(terms, term_name(terms, term)) == TERM_ATOM;
+}
+
+/* An argument such as inv1 or succ(A) is a closure if the goal's predicate calls it. */
 static void add_passed(const TaskReport *report, json_t *user, Term goal, bool negated) {
   Terms *terms = report->judge.terms;
-  for (size_t i = 0; i < term_arity(terms, goal); i++) {
-    Term closure = term_args(terms, goal)[i];
-    if (term_kind(terms, term_name(terms, closure)) != TERM_ATOM)
+  bool has_closure = false;
+  for (size_t i = 0; i < term_arity(terms, goal); i++)
+    has_closure |= is_callable(terms, term_args(terms, goal)[i]);
+  if (!has_closure)
+    return;
+  CalledArguments calls = prolog_called_arguments(report->judge.prolog, term_name(terms, goal),
+                                                  term_arity(terms, goal));
+  VEC_EACH (call, calls) {
+    Term closure = term_args(terms, goal)[call->position];
+    if (!is_callable(terms, closure) || !is_drawn(terms, closure))
       continue;
-    VEC_EACH (clause, report->judge.clauses) {
-      Term head = term_is(terms, clause->term, ":-", 2) ? *term_args(terms, clause->term) : NO_TERM;
-      if (head && term_name(terms, head) == term_name(terms, closure) &&
-          term_arity(terms, head) > term_arity(terms, closure))
-        predicate_of(report, head, user, negated);
-    }
+    Brief name =
+        indicator_brief(terms, term_name(terms, closure), term_arity(terms, closure) + call->arity);
+    report_predicate(report->data, name.text, name.text, user, negated);
   }
+  VEC_FREE(calls);
 }
 
 static void add_uses(const TaskReport *report, json_t *user, Term goal, bool negated) {
