@@ -3,7 +3,7 @@
 import random
 import re
 
-from support.product import InFolder, rules
+from support.product import InFolder, lakatos, rules
 
 # Each has its definition, the types of its inputs and output (i or l), and its meaning.
 LIBRARY = {
@@ -139,6 +139,36 @@ class ExpensivePredicates(Lists):
                          "s(X,Y) :- Y is X+1. tower(X,Y) :- X < 9, Y is 2**(7**X).",
                          "pos(f(1,3)). pos(f(4,6)). pos(f(8,10)).")
         self.assertEqual(rules(self.report("learn", task)), ["f(A,B) :- s(A,C), s(C,B)."])
+
+    SQUARES = ("head_pred(f,2). functional(f). body_pred(s,2). body_pred(times,3). max_body(2).\n"
+               "direction(f,(in,out)). direction(s,(in,out)). direction(times,(in,in,out)).\n",
+               "s(X,Y) :- integer(X), Y is X+1.\n"
+               "times(X,Y,Z) :- integer(X), integer(Y), Z is X*Y.\n")
+
+    def test_nor_does_a_power_that_would_take_minutes(self):
+        bias, bk = self.SQUARES
+        task = self.task(bias + "body_pred(pw,3). direction(pw,(in,in,out)).",
+                         bk + "pw(X,Y,Z) :- Z is X**(Y**Y).",
+                         "".join(f"pos(f({n},{n * n + 1})).\n" for n in (9, 10, 3, 12)))
+        report = self.report("learn", task)
+        self.assertEqual((report["status"], rules(report)),
+                         ("optimal", ["f(A,B) :- times(A,A,C), s(C,B)."]))
+        self.assertIn("pw/3", report["proviso"])
+
+    def test_what_passes_a_slow_predicate_waits_with_it(self):
+        bias, bk = self.SQUARES
+        task = self.task(bias + "body_pred(maplist,3). body_pred(slow,2).\n"
+                         "direction(slow,(in,out)).",
+                         bk + "slow(X,X) :- sleep(0.15).",
+                         "pos(f([3,4,5,6,7],[10,17,26,37,50])). pos(f([9,2,8],[82,5,65])).")
+        report = self.report("learn", task, "--timeout=2.5")
+        self.assertEqual((report["size"], report["fn"]), (5, 0))
+        self.assertRegex(report["stderr"], r"tried last: slow/2, maplist\(slow\)/2")
+
+    def test_a_call_that_outlasts_the_time_limit_is_named(self):
+        task = self.task("head_pred(f,1). body_pred(stuck,1).",
+                         "stuck(_) :- repeat, sleep(100).", "pos(f(1)). neg(f(2)).")
+        self.assertIn("it was still calling stuck/1", lakatos("learn", task, "--timeout=1").stderr)
 
     def test_stats_give_the_time_of_each_predicate(self):
         task = self.list_task(self.pairs(lambda a: a[1:][::-1]))

@@ -66,6 +66,16 @@ class Learning(InFolder):
         self.assertEqual(rules(self.report("learn", task, "--threads=1")),
                          ["f(A,B) :- exclude(g(2),A,B)."])
 
+    def test_a_call_against_the_types_gets_no_warning(self):
+        bias = ("head_pred(f,2). body_pred(first,2). body_pred(double,2). body_pred(maplist,3).\n"
+                "type(f,(lists,list)). type(first,(list,int)). type(double,(int,int)).\n"
+                "type(maplist,((list,int),lists,list)). direction(f,(in,out)).\n"
+                "direction(first,(in,out)). direction(double,(in,out)). magic_value_type(int).\n")
+        exs = "pos(f([[1,2],[4,3]],[2,8])). pos(f([[5,6]],[10])). neg(f([[1,2]],[1]))."
+        report = self.proved(self.task(bias, LISTS, exs))
+        self.assertEqual(report["size"], 5)
+        self.assertNotIn("cannot be used", report["stderr"])
+
     def test_constraints_see_hoppers_names(self):
         bk = LISTS + MAP + "higher_order_predicate(map,[2],2,1).\n"
         report = self.proved(self.task(NUMBERS + ONE_MAP % "map_a", bk, ODDS))

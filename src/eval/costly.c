@@ -3,7 +3,6 @@
 #include "eval/database.h"
 
 #include "eval/predicate_times.h"
-#include "logic/write.h"
 #include "runtime/sharing.h"
 
 /* A call may also be slow in few inferences, as one that waits. */
@@ -16,20 +15,36 @@ static double inferences_per_call(const Predicate *predicate) {
              (double)cost->nanoseconds / (double)cost->calls / INFERENCE_NANOSECONDS);
 }
 
-bool database_defer_costly(Database *database) {
+bool predicate_is_costly(Database *database, Predicate *predicate) {
   const Task *task = database->task;
+  const Tuning *tuning = &task->run->tuning;
+  if (predicate->signature.in_head || predicate->signature.facts ||
+      inferences_per_call(predicate) <= (double)tuning->cheap_inferences)
+    return false;
   double examples = 0;
   VEC_EACH (target, task->targets)
     examples += (double)(target->positives.count + target->negatives.count);
-  const Tuning *tuning = &task->run->tuning;
-  double allowed =
-      MAX((double)tuning->cheap_inferences,
-          (double)tuning->inferences_per_second * run_seconds_left(task->run) / examples);
+  return inferences_per_call(predicate) * examples >
+         (double)tuning->inferences_per_second * run_seconds_left(task->run);
+}
+
+static bool is_untried(const Predicate *predicate) {
+  const Signature *signature = &predicate->signature;
+  return !signature->facts && !signature->numerical && !predicate->modes[0].inferences;
+}
+
+/* The time left only falls, so a literal that was not tried is among those left out. But another
+ * process may have decided otherwise, and the trials are then made after all. */
+bool database_defer_costly(Database *database) {
+  const Task *task = database->task;
   VEC(bool) costly = {0};
   VEC_EACH (each, database->predicates)
-    VEC_PUSH(costly, !(*each)->signature.in_head && !(*each)->signature.facts &&
-                         inferences_per_call(*each) > allowed);
+    VEC_PUSH(costly, predicate_is_costly(database, *each) ||
+                         passes_such(database, *each, predicate_is_costly));
   share_decision(task->run, costly.items, costly.count * sizeof *costly.items);
+  VEC_EACH (each, database->predicates)
+    if (!costly.items[(*each)->id] && is_untried(*each))
+      database_profile_modes(database, false);
   Text *names = &database->deferred;
   VEC_EACH (each, database->predicates) {
     Predicate *predicate = *each;
@@ -43,7 +58,7 @@ bool database_defer_costly(Database *database) {
     predicate->restricted = false;
     indexed_facts_start(&predicate->stored, signature->facts);
     text_add(names, names->count ? ", " : "");
-    write_indicator(names, task->terms, signature->name, signature->arity);
+    write_signature(names, task->terms, signature);
   }
   VEC_FREE(costly);
   return names->count;

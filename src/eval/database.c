@@ -35,7 +35,7 @@ Predicate *database_add(Database *database, const Signature *signature) {
   return predicate;
 }
 
-Database *database_new(Task *task) {
+static Database *database_start(Task *task, bool spares_slow) {
   Database *database = NEW(Database, 1);
   *database =
       (Database){task, task->terms, .own_terms = task->terms->count,
@@ -50,12 +50,16 @@ Database *database_new(Task *task) {
   }
   free(tally);
   database->interpreter = task->prolog ? interpreter_new(task->prolog, task->terms) : NULL;
-  database_profile_modes(database);
+  database_profile_modes(database, spares_slow);
   VEC_EACH (target, task->targets)
     if (task->signatures.items[target->signature].definition == HAS_RULES)
       background_add_fallthrough(database, database->predicates.items[target->signature]);
   return database;
 }
+
+Database *database_new(Task *task) { return database_start(task, false); }
+
+Database *database_new_sparing(Task *task) { return database_start(task, true); }
 
 static void keep_predicates(Database *database, size_t count) {
   while (database->predicates.count > count)

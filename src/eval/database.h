@@ -42,6 +42,9 @@ struct Database {
 };
 
 Database *database_new(Task *task);
+/* For a caller that goes on to database_defer_costly(). The literals that pass a costly predicate
+ * call it many times over, so their modes are not tried. */
+Database *database_new_sparing(Task *task);
 void database_free(Database *database);
 /* Adds a predicate that has facts, or else one that Prolog answers. Not while other threads use the
  * database. */
@@ -89,7 +92,9 @@ CallReport background_call(Database *database, Predicate *predicate, const Term 
 CallEnd background_try(Database *database, Predicate *predicate, const Term *args,
                        CallLimits limits, FactTable *rows, long *work);
 /* Finds their usable modes. */
-void database_profile_modes(Database *database);
+void database_profile_modes(Database *database, bool spares_slow);
+/* Whether its calls on the examples would take too much of the time limit. */
+bool predicate_is_costly(Database *database, Predicate *predicate);
 /* Leaves out those too slow for the time limit, and returns whether there are any. No proof or
  * bound then holds for the task. */
 bool database_defer_costly(Database *database);

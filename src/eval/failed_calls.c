@@ -7,6 +7,9 @@
 #include "source/unfold.h"
 
 enum { MOST_WARNINGS = 5, MOST_NAMED = 5, LONGEST_TERM = 120 };
+/* Predicate.failures has a second bit for each CallEnd, so many places up, once it has a warning.
+ */
+enum { WARNED_SHIFT = 4 };
 /* database_try_calls() takes values from so many rows of each table, for so many nanoseconds. */
 enum { TRIED_ROWS = 2000, WORK_PER_PREDICATE = 20000000 };
 
@@ -70,13 +73,24 @@ static bool misses_only_a_target(const Task *task, Term undefined) {
   return signature && signature->in_head;
 }
 
+/* The parts of a term and the variable of a closure have no type, so a search may try a list where
+ * the bias declares a number. That is nothing for the user to mend. */
+static bool goes_against_types(const Terms *terms, const Predicate *predicate, const Term *args) {
+  EACH_BIT (i, predicate->atomic_types)
+    if (term_arity(terms, args[i]))
+      return true;
+  return false;
+}
+
 void note_failed_call(Database *database, Predicate *predicate, const Term *args, CallLimits limits,
                       CallReport report) {
   const Task *task = database->task;
   unsigned kind = 1U << report.end;
   if (report.end == CALL_FINISHED || database->predicates.items[predicate->id] != predicate ||
-      misses_only_a_target(task, report.undefined) ||
-      atomic_fetch_or(&predicate->failures, kind) & kind)
+      misses_only_a_target(task, report.undefined))
+    return;
+  unsigned warned = goes_against_types(task->terms, predicate, args) ? 0 : kind << WARNED_SHIFT;
+  if (atomic_fetch_or(&predicate->failures, kind | warned) & warned || !warned)
     return;
   char *message = describe(task, &predicate->signature, args, limits, report);
   pthread_mutex_lock(&database->lock);

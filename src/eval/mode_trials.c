@@ -4,6 +4,7 @@
  * say which modes a rule may use. Without them, each mode is tried on values from the task, and is
  * left out if it never finishes or if a more bound one is. Either way, a mode whose answers
  * conflict with those of more bound calls is not usable as a relation (mode_conflicts.h). */
+#include "base/numbers.h"
 #include "eval/failed_calls.h"
 #include "eval/mode_conflicts.h"
 #include "eval/predicate_times.h"
@@ -69,7 +70,8 @@ static void note_answers(Prober *prober, const Term *args, const Term *values,
     counts->binds |= memcmp(cells, args, found->arity * sizeof *args) != 0;
   }
   if (!finished || !found->count || is_ground(args, found->arity) || counts->contradicted ||
-      prober->predicate->signature.in_head || counts->checked++ >= CHECKED_PROBES)
+      prober->predicate->signature.in_head || predicate_is_slow(prober->predicate) ||
+      counts->checked++ >= CHECKED_PROBES)
     return;
   TypedValues likely = {0};
   add_row_values(&likely, prober->database->terms, &prober->predicate->signature, values);
@@ -157,7 +159,8 @@ static float steps_per_call(const Prober *prober, const ProbeCounts *counts) {
 static void profile_directed(Prober *prober, Predicate *predicate, FactTable *known) {
   const Signature *signature = &predicate->signature;
   ProbeCounts counts = {0};
-  for (int n = 0; n < GIVE_UP_AFTER && counts.steps < ENOUGH_INFERENCES; n++)
+  for (int n = 0;
+       n < GIVE_UP_AFTER && counts.steps < ENOUGH_INFERENCES && !predicate_is_slow(predicate); n++)
     probe_drawn(prober, signature, signature->inputs, 1, known, &counts);
   predicate->steps_per_call = steps_per_call(prober, &counts);
   for (Mode mode = 0; mode < BIT(signature->arity); mode++)
@@ -223,9 +226,35 @@ static void favour_samples(Prober *prober, size_t first) {
   }
 }
 
+static bool is_atomic_type(const Prober *prober, Term type) {
+  bool seen = false;
+  VEC_EACH (sample, prober->samples) {
+    if (sample->type == type && term_arity(prober->database->terms, sample->value))
+      return false;
+    seen |= sample->type == type;
+  }
+  return seen;
+}
+
+static void find_atomic_types(const Prober *prober) {
+  Numbers judged = {0}, atomic = {0};
+  VEC_EACH (each, prober->database->predicates) {
+    const Signature *signature = &(*each)->signature;
+    for (size_t i = 0; !signature->facts && i < signature->arity; i++) {
+      Term type = signature->types[i];
+      if (type != ANY_TYPE && numbers_include(&judged, type) && is_atomic_type(prober, type))
+        VEC_PUSH(atomic, type);
+      VEC_EACH (known, atomic)
+        (*each)->atomic_types |= (Mode)(*known == type) << i;
+    }
+  }
+  VEC_FREE(judged);
+  VEC_FREE(atomic);
+}
+
 /* A predicate may only accept what another computes, such as a list. So one that has lost a mode
  * and has never answered is tried again, for as long as the others bring new values. */
-void database_profile_modes(Database *database) {
+void database_profile_modes(Database *database, bool spares_slow) {
   if (!database->task->prolog)
     return;
   Prober prober = {.database = database};
@@ -238,6 +267,8 @@ void database_profile_modes(Database *database) {
     size_t samples = prober.samples.count, kept = 0;
     for (size_t i = 0; i < waiting.count && !run_stopped(database->task->run); i++) {
       Predicate *predicate = database->predicates.items[waiting.items[i]];
+      if (spares_slow && passes_such(database, predicate, predicate_is_costly))
+        continue;
       if (!profile_predicate(&prober, predicate) && !predicate->signature.directed &&
           predicate->restricted && predicate->signature.arity > 1)
         waiting.items[kept++] = predicate->id;
@@ -246,6 +277,7 @@ void database_profile_modes(Database *database) {
     if (waiting.count)
       favour_samples(&prober, samples);
   }
+  find_atomic_types(&prober);
   VEC_FREE(waiting);
   VEC_FREE(prober.samples);
 }

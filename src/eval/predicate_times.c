@@ -4,13 +4,15 @@
 
 /* A call that takes this many nanoseconds is slow, however few its inferences. */
 enum { SLOW_CALL = 2000000, LEAST_SLOW_CALLS = 3 };
+/* One that takes this many counts twice, since a third would waste much of the time limit. */
+enum { VERY_SLOW_CALL = 100000000 };
 
 void charge_call(Predicate *predicate, CallEnd end, long nanoseconds) {
   PredicateCost *cost = &predicate->base->cost;
   atomic_fetch_add_explicit(&cost->calls, 1, memory_order_relaxed);
   atomic_fetch_add_explicit(&cost->nanoseconds, nanoseconds, memory_order_relaxed);
   if (nanoseconds > SLOW_CALL && end == CALL_FINISHED)
-    cost->slow_calls++;
+    cost->slow_calls += 1 + (nanoseconds > VERY_SLOW_CALL);
 }
 
 bool predicate_is_slow(const Predicate *predicate) {
@@ -19,6 +21,23 @@ bool predicate_is_slow(const Predicate *predicate) {
 }
 
 void charge_lookups(Predicate *predicate, long work) { predicate->base->cost.nanoseconds += work; }
+
+bool passes_such(Database *database, const Predicate *predicate,
+                 bool (*is_such)(Database *database, Predicate *passed)) {
+  const Task *task = database->task;
+  Term goal = predicate->signature.declared_as ? predicate->signature.unfolded : NO_TERM;
+  for (size_t i = 0; goal && i < term_arity(task->terms, goal); i++) {
+    Term closure = term_args(task->terms, goal)[i];
+    if (term_kind(task->terms, closure) == TERM_VARIABLE)
+      continue;
+    for (size_t arity = 1; arity <= MAX_ARITY; arity++) {
+      const Signature *passed = task_signature(task, term_name(task->terms, closure), arity);
+      if (passed && is_such(database, database->predicates.items[passed - task->signatures.items]))
+        return true;
+    }
+  }
+  return false;
+}
 
 /* Each step has its share of the rows that the plan is expected to try. */
 void charge_plan(const Plan *plan, long work) {

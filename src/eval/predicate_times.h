@@ -16,6 +16,9 @@ void charge_plan(const Plan *plan, long work);
 /* By the clock, which is believed only if most calls were slow: a busy machine can hold up any one.
  */
 bool predicate_is_slow(const Predicate *predicate);
+/* Whether it is a higher-order literal that passes such a predicate of the background. */
+bool passes_such(Database *database, const Predicate *predicate,
+                 bool (*is_such)(Database *database, Predicate *passed));
 /* With --stats, notes the time of each predicate. After a timeout, names the one that took most. */
 void note_predicate_times(const Database *database, bool timed_out);
 

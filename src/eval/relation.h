@@ -82,6 +82,7 @@ struct Predicate {
       ModeProfile *modes;
       struct Memo *memo;
       float steps_per_call; /* in Prolog, with its inputs bound */
+      Mode atomic_types;    /* the positions whose type has been seen with atomic values alone */
       /* Of a target with rules in the background: holds where a call gets past them. */
       Predicate *fallthrough;
       Mode call_mode; /* of a fixed mode */

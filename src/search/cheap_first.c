@@ -74,7 +74,8 @@ void cheap_first_add(Scheduler *scheduler, AddStrategies add_strategies) {
     NarrowerRequest request = {"the searches without expensive predicates",
                                PARTS[i].label,
                                scheduler->space->narrowing,
-                               scheduler->subspaces & (SUBSPACE_FLAT | SUBSPACES_CALLS),
+                               scheduler->subspaces &
+                                   (SUBSPACE_FLAT | SUBSPACES_CALLS | SUBSPACES_ARGUMENTS),
                                STAGE_CHEAP_PREDICATES,
                                .work = start - lead - without_slow * head_start,
                                without_slow ? mark_slow_predicates : NULL};

@@ -11,6 +11,8 @@ enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
 /* Checks that find no loop, for each predicate; the early ones follow a brief call. */
 enum { MOST_LOOP_CHECKS = 8, EARLY_LOOP_CHECKS = 4, BRIEF_INFERENCES = 10000, BRIEF_ANSWERS = 200 };
 enum { OPEN_INPUT_INFERENCES = 500, OPEN_INPUT_MARGIN = 10 };
+/* A call may be long if it is one of the first, or if more than one in so many have been slow. */
+enum { FIRST_CALLS = 2, RARELY_SLOW = 100 };
 /* Nanoseconds, roughly. */
 enum { NATIVE_CALL = 150, NATIVE_INFERENCE = 40 };
 enum { PROLOG_CALL = 2500, PROLOG_INFERENCE = 70, PROLOG_ANSWER = 400, PROLOG_SYMBOL = 30 };
@@ -82,6 +84,39 @@ static void note_delayed_goal(const Database *database, Predicate *predicate, Fa
   report->limit = LIMIT_TERM;
 }
 
+static bool raises_to_power(Database *database, Predicate *predicate) {
+  return !predicate->signature.facts && !predicate->signature.numerical &&
+         interpreter_sees_power(native_of(database, predicate));
+}
+
+/* A stop may have to kill the process within such a call, and then only the host can name it. */
+static void announce(const Database *database, const Predicate *predicate) {
+  char *name = signature_text(database->task, &predicate->signature);
+  char *activity = format_string("calling %s", name);
+  run_begin_activity(database->task->run, activity);
+  free(activity);
+  free(name);
+}
+
+/* Prolog refuses a power that its stack could not hold, before it spends minutes on it. */
+static CallReport ask_prolog(Database *database, Predicate *predicate, const Term *args,
+                             CallLimits limits, FactTable *rows, bool tables_loops) {
+  Prolog *prolog = database->task->prolog;
+  bool may_be_long = predicate->base->cost.calls < FIRST_CALLS ||
+                     predicate->base->cost.slow_calls > predicate->base->cost.calls / RARELY_SLOW;
+  if (may_be_long)
+    announce(database, predicate);
+  bool small = meets_huge_number(database, args, rows->arity) ||
+               (predicate != database->any_goal && raises_to_power(database, predicate)) ||
+               passes_such(database, predicate, raises_to_power);
+  CallReport report = small          ? prolog_call_on_small_stack(prolog, args, limits, rows)
+                      : tables_loops ? call_prolog(database, predicate, args, limits, rows)
+                                     : prolog_call(prolog, args, limits, rows, NULL);
+  if (may_be_long)
+    run_end_activity(database->task->run);
+  return report;
+}
+
 static CallReport call_either(Database *database, Predicate *predicate, const Term *args,
                               CallLimits limits, FactTable *rows, bool tables_loops, long *work) {
   /* The interpreter would take a blank for a constant, and go round the cycle that a table ends. */
@@ -91,11 +126,7 @@ static CallReport call_either(Database *database, Predicate *predicate, const Te
   long own = NATIVE_CALL + NATIVE_INFERENCE * report.inferences, nanoseconds = own;
   if (report.end != CALL_FINISHED) {
     double start = run_seconds(database->task->run);
-    Prolog *prolog = database->task->prolog;
-    report = meets_huge_number(database, args, rows->arity)
-                 ? prolog_call_on_small_stack(prolog, args, limits, rows)
-             : tables_loops ? call_prolog(database, predicate, args, limits, rows)
-                            : prolog_call(prolog, args, limits, rows, NULL);
+    report = ask_prolog(database, predicate, args, limits, rows, tables_loops);
     if (report.dropped_a_goal)
       note_delayed_goal(database, predicate, rows, &report);
     nanoseconds += (long)(1e9 * (run_seconds(database->task->run) - start));

@@ -23,6 +23,8 @@ NativePredicate *interpreter_find(Interpreter *interpreter, Term name, size_t ar
 /* As prolog_call(), but the call only finishes where Prolog would, with the same answers.
  * Otherwise it adds none. */
 CallReport interpreter_call(NativePredicate *callee, const Term *args, FactTable *answers);
+/* Whether its clauses, or those that they call, raise a number to a power that varies. */
+bool interpreter_sees_power(NativePredicate *predicate);
 /* A predicate whose calls seldom finish is left to Prolog. While its credit is held, calls do not
  * count towards that, so what they cost does not depend on their order or on who makes them. */
 void interpreter_hold_credit(Interpreter *interpreter, bool holds);

@@ -44,6 +44,7 @@ struct NativePredicate {
   NativeClause *clauses;
   size_t clause_count;
   atomic_int credit; /* rises with each call that finishes, and falls with each that does not */
+  _Atomic enum { POWER_UNREAD, POWER_UNSEEN, POWER_SEEN } power;
 };
 
 struct Interpreter {
