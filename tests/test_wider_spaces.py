@@ -1,14 +1,17 @@
 """Invention, negation and wider limits must not hide a program that is found without them."""
 
+import json
 import random
 import re
+import signal
+import subprocess
 
-from support.product import InFolder, rules
+from support.product import InFolder, command, rules
 
 # With short turns and no delay, the shares show on small tasks.
 FINE = ("--threads", 1, "--stats", "--tune",
         "exact_turn=20000,shortest_turn=5000,narrow_delay=0,first_moves=100,"
-        "fewer_variables_delay=0")
+        "fewer_variables_delay=0,first_answer=0")
 A_FEW_TURNS = 1_000_000
 
 
@@ -50,6 +53,41 @@ def round_trips():
                     for r, m in places for s, n in places))
 
 
+def every_red_node():
+    """f holds of the graphs in which every red node has an edge to a blue one."""
+    pick = random.Random(5)
+    facts, examples = [], ""
+    for graph in range(60):
+        nodes = [f"n{graph}_{n}" for n in range(pick.randint(2, 4))]
+        red, blue = ([n for n in nodes if pick.random() < 0.5] for _ in range(2))
+        edges = [(a, b) for a in nodes for b in nodes if pick.random() < 0.5]
+        facts += [f"node(g{graph},{n})." for n in red] + [f"blue({n})." for n in blue]
+        facts += [f"edge({a},{b})." for a, b in edges]
+        holds = all(any((a, b) in edges for b in blue) for a in red)
+        examples += f"{'pos' if holds else 'neg'}(f(g{graph})).\n"
+    return ("head_pred(f,1). body_pred(node,2). body_pred(edge,2). body_pred(blue,1).\n"
+            "enable_pi. enable_negation. max_body(2). max_clauses(3).\n",
+            "\n".join(sorted(facts)), examples)
+
+
+LISTS = ("head([H|_],H). tail([_|T],T). empty([]). snoc(L,X,R) :- is_list(L), append(L,[X],R).\n"
+         "add(X,Y,Z) :- integer(X), integer(Y), Z is X+Y. square(X,Y) :- integer(X), Y is X*X.\n")
+DECLARATIONS = {"f": "l,l:in,out", "head": "l,e:in,out", "tail": "l,l:in,out", "empty": "l,:out,",
+                "snoc": "l,e,l:in,in,out", "add": "e,e,e:in,in,out", "square": "e,e:in,out"}
+
+
+def on_lists(function, names, item=lambda pick: pick.randint(1, 30), **others):
+    """f is a function of a list, and has no other output."""
+    pick = random.Random(2)
+    bias = "head_pred(f,2). functional(f).\n"
+    for name in ("f", *names.split()):
+        types, directions = (DECLARATIONS | others)[name].split(":")
+        bias += f"type({name},({types})). direction({name},({directions})).\n"
+        bias += f"body_pred({name},{len(types.strip(',').split(','))}).\n" * (name != "f")
+    lists = [[item(pick) for _ in range(pick.randint(1, 5))] for _ in range(8)]
+    return bias, LISTS, "".join(f"pos(f({a},{function(a)})).\n" for a in lists)
+
+
 class WiderSpaces(InFolder):
     def steps_to_find(self, files, more, size):
         bias, background, examples = files
@@ -72,6 +110,47 @@ class WiderSpaces(InFolder):
     def test_nor_a_rule_without_calls(self):
         narrow = self.steps_to_find(triangles(), "max_vars(3).", 6)
         self.assertLess(self.steps_to_find(triangles(), "max_vars(6).", 6), 3 * narrow)
+
+    def steps_to_fit(self, files, more, size):
+        """It stops at the first program of this size, since the proof would take far longer."""
+        bias, background, examples = files
+        arguments = command("learn", self.task(bias + more, background, examples), *FINE,
+                            "--verbose", "--json")
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                              text=True) as run:
+            notes = ""
+            for line in run.stderr:
+                notes += line
+                if re.search(rf"best cost {size} +errors 0", line):
+                    run.send_signal(signal.SIGINT)
+                    break
+            notes, report = notes + run.stderr.read(), json.loads(run.stdout.read())
+        self.assertEqual((report["fn"], report["fp"]), (0, 0))
+        self.assertLessEqual(report["size"], size)
+        return sum(map(int, re.findall(r"came after (\d+)", notes)))
+
+    def test_nor_nested_tests(self):
+        narrow = self.steps_to_fit(every_red_node(), "max_vars(2).", 8)
+        self.assertLess(self.steps_to_fit(every_red_node(), "max_vars(6).", 8), 5 * narrow)
+
+    def test_a_higher_order_predicate_does_not_hide_a_recursion(self):
+        files = on_lists(lambda a: a[::-1], "head tail empty snoc")
+        narrow = self.steps_to_fit(files, "enable_recursion.", 8)
+        wide = self.steps_to_fit(files, "enable_recursion. body_pred(maplist,3).", 8)
+        self.assertLess(wide, 4 * narrow + 10 * A_FEW_TURNS)
+
+    def test_nor_do_the_other_features_hide_a_fold(self):
+        files = on_lists(lambda a: sum(x * x for x in a), "add square", f="l,e:in,out")
+        fold = "body_pred(foldl,4). type(foldl,((e,e,e),l,e,e)). magic_value(foldl,2).\n"
+        narrow = self.steps_to_fit(files, fold, 5)
+        wide = self.steps_to_fit(files, fold + "enable_recursion. enable_pi. enable_negation.", 5)
+        self.assertLess(wide, 8 * narrow + 10 * A_FEW_TURNS)
+
+    def test_a_recursive_helper_is_passed_to_maplist(self):
+        files = on_lists(lambda a: [x[-1] for x in a], "head tail empty", f="ll,l:in,out",
+                         item=lambda pick: pick.sample(range(30), pick.randint(1, 6)))
+        maps = "enable_recursion. body_pred(maplist,3). type(maplist,((l,e),ll,l))."
+        self.assertLess(self.steps_to_fit(files, maps, 9), 300 * A_FEW_TURNS)
 
     def test_invention_beside_a_wide_relation(self):
         bias = ("max_vars(8). head_pred(f,1). body_pred(link,6). body_pred(good,1). enable_pi.\n"

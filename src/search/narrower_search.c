@@ -24,6 +24,18 @@ static void ask_what_to_leave_out(NarrowerSearch *narrower) {
   narrower->left_out = left_out;
 }
 
+static void review(Strategy *strategy, const Strategy *leader);
+
+/* Once a program fits, most of the work should go to the proof. */
+static double matching_weight(const Scheduler *whole, const Strategy *own) {
+  enum { DIVISOR_ONCE_FIT = 8 };
+  double weight = 0;
+  for (Strategy *const *earlier = whole->strategies.items; *earlier != own; earlier++)
+    if ((*earlier)->stage == own->stage && (*earlier)->review != review)
+      weight += (*earlier)->weight;
+  return confusion_errors(whole->search->best.score) ? weight : weight / DIVISOR_ONCE_FIT;
+}
+
 static void review(Strategy *strategy, const Strategy *leader) {
   NarrowerSearch *narrower = strategy->state;
   NarrowerRequest *request = &narrower->request;
@@ -40,6 +52,8 @@ static void review(Strategy *strategy, const Strategy *leader) {
   strategy->weight = !waits && (!narrower->scheduler.space || narrower->due);
   if (request->adds_variables)
     strategy->weight *= leader ? leader->weight : 0;
+  if (request->matches_stage)
+    strategy->weight *= matching_weight(narrower->whole, strategy);
 }
 
 long narrower_start_work(const Task *task) {

@@ -18,6 +18,8 @@ typedef struct {
   /* It has its leader's weight. Each time that it ends it starts again with one more variable,
    * until that would be the whole. */
   bool adds_variables;
+  /* It has the weight of its stage's other strategies together, apart from narrower searches. */
+  bool matches_stage;
 } NarrowerRequest;
 
 void narrower_search_add(Scheduler *scheduler, NarrowerRequest request,

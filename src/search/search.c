@@ -13,6 +13,7 @@
 #include "search/confirm.h"
 #include "search/counterexamples.h"
 #include "search/early_end.h"
+#include "search/fewer_features.h"
 #include "search/flat/fewer_variables.h"
 #include "search/flat/flat.h"
 #include "search/functional.h"
@@ -174,7 +175,7 @@ static void add_searches_with_calls(Scheduler *scheduler) {
 }
 
 /* The order matters: a strategy can only lead those that come after it. */
-static void add_strategies(Scheduler *scheduler) {
+static void add_own_strategies(Scheduler *scheduler) {
   if (!(scheduler->subspaces & SUBSPACE_FLAT)) {
     add_searches_with_calls(scheduler);
     return;
@@ -194,6 +195,11 @@ static void add_strategies(Scheduler *scheduler) {
   recursive_parts_add(scheduler, noisy);
   rule_by_rule_add(scheduler);
   add_searches_with_calls(scheduler);
+}
+
+static void add_strategies(Scheduler *scheduler) {
+  add_own_strategies(scheduler);
+  fewer_features_add(scheduler, add_strategies);
 }
 
 static void run_scheduler(Search *search) {
@@ -304,7 +310,9 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
   if (unlabelled)
     unlabelled_substitute(task);
   double start = run_seconds(run);
-  *search = (Search){run, task, database_new(task), .price = NO_PRICE, .report = report};
+  Database *database =
+      run->options.functional_test ? database_new(task) : database_new_sparing(task);
+  *search = (Search){run, task, database, .price = NO_PRICE, .report = report};
   RUN_TIME(run, prepare, start);
   search->examples = task_labelled(task);
   search_find_target_callers(search);

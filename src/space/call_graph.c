@@ -7,6 +7,7 @@ typedef struct {
   const Rule *const *rules;
   size_t count, targets;
   CallGraph *graph;
+  bool recursion;
 } GraphCheck;
 
 /* Returns whether an invented predicate is declared as it was elsewhere in the program. */
@@ -27,9 +28,8 @@ static bool note_use(const GraphCheck *check, const Predicate *predicate) {
 /* The space offers a call of one of Hopper's predicates only where it is allowed. */
 static bool may_call(const GraphCheck *check, const Rule *rule, const Predicate *callee) {
   if (callee->id == rule->head.predicate)
-    return check->limits->recursion || is_reserved(check->task, callee->head_number);
-  return callee->signature.in_body ||
-         (check->limits->recursion && rule->head.predicate >= check->targets);
+    return check->recursion || is_reserved(check->task, callee->head_number);
+  return callee->signature.in_body || (check->recursion && rule->head.predicate >= check->targets);
 }
 
 static bool add_passed(const GraphCheck *check, const Rule *rule, const Predicate *call) {
@@ -113,7 +113,7 @@ static bool within_limits(const GraphCheck *check, Word heads) {
       continue;
     size_t recursive = recursive_calls(check, check->rules[i], head);
     bool invented = head >= check->targets;
-    bool may_recur = !invented || limits->recursion || is_reserved(check->task, head);
+    bool may_recur = !invented || check->recursion || is_reserved(check->task, head);
     if (recursive > (may_recur ? limits->max_recursive_calls : 0))
       return false;
     bounded += recursive || invented;
@@ -168,8 +168,8 @@ bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t cou
                         CallGraph *graph) {
   size_t targets = space->task->targets.count;
   assert(count <= MOST_RULES && targets <= MOST_TARGETS);
-  GraphCheck check = {space->database, space->task, &space->task->limits, rules, count,
-                      targets,         graph};
+  GraphCheck check = {space->database, space->task, &space->task->limits,      rules, count,
+                      targets,         graph,       space_has_recursion(space)};
   /* The search comes here for every candidate, so only the rows in use are cleared. */
   memset(graph, 0, offsetof(CallGraph, reaches) + space->heads * sizeof(Word));
   graph->used = low_bits(targets);

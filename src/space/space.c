@@ -33,12 +33,24 @@ static bool has_other_constants(const Space *space, const Predicate *predicate) 
   return false;
 }
 
+static bool is_higher_order(const Predicate *predicate) {
+  return passing_of(predicate) ? !is_target_caller(predicate->called)
+                               : predicate->base->signature.declared_as != NO_TERM;
+}
+
+static bool passes_target(const Space *space, const Predicate *predicate) {
+  return passing_of(predicate) && is_higher_order(predicate) &&
+         called_heads(predicate) & low_bits(space->task->targets.count);
+}
+
 static bool is_left_out(const Space *space, const Predicate *predicate) {
   const Narrowing *narrowing = &space->narrowing;
   if ((is_negated(predicate) && !narrowing->negation) ||
       (narrowing->plain_constants && !is_guard(predicate) &&
        has_other_constants(space, predicate->called)) ||
       (predicate->base->signature.is_closure && narrowing->no_closures) ||
+      (narrowing->first_order && is_higher_order(predicate)) ||
+      (narrowing->no_recursion && passes_target(space, predicate)) ||
       (!predicate->signature.in_head && !is_guard(predicate) &&
        ((predicate->base->is_wide && narrowing->wide == WIDE_NEVER) ||
         (predicate->base->is_slow && narrowing->without_slow))))
@@ -69,13 +81,13 @@ static bool belongs_in_bodies(const Space *space, const Predicate *predicate, bo
   const Signature *signature = &predicate->signature;
   if (only_calls_itself(space, predicate))
     return is_reserved(space->task, predicate->head_number) ? space->task->limits.argument_recursion
-                                                            : space->task->limits.recursion;
+                                                            : space_has_recursion(space);
   if (is_derived(predicate) || predicate->passing)
     return signature->in_body && (calls_heads || !signature->in_head);
   if (is_head(space, predicate) && space->narrowing.sole_callee)
     return predicate->on_request;
   if (is_head(space, predicate))
-    return calls_heads && (signature->in_body || space->task->limits.recursion);
+    return calls_heads && (signature->in_body || space_has_recursion(space));
   if (signature->numerical || signature->must_be_constant)
     return false;
   return !signature->facts || signature->facts->count;
@@ -196,6 +208,16 @@ static bool mark_widest(const Space *space) {
   return widest->is_too_wide = true;
 }
 
+static bool may_follow_head(const Space *space, const Predicate *start, const Predicate *callee) {
+  if (space->roles.items[callee->id].own_rules_only && callee != start)
+    return false;
+  if (!space->narrowing.only_passes)
+    return true;
+  return start->is_argument
+             ? !callee->signature.in_head || callee == start
+             : passing_of(callee) && is_higher_order(callee) && !passes_target(space, callee);
+}
+
 static bool open_start(Space *space, const Predicate *start, size_t most_moves) {
   const Task *task = space->task;
   RefinementRoot *root = &space->roots.items[start->id];
@@ -210,10 +232,13 @@ static bool open_start(Space *space, const Predicate *start, size_t most_moves) 
   root->max_body = space->joins ? MAX_BODY : task->limits.max_body;
   if (space->narrowing.max_body)
     root->max_body = space->narrowing.max_body;
+  if (space->narrowing.only_passes && !start->is_argument)
+    root->max_body = 1;
   space_bound_root(space, &enumeration.scratch, &enumeration.empty);
   VEC_EACH (id, space->body_predicates) {
-    if ((!space->roles.items[*id].own_rules_only || *id == start->id) && !run_stopped(task->run))
-      enumerate_predicate(&enumeration, space->database->predicates.items[*id]);
+    const Predicate *callee = space->database->predicates.items[*id];
+    if (may_follow_head(space, start, callee) && !run_stopped(task->run))
+      enumerate_predicate(&enumeration, callee);
   }
   space_scratch_free(&enumeration.scratch);
   if (most_moves && root->moves.count > room)

@@ -87,6 +87,9 @@ typedef struct {
   bool passes_invented; /* predicates may be invented as arguments of higher-order ones, */
   unsigned arguments;   /* so many, besides those that Hopper's declarations name */
   bool no_closures;     /* again apart from Hopper's */
+  bool only_passes;     /* the target's rules just pass one, which calls no other head */
+  bool first_order;     /* no literal passes a predicate, not even one of the background */
+  bool no_recursion;    /* as without enable_recursion */
   unsigned max_body;    /* 0 for the bias's own */
   bool negation;
   bool only_tests; /* an invented predicate is called with every argument bound */
@@ -149,6 +152,10 @@ typedef struct Space {
   size_t clauses; /* how many the constraints may see at once */
   size_t moves;   /* of all its roots */
 } Space;
+
+static inline bool space_has_recursion(const Space *space) {
+  return space->task->limits.recursion && !space->narrowing.no_recursion;
+}
 
 /* One thread's working memory; all zeroes is ready for use. */
 typedef struct {

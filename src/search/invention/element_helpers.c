@@ -1,5 +1,6 @@
 #include "search/invention/element_helpers.h"
 
+#include "eval/passing.h"
 #include "search/invention/descending_rules.h"
 #include "search/invention/kept_rules.h"
 #include "search/invention/list_schemes.h"
@@ -14,6 +15,9 @@ static const struct {
   unsigned literals, base;
 } SHAPES[] = {{0, 3}, {1, 3}, {2, 3}, {0, 4}, {1, 4}, {3, 3}, {2, 4}};
 
+/* A filter may keep the elements that pass or those that fail, so two literals may suit it. */
+enum { MOST_PASSERS = 2 };
+
 typedef struct {
   const Scheduler *scheduler;
   Search *search;
@@ -25,6 +29,9 @@ typedef struct {
   Drafts callers; /* the target's rules, once they are known */
   unsigned added; /* the most literals that the search of a level adds to them */
   bool descends;  /* it tries each descending rule, and searches only for a base rule */
+  /* 0 if the target recurses over the list. Otherwise its one rule passes the helper to a
+   * higher-order predicate, and this counts which of the literals that suit the scheme it is. */
+  unsigned passer;
   size_t shape;
   Drafts descending; /* those of this shape that are left; the last of `callers` is being tried */
   Level level;
@@ -39,11 +46,22 @@ static void ask_for_space(ElementHelper *helper) {
   helper->space = program_spaces_add(&helper->spaces, narrowing, false);
 }
 
+static void ask_for_passing_space(ElementHelper *helper) {
+  Narrowing narrowing = helper->scheduler->space->narrowing;
+  narrowing.passes_invented = narrowing.only_passes = true;
+  narrowing.arguments = 1;
+  helper->space = program_spaces_add(&helper->spaces, narrowing, false);
+}
+
 static void start_helper(ElementHelper *helper) {
   Database *database = helper->search->database;
   if (!program_spaces_start(&helper->spaces, helper->search, helper->scheduler->space->narrowing))
     return;
   helper->goals = goals_new(helper->search);
+  if (helper->passer) {
+    ask_for_passing_space(helper);
+    return;
+  }
   helper->invention = invention_add_on_request(
       database, (*helper->spaces.all.items)->programs.space->any_restricted, helper->scheme.arity,
       (Mode)low_bits(helper->scheme.inputs));
@@ -80,6 +98,45 @@ static long find_callers(ElementHelper *helper) {
     take_types(helper, draft);
   ask_for_space(helper);
   return steps;
+}
+
+/* It hands on the head's arguments: those for the helper in any place, and the lists in order. */
+static bool passer_suits(const ElementHelper *helper, const Rule *rule, const Move *move) {
+  const Predicate *literal = database_predicate(helper->search->database, &move->literal);
+  const Passing *passing = literal->passing;
+  if (!passing || is_derived(literal) || passing->form->parameter_count > 1 ||
+      form_is_hoppers(passing->form) || move->uses != rule_head_vars(rule) ||
+      move->literal.arity != rule->head.arity)
+    return false;
+  const PredicateParameter *parameter = passing->form->parameters;
+  const Signature *passed = &passing->passed[0]->signature;
+  int last = -1;
+  for (size_t i = 0; i < move->literal.arity; i++) {
+    if (parameter->context && i == parameter->first_context)
+      continue;
+    if (move->literal.args[i] < last)
+      return false;
+    last = move->literal.args[i];
+  }
+  return passed->arity == helper->scheme.arity && parameter->context + 1 == helper->scheme.inputs &&
+         (!passed->directed || passed->inputs == low_bits(helper->scheme.inputs));
+}
+
+static long find_passer(ElementHelper *helper) {
+  const Space *space = helper->space->programs.space;
+  Draft empty, draft;
+  draft_start(space, 0, &empty);
+  const Moves *moves = &space_root(space, &empty)->moves;
+  unsigned seen = 0;
+  VEC_EACH (move, *moves)
+    if (passer_suits(helper, &empty.rule, move) && move_available(space, &empty, move) &&
+        ++seen == helper->passer) {
+      helper->invention = database_predicate(space->database, &move->literal)->passing->passed[0];
+      draft_extend(space, &empty, move, &draft);
+      VEC_PUSH(helper->callers, draft);
+    }
+  helper->ended = !helper->callers.count;
+  return (long)moves->count;
 }
 
 static void open_level(ElementHelper *helper) {
@@ -158,20 +215,24 @@ static long take_turn(Strategy *strategy) {
     return steps;
   }
   if (!helper->callers.count)
-    return find_callers(helper);
+    return helper->passer ? find_passer(helper) : find_callers(helper);
   return helper->descends ? search_by_descent(helper) : search_by_size(helper);
 }
 
 static void review(Strategy *strategy, const Strategy *leader) {
   (void)leader;
+  enum { DIVISOR_ONCE_FIT = 8 };
   const ElementHelper *helper = strategy->state;
   const Search *search = helper->search;
   const Tuning *tuning = &search->run->tuning;
-  unsigned least = MAX(3 * SMALLEST_RULE, drafts_size(&helper->callers)) +
+  unsigned least = MAX((helper->passer ? 1 : 3) * SMALLEST_RULE, drafts_size(&helper->callers)) +
                    (helper->descends ? 0 : helper->added);
   bool useful = !helper->ended && search->cost.literal * least < search_to_beat(search) &&
                 helper->scheduler->work >= tuning->narrow_delay;
   strategy->weight = useful ? (double)tuning->element_helper_weight : 0;
+  /* The search of every program that passes something is then nearly as quick, and proves. */
+  if (helper->passer && !confusion_errors(search->best.score))
+    strategy->weight /= DIVISOR_ONCE_FIT;
 }
 
 static void release(void *state) {
@@ -186,28 +247,41 @@ static void release(void *state) {
 }
 
 /* Takes the scheme. */
-static void add_scheme(Scheduler *scheduler, ListScheme scheme, bool descends) {
-  if (scheme.arity > task_invented_arity(scheduler->search->task)) {
+static void add_scheme(Scheduler *scheduler, ListScheme scheme, bool descends, unsigned passer) {
+  static const char *const NAMES[][2] = {
+      {"a helper for elements", "a descending helper for elements"},
+      {"a helper to pass", "a descending helper to pass"}};
+  if (!passer && scheme.arity > task_invented_arity(scheduler->search->task)) {
     list_scheme_free(&scheme);
     return;
   }
-  ElementHelper helper = {scheduler, scheduler->search, scheme, .added = SMALLEST_RULE, descends};
+  ElementHelper helper = {scheduler, scheduler->search, scheme, .added = SMALLEST_RULE, descends,
+                          passer};
   scheduler_add(scheduler,
-                (Strategy){descends ? "a descending helper for elements" : "a helper for elements",
-                           SUBSPACE_INVENTION_FITTING,
+                (Strategy){NAMES[passer > 0][descends],
+                           passer ? SUBSPACE_ARGUMENTS_FITTING : SUBSPACE_INVENTION_FITTING,
                            .state = duplicate(&helper, 1, sizeof helper), review, take_turn,
-                           .release = release, .stage = STAGE_INVENTION});
+                           .release = release, .stage = passer ? STAGE_USUAL : STAGE_INVENTION});
+}
+
+static void add_schemes(Scheduler *scheduler, unsigned passer) {
+  for (int descends = 0; descends < 2; descends++) {
+    ListSchemes schemes = find_list_schemes(scheduler->search->task);
+    VEC_EACH (scheme, schemes)
+      add_scheme(scheduler, *scheme, descends, passer);
+    VEC_FREE(schemes);
+  }
 }
 
 void element_helpers_add(Scheduler *scheduler) {
   const Task *task = scheduler->search->task;
-  if (!(scheduler->subspaces & SUBSPACES_INVENTION) || !task->limits.recursion ||
-      task->targets.count > 1 || task->has_blanks || task->signatures.items->must_be_constant)
+  if (!space_has_recursion(scheduler->space) || task->targets.count > 1 || task->has_blanks ||
+      task->signatures.items->must_be_constant)
     return;
-  for (int descends = 0; descends < 2; descends++) {
-    ListSchemes schemes = find_list_schemes(task);
-    VEC_EACH (scheme, schemes)
-      add_scheme(scheduler, *scheme, descends);
-    VEC_FREE(schemes);
-  }
+  if (scheduler->subspaces & SUBSPACES_INVENTION)
+    add_schemes(scheduler, 0);
+  bool passes = scheduler->subspaces & SUBSPACES_ARGUMENTS && task->limits.max_invented &&
+                !count_reserved(task);
+  for (unsigned passer = 1; passes && passer <= MOST_PASSERS; passer++)
+    add_schemes(scheduler, passer);
 }

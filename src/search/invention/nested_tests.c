@@ -11,6 +11,7 @@ typedef struct {
   const Scheduler *scheduler;
   Search *search;
   bool tolerant; /* of errors; otherwise it looks for programs that fit */
+  unsigned max_vars;
   bool ended;
   ProgramSpaces spaces;
   LazySpace *space;
@@ -154,6 +155,7 @@ static long build_space(NestedTests *nested) {
     narrowing.invented = task->limits.max_invented;
     narrowing.invented_arity = MIN(task_invented_arity(task), WIDEST_LISTED);
     narrowing.only_tests = true;
+    narrowing.max_vars = nested->max_vars;
     nested->space = program_spaces_add(&nested->spaces, narrowing, false);
     nested->goals = goals_new(nested->search);
     nested->chosen = bitset_new(nested->goals.all.count);
@@ -252,6 +254,8 @@ static void review(Strategy *strategy, const Strategy *leader) {
                                                             : tuning->positive_nested_weight);
   if (fits || (search->cost.kind != COST_FIT && !nested->tolerant))
     weight /= 4;
+  if (fits && nested->max_vars < nested->scheduler->space->narrowing.max_vars)
+    weight /= 4;
   strategy->weight = nested->ended || nested->scheduler->work < tuning->narrow_delay ? 0 : weight;
 }
 
@@ -266,16 +270,33 @@ static void release(void *state) {
   free(nested);
 }
 
+static void add_search(Scheduler *scheduler, bool tolerant, unsigned max_vars) {
+  static const char *const NAMES[][2] = {
+      {"nested tests", "nested tests with fewer variables"},
+      {"nested tests with errors", "nested tests with errors and fewer variables"}};
+  NestedTests nested = {scheduler, scheduler->search, tolerant, .max_vars = max_vars};
+  scheduler_add(scheduler,
+                (Strategy){NAMES[tolerant][max_vars < scheduler->space->narrowing.max_vars],
+                           tolerant ? SUBSPACE_INVENTION_WITH_ERRORS : SUBSPACE_INVENTION_FITTING,
+                           .state = duplicate(&nested, 1, sizeof nested), review, take_turn,
+                           .release = release, .stage = STAGE_INVENTION});
+}
+
+/* "Every x has some y" takes one or two variables beyond the head's, and each further one
+ * multiplies the rules. So with negation, those limits have searches of their own. */
 void nested_tests_add(Scheduler *scheduler) {
-  Search *search = scheduler->search;
+  enum { BEYOND_HEAD = 2 };
+  const Search *search = scheduler->search;
+  const Narrowing *whole = &scheduler->space->narrowing;
   if (!(scheduler->subspaces & SUBSPACES_INVENTION) || search->task->has_blanks)
     return;
+  unsigned head = 0;
+  VEC_EACH (target, search->task->targets)
+    head = MAX(head, search->task->signatures.items[target->signature].arity);
+  unsigned end = whole->negation ? MIN(head + BEYOND_HEAD + 1, whole->max_vars) : 0;
   for (int tolerant = 0; tolerant <= (search->cost.kind != COST_FIT); tolerant++) {
-    NestedTests nested = {scheduler, search, .tolerant = tolerant};
-    scheduler_add(scheduler,
-                  (Strategy){tolerant ? "nested tests with errors" : "nested tests",
-                             tolerant ? SUBSPACE_INVENTION_WITH_ERRORS : SUBSPACE_INVENTION_FITTING,
-                             .state = duplicate(&nested, 1, sizeof nested), review, take_turn,
-                             .release = release, .stage = STAGE_INVENTION});
+    for (unsigned max_vars = head + 1; max_vars < end; max_vars++)
+      add_search(scheduler, tolerant, max_vars);
+    add_search(scheduler, tolerant, whole->max_vars);
   }
 }

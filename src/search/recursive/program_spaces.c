@@ -120,7 +120,7 @@ static size_t list_smaller_limits(const Task *task, Narrowing whole, Narrowing *
   static const struct {
     unsigned beyond_head, invented, arity;
   } LIMITS[] = {{1, 1, 2}, {2, 1, 2}, {1, 2, 2}, {MAX_VARS, 1, 3}};
-  if (task->forms.count && !whole.invented)
+  if (task->forms.count && !whole.invented && !whole.first_order)
     return list_higher_order_narrowings(task, whole, parts);
   unsigned head = task_head_arity(task);
   size_t count = 0;

@@ -341,7 +341,7 @@ static void add_higher_order(Scheduler *scheduler, RecursiveSearch *recursive,
   Narrowing only_passed = narrowing;
   only_passed.invented = only_passed.invented_arity = 0;
   add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, only_passed, false));
-  if (task->limits.invention && narrowing.invented)
+  if (scheduler->subspaces & SUBSPACES_INVENTION)
     add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
 }
 
