@@ -51,3 +51,11 @@ class DelayedGoals(InFolder):
             g(X,C) :- t(X,Tags), maplist(dif(C),Tags)."""
         self.assertEqual(self.proved(bias, near), ["f(A) :- g(A,12)."])
         self.assertEqual(self.proved(bias, lacks), ["f(A) :- g(A,k)."])
+
+    def test_the_constant_of_a_strict_bound(self):
+        """clpfd keeps X #< 30 as X in inf..29."""
+        bk = """:- use_module(library(clpfd)).
+            limit(a,31). limit(b,900). limit(e,40). limit(c,30). limit(d,7).
+            g(X,N) :- limit(X,Limit), N #< Limit."""
+        bias = "body_pred(g,2). magic_value(g,1). type(f,(item,)). type(g,(item,value))."
+        self.assertEqual(self.proved(bias, bk), ["f(A) :- g(A,30)."])

@@ -80,6 +80,13 @@ class Exact(InFolder):
                 [f"{show(a)},{show(a * 3 + 1)}" for a, _ in pairs], *flags)
             self.assertEqual(rules(report), ["f(A,B) :- B is A * 3."])
 
+    def test_a_multiplier_that_no_short_decimal_gives(self):
+        for factor, numbers in ((1000000007, (3, 5, 11)), (37, (10**20 + 1, 10**25 + 7, 3**60))):
+            report = self.learn("head_pred(f,2). numerical_pred(mult,3). max_vars(2).", "",
+                                [f"{a},{a * factor}" for a in numbers],
+                                [f"{a},{a * factor + 1}" for a in numbers])
+            self.assertEqual(rules(report), [f"f(A,B) :- B is A * {factor}."])
+
     def test_an_integer_meets_a_float_as_the_nearest_float(self):
         bias = "head_pred(f,1). numerical_pred(geq,2)."
         for flags in ([], ["--cost", "fn,fp,size", "--search", "exact"]):

@@ -103,3 +103,20 @@ class OpenExamples(InFolder):
                                  "--max-rules=1")
             self.assertEqual((report["status"], report["size"], report["fn"], report["fp"]),
                              ("optimal", least, 0, 0), seed)
+
+    def test_a_constraint_on_numbers_meets_the_open_argument_of_a_negative(self):
+        bk = """:- use_module(library(clpfd)).
+                r(a,X) :- X in 1..9. r(b,X) :- X in 2..8. r(c,X) :- X in 6..9. s(X) :- X #< 6."""
+        bias = """head_pred(f,2). body_pred(r,2). body_pred(s,1). max_vars(2).
+                  type((f;r),(item,int)). type(s,(int,))."""
+        report = self.learned(bias, bk, "pos(f(a,3)). pos(f(b,5)). neg(f(a,0)). neg(f(c,_)).")
+        self.assertEqual((report["size"], counts(report)), (3, (2, 0, 2, 0)))
+
+    def test_a_negative_with_several_proved_instances_is_paid_for_once(self):
+        """The best rule proves f(n,_) in three ways."""
+        pairs = [("a", 1), ("b", 2), ("c", 3), ("d", 1), ("e", 2)]
+        bk = "".join(f"p({x},{y}). " for x, y in pairs + [("n", 1), ("n", 2), ("n", 3)])
+        exs = "".join(f"pos(f({x},{y})). " for x, y in pairs) + "neg(f(n,_))."
+        report = self.learned("head_pred(f,2). body_pred(p,2). max_vars(3).", bk, exs, "--noisy")
+        self.assertEqual((report["status"], report["size"], counts(report)),
+                         ("optimal", 2, (5, 0, 0, 1)))

@@ -56,3 +56,21 @@ class TargetCallers(InFolder):
         bk = ":- dynamic f/1.\n" + GRAPH + "near(X) :- e(X,Y), findall(Y,f(Y),[_|_])."
         report = self.report("learn", self.task(BIAS, bk, EXS), "--diagnose", 0, status=1)
         self.assertEqual((report["status"], counts(report)), ("heuristic", (1, 3, 3, 0)))
+
+    def test_a_goal_that_the_helper_delays_is_woken(self):
+        for body in ("dif(X,Y), e(X,Y), f(Y)", "freeze(Y, X \\== Y), e(X,Y), f(Y)"):
+            report = self.proved(BIAS, f"{GRAPH}near(X) :- {body}.", EXS)
+            self.assertEqual(rules(report), ["f(A) :- near(A).", "f(A) :- p(A)."], body)
+
+    def test_a_delayed_goal_can_fail_the_helper(self):
+        """Without dif/2, the negative x is near a."""
+        bk = GRAPH + "e(x,a). near(X) :- dif(X,x), e(X,Y), f(Y)."
+        self.assertEqual(self.proved(BIAS, bk, EXS)["size"], 4)
+        bk = GRAPH + "e(x,a). near(X) :- dif(Z,x), e(X,Y), f(Y), Z = X."
+        self.assertEqual(self.proved(BIAS, bk, EXS)["size"], 4)
+
+    def test_a_goal_that_is_never_woken_costs_the_proof(self):
+        bk = GRAPH + "near(X) :- dif(X,_), e(X,Y), f(Y)."
+        report = self.report("learn", self.task(BIAS, bk, EXS))
+        self.assertEqual((report["status"], report["size"]), ("heuristic", 4))
+        self.assertIn("may leave a delayed goal waiting", report["stderr"])

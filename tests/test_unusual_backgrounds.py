@@ -176,6 +176,8 @@ class WithoutEffect(Tasks):
                 (":- clause(1).", True),
                 (":- not body_literal(_,_,_,_).", True),
                 (":- body_literal(C,p,_,_), body_literal(D,q,_,_), C != D.", True),
+                (":- #count{C: body_literal(C,_,_,_)} > 1.", True),
+                (":- #count{C: body_literal(C,_,_,_)} > 2.", False),
                 (":- body_literal(_,p,_,_), body_literal(_,q,_,_).", True),
                 (":- body_literal(C,p,_,_), body_literal(C,q,_,_).", False)):
             report = self.learned(bias="head_pred(f,1). body_pred((p;q),1).\n" + constraint,
@@ -212,9 +214,17 @@ class WithoutEffect(Tasks):
             report = self.learned(*flags, bias=bias + more, bk=bk, exs=exs)
             self.assertEqual((report["status"], report["size"]), ("optimal", 5), flags)
             self.assertIn("g(A) :- p(A).", report["program"])
-            self.assertNotIn("warning", report["stderr"])
+            self.assertEqual("warning" in report["stderr"], "not" in more)
         judged = lakatos("test", self.folder, self.write("both.pl", "f(A) :- p(A). g(A) :- p(A)."))
         self.assertIn("beside a rule for f/1", judged.stdout)
+
+    def test_a_constraint_across_heads_may_measure_the_rules(self):
+        bk = "p(a). q(b). r(a). r(c). s(a). s(d). t(b). t(c). u(b). u(d)."
+        exs = "pos(f(a)). pos(g(b)). " + "".join(f"neg({t}({x})). " for t in "fg" for x in "cd")
+        bias = """head_pred((f;g),1). body_pred((p;q;r;s;t;u),1). max_body(3).
+                  :- head_literal(C,f,_,_), head_literal(D,g,_,_), body_size(C,1), body_size(D,1)."""
+        report = self.learned(bias=bias, bk=bk, exs=exs)
+        self.assertEqual((report["status"], report["size"]), ("optimal", 5))
 
     def test_max_clauses(self):
         for bound in (1, 2):

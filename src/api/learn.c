@@ -135,7 +135,9 @@ static void warn_of_constraints_across_rules(const Search *search) {
   const Task *task = search->task;
   const Program *program = &search->best.program;
   size_t line = task->bias && program->clauses.count > 1 ? bias_line_across_rules(task->bias) : 0;
-  if (line && !targets_may_conflict(task) && !program_has_calls(program, task->terms))
+  if (line && !program_has_calls(program, task->terms) &&
+      ((task->constraints && constraints_ask(task->constraints)) ||
+       !program_is_allowed_whole(task, program)))
     run_warn(task->run,
              "%s:%zu: this constraint speaks of several rules, but rules that call no learned "
              "predicate are judged one by one; --max-rules bounds their number",

@@ -74,7 +74,7 @@ bool bias_consults(const Bias *bias, const char *name);
  * starts with the keyword is preferred. */
 size_t bias_line(const Bias *bias, const char *keyword, const char *name);
 
-/* The line of the first constraint that speaks of several rules at once, or 0. */
+/* The line of the first statement that may speak of several rules at once, or 0. */
 size_t bias_line_across_rules(const Bias *bias);
 
 /* Fails the run if an output names the bias at `path`, or a file that it includes. */

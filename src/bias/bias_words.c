@@ -92,6 +92,21 @@ static bool name_one_rule(const BiasWord *a, const BiasWord *b) {
   return a->length == b->length && !strncmp(a->start, b->start, a->length) && !word_is(a, "_");
 }
 
+/* Whether the statement gathers over the rules that this word numbers: it is counted, as in
+ * #count{C: ...}, or a head that is derived from it leaves it out. */
+static bool gathers_rules(const Bias *bias, const BiasWord *rule) {
+  const char *start = bias->statements.items[rule->statement].start;
+  bool in_head = *start == ':';
+  for (const BiasWord *word = rule; word-- > bias->words.items && word->start >= start;) {
+    if (!name_one_rule(word, rule))
+      continue;
+    if (word->start > start && (word_is(word - 1, "count") || word_is(word - 1, "sum")))
+      return true;
+    in_head |= !word->in_body;
+  }
+  return !in_head;
+}
+
 /* The word after each such name is its first argument, the rule's number. */
 size_t bias_line_across_rules(const Bias *bias) {
   const BiasWord *earlier = NULL;
@@ -100,7 +115,7 @@ size_t bias_line_across_rules(const Bias *bias) {
     if (!describes_a_rule(rule - 1))
       continue;
     bool asks_of_some = i > 1 && word_is(rule - 2, "not") && word_is(rule, "_");
-    if (asks_of_some || strtol(rule->start, NULL, 10) ||
+    if (asks_of_some || strtol(rule->start, NULL, 10) || gathers_rules(bias, rule) ||
         (earlier && earlier->statement == rule->statement && !name_one_rule(earlier, rule)))
       return rule->line;
     earlier = rule;

@@ -125,3 +125,19 @@ Term signature_indicator(Terms *terms, const Signature *signature) {
   return term_compound(terms, term_atom(terms, "/"),
                        (Term[]){signature->name, term_integer(terms, signature->arity)}, 2);
 }
+
+Examples *task_save_negatives(const Task *task) {
+  Examples *saved = NEW(Examples, task->targets.count);
+  VEC_EACH (target, task->targets)
+    VEC_APPEND(saved[target - task->targets.items], target->negatives.items,
+               target->negatives.count);
+  return saved;
+}
+
+void task_restore_negatives(Task *task, Examples *saved) {
+  for (size_t i = 0; i < task->targets.count; i++) {
+    VEC_FREE(task->targets.items[i].negatives);
+    task->targets.items[i].negatives = saved[i];
+  }
+  free(saved);
+}

@@ -37,6 +37,7 @@ typedef struct {
   Term types[MAX_ARITY];
   bool directed;
   Mode inputs;  /* if directed */
+  Mode blanks;  /* of a target: the arguments that some example gives as `_` */
   Mode outputs; /* of an Aleph head: every rule must bind them */
   bool in_head, in_body;
   Laziness lazy;
@@ -180,6 +181,10 @@ Task *task_read_again(Run *run, const char *path, const Task *loaded);
 
 Signature *task_signature(const Task *task, Term name, size_t arity);
 void task_add_signature(Task *task, Signature signature);
+/* A search may change the negatives, but what follows it must see the task as it was read. The
+ * first gives a copy for each target, which the second takes. */
+Examples *task_save_negatives(const Task *task);
+void task_restore_negatives(Task *task, Examples *saved);
 /* The first name invN after this number that the task does not use. Sets the number to N. */
 Term unused_name(const Task *task, unsigned *number);
 /* The most arguments that an invented predicate may have. */

@@ -32,6 +32,7 @@ struct Database {
   Predicate *any_goal;              /* passing.h */
   /* Its answers have depended on the order of the rules that it was passed. */
   _Atomic(const struct HigherOrderForm *) saw_order;
+  _Atomic(const struct HigherOrderForm *) left_waiting; /* its answer had a delayed goal */
   atomic_long work;
   bool modes_checked, modes_revised; /* by the early check (mode_revision.h) */
   long turns, sampled_turn,

@@ -50,12 +50,24 @@ static void write_cause(Text *text, const Task *task, CallLimits limits, CallRep
                 limits.inferences);
 }
 
-static char *describe(const Task *task, const Signature *signature, const Term *args,
+/* The goals of a predicate that calls what is learned are asked one by one (passing.h). */
+static void write_culprit(Text *text, const Database *database, const Predicate *predicate) {
+  if (predicate == database->any_goal)
+    text_add(text, "a helper of the learned rules");
+  else
+    write_signature(text, database->terms, &predicate->signature);
+}
+
+static char *describe(const Database *database, const Predicate *predicate, const Term *args,
                       CallLimits limits, CallReport report) {
+  const Task *task = database->task;
+  const Signature *signature = &predicate->signature;
   Text text = {0};
-  write_signature(&text, task->terms, signature);
+  write_culprit(&text, database, predicate);
   text_add(&text, " cannot be used on every value: ");
-  Term goal = term_compound(task->terms, signature->name, args, signature->arity);
+  Term goal = predicate == database->any_goal
+                  ? args[1]
+                  : term_compound(task->terms, signature->name, args, signature->arity);
   write_short(&text, task->terms, unfold_goal(task, goal));
   text_add(&text, " ");
   write_cause(&text, task, limits, report);
@@ -86,13 +98,14 @@ void note_failed_call(Database *database, Predicate *predicate, const Term *args
                       CallReport report) {
   const Task *task = database->task;
   unsigned kind = 1U << report.end;
-  if (report.end == CALL_FINISHED || database->predicates.items[predicate->id] != predicate ||
+  if (report.end == CALL_FINISHED ||
+      (database->predicates.items[predicate->id] != predicate && predicate != database->any_goal) ||
       misses_only_a_target(task, report.undefined))
     return;
   unsigned warned = goes_against_types(task->terms, predicate, args) ? 0 : kind << WARNED_SHIFT;
   if (atomic_fetch_or(&predicate->failures, kind | warned) & warned || !warned)
     return;
-  char *message = describe(task, &predicate->signature, args, limits, report);
+  char *message = describe(database, predicate, args, limits, report);
   pthread_mutex_lock(&database->lock);
   VEC_PUSH(database->failed_calls, (CallProblem){report.end, message});
   size_t count = database->failed_calls.count;
@@ -143,12 +156,13 @@ void database_try_calls(Database *database) {
 /* In the order of the bias, whichever thread came first. */
 static void write_culprits(const Database *database, CallEnd end, const char *cause, Text *text) {
   size_t count = 0;
-  for (size_t n = 0; n < database->task->signatures.count; n++) {
-    const Predicate *predicate = database->predicates.items[n];
+  size_t declared = database->task->signatures.count;
+  for (size_t n = 0; n < declared + (database->any_goal != NULL); n++) {
+    const Predicate *predicate = n < declared ? database->predicates.items[n] : database->any_goal;
     if (!(predicate->failures >> end & 1) || ++count > MOST_NAMED)
       continue;
     text_add(text, count > 1 ? ", " : text->count ? ", or of " : "with a call of ");
-    write_signature(text, database->terms, &predicate->signature);
+    write_culprit(text, database, predicate);
   }
   if (count > MOST_NAMED)
     text_printf(text, " and %zu more", count - MOST_NAMED);

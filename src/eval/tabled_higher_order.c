@@ -161,7 +161,7 @@ void run_higher_order(Tabling *tabling, Subgoal *table) {
   form_arguments(database->terms, form, passing->markers,
                  insert_constants(table->predicate, own, values), args);
   HigherOrderRun run = {
-      {passing->markers, form->parameter_count, form->carriers, solve_call, take_answer},
+      {passing->markers, form->parameter_count, form->carriers, solve_call, .take = take_answer},
       tabling,
       table,
       passing,
@@ -171,6 +171,8 @@ void run_higher_order(Tabling *tabling, Subgoal *table) {
       tabling->unifiers.count ? tabling->unifiers.items[--tabling->unifiers.count] : (Unifier){0};
   if (interpreter_run_delegating(passing->clauses, args, &unifier, &run.delegate) && !run.stopped)
     halt(tabling, GOAL_DIVERGED); /* on a cyclic term */
+  if (run.delegate.left_a_goal_waiting)
+    tabling->solver.database->left_waiting = form;
   VEC_PUSH(tabling->unifiers, unifier);
   tabling->premises.count = run.first_premise;
 }

@@ -38,7 +38,11 @@ delayed_value(Variable, Value) :-
     get_attr(Variable, clpfd, _), clpfd:fd_size(Variable, Size), integer(Size), Size =< 200, !,
     clpfd:fd_dom(Variable, Domain), clpfd:in(Value, Domain), clpfd:indomain(Value).
 delayed_value(Variable, Value) :-
-    copy_term(Variable, _, Goals), '$member'(Goal, Goals), constant_in(Goal, Value).
+    copy_term(Variable, _, Goals), '$member'(Goal, Goals), constant_in(Goal, Named),
+    (   integer(Named), get_attr(Variable, clpfd, _)
+    ->  '$member'(Step, [0, -1, 1]), Value is Named + Step  % X #< 30 is kept as X in inf..29
+    ;   Value = Named
+    ).
 
 constant_in(_:Term, Value) :- !, constant_in(Term, Value).
 constant_in(Term, Value) :-

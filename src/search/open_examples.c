@@ -6,7 +6,8 @@
  * Soundness. Where every literal is a relation, one that holds for some value of `_` holds when
  * asked about `_`. So no program has more errors in a search than in Prolog, and a search's least
  * cost is a lower bound. A program that proves a positive does so for some value, and so has no
- * more errors in that value's branch. */
+ * more errors in that value's branch. A program that proves a negative of several instances has no
+ * more in the branch where that error is paid in advance. */
 #include "search/open_examples.h"
 
 #include "bias/implied_negatives.h"
@@ -29,9 +30,11 @@ typedef struct {
   OpenNegatives negatives;
   KeptSolution best; /* with Prolog's counts */
   Price ceiling;     /* only a program below this is looked for */
+  Price paid;        /* in advance, for the negatives that this branch leaves out */
   long branches;
   bool only_relations;
-  bool complete; /* every branch so far has ended in a proof */
+  bool may_overcount; /* some search has had several instances of a negative that has a price */
+  bool complete;      /* every branch so far has ended in a proof */
 } InstanceSearch;
 
 typedef struct {
@@ -99,6 +102,10 @@ static bool could_improve(const InstanceSearch *state, Price bound) {
 /* The strategies beat a program, so one clause of that size stands for the ceiling. */
 static void start_branch(const InstanceSearch *state) {
   Search *search = state->search;
+  if (state->paid) {
+    start_afresh(search, &(KeptSolution){.price = NO_PRICE});
+    return;
+  }
   if (state->best.price <= state->ceiling) {
     start_afresh(search, &state->best);
     return;
@@ -109,15 +116,15 @@ static void start_branch(const InstanceSearch *state) {
 }
 
 /* Searches until the negatives have the instances that matter. Returns the least price found. */
-static Price search_branch(InstanceSearch *state) {
+static Price add_instances_until_true(InstanceSearch *state) {
   Search *search = state->search;
   for (int round = 1;; round++) {
     start_branch(state);
     Price to_beat = search->price;
     state->search_once(search);
     state->complete &= search->status != HEURISTIC;
-    Price claimed = search->price;
-    if (claimed == to_beat)
+    Price claimed = search->price + state->paid;
+    if (search->price == to_beat || (state->paid && !could_improve(state, claimed)))
       return claimed;
     bool counted = recount(search);
     if (counted && search->price <= state->best.price)
@@ -126,6 +133,47 @@ static Price search_branch(InstanceSearch *state) {
         round == MOST_ROUNDS || !open_negatives_add_proved(&state->negatives))
       return claimed;
   }
+}
+
+static Price price_of_one_rule(const Search *search) {
+  return cost_price(&search->cost, search->task->limits.free_heads ? 1 : 2, 0, 0);
+}
+
+static bool has_used_its_work(const InstanceSearch *state) {
+  const Search *search = state->search;
+  return search->earlier_work + state->branches * STARTING_WORK >
+         search->run->tuning.blind_branch_work;
+}
+
+/* The same, with a further search for each negative that a program could have paid for twice. */
+static Price search_branch(InstanceSearch *state) {
+  Search *search = state->search;
+  OpenNegatives *negatives = &state->negatives;
+  Price least = add_instances_until_true(state);
+  VEC(OpenNegative *) twice = {0};
+  VEC_EACH (open, negatives->open)
+    if (open->decision == NEGATIVE_UNDECIDED && open_negative_counts_twice(negatives, open))
+      VEC_PUSH(twice, open);
+  state->may_overcount |= twice.count;
+  VEC_EACH (open, twice) {
+    Price error = cost_price(&search->cost, 0, 0, (*open)->unknown.weight);
+    if (could_improve(state, state->paid + error + price_of_one_rule(search))) {
+      state->complete &= !has_used_its_work(state);
+      if (search_was_cut_short(search) || has_used_its_work(state))
+        break;
+      open_negatives_decide(negatives, *open, NEGATIVE_PAID);
+      state->paid += error;
+      state->branches++;
+      Price paying = search_branch(state);
+      least = MIN(least, paying);
+      state->paid -= error;
+    }
+    open_negatives_decide(negatives, *open, NEGATIVE_AVOIDED);
+  }
+  VEC_EACH (open, twice)
+    open_negatives_decide(negatives, *open, NEGATIVE_UNDECIDED);
+  VEC_FREE(twice);
+  return least;
 }
 
 /* The first that holds `_` and that the search's program misses in Prolog, or else the first that
@@ -154,9 +202,7 @@ static OpenPositive choose_positive(const Search *search) {
 
 /* From the search that has just ended. At worst, any other program has a rule. */
 static Price sound_bound(const InstanceSearch *state, Price least) {
-  const Search *search = state->search;
-  Price one_rule = cost_price(&search->cost, search->task->limits.free_heads ? 1 : 2, 0, 0);
-  return may_miss_positives(state) ? MIN(least, one_rule) : least;
+  return may_miss_positives(state) ? MIN(least, price_of_one_rule(state->search)) : least;
 }
 
 /* What to branch on after a search that found this least price. No example if nothing. */
@@ -165,8 +211,7 @@ static OpenPositive choose_branch(InstanceSearch *state, Price least) {
   if (search_was_cut_short(search) || !could_improve(state, sound_bound(state, least)))
     return (OpenPositive){0};
   /* Where no wrong count calls for a branch, but only the lack of a bound, the work is limited. */
-  long work = search->earlier_work + state->branches * STARTING_WORK;
-  bool gives_up = !could_improve(state, least) && work > search->run->tuning.blind_branch_work;
+  bool gives_up = !could_improve(state, least) && has_used_its_work(state);
   OpenPositive open = gives_up ? (OpenPositive){0} : choose_positive(search);
   state->complete &= open.example != NULL;
   return open;
@@ -209,7 +254,7 @@ static void search_all_branches(InstanceSearch *state) {
       break;
   }
   search->is_branch = false;
-  search->lower_bound = proved;
+  search->lower_bound = state->may_overcount ? 0 : proved;
 }
 
 static void doubt(Search *search) {
@@ -225,7 +270,7 @@ static void conclude(const InstanceSearch *state) {
     search->status = search->status == HEURISTIC ? HEURISTIC : unfit ? NO_SOLUTION : OPTIMAL;
     search_bound(search, search->status == HEURISTIC ? 0 : search->price);
   }
-  if (!state->complete || !state->only_relations || state->negatives.counts_twice)
+  if (!state->complete || !state->only_relations)
     doubt(search);
 }
 

@@ -83,6 +83,16 @@ static void qualify_by_form(Search *search, const HigherOrderForm *form) {
                        term_string(search->task->terms, form->name), form->arity);
 }
 
+static void qualify_by_delays(Search *search) {
+  const HigherOrderForm *form = search->database->left_waiting;
+  if (!form)
+    return;
+  char *reason = format_string("%s/%u calls what is learned, and may leave a delayed goal waiting",
+                               term_string(search->task->terms, form->name), form->arity);
+  search_withdraw_proof(search, reason);
+  free(reason);
+}
+
 /* A cut may make a predicate depend on what is bound, and on the order of the rules it calls. */
 static void qualify_by_cuts(Search *search) {
   const Task *task = search->task;
@@ -107,6 +117,7 @@ void search_qualify_proof(Search *search) {
   if (vocabulary)
     qualify_by_candidates(search, vocabulary);
   qualify_by_cuts(search);
+  qualify_by_delays(search);
   if (search->status == HEURISTIC)
     return;
   if (vocabulary && vocabulary->large_supplier)

@@ -284,29 +284,12 @@ static void search_task(Search *search) {
     search_cheap_first(search);
 }
 
-/* Some options change the negatives, but what follows the search sees the task as it was read. */
-static Examples *save_negatives(const Task *task) {
-  Examples *saved = NEW(Examples, task->targets.count);
-  VEC_EACH (target, task->targets)
-    VEC_APPEND(saved[target - task->targets.items], target->negatives.items,
-               target->negatives.count);
-  return saved;
-}
-
-static void restore_negatives(Task *task, Examples *saved) {
-  for (size_t i = 0; i < task->targets.count; i++) {
-    VEC_FREE(task->targets.items[i].negatives);
-    task->targets.items[i].negatives = saved[i];
-  }
-  free(saved);
-}
-
 void search_run(Search *search, Task *task, void (*report)(const Search *search)) {
   Run *run = task->run;
   bool unlabelled = cost_kind(task) == COST_POSITIVE;
   bool implies = task_implies_negatives(task);
   Examples *negatives =
-      unlabelled || implies || run->options.functional_test ? save_negatives(task) : NULL;
+      unlabelled || implies || run->options.functional_test ? task_save_negatives(task) : NULL;
   if (unlabelled)
     unlabelled_substitute(task);
   double start = run_seconds(run);
@@ -324,7 +307,7 @@ void search_run(Search *search, Task *task, void (*report)(const Search *search)
                        search->status == UNFINISHED &&
                            (run->stop == STOP_TIMEOUT || run->stop == STOP_RESTART));
   if (negatives)
-    restore_negatives(task, negatives);
+    task_restore_negatives(task, negatives);
   search_qualify_proof(search);
   if (search->price == NO_PRICE)
     return;

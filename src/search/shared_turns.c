@@ -38,6 +38,8 @@ static uint64_t lasting_notes(const Database *database) {
                       database->loops_tabled,
                       database->postponed_a_call,
                       database->saw_order != NULL,
+                      database->left_waiting != NULL,
+                      database->any_goal ? database->any_goal->failures : 0,
                       database->floundered,
                       database->task->hooks.warned,
                       vocabulary && vocabulary->omission,

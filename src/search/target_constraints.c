@@ -3,8 +3,8 @@
  * second does. A branch is a search of its own, under a bias with that one more constraint.
  *
  * Soundness. Any two rules with those literals conflict, so no allowed program has both.
- * Constraints without a negation only refuse more as a rule grows, and there the literals are cut
- * down to those that matter. Otherwise they are the whole body. */
+ * Constraints without a negation or body_size/2 only refuse more as a rule grows, and there the
+ * literals are cut down to those that matter. Otherwise they are the whole body. */
 #include "search/target_constraints.h"
 
 #include "verify/target_conflicts.h"
@@ -104,12 +104,14 @@ static bool explore(TargetBranching *branching, const ListedLiterals *banned) {
     return false;
   ListedLiterals pair[2] = {0};
   Violations violations = program_target_conflicts(search->task, &search->best.program, pair);
-  bool conflicts = violations.count, is_whole = constraints_ask(search->task->constraints);
+  const Task *task = search->task;
+  bool conflicts = violations.count;
+  bool is_whole = constraints_ask(task->constraints) || bias_consults(task->bias, "body_size");
   violations_free(&violations);
   if (!conflicts)
     keep_best(search, &branching->best);
   else if (!is_whole)
-    drop_blameless_literals(search->task, pair);
+    drop_blameless_literals(task, pair);
   for (ListedLiterals *rule = pair; conflicts && rule < pair + 2; rule++) {
     /* A ban does not reach a rule that --join lets past the limits. */
     bool is_stuck = banned && same_literals(rule, banned);

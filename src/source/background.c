@@ -93,11 +93,12 @@ void task_find_definitions(Task *task, const char *declared_in) {
 }
 
 /* Only Prolog can match a blank against facts. */
-static void note_blanks(Task *task, Term atom) {
+static void note_blanks(Task *task, Signature *target, Term atom) {
   task->has_blanks = true;
   for (size_t i = 0; i < term_arity(task->terms, atom); i++)
-    task->has_blank_argument |=
-        term_kind(task->terms, term_args(task->terms, atom)[i]) == TERM_BLANK;
+    target->blanks |= (Mode)(term_kind(task->terms, term_args(task->terms, atom)[i]) == TERM_BLANK)
+                      << i;
+  task->has_blank_argument |= target->blanks != 0;
   VEC_EACH (signature, task->signatures)
     if (signature->definition == ONLY_FACTS)
       signature->facts = NULL;
@@ -109,7 +110,8 @@ static void add_example(Task *task, const Signature *signature, Term atom, bool 
   Examples *examples = positive ? &target->positives : &target->negatives;
   if (!*place) {
     if (term_is_open(atom))
-      note_blanks(task, atom = with_blanks(task->terms, atom));
+      note_blanks(task, &task->signatures.items[target->signature],
+                  atom = with_blanks(task->terms, atom));
     VEC_PUSH(*examples, (Example){atom, 0, term_args(task->terms, atom)});
     *place = (uint32_t)examples->count;
   }

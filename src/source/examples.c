@@ -189,10 +189,13 @@ static Term unknown_value_of(Terms *terms, int64_t number) {
                        1);
 }
 
-/* Replaces each variable and each blank, by its number. */
+/* Replaces each variable and each blank, by its number. With no `make`, it replaces each unknown
+ * value by a blank. */
 static Term replace_variables(Terms *terms, Term term, Term (*make)(Terms *terms, int64_t number)) {
   const TermNode *node = term_node(terms, term);
-  if (node->kind == TERM_VARIABLE || node->kind == TERM_BLANK)
+  if (!make && term_is(terms, term, UNKNOWN_VALUE, 1))
+    return blank_of(terms, term_node(terms, *node->args)->integer);
+  if (make && (node->kind == TERM_VARIABLE || node->kind == TERM_BLANK))
     return make(terms,
                 node->kind == TERM_BLANK ? strtol(node->text + 1, NULL, 10) - 1 : node->integer);
   if (node->kind != TERM_COMPOUND || (make == blank_of && !term_is_open(term)))
@@ -213,6 +216,10 @@ Term blanks_as_variables(Terms *terms, Term term) {
 
 Term with_unknown_values(Terms *terms, Term term) {
   return replace_variables(terms, term, unknown_value_of);
+}
+
+Term unknown_values_as_blanks(Terms *terms, Term term) {
+  return replace_variables(terms, term, NULL);
 }
 
 bool holds_unknown_value(const Terms *terms, Term term) {

@@ -41,6 +41,7 @@ Term with_blanks(Terms *terms, Term term);
 Term blanks_as_variables(Terms *terms, Term term);
 /* With a value that no background knows in place of each variable and each blank. */
 Term with_unknown_values(Terms *terms, Term term);
+Term unknown_values_as_blanks(Terms *terms, Term term);
 /* Whether it holds such a value, or a blank. */
 bool holds_unknown_value(const Terms *terms, Term term);
 

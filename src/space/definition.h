@@ -5,7 +5,7 @@
 #ifndef LAKATOS_SPACE_DEFINITION_H
 #define LAKATOS_SPACE_DEFINITION_H
 
-#include "bias/big_rules.h"
+#include "bias/listed_rules.h"
 #include "eval/solve.h"
 #include "space/call_graph.h"
 

@@ -111,12 +111,14 @@ static bool order_greedily(const Space *space, Rule *rule, VarSet unbound) {
 }
 
 /* The examples bind every argument, but a predicate that is passed is meant to compute its outputs.
- * Without directions that is most often its last, and it gets an order that can if there is one. */
+ * Without directions that is most often its last, and it gets an order that can if there is one. So
+ * does a target for an argument that an example gives as `_`. */
 void space_order(const Space *space, Rule *rule) {
   const Predicate *head = database_predicate(space->database, &rule->head);
   VarSet last = rule->head.arity > 1 ? 1U << (rule->head.arity - 1) : 0;
   VarSet outputs = head->signature.directed ? rule_head_vars(rule) & ~head->signature.inputs : last;
-  if (!head->is_argument || !order_greedily(space, rule, outputs))
+  VarSet unbound = head->is_argument ? outputs : head->signature.blanks;
+  if (!unbound || !order_greedily(space, rule, unbound))
     order_greedily(space, rule, 0);
 }
 

@@ -1,6 +1,7 @@
 #include "verify/proved_instances.h"
 
 #include "logic/write.h"
+#include "prolog/hidden_answers.h"
 #include "runtime/trials.h"
 #include "source/examples.h"
 #include "verify/judge.h"
@@ -12,20 +13,40 @@ typedef struct {
   size_t most;
 } InstanceJob;
 
-/* As clauses instance(Index, Atom), since a trial's new terms mean nothing to its parent. */
+/* As a clause instance(Index, Atom), since a trial's new terms mean nothing to its parent. */
+static void write_instance(const Terms *terms, size_t index, Term atom, Text *text) {
+  text_printf(text, "instance(%zu,", index);
+  write_term(text, terms, atom);
+  text_add(text, ").\n");
+}
+
+/* An answer with a delayed goal need not hold for an unknown value, so it is tried with those that
+ * the goal speaks of. Returns how many hold. */
+static size_t write_delayed_instances(const InstanceJob *job, const Judge *judge, size_t index,
+                                      Term goal, Text *text) {
+  size_t count = 0;
+  LIST_EACH (answer, judge->terms, prolog_delayed_answers(judge->prolog, goal))
+    if (count < job->most &&
+        prolog_prove(judge->prolog, *answer, JUDGE_INFERENCES, &(CallEnd){0}, NULL)) {
+      write_instance(judge->terms, index, *answer, text);
+      count++;
+    }
+  return count;
+}
+
 static void write_instances(const InstanceJob *job, const Judge *judge, size_t index, Text *text) {
   enum { MOST_SYMBOLS = 1000000 };
   Terms *terms = judge->terms;
   Term goal = blanks_as_variables(terms, job->examples->items[index]);
   FactTable answers = {.name = term_name(terms, goal), .arity = term_arity(terms, goal)};
-  prolog_call(judge->prolog, term_args(terms, goal),
-              (CallLimits){JUDGE_INFERENCES, job->most, MOST_SYMBOLS}, &answers, NULL);
-  for (size_t row = 0; row < answers.count; row++) {
-    text_printf(text, "instance(%zu,", index);
-    write_term(text, terms,
-               term_compound(terms, answers.name, fact_table_row(&answers, row), answers.arity));
-    text_add(text, ").\n");
-  }
+  CallReport report =
+      prolog_call(judge->prolog, term_args(terms, goal),
+                  (CallLimits){JUDGE_INFERENCES, job->most, MOST_SYMBOLS}, &answers, NULL);
+  if (!report.dropped_a_goal || !write_delayed_instances(job, judge, index, goal, text))
+    for (size_t row = 0; row < answers.count; row++)
+      write_instance(
+          terms, index,
+          term_compound(terms, answers.name, fact_table_row(&answers, row), answers.arity), text);
   VEC_FREE(answers.cells);
 }
 

@@ -2,7 +2,7 @@
 #ifndef LAKATOS_VERIFY_RULE_ATOMS_H
 #define LAKATOS_VERIFY_RULE_ATOMS_H
 
-#include "bias/big_rules.h"
+#include "bias/listed_rules.h"
 #include "verify/outline.h"
 
 /* A rule, or one part of it, under one numbering. */

@@ -11,9 +11,9 @@ bool rules_conflict(const Task *task, const ListedLiterals pair[2]) {
   ListedLiterals both = {0};
   VEC_APPEND(both, pair[0].items, pair[0].count);
   VEC_APPEND(both, pair[1].items, pair[1].count);
-  bool refused = !constraints_allow_literals(task->constraints, &both);
+  bool refused = !bias_allows_rules(task, &both);
   both.items[0].name = both.items[pair[0].count].name = term_atom(task->terms, "$any_target");
-  bool conflict = refused && constraints_allow_literals(task->constraints, &both);
+  bool conflict = refused && bias_allows_rules(task, &both);
   VEC_FREE(both);
   return conflict;
 }
@@ -60,13 +60,34 @@ void find_target_conflicts(const Task *task, const Clauses *clauses, Violations 
   outline_free(&outline);
 }
 
-Violations program_target_conflicts(const Task *task, const Program *program,
-                                    ListedLiterals *first) {
+static Clauses clauses_of(const Task *task, const Program *program) {
   Clauses clauses = {0};
   VEC_EACH (clause, program->clauses)
     VEC_PUSH(clauses, (Clause){.term = clause_to_term(task->terms, clause)});
+  return clauses;
+}
+
+Violations program_target_conflicts(const Task *task, const Program *program,
+                                    ListedLiterals *first) {
+  Clauses clauses = clauses_of(task, program);
   Violations violations = {0};
   find_target_conflicts(task, &clauses, &violations, first);
   VEC_FREE(clauses);
   return violations;
+}
+
+bool program_is_allowed_whole(const Task *task, const Program *program) {
+  Clauses clauses = clauses_of(task, program);
+  Violations violations = {0};
+  Outline outline = outline_new(task, &clauses, &violations);
+  ListedLiterals literals = {0};
+  VEC_EACH (clause, outline.clauses)
+    list_clause_literals(clause, &literals);
+  bool allowed = !violations.count && program->clauses.count <= NUMBERED_CLAUSES &&
+                 bias_allows_rules(task, &literals);
+  VEC_FREE(literals);
+  outline_free(&outline);
+  violations_free(&violations);
+  VEC_FREE(clauses);
+  return allowed;
 }

@@ -3,7 +3,7 @@
 #ifndef LAKATOS_VERIFY_TARGET_CONFLICTS_H
 #define LAKATOS_VERIFY_TARGET_CONFLICTS_H
 
-#include "bias/big_rules.h"
+#include "bias/listed_rules.h"
 #include "logic/program.h"
 #include "verify/membership.h"
 
@@ -17,5 +17,7 @@ void find_target_conflicts(const Task *task, const Clauses *clauses, Violations 
                            ListedLiterals *first);
 Violations program_target_conflicts(const Task *task, const Program *program,
                                     ListedLiterals *first);
+/* Whether the constraints, asked about all of its rules at once, are known to allow them. */
+bool program_is_allowed_whole(const Task *task, const Program *program);
 
 #endif

@@ -5,6 +5,7 @@
 #include "eval/predicate_times.h"
 #include "prolog/callees.h"
 #include "prolog/fast/interpreter.h"
+#include "source/examples.h"
 
 /* A call with more answers, or a larger one, counts as unfinished. */
 enum { MOST_ANSWERS = 200000, MOST_SYMBOLS = 1000000 };
@@ -73,11 +74,15 @@ static long transfer_work(const Terms *terms, const Term *args, const FactTable 
   return PROLOG_SYMBOL * symbols;
 }
 
-/* Only the solver wakes such a goal (delayed_goals.h). What tabling calls is left unfinished. */
+/* The solver wakes such a goal (delayed_goals.h), and so does the interpreter where it asks for any
+ * goal (delegation.h). A target's answer goes to tabling, which cannot, and is left unfinished. */
 static void note_delayed_goal(const Database *database, Predicate *predicate, FactTable *rows,
                               CallReport *report) {
   predicate->delays = true;
-  if (!predicate->signature.in_head && predicate != database->any_goal)
+  for (size_t i = 0; predicate == database->any_goal && i < rows->cells.count; i += rows->arity)
+    if (term_is_open(rows->cells.items[i + 1]))
+      rows->cells.items[i] = database->terms->nil;
+  if (!predicate->signature.in_head)
     return;
   rows->count = rows->cells.count = 0;
   report->end = CALL_EXCEEDED;
@@ -169,6 +174,22 @@ static long inferences_allowed(const Call *call) {
   return usual;
 }
 
+/* An unknown value stands for an example's `_`, and is no number or list. A call that throws on it,
+ * but not on a variable, just does not hold for it. */
+static bool throws_only_on_unknown_values(const Call *call, CallLimits limits, long *work) {
+  Terms *terms = call->database->terms;
+  const Signature *signature = &call->predicate->signature;
+  Term goal = term_compound(terms, signature->name, call->args, signature->arity);
+  Term open = unknown_values_as_blanks(terms, goal);
+  if (open == goal)
+    return false;
+  FactTable rows = {.name = signature->name, .arity = signature->arity};
+  CallEnd end =
+      background_try(call->database, call->predicate, term_args(terms, open), limits, &rows, work);
+  VEC_FREE(rows.cells);
+  return end != CALL_THREW;
+}
+
 static CallEnd compute(const Call *call, FactTable *rows, long *work) {
   CallLimits limits = {inferences_allowed(call), MOST_ANSWERS, MOST_SYMBOLS};
   CallLimits modest = modest_limits(call, limits);
@@ -177,6 +198,9 @@ static CallEnd compute(const Call *call, FactTable *rows, long *work) {
   *work += stack_filling_work(call);
   if (postpone_if_cut_short(call, limits, modest, report))
     return CALL_EXCEEDED;
+  if (report.end == CALL_THREW && call->database->task->has_blanks &&
+      throws_only_on_unknown_values(call, limits, work))
+    return CALL_FINISHED;
   if (report.bound_a_blank)
     call->database->bound_a_blank = true;
   note_failed_call(call->database, call->predicate, call->args, limits, report);

@@ -11,7 +11,7 @@ typedef struct CarrierCall {
 
 typedef struct Suspension {
   Resolution *state;
-  const Continuation *next;
+  const Continuation *here;
   Term module, name;
   size_t arity;
   Instance args[MAX_ARITY];
@@ -87,7 +87,7 @@ static void suspend_other(const Continuation *here, Suspension *goal, SuspendedC
 
 Unwind delegate_goal(Resolution *state, const Continuation *here) {
   Delegate *delegate = state->delegate;
-  Suspension goal = {state, .next = here->next};
+  Suspension goal = {state, .here = here};
   SuspendedCall call = {CALL_OF_PASSED, .rest = &goal};
   bool callable = read_goal(here, &goal);
   while (call.marker < delegate->marker_count && delegate->markers[call.marker] != goal.name)
@@ -115,7 +115,11 @@ Unwind interpreter_resume(const SuspendedCall *call, const Term *row) {
   Unifier *unifier = &goal->state->unifier;
   UnifierMark mark = unifier_mark(unifier);
   uint32_t frame = unifier_frame(unifier, count_variables(unifier->terms, row, goal->arity));
-  Unwind end = resolve_with_row(goal->state, goal->args, goal->arity, row, frame, goal->next);
+  Unwind end = FAILED;
+  if (call->kind != CALL_OF_OTHER || *row != unifier->terms->nil)
+    end = resolve_with_row(goal->state, goal->args, goal->arity, row, frame, goal->here->next);
+  else if (unify(unifier, goal->args[1], (Instance){row[1], frame}))
+    end = resolve_with_waiting(goal->state, goal->here);
   if (!end)
     unifier_undo(unifier, mark);
   return end;
@@ -132,7 +136,7 @@ static Unwind enter(Resolution *state, const NativePredicate *callee, const Inst
 
 Unwind interpreter_enter(const SuspendedCall *call) {
   const Suspension *goal = call->rest;
-  return enter(goal->state, goal->callee, goal->args, call->depth, goal->next);
+  return enter(goal->state, goal->callee, goal->args, call->depth, goal->here->next);
 }
 
 Unwind interpreter_run_delegating(NativePredicate *callee, const Term *args, Unifier *unifier,

@@ -36,12 +36,14 @@ typedef struct Delegate {
   Unwind (*solve)(struct Delegate *delegate, const SuspendedCall *call);
   /* Receives each answer of the whole. */
   Unwind (*take)(struct Delegate *delegate, const Term *row);
+  bool left_a_goal_waiting; /* an answer had a delayed goal that nothing woke */
 } Delegate;
 
 /* `unifier` is working memory, of which a nested run needs its own. */
 Unwind interpreter_run_delegating(NativePredicate *callee, const Term *args, Unifier *unifier,
                                   Delegate *delegate);
-/* Goes on with the call's arguments unified with a row. */
+/* Goes on with the call's arguments unified with a row. In a row for Module:Goal, the empty list in
+ * place of the module says that the answer had a delayed goal. */
 Unwind interpreter_resume(const SuspendedCall *call, const Term *row);
 Unwind interpreter_enter(const SuspendedCall *call);
 

@@ -8,14 +8,12 @@ enum {
   LEAST_CREDIT = -64,
 };
 
-static Unwind run(Resolution *state, const Continuation *rest);
-
 Unwind resolve_with_row(Resolution *state, const Instance *args, size_t arity, const Term *row,
                         uint32_t frame, const Continuation *rest) {
   for (size_t i = 0; i < arity; i++)
     if (!unify(&state->unifier, args[i], (Instance){row[i], frame}))
       return state->unifier.met_cycle ? GAVE_UP : FAILED;
-  return run(state, rest);
+  return resolve_rest(state, rest);
 }
 
 static Unwind try_facts(Resolution *state, NativePredicate *callee, const Instance *args,
@@ -68,8 +66,8 @@ static Unwind run_call(Resolution *state, const Continuation *here) {
 }
 
 static Unwind run_part(Resolution *state, const Continuation *here, size_t part) {
-  return run(state,
-             &(Continuation){here->goal->parts[part], here->frame, here->choice, here->next});
+  return resolve_rest(
+      state, &(Continuation){here->goal->parts[part], here->frame, here->choice, here->next});
 }
 
 /* A cut in the test is the test's own. */
@@ -77,7 +75,8 @@ static Unwind run_if(Resolution *state, const Continuation *here) {
   UnifierMark mark = unifier_mark(&state->unifier);
   Continuation passed = {.choice = ++state->choices};
   Unwind local = ++state->choices;
-  Unwind end = run(state, &(Continuation){here->goal->parts[0], here->frame, local, &passed});
+  Unwind end =
+      resolve_rest(state, &(Continuation){here->goal->parts[0], here->frame, local, &passed});
   if (end == GAVE_UP)
     return end;
   if (end != passed.choice)
@@ -107,7 +106,10 @@ static Unwind run_unknown(Resolution *state, const Continuation *here) {
   return state->delegate ? delegate_goal(state, here) : GAVE_UP;
 }
 
-static Unwind run(Resolution *state, const Continuation *rest) {
+Unwind resolve_rest(Resolution *state, const Continuation *rest) {
+  Unwind woken;
+  if (state->waiting && wake_waiting_goal(state, rest, &woken))
+    return woken;
   if (!rest)
     return state->delegate ? delegate_answer(state) : take_answer(state);
   NativeGoal *goal = rest->goal;
@@ -118,14 +120,14 @@ static Unwind run(Resolution *state, const Continuation *rest) {
   switch (goal->kind) {
   case GOAL_AND: {
     Continuation second = {goal->parts[1], rest->frame, rest->choice, rest->next};
-    return run(state, &(Continuation){goal->parts[0], rest->frame, rest->choice, &second});
+    return resolve_rest(state, &(Continuation){goal->parts[0], rest->frame, rest->choice, &second});
   }
   case GOAL_OR:
     return run_or(state, rest);
   case GOAL_IF:
     return run_if(state, rest);
   case GOAL_CUT: {
-    Unwind end = run(state, rest->next);
+    Unwind end = resolve_rest(state, rest->next);
     return end ? end : rest->choice;
   }
   case GOAL_BUILT_IN: {
@@ -135,7 +137,7 @@ static Unwind run(Resolution *state, const Continuation *rest) {
       return GAVE_UP;
     if (result == TEST_UNKNOWN)
       return run_unknown(state, rest);
-    return result == TEST_HOLDS ? run(state, rest->next) : FAILED;
+    return result == TEST_HOLDS ? resolve_rest(state, rest->next) : FAILED;
   }
   case GOAL_CALL:
     return state->delegate ? delegate_goal(state, rest) : run_call(state, rest);

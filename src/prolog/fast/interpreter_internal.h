@@ -91,6 +91,7 @@ typedef struct {
   Delegate *delegate;
   size_t arity;
   const struct CarrierCall *carrier;
+  struct WaitingGoal *waiting; /* the latest goal whose answer left something delayed */
 } Resolution;
 
 Unwind resolve_with_row(Resolution *state, const Instance *args, size_t arity, const Term *row,
@@ -99,5 +100,10 @@ Unwind resolve_with_clauses(Resolution *state, const NativePredicate *callee, co
                             const Continuation *rest);
 Unwind delegate_goal(Resolution *state, const Continuation *here);
 Unwind delegate_answer(Resolution *state);
+Unwind resolve_rest(Resolution *state, const Continuation *rest);
+/* These are waiting_goals.c's. The goal has just been answered, and is to be asked again. */
+Unwind resolve_with_waiting(Resolution *state, const Continuation *goal);
+/* False if no waiting goal has a bearing on the next step. Otherwise it has run the rest. */
+bool wake_waiting_goal(Resolution *state, const Continuation *rest, Unwind *end);
 
 #endif

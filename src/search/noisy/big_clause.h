@@ -2,7 +2,7 @@
 #ifndef LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
 #define LAKATOS_SEARCH_NOISY_BIG_CLAUSE_H
 
-#include "bias/big_rules.h"
+#include "bias/listed_rules.h"
 #include "logic/program.h"
 
 /* A recursive program that serves as one part, under a name of its own. */

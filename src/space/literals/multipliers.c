@@ -1,6 +1,7 @@
 /* The candidates for multipliers. */
 #include "base/numbers.h"
 #include "eval/threshold.h"
+#include "logic/number.h"
 #include "space/literals/reachable.h"
 #include "space/literals/vocabulary.h"
 
@@ -58,36 +59,59 @@ static void offer_slopes(Choosing *choosing, Database *database) {
 }
 
 typedef struct {
-  double number, operand;
+  Term multiplier;
+  double number; /* the nearest to it */
   uint32_t example, support;
 } Ratio;
 typedef VEC(Ratio) Ratios;
 
-/* The shortest decimal that gives the product exactly, if there is a short one. */
-static void note_ratio(Ratios *ratios, double operand, double product, uint32_t example) {
+/* NO_TERM unless both are exact, and the one is a multiple of the other. */
+static Term whole_ratio(Terms *terms, Term operand, Term product) {
+  if (term_kind(terms, operand) == TERM_FLOAT || term_kind(terms, product) == TERM_FLOAT)
+    return NO_TERM;
+  mpq_t divisor, ratio;
+  mpq_inits(divisor, ratio, NULL);
+  number_get(terms, operand, divisor);
+  number_get(terms, product, ratio);
+  if (mpq_sgn(divisor))
+    mpq_div(ratio, ratio, divisor);
+  bool is_whole = mpq_sgn(divisor) && !mpz_cmp_ui(mpq_denref(ratio), 1);
+  Term multiplier = is_whole ? number_of(terms, ratio, false) : NO_TERM;
+  mpq_clears(divisor, ratio, NULL);
+  return multiplier;
+}
+
+/* The shortest decimal that gives the product exactly; NO_TERM if there is no short one. */
+static Term decimal_ratio(Terms *terms, double operand, double product) {
   char digits[32];
   (void)snprintf(digits, sizeof digits, "%.9g", product / operand);
   double number = strtod(digits, NULL);
-  if (isfinite(number) && operand * number == product && operand != product)
-    VEC_PUSH(*ratios, (Ratio){number, operand, example, 0});
+  return isfinite(number) && operand * number == product ? number_term(terms, number) : NO_TERM;
+}
+
+static void note_ratio(Terms *terms, Ratios *ratios, Term operand, Term product, uint32_t example) {
+  Term multiplier = whole_ratio(terms, operand, product);
+  if (!multiplier)
+    multiplier =
+        decimal_ratio(terms, number_nearest(terms, operand), number_nearest(terms, product));
+  if (multiplier && number_nearest(terms, multiplier) != 1)
+    VEC_PUSH(*ratios, (Ratio){multiplier, number_nearest(terms, multiplier), example, 0});
 }
 
 static Ratios find_ratios(const Reachable *reachable, const Signature *signature) {
-  const Terms *terms = reachable->database->terms;
+  Terms *terms = reachable->database->terms;
   Ratios ratios = {0};
   const ReachedValue *met[RATIO_VALUES];
   size_t count = 0;
   VEC_EACH (reached, reachable->values) {
-    double number, other = 0;
     count = count && met[0]->example.number == reached->example.number ? count : 0;
-    if (count == RATIO_VALUES || !term_to_number(terms, reached->value, &number) ||
+    if (count == RATIO_VALUES || !term_is_number(terms, reached->value) ||
         (!types_agree(reached->type, signature->types[0]) &&
          !types_agree(reached->type, signature->types[2])))
       continue;
     for (size_t i = 0; i < count; i++) {
-      term_to_number(terms, met[i]->value, &other);
-      note_ratio(&ratios, number, other, reached->example.number);
-      note_ratio(&ratios, other, number, reached->example.number);
+      note_ratio(terms, &ratios, reached->value, met[i]->value, reached->example.number);
+      note_ratio(terms, &ratios, met[i]->value, reached->value, reached->example.number);
     }
     met[count++] = reached;
   }
@@ -117,7 +141,7 @@ static void offer_ratios(Choosing *choosing, Database *database) {
   VEC_SORT(ratios, by_support);
   size_t needed = MIN(RATIO_SUPPORT, database->task->targets.items->positives.count);
   for (size_t i = 0; i < MIN(ratios.count, MOST_RATIOS) && ratios.items[i].support >= needed; i++)
-    offer(choosing, number_term(choosing->terms, ratios.items[i].number));
+    offer(choosing, ratios.items[i].multiplier);
   VEC_FREE(ratios);
   reachable_free(&reachable);
 }
