@@ -62,11 +62,11 @@ docs: all
 	build/lakatos --generate markdown > docs/commands.md
 	@$(MAKE) installable
 	scripts/with-packages build/packages python $(CURDIR)/tests/installed/manual.py
+
 # 10,000 calls, some of which time out, must leave the host's memory and threads flat.
 endurance: all
 	@cmake --build build --target bench_endurance
 	build/bench_endurance
-
 
 lint:
 	@scripts/install-packages build mpi test lint

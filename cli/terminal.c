@@ -60,15 +60,18 @@ static bool show_progress(void *data, const lakatos_progress_t *progress) {
   return true;
 }
 
-/* Keeps a line for each change, where show_progress() overwrites its own. */
+/* Keeps a line for each change, where show_progress() overwrites its own. A long proof changes
+ * little, so it also gets one each minute. */
 static bool log_progress(void *data, const lakatos_progress_t *progress) {
+  enum { LONGEST_SILENCE = 60 };
   static lakatos_progress_t last = {.best_cost = -1};
   if (progress->best_cost != last.best_cost || progress->lower_bound != last.lower_bound ||
-      progress->errors != last.errors || progress->tasks_ended != last.tasks_ended) {
+      progress->errors != last.errors || progress->tasks_ended != last.tasks_ended ||
+      progress->seconds >= last.seconds + LONGEST_SILENCE) {
     print_progress(progress);
     fputc('\n', stderr);
+    last = *progress;
   }
-  last = *progress;
   (void)data;
   return true;
 }

@@ -9,8 +9,8 @@
 /* What is for every rank goes down a tree, in which each passes it on to this many. */
 enum { BROADCAST_FANOUT = 8 };
 
-/* MPI has nothing to sleep on, so a relay naps between looks, for a fraction of the time that it
- * has been idle. In seconds. */
+/* No rank on another machine can wake a relay, so it naps between looks, for a fraction of the time
+ * that it has been idle. In seconds. */
 static inline double relay_nap(double idle) { return MAX(40e-6, MIN(idle / 32, 4e-3)); }
 
 typedef struct {

@@ -4,6 +4,14 @@
 #include <limits.h>
 #include <mpi.h>
 #include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* MPI has nothing to sleep on, so a letter to a rank on the same machine comes with this signal.
+ * A process that does not expect it ignores it. */
+enum { WAKING_SIGNAL = SIGURG };
 
 typedef struct {
   MPI_Request request;
@@ -13,36 +21,76 @@ typedef struct {
 static VEC(Transfer) outgoing;
 static Letter incoming;
 static MPI_Request arrival = MPI_REQUEST_NULL;
+static pid_t *processes;     /* by rank; 0 for those that no signal reaches, */
+static size_t distant_ranks; /* which this counts */
+static sigset_t while_napping;
 
-/* Ranks that may run on the same cores divide them. */
-static void divide_host(Rank *rank) {
+/* What the ranks of one machine tell each other. */
+typedef struct {
+  cpu_set_t cores;
+  size_t rank;
+  pid_t process;
+  ino_t namespace; /* in which that number holds; 0 if unknown */
+} Neighbour;
+
+static Neighbour *meet_neighbours(const Neighbour *own, size_t *count) {
   MPI_Comm host;
-  int neighbours;
-  cpu_set_t own;
+  int size;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-  MPI_Comm_size(host, &neighbours);
-  CPU_ZERO(&own);
-  sched_getaffinity(0, sizeof own, &own);
-  cpu_set_t *all = NEW(cpu_set_t, (size_t)neighbours);
-  MPI_Allgather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, host);
+  MPI_Comm_size(host, &size);
+  Neighbour *all = NEW(Neighbour, *count = (size_t)size);
+  MPI_Allgather(own, sizeof *own, MPI_BYTE, all, sizeof *own, MPI_BYTE, host);
   MPI_Comm_free(&host);
+  return all;
+}
+
+/* Ranks that may run on the same cores divide them. This process, which only carries messages, may
+ * then use any of the job's, so that it need not wait for its own rank's search to pause. */
+static void share_machine(Rank *rank) {
+  struct stat about;
+  Neighbour own = {
+      .rank = rank->number, getpid(), stat("/proc/self/ns/pid", &about) ? 0 : about.st_ino};
+  sched_getaffinity(0, sizeof own.cores, &own.cores);
+  Neighbour *all = meet_neighbours(&own, &rank->neighbours);
+  cpu_set_t any = own.cores, common;
   long rivals = 0;
-  for (cpu_set_t *other = all; other < all + neighbours; other++) {
-    CPU_AND(other, other, &own);
-    rivals += CPU_COUNT(other) > 0;
+  processes = NEW(pid_t, rank->count);
+  distant_ranks = rank->count;
+  for (const Neighbour *other = all; other < all + rank->neighbours; other++) {
+    CPU_AND(&common, &other->cores, &own.cores);
+    CPU_OR(&any, &any, &other->cores);
+    rivals += CPU_COUNT(&common) > 0;
+    if (own.namespace && other->namespace == own.namespace) {
+      processes[other->rank] = other->process;
+      distant_ranks--;
+    }
   }
   free(all);
-  rank->neighbours = (size_t)neighbours;
-  rank->threads = MAX(1, CPU_COUNT(&own) / MAX(1, rivals));
+  rank->threads = MAX(1, CPU_COUNT(&own.cores) / MAX(1, rivals));
+  sched_setaffinity(0, sizeof any, &any);
+}
+
+static void wake(int signal_number) { (void)signal_number; }
+
+/* It is blocked but in mailbox_nap(), and in MPI's threads for good. */
+static void expect_waking(void) {
+  sigset_t waking;
+  sigemptyset(&waking);
+  sigaddset(&waking, WAKING_SIGNAL);
+  sigprocmask(SIG_BLOCK, &waking, &while_napping);
+  sigdelset(&while_napping, WAKING_SIGNAL);
+  signal(WAKING_SIGNAL, wake);
+  prctl(PR_SET_TIMERSLACK, 1L);
 }
 
 Rank mailbox_open(void) {
   int number, count;
+  expect_waking();
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &number);
   MPI_Comm_size(MPI_COMM_WORLD, &count);
   Rank rank = {.number = (size_t)number, (size_t)count};
-  divide_host(&rank);
+  share_machine(&rank);
   return rank;
 }
 
@@ -57,6 +105,8 @@ void mailbox_send(size_t rank, RankMessage kind, const void *bytes, size_t lengt
   MPI_Isend(transfer.bytes, (int)length, MPI_BYTE, (int)rank, (int)kind, MPI_COMM_WORLD,
             &transfer.request);
   VEC_PUSH(outgoing, transfer);
+  if (processes[rank])
+    kill(processes[rank], WAKING_SIGNAL);
 }
 
 static bool start_receiving(void) {
@@ -97,3 +147,9 @@ bool mailbox_is_busy(void) {
 }
 
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+bool mailbox_is_woken(void) { return !distant_ranks; }
+
+void mailbox_nap(struct pollfd *also, double seconds) {
+  ppoll(also, 1, &(struct timespec){0, (long)(1e9 * seconds)}, &while_napping);
+}

@@ -1,8 +1,10 @@
-/* Messages between ranks. Nothing here waits, since MPI would spin meanwhile. */
+/* Messages between ranks. Nothing here waits in MPI, which would spin meanwhile. */
 #ifndef LAKATOS_MPI_MAILBOX_H
 #define LAKATOS_MPI_MAILBOX_H
 
 #include "runtime/ranks.h"
+
+#include <poll.h>
 
 typedef struct {
   size_t sender;
@@ -21,5 +23,9 @@ void mailbox_send(size_t rank, RankMessage kind, const void *bytes, size_t lengt
 bool mailbox_receive(Letter *letter);
 /* Moves on whatever is partly sent or received, and returns whether there is any. */
 bool mailbox_is_busy(void);
+/* Waits for less than a second, or until the descriptor is ready or a neighbour sends a letter. */
+void mailbox_nap(struct pollfd *also, double seconds);
+/* Whether every letter ends a nap, since all the ranks are on this machine. */
+bool mailbox_is_woken(void);
 
 #endif

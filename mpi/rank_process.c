@@ -1,7 +1,6 @@
 #include "rank_process.h"
 
 #include "cli.h"
-#include "runtime/channel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +39,23 @@ bool rank_process_fork(RankProcess *process) {
   /* If the relay is killed, the command stops as it would at a time limit, and saves its work. */
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   take_place(process->link, process->last_words);
+  return true;
+}
+
+void rank_process_post(RankProcess *process, RankMessage kind, const void *bytes, size_t length) {
+  VEC_PUSH(process->backlog,
+           (Message){SENT_RANKS, (int)kind, length, length ? duplicate(bytes, length, 1) : NULL});
+  rank_process_flush(process);
+}
+
+bool rank_process_flush(RankProcess *process) {
+  for (; process->next < process->backlog.count; process->next++, process->sent = 0) {
+    const Message *message = &process->backlog.items[process->next];
+    if (process->link >= 0 && !channel_send_some(process->link, message, &process->sent))
+      return false;
+    free(message->bytes);
+  }
+  process->backlog.count = process->next = 0;
   return true;
 }
 

@@ -6,12 +6,9 @@
 #include "hub.h"
 #include "mailbox.h"
 #include "rank_process.h"
-#include "runtime/channel.h"
 
 #include <math.h>
-#include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 typedef struct {
@@ -36,8 +33,7 @@ static void pass_signal(int number) {
 
 static void deliver(Relay *relay, RankMessage kind, const void *bytes, size_t length) {
   relay->is_working = kind == RANK_GRANT || kind == RANK_TASK;
-  if (relay->command.link >= 0)
-    channel_send(relay->command.link, SENT_RANKS, (int)kind, bytes, length);
+  rank_process_post(&relay->command, kind, bytes, length);
 }
 
 static void pass_down_the_tree(const Relay *relay, RankMessage kind, const Bytes *bytes) {
@@ -139,20 +135,37 @@ static bool is_done(const Relay *relay) {
 }
 
 static void carry_messages(Relay *relay) {
-  prctl(PR_SET_TIMERSLACK, 1L);
   for (double active = clock_seconds();;) {
     for (Letter letter; mailbox_receive(&letter); active = clock_seconds())
       take_letter(relay, letter);
     bool busy = mailbox_is_busy();
     if (!busy && is_done(relay))
       return;
-    bool can_doze = !busy && (relay->rank.number ? relay->is_working : relay->rank.count == 1);
+    bool can_doze = !busy && (mailbox_is_woken() || (relay->rank.number && relay->is_working));
     double nap = relay_nap(can_doze ? INFINITY : clock_seconds() - active);
-    struct pollfd link = {relay->command.link, POLLIN, 0};
-    if (ppoll(&link, 1, &(struct timespec){0, (long)(1e9 * nap)}, NULL) > 0) {
+    struct pollfd link = {relay->command.link,
+                          rank_process_flush(&relay->command) ? POLLIN : POLLIN | POLLOUT, 0};
+    mailbox_nap(&link, nap);
+    if (link.revents & ~POLLOUT) {
       listen_to_command(relay);
       active = clock_seconds();
     }
+  }
+}
+
+/* A launcher that cannot talk to this MPI starts each process as a job of its own. */
+static void refuse_separate_copies(const Relay *relay) {
+  static const char *const SIZES[] = {"SLURM_STEP_NUM_TASKS", "PMI_SIZE"};
+  for (size_t i = 0; relay->rank.count == 1 && i < COUNT_OF(SIZES); i++) {
+    const char *size = getenv(SIZES[i]);
+    if (!size || strtol(size, NULL, 10) <= 1 || getenv("OMPI_COMM_WORLD_SIZE"))
+      continue;
+    fprintf(stderr,
+            "lakatos: %s is %s, but MPI sees one process, so each would do all the work; start it "
+            "with `srun --mpi=pmix`, or with the mpirun of the MPI that it was built with\n",
+            SIZES[i], size);
+    mailbox_close();
+    _exit(EXIT_BAD_INPUT);
   }
 }
 
@@ -165,6 +178,7 @@ void start_ranks(void) {
   signal(SIGINT, pass_signal);
   signal(SIGTERM, pass_signal);
   relay.rank = mailbox_open();
+  refuse_separate_copies(&relay);
   relay.hub = (Hub){&relay, grant, end_batch, .ranks = relay.rank.count};
   hub_start(&relay.hub);
   deliver(&relay, RANK_PLACE, &relay.rank, sizeof relay.rank);

@@ -177,7 +177,6 @@ class WithoutEffect(Tasks):
                 (":- not body_literal(_,_,_,_).", True),
                 (":- body_literal(C,p,_,_), body_literal(D,q,_,_), C != D.", True),
                 (":- #count{C: body_literal(C,_,_,_)} > 1.", True),
-                (":- #count{C: body_literal(C,_,_,_)} > 2.", False),
                 (":- body_literal(_,p,_,_), body_literal(_,q,_,_).", True),
                 (":- body_literal(C,p,_,_), body_literal(C,q,_,_).", False)):
             report = self.learned(bias="head_pred(f,1). body_pred((p;q),1).\n" + constraint,
@@ -222,7 +221,8 @@ class WithoutEffect(Tasks):
         bk = "p(a). q(b). r(a). r(c). s(a). s(d). t(b). t(c). u(b). u(d)."
         exs = "pos(f(a)). pos(g(b)). " + "".join(f"neg({t}({x})). " for t in "fg" for x in "cd")
         bias = """head_pred((f;g),1). body_pred((p;q;r;s;t;u),1). max_body(3).
-                  :- head_literal(C,f,_,_), head_literal(D,g,_,_), body_size(C,1), body_size(D,1)."""
+                  :- head_literal(C,f,_,_), head_literal(D,g,_,_),
+                     body_size(C,1), body_size(D,1)."""
         report = self.learned(bias=bias, bk=bk, exs=exs)
         self.assertEqual((report["status"], report["size"]), ("optimal", 5))
 

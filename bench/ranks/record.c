@@ -22,7 +22,6 @@ enum { SAMPLING = 64 };
 typedef struct {
   RankProcess process;
   JobRequest request;
-  double seconds; /* between its last two requests */
 } RecordedRank;
 
 static void tell(const RecordedRank *rank, RankMessage kind, const void *bytes, size_t length) {
@@ -36,7 +35,6 @@ static bool await_request(RecordedRank *rank, Bytes *parcels) {
     return false;
   const JobRequest *request = (const JobRequest *)message.bytes;
   bool goes_on = request->most;
-  rank->seconds = request->cpu_seconds - rank->request.cpu_seconds;
   rank->request = *request;
   if (parcels)
     VEC_APPEND(*parcels, message.bytes + sizeof *request, message.length - sizeof *request);
@@ -54,16 +52,16 @@ static bool record_batch(RecordedRank ranks[2], FILE *trace) {
   if (!await_request(&ranks[0], NULL) || !await_request(&ranks[1], NULL))
     return false;
   const JobRequest *request = &ranks[0].request;
-  fprintf(trace, "batch %u %u %.6f %.6f\n", request->jobs, request->most, ranks[0].seconds,
-          ranks[1].seconds);
+  fprintf(trace, "batch %u %u %.6f %.6f\n", request->jobs, request->most,
+          ranks[0].request.cpu_seconds, ranks[1].request.cpu_seconds);
   Bytes parcels = {0};
   bool goes_on = true;
   for (uint32_t job = 0; goes_on && job < request->jobs; job++) {
     size_t before = parcels.count;
     bool sampled = ++jobs_so_far % SAMPLING == 0;
     goes_on = do_job(&ranks[0], job, &parcels) && (!sampled || do_job(&ranks[1], job, NULL));
-    fprintf(trace, "job %zu %.6f %.6f\n", parcels.count - before, ranks[0].seconds,
-            sampled ? ranks[1].seconds : 0);
+    fprintf(trace, "job %zu %.6f %.6f\n", parcels.count - before, ranks[0].request.cpu_seconds,
+            sampled ? ranks[1].request.cpu_seconds : 0);
   }
   for (size_t i = 0; i < 2; i++)
     tell(&ranks[i], RANK_PARCELS, parcels.items, parcels.count);

@@ -1,28 +1,32 @@
-/* The file has a first line, a header in JSON, the parcels, and a checksum of all those. */
 #include "api/checkpoint.h"
 
 #include "api/batch/saved_results.h"
-#include "api/output.h"
-#include "base/hash.h"
+#include "api/checkpoint_file.h"
 #include "base/json.h"
 #include "model/table_commands.h"
 #include "runtime/sharing.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static const char FIRST_LINE[] = "lakatos checkpoint\n";
-/* Saving a large checkpoint gets at most this share of the time. */
-static const double SAVING_SHARE = 0.02;
-
+/* The search's thread replays and adds, and the watching thread saves. */
 struct Checkpoint {
-  char *path;     /* absolute, since a background may change the directory */
-  json_t *header; /* under the log's lock */
+  Run *run;
   ParcelLog log;
-  bool has_new_best, has_warned;
-  size_t saved_bytes; /* of the log */
+  CheckpointEntry replayed;     /* the entry in hand, */
+  size_t taken;                 /* the bytes of its parcels that have been used, */
+  CheckpointMark before, after; /* and where it lies */
+  uint64_t earlier_end;         /* of the entries of earlier runs */
+
+  pthread_mutex_t file_lock; /* guards these, and is taken first */
+  CheckpointFile file;
+  CheckpointEntry unsaved;
+  bool has_warned;
   double next_save;
+
+  pthread_mutex_t news_lock; /* guards these, and is never held while the disk is busy */
+  json_t *header;
+  bool has_new_header;
+  Bytes new_parcels;
 };
 
 /* Those that can change the path of a search. The files that options name are the task. */
@@ -44,30 +48,6 @@ static json_t *deciding_options(const Options *options) {
   return given;
 }
 
-static bool refuse(Run *run, const char *reason) {
-  return run_bad_input(run, run->options.checkpoint, 0, "%s; remove it, or name another file",
-                       reason);
-}
-
-static bool parse(Run *run, Checkpoint *checkpoint, Bytes *file) {
-  size_t at = bytes_padded(sizeof FIRST_LINE), length;
-  uint64_t checksum;
-  if (memcmp(file->items, FIRST_LINE, MIN(file->count, sizeof FIRST_LINE)) != 0)
-    return run_bad_input(run, run->options.checkpoint, 0,
-                         "this is not a checkpoint, and is left as it is");
-  if (file->count < at + sizeof length + sizeof checksum)
-    return refuse(run, "the checkpoint is damaged");
-  file->count -= sizeof checksum;
-  memcpy(&checksum, file->items + file->count, sizeof checksum);
-  length = *BYTES_TAKE(size_t, file, &at, 1);
-  if (checksum != hash_bytes(file->items, file->count))
-    return refuse(run, "the checkpoint is damaged");
-  checkpoint->header = json_loadb(bytes_take(file, &at, length), length, JSON_ALLOW_NUL, NULL);
-  VEC_APPEND(checkpoint->log.parcels, file->items + at, file->count - at);
-  checkpoint->saved_bytes = checkpoint->log.parcels.count;
-  return true;
-}
-
 static bool is_compatible(Run *run, const json_t *header) {
   const char *path = run->options.checkpoint, *version = field_text(header, "version");
   if (strcmp(version, lakatos_version()) != 0)
@@ -81,19 +61,6 @@ static bool is_compatible(Run *run, const json_t *header) {
   return !run->error;
 }
 
-static bool read_checkpoint(Run *run, Checkpoint *checkpoint, size_t size) {
-  Bytes file = {0};
-  VEC_RESERVE(file, size);
-  FILE *stream = fopen(checkpoint->path, "re");
-  if (!stream)
-    return run_bad_input(run, run->options.checkpoint, 0, "%s", strerror(errno));
-  file.count = fread(file.items, 1, size, stream);
-  fclose(stream);
-  bool read = parse(run, checkpoint, &file) && is_compatible(run, checkpoint->header);
-  VEC_FREE(file);
-  return read;
-}
-
 static bool can_serve(Run *run, const char *input) {
   const char *reason = is_table_path(run, input)                 ? "a table or a database has none"
                        : run->options.model > SHAPE_RULES        ? "a tree or a score has none"
@@ -105,95 +72,151 @@ static bool can_serve(Run *run, const char *input) {
 }
 
 bool checkpoint_open(Run *run, const char *input) {
-  const char *path = run->options.checkpoint;
-  if (!path || run->follows)
+  if (!run->options.checkpoint)
     return true;
   if (!can_serve(run, input))
     return false;
+  if (run->follows)
+    return true;
   Checkpoint *checkpoint = run->checkpoint = NEW(Checkpoint, 1);
-  char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
-  *checkpoint = (Checkpoint){folder ? format_string("%s/%s", folder, path) : duplicate_string(path),
-                             .log.lock = PTHREAD_MUTEX_INITIALIZER};
-  free(folder);
-  struct stat about;
-  bool exists = !stat(checkpoint->path, &about);
-  if (!strcmp(path, "-") || (exists && !S_ISREG(about.st_mode)))
-    return run_fail(run, LAKATOS_BAD_USAGE, "--checkpoint %s must be a regular file", path);
-  return !exists || !about.st_size || read_checkpoint(run, checkpoint, (size_t)about.st_size);
-}
-
-/* False if there is nothing new. */
-static bool spell_out(Checkpoint *checkpoint, Bytes *file) {
-  const Bytes *parcels = &checkpoint->log.parcels;
-  pthread_mutex_lock(&checkpoint->log.lock);
-  bool changed = checkpoint->has_new_best || checkpoint->saved_bytes != parcels->count;
-  if (changed) {
-    char *header = allocated(json_dumps(checkpoint->header, JSON_COMPACT));
-    bytes_add(file, FIRST_LINE, sizeof FIRST_LINE);
-    bytes_add(file, &(size_t){strlen(header)}, sizeof(size_t));
-    bytes_add(file, header, strlen(header));
-    VEC_RESERVE(*file, file->count + parcels->count + sizeof(uint64_t));
-    VEC_APPEND(*file, parcels->items, parcels->count);
-    free(header);
+  *checkpoint =
+      (Checkpoint){run, .after = checkpoint_file_start(), .file_lock = PTHREAD_MUTEX_INITIALIZER,
+                   .news_lock = PTHREAD_MUTEX_INITIALIZER};
+  Bytes header = {0};
+  if (checkpoint_file_open(run, &checkpoint->file, &header) && header.count) {
+    checkpoint->header = json_loadb(header.items, header.count, JSON_ALLOW_NUL, NULL);
+    checkpoint->earlier_end = checkpoint->file.end.offset;
+    is_compatible(run, checkpoint->header);
   }
-  checkpoint->has_new_best = false;
-  checkpoint->saved_bytes = parcels->count;
-  pthread_mutex_unlock(&checkpoint->log.lock);
-  return changed;
+  VEC_FREE(header);
+  return !run->error;
 }
 
-/* Returns NULL, or a complaint that the caller frees. */
-static char *save(Checkpoint *checkpoint) {
-  Bytes file = {0};
-  WorkOutcome outcome = {0};
-  if (!spell_out(checkpoint, &file))
-    return NULL;
-  bytes_add(&file, &(uint64_t){hash_bytes(file.items, file.count)}, sizeof(uint64_t));
-  output_write(-1, checkpoint->path, file.items, file.count, &(atomic_bool){true}, &outcome);
-  VEC_FREE(file);
-  if (!outcome.error)
-    return NULL;
-  checkpoint->saved_bytes = SIZE_MAX;
-  return allocated(outcome.error_message);
+static void spell_header(const Checkpoint *checkpoint, Bytes *bytes) {
+  char *text = allocated(json_dumps(checkpoint->header, JSON_COMPACT));
+  bytes->count = 0;
+  VEC_APPEND(*bytes, text, strlen(text));
+  free(text);
 }
 
-/* A disk that fills up should not cost the search too. */
+static void collect_news(Checkpoint *checkpoint) {
+  pthread_mutex_lock(&checkpoint->news_lock);
+  if (checkpoint->has_new_header)
+    spell_header(checkpoint, &checkpoint->unsaved.header);
+  checkpoint->has_new_header = false;
+  VEC_APPEND(checkpoint->unsaved.parcels, checkpoint->new_parcels.items,
+             checkpoint->new_parcels.count);
+  VEC_FREE(checkpoint->new_parcels);
+  pthread_mutex_unlock(&checkpoint->news_lock);
+}
+
+/* A disk that fills up should not cost the search too, so that only gets a warning. */
+static void save(Checkpoint *checkpoint, bool is_last) {
+  CheckpointEntry *entry = &checkpoint->unsaved;
+  collect_news(checkpoint);
+  bool saved = !(entry->header.count || entry->parcels.count) ||
+               checkpoint_file_append(&checkpoint->file, entry);
+  if (saved)
+    checkpoint_entry_free(entry);
+  else if (is_last || !checkpoint->has_warned)
+    run_warn(checkpoint->run, "%s: cannot write: %s; the checkpoint is not up to date",
+             checkpoint->file.name, strerror(errno));
+  checkpoint->has_warned = !saved;
+}
+
 static void save_when_due(Run *run, bool is_last) {
   Checkpoint *checkpoint = run->checkpoint;
-  double start = run_seconds(run);
-  if (start < checkpoint->next_save && !is_last)
-    return;
-  char *complaint = save(checkpoint);
-  if (complaint && (is_last || !checkpoint->has_warned))
-    run_warn(run, "%s; the checkpoint is not up to date", complaint);
-  checkpoint->has_warned = complaint;
-  free(complaint);
-  checkpoint->next_save = start + MAX(1e-3 * (double)run->tuning.checkpoint_milliseconds,
-                                      (run_seconds(run) - start) / SAVING_SHARE);
+  pthread_mutex_lock(&checkpoint->file_lock);
+  if (is_last || run_seconds(run) >= checkpoint->next_save) {
+    save(checkpoint, is_last);
+    checkpoint->next_save = run_seconds(run) + 1e-3 * (double)run->tuning.checkpoint_milliseconds;
+  }
+  pthread_mutex_unlock(&checkpoint->file_lock);
+}
+
+static void add_parcel(void *data, const ParcelHeader *parcel) {
+  Checkpoint *checkpoint = data;
+  pthread_mutex_lock(&checkpoint->news_lock);
+  parcel_copy(&checkpoint->new_parcels, parcel);
+  pthread_mutex_unlock(&checkpoint->news_lock);
+}
+
+/* Returns whether the entry in hand then has a parcel to take. */
+static bool find_parcel(Checkpoint *checkpoint) {
+  bool is_sound = true;
+  pthread_mutex_lock(&checkpoint->file_lock);
+  while (is_sound && checkpoint->taken == checkpoint->replayed.parcels.count &&
+         checkpoint->after.offset < checkpoint->earlier_end) {
+    checkpoint->before = checkpoint->after;
+    checkpoint->taken = 0;
+    is_sound = checkpoint_file_read(&checkpoint->file, &checkpoint->after, &checkpoint->replayed);
+  }
+  pthread_mutex_unlock(&checkpoint->file_lock);
+  if (!is_sound)
+    return run_fail(checkpoint->run, LAKATOS_SYSTEM, "%s: cannot be read", checkpoint->file.name);
+  return checkpoint->taken < checkpoint->replayed.parcels.count;
+}
+
+/* Keeps the parcels that have been taken. The first entry has none, so a header always stays. */
+static void drop_the_rest(Checkpoint *checkpoint) {
+  run_warn(checkpoint->run, "the search has taken another path than the one in the checkpoint, and "
+                            "goes on without the rest of that");
+  pthread_mutex_lock(&checkpoint->file_lock);
+  if (checkpoint_file_cut(&checkpoint->file, checkpoint->before)) {
+    spell_header(checkpoint, &checkpoint->unsaved.header);
+    VEC_APPEND(checkpoint->unsaved.parcels, checkpoint->replayed.parcels.items, checkpoint->taken);
+    save(checkpoint, false);
+  } else
+    run_fail(checkpoint->run, LAKATOS_SYSTEM, "%s: cannot write: %s", checkpoint->file.name,
+             strerror(errno));
+  pthread_mutex_unlock(&checkpoint->file_lock);
+}
+
+static const ParcelHeader *replay_parcel(void *data, uint64_t signature) {
+  Checkpoint *checkpoint = data;
+  const Bytes *parcels = &checkpoint->replayed.parcels;
+  const ParcelHeader *parcel = NULL;
+  if (find_parcel(checkpoint)) {
+    size_t next = checkpoint->taken;
+    parcel = parcel_take(parcels, &next);
+    if (parcel->signature == signature)
+      checkpoint->taken = next;
+    else {
+      drop_the_rest(checkpoint);
+      parcel = NULL;
+    }
+  }
+  checkpoint->log.has_more = parcel && (checkpoint->taken < parcels->count ||
+                                        checkpoint->after.offset < checkpoint->earlier_end);
+  return parcel;
 }
 
 static bool start_file(Run *run, Checkpoint *checkpoint) {
   checkpoint->header =
       allocated(json_pack("{ss so sI}", "version", lakatos_version(), "options",
                           deciding_options(&run->options), "task", (json_int_t)run->input_digest));
-  checkpoint->has_new_best = true;
-  char *complaint = save(checkpoint);
-  if (complaint)
-    run_fail(run, LAKATOS_SYSTEM, "%s", complaint);
-  free(complaint);
-  return !run->error;
+  CheckpointEntry first = {0};
+  spell_header(checkpoint, &first.header);
+  bool made = checkpoint_file_create(run, &checkpoint->file, &first);
+  checkpoint_entry_free(&first);
+  return made;
 }
 
 bool checkpoint_resume(Run *run) {
   Checkpoint *checkpoint = run->checkpoint;
-  if (checkpoint && !checkpoint->header && !start_file(run, checkpoint))
-    return false;
-  if (checkpoint && (uint64_t)json_integer_value(json_object_get(checkpoint->header, "task")) !=
-                        run->input_digest)
-    return refuse(run, "the checkpoint is of another task, or its files have changed");
-  sharing_start(run, checkpoint ? &checkpoint->log : NULL);
-  if (!checkpoint)
+  if (!checkpoint) {
+    sharing_start(run, NULL);
     return true;
+  }
+  if (!checkpoint->header && !start_file(run, checkpoint))
+    return false;
+  if ((uint64_t)json_integer_value(json_object_get(checkpoint->header, "task")) !=
+      run->input_digest)
+    return run_bad_input(run, checkpoint->file.name, 0,
+                         "the checkpoint is of another task, or its files have changed; remove it, "
+                         "or name another file");
+  checkpoint->log = (ParcelLog){checkpoint, replay_parcel, add_parcel, checkpoint->earlier_end > 0};
+  sharing_start(run, &checkpoint->log);
   json_t *best = json_object_get(checkpoint->header, "best");
   if (best) {
     run_note(run, "going on from %s", run->options.checkpoint);
@@ -216,11 +239,11 @@ void checkpoint_keep_result(const Search *search) {
   Checkpoint *checkpoint = run->checkpoint;
   if (!checkpoint)
     return;
-  pthread_mutex_lock(&checkpoint->log.lock);
+  pthread_mutex_lock(&checkpoint->news_lock);
   json_object_update_new(checkpoint->header,
                          json_pack("{so sb sI}", "best", json_deep_copy(run->result.fields),
                                    "succeeded", run->result.succeeded, "price",
                                    (json_int_t)search->price));
-  checkpoint->has_new_best = true;
-  pthread_mutex_unlock(&checkpoint->log.lock);
+  checkpoint->has_new_header = true;
+  pthread_mutex_unlock(&checkpoint->news_lock);
 }

@@ -26,6 +26,7 @@ typedef struct {
   size_t length;
   const atomic_bool *cancelled;
   int idle_ticks;
+  bool must_last; /* through a crash of the machine */
 } PendingOutput;
 
 /* Replaces the folder in an absolute path by its real path, and returns the name in it, or NULL. */
@@ -100,7 +101,8 @@ static bool write_and_close(int descriptor, PendingOutput *output) {
     } else if (errno != EAGAIN || !await_reader(output, descriptor))
       break;
   }
-  return !close(descriptor) && !output->length;
+  bool written = !output->length && (!output->must_last || !fdatasync(descriptor));
+  return !close(descriptor) && written;
 }
 
 static int open_special(const Destination *place, PendingOutput *output) {
@@ -152,11 +154,22 @@ static int write_without_signals(const Destination *place, PendingOutput *output
   return error;
 }
 
-void output_write(int directory, const char *path, const char *bytes, size_t length,
-                  const atomic_bool *cancelled, WorkOutcome *outcome) {
+static void write_output(int directory, const char *path, PendingOutput output,
+                         WorkOutcome *outcome) {
   Destination place = locate(directory, path);
-  int error = write_without_signals(&place, &(PendingOutput){bytes, length, cancelled, 0});
+  int error = write_without_signals(&place, &output);
   if (error)
     outcome_fail(outcome, LAKATOS_SYSTEM, "%s: cannot write: %s", path,
                  error == ECANCELED ? "interrupted while nothing read from it" : strerror(error));
+}
+
+void output_write(int directory, const char *path, const char *bytes, size_t length,
+                  const atomic_bool *cancelled, WorkOutcome *outcome) {
+  write_output(directory, path, (PendingOutput){bytes, length, .cancelled = cancelled}, outcome);
+}
+
+void output_write_durably(const char *path, const char *bytes, size_t length,
+                          WorkOutcome *outcome) {
+  write_output(-1, path, (PendingOutput){bytes, length, &(atomic_bool){true}, .must_last = true},
+               outcome);
 }

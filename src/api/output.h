@@ -16,5 +16,7 @@ bool outputs_collide(int directory, const char *path, const char *other);
  * `cancelled` is set. A failure becomes the outcome's error, and raises no signal. */
 void output_write(int directory, const char *path, const char *bytes, size_t length,
                   const atomic_bool *cancelled, WorkOutcome *outcome);
+/* The same for a regular file, which is whole even if the machine fails. */
+void output_write_durably(const char *path, const char *bytes, size_t length, WorkOutcome *outcome);
 
 #endif

@@ -40,19 +40,27 @@ bool channel_open(int ends[2]) {
   return false;
 }
 
-bool channel_send(int channel, MessageKind kind, int number, const void *bytes, size_t length) {
-  PacketHeader header = {kind, number, length};
-  size_t sent = 0;
+static bool send_packets(int channel, const Message *message, size_t *sent, int flags) {
+  size_t length = message->length;
+  PacketHeader header = {message->kind, message->number, length};
   do {
     struct iovec parts[] = {
         {&header, sizeof header},
-        {length ? (char *)bytes + sent : NULL, MIN(length - sent, PACKET_BYTES)}};
+        {length ? message->bytes + *sent : NULL, MIN(length - *sent, PACKET_BYTES)}};
     struct msghdr packet = {.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)};
-    if (TEMP_FAILURE_RETRY(sendmsg(channel, &packet, MSG_NOSIGNAL)) < 0)
+    if (TEMP_FAILURE_RETRY(sendmsg(channel, &packet, MSG_NOSIGNAL | flags)) < 0)
       return false;
-    sent += parts[1].iov_len;
-  } while (sent < length);
+    *sent += parts[1].iov_len;
+  } while (*sent < length);
   return true;
+}
+
+bool channel_send(int channel, MessageKind kind, int number, const void *bytes, size_t length) {
+  return send_packets(channel, &(Message){kind, number, length, (char *)bytes}, &(size_t){0}, 0);
+}
+
+bool channel_send_some(int channel, const Message *message, size_t *sent) {
+  return send_packets(channel, message, sent, MSG_DONTWAIT) || errno != EAGAIN;
 }
 
 void channel_signal(int channel, MessageKind kind, int number) {

@@ -41,6 +41,9 @@ typedef struct {
 bool channel_open(int ends[2]);
 /* Waits for room. Threads must take turns at messages with bytes. False once the peer is gone. */
 bool channel_send(int channel, MessageKind kind, int number, const void *bytes, size_t length);
+/* Sends what there is room for, from byte `*sent` on, and moves that. False while some is left and
+ * the peer may still take it. */
+bool channel_send_some(int channel, const Message *message, size_t *sent);
 /* Sends a SENT_STOP or a SENT_END without waiting. The latter may cut another message short. */
 void channel_signal(int channel, MessageKind kind, int number);
 /* Waits for a message. False at the end, or with errno ENOMEM if there is no room for it. */

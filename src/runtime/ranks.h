@@ -45,7 +45,7 @@ typedef struct {
   uint32_t threads;
   uint32_t most; /* that it wants at once; with 0, rank 0 gives the batch up */
   bool keeps_log;
-  double cpu_seconds; /* of its first thread so far, for bench/ranks/ */
+  double cpu_seconds; /* of its first thread since the last answer, for bench/ranks/ */
 } JobRequest;
 
 typedef struct {

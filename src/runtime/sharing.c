@@ -9,8 +9,8 @@ Rank this_rank = {.link = -1, .count = 1, .neighbours = 1};
 
 typedef struct Sharing {
   ParcelLog *log;
-  size_t replayed; /* the bytes of the log that this run has come past */
   JobRequest request;
+  double answered; /* in thread_seconds(), when the hub last did */
 } Sharing;
 
 typedef enum { JOB_UNSEEN, JOB_RECEIVED, JOB_OWN } JobOrigin;
@@ -38,6 +38,11 @@ bool sharing_end(Run *run) {
 
 size_t sharing_ranks(const Run *run) { return run->sharing ? this_rank.count : 1; }
 
+bool sharing_is_replaying(const Run *run) {
+  const Sharing *sharing = run->sharing;
+  return sharing && sharing->log && sharing->log->has_more;
+}
+
 static void note_parcel(OpenBatch *open, const ParcelHeader *parcel, JobOrigin origin) {
   assert(parcel->jobs.first + parcel->jobs.count <= open->batch->jobs);
   for (size_t i = 0; i < parcel->jobs.count; i++)
@@ -45,33 +50,20 @@ static void note_parcel(OpenBatch *open, const ParcelHeader *parcel, JobOrigin o
   open->seen += parcel->jobs.count;
 }
 
-static void log_parcel(Sharing *sharing, const ParcelHeader *parcel) {
-  ParcelLog *log = sharing->log;
-  if (!log)
-    return;
-  pthread_mutex_lock(&log->lock);
-  parcel_copy(&log->parcels, parcel);
-  sharing->replayed = log->parcels.count;
-  pthread_mutex_unlock(&log->lock);
+static void log_parcel(const Sharing *sharing, const ParcelHeader *parcel) {
+  if (sharing->log)
+    sharing->log->add(sharing->log->data, parcel);
 }
 
 static void replay_parcels(OpenBatch *open) {
-  Sharing *sharing = open->run->sharing;
-  ParcelLog *log = sharing->log;
-  for (size_t at;
-       log && open->seen < open->batch->jobs && (at = sharing->replayed) < log->parcels.count;) {
-    const ParcelHeader *parcel = parcel_take(&log->parcels, &at);
-    if (parcel->signature == sharing->request.signature) {
-      parcel_copy(&open->parcels, parcel);
-      note_parcel(open, parcel, JOB_RECEIVED);
-      sharing->replayed = at;
-      continue;
-    }
-    run_warn(open->run, "the search has taken another path than the one in the checkpoint, and "
-                        "goes on without the rest of that");
-    pthread_mutex_lock(&log->lock);
-    log->parcels.count = sharing->replayed;
-    pthread_mutex_unlock(&log->lock);
+  const Sharing *sharing = open->run->sharing;
+  while (open->seen < open->batch->jobs && sharing_is_replaying(open->run)) {
+    const ParcelHeader *parcel =
+        sharing->log->replay(sharing->log->data, sharing->request.signature);
+    if (!parcel)
+      return;
+    parcel_copy(&open->parcels, parcel);
+    note_parcel(open, parcel, JOB_RECEIVED);
   }
 }
 
@@ -102,11 +94,15 @@ static void work_alone(OpenBatch *open) {
   }
 }
 
-static void send_request(Run *run, const Bytes *parcels) {
-  JobRequest *request = &run->sharing->request;
+static double thread_seconds(void) {
   struct timespec used;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  request->cpu_seconds = (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+  return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+static void send_request(Run *run, const Bytes *parcels) {
+  JobRequest *request = &run->sharing->request;
+  request->cpu_seconds = thread_seconds() - run->sharing->answered;
   Bytes message = {0};
   bytes_add(&message, request, sizeof *request);
   VEC_APPEND(message, parcels->items, parcels->count);
@@ -118,6 +114,7 @@ static void send_request(Run *run, const Bytes *parcels) {
 static bool await_hub(Run *run, Message *message) {
   while (!run_stopped(run))
     if (channel_ready(this_rank.link, TICK_MILLISECONDS)) {
+      run->sharing->answered = thread_seconds();
       if (channel_receive(this_rank.link, message))
         return true;
       run_stop(run, STOP_INTERRUPTED);

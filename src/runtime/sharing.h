@@ -31,10 +31,14 @@ typedef struct {
   size_t at_once; /* the most jobs in one parcel */
 } SharedBatch;
 
-/* The parcels so far, in a row: what a checkpoint holds. */
+/* Where parcels are kept for a later run. */
 typedef struct {
-  pthread_mutex_t lock;
-  Bytes parcels;
+  void *data;
+  /* Returns the next of an earlier run's, which lasts until the next call. If that is of another
+   * path, it drops them all and returns NULL. */
+  const ParcelHeader *(*replay)(void *data, uint64_t signature);
+  void (*add)(void *data, const ParcelHeader *parcel);
+  bool has_more; /* to replay */
 } ParcelLog;
 
 /* Once the input is read. The parcels in `log`, if given, are used up first, and new ones added. */
@@ -43,6 +47,8 @@ void sharing_start(Run *run, ParcelLog *log);
 bool sharing_end(Run *run);
 /* The ranks that share the run's work; 1 in a trial. */
 size_t sharing_ranks(const Run *run);
+/* Whether the log has parcels that the run has yet to come to. */
+bool sharing_is_replaying(const Run *run);
 
 /* Only if `run->sharing`, and never within parallel_for(). */
 void share_batch(Run *run, const SharedBatch *batch);

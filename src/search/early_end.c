@@ -9,7 +9,7 @@ static const double STEPS_PER_SECOND = 1e9;
 /* The estimate is made again once the work has grown by this fraction. */
 enum { ESTIMATING_INTERVAL = 32 };
 
-ProofWatch proof_watch_new(const Scheduler *scheduler) {
+ProofWatch proof_watch_new(Scheduler *scheduler) {
   const Run *run = scheduler->search->run;
   return (ProofWatch){scheduler, run_seconds(run), .next_estimate = run->tuning.first_estimate};
 }
@@ -34,20 +34,37 @@ static bool has_stopped_improving(const Scheduler *scheduler) {
 static void publish_estimate(const ProofWatch *watch, double left) {
   Search *search = watch->scheduler->search;
   double done = (double)watch->scheduler->work;
-  double seconds_per_step = (run_seconds(search->run) - watch->started) / done;
+  double seconds_per_step =
+      (run_seconds(search->run) - watch->started) / (done - (double)watch->work_at_start);
   done += (double)search->earlier_work;
   run_estimate(search->run, (ProofEstimate){done / (done + left), left * seconds_per_step});
 }
 
+/* It follows the whole proof's work, and not the time limit or the ranks, so every run takes the
+ * same path. Where no proof can come, there is no limit. */
+static double unshared_allowance(const Search *search, double proof) {
+  const Tuning *tuning = &search->run->tuning;
+  if (!is_worth_keeping(search))
+    return 0;
+  return fmax(sqrt(proof * (double)tuning->unshared_scale), proof / (double)tuning->unshared_share);
+}
+
 bool proof_watch_gives_up(ProofWatch *watch) {
-  const Scheduler *scheduler = watch->scheduler;
+  Scheduler *scheduler = watch->scheduler;
   const Run *run = scheduler->search->run;
   long work = scheduler->work;
+  /* A checkpoint is read far faster than the search will go on. */
+  if (sharing_is_replaying(run)) {
+    watch->started = run_seconds(run);
+    watch->work_at_start = work;
+  }
   if (work < watch->next_estimate || run->options.search == SEARCH_HEURISTIC)
     return false;
   watch->next_estimate = work + work / ESTIMATING_INTERVAL;
   double left = estimate_work_left(scheduler);
-  publish_estimate(watch, left);
+  scheduler->unshared_allowance = unshared_allowance(scheduler->search, (double)work + left);
+  if (work > watch->work_at_start)
+    publish_estimate(watch, left);
   if ((double)work + left < reach(run))
     watch->in_reach = work;
   /* One high estimate may come of a large branch, so it must have lasted for half of the work. */

@@ -6,13 +6,14 @@
 #include "search/scheduler.h"
 
 typedef struct {
-  const Scheduler *scheduler;
-  double started;     /* in run_seconds() */
-  long next_estimate; /* in the scheduler's work, as is */
+  Scheduler *scheduler;
+  double started;     /* the time, in run_seconds(), */
+  long work_at_start; /* and the scheduler's work, from which its speed is measured */
+  long next_estimate; /* in that work, as is */
   long in_reach;      /* the last estimate that had the proof end in time */
 } ProofWatch;
 
-ProofWatch proof_watch_new(const Scheduler *scheduler);
+ProofWatch proof_watch_new(Scheduler *scheduler);
 /* Call it after each review. Returns whether to end the search without a proof. */
 bool proof_watch_gives_up(ProofWatch *watch);
 /* Says, of a search that was ended so, how long the proof would take and how to ask for it. */

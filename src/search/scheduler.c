@@ -60,6 +60,14 @@ static void update_bound(Scheduler *scheduler) {
   }
 }
 
+/* Work outside the driver is repeated by every rank, and on resuming. So a strategy that proves
+ * nothing, and has stopped finding programs, may do only so much of it. */
+static bool is_resting(const Scheduler *scheduler, const Strategy *strategy) {
+  long earned = scheduler->search->run->tuning.patience * strategy->unshared_at_find;
+  return !strategy->proves && scheduler->unshared_allowance > 0 &&
+         (double)(strategy->unshared_work - earned) > scheduler->unshared_allowance;
+}
+
 /* The stage that is furthest behind its share goes next, and in it the strategy that is. */
 static Strategy *most_due(const Scheduler *scheduler) {
   Strategy *due[STAGES] = {0};
@@ -69,6 +77,7 @@ static Strategy *most_due(const Scheduler *scheduler) {
     Strategy *strategy = *each, **first = &due[stage];
     work[stage] += strategy->work;
     if (strategy->weight && strategy->subspaces & scheduler->open &&
+        !is_resting(scheduler, strategy) &&
         (!*first ||
          (double)strategy->work / strategy->weight < (double)(*first)->work / (*first)->weight))
       *first = strategy;
@@ -94,6 +103,8 @@ Strategy *scheduler_review(Scheduler *scheduler) {
       (*each)->weight = 0;
   }
   update_bound(scheduler);
+  if (scheduler->unshared_allowance > 0 && !most_due(scheduler))
+    scheduler->unshared_allowance = 0;
   return scheduler->given_up ? NULL : most_due(scheduler);
 }
 
@@ -110,8 +121,11 @@ long scheduler_give_turn(Scheduler *scheduler, Strategy *strategy) {
   strategy->work += work;
   scheduler->work += work;
   estimate_note_turn(strategy, search->run);
-  if (search->price < before)
+  strategy->unshared_work += search->run->last_driver ? 0 : work;
+  if (search->price < before) {
     scheduler->work_at_best = scheduler->work;
+    strategy->unshared_at_find = strategy->unshared_work;
+  }
   strategy->seconds += run_seconds(search->run) - start;
   return steps;
 }

@@ -10,11 +10,12 @@ typedef struct {
   Subspaces subspaces;
   TaskFeatures features;
   VEC(Strategy *) strategies;
-  Price bound;             /* on every program of the space; at most the search's price */
-  Subspaces open;          /* those that may still hold a better program */
-  long work, work_at_best; /* in all, and when the best program was found */
-  bool given_up;           /* a strategy sets this to end the search without a proof */
-  const char *label;       /* for --stats, after each strategy's name; may be NULL */
+  Price bound;               /* on every program of the space; at most the search's price */
+  Subspaces open;            /* those that may still hold a better program */
+  long work, work_at_best;   /* in all, and when the best program was found */
+  double unshared_allowance; /* search/early_end.c sets it; 0 for no limit */
+  bool given_up;             /* a strategy sets this to end the search without a proof */
+  const char *label;         /* for --stats, after each strategy's name; may be NULL */
 } Scheduler;
 
 Scheduler scheduler_new(Search *search, const Space *space);

@@ -63,6 +63,8 @@ struct Strategy {
 
   long work;      /* the scheduler's count, */
   double seconds; /* and the time that this took, for --stats only */
+  /* The work of its turns that had no round of the driver, in all and at its last find. */
+  long unshared_work, unshared_at_find;
   DepthRecord record;
 };
 

@@ -1,9 +1,12 @@
 """Seeded tasks for each exact search, and running them on MPI ranks."""
 
+import contextlib
 import os
 import random
+import re
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 from support.product import ROOT, InFolder, command
@@ -13,14 +16,16 @@ FINE = ("--tune=shortest_turn=20000,longest_turn=100000,shared_round=1,checkpoin
 MPI_PROGRAM = Path(os.environ["LAKATOS"]).with_name("lakatos-mpi")
 # Shared memory alone, which starts sooner and opens no port.
 MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
-          "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "odls_base_sigkill_timeout",
-          "0")
+          "--mca", "pml", "ob1", "--mca", "btl", "self,vader")
+# Otherwise mpirun waits two seconds to end a job that has failed, or that it is told to end.
+NO_GRACE = ("--mca", "odls_base_sigkill_timeout", "0")
 
 
-def on_ranks(ranks, *arguments):
+def on_ranks(ranks, *arguments, grace=False):
     if ranks is None:
         return command(*arguments)
-    return [*MPIRUN, "-n", str(ranks), str(MPI_PROGRAM), *map(str, arguments)]
+    return [*MPIRUN, *(() if grace else NO_GRACE), "-n", str(ranks), str(MPI_PROGRAM),
+            *map(str, arguments)]
 
 
 def run(words):
@@ -88,6 +93,8 @@ STRATEGIES = {"flat": (graph_task(1), ()),
               "noisy": (graph_task(2, wrong=0.06, marks=6, max_vars=3), ("--noisy",)),
               "recursive": (list_task(3), ()),
               "joins": (ROOT / "examples/toolkit", ("--join",))}
+# With --noisy, no proof comes for hours.
+ENDLESS = graph_task(1, wrong=0.2, marks=30, max_vars=6)
 
 
 def counted_work(done):
@@ -96,7 +103,65 @@ def counted_work(done):
 
 
 class SharedSearch(InFolder):
+    def setUp(self):
+        super().setUp()
+        self.checkpoint = self.folder / "saved"
+        self.saving = ("--checkpoint", self.checkpoint, "--stats")
+
     def learning(self, strategy):
         """The arguments that learn the strategy's task."""
         task, options = STRATEGIES[strategy]
         return ("learn", self.task(**task) if isinstance(task, dict) else task, *options, *FINE)
+
+    @contextlib.contextmanager
+    def start(self, words):
+        """A process that ends with the block, as do all below it."""
+        with subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.PIPE, text=True) as process:
+            try:
+                yield process
+            finally:
+                if process.poll() is None:
+                    send([process.pid, *descendants(process.pid)])
+
+    def await_growth(self, process, size):
+        """Waits until the checkpoint is larger than this, or the process ends."""
+        while process.poll() is None and not (self.checkpoint.exists()
+                                              and self.checkpoint.stat().st_size > size):
+            time.sleep(0.002)
+
+    def await_bound(self, process):
+        """Reads the log of --verbose until the search is well under way."""
+        next(line for line in process.stderr if re.search(r"lower bound ([5-9]|\d\d)", line))
+
+    def pruned(self, done):
+        """A measure of the work that the process did itself."""
+        return sum(map(int, re.findall(r"(\d+) +pruned by", done.stderr)))
+
+    def assert_same_search(self, done, alone):
+        """A rank or a rerun that takes another path gives a warning."""
+        self.assertEqual((done.returncode, done.stdout), (alone.returncode, alone.stdout),
+                         done.stderr)
+        self.assertNotRegex(done.stderr, "dropped out|another path")
+        self.assertEqual(counted_work(done), counted_work(alone))
+
+    def kill_and_resume(self, rank_counts):
+        """Runs on each number of ranks in turn. All but the last are killed, or told to end, once
+        the checkpoint has passed a random size."""
+        chance = random.Random(len(rank_counts))
+        learning = ("learn", self.task(**graph_task(4, marks=14, max_vars=5)), *FINE, *self.saving,
+                    "--threads=1")
+        alone = run(command(*learning))
+        self.assertIn("% optimal", alone.stdout)
+        sizes = sorted(chance.sample(range(self.checkpoint.stat().st_size), len(rank_counts) - 1))
+        self.checkpoint.unlink()
+        for ranks, size in zip(rank_counts, sizes):
+            with self.start(on_ranks(ranks, *learning)) as process:
+                self.await_growth(process, size)
+                send([process.pid, *descendants(process.pid)],
+                     chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM]))
+                printed = process.communicate()[0]
+            self.assertTrue("% optimal" not in printed or printed == alone.stdout, printed)
+        resumed = run(on_ranks(rank_counts[-1], *learning))
+        self.assert_same_search(resumed, alone)
+        self.assertLess(self.pruned(resumed), self.pruned(alone))
