@@ -17,7 +17,8 @@ static int compare_bodies(const void *first, const void *second) {
 }
 
 DominanceFilter dominance_filter_new(const BodyPool *pool, const Cutoff *cutoff) {
-  DominanceFilter filter = {pool, .cutoff = *cutoff};
+  DominanceFilter filter = {pool, .cutoff = *cutoff,
+                            .reach = (size_t)pool->sample->run->tuning.dominators};
   VEC_EACH (body, pool->bodies)
     if (!(*body)->retired &&
         (*body)->tally.tp >= cutoff_support(pool->sample, cutoff, (*body)->traits.size))
@@ -36,10 +37,10 @@ void dominance_filter_free(DominanceFilter *filter) {
 }
 
 static size_t dominators(const DominanceFilter *filter) {
-  return MIN(filter->kept.count, (size_t)filter->pool->sample->run->tuning.dominators);
+  return MIN(filter->kept.count, filter->reach);
 }
 
-static bool is_dominated(const DominanceFilter *filter, const Body *body, size_t from) {
+static bool is_dominated(DominanceFilter *filter, const Body *body, size_t from) {
   const Sample *sample = filter->pool->sample;
   const Cost *cost = &sample->cost;
   for (size_t i = from, end = dominators(filter); i < end; i++) {
@@ -49,8 +50,11 @@ static bool is_dominated(const DominanceFilter *filter, const Body *body, size_t
         cost->fp * ((Price)other->tally.fp - body->tally.fp) <= saved &&
         (filter->pool->of_rules ? other->traits.recursive_rules <= body->traits.recursive_rules
                                 : traits_can_replace(other->traits, body->traits)) &&
-        body_dominates(sample, &filter->cutoff, other, body))
+        body_dominates(sample, &filter->cutoff, other, body)) {
+      if (2 * i >= filter->reach)
+        filter->late++;
       return pruned_if(sample->run, PRUNE_DOMINANCE, true);
+    }
   }
   return false;
 }
@@ -65,16 +69,27 @@ static void drop_dominated(void *data, size_t job, size_t worker) {
       filter->waiting.items[i] = NULL;
 }
 
+static void adjust_reach(DominanceFilter *filter, size_t count) {
+  const Tuning *tuning = &filter->pool->sample->run->tuning;
+  bool pays = filter->late * (size_t)tuning->dominated_share >= count;
+  filter->reach = pays ? MIN(2 * filter->reach, (size_t)tuning->dominators)
+                       : MAX(filter->reach / 2, (size_t)tuning->fewest_dominators);
+}
+
 long dominance_filter_step(DominanceFilter *filter) {
   Run *run = filter->pool->sample->run;
   size_t count = MIN(BODIES_PER_JOB * (size_t)run->tuning.dominance_jobs,
                      filter->waiting.count - filter->done),
          compared = filter->kept.count;
+  filter->late = 0;
   parallel_for(run, (count + BODIES_PER_JOB - 1) / BODIES_PER_JOB, drop_dominated, filter);
   for (size_t end = filter->done + count; filter->done < end; filter->done++) {
     Body *body = filter->waiting.items[filter->done];
     if (body && !is_dominated(filter, body, compared))
       VEC_PUSH(filter->kept, body);
   }
-  return (long)(count * dominators(filter));
+  long steps = (long)(count * dominators(filter));
+  if (filter->pool->of_rules && compared >= filter->reach)
+    adjust_reach(filter, count);
+  return steps;
 }

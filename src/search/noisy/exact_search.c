@@ -10,6 +10,8 @@
 #include "search/noisy/exact_tree.h"
 #include "search/noisy/join_clause.h"
 
+#include <math.h>
+
 typedef enum {
   LISTING_PARTS,
   FILTERING_PARTS,
@@ -24,9 +26,11 @@ struct ExactSearch {
   ExactState state;
   ExactStage stage;
   Cutoff cutoff;
-  unsigned resume_at; /* the length to go back to if skipping to the last is slow, or 0 */
-  bool skipped;
-  double growth; /* the work of the last length, over that of the one before */
+  unsigned resume_at;           /* the length to go back to if skipping to the last is slow, or 0 */
+  double expected;              /* the steps of a trial where the variables run out, or infinity */
+  long trial_steps;             /* what counts as slow */
+  bool skipped, used_variables; /* each kind of trial is made once */
+  double growth;                /* the work of the last length, over that of the one before */
   bool has_all_parts;
   Price bound;
   long listed, listed_before, tried; /* steps on this length's parts, on the last's, and since */
@@ -59,16 +63,35 @@ static void clear_stages(ExactSearch *exact) {
   body_pool_free(&exact->rules);
 }
 
-/* Once a length takes only a few times the last, the rest cost less together than apart. While
- * lengths are cheap that is worth trying sooner, and is given up if it proves slow. */
+/* Whether longer parts add little but tests, which are cheap, and the proof needs them all. */
+static bool has_used_its_variables(const ExactSearch *exact) {
+  Price literals = best_ceiling(exact) / exact->sample->cost.literal;
+  VEC_EACH (head, exact->sample->heads)
+    if (exact->tree.longest < head->max_variables || literals <= head->max_body + 2)
+      return false;
+  return true;
+}
+
+/* Once a length takes only a few times the last, the rest cost less together than apart. That is
+ * worth trying sooner while lengths are cheap, and where the variables run out. Such a trial is
+ * given up if it proves slow. */
 static void choose_length(ExactSearch *exact) {
   const Tuning *tuning = &exact->sample->run->tuning;
   exact->growth = (double)exact->listed / (double)(exact->listed_before + 1);
   bool tries = !exact->skipped && exact->listed < tuning->cheap_length;
   long percent = tries ? tuning->trial_growth : tuning->slow_growth;
   bool skips = exact->tree.longest > 2 && 100 * exact->growth < (double)percent;
-  exact->resume_at = skips && tries ? exact->tree.longest : 0;
+  exact->trial_steps = skips && tries ? tuning->longest_skip : 0;
   exact->skipped |= skips;
+  exact->expected = INFINITY;
+  if (exact->listed && exact->listed_before && !exact->used_variables && (!skips || tries) &&
+      has_used_its_variables(exact)) {
+    double next = (double)exact->listed * MIN(exact->growth, (double)tuning->most_growth);
+    exact->trial_steps = tuning->longest_skip + (long)next * tuning->lengths_in_a_skip;
+    exact->expected = 2 * next;
+    exact->skipped = exact->used_variables = skips = true;
+  }
+  exact->resume_at = exact->trial_steps ? exact->tree.longest : 0;
   exact->tree.longest = skips ? MAX_BODY : exact->tree.longest + 1;
 }
 
@@ -93,7 +116,7 @@ static void start(ExactSearch *exact, bool strict) {
                     &(Body){(*part)->traits, (*part)->tally, (*part)->cover,
                             .identity = (*part)->identity, .definition = (*part)->definition});
   exact->tree.longest = 0;
-  exact->skipped = false;
+  exact->skipped = exact->used_variables = false;
   start_length(exact);
 }
 
@@ -139,7 +162,7 @@ static long list_parts(ExactSearch *exact) {
     exact->has_all_parts = !exact->tree.cut;
     enter(exact, FILTERING_PARTS);
     exact->filter = dominance_filter_new(parts_of(exact), &exact->cutoff);
-  } else if (exact->resume_at && exact->listed > exact->sample->run->tuning.longest_skip) {
+  } else if (exact->resume_at && exact->listed > exact->trial_steps) {
     exact->tree.longest = exact->resume_at;
     exact->listed = exact->listed_before;
     exact->listed_before = 0;
@@ -265,8 +288,13 @@ void exact_search_depths(const ExactSearch *exact, unsigned *depth, unsigned *la
 ExactState exact_search_state(const ExactSearch *exact) { return exact->state; }
 Price exact_search_lower_bound(const ExactSearch *exact) { return exact->bound; }
 bool exact_search_is_promising(const ExactSearch *exact) {
+  const Tuning *tuning = &exact->sample->run->tuning;
   return exact->has_all_parts ||
-         100 * exact->growth < (double)exact->sample->run->tuning.promising_growth;
+         exact->expected * (double)tuning->exact_step < (double)tuning->least_patience ||
+         100 * exact->growth < (double)tuning->promising_growth;
+}
+bool exact_search_has_all_parts(const ExactSearch *exact) {
+  return exact->has_all_parts && !exact->cutoff.strict;
 }
 bool exact_search_doubtful(const ExactSearch *exact) { return exact->tree.doubtful; }
 bool exact_search_is_strict(const ExactSearch *exact) { return exact->cutoff.strict; }

@@ -21,6 +21,8 @@ Price exact_search_lower_bound(const ExactSearch *exact);
 void exact_search_depths(const ExactSearch *exact, unsigned *depth, unsigned *last_depth);
 /* Whether the parts are all listed, or grow slowly enough that they may be. */
 bool exact_search_is_promising(const ExactSearch *exact);
+/* Whether the incumbent has every part that a better program may need. */
+bool exact_search_has_all_parts(const ExactSearch *exact);
 /* Whether it left out rules that Prolog cannot run on every example. */
 bool exact_search_doubtful(const ExactSearch *exact);
 

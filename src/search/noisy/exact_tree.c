@@ -48,19 +48,12 @@ static SearchNode *expand_and_count(void *data, Turn *turn, const SearchNode *pa
   return node;
 }
 
-/* Counted work must not depend on what a thread did before. */
-static void forget_bindings(void *data, const Turn *turn) {
-  ExactTree *tree = data;
-  tree->workers[turn->thread].loaded[0] = NULL;
-}
-
 void exact_tree_start(ExactTree *tree, ExactExpand expand, size_t roots) {
   const Sample *sample = tree->workers->sample;
   for (uint32_t i = 0; i < tree->given->count; i++)
     tree->given->items[i]->place = i;
   driver_free(&tree->driver);
-  tree->driver = (Driver){sample->run, sample->space->database, tree, .expand = expand_and_count,
-                          forget_bindings};
+  tree->driver = (Driver){sample->run, sample->space->database, tree, .expand = expand_and_count};
   tree->expand = expand;
   tree->cut = false;
   tree->bound = 0;

@@ -18,7 +18,6 @@ typedef struct {
   Cutoff cutoff; /* with the turn's bound */
   long steps;
   ExtensionTester tester;
-  const SearchNode *loaded[MAX_BODY + 2]; /* the parts at its levels, ending with NULL */
   DualAscent ascent;
   SpaceScratch scratch;
   Moves moves, cuts;

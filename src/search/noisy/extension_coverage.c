@@ -11,8 +11,11 @@ ExtensionTester extension_tester_new(Sample *sample, long allowance) {
 }
 
 void extension_tester_free(ExtensionTester *tester) {
-  for (size_t level = 0; level < COUNT_OF(tester->levels); level++)
+  for (size_t level = 0; level < COUNT_OF(tester->levels); level++) {
     part_bindings_free(tester->levels[level]);
+    row_sets_free(&tester->row_sets[level]);
+  }
+  literal_tables_free(&tester->for_unlisted);
   literal_tables_free(&tester->tables);
   solver_free(&tester->solver);
   free(tester->cover);
@@ -23,15 +26,33 @@ void extension_tester_load(ExtensionTester *tester, size_t level, size_t head, c
                            size_t length, const Word *scope, PartBindings *prefix) {
   if (!tester->levels[level])
     tester->levels[level] = part_bindings_new(tester->sample, &tester->solver, &tester->steps);
+  if (level)
+    tester->levels[level - 1]->steps = &tester->uncounted;
+  tester->level = level;
   tester->part = tester->levels[level];
+  tester->part->steps = &tester->steps;
   part_bindings_load(tester->part, head, rule, length, scope, prefix);
-  literal_tables_start(&tester->tables, tester->part);
+  row_sets_start(&tester->row_sets[level], tester->part,
+                 level ? &tester->row_sets[level - 1] : NULL);
+  literal_tables_start(&tester->tables, tester->part, scope);
+  tester->for_unlisted.part = NULL;
+}
+
+bool extension_tester_keep(ExtensionTester *tester, size_t level, size_t head, const Rule *rule,
+                           const Word *scope) {
+  PartBindings *part = tester->levels[level];
+  if (!part || level > tester->level || part->head != head ||
+      (level && !literal_equal(&part->rule.body[level - 1], &rule->body[level - 1])))
+    return false;
+  part->scope = scope;
+  return true;
 }
 
 /* The test of one extension. Its `rest` is the literals after the part. */
 typedef struct {
   PartBindings *part;
   const Rule *rule;
+  LiteralTables *tables; /* their scope is what row sets have not decided */
   const Grouping *grouping;
   const Word *undecided;        /* the keys to try one by one */
   bool looked_up;               /* the index shows that no listed row of theirs fits */
@@ -107,7 +128,7 @@ static void narrow_trial(ExtensionTrial *trial, ExtensionTester *tester, Literal
                          size_t from, size_t to) {
   for (size_t w = from; w < to; w++) {
     tester->spare[w] = coverage.holds[w] | coverage.partial[w];
-    Word refuted = trial->part->scope[w] & coverage.grouping->keys[w] & ~tester->spare[w];
+    Word refuted = trial->tables->scope[w] & coverage.grouping->keys[w] & ~tester->spare[w];
     trial->total &= !refuted;
     trial->spares_negatives &= !(refuted & coverage.grouping->with_negatives[w]);
   }
@@ -133,8 +154,8 @@ static bool consult_index(ExtensionTrial *trial, ExtensionTester *tester, size_t
   const Rule *rule = trial->rule;
   LiteralCoverage coverage;
   LookupResult kind = rule->length == trial->part->length + 1
-                          ? literal_tables_look_up(&tester->tables, &rule->body[rule->length - 1],
-                                                   to, tester->spare, &coverage)
+                          ? literal_tables_look_up(trial->tables, &rule->body[rule->length - 1], to,
+                                                   tester->spare, &coverage)
                           : NOT_INDEXED;
   trial->looked_up = kind == EXACT;
   if (kind == EXACT) {
@@ -153,15 +174,35 @@ static bool consult_index(ExtensionTrial *trial, ExtensionTester *tester, size_t
   return true;
 }
 
-/* Decides the keys in the words from `from` to `to`, and adds the rest of each covered group. */
-static bool decide(ExtensionTrial *trial, ExtensionTester *tester, size_t from, size_t to) {
+/* Adds to the tester's cover what row sets show. Returns whether any key is left. */
+static bool consult_row_sets(ExtensionTrial *trial, ExtensionTester *tester, bool negatives) {
+  RowSets *sets = &tester->row_sets[tester->level];
+  const Rule *rule = trial->rule;
+  LiteralCoverage coverage;
+  trial->tables = &tester->tables;
+  if (rule->length != trial->part->length + 1 ||
+      !row_sets_look_up(sets, &rule->body[rule->length - 1], negatives, tester->cover, &coverage))
+    return true;
+  accept_coverage(trial, tester, coverage, 0, 0);
+  if (!sets->unlisted)
+    return false;
+  trial->tables = &tester->for_unlisted;
+  if (!trial->tables->part)
+    literal_tables_start(trial->tables, trial->part, sets->unlisted);
+  return true;
+}
+
+/* Decides the positive keys or the negative ones, and adds the rest of each covered group. */
+static bool decide(ExtensionTrial *trial, ExtensionTester *tester, bool negatives) {
   PartBindings *part = trial->part;
-  if (!consult_index(trial, tester, from, to))
+  const Sample *sample = part->sample;
+  size_t from = negatives ? sample->split : 0, to = negatives ? sample->words : sample->split;
+  if (consult_row_sets(trial, tester, negatives) && !consult_index(trial, tester, from, to))
     return false;
   /* A word's worth is granted ahead, so that one dear example does not end the test. */
   long limit = *part->steps + WORD_BITS * tester->allowance;
   for (size_t w = from; w < to; w++) {
-    EACH_BIT (bit, part->scope[w] & trial->undecided[w] & ~tester->cover[w]) {
+    EACH_BIT (bit, trial->tables->scope[w] & trial->undecided[w] & ~tester->cover[w]) {
       Truth truth = try_example(trial, w * WORD_BITS + bit);
       if (truth == UNKNOWN || (tester->allowance && *part->steps > (limit += tester->allowance)) ||
           run_stopped(part->sample->run))
@@ -186,11 +227,11 @@ ExtensionResult test_extension(ExtensionTester *tester, const Rule *rule, size_t
   trial.total = trial.spares_negatives = part->length && rule->length == part->length + 1;
   memset(tester->cover, 0, sample->words * sizeof(Word));
   *part->steps += STEPS_PER_TEST + (long)sample->words / 4;
-  if (!decide(&trial, tester, 0, sample->split))
+  if (!decide(&trial, tester, false))
     return DOUBTFUL;
   if (bitset_count(tester->cover, sample->split) < support && !trial.floundered)
     return TOO_RARE;
-  if (!decide(&trial, tester, sample->split, sample->words))
+  if (!decide(&trial, tester, true))
     return DOUBTFUL;
   *tally = sample_tally(sample, tester->cover, tester->cover);
   if (trial.floundered)

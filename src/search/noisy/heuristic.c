@@ -65,6 +65,8 @@ static BeamSettings choose_settings(Heuristic *heuristic, const Word *open) {
   long refined = refinement_cache_steps(heuristic->cache);
   settings.refining_steps =
       tuning->first_refining + tuning->refining_share * (heuristic->steps - refined) - refined;
+  if (heuristic->has_all_parts && heuristic->rounds)
+    settings.refining_steps = 0;
   settings.joins = settings.refining_steps <= 0 || !heuristic->steps || random_below(random, 3);
   /* Where a rule has many parts, each may rule out few negatives, but must keep the positives. */
   if (heuristic->incumbent->sample->run->options.join && random_below(random, 2))

@@ -15,6 +15,7 @@ typedef struct {
   long steps;
   size_t rounds;
   size_t idle_rounds; /* since the best last improved */
+  bool has_all_parts; /* so refining would find no new one */
 } Heuristic;
 
 Heuristic heuristic_new(Incumbent *incumbent, uint64_t seed);

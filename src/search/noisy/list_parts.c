@@ -184,10 +184,7 @@ static SearchNode *pack(const PartVisit *visit) {
   for (size_t i = 0; i < moves; i++)
     node.moves[i] = i < count ? node.branches[i].move : worker->moves.items[i - count];
   move_index_fill(&node.index, worker->turn->arena, node.moves, moves);
-  PartNode *copy = NODE_COPY(worker, &node, 1);
-  worker->loaded[visit->partial.draft.rule.length] = &copy->tree;
-  worker->loaded[visit->partial.draft.rule.length + 1] = NULL;
-  return &copy->tree;
+  return NODE_COPY(worker, &node, 1);
 }
 
 /* Each body's bindings are those of its parent, extended. */
@@ -196,7 +193,6 @@ static void load_body(ExactWorker *worker, const PartialBody *partial, const Wor
   size_t level = partial->draft.rule.length;
   extension_tester_load(tester, level, partial->head, &partial->draft.rule, partial->listable,
                         cover, level ? tester->levels[level - 1] : NULL);
-  worker->loaded[level] = NULL;
 }
 
 static void load_path(ExactWorker *worker, const PartNode *node) {
@@ -204,12 +200,12 @@ static void load_path(ExactWorker *worker, const PartNode *node) {
   size_t length = node->partial.draft.rule.length, level = 0;
   for (size_t i = length + 1; i--; node = (const PartNode *)node->tree.parent)
     path[i] = node;
-  while (level <= length && worker->loaded[level] == &path[level]->tree)
+  while (level <= length &&
+         extension_tester_keep(&worker->tester, level, path[level]->partial.head,
+                               &path[level]->partial.draft.rule, path[level]->cover))
     level++;
-  for (; level <= length; level++) {
+  for (; level <= length; level++)
     load_body(worker, &path[level]->partial, path[level]->cover);
-    worker->loaded[level] = &path[level]->tree;
-  }
 }
 
 /* Returns whether the move stays for the subtree. One that has been tried stays only as a branch,
@@ -259,6 +255,17 @@ static VarSet outputs_to_bind(const Sample *sample, size_t index) {
                                                                  : 0;
 }
 
+/* The row sets that its tests will ask of a base are not counted there, and take about as long as
+ * the base itself did. */
+static void charge_row_sets(ExactWorker *worker) {
+  const ExtensionTester *tester = &worker->tester;
+  bool has_test = false;
+  VEC_EACH (branch, worker->part_branches)
+    has_test |= !branch->move.fresh;
+  if (has_test && !tester->row_sets[tester->level].parent)
+    worker->steps += tester->steps;
+}
+
 static SearchNode *visit_node(const PartVisit *visit) {
   ExactWorker *worker = visit->worker;
   const PartialBody *partial = &visit->partial;
@@ -281,6 +288,7 @@ static SearchNode *visit_node(const PartVisit *visit) {
   }
   worker->moves.count = kept;
   worker->turn->tally.nodes++;
+  charge_row_sets(worker);
   return worker->part_branches.count && !pruned_if(run, PRUNE_HEAD, lacking) ? pack(visit) : NULL;
 }
 

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-/* In the place of a table's second variable. */
-enum { ALONE = MAX_VARS, AS_NUMBER };
 enum { STEPS_PER_TABLE = 10, STEPS_PER_SQUARE = 30, RECENT_VALUES = 16 };
 
 typedef struct {
@@ -35,7 +33,7 @@ typedef struct VariableTable {
   ValueRange *ranges; /* by key, for thresholds; NULL if some value is not a plain number */
 } VariableTable;
 
-void literal_tables_start(LiteralTables *tables, PartBindings *part) {
+void literal_tables_start(LiteralTables *tables, PartBindings *part, const Word *scope) {
   const InvertedIndex *inverted = part->sample->inverted;
   if (!tables->squares) {
     size_t words = bitset_words(MAX(inverted->singles, inverted->pairs)) + 1;
@@ -43,6 +41,7 @@ void literal_tables_start(LiteralTables *tables, PartBindings *part) {
     tables->keys = NEW(Word, words);
   }
   tables->part = part;
+  tables->scope = scope;
   tables->tables.count = tables->values.count = 0;
   arena_clear(&tables->arena);
 }
@@ -212,7 +211,7 @@ VECTOR_KERNEL static void fill(LiteralTables *tables, VariableTable *table, size
   const PartBindings *part = tables->part;
   for (; table->words < words && !run_stopped(part->sample->run); table->words++) {
     size_t w = table->words;
-    EACH_BIT (bit, part->scope[w] & table->grouping->keys[w])
+    EACH_BIT (bit, tables->scope[w] & table->grouping->keys[w])
       note_key(tables, table, w * WORD_BITS + bit);
     VEC_EACH (word, tables->touched)
       store_square(tables, table, w, *word);
@@ -264,7 +263,7 @@ static bool look_up_threshold(LiteralTables *tables, const Literal *literal, siz
       database_predicate(part->solver->database, literal)->signature.numerical == NUMERICAL_GEQ;
   *coverage = (LiteralCoverage){table->grouping, holds, table->partial, true, true};
   for (size_t w = 0; w < words; w++) {
-    Word keys = part->scope[w] & table->grouping->keys[w], fails = holds[w] = 0;
+    Word keys = tables->scope[w] & table->grouping->keys[w], fails = holds[w] = 0;
     EACH_BIT (bit, keys) {
       ValueRange range = table->ranges[w * WORD_BITS + bit];
       holds[w] |= (Word)(rises ? range.most >= threshold : range.least <= threshold) << bit;
@@ -297,7 +296,7 @@ static void look_up_pairs(LiteralTables *tables, const Literal *literal, Mode mo
   VarSet read = literal_vars(literal) & (VarSet)low_bits(part->arity);
   const Grouping *grouping = sample_grouping(sample, part->head, part->mentioned | read);
   *coverage = (LiteralCoverage){grouping, holds, .partial = sample->none};
-  bitset_and(holds, part->scope, grouping->keys, words);
+  bitset_and(holds, tables->scope, grouping->keys, words);
   EACH_BIT (second, mode)
     EACH_BIT (first, count_bits(mode) == 1 ? mode : mode & low_bits(second)) {
       LiteralCoverage pair = look_up_positions(tables, literal, first, second, words);
@@ -319,12 +318,10 @@ LookupResult literal_tables_look_up(LiteralTables *tables, const Literal *litera
     return look_up_threshold(tables, literal, words, spare, coverage) ? EXACT : NOT_INDEXED;
   if (!mode || !inverted_index_has(part->sample->inverted, literal->predicate))
     return NOT_INDEXED;
-  size_t bound = count_bits(mode);
-  if (bound > 2 || count_bits(literal_vars(literal) & ~given) < literal->arity - bound) {
+  if (!inverted_index_decides(literal, given)) {
     look_up_pairs(tables, literal, mode, words, spare, coverage);
     return UPPER_BOUND;
   }
-  *coverage = look_up_positions(tables, literal, lowest_bit(mode),
-                                lowest_bit(bound == 2 ? mode & (mode - 1) : mode), words);
+  *coverage = look_up_positions(tables, literal, lowest_bit(mode), last_of_two(mode), words);
   return EXACT;
 }

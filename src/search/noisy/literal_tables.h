@@ -6,8 +6,12 @@
 
 #include "search/noisy/part_bindings.h"
 
+/* In the place of a table's second variable. */
+enum { ALONE = MAX_VARS, AS_NUMBER };
+
 typedef struct {
   PartBindings *part;
+  const Word *scope; /* the part's, or some of its groups */
   VEC(struct VariableTable *) tables;
   Word (*squares)[WORD_BITS]; /* for each word of entries, those of each of a word of keys */
   Numbers touched;            /* the squares in use */
@@ -30,7 +34,7 @@ typedef enum {
 } LookupResult;
 
 /* Forgets the tables of any earlier part. All zeroes is ready for this. */
-void literal_tables_start(LiteralTables *tables, PartBindings *part);
+void literal_tables_start(LiteralTables *tables, PartBindings *part, const Word *scope);
 void literal_tables_free(LiteralTables *tables);
 /* What is known of one more literal, for the keys in the first `words` words. The result is of the
  * same kind for any number of them. `coverage` may point to `spare`. */

@@ -118,6 +118,7 @@ static long guess(Strategy *strategy) {
   noisy_incumbent(noisy);
   double start = run_seconds(search->run);
   Price before = search->price;
+  noisy->heuristic.has_all_parts = noisy->exact && exact_search_has_all_parts(noisy->exact);
   long steps = noisy->tuning->heuristic_step * heuristic_round(&noisy->heuristic);
   long idle = (long)noisy->heuristic.idle_rounds;
   if (noisy->led ? search->price < before : !idle)

@@ -79,13 +79,18 @@ typedef struct {
   GroupRows *span;
 } RowListing;
 
-/* Returns whether the span is full. */
-static inline bool add_ground_row(RowListing listing, const Term *values) {
-  PartBindings *bindings = listing.bindings;
+/* A copy after the last row, which is not yet one of them. */
+static inline Term *draft_row(PartBindings *bindings, const Term *values, size_t width) {
   VEC_RESERVE(bindings->rows, bindings->rows.count + MAX_VARS);
-  copy_row(bindings->rows.items + bindings->rows.count, values, bindings->width);
-  bindings->rows.count += bindings->width;
-  return ++listing.span->count == bindings->most_rows;
+  Term *row = bindings->rows.items + bindings->rows.count;
+  copy_row(row, values, width);
+  return row;
+}
+
+/* Returns whether the span is full. */
+static inline bool accept_row(RowListing listing) {
+  listing.bindings->rows.count += listing.bindings->width;
+  return ++listing.span->count == listing.bindings->most_rows;
 }
 
 static bool add_row(void *data, const Term *values) {
@@ -93,16 +98,18 @@ static bool add_row(void *data, const Term *values) {
   for (size_t v = 0; v < listing->bindings->width; v++)
     if (term_is_open(values[v]))
       return true;
-  return add_ground_row(*listing, values);
+  draft_row(listing->bindings, values, listing->bindings->width);
+  return accept_row(*listing);
 }
 
 /* Returns whether it added every row. */
-static inline bool join_facts(RowListing listing, const Step *step, Term *values) {
+static inline bool join_facts(RowListing listing, const Step *step, const Term *values) {
   Answers answers = index_find(step->index, values, step->sources);
-  for (size_t i = 0; i < answers.count; i++)
-    if (step_bind(step, answers.rows + i * step->literal.arity, values) &&
-        add_ground_row(listing, values))
+  for (size_t i = 0; i < answers.count; i++) {
+    Term *row = draft_row(listing.bindings, values, listing.bindings->prefix->width);
+    if (step_bind(step, answers.rows + i * step->literal.arity, row) && accept_row(listing))
       return false;
+  }
   return true;
 }
 
@@ -116,14 +123,18 @@ static bool extend_prefix(RowListing listing, size_t example) {
   const Step *step = bindings->length == prefix->length + 1
                          ? &bindings->rest.steps[bindings->rest.length - 1]
                          : NULL;
-  VarSet unlisted = (VarSet)low_bits(bindings->arity) & ~prefix->mentioned;
+  VarSet unlisted = bindings->mentioned & ~prefix->mentioned;
   Term values[MAX_VARS] = {0};
-  bool whole = true;
+  bool whole = true, of_facts = step && step->index;
   for (size_t i = 0; whole && i < span->count; i++, row += prefix->width) {
+    if (of_facts && !unlisted) {
+      whole = join_facts(listing, step, row);
+      continue;
+    }
     copy_row(values, row, prefix->width);
     EACH_BIT (variable, unlisted)
       values[variable] = args[variable];
-    whole = step && step->index
+    whole = of_facts
                 ? join_facts(listing, step, values)
                 : part_bindings_solve(bindings, &bindings->rest, values, add_row, &listing) == NO;
   }
