@@ -21,6 +21,11 @@ void tabling_trace(Tabling *tabling, Trace *trace) {
     trace_answer(tabling, *cause, trace);
 }
 
+void tabling_trace_refutation(Tabling *tabling, size_t index, Trace *trace) {
+  tabling->traces += 1 + (tabling->traces == UINT32_MAX);
+  trace_answer(tabling, tabling->refutations.items[index], trace);
+}
+
 void tabling_trace_negated(Tabling *tabling, Word rules, Trace *trace) {
   tabling->traces += 1 + (tabling->traces == UINT32_MAX);
   VEC_EACH (table, tabling->tables) {

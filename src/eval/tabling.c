@@ -13,6 +13,7 @@ enum {
   NEW_TERM_STEPS = 10,
   /* Past this many steps for one call, plain Prolog is too slow. */
   MOST_UNTABLED_WORK = 100000,
+  MOST_REFUTATIONS = 8,
 };
 
 typedef struct TableSlot {
@@ -132,6 +133,30 @@ static inline TabledAnswer *answer_new(Tabling *tabling, const Subgoal *table,
   return answer;
 }
 
+static inline Label label_in_run(const Tabling *tabling, const Predicate *predicate,
+                                 const Term *args) {
+  const Database *database = tabling->solver.database;
+  if (!tabling->labels || predicate->id >= database->task->targets.count)
+    return UNLABELLED;
+  for (size_t i = 0; i < predicate->signature.arity; i++)
+    if (args[i] == NO_TERM || args[i] >= database->own_terms)
+      return UNLABELLED;
+  return label_of(tabling->labels, predicate->id, args, predicate->signature.arity);
+}
+
+/* A caller that reads no answer may leave some of its arguments without a value. */
+static inline Label label_of_answer(const Tabling *tabling, const Subgoal *table,
+                                    const Term *values) {
+  return label_in_run(tabling, table->predicate, table->style.once ? table->key.args : values);
+}
+
+static bool refute(Tabling *tabling, Subgoal *table, const Derivation *derivation) {
+  if (tabling->refutations.count < MOST_REFUTATIONS)
+    VEC_PUSH(tabling->refutations, answer_new(tabling, table, derivation));
+  table->cut_off = table->style.once;
+  return tabling->stops_when_refuted ? halt(tabling, GOAL_REFUTED) : table->cut_off;
+}
+
 bool tabling_add_answer(Tabling *tabling, Subgoal *table, const Derivation *derivation) {
   size_t arity = table->predicate->signature.arity;
   TableSlot *slot =
@@ -144,8 +169,15 @@ bool tabling_add_answer(Tabling *tabling, Subgoal *table, const Derivation *deri
     note_rules(tabling, derivation, answer);
     return false;
   }
+  Label label = label_of_answer(tabling, table, derivation->values);
+  if (label == LABEL_NEGATIVE)
+    return refute(tabling, table, derivation);
   answer = answer_new(tabling, table, derivation);
   note_rules(tabling, derivation, answer);
+  if (label == LABEL_POSITIVE && tabling->trusts_positives) {
+    answer->rule = NO_RULE;
+    answer->premise_count = 0;
+  }
   *table->end = answer;
   table->end = &answer->next;
   tabling->answers++;
@@ -224,6 +256,8 @@ static bool make_call(const Resumption *position, const BodySegment *segment) {
   for (size_t i = 0; i < segment->call->arity; i++)
     args[i] = segment->style.bound >> i & 1 ? activation->values[segment->call->args[i]] : NO_TERM;
   Predicate *predicate = database_predicate(tabling->solver.database, segment->call);
+  if (label_in_run(tabling, predicate, args) == LABEL_NEGATIVE)
+    return false;
   Subgoal *called = tabling_call(tabling, predicate->called, segment->style, args);
   if (tabling->end == GOAL_THREW && tabling->thrower == NO_RULE)
     tabling->thrower = activation->rule;
@@ -245,9 +279,10 @@ static bool make_call(const Resumption *position, const BodySegment *segment) {
 static bool lacks_answer(const Activation *activation) {
   Subgoal *table = activation->table;
   return table->style.once ||
-         !find_slot(activation->tabling, (TableKey){(uintptr_t)table, activation->values},
-                    table->predicate->signature.arity)
-              ->key;
+         (!find_slot(activation->tabling, (TableKey){(uintptr_t)table, activation->values},
+                     table->predicate->signature.arity)
+               ->key &&
+          label_of_answer(activation->tabling, table, activation->values) != LABEL_NEGATIVE);
 }
 
 static bool after_plan(void *data, const Term *values) {
@@ -467,6 +502,8 @@ void tabling_start(Tabling *tabling, Callable *const *rules, size_t count, bool 
   tabling->rule_count = count;
   tabling->as_prolog = as_prolog;
   tabling->sure_to_end = tabling->all_proofs = false;
+  tabling->labels = NULL;
+  tabling->refutations.count = 0;
   tabling->entries = tabling->tables.count = tabling->needing_tables.count = 0;
   if (!++tabling->epoch) {
     VEC_FREE(tabling->slots);
@@ -536,6 +573,7 @@ void tabling_free(Tabling *tabling) {
   VEC_FREE(tabling->unsettled);
   VEC_FREE(tabling->stack);
   VEC_FREE(tabling->causes);
+  VEC_FREE(tabling->refutations);
   VEC_FREE(tabling->premises);
   VEC_EACH (unifier, tabling->unifiers)
     unifier_free(unifier);

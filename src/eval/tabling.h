@@ -6,6 +6,7 @@
 #define LAKATOS_EVAL_TABLING_H
 
 #include "eval/divergence.h"
+#include "eval/labels.h"
 #include "eval/procedure.h"
 #include "eval/solve.h"
 
@@ -14,7 +15,8 @@ typedef enum {
   GOAL_PROVED,
   GOAL_DIVERGED, /* a term or chain of calls outgrew its limit, or a value was not ground */
   GOAL_OVERRAN,  /* the steps ran out, or the run stopped */
-  GOAL_THREW     /* only as Prolog; otherwise a call that throws fails */
+  GOAL_THREW,    /* only as Prolog; otherwise a call that throws fails */
+  GOAL_REFUTED   /* see Tabling.labels */
 } GoalEnd;
 
 /* A rule of the program and values for its variables. An open value stands for an unknown one. */
@@ -34,6 +36,12 @@ typedef struct {
   bool sure_to_end;       /* with those tables, so there is no more to learn from every answer */
   bool all_proofs; /* as Prolog, the caller may set this to learn which rules the proofs use */
   long steps;      /* over its whole life */
+  /* After a start, the caller may set `labels` to run the program as a part of one that proves no
+   * negative. Such an answer then serves no caller, and the first few are kept as refutations. */
+  const Labels *labels;
+  bool trusts_positives;   /* the whole proves each of them too, so a trace need not say how */
+  bool stops_when_refuted; /* the goal then ends as GOAL_REFUTED */
+  VEC(struct TabledAnswer *) refutations;
 
   RunLimits limits;
   long last_step;
@@ -65,6 +73,8 @@ GoalEnd tabling_prove(Tabling *tabling, size_t predicate, const Term *args, RunL
 GoalEnd tabling_prove_by(Tabling *tabling, size_t rule, const Term *args, RunLimits limits);
 /* Appends the instances that proved the last goal or made it diverge. They last until a start. */
 void tabling_trace(Tabling *tabling, Trace *trace);
+/* The same for one of the refutations. */
+void tabling_trace_refutation(Tabling *tabling, size_t index, Trace *trace);
 /* Appends the proofs, of those that end in one of `rules`, that made a negated call fail. */
 void tabling_trace_negated(Tabling *tabling, Word rules, Trace *trace);
 /* With `all_proofs`: the rules that take part in some proof of the last goal. */

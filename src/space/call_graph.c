@@ -123,7 +123,8 @@ static bool within_limits(const GraphCheck *check, Word heads) {
 }
 
 typedef struct {
-  Term types[MOST_INVENTED][MAX_ARITY];
+  const Space *space;
+  InventedTypes *invented;
   bool changed, clash;
 } Typing;
 
@@ -133,39 +134,43 @@ static void join_types(Typing *typing, Term *a, Term *b) {
   *a = *b = *a == ANY_TYPE ? *b : *a;
 }
 
-static void type_literal(const GraphCheck *check, const Literal *literal, Term *variables,
-                         Typing *typing) {
-  const Predicate *predicate = database_predicate(check->database, literal);
-  const Signature *signature = &predicate->signature;
-  bool invented =
-      is_invention(check->task, predicate) && !is_reserved(check->task, predicate->head_number);
-  size_t number = invented ? predicate->head_number - check->targets : 0;
-  for (size_t i = 0; i < literal->arity; i++) {
-    Term declared = signature->types[i];
-    if (declared != ANY_TYPE)
-      join_types(typing, &variables[literal->args[i]], &declared);
-    if (invented)
-      join_types(typing, &variables[literal->args[i]], &typing->types[number][i]);
-  }
+/* The types that the literal is declared with, or else those of an invention. */
+static void type_literal(Typing *typing, const Literal *literal, bool declared, Term *variables) {
+  const Task *task = typing->space->task;
+  const Predicate *predicate = database_predicate(typing->space->database, literal);
+  for (size_t i = 0; declared && i < literal->arity; i++)
+    if (predicate->signature.types[i] != ANY_TYPE)
+      join_types(typing, &variables[literal->args[i]], &(Term){predicate->signature.types[i]});
+  if (declared || !is_invention(task, predicate) || is_reserved(task, predicate->head_number))
+    return;
+  Term *types = typing->invented->of[predicate->head_number - task->targets.count];
+  for (size_t i = 0; i < literal->arity; i++)
+    join_types(typing, &variables[literal->args[i]], &types[i]);
 }
 
-static bool types_can_be_inferred(const GraphCheck *check) {
-  Typing typing = {.changed = true};
+static void type_rule(Typing *typing, const Rule *rule, bool declared, Term *variables) {
+  type_literal(typing, &rule->head, declared, variables);
+  for (size_t i = 0; i < rule->length; i++)
+    type_literal(typing, &rule->body[i], declared, variables);
+}
+
+bool type_inventions(const Space *space, const Rule *const *rules, size_t count,
+                     InventedTypes *types) {
+  Typing typing = {space, types, .changed = true};
   Term variables[MOST_RULES][MAX_VARS];
-  memset(variables, 0, check->count * sizeof *variables);
+  for (size_t i = 0; i < count; i++) {
+    memset(variables[i], 0, sizeof variables[i]);
+    type_rule(&typing, rules[i], true, variables[i]);
+  }
   while (typing.changed && !typing.clash) {
     typing.changed = false;
-    for (size_t i = 0; i < check->count; i++) {
-      const Rule *rule = check->rules[i];
-      for (size_t n = 0; n <= rule->length; n++)
-        type_literal(check, n ? &rule->body[rule->length - n] : &rule->head, variables[i], &typing);
-    }
+    for (size_t i = 0; i < count; i++)
+      type_rule(&typing, rules[i], false, variables[i]);
   }
   return !typing.clash;
 }
 
-bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t count,
-                        CallGraph *graph) {
+bool calls_allowed(const Space *space, const Rule *const *rules, size_t count, CallGraph *graph) {
   size_t targets = space->task->targets.count;
   assert(count <= MOST_RULES && targets <= MOST_TARGETS);
   GraphCheck check = {space->database, space->task, &space->task->limits,      rules, count,
@@ -177,9 +182,17 @@ bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t cou
     if (!add_rule(&check, rules[i]))
       return false;
   close_transitively(graph);
+  if (space->narrowing.unbounded)
+    return true;
   EACH_BIT (target, space->independent_targets ? graph->defined : 0)
     if (!within_limits(&check, BIT(target)))
       return false;
-  return (space->independent_targets || within_limits(&check, graph->used)) &&
-         (!space->partly_typed || !(graph->used >> targets) || types_can_be_inferred(&check));
+  return space->independent_targets || within_limits(&check, graph->used);
+}
+
+bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t count,
+                        CallGraph *graph) {
+  return calls_allowed(space, rules, count, graph) &&
+         (!space->partly_typed || !(graph->used >> space->task->targets.count) ||
+          type_inventions(space, rules, count, &(InventedTypes){0}));
 }

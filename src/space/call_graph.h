@@ -34,5 +34,15 @@ typedef struct {
 /* Fills the graph. If this is false, it is also false with any more literals or rules. */
 bool call_graph_allowed(const Space *space, const Rule *const *rules, size_t count,
                         CallGraph *graph);
+/* The same without the types, and so whatever the literals' variables. */
+bool calls_allowed(const Space *space, const Rule *const *rules, size_t count, CallGraph *graph);
+
+typedef struct {
+  Term of[MOST_INVENTED][MAX_ARITY];
+} InventedTypes;
+
+/* Adds what the rules show to `types`, which starts as all zeroes. False if two of them clash. */
+bool type_inventions(const Space *space, const Rule *const *rules, size_t count,
+                     InventedTypes *types);
 
 #endif

@@ -115,6 +115,8 @@ static void assign_roles(Space *space, bool calls_heads) {
     space->extended |= is_derived(predicate);
     VEC_PUSH(space->roles, role);
     space->any_restricted |= role.in_body && !role.always_ready;
+    if (role.in_body && !is_invention(space->task, predicate))
+      space->widest_literal = MAX(space->widest_literal, predicate->signature.arity);
     space->passes_heads |= role.in_body && predicate->passing;
     space->has_fixed_modes |= has_fixed_mode(predicate);
     for (Mode mode = 0; !predicate->signature.facts && mode < BIT(predicate->signature.arity);

@@ -96,6 +96,7 @@ typedef struct {
   enum { WIDE_FREELY, WIDE_ONCE, WIDE_NEVER } wide; /* search/cheap_first.h */
   bool without_slow;
   bool plain_constants; /* the only constants that the bias does not demand are 0, 1 and [] */
+  bool unbounded;       /* rather wider: max_clauses and max_recursive_calls do not apply */
   uint32_t sole_callee; /* 0, or the one head that bodies call: an invention that is on request */
 } Narrowing;
 
@@ -146,11 +147,12 @@ typedef struct Space {
   size_t heads;                       /* one more than the highest head_number */
   bool any_once;                      /* see Role.once */
   bool independent_targets;
-  bool joins;     /* the limits bound each part of a rule, and not the whole */
-  bool unfolds;   /* some Role.pattern has a variable: see prune/unfolding.c */
-  bool extended;  /* there are derived predicates or metarules */
-  size_t clauses; /* how many the constraints may see at once */
-  size_t moves;   /* of all its roots */
+  bool joins;              /* the limits bound each part of a rule, and not the whole */
+  bool unfolds;            /* some Role.pattern has a variable: see prune/unfolding.c */
+  bool extended;           /* there are derived predicates or metarules */
+  size_t clauses;          /* how many the constraints may see at once */
+  size_t moves;            /* of all its roots */
+  unsigned widest_literal; /* the most arguments of a body predicate that is not invented */
 } Space;
 
 static inline bool space_has_recursion(const Space *space) {

@@ -76,6 +76,13 @@ static WitnessSet judge_move(TraceBlame *blame, size_t rule, const Move *move,
   return undone;
 }
 
+static bool predicate_fits(Reviser *reviser, size_t rule, const Literal *literal) {
+  const ProgramSpace *programs = &reviser->level->programs;
+  return (!programs->outlines && !literal_is_call(reviser->space->database, literal)) ||
+         reviser_affords(reviser, least_with_literal(programs, reviser->rules, reviser->count, rule,
+                                                     literal->predicate));
+}
+
 /* Appends a verdict for each of the rule's moves, and returns how many. */
 static size_t judge_rule(TraceBlame *blame, size_t rule) {
   Reviser *reviser = blame->reviser;
@@ -85,19 +92,23 @@ static size_t judge_rule(TraceBlame *blame, size_t rule) {
       version->draft.rule.length >= space_root(reviser->space, &version->draft)->max_body)
     return 0;
   const Move *moves = version_moves(reviser, version);
-  for (size_t i = 0; i < version->move_count; i++)
-    VEC_PUSH(reviser->verdicts, judge_move(blame, rule, &moves[i], involved));
+  bool fits = true;
+  for (size_t i = 0; i < version->move_count; i++) {
+    if (!i || moves[i].literal.predicate != moves[i - 1].literal.predicate)
+      fits = predicate_fits(reviser, rule, &moves[i].literal);
+    VEC_PUSH(reviser->verdicts, fits ? judge_move(blame, rule, &moves[i], involved) : 0);
+  }
   reviser->tabling.steps += (long)version->move_count;
   return version->move_count;
 }
 
 void list_literals(Reviser *reviser) {
   ProgramSummary summary = reviser->summary;
-  TraceBlame blame = {reviser,
-                      .blind = !reviser->trace_count || !pruning_on(reviser->run, PRUNE_WITNESS),
-                      .only_calls = !reviser_affords(reviser, summary.least + 1),
-                      .last = !summary.lacks_call && !reviser_affords(reviser, summary.least + 2),
-                      .all = (WitnessSet)low_bits(MAX(1, reviser->trace_count))};
+  TraceBlame blame = {
+      reviser, .blind = !reviser->trace_count || !pruning_on(reviser->run, PRUNE_WITNESS),
+      .only_calls = summary.lacks_call && !reviser_affords(reviser, summary.apart + 2),
+      .last = !summary.lacks_call && !reviser_affords(reviser, summary.apart + 2),
+      .all = (WitnessSet)low_bits(MAX(1, reviser->trace_count))};
   size_t judged[MOST_RULES];
   reviser->verdicts.count = 0;
   for (size_t rule = 0; rule < reviser->count; rule++)

@@ -262,7 +262,8 @@ static Acceptance offer(Reviser *reviser) {
                           : lists_an_example(&run) ? UNSUPPORTED
                                                    : ACCEPTABLE;
   Price errors = error_price(&run);
-  if (acceptance == ACCEPTABLE && reviser->summary.least == reviser->summary.size &&
+  if (acceptance == ACCEPTABLE && reviser->summary.apart == reviser->summary.size &&
+      !reviser->summary.lacks_call &&
       errors + level->cost->literal * reviser->summary.size < reviser->turn->bound &&
       centre_program(&run)) {
     write_solution(&run);

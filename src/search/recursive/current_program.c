@@ -75,6 +75,7 @@ void reviser_init(Reviser *reviser, const Level *level, const TestOrder *order, 
                        .paid_for =
                            duplicate(goals->conceded, bitset_words(goals->all.count), sizeof(Word)),
                        .tabling = tabling_new(space->database)};
+  reviser->kind_verdicts = NEW(uint8_t, level->minimal_rules.kinds);
   reviser->minimal_callables = NEW(Callable *, compiled_count(reviser));
   for (size_t i = 0; level->kept && i < level->kept->count; i++)
     keep_rule(reviser, &level->kept->items[i]);
@@ -93,6 +94,7 @@ void reviser_free(Reviser *reviser) {
   free(reviser->left_out);
   free(reviser->paid_for);
   free(reviser->minimal_callables);
+  free(reviser->kind_verdicts);
   VEC_FREE(reviser->payments);
   VEC_FREE(reviser->ceilings);
   VEC_FREE(reviser->revisions);
@@ -112,6 +114,22 @@ bool reviser_affords(Reviser *reviser, unsigned size) {
     return false;
   reviser->turn->tally.cut |= size > level->size;
   return size <= level->size;
+}
+
+/* PRUNE_LABELS. A wanted program that cannot afford to prove a negative has none in the proof of a
+ * positive either. Without them the tables stay small, and any that turns up refutes the program.
+ * A negated call would take the missing answers for false. */
+void reviser_restart(Reviser *reviser) {
+  Tabling *tabling = &reviser->tabling;
+  const Level *level = reviser->level;
+  tabling_start(tabling, reviser->callables, reviser->count, false);
+  bool consistent = !level->allows_errors ||
+                    level->goals->conceded_price + level->cost->fp >= reviser->turn->bound;
+  if (!consistent || reviser->summary.negates || !pruning_on(reviser->run, PRUNE_LABELS))
+    return;
+  tabling->labels = level->goals->labels;
+  tabling->trusts_positives = !level->allows_errors;
+  tabling->stops_when_refuted = false;
 }
 
 static ProgramSummary summary_with(Reviser *reviser, size_t place, const Rule *rule) {

@@ -54,10 +54,19 @@ GoalSet goals_new(const Search *search) {
   add_class(search, false, &goals);
   goals.conceded = bitset_new(goals.all.count);
   concede_certain_errors(search, &goals);
+  goals.labels = labels_new();
+  for (size_t i = 0; i < goals.all.count; i++) {
+    const Goal *goal = &goals.all.items[i];
+    if (!bitset_has(goals.conceded, i))
+      labels_set(goals.labels, goal->head, goal->args,
+                 search->task->signatures.items[goal->head].arity,
+                 i < goals.positives ? LABEL_POSITIVE : LABEL_NEGATIVE);
+  }
   return goals;
 }
 
 void goals_free(GoalSet *goals) {
   VEC_FREE(goals->all);
   free(goals->conceded);
+  labels_free(goals->labels);
 }

@@ -22,6 +22,7 @@ typedef struct {
   Word need_rules; /* the targets with a positive that is neither conceded nor in the background */
   Word *conceded;  /* the examples counted as errors from the start, and never tested */
   Price conceded_price;
+  Labels *labels; /* of those that are not conceded at the start */
 } GoalSet;
 
 GoalSet goals_new(const Search *search);
@@ -36,6 +37,9 @@ typedef struct {
   bool allows_errors;
   bool few_errors; /* it gives up on a program with many errors, and so proves nothing */
   bool lists;      /* every program below the bound, and not only ever better ones */
+  /* It only asks whether a program may fit, within the space's limits or not, and has no findings.
+   */
+  bool is_relaxed, may_fit;
   MinimalRules minimal_rules;
   const Drafts *kept; /* if not NULL, every program has these rules as they are */
 

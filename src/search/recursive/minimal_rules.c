@@ -2,6 +2,7 @@
  * the literals still to come could make necessary. */
 #include "search/recursive/minimal_rules.h"
 
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "eval/solve.h"
 #include "search/driver.h"
@@ -111,9 +112,6 @@ static void keep_rule(MinimalLister *lister, const SearchNode *parent, size_t br
     uint32_t place = 0;
     while (!literal_equal(&listed.ordered.body[place], &rule->body[i]))
       place++;
-    if (literal_is_call(lister->space->database, &rule->body[i]))
-      listed.minimal.callees |=
-          called_heads(database_predicate(lister->space->database, &rule->body[i]));
     listed.origins[i] = (LiteralOrigin){(uint32_t)branch, place};
   }
   listed.minimal.root = (uint32_t)branch;
@@ -130,16 +128,27 @@ static unsigned count_gaps(const Space *space, const Draft *draft) {
          !rule_has_call(space->database, &draft->rule);
 }
 
+/* A target's rule that does not bring in its inventions as the search does needs one that has. */
+static unsigned least_before(const MinimalSearch *search, const Rule *rule,
+                             ProgramSummary summary) {
+  const Task *task = search->programs.space->task;
+  bool follows =
+      search->programs.must_invent && task->targets.count == 1 && !rule->head.predicate &&
+      summary.least < NOT_ALLOWED &&
+      !summary_is_canonical(&search->programs, (ProgramSummary){.heads = 1}, summary, rule);
+  return follows ? SMALLEST_RULE : 0;
+}
+
 /* How many more literals a minimal rule that contains the draft may have. */
 static unsigned room_after(MinimalLister *lister, const Draft *draft, bool *fits) {
   const MinimalSearch *search = lister->search;
   const Rule *rule = &draft->rule;
   ProgramSummary summary = summary_of(&search->programs, &rule, 1);
-  *fits = summary.least <= search->size;
+  *fits = MAX(summary.least, summary.apart + least_before(search, rule, summary)) <= search->size;
   if (summary.least >= NOT_ALLOWED)
     return 0;
   /* Once it gains a call, a program needs another rule to end on, or else has facts. */
-  unsigned least = summary.least - summary.lacks_call;
+  unsigned least = summary.apart;
   if (!rule_has_call(lister->space->database, rule))
     least = MIN(least, summary.size + search->least_beside_caller);
   unsigned allowed =
@@ -199,15 +208,42 @@ static SearchNode *node_new(MinimalLister *lister, const Draft *draft, const Rem
   return &node->tree;
 }
 
-/* A branch leaves out the moves that were considered before its own. */
+/* Moves of one predicate come together, and each has the same answer. */
+typedef struct {
+  size_t predicate;
+  bool fits;
+} CallVerdict;
+
+/* A call that leaves no room for the rest of a program does not in any longer rule. */
+static bool call_fits(MinimalLister *lister, const Draft *draft, const Move *move,
+                      CallVerdict *last) {
+  const MinimalSearch *search = lister->search;
+  if (last->predicate != move->literal.predicate) {
+    const Rule *rule = &draft->rule;
+    unsigned least =
+        literal_is_call(lister->space->database, &move->literal)
+            ? least_with_literal(&search->programs, &rule, 1, 0, move->literal.predicate)
+            : 0;
+    *last = (CallVerdict){move->literal.predicate, least <= search->size};
+    lister->turn->tally.cut |= least > search->size && least < NOT_ALLOWED;
+  }
+  return last->fits;
+}
+
+/* A branch leaves out the moves that were considered before its own. A rule's last literal must
+ * have every head variable that it lacks. */
 static void inherit_moves(MinimalLister *lister, const MinimalNode *parent, size_t taken,
-                          const Draft *child) {
+                          const Draft *child, unsigned room) {
+  VarSet wanted = room > 1 ? 0 : draft_missing_head(lister->space, child);
+  CallVerdict verdict = {.predicate = SIZE_MAX};
   lister->moves.count = 0;
   lister->turn->work += MOVE_WORK * (long)parent->move_count;
-  for (size_t i = 0; i < parent->move_count; i++)
-    if (i >= taken || !parent->moves[i].known)
-      space_follow(lister->space, &lister->scratch, &parent->draft, child, &parent->moves[i], 1,
-                   &lister->moves);
+  for (size_t i = 0; i < parent->move_count; i++) {
+    const Move *move = &parent->moves[i];
+    if ((i >= taken || !move->known) && !(wanted & ~move->uses) &&
+        call_fits(lister, child, move, &verdict))
+      space_follow(lister->space, &lister->scratch, &parent->draft, child, move, 1, &lister->moves);
+  }
 }
 
 static SearchNode *visit_child(MinimalLister *lister, const MinimalNode *parent, size_t branch) {
@@ -231,7 +267,7 @@ static SearchNode *visit_child(MinimalLister *lister, const MinimalNode *parent,
   if (!room || !gaps ||
       removables.count > room * (lister->search->most_inputs - 1) + MIN(room, gaps))
     return NULL;
-  inherit_moves(lister, parent, parent->branches[branch], &child);
+  inherit_moves(lister, parent, parent->branches[branch], &child, room);
   return node_new(lister, &child, &removables, room);
 }
 
@@ -248,7 +284,10 @@ static SearchNode *visit_root(MinimalLister *lister, size_t root) {
   if (fits)
     keep_rule(lister, NULL, root, &empty.rule);
   lister->moves.count = 0;
-  VEC_APPEND(lister->moves, start->moves.items, start->moves.count);
+  CallVerdict verdict = {.predicate = SIZE_MAX};
+  VEC_EACH (move, start->moves)
+    if (call_fits(lister, &empty, move, &verdict))
+      VEC_PUSH(lister->moves, *move);
   return node_new(lister, &empty, &(Removables){0}, MIN(start->max_body, search->longest));
 }
 
@@ -277,10 +316,12 @@ static MinimalRules start_listing(const ProgramSpace *programs, unsigned size, u
   Run *run = space->task->run;
   size_t threads = (size_t)run->options.threads;
   MinimalSearch *search = allocate_zeroed(1, sizeof *search + threads * sizeof *search->listers);
+  ProgramSpace any_outline = *programs;
+  any_outline.outlines = NULL;
   *search = (MinimalSearch){*programs,
                             size,
                             longest,
-                            summary_of(programs, NULL, 0).least - programs->smallest_caller,
+                            summary_of(&any_outline, NULL, 0).least - programs->smallest_caller,
                             most_inputs(space),
                             .driver = {run, space->database, search, .expand = expand}};
   for (size_t i = 0; i < threads; i++)
@@ -328,6 +369,46 @@ static int in_order_of_trying(const void *a, const void *b) {
   return order;
 }
 
+KHASH_MAP_INIT_INT64(kinds, uint32_t)
+
+/* The number of a sequence, from that of the sequence without its last item. */
+static uint32_t extend_kind(khash_t(kinds) * kinds, uint32_t kind, uint32_t item) {
+  int unseen;
+  khint_t slot = kh_put(kinds, kinds, (uint64_t)kind << 32 | item, &unseen);
+  if (unseen)
+    kh_value(kinds, slot) = kh_size(kinds);
+  return kh_value(kinds, slot);
+}
+
+static const Term *head_types(const Database *database, const Rule *rule, Arena *arena) {
+  Term *types = arena_zeroed(arena, rule->head.arity, sizeof *types);
+  for (const Literal *literal = rule->body; literal < rule->body + rule->length; literal++)
+    for (size_t i = 0; i < literal->arity; i++)
+      if (literal->args[i] < rule->head.arity && types[literal->args[i]] == ANY_TYPE)
+        types[literal->args[i]] = database_predicate(database, literal)->signature.types[i];
+  return types;
+}
+
+static void group_rules(MinimalRules *minimal_rules, const Database *database) {
+  khash_t(kinds) *kinds = kh_init(kinds);
+  MinimalRule *all = minimal_rules->all.items;
+  for (size_t n = minimal_rules->all.count; n--;) {
+    MinimalRule *minimal = &all[n], *next = minimal + 1;
+    bool alike = n + 1 < minimal_rules->all.count && next->head == minimal->head &&
+                 next->length == minimal->length;
+    minimal->group_end = alike ? next->group_end : (uint32_t)n + 1;
+    Rule rule;
+    minimal_ordered(minimal, &rule);
+    minimal->types = head_types(database, &rule, &minimal_rules->arena);
+    minimal->kind = extend_kind(kinds, extend_kind(kinds, 0, minimal->head), minimal->length);
+    for (const Literal *literal = rule.body; literal < rule.body + rule.length; literal++)
+      if (literal_is_call(database, literal))
+        minimal->kind = extend_kind(kinds, minimal->kind, literal->predicate);
+  }
+  minimal_rules->kinds = kh_size(kinds) + 1;
+  kh_destroy(kinds, kinds);
+}
+
 MinimalRules minimal_rules_new(const ProgramSpace *programs, unsigned size) {
   return start_listing(programs, size, MAX_BODY);
 }
@@ -340,8 +421,9 @@ long minimal_rules_list(MinimalRules *minimal_rules, long work) {
     gather(minimal_rules, &search->driver);
   }
   if (driver_finished(&search->driver)) {
-    stop_listing(minimal_rules);
     VEC_SORT(minimal_rules->all, in_order_of_trying);
+    group_rules(minimal_rules, search->programs.space->database);
+    stop_listing(minimal_rules);
   }
   return done;
 }

@@ -16,13 +16,16 @@ typedef struct {
 typedef struct {
   uint32_t head, length;
   uint32_t rank, root; /* with the branches, its place in the order of trying */
-  Word callees;        /* by head_number() */
+  uint32_t kind;       /* rules of one kind have the same head and length, and the same calls */
+  uint32_t group_end;  /* the next rule with another head or length */
+  const Term *types;   /* those that its body gives to the head's arguments */
   const void *ordered; /* a Rule in the order to print, up to its last literal */
   const LiteralOrigin *origins;
 } MinimalRule;
 
 typedef struct {
-  VEC(MinimalRule) all;         /* shortest first */
+  VEC(MinimalRule) all; /* shortest first */
+  size_t kinds;
   bool cut;                     /* there may be more, for larger programs */
   struct MinimalSearch *search; /* until they are all listed */
   Arena arena;

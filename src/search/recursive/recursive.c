@@ -2,6 +2,8 @@
  * subspaces have separate strategies so that a hard one never holds up an easy one. */
 #include "search/recursive/recursive.h"
 
+#include "search/recursive/inlined_programs.h"
+#include "search/recursive/needless_inventions.h"
 #include "search/recursive/program_spaces.h"
 #include "search/recursive/target_order.h"
 
@@ -21,6 +23,8 @@ typedef struct Deepening {
   bool exhausted, open;
   double weight;
   Level level;
+  Outlines *outlines;     /* of the open level, if any, */
+  unsigned least_inlined; /* and the bound that was known when it opened */
 } Deepening;
 
 struct RecursiveSearch {
@@ -28,6 +32,7 @@ struct RecursiveSearch {
   GoalSet goals;
   TargetOrder order;
   ProgramSpaces spaces;
+  InlinedPrograms inlined;
   size_t users; /* the strategies that share it */
 };
 
@@ -54,6 +59,7 @@ RecursiveSearch *recursive_new(Search *search) {
 void recursive_free(RecursiveSearch *recursive) {
   if (!recursive)
     return;
+  inlined_programs_free(&recursive->inlined);
   program_spaces_free(&recursive->spaces);
   target_order_free(&recursive->order);
   goals_free(&recursive->goals);
@@ -72,7 +78,15 @@ void found_programs_free(FoundPrograms *findings) {
   VEC_FREE(*findings);
 }
 
-static void open_level(Deepening *deepening) {
+/* A bound that is further behind would leave nearly every outline. */
+static bool has_outlines(const Deepening *deepening) {
+  const RecursiveSearch *recursive = deepening->recursive;
+  unsigned size = deepening->level.size;
+  return deepening->method == NO_ERRORS && deepening->space->request.narrowing.invented &&
+         size <= largest_outline(recursive->search->task) && size <= recursive->inlined.least + 1;
+}
+
+static long open_level(Deepening *deepening) {
   RecursiveSearch *recursive = deepening->recursive;
   Method method = deepening->method;
   Level *level = &deepening->level;
@@ -80,6 +94,14 @@ static void open_level(Deepening *deepening) {
     level->size = MAX(level->size, ((const Deepening *)deepening->wider->state)->level.size);
   ProgramSpace programs = deepening->space->programs;
   programs.need_rules = method == NO_ERRORS ? recursive->goals.need_rules : 0;
+  programs.needs_its_inventions = programs.must_invent &&
+                                  inventions_may_be_rewritten(programs.space) &&
+                                  pruning_on(recursive->search->run, PRUNE_NEEDLESS);
+  long steps = 0;
+  deepening->least_inlined = recursive->inlined.least;
+  if (has_outlines(deepening))
+    programs.outlines = deepening->outlines =
+        outlines_new(recursive->search->task, level->size, deepening->least_inlined, &steps);
   MinimalRules earlier = level->minimal_rules;
   *level = level_new(recursive->search, &recursive->goals, programs, level->size);
   unsigned size =
@@ -88,6 +110,15 @@ static void open_level(Deepening *deepening) {
   level->allows_errors = method == FEW_ERRORS || method == ANY_ERRORS;
   level->few_errors = method == FEW_ERRORS;
   deepening->open = true;
+  return steps;
+}
+
+static void abandon_level(Deepening *deepening) {
+  level_stop(&deepening->level);
+  minimal_rules_free(&deepening->level.minimal_rules);
+  outlines_free(deepening->outlines);
+  deepening->outlines = NULL;
+  deepening->open = false;
 }
 
 static void close_level(Deepening *deepening, const FoundPrograms *findings) {
@@ -95,8 +126,8 @@ static void close_level(Deepening *deepening, const FoundPrograms *findings) {
   bool by_target = deepening->method == TARGET_BY_TARGET;
   level_stop(level);
   /* Once the minimal rules are all there, they serve every larger level. */
-  if (level->minimal_rules.cut || by_target)
-    minimal_rules_free(&level->minimal_rules);
+  if (level->minimal_rules.cut || by_target || deepening->outlines)
+    abandon_level(deepening);
   deepening->open = false;
   deepening->exhausted = by_target
                              ? !target_order_advance(&deepening->recursive->order, level, findings)
@@ -164,12 +195,14 @@ static long take_turn(Strategy *strategy) {
   double start = run_seconds(search->run);
   if (!deepening->space->programs.space)
     return program_spaces_build(&deepening->recursive->spaces, deepening->space);
-  if (!deepening->open)
-    open_level(deepening);
+  if (deepening->open && has_outlines(deepening) &&
+      deepening->least_inlined < MIN(deepening->level.size, deepening->recursive->inlined.least))
+    abandon_level(deepening);
+  long steps = deepening->open ? 0 : open_level(deepening);
   bool by_target = deepening->method == TARGET_BY_TARGET;
   FoundPrograms findings = {0};
-  long steps = level_run(&deepening->level, tuning->exact_turn,
-                         by_target ? NO_PRICE : search_to_beat(search), &findings);
+  steps += level_run(&deepening->level, tuning->exact_turn,
+                     by_target ? NO_PRICE : search_to_beat(search), &findings);
   if (deepening->level.finished || (by_target && findings.count))
     close_level(deepening, &findings);
   VEC_EACH (finding, findings) {
@@ -217,8 +250,7 @@ static Subspaces list_ties(Strategy *strategy) {
 
 static void release(void *state) {
   Deepening *deepening = state;
-  level_stop(&deepening->level);
-  minimal_rules_free(&deepening->level.minimal_rules);
+  abandon_level(deepening);
   if (!--deepening->recursive->users)
     recursive_free(deepening->recursive);
   free(deepening);
@@ -316,7 +348,7 @@ static void add_narrower(Scheduler *scheduler, RecursiveSearch *recursive, const
   }
 }
 
-static void add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySpace *space) {
+static Strategy *add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySpace *space) {
   const Search *search = scheduler->search;
   bool must_fit = search->cost.kind == COST_FIT;
   Strategy *fitting = add_method(scheduler, recursive, NO_ERRORS, space);
@@ -328,6 +360,7 @@ static void add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySp
   add_narrower(scheduler, recursive, must_fit ? fitting : erring);
   if (search->run->options.join)
     add_big_rules(scheduler, recursive, space->request.narrowing);
+  return fitting;
 }
 
 /* Without calls by name, the predicates that a program invents have known arities and directions,
@@ -367,8 +400,12 @@ void recursive_add(Scheduler *scheduler) {
     add_methods(scheduler, recursive, plain);
   narrowing.invented = search->task->limits.max_invented;
   narrowing.invented_arity = task_invented_arity(search->task);
-  if (invents)
-    add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
+  if (invents) {
+    const Strategy *fitting =
+        add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
+    inlined_programs_add(scheduler, &recursive->inlined, &recursive->spaces, &recursive->goals,
+                         fitting, &((const Deepening *)fitting->state)->level);
+  }
   if (passes)
     add_higher_order(scheduler, recursive, narrowing);
   if (calls && count_bits(recursive->goals.need_rules) > 1)

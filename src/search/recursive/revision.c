@@ -47,48 +47,84 @@ static bool is_positive(const Reviser *reviser, uint32_t goal) {
   return goal < reviser->level->goals->positives;
 }
 
-/* A quick part of reviser_admits(): each invented predicate that is called needs a rule. It says
- * nothing of larger sizes, so it serves only once the level is known to be cut. */
-static bool leaves_no_room(const Reviser *reviser, const MinimalRule *minimal, size_t head) {
-  ProgramSummary summary = reviser->summary;
-  Word undefined = (summary.undefined | (minimal->callees & ~summary.heads)) & ~BIT(head);
-  unsigned size = summary.size + minimal->length + 1;
-  return undefined && reviser->turn->tally.cut &&
-         size + SMALLEST_RULE * count_bits(undefined) > reviser->level->size;
+enum { UNJUDGED, KIND_FITS, KIND_TOO_LARGE };
+
+static bool kind_fits(Reviser *reviser, const MinimalRule *minimal) {
+  uint8_t *verdict = &reviser->kind_verdicts[minimal->kind];
+  if (*verdict == UNJUDGED) {
+    Rule rule;
+    minimal_ordered(minimal, &rule);
+    reviser->rules[reviser->count] = &rule;
+    unsigned least =
+        least_by_predicates(&reviser->level->programs, reviser->rules, reviser->count + 1);
+    reviser->rules[reviser->count] = NULL;
+    *verdict = reviser_affords(reviser, least) ? KIND_FITS : KIND_TOO_LARGE;
+  }
+  return *verdict == KIND_FITS;
 }
 
+/* Without invention, the rule's kind has settled whether the program is worth searching. */
 static bool is_worth_adding(Reviser *reviser, size_t index, bool firing) {
   arena_clear(&reviser->passing);
   Callable *callable = minimal_callable(reviser, index, &reviser->passing);
-  return reviser_admits(reviser, reviser->count, &callable->rule, &(ProgramSummary){0}) &&
+  reviser->tabling.steps++;
+  return (!reviser->level->programs.must_invent ||
+          reviser_admits(reviser, reviser->count, &callable->rule, &(ProgramSummary){0})) &&
          !pruned_if(reviser->run, PRUNE_FIRING,
                     firing && !tabling_would_fire(&reviser->tabling, callable));
+}
+
+/* `types` are those that the program gives to the head, if it is an invention. */
+static void list_group(Reviser *reviser, uint32_t first, const Term *types, bool firing) {
+  const MinimalRule *all = reviser->level->minimal_rules.all.items;
+  size_t arity =
+      types ? reviser->space->database->predicates.items[all[first].head]->signature.arity : 0;
+  reviser->tabling.steps += (all[first].group_end - first) / 8;
+  for (uint32_t i = first; i < all[first].group_end; i++) {
+    bool typed = true;
+    for (size_t position = 0; position < arity; position++)
+      typed &= types_agree(types[position], all[i].types[position]);
+    if (typed && kind_fits(reviser, &all[i]) &&
+        !pruned_if(reviser->run, PRUNE_SIBLINGS, bitset_has(reviser->left_out, i)) &&
+        is_worth_adding(reviser, i, firing))
+      VEC_PUSH(reviser->revisions, (Revision){ADD_RULE, (uint8_t)reviser->count, .index = i});
+  }
 }
 
 /* Follow the wanted program's proof of a failed positive from the top, through the rules that the
  * program has. It leaves them at a call that was made, by a rule whose minimal rule fires on it. */
 void list_rules(Reviser *reviser, Word heads, bool firing) {
   const Level *level = reviser->level;
+  const Space *space = reviser->space;
+  const MinimalRules *minimal_rules = &level->minimal_rules;
   if (reviser->count >= level->most_rules)
     return;
   firing &= pruning_on(reviser->run, PRUNE_FIRING);
-  reviser->turn->tally.cut |= level->minimal_rules.cut;
-  bool awaited = false;
-  for (uint32_t i = 0; i < level->minimal_rules.all.count; i++) {
-    const MinimalRule *minimal = &level->minimal_rules.all.items[i];
-    if (!i || minimal->head != minimal[-1].head)
-      awaited = !firing || tabling_awaits(&reviser->tabling, minimal->head);
-    if ((!i || minimal->length != minimal[-1].length) &&
-        !reviser_affords(reviser, reviser->summary.size + minimal->length + 1))
+  reviser->turn->tally.cut |= minimal_rules->cut;
+  memset(reviser->kind_verdicts, UNJUDGED, minimal_rules->kinds);
+  InventedTypes types = {0};
+  if (space->partly_typed && level->programs.must_invent)
+    type_inventions(space, reviser->rules, reviser->count, &types);
+  for (uint32_t i = 0; i < minimal_rules->all.count; i = minimal_rules->all.items[i].group_end) {
+    const MinimalRule *minimal = &minimal_rules->all.items[i];
+    if (!reviser_affords(reviser, reviser->summary.size + minimal->length + 1))
       return;
-    size_t head = reviser->space->database->predicates.items[minimal->head]->head_number;
-    if (!(heads >> head & 1) || pruned_if(reviser->run, PRUNE_FIRING, !awaited) ||
-        pruned_if(reviser->run, PRUNE_SIBLINGS, bitset_has(reviser->left_out, i)))
-      continue;
-    reviser->tabling.steps++;
-    if (!leaves_no_room(reviser, minimal, head) && is_worth_adding(reviser, i, firing))
-      VEC_PUSH(reviser->revisions, (Revision){ADD_RULE, (uint8_t)reviser->count, .index = i});
+    const Predicate *head = space->database->predicates.items[minimal->head];
+    bool inferred = is_invention(space->task, head) && !is_reserved(space->task, head->head_number);
+    if (heads >> head->head_number & 1 &&
+        !pruned_if(reviser->run, PRUNE_FIRING,
+                   firing && !tabling_awaits(&reviser->tabling, minimal->head)))
+      list_group(reviser, i,
+                 inferred ? types.of[head->head_number - space->task->targets.count] : NULL,
+                 firing);
   }
+}
+
+static bool has_thresholds(const Reviser *reviser) {
+  bool loose = false;
+  for (size_t i = 0; reviser->space->extended && i < reviser->count; i++)
+    loose |= reviser->versions[i]->draft.loose != 0;
+  return loose;
 }
 
 /* For a failed positive. The tables must hold its calls, and others only add branches. */
@@ -97,7 +133,9 @@ static void generalise(Reviser *reviser, size_t position) {
   unsigned smallest = programs->must_invent
                           ? SMALLEST_RULE
                           : MIN(programs->smallest_base, programs->smallest_caller);
-  if (!reviser_affords(reviser, reviser->summary.size + smallest))
+  /* A refutation takes a literal as well. */
+  bool refuted = reviser->tabling.refutations.count && !has_thresholds(reviser);
+  if (!reviser_affords(reviser, reviser->summary.size + smallest + refuted))
     return;
   if (position) {
     reviser_restart(reviser);
@@ -121,19 +159,24 @@ static bool lacks_room_for_constraints(Reviser *reviser) {
   return space_forbids_program(reviser->space, &reviser->scratch, drafts, reviser->count);
 }
 
-static void add_trace(Reviser *reviser, GoalEnd end) {
-  if (end == GOAL_FAILED || end == GOAL_OVERRAN)
-    return;
+static Trace *next_trace(Reviser *reviser) {
   Trace *trace = &reviser->traces[reviser->trace_count++];
   trace->count = 0;
-  tabling_trace(&reviser->tabling, trace);
+  return trace;
 }
 
-static bool has_thresholds(const Reviser *reviser) {
-  bool loose = false;
-  for (size_t i = 0; reviser->space->extended && i < reviser->count; i++)
-    loose |= reviser->versions[i]->draft.loose != 0;
-  return loose;
+static bool wants_traces(const Reviser *reviser) {
+  return reviser->trace_count < (size_t)reviser->run->tuning.traces;
+}
+
+/* Adds those of the last goal. */
+static void add_traces(Reviser *reviser, GoalEnd end) {
+  Tabling *tabling = &reviser->tabling;
+  if (end == GOAL_PROVED || end == GOAL_DIVERGED)
+    tabling_trace(tabling, next_trace(reviser));
+  for (size_t i = 0; i < tabling->refutations.count && wants_traces(reviser); i++)
+    tabling_trace_refutation(tabling, i, next_trace(reviser));
+  tabling->refutations.count = 0;
 }
 
 /* For a proved negative, or a run that did not end. If no error is paid for, the later negatives
@@ -143,14 +186,13 @@ static void specialise(Reviser *reviser, size_t position, GoalEnd end) {
   if ((!loose && !grows) || lacks_room_for_constraints(reviser))
     return;
   reviser->trace_count = reviser->traces->count = 0;
-  add_trace(reviser, end);
+  add_traces(reviser, end);
   size_t last =
       reviser->level->allows_errors || loose ? 0 : reviser->order->first + reviser->turn->shared;
-  while (++position < last && end <= GOAL_PROVED &&
-         reviser->trace_count < (size_t)reviser->run->tuning.traces)
+  while (++position < last && (end <= GOAL_PROVED || end == GOAL_REFUTED) && wants_traces(reviser))
     if (!is_positive(reviser, goal_at(reviser, position))) {
       end = reviser_prove(reviser, goal_at(reviser, position));
-      add_trace(reviser, end);
+      add_traces(reviser, end);
     }
   if (loose)
     list_tightenings(reviser);
@@ -226,11 +268,24 @@ static bool may_pay(const Reviser *reviser, uint32_t goal, ErrorRate rate) {
          (!reviser->level->few_errors || (long)rate.errors <= allowed);
 }
 
+/* A failed positive has fewer revisions, so the refutations wait until it is a negative's turn. */
+static bool is_refuted(const Reviser *reviser, uint32_t goal, GoalEnd end) {
+  return pruned_if(reviser->run, PRUNE_LABELS,
+                   end == GOAL_REFUTED || (end == GOAL_FAILED && !is_positive(reviser, goal) &&
+                                           reviser->tabling.refutations.count));
+}
+
+/* A program that runs badly here may stand for one with invention that does not. */
+static void give_up(Reviser *reviser) {
+  reviser->turn->ends_search = reviser->turn->tally.doubtful = true;
+}
+
 /* Tests the examples from `first` on, and returns the position of the one that it stops at. */
 static size_t test_program(Reviser *reviser, size_t first) {
   size_t count = reviser->order->goals.count + reviser->turn->shared;
   ErrorRate rate = {0};
   reviser_restart(reviser);
+  reviser->tabling.stops_when_refuted = !affords_literal(reviser) && !has_thresholds(reviser);
   for (size_t position = 0; position < count; position++) {
     uint32_t goal = goal_at(reviser, position);
     if (reviser->level->allows_errors)
@@ -238,8 +293,14 @@ static size_t test_program(Reviser *reviser, size_t first) {
     if (position < first || bitset_has(reviser->paid_for, goal))
       continue;
     GoalEnd end = reviser_prove(reviser, goal);
-    if (end == (is_positive(reviser, goal) ? GOAL_PROVED : GOAL_FAILED))
+    if (is_refuted(reviser, goal, end))
+      end = GOAL_REFUTED;
+    else if (end == (is_positive(reviser, goal) ? GOAL_PROVED : GOAL_FAILED))
       continue;
+    if (reviser->level->is_relaxed && end > GOAL_PROVED && end != GOAL_REFUTED) {
+      give_up(reviser);
+      return position;
+    }
     list_revisions(reviser, position, end);
     rate.errors++;
     if (end > GOAL_PROVED || !may_pay(reviser, goal, rate))
@@ -252,7 +313,7 @@ static size_t test_program(Reviser *reviser, size_t first) {
     if (!reviser_affords(reviser, reviser->summary.least))
       return position;
   }
-  reviser_conclude(reviser);
+  (reviser->level->is_relaxed ? give_up : reviser_conclude)(reviser);
   return count;
 }
 

@@ -81,6 +81,7 @@ typedef struct {
   Moves moves, spare_moves;
   VEC(WitnessSet) verdicts;
   Callable **minimal_callables;
+  uint8_t *kind_verdicts; /* for the kinds of minimal rule, at the node being made */
   Arena lasting, passing; /* for the whole search, and for the node being made */
 } Reviser;
 
@@ -93,6 +94,8 @@ void reviser_free(Reviser *reviser);
 bool reviser_enter(Reviser *reviser, const ProgramNode *parent, size_t branch);
 /* Notes that the program is this node's. */
 void reviser_name_node(Reviser *reviser, ProgramNode *node);
+/* Forgets the tables of the last run. */
+void reviser_restart(Reviser *reviser);
 void reviser_pay(Reviser *reviser, uint32_t goal);
 /* Whether a program of this size is worth searching now. */
 bool reviser_affords(Reviser *reviser, unsigned size);
@@ -123,11 +126,7 @@ void reviser_conclude(Reviser *reviser);
 
 /* Whether the program may gain a literal. */
 static inline bool affords_literal(Reviser *reviser) {
-  return reviser_affords(reviser, reviser->summary.least + !reviser->summary.lacks_call);
-}
-
-static inline void reviser_restart(Reviser *reviser) {
-  tabling_start(&reviser->tabling, reviser->callables, reviser->count, false);
+  return reviser_affords(reviser, reviser->summary.apart + 1);
 }
 
 static inline GoalEnd reviser_prove(Reviser *reviser, size_t index) {

@@ -1,5 +1,7 @@
 #include "search/recursive/size_bound.h"
 
+#include "search/recursive/needless_inventions.h"
+
 /* A program that proves anything has a rule or a fact that calls nothing, unless a higher-order
  * predicate ends its recursion. A wanted one has a target's rule with a call, and a rule for each
  * invented predicate. */
@@ -19,19 +21,64 @@ static void bound_size(const ProgramSpace *programs, const CallGraph *graph,
                      (graph->has_caller ? 0 : programs->smallest_caller);
   unsigned for_each =
       smallest_rule(programs->space) * count_bits(programs->need_rules & ~graph->defined);
-  summary->least =
-      summary->size + summary->lacks_call + SMALLEST_RULE * undefined + MAX(for_any, for_each);
+  unsigned definitions = SMALLEST_RULE * undefined;
+  EACH_BIT (head, programs->needs_its_inventions ? summary->undefined : 0)
+    definitions += least_definition(programs->space, graph, head) - SMALLEST_RULE;
+  summary->apart = summary->size + definitions + MAX(for_any, for_each);
+  summary->least = summary->apart + summary->lacks_call;
+}
+
+static void bound_by_outline(const ProgramSpace *programs, const Rule *const *rules, size_t count,
+                             ProgramSummary *summary) {
+  unsigned least = outlines_least(programs->outlines, programs->space->database, rules, count);
+  unsigned size = outlines_size(programs->outlines);
+  if (pruned_if(programs->space->task->run, PRUNE_INLINING, summary->least <= size && least > size))
+    summary->apart = least;
+  summary->least = MAX(summary->least, least);
+}
+
+static ProgramSummary summary_of_graph(const ProgramSpace *programs, const Rule *const *rules,
+                                       size_t count, const CallGraph *graph) {
+  ProgramSummary summary = {.negates = graph->negates, .heads = graph->used};
+  for (size_t i = 0; i < count; i++)
+    summary.size += rule_size(rules[i]);
+  bound_size(programs, graph, &summary);
+  if (programs->outlines)
+    bound_by_outline(programs, rules, count, &summary);
+  return summary;
 }
 
 ProgramSummary summary_of(const ProgramSpace *programs, const Rule *const *rules, size_t count) {
+  const Space *space = programs->space;
   CallGraph graph;
-  if (!call_graph_allowed(programs->space, rules, count, &graph))
+  if (!call_graph_allowed(space, rules, count, &graph))
     return (ProgramSummary){.least = NOT_ALLOWED};
-  ProgramSummary summary = {.negates = graph.negates, .heads = graph.used};
-  for (size_t i = 0; i < count; i++)
-    summary.size += rule_size(rules[i]);
-  bound_size(programs, &graph, &summary);
+  ProgramSummary summary = summary_of_graph(programs, rules, count, &graph);
+  unsigned lacking = programs->needs_its_inventions
+                         ? literals_to_justify(space, &graph, rules, count, !graph.has_caller)
+                         : 0;
+  if (lacking &&
+      pruned_if(space->task->run, PRUNE_NEEDLESS, summary.apart + lacking > summary.least))
+    summary.least = summary.apart + lacking;
   return summary;
+}
+
+unsigned least_by_predicates(const ProgramSpace *programs, const Rule *const *rules, size_t count) {
+  CallGraph graph;
+  return calls_allowed(programs->space, rules, count, &graph)
+             ? summary_of_graph(programs, rules, count, &graph).least
+             : NOT_ALLOWED;
+}
+
+unsigned least_with_literal(const ProgramSpace *programs, const Rule *const *rules, size_t count,
+                            size_t place, size_t predicate) {
+  const Rule *changed[MOST_RULES];
+  Rule longer;
+  memcpy(changed, rules, count * sizeof *rules);
+  memcpy(&longer, rules[place], offsetof(Rule, body) + rules[place]->length * sizeof(Literal));
+  longer.body[longer.length++] = (Literal){.predicate = (uint32_t)predicate, .args = {FRESH}};
+  changed[place] = &longer;
+  return least_by_predicates(programs, changed, count);
 }
 
 /* Exchanging two inputs, or two outputs, everywhere gives the same program. So the columns may be

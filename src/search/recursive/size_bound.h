@@ -4,6 +4,7 @@
 #define LAKATOS_SEARCH_RECURSIVE_SIZE_BOUND_H
 
 #include "eval/procedure.h"
+#include "search/recursive/inlining.h"
 #include "space/definition.h"
 
 /* The first is for a rule with a body. */
@@ -14,14 +15,17 @@ typedef struct {
   bool must_invent; /* another search has the programs without invention */
   /* No rule is smaller: one without calls, and a target's with calls. */
   unsigned smallest_base, smallest_caller;
-  Word skipped;    /* the targets that this search leaves alone */
-  Word need_rules; /* those that a wanted program has a rule for */
+  Word skipped;              /* the targets that this search leaves alone */
+  Word need_rules;           /* those that a wanted program has a rule for */
+  bool needs_its_inventions; /* see needless_inventions.h */
+  const Outlines *outlines;  /* NULL, or those that a wanted program may have */
 } ProgramSpace;
 
 typedef struct {
   unsigned size;
   unsigned least;  /* the size of any wanted program that contains this one; or NOT_ALLOWED */
-  bool lacks_call; /* `least` counts a literal that one of these rules may gain */
+  unsigned apart;  /* the same, without the literals that these rules gain */
+  bool lacks_call; /* one of those must call an invention */
   bool negates;    /* some call is negated */
   Word undefined;  /* the invented predicates that are called and have no rule */
   Word heads;      /* the targets, and the invented predicates in use */
@@ -34,6 +38,11 @@ static inline size_t head_number(const Database *database, const Literal *litera
 
 /* Adding a literal or a rule never lowers `least`. */
 ProgramSummary summary_of(const ProgramSpace *programs, const Rule *const *rules, size_t count);
+/* A bound on `least` that depends only on the literals' predicates. */
+unsigned least_by_predicates(const ProgramSpace *programs, const Rule *const *rules, size_t count);
+/* The same if the rule in this place gains a literal of the predicate. */
+unsigned least_with_literal(const ProgramSpace *programs, const Rule *const *rules, size_t count,
+                            size_t place, size_t predicate);
 /* Whether a rule that takes the program from one summary to the other brings in invented predicates
  * in the one way, of those that differ by renaming, that the search keeps. */
 bool summary_is_canonical(const ProgramSpace *programs, ProgramSummary before, ProgramSummary after,
