@@ -1,5 +1,5 @@
-"""The search over bottom clauses finds programs as small as the search over the facts does, on
-tasks that are too large for the enumerator. BOTTOM_TASKS=500 runs more of them."""
+"""Bottom clauses, and pruning by separation, leave the optimum as it is, on typed tasks that are too
+large for the enumerator. BOTTOM_TASKS=500 runs more of them."""
 
 import itertools
 import json
@@ -69,7 +69,8 @@ class BottomClauses(InFolder):
             constraint, suits = CONSTRAINTS[seed % len(CONSTRAINTS)]
             self.task(*random_task(random.Random(seed), constraint))
             with self.subTest(seed=seed):
-                expected, unwanted = self.learn("--no-pruning=bottom", AT_ONCE)
+                expected, unwanted = self.learn("--no-pruning=bottom,separation", AT_ONCE)
+                self.assertEqual(self.learn("--no-pruning=bottom", AT_ONCE)[0], expected)
                 found, used = self.learn(AT_ONCE, f"--threads={1 + seed % 2}")
                 self.assertEqual((found, unwanted), (expected, 0))
                 self.assertTrue(suits or not used)

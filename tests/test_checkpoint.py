@@ -1,5 +1,6 @@
 """--checkpoint, in one process. test_ranks.py has it under MPI."""
 
+import json
 import resource
 import signal
 import subprocess
@@ -43,6 +44,20 @@ class Resuming(SharedSearch):
             self.assertLessEqual(*(int(text.split("% cost ")[1].split()[0])
                                    for text in (process.communicate()[0], stopped)))
         self.assert_refused(second, "another run is using this checkpoint")
+
+    def test_a_timeout_says_whether_the_run_got_further(self):
+        """A slow machine gets more time. With no round long enough to save, nothing is."""
+        task = self.task(**ENDLESS)
+        for options, advanced in ((FINE, True), (["--tune=shared_round=100000000000"], False)):
+            self.checkpoint.unlink(missing_ok=True)
+            for seconds in (0.3, 1, 3, 10):
+                report = json.loads((done := lakatos(
+                    "learn", task, "--noisy", "--search=exact", "--checkpoint", self.checkpoint,
+                    "--json", "--timeout", seconds, *options)).stdout)
+                if report.get("checkpoint_advanced") is advanced:
+                    break
+            self.assertIs(report["checkpoint_advanced"], advanced)
+            self.assertEqual("needs a longer --timeout" in done.stderr, not advanced)
 
     def test_a_search_that_takes_another_path_drops_the_rest(self):
         """The background reads a file that is no part of the task."""

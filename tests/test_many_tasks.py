@@ -37,6 +37,14 @@ class Batch(InFolder):
         return [line["task"] for line in lines if line.get("skipped")]
 
 
+class Streams(Batch):
+    def test_a_table_on_standard_input_is_never_skipped(self):
+        for target in ("old", "new"):
+            table = f"x,{target}\n" + "a,yes\nb,no\n" * 10
+            lines = self.lines("-", self.add("a"), "-o", "out", input=table)
+            self.assertIn(target, lines[0]["program"])
+
+
 class Lines(Batch):
     def test_each_task_gets_what_it_gets_alone(self):
         # One learner takes them in turn, so a background that leaked would change the next result.

@@ -52,6 +52,16 @@ def lists():
             examples((f"[{','.join(word)}],{x}", x == word[-1]) for word in words for x in word))
 
 
+def ancestors():
+    """The smallest program invents `parent`."""
+    people = range(15)
+    bias = """head_pred(f,2). body_pred(mother,2). body_pred(father,2). enable_pi.
+        max_vars(3). max_body(2). max_clauses(3)."""
+    return (bias, facts("mother", [(2 * x + 1, x) for x in range(7)])
+            + facts("father", [(2 * x + 2, x) for x in range(7)]),
+            examples((f"{x},{y}", (x - 3) // 4 == y) for x in people for y in people))
+
+
 def numbers():
     bias = "head_pred(f,1). body_pred(size,2). numerical_pred(geq,2). max_vars(2). max_body(2)."
     return (bias, facts("size", [(f"e{x}", x) for x in range(30)]),
@@ -61,7 +71,7 @@ def numbers():
 BOUNDS = {"prices", "support", "dominance"}
 RUNS = [(relations, []), (relations, ["--noisy"]), (pairs, []), (lists, []),
         (relations, ["--tune=bottom_delay=0,bottom_patience=0"]),
-        (numbers, ["--noisy"])]
+        (pairs, ["--tune=dense_patience=0"]), (ancestors, []), (numbers, ["--noisy"])]
 
 
 class Pruning(InFolder):

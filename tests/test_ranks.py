@@ -81,6 +81,10 @@ class Ranks(SharedSearch):
         self.assert_refused(done)
         self.assertEqual((done.stderr.count("bk.pl:1"), done.stderr.count("warning")), (1, 0))
 
+    def test_standard_input_is_refused(self):
+        for inputs in (["-"], [self.task(), "-"]):
+            self.assert_refused(run(on_ranks(2, "learn", *inputs)), "only rank 0 has standard input")
+
     def test_copies_that_cannot_talk_are_refused(self):
         with self.start(["env", "SLURM_STEP_NUM_TASKS=4", "OMPI_MCA_ess_singleton_isolated=1",
                          "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self", MPI_PROGRAM, "learn",

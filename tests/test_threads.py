@@ -1,6 +1,7 @@
 """A finished run prints the same with any number of threads. These also run under TSan."""
 
 import random
+import re
 
 from support.product import ROOT, InFolder, lakatos
 
@@ -27,6 +28,22 @@ class Threads(InFolder):
                   + "".join(f"n{m}(X) :- m{m}(X), X >= 0. " for m in range(8)),
                   exs="".join(f"{'pos' if n in good else 'neg'}(f({n})). " for n in range(60)))
         self.assertIn("size 8,", self.printed(self.folder))
+
+    def test_the_work_of_a_noisy_proof_is_the_same(self):
+        """Ranks and checkpoints rely on that."""
+        chance = random.Random(4)
+        marks = {(m, n) for m in range(5) for n in range(90) if chance.random() < 0.5}
+        edges = sorted({(n, chance.randrange(90)) for n in [*range(90)] * 2})
+        good = {a for a, b in edges if {(0, a), (1, b), (2, b)} <= marks} ^ {3, 14, 15, 65}
+        self.task(bias="head_pred(f,1). body_pred(edge,2). max_vars(3). max_body(5). "
+                  + "".join(f"body_pred(m{m},1). " for m in range(5)),
+                  bk="".join(f"m{m}({n}). " for m, n in sorted(marks))
+                  + "".join(f"edge({a},{b}). " for a, b in edges),
+                  exs="".join(f"{'pos' if n in good else 'neg'}(f({n})). " for n in range(90)))
+        steps = {re.search(r"of the \d+ steps", lakatos(
+            "learn", self.folder, "--noisy", "--stats", "--threads", count,
+            "--tune=shortest_turn=5000,longest_turn=5000").stderr)[0] for count in (1, 2, 3)}
+        self.assertEqual(len(steps), 1, steps)
 
     def test_noise_constants_and_folds(self):
         self.assertIn("5 folds", self.printed(ROOT / "examples/bridges", "--folds", 5))

@@ -16,6 +16,7 @@ struct Checkpoint {
   size_t taken;                 /* the bytes of its parcels that have been used, */
   CheckpointMark before, after; /* and where it lies */
   uint64_t earlier_end;         /* of the entries of earlier runs */
+  bool has_advanced;            /* this run has added a parcel */
 
   pthread_mutex_t file_lock; /* guards these, and is taken first */
   CheckpointFile file;
@@ -136,6 +137,7 @@ static void save_when_due(Run *run, bool is_last) {
 
 static void add_parcel(void *data, const ParcelHeader *parcel) {
   Checkpoint *checkpoint = data;
+  checkpoint->has_advanced = true;
   pthread_mutex_lock(&checkpoint->news_lock);
   parcel_copy(&checkpoint->new_parcels, parcel);
   pthread_mutex_unlock(&checkpoint->news_lock);
@@ -225,6 +227,21 @@ bool checkpoint_resume(Run *run) {
   }
   run->on_tick = save_when_due;
   return true;
+}
+
+void checkpoint_note_progress(Run *run) {
+  const Checkpoint *checkpoint = run->checkpoint;
+  if (!checkpoint || !run->result.fields)
+    return;
+  run_amend(run, "seconds", json_real(run_seconds(run)));
+  if (run->stop != STOP_TIMEOUT || !json_is_null(json_object_get(run->result.fields, "status")))
+    return;
+  run_amend(run, "checkpoint_advanced", json_boolean(checkpoint->has_advanced));
+  if (!checkpoint->has_advanced)
+    run_warn(run,
+             "the time went on work that every run repeats, so %s is no further; a rerun needs "
+             "a longer --timeout",
+             run->options.checkpoint);
 }
 
 bool checkpoint_is_ahead(const Search *search) {

@@ -12,6 +12,9 @@ bool checkpoint_open(Run *run, const char *input);
 /* Once the task is loaded: publishes the saved program, and starts to replay and to save. False if
  * it has failed the run. */
 bool checkpoint_resume(Run *run);
+/* After the search: gives the result this run's time, and says whether a timeout gained anything.
+ */
+void checkpoint_note_progress(Run *run);
 /* Whether the search has yet to come back to a program as good as the saved one. */
 bool checkpoint_is_ahead(const Search *search);
 /* Notes that the run's result is the search's best program. */

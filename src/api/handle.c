@@ -215,11 +215,16 @@ static bool check_outputs(lakatos_t *handle, int directory) {
   return true;
 }
 
+/* A run may be stopped while it reads a finished proof back. */
+static bool is_saved_proof(const lakatos_t *handle, const lakatos_result_t *result) {
+  return handle->options.checkpoint && is_finished_proof(result->result.fields);
+}
+
 /* A result that could not be saved is still returned, beside the error. */
 static void deliver(lakatos_t *handle, lakatos_result_t *result, int directory) {
   WorkOutcome *last = &handle->last;
   const char *output = handle->options.output, *text = result->result.text;
-  if (last->stop > STOP_RESTART && last->stop < STOP_ERROR)
+  if (last->stop > STOP_RESTART && last->stop < STOP_ERROR && !is_saved_proof(handle, result))
     note(handle, STOP_NOTES[last->stop], "; it was still ", last->activity);
   if (learned_nothing(handle, result)) {
     result->result.succeeded = false;

@@ -147,7 +147,9 @@ static void warn_of_constraints_across_rules(const Search *search) {
 static void learn_rules(Task *task, const char *path) {
   Search search;
   search_run(&search, task, on_better_program);
-  if (!sharing_end(task->run) || checkpoint_is_ahead(&search))
+  if (!sharing_end(task->run))
+    return;
+  if (checkpoint_is_ahead(&search))
     return;
   warn_past_max_clauses(&search);
   warn_of_constraints_across_rules(&search);
@@ -169,6 +171,7 @@ static void learn_task(Run *run, const char *path) {
     part_learn(task, publish_part_result);
   if (sharing_end(run) && run->options.compress && !run->error)
     compress_result(task);
+  checkpoint_note_progress(run);
 }
 
 void command_learn(Run *run, const char *const *arguments) {
@@ -177,7 +180,7 @@ void command_learn(Run *run, const char *const *arguments) {
     run->options.end_early |= !run->options.checkpoint;
   }
   run->options.end_early &= !run->follows;
-  if (!checkpoint_open(run, arguments[0]))
+  if (!ranks_can_read(run, arguments[0]) || !checkpoint_open(run, arguments[0]))
     return;
   (is_table_path(run, arguments[0]) ? table_learn : learn_task)(run, arguments[0]);
   if (run->options.stats && !run->error)

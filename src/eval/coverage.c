@@ -60,16 +60,30 @@ void background_coverage(Database *database, size_t predicate, const Examples *e
     cover(database, &(Rule){1, call.arity, call, .body = {call}}, examples, covered, true);
 }
 
+static bool plan_covers_two(Solver *solver, const Plan *plan, size_t arity,
+                            const Examples *examples, bool as_prolog) {
+  Term values[MAX_VARS];
+  size_t covered = 0;
+  for (size_t i = 0; i < examples->count && covered < 2; i++) {
+    bind_example(&examples->items[i], arity, values);
+    if (as_prolog ? solve_as_prolog(solver, plan, values) == YES
+                  : solve(solver, plan, values) != NO)
+      covered += examples->items[i].weight;
+  }
+  return covered >= 2;
+}
+
 bool rule_covers_two(Solver *solver, const Rule *rule, const Examples *examples) {
   Plan plan;
   plan_fastest(solver->database, rule, (uint32_t)low_bits(rule->length), rule_head_vars(rule),
                &plan);
-  Term values[MAX_VARS];
-  size_t covered = 0;
-  for (size_t i = 0; i < examples->count && covered < 2; i++)
-    if (solve(solver, &plan, bind_example(&examples->items[i], rule->head.arity, values)) != NO)
-      covered += examples->items[i].weight;
-  return covered >= 2;
+  return plan_covers_two(solver, &plan, rule->head.arity, examples, false);
+}
+
+bool order_covers_two(Solver *solver, const Rule *rule, const Examples *examples) {
+  Plan plan;
+  plan_as_written(solver->database, rule, &plan);
+  return plan_covers_two(solver, &plan, rule->head.arity, examples, true);
 }
 
 long covered_weight(const Examples *examples, const Word *covered) {

@@ -19,6 +19,8 @@ void background_coverage(Database *database, size_t predicate, const Examples *e
                          Word *covered);
 /* Whether it may prove two of them; if not, no specialisation does. */
 bool rule_covers_two(Solver *solver, const Rule *rule, const Examples *examples);
+/* Whether Prolog does, with the body in this order. */
+bool order_covers_two(Solver *solver, const Rule *rule, const Examples *examples);
 long covered_weight(const Examples *examples, const Word *covered);
 
 #endif

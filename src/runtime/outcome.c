@@ -97,3 +97,10 @@ void result_free(Result *result) {
   json_decref(result->fields);
   *result = (Result){0};
 }
+
+bool is_finished_proof(const json_t *fields) {
+  const char *status = json_string_value(json_object_get(fields, "status"));
+  return status && (!strcmp(status, "optimal") || !strcmp(status, "no_solution")) &&
+         !json_is_false(json_object_get(fields, "all_listed")) &&
+         !json_object_get(fields, "cross_validation");
+}

@@ -48,6 +48,8 @@ __attribute__((format(printf, 3, 4))) void outcome_fail(WorkOutcome *outcome, la
 void outcome_free(WorkOutcome *outcome);
 void result_free(Result *result);
 
+/* Whether a result has a proof, and nothing that more time would add to. */
+bool is_finished_proof(const json_t *fields);
 /* The status of a result that was cut short: "timeout", "interrupted", "memory" or "crashed". */
 const char *stop_status(Stop stop);
 

@@ -36,6 +36,12 @@ bool sharing_end(Run *run) {
   return !run->follows;
 }
 
+bool ranks_can_read(Run *run, const char *path) {
+  return this_rank.count == 1 || (strcmp(path, "-") != 0 && strcmp(path, "/dev/stdin") != 0) ||
+         run_fail(run, LAKATOS_BAD_USAGE,
+                  "only rank 0 has standard input; save the table in a file that all can read");
+}
+
 size_t sharing_ranks(const Run *run) { return run->sharing ? this_rank.count : 1; }
 
 bool sharing_is_replaying(const Run *run) {

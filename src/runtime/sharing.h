@@ -41,6 +41,8 @@ typedef struct {
   bool has_more; /* to replay */
 } ParcelLog;
 
+/* Whether every rank can read the input at this path. False if it has failed the run. */
+bool ranks_can_read(Run *run, const char *path);
 /* Once the input is read. The parcels in `log`, if given, are used up first, and new ones added. */
 void sharing_start(Run *run, ParcelLog *log);
 /* What follows is rank 0's own work. Returns whether this process has any part in that. */

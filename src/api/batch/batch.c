@@ -3,6 +3,7 @@
 #include "api/batch/saved_results.h"
 #include "base/json.h"
 #include "runtime/file.h"
+#include "runtime/sharing.h"
 #include "source/database/relational.h"
 
 #include <ctype.h>
@@ -46,8 +47,6 @@ static void publish_summary(const Batch *batch) {
 bool batch_start(Batch *batch, Run *run) {
   const Options *options = &run->options;
   batch->run = run;
-  batch->rank = this_rank;
-  this_rank = ONLY_RANK;
   batch->folder = options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
   if (options->report || options->dot)
     return run_fail(run, LAKATOS_BAD_USAGE,
@@ -60,6 +59,11 @@ bool batch_start(Batch *batch, Run *run) {
                     "a rerun skips those that are done");
   if (options->tasks && !run->follows && !read_task_list(batch, options->tasks))
     return false;
+  VEC_EACH (path, batch->paths)
+    if (!ranks_can_read(run, *path))
+      return false;
+  batch->rank = this_rank;
+  this_rank = ONLY_RANK;
   if (batch->folder && !prepare_result_folder(run, batch->folder))
     return false;
   batch->summary = json_pack("{sI si si s{}}", "tasks", (json_int_t)batch->paths.count, "succeeded",

@@ -98,7 +98,8 @@ static double in_seconds(struct timespec time) {
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* Null where there is no regular file, and false for one that has changed while it was in use. */
+/* Null where there is no file. False for one that has changed while it was in use, and for a
+ * stream, which cannot be read again. */
 static json_t *digest_of_input(const SavedResult *saved, const char *path) {
   const ProvidedFile *provided = file_provided(saved->batch->run, path);
   if (provided)
@@ -107,8 +108,12 @@ static json_t *digest_of_input(const SavedResult *saved, const char *path) {
   if (length > 2 && !strcmp(path + length - 2, "/."))
     return digest_of_names(saved->batch->run, path);
   struct stat about;
-  if (stat(path, &about) || !S_ISREG(about.st_mode))
+  if (!strcmp(path, "-"))
+    return json_false();
+  if (stat(path, &about) || S_ISDIR(about.st_mode))
     return json_null();
+  if (!S_ISREG(about.st_mode))
+    return json_false();
   double changed = in_seconds(about.st_mtim);
   if (changed > in_seconds(saved->opened) && changed < (double)time(NULL) + 1)
     return json_false();
@@ -160,10 +165,7 @@ static double take_timeout(json_t *options) {
 }
 
 static bool could_gain_from(double limit, double earlier_limit, const json_t *record) {
-  const char *status = field_text(record, "status");
-  bool is_proof = !strcmp(status, "optimal") || !strcmp(status, "no_solution");
-  if (is_proof && !json_is_false(json_object_get(record, "all_listed")) &&
-      !json_object_get(record, "cross_validation"))
+  if (is_finished_proof(record))
     return false;
   /* A run without a limit of its own may have ended early. */
   if (earlier_limit == 0)

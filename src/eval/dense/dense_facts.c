@@ -18,6 +18,8 @@ static Domain *add_domain(DenseFacts *facts, Term type) {
 static void number_rows(DenseFacts *facts, DenseRelation *relation) {
   const Signature *signature = &relation->predicate->signature;
   const Numbers *cells = &signature->facts->cells;
+  relation->arity = signature->arity;
+  relation->count = signature->facts->count;
   relation->rows = NEW(uint32_t, cells->count);
   for (size_t i = 0; i < signature->arity; i++) {
     Domain *domain = add_domain(facts, signature->types[i]);
@@ -36,33 +38,39 @@ static size_t entry_bytes(const Domain *domain) {
 
 /* Of all its tables, at the most. */
 static double table_bytes(const DenseRelation *relation) {
-  const Signature *signature = &relation->predicate->signature;
   double bytes = 0;
-  for (size_t wanted = 0; wanted < signature->arity; wanted++) {
+  for (size_t wanted = 0; wanted < relation->arity; wanted++) {
     const Domain *domain = relation->domains[wanted];
     double entries = 1;
-    for (size_t i = 0; i < signature->arity; i++)
+    for (size_t i = 0; i < relation->arity; i++)
       entries *= i == wanted ? 1 : relation->domains[i]->values + 2.0;
     bytes += entries * (double)entry_bytes(domain);
     if (domain_is_wide(domain))
-      bytes += MIN(entries, (double)signature->facts->count) * domain->values / 8;
+      bytes += MIN(entries, (double)relation->count) * domain->values / 8;
   }
   return bytes;
 }
 
 static void prepare_relation(DenseRelation *relation) {
-  const Predicate *predicate = relation->predicate;
-  size_t arity = predicate->signature.arity;
+  size_t arity = relation->arity;
   relation->tables = allocate_zeroed(BIT(2 * arity), sizeof *relation->tables);
   relation->fanouts = NEW(float, BIT(arity));
-  for (Mode mode = 0; mode < BIT(arity); mode++)
-    relation->fanouts[mode] = predicate_fanout(predicate, mode);
   for (size_t i = 0; i < arity; i++) {
-    float selectivity = predicate->stored.selectivity[i];
-    relation->distinct[i] = selectivity ? 1 / selectivity : (float)relation->domains[i]->values;
+    float selectivity =
+        relation->predicate->signature.in_head ? 0 : relation->predicate->stored.selectivity[i];
+    relation->distinct[i] =
+        selectivity ? 1 / selectivity : (float)MAX(1, relation->domains[i]->values);
     if (relation->domains[i]->values < relation->domains[relation->narrowest]->values)
       relation->narrowest = (uint8_t)i;
   }
+  relation->fanouts[0] = (float)relation->count;
+  for (Mode mode = 1; mode < BIT(arity); mode++)
+    relation->fanouts[mode] =
+        relation->fanouts[mode & (mode - 1)] / relation->distinct[lowest_bit(mode)];
+}
+
+static double most_bytes(const DenseFacts *facts) {
+  return (double)(facts->database->task->run->tuning.dense_megabytes << 20);
 }
 
 static bool is_typed(const Signature *signature) {
@@ -88,10 +96,12 @@ DenseFacts *dense_facts_new(Database *database, const Numbers *predicates, const
     facts->relations.items[*id].predicate = database->predicates.items[*id];
     number_rows(facts, &facts->relations.items[*id]);
   }
+  for (size_t i = 0; i < head->arity; i++)
+    add_domain(facts, head->types[i]);
   double bytes = 0;
   VEC_EACH (id, *predicates)
     bytes += table_bytes(&facts->relations.items[*id]);
-  bool fits = bytes <= (double)(database->task->run->tuning.dense_megabytes << 20);
+  bool fits = bytes <= most_bytes(facts);
   VEC_EACH (domain, facts->domains)
     fits &= bitset_words((*domain)->values) < UINT16_MAX;
   if (!fits) {
@@ -108,7 +118,7 @@ void dense_facts_free(DenseFacts *facts) {
   if (!facts)
     return;
   VEC_EACH (relation, facts->relations) {
-    for (size_t i = 0; relation->tables && i < BIT(2 * relation->predicate->signature.arity); i++) {
+    for (size_t i = 0; relation->tables && i < BIT(2 * relation->arity); i++) {
       ValueTable *table = relation->tables[i];
       if (!table)
         continue;
@@ -137,11 +147,28 @@ Examples dense_examples(const DenseFacts *facts, const Signature *head, const Ex
   for (size_t i = 0; i < head->arity; i++) {
     const Domain *domain = dense_domain(facts, head->types[i]);
     for (size_t n = 0; n < examples->count; n++)
-      numbers[n * head->arity + i] = domain ? domain_number(domain, examples->items[n].args[i]) : 0;
+      numbers[n * head->arity + i] = domain_number(domain, examples->items[n].args[i]);
   }
   for (size_t n = 0; n < examples->count; n++)
     copy.items[n].args = numbers + n * head->arity;
   return copy;
+}
+
+Literal dense_add_examples(DenseFacts *facts, Predicate *head, const Examples *examples) {
+  DenseRelation relation = {head, head->signature.arity, .count = examples->count};
+  if (relation.arity > MOST_DENSE_ARITY)
+    return (Literal){0};
+  for (size_t i = 0; i < relation.arity; i++)
+    relation.domains[i] = dense_domain(facts, head->signature.types[i]);
+  if ((double)facts->bytes + table_bytes(&relation) > most_bytes(facts))
+    return (Literal){0};
+  relation.rows = NEW(uint32_t, examples->count * relation.arity);
+  for (size_t n = 0; n < examples->count; n++)
+    memcpy(relation.rows + n * relation.arity, examples->items[n].args,
+           relation.arity * sizeof *relation.rows);
+  prepare_relation(&relation);
+  VEC_PUSH(facts->relations, relation);
+  return head_literal(facts->relations.count - 1, relation.arity);
 }
 
 typedef struct {
@@ -152,8 +179,7 @@ typedef struct {
 
 /* NULL if the row has different values at the wanted positions. */
 static uint8_t *entry_of_row(const TableBuild *build, size_t number, uint32_t *value) {
-  const uint32_t *row =
-      build->relation->rows + number * build->relation->predicate->signature.arity;
+  const uint32_t *row = build->relation->rows + number * build->relation->arity;
   *value = row[lowest_bit(build->wanted)];
   EACH_BIT (i, build->wanted & (build->wanted - 1))
     if (row[i] != *value)
@@ -187,10 +213,9 @@ static void fill_spans(const TableBuild *build, size_t rows, size_t entries) {
 
 static ValueTable *value_table_new(const DenseRelation *relation, Mode bound, Mode wanted) {
   const Domain *domain = relation->domains[lowest_bit(wanted)];
-  const Signature *signature = &relation->predicate->signature;
   TableBuild build = {relation, bound, wanted, NEW(ValueTable, 1)};
   size_t bytes = entry_bytes(domain);
-  for (size_t i = signature->arity; i--;)
+  for (size_t i = relation->arity; i--;)
     if (bound >> i & 1) {
       build.table->strides[i] = (uint32_t)bytes;
       bytes *= relation->domains[i]->values + 1;
@@ -198,9 +223,9 @@ static ValueTable *value_table_new(const DenseRelation *relation, Mode bound, Mo
   /* An entry is read as a whole word. */
   build.table->entries = NEW(uint8_t, bytes + sizeof(Word));
   if (domain_is_wide(domain))
-    fill_spans(&build, signature->facts->count, bytes / sizeof(WordSpan));
+    fill_spans(&build, relation->count, bytes / sizeof(WordSpan));
   else
-    for (size_t n = 0; n < signature->facts->count; n++) {
+    for (size_t n = 0; n < relation->count; n++) {
       uint32_t value = 0;
       uint8_t *entry = entry_of_row(&build, n, &value);
       if (entry)
@@ -212,8 +237,7 @@ static ValueTable *value_table_new(const DenseRelation *relation, Mode bound, Mo
 const ValueTable *value_table_build(DenseFacts *facts, const DenseRelation *relation, Mode bound,
                                     Mode wanted) {
   assert(wanted && !(bound & wanted));
-  _Atomic(ValueTable *) *table =
-      &relation->tables[wanted << relation->predicate->signature.arity | bound];
+  _Atomic(ValueTable *) *table = &relation->tables[wanted << relation->arity | bound];
   pthread_mutex_lock(&facts->lock);
   if (!*table)
     *table = value_table_new(relation, bound, wanted);

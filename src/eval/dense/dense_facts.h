@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
   Predicate *predicate;
+  size_t arity, count;
   const Domain *domains[MOST_DENSE_ARITY];
   uint32_t *rows;
   float *fanouts;                   /* by mode */
@@ -59,6 +60,9 @@ const Domain *dense_domain(const DenseFacts *facts, Term type);
 /* A copy of the examples with numbers for arguments, which are in the arena. */
 Examples dense_examples(const DenseFacts *facts, const Signature *head, const Examples *examples,
                         Arena *arena);
+/* Adds the relation that holds of these numbered examples, and returns its literal over the head's
+ * variables. That has no arguments if the relation is too large. */
+Literal dense_add_examples(DenseFacts *facts, Predicate *head, const Examples *examples);
 const ValueTable *value_table_build(DenseFacts *facts, const DenseRelation *relation, Mode bound,
                                     Mode wanted);
 
@@ -66,8 +70,7 @@ const ValueTable *value_table_build(DenseFacts *facts, const DenseRelation *rela
 static inline const ValueTable *value_table(DenseFacts *facts, const DenseRelation *relation,
                                             Mode bound, Mode wanted) {
   const ValueTable *table = atomic_load_explicit(
-      &relation->tables[wanted << relation->predicate->signature.arity | bound],
-      memory_order_acquire);
+      &relation->tables[wanted << relation->arity | bound], memory_order_acquire);
   return table ? table : value_table_build(facts, relation, bound, wanted);
 }
 

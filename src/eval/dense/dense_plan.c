@@ -135,6 +135,8 @@ VECTOR_KERNEL long dense_plan(DenseFacts *facts, const Rule *rule, uint32_t chos
   planner.bound = plan->given = given;
   planner.body = rule->body;
   planner.plan = plan;
+  plan->unless = NULL;
+  plan->most_work = 0;
   planner.next = plan->probes;
   VarSet seen = 0, shared = 0;
   EACH_BIT (i, chosen) {

@@ -29,9 +29,12 @@ typedef struct {
 } DenseLevel;
 
 /* It must not move. Running it notes the values that fail whatever is given. */
-typedef struct {
+typedef struct DensePlan {
   DenseFacts *facts;
   VarSet given;
+  /* If the caller sets this, a solution does not count where that plan has one too. */
+  struct DensePlan *unless;
+  long most_work;       /* if the caller sets it, one run gives up after about so much */
   size_t length, tests; /* the first probes are tests of what is given */
   DenseLevel levels[MAX_VARS];
   Probe probes[MAX_BODY * MOST_DENSE_ARITY];

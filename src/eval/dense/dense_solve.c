@@ -9,6 +9,7 @@ enum { RUN_WORK = 8, VALUE_WORK = 6 };
 
 typedef struct {
   const DenseLevel *end;
+  DensePlan *unless;
   uint32_t *values;
   VarSet given;
   long steps_left;
@@ -20,6 +21,21 @@ typedef struct {
 static const Word SOLVED = BIT(MAX_VARS), GIVEN_UP = BIT(MAX_VARS + 1);
 
 static Word search_wide(DenseRun *run, DenseLevel *level);
+static Word run_plan(DensePlan *plan, uint32_t *values, long *steps_left);
+
+static __attribute__((noinline)) Word try_exception(DenseRun *run) {
+  uint32_t values[MAX_VARS];
+  values[0] = 0;
+  EACH_BIT (variable, run->unless->given)
+    values[variable] = run->values[variable];
+  run->steps_left -= 2;
+  Word result = run_plan(run->unless, values, &run->steps_left);
+  return result == SOLVED ? run->unless->given : result == GIVEN_UP ? GIVEN_UP : SOLVED;
+}
+
+static inline Word accept_solution(DenseRun *run) {
+  return run->unless ? try_exception(run) : SOLVED;
+}
 
 static Word search_level(DenseRun *run, DenseLevel *level) {
   if (level->wide)
@@ -36,7 +52,7 @@ static Word search_level(DenseRun *run, DenseLevel *level) {
     values[level->variable] = lowest_bit(left);
     if (--run->steps_left < 0)
       return GIVEN_UP;
-    Word below = level + 1 == run->end ? SOLVED : search_level(run, level + 1);
+    Word below = level + 1 == run->end ? accept_solution(run) : search_level(run, level + 1);
     if (!(below & own))
       return below;
     conflict |= below;
@@ -70,7 +86,7 @@ static Word search_wide(DenseRun *run, DenseLevel *level) {
       run->values[level->variable] = (uint32_t)(word * WORD_BITS + bit);
       if (--run->steps_left < 0)
         return GIVEN_UP;
-      Word below = level + 1 == run->end ? SOLVED : search_level(run, level + 1);
+      Word below = level + 1 == run->end ? accept_solution(run) : search_level(run, level + 1);
       if (!(below & own))
         return below;
       conflict |= below;
@@ -81,33 +97,38 @@ static Word search_wide(DenseRun *run, DenseLevel *level) {
 
 /* Each probe has an equal share. */
 static void charge_probes(const DensePlan *plan, long work) {
-  const Probe *end = plan->levels[plan->length - 1].end;
+  const Probe *end = plan->length ? plan->levels[plan->length - 1].end : plan->probes + plan->tests;
   for (const Probe *probe = plan->probes; probe < end; probe++)
     charge_lookups(plan->facts->relations.items[probe->predicate].predicate,
                    work / (end - plan->probes));
 }
 
-Truth dense_solve(Solver *solver, DensePlan *plan, uint32_t *values) {
-  solver->work += RUN_WORK;
+static inline Word run_plan(DensePlan *plan, uint32_t *values, long *steps_left) {
   for (size_t i = 0; i < plan->tests; i++)
     if (!probe_admits(&plan->probes[i], values))
-      return NO;
-  if (!plan->length)
-    return YES;
+      return 0;
   DenseRun run;
   run.end = plan->levels + plan->length;
+  run.unless = plan->unless;
   run.values = values;
   run.given = plan->given;
-  run.steps_left = MOST_STEPS;
+  run.steps_left = *steps_left;
   run.with_failures = 0;
-  Word result = search_level(&run, plan->levels);
-  long work = VALUE_WORK * (MOST_STEPS - run.steps_left);
+  Word result = plan->length ? search_level(&run, plan->levels) : accept_solution(&run);
+  *steps_left = run.steps_left;
+  return result;
+}
+
+Truth dense_solve(Solver *solver, DensePlan *plan, uint32_t *values) {
+  long steps = plan->most_work ? plan->most_work / VALUE_WORK : MOST_STEPS, steps_left = steps;
+  Word result = run_plan(plan, values, &steps_left);
+  long work = RUN_WORK + VALUE_WORK * (steps - steps_left);
   solver->work += work;
   if ((solver->unsampled += work) > SAMPLE_WORK) {
     charge_probes(plan, solver->unsampled);
     solver->unsampled = 0;
   }
-  if (result == GIVEN_UP)
+  if (result == GIVEN_UP && !plan->most_work)
     solver->database->ran_out_of_steps = true;
   return result == SOLVED ? YES : result == GIVEN_UP ? UNKNOWN : NO;
 }

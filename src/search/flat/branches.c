@@ -8,6 +8,8 @@
  *
  * Vacuous group: the same goes for some inner variable of each one (vacuity.h).
  *
+ * Separation: and for one of the variables that the node needs (separation.c).
+ *
  * A loose threshold may yet defeat any witness, so a draft that has one does without witnesses. */
 #include "search/flat/pricer.h"
 
@@ -64,7 +66,9 @@ static void test_witnesses(const BranchChoice *choice, Move *move, WitnessSet wa
 }
 
 static bool may_be_last(const BranchChoice *choice, Move *move) {
-  if (choice->missing & ~move->uses)
+  VarSet needed = choice->node->needed;
+  if (choice->missing & ~move->uses ||
+      pruned_if(choice->pricer->run, PRUNE_SEPARATION, needed && !(move->uses & needed)))
     return false;
   for (size_t i = 0; i < choice->node->vacuous.count; i++)
     if (!(move->uses & choice->node->vacuous.inner[i]))
@@ -137,7 +141,16 @@ static BranchSet smallest_branch_set(const BranchChoice *choice) {
     weigh_supplying(choice, choice->node->vacuous.inner[i], binding_moves, &group);
   if (choice->witnessed && binding_moves < best.weight && 2 * group.weight >= binding_moves)
     weigh_witnesses(choice, binding_moves, &best);
-  return group.weight < SIZE_MAX && 2 * group.weight < best.weight ? group : best;
+  if (group.weight < SIZE_MAX && 2 * group.weight < best.weight) {
+    best = group;
+    best.weight *= 2;
+  }
+  if (choice->node->needed) {
+    BranchSet separating = {PRUNE_SEPARATION, .weight = SIZE_MAX};
+    weigh_supplying(choice, choice->node->needed, binding_moves, &separating);
+    best = separating.weight <= best.weight ? separating : best;
+  }
+  return best;
 }
 
 static bool a_negative_survives(const BranchChoice *choice, Extension *extension) {

@@ -58,6 +58,8 @@ NumberedTask *numbered_task_new(const Space *space, size_t head, const Examples 
   task->facts = facts;
   task->positives = dense_examples(facts, signature, positives, &task->arena);
   task->negatives = dense_examples(facts, signature, negatives, &task->arena);
+  task->is_negative =
+      dense_add_examples(facts, space->database->predicates.items[head], &task->negatives);
   return task;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
   DenseFacts *facts;
   Examples positives, negatives;
+  Literal is_negative; /* holds of the negatives; it has no arguments if they are too many */
   Arena arena;
 } NumberedTask;
 

@@ -107,10 +107,18 @@ static bool lists_an_example(Pricer *pricer, const Draft *draft, Word cover) {
   return count_bits(cover) < 2 && draft_lists_an_example(&pricer->solver, draft);
 }
 
+/* An open answer can make a rule seem to cover positives that it does not in any order. */
+static bool runs_cleanly_with_constant(void *data, const Rule *rule) {
+  Pricer *pricer = data;
+  const Target *target = &pricer->space->task->targets.items[rule->head.predicate];
+  return runs_cleanly(pricer, rule) && order_covers_two(&pricer->solver, rule, &target->positives);
+}
+
 /* For a rule that may throw or loop: orders it so that it does not, and narrows its cover to what
  * Prolog then proves. Returns whether it is still wanted. */
-static bool find_safe_order(Pricer *pricer, Proposal *proposal) {
-  if (!space_find_order(pricer->space, &proposal->rule, &pricer->solver, runs_cleanly, pricer))
+static bool find_safe_order(Pricer *pricer, const Draft *draft, Proposal *proposal) {
+  if (!space_find_order(pricer->space, &proposal->rule, &pricer->solver,
+                        draft->constants ? runs_cleanly_with_constant : runs_cleanly, pricer))
     return false;
   pricer->unsafe_values.count = 0;
   Plan plan;
@@ -138,7 +146,7 @@ bool propose_consistent(Pricer *pricer, const Draft *draft, Word cover) {
   space_order(pricer->space, &proposal.rule);
   Plan plan;
   plan_as_written(pricer->space->database, &proposal.rule, &plan);
-  if (!plan_is_harmless(&plan) && !find_safe_order(pricer, &proposal))
+  if (!plan_is_harmless(&plan) && !find_safe_order(pricer, draft, &proposal))
     return false;
   propose(pricer, &proposal);
   return true;
@@ -161,7 +169,7 @@ bool judge_rule(Pricer *pricer, BodyNode *node, Extension *extension) {
   plan_as_written(space->database, &proposal.rule, &plan);
   if (!plan_is_harmless(&plan) &&
       (find_counterexample(pricer, node, extension, pricing->negatives.count) ||
-       !find_safe_order(pricer, &proposal)))
+       !find_safe_order(pricer, &node->draft, &proposal)))
     return true;
   if (lists_an_example(pricer, &node->draft, proposal.cover))
     return false;
@@ -221,6 +229,7 @@ static bool start_child(Pricer *pricer, const BodyNode *parent, size_t branch, B
   const Move *move = &parent->moves[branch];
   draft_extend(pricer->space, &parent->draft, move, &node->draft);
   node->parent = parent;
+  node->needed = 0;
   node->index = (MoveIndex){&parent->index,
                             .first_allowed = pruning_on(pricer->run, PRUNE_SIBLINGS) ? branch : 0};
   node->cover = move->cover;
@@ -262,6 +271,7 @@ BodyNode *child_node(Pricer *pricer, const BodyNode *parent, size_t branch) {
     return NULL;
   inherit_moves(pricer, node, unchanged);
   apply_copies(pricer, node);
+  find_needed_variables(pricer, node);
   return choose_branches(pricer, node) ? node : NULL;
 }
 

@@ -18,6 +18,7 @@ typedef struct BodyNode {
   Draft draft;
   const struct BodyNode *parent;
   VacuousGroups vacuous;
+  VarSet needed; /* if not 0, a wanted rule has a further literal with one of these */
   Word cover;
   const Witness *positives; /* NULL for one that an unfinished call leaves in doubt */
   Witness negatives[MOST_WITNESSES];
@@ -122,6 +123,9 @@ void tighten_thresholds(Pricer *pricer, const BodyNode *node);
 bool dominated_by_pool(Pricer *pricer, const BodyNode *node, Extension *extension, unsigned size);
 /* The same for a body whose positives are known: the priced ones, and the numbers of all. */
 bool pool_stands_in(const Pricer *pricer, Word cover, const Numbers *covered, unsigned size);
+
+/* Sets `needed`, if that would leave out any of `pricer->moves`. */
+void find_needed_variables(Pricer *pricer, BodyNode *node);
 
 /* Chooses the node's branches from `pricer->moves`, and stores both in the node. Returns
  * whether there are any. */

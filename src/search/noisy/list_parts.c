@@ -195,6 +195,7 @@ static void load_body(ExactWorker *worker, const PartialBody *partial, const Wor
                         cover, level ? tester->levels[level - 1] : NULL);
 }
 
+/* What is left to load depends on the thread's last job, and so is not counted. */
 static void load_path(ExactWorker *worker, const PartNode *node) {
   const PartNode *path[MAX_BODY + 1];
   size_t length = node->partial.draft.rule.length, level = 0;
@@ -204,8 +205,10 @@ static void load_path(ExactWorker *worker, const PartNode *node) {
          extension_tester_keep(&worker->tester, level, path[level]->partial.head,
                                &path[level]->partial.draft.rule, path[level]->cover))
     level++;
+  long steps = worker->tester.steps;
   for (; level <= length; level++)
     load_body(worker, &path[level]->partial, path[level]->cover);
+  worker->tester.steps = steps;
 }
 
 /* Returns whether the move stays for the subtree. One that has been tried stays only as a branch,
