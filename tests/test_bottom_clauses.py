@@ -1,5 +1,5 @@
-"""Bottom clauses, and pruning by separation, leave the optimum as it is, on typed tasks that are too
-large for the enumerator. BOTTOM_TASKS=500 runs more of them."""
+"""Bottom clauses, and pruning by separation, leave the optimum as it is, on typed tasks that are
+too large for the enumerator. BOTTOM_TASKS=500 runs more of them."""
 
 import itertools
 import json

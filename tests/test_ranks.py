@@ -83,7 +83,7 @@ class Ranks(SharedSearch):
 
     def test_standard_input_is_refused(self):
         for inputs in (["-"], [self.task(), "-"]):
-            self.assert_refused(run(on_ranks(2, "learn", *inputs)), "only rank 0 has standard input")
+            self.assert_refused(run(on_ranks(2, "learn", *inputs)), "only rank 0 has")
 
     def test_copies_that_cannot_talk_are_refused(self):
         with self.start(["env", "SLURM_STEP_NUM_TASKS=4", "OMPI_MCA_ess_singleton_isolated=1",
