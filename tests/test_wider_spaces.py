@@ -12,7 +12,7 @@ from support.product import InFolder, command, rules
 FINE = ("--threads", 1, "--stats", "--tune",
         "exact_turn=20000,shortest_turn=5000,narrow_delay=0,first_moves=100,"
         "fewer_variables_delay=0,first_answer=0")
-A_FEW_TURNS = 1_000_000
+A_FEW_TURNS = 1_500_000
 
 
 def two_hops():

@@ -182,8 +182,6 @@ bool calls_allowed(const Space *space, const Rule *const *rules, size_t count, C
     if (!add_rule(&check, rules[i]))
       return false;
   close_transitively(graph);
-  if (space->narrowing.unbounded)
-    return true;
   EACH_BIT (target, space->independent_targets ? graph->defined : 0)
     if (!within_limits(&check, BIT(target)))
       return false;

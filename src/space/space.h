@@ -96,7 +96,6 @@ typedef struct {
   enum { WIDE_FREELY, WIDE_ONCE, WIDE_NEVER } wide; /* search/cheap_first.h */
   bool without_slow;
   bool plain_constants; /* the only constants that the bias does not demand are 0, 1 and [] */
-  bool unbounded;       /* rather wider: max_clauses and max_recursive_calls do not apply */
   uint32_t sole_callee; /* 0, or the one head that bodies call: an invention that is on request */
 } Narrowing;
 

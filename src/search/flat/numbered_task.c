@@ -34,7 +34,9 @@ long numbering_work(const Space *space, size_t head, size_t examples) {
     cells += suits ? facts->cells.count : 0;
   }
   VEC_FREE(predicates);
-  return suits ? CELL_WORK * (long)cells : LONG_MAX;
+  /* A domain has a place for every term, and so for the examples of the other targets too. */
+  size_t other_terms = examples * (space->task->targets.count - 1);
+  return suits ? CELL_WORK * (long)(cells + other_terms) : LONG_MAX;
 }
 
 static bool are_ground(const Examples *examples) {

@@ -9,7 +9,7 @@
 enum { NODE_WORK = 1000, MOVE_WORK = 40 };
 
 static void tabulate_prices(Pricer *pricer) {
-  for (size_t byte = 0; byte < MOST_PRICED / 8; byte++)
+  for (size_t byte = 0; 8 * byte < pricer->prices.count; byte++)
     for (size_t members = 1; members < 256; members++) {
       size_t i = 8 * byte + lowest_bit(members);
       pricer->byte_prices[byte][members] =

@@ -78,7 +78,7 @@ static WitnessSet judge_move(TraceBlame *blame, size_t rule, const Move *move,
 
 static bool predicate_fits(Reviser *reviser, size_t rule, const Literal *literal) {
   const ProgramSpace *programs = &reviser->level->programs;
-  return (!programs->outlines && !literal_is_call(reviser->space->database, literal)) ||
+  return !literal_is_call(reviser->space->database, literal) ||
          reviser_affords(reviser, least_with_literal(programs, reviser->rules, reviser->count, rule,
                                                      literal->predicate));
 }

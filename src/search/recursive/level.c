@@ -77,7 +77,6 @@ static void gather(Level *level, FoundPrograms *findings) {
   const Driver *driver = &search->driver;
   RUN_COUNT(driver->run, programs, driver->tally.nodes);
   level->cut |= driver->tally.cut;
-  level->may_fit |= driver->tally.doubtful;
   if (driver->final_findings < driver->findings.count)
     found_programs_free(&search->first);
   for (size_t at = 0; at < driver->findings.count;) {

@@ -37,9 +37,6 @@ typedef struct {
   bool allows_errors;
   bool few_errors; /* it gives up on a program with many errors, and so proves nothing */
   bool lists;      /* every program below the bound, and not only ever better ones */
-  /* It only asks whether a program may fit, within the space's limits or not, and has no findings.
-   */
-  bool is_relaxed, may_fit;
   MinimalRules minimal_rules;
   const Drafts *kept; /* if not NULL, every program has these rules as they are */
 

@@ -316,12 +316,10 @@ static MinimalRules start_listing(const ProgramSpace *programs, unsigned size, u
   Run *run = space->task->run;
   size_t threads = (size_t)run->options.threads;
   MinimalSearch *search = allocate_zeroed(1, sizeof *search + threads * sizeof *search->listers);
-  ProgramSpace any_outline = *programs;
-  any_outline.outlines = NULL;
   *search = (MinimalSearch){*programs,
                             size,
                             longest,
-                            summary_of(&any_outline, NULL, 0).least - programs->smallest_caller,
+                            summary_of(programs, NULL, 0).least - programs->smallest_caller,
                             most_inputs(space),
                             .driver = {run, space->database, search, .expand = expand}};
   for (size_t i = 0; i < threads; i++)

@@ -8,9 +8,8 @@ enum { LISTING_WORK = 100, MEASURING_WORK = 300 };
 enum { MOST_MOVES_IN_ALL = 1 << 22 };
 
 LazySpace *program_spaces_add(ProgramSpaces *spaces, Narrowing narrowing, bool joins) {
-  size_t most_moves = narrowing_invents(&narrowing) || narrowing.unbounded
-                          ? (size_t)spaces->search->run->tuning.first_moves
-                          : 0;
+  size_t most_moves =
+      narrowing_invents(&narrowing) ? (size_t)spaces->search->run->tuning.first_moves : 0;
   LazySpace lazy = {{narrowing, true, joins, most_moves}, .too_wide = false};
   VEC_PUSH(spaces->all, duplicate(&lazy, 1, sizeof lazy));
   return VEC_LAST(spaces->all);

@@ -2,7 +2,6 @@
  * subspaces have separate strategies so that a hard one never holds up an easy one. */
 #include "search/recursive/recursive.h"
 
-#include "search/recursive/inlined_programs.h"
 #include "search/recursive/needless_inventions.h"
 #include "search/recursive/program_spaces.h"
 #include "search/recursive/target_order.h"
@@ -23,8 +22,6 @@ typedef struct Deepening {
   bool exhausted, open;
   double weight;
   Level level;
-  Outlines *outlines;     /* of the open level, if any, */
-  unsigned least_inlined; /* and the bound that was known when it opened */
 } Deepening;
 
 struct RecursiveSearch {
@@ -32,7 +29,6 @@ struct RecursiveSearch {
   GoalSet goals;
   TargetOrder order;
   ProgramSpaces spaces;
-  InlinedPrograms inlined;
   size_t users; /* the strategies that share it */
 };
 
@@ -59,7 +55,6 @@ RecursiveSearch *recursive_new(Search *search) {
 void recursive_free(RecursiveSearch *recursive) {
   if (!recursive)
     return;
-  inlined_programs_free(&recursive->inlined);
   program_spaces_free(&recursive->spaces);
   target_order_free(&recursive->order);
   goals_free(&recursive->goals);
@@ -78,15 +73,7 @@ void found_programs_free(FoundPrograms *findings) {
   VEC_FREE(*findings);
 }
 
-/* A bound that is further behind would leave nearly every outline. */
-static bool has_outlines(const Deepening *deepening) {
-  const RecursiveSearch *recursive = deepening->recursive;
-  unsigned size = deepening->level.size;
-  return deepening->method == NO_ERRORS && deepening->space->request.narrowing.invented &&
-         size <= largest_outline(recursive->search->task) && size <= recursive->inlined.least + 1;
-}
-
-static long open_level(Deepening *deepening) {
+static void open_level(Deepening *deepening) {
   RecursiveSearch *recursive = deepening->recursive;
   Method method = deepening->method;
   Level *level = &deepening->level;
@@ -97,11 +84,6 @@ static long open_level(Deepening *deepening) {
   programs.needs_its_inventions = programs.must_invent &&
                                   inventions_may_be_rewritten(programs.space) &&
                                   pruning_on(recursive->search->run, PRUNE_NEEDLESS);
-  long steps = 0;
-  deepening->least_inlined = recursive->inlined.least;
-  if (has_outlines(deepening))
-    programs.outlines = deepening->outlines =
-        outlines_new(recursive->search->task, level->size, deepening->least_inlined, &steps);
   MinimalRules earlier = level->minimal_rules;
   *level = level_new(recursive->search, &recursive->goals, programs, level->size);
   unsigned size =
@@ -110,15 +92,6 @@ static long open_level(Deepening *deepening) {
   level->allows_errors = method == FEW_ERRORS || method == ANY_ERRORS;
   level->few_errors = method == FEW_ERRORS;
   deepening->open = true;
-  return steps;
-}
-
-static void abandon_level(Deepening *deepening) {
-  level_stop(&deepening->level);
-  minimal_rules_free(&deepening->level.minimal_rules);
-  outlines_free(deepening->outlines);
-  deepening->outlines = NULL;
-  deepening->open = false;
 }
 
 static void close_level(Deepening *deepening, const FoundPrograms *findings) {
@@ -126,8 +99,8 @@ static void close_level(Deepening *deepening, const FoundPrograms *findings) {
   bool by_target = deepening->method == TARGET_BY_TARGET;
   level_stop(level);
   /* Once the minimal rules are all there, they serve every larger level. */
-  if (level->minimal_rules.cut || by_target || deepening->outlines)
-    abandon_level(deepening);
+  if (level->minimal_rules.cut || by_target)
+    minimal_rules_free(&level->minimal_rules);
   deepening->open = false;
   deepening->exhausted = by_target
                              ? !target_order_advance(&deepening->recursive->order, level, findings)
@@ -149,7 +122,8 @@ static bool is_live(const Deepening *deepening) {
 
 /* A narrow search that does not get ahead of the wider one is hardly narrower, and only repeats it.
  * Of those that are behind, the narrowest is the likeliest to get ahead, and alone is on trial. The
- * narrowest of all, once it is ahead, gets as much as the wider search and the others together. */
+ * narrowest of all, once it is ahead, gets as much as the wider search and the others together.
+ * With invention, where limits matter most, it does so from the start until a program fits. */
 static double weight_now(const Deepening *deepening) {
   const Tuning *tuning = &deepening->recursive->search->run->tuning;
   const Strategy *wider = deepening->wider;
@@ -163,7 +137,9 @@ static double weight_now(const Deepening *deepening) {
     narrowest &= !is_live(narrower);
     on_trial &= !is_live(narrower) || narrower->level.size > whole->level.size;
   }
-  if (deepening->level.size > whole->level.size)
+  bool needs_no_trial = narrowest && deepening->space->request.narrowing.invented &&
+                        confusion_errors(deepening->recursive->search->best.score);
+  if (deepening->level.size > whole->level.size || needs_no_trial)
     return narrowest ? 2 * whole->weight - deepening->weight : deepening->weight;
   /* A limit on the body only tells at the larger sizes, so that search gets no trial. */
   if (narrowest && deepening->space->request.narrowing.max_body)
@@ -195,14 +171,12 @@ static long take_turn(Strategy *strategy) {
   double start = run_seconds(search->run);
   if (!deepening->space->programs.space)
     return program_spaces_build(&deepening->recursive->spaces, deepening->space);
-  if (deepening->open && has_outlines(deepening) &&
-      deepening->least_inlined < MIN(deepening->level.size, deepening->recursive->inlined.least))
-    abandon_level(deepening);
-  long steps = deepening->open ? 0 : open_level(deepening);
+  if (!deepening->open)
+    open_level(deepening);
   bool by_target = deepening->method == TARGET_BY_TARGET;
   FoundPrograms findings = {0};
-  steps += level_run(&deepening->level, tuning->exact_turn,
-                     by_target ? NO_PRICE : search_to_beat(search), &findings);
+  long steps = level_run(&deepening->level, tuning->exact_turn,
+                         by_target ? NO_PRICE : search_to_beat(search), &findings);
   if (deepening->level.finished || (by_target && findings.count))
     close_level(deepening, &findings);
   VEC_EACH (finding, findings) {
@@ -250,7 +224,8 @@ static Subspaces list_ties(Strategy *strategy) {
 
 static void release(void *state) {
   Deepening *deepening = state;
-  abandon_level(deepening);
+  level_stop(&deepening->level);
+  minimal_rules_free(&deepening->level.minimal_rules);
   if (!--deepening->recursive->users)
     recursive_free(deepening->recursive);
   free(deepening);
@@ -348,7 +323,7 @@ static void add_narrower(Scheduler *scheduler, RecursiveSearch *recursive, const
   }
 }
 
-static Strategy *add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySpace *space) {
+static void add_methods(Scheduler *scheduler, RecursiveSearch *recursive, LazySpace *space) {
   const Search *search = scheduler->search;
   bool must_fit = search->cost.kind == COST_FIT;
   Strategy *fitting = add_method(scheduler, recursive, NO_ERRORS, space);
@@ -360,7 +335,6 @@ static Strategy *add_methods(Scheduler *scheduler, RecursiveSearch *recursive, L
   add_narrower(scheduler, recursive, must_fit ? fitting : erring);
   if (search->run->options.join)
     add_big_rules(scheduler, recursive, space->request.narrowing);
-  return fitting;
 }
 
 /* Without calls by name, the predicates that a program invents have known arities and directions,
@@ -400,12 +374,8 @@ void recursive_add(Scheduler *scheduler) {
     add_methods(scheduler, recursive, plain);
   narrowing.invented = search->task->limits.max_invented;
   narrowing.invented_arity = task_invented_arity(search->task);
-  if (invents) {
-    const Strategy *fitting =
-        add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
-    inlined_programs_add(scheduler, &recursive->inlined, &recursive->spaces, &recursive->goals,
-                         fitting, &((const Deepening *)fitting->state)->level);
-  }
+  if (invents)
+    add_methods(scheduler, recursive, program_spaces_add(&recursive->spaces, narrowing, false));
   if (passes)
     add_higher_order(scheduler, recursive, narrowing);
   if (calls && count_bits(recursive->goals.need_rules) > 1)

@@ -275,11 +275,6 @@ static bool is_refuted(const Reviser *reviser, uint32_t goal, GoalEnd end) {
                                            reviser->tabling.refutations.count));
 }
 
-/* A program that runs badly here may stand for one with invention that does not. */
-static void give_up(Reviser *reviser) {
-  reviser->turn->ends_search = reviser->turn->tally.doubtful = true;
-}
-
 /* Tests the examples from `first` on, and returns the position of the one that it stops at. */
 static size_t test_program(Reviser *reviser, size_t first) {
   size_t count = reviser->order->goals.count + reviser->turn->shared;
@@ -297,10 +292,6 @@ static size_t test_program(Reviser *reviser, size_t first) {
       end = GOAL_REFUTED;
     else if (end == (is_positive(reviser, goal) ? GOAL_PROVED : GOAL_FAILED))
       continue;
-    if (reviser->level->is_relaxed && end > GOAL_PROVED && end != GOAL_REFUTED) {
-      give_up(reviser);
-      return position;
-    }
     list_revisions(reviser, position, end);
     rate.errors++;
     if (end > GOAL_PROVED || !may_pay(reviser, goal, rate))
@@ -313,7 +304,7 @@ static size_t test_program(Reviser *reviser, size_t first) {
     if (!reviser_affords(reviser, reviser->summary.least))
       return position;
   }
-  (reviser->level->is_relaxed ? give_up : reviser_conclude)(reviser);
+  reviser_conclude(reviser);
   return count;
 }
 

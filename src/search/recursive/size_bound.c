@@ -28,23 +28,12 @@ static void bound_size(const ProgramSpace *programs, const CallGraph *graph,
   summary->least = summary->apart + summary->lacks_call;
 }
 
-static void bound_by_outline(const ProgramSpace *programs, const Rule *const *rules, size_t count,
-                             ProgramSummary *summary) {
-  unsigned least = outlines_least(programs->outlines, programs->space->database, rules, count);
-  unsigned size = outlines_size(programs->outlines);
-  if (pruned_if(programs->space->task->run, PRUNE_INLINING, summary->least <= size && least > size))
-    summary->apart = least;
-  summary->least = MAX(summary->least, least);
-}
-
 static ProgramSummary summary_of_graph(const ProgramSpace *programs, const Rule *const *rules,
                                        size_t count, const CallGraph *graph) {
   ProgramSummary summary = {.negates = graph->negates, .heads = graph->used};
   for (size_t i = 0; i < count; i++)
     summary.size += rule_size(rules[i]);
   bound_size(programs, graph, &summary);
-  if (programs->outlines)
-    bound_by_outline(programs, rules, count, &summary);
   return summary;
 }
 

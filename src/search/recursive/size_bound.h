@@ -4,7 +4,6 @@
 #define LAKATOS_SEARCH_RECURSIVE_SIZE_BOUND_H
 
 #include "eval/procedure.h"
-#include "search/recursive/inlining.h"
 #include "space/definition.h"
 
 /* The first is for a rule with a body. */
@@ -18,7 +17,6 @@ typedef struct {
   Word skipped;              /* the targets that this search leaves alone */
   Word need_rules;           /* those that a wanted program has a rule for */
   bool needs_its_inventions; /* see needless_inventions.h */
-  const Outlines *outlines;  /* NULL, or those that a wanted program may have */
 } ProgramSpace;
 
 typedef struct {
