@@ -9,7 +9,7 @@ import re
 
 from support.product import InFolder, lakatos
 
-AT_ONCE = "--tune=dense_patience=0,bottom_delay=0,bottom_patience=0"
+AT_ONCE = "--tune=dense_patience=0,bottom_delay=0,bottom_patience=0,late_bottom_patience=0"
 ONE_STATE = ":- clause(C), #count{V : clause_var(C,V), var_type(C,V,state)} != 1.\n"
 # Each with whether a rule stays allowed when literals go.
 CONSTRAINTS = [("", True), ("", True), ("non_datalog.\n", True),

@@ -70,7 +70,7 @@ def numbers():
 
 BOUNDS = {"prices", "support", "dominance"}
 RUNS = [(relations, []), (relations, ["--noisy"]), (pairs, []), (lists, []),
-        (relations, ["--tune=bottom_delay=0,bottom_patience=0"]),
+        (relations, ["--tune=bottom_delay=0,bottom_patience=0,late_bottom_patience=0"]),
         (pairs, ["--tune=dense_patience=0"]), (ancestors, []), (numbers, ["--noisy"])]
 
 

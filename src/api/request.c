@@ -83,6 +83,7 @@ void serve_request(int channel) {
   for (Message message; !request.command; take_part(&request, &message))
     if (!channel_receive(channel, &message))
       out_of_memory(); /* or else the host is gone, and the reason does not matter */
+  prefer_large_heap_pages();
   file_keep_directory();
   take_share_of_machine(&request.options);
   bool is_batch = !strcmp(request.command, "learn_many");

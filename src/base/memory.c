@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -59,6 +60,19 @@ void prefer_large_pages(void *block, size_t bytes) {
   size_t skipped = -(uintptr_t)block % LARGE_PAGE;
   if (bytes >= skipped + LARGE_PAGE)
     madvise((char *)block + skipped, (bytes - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+}
+
+/* The limits are the highest that glibc would reach by itself. The block gives back all but what
+ * lies before its first large page, which so becomes the top of the heap. */
+void prefer_large_heap_pages(void) {
+  enum { LARGEST_IN_HEAP = 32 << 20, FIRST_BYTES = 24 << 20 };
+  static _Thread_local void *volatile padding;
+  mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+  mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
+  if (padding || !(padding = malloc(FIRST_BYTES)))
+    return;
+  prefer_large_pages(padding, FIRST_BYTES);
+  padding = reallocate(padding, 1, -(uintptr_t)padding % LARGE_PAGE);
 }
 
 void *vec_grow(void *items, size_t *capacity, size_t needed, size_t size) {

@@ -32,6 +32,9 @@ __attribute__((returns_nonnull)) void *allocated(void *block);
 
 /* For a block that is read at random and filled throughout. A small one is left alone. */
 void prefer_large_pages(void *block, size_t bytes);
+/* The same for the next blocks of this thread, in a process of our own. Page faults are otherwise a
+ * tenth of a short run. */
+void prefer_large_heap_pages(void);
 
 /* For tests: if positive, it counts the allocations down to one that fails. */
 extern _Atomic long allocations_until_failure;

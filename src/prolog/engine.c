@@ -53,23 +53,12 @@ static ssize_t discard(void *handle, char *bytes, size_t length) {
 
 static void note_fork(void) { forked = true; }
 
-/* glibc extends a new thread's heap by a system call for each page, and SWI-Prolog starts with some
- * 600 pages of small blocks. A few blocks, each too small to be mapped apart, extend it at once. */
-static void extend_heap(void) {
-  enum { BLOCK_BYTES = 120 << 10 };
-  void *blocks[24];
-  for (size_t i = 0; i < COUNT_OF(blocks); i++)
-    blocks[i] = reallocate(NULL, 1, BLOCK_BYTES);
-  for (size_t i = 0; i < COUNT_OF(blocks); i++)
-    free(blocks[i]);
-}
-
 static void *initialise(void *unused) {
   static char *arguments[] = {"/lakatos", "-q", "--no-signals", "--sigalert=0", "--no-packs",
                               "--no-tty", "-f", "none",         "-F",           "none",
                               NULL};
   static IOFUNCTIONS silent;
-  extend_heap();
+  prefer_large_heap_pages();
   if (!PL_initialise(COUNT_OF(arguments) - 1, arguments))
     return unused;
   silent = *Soutput->functions;

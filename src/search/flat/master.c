@@ -332,6 +332,7 @@ static bool start_pass(Master *master) {
 static bool note_outcomes(Master *master, const PassResult *pass, unsigned outcomes) {
   bool complete = master->pricing.exhaustive ? !(outcomes >> REFUTED & 1) : !outcomes;
   master->nodes += pass->nodes;
+  master->has_reached_max_body |= complete && !pass->cut;
   if (!master->pricing.exhaustive && outcomes) {
     master->priced = false;
     master->last_nodes = 0;
@@ -359,7 +360,8 @@ static void use_pass(Master *master, const PassResult *pass, unsigned outcomes) 
 }
 
 /* Listing the bottom clauses pays only on a long search, so it waits until the search has done a
- * good part of that work. Returns the steps taken. */
+ * good part of that work; or all of it, once passes have stopped growing. Returns the steps taken.
+ */
 static long turn_to_bottom_clauses(Master *master) {
   const Tuning *tuning = &master->run->tuning;
   Pricing *pricing = &master->pricing;
@@ -369,8 +371,9 @@ static long turn_to_bottom_clauses(Master *master) {
     master->bottom_planned = true;
   }
   long work = 0;
-  if (!master->bottom || pricing->bottom ||
-      master->work < master->bottom->work / 100 * tuning->bottom_patience)
+  long percent =
+      master->has_reached_max_body ? tuning->late_bottom_patience : tuning->bottom_patience;
+  if (!master->bottom || pricing->bottom || master->work < master->bottom->work / 100 * percent)
     return work;
   if (!bottom_list_clauses(master->bottom, &work)) {
     bottom_free(master->bottom);

@@ -24,7 +24,8 @@ typedef struct {
   unsigned longest, lookahead; /* body literals: in the next pass, and the next to look ahead */
   Bottom *bottom;              /* planned once the work is enough, and listed once it is more */
   bool bottom_planned;
-  long work_to_number; /* the facts are numbered once the work is this much */
+  bool has_reached_max_body; /* some pass has ended with no body too long for it */
+  long work_to_number;       /* the facts are numbered once the work is this much */
   long work;
   long nodes, lookahead_nodes, last_nodes;
 

@@ -81,14 +81,16 @@ static void limit_memory(NoisySearch *noisy) {
   start_heuristic(noisy, seed);
 }
 
-/* The heuristic's fraction of the work. It has half while it improves the program, most where the
- * proof looks hopeless, and otherwise less and less. */
+/* The heuristic's fraction of the work. After a moment for a quick proof, it has half while it
+ * improves the program, most where the proof looks hopeless, and otherwise less and less. */
 static double heuristic_fraction(const NoisySearch *noisy) {
   long guessed = noisy->guessing->work, at_best = noisy->work_at_best;
   if (wanted(noisy) == SEARCH_EXACT || exact_is(noisy, EXACT_PROVED))
     return 0;
   if (!is_proving(noisy))
     return 1;
+  if (noisy->proving->work < noisy->tuning->quick_proof)
+    return 1.0 / 9;
   if (guessed <= 2 * at_best)
     return 1.0 / 2;
   if (noisy->exact && noisy->proving->work > noisy->tuning->short_proof &&
