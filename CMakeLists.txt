@@ -23,7 +23,8 @@ if(LAKATOS_WERROR)
   add_compile_options(-Werror)
 endif()
 if(LAKATOS_SANITIZE)
-  add_compile_options(-O1 -fsanitize=${LAKATOS_SANITIZE} -fno-sanitize-recover=all)
+  # A trap has no message to relocate at every start, and AddressSanitizer prints where it is.
+  add_compile_options(-O1 -g1 -fsanitize=${LAKATOS_SANITIZE} -fsanitize-undefined-trap-on-error)
   add_link_options(-fsanitize=${LAKATOS_SANITIZE})
 endif()
 

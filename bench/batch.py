@@ -33,6 +33,7 @@ def compare(background: str, generator: Generator, count: int, scratch: Path) ->
 
 
 if __name__ == "__main__":
+    kinds: dict[str, Generator] = {"facts": tasks.flat, "rules": tasks.derived}
     with tempfile.TemporaryDirectory(prefix="lakatos-bench-") as folder:
-        for name, kind in {"facts": tasks.flat, "rules": tasks.derived}.items():
+        for name, kind in kinds.items():
             compare(name, kind, int(sys.argv[1]) if sys.argv[1:] else 1000, Path(folder))

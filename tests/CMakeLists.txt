@@ -9,7 +9,7 @@ set_target_properties(bench_calls PROPERTIES EXCLUDE_FROM_ALL OFF)
 
 # Prolog engines abort at thread exit when the sanitizer owns the signal stack.
 set(TEST_ENVIRONMENT
-  "ASAN_OPTIONS=use_sigaltstack=0"
+  "ASAN_OPTIONS=use_sigaltstack=0:handle_sigill=1"
   "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
   "TSAN_OPTIONS=halt_on_error=1:die_after_fork=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp"
   "LAKATOS=$<TARGET_FILE:lakatos>"

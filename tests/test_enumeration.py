@@ -105,8 +105,9 @@ class AgainstEnumeration(InFolder):
         cls.rules = pruning_rules()
 
     def random_flags(self, random, task):
-        """None of these may change the optimum. Without dominance, joins are too many to list."""
-        rules = [rule for rule in self.rules if not (task.join and rule == "dominance")]
+        """None of these may change the optimum. Without two of the rules, joins are too many."""
+        kept = ("dominance", "siblings") if task.join else ()
+        rules = [rule for rule in self.rules if rule not in kept]
         one = random.choice(rules)
         off = random.choice([[], [one], [one], [rule for rule in rules if rule != one], rules])
         is_flat = not (task.recursion or task.invention or task.callable_targets or task.join

@@ -95,7 +95,7 @@ def learn_many(paths: Iterable[Path], **options: object) -> dict[str, Learned | 
     lines = map(json.loads, call_learn_many(given, options).text.split("\n")[:-1])
     paths_by_number = dict(enumerate(given, 1))
     return {paths_by_number.get(line["number"], line["task"]): _outcome(line)
-            for line in sorted(lines, key=lambda line: line["number"])}
+            for line in sorted(lines, key=lambda line: int(line["number"]))}
 
 
 def _source(program: Program | None) -> tuple[Path | None, dict[str, str]]:

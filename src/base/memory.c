@@ -66,13 +66,15 @@ void prefer_large_pages(void *block, size_t bytes) {
  * lies before its first large page, which so becomes the top of the heap. */
 void prefer_large_heap_pages(void) {
   enum { LARGEST_IN_HEAP = 32 << 20, FIRST_BYTES = 24 << 20 };
-  static _Thread_local void *volatile padding;
-  mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
-  mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
-  if (padding || !(padding = malloc(FIRST_BYTES)))
+  static void *volatile last_padding; /* each points to the one before, so none is a leak */
+  bool is_glibcs = mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP) == 1 &&
+                   mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP) == 1;
+  void **block = is_glibcs ? malloc(FIRST_BYTES) : NULL;
+  if (!block)
     return;
-  prefer_large_pages(padding, FIRST_BYTES);
-  padding = reallocate(padding, 1, -(uintptr_t)padding % LARGE_PAGE);
+  prefer_large_pages(block, FIRST_BYTES);
+  *block = last_padding;
+  last_padding = reallocate(block, 1, MAX(sizeof *block, -(uintptr_t)block % LARGE_PAGE));
 }
 
 void *vec_grow(void *items, size_t *capacity, size_t needed, size_t size) {
