@@ -61,13 +61,13 @@ static bool show_progress(void *data, const lakatos_progress_t *progress) {
 }
 
 /* Keeps a line for each change, where show_progress() overwrites its own. A long proof changes
- * little, so it also gets one each minute. */
+ * little, so it also gets one as the time doubles, and each minute. */
 static bool log_progress(void *data, const lakatos_progress_t *progress) {
   enum { LONGEST_SILENCE = 60 };
   static lakatos_progress_t last = {.best_cost = -1};
   if (progress->best_cost != last.best_cost || progress->lower_bound != last.lower_bound ||
       progress->errors != last.errors || progress->tasks_ended != last.tasks_ended ||
-      progress->seconds >= last.seconds + LONGEST_SILENCE) {
+      progress->seconds >= last.seconds + fmin(fmax(last.seconds, 1), LONGEST_SILENCE)) {
     print_progress(progress);
     fputc('\n', stderr);
     last = *progress;

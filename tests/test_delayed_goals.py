@@ -52,6 +52,14 @@ class DelayedGoals(InFolder):
         self.assertEqual(self.proved(bias, near), ["f(A) :- g(A,12)."])
         self.assertEqual(self.proved(bias, lacks), ["f(A) :- g(A,k)."])
 
+    def test_an_output_that_a_goal_waits_for_is_no_function(self):
+        bias = """head_pred(f,2). functional(f). direction(f,(in,out)).
+                  body_pred(g,2). body_pred(t,1)."""
+        for body in ("freeze(Y, (integer(Y), Y > X))", "Y #> X, Y #< X + 3"):
+            bk = f":- use_module(library(clpfd)).\nt(1). t(2). t(3). g(X,Y) :- {body}."
+            report = self.report("learn", self.task(bias, bk, "pos(f(2,3))."))
+            self.assertEqual((report["status"], report["size"]), ("optimal", 3), body)
+
     def test_the_constant_of_a_strict_bound(self):
         """clpfd keeps X #< 30 as X in inf..29."""
         bk = """:- use_module(library(clpfd)).

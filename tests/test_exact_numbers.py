@@ -87,6 +87,13 @@ class Exact(InFolder):
                                 [f"{a},{a * factor + 1}" for a in numbers])
             self.assertEqual(rules(report), [f"f(A,B) :- B is A * {factor}."])
 
+    def test_a_multiplier_is_a_rational_or_a_float_if_the_products_need_that(self):
+        for factor, positives in (("3r2", ["2,3", "4,6", "1,3r2"]),
+                                  ("13.0", ["1,13.0", "2,26.0", "3,39.0"])):
+            report = self.learn("head_pred(f,2). numerical_pred(mult,3). max_vars(2).", "",
+                                positives, ["2,4"])
+            self.assertEqual(rules(report), [f"f(A,B) :- B is A * {factor}."])
+
     def test_an_integer_meets_a_float_as_the_nearest_float(self):
         bias = "head_pred(f,1). numerical_pred(geq,2)."
         for flags in ([], ["--cost", "fn,fp,size", "--search", "exact"]):

@@ -155,6 +155,21 @@ class ExpensivePredicates(Lists):
                          ("optimal", ["f(A,B) :- times(A,A,C), s(C,B)."]))
         self.assertIn("pw/3", report["proviso"])
 
+    def test_nor_does_a_shift_on_which_prolog_would_abort(self):
+        task = self.task("head_pred(f,3). body_pred((shl;add),3). max_vars(4).\n"
+                         "direction((f;shl;add),(in,in,out)).",
+                         "shl(A,B,C) :- C is A<<B. add(A,B,C) :- C is A+B.",
+                         f"pos(f(41,{2**46},1)). pos(f(1,2,3)). neg(f(1,2,4)).")
+        report = self.report("learn", task, "--max-body=2", "--diagnose=0", status=1)
+        self.assertEqual(report["status"], "no_solution")
+        self.assertIn("shl/3", report["proviso"])
+
+    def test_one_very_slow_call_is_enough_to_put_a_predicate_last(self):
+        task = self.task("head_pred(f,1). body_pred((p;slow),1).",
+                         "p(a). p(b). slow(X) :- sleep(1.6), X = a.",
+                         "pos(f(a)). pos(f(b)). neg(f(c)). neg(f(d)).")
+        self.assertEqual(rules(self.report("learn", task, "--timeout=3")), ["f(A) :- p(A)."])
+
     def test_what_passes_a_slow_predicate_waits_with_it(self):
         bias, bk = self.SQUARES
         task = self.task(bias + "body_pred(maplist,3). body_pred(slow,2).\n"

@@ -146,6 +146,12 @@ class WiderSpaces(InFolder):
         wide = self.steps_to_fit(files, fold + "enable_recursion. enable_pi. enable_negation.", 5)
         self.assertLess(wide, 8 * narrow + 10 * A_FEW_TURNS)
 
+    def test_nor_a_function_that_is_found_by_its_values(self):
+        files = on_lists(lambda a: a[1:] + [(a[0] ** 4 + a[0]) ** 2], "head tail snoc add square")
+        narrow = self.steps_to_fit(files, "max_vars(9).", 8)
+        for more in ("enable_pi. enable_negation.", "body_pred(maplist,3)."):
+            self.assertLess(self.steps_to_fit(files, "max_vars(9)." + more, 8), 4 * narrow, more)
+
     def test_a_recursive_helper_is_passed_to_maplist(self):
         files = on_lists(lambda a: [x[-1] for x in a], "head tail empty", f="ll,l:in,out",
                          item=lambda pick: pick.sample(range(30), pick.randint(1, 6)))

@@ -269,6 +269,7 @@ static void recheck(lakatos_t *handle, const CommandCall *learned) {
   char *json = json_dumps(result->fields, 0);
   if (!json)
     return;
+  atomic_bool cancelled = false;
   WorkOutcome checked =
       call_worker(&(CommandCall){"recheck",
                                  {learned->arguments[0], json},
@@ -276,7 +277,7 @@ static void recheck(lakatos_t *handle, const CommandCall *learned) {
                                  .parts = handle->parts,
                                  .callbacks = {.on_message = learned->callbacks.on_message,
                                                .message_data = learned->callbacks.message_data},
-                                 .cancelled = &(atomic_bool){false},
+                                 .cancelled = &cancelled,
                                  .directory = learned->directory});
   if (checked.result.fields && !json_object_set(checked.result.fields, "status",
                                                 json_object_get(result->fields, "status"))) {

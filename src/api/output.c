@@ -170,6 +170,6 @@ void output_write(int directory, const char *path, const char *bytes, size_t len
 
 void output_write_durably(const char *path, const char *bytes, size_t length,
                           WorkOutcome *outcome) {
-  write_output(-1, path, (PendingOutput){bytes, length, &(atomic_bool){true}, .must_last = true},
-               outcome);
+  atomic_bool cancelled = true;
+  write_output(-1, path, (PendingOutput){bytes, length, &cancelled, .must_last = true}, outcome);
 }

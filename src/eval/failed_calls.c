@@ -89,7 +89,7 @@ static bool misses_only_a_target(const Task *task, Term undefined) {
  * the bias declares a number. That is nothing for the user to mend. */
 static bool goes_against_types(const Terms *terms, const Predicate *predicate, const Term *args) {
   EACH_BIT (i, predicate->atomic_types)
-    if (term_arity(terms, args[i]))
+    if (is_structure(terms, args[i]))
       return true;
   return false;
 }

@@ -17,4 +17,9 @@ void write_failed_calls(const Database *database, Text *text);
 /* For a search that starts again: its proof names the earlier ones too, and no warning repeats. */
 void inherit_failed_calls(Database *database, Database *earlier);
 
+/* A compound term or a list, the empty one too. */
+static inline bool is_structure(const Terms *terms, Term term) {
+  return term_arity(terms, term) || term == terms->nil;
+}
+
 #endif

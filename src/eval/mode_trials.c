@@ -35,6 +35,7 @@ typedef struct {
   TypedValues samples;
   Random random;
   Predicate *predicate; /* on trial */
+  bool spares_slow;     /* a costly one will be left out, and tried again if it is ever used */
 } Prober;
 
 typedef struct {
@@ -117,6 +118,9 @@ static void probe(Prober *prober, Mode mode, const Term *values, bool holds, Fac
 /* The trials of a slow predicate would use up the time limit. */
 static bool has_tried_enough(const Prober *prober, const ProbeCounts *counts) {
   bool slow = counts->steps > SLOW_TRIALS || predicate_is_slow(prober->predicate);
+  if (prober->spares_slow && predicate_is_slow(prober->predicate) &&
+      predicate_is_costly(prober->database, prober->predicate))
+    return true;
   return run_stopped(prober->database->task->run) || (slow && counts->finished >= CHECKED_PROBES) ||
          counts->exceeded >= MOST_LOOPING_PROBES ||
          (!counts->finished && counts->looped && counts->failed_to_finish >= GIVE_UP_AFTER);
@@ -229,7 +233,7 @@ static void favour_samples(Prober *prober, size_t first) {
 static bool is_atomic_type(const Prober *prober, Term type) {
   bool seen = false;
   VEC_EACH (sample, prober->samples) {
-    if (sample->type == type && term_arity(prober->database->terms, sample->value))
+    if (sample->type == type && is_structure(prober->database->terms, sample->value))
       return false;
     seen |= sample->type == type;
   }
@@ -257,7 +261,7 @@ static void find_atomic_types(const Prober *prober) {
 void database_profile_modes(Database *database, bool spares_slow) {
   if (!database->task->prolog)
     return;
-  Prober prober = {.database = database};
+  Prober prober = {.database = database, .spares_slow = spares_slow};
   add_task_values(&prober.samples, database->task, SAMPLES_PER_COLUMN, &prober.random);
   Numbers waiting = {0};
   VEC_EACH (predicate, database->predicates)

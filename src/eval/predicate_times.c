@@ -4,15 +4,15 @@
 
 /* A call that takes this many nanoseconds is slow, however few its inferences. */
 enum { SLOW_CALL = 2000000, LEAST_SLOW_CALLS = 3 };
-/* One that takes this many counts twice, since a third would waste much of the time limit. */
-enum { VERY_SLOW_CALL = 100000000 };
+/* These count twice and three times, since further ones would waste much of the time limit. */
+enum { VERY_SLOW_CALL = 100000000, SLOWEST_CALL = 500000000 };
 
 void charge_call(Predicate *predicate, CallEnd end, long nanoseconds) {
   PredicateCost *cost = &predicate->base->cost;
   atomic_fetch_add_explicit(&cost->calls, 1, memory_order_relaxed);
   atomic_fetch_add_explicit(&cost->nanoseconds, nanoseconds, memory_order_relaxed);
   if (nanoseconds > SLOW_CALL && end == CALL_FINISHED)
-    cost->slow_calls += 1 + (nanoseconds > VERY_SLOW_CALL);
+    cost->slow_calls += 1 + (nanoseconds > VERY_SLOW_CALL) + (nanoseconds > SLOWEST_CALL);
 }
 
 bool predicate_is_slow(const Predicate *predicate) {

@@ -55,9 +55,8 @@ static bool take_counts(const Search *search, Solution *solution, const Verdicts
   if (verdicts->unfinished)
     warn_of_unfinished(search, verdicts);
   if (verdicts->implied_unfinished)
-    run_warn(
-        search->run,
-        "the program throws or loops on an implied negative, or when it is asked for its outputs");
+    run_warn(search->run, "the program throws or loops on an implied negative, or when it is asked "
+                          "for its outputs, or leaves one with a delayed goal");
   return right && !verdicts->unfinished && !verdicts->implied_unfinished;
 }
 

@@ -31,14 +31,16 @@ ends(Goal, Inferences, Ended) :-
           Result = inference_limit_exceeded),
     ( Result == inference_limit_exceeded -> Ended = false ; Ended = true ).
 
-% An output that is left open stands for each typed value, and for one that is none of them.
+% An output that is left open stands for each typed value, and for one that is none of them. If a
+% delayed goal waits for it, no list of values can show that it has no other.
 candidate(functional, Module, Atom, Inferences) :-
     ends(Module:Atom, Inferences, Ended),
     ( Ended == true -> true ; throw(unfinished) ),
-    ( \+ ground(Atom), give_values(Atom, 1) ; true ),
-    copy_term(Atom, Plain, _),
-    numbervars(Plain, 0, _, [functor_name(anything)]),
-    Atom = Plain.
+    (   term_attvars(Atom, [_|_])
+    ->  ( give_values(Atom, 1) ; give_next_integer(Atom) ; throw(unfinished) )
+    ;   ( \+ ground(Atom), give_values(Atom, 1) ; true ),
+        numbervars(Atom, 0, _, [functor_name(anything)])
+    ).
 candidate(closed_world, Module, Atom, _) :-
     trie_new(Seen),
     (   kind_of(Module, Atom, rules)
@@ -55,6 +57,12 @@ give_values(Atom, Position) :-
         give_values(Atom, Next)
     ;   true
     ).
+
+give_next_integer(Atom) :-
+    arg(Position, Atom, Output), var(Output),
+    typed_value(Position, Value), integer(Value),
+    ( Output is Value + 1 ; Output is Value - 1 ),
+    give_values(Atom, 1).
 
 % A proof of an atom is also one without its cuts, negations and tests. What is left calls only
 % facts and rules that build no term, so it can be run in any order, and with any argument unbound.

@@ -230,8 +230,9 @@ json_t *saved_result_open(SavedResult *saved, const Batch *batch, const char *ta
 }
 
 static void write_whole(SavedResult *saved, const char *path, const char *text) {
+  atomic_bool cancelled = true;
   if (!saved->outcome.error)
-    output_write(-1, path, text, strlen(text), &(atomic_bool){true}, &saved->outcome);
+    output_write(-1, path, text, strlen(text), &cancelled, &saved->outcome);
 }
 
 static bool is_worth_saving(const SavedResult *saved, const json_t *line) {

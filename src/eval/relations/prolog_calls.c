@@ -94,6 +94,17 @@ static bool raises_to_power(Database *database, Predicate *predicate) {
          interpreter_sees_power(native_of(database, predicate));
 }
 
+/* SWI-Prolog 9.0.4 may abort on a shift by 2^31 places or more. */
+static bool shifts_too_far(Database *database, Predicate *predicate, const Term *args) {
+  for (size_t i = 0; i < predicate->signature.arity; i++) {
+    const TermNode *node = term_node(database->terms, args[i]);
+    if (node->kind == TERM_INTEGER && (node->integer > INT32_MAX || node->integer < INT32_MIN) &&
+        interpreter_sees_shift_by(native_of(database, predicate), i))
+      return true;
+  }
+  return false;
+}
+
 /* A stop may have to kill the process within such a call, and then only the host can name it. */
 static void announce(const Database *database, const Predicate *predicate) {
   char *name = signature_text(database->task, &predicate->signature);
@@ -107,12 +118,14 @@ static void announce(const Database *database, const Predicate *predicate) {
 static CallReport ask_prolog(Database *database, Predicate *predicate, const Term *args,
                              CallLimits limits, FactTable *rows, bool tables_loops) {
   Prolog *prolog = database->task->prolog;
+  bool has_power = predicate != database->any_goal && raises_to_power(database, predicate);
+  if (has_power && shifts_too_far(database, predicate, args))
+    return (CallReport){CALL_EXCEEDED, .limit = LIMIT_TERM};
   bool may_be_long = predicate->base->cost.calls < FIRST_CALLS ||
                      predicate->base->cost.slow_calls > predicate->base->cost.calls / RARELY_SLOW;
   if (may_be_long)
     announce(database, predicate);
-  bool small = meets_huge_number(database, args, rows->arity) ||
-               (predicate != database->any_goal && raises_to_power(database, predicate)) ||
+  bool small = meets_huge_number(database, args, rows->arity) || has_power ||
                passes_such(database, predicate, raises_to_power);
   CallReport report = small          ? prolog_call_on_small_stack(prolog, args, limits, rows)
                       : tables_loops ? call_prolog(database, predicate, args, limits, rows)

@@ -25,6 +25,8 @@ NativePredicate *interpreter_find(Interpreter *interpreter, Term name, size_t ar
 CallReport interpreter_call(NativePredicate *callee, const Term *args, FactTable *answers);
 /* Whether its clauses, or those that they call, raise a number to a power that varies. */
 bool interpreter_sees_power(NativePredicate *predicate);
+/* Whether one of its own clauses shifts a number by this argument. */
+bool interpreter_sees_shift_by(const NativePredicate *predicate, size_t position);
 /* A predicate whose calls seldom finish is left to Prolog. While its credit is held, calls do not
  * count towards that, so what they cost does not depend on their order or on who makes them. */
 void interpreter_hold_credit(Interpreter *interpreter, bool holds);

@@ -53,3 +53,29 @@ bool interpreter_sees_power(NativePredicate *predicate) {
     predicate->power = clauses_have_power(predicate, 0) ? POWER_SEEN : POWER_UNSEEN;
   return predicate->power == POWER_SEEN;
 }
+
+static bool term_shifts_by(const Terms *terms, Term term, Term variable) {
+  bool shifts = term_is(terms, term, "<<", 2) && term_args(terms, term)[1] == variable;
+  for (size_t i = 0; !shifts && term_is_open(term) && i < term_arity(terms, term); i++)
+    shifts = term_shifts_by(terms, term_args(terms, term)[i], variable);
+  return shifts;
+}
+
+static bool goal_shifts_by(const Terms *terms, const NativeGoal *goal, Term variable) {
+  if (goal->kind == GOAL_BUILT_IN || goal->kind == GOAL_UNKNOWN)
+    return term_shifts_by(terms, goal->term, variable);
+  for (size_t i = 0; i < COUNT_OF(goal->parts); i++)
+    if (goal->parts[i] && goal_shifts_by(terms, goal->parts[i], variable))
+      return true;
+  return false;
+}
+
+bool interpreter_sees_shift_by(const NativePredicate *predicate, size_t position) {
+  for (size_t i = 0; i < predicate->clause_count; i++) {
+    const NativeClause *clause = &predicate->clauses[i];
+    if (clause->body &&
+        goal_shifts_by(predicate->interpreter->terms, clause->body, clause->head[position]))
+      return true;
+  }
+  return false;
+}

@@ -64,7 +64,7 @@ static void review(Strategy *strategy, const Strategy *leader) {
   const Scheduler *scheduler = functions->scheduler;
   const Tuning *tuning = &search->run->tuning;
   bool overtaken = search->price < functions->offered && !confusion_errors(search->best.score);
-  bool likeliest = scheduler->subspaces == SUBSPACE_FLAT && !overtaken;
+  bool likeliest = !(scheduler->subspaces & (SUBSPACES_CALLS | SUBSPACES_ARGUMENTS)) && !overtaken;
   bool waits = !functions->items &&
                search->earlier_work + scheduler->work < tuning->function_delay &&
                search->run->options.search != SEARCH_HEURISTIC;
@@ -119,9 +119,8 @@ static long take_turn(Strategy *strategy) {
   return functions->calls.work - before;
 }
 
-void functions_forget(Search *search) {
-  FunctionSearch *functions = search->functions;
-  search->functions = NULL;
+static void function_search_free(void *state) {
+  FunctionSearch *functions = state;
   if (!functions)
     return;
   VEC_EACH (own, *functions) {
@@ -132,6 +131,11 @@ void functions_forget(Search *search) {
     brief_calls_free(&functions->calls);
   free(functions->items);
   free(functions);
+}
+
+void functions_forget(Search *search) {
+  function_search_free(search->functions);
+  search->functions = NULL;
 }
 
 /* The expressions hold for the next scheduler too, unless they call a derived predicate. */
@@ -159,20 +163,31 @@ static void resume(FunctionSearch *functions, Scheduler *scheduler) {
   }
 }
 
+/* A scheduler with a label searches a part of the space, beside one that has this strategy. It
+ * needs its own only if it lacks a feature, which there takes most of the work. */
+static bool is_repetition(const Scheduler *scheduler) {
+  const Narrowing *narrowing = &scheduler->space->narrowing;
+  return scheduler->label && !narrowing->first_order &&
+         narrowing->negation == scheduler->search->task->limits.negation;
+}
+
 void functions_add(Scheduler *scheduler) {
   Search *search = scheduler->search;
   const Task *task = search->task;
-  /* A scheduler with a label searches a part of the space, beside one that has this strategy. */
-  if (scheduler->label || search->run->options.search == SEARCH_EXACT || task->has_blanks)
+  if (is_repetition(scheduler) || search->run->options.search == SEARCH_EXACT || task->has_blanks)
     return;
   VEC_EACH (target, task->targets)
     if (task->signatures.items[target->signature].definition != UNDEFINED ||
         !target_is_function(task, target))
       return;
-  if (!search->functions)
-    search->functions = duplicate(&(FunctionSearch){.search = search}, 1, sizeof(FunctionSearch));
-  resume(search->functions, scheduler);
+  FunctionSearch *functions = scheduler->label ? NULL : search->functions;
+  if (!functions)
+    functions = duplicate(&(FunctionSearch){.search = search}, 1, sizeof *functions);
+  if (!scheduler->label)
+    search->functions = functions;
+  resume(functions, scheduler);
   scheduler_add(scheduler,
-                (Strategy){"functions", SUBSPACE_FLAT, .assists = true, .state = search->functions,
-                           review, take_turn, .release = release});
+                (Strategy){"functions", SUBSPACE_FLAT, .assists = true, .state = functions, review,
+                           take_turn,
+                           .release = scheduler->label ? function_search_free : release});
 }

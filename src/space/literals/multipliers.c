@@ -65,8 +65,8 @@ typedef struct {
 } Ratio;
 typedef VEC(Ratio) Ratios;
 
-/* NO_TERM unless both are exact, and the one is a multiple of the other. */
-static Term whole_ratio(Terms *terms, Term operand, Term product) {
+/* NO_TERM unless both are exact. */
+static Term exact_ratio(Terms *terms, Term operand, Term product) {
   if (term_kind(terms, operand) == TERM_FLOAT || term_kind(terms, product) == TERM_FLOAT)
     return NO_TERM;
   mpq_t divisor, ratio;
@@ -75,25 +75,28 @@ static Term whole_ratio(Terms *terms, Term operand, Term product) {
   number_get(terms, product, ratio);
   if (mpq_sgn(divisor))
     mpq_div(ratio, ratio, divisor);
-  bool is_whole = mpq_sgn(divisor) && !mpz_cmp_ui(mpq_denref(ratio), 1);
-  Term multiplier = is_whole ? number_of(terms, ratio, false) : NO_TERM;
+  Term multiplier = mpq_sgn(divisor) ? number_of(terms, ratio, false) : NO_TERM;
   mpq_clears(divisor, ratio, NULL);
   return multiplier;
 }
 
-/* The shortest decimal that gives the product exactly; NO_TERM if there is no short one. */
-static Term decimal_ratio(Terms *terms, double operand, double product) {
+/* The shortest decimal that gives the product exactly; NO_TERM if there is no short one. Only a
+ * float makes one of an exact operand. */
+static Term decimal_ratio(Terms *terms, Term operand, Term product) {
   char digits[32];
-  (void)snprintf(digits, sizeof digits, "%.9g", product / operand);
+  double from = number_nearest(terms, operand), to = number_nearest(terms, product);
+  (void)snprintf(digits, sizeof digits, "%.9g", to / from);
   double number = strtod(digits, NULL);
-  return isfinite(number) && operand * number == product ? number_term(terms, number) : NO_TERM;
+  if (!isfinite(number) || from * number != to)
+    return NO_TERM;
+  return term_kind(terms, operand) == TERM_FLOAT ? number_term(terms, number)
+                                                 : term_float(terms, number);
 }
 
 static void note_ratio(Terms *terms, Ratios *ratios, Term operand, Term product, uint32_t example) {
-  Term multiplier = whole_ratio(terms, operand, product);
+  Term multiplier = exact_ratio(terms, operand, product);
   if (!multiplier)
-    multiplier =
-        decimal_ratio(terms, number_nearest(terms, operand), number_nearest(terms, product));
+    multiplier = decimal_ratio(terms, operand, product);
   if (multiplier && number_nearest(terms, multiplier) != 1)
     VEC_PUSH(*ratios, (Ratio){multiplier, number_nearest(terms, multiplier), example, 0});
 }
@@ -123,9 +126,10 @@ static int by_number(const void *a, const void *b) {
   return x->number != y->number ? COMPARE(x->number, y->number) : (int)x->example - (int)y->example;
 }
 
+/* Of a ratio and its reciprocal, the larger reads better. */
 static int by_support(const void *a, const void *b) {
   int lead = (int)((const Ratio *)b)->support - (int)((const Ratio *)a)->support;
-  return lead ? lead : by_number(a, b);
+  return lead ? lead : by_number(b, a);
 }
 
 /* A product that must equal another value needs the exact multiplier, and the positives show it. */
