@@ -24,7 +24,7 @@ if(LAKATOS_WERROR)
 endif()
 if(LAKATOS_SANITIZE)
   # A trap has no message to relocate at every start, and AddressSanitizer prints where it is.
-  add_compile_options(-O1 -g1 -fsanitize=${LAKATOS_SANITIZE} -fsanitize-undefined-trap-on-error)
+  add_compile_options(-g1 -fsanitize=${LAKATOS_SANITIZE} -fsanitize-undefined-trap-on-error)
   add_link_options(-fsanitize=${LAKATOS_SANITIZE})
 endif()
 

@@ -1,9 +1,12 @@
-"""Generated tasks whose proofs are long, one for each exact search.
+"""Writes a task whose proof is long, and prints the arguments that learn it:
 
-`size` counts the kinds of fact. A larger task only adds kinds that do not matter, so the proof
-grows smoothly with it.
+    python3 -m bench.ranks.long_proofs flat|noisy|recursive SIZE FOLDER
+
+SIZE counts the kinds of fact. A larger task only adds kinds that do not matter, so the proof grows
+smoothly with it.
 """
 
+import sys
 from pathlib import Path
 from random import Random
 
@@ -72,3 +75,6 @@ def recursive(folder: Path, size: int) -> list[str]:
 
 
 SEARCHES = {"flat": flat, "noisy": noisy, "recursive": recursive}
+
+if __name__ == "__main__":
+    print(*SEARCHES[sys.argv[1]](Path(sys.argv[3]), int(sys.argv[2])))
