@@ -39,8 +39,7 @@ typedef struct {
   Cutoff cutoff;
   Bodies waiting, kept;
   size_t done;
-  size_t reach;        /* a body is compared with so many of the first that were kept */
-  _Atomic size_t late; /* the bodies of this step that only the later half of those dominate */
+  size_t reach; /* a body is compared with so many of the first that were kept */
 } DominanceFilter;
 
 DominanceFilter dominance_filter_new(const BodyPool *pool, const Cutoff *cutoff);
