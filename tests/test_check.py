@@ -63,7 +63,7 @@ class Check(InFolder):
 
     def test_a_slow_background_costs_only_the_counts(self):
         bias = "head_pred(f,1). body_pred(slow,1). direction(slow,(in,))."
-        report = self.report("check", self.task(bias, "slow(_) :- sleep(0.6)."))
+        report = self.report("check", self.task(bias, "slow(_) :- sleep(1.5)."))
         self.assertEqual((len(report["predicates"]), report.get("rule_counts")), (2, None))
 
     def test_reports_problems_and_refuses_bad_files(self):

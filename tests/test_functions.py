@@ -166,9 +166,9 @@ class ExpensivePredicates(Lists):
 
     def test_one_very_slow_call_is_enough_to_put_a_predicate_last(self):
         task = self.task("head_pred(f,1). body_pred((p;slow),1).",
-                         "p(a). p(b). slow(X) :- sleep(1.6), X = a.",
+                         "p(a). p(b). slow(X) :- sleep(2), X = a.",
                          "pos(f(a)). pos(f(b)). neg(f(c)). neg(f(d)).")
-        self.assertEqual(rules(self.report("learn", task, "--timeout=3")), ["f(A) :- p(A)."])
+        self.assertEqual(rules(self.report("learn", task, "--timeout=5")), ["f(A) :- p(A)."])
 
     def test_what_passes_a_slow_predicate_waits_with_it(self):
         bias, bk = self.SQUARES
