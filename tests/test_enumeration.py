@@ -30,7 +30,7 @@ NOT_IN_ALEPH = ("metarules", "invention", "higher order", "fit")
 WITH_ARITHMETIC = ("arithmetic", "thresholds", "negation", "constants", *RESTRICTIONS)
 # With these, programs that fit many wrong labels are too many to enumerate.
 WITHOUT_END = ("recursion", "invention", "higher order", "targets", "join")
-ATTEMPTS, MIXTURES = 2000, 100
+ATTEMPTS, MIXTURES = 2000, 250
 SECONDS = 40  # for one task; each needs far less
 
 

@@ -12,7 +12,9 @@ from support.product import InFolder, command, rules
 FINE = ("--threads", 1, "--stats", "--tune",
         "exact_turn=20000,shortest_turn=5000,narrow_delay=0,first_moves=100,"
         "fewer_variables_delay=0,first_answer=0")
-A_FEW_TURNS = 1_500_000
+A_FEW_TURNS = 1_000_000
+# A turn cannot pause within a node, and one with negation takes this much on two_hops().
+LONGEST_NEGATED_TURN = 1_405_053
 
 
 def two_hops():
@@ -100,8 +102,8 @@ class WiderSpaces(InFolder):
                  for more in ("", "enable_pi.", "enable_negation.", "enable_pi. enable_negation.")}
         self.assertGreater(steps[""], A_FEW_TURNS)
         self.assertLess(steps["enable_pi."], 2 * steps[""] + A_FEW_TURNS)
-        self.assertLess(steps["enable_negation."], 2 * steps[""] + A_FEW_TURNS)
-        self.assertLess(steps["enable_pi. enable_negation."], 2 * steps[""] + A_FEW_TURNS)
+        self.assertLess(steps["enable_negation."], 2 * steps[""] + LONGEST_NEGATED_TURN)
+        self.assertLess(steps["enable_pi. enable_negation."], 2 * steps[""] + LONGEST_NEGATED_TURN)
 
     def test_more_variables_do_not_hide_a_small_invention(self):
         narrow = self.steps_to_find(round_trips(), "max_vars(3).", 8)
